@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(accc VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Toolchain)
+include(Dependencies)
+include(AddComponent)
+
+foreach(folder IR Frontend Normalize Analysis Schedule CodeGen Rewrite Report)
+  add_subdirectory(lib/${folder})
+endforeach()
+add_subdirectory(runtime)
+add_subdirectory(tools/accc)
+add_subdirectory(tools/accc-info)
+
+enable_testing()
+add_subdirectory(test)

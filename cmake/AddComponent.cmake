@@ -1,0 +1,12 @@
+# add_component(NAME [USES target...] [PRECOMPILE header...])
+# Makes the library accc-NAME from the sources in the current folder.
+function(add_component name)
+  cmake_parse_arguments(ARG "" "" "USES;PRECOMPILE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(accc-${name} STATIC ${sources})
+  target_include_directories(accc-${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(accc-${name} PUBLIC ${ARG_USES})
+  if(ARG_PRECOMPILE)
+    target_precompile_headers(accc-${name} PRIVATE ${ARG_PRECOMPILE})
+  endif()
+endfunction()

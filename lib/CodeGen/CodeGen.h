@@ -1,0 +1,26 @@
+//===- CodeGen.h - Printing a plan ------------------------------*- C++ -*-===//
+
+#ifndef ACCC_CODEGEN_CODEGEN_H
+#define ACCC_CODEGEN_CODEGEN_H
+
+#include "Schedule/Plan.h"
+
+namespace accc::codegen {
+
+struct Code {
+  /// OpenCL C 1.2.
+  std::string GpuKernels;
+  std::string CpuKernels;
+  /// Defines `static const accc_plan Symbol`, with the kernels and the launcher
+  /// behind it. It is both C and C++, needs only accc_runtime.h, and belongs
+  /// ahead of the user's text, out of the reach of their macros.
+  std::string Host;
+};
+
+/// \p P has no obstacle. \p Symbol is an identifier, unique in its file.
+Code generate(const ir::Region &R, const schedule::Plan &P,
+              const std::string &Symbol);
+
+} // namespace accc::codegen
+
+#endif // ACCC_CODEGEN_CODEGEN_H

@@ -1,0 +1,164 @@
+//===- Directive.h - Parsed directives of both dialects ---------*- C++ -*-===//
+//
+// PGI's spellings and OpenACC's older ones are folded into these kinds.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_FRONTEND_DIRECTIVE_H
+#define ACCC_FRONTEND_DIRECTIVE_H
+
+#include "IR/Stmt.h"
+
+#include "clang/Basic/SourceLocation.h"
+
+#include <optional>
+
+namespace clang {
+class Expr;
+class Stmt;
+} // namespace clang
+
+namespace accc::frontend {
+
+enum class DirectiveKind {
+  Parallel,
+  Serial,
+  Kernels,
+  Loop,
+  Data,
+  EnterData,
+  ExitData,
+  HostData,
+  Update,
+  Wait,
+  Atomic,
+  Cache,
+  Declare,
+  Routine,
+  Init,
+  Shutdown,
+  Set,
+};
+
+enum class ClauseKind {
+  // Data.
+  Copy,
+  CopyIn,
+  CopyOut,
+  Create,
+  NoCreate,
+  Present,
+  DevicePtr,
+  Attach,
+  Detach,
+  Delete,
+  UseDevice,
+  DeviceResident,
+  Link,
+  UpdateHost,
+  UpdateDevice,
+  Finalize,
+  IfPresent,
+  Default,
+  // Compute.
+  If,
+  Self,
+  Async,
+  Wait,
+  NumGangs,
+  NumWorkers,
+  VectorLength,
+  DeviceType,
+  DeviceNum,
+  DefaultAsync,
+  Private,
+  FirstPrivate,
+  Reduction,
+  // Loops.
+  Collapse,
+  Gang,
+  Worker,
+  Vector,
+  Seq,
+  Auto,
+  Independent,
+  Tile,
+  Host,
+  Kernel,
+  Cache,
+  Unroll,
+  ShortLoop,
+  // Routines.
+  Bind,
+  NoHost,
+  // Atomics.
+  Read,
+  Write,
+  Update,
+  Capture,
+};
+
+/// An expression inside a directive.
+struct Operand {
+  /// With macros expanded, fit to stand in the host source. Empty if left out.
+  std::string Text;
+  /// Checked by Sema, and instantiated with its template. Null if left out, or
+  /// for a `*`.
+  const clang::Expr *Value = nullptr;
+  /// The word before a colon: `num`, `static`, `dim`, `force`, `devnum`.
+  std::string Label = {};
+};
+
+/// `[First:Second]`; Second is a length, or under PGI's rule the last index.
+struct Range {
+  Operand First;
+  Operand Second;
+};
+
+/// An item of a variable list: `x`, `p->s`, `a[0:n][0:m]`.
+struct Section {
+  Operand Base;
+  std::vector<Range> Ranges;
+  clang::SourceLocation Where;
+  /// As written, for reports.
+  std::string Text;
+};
+
+struct Clause {
+  ClauseKind Kind;
+  clang::SourceLocation Where;
+  std::vector<Section> Sections = {};
+  std::vector<Operand> Args = {};
+  /// Bare words: `zero`, `readonly`, `none`, `present`, device types.
+  std::vector<std::string> Words = {};
+  std::optional<ir::ReductionOp> Operator = {};
+};
+
+struct Directive {
+  DirectiveKind Kind;
+  /// A compute construct with `loop` or `for`.
+  bool Combined = false;
+  /// Second ends of ranges are last indices.
+  bool InclusiveRanges = false;
+  clang::SourceLocation Where;
+  /// Only those that apply to accc's devices, after `device_type`.
+  std::vector<Clause> Clauses;
+
+  const Clause *find(ClauseKind Wanted) const {
+    for (const Clause &C : Clauses)
+      if (C.Kind == Wanted)
+        return &C;
+    return nullptr;
+  }
+};
+
+/// A directive in one function or template instantiation, with its operands.
+struct Construct {
+  Directive Pragma;
+  /// The statement that it governs. Null if it stands alone.
+  const clang::Stmt *Governed = nullptr;
+};
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_DIRECTIVE_H

@@ -1,0 +1,38 @@
+//===- Lower.h - From Clang's AST to a region -------------------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_LOWER_H
+#define ACCC_FRONTEND_LOWER_LOWER_H
+
+#include "Frontend/Directive.h"
+#include "IR/Region.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace accc::frontend {
+
+/// The construct that a statement carries, if it is a directive's carrier.
+using ConstructLookup =
+    llvm::function_ref<std::optional<Construct>(const clang::Stmt *)>;
+
+struct LoweringSite {
+  clang::ASTContext &Context;
+  /// The function, instantiation or lambda body that holds the construct.
+  const clang::FunctionDecl *Function;
+  const Construct &Compute;
+  /// The data constructs around it, outermost first, and visible `declare`s.
+  llvm::ArrayRef<Construct> Enclosing;
+  ConstructLookup Lookup;
+};
+
+/// Never fails: what cannot be lowered becomes an ir::Obstacle.
+ir::Region lower(const LoweringSite &Site);
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_LOWER_LOWER_H

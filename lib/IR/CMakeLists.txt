@@ -1,0 +1,1 @@
+add_component(IR USES accc-llvm)

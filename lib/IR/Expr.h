@@ -1,0 +1,126 @@
+//===- Expr.h - Typed, pure expressions -------------------------*- C++ -*-===//
+//
+// Expressions are immutable and shared, and have no side effects. Conversions
+// are explicit: both operands of an arithmetic node have the node's type.
+// Signed overflow does not happen; unsigned arithmetic wraps.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_IR_EXPR_H
+#define ACCC_IR_EXPR_H
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace accc::ir {
+
+/// Ptr is a 64-bit address, without a pointee: offsets are counted in bytes.
+enum class Type { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, Ptr };
+
+unsigned sizeOf(Type Ty);
+bool isFloat(Type Ty);
+bool isSigned(Type Ty); ///< Signed integers only.
+
+struct Expr;
+using ExprRef = std::shared_ptr<const Expr>;
+
+/// A scalar whose address is never taken. The object is its identity; names
+/// may repeat.
+struct Var {
+  std::string Name;
+  Type Ty;
+  /// Above 1, a short vector. Only Schedule makes these.
+  unsigned Lanes = 1;
+};
+
+enum class Storage {
+  Host,     ///< The program's memory, at Base.
+  Rows,     ///< Reached through pointers that are stored in Parent.
+  Private,  ///< Made anew by each run of its Declare statement.
+  Constant, ///< A table whose Contents are known when compiling.
+  Scratch,  ///< Device memory that lasts for the region. From Schedule.
+  Group,    ///< Memory shared by one work-group. From Schedule.
+};
+
+/// A stretch of memory. Two arrays are taken to be apart, and the launch tests
+/// that they are.
+struct Array {
+  /// As the user would write it: `a`, `heat`, `f->value`.
+  std::string Name;
+  Storage Kind;
+  /// Host: the address of offset 0, in terms of Region::Entry's variables.
+  ExprRef Base = nullptr;
+  /// If set, valid offsets lie in [0, Bytes). An I64 in terms of
+  /// Region::Entry's variables. Host and Rows arrays may lack it.
+  ExprRef Bytes = nullptr;
+  /// The size of an element, for reports.
+  unsigned ElementBytes = 1;
+  const Array *Parent = nullptr;
+  std::vector<uint8_t> Contents = {};
+};
+
+enum class Op {
+  Int,   ///< Expr::Int, sign- or zero-extended as its type says.
+  Float, ///< Expr::Float.
+  Var,   ///< Expr::Variable.
+  /// Entry Expr::Int of Region::Captures, a Ptr or an I64.
+  Capture,
+  /// Reads Expr::Memory at the I64 byte offset Ops[0]. From a Rows array,
+  /// Ops[1] is the Load from its parent that yields the row. With no array,
+  /// Ops[0] is an address: before Normalize anywhere, afterwards only in
+  /// Region::Entry.
+  Load,
+  /// The Ptr to offset 0 of Expr::Memory. Before Normalize only.
+  AddressOf,
+  Cast,
+  Bitcast,
+  Neg,
+  Not, ///< On Bool.
+  Complement,
+  /// Add also takes a Ptr and an I64.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Shl,
+  Shr,
+  BitAnd,
+  BitOr,
+  BitXor,
+  /// On integers. On floats they mean `b < a ? b : a` and `a < b ? b : a`.
+  Min,
+  Max,
+  Eq,
+  Ne,
+  Lt,
+  Le,
+  /// And, Or and Select evaluate only the operands that they need.
+  And,
+  Or,
+  Select,
+  /// The pure function Expr::Callee, by its name in OpenCL C (`sqrt`, `clz`,
+  /// `popcount`); see Intrinsics.h.
+  Call,
+};
+
+struct Expr {
+  Op Kind;
+  Type Ty;
+  std::vector<ExprRef> Ops = {};
+  int64_t Int = 0;
+  double Float = 0;
+  const Var *Variable = nullptr;
+  const Array *Memory = nullptr;
+  std::string Callee = {};
+  /// Loads only: where the user wrote the access, and how (`x[i - 1]`). They
+  /// take no part in equality.
+  unsigned Line = 0;
+  std::string Spelling = {};
+};
+
+} // namespace accc::ir
+
+#endif // ACCC_IR_EXPR_H

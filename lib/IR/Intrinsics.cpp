@@ -1,0 +1,19 @@
+//===- Intrinsics.cpp - The functions that Op::Call may name --------------===//
+
+#include "IR/Intrinsics.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+bool accc::ir::isMathFunction(llvm::StringRef Name) {
+  static constexpr llvm::StringLiteral Names[] = {
+      "acos",     "acosh",   "asin",      "asinh",    "atan",      "atan2",
+      "atanh",    "cbrt",    "ceil",      "copysign", "cos",       "cosh",
+      "erf",      "erfc",    "exp",       "exp10",    "exp2",      "expm1",
+      "fabs",     "fdim",    "floor",     "fma",      "fmax",      "fmin",
+      "fmod",     "hypot",   "ilogb",     "isfinite", "isinf",     "isnan",
+      "isnormal", "ldexp",   "lgamma",    "log",      "log10",     "log1p",
+      "log2",     "logb",    "nextafter", "pow",      "remainder", "rint",
+      "round",    "signbit", "sin",       "sinh",     "sqrt",      "tan",
+      "tanh",     "tgamma",  "trunc"};
+  return llvm::is_contained(Names, Name);
+}

@@ -1,0 +1,70 @@
+//===- Walk.h - Visiting and rewriting the IR -------------------*- C++ -*-===//
+
+#ifndef ACCC_IR_WALK_H
+#define ACCC_IR_WALK_H
+
+#include "IR/Stmt.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace accc::ir {
+
+using Stmts = llvm::ArrayRef<Stmt>;
+/// Ordered by insertion, so that output does not depend on addresses.
+using VarSet = llvm::SetVector<const Var *>;
+using ArraySet = llvm::SetVector<const Array *>;
+using Substitution = llvm::DenseMap<const Var *, ExprRef>;
+using ExprRewriter = llvm::function_ref<ExprRef(const ExprRef &)>;
+
+/// The bodies directly inside \p S.
+llvm::SmallVector<Body *, 2> bodiesOf(Stmt &S);
+llvm::SmallVector<const Body *, 2> bodiesOf(const Stmt &S);
+/// The expressions of \p S itself, with the place of a store first.
+llvm::SmallVector<ExprRef *, 2> exprsOf(Stmt &S);
+llvm::SmallVector<ExprRef, 2> exprsOf(const Stmt &S);
+/// The Load that \p S writes, or null.
+ExprRef placeWrittenBy(const Stmt &S);
+/// The variable that \p S itself sets (a counter too), or null.
+const Var *varSetBy(const Stmt &S);
+
+/// Parents are visited before their children.
+void forEachStmt(Stmts List, llvm::function_ref<void(const Stmt &)> Visit);
+void forEachNode(const ExprRef &E,
+                 llvm::function_ref<void(const ExprRef &)> Visit);
+void forEachNode(Stmts List, llvm::function_ref<void(const ExprRef &)> Visit);
+/// Every Load that is read, which leaves out the place of a Store.
+void forEachRead(Stmts List, llvm::function_ref<void(const ExprRef &)> Visit);
+bool anyStmt(Stmts List, llvm::function_ref<bool(const Stmt &)> Test);
+bool anyNode(const ExprRef &E, llvm::function_ref<bool(const Expr &)> Test);
+
+template <typename T> bool contains(Stmts List) {
+  return anyStmt(List, [](const Stmt &S) { return S.is<T>(); });
+}
+bool mentions(const ExprRef &E, const Var *V);
+bool mentions(const ExprRef &E, const VarSet &Vars);
+bool readsMemory(const ExprRef &E);
+
+VarSet varsRead(Stmts List);
+/// With the counters of loops.
+VarSet varsWritten(Stmts List);
+ArraySet arraysUsed(Stmts List);
+ArraySet arraysWritten(Stmts List);
+/// Whether a Leave in \p List jumps out of it.
+bool leaves(Stmts List);
+
+/// Rebuilds from the leaves up; \p Rewrite sees each node with its new operands
+/// and returns it or its replacement. Places of stores are rewritten too.
+ExprRef rewrite(const ExprRef &E, ExprRewriter Rewrite);
+void rewrite(Body &List, ExprRewriter Rewrite);
+ExprRef substitute(const ExprRef &E, const Substitution &Values);
+void substitute(Body &List, const Substitution &Values);
+
+void append(Body &To, Stmts More);
+
+} // namespace accc::ir
+
+#endif // ACCC_IR_WALK_H

@@ -1,0 +1,292 @@
+/*===- accc_runtime.h - What generated host code calls ------------*- C -*-===*\
+|*
+|* Valid as C89 and as C++, and includes nothing, since it comes before the
+|* user's feature-test macros. A compute construct becomes:
+|*
+|*   { accc_scope scope = {0};             ended by accc_scope_end on any exit
+|*     if (!accc_compute(&scope, &directive, &plan, captures)) statement }
+|*
+\*===----------------------------------------------------------------------===*/
+
+#ifndef ACCC_RUNTIME_H
+#define ACCC_RUNTIME_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Sizes, offsets and addresses. */
+typedef __INT64_TYPE__ accc_int;
+
+/*===- Directives ---------------------------------------------------------===*/
+
+enum accc_action {
+  ACCC_COPY,
+  ACCC_COPYIN,
+  ACCC_COPYOUT,
+  ACCC_CREATE,
+  ACCC_NO_CREATE,
+  ACCC_PRESENT,
+  ACCC_DEVICEPTR,
+  ACCC_ATTACH,
+  ACCC_DETACH,
+  ACCC_DELETE,
+  ACCC_UPDATE_HOST,
+  ACCC_UPDATE_DEVICE
+};
+
+enum accc_clause_flag {
+  ACCC_ZERO = 1,
+  /* A range's second number is its last index, and may be one too many. */
+  ACCC_INCLUSIVE = 2,
+  /* Inclusive if the directive that mapped the data was: for `update`. */
+  ACCC_AS_MAPPED = 4,
+  /* A pointer with no range: whatever mapping holds its target. */
+  ACCC_UNBOUNDED = 8
+};
+
+typedef struct accc_range {
+  accc_int first;
+  accc_int second;
+  /* Bytes from one element of this dimension to the next. */
+  accc_int stride;
+  /* No second number was written: `second` is the length, under any rule. */
+  int is_length;
+  /* The elements are pointers, and the next range applies to their targets. */
+  int holds_pointers;
+} accc_range;
+
+/* One item of a data clause. */
+typedef struct accc_clause {
+  const char *name;
+  int action;
+  unsigned flags;
+  /* The object, or element 0. */
+  const volatile void *base;
+  /* The size of the object at `base`, or -1 if it is unknown. */
+  accc_int bytes;
+  /* Where the pointer `base` is stored, to attach it; or null. */
+  const volatile void *pointer;
+  /* With no range, the clause names the whole object. */
+  int rank;
+  const accc_range *ranges;
+} accc_clause;
+
+enum accc_directive_flag {
+  /* if(false) or self(true). */
+  ACCC_DISABLED = 1,
+  ACCC_FINALIZE = 2,
+  ACCC_IF_PRESENT = 4,
+  ACCC_DEFAULT_PRESENT = 8,
+  /* `wait` with no list. */
+  ACCC_WAIT_ALL = 16,
+  /* `wait(devnum: ...)`: wait_device is set. */
+  ACCC_WAIT_DEVICE = 32,
+  /* `kernels` or `region`: it may stay on the host to save time. */
+  ACCC_KERNELS = 64
+};
+
+enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
+
+/* One execution of a directive. It need not outlive the call that takes it. */
+typedef struct accc_directive {
+  const char *file;
+  const char *function;
+  int line;
+  unsigned flags;
+  int async;
+  int clause_count;
+  const accc_clause *clauses;
+  int wait_count;
+  const int *waits;
+  int wait_device;
+} accc_directive;
+
+typedef struct accc_scope {
+  void *state;
+} accc_scope;
+
+typedef struct accc_plan accc_plan;
+
+void accc_data(accc_scope *scope, const accc_directive *directive);
+/* Returns 1 if the device ran the construct, or 0 if the caller is to. */
+int accc_compute(accc_scope *scope, const accc_directive *directive,
+                 const accc_plan *plan, const accc_int *captures);
+void accc_scope_end(accc_scope *scope);
+void accc_enter_data(const accc_directive *directive);
+void accc_exit_data(const accc_directive *directive);
+void accc_update(const accc_directive *directive);
+void accc_wait(const accc_directive *directive);
+/* A file-scope `declare`, from a constructor: it holds on every device, from
+   the device's first use. */
+void accc_declare(const accc_directive *directive);
+/* host_data: the device address of `host`. */
+void *accc_use_device(const accc_directive *directive, const char *name,
+                      const volatile void *host);
+/* `type` is a word of a device_type clause, or null. A `number` below 0 was
+   left out. */
+void accc_init(const char *type, int number);
+void accc_shutdown(const char *type, int number);
+void accc_set_device(const char *type, int number);
+void accc_set_default_async(int async);
+
+enum accc_program_flag { ACCC_PROFILE_ON = 1, ACCC_MANAGED = 2 };
+/* From a constructor, for flags such as -ta=time. */
+void accc_configure(unsigned flags);
+
+/*===- Launchers ----------------------------------------------------------===*/
+
+/* One execution of a compute construct. After a failure, the calls on it do
+   nothing, and accc_compute goes on to the host or stops the program. */
+typedef struct accc_region accc_region;
+
+enum accc_plan_flag {
+  ACCC_NEEDS_FP64 = 1,
+  ACCC_NEEDS_ATOMICS64 = 2,
+  /* Kernels follow pointers that they load, so addresses must be real. */
+  ACCC_NEEDS_ADDRESSES = 4,
+  /* The launcher may decline after its launches, and all must then be as it
+     was before them. */
+  ACCC_UNDOABLE = 8,
+  /* Arrays may overlap; the kernels are then built with -DACCC_OVERLAP. */
+  ACCC_MAY_OVERLAP = 16,
+  /* No loop is parallel: run on the device only if some data is there. */
+  ACCC_SEQUENTIAL = 32
+};
+
+/* Kernels are built with -DACCC_NVIDIA on that vendor's devices, and with
+   -DACCC_DEVICE_TYPE= the acc_device_t of the device. */
+typedef struct accc_program {
+  /* Pieces of the source, ended by a null. */
+  const char *const *source;
+  const char *const *kernels;
+  int kernel_count;
+  /* What it needs of a device; the CPU program serves a GPU that lacks it. */
+  int group_size;
+  int local_bytes;
+} accc_program;
+
+struct accc_plan {
+  /* Returns 0 if the host is to run the region. Null if it always is. */
+  int (*launcher)(accc_region *region, const accc_int *captures);
+  /* Why there is no launcher. */
+  const char *obstacle;
+  unsigned flags;
+  accc_program gpu;
+  accc_program cpu;
+  /* Points to a null pointer, for the runtime to keep the built programs. */
+  void **cache;
+};
+
+enum accc_read_flag {
+  /* Not the device's copy. Such a read is not tested for overlap either. */
+  ACCC_HOST_COPY = 1,
+  /* An attached pointer reads as the host address that it stands for. */
+  ACCC_POINTER = 2,
+  /* An accc_write to this place follows. */
+  ACCC_WRITTEN = 4,
+  /* For finding footprints: not tested for overlap. */
+  ACCC_PEEK = 8
+};
+
+/* Reads a scalar as a kernel would see it. The region may never have touched
+   the place, so an address in the null page reads as zero. */
+void accc_read(accc_region *region, const char *name, accc_int address,
+               void *to, int bytes, unsigned flags);
+
+enum accc_array_flag {
+  /* Every byte of the written range is written, and before it is read. */
+  ACCC_OVERWRITTEN = 1,
+  /* The ranges may reach past the allocation: the runtime skips what cannot be
+     read, and writes back only bytes that changed. */
+  ACCC_UNSURE = 2,
+  /* The ranges say only whether it is read and written. It must lie in a
+     mapping, a clause, a device allocation or a managed block. */
+  ACCC_UNKNOWN = 4,
+  /* Reached through pointers in the array `parent`. A kernel receives memory
+     laid out like the parent, with device addresses in the pointers' places. */
+  ACCC_ROWS = 8
+};
+
+typedef struct accc_array {
+  const char *name;
+  /* Of offset 0, on the host or on the device. */
+  accc_int address;
+  /* Half-open ranges of byte offsets; empty unless begin < end. */
+  accc_int read_begin, read_end, write_begin, write_end;
+  unsigned flags;
+  int parent;
+  /* Set by the runtime: a cl_mem, and the place of offset 0 in it. */
+  void *buffer;
+  accc_int offset;
+} accc_array;
+
+/* Whether `address` is in a mapping, a clause of this construct, a device
+   allocation or a managed block, so that ACCC_UNKNOWN would do. */
+int accc_is_bounded(accc_region *region, accc_int address);
+/* Whether the pointers stored around `address` are device addresses already. */
+int accc_is_attached(accc_region *region, accc_int address);
+/* Before accc_map: the ACCC_ROWS array number `array` is touched in
+   [begin, end) from the pointer that is stored at offset `slot` of its parent.
+   Rows of a written array must not overlap. */
+void accc_touch_row(accc_region *region, int array, accc_int slot,
+                    accc_int pointer, accc_int begin, accc_int end);
+
+/* Estimates for the whole region. */
+typedef struct accc_cost {
+  /* Arithmetic and memory operations in parallel loops, and outside them. */
+  double parallel_work;
+  double serial_work;
+  double launches;
+} accc_cost;
+
+/* Tests that nothing written overlaps anything else, weighs the cost, builds
+   the kernels and moves the data. Returns 0 if the host is to run the region.
+   `arrays` is not used once the launcher has returned. */
+int accc_map(accc_region *region, accc_array *arrays, int count,
+             const accc_cost *cost);
+/* Says why the host is to run the region. Returns 0. */
+int accc_decline(accc_region *region, const char *why);
+int accc_failed(accc_region *region);
+
+/* After accc_map. */
+int accc_runs_gpu_program(accc_region *region);
+int accc_compute_units(accc_region *region);
+/* Points `array` at uninitialized device memory, until the region ends or
+   `array` is passed here again. */
+void accc_scratch(accc_region *region, accc_array *array, accc_int bytes);
+
+/* With `bytes` 0, `value` is an accc_array, and fills two parameters: a
+   __global char * and a long offset. */
+typedef struct accc_arg {
+  const void *value;
+  int bytes;
+} accc_arg;
+
+typedef struct accc_grid {
+  accc_int groups[3];
+  int items[3];
+} accc_grid;
+
+/* Does nothing if there are no groups. `line` is that of the user's loop. */
+void accc_launch(accc_region *region, int kernel, int line,
+                 const accc_grid *grid, const accc_arg *args, int count);
+/* Reads device memory, after the launches so far. */
+void accc_fetch(accc_region *region, const accc_array *array, accc_int offset,
+                void *to, int bytes);
+/* Writes device memory, before the launches to come. */
+void accc_put(accc_region *region, const accc_array *array, accc_int offset,
+              const void *from, int bytes);
+/* Gives a scalar its last value, where accc_read found it, once the launcher
+   has returned 1. */
+void accc_write(accc_region *region, accc_int address, const void *from,
+                int bytes);
+/* The same from device memory, with no wait if the scalar is resident. */
+void accc_write_from(accc_region *region, accc_int address,
+                     const accc_array *array, accc_int offset, int bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* ACCC_RUNTIME_H */
