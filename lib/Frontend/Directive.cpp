@@ -1,0 +1,3 @@
+//===- Directive.cpp - Parsed directives of both dialects -----------------===//
+
+#include "Frontend/Directive.h"
