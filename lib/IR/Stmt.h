@@ -46,7 +46,7 @@ struct Atomic {
 struct If {
   ExprRef Condition;
   Body Then;
-  Body Else = {};
+  Body Else;
 };
 
 enum class ReductionOp { Add, Mul, Min, Max, BitAnd, BitOr, BitXor, And, Or };

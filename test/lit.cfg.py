@@ -1,0 +1,28 @@
+"""Settings for lit. Run it through build/bin/accc-lit."""
+# flake8: noqa: F821
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import lit.formats
+
+build = Path(lit_config.params["build"])
+tests = Path(__file__).parent
+
+config.name = "accc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), lit_config.params["llvm_tools"], os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(build / "cache")
+
+config.substitutions += [
+    ("%compare", shlex.join([sys.executable, str(tests / "compare.py")])),
+    ("%build", shlex.quote(str(build))),
+    ("%root", shlex.quote(str(tests.parent))),
+]
