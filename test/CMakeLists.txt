@@ -1,5 +1,4 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_file(LIT lit.py REQUIRED HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+find_program(LIT lit REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 
 configure_file(accc-lit.in ${PROJECT_BINARY_DIR}/bin/accc-lit @ONLY)
 add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/accc-lit
