@@ -56,6 +56,8 @@ struct ReductionClause {
   ReductionOp Operator;
   const Var *Variable = nullptr;
   const Array *Memory = nullptr;
+  /// Before Normalize only: the Ptr to an item that lies in memory.
+  ExprRef Address = nullptr;
 };
 
 /// What the user said about a loop. A width is 0 where it was left open or is
