@@ -107,6 +107,8 @@ struct Operand {
   const clang::Expr *Value = nullptr;
   /// The word before a colon: `num`, `static`, `dim`, `force`, `devnum`.
   std::string Label = {};
+  /// Its place among the expressions of the directive's carrier.
+  std::optional<unsigned> Slot = {};
 };
 
 /// `[First:Second]`; Second is a length, or under PGI's rule the last index.
@@ -143,6 +145,24 @@ struct Directive {
   clang::SourceLocation Where;
   /// Only those that apply to accc's devices, after `device_type`.
   std::vector<Clause> Clauses;
+  /// Written in PGI's words.
+  bool Pgi = false;
+  /// The function that a `routine` names, if it names one.
+  std::string Name = {};
+  /// Its place in the SourceLog, which is the same in every instantiation.
+  size_t Entry = 0;
+  /// The text of each operand, by Operand::Slot.
+  std::vector<std::string> Mentioned = {};
+
+  bool isCompute() const {
+    return Kind == DirectiveKind::Parallel || Kind == DirectiveKind::Serial ||
+           Kind == DirectiveKind::Kernels;
+  }
+  bool isLoop() const { return Combined || Kind == DirectiveKind::Loop; }
+  bool governsStatement() const {
+    return isCompute() || isLoop() || Kind == DirectiveKind::Data ||
+           Kind == DirectiveKind::HostData || Kind == DirectiveKind::Atomic;
+  }
 
   const Clause *find(ClauseKind Wanted) const {
     for (const Clause &C : Clauses)

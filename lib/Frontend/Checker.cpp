@@ -1,0 +1,260 @@
+//===- Checker.cpp - Errors that need the AST -----------------------------===//
+
+#include "Frontend/Checker.h"
+
+#include "Frontend/Errors.h"
+#include "Frontend/Grammar.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::frontend {
+namespace {
+
+bool isForLoop(const Stmt *S) { return isa<ForStmt, CXXForRangeStmt>(S); }
+bool isLoop(const Stmt *S) { return isForLoop(S) || isa<WhileStmt, DoStmt>(S); }
+
+/// Calls \p Visit on the statements of one function, until it returns false
+/// for a subtree.
+void forEachStmt(const Stmt *S, function_ref<bool(const Stmt *)> Visit) {
+  if (!S || isa<LambdaExpr>(S) || !Visit(S))
+    return;
+  for (const Stmt *Child : S->children())
+    forEachStmt(Child, Visit);
+}
+
+unsigned loopDepth(const Stmt *Root) {
+  unsigned Inner = 0;
+  for (const Stmt *Child : Root->children())
+    if (Child)
+      Inner = std::max(Inner, loopDepth(Child));
+  return Inner + isForLoop(Root);
+}
+
+/// Statements of the kinds \p Jumps that no statement under \p Root catches.
+template <typename... Jumps>
+SmallVector<const Stmt *>
+findUnbound(const Stmt *Root, function_ref<bool(const Stmt *)> Catches) {
+  SmallVector<const Stmt *> Found;
+  forEachStmt(Root, [&](const Stmt *S) {
+    if (isa<Jumps...>(S))
+      Found.push_back(S);
+    return !Catches(S);
+  });
+  return Found;
+}
+
+std::string quotedName(const Directive &D) {
+  return ("'" + nameOf(D) + "'").str();
+}
+
+} // namespace
+
+void Checker::error(SourceLocation Where, const Twine &Message) {
+  if (Reported.insert(Where).second)
+    reportError(U.Context.getDiagnostics(), Where, Message);
+}
+
+void Checker::check(const Site &S, const Stmt *Outer) {
+  const Directive &D = S.What.Pragma;
+  for (const Clause &C : D.Clauses)
+    checkClause(C);
+  checkNesting(S);
+  if (S.What.Governed) {
+    checkStatement(S.What);
+    checkJumps(S);
+  } else if (!isa<CompoundStmt, SwitchCase, LabelStmt>(Outer)) {
+    error(D.Where, quotedName(D) + " cannot be the whole body of a statement; "
+                                   "put it in braces");
+  }
+}
+
+void Checker::checkOutsideFunctions(const Site &S, const DeclContext &Scope) {
+  if (Scope.isRecord())
+    return error(S.What.Pragma.Where, "'declare' cannot stand inside a class");
+  for (const Clause &C : S.What.Pragma.Clauses) {
+    checkClause(C);
+    if (is_contained(
+            {ClauseKind::Copy, ClauseKind::CopyOut, ClauseKind::Present},
+            C.Kind))
+      error(C.Where, "'" + nameOf(C.Kind) +
+                         "' is allowed on 'declare' only inside a function");
+  }
+}
+
+void Checker::checkNesting(const Site &S) {
+  const Directive &D = S.What.Pragma;
+  const Site *Compute = S.Parent ? S.Parent->compute() : nullptr;
+  if (!Compute)
+    return;
+  if (!is_contained(
+          {DirectiveKind::Loop, DirectiveKind::Atomic, DirectiveKind::Cache},
+          D.Kind))
+    return error(D.Where, quotedName(D) + " cannot stand inside " +
+                              quotedName(Compute->What.Pragma) +
+                              (D.Combined ? "; did you mean 'loop'?" : ""));
+  // In `kernels`, each loop of a nest may take a dimension of each level.
+  if (Compute->What.Pragma.Kind != DirectiveKind::Kernels && !D.Pgi)
+    checkLevels(S);
+}
+
+void Checker::checkLevels(const Site &S) {
+  for (const Clause &Inner : S.What.Pragma.Clauses) {
+    if (Inner.Kind != ClauseKind::Gang && Inner.Kind != ClauseKind::Worker)
+      continue;
+    for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
+      for (ClauseKind Finer : {ClauseKind::Worker, ClauseKind::Vector})
+        if (Finer != Inner.Kind && Outer->What.Pragma.find(Finer))
+          error(Inner.Where, "a '" + nameOf(Inner.Kind) +
+                                 "' loop cannot stand inside a '" +
+                                 nameOf(Finer) + "' loop");
+  }
+}
+
+void Checker::checkStatement(const Construct &C) {
+  const Directive &D = C.Pragma;
+  if (D.isLoop())
+    return checkLoops(C);
+  if (isa<DeclStmt>(C.Governed))
+    return error(D.Where, quotedName(D) +
+                              " must be followed by a statement, not a "
+                              "declaration");
+  if (D.Kind != DirectiveKind::Atomic || isa<Expr>(C.Governed))
+    return;
+  const auto *Block = dyn_cast<CompoundStmt>(C.Governed);
+  if (!D.find(ClauseKind::Capture)) {
+    if (!Block || Block->size() != 1 || !isa<Expr>(Block->body_front()))
+      error(D.Where, "'atomic' must be followed by an expression statement");
+  } else if (!Block || Block->size() > 2 ||
+             !all_of(Block->body(), IsaPred<Expr>)) {
+    error(D.Where, "'atomic capture' must be followed by an expression "
+                   "statement, or by two in braces");
+  }
+}
+
+void Checker::checkLoops(const Construct &C) {
+  const Directive &D = C.Pragma;
+  if (!isForLoop(C.Governed->IgnoreContainers()))
+    return error(D.Where, quotedName(D) + " must be followed by a 'for' loop");
+  for (const Clause &Nest : D.Clauses) {
+    int64_t Needed = Nest.Kind == ClauseKind::Tile ? Nest.Args.size() : 0;
+    if (Nest.Kind == ClauseKind::Collapse) {
+      Expr::EvalResult Count;
+      if (Nest.Args[0].Value->EvaluateAsInt(Count, U.Context))
+        Needed = Count.Val.getInt().getExtValue();
+      if (Needed < 1)
+        error(Nest.Where, "'collapse' needs a positive constant");
+    }
+    if (Needed > 1 && Needed > loopDepth(C.Governed))
+      error(Nest.Where, "'" + nameOf(Nest.Kind) + "' needs " + Twine(Needed) +
+                            " nested loops, but there are only " +
+                            Twine(loopDepth(C.Governed)));
+  }
+}
+
+void Checker::checkJumps(const Site &S) {
+  const Directive &D = S.What.Pragma;
+  const Stmt *Body = S.What.Governed;
+  if (D.Kind == DirectiveKind::Loop || D.Kind == DirectiveKind::Atomic)
+    return;
+  auto Refuse = [&](ArrayRef<const Stmt *> Jumps, StringRef Way) {
+    for (const Stmt *Jump : Jumps)
+      error(Jump->getBeginLoc(), "cannot jump " + Way + " " + quotedName(D));
+  };
+  auto Never = [](const Stmt *) { return false; };
+  auto Labels = findUnbound<LabelStmt>(Body, Never);
+  auto GotosUnder = [&](const Stmt *Root, bool ToInside) {
+    auto Gotos = findUnbound<GotoStmt>(
+        Root, [&](const Stmt *Sub) { return Root != Body && Sub == Body; });
+    erase_if(Gotos, [&](const Stmt *Goto) {
+      return is_contained(Labels,
+                          cast<GotoStmt>(Goto)->getLabel()->getStmt()) !=
+             ToInside;
+    });
+    return Gotos;
+  };
+  if (!Labels.empty())
+    Refuse(GotosUnder(S.Function->getBody(), true), "into");
+  Refuse(findUnbound<SwitchCase>(Body, IsaPred<SwitchStmt>), "into");
+  // Data regions end on any exit, so only kernels cannot be left.
+  if (!D.isCompute())
+    return;
+  Refuse(GotosUnder(Body, false), "out of");
+  Refuse(findUnbound<ReturnStmt, CoreturnStmt>(Body, Never), "out of");
+  Refuse(findUnbound<ContinueStmt>(Body, isLoop), "out of");
+  Refuse(findUnbound<BreakStmt>(Body,
+                                [](const Stmt *Sub) {
+                                  return isLoop(Sub) || isa<SwitchStmt>(Sub);
+                                }),
+         "out of");
+}
+
+void Checker::checkClause(const Clause &C) {
+  for (const Section &S : C.Sections)
+    checkSection(C, S);
+  for (const Operand &Arg : C.Args) {
+    if (C.Kind != ClauseKind::If && C.Kind != ClauseKind::Self)
+      checkInteger(Arg);
+    else if (Arg.Value->getType()->isVoidType())
+      error(Arg.Value->getExprLoc(), "'" + Arg.Text + "' is not a condition");
+  }
+}
+
+void Checker::checkInteger(const Operand &Arg) {
+  if (!Arg.Value)
+    return;
+  QualType Ty = Arg.Value->getType().getAtomicUnqualifiedType();
+  if (!Ty->isIntegralOrEnumerationType() && !Ty->getAsCXXRecordDecl())
+    error(Arg.Value->getExprLoc(), "'" + Arg.Text + "' is not an integer");
+}
+
+void Checker::checkSection(const Clause &C, const Section &S) {
+  QualType Ty = S.Base.Value->getType();
+  if (!Ty->isPointerType() &&
+      (!S.Base.Value->isLValue() || Ty->isFunctionType())) {
+    // A named constant, such as an enumerator, is harmless in a clause.
+    if (!isa<DeclRefExpr, SubstNonTypeTemplateParmExpr>(S.Base.Value) ||
+        Ty->isFunctionType())
+      return error(S.Where, "'" + S.Base.Text + "' is not a variable");
+  }
+  bool NeedsPointer = is_contained(
+      {ClauseKind::Attach, ClauseKind::Detach, ClauseKind::DevicePtr}, C.Kind);
+  if (NeedsPointer && !Ty->isPointerType() &&
+      !(C.Kind == ClauseKind::DevicePtr && Ty->isArrayType()))
+    return error(S.Where, "'" + nameOf(C.Kind) + "' needs a pointer, and '" +
+                              S.Base.Text + "' is not one");
+  checkRanges(C, S);
+}
+
+void Checker::checkRanges(const Clause &C, const Section &S) {
+  QualType Ty = S.Base.Value->getType();
+  for (const Range &R : S.Ranges) {
+    checkInteger(R.First);
+    checkInteger(R.Second);
+    if (Ty->getAsCXXRecordDecl())
+      return;
+    if (!Ty->isPointerType() && !Ty->isArrayType())
+      return error(S.Where, "'" + S.Text +
+                                "' has a range on what is neither "
+                                "an array nor a pointer");
+    bool MayBeOpen = is_contained(
+        {ClauseKind::Present, ClauseKind::Cache, ClauseKind::Delete}, C.Kind);
+    if (!R.Second.Value && !MayBeOpen &&
+        (Ty->isPointerType() || Ty->isIncompleteArrayType()))
+      return error(S.Where, "'" + S.Text +
+                                "' needs a length, as the size of '" +
+                                S.Base.Text + "' is unknown");
+    Ty = Ty->isPointerType() ? Ty->getPointeeType()
+                             : U.Context.getAsArrayType(Ty)->getElementType();
+    if (Ty->isIncompleteType() && !Ty->isVoidType() &&
+        !Ty->getAsCXXRecordDecl())
+      return error(S.Where, "the elements of '" + S.Base.Text +
+                                "' have an incomplete type");
+  }
+}
+
+} // namespace accc::frontend

@@ -1,3 +1,0 @@
-//===- Directive.cpp - Parsed directives of both dialects -----------------===//
-
-#include "Frontend/Directive.h"

@@ -1,0 +1,68 @@
+//===- Grammar.h - The directives and clauses that exist --------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_GRAMMAR_H
+#define ACCC_FRONTEND_GRAMMAR_H
+
+#include "Frontend/Directive.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::frontend {
+
+/// One bit for each DirectiveKind.
+using DirectiveSet = unsigned;
+constexpr DirectiveSet setOf(DirectiveKind Kind) {
+  return 1U << static_cast<unsigned>(Kind);
+}
+
+enum class Syntax {
+  Nothing,
+  Variables, ///< `(modifier: x, a[0:n])`
+  Reduction, ///< `(op: x, a[0:n])`
+  Integers,  ///< `(label: n, m)`
+  Condition,
+  Words,
+  Function, ///< A name or a string.
+};
+
+struct ClauseRule {
+  llvm::StringRef Name;
+  ClauseKind Kind;
+  DirectiveSet Allowed;
+  Syntax Form = Syntax::Nothing;
+  /// With no least number of arguments, the parentheses may be left out.
+  unsigned MinArgs = 0;
+  unsigned MaxArgs = 0;
+  /// The labels, modifiers or words that it takes, with spaces between them.
+  llvm::StringRef Keywords = {};
+
+  static constexpr unsigned Many = ~0U;
+  bool isRepeatable() const;
+  bool mayFollowDeviceType() const;
+};
+
+struct DirectiveRule {
+  /// One word, or several with spaces between them.
+  llvm::StringRef Name;
+  DirectiveKind Kind;
+  bool Combined = false;
+  bool Pgi = false;
+};
+
+/// A name comes before the names that it begins with.
+llvm::ArrayRef<DirectiveRule> directiveRules();
+llvm::ArrayRef<ClauseRule> clauseRules();
+
+const ClauseRule *findClauseRule(llvm::StringRef Name, DirectiveSet Where);
+/// The directive needs one of these clauses, unless there are none.
+std::vector<ClauseKind> requiredClauses(DirectiveKind Kind);
+/// Whether two clauses cannot stand on one directive.
+bool excludeEachOther(const Directive &D, ClauseKind A, ClauseKind B);
+
+llvm::StringRef nameOf(const Directive &D);
+llvm::StringRef nameOf(ClauseKind Kind, DirectiveSet Where = ~0U);
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_GRAMMAR_H

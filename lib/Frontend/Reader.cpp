@@ -1,0 +1,137 @@
+//===- Reader.cpp - Running Clang over a file -----------------------------===//
+
+#include "Frontend/Reader.h"
+
+#include "Frontend/PragmaHandler.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::frontend {
+namespace {
+
+/// The host compiler is the judge of the flags, so faults in them pass here.
+std::shared_ptr<CompilerInvocation>
+makeInvocation(ArrayRef<std::string> Command) {
+  DiagnosticOptions Quiet;
+  CreateInvocationOptions Options;
+  Options.Diags = CompilerInstance::createDiagnostics(
+      *vfs::getRealFileSystem(), Quiet, new IgnoringDiagConsumer);
+  Options.RecoverOnError = true;
+  return createInvocation(
+      map_to_vector(Command,
+                    [](const std::string &Arg) { return Arg.c_str(); }),
+      Options);
+}
+
+bool execute(std::shared_ptr<CompilerInvocation> Invocation,
+             FrontendAction &Action, DiagnosticConsumer *Consumer) {
+  CompilerInstance Compiler(std::move(Invocation));
+  Compiler.createVirtualFileSystem();
+  Compiler.createDiagnostics(Consumer);
+  return Compiler.ExecuteAction(Action);
+}
+
+class SurveyAction : public PreprocessorFrontendAction {
+public:
+  explicit SurveyAction(Survey &Found) : Found(Found) {}
+
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    PP.IgnorePragmas();
+    PP.AddPragmaHandler(new Spotter(Found));
+    PP.EnterMainSourceFile();
+    const IdentifierInfo *Restrict = PP.getIdentifierInfo("restrict");
+    Token Tok;
+    bool AfterPointer = false, MayQualify = false;
+    do {
+      PP.Lex(Tok);
+      // `*restrict p` and `*restrict,` qualify; `*restrict = p` declares.
+      Found.UsesRestrict |=
+          MayQualify && Tok.isOneOf(tok::identifier, tok::kw_const, tok::star);
+      MayQualify = AfterPointer && Tok.is(tok::identifier) &&
+                   Tok.getIdentifierInfo() == Restrict;
+      AfterPointer =
+          Tok.isOneOf(tok::star, tok::amp, tok::kw_const, tok::identifier);
+    } while (Tok.isNot(tok::eof));
+    Found.UsesRestrict &= PP.getLangOpts().CPlusPlus;
+  }
+
+private:
+  struct Spotter : PragmaHandler {
+    explicit Spotter(Survey &Found) : PragmaHandler("acc"), Found(Found) {}
+    void HandlePragma(Preprocessor &, PragmaIntroducer, Token &) override {
+      Found.HasDirectives = true;
+    }
+    Survey &Found;
+  };
+
+  Survey &Found;
+};
+
+class ReadAction : public ASTFrontendAction {
+public:
+  ReadAction(RangeRule Ranges, function_ref<void(Unit &)> Use)
+      : Handler(Log, Pragmas, Ranges), Use(Use) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Log.listenTo(Compiler.getPreprocessor());
+    Handler.install(Compiler.getPreprocessor());
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    CompilerInstance &Compiler = getCompilerInstance();
+    const DiagnosticsEngine &Diags = Compiler.getDiagnostics();
+    Unit U{Compiler.getASTContext(), Compiler.getPreprocessor(), Log, Pragmas};
+    if (!Diags.hasErrorOccurred())
+      findSites(U);
+    if (!Diags.hasErrorOccurred())
+      Use(U);
+  }
+
+private:
+  SourceLog Log;
+  Carriers Pragmas;
+  DirectiveHandler Handler;
+  function_ref<void(Unit &)> Use;
+};
+
+} // namespace
+
+Survey survey(ArrayRef<std::string> Command, StringRef ScratchFile) {
+  Survey Found;
+  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Command);
+  if (!Invocation)
+    return Found;
+  std::string &Rule = Invocation->getDependencyOutputOpts().OutputFile;
+  if (!Rule.empty())
+    Found.DependencyFile = std::exchange(Rule, ScratchFile.str());
+  SurveyAction Action(Found);
+  execute(Invocation, Action, new IgnoringDiagConsumer);
+  return Found;
+}
+
+bool read(ArrayRef<std::string> Command, RangeRule Ranges,
+          function_ref<void(Unit &)> Use) {
+  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Command);
+  if (!Invocation)
+    return false;
+  Invocation->getDependencyOutputOpts() = {};
+  // Warnings come from the host compiler, once.
+  Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
+  Invocation->getDiagnosticOpts().IgnoreWarnings = true;
+  ReadAction Action(Ranges, Use);
+  return execute(Invocation, Action, nullptr);
+}
+
+} // namespace accc::frontend

@@ -1,0 +1,34 @@
+//===- Reader.h - Running Clang over a file ---------------------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_READER_H
+#define ACCC_FRONTEND_READER_H
+
+#include "Frontend/Unit.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace accc::frontend {
+
+/// What preprocessing alone tells of a file.
+struct Survey {
+  bool HasDirectives = false;
+  /// It is C++, and uses `restrict` as C does.
+  bool UsesRestrict = false;
+  /// Where the flags send the rule for Make, if they ask for one.
+  std::string DependencyFile;
+};
+
+/// \p Command is a Clang command line with one source. The rule for Make goes
+/// to \p ScratchFile. Errors are left for a later step to find.
+Survey survey(llvm::ArrayRef<std::string> Command, llvm::StringRef ScratchFile);
+
+enum class RangeRule { ByDirective, Inclusive, Length };
+
+/// Parses the source of \p Command and, if it is free of errors, calls \p Use.
+/// Returns false if an error was reported, by then or by \p Use.
+bool read(llvm::ArrayRef<std::string> Command, RangeRule Ranges,
+          llvm::function_ref<void(Unit &)> Use);
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_READER_H

@@ -1,0 +1,112 @@
+//===- Unit.cpp - Finding the constructs of a parsed file -----------------===//
+
+#include "Frontend/Unit.h"
+
+#include "Frontend/Checker.h"
+#include "Frontend/Lower/Lower.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::frontend {
+namespace {
+
+class SiteFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit SiteFinder(Unit &U)
+      : U(U), SM(U.Context.getSourceManager()), Check(U) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+    for (const Directive &D : U.Pragmas.directives())
+      FilesWithDirectives.insert(fileOf(D.Where));
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    // Most of a C++ file is the standard library.
+    const auto *F = dyn_cast_or_null<FunctionDecl>(D);
+    if (F && SM.isInSystemHeader(F->getLocation()) &&
+        !FilesWithDirectives.contains(fileOf(F->getEndLoc())))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitStaticAssertDecl(const StaticAssertDecl *D) override {
+    if (D->getDeclContext()->isFunctionOrMethod())
+      return true;
+    if (std::optional<Construct> C = U.Pragmas.read(D)) {
+      Site &S = U.Sites.emplace_back(Site{std::move(*C)});
+      Check.checkOutsideFunctions(S, *D->getDeclContext());
+      Declared.push_back(&S);
+    }
+    return true;
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    if (F->doesThisDeclarationHaveABody() && !F->isDependentContext() &&
+        Seen.insert(F).second) {
+      Function = F;
+      walk(F->getBody(), nullptr, nullptr);
+    }
+    return true;
+  }
+
+private:
+  FileID fileOf(SourceLocation Where) const {
+    return SM.getFileID(SM.getExpansionLoc(Where));
+  }
+
+  void walk(const Stmt *S, const Stmt *Outer, const Site *Parent) {
+    // A lambda's body is a function of its own.
+    if (!S || isa<LambdaExpr>(S))
+      return;
+    if (std::optional<Construct> C = U.Pragmas.read(S)) {
+      const Site &Found =
+          U.Sites.emplace_back(Site{std::move(*C), Function, Parent, Declared});
+      Check.check(Found, Outer);
+      if (Found.What.Pragma.Kind == DirectiveKind::Declare)
+        Declared.push_back(&Found);
+      walk(Found.What.Governed, S, &Found);
+      return;
+    }
+    size_t InScope = Declared.size();
+    for (const Stmt *Child : S->children())
+      walk(Child, S, Parent);
+    Declared.resize(InScope);
+  }
+
+  Unit &U;
+  const SourceManager &SM;
+  Checker Check;
+  DenseSet<FileID> FilesWithDirectives;
+  DenseSet<const FunctionDecl *> Seen;
+  const FunctionDecl *Function = nullptr;
+  std::vector<const Site *> Declared;
+};
+
+} // namespace
+
+void findSites(Unit &U) { SiteFinder(U).TraverseAST(U.Context); }
+
+ir::Region lowerSite(const Unit &U, const Site &S) {
+  std::vector<Construct> Enclosing;
+  for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
+    if (Outer->What.Pragma.Kind == DirectiveKind::Data)
+      Enclosing.push_back(Outer->What);
+  for (const Site *Declare : reverse(S.Declared))
+    Enclosing.push_back(Declare->What);
+  std::reverse(Enclosing.begin(), Enclosing.end());
+  auto Lookup = [&](const Stmt *Carrier) { return U.Pragmas.read(Carrier); };
+  return lower({U.Context, S.Function, S.What, Enclosing, Lookup});
+}
+
+ir::Location locate(const Unit &U, SourceLocation Where) {
+  PresumedLoc Place = U.Context.getSourceManager().getPresumedLoc(Where);
+  return {Place.getFilename(), Place.getLine(), Place.getColumn()};
+}
+
+} // namespace accc::frontend

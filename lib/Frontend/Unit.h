@@ -1,0 +1,57 @@
+//===- Unit.h - A parsed file and its constructs ----------------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_UNIT_H
+#define ACCC_FRONTEND_UNIT_H
+
+#include "Frontend/Carrier.h"
+#include "Frontend/SourceLog.h"
+#include "IR/Region.h"
+
+#include <deque>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace accc::frontend {
+
+/// A directive in one function or instantiation, or outside all functions.
+struct Site {
+  Construct What;
+  /// Null outside functions.
+  const clang::FunctionDecl *Function = nullptr;
+  /// The construct around it in the same function.
+  const Site *Parent = nullptr;
+  /// The `declare` directives in scope.
+  std::vector<const Site *> Declared = {};
+
+  /// The compute construct that it is or lies in, if any.
+  const Site *compute() const {
+    const Site *S = this;
+    while (S && !S->What.Pragma.isCompute())
+      S = S->Parent;
+    return S;
+  }
+};
+
+struct Unit {
+  clang::ASTContext &Context;
+  clang::Preprocessor &PP;
+  const SourceLog &Log;
+  const Carriers &Pragmas;
+  /// A template has sites only in its instantiations.
+  std::deque<Site> Sites = {};
+};
+
+/// Fills in the sites of \p U, and reports the directives that are misplaced.
+void findSites(Unit &U);
+
+/// Lowers the compute construct at \p S.
+ir::Region lowerSite(const Unit &U, const Site &S);
+
+ir::Location locate(const Unit &U, clang::SourceLocation Where);
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_UNIT_H

@@ -1,0 +1,120 @@
+//===- Text.cpp - The report in PGI's layout ------------------------------===//
+
+#include "Report/Report.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <map>
+
+using namespace llvm;
+using accc::ir::Remark;
+using accc::ir::RemarkKind;
+
+namespace accc::report {
+namespace {
+
+/// Where line numbers end: those of remarks, and those of a kernel's loops.
+constexpr unsigned RemarkColumn = 7;
+constexpr unsigned LoopColumn = 11;
+
+class TextPrinter {
+public:
+  explicit TextPrinter(raw_ostream &Out) : Out(Out) {}
+
+  void print(const RegionReport &Region, const Remark &R) {
+    if (Function != Region.Function) {
+      Function = Region.Function;
+      Out << Region.Function << ":\n";
+      Last = {};
+    }
+    File = Region.Where.File;
+    printNumbered(R, RemarkColumn, Last);
+    ir::Location LastLoop;
+    for (const Remark &Detail : R.Details) {
+      if (R.Kind != RemarkKind::Kernel) {
+        printIndented(Detail, R, RemarkColumn + 4);
+        continue;
+      }
+      printNumbered(Detail, LoopColumn, LastLoop);
+      for (const Remark &Note : Detail.Details)
+        printIndented(Note, Detail, LoopColumn + 2);
+    }
+  }
+
+private:
+  /// A line's number is printed once for the remarks that share it.
+  void printNumbered(const Remark &R, unsigned Column, ir::Location &Previous) {
+    const ir::Location &Where = R.Where;
+    if (Where.Line == 0 ||
+        (Where.Line == Previous.Line && Where.File == Previous.File)) {
+      Out.indent(Column + 2);
+    } else {
+      Out << format_decimal(Where.Line, Column) << ", ";
+      Previous = Where;
+    }
+    Out << R.Text;
+    if (isElsewhere(Where))
+      Out << " (in " << Where.File << ")";
+    Out << '\n';
+  }
+
+  void printIndented(const Remark &R, const Remark &Parent, unsigned Margin) {
+    Out.indent(Margin) << R.Text;
+    if (R.Kind == RemarkKind::Cause && R.Where.Line != 0) {
+      if (isElsewhere(R.Where))
+        Out << " (" << R.Where.File << ':' << R.Where.Line << ')';
+      else if (R.Where.Line != Parent.Where.Line)
+        Out << " (line " << R.Where.Line << ')';
+    }
+    Out << '\n';
+    for (const Remark &Detail : R.Details)
+      printIndented(Detail, R, Margin + 2);
+  }
+
+  bool isElsewhere(const ir::Location &Where) const {
+    return !Where.File.empty() && Where.File != File;
+  }
+
+  raw_ostream &Out;
+  std::optional<std::string> Function;
+  std::string File;
+  ir::Location Last;
+};
+
+void printWarning(const Remark &R, raw_ostream &Out) {
+  Out << R.Where.File << ':' << R.Where.Line << ": warning: " << R.Text << '\n';
+  for (const Remark &Detail : R.Details)
+    Out.indent(2) << Detail.Text << '\n';
+}
+
+} // namespace
+
+void arrange(RegionReport &Region) {
+  std::multimap<std::tuple<bool, std::string, unsigned>, Remark> Sorted;
+  for (Remark &R : Region.Remarks) {
+    if (R.Where.Line == 0)
+      R.Where = Region.Where;
+    if (R.Where.File.empty())
+      R.Where.File = Region.Where.File;
+    Sorted.insert(
+        {{R.Where.File != Region.Where.File, R.Where.File, R.Where.Line}, R});
+  }
+  llvm::move(make_second_range(Sorted), Region.Remarks.begin());
+}
+
+void printText(ArrayRef<RegionReport> Regions, Detail Level, raw_ostream &Out) {
+  for (const RegionReport &Region : Regions)
+    for (const Remark &R : Region.Remarks)
+      if (R.Kind == RemarkKind::Warning)
+        printWarning(R, Out);
+  TextPrinter Printer(Out);
+  for (const RegionReport &Region : Regions)
+    for (const Remark &R : Region.Remarks)
+      if (Level == Detail::All
+              ? R.Kind != RemarkKind::Warning
+              : Level == Detail::Refusals && R.Kind == RemarkKind::Refusal)
+        Printer.print(Region, R);
+}
+
+} // namespace accc::report

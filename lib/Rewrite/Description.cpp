@@ -1,0 +1,292 @@
+//===- Description.cpp - A directive as data for the runtime --------------===//
+
+#include "Rewrite/Description.h"
+
+#include "Rewrite/Shape.h"
+
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+using namespace accc::frontend;
+
+namespace accc::rewrite {
+namespace {
+
+constexpr std::pair<ClauseKind, StringRef> Actions[] = {
+    {ClauseKind::Copy, "ACCC_COPY"},
+    {ClauseKind::CopyIn, "ACCC_COPYIN"},
+    {ClauseKind::CopyOut, "ACCC_COPYOUT"},
+    {ClauseKind::Create, "ACCC_CREATE"},
+    {ClauseKind::DeviceResident, "ACCC_CREATE"},
+    {ClauseKind::NoCreate, "ACCC_NO_CREATE"},
+    {ClauseKind::Present, "ACCC_PRESENT"},
+    {ClauseKind::DevicePtr, "ACCC_DEVICEPTR"},
+    {ClauseKind::Attach, "ACCC_ATTACH"},
+    {ClauseKind::Detach, "ACCC_DETACH"},
+    {ClauseKind::Delete, "ACCC_DELETE"},
+    {ClauseKind::UpdateHost, "ACCC_UPDATE_HOST"},
+    {ClauseKind::UpdateDevice, "ACCC_UPDATE_DEVICE"},
+};
+
+StringRef actionOf(ClauseKind Kind) {
+  for (auto [Clause, Action] : Actions)
+    if (Clause == Kind)
+      return Action;
+  return "";
+}
+
+std::string joinFlags(const Lines &Flags) {
+  return Flags.empty() ? "0" : join(Flags, " | ");
+}
+
+QualType elementOf(QualType Ty) {
+  if (const ArrayType *Array = Ty->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  if (const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+          Ty->getAsCXXRecordDecl());
+      Class && Class->isInStdNamespace())
+    return Class->getTemplateArgs()[0].getAsType();
+  return Ty->isPointerType() ? Ty->getPointeeType() : Ty;
+}
+
+/// `a[i]` for `a[i][n - 1]`.
+std::string withoutSubscript(StringRef Text) {
+  int Depth = 0;
+  do {
+    Depth += Text.ends_with("]") - Text.ends_with("[");
+    Text = Text.drop_back();
+  } while (Depth > 0);
+  return Text.str();
+}
+
+/// The fields of an accc_clause.
+struct Item {
+  std::string Base;
+  std::string Bytes = "-1";
+  std::string Pointer = "0";
+  Lines Flags = {};
+  Lines Ranges = {};
+};
+
+class Describer {
+public:
+  Describer(const Unit &U, Instances Sites, RangeRule Rule)
+      : U(U), Sites(Sites), D(Sites[0]->What.Pragma), Rule(Rule) {}
+
+  Lines run() {
+    for (auto [ClauseIndex, C] : enumerate(D.Clauses))
+      for (auto [SectionIndex, S] : enumerate(C.Sections))
+        addItem(C, S, commonShape(ClauseIndex, SectionIndex));
+    std::string Clauses = "0, 0";
+    if (!Items.empty()) {
+      Code.push_back("const accc_clause accc_clauses[] = {");
+      append_range(Code, Items);
+      Code.push_back("};");
+      Clauses = utostr(Items.size()) + ", accc_clauses";
+    }
+    std::string Waits = addWaits();
+    const FunctionDecl *Function = Sites[0]->Function;
+    Code.push_back(formatv("const accc_directive accc_here = {{__FILE__, {0}, "
+                           "{1}, {2}, {3}, {4}, {5}};",
+                           quote(Function ? Function->getNameAsString() : ""),
+                           locate(U, D.Where).Line, joinFlags(flags()), queue(),
+                           Clauses, Waits));
+    return std::move(Code);
+  }
+
+private:
+  /// Overloads in accc_host.h serve containers, and any mix of shapes.
+  Shape commonShape(size_t ClauseIndex, size_t SectionIndex) const {
+    std::set<Shape> Shapes;
+    for (const Site *S : Sites)
+      Shapes.insert(
+          shapeOf(S->What.Pragma.Clauses[ClauseIndex].Sections[SectionIndex]));
+    if (Shapes.contains(Shape::Diffuse))
+      return Shape::Diffuse;
+    return Shapes.size() == 1 ? *Shapes.begin() : Shape::Container;
+  }
+
+  bool hasDataClause(const Section &Wanted) const {
+    return any_of(D.Clauses, [&](const Clause &C) {
+      return !actionOf(C.Kind).empty() &&
+             any_of(C.Sections, [&](const Section &S) {
+               return S.Base.Text == Wanted.Base.Text;
+             });
+    });
+  }
+
+  void addItem(const Clause &C, const Section &S, Shape Kind) {
+    StringRef Action = actionOf(C.Kind);
+    if (C.Kind == ClauseKind::Reduction && !S.Ranges.empty() &&
+        !hasDataClause(S))
+      Action = actionOf(ClauseKind::Copy);
+    if (Action.empty() || Kind == Shape::Diffuse)
+      return;
+    Item Fields = locateItem(C, S, Kind);
+    if (is_contained(C.Words, "zero"))
+      Fields.Flags.push_back("ACCC_ZERO");
+    std::string Ranges = "0";
+    if (!Fields.Ranges.empty()) {
+      Ranges = "accc_ranges_" + utostr(Items.size());
+      Code.push_back("const accc_range " + Ranges + "[] = {" +
+                     join(Fields.Ranges, ", ") + "};");
+      if (D.InclusiveRanges)
+        Fields.Flags.push_back("ACCC_INCLUSIVE");
+      else if (D.Kind == DirectiveKind::Update &&
+               Rule == RangeRule::ByDirective)
+        Fields.Flags.push_back("ACCC_AS_MAPPED");
+    }
+    Items.push_back(formatv("{{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}},",
+                            quote(S.Base.Text), Action, joinFlags(Fields.Flags),
+                            Fields.Base, Fields.Bytes, Fields.Pointer,
+                            Fields.Ranges.size(), Ranges));
+  }
+
+  Item locateItem(const Clause &C, const Section &S, Shape Kind) const {
+    std::string Name = parenthesize(S.Base.Text);
+    if (Kind == Shape::Pointer)
+      return locatePointer(C, S);
+    if (Kind == Shape::Container) {
+      Item Fields{"accc_first(" + Name + ")", "accc_bytes(" + Name + ")"};
+      Fields.Ranges = ranges(S, Fields.Bytes);
+      if (S.Ranges.empty())
+        Fields.Flags.push_back("(" + Fields.Bytes +
+                               " < 0 ? ACCC_UNBOUNDED : 0U)");
+      return Fields;
+    }
+    // Old code writes `present(p[n])` for all of p.
+    if (Kind == Shape::Object && C.Kind == ClauseKind::Present &&
+        isa<ArraySubscriptExpr>(S.Base.Value) &&
+        StringRef(S.Base.Text).ends_with("]") &&
+        !S.Base.Value->getType()->isRecordType())
+      return {withoutSubscript(S.Base.Text), "-1", "0", {"ACCC_UNBOUNDED"}};
+    Item Fields = wholeObject(Name);
+    Fields.Ranges = ranges(S, Fields.Bytes);
+    // An array at the end of a struct may be longer than its type says.
+    if (!S.Ranges.empty() && isa<MemberExpr>(S.Base.Value))
+      Fields.Bytes = "-1";
+    return Fields;
+  }
+
+  static Item wholeObject(const std::string &Name) {
+    return {"ACCC_ADDRESS(" + Name + ")", "(accc_int)sizeof " + Name};
+  }
+
+  Item locatePointer(const Clause &C, const Section &S) const {
+    std::string Name = parenthesize(S.Base.Text);
+    const Expr &Base = *S.Base.Value;
+    const auto *Reference = dyn_cast<DeclRefExpr>(&Base);
+    const auto *Variable =
+        Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+    bool IsLocal = Variable && Variable->hasLocalStorage();
+    bool IsBare = S.Ranges.empty();
+    if (IsBare && isa<CXXThisExpr>(Base))
+      return wholeObject("*this");
+    if (IsBare && Variable && !IsLocal && D.Kind == DirectiveKind::Declare &&
+        C.Kind != ClauseKind::DevicePtr && C.Kind != ClauseKind::Present)
+      return wholeObject(Name);
+
+    Item Fields{"(const volatile void *)" + Name};
+    bool Attaches =
+        C.Kind == ClauseKind::Attach || C.Kind == ClauseKind::Detach;
+    if (Base.isLValue() && Base.getType()->isPointerType() &&
+        (Attaches || !IsLocal))
+      Fields.Pointer = "&" + Name;
+    if (IsBare || S.Ranges[0].Second.Text.empty())
+      Fields.Flags.push_back("ACCC_UNBOUNDED");
+    else
+      Fields.Ranges = ranges(S, "0");
+    return Fields;
+  }
+
+  /// \p Bytes is the size of what the first range applies to.
+  static Lines ranges(const Section &S, std::string Bytes) {
+    Lines Ranges;
+    std::string Element = parenthesize(S.Base.Text);
+    QualType Ty = S.Base.Value->getType();
+    for (const Range &R : S.Ranges) {
+      Element += "[0]";
+      Ty = elementOf(Ty);
+      std::string Stride =
+          Ty->isVoidType() ? "1" : "(accc_int)sizeof " + Element;
+      bool IsOpen = R.Second.Text.empty();
+      bool HoldsPointers = Ty->isPointerType() && &R != &S.Ranges.back();
+      Ranges.push_back(formatv("{{{0}, {1}, {2}, {3}, {4}}", firstOf(R),
+                               lengthOf(R, false, Bytes + " / " + Stride),
+                               Stride, int(IsOpen), int(HoldsPointers)));
+      Bytes = Stride;
+    }
+    return Ranges;
+  }
+
+  /// Returns the last three fields of the directive.
+  std::string addWaits() {
+    Lines Queues;
+    std::string Device = "0";
+    for (const Clause &C : D.Clauses) {
+      if (C.Kind != ClauseKind::Wait)
+        continue;
+      for (const Operand &Arg : C.Args)
+        (Arg.Label == "devnum" ? Device : Queues.emplace_back()) =
+            "(int)" + parenthesize(Arg.Text);
+    }
+    if (Queues.empty())
+      return "0, 0, " + Device;
+    Code.push_back("const int accc_waits[] = {" + join(Queues, ", ") + "};");
+    return utostr(Queues.size()) + ", accc_waits, " + Device;
+  }
+
+  std::string queue() const {
+    const Clause *Async = D.find(ClauseKind::Async);
+    if (!Async)
+      return "ACCC_ASYNC_SYNC";
+    return Async->Args.empty() ? "ACCC_ASYNC_NOVAL"
+                               : "(int)" + parenthesize(Async->Args[0].Text);
+  }
+
+  Lines flags() const {
+    Lines Flags;
+    if (D.Kind == DirectiveKind::Kernels)
+      Flags.push_back("ACCC_KERNELS");
+    for (const Clause &C : D.Clauses)
+      addFlags(C, Flags);
+    return Flags;
+  }
+
+  void addFlags(const Clause &C, Lines &Flags) const {
+    size_t Devices = count_if(
+        C.Args, [](const Operand &Arg) { return Arg.Label == "devnum"; });
+    if (C.Kind == ClauseKind::Finalize)
+      Flags.push_back("ACCC_FINALIZE");
+    if (C.Kind == ClauseKind::IfPresent)
+      Flags.push_back("ACCC_IF_PRESENT");
+    if (C.Kind == ClauseKind::Default && C.Words[0] == "present")
+      Flags.push_back("ACCC_DEFAULT_PRESENT");
+    if (C.Kind == ClauseKind::Wait && C.Args.size() == Devices)
+      Flags.push_back("ACCC_WAIT_ALL");
+    if (Devices > 0)
+      Flags.push_back("ACCC_WAIT_DEVICE");
+    if (C.Kind == ClauseKind::If && D.isCompute())
+      Flags.push_back("(" + parenthesize(C.Args[0].Text) +
+                      " ? 0U : ACCC_DISABLED)");
+    if (C.Kind == ClauseKind::Self)
+      Flags.push_back(C.Args.empty() ? "ACCC_DISABLED"
+                                     : "(" + parenthesize(C.Args[0].Text) +
+                                           " ? ACCC_DISABLED : 0U)");
+  }
+
+  const Unit &U;
+  Instances Sites;
+  const Directive &D;
+  RangeRule Rule;
+  Lines Code, Items;
+};
+
+} // namespace
+
+Lines describe(const Unit &U, Instances Sites, RangeRule Ranges) {
+  return Describer(U, Sites, Ranges).run();
+}
+
+} // namespace accc::rewrite

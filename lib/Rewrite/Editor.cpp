@@ -1,0 +1,216 @@
+//===- Editor.cpp - Editing source by its tokens --------------------------===//
+
+#include "Rewrite/Editor.h"
+
+#include "Frontend/Errors.h"
+#include "Rewrite/Text.h"
+
+#include "clang/Lex/Preprocessor.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::rewrite {
+namespace {
+
+std::string includeByFullPath(StringRef Name) {
+  std::string Path =
+      sys::path::is_absolute(Name) ? "" : workingDirectoryPrefix();
+  Path += Name;
+  return StringRef(Path).contains('"') ? "#include <" + Path + ">"
+                                       : "#include \"" + Path + "\"";
+}
+
+} // namespace
+
+std::string workingDirectoryPrefix() {
+  SmallString<128> Path;
+  if (sys::fs::current_path(Path))
+    return "/./";
+  return (Path + "/./").str();
+}
+
+Editor::Editor(const frontend::Unit &U)
+    : U(U), Log(U.Log), SM(U.PP.getSourceManager()) {}
+
+void Editor::insertBefore(size_t Entry, StringRef Text) {
+  TokenEdits[Entry].Before += Text;
+}
+
+void Editor::insertAfter(size_t Entry, StringRef Text) {
+  TokenEdits[Entry].After += Text;
+}
+
+void Editor::replace(size_t Entry, StringRef Text) {
+  TokenEdits[Entry].Instead = Text;
+}
+
+std::string Editor::finish() {
+  for (auto Next = TokenEdits.begin(); Next != TokenEdits.end();)
+    Next = TokenEdits.upper_bound(placeEdit(Next->first));
+  placeIncludes();
+  return render(SM.getMainFileID());
+}
+
+std::vector<std::string> Editor::editedFiles() const {
+  std::vector<std::string> Names;
+  for (FileID File : make_first_range(FileEdits))
+    if (OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File))
+      Names.push_back(Entry->getName().str());
+  return Names;
+}
+
+void Editor::place(SourceLocation Begin, SourceLocation End, std::string Text,
+                   FileID Header) {
+  auto [File, Offset] = SM.getDecomposedLoc(Begin);
+  FileEdits[File].push_back(
+      {Offset, SM.getFileOffset(End), std::move(Text), Header});
+}
+
+/// Returns the last entry that it has dealt with.
+size_t Editor::placeEdit(size_t Entry) {
+  const Token &Tok = Log.Tokens[Entry];
+  if (Tok.getLocation().isFileID()) {
+    auto Pragma = Log.Pragmas.find(Entry);
+    place(Tok.getLocation(),
+          Pragma == Log.Pragmas.end() ? Tok.getEndLoc() : Pragma->second.End,
+          spellEdited(Entry, Entry));
+    return Entry;
+  }
+  auto UseOf = [&](size_t At) {
+    return SM.getExpansionLoc(Log.Tokens[At].getLocation());
+  };
+  size_t First = Entry, Last = Entry;
+  while (First > 0 && UseOf(First - 1) == UseOf(Entry))
+    --First;
+  while (Last + 1 < Log.Tokens.size() && UseOf(Last + 1) == UseOf(Entry))
+    ++Last;
+  placeInMacro(First, Last);
+  return Last;
+}
+
+/// The entries from \p First to \p Last are all that one use of a macro gave.
+void Editor::placeInMacro(size_t First, size_t Last) {
+  SourceLocation Begin = SM.getExpansionLoc(Log.Tokens[First].getLocation());
+  SourceLocation End = Begin;
+  for (const Token &Tok : ArrayRef(Log.Tokens).slice(First, Last + 1 - First))
+    End = std::max(End, SM.getExpansionRange(Tok.getLocation()).getEnd());
+  End = U.PP.getLocForEndOfToken(End);
+
+  const auto &[Entry, Edit] = *TokenEdits.lower_bound(First);
+  if (Entry == Last && Edit.Before.empty() && !Edit.Instead)
+    return place(End, End, Edit.After);
+  place(Begin, End, spellEdited(First, Last));
+}
+
+std::string Editor::spellEdited(size_t First, size_t Last) const {
+  std::string Text;
+  std::set<std::string> Unexpanded;
+  for (size_t Entry = First; Entry <= Last; ++Entry) {
+    const Token &Tok = Log.Tokens[Entry];
+    std::string Spelling;
+    if (auto Pragma = Log.Pragmas.find(Entry); Pragma != Log.Pragmas.end()) {
+      Spelling = "_Pragma(" + quote(Pragma->second.Text) + ")";
+      Unexpanded.insert(Pragma->second.Unexpanded.begin(),
+                        Pragma->second.Unexpanded.end());
+    } else {
+      Spelling = U.PP.getSpelling(Tok);
+      if (Tok.isExpandDisabled())
+        Unexpanded.insert(Spelling);
+    }
+    if (auto Edit = TokenEdits.find(Entry); Edit != TokenEdits.end())
+      Spelling = Edit->second.Before + Edit->second.Instead.value_or(Spelling) +
+                 Edit->second.After;
+    Text += Entry == First ? Spelling : " " + Spelling;
+  }
+  // A macro that mentions its own name must not be expanded a second time.
+  for (const std::string &Name : Unexpanded)
+    Text = formatv("\n#pragma push_macro(\"{0}\")\n#undef {0}\n{1}\n{2}\n"
+                   "#pragma pop_macro(\"{0}\")\n",
+                   Name, lineMarker(Log.Tokens[First].getLocation()), Text);
+  return Text;
+}
+
+/// Returns whether \p File had a `#pragma once`.
+bool Editor::removeOnce(FileID File) {
+  for (const auto &[Entry, Pragma] : Log.Pragmas) {
+    SourceLocation Where = Log.Tokens[Entry].getLocation();
+    if (StringRef(Pragma.Text).starts_with("once") &&
+        SM.getFileID(SM.getExpansionLoc(Where)) == File) {
+      replace(Entry, "");
+      placeEdit(Entry);
+      return true;
+    }
+  }
+  return false;
+}
+
+void Editor::placeIncludes() {
+  SmallVector<const frontend::LoggedInclude *> Left(
+      make_pointer_range(Log.Includes));
+  DenseSet<const FileEntry *> IncludedOnce;
+  // Editing an #include may bring in the file that holds it, and so on.
+  auto Place = [&](const frontend::LoggedInclude *Include) {
+    if (FileEdits.contains(Include->Entered)) {
+      place(Include->Begin, Include->End, "", Include->Entered);
+      if (removeOnce(Include->Entered))
+        IncludedOnce.insert(Include->File);
+    } else if (Include->Entered.isInvalid() &&
+               IncludedOnce.contains(Include->File)) {
+      place(Include->Begin, Include->End, "");
+    } else {
+      return false;
+    }
+    return true;
+  };
+  for (size_t Before = 0; Before != Left.size();) {
+    Before = Left.size();
+    erase_if(Left, Place);
+  }
+  for (const frontend::LoggedInclude *Include : Left)
+    if (Include->Local && FileEdits.contains(SM.getFileID(Include->Begin)))
+      place(Include->Begin, Include->End,
+            includeByFullPath(Include->File.getName()));
+
+  for (const FileEdit &Edit : FileEdits[U.PP.getPredefinesFileID()])
+    if (Edit.Header.isValid())
+      frontend::reportError(U.PP.getDiagnostics(),
+                            SM.getLocForStartOfFile(Edit.Header),
+                            "a header with directives cannot be named by "
+                            "-include; use #include");
+}
+
+std::string Editor::lineMarker(SourceLocation Where) const {
+  PresumedLoc Place = SM.getPresumedLoc(Where);
+  return formatv("#line {0} {1}", Place.getLine(), quote(Place.getFilename()));
+}
+
+std::string Editor::render(FileID File) {
+  StringRef Source = SM.getBufferData(File);
+  SourceLocation Start = SM.getLocForStartOfFile(File);
+  std::vector<FileEdit> &Edits = FileEdits[File];
+  llvm::sort(Edits, [](const FileEdit &A, const FileEdit &B) {
+    return std::tie(A.Begin, A.End) < std::tie(B.Begin, B.End);
+  });
+
+  std::string Text = lineMarker(Start) + "\n";
+  constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
+  unsigned Done = Source.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0;
+  for (const FileEdit &Edit : Edits) {
+    Text += Source.slice(Done, Edit.Begin);
+    std::string New = Edit.Header.isValid() ? render(Edit.Header) : Edit.Text;
+    size_t OldLines = Source.slice(Edit.Begin, Edit.End).count('\n');
+    Text += New;
+    if (StringRef(New).contains('\n'))
+      Text += "\n" + lineMarker(Start.getLocWithOffset(Edit.End)) + "\n";
+    else
+      Text.append(OldLines, '\n');
+    Done = Edit.End;
+  }
+  return Text + Source.substr(Done).str() + "\n";
+}
+
+} // namespace accc::rewrite

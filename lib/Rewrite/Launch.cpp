@@ -1,0 +1,133 @@
+//===- Launch.cpp - From a compute construct to its plan ------------------===//
+
+#include "Rewrite/Launch.h"
+
+#include "Rewrite/TemplateKey.h"
+
+#include "clang/AST/Decl.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+
+namespace accc::rewrite {
+namespace {
+
+std::string valueOf(const ir::Capture &C, ArrayRef<std::string> Decayed) {
+  std::string Text = parenthesize(C.Text);
+  if (C.Kind == ir::Capture::Address && !is_contained(Decayed, Text))
+    return "(accc_int)ACCC_ADDRESS(" + Text + ")";
+  return "(accc_int)" + Text;
+}
+
+std::string declareArray(StringRef Name, const Lines &Values) {
+  return formatv("const accc_int {0}[] = {{{1}};", Name,
+                 Values.empty() ? "0" : join(Values, ", "));
+}
+
+std::string definePlan(const PlannedRegion &Plan) {
+  if (Plan.Code.empty())
+    return formatv("static const accc_plan {0} = {{0, {1}};", Plan.Symbol,
+                   quote(Plan.Obstacle));
+  if (!Plan.ReadsClosure)
+    return Plan.Code;
+  return formatv(
+      "#ifdef __clang__\n{0}\n#else\n{1}\n#endif", Plan.Code,
+      definePlan({.Symbol = Plan.Symbol, .Obstacle = ClosureObstacle.str()}));
+}
+
+/// Calls \p Plan from the end of the file, and adds to \p Shared what that
+/// needs from the construct.
+Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
+                     ArrayRef<std::string> Decayed) {
+  Lines Values;
+  for (const ir::Capture &C : Plan.Captures) {
+    if (C.AtFileScope) {
+      Values.push_back(valueOf(C, {}));
+      continue;
+    }
+    std::string Value = valueOf(C, Decayed);
+    if (!is_contained(Shared, Value))
+      Shared.push_back(Value);
+    Values.push_back(
+        formatv("accc_shared[{0}]", find(Shared, Value) - Shared.begin()));
+  }
+  return {declareArray("accc_captures", Values),
+          "return accc_compute(accc_guard, accc_here, &" + Plan.Symbol +
+              ", accc_captures);"};
+}
+
+Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
+                     Lines &Shared, ArrayRef<std::string> Decayed) {
+  Lines Code;
+  for (const PlannedRegion *Plan : Plans) {
+    Code.push_back("if (accc_match<accc_Key, " +
+                   Known.of(Plan->Where->Function).text() + ">::holds()) {");
+    append_range(Code, callFromBehind(*Plan, Shared, Decayed));
+    Code.push_back("}");
+  }
+  PlannedRegion Unknown{.Symbol = "accc_unknown",
+                        .Obstacle = InstanceObstacle.str()};
+  Code.push_back(definePlan(Unknown));
+  append_range(Code, callFromBehind(Unknown, Shared, Decayed));
+  return Code;
+}
+
+} // namespace
+
+Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
+                  StringRef Scope, ArrayRef<std::string> Decayed) {
+  Launch Result;
+  for (const PlannedRegion *Plan : Plans)
+    Result.Ahead.push_back(definePlan(*Plan));
+  const PlannedRegion &First = *Plans[0];
+  bool IsTemplate = Plans.size() > 1;
+  Lines Shared;
+  if (!IsTemplate &&
+      none_of(First.Captures, std::mem_fn(&ir::Capture::AtFileScope))) {
+    for (const ir::Capture &C : First.Captures)
+      Shared.push_back(valueOf(C, Decayed));
+    Result.Call = formatv("accc_compute(&{0}, &accc_here, &{1}, accc_captures)",
+                          Scope, First.Symbol);
+  } else {
+    std::string Function = First.Symbol + "_run";
+    std::string Signature = formatv(
+        "{0}static int {1}(accc_scope *accc_guard, const accc_directive "
+        "*accc_here, const accc_int *accc_shared)",
+        IsTemplate ? "template <class accc_Key> " : "", Function);
+    Result.Ahead.push_back(Signature + ";");
+    Result.Behind = {Signature + " {"};
+    append_range(Result.Behind,
+                 IsTemplate ? chooseInstance(Plans, Known, Shared, Decayed)
+                            : callFromBehind(First, Shared, Decayed));
+    Result.Behind.push_back("}");
+    if (IsTemplate)
+      Function += "<" + keyOf(First.Where->Function).Text + ">";
+    Result.Call =
+        formatv("{0}(&{1}, &accc_here, accc_captures)", Function, Scope);
+  }
+  Result.Captures = {declareArray("accc_captures", Shared)};
+  return Result;
+}
+
+DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U) {
+  Patterns Known(U);
+  std::map<size_t, std::vector<const frontend::Site *>> Instances;
+  for (const frontend::Site &S : U.Sites)
+    if (S.What.Pragma.isCompute())
+      Instances[S.What.Pragma.Entry].push_back(&S);
+  DenseSet<const frontend::Site *> Lookalikes;
+  for (const auto &Sites : make_second_range(Instances)) {
+    if (Sites.size() == 1)
+      continue;
+    auto Keys = map_to_vector<1>(
+        Sites, [&](const frontend::Site *S) { return Known.of(S->Function); });
+    for (size_t A = 0; A < Sites.size(); ++A)
+      for (size_t B = 0; B < A; ++B)
+        if (Keys[A].overlaps(Keys[B]))
+          Lookalikes.insert_range(std::array{Sites[A], Sites[B]});
+  }
+  return Lookalikes;
+}
+
+} // namespace accc::rewrite

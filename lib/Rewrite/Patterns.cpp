@@ -1,0 +1,211 @@
+//===- Patterns.cpp - Recognizing an instantiation ------------------------===//
+
+#include "Rewrite/Patterns.h"
+
+#include "Rewrite/Editor.h"
+#include "Rewrite/TemplateKey.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/QualTypeNames.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::rewrite {
+namespace {
+
+Pattern anything() { return {Pattern::Any, "accc_any"}; }
+
+bool isNameable(QualType Ty);
+
+bool isNameable(const TemplateArgument &Argument) {
+  switch (Argument.getKind()) {
+  case TemplateArgument::Type:
+    return isNameable(Argument.getAsType());
+  case TemplateArgument::Integral:
+    return isNameable(Argument.getIntegralType());
+  case TemplateArgument::Pack:
+    return all_of(
+        Argument.pack_elements(),
+        [](const TemplateArgument &Element) { return isNameable(Element); });
+  default:
+    return false;
+  }
+}
+
+bool isNameable(const TagDecl &Tag) {
+  if (!Tag.hasNameForLinkage() || Tag.getParentFunctionOrMethod() ||
+      Tag.getAccess() == AS_private || Tag.getAccess() == AS_protected)
+    return false;
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag)) {
+    AccessSpecifier Access = Instance->getSpecializedTemplate()->getAccess();
+    if (Access == AS_private || Access == AS_protected ||
+        !isNameable(TemplateArgument(Instance->getTemplateArgs().asArray())))
+      return false;
+  }
+  const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext());
+  return !Outer || isNameable(*Outer);
+}
+
+/// Whether the end of the file can spell \p Ty.
+bool isNameable(QualType Ty) {
+  Ty = Ty.getCanonicalType();
+  if (const TagDecl *Tag = Ty->getAsTagDecl())
+    return isNameable(*Tag);
+  if (Ty->isPointerOrReferenceType())
+    return isNameable(Ty->getPointeeType());
+  if (Ty->isConstantArrayType() || Ty->isIncompleteArrayType())
+    return isNameable(Ty->getAsArrayTypeUnsafe()->getElementType());
+  if (const auto *Function = Ty->getAs<FunctionProtoType>())
+    return isNameable(Function->getReturnType()) &&
+           all_of(Function->param_types(),
+                  [](QualType Each) { return isNameable(Each); });
+  return Ty->isBuiltinType() || Ty->isAnyComplexType();
+}
+
+/// The arguments of \p Ty, if it is an instance of a template of types only.
+std::optional<SmallVector<TemplateArgument>> typeArguments(QualType Ty) {
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Ty->getAsCXXRecordDecl());
+  if (!Instance)
+    return std::nullopt;
+  SmallVector<TemplateArgument> Arguments;
+  for (const TemplateArgument &Argument : Instance->getTemplateArgs().asArray())
+    append_range(Arguments, Argument.getKind() == TemplateArgument::Pack
+                                ? Argument.pack_elements()
+                                : ArrayRef(Argument));
+  for (const TemplateArgument &Argument : Arguments)
+    if (Argument.getKind() != TemplateArgument::Type)
+      return std::nullopt;
+  return Arguments;
+}
+
+} // namespace
+
+std::string Pattern::text() const {
+  if (Kind != Compound)
+    return Head;
+  return Head + "<" +
+         join(map_range(Parts, std::mem_fn(&Pattern::text)), ", ") + ">";
+}
+
+bool Pattern::needsLocal() const {
+  return Kind == Local || any_of(Parts, std::mem_fn(&Pattern::needsLocal));
+}
+
+bool Pattern::overlaps(const Pattern &Other) const {
+  if (Kind == Any || Other.Kind == Any)
+    return true;
+  if (Kind != Other.Kind)
+    return !needsLocal() && !Other.needsLocal();
+  if (Kind == Local ? Place != Other.Place : Head != Other.Head)
+    return false;
+  return std::ranges::equal(Parts, Other.Parts,
+                            std::mem_fn(&Pattern::overlaps));
+}
+
+Pattern Patterns::of(const DeclContext *Scope) {
+  return ofAll(keyOf(Scope).Arguments);
+}
+
+Pattern Patterns::ofAll(ArrayRef<TemplateArgument> Arguments) {
+  Pattern All{Pattern::Compound, "accc_with_arguments"};
+  for (const TemplateArgument &Argument : Arguments)
+    All.Parts.push_back(of(Argument));
+  return All;
+}
+
+Pattern Patterns::of(const TemplateArgument &Argument) {
+  if (Argument.getKind() == TemplateArgument::Pack)
+    return ofAll(Argument.pack_elements());
+  if (Argument.getKind() == TemplateArgument::Type)
+    return of(Argument.getAsType().getCanonicalType());
+  return {Pattern::Exact,
+          formatv("accc_value<(long long){0}ULL>",
+                  Argument.getAsIntegral().extOrTrunc(64).getZExtValue())};
+}
+
+Pattern Patterns::of(QualType Ty) {
+  if (isNameable(Ty)) {
+    PrintingPolicy Policy = U.Context.getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    return {Pattern::Exact,
+            TypeName::getFullyQualifiedName(Ty, U.Context, Policy,
+                                            /*WithGlobalNsPrefix=*/true)};
+  }
+  auto Wrap = [&](const char *Head, QualType Inner) {
+    return Pattern{Pattern::Compound, Head, {of(Inner)}};
+  };
+  if (Ty.isVolatileQualified() || Ty.isRestrictQualified())
+    return anything();
+  if (Ty.isConstQualified())
+    return Wrap("accc_const", Ty.getUnqualifiedType());
+  if (Ty->isPointerType())
+    return Wrap("accc_pointer", Ty->getPointeeType());
+  if (Ty->isReferenceType())
+    return Wrap(Ty->isLValueReferenceType() ? "accc_lvalue" : "accc_rvalue",
+                Ty->getPointeeType());
+  if (auto Arguments = typeArguments(Ty))
+    return ofAll(*Arguments);
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  return Class ? ofLocal(*Class) : anything();
+}
+
+Pattern Patterns::ofLocal(const CXXRecordDecl &Class) {
+  if (const auto *Known = Locals.find(&Class); Known != Locals.end())
+    return Known->second;
+  bool CanMark =
+      Class.isLambda() || (Class.getDeclContext()->isFunctionOrMethod() &&
+                           Class.getIdentifier() && Class.hasDefinition());
+  std::optional<size_t> Place = U.Log.find(Class.getLocation());
+  if (!CanMark || !Place ||
+      U.Context.getSourceManager().isInSystemHeader(Class.getLocation()))
+    return anything();
+  Pattern Origin = of(Class.getDeclContext());
+  std::string Head = formatv("accc_made_at<{0}, {1}>", *Place, Locals.size());
+  return Locals.insert({&Class, {Pattern::Local, Head, {Origin}, *Place}})
+      .first->second;
+}
+
+void Patterns::mark(Editor &Source, const CXXRecordDecl &Class,
+                    size_t Place) const {
+  std::string Origin =
+      utostr(Place) + ", " + keyOf(Class.getDeclContext()).Text;
+  if (Class.isLambda()) {
+    Source.insertBefore(Place, " ::accc_mark<" + Origin + ">(");
+    Source.insertAfter(
+        *U.Log.find(Class.getLambdaCallOperator()->getEndLoc(), Place), ")");
+    return;
+  }
+  size_t End = *U.Log.find(Class.getDefinition()->getEndLoc(), Place);
+  while (U.Log.Tokens[End].isNot(tok::semi))
+    ++End;
+  Source.insertAfter(
+      End, formatv(" static_cast<void>(&::accc_record_origin<{0} {1}, {2}>);",
+                   Class.getKindName(), Class.getName(), Origin)
+               .str());
+}
+
+Lines Patterns::markLocals(Editor &Source) const {
+  if (Locals.empty())
+    return {};
+  Lines Code = {
+      "namespace {",
+      "template <class accc_Key> bool accc_is_instance(int accc_instance) {",
+      "switch (accc_instance) {"};
+  std::set<size_t> Marked;
+  for (auto [Index, Local] : enumerate(Locals)) {
+    const auto &[Class, Origin] = Local;
+    if (Marked.insert(Origin.Place).second)
+      mark(Source, *Class, Origin.Place);
+    Code.push_back(
+        formatv("case {0}: return accc_match<accc_Key, {1}>::holds();", Index,
+                Origin.Parts[0].text()));
+  }
+  append_values(Code, "}", "return false;", "}", "}");
+  return Code;
+}
+
+} // namespace accc::rewrite

@@ -1,0 +1,70 @@
+//===- Patterns.h - Recognizing an instantiation ----------------*- C++ -*-===//
+//
+// The end of the host source picks a template's plan by matching its key
+// against these patterns; accc_host.h does the matching.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_REWRITE_PATTERNS_H
+#define ACCC_REWRITE_PATTERNS_H
+
+#include "Frontend/Unit.h"
+#include "Rewrite/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace clang {
+class CXXRecordDecl;
+class DeclContext;
+class QualType;
+class TemplateArgument;
+} // namespace clang
+
+namespace accc::rewrite {
+
+class Editor;
+
+struct Pattern {
+  enum Form {
+    Exact,    ///< Head names the type.
+    Any,      ///< Nothing can be said of it.
+    Compound, ///< The template Head, of Parts.
+    Local,    ///< Made at Place, in the instantiation that Parts[0] matches.
+  };
+  Form Kind;
+  std::string Head;
+  std::vector<Pattern> Parts = {};
+  size_t Place = 0;
+
+  std::string text() const;
+  /// Whether one type might match both.
+  bool overlaps(const Pattern &Other) const;
+  bool needsLocal() const;
+};
+
+class Patterns {
+public:
+  explicit Patterns(const frontend::Unit &U) : U(U) {}
+
+  /// Matches the TemplateKey of \p Scope.
+  Pattern of(const clang::DeclContext *Scope);
+
+  /// Makes the local types in the patterns so far record where they were made.
+  /// Returns the code for the end of the file.
+  Lines markLocals(Editor &Source) const;
+
+private:
+  Pattern of(const clang::TemplateArgument &Argument);
+  Pattern of(clang::QualType Ty);
+  Pattern ofAll(llvm::ArrayRef<clang::TemplateArgument> Arguments);
+  Pattern ofLocal(const clang::CXXRecordDecl &Class);
+  void mark(Editor &Source, const clang::CXXRecordDecl &Class,
+            size_t Place) const;
+
+  const frontend::Unit &U;
+  llvm::MapVector<const clang::CXXRecordDecl *, Pattern> Locals;
+};
+
+} // namespace accc::rewrite
+
+#endif // ACCC_REWRITE_PATTERNS_H

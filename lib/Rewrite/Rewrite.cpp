@@ -1,0 +1,347 @@
+//===- Rewrite.cpp - Host source that calls the runtime -------------------===//
+//
+//   #pragma acc parallel loop copy(a[0:n]) private(t)
+//   for (...) ...;
+//
+// becomes
+//
+//   { ACCC_SCOPE(guard);
+//     <the directive as data, and the captures>
+//     if (!accc_compute(&guard, &accc_here, &plan, accc_captures)) {
+//       __typeof__(t) t;
+//       for (...) ...; } }
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rewrite/Rewrite.h"
+
+#include "Rewrite/Description.h"
+#include "Rewrite/Editor.h"
+#include "Rewrite/Launch.h"
+#include "Rewrite/Shadows.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+using namespace accc::frontend;
+
+namespace accc::rewrite {
+namespace {
+
+/// Whether a pragma that is not ours insists on a loop right after it.
+bool needsLoop(StringRef Pragma) {
+  SmallVector<StringRef> Words;
+  SplitString(Pragma, Words, " \t\\\r\n(");
+  constexpr StringRef LoopWords[] = {
+      "for",    "simd", "loop",     "distribute",     "taskloop",
+      "unroll", "tile", "nounroll", "unroll_and_jam", "nounroll_and_jam",
+      "ivdep"};
+  return !Words.empty() && Words[0] != "acc" &&
+         any_of(ArrayRef(Words).take_front(4),
+                [&](StringRef Word) { return is_contained(LoopWords, Word); });
+}
+
+std::string argumentOf(const Directive &D, ClauseKind Kind,
+                       StringRef Otherwise) {
+  const Clause *C = D.find(Kind);
+  return C ? parenthesize(C->Args[0].Text) : Otherwise.str();
+}
+
+/// Opens a block that runs if the directive's `if` clause holds.
+std::string openIfEnabled(const Directive &D) {
+  const Clause *If = D.find(ClauseKind::If);
+  return If ? "if (" + If->Args[0].Text + ") {" : "{";
+}
+
+void openShadows(Lines &Code, const Shadows &Hiding) {
+  if (Hiding.empty())
+    return;
+  append_range(Code, Hiding.Outer);
+  Code.push_back("{");
+  append_range(Code, Hiding.Inner);
+  append_range(Code, Hiding.Setup);
+}
+
+Shadows privatesOf(const Directive &D) {
+  Shadows Hiding;
+  for (const Clause &C : D.Clauses)
+    if (C.Kind == ClauseKind::Private || C.Kind == ClauseKind::FirstPrivate)
+      for (const Section &S : C.Sections)
+        addPrivate(Hiding, S, C.Kind == ClauseKind::FirstPrivate,
+                   D.InclusiveRanges);
+  return Hiding;
+}
+
+/// The arrays whose names a `host_data` around \p S has turned into pointers.
+Lines decayedAround(const Site &S) {
+  Lines Names;
+  for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
+    for (const Clause &C : Outer->What.Pragma.Clauses)
+      for (const Section &Item : C.Sections)
+        if (C.Kind == ClauseKind::UseDevice &&
+            Item.Base.Value->getType()->isArrayType())
+          Names.push_back(Item.Base.Text);
+  return Names;
+}
+
+class Rewriter {
+public:
+  Rewriter(const Unit &U, ArrayRef<PlannedRegion> Planned, const Options &Opts)
+      : U(U), Opts(Opts), Source(U), Known(U) {
+    for (const PlannedRegion &Plan : Planned)
+      Plans[Plan.Where->What.Pragma.Entry].push_back(&Plan);
+  }
+
+  HostSource run() {
+    std::map<size_t, std::vector<const Site *>> Sites;
+    for (const Site &S : U.Sites)
+      Sites[S.What.Pragma.Entry].push_back(&S);
+    for (const Directive &D : U.Pragmas.directives())
+      Source.replace(D.Entry, "");
+    for (const auto &Each : make_second_range(Sites))
+      rewriteDirective(Each);
+    append_range(Behind, Known.markLocals(Source));
+
+    std::string Text =
+        "#include \"" + Opts.HeaderName + "\"\n" + Source.finish();
+    if (!Behind.empty())
+      Text += "\n#line 1 \"<accc>\"\nACCC_QUIET\n" + indent(Behind, 0) +
+              "\nACCC_LOUD\n";
+    return {Text, header(), Source.editedFiles()};
+  }
+
+private:
+  std::string header() const {
+    std::string Text =
+        "/* Made by accc: a plan for each compute construct. */\n"
+        "#pragma GCC system_header\n#include <accc_host.h>\n\n";
+    for (StringRef Macro : Opts.Macros)
+      Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n",
+                      Macro.split('=').first, Macro.split('=').second);
+    if (Opts.Profile || Opts.Managed)
+      Text += formatv(
+          "\nACCC_AT_START accc_start(void) {{ accc_configure({0} | {1}); }\n",
+          Opts.Profile ? "ACCC_PROFILE_ON" : "0",
+          Opts.Managed ? "ACCC_MANAGED" : "0");
+    return Text + "\n" + join(Ahead, "\n\n") + "\n";
+  }
+
+  void rewriteDirective(Instances Sites) {
+    const Site &S = *Sites[0];
+    const Directive &D = S.What.Pragma;
+    if (S.Function && D.Kind != DirectiveKind::Loop)
+      allowAddresses(*S.Function);
+    switch (D.Kind) {
+    case DirectiveKind::Parallel:
+    case DirectiveKind::Serial:
+    case DirectiveKind::Kernels:
+      return wrap(S, compute(Sites));
+    case DirectiveKind::Data:
+      return wrap(S, concatenate({"{"}, data(Sites)));
+    case DirectiveKind::HostData:
+      return wrap(S, hostData(Sites));
+    case DirectiveKind::Loop:
+    case DirectiveKind::Cache:
+    case DirectiveKind::Atomic:
+      return rewriteHint(S);
+    case DirectiveKind::Declare:
+      return put(D, declare(Sites));
+    case DirectiveKind::EnterData:
+      return put(D, call(Sites, "accc_enter_data("));
+    case DirectiveKind::ExitData:
+      return put(D, call(Sites, "accc_exit_data("));
+    case DirectiveKind::Update:
+      return put(D, call(Sites, "accc_update("));
+    case DirectiveKind::Wait:
+      return put(D, call(Sites, "accc_wait("));
+    case DirectiveKind::Init:
+      return put(D, control(D, "accc_init"));
+    case DirectiveKind::Shutdown:
+      return put(D, control(D, "accc_shutdown"));
+    case DirectiveKind::Set:
+      return put(D, control(D, "accc_set_device"));
+    case DirectiveKind::Routine:
+      llvm_unreachable("it has no site");
+    }
+  }
+
+  static Lines concatenate(Lines First, const Lines &Second) {
+    append_range(First, Second);
+    return First;
+  }
+
+  static std::string guardOf(const Directive &D) {
+    return "accc_guard_" + utostr(D.Entry);
+  }
+
+  /// \p Callee ends where the directive is to be passed.
+  Lines call(Instances Sites, const std::string &Callee) const {
+    Lines Code = concatenate({openIfEnabled(Sites[0]->What.Pragma)},
+                             describe(U, Sites, Opts.Ranges));
+    append_values(Code, Callee + "&accc_here);", "}");
+    return Code;
+  }
+
+  Lines data(Instances Sites) const {
+    std::string Guard = guardOf(Sites[0]->What.Pragma);
+    return concatenate({"ACCC_SCOPE(" + Guard + ");"},
+                       call(Sites, "accc_data(&" + Guard + ", "));
+  }
+
+  Lines declare(Instances Sites) const {
+    const Directive &D = Sites[0]->What.Pragma;
+    if (Sites[0]->Function)
+      return data(Sites);
+    Lines Code = call(Sites, "accc_declare(");
+    Code[0] = "ACCC_AT_START accc_declare_" + utostr(D.Entry) + "(void) {";
+    return Code;
+  }
+
+  static Lines control(const Directive &D, StringRef Function) {
+    Lines Code = {openIfEnabled(D)};
+    Lines Types;
+    if (const Clause *Type = D.find(ClauseKind::DeviceType))
+      transform(Type->Words, std::back_inserter(Types), quote);
+    else if (D.Kind != DirectiveKind::Set || D.find(ClauseKind::DeviceNum))
+      Types = {"0"};
+    for (const std::string &Type : Types)
+      Code.push_back(formatv("{0}({1}, (int){2});", Function, Type,
+                             argumentOf(D, ClauseKind::DeviceNum, "-1")));
+    if (D.find(ClauseKind::DefaultAsync))
+      Code.push_back("accc_set_default_async((int)" +
+                     argumentOf(D, ClauseKind::DefaultAsync, "") + ");");
+    Code.push_back("}");
+    return Code;
+  }
+
+  Lines compute(Instances Sites) {
+    const Site &S = *Sites[0];
+    const Directive &D = S.What.Pragma;
+    Launch Start =
+        makeLaunch(Plans[D.Entry], Known, guardOf(D), decayedAround(S));
+    append_range(Ahead, Start.Ahead);
+    append_range(Behind, Start.Behind);
+
+    Lines Code = concatenate({"{", "ACCC_SCOPE(" + guardOf(D) + ");"},
+                             describe(U, Sites, Opts.Ranges));
+    append_range(Code, Start.Captures);
+    Code.push_back("if (!" + Start.Call + ") {");
+    openShadows(Code, privatesOf(D));
+    return Code;
+  }
+
+  Lines hostData(Instances Sites) const {
+    const Directive &D = Sites[0]->What.Pragma;
+    Lines Code = concatenate({"{"}, describe(U, Sites, Opts.Ranges));
+    Code.push_back("const int accc_enabled = " +
+                   argumentOf(D, ClauseKind::If, "1") + " ? 1 : 0;");
+    Shadows Hiding;
+    for (const Clause &C : D.Clauses)
+      for (const Section &S : C.Sections)
+        addDeviceAddress(Hiding, S);
+    openShadows(Code, Hiding);
+    return Code;
+  }
+
+  /// On the host, these directives only make variables private.
+  void rewriteHint(const Site &S) {
+    const Directive &D = S.What.Pragma;
+    if (!S.compute() && isLambdaCallOperator(S.Function))
+      return mentionOperands(S);
+    Shadows Hiding = privatesOf(D);
+    if (Hiding.empty())
+      return;
+    Lines Code = {"{"};
+    openShadows(Code, Hiding);
+    wrap(S, Code);
+  }
+
+  /// A region may read this lambda's captures, so the host compiler must find
+  /// the same ones in the same order, those of the carrier included.
+  void mentionOperands(const Site &S) {
+    Lines Code = {"{"};
+    for (const std::string &Operand : S.What.Pragma.Mentioned)
+      Code.push_back("(void)" + parenthesize(Operand) + ";");
+    if (Code.size() == 1)
+      return;
+    if (S.What.Governed)
+      return wrap(S, Code);
+    put(S.What.Pragma, concatenate(Code, {"}"}));
+  }
+
+  /// Puts \p Code in place of the directive.
+  void put(const Directive &D, Lines Code) {
+    Code.insert(Code.begin(), "ACCC_QUIET");
+    Code.push_back("ACCC_LOUD");
+    Source.replace(D.Entry, Opts.Readable ? indent(Code, 0) : join(Code, " "));
+  }
+
+  /// The blocks that \p Code leaves open are closed after the statement.
+  void wrap(const Site &S, Lines Code) {
+    const Directive &D = S.What.Pragma;
+    std::string Closing;
+    for (StringRef Line : Code) {
+      if (Line.starts_with("}"))
+        Closing.resize(Closing.size() - 2);
+      if (Line.ends_with("{"))
+        Closing += " }";
+    }
+    // A pragma cannot stand between an `if` and its statement in GCC.
+    Code[0] = "{ ACCC_QUIET";
+    Code.push_back("ACCC_LOUD");
+    Source.replace(D.Entry, Opts.Readable ? indent(Code, 2) : join(Code, " "));
+    Source.insertAfter(lastEntryOf(*S.What.Governed, D.Entry), Closing);
+    for (size_t Entry = D.Entry - 1; U.Log.Pragmas.contains(Entry); --Entry)
+      if (needsLoop(U.Log.Pragmas.at(Entry).Text))
+        Source.replace(Entry, "");
+  }
+
+  /// With the semicolon, which Clang leaves out of most statements.
+  size_t lastEntryOf(const Stmt &Governed, size_t From) const {
+    ArrayRef<Token> Tokens = U.Log.Tokens;
+    std::optional<size_t> Last = U.Log.find(Governed.getEndLoc(), From);
+    // Only the second half of a `>>` is missing from the log.
+    if (!Last)
+      Last = U.Log.find(U.Context.getSourceManager()
+                            .getImmediateExpansionRange(Governed.getEndLoc())
+                            .getBegin(),
+                        From);
+    while (Tokens[*Last].isNot(tok::semi) && Tokens[*Last].isNot(tok::r_brace))
+      ++*Last;
+    return *Last +
+           (Tokens[*Last].is(tok::r_brace) && Tokens[*Last + 1].is(tok::semi));
+  }
+
+  /// C forbids the address of a `register` variable.
+  void allowAddresses(const FunctionDecl &Function) {
+    if (U.Context.getLangOpts().CPlusPlus ||
+        !WithoutRegisters.insert(&Function).second)
+      return;
+    std::optional<size_t> Begin = U.Log.find(Function.getLocation());
+    std::optional<size_t> End =
+        U.Log.find(Function.getEndLoc(), Begin.value_or(0));
+    for (size_t Entry = Begin.value_or(0); Entry < End.value_or(0); ++Entry)
+      if (U.Log.Tokens[Entry].is(tok::kw_register))
+        Source.replace(Entry, "");
+  }
+
+  const Unit &U;
+  const Options &Opts;
+  Editor Source;
+  Patterns Known;
+  std::map<size_t, std::vector<const PlannedRegion *>> Plans;
+  DenseSet<const FunctionDecl *> WithoutRegisters;
+  Lines Ahead, Behind;
+};
+
+} // namespace
+
+HostSource rewrite(const Unit &U, ArrayRef<PlannedRegion> Plans,
+                   const Options &Opts) {
+  return Rewriter(U, Plans, Opts).run();
+}
+
+} // namespace accc::rewrite

@@ -1,0 +1,58 @@
+//===- Rewrite.h - Host source that calls the runtime -----------*- C++ -*-===//
+
+#ifndef ACCC_REWRITE_REWRITE_H
+#define ACCC_REWRITE_REWRITE_H
+
+#include "Frontend/Reader.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace accc::rewrite {
+
+/// The outcome for one compute construct in one instantiation.
+struct PlannedRegion {
+  const frontend::Site *Where = nullptr;
+  std::string Symbol;
+  std::vector<ir::Capture> Captures = {};
+  /// Defines the accc_plan Symbol. If it is empty, Obstacle says why.
+  std::string Code = {};
+  std::string Obstacle = {};
+  bool ReadsClosure = false;
+};
+
+constexpr llvm::StringRef ClosureObstacle =
+    "A lambda's captures can be read only when Clang is the host compiler";
+constexpr llvm::StringRef InstanceObstacle =
+    "This instantiation cannot be told from another by its template arguments";
+
+struct Options {
+  /// The name by which the source includes its header.
+  std::string HeaderName;
+  frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;
+  /// One statement to a line. Otherwise all that stands for a directive is on
+  /// the directive's line, as a debugger should see it.
+  bool Readable = false;
+  bool Profile = false;
+  bool Managed = false;
+  /// Macros, as NAME=VALUE, that the source needs if it is built without accc.
+  std::vector<std::string> Macros = {};
+};
+
+struct HostSource {
+  std::string Text;
+  /// The plans and their kernels.
+  std::string Header;
+  /// The user's files that Text stands for.
+  std::vector<std::string> Files;
+};
+
+/// The compute constructs in templates whose plan the host source cannot pick.
+llvm::DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U);
+
+/// \p Plans has one entry for each site of a compute construct.
+HostSource rewrite(const frontend::Unit &U, llvm::ArrayRef<PlannedRegion> Plans,
+                   const Options &Opts);
+
+} // namespace accc::rewrite
+
+#endif // ACCC_REWRITE_REWRITE_H

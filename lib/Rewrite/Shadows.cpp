@@ -1,0 +1,96 @@
+//===- Shadows.cpp - Variables that hide the user's -----------------------===//
+
+#include "Rewrite/Shadows.h"
+
+#include "Rewrite/Shape.h"
+
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+using namespace accc::frontend;
+
+namespace accc::rewrite {
+namespace {
+
+bool isPlainName(StringRef Text) {
+  return parenthesize(Text) == Text && Text != "this";
+}
+
+/// Returns false if the name has its shadow already.
+bool claim(Shadows &Code, const std::string &Name) {
+  if (is_contained(Code.Names, Name))
+    return false;
+  Code.Names.push_back(Name);
+  return true;
+}
+
+void addPrivateRange(Shadows &Code, const Section &S, bool First,
+                     bool Inclusive) {
+  const std::string &Name = S.Base.Text;
+  std::string Begin = firstOf(S.Ranges[0]);
+  std::string Bytes = formatv("({0}) * (accc_int)sizeof *{1}",
+                              lengthOf(S.Ranges[0], Inclusive, "0"), Name);
+  Code.Outer.push_back(formatv("ACCC_ON_EXIT(accc_free_private) void "
+                               "*accc_copy_{0} = accc_private({1}, {2});",
+                               Name, First ? Name + " + " + Begin : "0",
+                               Bytes));
+  Code.Outer.push_back(formatv("__typeof__({0}) accc_outer_{0} = "
+                               "(__typeof__(&*{0}))accc_copy_{0} - {1};",
+                               Name, Begin));
+  Code.Inner.push_back(formatv("__typeof__({0}) {0} = accc_outer_{0};", Name));
+}
+
+} // namespace
+
+void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
+  const std::string &Name = S.Base.Text;
+  QualType Ty = S.Base.Value->getType();
+  const Type *Element = Ty->getBaseElementTypeUnsafe();
+  bool IsRange = Ty->isPointerType() && !S.Ranges.empty();
+  bool IsConstant = IsRange ? Ty->getPointeeType().isConstQualified()
+                            : Ty.getCanonicalType().isConstQualified();
+  if (!isPlainName(Name) || !S.Base.Value->isLValue() || IsConstant ||
+      Ty->isIncompleteType() || !claim(Code, Name))
+    return;
+  if (IsRange)
+    return addPrivateRange(Code, S, First, Inclusive);
+  // An object is copied even for `private`: it may have no other constructor.
+  if (!First && (Ty->isArrayType() || !Element->getAsCXXRecordDecl()))
+    return Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
+  Code.Outer.push_back(
+      formatv("__typeof__({0}) *accc_outer_{0} = ACCC_ADDRESS({0});", Name));
+  if (!Ty->isArrayType())
+    return Code.Inner.push_back(
+        formatv("__typeof__({0}) {0} = *accc_outer_{0};", Name));
+  Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
+  Code.Setup.push_back(
+      formatv("__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});", Name));
+}
+
+void addDeviceAddress(Shadows &Code, const Section &S) {
+  std::string Name = parenthesize(S.Base.Text);
+  QualType Ty = S.Base.Value->getType();
+  if ((!Ty->isPointerType() && !Ty->isArrayType()) || !claim(Code, Name))
+    return;
+  std::string Address = formatv(
+      "accc_enabled ? accc_use_device(&accc_here, {0}, {1}) : (void *){1}",
+      quote(S.Base.Text), Name);
+  if (!isPlainName(Name)) {
+    std::string Swap = "accc_swap_" + utostr(Code.Names.size());
+    Code.Outer.push_back(
+        formatv("ACCC_ON_EXIT(accc_swap_back) accc_swap {0} = {{&{1}, {1}};",
+                Swap, Name));
+    Code.Setup.push_back(
+        formatv("accc_set_pointer(&{0}, {1});", Name, Address));
+    return;
+  }
+  std::string Pointer =
+      formatv("__typeof__({0}{1})", Ty->isArrayType() ? "&*" : "", Name);
+  Code.Outer.push_back(
+      formatv("{0} accc_device_{1} = ({0})({2});", Pointer, Name, Address));
+  Code.Inner.push_back(
+      formatv("__typeof__(accc_device_{0}) {0} = accc_device_{0};", Name));
+}
+
+} // namespace accc::rewrite

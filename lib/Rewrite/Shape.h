@@ -1,0 +1,34 @@
+//===- Shape.h - What an item of a clause is --------------------*- C++ -*-===//
+
+#ifndef ACCC_REWRITE_SHAPE_H
+#define ACCC_REWRITE_SHAPE_H
+
+#include "Frontend/Directive.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::rewrite {
+
+enum class Shape {
+  Object,
+  Array,
+  Pointer,
+  /// Stands for its elements, which lie side by side.
+  Container,
+  /// Has no one stretch of memory to stand for: a constant, an array of unknown
+  /// size, a container of containers. A region moves what it touches of it.
+  Diffuse,
+};
+
+Shape shapeOf(const frontend::Section &S);
+
+/// The number of elements in \p R, and the index of the first, as accc_int.
+/// \p Whole counts the elements of the dimension.
+std::string lengthOf(const frontend::Range &R, bool Inclusive,
+                     llvm::StringRef Whole);
+std::string firstOf(const frontend::Range &R);
+std::string asInteger(llvm::StringRef Expression);
+
+} // namespace accc::rewrite
+
+#endif // ACCC_REWRITE_SHAPE_H

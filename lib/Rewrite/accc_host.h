@@ -1,0 +1,209 @@
+/*===- accc_host.h - Helpers for rewritten source -----------------*- C -*-===*\
+|*
+|* What stands in place of a directive uses these, and accc_runtime.h. Like that
+|* header, this one comes before the user's text and includes no library.
+|*
+\*===----------------------------------------------------------------------===*/
+
+#ifndef ACCC_HOST_H
+#define ACCC_HOST_H
+
+#pragma GCC system_header
+
+#include <accc_runtime.h>
+
+/* The user's warning flags are meant for the user's code. */
+#ifdef __clang__
+#define ACCC_QUIET                                                             \
+  _Pragma("GCC diagnostic push")                                               \
+      _Pragma("clang diagnostic ignored \"-Weverything\"")
+#else
+#define ACCC_IGNORE(text) _Pragma(#text)
+#define ACCC_NO_WARNING(flag) ACCC_IGNORE(GCC diagnostic ignored flag)
+/* clang-format off */
+#define ACCC_QUIET                                                             \
+  _Pragma("GCC diagnostic push")                                               \
+  ACCC_NO_WARNING("-Wpragmas")                                                 \
+  ACCC_NO_WARNING("-Wpedantic")                                                \
+  ACCC_NO_WARNING("-Wshadow")                                                  \
+  ACCC_NO_WARNING("-Wcast-qual")                                               \
+  ACCC_NO_WARNING("-Wold-style-cast")                                          \
+  ACCC_NO_WARNING("-Wuseless-cast")                                            \
+  ACCC_NO_WARNING("-Wzero-as-null-pointer-constant")                           \
+  ACCC_NO_WARNING("-Wunused-variable")                                         \
+  ACCC_NO_WARNING("-Wunused-but-set-variable")                                 \
+  ACCC_NO_WARNING("-Wuninitialized")                                           \
+  ACCC_NO_WARNING("-Wmaybe-uninitialized")
+/* clang-format on */
+#endif
+#define ACCC_LOUD _Pragma("GCC diagnostic pop")
+
+#define ACCC_ON_EXIT(function) __attribute__((__cleanup__(function)))
+#define ACCC_SCOPE(name) ACCC_ON_EXIT(accc_scope_end) accc_scope name = {0}
+#define ACCC_AT_START __attribute__((__constructor__)) static void
+
+#ifdef __cplusplus
+#define ACCC_ADDRESS(object) __builtin_addressof(object)
+#else
+#define ACCC_ADDRESS(object) (&(object))
+#endif
+
+/* The host's copy of a private range. */
+static __inline__ void *accc_private(const volatile void *from,
+                                     accc_int bytes) {
+  void *copy = __builtin_malloc(bytes > 0 ? bytes : 1);
+  if (!copy)
+    __builtin_abort();
+  if (from && bytes > 0)
+    __builtin_memcpy(copy, (const void *)from, bytes);
+  return copy;
+}
+
+static __inline__ void accc_free_private(void **copy) { __builtin_free(*copy); }
+
+/* A pointer that holds a device address for a while, as no name can hide it. */
+typedef struct accc_swap {
+  const volatile void *place;
+  const volatile void *host;
+} accc_swap;
+
+static __inline__ void accc_set_pointer(const volatile void *place,
+                                        const volatile void *value) {
+  __builtin_memcpy((void *)place, &value, sizeof value);
+}
+
+static __inline__ void accc_swap_back(accc_swap *swap) {
+  accc_set_pointer(swap->place, swap->host);
+}
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
+namespace {
+
+/*===- Clause items: containers, and what differs among instantiations ----===*/
+
+template <int N> struct accc_rank : accc_rank<N - 1> {};
+template <> struct accc_rank<0> {};
+
+template <class T>
+auto accc_first(T &item, accc_rank<3>) -> decltype(&*item.data()) {
+  return item.data();
+}
+template <class T>
+auto accc_first(T &item, accc_rank<2>) -> decltype(&*item.get()) {
+  return item.get();
+}
+template <class T>
+auto accc_first(T &item, accc_rank<1>) -> decltype(&item[0]) {
+  return &item[0];
+}
+template <class T> T *accc_first(T &item, accc_rank<0>) {
+  return ACCC_ADDRESS(item);
+}
+template <class T>
+auto accc_first(T &&item) -> decltype(accc_first(item, accc_rank<3>())) {
+  return accc_first(item, accc_rank<3>());
+}
+
+template <class T, __SIZE_TYPE__ N>
+accc_int accc_bytes(T (&item)[N], accc_rank<3>) {
+  return sizeof item;
+}
+template <class T>
+auto accc_bytes(T &item, accc_rank<2>)
+    -> decltype(accc_int(item.size() * sizeof item[0])) {
+  return item.size() * sizeof item[0];
+}
+template <class T>
+auto accc_bytes(T &item, accc_rank<1>) -> decltype(accc_int(sizeof item[0])) {
+  return -1;
+}
+template <class T>
+auto accc_bytes(T &item, accc_rank<0>) -> decltype(accc_int(!item.get())) {
+  return -1;
+}
+template <class T> accc_int accc_bytes(T &item, ...) { return sizeof item; }
+template <class T> accc_int accc_bytes(T &&item) {
+  return accc_bytes(item, accc_rank<3>());
+}
+
+/*===- Telling instantiations apart ---------------------------------------===*\
+|*
+|* A directive in a template lists the template's arguments as its key. The end
+|* of the file matches that key against a pattern for each instantiation. A type
+|* that has no name there, such as a lambda's, is known by where it was made.
+\*/
+
+template <class...> struct accc_key;
+template <long long> struct accc_value;
+
+struct accc_any;
+template <class...> struct accc_with_arguments;
+template <class> struct accc_const;
+template <class> struct accc_pointer;
+template <class> struct accc_lvalue;
+template <class> struct accc_rvalue;
+template <long Place, int Instance> struct accc_made_at;
+
+/* Defined at the end of the file. */
+template <class Key> bool accc_is_instance(int instance);
+
+template <class T> struct accc_origin {
+  static long place;
+  static bool (*is_instance)(int);
+};
+template <class T> long accc_origin<T>::place = -1;
+template <class T> bool (*accc_origin<T>::is_instance)(int);
+
+/* Runs before the constructors of the program, which may hold regions. */
+template <class T, long Place, class Key>
+__attribute__((__constructor__(101), __used__)) void accc_record_origin() {
+  accc_origin<T>::place = Place;
+  accc_origin<T>::is_instance = accc_is_instance<Key>;
+}
+
+template <long Place, class Key, class T> constexpr T accc_mark(T &&lambda) {
+  return (void)&accc_record_origin<T, Place, Key>, static_cast<T &&>(lambda);
+}
+
+template <bool Value> struct accc_verdict {
+  static bool holds() { return Value; }
+};
+template <class T, class Pattern> struct accc_match : accc_verdict<false> {};
+template <class T> struct accc_match<T, T> : accc_verdict<true> {};
+template <class T> struct accc_match<T, accc_any> : accc_verdict<true> {};
+template <class T, class P>
+struct accc_match<const T, accc_const<P>> : accc_match<T, P> {};
+template <class T, class P>
+struct accc_match<T *, accc_pointer<P>> : accc_match<T, P> {};
+template <class T, class P>
+struct accc_match<T &, accc_lvalue<P>> : accc_match<T, P> {};
+template <class T, class P>
+struct accc_match<T &&, accc_rvalue<P>> : accc_match<T, P> {};
+
+template <class T, long Place, int Instance>
+struct accc_match<T, accc_made_at<Place, Instance>> {
+  static bool holds() {
+    return accc_origin<T>::place == Place &&
+           accc_origin<T>::is_instance(Instance);
+  }
+};
+
+template <class Key, class Patterns>
+struct accc_match_all : accc_verdict<false> {};
+template <>
+struct accc_match_all<accc_key<>, accc_key<>> : accc_verdict<true> {};
+template <class T, class... Ts, class P, class... Ps>
+struct accc_match_all<accc_key<T, Ts...>, accc_key<P, Ps...>> {
+  static bool holds() {
+    return accc_match<T, P>::holds() &&
+           accc_match_all<accc_key<Ts...>, accc_key<Ps...>>::holds();
+  }
+};
+template <template <class...> class Template, class... Ts, class... Ps>
+struct accc_match<Template<Ts...>, accc_with_arguments<Ps...>>
+    : accc_match_all<accc_key<Ts...>, accc_key<Ps...>> {};
+
+} /* namespace */
+#endif
+
+#endif /* ACCC_HOST_H */

@@ -1,0 +1,130 @@
+//===- Commands.cpp - Command lines for Clang and the host compiler -------===//
+
+#include "Commands.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace accc::tool {
+namespace {
+
+/// What Clang refuses in old code, and GCC 12 and nvc++ only warn of.
+constexpr StringRef OldHabits[] = {
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "return-mismatch",
+    "register",
+    "c++11-narrowing",
+    "reserved-user-defined-literal",
+};
+
+/// A folder beside the one that holds this program.
+std::string installed(StringRef Folder) {
+  std::string Program = sys::fs::getMainExecutable("accc", nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Program)) + "/" +
+          Folder)
+      .str();
+}
+
+std::string matchingClang(const Options &Opts) {
+  return Opts.IsCxx ? ACCC_CLANG "++" : ACCC_CLANG;
+}
+
+Expected<std::string> findHostCompiler(const Options &Opts) {
+  if (Opts.HostCompiler.empty())
+    return matchingClang(Opts);
+  if (ErrorOr<std::string> Path = sys::findProgramByName(Opts.HostCompiler))
+    return *Path;
+  return createStringError("cannot find the host compiler '" +
+                           Opts.HostCompiler + "'");
+}
+
+void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
+  for (const std::string &Macro : definedMacros(Opts))
+    Command.push_back("-D" + Macro);
+  append_values(Command, "-isystem", installed("include"));
+}
+
+void addRuntime(std::vector<std::string> &Command) {
+  append_values(Command, "-L" + installed("lib"), "-Xlinker", "-rpath",
+                "-Xlinker", installed("lib"), "-Wl,--push-state,--as-needed",
+                "-laccc", "-lm", "-Wl,--pop-state");
+}
+
+bool hasArgument(const Options &Opts, HostArgument::Role Kind) {
+  return any_of(Opts.Host,
+                [&](const HostArgument &Arg) { return Arg.Kind == Kind; });
+}
+
+/// What comes before the user's arguments, which may override it.
+std::vector<std::string> hostDefaults(const Options &Opts) {
+  std::vector<std::string> Flags;
+  addEnvironment(Opts, Flags);
+  if (!hostIsClang(Opts))
+    return Flags;
+  if (!Opts.WarningsAreErrors)
+    for (StringRef Warning : OldHabits)
+      Flags.push_back(("-Wno-error=" + Warning).str());
+  Flags.insert(Flags.begin(), "--start-no-unused-arguments");
+  Flags.emplace_back("--end-no-unused-arguments");
+  return Flags;
+}
+
+} // namespace
+
+std::vector<std::string> definedMacros(const Options &Opts) {
+  // OpenACC 3.3, and the PGI Accelerator model 1.3.
+  std::vector<std::string> Macros = {"_OPENACC=202211", "_ACCEL=201011"};
+  if (Opts.Restrict)
+    Macros.emplace_back("restrict=__restrict");
+  return Macros;
+}
+
+std::vector<std::string> readingCommand(const Options &Opts,
+                                        const HostArgument &Source) {
+  std::vector<std::string> Command = {matchingClang(Opts)};
+  addEnvironment(Opts, Command);
+  // OpenMP's directives are the host compiler's business. From 5.0 on, omp.h
+  // would need them understood.
+  if (Opts.OpenMP)
+    Command.emplace_back("-D_OPENMP=201511");
+  for (const HostArgument &Arg : Opts.Host)
+    if (Arg.Kind == HostArgument::Flag)
+      append_range(Command, Arg.Words);
+  if (!Source.Language.empty())
+    append_values(Command, "-x", Source.Language);
+  append_range(Command, Source.Words);
+  return Command;
+}
+
+bool hostIsClang(const Options &Opts) {
+  return Opts.HostCompiler.empty() ||
+         sys::path::filename(Opts.HostCompiler).contains("clang");
+}
+
+Expected<int> runHostCompiler(const Options &Opts) {
+  Expected<std::string> Program = findHostCompiler(Opts);
+  if (!Program)
+    return Program.takeError();
+  std::vector<std::string> Command = {*Program};
+  append_range(Command, hostDefaults(Opts));
+  for (const HostArgument &Arg : Opts.Host)
+    append_range(Command, Arg.Words);
+  if (Opts.Links && (hasArgument(Opts, HostArgument::Source) ||
+                     hasArgument(Opts, HostArgument::OtherInput)))
+    addRuntime(Command);
+
+  std::string Fault;
+  int Status = sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Command),
+                                   std::nullopt, {}, 0, 0, &Fault);
+  if (Status < 0)
+    return createStringError("'" + *Program + "' failed: " + Fault);
+  return Status;
+}
+
+} // namespace accc::tool

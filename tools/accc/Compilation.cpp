@@ -1,0 +1,232 @@
+//===- Compilation.cpp - One run of the driver ----------------------------===//
+
+#include "Compilation.h"
+
+#include "Commands.h"
+
+#include "Frontend/Errors.h"
+#include "Rewrite/Editor.h"
+
+#include "clang/Lex/Preprocessor.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+
+namespace accc::tool {
+namespace {
+
+Error writeFile(const Twine &Path, StringRef Text) {
+  return writeToOutput(Path.str(), [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+Error copyFile(const Twine &From, const Twine &To) {
+  auto Buffer = MemoryBuffer::getFileOrSTDIN(From);
+  return Buffer ? writeFile(To, (*Buffer)->getBuffer())
+                : createFileError(From, Buffer.getError());
+}
+
+/// Host source includes its header, so it does not count as preprocessed.
+std::string hostSourceName(StringRef Path) {
+  StringRef Extension = sys::path::extension(Path);
+  StringRef Plain = Extension == ".i"    ? ".c"
+                    : Extension == ".ii" ? ".cpp"
+                                         : Extension;
+  return (sys::path::stem(Path) + Plain).str();
+}
+
+/// It must be fit to stand in an #include.
+std::string headerName(StringRef Path) {
+  std::string Stem = sys::path::stem(Path).str();
+  std::ranges::replace_if(
+      Stem, [](char C) { return !isAlnum(C) && C != '-'; }, '_');
+  return Stem + ".accc.h";
+}
+
+Error writeHostSource(StringRef Folder, StringRef Path,
+                      const rewrite::HostSource &Source) {
+  if (Error Fault = writeFile(Folder + "/" + headerName(Path), Source.Header))
+    return Fault;
+  return writeFile(Folder + "/" + hostSourceName(Path), Source.Text);
+}
+
+void requireOffload(const frontend::Unit &U, const CompiledRegion &Region) {
+  if (Region.Report.Offloaded)
+    return;
+  std::string Why = Region.Host.Obstacle;
+  for (const ir::Remark &R : Region.Report.Remarks)
+    if (Why.empty() && R.Kind == ir::RemarkKind::Refusal)
+      Why = R.Text;
+  frontend::reportError(U.PP.getDiagnostics(),
+                        Region.Host.Where->What.Pragma.Where,
+                        "this region stays on the host: " +
+                            (Why.empty() ? "it has no parallel loop" : Why));
+}
+
+} // namespace
+
+Compilation::~Compilation() {
+  for (const std::string &Folder : ScratchFolders)
+    std::ignore = sys::fs::remove_directories(Folder);
+}
+
+Expected<int> Compilation::run() {
+  for (HostArgument &Arg : Opts.Host)
+    if (Opts.Compiles && Arg.Kind == HostArgument::Source)
+      if (Error Fault = prepare(Arg))
+        return Fault;
+  if (Failed)
+    return 1;
+  if (Error Fault = writeReports())
+    return Fault;
+  Opts.Host.push_back({HostArgument::HostOnly, Added});
+  Expected<int> Status = runHostCompiler(Opts);
+  if (!Status)
+    return Status;
+  if (Error Fault = restoreRules())
+    return Fault;
+  return Status;
+}
+
+Expected<std::string> Compilation::makeScratchFolder() {
+  SmallString<128> Folder;
+  if (std::error_code Fault = sys::fs::createUniqueDirectory("accc", Folder))
+    return createFileError("a temporary folder", Fault);
+  return ScratchFolders.emplace_back(Folder);
+}
+
+Error Compilation::prepare(HostArgument &Source) {
+  Expected<std::string> Folder = makeScratchFolder();
+  if (!Folder)
+    return Folder.takeError();
+  // A stream can be read only once.
+  std::string &Path = Source.Words[0];
+  if (Path == "-" ||
+      sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file) {
+    std::string Copy = *Folder + "/stdin";
+    if (Error Fault = copyFile(std::exchange(Path, Copy), Copy))
+      return Fault;
+    Added.emplace_back("-iquote.");
+  }
+
+  std::string Rule = *Folder + "/rule.accc.d";
+  frontend::Survey Found = frontend::survey(readingCommand(Opts, Source), Rule);
+  Opts.Restrict |= Found.UsesRestrict;
+  if (!Found.HasDirectives)
+    return Error::success();
+  if (!Found.DependencyFile.empty())
+    Rules.emplace_back(Rule, Found.DependencyFile);
+
+  std::optional<Translation> Result = translate(Source);
+  if (!Result) {
+    Failed = true;
+    return Error::success();
+  }
+  if (!Opts.EmitFolder.empty())
+    if (Error Fault = emit(Path, *Result))
+      return Fault;
+  return substitute(Source, *Result, *Folder);
+}
+
+std::optional<Compilation::Translation>
+Compilation::translate(const HostArgument &Source) {
+  Translation Result;
+  auto Use = [&](frontend::Unit &U) {
+    Result.Regions = compileRegions(U, Opts);
+    std::vector<rewrite::PlannedRegion> Plans;
+    size_t Earlier = Reports.size();
+    for (const CompiledRegion &Region : Result.Regions) {
+      Plans.push_back(Region.Host);
+      Reports.push_back(Region.Report);
+    }
+    report::printText(ArrayRef(Reports).drop_front(Earlier), Opts.Report,
+                      errs());
+    if (Opts.RequireOffload)
+      for (const CompiledRegion &Region : Result.Regions)
+        requireOffload(U, Region);
+    Result.Source = rewrite::rewrite(U, Plans,
+                                     {.HeaderName = headerName(Source.Words[0]),
+                                      .Ranges = Opts.Ranges,
+                                      .Readable = !Opts.EmitFolder.empty(),
+                                      .Profile = Opts.Profile,
+                                      .Managed = Opts.Managed,
+                                      .Macros = definedMacros(Opts)});
+  };
+  if (!frontend::read(readingCommand(Opts, Source), Opts.Ranges, Use))
+    return std::nullopt;
+  return Result;
+}
+
+/// The host source has the name of the user's, so that outputs get their usual
+/// names, and the folder's name is mapped away wherever it would show.
+Error Compilation::substitute(HostArgument &Source, const Translation &Result,
+                              const std::string &Folder) {
+  std::string &Path = Source.Words[0];
+  if (Error Fault = writeHostSource(Folder, Path, Result.Source))
+    return Fault;
+  StringRef UserFolder =
+      StringRef(Path).drop_back(sys::path::filename(Path).size());
+  Added.push_back(("-ffile-prefix-map=" + Folder + "/=" + UserFolder).str());
+  Added.push_back("-ffile-prefix-map=" + rewrite::workingDirectoryPrefix() +
+                  "=");
+  // For __has_include, and for includes that only the host compiler reaches.
+  for (StringRef File : Result.Source.Files) {
+    StringRef Parent = sys::path::parent_path(File);
+    append_values(Added, "-idirafter", Parent.empty() ? "." : Parent.str());
+  }
+  Path = Folder + "/" + hostSourceName(Path);
+  return Error::success();
+}
+
+Error Compilation::emit(StringRef Path, const Translation &Result) {
+  const std::string &Folder = Opts.EmitFolder;
+  if (std::error_code Fault = sys::fs::create_directories(Folder))
+    return createFileError(Folder, Fault);
+  if (sys::fs::equivalent(Path, Folder + "/" + hostSourceName(Path)))
+    return createStringError("--acc-emit would overwrite '" + Path +
+                             "'; name another folder");
+  if (!Emitted.insert(headerName(Path)).second)
+    return createStringError("--acc-emit cannot keep two sources named '" +
+                             sys::path::stem(Path) + "'; compile them apart");
+  for (const CompiledRegion &Region : Result.Regions) {
+    std::string Stem = formatv("{0}/{1}.{2}", Folder, sys::path::stem(Path),
+                               Region.Host.Symbol);
+    for (auto [Suffix, Kernels] : {std::pair(".gpu.cl", &Region.Report.Kernels),
+                                   std::pair(".cpu.cl", &Region.CpuKernels)})
+      if (!Kernels->empty())
+        if (Error Fault = writeFile(Stem + Suffix, *Kernels))
+          return Fault;
+  }
+  return writeHostSource(Folder, Path, Result.Source);
+}
+
+Error Compilation::writeReports() const {
+  // Makefiles repeat their flags on the link line, which has nothing to tell.
+  if (ScratchFolders.empty())
+    return Error::success();
+  for (const auto &[Path, Print] : Opts.ReportFiles) {
+    std::string Text;
+    raw_string_ostream Out(Text);
+    Print(Reports, Out);
+    if (Error Fault = writeFile(Path, Text))
+      return Fault;
+  }
+  return Error::success();
+}
+
+/// The host compiler's rules name the host source.
+Error Compilation::restoreRules() const {
+  for (const auto &[Rule, Place] : Rules)
+    if (Error Fault = copyFile(Rule, Place))
+      return Fault;
+  return Error::success();
+}
+
+} // namespace accc::tool

@@ -1,0 +1,32 @@
+//===- Main.cpp - The accc and accc++ programs ----------------------------===//
+
+#include "Compilation.h"
+
+#include "llvm/Support/WithColor.h"
+
+using namespace accc::tool;
+using namespace llvm;
+
+static Expected<int> run(ArrayRef<const char *> Arguments) {
+  Expected<Options> Opts = parseOptions(Arguments);
+  if (!Opts)
+    return Opts.takeError();
+  if (Opts->Help) {
+    printHelp(outs());
+    return 0;
+  }
+  if (Opts->Version) {
+    outs() << "accc " ACCC_VERSION "\n";
+    outs().flush();
+    Opts->Host = {{HostArgument::HostOnly, {"--version"}}};
+  }
+  return Compilation(std::move(*Opts)).run();
+}
+
+int main(int Count, const char **Arguments) {
+  Expected<int> Status = run(ArrayRef(Arguments, Count));
+  if (Status)
+    return *Status;
+  WithColor::error(errs(), "accc") << toString(Status.takeError()) << '\n';
+  return 1;
+}

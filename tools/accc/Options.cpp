@@ -1,0 +1,308 @@
+//===- Options.cpp - The command line -------------------------------------===//
+
+#include "Options.h"
+
+#include "clang/Driver/Types.h"
+#include "clang/Options/Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace id = clang::options;
+
+namespace accc::tool {
+namespace {
+
+/// Returns false if the value is not one that the flag takes.
+using Effect = bool (*)(Options &, StringRef Value);
+
+template <bool Options::*Field> bool enable(Options &Opts, StringRef) {
+  return Opts.*Field = true;
+}
+
+template <std::string Options::*Field>
+bool store(Options &Opts, StringRef Value) {
+  Opts.*Field = Value;
+  return !Value.empty();
+}
+
+bool ignore(Options &, StringRef) { return true; }
+
+bool pass(Options &Opts, const char *Flag,
+          HostArgument::Role Kind = HostArgument::Flag) {
+  Opts.Host.push_back({Kind, {Flag}});
+  return true;
+}
+
+bool keepMultipliesApart(Options &Opts, StringRef) {
+  Opts.Schedule.FuseMultiplyAdd = false;
+  return pass(Opts, "-ffp-contract=off");
+}
+
+bool enableOpenMP(Options &Opts, StringRef) {
+  Opts.OpenMP = true;
+  return pass(Opts, "-fopenmp", HostArgument::HostOnly);
+}
+
+/// `-ta=nvidia,time` and `-ta=tesla:cc80,managed`.
+bool readTarget(Options &Opts, StringRef Value) {
+  SmallVector<StringRef> Words;
+  SplitString(Value, Words, ",:");
+  Opts.Profile |= is_contained(Words, "time");
+  Opts.Managed |=
+      is_contained(Words, "managed") || is_contained(Words, "unified");
+  return !is_contained(Words, "nofma") || keepMultipliesApart(Opts, "");
+}
+
+bool readInfo(Options &Opts, StringRef Value) {
+  for (StringRef Topic : split(Value, ','))
+    if (Topic.empty() || Topic == "accel" || Topic == "acc" || Topic == "all")
+      Opts.Report = report::Detail::All;
+  return true;
+}
+
+bool readNegativeInfo(Options &Opts, StringRef) {
+  Opts.Report = std::max(Opts.Report, report::Detail::Refusals);
+  return true;
+}
+
+bool addReportFile(Options &Opts, StringRef Path) {
+  ReportPrinter Printer =
+      StringSwitch<ReportPrinter>(sys::path::extension(Path))
+          .Case(".json", report::printJson)
+          .Case(".sarif", report::printSarif)
+          .Default(nullptr);
+  Opts.ReportFiles.emplace_back(Path, Printer);
+  return Printer != nullptr;
+}
+
+bool readRanges(Options &Opts, StringRef Value) {
+  Opts.Ranges = Value == "pgi" ? frontend::RangeRule::Inclusive
+                               : frontend::RangeRule::Length;
+  return Value == "pgi" || Value == "openacc";
+}
+
+enum class Form {
+  Bare,     ///< `-flag`
+  Valued,   ///< `-flag=value` or `-flag value`
+  Optional, ///< `-flag` or `-flag=value`
+  Prefix,   ///< Anything that begins so.
+};
+
+struct Flag {
+  StringRef Name;
+  Form Syntax;
+  Effect Apply = ignore;
+  StringRef Value = {};
+  /// Flags with no help are accepted for the sake of existing makefiles.
+  StringRef Help = {};
+};
+
+using enum Form;
+
+const Flag Flags[] = {
+    {"-Minfo", Optional, readInfo, "accel",
+     "report what each region became, and why"},
+    {"-Mneginfo", Optional, readNegativeInfo, "",
+     "report only what stayed sequential"},
+    {"--acc-report", Valued, addReportFile, "FILE.json|.sarif",
+     "write the report to a file"},
+    {"--acc-emit", Valued, store<&Options::EmitFolder>, "DIR",
+     "keep the host source and the kernels"},
+    {"--acc-require-offload", Bare, enable<&Options::RequireOffload>, "",
+     "make a region that stays on the host an error"},
+    {"--acc-ranges", Valued, readRanges, "pgi|openacc",
+     "read every x[a:b] as first:last, or as first:length"},
+    {"--acc-host-compiler", Valued, store<&Options::HostCompiler>, "PROGRAM",
+     "compile and link the host code with another compiler"},
+    {"--acc-dump", Valued,
+     [](Options &Opts, StringRef Pass) {
+       Opts.Dump = Pass;
+       return Pass == "lower" || Pass == "normalize";
+     },
+     "lower|normalize", "print each region after this pass"},
+    {"-Msafeptr", Optional,
+     [](Options &Opts, StringRef) { return Opts.Schedule.SafePointers = true; },
+     "", "promise that different pointers never overlap"},
+    {"--restrict", Bare, enable<&Options::Restrict>, "",
+     "make restrict a keyword in C++"},
+    {"-Mnofma", Bare, keepMultipliesApart, "",
+     "round each multiply and each add"},
+    {"-ffp-contract=off", Bare, keepMultipliesApart},
+    {"-Kieee", Bare,
+     [](Options &Opts, StringRef) {
+       Opts.Schedule.ReorderFloats = false;
+       return true;
+     },
+     "", "keep floating sums in the order of the source"},
+    {"-ta", Valued, readTarget, "time,managed,nofma",
+     "profile; move heap blocks on demand; as -Mnofma"},
+    {"-gpu", Valued, readTarget, "time,managed,nofma", "as -ta"},
+    {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
+    {"-fopenmp", Bare, enableOpenMP},
+    {"-fast", Bare, [](Options &Opts, StringRef) { return pass(Opts, "-O3"); },
+     "", "as -O3"},
+    {"-c99", Bare,
+     [](Options &Opts, StringRef) {
+       return Opts.IsCxx || pass(Opts, "-std=gnu99");
+     },
+     "", "as -std=gnu99"},
+    {"-c11", Bare,
+     [](Options &Opts, StringRef) {
+       return Opts.IsCxx || pass(Opts, "-std=gnu11");
+     }},
+    {"--help", Bare, enable<&Options::Help>, "", "print this text"},
+    {"-help", Bare, enable<&Options::Help>},
+    {"--version", Bare, enable<&Options::Version>, "", "print the version"},
+    {"-V", Bare, enable<&Options::Version>},
+    {"-acc", Optional},
+    {"-fopenacc", Prefix},
+    {"-foffload", Prefix},
+    {"-target=gpu", Bare},
+    {"-target=multicore", Bare},
+    {"-tp", Valued},
+    {"-Minform", Valued},
+    {"-Minline", Optional},
+    {"-Mautoinline", Optional},
+    {"-Mipa", Optional},
+    {"-Mvect", Optional},
+    {"-Munroll", Optional},
+    {"-Mfprelaxed", Optional},
+    {"-Mfma", Bare},
+    {"-Mlarge_arrays", Bare},
+    {"-Knoieee", Bare},
+};
+
+bool matches(const Flag &F, StringRef Word) {
+  if (!Word.consume_front(F.Name))
+    return false;
+  return Word.empty() || F.Syntax == Prefix ||
+         (F.Syntax != Bare && Word[0] == '=');
+}
+
+bool isTranslated(clang::driver::types::ID Type) {
+  using namespace clang::driver::types;
+  return is_contained({TY_C, TY_CXX, TY_PP_C, TY_PP_CXX}, Type);
+}
+
+class OptionParser {
+public:
+  OptionParser(ArrayRef<const char *> Words, Options &Opts)
+      : Words(Words), List(Words.begin(), Words.end()), Opts(Opts) {}
+
+  Error run() {
+    while (Next < Words.size()) {
+      StringRef Word = Words[Next];
+      const Flag *Own =
+          find_if(Flags, [&](const Flag &F) { return matches(F, Word); });
+      if (Error Fault =
+              Own == std::end(Flags) ? readHostArgument() : readOwn(*Own))
+        return Fault;
+    }
+    return Error::success();
+  }
+
+private:
+  Error readOwn(const Flag &F) {
+    StringRef Word = Words[Next++];
+    StringRef Value = Word.split('=').second;
+    if (F.Syntax == Valued && Word == F.Name && Next < Words.size())
+      Value = Words[Next++];
+    if (F.Apply(Opts, Value))
+      return Error::success();
+    return createStringError("'" + Value + "' is no value for " + F.Name + "=" +
+                             F.Value);
+  }
+
+  /// Clang's table tells the values of flags from inputs.
+  Error readHostArgument() {
+    unsigned First = Next;
+    StringRef Word = Words[First];
+    if (Word.starts_with("--acc-"))
+      return createStringError("unknown flag '" + Word + "'; see --help");
+    std::unique_ptr<opt::Arg> Parsed = clang::getDriverOptTable().ParseOneArg(
+        List, Next, opt::Visibility(id::ClangOption));
+    if (!Parsed)
+      return createStringError("'" + Word + "' needs a value");
+    HostArgument::Role Kind = classify(*Parsed);
+    Opts.Host.push_back(
+        {Kind, {Words.begin() + First, Words.begin() + Next}, Language});
+    return Error::success();
+  }
+
+  HostArgument::Role classify(const opt::Arg &Parsed) {
+    const opt::Option &Option = Parsed.getOption();
+    auto IsAny = [&](auto... Ids) { return (Option.matches(Ids) || ...); };
+    if (IsAny(id::OPT_INPUT))
+      return classifyInput(Parsed.getValue());
+    if (IsAny(id::OPT_x))
+      Language = Parsed.containsValue("none") ? "" : Parsed.getValue();
+    if (IsAny(id::OPT_E, id::OPT_M, id::OPT_MM, id::OPT__HASH_HASH_HASH))
+      Opts.Compiles = Opts.Links = false;
+    // The runtime is a shared library.
+    if (IsAny(id::OPT_c, id::OPT_S, id::OPT_fsyntax_only, id::OPT_r,
+              id::OPT_static))
+      Opts.Links = false;
+    Opts.WarningsAreErrors |= Parsed.getAsString(List) == "-Werror";
+    Opts.OpenMP |= IsAny(id::OPT_fopenmp_EQ);
+    if (IsAny(id::OPT_l))
+      return HostArgument::OtherInput;
+    return IsAny(id::OPT_UNKNOWN, id::OPT_x, id::OPT_v, id::OPT_H, id::OPT_S,
+                 id::OPT_fopenmp_EQ, id::OPT_fopenmp_simd,
+                 id::OPT_save_temps_EQ, id::OPT_MJ, id::OPT_ftime_report)
+               ? HostArgument::HostOnly
+               : HostArgument::Flag;
+  }
+
+  HostArgument::Role classifyInput(StringRef Path) const {
+    namespace types = clang::driver::types;
+    types::ID Type = Language.empty()
+                         ? types::lookupTypeForExtension(
+                               sys::path::extension(Path).substr(1))
+                         : types::lookupTypeForTypeSpecifier(Language.c_str());
+    return isTranslated(Type) ? HostArgument::Source : HostArgument::OtherInput;
+  }
+
+  ArrayRef<const char *> Words;
+  opt::InputArgList List;
+  Options &Opts;
+  unsigned Next = 0;
+  std::string Language;
+};
+
+} // namespace
+
+Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
+  Options Opts;
+  Opts.IsCxx = sys::path::filename(Arguments[0]).contains("++");
+  SmallVector<const char *> Words(Arguments.drop_front());
+  BumpPtrAllocator Storage;
+  if (Error Fault = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                        .expandResponseFiles(Words))
+    return Fault;
+  erase_if(Words, [](StringRef Word) { return Word.empty(); });
+  if (Error Fault = OptionParser(Words, Opts).run())
+    return Fault;
+  return Opts;
+}
+
+void printHelp(raw_ostream &Out) {
+  Out << "usage: accc [flag | file]...     for C\n"
+         "       accc++ [flag | file]...   for C++\n\n"
+         "Compiles OpenACC and PGI Accelerator directives to OpenCL "
+         "kernels.\n\n";
+  for (const Flag &F : Flags) {
+    if (F.Help.empty())
+      continue;
+    std::string Usage = (F.Name + (F.Value.empty() ? "" : "=") + F.Value).str();
+    Out << "  " << left_justify(Usage, 36) << F.Help << '\n';
+  }
+  Out << "\nOther flags go to the host compiler, which is Clang by default.\n";
+}
+
+} // namespace accc::tool

@@ -1,0 +1,68 @@
+//===- Options.h - The command line -----------------------------*- C++ -*-===//
+
+#ifndef ACCC_TOOL_OPTIONS_H
+#define ACCC_TOOL_OPTIONS_H
+
+#include "Frontend/Reader.h"
+#include "Report/Report.h"
+#include "Schedule/Plan.h"
+
+#include "llvm/Support/Error.h"
+
+namespace accc::tool {
+
+/// One flag with its values, or one input, for the host compiler.
+struct HostArgument {
+  enum Role {
+    Flag,
+    /// A flag that accc's own reading of the source leaves out.
+    HostOnly,
+    /// C or C++.
+    Source,
+    /// An object, a library, or a source in another language.
+    OtherInput,
+  };
+  Role Kind;
+  std::vector<std::string> Words;
+  /// For a source, the language that `-x` gave it, if any.
+  std::string Language = {};
+};
+
+using ReportPrinter = void (*)(llvm::ArrayRef<report::RegionReport>,
+                               llvm::raw_ostream &);
+
+struct Options {
+  /// The program was called as accc++.
+  bool IsCxx = false;
+  std::vector<HostArgument> Host;
+  std::string HostCompiler;
+  bool Compiles = true;
+  bool Links = true;
+  bool WarningsAreErrors = false;
+  bool OpenMP = false;
+  bool Restrict = false;
+
+  schedule::Options Schedule;
+  frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;
+  bool Profile = false;
+  bool Managed = false;
+
+  report::Detail Report = report::Detail::Warnings;
+  std::vector<std::pair<std::string, ReportPrinter>> ReportFiles;
+  std::string EmitFolder;
+  /// The pass after which the IR is printed.
+  std::string Dump;
+  bool RequireOffload = false;
+  bool Suggest = false;
+  bool Help = false;
+  bool Version = false;
+};
+
+/// \p Arguments begin with the program's name.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Arguments);
+
+void printHelp(llvm::raw_ostream &Out);
+
+} // namespace accc::tool
+
+#endif // ACCC_TOOL_OPTIONS_H
