@@ -1,0 +1,1 @@
+add_component(Normalize USES accc-IR PRECOMPILE Passes.h)

@@ -1,0 +1,85 @@
+//===- ArrayMap.cpp - The array that holds each byte ----------------------===//
+
+#include "Normalize/ArrayMap.h"
+
+#include "Normalize/Linear.h"
+#include "Normalize/Naming.h"
+#include "Normalize/Simplify.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <numeric>
+
+namespace accc::norm {
+
+ArrayMap::ArrayMap(Context &C, PointsTo &Pointers)
+    : C(C), Clusters(Pointers.clusters()) {
+  for (const Cluster &Place : Clusters)
+    ByRoot[Place.Bytes.Object].push_back(&Place);
+}
+
+const Cluster *ArrayMap::clusterAt(const Root *Object, int64_t Byte) const {
+  for (const Cluster *Place : ByRoot.lookup(Object))
+    if (Place->Bytes.Begin <= Byte && Byte < Place->Bytes.End)
+      return Place;
+  return nullptr;
+}
+
+Array *ArrayMap::makeArray(const Cluster &Place, Storage Kind) {
+  return C.ProgramArrays.emplace_back(
+      C.R.Names.makeArray(arrayName(Place), Kind));
+}
+
+ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
+  const Span &Bytes = Place.Bytes;
+  const Var *Pointer = Bytes.Object->Pointer;
+  Array *Made = makeArray(Place, Storage::Host);
+  if (!Bytes.isWhole()) {
+    Made->Base = use(Pointer) + Bytes.Begin;
+    Made->Bytes = i64(Bytes.End - Bytes.Begin);
+    return {Made, Bytes.Begin};
+  }
+  Made->Base = use(Pointer);
+  for (const Extent &Known : C.Extents)
+    if (asVar(Known.Begin) == Pointer)
+      Made->Bytes = asOffset(simplified(cast(Type::I64, Known.End) -
+                                        cast(Type::I64, Known.Begin)));
+  const Capture *Captured = C.captureIn(Pointer);
+  if (Captured && Captured->Kind == Capture::Address && Captured->Bytes)
+    Made->Bytes = i64(static_cast<int64_t>(Captured->Bytes));
+  return {Made};
+}
+
+/// The same member of different elements leads to the same array of rows.
+ArrayMap::Home ArrayMap::makeRows(const Cluster &Place) {
+  const Root &Object = *Place.Bytes.Object;
+  const Array *Parent = find(Object.Parent, Object.Within).Memory;
+  int64_t Stride = 0;
+  for (const ExprRef &Access :
+       clusterAt(Object.Parent, Object.Within)->Accesses)
+    if (ExprRef Varying = partsOf(Access->Ops[0]).Varying)
+      Stride = std::gcd(Stride, Linear(asOffset(Varying)).stride());
+  int64_t Field = Stride ? llvm::mod(Object.Field, Stride) : Object.Field;
+  const Array *&Rows = RowsByField[{Parent, Field}];
+  if (!Rows) {
+    Array *Made = makeArray(Place, Storage::Rows);
+    Made->Parent = Parent;
+    Rows = Made;
+  }
+  return {Rows};
+}
+
+ArrayMap::Home ArrayMap::find(const Root *Object, int64_t Byte) {
+  if (Object->Kind == Root::Own)
+    return {Object->Memory};
+  const Cluster *Place = clusterAt(Object, Byte);
+  if (!Place || Object->Kind == Root::Null || Object->Kind == Root::Unknown)
+    return {};
+  if (!Homes.contains(Place)) {
+    Home Made = Object->Parent ? makeRows(*Place) : makeHostArray(*Place);
+    Homes[Place] = Made;
+  }
+  return Homes[Place];
+}
+
+} // namespace accc::norm

@@ -1,0 +1,135 @@
+//===- Context.cpp - What the passes share --------------------------------===//
+
+#include "Normalize/Context.h"
+
+#include "Normalize/Linear.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <numeric>
+
+namespace accc::norm {
+
+const Var *Context::addInput(std::string Name, ExprRef Value, bool HostCopy) {
+  const Var *Target = makeVar(std::move(Name), Value->Ty);
+  Inputs[Target] = R.Entry.size();
+  R.Entry.push_back({Target, std::move(Value), HostCopy});
+  return Target;
+}
+
+const Capture *Context::captureIn(const Var *V) const {
+  const ExprRef &Value = valueOf(V);
+  return Value->Kind == Op::Capture ? &R.Captures[Value->Int] : nullptr;
+}
+
+bool canFault(const ExprRef &E) {
+  return anyNode(E, [](const Expr &Node) {
+    bool Divides =
+        (Node.Kind == Op::Div || Node.Kind == Op::Rem) && !isFloat(Node.Ty);
+    return Node.Kind == Op::Load ||
+           (Divides && asInt(Node.Ops[1]).value_or(0) <= 0);
+  });
+}
+
+bool Context::isKnownAtEntry(const ExprRef &E) const {
+  return !canFault(E) && !anyNode(E, [&](const Expr &Node) {
+    return Node.Kind == Op::AddressOf || Node.Kind == Op::Call ||
+           (Node.Variable && !isInput(Node.Variable));
+  });
+}
+
+void Context::assume(Assumption Fact) {
+  if (llvm::none_of(R.Assumptions, [&](const Assumption &Known) {
+        return same(Known.Holds, Fact.Holds);
+      }))
+    R.Assumptions.push_back(std::move(Fact));
+}
+
+Changes::Changes(Stmts List) : Vars(varsWritten(List)) {
+  forEachStmt(List, [&](const Stmt &S) {
+    const auto *Life = S.as<Declare>();
+    if (Life && Life->Variable)
+      Vars.insert(Life->Variable);
+    if (Life && Life->Memory)
+      DeclaredArrays.insert(Life->Memory);
+    if (S.is<Store>() || S.is<Atomic>())
+      Places.push_back(exprsOf(S).front());
+  });
+}
+
+bool Changes::spare(const ExprRef &E) const {
+  return !anyNode(E, [&](const Expr &Node) {
+    if (!Node.Memory)
+      return Vars.contains(Node.Variable);
+    return DeclaredArrays.contains(Node.Memory) ||
+           llvm::any_of(Places, [&](const ExprRef &Place) {
+             return mayCollide(Node, *Place);
+           });
+  });
+}
+
+bool mayCollide(const Expr &A, const Expr &B) {
+  // A pointer changes only by the store of a pointer.
+  if (A.Memory != B.Memory || (A.Ty == Type::Ptr) != (B.Ty == Type::Ptr))
+    return false;
+  // Different members of the elements of an array stay apart.
+  Linear First(A.Ops[0]), Second(B.Ops[0]);
+  int64_t Stride = std::gcd(First.stride(), Second.stride());
+  int64_t Gap = Second.Constant - First.Constant;
+  int64_t SizeA = sizeOf(A.Ty), SizeB = sizeOf(B.Ty);
+
+  if (Stride == 0)
+    return Gap < SizeA && -Gap < SizeB;
+  Gap = llvm::mod(Gap, Stride);
+  return Gap < SizeA || Stride - Gap < SizeB;
+}
+
+unsigned nodeCount(const ExprRef &E) {
+  unsigned Count = 1;
+  for (const ExprRef &Operand : E->Ops)
+    Count += nodeCount(Operand);
+  return Count;
+}
+
+llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition) {
+  if (Condition->Kind != Op::And)
+    return {Condition};
+  auto All = conjunctsOf(Condition->Ops[0]);
+  All.append(conjunctsOf(Condition->Ops[1]));
+  return All;
+}
+
+LoopHints *hintsOf(Stmt &S) {
+  if (auto *Loop = S.as<For>())
+    return &Loop->Hints;
+  auto *Loop = S.as<While>();
+  return Loop ? &Loop->Hints : nullptr;
+}
+
+Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
+              std::string Remedy) {
+  Remark Why{RemarkKind::Refusal, Where, std::move(Text)};
+  Why.Details = {{RemarkKind::Cause, Where, std::move(Cause)},
+                 {RemarkKind::Remedy, Where, std::move(Remedy)}};
+  return {Obstacle{std::move(Why)}, Where};
+}
+
+void expandStmts(Body &List, llvm::function_ref<void(Stmt &, Body &)> Expand) {
+  Body Out;
+  Out.reserve(List.size());
+  for (Stmt &S : List) {
+    for (Body *Inner : bodiesOf(S))
+      expandStmts(*Inner, Expand);
+    Expand(S, Out);
+  }
+  List = std::move(Out);
+}
+
+void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test) {
+  llvm::erase_if(List, Test);
+  for (Stmt &S : List)
+    for (Body *Inner : bodiesOf(S))
+      eraseStmts(*Inner, Test);
+}
+
+} // namespace accc::norm

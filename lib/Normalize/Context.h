@@ -1,0 +1,99 @@
+//===- Context.h - What the passes share ------------------------*- C++ -*-===//
+
+#ifndef ACCC_NORMALIZE_CONTEXT_H
+#define ACCC_NORMALIZE_CONTEXT_H
+
+#include "IR/Build.h"
+#include "IR/Region.h"
+#include "IR/Walk.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::norm {
+
+using namespace ir;
+
+/// The addresses between which a container's elements lie, known at entry.
+struct Extent {
+  ExprRef Begin;
+  ExprRef End;
+};
+
+/// A region on its way to normal form. Until the last pass no statement
+/// assigns an Input: a place that the region changes has a second variable,
+/// which Stmts begin by setting and which is the source of its Result.
+class Context {
+public:
+  explicit Context(Region &R) : R(R) {}
+
+  const Var *addInput(std::string Name, ExprRef Value, bool HostCopy = false);
+  bool isInput(const Var *V) const { return Inputs.contains(V); }
+  /// The capture that the Input \p V holds, or null.
+  const Capture *captureIn(const Var *V) const;
+  /// What the Input \p V is given.
+  const ExprRef &valueOf(const Var *V) const {
+    return R.Entry[Inputs.at(V)].Value;
+  }
+  /// Whether the host can compute \p E before the region runs.
+  bool isKnownAtEntry(const ExprRef &E) const;
+  void assume(Assumption Fact);
+
+  const Var *makeVar(std::string Name, Type Ty) {
+    return R.Names.makeVar(std::move(Name), Ty);
+  }
+  const Var *cloneVar(const Var *V) { return makeVar(V->Name, V->Ty); }
+
+  Region &R;
+  std::vector<Extent> Extents;
+  /// The program's arrays, for the pass that completes their descriptions.
+  std::vector<Array *> ProgramArrays;
+
+private:
+  /// Each Input's place in Region::Entry.
+  llvm::DenseMap<const Var *, size_t> Inputs;
+};
+
+/// What a run of statements may change.
+struct Changes {
+  explicit Changes(Stmts List);
+  /// Whether \p E has one value throughout. Pointers must be resolved.
+  bool spare(const ExprRef &E) const;
+
+  VarSet Vars;
+  ArraySet DeclaredArrays;
+  std::vector<ExprRef> Places;
+};
+
+/// Whether two accesses to arrays may ever touch a common byte.
+bool mayCollide(const Expr &A, const Expr &B);
+/// An Effect that carries addresses through the passes; see Markers.cpp.
+bool isMarker(const Stmt &S);
+
+/// Offers each reduction marker's address to \p Resolve, which yields the
+/// clause that replaces the marker, or one without an item to keep it.
+void resolveReductions(
+    Body &List, llvm::function_ref<ReductionClause(const ExprRef &)> Resolve);
+
+inline bool isInteger(Type Ty) {
+  return !isFloat(Ty) && Ty != Type::Bool && Ty != Type::Ptr;
+}
+/// Whether \p E may not be evaluated ahead of the tests that guard it.
+bool canFault(const ExprRef &E);
+unsigned nodeCount(const ExprRef &E);
+
+/// The operands of a chain of And.
+llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
+LoopHints *hintsOf(Stmt &S);
+Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
+              std::string Remedy);
+
+/// Replaces each statement, inner ones first, by what \p Expand appends.
+void expandStmts(Body &List, llvm::function_ref<void(Stmt &, Body &)> Expand);
+/// Removes the statements, at any depth, that pass \p Test.
+void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
+
+} // namespace accc::norm
+
+#endif // ACCC_NORMALIZE_CONTEXT_H

@@ -1,0 +1,170 @@
+//===- CountLoops.cpp - While becomes For ---------------------------------===//
+//
+//   i = n - 1;                          for trip in [0, n)
+//   while (0 <= i) {        becomes       a[n - 1 - trip] = 0;
+//     a[i] = 0; i = i - 1;              i = n - 1 - max(n, 0);
+//   }
+//
+// Outer loops go first, since their bounds help to count the inner ones.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/ExitTests.h"
+#include "Normalize/Passes.h"
+#include "Normalize/Simplify.h"
+#include "Normalize/TripCount.h"
+
+namespace accc::norm {
+
+/// The value that \p Before leaves in \p V, in terms that the loop does not
+/// change. \p V itself will do, since the loop is about to get a copy of it.
+static ExprRef startingValue(const Var *V, Stmts Before,
+                             const Changes &InLoop) {
+  for (size_t I = Before.size(); I-- > 0;) {
+    if (!Changes(Before[I]).Vars.contains(V))
+      continue;
+    const auto *Set = Before[I].as<Assign>();
+    if (Set && InLoop.spare(Set->Value) &&
+        Changes(Before.drop_front(I + 1)).spare(Set->Value))
+      return Set->Value;
+    break;
+  }
+  return use(V);
+}
+
+namespace {
+
+class LoopCounter {
+public:
+  explicit LoopCounter(Context &C) : C(C) {}
+  void run(Body &List);
+
+private:
+  bool convert(Stmt &S, bool TestsLast, Body &Out);
+  bool convertTestedLast(const Block &Around, Body &Out);
+  Body build(Stmt &S, const TripCount &Count, const Steps &Advancing,
+             const Substitution &Starts);
+
+  Context &C;
+  std::vector<const For *> Enclosing;
+};
+
+} // namespace
+
+Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
+                        const Substitution &Starts) {
+  While &Loop = *S.as<While>();
+  Type Ty = Count.Trips->Ty;
+  ExprRef Zero = constant(Ty, 0), Passes = maxOf(Count.Trips, Zero);
+  bool IsPlain = Count.Counter && asInt(Count.Step) == 1;
+  const Var *Index = C.makeVar(IsPlain ? Count.Counter->Name : "trip", Ty);
+  // The bounds are fixed before the variables in them move on.
+  Substitution Frozen;
+  Body Code, After;
+  for (const Var *V : llvm::make_first_range(Advancing))
+    if (asVar(Starts.at(V)) == V) {
+      const Var *Start = C.cloneVar(V);
+      Code.push_back({Assign{Start, use(V)}, S.Where});
+      Frozen[V] = use(Start);
+    }
+  auto Fixed = [&](const ExprRef &E) { return substitute(E, Frozen); };
+  if (const Var *V = Count.Counter) {
+    auto ValueAfter = [&](const ExprRef &Trips) {
+      bool IsDown = asInt(Count.Step).value_or(0) < 0;
+      return IsDown ? Count.First - Trips * -Count.Step->Int
+                    : Count.First + Trips * Count.Step;
+    };
+    restartEachPass(C, Loop.Stmts, V,
+                    IsPlain ? use(Index) : Fixed(ValueAfter(use(Index))));
+    ExprRef Last =
+        IsPlain ? maxOf(Count.First, Count.Stop) : ValueAfter(Passes);
+    After.push_back({Assign{V, cast(V->Ty, Fixed(Last))}, S.Where});
+  }
+  Code.push_back({For{Index, IsPlain ? Fixed(Count.First) : Zero,
+                      Fixed(IsPlain ? Count.Stop : Count.Trips),
+                      std::move(Loop.Stmts), std::move(Loop.Hints)},
+                  S.Where});
+  append(Code, After);
+  return Code;
+}
+
+bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
+  While &Loop = *S.as<While>();
+  if (leaves(Loop.Stmts)) {
+    Loop.Uncounted = "a break or return can leave it early";
+    return false;
+  }
+  Changes InBody(Loop.Stmts);
+  Steps Advancing = stepsIn(Loop.Stmts);
+  Advancing.remove_if([&](const auto &Entry) {
+    return !mentions(Loop.Condition, Entry.first);
+  });
+  Substitution Starts;
+  for (const Var *V : llvm::make_first_range(Advancing))
+    Starts[V] = startingValue(V, Out, InBody);
+  Requirements Needs(C, Enclosing, S.Where);
+  llvm::Expected<TripCount> Count = countTrips(
+      {Loop.Condition, InBody, Advancing, Starts, contains<Trap>(Loop.Stmts)},
+      Needs);
+  if (!Count) {
+    Loop.Uncounted = llvm::toString(Count.takeError());
+    return false;
+  }
+  if (TestsLast) {
+    // A counter that starts past its bound could wrap back into range.
+    if (!asInt(Count->Guard) || !Count->Counter ||
+        !isSigned(Count->Counter->Ty) || sizeOf(Count->Counter->Ty) < 4 ||
+        !asInt(Count->Step)) {
+      Loop.Uncounted = "its counter may wrap around";
+      return false;
+    }
+    Count->Trips = maxOf(Count->Trips, constant(Count->Trips->Ty, 1));
+    Count->Stop = maxOf(Count->Stop, Count->First + 1);
+  }
+  Needs.commit();
+  Body Code = build(S, *Count, Advancing, Starts);
+  if (asInt(Count->Guard) == 1)
+    std::move(Code.begin(), Code.end(), std::back_inserter(Out));
+  else
+    Out.push_back({If{Count->Guard, std::move(Code), {}}, S.Where});
+  return true;
+}
+
+/// `do { ... } while (i < n)`.
+bool LoopCounter::convertTestedLast(const Block &Around, Body &Out) {
+  const While *Loop =
+      Around.Stmts.size() == 1 ? Around.Stmts.front().as<While>() : nullptr;
+  if (!Loop || asInt(Loop->Condition) != 1 || Loop->Stmts.empty())
+    return false;
+  ExprRef Exits = exitCondition(Loop->Stmts.back(), Around.Label);
+  if (!Exits)
+    return false;
+  Stmt Trial = Around.Stmts.front();
+  Trial.as<While>()->Condition = opposite(Exits);
+  Trial.as<While>()->Stmts.pop_back();
+  return convert(Trial, true, Out);
+}
+
+void LoopCounter::run(Body &List) {
+  Body Out;
+  for (Stmt &S : List) {
+    bool IsCounted =
+        S.is<While>() ? convert(S, false, Out)
+                      : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);
+    if (!IsCounted)
+      Out.push_back(std::move(S));
+  }
+  List = std::move(Out);
+  for (Stmt &S : List) {
+    if (const auto *Loop = S.as<For>())
+      Enclosing.push_back(Loop);
+    for (Body *Inner : bodiesOf(S))
+      run(*Inner);
+    if (S.is<For>())
+      Enclosing.pop_back();
+  }
+}
+
+void countLoops(Context &C) { LoopCounter(C).run(C.R.Stmts); }
+
+} // namespace accc::norm

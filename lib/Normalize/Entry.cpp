@@ -1,0 +1,137 @@
+//===- Entry.cpp - What the host computes before the region ---------------===//
+
+#include "IR/Print.h"
+#include "Normalize/Passes.h"
+
+namespace accc::norm {
+
+void readCaptures(Context &C) {
+  llvm::DenseMap<int64_t, const Var *> Inputs;
+  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+    if (Node->Kind != Op::Capture)
+      return Node;
+    const Var *&V = Inputs[Node->Int];
+    const Capture &Captured = C.R.Captures[Node->Int];
+    if (!V)
+      V = C.addInput(
+          (Captured.Kind == Capture::Address ? "&" : "") + Captured.Text, Node);
+    return use(V);
+  });
+}
+
+/// Gives the size of a container, `(end - begin) / 8`, an Input of its own.
+static void nameSizes(Context &C) {
+  std::vector<const Var *> Sizes;
+  auto Name = [&](const ExprRef &Node) {
+    const ExprRef &Bytes = Node->Kind == Op::Div ? Node->Ops[0] : Node;
+    auto IsAddress = [](const ExprRef &E) {
+      return E->Kind == Op::Cast && E->Ops[0]->Ty == Type::Ptr &&
+             asVar(E->Ops[0]);
+    };
+    if (Bytes->Kind != Op::Sub || !llvm::all_of(Bytes->Ops, IsAddress) ||
+        !C.isKnownAtEntry(Node))
+      return ExprRef();
+    for (const Var *V : Sizes)
+      if (same(C.valueOf(V), Node))
+        return use(V);
+    const Var *Begin = asVar(Bytes->Ops[1]->Ops[0]);
+    return use(Sizes.emplace_back(C.addInput(
+        Begin->Name + (Node == Bytes ? "_bytes" : ".size()"), Node)));
+  };
+  // From the top down, so that a quotient is seen before its dividend.
+  auto Replace = [&](const auto &Self, const ExprRef &E) -> ExprRef {
+    if (ExprRef Named = Name(E))
+      return Named;
+    std::vector<ExprRef> Ops;
+    for (const ExprRef &Operand : E->Ops)
+      Ops.push_back(Self(Self, Operand));
+    return withOps(E, std::move(Ops));
+  };
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    for (ExprRef *E : exprsOf(S))
+      *E = Replace(Replace, *E);
+    Out.push_back(std::move(S));
+  });
+  for (Assumption &Fact : C.R.Assumptions) {
+    Fact.Holds = Replace(Replace, Fact.Holds);
+    Fact.Text = toString(Fact.Holds);
+  }
+}
+
+/// Makes the source of \p Last an Input. It takes over the load of its place,
+/// and the Input that did that becomes a copy.
+static bool seatResult(Context &C, const Result &Last) {
+  std::vector<Input> &Entry = C.R.Entry;
+  auto Loader = llvm::find_if(Entry, [&](const Input &Step) {
+    return Step.Value->Kind == Op::Load &&
+           same(Step.Value->Ops[0], Last.Address);
+  });
+  const Var *Start = std::exchange(Loader->Target, Last.Source);
+  Entry.insert(Loader + 1, {Start, use(Last.Source)});
+  Body &Code = C.R.Stmts;
+  eraseStmts(Code, [&](const Stmt &S) {
+    return S.is<Declare>() && S.as<Declare>()->Variable == Last.Source;
+  });
+  auto First = llvm::find_if(Code, [&](const Stmt &S) {
+    return varsWritten(S).contains(Last.Source);
+  });
+  if (First != Code.end() && First->is<Assign>() &&
+      asVar(First->as<Assign>()->Value) == Start)
+    Code.erase(First);
+  return varsWritten(Code).contains(Last.Source);
+}
+
+static void dropUnusedInputs(Region &R) {
+  VarSet Used = varsRead(R.Stmts);
+  auto Note = [&](const ExprRef &E) {
+    if (E)
+      forEachNode(E, [&](const ExprRef &Node) { Used.insert(Node->Variable); });
+  };
+  for (const Array *Memory : arraysUsed(R.Stmts)) {
+    Note(Memory->Base);
+    Note(Memory->Bytes);
+  }
+  for (const Assumption &Fact : R.Assumptions)
+    Note(Fact.Holds);
+  for (const Result &Last : R.Results) {
+    Used.insert(Last.Source);
+    Note(Last.Address);
+  }
+  for (const Input &Step : llvm::reverse(R.Entry))
+    if (Used.contains(Step.Target))
+      Note(Step.Value);
+  llvm::erase_if(
+      R.Entry, [&](const Input &Step) { return !Used.contains(Step.Target); });
+}
+
+/// Passes that copy code copy its labels too.
+static void renewLabels(Context &C, Body &List,
+                        llvm::DenseMap<unsigned, unsigned> &Labels) {
+  for (Stmt &S : List) {
+    if (auto *Labelled = S.as<Block>())
+      Labelled->Label = Labels[Labelled->Label] = C.R.Names.makeLabel();
+    if (auto *Jump = S.as<Leave>())
+      Jump->Label = Labels[Jump->Label];
+    for (Body *Inner : bodiesOf(S))
+      renewLabels(C, *Inner, Labels);
+  }
+}
+
+void finishEntry(Context &C) {
+  Region &R = C.R;
+  nameSizes(C);
+  llvm::erase_if(R.Results,
+                 [&](const Result &Last) { return !seatResult(C, Last); });
+  Substitution Captures;
+  for (Input &Step : R.Entry) {
+    if (Step.Value->Kind == Op::Capture)
+      Captures[Step.Target] = Step.Value;
+    else if (Step.Value->Kind == Op::Load)
+      Step.Value = substitute(Step.Value, Captures);
+  }
+  dropUnusedInputs(R);
+  llvm::DenseMap<unsigned, unsigned> Labels;
+  renewLabels(C, R.Stmts, Labels);
+}
+
+} // namespace accc::norm

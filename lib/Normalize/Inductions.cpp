@@ -1,0 +1,162 @@
+//===- Inductions.cpp - Variables that advance by a fixed step ------------===//
+//
+//   for i in [0, n) { a[k] = 0; k = k + 2; }
+//
+// becomes
+//
+//   for i in [0, n) { a[k + i * 2] = 0; }
+//   k = k + max(n, 0) * 2;
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/Inductions.h"
+
+#include "Normalize/Passes.h"
+#include "Normalize/Simplify.h"
+
+namespace accc::norm {
+
+/// Values in terms of those at the start of the pass; null where not known.
+using State = llvm::MapVector<const Var *, ExprRef>;
+
+static ExprRef valueIn(const State &Now, const Var *V) {
+  return Now.contains(V) ? Now.lookup(V) : use(V);
+}
+
+static ExprRef evaluate(const ExprRef &E, const State &Now,
+                        const Changes &InLoop) {
+  constexpr unsigned MaxNodes = 100;
+  bool IsKnown = isInteger(E->Ty);
+  Substitution Values;
+  forEachNode(E, [&](const ExprRef &Node) {
+    if (Node->Variable)
+      IsKnown &=
+          (Values[Node->Variable] = valueIn(Now, Node->Variable)) != nullptr;
+    else if (Node->Kind == Op::Load)
+      IsKnown = IsKnown && InLoop.spare(Node);
+  });
+  ExprRef Value = IsKnown ? substitute(E, Values) : nullptr;
+  return Value && nodeCount(Value) <= MaxNodes ? Value : nullptr;
+}
+
+static void execute(Stmts List, State &Now, const Changes &InLoop) {
+  for (const Stmt &S : List) {
+    if (const auto *Set = S.as<Assign>()) {
+      ExprRef Value = evaluate(Set->Value, Now, InLoop);
+      Now[Set->Target] = Value;
+    } else if (const auto *Branch = S.as<If>()) {
+      State Other = Now;
+      execute(Branch->Then, Now, InLoop);
+      execute(Branch->Else, Other, InLoop);
+      for (const Var *V : Changes(S).Vars)
+        if (!same(valueIn(Now, V), valueIn(Other, V)))
+          Now[V] = nullptr;
+    } else {
+      for (const Var *V : Changes(S).Vars)
+        Now[V] = nullptr;
+    }
+  }
+}
+
+/// `Value - V` in the type of \p V, if \p Value is a sum that holds \p V once.
+static ExprRef excess(const ExprRef &Value, const Var *V) {
+  if (asVar(Value) == V)
+    return constant(V->Ty, 0);
+  if (!isInteger(Value->Ty) || sizeOf(Value->Ty) < sizeOf(V->Ty))
+    return nullptr;
+  if (Value->Kind == Op::Cast)
+    return excess(Value->Ops[0], V);
+  if (Value->Kind != Op::Add && Value->Kind != Op::Sub)
+    return nullptr;
+  bool IsRight = Value->Kind == Op::Add && !mentions(Value->Ops[0], V);
+  ExprRef Inner = excess(Value->Ops[IsRight], V);
+  if (!Inner)
+    return nullptr;
+  ExprRef Other = cast(V->Ty, Value->Ops[!IsRight]);
+  if (Value->Kind == Op::Sub && asInt(Inner) == 0)
+    return unary(Op::Neg, Other);
+  return binary(Value->Kind, Inner, Other);
+}
+
+Steps stepsIn(Stmts LoopBody) {
+  Changes InLoop(LoopBody);
+  State AtEnd;
+  execute(LoopBody, AtEnd, InLoop);
+  Steps Found;
+  for (const auto &[V, Value] : AtEnd)
+    if (ExprRef Step = Value ? excess(Value, V) : nullptr;
+        Step && InLoop.spare(Step))
+      Found[V] = simplified(Step);
+  return Found;
+}
+
+static void retarget(Body &List, const Var *From, const Var *To) {
+  for (Stmt &S : List) {
+    if (auto *Set = S.as<Assign>(); Set && Set->Target == From)
+      Set->Target = To;
+    if (auto *Update = S.as<Atomic>(); Update && Update->Old == From)
+      Update->Old = To;
+    for (Body *Inner : bodiesOf(S))
+      retarget(*Inner, From, To);
+  }
+}
+
+void restartEachPass(Context &C, Body &LoopBody, const Var *V,
+                     const ExprRef &Value) {
+  const Var *Copy = C.cloneVar(V);
+  ExprRef Narrowed = cast(V->Ty, Value);
+  auto Changed = llvm::find_if(
+      LoopBody, [&](const Stmt &S) { return varsWritten(S).contains(V); });
+  Body Rest(std::make_move_iterator(Changed),
+            std::make_move_iterator(LoopBody.end()));
+  LoopBody.erase(Changed, LoopBody.end());
+  rewrite(LoopBody, [&](const ExprRef &Node) {
+    if (Node->Variable == V)
+      return Narrowed;
+    bool Widens = Node->Kind == Op::Cast && sizeOf(V->Ty) < sizeOf(Value->Ty) &&
+                  sizeOf(V->Ty) < sizeOf(Node->Ty) &&
+                  same(Node->Ops[0], Narrowed);
+    return Widens ? cast(Node->Ty, Value) : Node;
+  });
+  substitute(Rest, {{V, use(Copy)}});
+  retarget(Rest, V, Copy);
+  Location Where = Rest.empty() ? Location{} : Rest.front().Where;
+  LoopBody.insert(LoopBody.begin(),
+                  {{Declare{Copy}, Where}, {Assign{Copy, Narrowed}, Where}});
+  std::move(Rest.begin(), Rest.end(), std::back_inserter(LoopBody));
+}
+
+/// Narrow types wrap, so they are advanced in a type that does too.
+static ExprRef advanced(const Var *V, const ExprRef &Passes,
+                        const ExprRef &Step) {
+  Type Ty = sizeOf(V->Ty) < 4 ? Type::U32 : V->Ty;
+  return cast(V->Ty, cast(Ty, use(V)) + cast(Ty, Passes) * cast(Ty, Step));
+}
+
+void closeInductions(Context &C) {
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    Body After;
+    auto *Loop = S.as<For>();
+    for (const auto &[V, Step] : Loop ? stepsIn(Loop->Stmts) : Steps()) {
+      if (mentions(Step, Loop->Counter))
+        continue;
+      restartEachPass(C, Loop->Stmts, V,
+                      advanced(V, use(Loop->Counter) - Loop->Begin, Step));
+      ExprRef Passes = Loop->End - Loop->Begin;
+      if (canFault(Step))
+        After.push_back({If{lt(Loop->Begin, Loop->End),
+                            {{Assign{V, advanced(V, Passes, Step)}, S.Where}},
+                            {}},
+                         S.Where});
+      else
+        After.push_back(
+            {Assign{V,
+                    advanced(V, maxOf(Passes, constant(Passes->Ty, 0)), Step)},
+             S.Where});
+    }
+    Out.push_back(std::move(S));
+    append(Out, After);
+  });
+}
+
+} // namespace accc::norm

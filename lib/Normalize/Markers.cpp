@@ -1,0 +1,138 @@
+//===- Markers.cpp - Addresses that describe the code ---------------------===//
+//
+// A container's extent, a private array's size and a reduction clause's item
+// are expressions outside the code proper. As arguments of an Effect they take
+// part in every rewriting, until they are simple enough to be read off.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/Linear.h"
+#include "Normalize/Passes.h"
+#include "Normalize/PointsTo.h"
+
+namespace accc::norm {
+
+static constexpr llvm::StringLiteral ExtentMarker = "extent";
+static constexpr llvm::StringLiteral SizeMarker = "size";
+static constexpr llvm::StringLiteral ReductionMarker = "reduction";
+
+static const Effect *asMarker(const Stmt &S, llvm::StringRef Kind) {
+  const auto *Call = S.as<Effect>();
+  return Call && Call->Callee == Kind ? Call : nullptr;
+}
+
+bool isMarker(const Stmt &S) {
+  return asMarker(S, ExtentMarker) || asMarker(S, SizeMarker) ||
+         asMarker(S, ReductionMarker);
+}
+
+void placeMarkers(Context &C) {
+  expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
+    if (LoopHints *Hints = hintsOf(S)) {
+      for (const ReductionClause &Clause : Hints->Reductions)
+        if (Clause.Address)
+          bodiesOf(S).front()->push_back(
+              {Effect{ReductionMarker.str(),
+                      {Clause.Address, i32(static_cast<int>(Clause.Operator))}},
+               S.Where});
+      llvm::erase_if(Hints->Reductions, [](const ReductionClause &Clause) {
+        return Clause.Address != nullptr;
+      });
+    }
+    const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
+    Location Where = Memory ? S.Where : Location{};
+    Out.push_back(std::move(S));
+    if (!Memory || !Memory->Bytes || asInt(Memory->Bytes))
+      return;
+    auto Address = std::make_shared<Expr>(
+        Expr{.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
+    Out.push_back({Effect{SizeMarker.str(), {Address, Memory->Bytes}}, Where});
+  });
+}
+
+/// Whether \p Known describes a container of the program. A view that the
+/// region makes over a pointer says nothing about other uses of that pointer.
+static bool isOfContainer(const Context &C, const Extent &Known) {
+  const Var *Begin = asVar(Known.Begin);
+  if (!Begin)
+    return false;
+  const ExprRef &Source = C.valueOf(Begin);
+  if (Source->Kind != Op::Load)
+    return C.captureIn(Begin)->Kind == Capture::Address;
+  AddressParts Holder = partsOf(Source->Ops[0]);
+  return anyNode(Known.End, [&](const Expr &Node) {
+    if (!Node.Variable || C.valueOf(Node.Variable)->Kind != Op::Load)
+      return false;
+    AddressParts Other = partsOf(C.valueOf(Node.Variable)->Ops[0]);
+    return same(Other.Start, Holder.Start) &&
+           std::abs(Other.Displacement - Holder.Displacement) ==
+               sizeOf(Type::Ptr);
+  });
+}
+
+void readMarkers(Context &C) {
+  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+    if (const Effect *Size = asMarker(S, SizeMarker)) {
+      if (!C.isKnownAtEntry(Size->Args[1]))
+        return false;
+      const_cast<Array *>(Size->Args[0]->Memory)->Bytes =
+          asOffset(Size->Args[1]);
+      return true;
+    }
+    const Effect *Marker = asMarker(S, ExtentMarker);
+    if (!Marker)
+      return false;
+    Extent Found{Marker->Args[0], Marker->Args[1]};
+    if (!C.isKnownAtEntry(Found.Begin) || !C.isKnownAtEntry(Found.End))
+      return partsOf(Found.Begin).Start->Kind == Op::AddressOf;
+    if (isOfContainer(C, Found) &&
+        llvm::none_of(C.Extents, [&](const Extent &Known) {
+          return same(Known.Begin, Found.Begin);
+        }))
+      C.Extents.push_back(Found);
+    return true;
+  });
+}
+
+void dropMarkers(Context &C) {
+  expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
+    if (const Effect *Size = asMarker(S, SizeMarker)) {
+      const std::string &Name = Size->Args[0]->Memory->Name;
+      Out.push_back(obstacle(
+          S.Where, "Size of '" + Name + "' prevents parallelization",
+          "The size of '" + Name + "' is not known when the region starts",
+          "Give '" + Name + "' a size that the region does not compute"));
+    } else if (!asMarker(S, ExtentMarker)) {
+      Out.push_back(std::move(S));
+    }
+  });
+}
+
+using Resolver = llvm::function_ref<ReductionClause(const ExprRef &)>;
+
+static void resolveReductions(Body &List, LoopHints *Hints, Resolver Resolve) {
+  for (Stmt &S : List)
+    for (Body *Inner : bodiesOf(S))
+      resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
+  llvm::erase_if(List, [&](const Stmt &S) {
+    const Effect *Marker = asMarker(S, ReductionMarker);
+    if (!Marker || !Hints)
+      return Marker != nullptr;
+    ReductionClause Clause = Resolve(Marker->Args[0]);
+    if (!Clause.Variable && !Clause.Memory)
+      return false;
+    Clause.Operator = static_cast<ReductionOp>(Marker->Args[1]->Int);
+    if (llvm::none_of(Hints->Reductions, [&](const ReductionClause &Known) {
+          return Known.Variable == Clause.Variable &&
+                 Known.Memory == Clause.Memory;
+        }))
+      Hints->Reductions.push_back(Clause);
+    return true;
+  });
+}
+
+void resolveReductions(Body &List, Resolver Resolve) {
+  resolveReductions(List, nullptr, Resolve);
+}
+
+} // namespace accc::norm

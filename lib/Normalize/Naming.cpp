@@ -1,0 +1,67 @@
+//===- Naming.cpp - Names for what the user did not name ------------------===//
+
+#include "Normalize/Naming.h"
+
+using llvm::StringRef;
+
+namespace accc::norm {
+
+static StringRef nameOf(const Root &Object) {
+  if (Object.Parent)
+    return nameOf(*Object.Parent);
+  if (Object.Memory)
+    return Object.Memory->Name;
+  return StringRef(Object.Pointer->Name).ltrim('&');
+}
+
+static StringRef firstSpelling(const Cluster &Place) {
+  for (const ExprRef &Access : Place.Accesses)
+    if (!Access->Spelling.empty())
+      return Access->Spelling;
+  return "";
+}
+
+/// `a` for `a[i].x`, `m` for `m(i, j)`, and `v` for `v.at(i)`.
+static StringRef containerIn(StringRef Spelling) {
+  size_t Open = Spelling.find_first_of("[(");
+  StringRef Name = Spelling.take_front(Open);
+  if (Open == StringRef::npos || Spelling[Open] == '[')
+    return Name;
+  size_t Member = Name.find_last_of(".>");
+  return Member == StringRef::npos ? Name : Name.take_front(Member).rtrim('-');
+}
+
+/// `t[k].sample` for `t[k].sample[i].x`.
+static StringRef beforeLastSubscript(StringRef Spelling) {
+  int Depth = 0;
+  for (size_t I = Spelling.size(); I-- > 0;) {
+    Depth += (Spelling[I] == ']') - (Spelling[I] == '[');
+    if (Spelling[I] == '[' && Depth == 0)
+      return Spelling.take_front(I);
+  }
+  return "";
+}
+
+std::string scalarName(const Cluster &Place) {
+  const Root &Object = *Place.Bytes.Object;
+  StringRef Spelling = firstSpelling(Place);
+  if (Place.Accesses.front()->Ty == Type::Ptr)
+    Spelling = containerIn(Spelling);
+  if (Spelling.empty() || (Object.Memory && Spelling.contains('(')))
+    return nameOf(Object).str();
+  return Spelling.str();
+}
+
+std::string arrayName(const Cluster &Place) {
+  const Root &Object = *Place.Bytes.Object;
+  StringRef Name;
+  if (Object.Parent)
+    Name = beforeLastSubscript(firstSpelling(Place));
+  else if (!Place.Bytes.isWhole())
+    Name = containerIn(firstSpelling(Place));
+  if (!Name.empty())
+    return Name.str();
+  return nameOf(Object).str() + (Object.Parent ? "[]" : "");
+}
+
+} // namespace accc::norm

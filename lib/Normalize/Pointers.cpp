@@ -1,0 +1,378 @@
+//===- Pointers.cpp - Pointers become arrays and offsets ------------------===//
+//
+//   p = a + 8;                       p = 8; p_tag = 1;
+//   if (c) p = b;        becomes     if (c) { p = 0; p_tag = 2; }
+//   x = *p;                          x = p_tag == 1 ? a[p] : b[p];
+//
+// A pointer into a row also holds the offset at which the row's own pointer
+// lies in its parent. One that cannot be followed stays an address.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/ArrayMap.h"
+#include "Normalize/Passes.h"
+
+namespace accc::norm {
+
+/// A private array holds a pointer as `offset * TagLimit + tag`.
+constexpr int64_t TagBits = 16;
+constexpr int64_t TagLimit = 1 << TagBits;
+
+namespace {
+
+struct Pointer {
+  Spans Targets;
+  /// Which of the targets this is.
+  ExprRef Tag;
+  /// From the start of the target's root; then those of the rows' pointers.
+  llvm::SmallVector<ExprRef, 2> Offsets;
+
+  ExprRef offset(unsigned Level) const {
+    return Level < Offsets.size() ? Offsets[Level] : i64(0);
+  }
+};
+
+class Resolver {
+public:
+  explicit Resolver(Context &C) : C(C), Analysis(C), Arrays(C, Analysis) {}
+  void run();
+
+private:
+  using Alternative = llvm::function_ref<ExprRef(const Span &)>;
+
+  ExprRef tagOf(const Span &Target);
+  ExprRef choose(const Pointer &P, Alternative Make);
+  bool isFollowed(const ExprRef &Address) {
+    return PointsTo::canBeFollowed(Analysis.targetsOf(Address));
+  }
+  const Pointer &variablesOf(const Var *V);
+  Pointer split(const ExprRef &Address);
+  Pointer splitLoad(const ExprRef &Read);
+  ExprRef startOf(const Root *Object, const Pointer &P, unsigned Level);
+  ExprRef addressIn(const Pointer &P);
+  ExprRef place(Type Ty, const Root *Object, int64_t Byte, const Pointer &P,
+                unsigned Level);
+  ExprRef placeOf(const ExprRef &Access, const Span &Target, const Pointer &P);
+  ExprRef resolveLoad(const ExprRef &Read);
+  ExprRef resolve(const ExprRef &E);
+  void assignPointer(const Assign &Set, Body &Out);
+  void expandWrite(Stmt &S, Body &Out);
+  void expand(Stmt &S, Body &Out);
+  void refuse(const ExprRef &Access);
+  void checkEscape(const ExprRef &Value);
+
+  Context &C;
+  PointsTo Analysis;
+  ArrayMap Arrays;
+  std::vector<Span> Tagged;
+  std::map<const Var *, Pointer> Variables;
+  VarSet ResultVars;
+  Location Where;
+  std::optional<Stmt> Refusal;
+};
+
+} // namespace
+
+ExprRef Resolver::tagOf(const Span &Target) {
+  if (!llvm::is_contained(Tagged, Target))
+    Tagged.push_back(Target);
+  return i32(llvm::find(Tagged, Target) - Tagged.begin() + 1);
+}
+
+/// Picks by the tag among the alternatives that are not null.
+ExprRef Resolver::choose(const Pointer &P, Alternative Make) {
+  ExprRef Choice;
+  for (const Span &Target : llvm::reverse(P.Targets))
+    if (ExprRef Value = Make(Target))
+      Choice = Choice ? select(eq(P.Tag, tagOf(Target)), Value, Choice) : Value;
+  return Choice;
+}
+
+const Pointer &Resolver::variablesOf(const Var *V) {
+  auto [Entry, IsNew] = Variables.try_emplace(V);
+  Pointer &P = Entry->second;
+  if (!IsNew)
+    return P;
+  P.Targets = Analysis.targetsOf(use(V));
+  P.Tag = P.Targets.size() == 1 ? tagOf(P.Targets.front())
+                                : use(C.makeVar(V->Name + "_tag", Type::I32));
+  P.Offsets = {use(C.makeVar(V->Name, Type::I64))};
+  for (const Span &Target : P.Targets)
+    while (P.Offsets.size() <= Target.Object->depth())
+      P.Offsets.push_back(use(C.makeVar(V->Name + "_row", Type::I64)));
+  return P;
+}
+
+Pointer Resolver::splitLoad(const ExprRef &Read) {
+  Pointer Holder = split(Read->Ops[0]);
+  auto Field = [&](bool WantsTag) {
+    ExprRef Value = choose(Holder, [&](const Span &Target) -> ExprRef {
+      ExprRef Place = placeOf(Read, Target, Holder);
+      if (!Place)
+        return nullptr;
+      if (Target.Object->Kind == Root::Own)
+        return WantsTag ? cast(Type::I32,
+                               binary(Op::BitAnd, Place, i64(TagLimit - 1)))
+                        : binary(Op::Shr, Place, i64(TagBits));
+      Span Bytes =
+          Holder.Targets.size() == 1 ? Analysis.bytesOf(Read).front() : Target;
+      return WantsTag ? tagOf({Analysis.rowOf(Bytes, Read->Ops[0])}) : i64(0);
+    });
+    return Value ? Value : constant(WantsTag ? Type::I32 : Type::I64, 0);
+  };
+  Pointer P{Analysis.targetsOf(Read), Field(true), {Field(false)}};
+  P.Offsets.append(Holder.Offsets);
+  return P;
+}
+
+Pointer Resolver::split(const ExprRef &Address) {
+  Spans Targets = Analysis.targetsOf(Address);
+  const Var *V = asVar(Address);
+  if (V && !C.isInput(V))
+    return variablesOf(V);
+  if (Address->Kind == Op::Load)
+    return splitLoad(Address);
+  if (Address->Kind == Op::Select) {
+    ExprRef Test = resolve(Address->Ops[0]);
+    Pointer A = split(Address->Ops[1]), B = split(Address->Ops[2]);
+    Pointer P{Targets, select(Test, A.Tag, B.Tag), {}};
+    for (unsigned I = 0; I < std::max(A.Offsets.size(), B.Offsets.size()); ++I)
+      P.Offsets.push_back(select(Test, A.offset(I), B.offset(I)));
+    return P;
+  }
+  if (!Address->Ops.empty()) {
+    Pointer P = split(Address->Ops[0]);
+    if (Address->Kind == Op::Add)
+      P.Offsets[0] = P.Offsets[0] + resolve(Address->Ops[1]);
+    else if (Targets.size() == 1)
+      P = {Targets, tagOf(Targets.front()), P.Offsets};
+    return P;
+  }
+  ExprRef Offset = i64(0);
+  if (const Var *Begin = V ? Analysis.beginningOf(V) : nullptr)
+    Offset = cast(Type::I64, Address) - cast(Type::I64, use(Begin));
+  return {Targets, tagOf(Targets.front()), {Offset}};
+}
+
+/// The region's own arrays get addresses that no memory has, which serve for
+/// comparing and subtracting.
+ExprRef Resolver::startOf(const Root *Object, const Pointer &P,
+                          unsigned Level) {
+  constexpr unsigned AddressBits = 48;
+  if (Object->Parent)
+    return place(Type::Ptr, Object->Parent, Object->Within, P, Level + 1);
+  if (Object->Pointer)
+    return use(Object->Pointer);
+  return constant(Type::Ptr,
+                  Object->Memory ? tagOf({Object})->Int << AddressBits : 0);
+}
+
+ExprRef Resolver::addressIn(const Pointer &P) {
+  ExprRef Start = choose(
+      P, [&](const Span &Target) { return startOf(Target.Object, P, 0); });
+  return (Start ? Start : constant(Type::Ptr, 0)) + P.offset(0);
+}
+
+ExprRef Resolver::place(Type Ty, const Root *Object, int64_t Byte,
+                        const Pointer &P, unsigned Level) {
+  auto [Memory, Origin] = Arrays.find(Object, Byte);
+  if (!Memory)
+    return nullptr;
+  Expr Place{.Kind = Op::Load,
+             .Ty = Ty == Type::Ptr && Object->Memory ? Type::I64 : Ty,
+             .Ops = {P.offset(Level) - Origin},
+             .Memory = Memory,
+             .Line = Where.Line};
+  if (Object->Parent)
+    Place.Ops.push_back(startOf(Object, P, Level));
+  return std::make_shared<Expr>(std::move(Place));
+}
+
+/// Null if \p Target is no memory.
+ExprRef Resolver::placeOf(const ExprRef &Access, const Span &Target,
+                          const Pointer &P) {
+  std::optional<Span> Fixed = Analysis.fixedByte(Access->Ops[0]);
+  ExprRef Place =
+      place(Access->Ty, Target.Object, Fixed.value_or(Target).Begin, P, 0);
+  if (!Place)
+    return nullptr;
+  Expr Spelled = *Place;
+  Spelled.Line = Access->Line;
+  Spelled.Spelling = Access->Spelling;
+  return std::make_shared<Expr>(std::move(Spelled));
+}
+
+void Resolver::refuse(const ExprRef &Access) {
+  Location At = Where;
+  if (Access->Line && Access->Line != At.Line)
+    At = {At.File, Access->Line};
+  std::string Name =
+      Access->Spelling.empty() ? "an access" : "'" + Access->Spelling + "'";
+  Refusal = obstacle(
+      At, "Pointer chasing in " + Name + " prevents parallelization",
+      "The pointer behind " + Name +
+          " comes from a linked structure, from an "
+          "integer, or from pointers that the region rewrites in memory",
+      "Keep the elements in an array, and refer to them by index");
+}
+
+void Resolver::checkEscape(const ExprRef &Value) {
+  if (Value->Ty != Type::Ptr)
+    return;
+  for (const Span &Target : Analysis.targetsOf(Value))
+    if (const Array *Memory = Target.Object->Memory)
+      Refusal = obstacle(
+          Where,
+          "Stored address of '" + Memory->Name + "' prevents parallelization",
+          "'" + Memory->Name +
+              "' has another address on a device, or none after the region",
+          "Store an index or a value instead of the address");
+}
+
+ExprRef Resolver::resolveLoad(const ExprRef &Read) {
+  ExprRef Value;
+  if (isFollowed(Read->Ops[0])) {
+    Pointer P = split(Read->Ops[0]);
+    Value = choose(P, [&](const Span &Target) {
+      ExprRef Place = placeOf(Read, Target, P);
+      if (!Place || Read->Ty != Type::Ptr || !Target.Object->Memory)
+        return Place;
+      refuse(Read);
+      return ExprRef();
+    });
+  } else {
+    refuse(Read);
+  }
+  return Value ? Value : constant(Read->Ty, 0);
+}
+
+ExprRef Resolver::resolve(const ExprRef &E) {
+  if (E->Ty == Type::Ptr && E->Kind != Op::Select && isFollowed(E))
+    return addressIn(split(E));
+  if (E->Kind == Op::Load)
+    return resolveLoad(E);
+  if (isSubarray(E))
+    return resolve(E->Ops[0]);
+  std::vector<ExprRef> Ops;
+  for (const ExprRef &Operand : E->Ops)
+    Ops.push_back(resolve(Operand));
+  // As integers, the addresses of one array cancel.
+  if (E->Ty == Type::Bool && Ops.size() == 2 && Ops[0]->Ty == Type::Ptr)
+    return binary(E->Kind, cast(Type::I64, Ops[0]), cast(Type::I64, Ops[1]));
+  return withOps(E, std::move(Ops));
+}
+
+void Resolver::assignPointer(const Assign &Set, Body &Out) {
+  Pointer From = split(Set.Value);
+  const Pointer &To = variablesOf(Set.Target);
+  Body Moves;
+  auto Move = [&](const ExprRef &Part, const ExprRef &Value) {
+    if (const Var *V = asVar(Part)) {
+      const Var *Held = C.cloneVar(V);
+      Out.push_back({Declare{Held}, Where});
+      Out.push_back({Assign{Held, Value}, Where});
+      Moves.push_back({Assign{V, use(Held)}, Where});
+    }
+  };
+  Move(To.Tag, From.Tag);
+  for (auto [Level, Offset] : llvm::enumerate(To.Offsets))
+    Move(Offset, From.offset(Level));
+  append(Out, Moves);
+}
+
+void Resolver::expandWrite(Stmt &S, Body &Out) {
+  auto Exprs = exprsOf(std::as_const(S));
+  const ExprRef &Access = Exprs.front();
+  if (!isFollowed(Access->Ops[0])) {
+    refuse(Access);
+    return;
+  }
+  Pointer P = split(Access->Ops[0]);
+  Body Chain;
+  for (const Span &Target : llvm::reverse(P.Targets)) {
+    ExprRef Place = placeOf(Access, Target, P);
+    if (!Place ||
+        (Exprs.size() > 1 && Place->Memory->Kind == Storage::Constant))
+      continue;
+    Body Arm = {S};
+    auto Slots = exprsOf(Arm.front());
+    *Slots.front() = Place;
+    if (Place->Ty != Access->Ty) {
+      if (S.is<Atomic>() || !isFollowed(Exprs.back())) {
+        refuse(Access);
+        return;
+      }
+      Pointer Held = split(Exprs.back());
+      *Slots.back() = Held.offset(0) * TagLimit + cast(Type::I64, Held.Tag);
+    } else if (Exprs.size() > 1) {
+      checkEscape(Exprs.back());
+      *Slots.back() = resolve(Exprs.back());
+    }
+    if (!Chain.empty())
+      Arm = {{If{eq(P.Tag, tagOf(Target)), Arm, Chain}, Where}};
+    Chain = std::move(Arm);
+  }
+  if (Chain.empty())
+    Chain.push_back({Trap{}, Where});
+  append(Out, Chain);
+}
+
+void Resolver::expand(Stmt &S, Body &Out) {
+  const auto *Set = S.as<Assign>();
+  const Var *Declared = S.is<Declare>() ? S.as<Declare>()->Variable : nullptr;
+  auto IsSplit = [&](const Var *V) {
+    return V && V->Ty == Type::Ptr && !ResultVars.contains(V) &&
+           isFollowed(use(V));
+  };
+  if (S.is<Store>() || S.is<Atomic>()) {
+    expandWrite(S, Out);
+  } else if (Set && IsSplit(Set->Target)) {
+    assignPointer(*Set, Out);
+  } else if (IsSplit(Declared)) {
+    const Pointer &P = variablesOf(Declared);
+    for (const ExprRef &Part :
+         llvm::concat<const ExprRef>(llvm::ArrayRef(P.Tag), P.Offsets))
+      if (asVar(Part))
+        Out.push_back({Declare{asVar(Part)}, Where});
+  } else if (!isMarker(S)) {
+    if (Set)
+      checkEscape(Set->Value);
+    for (ExprRef *E : exprsOf(S))
+      *E = resolve(*E);
+    Out.push_back(std::move(S));
+  }
+}
+
+void Resolver::run() {
+  for (const Result &Last : C.R.Results)
+    ResultVars.insert(Last.Source);
+  resolveReductions(C.R.Stmts, [&](const ExprRef &Address) {
+    Spans Targets = Analysis.targetsOf(Address);
+    if (Targets.size() != 1)
+      return ReductionClause{};
+    Span Item = Analysis.fixedByte(Address).value_or(Targets.front());
+    return ReductionClause{
+        {}, nullptr, Arrays.find(Item.Object, Item.Begin).Memory};
+  });
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    Where = S.Where;
+    Body Expanded;
+    expand(S, Expanded);
+    if (Refusal)
+      Out.push_back(*std::exchange(Refusal, std::nullopt));
+    std::move(Expanded.begin(), Expanded.end(), std::back_inserter(Out));
+  });
+}
+
+void resolvePointers(Context &C) {
+  // What goes back to the program is an address, so it is a variable apart.
+  for (Result &Last : C.R.Results)
+    if (Last.Source->Ty == Type::Ptr) {
+      const Var *Address = C.cloneVar(Last.Source);
+      C.R.Stmts.push_back({Assign{Address, use(Last.Source)}, C.R.Where});
+      Last.Source = Address;
+    }
+  Resolver(C).run();
+}
+
+} // namespace accc::norm

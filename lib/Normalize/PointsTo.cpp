@@ -1,0 +1,210 @@
+//===- PointsTo.cpp - Which objects a pointer may point into --------------===//
+
+#include "Normalize/PointsTo.h"
+
+#include "Normalize/Linear.h"
+
+namespace accc::norm {
+
+/// Pointers that lie deeper than `T ****` belong to a list or a tree.
+constexpr unsigned MaxRowDepth = 3;
+
+AddressParts partsOf(const ExprRef &Address) {
+  if (isSubarray(Address))
+    return partsOf(Address->Ops[0]);
+  if (Address->Kind != Op::Add)
+    return {Address};
+  AddressParts Parts = partsOf(Address->Ops[0]);
+  const ExprRef &Offset = Address->Ops[1];
+  if (std::optional<int64_t> Known = asInt(Offset))
+    Parts.Displacement += *Known;
+  else
+    Parts.Varying = Parts.Varying ? Parts.Varying + Offset : Offset;
+  return Parts;
+}
+
+static bool include(Spans &Set, const Spans &More) {
+  size_t Before = Set.size();
+  for (const Span &Target : More)
+    if (!llvm::is_contained(Set, Target))
+      Set.push_back(Target);
+  return Set.size() != Before;
+}
+
+PointsTo::PointsTo(const Context &C) : C(C) {
+  for (bool Grew = true; std::exchange(Grew, false);)
+    forEachStmt(C.R.Stmts, [&](const Stmt &S) {
+      const Var *V = varSetBy(S);
+      ExprRef Place = placeWrittenBy(S);
+      if (V && V->Ty == Type::Ptr) {
+        Spans Targets = targetsOf(exprsOf(S).front());
+        if (S.is<Atomic>())
+          Targets = {{rootFor({Root::Unknown})}};
+        Grew |= include(OfVar[V], Targets);
+      }
+      if (Place && Place->Ty == Type::Ptr) {
+        Spans Targets = targetsOf(exprsOf(S).back());
+        for (const Span &Holder : targetsOf(Place->Ops[0]))
+          Grew |= include(Stored[Holder.Object], Targets);
+      }
+    });
+}
+
+const Root *PointsTo::rootFor(const Root &Key) {
+  const void *Identity = Key.Parent;
+  if (Key.Pointer)
+    Identity = Key.Pointer;
+  if (Key.Memory)
+    Identity = Key.Memory;
+  const Root *&Found = Index[{Key.Kind, Identity, Key.Within, Key.Field}];
+  if (!Found)
+    Found = &Roots.emplace_back(Key);
+  return Found;
+}
+
+const Var *PointsTo::beginningOf(const Var *Pointer) const {
+  for (const Extent &Known : C.Extents)
+    if (asVar(Known.End) == Pointer)
+      return asVar(Known.Begin);
+  return nullptr;
+}
+
+bool PointsTo::canBeFollowed(const Spans &Targets) {
+  return llvm::none_of(Targets, [](const Span &Target) {
+    return Target.Object->Kind == Root::Unknown;
+  });
+}
+
+const Root *PointsTo::rowOf(const Span &Holder, const ExprRef &Address) {
+  const Root *Parent = Holder.Object;
+  if (Parent->Kind == Root::Unknown || Parent->depth() == MaxRowDepth)
+    return rootFor({Root::Unknown});
+  AddressParts Parts = partsOf(Address);
+  int64_t Field = Parts.Displacement;
+  if (Parts.Varying)
+    Field += Linear(asOffset(Parts.Varying)).Constant;
+  return rootFor({.Kind = Root::Row,
+                  .Parent = Parent,
+                  .Within = Holder.Begin,
+                  .Field = Field});
+}
+
+Spans PointsTo::loadedBy(const ExprRef &Read) {
+  Spans Targets;
+  for (const Span &Holder : bytesOf(Read)) {
+    const Root *Object = Holder.Object;
+    if (Object->Kind == Root::Null)
+      continue;
+    Spans Written = Stored.lookup(Object);
+    include(Targets, Written);
+    bool IsOwn = Object->Kind == Root::Own;
+    bool HoldsRows = llvm::any_of(Written, [](const Span &Target) {
+      return Target.Object->Kind == Root::Row;
+    });
+    // A row is found again through its parent, which must not change.
+    if (IsOwn ? HoldsRows || Object->Memory->Kind == Storage::Constant
+              : !Written.empty())
+      include(Targets, {{rootFor({Root::Unknown})}});
+    else if (!IsOwn)
+      include(Targets, {{rowOf(Holder, Read->Ops[0])}});
+  }
+  return Targets;
+}
+
+std::optional<Span> PointsTo::fixedByte(const ExprRef &Address) {
+  AddressParts Parts = partsOf(Address);
+  const Var *Pointer = asVar(Parts.Start);
+  bool IsRoot = Parts.Start->Kind == Op::AddressOf ||
+                (C.isInput(Pointer) && !beginningOf(Pointer));
+  if (!IsRoot || !Parts.isFixed())
+    return std::nullopt;
+  return Span{targetsOf(Parts.Start).front().Object, Parts.Displacement,
+              Parts.Displacement + 1};
+}
+
+Spans PointsTo::targetsOf(const ExprRef &Pointer) {
+  switch (Pointer->Kind) {
+  case Op::Int:
+    return {{rootFor({Pointer->Int == 0 ? Root::Null : Root::Unknown})}};
+  case Op::AddressOf:
+    return {{rootFor({.Kind = Root::Own, .Memory = Pointer->Memory})}};
+  case Op::Var: {
+    const Var *V = Pointer->Variable;
+    if (!C.isInput(V))
+      return OfVar.lookup(V);
+    return {{rootFor({Root::Program, beginningOf(V) ? beginningOf(V) : V})}};
+  }
+  case Op::Add:
+    return targetsOf(Pointer->Ops[0]);
+  case Op::Select: {
+    Spans Targets = targetsOf(Pointer->Ops[1]);
+    include(Targets, targetsOf(Pointer->Ops[2]));
+    return Targets;
+  }
+  case Op::Load:
+    return loadedBy(Pointer);
+  default:
+    if (!isSubarray(Pointer))
+      return {{rootFor({Root::Unknown})}};
+    if (std::optional<Span> Start = fixedByte(Pointer))
+      return {
+          {Start->Object, Start->Begin, Start->Begin + Pointer->Ops[1]->Int}};
+    return targetsOf(Pointer->Ops[0]);
+  }
+}
+
+Spans PointsTo::bytesOf(const ExprRef &Access) {
+  Spans Targets = targetsOf(Access->Ops[0]);
+  std::optional<Span> Start = fixedByte(Access->Ops[0]);
+  if (!Start)
+    return Targets;
+  // Reading `p[k]` ahead of its guard could fault, where `*p` and members of
+  // `*p` cannot unless p is null.
+  const Var *Pointer = Start->Object->Pointer;
+  const Capture *Captured = Pointer ? C.captureIn(Pointer) : nullptr;
+  bool IsObject = !Pointer || (Captured && Captured->Kind == Capture::Address);
+  bool IsElement =
+      Start->Begin < 0 || (Start->Begin > 0 && Access->Ty != Type::Ptr &&
+                           Access->Spelling.ends_with(']'));
+  if (!IsObject && IsElement && Targets.front().isWhole())
+    return Targets;
+  return {{Start->Object, Start->Begin, Start->Begin + sizeOf(Access->Ty)}};
+}
+
+static void absorb(Cluster &Into, const Cluster &More) {
+  Into.IsScalar &= More.IsScalar && Into.Bytes == More.Bytes;
+  Into.IsWritten |= More.IsWritten;
+  Into.Bytes.End = std::max(Into.Bytes.End, More.Bytes.End);
+  llvm::append_range(Into.Accesses, More.Accesses);
+}
+
+std::vector<Cluster> PointsTo::clusters() {
+  llvm::MapVector<const Root *, std::multimap<int64_t, Cluster>> ByRoot;
+  auto Note = [&](const ExprRef &Access, bool Writes, bool IsAtomic) {
+    bool IsFixed = fixedByte(Access->Ops[0]).has_value();
+    for (const Span &Bytes : bytesOf(Access))
+      ByRoot[Bytes.Object].emplace(
+          Bytes.Begin, Cluster{Bytes,
+                               {Access},
+                               IsFixed && !IsAtomic && !Bytes.isWhole(),
+                               Writes});
+  };
+  forEachRead(C.R.Stmts,
+              [&](const ExprRef &Read) { Note(Read, false, false); });
+  forEachStmt(C.R.Stmts, [&](const Stmt &S) {
+    if (S.is<Store>() || S.is<Atomic>())
+      Note(exprsOf(S).front(), true, S.is<Atomic>());
+  });
+  std::vector<Cluster> All;
+  for (auto &[Object, Singles] : ByRoot) {
+    for (const auto &[Begin, Single] : Singles)
+      if (!All.empty() && All.back().Bytes.Object == Object &&
+          Begin < All.back().Bytes.End)
+        absorb(All.back(), Single);
+      else
+        All.push_back(Single);
+  }
+  return All;
+}
+
+} // namespace accc::norm

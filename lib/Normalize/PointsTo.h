@@ -1,0 +1,106 @@
+//===- PointsTo.h - Which objects a pointer may point into ------*- C++ -*-===//
+
+#ifndef ACCC_NORMALIZE_POINTSTO_H
+#define ACCC_NORMALIZE_POINTSTO_H
+
+#include "Normalize/Context.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <limits>
+#include <map>
+
+namespace accc::norm {
+
+/// The address Ops[0] of a member that is an array of Ops[1] bytes.
+inline bool isSubarray(const ExprRef &E) {
+  return E->Kind == Op::Call && E->Callee == "subarray";
+}
+
+/// An address as `Start + Displacement + Varying`.
+struct AddressParts {
+  ExprRef Start;
+  int64_t Displacement = 0;
+  /// An I64, or null.
+  ExprRef Varying = nullptr;
+
+  bool isFixed() const { return !Varying; }
+};
+AddressParts partsOf(const ExprRef &Address);
+
+/// An object, or a family of them. Two roots are taken to be apart.
+struct Root {
+  enum Form {
+    Null,
+    Unknown, ///< Such a pointer is plain data, and cannot be followed.
+    Program, ///< Where the Input Pointer points.
+    Own,     ///< The Private or Constant array Memory.
+    Row,     ///< Where the pointers at the offset Field of Parent point.
+  };
+  Form Kind;
+  const Var *Pointer = nullptr;
+  const Array *Memory = nullptr;
+  const Root *Parent = nullptr;
+  /// A byte of the part of Parent that holds the pointers.
+  int64_t Within = 0;
+  int64_t Field = 0;
+
+  unsigned depth() const { return Parent ? Parent->depth() + 1 : 0; }
+};
+
+/// The bytes [Begin, End) of a root.
+struct Span {
+  const Root *Object;
+  int64_t Begin = std::numeric_limits<int64_t>::min();
+  int64_t End = std::numeric_limits<int64_t>::max();
+
+  bool isWhole() const { return End == std::numeric_limits<int64_t>::max(); }
+  bool operator==(const Span &) const = default;
+};
+using Spans = llvm::SmallVector<Span, 2>;
+
+/// Accesses to one root whose bytes may overlap.
+struct Cluster {
+  Span Bytes;
+  /// Loads, and places of stores.
+  std::vector<ExprRef> Accesses;
+  /// All are plain accesses to exactly these bytes.
+  bool IsScalar;
+  bool IsWritten;
+};
+
+/// Does not depend on the order of statements, so lives should be split.
+class PointsTo {
+public:
+  explicit PointsTo(const Context &C);
+
+  Spans targetsOf(const ExprRef &Pointer);
+  /// What \p Access may touch, for each target of its address.
+  Spans bytesOf(const ExprRef &Access);
+  /// The single byte at \p Address, if it is always the same one.
+  std::optional<Span> fixedByte(const ExprRef &Address);
+  /// The start of the container that the Input \p Pointer ends, or null.
+  const Var *beginningOf(const Var *Pointer) const;
+  /// Where a pointer points that is loaded from \p Address in \p Holder.
+  const Root *rowOf(const Span &Holder, const ExprRef &Address);
+  /// Ordered by root and by offset.
+  std::vector<Cluster> clusters();
+
+  static bool canBeFollowed(const Spans &Targets);
+
+private:
+  const Root *rootFor(const Root &Key);
+  Spans loadedBy(const ExprRef &Read);
+
+  const Context &C;
+  std::deque<Root> Roots;
+  std::map<std::tuple<Root::Form, const void *, int64_t, int64_t>, const Root *>
+      Index;
+  llvm::DenseMap<const Var *, Spans> OfVar;
+  /// The pointers that the region stores in each root.
+  llvm::DenseMap<const Root *, Spans> Stored;
+};
+
+} // namespace accc::norm
+
+#endif // ACCC_NORMALIZE_POINTSTO_H

@@ -1,0 +1,132 @@
+//===- Promote.cpp - Memory at fixed addresses becomes variables ----------===//
+//
+// That is a member of one of the region's own objects, or a place in the
+// program's memory, which an Input then reads and a Result writes back.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/Naming.h"
+#include "Normalize/Passes.h"
+
+namespace accc::norm {
+
+/// The bits of \p Value, as another type of the same size.
+static ExprRef reinterpret(Type Ty, const ExprRef &Value) {
+  if (Ty == Value->Ty || (!isFloat(Ty) && !isFloat(Value->Ty)))
+    return cast(Ty, Value);
+  if (Value->Kind == Op::Bitcast)
+    return reinterpret(Ty, Value->Ops[0]);
+  return std::make_shared<Expr>(
+      Expr{.Kind = Op::Bitcast, .Ty = Ty, .Ops = {Value}});
+}
+
+namespace {
+
+class Promoter {
+public:
+  explicit Promoter(Context &C) : C(C), Pointers(C) {}
+  void run();
+
+private:
+  const Var *promoteProgramPlace(const Cluster &Place);
+  const Var *variableAt(const ExprRef &Address);
+  void expand(Stmt &S, Body &Out);
+
+  Context &C;
+  PointsTo Pointers;
+  llvm::DenseMap<const Root *, std::map<int64_t, const Var *>> Variables;
+  llvm::DenseMap<const Array *, std::vector<const Var *>> Members;
+  /// Gives the variables that the region changes their starting values.
+  Body Prologue;
+};
+
+} // namespace
+
+const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
+  const Var *Holder = Place.Bytes.Object->Pointer;
+  Type Ty = Place.Accesses.front()->Ty;
+  const Capture *Captured = C.captureIn(Holder);
+  bool IsPointerVariable = Captured && Captured->Kind == Capture::Address &&
+                           Ty == Type::Ptr && Captured->Bytes == sizeOf(Ty);
+  bool HostCopy = Captured && (Captured->HostCopy ||
+                               (IsPointerVariable && !Place.IsWritten));
+  ExprRef Address = use(Holder) + Place.Bytes.Begin;
+  const Var *Start =
+      C.addInput(scalarName(Place), load(Ty, nullptr, Address), HostCopy);
+  if (!Place.IsWritten)
+    return Start;
+  const Var *Working = C.cloneVar(Start);
+  Prologue.push_back({Assign{Working, use(Start)}});
+  if (!HostCopy)
+    C.R.Results.push_back({Working, Address});
+  return Working;
+}
+
+const Var *Promoter::variableAt(const ExprRef &Address) {
+  std::optional<Span> Byte = Pointers.fixedByte(Address);
+  if (!Byte)
+    return nullptr;
+  auto &OfObject = Variables[Byte->Object];
+  auto Found = OfObject.find(Byte->Begin);
+  return Found == OfObject.end() ? nullptr : Found->second;
+}
+
+void Promoter::expand(Stmt &S, Body &Out) {
+  if (const auto *Write = S.as<Store>())
+    if (const Var *V = variableAt(Write->Place->Ops[0]))
+      S.Node = Assign{V, reinterpret(V->Ty, Write->Value)};
+  if (const auto *Life = S.as<Declare>(); Life && Life->Memory)
+    for (const Var *V : Members.lookup(Life->Memory))
+      Out.push_back({Declare{V}, S.Where});
+  Out.push_back(std::move(S));
+}
+
+void Promoter::run() {
+  for (const Cluster &Place : Pointers.clusters()) {
+    const Root *Object = Place.Bytes.Object;
+    if (!Place.IsScalar ||
+        (Object->Memory && Object->Memory->Kind != Storage::Private))
+      continue;
+    const Var *V = Object->Memory ? C.makeVar(scalarName(Place),
+                                              Place.Accesses.front()->Ty)
+                                  : promoteProgramPlace(Place);
+    Variables[Object][Place.Bytes.Begin] = V;
+    if (Object->Memory)
+      Members[Object->Memory].push_back(V);
+  }
+  Body &Code = C.R.Stmts;
+  resolveReductions(Code, [&](const ExprRef &Address) {
+    return ReductionClause{{}, variableAt(Address)};
+  });
+  expandStmts(Code, [&](Stmt &S, Body &Out) { expand(S, Out); });
+  rewrite(Code, [&](const ExprRef &Node) {
+    const Var *V = Node->Kind == Op::Load ? variableAt(Node->Ops[0]) : nullptr;
+    return V ? reinterpret(Node->Ty, use(V)) : Node;
+  });
+  Code.insert(Code.begin(), Prologue.begin(), Prologue.end());
+}
+
+void promoteFixedPlaces(Context &C) {
+  Promoter(C).run();
+  dropUnreadArrays(C);
+}
+
+void dropUnreadArrays(Context &C) {
+  ArraySet Read;
+  forEachStmt(C.R.Stmts, [&](const Stmt &S) {
+    bool IsPlace = S.is<Store>();
+    for (const ExprRef &E : exprsOf(S))
+      forEachNode(E, [&](const ExprRef &Node) {
+        if (!std::exchange(IsPlace, false) && Node->Memory)
+          Read.insert(Node->Memory);
+      });
+  });
+  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+    const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
+    if (const auto *Write = S.as<Store>())
+      Memory = Write->Place->Memory;
+    return Memory && Memory->Kind == Storage::Private && !Read.contains(Memory);
+  });
+}
+
+} // namespace accc::norm

@@ -1,0 +1,89 @@
+//===- Requirements.cpp - Facts that are proved, or tested at launch ------===//
+
+#include "Normalize/Requirements.h"
+
+#include "IR/Print.h"
+#include "Normalize/Linear.h"
+#include "Normalize/Simplify.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace accc::norm {
+
+int64_t lowestOf(Type Ty) {
+  return isSigned(Ty) ? llvm::minIntN(8 * sizeOf(Ty)) : 0;
+}
+
+int64_t highestOf(Type Ty) {
+  unsigned Bits = 8 * sizeOf(Ty);
+  return llvm::maxIntN(isSigned(Ty) || Bits == 64 ? Bits : Bits + 1);
+}
+
+ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
+                                         Terms Allowed) const {
+  auto OfOperand = [&](unsigned Index, bool High) {
+    return extreme(cast(Type::I64, E->Ops[Index]), High, Allowed);
+  };
+  if (const Var *V = asVar(E))
+    for (const For *Loop : Enclosing)
+      if (Loop->Counter == V)
+        return extreme(Highest ? cast(Type::I64, Loop->End) - 1
+                               : cast(Type::I64, Loop->Begin),
+                       Highest, Allowed);
+  if (E->Ops.size() != 2 || !isSigned(E->Ty) || E->Kind == Op::Load)
+    return nullptr;
+  ExprRef A = OfOperand(0, Highest), B = OfOperand(1, Highest);
+  if ((E->Kind == Op::Min || E->Kind == Op::Max) && A && B)
+    return binary(E->Kind, A, B);
+  if (E->Kind == (Highest ? Op::Min : Op::Max))
+    return A ? A : B;
+  if (E->Kind == Op::Div && A && asInt(E->Ops[1]) > 0)
+    return A / E->Ops[1]->Int;
+  return nullptr;
+}
+
+ExprRef Requirements::extremeOfAtom(const ExprRef &Atom, bool Highest,
+                                    Terms Allowed) const {
+  if (Allowed == Terms::Inputs && C.isKnownAtEntry(Atom))
+    return Atom;
+  ExprRef Inner = Atom->Kind == Op::Cast ? Atom->Ops[0] : Atom;
+  if (ExprRef Found = extremeOfOperation(Inner, Highest, Allowed))
+    return Found;
+  if (isFloat(Inner->Ty) || sizeOf(Inner->Ty) == 8)
+    return nullptr;
+  return i64(Highest ? highestOf(Inner->Ty) : lowestOf(Inner->Ty));
+}
+
+ExprRef Requirements::extreme(const ExprRef &E, bool Highest,
+                              Terms Allowed) const {
+  Linear Sum(E);
+  ExprRef Total = i64(Sum.Constant);
+  for (const auto &[Atom, Factor] : Sum.Terms) {
+    ExprRef Part = extremeOfAtom(Atom, Highest == (Factor > 0), Allowed);
+    if (!Part || !llvm::isInt<31>(Factor))
+      return nullptr;
+    Total = Part * Factor + Total;
+  }
+  return simplified(Total);
+}
+
+bool Requirements::require(const ExprRef &Value, int64_t Limit, bool IsUpper) {
+  for (Terms Allowed : {Terms::Numbers, Terms::Inputs}) {
+    ExprRef Worst = extreme(Value, IsUpper, Allowed);
+    if (!Worst)
+      continue;
+    ExprRef Holds = IsUpper ? le(Worst, i64(Limit)) : le(i64(Limit), Worst);
+    if (!asInt(Holds))
+      Tests.push_back(Holds);
+    if (asInt(Holds) != 0)
+      return true;
+  }
+  return false;
+}
+
+void Requirements::commit() {
+  for (const ExprRef &Holds : Tests)
+    C.assume({Holds, toString(Holds), Where});
+}
+
+} // namespace accc::norm

@@ -1,0 +1,51 @@
+//===- Requirements.h - Facts that are proved, or tested at launch -*- C++
+//-*-===//
+
+#ifndef ACCC_NORMALIZE_REQUIREMENTS_H
+#define ACCC_NORMALIZE_REQUIREMENTS_H
+
+#include "Normalize/Context.h"
+
+namespace accc::norm {
+
+/// The ends of an integer type's range. U64 counts as far as I64 does.
+int64_t lowestOf(Type Ty);
+int64_t highestOf(Type Ty);
+
+/// Collects what a transformation at one place needs to be true.
+class Requirements {
+public:
+  Requirements(Context &C, llvm::ArrayRef<const For *> Enclosing,
+               Location Where)
+      : C(C), Enclosing(Enclosing), Where(std::move(Where)) {}
+
+  /// Whether the I64 \p Value is at least \p Limit in every iteration of the
+  /// enclosing loops, or the launch can test that it is.
+  bool atLeast(const ExprRef &Value, int64_t Limit) {
+    return require(Value, Limit, false);
+  }
+  bool atMost(const ExprRef &Value, int64_t Limit) {
+    return require(Value, Limit, true);
+  }
+  /// Hands the tests to the region, once the transformation is certain.
+  void commit();
+
+private:
+  enum class Terms { Numbers, Inputs };
+
+  bool require(const ExprRef &Value, int64_t Limit, bool IsUpper);
+  /// The highest or lowest value of \p E, in such terms; or null.
+  ExprRef extreme(const ExprRef &E, bool Highest, Terms Allowed) const;
+  ExprRef extremeOfAtom(const ExprRef &Atom, bool Highest, Terms Allowed) const;
+  ExprRef extremeOfOperation(const ExprRef &E, bool Highest,
+                             Terms Allowed) const;
+
+  Context &C;
+  llvm::ArrayRef<const For *> Enclosing;
+  Location Where;
+  std::vector<ExprRef> Tests;
+};
+
+} // namespace accc::norm
+
+#endif // ACCC_NORMALIZE_REQUIREMENTS_H

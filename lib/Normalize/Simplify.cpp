@@ -1,0 +1,279 @@
+//===- Simplify.cpp - Algebra on expressions ------------------------------===//
+
+#include "Normalize/Simplify.h"
+
+#include "Normalize/Linear.h"
+#include "Normalize/Passes.h"
+#include "Normalize/PointsTo.h"
+
+#include <bit>
+#include <cstring>
+
+namespace accc::norm {
+
+static bool isWordSized(Type Ty) { return isInteger(Ty) && sizeOf(Ty) >= 4; }
+
+/// Conversions are left out, so that moving them is no gain in itself.
+static unsigned cost(const ExprRef &E) {
+  unsigned Cost = E->Kind != Op::Cast;
+  for (const ExprRef &Operand : E->Ops)
+    Cost += cost(Operand);
+  return Cost;
+}
+
+static ExprRef simplifySum(const ExprRef &E) {
+  if (!isWordSized(E->Ty))
+    return E;
+  Linear Sum(E);
+  auto Fits = [&](int64_t N) {
+    return E->Ty != Type::I32 || llvm::isInt<32>(N);
+  };
+  if (!Fits(Sum.Constant) ||
+      !llvm::all_of(Sum.Terms, [&](const auto &T) { return Fits(T.Factor); }))
+    return E;
+  ExprRef Collected = Sum.toExpr();
+  return cost(Collected) < cost(E) ? Collected : E;
+}
+
+static ExprRef simplifyQuotient(const ExprRef &E) {
+  std::optional<int64_t> Divisor = asInt(E->Ops[1]);
+  if (!Divisor || !isWordSized(E->Ty) || !isSigned(E->Ty))
+    return E;
+  Linear Sum(E->Ops[0]);
+  return Sum.divide(*Divisor) ? Sum.toExpr() : E;
+}
+
+/// `A - B` for signed integers, if it is a constant.
+static std::optional<int64_t> distance(const ExprRef &A, const ExprRef &B) {
+  if (!isWordSized(A->Ty) || !isSigned(A->Ty))
+    return std::nullopt;
+  int64_t Distance = 0;
+  if (!Linear(A - B).Terms.empty() ||
+      llvm::SubOverflow(Linear(A).Constant, Linear(B).Constant, Distance))
+    return std::nullopt;
+  return Distance;
+}
+
+static ExprRef simplifyExtremum(const ExprRef &E) {
+  const ExprRef &A = E->Ops[0], &B = E->Ops[1];
+  if (std::optional<int64_t> Distance = distance(A, B))
+    return (*Distance < 0) == (E->Kind == Op::Min) ? A : B;
+  return E;
+}
+
+static bool isChoiceOfConstants(const ExprRef &E) {
+  return E->Kind == Op::Int ||
+         (E->Kind == Op::Select && isChoiceOfConstants(E->Ops[1]) &&
+          isChoiceOfConstants(E->Ops[2]));
+}
+
+static ExprRef simplifyComparison(const ExprRef &E) {
+  const ExprRef &A = E->Ops[0], &B = E->Ops[1];
+  if (std::optional<int64_t> Distance = distance(A, B))
+    return binary(E->Kind, i64(*Distance), i64(0));
+  if (B->Kind != Op::Int)
+    return E;
+  if (A->Kind == Op::Select && isChoiceOfConstants(A))
+    return simplified(select(A->Ops[0], binary(E->Kind, A->Ops[1], B),
+                             binary(E->Kind, A->Ops[2], B)));
+  bool TestsZero = B->Int == 0 && (E->Kind == Op::Eq || E->Kind == Op::Ne);
+  ExprRef Tested = A->Kind == Op::Cast ? A->Ops[0] : A;
+  if (TestsZero && Tested->Ty == Type::Bool)
+    return E->Kind == Op::Ne ? Tested : negate(Tested);
+  return E;
+}
+
+/// `a < b ? a : b` and its kin, on integers.
+static ExprRef asExtremum(const ExprRef &Test, const ExprRef &Then,
+                          const ExprRef &Else) {
+  if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) || !isInteger(Then->Ty))
+    return nullptr;
+  const ExprRef &Low = Test->Ops[0], &High = Test->Ops[1];
+  if (same(Low, Then) && same(High, Else))
+    return minOf(Then, Else);
+  if (same(High, Then) && same(Low, Else))
+    return maxOf(Else, Then);
+  if (Low->Ty != Then->Ty)
+    return nullptr;
+  // With arms that are shifted, as in `n <= i ? n - 1 : i`, the test must
+  // still change where the arms meet.
+  auto MeetsAt = [&](const ExprRef &Small, const ExprRef &Large) {
+    std::optional<int64_t> Shift = distance(Small - Large, Low - High);
+    return Shift == 0 || Shift == (Test->Kind == Op::Lt ? 1 : -1);
+  };
+  if (MeetsAt(Then, Else))
+    return minOf(Then, Else);
+  return MeetsAt(Else, Then) ? maxOf(Else, Then) : nullptr;
+}
+
+static ExprRef simplifySelect(const ExprRef &E) {
+  const ExprRef &Test = E->Ops[0];
+  ExprRef Then = E->Ops[1], Else = E->Ops[2];
+  if (Test->Kind == Op::Not)
+    return simplified(select(Test->Ops[0], Else, Then));
+  if (Then->Kind == Op::Select && same(Then->Ops[0], Test))
+    Then = Then->Ops[1];
+  if (Else->Kind == Op::Select && same(Else->Ops[0], Test))
+    Else = Else->Ops[2];
+  if (E->Ty == Type::Bool) {
+    if (asInt(Else) == 0 || same(Else, Test))
+      return both(Test, Then);
+    if (asInt(Then) == 1 || same(Then, Test))
+      return either(Test, Else);
+    if (asInt(Then) == 0)
+      return both(negate(Test), Else);
+    if (asInt(Else) == 1)
+      return either(negate(Test), Then);
+  }
+  if (ExprRef Extremum = asExtremum(Test, Then, Else))
+    return Extremum;
+  return withOps(E, {Test, Then, Else});
+}
+
+static ExprRef simplifyCast(const ExprRef &E) {
+  const ExprRef &Value = E->Ops[0];
+  if (Value->Ty == Type::Ptr && E->Ty == Type::I64 && Value->Kind == Op::Add)
+    return simplified(cast(Type::I64, Value->Ops[0])) + Value->Ops[1];
+  return E;
+}
+
+/// The entry of a constant table at a known \p Offset, or null.
+static ExprRef tableEntry(Type Ty, const Array *Table, int64_t Offset) {
+  if (!Table || Table->Kind != Storage::Constant || Ty == Type::Ptr ||
+      Offset < 0 ||
+      static_cast<size_t>(Offset) + sizeOf(Ty) > Table->Contents.size())
+    return nullptr;
+  uint64_t Bits = 0;
+  std::memcpy(&Bits, &Table->Contents[Offset], sizeOf(Ty));
+  if (Ty == Type::F32)
+    return floating(Ty, std::bit_cast<float>(static_cast<uint32_t>(Bits)));
+  if (Ty == Type::F64)
+    return floating(Ty, std::bit_cast<double>(Bits));
+  return constant(Ty, static_cast<int64_t>(Bits));
+}
+
+ExprRef asChoiceOfAddresses(const ExprRef &Address) {
+  if (Address->Kind == Op::Select)
+    return Address;
+  if (Address->Kind != Op::Add && !isSubarray(Address))
+    return nullptr;
+  ExprRef Choice = asChoiceOfAddresses(Address->Ops[0]);
+  if (!Choice)
+    return nullptr;
+  ExprRef Both = select(Choice->Ops[0],
+                        withOps(Address, {Choice->Ops[1], Address->Ops[1]}),
+                        withOps(Address, {Choice->Ops[2], Address->Ops[1]}));
+  return Both->Kind == Op::Select ? Both : nullptr;
+}
+
+static ExprRef simplifyLoad(const ExprRef &E) {
+  ExprRef Entry;
+  if (E->Memory) {
+    std::vector<ExprRef> Ops = E->Ops;
+    Ops[0] = asOffset(Ops[0]);
+    if (std::optional<int64_t> Offset = asInt(Ops[0]))
+      Entry = tableEntry(E->Ty, E->Memory, *Offset);
+    return Entry ? Entry : withOps(E, std::move(Ops));
+  }
+  if (ExprRef Choice = asChoiceOfAddresses(E->Ops[0]))
+    return select(Choice->Ops[0], simplifyLoad(withOps(E, {Choice->Ops[1]})),
+                  simplifyLoad(withOps(E, {Choice->Ops[2]})));
+  AddressParts Parts = partsOf(E->Ops[0]);
+  if (Parts.isFixed() && Parts.Start->Kind == Op::AddressOf)
+    Entry = tableEntry(E->Ty, Parts.Start->Memory, Parts.Displacement);
+  return Entry ? Entry : E;
+}
+
+static ExprRef simplifyNode(const ExprRef &E) {
+  switch (E->Kind) {
+  case Op::Add:
+  case Op::Sub:
+  case Op::Mul:
+    return simplifySum(E);
+  case Op::Div:
+    return simplifyQuotient(E);
+  case Op::Min:
+  case Op::Max:
+    return simplifyExtremum(E);
+  case Op::Eq:
+  case Op::Ne:
+  case Op::Lt:
+  case Op::Le:
+    return simplifyComparison(E);
+  case Op::Select:
+    return simplifySelect(E);
+  case Op::Cast:
+    return simplifyCast(E);
+  case Op::Load:
+    return simplifyLoad(E);
+  default:
+    return E;
+  }
+}
+
+ExprRef simplified(const ExprRef &E) { return rewrite(E, simplifyNode); }
+
+/// Whether `A - B >= Gap` follows from \p Facts, none of which is negative.
+static bool exceeds(const ExprRef &A, const ExprRef &B, int64_t Gap,
+                    llvm::ArrayRef<ExprRef> Facts) {
+  ExprRef Difference = cast(Type::I64, A) - cast(Type::I64, B);
+  return llvm::any_of(Facts, [&](const ExprRef &Fact) {
+    return distance(Difference, Fact).value_or(Gap - 1) >= Gap;
+  });
+}
+
+/// Settles the comparisons that the bounds of enclosing loops decide.
+static ExprRef decide(const ExprRef &E, llvm::ArrayRef<ExprRef> Facts) {
+  bool IsExtremum = E->Kind == Op::Min || E->Kind == Op::Max;
+  if ((!IsExtremum && E->Kind != Op::Lt && E->Kind != Op::Le) ||
+      !isSigned(E->Ops[0]->Ty))
+    return E;
+  const ExprRef &A = E->Ops[0], &B = E->Ops[1];
+  if (exceeds(B, A, E->Kind == Op::Lt, Facts))
+    return IsExtremum ? E->Ops[E->Kind == Op::Max] : boolean(true);
+  if (exceeds(A, B, E->Kind == Op::Le, Facts))
+    return IsExtremum ? E->Ops[E->Kind == Op::Min] : boolean(false);
+  return E;
+}
+
+static void simplify(Body &List, std::vector<ExprRef> &Facts) {
+  auto Simplified = [&](const ExprRef &E) {
+    return rewrite(E, [&](const ExprRef &Node) {
+      return decide(simplifyNode(Node), Facts);
+    });
+  };
+  for (Stmt &S : List) {
+    auto Exprs = exprsOf(S);
+    // A place stays a Load; formSelects splits one that picks.
+    if (S.is<Store>() || S.is<Atomic>()) {
+      ExprRef &Place = *Exprs.front();
+      std::vector<ExprRef> Ops;
+      for (const ExprRef &Operand : Place->Ops)
+        Ops.push_back(Simplified(Operand));
+      if (Place->Memory)
+        Ops[0] = asOffset(Ops[0]);
+      Place = withOps(Place, std::move(Ops));
+      Exprs.erase(Exprs.begin());
+    }
+    for (ExprRef *E : Exprs)
+      *E = Simplified(*E);
+    size_t Outer = Facts.size();
+    if (const auto *Loop = S.as<For>()) {
+      ExprRef First = cast(Type::I64, Loop->Begin),
+              Last = cast(Type::I64, Loop->End) - 1,
+              Counter = cast(Type::I64, use(Loop->Counter));
+      Facts.insert(Facts.end(),
+                   {Counter - First, Last - Counter, Last - First});
+    }
+    for (Body *Inner : bodiesOf(S))
+      simplify(*Inner, Facts);
+    Facts.resize(Outer);
+  }
+}
+
+void simplify(Context &C) {
+  std::vector<ExprRef> Facts;
+  simplify(C.R.Stmts, Facts);
+}
+
+} // namespace accc::norm

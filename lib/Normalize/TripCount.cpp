@@ -1,0 +1,242 @@
+//===- TripCount.cpp - How often a loop runs ------------------------------===//
+//
+// A signed counter does not overflow, and no loop runs 2^63 times. Any other
+// counter must be shown not to wrap.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/TripCount.h"
+
+#include "Normalize/Linear.h"
+#include "Normalize/Simplify.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using llvm::createStringError;
+using llvm::Expected;
+
+namespace accc::norm {
+namespace {
+
+/// One comparison of a counter, plus Shift, with an invariant Bound.
+struct Limit {
+  const Var *Counter;
+  /// The type of the comparison.
+  Type Ty;
+  Op Kind;
+  bool IsDown;
+  /// In the signed type that holds values of Ty.
+  ExprRef Shift, Bound;
+
+  /// The first value of the counter that fails the comparison.
+  ExprRef stop() const {
+    ExprRef Reached = Bound - Shift;
+    if (Kind != Op::Le)
+      return Reached;
+    return IsDown ? Reached - 1 : Reached + 1;
+  }
+};
+
+class Counting {
+public:
+  Counting(const LoopFacts &Loop, Requirements &Needs)
+      : Loop(Loop), Needs(Needs) {}
+  Expected<TripCount> run();
+
+private:
+  std::optional<Limit> asLimit(const ExprRef &Test) const;
+  Expected<TripCount> countGap(const ExprRef &Test);
+  bool staysInRange(const Limit &L, const ExprRef &Step);
+  bool fitsI32(const Limit &L);
+  Expected<TripCount> count();
+
+  const LoopFacts &Loop;
+  Requirements &Needs;
+  std::vector<Limit> Limits;
+  /// The loop needs its first test as a guard, which makes the bounds exact.
+  bool NeedsGuard = false;
+};
+
+} // namespace
+
+static ExprRef asSigned(const ExprRef &E) {
+  return E->Ty == Type::I32 ? E : asOffset(E);
+}
+
+/// A step of 255 takes one from a byte.
+static ExprRef asSignedStep(const ExprRef &Step) {
+  if (std::optional<int64_t> Known = asInt(Step))
+    return i64(llvm::SignExtend64(*Known, 8 * sizeOf(Step->Ty)));
+  if (Step->Kind == Op::Neg)
+    return unary(Op::Neg, asOffset(Step->Ops[0]));
+  return asOffset(Step);
+}
+
+static ExprRef dividedUp(const ExprRef &Distance, const ExprRef &Size,
+                         Op Kind) {
+  return simplified((Kind == Op::Ne ? Distance : Distance + (Size - 1)) / Size);
+}
+
+std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
+  if ((Test->Kind != Op::Lt && Test->Kind != Op::Le && Test->Kind != Op::Ne) ||
+      !isInteger(Test->Ops[0]->Ty))
+    return std::nullopt;
+  bool IsRight = Loop.InBody.spare(Test->Ops[0]);
+  const ExprRef &Moving = Test->Ops[IsRight], &Bound = Test->Ops[!IsRight];
+  if (!Loop.InBody.spare(Bound))
+    return std::nullopt;
+  for (const auto &[V, Step] : Loop.Advancing) {
+    Linear Sum(Moving->Ty == Type::U32 ? Moving : asSigned(Moving));
+    if (Sum.extract(V) != 1)
+      continue;
+    ExprRef Shift = asSigned(Sum.toExpr());
+    if (!Loop.InBody.spare(Shift) ||
+        (Moving->Ty == Type::U32 && asInt(Shift) != 0))
+      continue;
+    bool IsDown =
+        Test->Kind == Op::Ne ? asInt(asSignedStep(Step)) < 0 : IsRight;
+    return Limit{V, Moving->Ty, Test->Kind, IsDown, Shift, asSigned(Bound)};
+  }
+  return std::nullopt;
+}
+
+/// `2 * i < n`, or `i < j` where both move.
+Expected<TripCount> Counting::countGap(const ExprRef &Test) {
+  auto Failure = [] {
+    return createStringError(
+        "its condition does not compare a counter with a fixed bound");
+  };
+  if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
+      !isSigned(Test->Ops[0]->Ty))
+    return Failure();
+  ExprRef Gap = cast(Type::I64, Test->Ops[1]) - cast(Type::I64, Test->Ops[0]);
+  Linear Rest(Gap);
+  ExprRef Closing = i64(0);
+  for (const auto &[V, Step] : Loop.Advancing)
+    if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4)
+      Closing = Closing - asSignedStep(Step) * Rest.extract(V);
+  if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.spare(Rest.toExpr()))
+    return Failure();
+  Gap = substitute(Gap, Loop.Starts) + (Test->Kind == Op::Le ? 1 : 0);
+  return TripCount{boolean(true), dividedUp(Gap, Closing, Op::Lt)};
+}
+
+bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
+  Type Own = L.Counter->Ty;
+  ExprRef First = asOffset(Loop.Starts.at(L.Counter));
+  ExprRef Stop = cast(Type::I64, L.stop()), Bound = cast(Type::I64, L.Bound);
+  bool Wraps = sizeOf(Own) < 4 || Own == Type::U32;
+  int64_t Lowest = std::max(lowestOf(Own), lowestOf(L.Ty));
+  int64_t Highest = std::min(highestOf(Own), highestOf(L.Ty));
+  if (Wraps && !Needs.atMost(First, Highest))
+    return false;
+  if (L.Kind == Op::Ne) {
+    ExprRef Distance = L.IsDown ? First - Stop : Stop - First;
+    if (!Wraps && L.Ty != Type::U32)
+      return !Loop.HasTrap || Needs.atLeast(Distance, 0);
+    return std::abs(Step->Int) == 1 && Needs.atLeast(Distance, 0) &&
+           Needs.atLeast(L.IsDown ? Stop : First, Lowest) &&
+           Needs.atMost(L.IsDown ? First : Stop, Highest);
+  }
+  ExprRef Shift = cast(Type::I64, L.Shift);
+  if (!isSigned(L.Ty)) {
+    // The end at which the loop is empty, if it is taken for a huge number.
+    NeedsGuard |= !Needs.atLeast(L.IsDown ? Bound : First + Shift, 0);
+    // The other end would make it endless, unless something else ends it.
+    ExprRef Far = L.IsDown ? First + Shift : Bound;
+    if ((Limits.size() > 1 || Loop.HasTrap) && !Needs.atLeast(Far, 0) &&
+        Limits.size() > 1)
+      return false;
+  }
+  if (!L.IsDown)
+    return !Wraps || Needs.atMost(Stop + Step - 1, Highest);
+  if (!isSigned(L.Ty))
+    return Needs.atLeast(Stop + Shift + Step + 1, 0);
+  return !Wraps || Needs.atLeast(Stop + Step + 1, Lowest);
+}
+
+bool Counting::fitsI32(const Limit &L) {
+  Type Own = L.Counter->Ty;
+  if (sizeOf(Own) == 8 || Own == Type::U32)
+    return false;
+  if (L.Ty == Type::I32 ||
+      (!isSigned(L.Ty) && !L.IsDown && Limits.size() == 1 && !Loop.HasTrap))
+    return true;
+  return Needs.atLeast(L.stop(), lowestOf(Type::I32)) &&
+         Needs.atMost(L.stop(), highestOf(Type::I32));
+}
+
+Expected<TripCount> Counting::count() {
+  const Limit &Main = Limits.front();
+  const Var *Counter = Main.Counter;
+  ExprRef Step = asSignedStep(Loop.Advancing.lookup(Counter));
+  ExprRef Size = Main.IsDown ? unary(Op::Neg, Step) : Step;
+  if (asInt(Size).value_or(1) <= 0 || (Main.Kind == Op::Ne && !asInt(Size)))
+    return createStringError("'" + Counter->Name +
+                             "' may not move toward its bound");
+  // With any other step the loop is empty or endless.
+  if (!Needs.atLeast(Size, 1)) {
+    if (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.HasTrap)
+      return createStringError("the step of '" + Counter->Name +
+                               "' may not be positive");
+    NeedsGuard = true;
+  }
+  bool IsNarrow = true;
+  for (const Limit &L : Limits) {
+    if (L.Counter != Counter || L.IsDown != Main.IsDown ||
+        (L.Kind == Op::Ne && Limits.size() > 1))
+      return createStringError("it has several unrelated conditions");
+    if (!staysInRange(L, Step))
+      return createStringError("'" + Counter->Name + "' may wrap around");
+    IsNarrow = IsNarrow && fitsI32(L);
+  }
+  ExprRef First = asSigned(Loop.Starts.at(Counter));
+  auto StopAs = [&](Type Ty) {
+    ExprRef Stop = cast(Ty, Main.stop());
+    for (const Limit &L : llvm::drop_begin(Limits))
+      Stop = binary(L.IsDown ? Op::Max : Op::Min, Stop, cast(Ty, L.stop()));
+    return simplified(Stop);
+  };
+  auto DistanceAs = [&](Type Ty) {
+    return Main.IsDown ? cast(Ty, First) - StopAs(Ty)
+                       : StopAs(Ty) - cast(Ty, First);
+  };
+  bool DownToZero = asInt(Step) == -1 && asInt(StopAs(Type::I64)) >= -1;
+  if (IsNarrow && asInt(Step) != 1 && !DownToZero)
+    IsNarrow =
+        Needs.atMost(DistanceAs(Type::I64) + (Size - 1), highestOf(Type::I32));
+  Type Ty = IsNarrow ? Type::I32 : Type::I64;
+  return TripCount{
+      boolean(true),  dividedUp(DistanceAs(Ty), cast(Ty, Size), Main.Kind),
+      Counter,        cast(Ty, First),
+      cast(Ty, Step), StopAs(Ty)};
+}
+
+Expected<TripCount> Counting::run() {
+  auto Tests = conjunctsOf(Loop.Condition);
+  for (auto [Index, Test] : llvm::enumerate(Tests)) {
+    bool IsFixed = Loop.InBody.spare(Test);
+    NeedsGuard |= IsFixed || (Index > 0 && canFault(Test));
+    if (IsFixed)
+      continue;
+    std::optional<Limit> Found = asLimit(Test);
+    if (!Found && Tests.size() == 1)
+      return countGap(Test);
+    if (!Found)
+      return createStringError(
+          "part of its condition depends on what its body computes");
+    Limits.push_back(*Found);
+  }
+  if (Limits.empty())
+    return createStringError("it has no counter");
+  Expected<TripCount> Count = count();
+  if (Count && NeedsGuard)
+    Count->Guard = substitute(Loop.Condition, Loop.Starts);
+  return Count;
+}
+
+Expected<TripCount> countTrips(const LoopFacts &Loop, Requirements &Needs) {
+  return Counting(Loop, Needs).run();
+}
+
+} // namespace accc::norm

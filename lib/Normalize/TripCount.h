@@ -1,0 +1,42 @@
+//===- TripCount.h - How often a loop runs ----------------------*- C++ -*-===//
+
+#ifndef ACCC_NORMALIZE_TRIPCOUNT_H
+#define ACCC_NORMALIZE_TRIPCOUNT_H
+
+#include "Normalize/Inductions.h"
+#include "Normalize/Requirements.h"
+
+#include "llvm/Support/Error.h"
+
+namespace accc::norm {
+
+/// A loop, as far as counting it is concerned.
+struct LoopFacts {
+  ExprRef Condition;
+  const Changes &InBody;
+  const Steps &Advancing;
+  /// The values that the advancing variables have before the loop.
+  const Substitution &Starts;
+  /// An error branch may end a loop that would otherwise run for ever.
+  bool HasTrap;
+};
+
+/// The loop runs Trips times if Guard holds and Trips is positive. Counter, if
+/// there is one, goes from First by Step. All three are of one signed type.
+struct TripCount {
+  ExprRef Guard;
+  ExprRef Trips;
+  const Var *Counter = nullptr;
+  ExprRef First = nullptr;
+  ExprRef Step = nullptr;
+  /// The first value that a Step of 1 does not reach.
+  ExprRef Stop = nullptr;
+};
+
+/// The error completes "the loop cannot be counted: ...".
+llvm::Expected<TripCount> countTrips(const LoopFacts &Loop,
+                                     Requirements &Needs);
+
+} // namespace accc::norm
+
+#endif // ACCC_NORMALIZE_TRIPCOUNT_H
