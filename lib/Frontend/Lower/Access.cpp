@@ -1,0 +1,165 @@
+//===- Access.cpp - Reading and writing scalars and complex numbers -------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+using ir::Op;
+
+ExprRef Lowering::loadAt(ir::Type Ty, ExprRef Address, const Place &Whole) {
+  return std::make_shared<ir::Expr>(
+      ir::Expr{.Kind = Op::Load,
+               .Ty = Ty,
+               .Ops = {std::move(Address)},
+               .Line = Whole.Line ? Whole.Line : Out.Here.Line,
+               .Spelling = Whole.Name});
+}
+
+static bool isPrivate(ExprRef Address) {
+  while (Address->Kind == Op::Add)
+    Address = Address->Ops[0];
+  return Address->Kind == Op::AddressOf;
+}
+
+bool Lowering::checkAccess(const Place &P) {
+  if (!hasDeviceType(P.Ty))
+    refuseType(P.Ty);
+  else if (P.Function)
+    refuseType(Context.getPointerType(P.Function->getType()));
+  else if (P.Ty.isVolatileQualified() && P.Address && !isPrivate(P.Address))
+    refuse("Volatile access to '" + P.Name + "'",
+           "Copy it to a variable that is not volatile before the region");
+  else
+    return true;
+  return false;
+}
+
+Value Lowering::read(const Place &P) {
+  if (P.IsAtomic)
+    return {Atomically->Seen};
+  if (P.Known)
+    return {P.Known};
+  if (!checkAccess(P))
+    return unknown(P.Ty, false);
+  if (P.Variable)
+    return {ir::use(P.Variable)};
+  if (P.Packed)
+    return {readPacked(P)};
+  ir::Type Ty = typeOf(partTypeOf(P.Ty));
+  Value Result{loadAt(Ty, P.Address, P)};
+  if (P.Ty->isAnyComplexType())
+    Result.Imag = loadAt(Ty, P.Address + ir::sizeOf(Ty), P);
+  return Result;
+}
+
+void Lowering::write(const Place &P, const Value &V) {
+  if (!checkAccess(P))
+    return;
+  ir::Type Ty = typeOf(partTypeOf(P.Ty));
+  if (P.IsAtomic) {
+    const Place &Memory = Atomically->Memory;
+    Out.add(ir::Atomic{loadAt(Ty, Memory.Address, Memory), Atomically->Old,
+                       V.Real});
+    Atomically->Seen = V.Real;
+  } else if (P.Variable) {
+    Out.assign(P.Variable, V.Real);
+  } else if (P.Packed) {
+    writePacked(P, V.Real);
+  } else if (!V.Imag) {
+    Out.add(ir::Store{loadAt(Ty, addressOf(P), P), V.Real});
+  } else {
+    ExprRef Address = Out.stable(addressOf(P));
+    ExprRef Imag = Out.stable(V.Imag);
+    Out.add(ir::Store{loadAt(Ty, Address, P), V.Real});
+    Out.add(ir::Store{loadAt(Ty, Address + ir::sizeOf(Ty), P), Imag});
+  }
+}
+
+namespace {
+
+/// Some bits of a packed field, inside one aligned word of its record.
+struct Piece {
+  int64_t Offset;
+  ir::Type Word;
+  unsigned BitInWord, BitInField, Width;
+
+  ExprRef mask(ir::Type Ty, unsigned Shift) const {
+    return ir::constant(
+        Ty,
+        static_cast<int64_t>(llvm::maskTrailingOnes<uint64_t>(Width) << Shift));
+  }
+};
+
+} // namespace
+
+static unsigned bitsOf(const FieldDecl *Field) {
+  unsigned Full = Field->getASTContext().getTypeSize(Field->getType());
+  return Field->isBitField() ? std::min(Field->getBitWidthValue(), Full) : Full;
+}
+
+static SmallVector<Piece> piecesOf(const FieldDecl *Field) {
+  const ASTContext &Context = Field->getASTContext();
+  uint64_t WordBits =
+      isMisaligned(Field) ? 8 : Context.getTypeSize(Field->getType());
+  SmallVector<Piece> Pieces;
+  for (unsigned Done = 0; Done < bitsOf(Field); Done += Pieces.back().Width) {
+    uint64_t Bit = Context.getFieldOffset(Field) + Done;
+    unsigned InWord = Bit % WordBits;
+    Pieces.push_back(
+        {static_cast<int64_t>((Bit - InWord) / 8), unsignedOfSize(WordBits / 8),
+         InWord, Done,
+         std::min<unsigned>(WordBits - InWord, bitsOf(Field) - Done)});
+  }
+  return Pieces;
+}
+
+static ExprRef shift(Op Direction, const ExprRef &Bits, unsigned Distance) {
+  return ir::binary(Direction, Bits, ir::constant(Bits->Ty, Distance));
+}
+
+/// The type in which the bits of a packed \p Ty are put together.
+static ir::Type workingType(ir::Type Ty) {
+  return unsignedOfSize(std::max(ir::sizeOf(Ty), 4U));
+}
+
+ExprRef Lowering::readPacked(const Place &P) {
+  ir::Type Ty = typeOf(P.Ty), Work = workingType(Ty);
+  ExprRef Bits;
+  for (const Piece &Part : piecesOf(P.Packed)) {
+    ExprRef Word =
+        ir::cast(Work, loadAt(Part.Word, P.Address + Part.Offset, P));
+    ExprRef Own =
+        shift(Op::Shl,
+              ir::binary(Op::BitAnd, shift(Op::Shr, Word, Part.BitInWord),
+                         Part.mask(Work, 0)),
+              Part.BitInField);
+    Bits = Bits ? ir::binary(Op::BitOr, Bits, Own) : Own;
+  }
+  if (ir::isSigned(Ty)) {
+    unsigned Spare = 8 * ir::sizeOf(Work) - bitsOf(P.Packed);
+    ir::Type Signed = Work == ir::Type::U32 ? ir::Type::I32 : ir::Type::I64;
+    Bits = shift(Op::Shr, ir::cast(Signed, shift(Op::Shl, Bits, Spare)), Spare);
+  }
+  return bitcast(Ty, Bits);
+}
+
+void Lowering::writePacked(const Place &P, const ExprRef &New) {
+  ir::Type Work = workingType(New->Ty);
+  ExprRef Bits = Out.stable(bitcast(Work, New));
+  ExprRef Record = Out.stable(P.Address);
+  for (const Piece &Part : piecesOf(P.Packed)) {
+    ExprRef Word = loadAt(Part.Word, Record + Part.Offset, P);
+    ExprRef Mask = Part.mask(Work, Part.BitInWord);
+    ExprRef Merged = ir::binary(
+        Op::BitAnd,
+        shift(Op::Shl, shift(Op::Shr, Bits, Part.BitInField), Part.BitInWord),
+        Mask);
+    if (Part.Width != 8 * ir::sizeOf(Part.Word))
+      Merged = ir::binary(Op::BitOr, Merged,
+                          ir::binary(Op::BitAnd, ir::cast(Work, Word),
+                                     ir::unary(Op::Complement, Mask)));
+    Out.add(ir::Store{Word, ir::cast(Part.Word, Merged)});
+  }
+}
+
+} // namespace accc::frontend::lowering

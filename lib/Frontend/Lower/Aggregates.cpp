@@ -1,0 +1,254 @@
+//===- Aggregates.cpp - Copying and initializing structs and arrays -------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+#include "clang/AST/RecordLayout.h"
+
+namespace accc::frontend::lowering {
+
+/// Up to here an array is handled element by element, so that it can live in
+/// variables.
+constexpr int64_t MaxUnrolled = 16;
+
+void Lowering::forEachIndex(const ExprRef &Count,
+                            llvm::function_ref<void(ExprRef)> Visit) {
+  std::optional<int64_t> Known = ir::asInt(Count);
+  if (!Known || *Known > MaxUnrolled || Out.statementsMade() > MaxStatements)
+    return Out.repeat(Count, Visit);
+  for (int64_t Index = 0; Index < *Known; ++Index)
+    Visit(ir::i64(Index));
+}
+
+static ExprRef
+lengthOf(const ArrayType *Array,
+         const llvm::DenseMap<const Expr *, ExprRef> &VariableLengths) {
+  if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
+    return ir::i64(Fixed->getSExtSize());
+  const auto *Varying = dyn_cast<VariableArrayType>(Array);
+  return VariableLengths.lookup_or(Varying ? Varying->getSizeExpr() : nullptr,
+                                   ir::i64(0));
+}
+
+void Lowering::forEachElement(const Place &Array,
+                              llvm::function_ref<void(const Place &)> Visit) {
+  const ArrayType *Ty = Context.getAsArrayType(Array.Ty);
+  if (!Ty)
+    return Visit(Array);
+  QualType Element = Ty->getElementType();
+  forEachIndex(lengthOf(Ty, Lengths), [&](const ExprRef &Index) {
+    forEachElement(
+        completeObject(Element,
+                       Out.stable(advance(Array.Address, Index, Element)),
+                       Array.Name),
+        Visit);
+  });
+}
+
+/// Visits the offset and type of each scalar in an object. Padding has none.
+void Lowering::forEachLeaf(QualType Ty, const ExprRef &Offset,
+                           LeafVisitor Visit) {
+  if (const ArrayType *Array = Context.getAsArrayType(Ty)) {
+    QualType Element = Array->getElementType();
+    return forEachIndex(lengthOf(Array, Lengths), [&](const ExprRef &Index) {
+      forEachLeaf(Element, Offset + Index * sizeOf(Element), Visit);
+    });
+  }
+  if (const RecordDecl *Record = Ty->getAsRecordDecl())
+    return forEachLeafOf(Record, Offset, Visit);
+  std::optional<ir::Type> Part = scalarTypeOf(Context, partTypeOf(Ty));
+  if (!Part)
+    return refuseType(Ty);
+  Visit(Offset, *Part);
+  if (Ty->isAnyComplexType())
+    Visit(Offset + ir::sizeOf(*Part), *Part);
+}
+
+static bool holdsData(const FieldDecl *Field) {
+  const CXXRecordDecl *Class = Field->getType()->getAsCXXRecordDecl();
+  return !Field->isUnnamedBitField() && !(Class && Class->isEmpty());
+}
+
+/// The member of \p Union that covers all the others, if there is one.
+static const FieldDecl *widestMember(const RecordDecl *Union) {
+  const ASTContext &Context = Union->getASTContext();
+  bool IsAlone = llvm::count_if(Union->fields(), holdsData) == 1;
+  for (const FieldDecl *Field : Union->fields()) {
+    QualType Ty = Field->getType();
+    QualType Leaf = Context.getBaseElementType(Ty);
+    bool Fills = scalarTypeOf(Context, Leaf) && !Leaf->isBooleanType() &&
+                 Context.getTypeSizeInChars(Ty) ==
+                     Context.getASTRecordLayout(Union).getSize();
+    if (holdsData(Field) && !Field->isBitField() && (IsAlone || Fills))
+      return Field;
+  }
+  return nullptr;
+}
+
+void Lowering::forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
+                             LeafVisitor Visit) {
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  if (Class && Class->isEmpty())
+    return;
+  const FieldDecl *Widest = Record->isUnion() ? widestMember(Record) : nullptr;
+  if (llvm::any_of(Record->fields(), isMisaligned) ||
+      (Record->isUnion() && !Widest)) {
+    int64_t Word = std::min<int64_t>(Layout.getAlignment().getQuantity(), 8);
+    return forEachIndex(ir::i64(Layout.getDataSize().getQuantity() / Word),
+                        [&](const ExprRef &Index) {
+                          Visit(Offset + Index * Word, unsignedOfSize(Word));
+                        });
+  }
+  if (Widest)
+    return forEachLeaf(Widest->getType(), Offset, Visit);
+  if (Class)
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (const auto *Inner = Base.getType()->getAsCXXRecordDecl();
+          !Base.isVirtual())
+        forEachLeafOf(Inner,
+                      Offset + Layout.getBaseClassOffset(Inner).getQuantity(),
+                      Visit);
+  int64_t VisitedWord = -1;
+  for (const FieldDecl *Field : Record->fields()) {
+    if (!holdsData(Field))
+      continue;
+    if (!Field->isBitField()) {
+      forEachLeaf(Field->getType(), Offset + offsetOf(Field), Visit);
+      continue;
+    }
+    int64_t Word = bytesOf(Context, Field->getType());
+    int64_t Start = offsetOf(Field) / Word * Word;
+    if (Start + Word > VisitedWord)
+      Visit(Offset + Start, unsignedOfSize(Word));
+    VisitedWord = std::max(VisitedWord, Start + Word);
+  }
+}
+
+void Lowering::copy(const Place &To, const Place &From) {
+  if (!checkAccess(To) || !checkAccess(From))
+    return;
+  ExprRef Source = Out.stable(addressOf(From));
+  ExprRef Target = Out.stable(addressOf(To));
+  forEachLeaf(To.Ty, ir::i64(0), [&](const ExprRef &Offset, ir::Type Ty) {
+    Out.add(ir::Store{loadAt(Ty, Target + Offset, To),
+                      loadAt(Ty, Source + Offset, From)});
+  });
+}
+
+void Lowering::zero(const Place &Object) {
+  if (!isAggregate(Object.Ty))
+    return write(Object, convertTo(Object.Ty, {ir::i32(0)}));
+  ExprRef Target = Out.stable(addressOf(Object));
+  forEachLeaf(Object.Ty, ir::i64(0), [&](const ExprRef &Offset, ir::Type Ty) {
+    Out.add(
+        ir::Store{loadAt(Ty, Target + Offset, Object), ir::constant(Ty, 0)});
+  });
+}
+
+/// The address of \p Object must be stable.
+void Lowering::initialize(const Place &Object, const Expr *Init) {
+  if (isa<NoInitExpr>(Init))
+    return;
+  if (Object.Ty->isReferenceType())
+    return write(Object, {addressOf(place(Init))});
+  if (!isAggregate(Object.Ty))
+    return write(Object, convertTo(Object.Ty, valueOf(Init)));
+  if (Init->isGLValue())
+    return copy(Object, place(Init));
+  emit(Init, Object.Address);
+}
+
+void Lowering::initializeArray(const Place &Array, ArrayRef<Expr *> Inits,
+                               const Expr *Filler) {
+  const ArrayType *Ty = Context.getAsArrayType(Array.Ty);
+  QualType Element = Ty->getElementType();
+  auto Fill = [&](const ExprRef &Index, const Expr *Init) {
+    Place At{Element, Out.stable(advance(Array.Address, Index, Element)),
+             Array.Name};
+    Init ? initialize(At, Init) : zero(At);
+  };
+  int64_t Given = 0;
+  for (const Expr *Init : Inits)
+    Fill(ir::i64(Given++), Init);
+  forEachIndex(lengthOf(Ty, Lengths) - Given,
+               [&](const ExprRef &Index) { Fill(Index + Given, Filler); });
+}
+
+void Lowering::initializeRecord(const Place &Record, ArrayRef<Expr *> Inits,
+                                const FieldDecl *UnionMember) {
+  const RecordDecl *Declaration = Record.Ty->getAsRecordDecl();
+  // Only default member initializers see the new object as `this`.
+  auto Fill = [&](const Place &Part) {
+    llvm::SaveAndRestore Self(Initialized, Record);
+    Inits.empty() ? zero(Part) : initialize(Part, Inits.consume_front());
+  };
+  if (Declaration->isUnion()) {
+    if (!UnionMember ||
+        bytesOf(Context, UnionMember->getType()) != bytesOf(Context, Record.Ty))
+      zero(Record);
+    if (UnionMember)
+      Fill(storageOf(Record, UnionMember));
+    return;
+  }
+  if (llvm::any_of(Declaration->fields(),
+                   [](const FieldDecl *Field) { return Field->isBitField(); }))
+    zero(Record);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Declaration))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Fill(basePart(Record, Base.getType()));
+  for (const FieldDecl *Field : Declaration->fields())
+    if (!Field->isUnnamedBitField())
+      Fill(storageOf(Record, Field));
+}
+
+void Lowering::buildAggregate(const Expr *E, const Place &Object) {
+  auto FromList = [&](const auto *List, ArrayRef<Expr *> Inits) {
+    if (Object.Ty->isArrayType())
+      initializeArray(Object, Inits, List->getArrayFiller());
+    else
+      initializeRecord(Object, Inits, List->getInitializedFieldInUnion());
+  };
+  if (const auto *List = dyn_cast<InitListExpr>(E)) {
+    FromList(List, List->inits());
+  } else if (const auto *List = dyn_cast<CXXParenListInitExpr>(E)) {
+    FromList(List, List->getInitExprs());
+  } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+    construct(Construction, Object);
+  } else if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(E)) {
+    zero(Object);
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    OwnClosures.insert(Lambda->getLambdaClass());
+    for (auto [Field, Init] :
+         llvm::zip(Lambda->getLambdaClass()->fields(), Lambda->capture_inits()))
+      if (Init)
+        initialize(storageOf(Object, Field), Init);
+  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E)) {
+    invoke(Inherited->getConstructor(), Object, Current->Arguments, nullptr);
+  } else if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {
+    Place Items = place(List->getSubExpr());
+    ExprRef Count = lengthOf(Context.getAsArrayType(Items.Ty), Lengths);
+    for (const FieldDecl *Field : Object.Ty->getAsRecordDecl()->fields())
+      write(storageOf(Object, Field),
+            convertTo(
+                Field->getType(),
+                {Field->getType()->isPointerType() ? Items.Address : Count}));
+  } else if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(E)) {
+    Value Source = stable(emit(Loop->getCommonExpr()->getSourceExpr()));
+    Opaque[Loop->getCommonExpr()] = Source;
+    QualType Element = Loop->getSubExpr()->getType();
+    forEachIndex(ir::i64(Loop->getArraySize().getSExtValue()),
+                 [&](const ExprRef &Index) {
+                   llvm::SaveAndRestore Reached(ArrayIndex, Index);
+                   initialize(
+                       {Element, advance(Object.Address, Index, Element)},
+                       Loop->getSubExpr());
+                 });
+  } else if (const auto *Update = dyn_cast<DesignatedInitUpdateExpr>(E)) {
+    initialize(Object, Update->getBase());
+    initialize(Object, Update->getUpdater());
+  } else {
+    refuseExpression(E, Object.Address);
+  }
+}
+
+} // namespace accc::frontend::lowering

@@ -1,0 +1,40 @@
+//===- Atomics.cpp - The atomic directive ---------------------------------===//
+//
+// The statement is lowered as usual, except that each mention of the target
+// reads the value that the Atomic fetches, and the write becomes that Atomic.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+bool Lowering::isAtomicTarget(const Expr *E) const {
+  return Atomically && Atomically->Owner == Current && E->isGLValue() &&
+         isSameExpression(Context, E, Atomically->Target);
+}
+
+void Lowering::atomic(const AtomicForm &Form) {
+  if (!Form.Target || !Form.Target->isGLValue() ||
+      !scalarTypeOf(Context, Form.Target->getType()) ||
+      Form.Target->refersToBitField())
+    return refuse("This form of atomic statement",
+                  "Use one of OpenACC's forms, on an integer, a float or a "
+                  "double");
+  Place Memory = place(Form.Target);
+  Memory.Address = Out.stable(addressOf(Memory));
+  const ir::Var *Old = Out.declare("old", typeOf(Memory.Ty));
+  Out.markFixed(Old);
+  AtomicAccess Access{Form.Target, Current, Memory, Old, ir::use(Old)};
+  llvm::SaveAndRestore Intercept(Atomically, &Access);
+  if (Form.Update)
+    discard(Form.Update);
+  else
+    Out.add(ir::Atomic{loadAt(Old->Ty, Memory.Address, Memory), Old, nullptr});
+  if (Form.FetchesFirst)
+    Access.Seen = ir::use(Old);
+  if (Form.Fetch)
+    discard(Form.Fetch);
+}
+
+} // namespace accc::frontend::lowering

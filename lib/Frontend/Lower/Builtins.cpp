@@ -1,0 +1,194 @@
+//===- Builtins.cpp - Functions that are lowered by their meaning ---------===//
+
+#include "Frontend/Lower/Complex.h"
+#include "Frontend/Lower/Formulas.h"
+#include "Frontend/Lower/Lowering.h"
+
+#include "IR/Intrinsics.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace accc::frontend::lowering {
+
+/// \p Name without the suffix that gives its type, if \p IsKnown knows it then.
+static StringRef stemOf(StringRef Name,
+                        llvm::function_ref<bool(StringRef)> IsKnown) {
+  for (StringRef Suffix : {"", "f", "l", "ll", "8", "16", "32", "64"})
+    if (StringRef Stem = Name; Stem.consume_back(Suffix) && IsKnown(Stem))
+      return Stem;
+  return {};
+}
+
+std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
+  Name = stemOf(Name, [](StringRef Stem) {
+    return ir::isMathFunction(Stem) || findFormula(Stem) ||
+           findComplexFunction(Stem);
+  });
+  if (Name.empty() || !E->getNumArgs())
+    return std::nullopt;
+  std::vector<Value> Args;
+  std::vector<size_t> Marks;
+  for (const Expr *Arg : E->arguments()) {
+    Args.push_back(valueOf(Arg));
+    Marks.push_back(Out.mark());
+  }
+  for (auto [Arg, Mark] : llvm::reverse(llvm::zip(Args, Marks)))
+    Arg = keep(Arg, Mark);
+  // A square is exact, and far cheaper than a power.
+  bool Squares = Name == "pow" &&
+                 ir::same(Args[1].Real, ir::constant(Args[1].Real->Ty, 2));
+  bool IsIntrinsic = ir::isMathFunction(Name) && !Squares;
+  std::vector<ExprRef> Scalars;
+  for (Value &Arg : Args) {
+    Arg = IsIntrinsic ? Arg : stable(Arg);
+    Scalars.push_back(Arg.Real);
+  }
+  if (ComplexFunction Function = findComplexFunction(Name))
+    return Function(Out, Args);
+  return convertTo(E->getType(), {Squares       ? Scalars[0] * Scalars[0]
+                                  : IsIntrinsic ? mathCall(Name, Scalars)
+                                                : findFormula(Name)(Scalars)});
+}
+
+/// frexp, modf and sincos, which yield a second result through a pointer.
+Value Lowering::splitNumber(const CallExpr *E, StringRef Name) {
+  ExprRef X = Out.stable(scalar(E->getArg(0)));
+  auto Yield = [&](unsigned Index, const ExprRef &Result) {
+    write(pointee(E->getArg(Index)), {Result});
+  };
+  if (Name == "sincos") {
+    Yield(1, mathCall("sin", {X}));
+    Yield(2, mathCall("cos", {X}));
+    return {};
+  }
+  if (Name == "modf") {
+    ExprRef Whole = Out.stable(mathCall("trunc", {X}));
+    Yield(1, Whole);
+    ExprRef Rest =
+        ir::select(mathCall("isinf", {X}), ir::constant(X->Ty, 0), X - Whole);
+    return {mathCall("copysign", {Rest, X})};
+  }
+  ExprRef Exponent =
+      Out.stable(ir::select(ir::both(mathCall("isfinite", {X}), truthOf(X)),
+                            mathCall("ilogb", {X}) + 1, ir::i32(0)));
+  Yield(1, Exponent);
+  return {mathCall("ldexp", {X, ir::unary(ir::Op::Neg, Exponent)})};
+}
+
+/// Respells a format for OpenCL, which has no `ll` or `z` and no strings but
+/// literals. Moves the arguments that are left to \p Numbers.
+static std::optional<std::string>
+deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
+             std::vector<const Expr *> &Numbers) {
+  std::string Result;
+  while (!Format.empty()) {
+    if (!Format.consume_front("%") || Format.starts_with("%")) {
+      Result += Format[0] == '%' ? "%%" : Format.take_front();
+      Format = Format.drop_front();
+      continue;
+    }
+    StringRef Flags =
+        Format.take_front(Format.find_first_not_of("-+ #.0123456789"));
+    Format = Format.drop_front(Flags.size());
+    StringRef Length = Format.take_front(Format.find_first_not_of("hlzjt"));
+    Format = Format.drop_front(Length.size());
+    if (Format.empty() || Args.empty())
+      return std::nullopt;
+    char Conversion = Format[0];
+    Format = Format.drop_front();
+    const Expr *Arg = Args.consume_front();
+    const auto *Text = dyn_cast<StringLiteral>(Arg->IgnoreParenImpCasts());
+    if (Conversion == 's' && Flags.empty() && Text && Text->isOrdinary() &&
+        !Text->getString().contains('%')) {
+      Result += Text->getString();
+      continue;
+    }
+    if (StringRef("fFeEgGaAc").contains(Conversion))
+      Length = "";
+    else if (!StringRef("diouxX").contains(Conversion))
+      return std::nullopt;
+    else if (!Length.empty() && Length[0] != 'h')
+      Length = "l";
+    Result += ("%" + Flags + Length + Twine(Conversion)).str();
+    Numbers.push_back(Arg);
+  }
+  return Args.empty() ? std::optional(Result) : std::nullopt;
+}
+
+Value Lowering::print(const CallExpr *E) {
+  const FunctionDecl *Callee = functionOf(E->getCallee());
+  if (!InIndependentLoop && Region.Kind == ir::ConstructKind::Kernels) {
+    refuseCall(Callee, "writes output, which must keep its order",
+               "Print after the region, or mark the loop 'independent' if any "
+               "order will do");
+    return unknown(E);
+  }
+  const auto *Text =
+      dyn_cast<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
+  std::vector<const Expr *> Numbers;
+  std::optional<std::string> Format;
+  if (Text && E == Discarded)
+    Format = deviceFormat(Text->getString(),
+                          {E->getArgs() + 1, E->getNumArgs() - 1}, Numbers);
+  if (!Format) {
+    refuseCall(Callee, "can print only numbers and literal text on a device",
+               "Use a literal format without '*', '%p' or '%s', and ignore the "
+               "result");
+    return unknown(E);
+  }
+  ir::Effect Print{"printf", {}, std::move(*Format)};
+  for (const Value &Number : arguments(Numbers))
+    Print.Args.push_back(Number.Real ? Number.Real : ir::i32(0));
+  Out.add(std::move(Print));
+  return {};
+}
+
+std::optional<Value> Lowering::builtin(const CallExpr *E,
+                                       const FunctionDecl *Callee) {
+  if (!Callee->getIdentifier())
+    return std::nullopt;
+  // std::move and its kin, whose bodies Clang does not instantiate.
+  if (Callee->getBuiltinID() && Callee->isInStdNamespace() &&
+      Callee->getPrimaryTemplate()) {
+    Place Object = place(E->getArg(0));
+    return E->isGLValue() ? Value{.At = Object} : Value{addressOf(Object)};
+  }
+  StringRef Name = Callee->getName();
+  bool IsOfLibrary = Callee->getBuiltinID() || Name == "acc_on_device" ||
+                     (Callee->isExternC() &&
+                      isInLibrary(Callee->getCanonicalDecl()->getLocation()));
+  const FunctionDecl *Definition = Callee->getDefinition();
+  if (!IsOfLibrary || (Definition && !isInLibrary(Definition->getLocation()) &&
+                       Name != "acc_on_device"))
+    return std::nullopt;
+  Name.consume_front("__builtin_");
+
+  if (llvm::is_contained({"expect", "expect_with_probability", "unpredictable",
+                          "assume_aligned", "launder"},
+                         Name))
+    return convertTo(E->getType(), valueOf(E->getArg(0)));
+  if (llvm::is_contained({"assume", "unreachable"}, Name))
+    return Value();
+  if (Name == "prefetch")
+    return discard(E->getArg(0)), Value();
+  if (Name == "addressof")
+    return Value{addressOf(place(E->getArg(0)))};
+  if (Name == "constant_p" || Name == "is_constant_evaluated")
+    return convertTo(E->getType(), {ir::i32(0)});
+  if (Name == "memcpy" || Name == "memmove")
+    return copyBytes(E, Name == "memmove");
+  if (Name == "memset")
+    return setBytes(E);
+  if (Name == "printf")
+    return print(E);
+  if (StringRef Stem = stemOf(Name,
+                              [](StringRef Stem) {
+                                return Stem == "frexp" || Stem == "modf" ||
+                                       Stem == "sincos";
+                              });
+      !Stem.empty())
+    return splitNumber(E, Stem);
+  return formula(E, Name);
+}
+
+} // namespace accc::frontend::lowering

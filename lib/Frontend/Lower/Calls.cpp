@@ -1,0 +1,159 @@
+//===- Calls.cpp - Finding the target of a call, and its arguments --------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+/// The function that \p E is, or certainly points to. Emits nothing.
+const FunctionDecl *Lowering::functionOf(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
+    return functionOf(Argument->getReplacement());
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return functionOf(Default->getExpr());
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
+    return Cast->getCastKind() == CK_NoOp ? functionOf(Cast->getSubExpr())
+                                          : nullptr;
+  if (const auto *Operator = dyn_cast<UnaryOperator>(E))
+    return Operator->isIncrementDecrementOp()
+               ? nullptr
+               : functionOf(Operator->getSubExpr());
+  if (const auto *Call = dyn_cast<CallExpr>(E);
+      Call && Call->getBuiltinCallee() && Call->isGLValue() &&
+      Call->getNumArgs() == 1)
+    return functionOf(Call->getArg(0));
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+    if (const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl()))
+      return Function;
+    if (auto Own = Current->Variables.find(variableNamedBy(Name));
+        Own != Current->Variables.end())
+      return Own->second.Function;
+  }
+  Expr::EvalResult Result;
+  if (!E->getType()->isFunctionPointerType() ||
+      !E->EvaluateAsRValue(Result, Context) || Result.HasSideEffects ||
+      !Result.Val.isLValue())
+    return nullptr;
+  return dyn_cast_or_null<FunctionDecl>(
+      Result.Val.getLValueBase().dyn_cast<const ValueDecl *>());
+}
+
+/// Sema has made each argument a glvalue exactly if it binds a reference.
+std::vector<Value> Lowering::arguments(ArrayRef<const Expr *> Args) {
+  std::vector<Value> Values;
+  for (const Expr *Arg : Args) {
+    QualType Ty = Arg->getType();
+    bool IsCode =
+        Ty->isFunctionType() ||
+        (Ty->isFunctionPointerType() &&
+         (!Arg->isGLValue() || Ty.isConstQualified() || Arg->isXValue()));
+    if (const FunctionDecl *Function = IsCode ? functionOf(Arg) : nullptr)
+      Values.push_back({.At = {.Ty = Ty, .Function = Function}});
+    else
+      Values.push_back(stable(emit(Arg)));
+  }
+  return Values;
+}
+
+/// The method that a virtual call reaches, where the object's class is certain.
+/// Moves \p Object to the class of that method.
+const CXXMethodDecl *Lowering::overrider(const CXXMethodDecl *Method,
+                                         Place &Object) {
+  if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
+    return Method;
+  if (!Object.Complete)
+    return nullptr;
+  const CXXMethodDecl *Final =
+      Method->getCorrespondingMethodInClass(Object.Complete);
+  if (!Final ||
+      !Context.hasSameType(Final->getReturnType(), Method->getReturnType()))
+    return nullptr;
+  std::optional<int64_t> Offset =
+      offsetOfBase(Object.Complete, Final->getParent());
+  if (!Offset)
+    return nullptr;
+  Object.Address = Object.Address + (*Offset - Object.OffsetInComplete);
+  Object.OffsetInComplete = *Offset;
+  return Final;
+}
+
+Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
+                           const ExprRef &Slot) {
+  ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
+  const auto *Member = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParens());
+  const Expr *Base = Member ? Member->getBase() : Args.consume_front();
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+  bool RightFirst = Operator && Operator->isAssignmentOp();
+
+  std::vector<Value> Values;
+  if (RightFirst)
+    Values = arguments(Args);
+  Place Object = Member && Member->isArrow() ? pointee(Base) : place(Base);
+  Object.Address = Out.stable(addressOf(Object));
+  if (!RightFirst)
+    Values = arguments(Args);
+
+  if (Method->isVirtual() && !(Member && Member->hasQualifier())) {
+    const CXXMethodDecl *Final = overrider(Method, Object);
+    if (!Final) {
+      refuseCall(Method, "is virtual, and the object's class is not certain",
+                 "Call it on an object of a final class, or make the class a "
+                 "template parameter");
+      return unknown(E, Slot);
+    }
+    Method = Final;
+  }
+  Object.Ty = Context.getCanonicalTagType(Method->getParent());
+  if (Method->isTrivial() && isa<CXXDestructorDecl>(Method))
+    return {};
+  if (Method->isTrivial() && (Method->isCopyAssignmentOperator() ||
+                              Method->isMoveAssignmentOperator())) {
+    copy(Object, Values[0].At);
+    return {.At = Object};
+  }
+  noteExtent(Method, Object);
+  return invoke(Method, Object, Values, Slot);
+}
+
+Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
+  llvm::SaveAndRestore At(Out.Here, userPlaceOf(E));
+  if (Errors.endsInError(E)) {
+    Value Nothing = unknown(E, Slot);
+    Out.add(ir::Trap{});
+    return Nothing;
+  }
+  const Expr *Target = E->getCallee()->IgnoreParenImpCasts();
+  if (isa<CXXPseudoDestructorExpr>(Target))
+    return {};
+  const auto *Member = dyn_cast<MemberExpr>(Target);
+  const auto *Callee =
+      Member ? dyn_cast<FunctionDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Callee)
+    Callee = functionOf(Target);
+  if (!Callee) {
+    refuse("Call through the pointer '" + spell(Target) + "'",
+           "Call the function by its name, or pass a lambda");
+    return unknown(E, Slot);
+  }
+  if (Callee->isConstexpr() || Callee->getBuiltinID())
+    if (std::optional<Value> Folded = fold(E))
+      return *Folded;
+  if (scalarAlgorithmOf(E) == ScalarAlgorithm::Swap)
+    return scalarAlgorithm(E);
+  if (std::optional<Value> Known = builtin(E, Callee))
+    return *Known;
+
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (Method && Method->isImplicitObjectMemberFunction())
+    return methodCall(E, Method, Slot);
+  ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
+  if (Method && Method->isStatic() && (Member || isa<CXXOperatorCallExpr>(E)))
+    discard(Member ? Member->getBase() : Args.consume_front());
+  if (!Callee->hasBody()) {
+    refuseUndefined(Callee);
+    return unknown(E, Slot);
+  }
+  return invoke(Callee, {}, arguments(Args), Slot);
+}
+
+} // namespace accc::frontend::lowering

@@ -1,0 +1,184 @@
+//===- Captures.cpp - Variables that live outside the region --------------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace accc::frontend::lowering {
+
+ExprRef Lowering::capture(ir::Capture Wanted, ir::Type Ty) {
+  auto Found = llvm::find_if(Region.Captures, [&](const ir::Capture &Other) {
+    return Other.Kind == Wanted.Kind && Other.Text == Wanted.Text &&
+           Other.AtFileScope == Wanted.AtFileScope &&
+           Other.HostCopy == Wanted.HostCopy;
+  });
+  int64_t Index = Found - Region.Captures.begin();
+  if (Found == Region.Captures.end())
+    Region.Captures.push_back(std::move(Wanted));
+  return std::make_shared<ir::Expr>(
+      ir::Expr{.Kind = ir::Op::Capture, .Ty = Ty, .Int = Index});
+}
+
+ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
+  bool IsPointer = Ty == ir::Type::Ptr;
+  return convert(Ty, capture({ir::Capture::Value, std::move(Text)},
+                             IsPointer ? Ty : ir::Type::I64));
+}
+
+bool Lowering::isDeclaredInside(const ValueDecl *Variable) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceRange Extent = Site.Compute.Governed->getSourceRange();
+  return Variable->getLocation().isValid() &&
+         Sources.isPointWithin(Variable->getLocation(), Extent.getBegin(),
+                               Extent.getEnd());
+}
+
+/// Whether code at the end of the file can spell the name of \p Variable.
+static bool isReachableAtFileScope(const VarDecl *Variable) {
+  if (Variable->getTLSKind() != VarDecl::TLS_None ||
+      llvm::none_of(Variable->redecls(), [](const VarDecl *Declaration) {
+        return !Declaration->getLexicalDeclContext()->isFunctionOrMethod();
+      }))
+    return false;
+  for (const Decl *D = Variable; !isa<TranslationUnitDecl>(D);
+       D = cast<Decl>(D->getDeclContext())) {
+    bool HasLocalArguments =
+        isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
+            D) &&
+        cast<NamedDecl>(D)->getLinkageInternal() != Linkage::External;
+    if (D->getAccess() == AS_private || D->getAccess() == AS_protected ||
+        isa<FunctionDecl>(D) || HasLocalArguments)
+      return false;
+  }
+  return true;
+}
+
+/// The elements of a pack all have the pack's name.
+static bool isElementOfPack(const ParmVarDecl *Parameter) {
+  const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  return Pattern &&
+         llvm::any_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
+           return Written->isParameterPack() &&
+                  Written->getDeclName() == Parameter->getDeclName();
+         });
+}
+
+/// How the host source can name \p Variable. \p Use is its mention, if any.
+std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
+                                                const Expr *Use) {
+  ir::Capture Name{ir::Capture::Address, Variable->getNameAsString()};
+  const auto *Object = dyn_cast<VarDecl>(Variable);
+  const auto *Mention = dyn_cast_or_null<DeclRefExpr>(Use);
+  bool IsLocal = !Object || Object->isLocalVarDeclOrParm();
+  if (Name.Text.empty() || (Object && isa<ParmVarDecl>(Object) &&
+                            isElementOfPack(cast<ParmVarDecl>(Object))))
+    return std::nullopt;
+  if (!isDeclaredInside(Variable)) {
+    if (IsLocal && (Current == &Root || Around.isVisible(Variable)))
+      return Name;
+    if (Current == &Root && Mention && !Mention->getQualifier() &&
+        !Mention->hasExplicitTemplateArgs() &&
+        !isDeclaredInside(Mention->getDecl()))
+      return Name;
+  }
+  if (!Object || !isReachableAtFileScope(Object))
+    return std::nullopt;
+  Name.AtFileScope = true;
+  if (Context.getLangOpts().CPlusPlus)
+    Name.Text = "::" + nameOf(Object);
+  return Name;
+}
+
+/// The program's own object. With \p HostCopy, as the host sees it at launch.
+Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
+                           bool HostCopy) {
+  if (auto Made = HostObjects.find(Variable);
+      !HostCopy && Made != HostObjects.end())
+    return Made->second;
+  QualType Declared = cast<ValueDecl>(Variable->getMostRecentDecl())->getType();
+  QualType Ty = Declared.getNonReferenceType();
+  std::string Name = Variable->getNameAsString();
+  const auto *Object = dyn_cast<VarDecl>(Variable);
+  std::optional<ir::Capture> Wanted = nameOnHost(Variable, Use);
+  bool IsRegister = Object && Object->getStorageClass() == SC_Register &&
+                    !Context.getLangOpts().CPlusPlus;
+  if (Wanted)
+    captureSizes(Ty, Wanted->Text);
+  if (IsRegister && HostCopy && Wanted && !Ty->isFloatingType())
+    return {.Ty = Ty, .Name = Name, .Known = captureValue(Name, typeOf(Ty))};
+  if (!Wanted || IsRegister || (Use && Use->refersToBitField())) {
+    refuse("Variable '" + Name +
+               "', whose address is not to be had at the "
+               "directive,",
+           IsRegister ? "Remove 'register' from its declaration"
+                      : "Make a pointer or reference to it before the region, "
+                        "and use that");
+    return unknown(Ty, true).At;
+  }
+
+  const RecordDecl *Record = Ty->getAsRecordDecl();
+  bool IsWhole = Object && !Declared->isReferenceType();
+  if (!Ty->isVariableArrayType() &&
+      (!Record || (IsWhole && !Record->hasFlexibleArrayMember())))
+    Wanted->Bytes = bytesOf(Context, Ty);
+  Wanted->HostCopy = HostCopy;
+  if (HostCopy || Around.isConfined(Variable))
+    Ty.removeLocalVolatile();
+  Place Result = completeObject(Ty, capture(*Wanted, ir::Type::Ptr), Name);
+  if (!IsWhole)
+    Result.Complete = nullptr;
+  if (Ty->isVariableArrayType())
+    Out.into(Prologue, [&] {
+      Out.add(
+          ir::Effect{"extent", {Result.Address, Result.Address + sizeOf(Ty)}});
+    });
+  if (!HostCopy)
+    HostObjects[Variable] = Result;
+  return Result;
+}
+
+/// A variable of the region's own that starts with the host's value.
+Place Lowering::startingCopy(const ValueDecl *Variable, const Expr *Use) {
+  QualType Ty = Variable->getType().getNonReferenceType();
+  bool IsRead = !Around.isConfined(Variable) || Ty->isVariablyModifiedType() ||
+                !Uses.mayChange(Variable) ||
+                mayRead(Site.Compute.Governed, Variable);
+  Place Original = IsRead ? hostObject(Variable, Use, true) : Place();
+  Place Own = newVariable(Variable);
+  if (IsRead && isAggregate(Ty))
+    copy(Own, Original);
+  else if (IsRead)
+    write(Own, read(Original));
+  if (Own.Variable && !Uses.mayChange(Variable))
+    Out.markFixed(Own.Variable);
+  return Own;
+}
+
+Place Lowering::outerVariable(const ValueDecl *Variable, const Expr *Use) {
+  if (Current != &Root)
+    return hostObject(Variable, Use, false);
+  if (auto Made = Copies.find(Variable); Made != Copies.end())
+    return Made->second;
+  QualType Ty = Variable->getType();
+  if (!isa<VarDecl>(Variable) || !Ty->isScalarType() || !hasDeviceType(Ty))
+    return hostObject(Variable, Use, false);
+  bool IsFirstPrivate = Region.Kind != ir::ConstructKind::Kernels &&
+                        !Uses.Mapped.contains(Variable) &&
+                        !Uses.Combined.contains(Variable) &&
+                        !isDeclaredInside(Variable);
+  bool NeedsNoWriteBack =
+      Around.isConfined(Variable) &&
+      (!Uses.mayChange(Variable) || !Around.isReadAfter(Variable));
+  if (!IsFirstPrivate && !NeedsNoWriteBack)
+    return hostObject(Variable, Use, false);
+  Place Own;
+  llvm::SaveAndRestore At(Out.Here, Region.Where);
+  Out.into(IsFirstPrivate && Uses.mayChange(Variable) ? GangPrologue : Prologue,
+           [&] { Own = startingCopy(Variable, Use); });
+  return Copies[Variable] = Own;
+}
+
+} // namespace accc::frontend::lowering

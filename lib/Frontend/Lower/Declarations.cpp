@@ -1,0 +1,85 @@
+//===- Declarations.cpp - Local variables ---------------------------------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+void Lowering::bind(const ValueDecl *Variable, Place P) {
+  if (P.Name.empty() || P.Name == "tmp")
+    P.Name = Variable->getNameAsString();
+  Current->Variables[Variable->getCanonicalDecl()] = std::move(P);
+}
+
+/// Gives \p Variable new storage, with no value.
+Place Lowering::newVariable(const ValueDecl *Variable) {
+  QualType Ty = Variable->getType().getNonReferenceType();
+  std::string Name = Variable->getNameAsString();
+  if (Name.empty())
+    Name = "unnamed";
+  Place Own{.Ty = Ty, .Name = Name};
+  if (scalarTypeOf(Context, Ty) && !Current->Uses->needsAddress(Variable))
+    Own.Variable = Out.declare(Name, typeOf(Ty));
+  else
+    Own = allocate(Ty, Name);
+  bind(Variable, Own);
+  return Own;
+}
+
+void Lowering::declareVariable(const VarDecl *Variable) {
+  QualType Ty = Variable->getType();
+  const Expr *Init = Variable->getInit();
+  if (!Variable->hasLocalStorage()) {
+    if (Init && !Variable->hasConstantInitialization() && !constant(Variable) &&
+        Context.getLangOpts().CPlusPlus)
+      refuse("Initialization of the static variable '" + Variable->getName() +
+                 "'",
+             "Declare it at file scope");
+    return;
+  }
+  if (Variable->hasAttr<CleanupAttr>())
+    refuse("The cleanup attribute of '" + Variable->getName() + "'",
+           "Call the cleanup function yourself");
+  evaluateSizes(Ty);
+  if (Init && !Ty.isDestructedType() && !Variable->isNRVOVariable())
+    if (std::optional<Place> Constant = constant(Variable))
+      return bind(Variable, *Constant);
+  if (Init && !Current->Uses->mayChange(Variable) &&
+      Ty->isFunctionPointerType())
+    if (const FunctionDecl *Function = functionOf(Init))
+      return bind(Variable, {.Ty = Ty, .Function = Function});
+  if (Ty->isReferenceType()) {
+    Place Object = place(Init);
+    Object.Address = Out.stable(Object.Address, Variable->getNameAsString());
+    return bind(Variable, Object);
+  }
+
+  bool IsResult = Variable->isNRVOVariable() && Current->ReturnSlot;
+  Place Own = IsResult ? completeObject(Ty, Current->ReturnSlot, "")
+                       : newVariable(Variable);
+  bind(Variable, Own);
+  if (Init)
+    initialize(Own, Init);
+  if (Own.Variable && !Current->Uses->mayChange(Variable))
+    Out.markFixed(Own.Variable);
+  if (!IsResult)
+    destroyLater(Own, /*IsTemporary=*/false);
+}
+
+void Lowering::declare(const Decl *D) {
+  if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
+    evaluateSizes(Alias->getUnderlyingType());
+    Current->Variables[Alias] = {};
+  }
+  if (const auto *Variable = dyn_cast<VarDecl>(D))
+    declareVariable(Variable);
+  if (const auto *Group = dyn_cast<DecompositionDecl>(D))
+    for (const BindingDecl *Name : Group->flat_bindings()) {
+      if (const VarDecl *Holder = Name->getHoldingVar())
+        declareVariable(Holder);
+      Place Part = stable(emit(Name->getBinding())).At;
+      Part.Name.clear();
+      bind(Name, Part);
+    }
+}
+
+} // namespace accc::frontend::lowering

@@ -1,0 +1,189 @@
+//===- Emitter.cpp - Appending statements to a body -----------------------===//
+
+#include "Frontend/Lower/Emitter.h"
+
+#include "IR/Walk.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace accc::frontend::lowering {
+
+using ir::Op;
+
+ExprRef addressOf(const ir::Array *Memory) {
+  return std::make_shared<ir::Expr>(
+      ir::Expr{.Kind = Op::AddressOf, .Ty = ir::Type::Ptr, .Memory = Memory});
+}
+
+ExprRef bitcast(ir::Type Ty, ExprRef Value) {
+  if (ir::isFloat(Ty) == ir::isFloat(Value->Ty))
+    return convert(Ty, Value);
+  return std::make_shared<ir::Expr>(
+      ir::Expr{.Kind = Op::Bitcast, .Ty = Ty, .Ops = {std::move(Value)}});
+}
+
+ExprRef truthOf(const ExprRef &Value) {
+  if (Value->Ty == ir::Type::Bool)
+    return Value;
+  if (Value->Kind == Op::Cast && Value->Ops[0]->Ty == ir::Type::Bool)
+    return Value->Ops[0];
+  return ir::ne(Value, ir::constant(Value->Ty, 0));
+}
+
+ExprRef convert(ir::Type Ty, const ExprRef &Value) {
+  return Ty == ir::Type::Bool ? truthOf(Value) : ir::cast(Ty, Value);
+}
+
+ir::Type unsignedOfSize(uint64_t Bytes) {
+  switch (Bytes) {
+  case 1:
+    return ir::Type::U8;
+  case 2:
+    return ir::Type::U16;
+  case 4:
+    return ir::Type::U32;
+  default:
+    return ir::Type::U64;
+  }
+}
+
+void Emitter::append(ir::Body More) {
+  std::ranges::move(More, std::back_inserter(*Current));
+}
+
+void Emitter::into(ir::Body &Target, Action Emit) {
+  llvm::SaveAndRestore Redirect(Current, &Target);
+  Emit();
+}
+
+ir::Body Emitter::collect(Action Emit) {
+  ir::Body Stmts;
+  into(Stmts, Emit);
+  return Stmts;
+}
+
+bool Emitter::hasEnded() const {
+  return !Current->empty() &&
+         (Current->back().is<ir::Leave>() || Current->back().is<ir::Trap>());
+}
+
+const ir::Var *Emitter::declare(std::string Name, ir::Type Ty) {
+  const ir::Var *V = Names.makeVar(std::move(Name), Ty);
+  add(ir::Declare{.Variable = V});
+  return V;
+}
+
+void Emitter::assign(const ir::Var *Target, ExprRef Value) {
+  add(ir::Assign{Target, std::move(Value)});
+}
+
+ExprRef Emitter::allocate(std::string Name, ExprRef Bytes,
+                          unsigned ElementBytes) {
+  ir::Array *Memory = Names.makeArray(std::move(Name), ir::Storage::Private);
+  Memory->Bytes = std::move(Bytes);
+  Memory->ElementBytes = std::max(ElementBytes, 1U);
+  add(ir::Declare{.Memory = Memory});
+  return addressOf(Memory);
+}
+
+bool Emitter::isStable(const ExprRef &Value) const {
+  switch (Value->Kind) {
+  case Op::Int:
+  case Op::Float:
+  case Op::Capture:
+  case Op::AddressOf:
+    return true;
+  case Op::Var:
+    return Fixed.contains(Value->Variable);
+  case Op::Add:
+    return Value->Ops[1]->Kind == Op::Int && isStable(Value->Ops[0]);
+  default:
+    return false;
+  }
+}
+
+ExprRef Emitter::stable(ExprRef Value, std::string Name) {
+  if (!Value || isStable(Value))
+    return Value;
+  const ir::Var *Copy = declare(std::move(Name), Value->Ty);
+  assign(Copy, std::move(Value));
+  markFixed(Copy);
+  return ir::use(Copy);
+}
+
+/// Whether \p List may store to memory that is older than it.
+static bool storesOutside(ir::Stmts List) {
+  llvm::DenseSet<const ir::Array *> Own;
+  return ir::anyStmt(List, [&](const ir::Stmt &S) {
+    if (const auto *New = S.as<ir::Declare>(); New && New->Memory)
+      Own.insert(New->Memory);
+    ExprRef Root = ir::placeWrittenBy(S);
+    if (!Root)
+      return false;
+    do
+      Root = Root->Ops[0];
+    while (Root->Kind == Op::Add);
+    return Root->Kind != Op::AddressOf || !Own.contains(Root->Memory);
+  });
+}
+
+ExprRef Emitter::keep(ExprRef Value, size_t Mark) {
+  if (!Value || Mark == mark() || isStable(Value))
+    return Value;
+  ir::Stmts Since = ir::Stmts(*Current).drop_front(Mark);
+  if (!ir::mentions(Value, ir::varsWritten(Since)) &&
+      !(ir::readsMemory(Value) && storesOutside(Since)))
+    return Value;
+  ir::Body Copy = collect([&] { Value = stable(Value); });
+  Current->insert(Current->begin() + static_cast<ptrdiff_t>(Mark), Copy.begin(),
+                  Copy.end());
+  return Value;
+}
+
+void Emitter::leave(unsigned Label) {
+  ++Leaves[Label];
+  add(ir::Leave{Label});
+}
+
+void Emitter::block(unsigned Label, ir::Body Stmts) {
+  const auto *Last = Stmts.empty() ? nullptr : Stmts.back().as<ir::Leave>();
+  if (Last && Last->Label == Label) {
+    Stmts.pop_back();
+    --Leaves[Label];
+  }
+  if (isLeft(Label))
+    add(ir::Block{Label, std::move(Stmts)});
+  else
+    append(std::move(Stmts));
+}
+
+void Emitter::branch(const ExprRef &Condition, ir::Body Then, ir::Body Else) {
+  if (std::optional<int64_t> Known = ir::asInt(Condition))
+    append(std::move(*Known ? Then : Else));
+  else if (!Then.empty())
+    add(ir::If{Condition, std::move(Then), std::move(Else)});
+  else if (!Else.empty())
+    add(ir::If{ir::negate(Condition), std::move(Else), {}});
+}
+
+void Emitter::repeat(const ExprRef &Times,
+                     llvm::function_ref<void(ExprRef)> Emit,
+                     ir::LoopHints Hints) {
+  ExprRef End = stable(Times);
+  const ir::Var *Counter = Names.makeVar("k", ir::Type::I64);
+  markFixed(Counter);
+  ir::Body Stmts = collect([&] { Emit(ir::use(Counter)); });
+  add(ir::For{Counter, ir::i64(0), End, std::move(Stmts), std::move(Hints)});
+}
+
+void Emitter::hoistDeclarations(ir::Body &Stmts) {
+  std::erase_if(Stmts, [&](const ir::Stmt &S) {
+    const auto *New = S.as<ir::Declare>();
+    if (!New || (New->Memory && !ir::asInt(New->Memory->Bytes)))
+      return false;
+    Current->push_back(S);
+    return true;
+  });
+}
+
+} // namespace accc::frontend::lowering

@@ -1,0 +1,25 @@
+//===- Formulas.h - Pure library functions of scalars -----------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_FORMULAS_H
+#define ACCC_FRONTEND_LOWER_FORMULAS_H
+
+#include "IR/Expr.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::frontend::lowering {
+
+/// May repeat its arguments. The caller converts the result to the call's type.
+using Formula = ir::ExprRef (*)(llvm::ArrayRef<ir::ExprRef>);
+
+/// For a function that is no IR intrinsic itself, or null. \p Name has neither
+/// `__builtin_` nor a suffix for its type.
+Formula findFormula(llvm::StringRef Name);
+
+/// A call of the intrinsic \p Name from C's math library.
+ir::ExprRef mathCall(llvm::StringRef Name, std::vector<ir::ExprRef> Args);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_FORMULAS_H

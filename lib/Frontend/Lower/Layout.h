@@ -1,0 +1,37 @@
+//===- Layout.h - How the host lays out types and constants -----*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_LAYOUT_H
+#define ACCC_FRONTEND_LOWER_LAYOUT_H
+
+#include "IR/Expr.h"
+
+#include "clang/AST/ASTContext.h"
+
+namespace accc::frontend::lowering {
+
+/// Nothing for aggregates, complex numbers, and scalars that no device has.
+std::optional<ir::Type> scalarTypeOf(const clang::ASTContext &Context,
+                                     clang::QualType Ty);
+bool isAggregate(clang::QualType Ty);
+/// The type of both parts of a complex number; any other type is its own.
+clang::QualType partTypeOf(clang::QualType Ty);
+/// 1 for void and functions, as GNU C's pointer arithmetic has it.
+int64_t bytesOf(const clang::ASTContext &Context, clang::QualType Ty);
+/// In bytes, rounded down for a bit-field.
+int64_t offsetOf(const clang::FieldDecl *Field);
+/// Whether packing may leave \p Field at an address that its type forbids.
+bool isMisaligned(const clang::FieldDecl *Field);
+/// Where a \p Base lies in a complete \p Derived, if it is there exactly once.
+std::optional<int64_t> offsetOfBase(const clang::CXXRecordDecl *Derived,
+                                    const clang::CXXRecordDecl *Base);
+
+/// Null unless \p Constant is a number.
+ir::ExprRef numberOf(const clang::APValue &Constant, ir::Type Ty);
+/// The bytes of \p Constant, unless it holds addresses.
+std::optional<std::vector<uint8_t>> imageOf(const clang::ASTContext &Context,
+                                            const clang::APValue &Constant,
+                                            clang::QualType Ty);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_LAYOUT_H

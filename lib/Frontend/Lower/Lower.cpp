@@ -1,0 +1,99 @@
+//===- Lower.cpp - Lowering a compute construct as a whole ----------------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend {
+namespace lowering {
+
+Lowering::Lowering(const LoweringSite &Site, ir::Region &Region)
+    : Site(Site), Context(Site.Context), Region(Region),
+      Out(Region.Names, Region.Stmts), Around(Site),
+      Root{Site.Function, &Uses} {
+  Uses.addCode(Site.Compute.Governed, Site);
+  Uses.addClauses(Site.Compute.Pragma);
+  for (const Construct &Data : Site.Enclosing)
+    Uses.addClauses(Data.Pragma);
+}
+
+void Lowering::listTransfers(const Directive &Pragma) {
+  static const std::map<ClauseKind, const char *> Spellings = {
+      {ClauseKind::Copy, "copy"},
+      {ClauseKind::CopyIn, "copyin"},
+      {ClauseKind::CopyOut, "copyout"},
+      {ClauseKind::Create, "create"},
+      {ClauseKind::NoCreate, "no_create"},
+      {ClauseKind::Present, "present"},
+      {ClauseKind::DevicePtr, "deviceptr"},
+      {ClauseKind::DeviceResident, "device_resident"}};
+  for (const Clause &C : Pragma.Clauses)
+    if (auto Row = Spellings.find(C.Kind); Row != Spellings.end())
+      for (const Section &Item : C.Sections)
+        Region.Transfers.push_back({Row->second, Item.Base.Text, Item.Text});
+}
+
+/// How many gangs run the whole body, or null if its loops are shared instead.
+ExprRef Lowering::gangCount() {
+  const Clause *Gangs = Site.Compute.Pragma.find(ClauseKind::NumGangs);
+  if (!Gangs || HasGangLoop || Region.Kind != ir::ConstructKind::Parallel)
+    return nullptr;
+  ExprRef Count = ir::i64(1);
+  for (auto [Index, Dimension] : llvm::enumerate(Gangs->Args)) {
+    unsigned Known = widthOf(Gangs, Index);
+    Count = Count * (Known ? ir::i64(Known)
+                           : captureValue(Dimension.Text, ir::Type::I64));
+  }
+  return ir::asInt(Count) == 1 ? nullptr : Count;
+}
+
+void Lowering::lowerConstruct() {
+  const Directive &Pragma = Site.Compute.Pragma;
+  if (Pragma.Kind == DirectiveKind::Parallel)
+    Region.Kind = ir::ConstructKind::Parallel;
+  else if (Pragma.Kind == DirectiveKind::Serial)
+    Region.Kind = ir::ConstructKind::Serial;
+  Out.Here = Region.Where = locate(Pragma.Where);
+  Region.Function = nameOf(Site.Function);
+  Region.VectorLength = widthOf(Pragma.find(ClauseKind::VectorLength));
+  for (const Construct &Data : Site.Enclosing)
+    listTransfers(Data.Pragma);
+  listTransfers(Pragma);
+
+  ir::Body Stmts = Out.collect([&] {
+    for (const Clause &C : Pragma.Clauses)
+      if (C.Kind == ClauseKind::FirstPrivate ||
+          (C.Kind == ClauseKind::Private && !Pragma.Combined))
+        for (const Section &Item : C.Sections)
+          privatize(Item, C.Kind == ClauseKind::FirstPrivate);
+    if (Pragma.Combined)
+      planLoops(Site.Compute);
+    scope([&] { statement(Site.Compute.Governed); });
+  });
+
+  auto EmitGang = [&](const ExprRef &) {
+    Out.append(std::move(GangPrologue));
+    Out.append(std::move(Stmts));
+  };
+  ExprRef Gangs = gangCount();
+  ir::LoopHints Hints{.Independent = true, .Gang = true};
+  ir::Body Setup = Out.collect([&] {
+    for (const Clause &C : Pragma.Clauses)
+      if (Gangs && C.Kind == ClauseKind::Reduction)
+        addReductions(C, Hints);
+  });
+  Out.append(std::move(Prologue));
+  Out.append(std::move(Setup));
+  if (Gangs)
+    Out.repeat(Gangs, EmitGang, std::move(Hints));
+  else
+    EmitGang(nullptr);
+}
+
+} // namespace lowering
+
+ir::Region lower(const LoweringSite &Site) {
+  ir::Region Region;
+  lowering::Lowering(Site, Region).lowerConstruct();
+  return Region;
+}
+
+} // namespace accc::frontend

@@ -1,0 +1,352 @@
+//===- Lowering.h - The state of lowering one construct ---------*- C++ -*-===//
+//
+// Lowering walks the AST like a code generator. An expression yields pure IR
+// expressions and emits its side effects as statements. The members are grouped
+// by the file that defines them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_FRONTEND_LOWER_LOWERING_H
+#define ACCC_FRONTEND_LOWER_LOWERING_H
+
+#include "Frontend/Lower/ErrorPaths.h"
+#include "Frontend/Lower/Layout.h"
+#include "Frontend/Lower/Surroundings.h"
+#include "Frontend/Lower/Value.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+#include <map>
+
+namespace accc::frontend::lowering {
+
+using namespace clang;
+
+/// Past one of these limits, a region stays on the host.
+constexpr unsigned MaxInliningDepth = 100;
+constexpr unsigned MaxExpressionDepth = 1000;
+constexpr size_t MaxStatements = 200000;
+
+/// Where a break, continue, return or goto goes.
+struct Jump {
+  unsigned Label = 0;
+  /// The number of objects that stay alive.
+  size_t Cleanups = 0;
+};
+
+/// An object whose destructor has yet to run.
+struct Cleanup {
+  Place Object;
+  /// Whether it was made at all.
+  ExprRef Guard;
+  bool IsTemporary;
+};
+
+/// The construct itself, or one inlined call.
+struct Frame {
+  const FunctionDecl *Function;
+  const Usage *Uses;
+  Frame *Caller = nullptr;
+  ir::Location CallSite = {};
+  bool InLibrary = false;
+  /// In a lambda, the closure.
+  Place This = {};
+  std::map<const Decl *, Place> Variables = {};
+  std::optional<Jump> Break = {}, Continue = {}, Return = {};
+  std::map<const LabelDecl *, Jump> Labels = {};
+  ArrayRef<Value> Arguments = {};
+  ir::Body Stmts = {};
+  ExprRef ReturnSlot = nullptr;
+  std::optional<Value> Result = {};
+  /// Hold the result where there are several returns.
+  std::vector<const ir::Var *> ResultVars = {};
+};
+
+/// What directives say about a loop that is yet to be lowered.
+struct LoopPlan {
+  ir::LoopHints Hints;
+  std::vector<Clause> Reductions;
+  /// Private to each iteration, and to the loop as a whole.
+  std::vector<Section> Privates;
+  std::vector<const ValueDecl *> Counters;
+};
+
+/// The pieces of any kind of loop.
+struct LoopParts {
+  const Stmt *Init = nullptr;
+  const Stmt *ConditionVariable = nullptr;
+  const Expr *Condition = nullptr;
+  const Expr *Increment = nullptr;
+  /// The variable of a range-based loop.
+  const Stmt *Element = nullptr;
+  const Stmt *Body = nullptr;
+  bool TestsLast = false;
+};
+
+class Lowering {
+public:
+  Lowering(const LoweringSite &Site, ir::Region &Region);
+  void lowerConstruct();
+
+private:
+  using LeafVisitor = llvm::function_ref<void(const ExprRef &, ir::Type)>;
+  using Producer = llvm::function_ref<Value()>;
+
+  // Lower.cpp
+  void listTransfers(const Directive &Pragma);
+  ExprRef gangCount();
+
+  // Source.cpp
+  ir::Location locate(SourceLocation Where) const;
+  bool isInLibrary(SourceLocation Where) const;
+  ir::Location userPlaceOf(const Stmt *S) const;
+  std::string spell(const Stmt *S) const;
+  std::string nameOf(const NamedDecl *D) const;
+  void nameAfter(const Expr *E, Place &P) const;
+
+  // Obstacles.cpp
+  void refuse(const Twine &What, const Twine &Remedy);
+  void refuseCall(const FunctionDecl *Callee, const Twine &Cause,
+                  const Twine &Remedy);
+  void refuseUndefined(const FunctionDecl *Callee);
+  void refuseType(QualType Ty);
+  Value refuseExpression(const Expr *E, const ExprRef &Slot);
+  Value unknown(QualType Ty, bool IsPlace, const ExprRef &Slot = nullptr);
+  Value unknown(const Expr *E, const ExprRef &Slot = nullptr);
+
+  // Expressions.cpp
+  /// An aggregate prvalue is built at \p Slot, or else in a new temporary.
+  Value emit(const Expr *E, ExprRef Slot = nullptr);
+  Value dispatch(const Expr *E, const ExprRef &Slot);
+  Value dispatchWrapper(const Expr *E, const ExprRef &Slot);
+  /// Reads \p E if it is a glvalue.
+  Value valueOf(const Expr *E);
+  ExprRef scalar(const Expr *E) { return valueOf(E).Real; }
+  ExprRef condition(const Expr *E);
+  Place place(const Expr *E) { return emit(E).At; }
+  void discard(const Expr *E);
+  std::optional<Value> fold(const Expr *E);
+  Value stable(Value V);
+  Value keep(Value V, size_t Mark);
+  Value choose(ExprRef Condition, Producer Then, Producer Else);
+  Value conditional(const AbstractConditionalOperator *E, const ExprRef &Slot);
+  Value statementExpression(const StmtExpr *E, const ExprRef &Slot);
+  Value defaulted(const Expr *E, const ExprRef &Slot);
+  ir::Type typeOf(QualType Ty) const;
+  bool hasDeviceType(QualType Ty) const;
+
+  // Places.cpp
+  Place variable(const ValueDecl *Variable, const Expr *Use);
+  std::optional<Place> closureMember(const ValueDecl *Variable);
+  Place self();
+  Place pointee(const Expr *Pointer);
+  Place field(const Place &Record, const FieldDecl *Field);
+  Place member(const MemberExpr *E);
+  Place element(const ArraySubscriptExpr *E);
+  Place baseOf(Place Derived, const CastExpr *Path);
+  Place completeObject(QualType Ty, ExprRef Address, std::string Name);
+  ExprRef addressOf(const Place &P);
+
+  // Access.cpp
+  ExprRef loadAt(ir::Type Ty, ExprRef Address, const Place &Whole);
+  bool checkAccess(const Place &P);
+  Value read(const Place &P);
+  void write(const Place &P, const Value &V);
+  ExprRef readPacked(const Place &P);
+  void writePacked(const Place &P, const ExprRef &New);
+
+  // Scalars.cpp
+  Value unary(const UnaryOperator *E);
+  Value step(const UnaryOperator *E);
+  Value binary(const BinaryOperator *E, const ExprRef &Slot);
+  Value assignment(const BinaryOperator *E, const ExprRef &Slot);
+  Value arithmetic(BinaryOperatorKind Kind, const Value &Left, QualType LeftTy,
+                   const Value &Right, QualType RightTy);
+  Value compareThreeWay(const BinaryOperator *E, const ExprRef &Slot);
+  ExprRef advance(const ExprRef &Pointer, const ExprRef &Count,
+                  QualType Element);
+
+  // Casts.cpp
+  Value conversion(const CastExpr *E, const ExprRef &Slot);
+  Value convertTo(QualType Ty, const Value &V);
+  Value classConversion(const CastExpr *E);
+  Value reinterpret(const CastExpr *E, const ExprRef &Slot);
+
+  // Sizes.cpp
+  ExprRef sizeOf(QualType Ty);
+  void evaluateSizes(QualType Ty);
+  void captureSizes(QualType Ty, const std::string &Text);
+  Value sizeOfOperand(const UnaryExprOrTypeTraitExpr *E);
+
+  // Aggregates.cpp
+  void forEachLeaf(QualType Ty, const ExprRef &Offset, LeafVisitor Visit);
+  void forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
+                     LeafVisitor Visit);
+  void forEachIndex(const ExprRef &Count,
+                    llvm::function_ref<void(ExprRef)> Visit);
+  void forEachElement(const Place &Array,
+                      llvm::function_ref<void(const Place &)> Visit);
+  void copy(const Place &To, const Place &From);
+  void zero(const Place &Object);
+  void initialize(const Place &Object, const Expr *Init);
+  Place storageOf(const Place &Record, const FieldDecl *Field);
+  void initializeArray(const Place &Array, ArrayRef<Expr *> Inits,
+                       const Expr *Filler);
+  void initializeRecord(const Place &Record, ArrayRef<Expr *> Inits,
+                        const FieldDecl *UnionMember);
+  void buildAggregate(const Expr *E, const Place &Object);
+
+  // Constants.cpp
+  Place table(QualType Ty, std::string Name, std::vector<uint8_t> Contents);
+  Place stringLiteral(const StringLiteral *E);
+  std::optional<Place> constant(const ValueDecl *Variable);
+
+  // Objects.cpp
+  Place allocate(QualType Ty, std::string Name);
+  Place materialize(const Expr *Init, bool IsTemporary);
+  void construct(const CXXConstructExpr *E, const Place &Object);
+  void runInitializers(const CXXConstructorDecl *Constructor);
+  Place basePart(const Place &Object, QualType Base);
+  Value placementNew(const CXXNewExpr *E);
+  void destroy(const Place &Object);
+  void destroyParts(const CXXRecordDecl *Class);
+  void destroyLater(const Place &Object, bool IsTemporary);
+  void runCleanups(size_t Kept);
+  Value scoped(Producer Emit);
+  void scope(Action Emit);
+  Value fullExpression(Producer Emit);
+
+  // Calls.cpp
+  Value call(const CallExpr *E, const ExprRef &Slot);
+  Value methodCall(const CallExpr *E, const CXXMethodDecl *Method,
+                   const ExprRef &Slot);
+  const CXXMethodDecl *overrider(const CXXMethodDecl *Method, Place &Object);
+  const FunctionDecl *functionOf(const Expr *E);
+  std::vector<Value> arguments(ArrayRef<const Expr *> Args);
+
+  // Inlining.cpp
+  Value invoke(const FunctionDecl *Callee, const Place &Object,
+               ArrayRef<Value> Args, const ExprRef &Slot);
+  bool canInline(const FunctionDecl *Callee, size_t ArgumentCount);
+  void bindParameter(const ParmVarDecl *Parameter, const Value &Arg);
+  void lowerBody();
+  void returnFrom(const ReturnStmt *S);
+  Value shareResult(const Value &V);
+
+  // Builtins.cpp
+  std::optional<Value> builtin(const CallExpr *E, const FunctionDecl *Callee);
+  std::optional<Value> formula(const CallExpr *E, StringRef Name);
+  Value print(const CallExpr *E);
+  Value splitNumber(const CallExpr *E, StringRef Name);
+
+  // MemoryFunctions.cpp
+  Value copyBytes(const CallExpr *E, bool MayOverlap);
+  Value setBytes(const CallExpr *E);
+
+  // StandardLibrary.cpp
+  Value scalarAlgorithm(const CallExpr *E);
+  void noteExtent(const CXXMethodDecl *Method, const Place &Container);
+  bool changesSharedWord() const;
+  bool copiesForward() const;
+
+  // Statements.cpp
+  void statement(const Stmt *S);
+  void dispatchStatement(const Stmt *S);
+  void sequence(ArrayRef<const Stmt *> List, const ExprRef &Selector = nullptr,
+                unsigned NoMatch = 0);
+  void straightLine(ArrayRef<const Stmt *> List, bool MayBeSkipped,
+                    ArrayRef<const LabelDecl *> Ahead);
+  ExprRef matches(const ExprRef &Selector, const CaseStmt *Case);
+  void ifStatement(const IfStmt *S);
+  void switchStatement(const SwitchStmt *S);
+  void jump(const std::optional<Jump> &Target, StringRef Keyword);
+  Jump makeJump() { return {Out.makeLabel(), Cleanups.size()}; }
+
+  // Loops.cpp
+  void loop(const Stmt *S);
+  void withOwnNames(bool Needed, Action Emit);
+  void iterate(const LoopParts &Parts, const LoopPlan &Plan);
+  ExprRef loopTest(const LoopParts &Parts, const Jump &Exit);
+
+  // Declarations.cpp
+  void declare(const Decl *D);
+  void declareVariable(const VarDecl *Variable);
+  Place newVariable(const ValueDecl *Variable);
+  void bind(const ValueDecl *Variable, Place P);
+
+  // Captures.cpp
+  ExprRef capture(ir::Capture Wanted, ir::Type Ty);
+  ExprRef captureValue(std::string Text, ir::Type Ty);
+  Place outerVariable(const ValueDecl *Variable, const Expr *Use);
+  Place hostObject(const ValueDecl *Variable, const Expr *Use, bool HostCopy);
+  std::optional<ir::Capture> nameOnHost(const ValueDecl *Variable,
+                                        const Expr *Use);
+  Place startingCopy(const ValueDecl *Variable, const Expr *Use);
+  bool isDeclaredInside(const ValueDecl *Variable) const;
+
+  // Directives.cpp
+  void directive(const Construct &Inner);
+  void planLoops(const Construct &Loop);
+  ir::LoopHints hintsOf(const Directive &Pragma) const;
+  unsigned widthOf(const Clause *C, size_t Index = 0) const;
+  void addReductions(const Clause &Reduction, ir::LoopHints &Hints);
+  void privatize(const Section &Item, bool CopiesIn);
+  void privateRange(const Section &Item, bool CopiesIn);
+  ExprRef bound(const Operand &Bound);
+
+  // Atomics.cpp
+  void atomic(const AtomicForm &Form);
+  bool isAtomicTarget(const Expr *E) const;
+
+  const LoweringSite &Site;
+  ASTContext &Context;
+  ir::Region &Region;
+  Emitter Out;
+  Surroundings Around;
+  ErrorPaths Errors;
+  /// Of the construct, with the data clauses that it can see.
+  Usage Uses;
+  std::map<const FunctionDecl *, Usage> UsesOfCallees;
+  Frame Root;
+  Frame *Current = &Root;
+  unsigned ExpressionDepth = 0;
+  /// Library code has met an obstacle, so the rest of the call is skipped.
+  bool LibraryRefused = false;
+
+  /// The expression whose value nothing uses.
+  const Expr *Discarded = nullptr;
+  /// What `this` means in a default member initializer.
+  Place Initialized;
+  /// The index of the element that an implicit array copy has reached.
+  ExprRef ArrayIndex;
+  std::vector<Cleanup> Cleanups;
+  llvm::DenseMap<const Expr *, Value> Opaque;
+  /// The lengths of variable-length arrays, by their size expressions.
+  llvm::DenseMap<const Expr *, ExprRef> Lengths;
+  llvm::DenseSet<const CXXRecordDecl *> OwnClosures;
+
+  /// Run once at the start, and once for each gang.
+  ir::Body Prologue, GangPrologue;
+  llvm::DenseMap<const Decl *, Place> HostObjects, Copies, Constants;
+
+  llvm::DenseMap<const Stmt *, LoopPlan> Plans;
+  ir::LoopHints *InnermostLoop = nullptr;
+  bool InIndependentLoop = false;
+  bool HasGangLoop = false;
+
+  struct AtomicAccess {
+    const Expr *Target;
+    const Frame *Owner;
+    Place Memory;
+    const ir::Var *Old;
+    /// What reading the target yields at this point of the statement.
+    ExprRef Seen;
+  };
+  AtomicAccess *Atomically = nullptr;
+};
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_LOWERING_H

@@ -1,0 +1,117 @@
+//===- StandardLibrary.cpp - What inlining C++'s library does not show ----===//
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+static bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names) {
+  return D->getIdentifier() && D->isInStdNamespace() &&
+         llvm::is_contained(Names, D->getName());
+}
+
+static bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+  return Method && isStandard(Method->getParent(), Class);
+}
+
+/// The elements of a vector<bool> share words, so each change is made atomic.
+bool Lowering::changesSharedWord() const {
+  return isMethodOfStandard(Current->Function, "_Bit_reference");
+}
+
+/// std::copy calls memmove, but forbids the overlap that needs a backward copy.
+bool Lowering::copiesForward() const {
+  return isMethodOfStandard(Current->Function, "__copy_move");
+}
+
+Value Lowering::scalarAlgorithm(const CallExpr *E) {
+  ScalarAlgorithm Kind = scalarAlgorithmOf(E);
+  if (Kind == ScalarAlgorithm::Swap) {
+    std::vector<Value> Sides = arguments({E->getArgs(), 2});
+    Value First = stable(read(Sides[0].At));
+    write(Sides[0].At, read(Sides[1].At));
+    write(Sides[1].At, First);
+    return {};
+  }
+  ExprRef Result = scalar(E->getArg(0));
+  for (unsigned Index = 1; Index < E->getNumArgs(); ++Index) {
+    size_t Mark = Out.mark();
+    ExprRef Next = scalar(E->getArg(Index));
+    bool Lowers = Kind == ScalarAlgorithm::Min || Index == 2;
+    Result = ir::binary(Lowers ? ir::Op::Min : ir::Op::Max,
+                        Out.keep(Result, Mark), Next);
+  }
+  return {Result};
+}
+
+/// The member called \p Name at any depth in \p Class, with its offset.
+static std::optional<std::pair<int64_t, const FieldDecl *>>
+findMember(const CXXRecordDecl *Class, StringRef Name) {
+  if (!Class)
+    return std::nullopt;
+  for (const FieldDecl *Field : Class->fields()) {
+    if (Field->getName() == Name)
+      return {{offsetOf(Field), Field}};
+    if (auto Inner = findMember(Field->getType()->getAsCXXRecordDecl(), Name))
+      return {{offsetOf(Field) + Inner->first, Inner->second}};
+  }
+  for (const CXXBaseSpecifier &Base : Class->bases()) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    if (auto Inner = findMember(Parent, Name))
+      if (std::optional<int64_t> Offset = offsetOfBase(Class, Parent))
+        return {{*Offset + Inner->first, Inner->second}};
+  }
+  return std::nullopt;
+}
+
+namespace {
+
+/// Where a container keeps its bounds. Members are used rather than data() and
+/// size(), which the program may never have instantiated.
+struct Extent {
+  StringRef Container, Begin;
+  /// A pointer, or a count of elements.
+  StringRef End;
+  /// Elements that may be read past the end.
+  int64_t Spare;
+  /// A view's pointer may rightly be used beyond the view.
+  bool Owns;
+};
+
+} // namespace
+
+static constexpr Extent Extents[] = {
+    {"vector", "_M_start", "_M_finish", 0, true},
+    {"valarray", "_M_data", "_M_size", 0, true},
+    {"basic_string", "_M_p", "_M_string_length", 1, true},
+    {"basic_string_view", "_M_str", "_M_len", 0, false},
+    {"span", "_M_ptr", "_M_extent_value", 0, false}};
+
+/// Tells Normalize the size of a container whose elements are about to be used.
+void Lowering::noteExtent(const CXXMethodDecl *Method, const Place &Container) {
+  const CXXRecordDecl *Class = Method->getParent();
+  const Extent *Row = llvm::find_if(Extents, [&](const Extent &Each) {
+    return isStandard(Class, {Each.Container});
+  });
+  if (Row == std::end(Extents))
+    return;
+  std::string Name = Method->getNameAsString();
+  if (!llvm::is_contained({"operator[]", "at", "begin", "cbegin"}, Name) &&
+      !(Row->Owns && Name == "data"))
+    return;
+  auto First = findMember(Class, Row->Begin),
+       Last = findMember(Class, Row->End);
+  if (!First || !Last || !First->second->getType()->isPointerType())
+    return;
+  auto Read = [&](std::pair<int64_t, const FieldDecl *> Member) {
+    return loadAt(typeOf(Member.second->getType()),
+                  Container.Address + Member.first, Container);
+  };
+  ExprRef Begin = Read(*First), End = Read(*Last);
+  if (End->Ty != ir::Type::Ptr)
+    End = advance(Begin, End + Row->Spare,
+                  First->second->getType()->getPointeeType());
+  Out.add(ir::Effect{"extent", {Begin, End}});
+}
+
+} // namespace accc::frontend::lowering

@@ -1,0 +1,212 @@
+//===- Usage.cpp - What a piece of code does with its variables -----------===//
+
+#include "Frontend/Lower/Usage.h"
+
+#include "Frontend/Lower/Layout.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace accc::frontend::lowering {
+
+const ValueDecl *variableNamedBy(const Expr *E) {
+  const auto *Name =
+      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  if (!Name || !isa<VarDecl, BindingDecl>(Name->getDecl()))
+    return nullptr;
+  return cast<ValueDecl>(Name->getDecl()->getCanonicalDecl());
+}
+
+ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
+  using enum ScalarAlgorithm;
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() || !Callee->isInStdNamespace())
+    return None;
+  ScalarAlgorithm Kind = llvm::StringSwitch<ScalarAlgorithm>(Callee->getName())
+                             .Case("min", Min)
+                             .Case("max", Max)
+                             .Case("clamp", Clamp)
+                             .Case("swap", Swap)
+                             .Default(None);
+  auto Fits = [&](const Expr *Arg) {
+    QualType Ty = Arg->getType();
+    return scalarTypeOf(Callee->getASTContext(), Ty) &&
+           (Kind == Swap || (Ty->isRealType() && !Ty->isEnumeralType() &&
+                             !Ty->isBooleanType()));
+  };
+  bool Plain = Call->getNumArgs() == (Kind == Clamp ? 3 : 2) &&
+               llvm::all_of(Call->arguments(), Fits);
+  return Plain ? Kind : None;
+}
+
+/// What the assignment, increment or decrement \p S changes, or null.
+static const Expr *targetOf(const Stmt *S) {
+  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
+    return Assignment->isAssignmentOp() ? Assignment->getLHS()->IgnoreParens()
+                                        : nullptr;
+  const auto *Step = dyn_cast_or_null<UnaryOperator>(S);
+  return Step && Step->isIncrementDecrementOp()
+             ? Step->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+static const Expr *bare(const Stmt *S) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  return E ? E->IgnoreParenImpCasts() : nullptr;
+}
+
+/// The right side of the plain assignment \p E, or null.
+static const Expr *sourceOf(const Expr *E) {
+  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E);
+  return Assignment && Assignment->getOpcode() == BO_Assign
+             ? Assignment->getRHS()->IgnoreParenCasts()
+             : nullptr;
+}
+
+bool isSameExpression(const ASTContext &Context, const Expr *A, const Expr *B) {
+  if (A->getStmtClass() != B->getStmtClass())
+    return false;
+  llvm::FoldingSetNodeID First, Second;
+  A->Profile(First, Context, /*Canonical=*/true);
+  B->Profile(Second, Context, /*Canonical=*/true);
+  return First == Second;
+}
+
+static AtomicForm captureBlockOf(const ASTContext &Context, const Stmt *First,
+                                 const Stmt *Second) {
+  for (bool FetchesFirst : {true, false}) {
+    const Expr *Fetch = bare(FetchesFirst ? First : Second);
+    const Expr *Update = bare(FetchesFirst ? Second : First);
+    const Expr *Target = targetOf(Update), *Source = sourceOf(Fetch);
+    if (Target && Source && isSameExpression(Context, Target, Source))
+      return {Target, cast<Expr>(FetchesFirst ? Second : First), Fetch,
+              FetchesFirst};
+  }
+  return {};
+}
+
+AtomicForm atomicFormOf(const ASTContext &Context, const Construct &Atomic) {
+  const Stmt *S = Atomic.Governed;
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S)) {
+    if (Block->size() == 2)
+      return captureBlockOf(Context, Block->body_front(), Block->body_back());
+    S = Block->size() == 1 ? Block->body_front() : nullptr;
+  }
+  const Expr *Whole = bare(S);
+  if (Atomic.Pragma.find(ClauseKind::Read))
+    return {sourceOf(Whole), nullptr, Whole, true};
+  bool Captures = Atomic.Pragma.find(ClauseKind::Capture);
+  return {targetOf(Captures ? sourceOf(Whole) : Whole),
+          dyn_cast_or_null<Expr>(S)};
+}
+
+namespace {
+
+struct Scanner {
+  Usage &Found;
+  const LoweringSite &Site;
+
+  void children(const Stmt *S, bool AsValue) {
+    for (const Stmt *Child : S->children())
+      scan(Child, AsValue);
+  }
+
+  void target(const Expr *E, bool AsValue) {
+    const ValueDecl *Variable = variableNamedBy(E);
+    if (Variable)
+      Found.Assigned.insert(Variable);
+    scan(E, Variable && AsValue);
+  }
+
+  void construct(const Construct &Inner) {
+    Found.addClauses(Inner.Pragma);
+    if (Inner.Pragma.Kind == DirectiveKind::Atomic)
+      if (const auto *Variable =
+              variableNamedBy(atomicFormOf(Site.Context, Inner).Target)) {
+        Found.Addressed.insert(Variable);
+        Found.Combined.insert(Variable);
+      }
+    scan(Inner.Governed, true);
+  }
+
+  bool algorithm(const Expr *E, bool AsValue) {
+    ScalarAlgorithm Kind = scalarAlgorithmOf(E);
+    if (Kind == ScalarAlgorithm::None)
+      return false;
+    for (const Expr *Arg : cast<CallExpr>(E)->arguments())
+      if (Kind == ScalarAlgorithm::Swap)
+        target(Arg, true);
+      else
+        scan(Arg, AsValue);
+    return true;
+  }
+
+  void expression(const Expr *E, bool AsValue) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+      if (!AsValue)
+        Found.Addressed.insert(Name->getDecl()->getCanonicalDecl());
+    } else if (const auto *Cast = dyn_cast<CastExpr>(E)) {
+      CastKind Kind = Cast->getCastKind();
+      scan(Cast->getSubExpr(), Kind == CK_LValueToRValue || Kind == CK_ToVoid ||
+                                   Kind == CK_LValueToRValueBitCast ||
+                                   (Kind == CK_NoOp && AsValue));
+    } else if (const Expr *Target = targetOf(E)) {
+      target(Target, AsValue || !E->isGLValue());
+      if (const auto *Assignment = dyn_cast<BinaryOperator>(E))
+        scan(Assignment->getRHS(), false);
+    } else if (const auto *Pair = dyn_cast<BinaryOperator>(E);
+               Pair && Pair->isCommaOp()) {
+      scan(Pair->getLHS(), true);
+      scan(Pair->getRHS(), AsValue);
+    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+      for (const Expr *Init : Lambda->capture_inits())
+        scan(Init, false);
+    } else if (!algorithm(E, AsValue)) {
+      children(E, isa<UnaryExprOrTypeTraitExpr>(E) ||
+                      (AsValue && isa<ConditionalOperator, FullExpr>(E)));
+    }
+  }
+
+  /// With \p AsValue, a variable that \p S yields is only read or ignored.
+  void scan(const Stmt *S, bool AsValue) {
+    if (!S)
+      return;
+    if (std::optional<Construct> Inner = Site.Lookup(S))
+      construct(*Inner);
+    else if (const auto *E = dyn_cast<Expr>(S))
+      expression(E->IgnoreParens(), AsValue);
+    else
+      children(S, !isa<DeclStmt, ReturnStmt, AsmStmt, CapturedStmt>(S));
+  }
+};
+
+} // namespace
+
+void Usage::addCode(const Stmt *Code, const LoweringSite &Site) {
+  Scanner{*this, Site}.scan(Code, true);
+}
+
+void Usage::addFunction(const FunctionDecl *Function,
+                        const LoweringSite &Site) {
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      Scanner{*this, Site}.scan(Init->getInit(), false);
+  addCode(Function->getBody(), Site);
+}
+
+void Usage::addClauses(const Directive &Pragma) {
+  using enum ClauseKind;
+  for (const Clause &C : Pragma.Clauses) {
+    if (llvm::is_contained({Private, FirstPrivate, Cache, DevicePtr}, C.Kind))
+      continue;
+    for (const Section &Item : C.Sections)
+      if (const ValueDecl *Variable = variableNamedBy(Item.Base.Value);
+          Variable && Item.Ranges.empty())
+        (C.Kind == Reduction ? Combined : Mapped).insert(Variable);
+  }
+}
+
+} // namespace accc::frontend::lowering

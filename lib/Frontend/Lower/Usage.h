@@ -1,0 +1,64 @@
+//===- Usage.h - What a piece of code does with its variables ---*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_USAGE_H
+#define ACCC_FRONTEND_LOWER_USAGE_H
+
+#include "Frontend/Lower/Lower.h"
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace accc::frontend::lowering {
+
+/// Holds canonical declarations.
+using VariableSet = llvm::DenseSet<const clang::Decl *>;
+
+struct Usage {
+  /// Pointed to, bound to a reference, or the target of an atomic.
+  VariableSet Addressed;
+  VariableSet Assigned;
+  /// Named whole in a data clause.
+  VariableSet Mapped;
+  /// Named whole in a reduction clause, or the target of an atomic.
+  VariableSet Combined;
+
+  bool needsAddress(const clang::Decl *Variable) const {
+    return Addressed.contains(Variable->getCanonicalDecl());
+  }
+  bool mayChange(const clang::Decl *Variable) const {
+    return needsAddress(Variable) ||
+           Assigned.contains(Variable->getCanonicalDecl());
+  }
+
+  void addCode(const clang::Stmt *Code, const LoweringSite &Site);
+  void addFunction(const clang::FunctionDecl *Function,
+                   const LoweringSite &Site);
+  void addClauses(const Directive &Pragma);
+};
+
+/// The canonical variable or structured binding that \p E names, or null.
+const clang::ValueDecl *variableNamedBy(const clang::Expr *E);
+
+/// Standard functions that take scalars by reference but need no address.
+enum class ScalarAlgorithm { None, Min, Max, Clamp, Swap };
+ScalarAlgorithm scalarAlgorithmOf(const clang::Expr *E);
+
+/// The parts of the statement under an atomic directive.
+struct AtomicForm {
+  /// Null if the statement has none of the forms that OpenACC allows.
+  const clang::Expr *Target = nullptr;
+  /// The expression that changes Target. Null for a read.
+  const clang::Expr *Update = nullptr;
+  /// A separate `v = Target`.
+  const clang::Expr *Fetch = nullptr;
+  bool FetchesFirst = false;
+};
+AtomicForm atomicFormOf(const clang::ASTContext &Context,
+                        const Construct &Atomic);
+
+bool isSameExpression(const clang::ASTContext &Context, const clang::Expr *A,
+                      const clang::Expr *B);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_USAGE_H
