@@ -26,14 +26,6 @@ ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
                              IsPointer ? Ty : ir::Type::I64));
 }
 
-bool Lowering::isDeclaredInside(const ValueDecl *Variable) const {
-  const SourceManager &Sources = Context.getSourceManager();
-  SourceRange Extent = Site.Compute.Governed->getSourceRange();
-  return Variable->getLocation().isValid() &&
-         Sources.isPointWithin(Variable->getLocation(), Extent.getBegin(),
-                               Extent.getEnd());
-}
-
 /// Whether code at the end of the file can spell the name of \p Variable.
 static bool isReachableAtFileScope(const VarDecl *Variable) {
   if (Variable->getTLSKind() != VarDecl::TLS_None ||
@@ -76,12 +68,12 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
   if (Name.Text.empty() || (Object && isa<ParmVarDecl>(Object) &&
                             isElementOfPack(cast<ParmVarDecl>(Object))))
     return std::nullopt;
-  if (!isDeclaredInside(Variable)) {
+  if (!isDeclaredInside(Site, Variable)) {
     if (IsLocal && (Current == &Root || Around.isVisible(Variable)))
       return Name;
     if (Current == &Root && Mention && !Mention->getQualifier() &&
         !Mention->hasExplicitTemplateArgs() &&
-        !isDeclaredInside(Mention->getDecl()))
+        !isDeclaredInside(Site, Mention->getDecl()))
       return Name;
   }
   if (!Object || !isReachableAtFileScope(Object))
@@ -165,10 +157,7 @@ Place Lowering::outerVariable(const ValueDecl *Variable, const Expr *Use) {
   QualType Ty = Variable->getType();
   if (!isa<VarDecl>(Variable) || !Ty->isScalarType() || !hasDeviceType(Ty))
     return hostObject(Variable, Use, false);
-  bool IsFirstPrivate = Region.Kind != ir::ConstructKind::Kernels &&
-                        !Uses.Mapped.contains(Variable) &&
-                        !Uses.Combined.contains(Variable) &&
-                        !isDeclaredInside(Variable);
+  bool IsFirstPrivate = isFirstPrivateByDefault(Site, Uses, Variable);
   bool NeedsNoWriteBack =
       Around.isConfined(Variable) &&
       (!Uses.mayChange(Variable) || !Around.isReadAfter(Variable));

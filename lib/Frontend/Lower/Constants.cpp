@@ -47,7 +47,7 @@ std::optional<Place> Lowering::constant(const ValueDecl *Variable) {
     return Made->second;
   QualType Ty = cast<ValueDecl>(Variable->getMostRecentDecl())->getType();
   if (bytesOf(Context, Ty.getNonReferenceType()) > MaxTableBytes &&
-      !isDeclaredInside(Variable) && nameOnHost(Variable, nullptr))
+      !isDeclaredInside(Site, Variable) && nameOnHost(Variable, nullptr))
     return std::nullopt;
   const APValue *Contents = constantValueOf(Variable);
   if (!Contents)

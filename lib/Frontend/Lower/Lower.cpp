@@ -7,13 +7,8 @@ namespace lowering {
 
 Lowering::Lowering(const LoweringSite &Site, ir::Region &Region)
     : Site(Site), Context(Site.Context), Region(Region),
-      Out(Region.Names, Region.Stmts), Around(Site),
-      Root{Site.Function, &Uses} {
-  Uses.addCode(Site.Compute.Governed, Site);
-  Uses.addClauses(Site.Compute.Pragma);
-  for (const Construct &Data : Site.Enclosing)
-    Uses.addClauses(Data.Pragma);
-}
+      Out(Region.Names, Region.Stmts), Around(Site), Uses(usageOf(Site)),
+      Root{Site.Function, &Uses} {}
 
 void Lowering::listTransfers(const Directive &Pragma) {
   static const std::map<ClauseKind, const char *> Spellings = {
@@ -94,6 +89,20 @@ ir::Region lower(const LoweringSite &Site) {
   ir::Region Region;
   lowering::Lowering(Site, Region).lowerConstruct();
   return Region;
+}
+
+std::vector<const clang::VarDecl *>
+implicitFirstPrivates(const LoweringSite &Site) {
+  lowering::Usage Uses = lowering::usageOf(Site);
+  lowering::VariableSet Changed = Uses.Assigned;
+  Changed.insert_range(Uses.Addressed);
+  std::vector<const clang::VarDecl *> Found;
+  for (const clang::Decl *Variable : Changed)
+    if (lowering::isFirstPrivateByDefault(Site, Uses, Variable))
+      if (const auto *Object = llvm::cast<clang::VarDecl>(Variable);
+          !Object->getType().isConstQualified())
+        Found.push_back(Object);
+  return Found;
 }
 
 } // namespace accc::frontend

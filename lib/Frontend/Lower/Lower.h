@@ -12,6 +12,7 @@
 namespace clang {
 class ASTContext;
 class FunctionDecl;
+class VarDecl;
 } // namespace clang
 
 namespace accc::frontend {
@@ -32,6 +33,11 @@ struct LoweringSite {
 
 /// Never fails: what cannot be lowered becomes an ir::Obstacle.
 ir::Region lower(const LoweringSite &Site);
+
+/// The scalars that a parallel or serial construct may change without the host
+/// seeing it, though no clause of the construct need name them.
+std::vector<const clang::VarDecl *>
+implicitFirstPrivates(const LoweringSite &Site);
 
 } // namespace accc::frontend
 

@@ -284,7 +284,6 @@ private:
   std::optional<ir::Capture> nameOnHost(const ValueDecl *Variable,
                                         const Expr *Use);
   Place startingCopy(const ValueDecl *Variable, const Expr *Use);
-  bool isDeclaredInside(const ValueDecl *Variable) const;
 
   // Directives.cpp
   void directive(const Construct &Inner);
@@ -306,7 +305,6 @@ private:
   Emitter Out;
   Surroundings Around;
   ErrorPaths Errors;
-  /// Of the construct, with the data clauses that it can see.
   Usage Uses;
   std::map<const FunctionDecl *, Usage> UsesOfCallees;
   Frame Root;

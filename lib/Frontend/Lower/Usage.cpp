@@ -5,6 +5,7 @@
 #include "Frontend/Lower/Layout.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -207,6 +208,31 @@ void Usage::addClauses(const Directive &Pragma) {
           Variable && Item.Ranges.empty())
         (C.Kind == Reduction ? Combined : Mapped).insert(Variable);
   }
+}
+
+Usage usageOf(const LoweringSite &Site) {
+  Usage Uses;
+  Uses.addCode(Site.Compute.Governed, Site);
+  Uses.addClauses(Site.Compute.Pragma);
+  for (const Construct &Data : Site.Enclosing)
+    Uses.addClauses(Data.Pragma);
+  return Uses;
+}
+
+bool isDeclaredInside(const LoweringSite &Site, const Decl *Variable) {
+  SourceRange Extent = Site.Compute.Governed->getSourceRange();
+  return Variable->getLocation().isValid() &&
+         Site.Context.getSourceManager().isPointWithin(
+             Variable->getLocation(), Extent.getBegin(), Extent.getEnd());
+}
+
+bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
+                             const Decl *Variable) {
+  const auto *Object = dyn_cast<VarDecl>(Variable);
+  return Site.Compute.Pragma.Kind != DirectiveKind::Kernels && Object &&
+         !Object->isStaticDataMember() && Object->getType()->isScalarType() &&
+         !Uses.Mapped.contains(Object) && !Uses.Combined.contains(Object) &&
+         !isDeclaredInside(Site, Object);
 }
 
 } // namespace accc::frontend::lowering

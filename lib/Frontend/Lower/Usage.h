@@ -6,12 +6,12 @@
 #include "Frontend/Lower/Lower.h"
 
 #include "clang/AST/Expr.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace accc::frontend::lowering {
 
 /// Holds canonical declarations.
-using VariableSet = llvm::DenseSet<const clang::Decl *>;
+using VariableSet = llvm::SetVector<const clang::Decl *>;
 
 struct Usage {
   /// Pointed to, bound to a reference, or the target of an atomic.
@@ -35,6 +35,15 @@ struct Usage {
                    const LoweringSite &Site);
   void addClauses(const Directive &Pragma);
 };
+
+/// Of the construct, with the data clauses that it can see.
+Usage usageOf(const LoweringSite &Site);
+
+bool isDeclaredInside(const LoweringSite &Site, const clang::Decl *Variable);
+
+/// Whether OpenACC makes \p Variable firstprivate where no clause says so.
+bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
+                             const clang::Decl *Variable);
 
 /// The canonical variable or structured binding that \p E names, or null.
 const clang::ValueDecl *variableNamedBy(const clang::Expr *E);
