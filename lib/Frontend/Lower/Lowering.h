@@ -85,6 +85,11 @@ struct LoopParts {
   bool TestsLast = false;
 };
 
+struct Sequence;
+
+/// Whether \p D is one of \p Names in namespace std.
+bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names);
+
 class Lowering {
 public:
   Lowering(const LoweringSite &Site, ir::Region &Region);
@@ -250,6 +255,17 @@ private:
   void noteExtent(const CXXMethodDecl *Method, const Place &Container);
   bool changesSharedWord() const;
   bool copiesForward() const;
+ const FunctionDecl *adaptedFunction(const ValueDecl *Member) const;
+
+  // Algorithms.cpp
+  bool replaceAlgorithm();
+  std::optional<Sequence> argumentRange();
+  Value iteratorAt(const Sequence &Range, const ExprRef &Index, ExprRef Slot = nullptr);
+  bool skipUnrolledStart();
+  bool searchOneByOne();
+  bool findExtreme();
+  bool mergeSort();
+  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width, const FunctionDecl *Less);
 
   // Statements.cpp
   void statement(const Stmt *S);

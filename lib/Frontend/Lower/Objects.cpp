@@ -52,6 +52,8 @@ void Lowering::runInitializers(const CXXConstructorDecl *Constructor) {
   if (Constructor->getParent()->getNumVBases())
     return refuse("Virtual base class", "Make the object before the region");
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
+    if (Init->isMemberInitializer() && adaptedFunction(Init->getMember()))
+      continue;
     Place Part = Object;
     if (Init->isBaseInitializer())
       Part = basePart(Object, QualType(Init->getBaseClass(), 0));

@@ -108,9 +108,9 @@ Value Lowering::arithmetic(BinaryOperatorKind Kind, const Value &Left,
 
 Value Lowering::assignment(const BinaryOperator *E, const ExprRef &Slot) {
   const auto *Compound = dyn_cast<CompoundAssignOperator>(E);
-  if (Compound && !Atomically && changesSharedWord()) {
+  if (Compound && E == Discarded && !Atomically && changesSharedWord()) {
     atomic({E->getLHS()->IgnoreParens(), E});
-    return unknown(E);
+    return {};
   }
   bool IsUsed = E != Discarded;
   QualType Ty = E->getLHS()->getType();

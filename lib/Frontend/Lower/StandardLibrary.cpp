@@ -4,7 +4,7 @@
 
 namespace accc::frontend::lowering {
 
-static bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names) {
+bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names) {
   return D->getIdentifier() && D->isInStdNamespace() &&
          llvm::is_contained(Names, D->getName());
 }
@@ -22,6 +22,19 @@ bool Lowering::changesSharedWord() const {
 /// std::copy calls memmove, but forbids the overlap that needs a backward copy.
 bool Lowering::copiesForward() const {
   return isMethodOfStandard(Current->Function, "__copy_move");
+}
+
+/// An algorithm wraps its predicate in an adaptor. If \p Member is where that
+/// keeps a function pointer, finds the function among the algorithm's arguments.
+const FunctionDecl *Lowering::adaptedFunction(const ValueDecl *Member) const {
+  const auto *Home = dyn_cast<NamespaceDecl>(Member->getDeclContext()->getParent());
+  if (!Home || Home->getName() != "__ops" || !Member->getType()->isFunctionPointerType())
+    return nullptr;
+  for (const Frame *Call = Current; Call->InLibrary; Call = Call->Caller)
+    for (const Value &Arg : Call->Arguments)
+      if (Arg.At.Function && Context.hasSameFunctionTypeIgnoringExceptionSpec(Arg.At.Function->getType(), Member->getType()->getPointeeType()))
+        return Arg.At.Function;
+  return nullptr;
 }
 
 Value Lowering::scalarAlgorithm(const CallExpr *E) {

@@ -1,0 +1,247 @@
+//===- Algorithms.cpp - Standard algorithms as plain loops ----------------===//
+//
+// Most algorithms are plain loops already, and are inlined like any function.
+// Those here get another body: the library's is unrolled by hand, or is
+// sequential by nature.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Frontend/Lower/Lowering.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace accc::frontend::lowering {
+
+using ir::Op;
+
+/// Elements that lie side by side, in either direction.
+struct Sequence {
+  QualType Iterator, Element;
+  bool IsReversed = false;
+  /// The pointer inside the first iterator.
+  ExprRef Start = nullptr;
+  ExprRef Count = nullptr;
+  std::string Name = {};
+
+  ExprRef pointerAt(const ExprRef &Index, int64_t Size) const {
+    return Start + Index * (IsReversed ? -Size : Size);
+  }
+  Place at(const ExprRef &Index, int64_t Size) const {
+    return {Element, pointerAt(Index, Size) - (IsReversed ? Size : 0), Name};
+  }
+};
+
+static std::optional<Sequence> sequenceOf(QualType Iterator) {
+  if (Iterator->isPointerType())
+    return Sequence{Iterator, Iterator->getPointeeType()};
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Iterator->getAsCXXRecordDecl());
+  bool Reverses = Class && isStandard(Class, {"reverse_iterator"});
+  if (!Reverses && !(Class && Class->getName() == "__normal_iterator"))
+    return std::nullopt;
+  std::optional<Sequence> Inner =
+      sequenceOf(Class->getTemplateArgs()[0].getAsType());
+  if (Inner) {
+    Inner->Iterator = Iterator;
+    Inner->IsReversed ^= Reverses;
+  }
+  return Inner;
+}
+
+/// The range between the first two arguments of the current call.
+std::optional<Sequence> Lowering::argumentRange() {
+  std::optional<Sequence> Range =
+      sequenceOf(Current->Function->getParamDecl(0)->getType());
+  if (!Range)
+    return std::nullopt;
+  auto PointerIn = [&](const Value &Iterator) {
+    return Iterator.Real ? Iterator.Real : loadAt(ir::Type::Ptr, Iterator.At.Address, {});
+  };
+  ExprRef First = Out.stable(PointerIn(Current->Arguments[0]));
+  ExprRef Last = PointerIn(Current->Arguments[1]);
+  Range->Start = First;
+  if (Range->IsReversed)
+    std::swap(First, Last);
+  Range->Count = Out.stable(
+      (ir::cast(ir::Type::I64, Last) - ir::cast(ir::Type::I64, First)) /
+      sizeOf(Range->Element));
+  return Range;
+}
+
+/// An iterator of a class is made at \p Slot, or else in a new temporary.
+Value Lowering::iteratorAt(const Sequence &Range, const ExprRef &Index,
+                           ExprRef Slot) {
+  ExprRef Pointer =
+      Out.stable(Range.pointerAt(Index, bytesOf(Context, Range.Element)));
+  if (Range.Iterator->isPointerType())
+    return {Pointer};
+  Place Object{Range.Iterator,
+               Slot ? std::move(Slot) : allocate(Range.Iterator, "tmp").Address};
+  Out.add(ir::Store{loadAt(ir::Type::Ptr, Object.Address, Object), Pointer});
+  return {.At = Object};
+}
+
+/// reduce and transform_reduce open with an unrolled copy of their loop.
+bool Lowering::skipUnrolledStart() {
+  const auto *Body = cast<CompoundStmt>(Current->Function->getBody());
+  for (const Stmt *S : Body->body())
+    if (!isa<IfStmt>(S))
+      statement(S);
+  return true;
+}
+
+/// The search behind find, find_if and any_of. Its loop holds four copies of
+/// `if (pred(first)) return first; ++first;`, and a switch does the rest.
+bool Lowering::searchOneByOne() {
+  const auto *Body = cast<CompoundStmt>(Current->Function->getBody());
+  const auto *Rest = dyn_cast<SwitchStmt>(Body->body_back());
+  const auto *Loop = llvm::find_if(Body->body(), llvm::IsaPred<ForStmt>);
+  if (!Rest || Loop == Body->body_end())
+    return false;
+  const auto *Steps = cast<CompoundStmt>(cast<ForStmt>(*Loop)->getBody());
+  Out.repeat(ir::cast(ir::Type::I64, scalar(Rest->getCond())),
+             [&](const ExprRef &) {
+               statement(Steps->body_begin()[0]);
+               statement(Steps->body_begin()[1]);
+             });
+  statement(cast<CompoundStmt>(Rest->getBody())->body_back());
+  return true;
+}
+
+/// min_element and max_element of numbers, as two reductions: the extreme
+/// value, and then the first index that holds it.
+bool Lowering::findExtreme() {
+  const FunctionDecl *Function = Current->Function;
+  std::optional<Sequence> Range =
+      Function->getNumParams() == 2 ? argumentRange() : std::nullopt;
+  if (!Range || !Range->Element->isRealType() ||
+      Range->Element->isEnumeralType() || Range->Element->isBooleanType())
+    return false;
+  auto Element = [&](const ExprRef &Index) {
+    return read(Range->at(Index, bytesOf(Context, Range->Element))).Real;
+  };
+  Op Better = Function->getName() == "min_element" ? Op::Min : Op::Max;
+  const ir::Var *Index = Out.declare("position", ir::Type::I64);
+  Out.assign(Index, Range->Count);
+  Out.branch(ir::lt(ir::i64(0), Range->Count), Out.collect([&] {
+    const ir::Var *Best = Out.declare("extreme", typeOf(Range->Element));
+    Out.assign(Best, Element(ir::i64(0)));
+    Out.repeat(Range->Count, [&](const ExprRef &K) {
+      Out.assign(Best, ir::binary(Better, ir::use(Best), Element(K)));
+    });
+    Out.repeat(Range->Count, [&](const ExprRef &K) {
+      Out.assign(Index, ir::minOf(ir::use(Index),
+                                  ir::select(ir::eq(Element(K), ir::use(Best)),
+                                             K, Range->Count)));
+    });
+    // Nothing equals a NaN, which wins only where it comes first.
+    Out.assign(Index, ir::select(ir::lt(ir::use(Index), Range->Count),
+                                 ir::use(Index), ir::i64(0)));
+  }));
+  Current->Result = iteratorAt(*Range, ir::use(Index), Current->ReturnSlot);
+  return true;
+}
+
+/// The instance of the adaptor's operator() that compares two iterators.
+static const FunctionDecl *comparisonOf(QualType Adaptor, QualType Iterator) {
+  for (const Decl *Member : Adaptor->getAsCXXRecordDecl()->decls())
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+      for (const FunctionDecl *Instance : Template->specializations())
+        if (Instance->hasBody() && Instance->getNumParams() == 2 &&
+            llvm::all_of(Instance->parameters(), [&](const ParmVarDecl *P) {
+              return ASTContext::hasSameType(P->getType(), Iterator);
+            }))
+          return Instance;
+  return nullptr;
+}
+
+/// Merges neighbouring sorted runs of \p Width elements, a power of two. Each
+/// element finds its own place, by a binary search in the other run.
+void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
+                         const ExprRef &Width, const FunctionDecl *Less) {
+  const ExprRef &Count = From.Count;
+  int64_t Size = bytesOf(Context, From.Element);
+  // Changes no index, but shows analysis their range.
+  auto Clamped = [&](const ExprRef &Index) {
+    return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
+  };
+  auto PlaceOne = [&](const ExprRef &Own) {
+    ExprRef OwnRun =
+        Out.stable(ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
+    ExprRef IsLeft =
+        Out.stable(ir::eq(ir::binary(Op::BitAnd, Own, Width), ir::i64(0)), "left");
+    ExprRef OtherRun = Out.stable(
+        ir::minOf(ir::binary(Op::BitXor, OwnRun, Width), Count), "other");
+    const ir::Var *Low = Out.declare("low", ir::Type::I64);
+    const ir::Var *High = Out.declare("high", ir::Type::I64);
+    Out.assign(Low, OtherRun);
+    Out.assign(High, ir::minOf(OtherRun + Width, Count));
+    ir::Body Halve = Out.collect([&] {
+      ExprRef Middle = Out.stable(
+          ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)), "middle");
+      // Asking `right < left` keeps equal elements in their order.
+      Value Sides[] = {
+          iteratorAt(From, Clamped(ir::select(IsLeft, Middle, Own))),
+          iteratorAt(From, Clamped(ir::select(IsLeft, Own, Middle)))};
+      ExprRef Swapped =
+          invoke(Less, Current->Arguments[2].At, Sides, nullptr).Real;
+      Out.branch(ir::eq(Swapped, IsLeft),
+                 Out.collect([&] { Out.assign(Low, Middle + 1); }),
+                 Out.collect([&] { Out.assign(High, Middle); }));
+    });
+    Out.add(ir::While{ir::lt(ir::use(Low), ir::use(High)), std::move(Halve)});
+    ExprRef Before = ir::use(Low) - OtherRun;
+    ExprRef Target = ir::select(IsLeft, Own, Own - Width) + Before;
+    copy(To.at(Clamped(Target), Size), From.at(Own, Size));
+  };
+  Out.repeat(Count, PlaceOne, {.Independent = true});
+}
+
+/// sort and stable_sort: a bottom-up merge sort, to a buffer and back.
+bool Lowering::mergeSort() {
+  std::optional<Sequence> Data = argumentRange();
+  const CXXRecordDecl *Class =
+      Data ? Data->Element->getAsCXXRecordDecl() : nullptr;
+  const FunctionDecl *Less =
+      Data ? comparisonOf(Current->Function->getParamDecl(2)->getType(),
+                          Data->Iterator)
+           : nullptr;
+  if (!Less || Data->Element.isDestructedType() ||
+      (Class && !Class->hasTrivialCopyConstructor())) {
+    refuse("Sorting these elements",
+           "Sort an array or a vector of plain values, such as indices");
+    return true;
+  }
+  int64_t Size = bytesOf(Context, Data->Element);
+  Sequence Buffer = *Data;
+  Buffer.Name = "sort_buffer";
+  Buffer.Start = Out.allocate(Buffer.Name, Data->Count * Size, Size);
+  if (Buffer.IsReversed)
+    Buffer.Start = Buffer.Start + Data->Count * Size;
+  const ir::Var *Width = Out.declare("width", ir::Type::I64);
+  Out.assign(Width, ir::i64(1));
+  ir::Body Passes = Out.collect([&] {
+    mergeRuns(*Data, Buffer, ir::use(Width), Less);
+    mergeRuns(Buffer, *Data, ir::use(Width) * 2, Less);
+    Out.assign(Width, ir::use(Width) * 4);
+  });
+  Out.add(ir::While{ir::lt(ir::use(Width), Data->Count), std::move(Passes)});
+  return true;
+}
+
+/// Emits a body for the current call, if it is to one of these algorithms.
+bool Lowering::replaceAlgorithm() {
+  const FunctionDecl *Function = Current->Function;
+  if (!Function->getIdentifier() || !Function->isInStdNamespace())
+    return false;
+  auto Replacement =
+      llvm::StringSwitch<bool (Lowering::*)()>(Function->getName())
+          .Cases({"reduce", "transform_reduce"}, &Lowering::skipUnrolledStart)
+          .Case("__find_if", &Lowering::searchOneByOne)
+          .Cases({"min_element", "max_element"}, &Lowering::findExtreme)
+          .Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
+          .Default(nullptr);
+  return Replacement && (this->*Replacement)();
+}
+
+} // namespace accc::frontend::lowering
