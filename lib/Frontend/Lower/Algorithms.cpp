@@ -48,17 +48,38 @@ static std::optional<Sequence> sequenceOf(QualType Iterator) {
   return Inner;
 }
 
+static ExprRef pointerIn(const Value &Iterator) {
+  return Iterator.Real ? Iterator.Real
+                       : ir::load(ir::Type::Ptr, nullptr, Iterator.At.Address);
+}
+
+/// C++20 spells `it < end` with `<=>`, in which no loop's bound can be seen.
+std::optional<Value>
+Lowering::compareIterators(const CXXRewrittenBinaryOperator *E) {
+  std::optional<Sequence> Left = sequenceOf(E->getLHS()->getType());
+  std::optional<Sequence> Right = sequenceOf(E->getRHS()->getType());
+  if (!BinaryOperator::isRelationalOp(E->getOpcode()) || !Left || !Right ||
+      Left->IsReversed != Right->IsReversed)
+    return std::nullopt;
+  ExprRef A = pointerIn(emit(E->getLHS()));
+  size_t Mark = Out.mark();
+  ExprRef B = pointerIn(emit(E->getRHS()));
+  A = Out.keep(A, Mark);
+  if (Left->IsReversed)
+    std::swap(A, B);
+  return arithmetic(E->getOpcode(), {A}, Context.VoidPtrTy, {B},
+                    Context.VoidPtrTy);
+}
+
 /// The range between the first two arguments of the current call.
 std::optional<Sequence> Lowering::argumentRange() {
   std::optional<Sequence> Range =
       sequenceOf(Current->Function->getParamDecl(0)->getType());
   if (!Range)
     return std::nullopt;
-  auto PointerIn = [&](const Value &Iterator) {
-    return Iterator.Real ? Iterator.Real : loadAt(ir::Type::Ptr, Iterator.At.Address, {});
-  };
-  ExprRef First = Out.stable(PointerIn(Current->Arguments[0]));
-  ExprRef Last = PointerIn(Current->Arguments[1]);
+
+  ExprRef First = Out.stable(pointerIn(Current->Arguments[0]));
+  ExprRef Last = pointerIn(Current->Arguments[1]);
   Range->Start = First;
   if (Range->IsReversed)
     std::swap(First, Last);
@@ -75,8 +96,8 @@ Value Lowering::iteratorAt(const Sequence &Range, const ExprRef &Index,
       Out.stable(Range.pointerAt(Index, bytesOf(Context, Range.Element)));
   if (Range.Iterator->isPointerType())
     return {Pointer};
-  Place Object{Range.Iterator,
-               Slot ? std::move(Slot) : allocate(Range.Iterator, "tmp").Address};
+  Place Object{Range.Iterator, Slot ? std::move(Slot)
+                                    : allocate(Range.Iterator, "tmp").Address};
   Out.add(ir::Store{loadAt(ir::Type::Ptr, Object.Address, Object), Pointer});
   return {.At = Object};
 }
@@ -142,6 +163,31 @@ bool Lowering::findExtreme() {
   return true;
 }
 
+/// Whether moving the bytes of a \p Ty moves the object.
+static bool isPlain(QualType Ty) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  return !Ty.isDestructedType() &&
+         (!Class || Class->hasTrivialCopyConstructor());
+}
+
+/// reverse, whose own loop moves both of its ends.
+bool Lowering::swapEnds() {
+  std::optional<Sequence> Range = argumentRange();
+  if (!Range || !isPlain(Range->Element))
+    return false;
+  int64_t Size = bytesOf(Context, Range->Element);
+  auto Swap = [&](const ExprRef &K) {
+    Place Front = Range->at(K, Size),
+          Back = Range->at(Range->Count - 1 - K, Size);
+    Place Held = allocate(Range->Element, "held");
+    copy(Held, Front);
+    copy(Front, Back);
+    copy(Back, Held);
+  };
+  Out.repeat(Range->Count / 2, Swap, {.Independent = true});
+  return true;
+}
+
 /// The instance of the adaptor's operator() that compares two iterators.
 static const FunctionDecl *comparisonOf(QualType Adaptor, QualType Iterator) {
   for (const Decl *Member : Adaptor->getAsCXXRecordDecl()->decls())
@@ -166,10 +212,10 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
     return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
   };
   auto PlaceOne = [&](const ExprRef &Own) {
-    ExprRef OwnRun =
-        Out.stable(ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
-    ExprRef IsLeft =
-        Out.stable(ir::eq(ir::binary(Op::BitAnd, Own, Width), ir::i64(0)), "left");
+    ExprRef OwnRun = Out.stable(
+        ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
+    ExprRef IsLeft = Out.stable(
+        ir::eq(ir::binary(Op::BitAnd, Own, Width), ir::i64(0)), "left");
     ExprRef OtherRun = Out.stable(
         ir::minOf(ir::binary(Op::BitXor, OwnRun, Width), Count), "other");
     const ir::Var *Low = Out.declare("low", ir::Type::I64);
@@ -178,7 +224,8 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
     Out.assign(High, ir::minOf(OtherRun + Width, Count));
     ir::Body Halve = Out.collect([&] {
       ExprRef Middle = Out.stable(
-          ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)), "middle");
+          ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)),
+          "middle");
       // Asking `right < left` keeps equal elements in their order.
       Value Sides[] = {
           iteratorAt(From, Clamped(ir::select(IsLeft, Middle, Own))),
@@ -200,14 +247,12 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
 /// sort and stable_sort: a bottom-up merge sort, to a buffer and back.
 bool Lowering::mergeSort() {
   std::optional<Sequence> Data = argumentRange();
-  const CXXRecordDecl *Class =
-      Data ? Data->Element->getAsCXXRecordDecl() : nullptr;
+
   const FunctionDecl *Less =
       Data ? comparisonOf(Current->Function->getParamDecl(2)->getType(),
                           Data->Iterator)
            : nullptr;
-  if (!Less || Data->Element.isDestructedType() ||
-      (Class && !Class->hasTrivialCopyConstructor())) {
+  if (!Less || !isPlain(Data->Element)) {
     refuse("Sorting these elements",
            "Sort an array or a vector of plain values, such as indices");
     return true;
@@ -237,6 +282,7 @@ bool Lowering::replaceAlgorithm() {
   auto Replacement =
       llvm::StringSwitch<bool (Lowering::*)()>(Function->getName())
           .Cases({"reduce", "transform_reduce"}, &Lowering::skipUnrolledStart)
+          .Case("reverse", &Lowering::swapEnds)
           .Case("__find_if", &Lowering::searchOneByOne)
           .Cases({"min_element", "max_element"}, &Lowering::findExtreme)
           .Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)

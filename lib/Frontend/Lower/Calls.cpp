@@ -22,7 +22,8 @@ const FunctionDecl *Lowering::functionOf(const Expr *E) {
       Call && Call->getBuiltinCallee() && Call->isGLValue() &&
       Call->getNumArgs() == 1)
     return functionOf(Call->getArg(0));
-  if (const auto *Member = dyn_cast<MemberExpr>(E); Member && Current->InLibrary)
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && Current->InLibrary)
     return adaptedFunction(Member->getMemberDecl());
   if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl()))

@@ -93,8 +93,7 @@ static const Expr *unwrap(const Expr *E) {
     return Bound->getSubExpr();
   if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
     return Argument->getReplacement();
-  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
-    return Rewritten->getSemanticForm();
+
   if (const auto *Name = dyn_cast<PredefinedExpr>(E))
     return Name->getFunctionName();
   if (const auto *List = dyn_cast<InitListExpr>(E);
@@ -110,6 +109,10 @@ Value Lowering::dispatchWrapper(const Expr *E, const ExprRef &Slot) {
     return emit(Inner, Slot);
   if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
     return fullExpression([&] { return emit(Full->getSubExpr(), Slot); });
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E)) {
+    std::optional<Value> Direct = compareIterators(Rewritten);
+    return Direct ? *Direct : emit(Rewritten->getSemanticForm(), Slot);
+  }
   if (const auto *Block = dyn_cast<StmtExpr>(E))
     return statementExpression(Block, Slot);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))

@@ -67,7 +67,10 @@ void Lowering::lowerBody() {
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     runInitializers(Constructor);
   Current->Return = makeJump();
-  Out.into(Current->Stmts, [&] { if (!replaceAlgorithm()) statement(Function->getBody()); });
+  Out.into(Current->Stmts, [&] {
+    if (!replaceAlgorithm())
+      statement(Function->getBody());
+  });
   for (const ir::Var *Part : Current->ResultVars)
     Out.add(ir::Declare{.Variable = Part});
   Out.block(Current->Return->Label, std::move(Current->Stmts));

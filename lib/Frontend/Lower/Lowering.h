@@ -255,17 +255,21 @@ private:
   void noteExtent(const CXXMethodDecl *Method, const Place &Container);
   bool changesSharedWord() const;
   bool copiesForward() const;
- const FunctionDecl *adaptedFunction(const ValueDecl *Member) const;
+  const FunctionDecl *adaptedFunction(const ValueDecl *Member) const;
 
   // Algorithms.cpp
   bool replaceAlgorithm();
   std::optional<Sequence> argumentRange();
-  Value iteratorAt(const Sequence &Range, const ExprRef &Index, ExprRef Slot = nullptr);
+  Value iteratorAt(const Sequence &Range, const ExprRef &Index,
+                   ExprRef Slot = nullptr);
   bool skipUnrolledStart();
   bool searchOneByOne();
   bool findExtreme();
+  bool swapEnds();
   bool mergeSort();
-  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width, const FunctionDecl *Less);
+  std::optional<Value> compareIterators(const CXXRewrittenBinaryOperator *E);
+  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width,
+                 const FunctionDecl *Less);
 
   // Statements.cpp
   void statement(const Stmt *S);

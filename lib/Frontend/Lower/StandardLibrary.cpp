@@ -25,14 +25,19 @@ bool Lowering::copiesForward() const {
 }
 
 /// An algorithm wraps its predicate in an adaptor. If \p Member is where that
-/// keeps a function pointer, finds the function among the algorithm's arguments.
+/// keeps a function pointer, finds the function among the algorithm's
+/// arguments.
 const FunctionDecl *Lowering::adaptedFunction(const ValueDecl *Member) const {
-  const auto *Home = dyn_cast<NamespaceDecl>(Member->getDeclContext()->getParent());
-  if (!Home || Home->getName() != "__ops" || !Member->getType()->isFunctionPointerType())
+  const auto *Home =
+      dyn_cast<NamespaceDecl>(Member->getDeclContext()->getParent());
+  if (!Home || Home->getName() != "__ops" ||
+      !Member->getType()->isFunctionPointerType())
     return nullptr;
   for (const Frame *Call = Current; Call->InLibrary; Call = Call->Caller)
     for (const Value &Arg : Call->Arguments)
-      if (Arg.At.Function && Context.hasSameFunctionTypeIgnoringExceptionSpec(Arg.At.Function->getType(), Member->getType()->getPointeeType()))
+      if (Arg.At.Function &&
+          Context.hasSameFunctionTypeIgnoringExceptionSpec(
+              Arg.At.Function->getType(), Member->getType()->getPointeeType()))
         return Arg.At.Function;
   return nullptr;
 }
