@@ -46,7 +46,7 @@ private:
              const Substitution &Starts);
 
   Context &C;
-  std::vector<const For *> Enclosing;
+  std::vector<CounterRange> Enclosing;
 };
 
 } // namespace
@@ -157,7 +157,7 @@ void LoopCounter::run(Body &List) {
   List = std::move(Out);
   for (Stmt &S : List) {
     if (const auto *Loop = S.as<For>())
-      Enclosing.push_back(Loop);
+      Enclosing.emplace_back(*Loop);
     for (Body *Inner : bodiesOf(S))
       run(*Inner);
     if (S.is<For>())

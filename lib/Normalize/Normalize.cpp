@@ -52,7 +52,7 @@ void accc::normalize(Region &R) {
   resolvePointers(C);
   tidy(C);
   repeat(C, {dropUnreadArrays, raiseExitTests, tidy, countLoops, tidy,
-             closeInductions, tidy, hoistLastValues, tidy});
+             closeInductions, tidy, widenSubscripts, hoistLastValues, tidy});
   unswitchArrayChoices(C);
   tidy(C);
   describeArrays(C);

@@ -34,6 +34,7 @@ void raiseExitTests(Context &C);
 void countLoops(Context &C);
 void closeInductions(Context &C);
 void hoistLastValues(Context &C);
+void widenSubscripts(Context &C);
 
 // The region's interface.
 void describeArrays(Context &C);

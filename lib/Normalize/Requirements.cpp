@@ -25,11 +25,9 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
     return extreme(cast(Type::I64, E->Ops[Index]), High, Allowed);
   };
   if (const Var *V = asVar(E))
-    for (const For *Loop : Enclosing)
-      if (Loop->Counter == V)
-        return extreme(Highest ? cast(Type::I64, Loop->End) - 1
-                               : cast(Type::I64, Loop->Begin),
-                       Highest, Allowed);
+    for (const CounterRange &Range : Enclosing)
+      if (Range.Counter == V)
+        return extreme(Highest ? Range.Last : Range.First, Highest, Allowed);
   if (E->Ops.size() != 2 || !isSigned(E->Ty) || E->Kind == Op::Load)
     return nullptr;
   ExprRef A = OfOperand(0, Highest), B = OfOperand(1, Highest);
@@ -37,6 +35,16 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
     return binary(E->Kind, A, B);
   if (E->Kind == (Highest ? Op::Min : Op::Max))
     return A ? A : B;
+  if (E->Kind == Op::Mul && A && B &&
+      llvm::all_of(E->Ops,
+                   [&](const ExprRef &Factor) {
+                     ExprRef Least = extreme(cast(Type::I64, Factor), false,
+                                             Terms::Numbers);
+                     return Least && asInt(Least) >= 0;
+                   }) &&
+      llvm::isInt<32>(asInt(A).value_or(0)) &&
+      llvm::isInt<32>(asInt(B).value_or(0)))
+    return A * B;
   if (E->Kind == Op::Div && A && asInt(E->Ops[1]) > 0)
     return A / E->Ops[1]->Int;
   return nullptr;

@@ -12,10 +12,20 @@ namespace accc::norm {
 int64_t lowestOf(Type Ty);
 int64_t highestOf(Type Ty);
 
+/// The values of a loop's counter, as I64 and with both ends included.
+struct CounterRange {
+  explicit CounterRange(const For &Loop)
+      : Counter(Loop.Counter), First(cast(Type::I64, Loop.Begin)),
+        Last(cast(Type::I64, Loop.End) - 1) {}
+
+  const Var *Counter;
+  ExprRef First, Last;
+};
+
 /// Collects what a transformation at one place needs to be true.
 class Requirements {
 public:
-  Requirements(Context &C, llvm::ArrayRef<const For *> Enclosing,
+  Requirements(Context &C, llvm::ArrayRef<CounterRange> Enclosing,
                Location Where)
       : C(C), Enclosing(Enclosing), Where(std::move(Where)) {}
 
@@ -27,6 +37,7 @@ public:
   bool atMost(const ExprRef &Value, int64_t Limit) {
     return require(Value, Limit, true);
   }
+  bool hasTests() const { return !Tests.empty(); }
   /// Hands the tests to the region, once the transformation is certain.
   void commit();
 
@@ -41,7 +52,7 @@ private:
                              Terms Allowed) const;
 
   Context &C;
-  llvm::ArrayRef<const For *> Enclosing;
+  llvm::ArrayRef<CounterRange> Enclosing;
   Location Where;
   std::vector<ExprRef> Tests;
 };

@@ -5,6 +5,7 @@
 #include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
+#include "Normalize/Requirements.h"
 
 #include <bit>
 #include <cstring>
@@ -259,9 +260,8 @@ static void simplify(Body &List, std::vector<ExprRef> &Facts) {
       *E = Simplified(*E);
     size_t Outer = Facts.size();
     if (const auto *Loop = S.as<For>()) {
-      ExprRef First = cast(Type::I64, Loop->Begin),
-              Last = cast(Type::I64, Loop->End) - 1,
-              Counter = cast(Type::I64, use(Loop->Counter));
+      auto [V, First, Last] = CounterRange(*Loop);
+      ExprRef Counter = cast(Type::I64, use(V));
       Facts.insert(Facts.end(),
                    {Counter - First, Last - Counter, Last - First});
     }

@@ -1,0 +1,161 @@
+//===- Widen.cpp - Subscripts that cannot wrap ----------------------------===//
+//
+//   a[i64(u32(i) * n + 1)]   becomes   a[i * i64(n) + 1]
+//
+// Arithmetic in `unsigned`, and a wide counter cut down to an `int`, hide how a
+// subscript depends on the counters. Where the loops' bounds show that nothing
+// wraps, or the launch can test it, they are redone in I64.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/ExitTests.h"
+#include "Normalize/Linear.h"
+#include "Normalize/Passes.h"
+#include "Normalize/Requirements.h"
+
+namespace accc::norm {
+namespace {
+
+class Widener {
+public:
+  explicit Widener(Context &C) : C(C) {}
+  void run(Body &List);
+
+private:
+  bool varies(const ExprRef &E) const;
+  ExprRef congruent(const ExprRef &E) const;
+  ExprRef valueOf(const ExprRef &E);
+  ExprRef widenIndex(const ExprRef &E);
+  ExprRef widenTests(const ExprRef &Condition);
+  void narrowRanges(const ExprRef &Condition);
+  void widen(Stmt &S);
+
+  Context &C;
+  std::vector<CounterRange> Ranges;
+  Location Where;
+};
+
+} // namespace
+
+static bool isRingOperation(const ExprRef &E) {
+  return E->Kind == Op::Add || E->Kind == Op::Sub || E->Kind == Op::Mul;
+}
+
+bool Widener::varies(const ExprRef &E) const {
+  return E->Kind != Op::Load &&
+         (llvm::any_of(
+              Ranges,
+              [&](const CounterRange &R) { return R.Counter == asVar(E); }) ||
+          llvm::any_of(
+              E->Ops, [&](const ExprRef &Operand) { return varies(Operand); }));
+}
+
+/// An I64 that agrees with the U32 \p E in its low 32 bits.
+ExprRef Widener::congruent(const ExprRef &E) const {
+  if (asInt(E))
+    return cast(Type::I64, cast(Type::I32, E));
+  if (varies(E) && isRingOperation(E))
+    return binary(E->Kind, congruent(E->Ops[0]), congruent(E->Ops[1]));
+  if (varies(E) && E->Kind == Op::Cast && isInteger(E->Ops[0]->Ty))
+    return asOffset(E->Ops[0]);
+  return cast(Type::I64, E);
+}
+
+/// The 32-bit \p E as an I64, with as little wrapping left in it as can be.
+ExprRef Widener::valueOf(const ExprRef &E) {
+  ExprRef Plain = cast(Type::I64, E);
+  if (!varies(E))
+    return Plain;
+  if (E->Ty == Type::I32 && isRingOperation(E)) {
+    ExprRef A = valueOf(E->Ops[0]), B = valueOf(E->Ops[1]);
+    bool IsSame = same(A, cast(Type::I64, E->Ops[0])) &&
+                  same(B, cast(Type::I64, E->Ops[1]));
+    return IsSame ? Plain : binary(E->Kind, A, B);
+  }
+  ExprRef Exact = congruent(E);
+  if (same(Exact, Plain))
+    return Plain;
+  // A subscript that may be negative is likely guarded, so a test would fail.
+  Requirements Needs(C, Ranges, Where);
+  if (!Needs.atLeast(Exact, lowestOf(E->Ty)) ||
+      (E->Ty == Type::U32 && Needs.hasTests()) ||
+      !Needs.atMost(Exact, highestOf(E->Ty)))
+    return Plain;
+  Needs.commit();
+  return Exact;
+}
+
+ExprRef Widener::widenIndex(const ExprRef &E) {
+  if (E->Kind == Op::Cast && E->Ty == Type::I64 && isInteger(E->Ops[0]->Ty) &&
+      sizeOf(E->Ops[0]->Ty) == 4)
+    return valueOf(E->Ops[0]);
+  if (isRingOperation(E) || E->Kind == Op::Min || E->Kind == Op::Max)
+    return withOps(E, {widenIndex(E->Ops[0]), widenIndex(E->Ops[1])});
+  return E;
+}
+
+ExprRef Widener::widenTests(const ExprRef &Condition) {
+  if (Condition->Ops.size() != 2 || Condition->Kind == Op::Call ||
+      Condition->Kind == Op::Load)
+    return Condition;
+  const ExprRef &A = Condition->Ops[0], &B = Condition->Ops[1];
+  if (A->Ty == Type::Bool)
+    return withOps(Condition, {widenTests(A), widenTests(B)});
+  if (!isInteger(A->Ty) || sizeOf(A->Ty) != 4 || readsMemory(Condition))
+    return Condition;
+  ExprRef Left = valueOf(A), Right = valueOf(B);
+  bool IsSame =
+      same(Left, cast(Type::I64, A)) && same(Right, cast(Type::I64, B));
+  return IsSame ? Condition : binary(Condition->Kind, Left, Right);
+}
+
+/// Within `if (0 < i)`, the counter starts at 1.
+void Widener::narrowRanges(const ExprRef &Condition) {
+  for (const ExprRef &Test : conjunctsOf(Condition)) {
+    if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
+        Test->Ops[0]->Ty != Type::I64 || !asInt(Test->Ops[0]))
+      continue;
+    for (CounterRange &Range : Ranges)
+      if (same(cast(Type::I64, use(Range.Counter)), Test->Ops[1]))
+        Range.First =
+            maxOf(Range.First, Test->Ops[0] + (Test->Kind == Op::Lt ? 1 : 0));
+  }
+}
+
+void Widener::widen(Stmt &S) {
+  Where = S.Where;
+  for (ExprRef *E : exprsOf(S)) {
+    *E = rewrite(*E, [&](const ExprRef &Node) {
+      if (Node->Kind != Op::Load)
+        return Node;
+      std::vector<ExprRef> Ops = Node->Ops;
+      Ops[0] = widenIndex(Ops[0]);
+      return withOps(Node, std::move(Ops));
+    });
+    if (S.is<For>())
+      *E = widenIndex(*E);
+    else if (S.is<If>())
+      *E = widenTests(*E);
+  }
+}
+
+void Widener::run(Body &List) {
+  for (Stmt &S : List) {
+    if (!Ranges.empty())
+      widen(S);
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S))) {
+      std::vector<CounterRange> Outer = Ranges;
+      if (const auto *Loop = S.as<For>())
+        Ranges.emplace_back(*Loop);
+      if (const auto *Branch = S.as<If>())
+        narrowRanges(Index == 0 ? Branch->Condition
+                                : opposite(Branch->Condition));
+      run(*Inner);
+      Ranges = std::move(Outer);
+    }
+  }
+}
+
+void widenSubscripts(Context &C) { Widener(C).run(C.R.Stmts); }
+
+} // namespace accc::norm
