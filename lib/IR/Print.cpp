@@ -81,10 +81,10 @@ public:
   void print(Stmts List);
 
 private:
-  std::string name(const void *Object, const std::string &Name);
-  template <typename T> std::string name(const T *Object) {
-    return name(Object, Object->Name);
-  }
+  std::string name(const void *Object, const std::string &Name,
+                   llvm::StringMap<unsigned> &Uses);
+  std::string name(const Var *V) { return name(V, V->Name, VarNames); }
+  std::string name(const Array *A) { return name(A, A->Name, ArrayNames); }
   std::string callText(StringRef Callee, llvm::ArrayRef<ExprRef> Args);
   std::string loadText(const Expr &E);
   std::string castText(const Expr &E, int Context);
@@ -114,12 +114,14 @@ private:
   Style Manner;
   unsigned Indent = 0;
   llvm::DenseMap<const void *, std::string> Names;
-  llvm::StringMap<unsigned> Uses;
+  /// How many of each name have been seen.
+  llvm::StringMap<unsigned> VarNames, ArrayNames;
 };
 
 } // namespace
 
-std::string Printer::name(const void *Object, const std::string &Name) {
+std::string Printer::name(const void *Object, const std::string &Name,
+                          llvm::StringMap<unsigned> &Uses) {
   if (Manner == ForUsers)
     return Name;
   auto [Entry, IsNew] = Names.try_emplace(Object, Name);

@@ -10,12 +10,7 @@ namespace accc::norm {
 static bool isMisaligned(const Expr &Access) {
   Linear Offset(Access.Ops[0]);
   int64_t Size = sizeOf(Access.Ty);
-  // A term that counts bytes is what remains of a pointer.
-  if (llvm::any_of(Offset.Terms, [](const Linear::Term &T) {
-        return std::abs(T.Factor) == 1 && T.Atom->Kind != Op::Cast;
-      }))
-    return false;
-  return Offset.stride() % Size != 0 || Offset.Constant % Size != 0;
+  return Offset.Constant % std::gcd(Offset.stride(), Size) != 0;
 }
 
 static void refuseMisaligned(Body &Code) {
@@ -33,10 +28,9 @@ static void refuseMisaligned(Body &Code) {
                              "Misaligned access to '" + Name +
                                  "' prevents parallelization",
                              "'" + Name +
-                                 "' may not lie at a multiple of its size, "
+                                 "' does not lie at a multiple of its size, "
                                  "which a device requires",
-                             "Do not pack the structure, or order its members "
-                             "from the largest down"));
+                             "Copy its bytes with memcpy, or align it"));
     }
     Out.push_back(std::move(S));
   });

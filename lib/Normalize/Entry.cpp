@@ -1,6 +1,5 @@
 //===- Entry.cpp - What the host computes before the region ---------------===//
 
-#include "IR/Print.h"
 #include "Normalize/Passes.h"
 
 namespace accc::norm {
@@ -17,45 +16,6 @@ void readCaptures(Context &C) {
           (Captured.Kind == Capture::Address ? "&" : "") + Captured.Text, Node);
     return use(V);
   });
-}
-
-/// Gives the size of a container, `(end - begin) / 8`, an Input of its own.
-static void nameSizes(Context &C) {
-  std::vector<const Var *> Sizes;
-  auto Name = [&](const ExprRef &Node) {
-    const ExprRef &Bytes = Node->Kind == Op::Div ? Node->Ops[0] : Node;
-    auto IsAddress = [](const ExprRef &E) {
-      return E->Kind == Op::Cast && E->Ops[0]->Ty == Type::Ptr &&
-             asVar(E->Ops[0]);
-    };
-    if (Bytes->Kind != Op::Sub || !llvm::all_of(Bytes->Ops, IsAddress) ||
-        !C.isKnownAtEntry(Node))
-      return ExprRef();
-    for (const Var *V : Sizes)
-      if (same(C.valueOf(V), Node))
-        return use(V);
-    const Var *Begin = asVar(Bytes->Ops[1]->Ops[0]);
-    return use(Sizes.emplace_back(C.addInput(
-        Begin->Name + (Node == Bytes ? "_bytes" : ".size()"), Node)));
-  };
-  // From the top down, so that a quotient is seen before its dividend.
-  auto Replace = [&](const auto &Self, const ExprRef &E) -> ExprRef {
-    if (ExprRef Named = Name(E))
-      return Named;
-    std::vector<ExprRef> Ops;
-    for (const ExprRef &Operand : E->Ops)
-      Ops.push_back(Self(Self, Operand));
-    return withOps(E, std::move(Ops));
-  };
-  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
-    for (ExprRef *E : exprsOf(S))
-      *E = Replace(Replace, *E);
-    Out.push_back(std::move(S));
-  });
-  for (Assumption &Fact : C.R.Assumptions) {
-    Fact.Holds = Replace(Replace, Fact.Holds);
-    Fact.Text = toString(Fact.Holds);
-  }
 }
 
 /// Makes the source of \p Last an Input. It takes over the load of its place,
@@ -119,7 +79,6 @@ static void renewLabels(Context &C, Body &List,
 
 void finishEntry(Context &C) {
   Region &R = C.R;
-  nameSizes(C);
   llvm::erase_if(R.Results,
                  [&](const Result &Last) { return !seatResult(C, Last); });
   Substitution Captures;

@@ -24,22 +24,24 @@ static StringRef firstSpelling(const Cluster &Place) {
 /// `a` for `a[i].x`, `m` for `m(i, j)`, and `v` for `v.at(i)`.
 static StringRef containerIn(StringRef Spelling) {
   size_t Open = Spelling.find_first_of("[(");
-  StringRef Name = Spelling.take_front(Open);
+  StringRef Name = Spelling.take_front(Open).ltrim('*');
   if (Open == StringRef::npos || Spelling[Open] == '[')
     return Name;
   size_t Member = Name.find_last_of(".>");
   return Member == StringRef::npos ? Name : Name.take_front(Member).rtrim('-');
 }
 
-/// `t[k].sample` for `t[k].sample[i].x`.
-static StringRef beforeLastSubscript(StringRef Spelling) {
+/// `t[].sample` for `t[k].sample[i].x`; empty with fewer than two subscripts.
+static std::string rowsIn(StringRef Spelling) {
+  std::string Bare;
   int Depth = 0;
-  for (size_t I = Spelling.size(); I-- > 0;) {
-    Depth += (Spelling[I] == ']') - (Spelling[I] == '[');
-    if (Spelling[I] == '[' && Depth == 0)
-      return Spelling.take_front(I);
+  for (char Letter : Spelling) {
+    Depth -= Letter == ']';
+    if (Depth == 0)
+      Bare += Letter;
+    Depth += Letter == '[';
   }
-  return "";
+  return StringRef(Bare).count('[') < 2 ? "" : Bare.substr(0, Bare.rfind('['));
 }
 
 std::string scalarName(const Cluster &Place) {
@@ -54,13 +56,13 @@ std::string scalarName(const Cluster &Place) {
 
 std::string arrayName(const Cluster &Place) {
   const Root &Object = *Place.Bytes.Object;
-  StringRef Name;
+  std::string Name;
   if (Object.Parent)
-    Name = beforeLastSubscript(firstSpelling(Place));
+    Name = rowsIn(firstSpelling(Place));
   else if (!Place.Bytes.isWhole())
-    Name = containerIn(firstSpelling(Place));
+    Name = containerIn(firstSpelling(Place)).str();
   if (!Name.empty())
-    return Name.str();
+    return Name;
   return nameOf(Object).str() + (Object.Parent ? "[]" : "");
 }
 

@@ -56,5 +56,7 @@ void accc::normalize(Region &R) {
   unswitchArrayChoices(C);
   tidy(C);
   describeArrays(C);
+  nameSizes(C);
+  simplify(C);
   finishEntry(C);
 }

@@ -38,6 +38,7 @@ void widenSubscripts(Context &C);
 
 // The region's interface.
 void describeArrays(Context &C);
+void nameSizes(Context &C);
 void finishEntry(Context &C);
 
 } // namespace accc::norm

@@ -72,7 +72,7 @@ ExprRef Requirements::extreme(const ExprRef &E, bool Highest,
       return nullptr;
     Total = Part * Factor + Total;
   }
-  return simplified(Total);
+  return Linear(simplified(Total)).toExpr();
 }
 
 bool Requirements::require(const ExprRef &Value, int64_t Limit, bool IsUpper) {

@@ -14,9 +14,10 @@ namespace accc::norm {
 
 static bool isWordSized(Type Ty) { return isInteger(Ty) && sizeOf(Ty) >= 4; }
 
-/// Conversions are left out, so that moving them is no gain in itself.
+/// Conversions are left out, so that moving them is no gain in itself; a
+/// minus sign counts.
 static unsigned cost(const ExprRef &E) {
-  unsigned Cost = E->Kind != Op::Cast;
+  unsigned Cost = (E->Kind != Op::Cast) + (asInt(E).value_or(0) < 0);
   for (const ExprRef &Operand : E->Ops)
     Cost += cost(Operand);
   return Cost;
