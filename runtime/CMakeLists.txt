@@ -1,0 +1,35 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# The runtime's insides, which accc-info uses too.
+add_library(accc-runtime-objects OBJECT ${sources})
+target_include_directories(accc-runtime-objects PUBLIC . include)
+target_compile_definitions(accc-runtime-objects PUBLIC
+  CL_TARGET_OPENCL_VERSION=120
+  CL_HPP_TARGET_OPENCL_VERSION=120
+  CL_HPP_MINIMUM_OPENCL_VERSION=120
+  CL_HPP_ENABLE_EXCEPTIONS)
+# It is part of users' programs, so it is optimized in every kind of build.
+target_compile_options(accc-runtime-objects PRIVATE
+  -O2 -fno-semantic-interposition)
+target_precompile_headers(accc-runtime-objects PRIVATE
+  <CL/opencl.hpp> <algorithm> <deque> <future> <map> <sstream> <unordered_map>)
+target_link_libraries(accc-runtime-objects PUBLIC
+  OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(accc-runtime SHARED)
+target_link_libraries(accc-runtime PRIVATE accc-runtime-objects)
+target_include_directories(accc-runtime INTERFACE include)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# nodelete: exit handlers and drivers' threads outlive a plugin's dlclose.
+target_link_options(accc-runtime PRIVATE
+  LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
+set_target_properties(accc-runtime PROPERTIES
+  OUTPUT_NAME accc
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  LINK_DEPENDS ${exports})
+
+file(GLOB headers CONFIGURE_DEPENDS include/*.h)
+foreach(header ${headers})
+  cmake_path(GET header FILENAME name)
+  configure_file(${header} ${PROJECT_BINARY_DIR}/include/${name} COPYONLY)
+endforeach()

@@ -1,0 +1,2 @@
+add_executable(accc-info Main.cpp)
+target_link_libraries(accc-info PRIVATE accc-runtime-objects)

@@ -1,0 +1,64 @@
+//===- Calls.cpp - What the runtime's entry points share ------------------===//
+
+#include "Api/Calls.h"
+#include "Region/Cost.h"
+#include "Trace/Callbacks.h"
+
+namespace accc::runtime {
+
+Queue *openQueue(Device &Target, int Async, const Site &Where) {
+  DeviceLock Lock = Target.lock();
+  if (Target.isStarted())
+    return orStop(Where, [&] { return &Target.queue(Async); });
+  try {
+    return &Target.queue(Async);
+  } catch (const std::exception &Error) {
+    warn({}, explain(Error) + "; the data stays on the host");
+    return nullptr;
+  }
+}
+
+void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
+  Async = resolveAsync(Async, Where);
+  if (Awaited != AllQueues)
+    Awaited = resolveAsync(Awaited, Where);
+  if (!Owner)
+    return;
+  // An event cannot be waited for in another device's context.
+  bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
+  DeviceLock Lock = Owner->lock();
+  Announcement Announced(acc_ev_wait_start, {Owner, {Where}, Async});
+  std::vector<Queue *> Queues =
+      Awaited == AllQueues ? Owner->busyQueues()
+                           : std::vector{Owner->existingQueue(Awaited)};
+  std::erase(Queues, nullptr);
+  orStop(Where, [&] {
+    for (Queue *Each : Queues) {
+      if (OnHost) {
+        Each->finish(Lock);
+      } else {
+        Owner->queue(Async).waitFor(*Each);
+        Owner->queue(Async).submit();
+      }
+    }
+  });
+}
+
+void startDevices(acc_device_t Type, int Number, const Site &Where) {
+  waiveStartingCosts();
+  withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &) {});
+}
+
+void shutDownDevices(acc_device_t Type, int Number, const Site &Where) {
+  if (!areDevicesKnown())
+    return;
+  for (Device *Each : Number < 0 ? devicesOfType(Type)
+                                 : std::vector{findDevice(Type, Number)}) {
+    if (!Each)
+      continue;
+    DeviceLock Lock = Each->lock();
+    orStop(Where, [&] { Each->shutDown(); });
+  }
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,51 @@
+//===- Calls.h - What the runtime's entry points share ----------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_API_CALLS_H
+#define ACCC_RUNTIME_API_CALLS_H
+
+#include "Data/Lifetimes.h"
+#include "Device/Selection.h"
+
+namespace accc::runtime {
+
+/// Set while this thread runs a compute construct in a kernel's stead. The
+/// directives that it meets then act as they do on the host.
+inline thread_local bool IsStandingIn = false;
+
+/// Null for the host.
+inline Device *activeDevice() {
+  return IsStandingIn ? nullptr : currentDevice();
+}
+
+/// Null if the device cannot be started, so that the host must do without it.
+Queue *openQueue(Device &Target, int Async, const Site &Where);
+
+/// Calls \p Action with a queue of \p Target, and submits it. Returns false,
+/// doing nothing, on the host. A fault stops the program.
+template <typename Function>
+bool withQueue(Device *Target, int Async, const Site &Where, Function Action) {
+  Async = resolveAsync(Async, Where);
+  if (!Target || !openQueue(*Target, Async, Where))
+    return false;
+  DeviceLock Lock = useDevice(*Target);
+  orStop(Where, [&] {
+    Queue &On = Target->queue(Async);
+    Action(On);
+    On.submit();
+  });
+  return true;
+}
+
+/// Stands for every async queue.
+constexpr int AllQueues = std::numeric_limits<int>::min();
+
+/// Makes queue \p Async of the current device, or the host if that is
+/// synchronous, wait for queue \p Awaited of \p Owner.
+void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where);
+
+void startDevices(acc_device_t Type, int Number, const Site &Where);
+void shutDownDevices(acc_device_t Type, int Number, const Site &Where);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_API_CALLS_H

@@ -1,0 +1,194 @@
+//===- DataRoutines.cpp - openacc.h: mapped data --------------------------===//
+
+#include "Api/Calls.h"
+#include "Data/Pointers.h"
+
+using namespace accc::runtime;
+
+namespace {
+
+/// Calls \p Action as for a directive with one clause.
+template <typename Function>
+void withItem(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
+              int Async, Function Action) {
+  if (!Host || !Bytes)
+    return;
+  Site Where = {.Function = Routine};
+  Span Extent = Span::at(toAddress(Host), Int(Bytes));
+  Items Data = {{.Action = Clause,
+                 .Core = Extent,
+                 .End = Extent.End,
+                 .Base = Extent.Begin}};
+  withQueue(activeDevice(), Async, Where,
+            [&](Queue &On) { Action(On, Where, Data); });
+}
+
+void enter(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
+           int Async) {
+  withItem(Routine, Clause, Host, Bytes, Async,
+           [](Queue &On, const Site &Where, Items &Data) {
+             enterData(On, Where, Data, Lifetime::Dynamic);
+           });
+}
+
+void leave(const char *Routine, accc_action Clause, Lifetime Kind, void *Host,
+           size_t Bytes, int Async) {
+  withItem(Routine, Clause, Host, Bytes, Async,
+           [&](Queue &On, const Site &Where, Items &Data) {
+             exitData(On, Where, Data, Kind);
+           });
+}
+
+void update(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
+            int Async) {
+  withItem(Routine, Clause, Host, Bytes, Async,
+           [](Queue &On, const Site &Where, Items &Data) {
+             updateData(On, Where, Data, false);
+           });
+}
+
+template <typename Function>
+void changePointer(const char *Routine, int Async, Function Change) {
+  Site Where = {.Function = Routine};
+  withQueue(activeDevice(), Async, Where, [&](Queue &On) {
+    PointerChanges Pointers(On, Where);
+    Change(Pointers);
+    Pointers.send();
+  });
+}
+
+/// \p Query gets the device; on the host, the answer is \p OnHost.
+template <typename T, typename Function>
+T lookUp(const char *Routine, T OnHost, Function Query) {
+  T Answer = OnHost;
+  withQueue(activeDevice(), acc_async_sync, {.Function = Routine},
+            [&](Queue &On) { Answer = Query(On.Owner); });
+  return Answer;
+}
+
+} // namespace
+
+void acc_copyin_async(void *Host, size_t Bytes, int Async) {
+  enter("acc_copyin", ACCC_COPYIN, Host, Bytes, Async);
+}
+void acc_create_async(void *Host, size_t Bytes, int Async) {
+  enter("acc_create", ACCC_CREATE, Host, Bytes, Async);
+}
+void acc_copyout_async(void *Host, size_t Bytes, int Async) {
+  leave("acc_copyout", ACCC_COPYOUT, Lifetime::Dynamic, Host, Bytes, Async);
+}
+void acc_copyout_finalize_async(void *Host, size_t Bytes, int Async) {
+  leave("acc_copyout", ACCC_COPYOUT, Lifetime::AllDynamic, Host, Bytes, Async);
+}
+void acc_delete_async(void *Host, size_t Bytes, int Async) {
+  leave("acc_delete", ACCC_DELETE, Lifetime::Dynamic, Host, Bytes, Async);
+}
+void acc_delete_finalize_async(void *Host, size_t Bytes, int Async) {
+  leave("acc_delete", ACCC_DELETE, Lifetime::AllDynamic, Host, Bytes, Async);
+}
+void acc_update_device_async(void *Host, size_t Bytes, int Async) {
+  update("acc_update_device", ACCC_UPDATE_DEVICE, Host, Bytes, Async);
+}
+void acc_update_self_async(void *Host, size_t Bytes, int Async) {
+  update("acc_update_self", ACCC_UPDATE_HOST, Host, Bytes, Async);
+}
+
+void *acc_copyin(void *Host, size_t Bytes) {
+  acc_copyin_async(Host, Bytes, acc_async_sync);
+  return acc_deviceptr(Host);
+}
+void *acc_create(void *Host, size_t Bytes) {
+  acc_create_async(Host, Bytes, acc_async_sync);
+  return acc_deviceptr(Host);
+}
+void acc_copyout(void *Host, size_t Bytes) {
+  acc_copyout_async(Host, Bytes, acc_async_sync);
+}
+void acc_copyout_finalize(void *Host, size_t Bytes) {
+  acc_copyout_finalize_async(Host, Bytes, acc_async_sync);
+}
+void acc_delete(void *Host, size_t Bytes) {
+  acc_delete_async(Host, Bytes, acc_async_sync);
+}
+void acc_delete_finalize(void *Host, size_t Bytes) {
+  acc_delete_finalize_async(Host, Bytes, acc_async_sync);
+}
+void acc_update_device(void *Host, size_t Bytes) {
+  acc_update_device_async(Host, Bytes, acc_async_sync);
+}
+void acc_update_self(void *Host, size_t Bytes) {
+  acc_update_self_async(Host, Bytes, acc_async_sync);
+}
+
+void *acc_pcopyin(void *Host, size_t Bytes) { return acc_copyin(Host, Bytes); }
+void *acc_pcreate(void *Host, size_t Bytes) { return acc_create(Host, Bytes); }
+void *acc_present_or_copyin(void *Host, size_t Bytes) {
+  return acc_copyin(Host, Bytes);
+}
+void *acc_present_or_create(void *Host, size_t Bytes) {
+  return acc_create(Host, Bytes);
+}
+
+void acc_attach_async(void **Pointer, int Async) {
+  changePointer("acc_attach", Async, [&](PointerChanges &Pointers) {
+    Pointers.attach(toAddress(Pointer), nullptr);
+  });
+}
+void acc_detach_async(void **Pointer, int Async) {
+  changePointer("acc_detach", Async, [&](PointerChanges &Pointers) {
+    Pointers.detach(toAddress(Pointer), false);
+  });
+}
+void acc_detach_finalize_async(void **Pointer, int Async) {
+  changePointer("acc_detach", Async, [&](PointerChanges &Pointers) {
+    Pointers.detach(toAddress(Pointer), true);
+  });
+}
+void acc_attach(void **Pointer) { acc_attach_async(Pointer, acc_async_sync); }
+void acc_detach(void **Pointer) { acc_detach_async(Pointer, acc_async_sync); }
+void acc_detach_finalize(void **Pointer) {
+  acc_detach_finalize_async(Pointer, acc_async_sync);
+}
+
+int acc_is_present(void *Host, size_t Bytes) {
+  return lookUp(__func__, true, [&](Device &Target) {
+    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
+    return Home &&
+           Home->whole().contains(Span::at(toAddress(Host), Int(Bytes)));
+  });
+}
+
+void *acc_deviceptr(void *Host) {
+  return lookUp(__func__, Host, [&](Device &Target) -> void * {
+    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
+    if (!Home)
+      return nullptr;
+    return toPointer(
+        Target.Table.deviceAddressOf(*Home, toAddress(Host), Target));
+  });
+}
+
+void *acc_hostptr(void *Address) {
+  return lookUp(__func__, Address, [&](Device &Target) {
+    return toPointer(Target.Table.hostAddressOf(toAddress(Address)));
+  });
+}
+
+void *acc_get_opencl_buffer(const void *Data, size_t *Offset) {
+  return lookUp<void *>(__func__, nullptr, [&](Device &Target) -> void * {
+    Mapping *Home = Target.Table.find(toAddress(Data));
+    if (!Home)
+      return nullptr;
+    Target.Table.IsSharedWithUser = Home->Defined = true;
+    Place At = Home->placeOf(toAddress(Data));
+    if (!At.Buffer && Target.Info.SharesMemory) {
+      if (!Home->Wrapper())
+        Home->Wrapper = Target.Pool.wrap(
+            Span::at(Home->At.Offset, Home->whole().size()), true, nullptr);
+      At = {Home->Wrapper(), At.Offset - Home->At.Offset};
+    }
+    if (Offset)
+      *Offset = At.Buffer ? At.Offset : 0;
+    return At.Buffer;
+  });
+}

@@ -1,0 +1,287 @@
+//===- Directives.cpp - The functions that directives become --------------===//
+
+#include "Api/Calls.h"
+#include "Region/Region.h"
+#include "Support/Settings.h"
+#include "Trace/Activity.h"
+
+using namespace accc::runtime;
+
+namespace {
+
+/// What is left to do when a construct's statement has ended.
+struct Scope {
+  virtual ~Scope() = default;
+};
+
+/// The data constructs with a deviceptr clause that this thread is in.
+thread_local int DevicePointerScopes = 0;
+
+Site siteOf(const accc_directive &Directive, acc_construct_t Construct) {
+  return {Directive.file, Directive.function ? Directive.function : "",
+          Directive.line, Construct};
+}
+
+bool hasClause(const accc_directive &Directive, accc_action Action) {
+  return std::ranges::count(
+      std::span(Directive.clauses, Directive.clause_count), Action,
+      &accc_clause::action);
+}
+
+void applyWaits(const accc_directive &Directive, int Async, const Site &Where) {
+  bool WaitsForAll = Directive.flags & ACCC_WAIT_ALL;
+  if ((!Directive.wait_count && !WaitsForAll) || !areDevicesKnown() ||
+      IsStandingIn)
+    return;
+  Device *Owner = Directive.flags & ACCC_WAIT_DEVICE
+                      ? findDevice(acc_device_current, Directive.wait_device)
+                      : currentDevice();
+  if (WaitsForAll)
+    waitForQueue(Owner, AllQueues, Async, Where);
+  for (int Awaited : std::span(Directive.waits, Directive.wait_count))
+    waitForQueue(Owner, Awaited, Async, Where);
+}
+
+/// Calls \p Action with the queue and the items of a data directive.
+template <typename Function>
+void withItems(const accc_directive &Directive, acc_construct_t Construct,
+               Function Action) {
+  if (Directive.flags & ACCC_DISABLED)
+    return;
+  Site Where = siteOf(Directive, Construct);
+  applyWaits(Directive, Directive.async, Where);
+  if (Directive.clause_count == 0)
+    return;
+  withQueue(activeDevice(), Directive.async, Where, [&](Queue &On) {
+    Items Data = itemsOf(Directive, &On.Owner.Table);
+    Action(On, Where, Data);
+  });
+}
+
+/// The update clauses of a PGI region, for its entry or for its exit.
+class UpdateClauses {
+public:
+  UpdateClauses() = default;
+  UpdateClauses(Device *Target, const accc_directive &Directive,
+                accc_action Direction, const Site &Where)
+      : Target(Target), Async(Directive.async), Where(Where) {
+    if (!Target || !hasClause(Directive, Direction))
+      return;
+    DeviceLock Lock = useDevice(*Target);
+    Data = itemsOf(Directive, &Target->Table);
+    std::erase_if(Data,
+                  [&](const Item &Each) { return Each.Action != Direction; });
+  }
+
+  /// Data that is absent moves by its footprint anyway.
+  void run() const {
+    if (!Data.empty())
+      withQueue(Target, Async, Where,
+                [&](Queue &On) { updateData(On, Where, Data, true); });
+  }
+
+private:
+  Device *Target = nullptr;
+  int Async = ACCC_ASYNC_SYNC;
+  Site Where;
+  Items Data;
+};
+
+class DataScope : public Scope {
+public:
+  DataScope(Queue &On, const Site &Where, Items Entered,
+            const accc_directive &Directive)
+      : On(On), Where(Where), Entered(std::move(Entered)),
+        AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where),
+        HasDevicePointers(hasClause(Directive, ACCC_DEVICEPTR)) {
+    DevicePointerScopes += HasDevicePointers;
+  }
+  ~DataScope() override {
+    DevicePointerScopes -= HasDevicePointers;
+    AtExit.run();
+    withQueue(&On.Owner, On.Number, Where, [&](Queue &) {
+      exitData(On, Where, Entered, Lifetime::Structured);
+    });
+  }
+
+private:
+  Queue &On;
+  Site Where;
+  Items Entered;
+  UpdateClauses AtExit;
+  bool HasDevicePointers;
+};
+
+/// The host's run of a compute construct.
+class HostScope : public Scope {
+public:
+  HostScope(const Site &Where, const std::string &Cause,
+            std::unique_ptr<HostView> View = nullptr, UpdateClauses AtExit = {})
+      : Where(Where), View(std::move(View)), AtExit(std::move(AtExit)),
+        Timed(profile::Kind::HostRun, {Where, Cause.c_str()}) {
+    notifyHostRun(Where, Cause);
+    IsStandingIn = this->View != nullptr;
+  }
+  ~HostScope() override {
+    IsStandingIn = false;
+    if (View)
+      orStop(Where, [&] { View->close(); });
+    AtExit.run();
+  }
+
+private:
+  Site Where;
+  std::unique_ptr<HostView> View;
+  UpdateClauses AtExit;
+  profile::Timer Timed;
+};
+
+/// Null if the device ran the construct.
+Scope *compute(const accc_directive &Directive, const accc_plan &Plan,
+               const accc_int *Captures, const Site &Where) {
+  if (Directive.flags & ACCC_DISABLED) {
+    applyWaits(Directive, ACCC_ASYNC_SYNC, Where);
+    return new HostScope(Where, "an if or self clause chose the host");
+  }
+  if (isHostSelected())
+    return new HostScope(Where, "the host is the current device");
+  // Until the drivers are loaded nothing is resident, and they may never be.
+  bool NeedsDevice = areDevicesKnown() || hasDeclaredData() ||
+                     hasClause(Directive, ACCC_PRESENT) ||
+                     Directive.flags & ACCC_DEFAULT_PRESENT;
+  Device *Target = NeedsDevice ? currentDevice() : nullptr;
+  if (NeedsDevice && !Target)
+    return new HostScope(Where, "there is no device");
+  int Async = resolveAsync(Directive.async, Where);
+  applyWaits(Directive, Async, Where);
+  loadTools();
+  Announcement Announced(acc_ev_compute_construct_start,
+                         {Target, {Where}, Async});
+  UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
+  UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
+  Region Execution(Directive, Plan, Where, Async, Target);
+  if (Execution.run(Captures)) {
+    AtExit.run();
+    return nullptr;
+  }
+  std::unique_ptr<HostView> View = Execution.leaveToHost(
+      hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
+  return new HostScope(Where, Execution.cause(), std::move(View),
+                       std::move(AtExit));
+}
+
+/// A word that names no device of ours selects nothing, as for another vendor.
+std::optional<acc_device_t> typeOf(const char *Word) {
+  if (!Word || std::string_view(Word) == "*")
+    return acc_device_current;
+  return parseDeviceType(Word);
+}
+
+} // namespace
+
+// The parameters are named in the style of the C header.
+// NOLINTBEGIN(readability-identifier-naming)
+
+void accc_data(accc_scope *scope, const accc_directive *directive) {
+  withItems(
+      *directive, acc_construct_data,
+      [&](Queue &On, const Site &Where, Items &Data) {
+        enterData(On, Where, Data, Lifetime::Structured);
+        UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where).run();
+        scope->state = static_cast<Scope *>(
+            new DataScope(On, Where, std::move(Data), *directive));
+      });
+}
+
+int accc_compute(accc_scope *scope, const accc_directive *directive,
+                 const accc_plan *plan, const accc_int *captures) {
+  if (IsStandingIn)
+    return 0;
+  Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
+                                      ? acc_construct_kernels
+                                      : acc_construct_parallel);
+  scope->state = orStop(
+      Where, [&] { return compute(*directive, *plan, captures, Where); });
+  return !scope->state;
+}
+
+void accc_scope_end(accc_scope *scope) {
+  delete static_cast<Scope *>(std::exchange(scope->state, nullptr));
+}
+
+void accc_enter_data(const accc_directive *directive) {
+  withItems(*directive, acc_construct_enter_data,
+            [](Queue &On, const Site &Where, Items &Data) {
+              enterData(On, Where, Data, Lifetime::Dynamic);
+            });
+}
+
+void accc_exit_data(const accc_directive *directive) {
+  Lifetime Kind = directive->flags & ACCC_FINALIZE ? Lifetime::AllDynamic
+                                                   : Lifetime::Dynamic;
+  withItems(*directive, acc_construct_exit_data,
+            [&](Queue &On, const Site &Where, Items &Data) {
+              exitData(On, Where, Data, Kind);
+            });
+}
+
+void accc_update(const accc_directive *directive) {
+  withItems(*directive, acc_construct_update,
+            [&](Queue &On, const Site &Where, Items &Data) {
+              updateData(On, Where, Data, directive->flags & ACCC_IF_PRESENT);
+            });
+}
+
+void accc_wait(const accc_directive *directive) {
+  accc_directive Wait = *directive;
+  if (Wait.wait_count == 0)
+    Wait.flags |= ACCC_WAIT_ALL;
+  if (!(Wait.flags & ACCC_DISABLED))
+    applyWaits(Wait, Wait.async, siteOf(Wait, acc_construct_wait));
+}
+
+void accc_declare(const accc_directive *directive) {
+  declareData(siteOf(*directive, acc_construct_declare),
+              itemsOf(*directive, nullptr));
+}
+
+void *accc_use_device(const accc_directive *directive, const char *name,
+                      const volatile void *host) {
+  Int Address = toAddress(host);
+  if (!host || directive->flags & ACCC_DISABLED)
+    return toPointer(Address);
+  Site Where = siteOf(*directive, acc_construct_host_data);
+  withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
+    PresentTable &Table = On.Owner.Table;
+    if (Mapping *Home = Table.findTarget(Address))
+      Address = Table.deviceAddressOf(*Home, Address, On.Owner);
+    else if (!(directive->flags & ACCC_IF_PRESENT) &&
+             !Table.findOnDevice(Address))
+      stopAbsent(name, Span::at(Address, 1), Where);
+  });
+  return toPointer(Address);
+}
+
+void accc_init(const char *type, int number) {
+  if (std::optional<acc_device_t> Type = typeOf(type))
+    startDevices(*Type, number, {.Function = "acc init"});
+}
+
+void accc_shutdown(const char *type, int number) {
+  if (std::optional<acc_device_t> Type = typeOf(type))
+    shutDownDevices(*Type, number, {.Function = "acc shutdown"});
+}
+
+void accc_set_device(const char *type, int number) {
+  if (std::optional<acc_device_t> Type = typeOf(type))
+    selectDevice(*Type, number);
+}
+
+void accc_set_default_async(int async) { acc_set_default_async(async); }
+
+void accc_configure(unsigned flags) {
+  if (flags & ACCC_PROFILE_ON)
+    settings().Profile = true;
+}
+
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,109 @@
+//===- Launchers.cpp - The functions that launchers call ------------------===//
+//
+// No exception may leave them, since their callers may be C.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Region/Region.h"
+
+#include <cstring>
+
+using namespace accc::runtime;
+
+static Region &unwrap(accc_region *Handle) {
+  return *reinterpret_cast<Region *>(Handle);
+}
+
+template <typename Method, typename... Arguments>
+static void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
+  Region &Self = unwrap(Handle);
+  Self.attempt([&] { (Self.*Step)(Argument...); });
+}
+
+template <typename Method>
+static int ask(accc_region *Handle, Method Question, Int Address) {
+  Region &Self = unwrap(Handle);
+  bool Answer = false;
+  Self.attempt([&] { Answer = (Self.*Question)(Address); });
+  return Answer;
+}
+
+// The parameters are named in the style of the C header.
+// NOLINTBEGIN(readability-identifier-naming)
+
+void accc_read(accc_region *region, const char *name, accc_int address,
+               void *to, int bytes, unsigned flags) {
+  attempt(region, &Region::read, name, Span::at(address, bytes),
+          static_cast<char *>(to), flags);
+  if (accc_failed(region))
+    std::memset(to, 0, bytes);
+}
+
+int accc_is_bounded(accc_region *region, accc_int address) {
+  return ask(region, &Region::isBounded, address);
+}
+
+int accc_is_attached(accc_region *region, accc_int address) {
+  return ask(region, &Region::isAttached, address);
+}
+
+void accc_touch_row(accc_region *region, int array, accc_int slot,
+                    accc_int pointer, accc_int begin, accc_int end) {
+  attempt(region, &Region::touchRow,
+          RowTouch{array, slot, pointer, {begin, end}});
+}
+
+int accc_map(accc_region *region, accc_array *arrays, int count,
+             const accc_cost *cost) {
+  attempt(region, &Region::map, std::span(arrays, count), *cost);
+  return !accc_failed(region);
+}
+
+int accc_decline(accc_region *region, const char *why) {
+  attempt(region, &Region::decline, why ? why : "");
+  return 0;
+}
+
+int accc_failed(accc_region *region) { return unwrap(region).hasStopped(); }
+
+int accc_runs_gpu_program(accc_region *region) {
+  return unwrap(region).runsGpuProgram();
+}
+
+int accc_compute_units(accc_region *region) {
+  return unwrap(region).computeUnits();
+}
+
+void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
+  attempt(region, &Region::scratch, *array, bytes);
+}
+
+void accc_launch(accc_region *region, int kernel, int line,
+                 const accc_grid *grid, const accc_arg *args, int count) {
+  attempt(region, &Region::launch, kernel, line, *grid, std::span(args, count));
+}
+
+void accc_fetch(accc_region *region, const accc_array *array, accc_int offset,
+                void *to, int bytes) {
+  attempt(region, &Region::fetch, *array, offset, to, bytes);
+  if (accc_failed(region))
+    std::memset(to, 0, bytes);
+}
+
+void accc_put(accc_region *region, const accc_array *array, accc_int offset,
+              const void *from, int bytes) {
+  attempt(region, &Region::put, *array, offset, from, bytes);
+}
+
+void accc_write(accc_region *region, accc_int address, const void *from,
+                int bytes) {
+  attempt(region, &Region::write, Span::at(address, bytes),
+          static_cast<const char *>(from));
+}
+
+void accc_write_from(accc_region *region, accc_int address,
+                     const accc_array *array, accc_int offset, int bytes) {
+  attempt(region, &Region::writeFrom, Span::at(address, bytes), *array, offset);
+}
+
+// NOLINTEND(readability-identifier-naming)

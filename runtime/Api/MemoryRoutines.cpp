@@ -1,0 +1,211 @@
+//===- MemoryRoutines.cpp - openacc.h: device memory ----------------------===//
+
+#include "Api/Calls.h"
+#include "Trace/Callbacks.h"
+
+#include <cstring>
+
+using namespace accc::runtime;
+
+namespace {
+
+Span spanOf(const void *Start, size_t Bytes) {
+  return Span::at(toAddress(Start), Int(Bytes));
+}
+
+MappingRef allocate(Queue &On, Int Bytes) {
+  MemoryPool &Pool = On.Owner.Pool;
+  auto New = std::make_shared<Mapping>();
+  Block Memory = On.Owner.Info.SharesMemory ? Pool.allocateOnHost(Bytes)
+                                            : Pool.allocate(Bytes, nullptr);
+  New->File = "acc_malloc";
+  New->At = *Memory;
+  New->Storage = Memory;
+  New->Core = Span::at(Pool.addressOf(New->At), Bytes);
+  New->End = New->Core.End;
+  New->InDeviceSpace = true;
+  return New;
+}
+
+/// The device memory that holds \p Bytes; null where any memory is the
+/// device's.
+Mapping *deviceMemory(Queue &On, Span Bytes, const Site &Where) {
+  Mapping *Home = On.Owner.Table.findOnDevice(Bytes.Begin);
+  if (Home && Home->whole().contains(Bytes))
+    return Home;
+  Mapping *Stranded = On.Owner.Table.findOnHost(Bytes.Begin);
+  if (Home ||
+      !(On.Owner.Info.SharesMemory || (Stranded && Stranded->isOnHost())))
+    stop(Where, concat("the ", Bytes, " are not in the device's memory"));
+  return nullptr;
+}
+
+Place placeOf(Queue &On, Span Bytes, bool Written, const Site &Where) {
+  Mapping *Home = deviceMemory(On, Bytes, Where);
+  if (!Home)
+    return {nullptr, Bytes.Begin};
+  if (Written)
+    Home->noteWrite(On, Bytes);
+  Home->noteUse(On);
+  return Home->placeOf(Bytes.Begin);
+}
+
+/// Calls \p Copy with the queue; on the host, copies by itself.
+template <typename Function>
+void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
+                int Async, Function Copy) {
+  Site Where = {.Function = Routine};
+  if (Bytes == 0)
+    return;
+  if (!To || !From)
+    stop(Where, "an address is null");
+  if (!withQueue(activeDevice(), Async, Where,
+                 [&](Queue &On) { Copy(On, Where); }))
+    std::memmove(To, From, Bytes);
+}
+
+Mapping &presentData(Queue &On, Span Bytes, const Site &Where) {
+  Item Data = {.Core = Bytes, .End = Bytes.End, .Base = Bytes.Begin};
+  Mapping *Home = findHome(On.Owner.Table, Data, Where);
+  if (!Home)
+    stopAbsent(nullptr, Bytes, Where);
+  return *Home;
+}
+
+} // namespace
+
+void *acc_malloc(size_t Bytes) {
+  if (Bytes == 0 || Bytes > size_t(std::numeric_limits<Int>::max()))
+    return nullptr;
+  Site Where = {.Function = __func__};
+  void *Address = nullptr;
+  auto Allocate = [&](Queue &On) {
+    try {
+      Span New = On.Owner.Table.insert(allocate(On, Int(Bytes))).Core;
+      announce(acc_ev_alloc, {&On.Owner, {Where}, On.Number, New});
+      Address = toPointer(New.Begin);
+    } catch (const std::exception &Error) {
+      warn(Where, explain(Error));
+    }
+  };
+  return withQueue(activeDevice(), acc_async_sync, Where, Allocate)
+             ? Address
+             : std::malloc(Bytes);
+}
+
+void acc_free(void *Address) {
+  if (!Address)
+    return;
+  Site Where = {.Function = __func__};
+  auto Free = [&](Queue &On) {
+    Mapping *Old = On.Owner.Table.findOnDevice(toAddress(Address));
+    if (!Old || Old->Original || Old->Core.Begin != toAddress(Address))
+      stop(Where, concat(Address, " is not from acc_malloc on this device"));
+    announce(acc_ev_free, {&On.Owner, {Where}, On.Number, Old->Core});
+    On.Owner.Table.erase(*Old, On);
+  };
+  if (!withQueue(activeDevice(), acc_async_sync, Where, Free))
+    std::free(Address);
+}
+
+void acc_map_data(void *Host, void *Address, size_t Bytes) {
+  Site Where = {.Function = __func__};
+  withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
+    PresentTable &Table = On.Owner.Table;
+    Span Extent = spanOf(Host, Bytes);
+    if (!Host || !Address || !Bytes)
+      stop(Where, "an address is null, or the size is 0");
+    if (auto Others = Table.overlapping(Extent); !Others.empty())
+      stop(Where, concat("the ", Extent, " are present already, as ",
+                         Others.front()->describe()));
+    Mapping *Memory = deviceMemory(On, spanOf(Address, Bytes), Where);
+    auto New = std::make_shared<Mapping>();
+    New->File = Where.Function;
+    New->Core = Extent;
+    New->End = Extent.End;
+    New->Base = Extent.Begin;
+    New->DeviceAddress = toAddress(Address);
+    New->At = Memory ? Memory->placeOf(New->DeviceAddress)
+                     : Place{nullptr, New->DeviceAddress};
+    New->Storage = Memory ? Memory->Storage : nullptr;
+    New->UserMapped = true;
+    Table.insert(New);
+  });
+}
+
+void acc_unmap_data(void *Host) {
+  Site Where = {.Function = __func__};
+  withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
+    Mapping *Old = On.Owner.Table.findOnHost(toAddress(Host));
+    if (!Old || !Old->UserMapped || Old->Core.Begin != toAddress(Host))
+      stop(Where, concat(Host, " was not mapped by acc_map_data"));
+    if (Old->StructuredCount > 0)
+      stop(Where, "a data construct still uses " + Old->describe());
+    On.Owner.Table.erase(*Old, On);
+  });
+}
+
+void acc_memcpy_to_device_async(void *To, void *From, size_t Bytes, int Async) {
+  copyMemory("acc_memcpy_to_device", To, From, Bytes, Async,
+             [&](Queue &On, const Site &Where) {
+               On.upload(placeOf(On, spanOf(To, Bytes), true, Where), From,
+                         Int(Bytes), {Where});
+             });
+}
+
+void acc_memcpy_from_device_async(void *To, void *From, size_t Bytes,
+                                  int Async) {
+  copyMemory("acc_memcpy_from_device", To, From, Bytes, Async,
+             [&](Queue &On, const Site &Where) {
+               On.download(To, placeOf(On, spanOf(From, Bytes), false, Where),
+                           Int(Bytes), {Where});
+             });
+}
+
+void acc_memcpy_device_async(void *To, void *From, size_t Bytes, int Async) {
+  copyMemory("acc_memcpy_device", To, From, Bytes, Async,
+             [&](Queue &On, const Site &Where) {
+               On.copy(placeOf(On, spanOf(To, Bytes), true, Where),
+                       placeOf(On, spanOf(From, Bytes), false, Where),
+                       Int(Bytes), nullptr);
+             });
+}
+
+void acc_memcpy_d2d_async(void *To, void *From, size_t Bytes, int ToNumber,
+                          int FromNumber, int Async) {
+  // Devices share no context, so the data passes through the host.
+  constexpr Int Step = 64 * MiB;
+  Site Where = {.Function = "acc_memcpy_d2d"};
+  Device *Source = findDevice(acc_device_current, FromNumber);
+  Device *Destination = findDevice(acc_device_current, ToNumber);
+  for (Int Done = 0; Done < Int(Bytes); Done += Step) {
+    Int Size = std::min(Step, Int(Bytes) - Done);
+    Span Read = Span::at(toAddress(From) + Done, Size);
+    Span Written = Span::at(toAddress(To) + Done, Size);
+    std::string Values(Size, 0);
+    bool OnDevice = withQueue(Source, Async, Where, [&](Queue &On) {
+      On.fetch(Values.data(), presentData(On, Read, Where).placeOf(Read.Begin),
+               Size, {Where});
+    });
+    withQueue(Destination, acc_async_sync, Where, [&](Queue &On) {
+      presentData(On, Written, Where)
+          .write(On, Written, Values.data(), {Where});
+    });
+    if (!OnDevice)
+      std::memmove(toPointer(Written.Begin), toPointer(Read.Begin), Size);
+  }
+}
+
+void acc_memcpy_to_device(void *To, void *From, size_t Bytes) {
+  acc_memcpy_to_device_async(To, From, Bytes, acc_async_sync);
+}
+void acc_memcpy_from_device(void *To, void *From, size_t Bytes) {
+  acc_memcpy_from_device_async(To, From, Bytes, acc_async_sync);
+}
+void acc_memcpy_device(void *To, void *From, size_t Bytes) {
+  acc_memcpy_device_async(To, From, Bytes, acc_async_sync);
+}
+void acc_memcpy_d2d(void *To, void *From, size_t Bytes, int ToNumber,
+                    int FromNumber) {
+  acc_memcpy_d2d_async(To, From, Bytes, ToNumber, FromNumber, acc_async_sync);
+}

@@ -1,0 +1,84 @@
+//===- HostView.cpp - The device's values, for host code ------------------===//
+
+#include "Data/HostView.h"
+#include "Support/HostMemory.h"
+
+namespace accc::runtime {
+
+HostView::HostView(Queue &On, const Site &Where,
+                   const std::vector<Mapping *> &Data)
+    : On(On), Where(Where) {
+  On.finish();
+  ReadablePages Pages;
+  for (Mapping *Each : Data) {
+    if (Each->isOnHost() || Each->InDeviceSpace)
+      continue;
+    if (!Lock) {
+      Lock = On.Owner.lock();
+      On.Owner.finishAll();
+    }
+    // Programs do free data that they never took off the device.
+    open(*Each, Pages.prefix(Each->whole()));
+  }
+  // Tails overlap their neighbours, so all were saved before any is changed.
+  // Constant data is the same on both sides, and so is never written.
+  for (const Exchange &Each : Exchanges)
+    copyChanged(toPointer(Each.Bytes.Begin), Each.DeviceValues.data(),
+                Each.HostValues.data(), Int(Each.DeviceValues.size()));
+}
+
+void HostView::open(Mapping &Data, Span Bytes) {
+  if (Bytes.empty())
+    return;
+  Exchange &New = Exchanges.emplace_back(
+      Exchange{Data.shared_from_this(), Bytes,
+               std::string(toPointer(Bytes.Begin), Bytes.size())});
+  Origin For = {Where, Data.Name.c_str()};
+  if (!Data.Defined && !Data.DeviceAddress) {
+    // Only changes go back, so both sides must start out equal.
+    Data.store(On, Bytes, New.HostValues.data(), For);
+    return;
+  }
+  New.DeviceValues = New.HostValues;
+  Data.load(On, Bytes, New.DeviceValues.data(), For);
+  if (New.DeviceValues == New.HostValues)
+    New.DeviceValues = std::string();
+}
+
+void HostView::sendChanges(const Exchange &Done) {
+  const std::string &Before =
+      Done.DeviceValues.empty() ? Done.HostValues : Done.DeviceValues;
+  std::string_view Now(toPointer(Done.Bytes.Begin), Done.Bytes.size());
+  Int First = std::ranges::mismatch(Now, Before).in1 - Now.begin();
+  if (First == Done.Bytes.size())
+    return;
+  Int Last = Now.rend() -
+             std::mismatch(Now.rbegin(), Now.rend(), Before.rbegin()).first;
+  // Whole pointers, so that attached ones are recognized.
+  Span Changed = Span{alignDown(Done.Bytes.Begin + First, sizeof(void *)),
+                      alignUp(Done.Bytes.Begin + Last, sizeof(void *))}
+                     .clip(Done.Bytes);
+  Mapping &Data = *Done.Data;
+  Origin For = {Where, Data.Name.c_str()};
+  if (Span Own = Changed.clip(Data.Core); !Own.empty())
+    Data.store(On, Own, toPointer(Own.Begin), For);
+  Data.copyIn(On, Changed.above(Data.Core), For);
+}
+
+void HostView::close() {
+  if (!Lock)
+    return;
+  for (const Exchange &Each : Exchanges)
+    sendChanges(Each);
+  On.finish();
+  // A tail may be another object, which keeps what was written to it.
+  for (const Exchange &Each : Exchanges) {
+    char *Host = toPointer(Each.Bytes.Begin);
+    copyChanged(Host, Each.HostValues.data(), Host,
+                Each.Bytes.clip(Each.Data->Core).size());
+  }
+  Exchanges.clear();
+  Lock.unlock();
+}
+
+} // namespace accc::runtime

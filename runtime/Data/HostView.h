@@ -1,0 +1,39 @@
+//===- HostView.h - The device's values, for host code ----------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_HOSTVIEW_H
+#define ACCC_RUNTIME_DATA_HOSTVIEW_H
+
+#include "Device/Device.h"
+
+namespace accc::runtime {
+
+/// While the host runs a construct in a kernel's stead, the host's copies of
+/// mapped data hold the device's values. Afterwards the device has what was
+/// written, and the host has its own values again.
+class HostView {
+public:
+  /// Holds the device's lock until it is closed, if it changed anything.
+  HostView(Queue &On, const Site &Where, const std::vector<Mapping *> &Data);
+  void close();
+
+private:
+  struct Exchange {
+    MappingRef Data;
+    Span Bytes;
+    std::string HostValues;
+    /// Empty if they were the host's.
+    std::string DeviceValues;
+  };
+
+  void open(Mapping &Data, Span Bytes);
+  void sendChanges(const Exchange &Done);
+
+  DeviceLock Lock;
+  Queue &On;
+  Site Where;
+  std::vector<Exchange> Exchanges;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_HOSTVIEW_H

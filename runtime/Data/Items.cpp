@@ -1,0 +1,203 @@
+//===- Items.cpp - Data clauses as ranges of bytes ------------------------===//
+
+#include "Data/Items.h"
+#include "Support/HostMemory.h"
+
+#include <cstring>
+#include <span>
+
+namespace accc::runtime {
+
+namespace {
+
+using Ranges = std::span<const accc_range>;
+
+/// The indices of one dimension. Last is in doubt if it is past SureLast.
+struct Indices {
+  Int First, SureLast, Last;
+};
+
+class Expander {
+public:
+  Expander(const accc_clause &Clause, bool Inclusive, Items &Result)
+      : Clause(Clause), Inclusive(Inclusive), Result(Result) {}
+
+  void expand() {
+    Item Whole = {Clause.name, Clause.action,
+                  Clause.flags & ~(ACCC_AS_MAPPED | ACCC_INCLUSIVE)};
+    if (Inclusive)
+      Whole.Flags |= ACCC_INCLUSIVE;
+    Whole.Base = toAddress(Clause.base);
+    Whole.Slot = toAddress(Clause.pointer);
+    if (!Whole.namesData() && !Whole.updates()) {
+      Result.push_back(Whole);
+    } else if (Clause.rank > 0) {
+      addRanges(Whole, Whole.Base, Clause.bytes,
+                {Clause.ranges, size_t(Clause.rank)});
+    } else {
+      if (Clause.bytes < 0)
+        Whole.Flags |= ACCC_UNBOUNDED;
+      Whole.Core = Span::at(Whole.Base, Whole.isBounded() ? Clause.bytes : 1);
+      Whole.End = Whole.Core.End;
+      add(Whole);
+    }
+  }
+
+private:
+  bool isUpdate() const { return Clause.action >= ACCC_UPDATE_HOST; }
+
+  void add(const Item &Part) {
+    if (Part.Base && !Part.Core.empty())
+      Result.push_back(Part);
+  }
+
+  /// \p Bytes is the size of the array that is indexed, or -1.
+  Indices indicesOf(const accc_range &Range, Int Bytes) const {
+    bool Doubted = Inclusive && !Range.is_length;
+    Int Last = Doubted ? Range.second : Range.first + Range.second - 1;
+    Indices Result = {Range.first, Last - Doubted, Last};
+    if (Bytes >= 0 && Range.stride > 0) {
+      Int Limit = Bytes / Range.stride - 1;
+      Result = {std::max<Int>(Range.first, 0), std::min(Result.SureLast, Limit),
+                std::min(Last, Limit)};
+    }
+    return Result;
+  }
+
+  /// The hull of \p Dimensions, which index the array at \p Start.
+  Item cover(Item Part, Int Start, Int Bytes, Ranges Dimensions) const {
+    Int Element = Dimensions.back().stride;
+    Part.Core = Span::at(Start, Element);
+    Part.End = Part.Core.End;
+    bool HasSeveral = false;
+    for (const accc_range &Range : Dimensions) {
+      auto [First, SureLast, Last] = indicesOf(Range, Bytes);
+      if (Last < First)
+        return {};
+      Part.HasGaps |= HasSeveral && (Last - First + 1) * Range.stride != Bytes;
+      Part.Doubtful |= SureLast < First && &Range == &Dimensions.front();
+      Part.Core.Begin += First * Range.stride;
+      Part.Core.End += std::max(First, SureLast) * Range.stride;
+      Part.End += Last * Range.stride;
+      HasSeveral |= Last > First;
+      Bytes = Range.stride;
+    }
+    return Part;
+  }
+
+  void addRanges(Item Part, Int Start, Int Bytes, Ranges Dimensions) {
+    size_t Direct = 1;
+    while (Direct < Dimensions.size() && !Dimensions[Direct - 1].holds_pointers)
+      ++Direct;
+    Item Hull = cover(Part, Start, Bytes, Dimensions.first(Direct));
+    if (!Hull.Base)
+      return;
+    Hull.IsPointerTable = Direct < Dimensions.size();
+    // An update must leave the gaps, and the pointers, as they are.
+    bool ByRows = Hull.IsPointerTable || (Hull.HasGaps && isUpdate());
+    if (!ByRows || !isUpdate())
+      add(Hull);
+    if (ByRows)
+      addRows(Part, Start, Bytes, Dimensions);
+  }
+
+  void addRows(Item Part, Int Start, Int Bytes, Ranges Dimensions) {
+    const accc_range &Range = Dimensions.front();
+    auto [First, SureLast, Last] = indicesOf(Range, Bytes);
+    Ranges Inner = Dimensions.subspan(1);
+    for (Int Index = First; Index <= Last; ++Index) {
+      Item Row = Part;
+      Row.Doubtful |= Index > SureLast;
+      Int Element = Start + Index * Range.stride;
+      if (Range.holds_pointers)
+        addTarget(Row, Element, Inner);
+      else if (Inner.front().holds_pointers && Inner.size() > 1)
+        addRows(Row, Element, Range.stride, Inner);
+      else
+        addRanges(Row, Element, Range.stride, Inner);
+    }
+  }
+
+  void addTarget(Item Row, Int Slot, Ranges Dimensions) {
+    if (Row.Doubtful && Pages.prefix(Span::at(Slot, sizeof(void *))).empty())
+      return;
+    std::memcpy(&Row.Base, toPointer(Slot), sizeof(void *));
+    Row.Slot = Slot;
+    addRanges(Row, Row.Base, -1, Dimensions);
+  }
+
+  const accc_clause &Clause;
+  bool Inclusive;
+  Items &Result;
+  ReadablePages Pages;
+};
+
+bool isInclusive(const accc_clause &Clause, const PresentTable *Table) {
+  if (!(Clause.flags & ACCC_AS_MAPPED) || !Table || Clause.rank == 0)
+    return Clause.flags & ACCC_INCLUSIVE;
+  Int Base = toAddress(Clause.base);
+  const Mapping *Home =
+      Table->findOnHost(Base + Clause.ranges->first * Clause.ranges->stride);
+  if (!Home)
+    Home = Table->findTarget(Base);
+  return Home ? Home->Inclusive : Clause.flags & ACCC_INCLUSIVE;
+}
+
+} // namespace
+
+Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
+  Items Result;
+  Result.reserve(Directive.clause_count);
+  for (const accc_clause &Clause :
+       std::span(Directive.clauses, Directive.clause_count))
+    Expander(Clause, isInclusive(Clause, Table), Result).expand();
+  return Result;
+}
+
+Mapping *findHome(const PresentTable &Table, const Item &Data,
+                  const Site &Where) {
+  if (!Data.isBounded())
+    return Table.findTarget(Data.Base);
+  Mapping *Home = Table.findOnHost(Data.Core.Begin);
+  if (!Home) {
+    // What lies in a tail is the array's only if it is reached from the array.
+    Home = Table.findTail(Data.Core.Begin);
+    if (Home && Home->Base != Data.Base && !Home->Core.contains(Data.Base))
+      Home = nullptr;
+  }
+  if (Home && (Home->whole().contains(Data.Core) || Data.Doubtful))
+    return Home;
+  if (!Home) {
+    std::vector<Mapping *> Others = Table.overlapping(Data.Core);
+    if (Others.empty() || Others.front()->InDeviceSpace)
+      return nullptr;
+    Home = Others.front();
+  }
+  if (!Data.Doubtful)
+    stopPartlyPresent(Data.Name, Data.Core, *Home, Where);
+  return Home;
+}
+
+std::weak_ptr<Mapping> requireHome(const PresentTable &Table, const Item &Data,
+                                   const Site &Where) {
+  if (Mapping *Home = findHome(Table, Data, Where))
+    return Home->weak_from_this();
+  if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin))
+    stopAbsent(Data.Name, Data.Core, Where);
+  return {};
+}
+
+void stopAbsent(const char *Name, Span Bytes, const Site &Where) {
+  stop(Where,
+       concat(quote(Name), " (", Bytes, ") is not present on the device"));
+}
+
+void stopPartlyPresent(const char *Name, Span Bytes, const Mapping &Other,
+                       const Site &Where) {
+  stop(Where,
+       concat(quote(Name), " (", Bytes,
+              ") is only partly present on the device: it collides with ",
+              Other.describe()));
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,68 @@
+//===- Items.h - Data clauses as ranges of bytes ----------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_ITEMS_H
+#define ACCC_RUNTIME_DATA_ITEMS_H
+
+#include "Data/PresentTable.h"
+
+namespace accc::runtime {
+
+/// A contiguous part of what a clause names.
+struct Item {
+  const char *Name = nullptr;
+  int Action = ACCC_COPY;
+  unsigned Flags = 0;
+  /// Without the tail that an inclusive range may have too many.
+  Span Core;
+  Int End = 0;
+  /// Element 0.
+  Int Base = 0;
+  /// Where the pointer to Base is stored, or 0.
+  Int Slot = 0;
+  /// The core too may be more than was meant.
+  bool Doubtful = false;
+  /// It holds bytes that the clause does not name.
+  bool HasGaps = false;
+  /// The pointers of a[0:n][0:m], of which each side keeps its own.
+  bool IsPointerTable = false;
+  /// The mapping that holds it, once that is known.
+  std::weak_ptr<Mapping> Home;
+
+  Span core() const { return Core; }
+  Span whole() const { return {Core.Begin, End}; }
+  bool isBounded() const { return !(Flags & ACCC_UNBOUNDED); }
+  bool updates() const { return Action >= ACCC_UPDATE_HOST; }
+  bool creates() const { return Action <= ACCC_CREATE; }
+  /// Whether it names data to hold, and not a pointer or a device address.
+  bool namesData() const {
+    return Action != ACCC_DEVICEPTR && Action != ACCC_ATTACH &&
+           Action != ACCC_DETACH && !updates();
+  }
+  bool copiesOut() const {
+    return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable;
+  }
+  bool copiesIn() const {
+    return Action == ACCC_COPY || Action == ACCC_COPYIN || IsPointerTable ||
+           (HasGaps && copiesOut());
+  }
+};
+
+using Items = std::vector<Item>;
+
+/// Empty ranges and null pointers give no item. \p Table, which may be null,
+/// says how an `update` reads its ranges.
+Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
+
+/// Null if it is absent. Data that is partly present stops the program.
+Mapping *findHome(const PresentTable &Table, const Item &Data,
+                  const Site &Where);
+/// For a present clause: absent data stops the program too.
+std::weak_ptr<Mapping> requireHome(const PresentTable &Table, const Item &Data,
+                                   const Site &Where);
+[[noreturn]] void stopAbsent(const char *Name, Span Bytes, const Site &Where);
+[[noreturn]] void stopPartlyPresent(const char *Name, Span Bytes,
+                                    const Mapping &Other, const Site &Where);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_ITEMS_H

@@ -1,0 +1,279 @@
+//===- Lifetimes.cpp - What data clauses do -------------------------------===//
+
+#include "Data/Lifetimes.h"
+#include "Data/Pointers.h"
+#include "Device/Device.h"
+#include "Support/HostMemory.h"
+#include "Trace/Callbacks.h"
+
+namespace accc::runtime {
+
+namespace {
+
+Occasion occasionOf(Queue &On, const Site &Where, const Mapping &Data) {
+  return {&On.Owner, {Where, Data.Name.c_str()}, On.Number, Data.whole()};
+}
+
+/// Regions that touch \p Data then run on the host.
+void leaveOnHost(Mapping &Data, const Site &Where,
+                 const std::exception &Error) {
+  warn(Where, explain(Error) + "; the data stays on the host");
+  Data.At = {nullptr, Data.Core.Begin};
+}
+
+/// Maps \p Extent, which covers absent items that overlap.
+Mapping *create(Queue &On, const Site &Where, Item Extent) {
+  Device &Target = On.Owner;
+  if (!Target.Info.SharesMemory) {
+    if (Extent.Doubtful)
+      Extent.Core = ReadablePages().prefix(Extent.Core);
+    if (Extent.Core.empty())
+      return nullptr;
+    Extent.End = readableSequel({Extent.Core.End, Extent.End}).End;
+  }
+  auto New = std::make_shared<Mapping>();
+  New->Name = Extent.Name ? Extent.Name : "";
+  New->File = Where.File ? Where.File : Where.Function;
+  New->Line = Where.Line;
+  New->Core = Extent.Core;
+  New->End = Extent.End;
+  New->Base = Extent.Base;
+  New->Inclusive = Extent.Flags & ACCC_INCLUSIVE;
+  New->At = {nullptr, Extent.Core.Begin};
+  if (!Target.Info.SharesMemory) {
+    try {
+      Int Skew = Extent.Core.Begin % KeptAlignment;
+      Block Memory =
+          Target.Pool.allocate(Skew + New->whole().size(), Extent.Name);
+      New->At = *Memory + Skew;
+      New->Storage = Memory;
+      announce(acc_ev_alloc, occasionOf(On, Where, *New));
+      New->startTail(On, Extent.Doubtful ? Extent.Core.Begin : Extent.Core.End,
+                     {Where, Extent.Name});
+    } catch (const std::exception &Error) {
+      leaveOnHost(*New, Where, Error);
+    }
+  }
+  announce(acc_ev_create, occasionOf(On, Where, *New));
+  return &Target.Table.insert(New);
+}
+
+void createAbsent(Queue &On, const Site &Where, std::vector<Item *> Absent) {
+  std::ranges::sort(Absent, {}, [](Item *Each) { return Each->Core.Begin; });
+  for (auto First = Absent.begin(); First != Absent.end();) {
+    Item Extent = **First;
+    auto Last = std::next(First);
+    for (; Last != Absent.end() && Extent.Core.overlaps((*Last)->Core);
+         ++Last) {
+      Extent.Core = Extent.Core.hull((*Last)->Core);
+      Extent.End = std::max(Extent.End, (*Last)->End);
+      Extent.Doubtful &= (*Last)->Doubtful;
+    }
+    Mapping *Home = create(On, Where, Extent);
+    for (; First != Last; ++First)
+      if (Home)
+        (*First)->Home = Home->weak_from_this();
+  }
+}
+
+/// Calls \p Move for each run of the \p Chosen items' bytes in one mapping, so
+/// that bytes under two names move once.
+template <typename Function>
+void forEachRun(std::vector<const Item *> Chosen, Span (Item::*Bytes)() const,
+                Function Move) {
+  std::ranges::sort(Chosen, {},
+                    [](const Item *Each) { return Each->Core.Begin; });
+  for (auto Next = Chosen.begin(); Next != Chosen.end();) {
+    const Item &First = **Next;
+    MappingRef Home = First.Home.lock();
+    Span Run = (First.*Bytes)();
+    for (++Next; Next != Chosen.end() && (*Next)->Home.lock() == Home &&
+                 (*Next)->Core.Begin <= Run.End;
+         ++Next)
+      Run = Run.hull(((*Next)->*Bytes)());
+    Move(*Home, Run.clip(Home->whole()), First.Name);
+  }
+}
+
+void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
+  std::vector<const Item *> Copied;
+  for (const Item *Each : New) {
+    MappingRef Home = Each->Home.lock();
+    if (Home && Each->Flags & ACCC_ZERO && !Each->IsPointerTable) {
+      Span Bytes = Each->Core.clip(Home->whole());
+      On.zero(Home->placeOf(Bytes.Begin), Bytes.size(), Each->Name);
+      Home->noteWrite(On, Bytes);
+    } else if (Home && Each->copiesIn()) {
+      Copied.push_back(Each);
+    }
+  }
+  forEachRun(Copied, &Item::core,
+             [&](Mapping &Home, Span Run, const char *Name) {
+               try {
+                 Home.copyIn(On, Run, {Where, Name});
+               } catch (const std::exception &Error) {
+                 leaveOnHost(Home, Where, Error);
+               }
+             });
+}
+
+bool isUnused(const Mapping &Data) {
+  return Data.StructuredCount == 0 && Data.DynamicCount == 0 &&
+         !Data.UserMapped;
+}
+
+void release(Mapping &Data, Lifetime Kind) {
+  if (Kind == Lifetime::Structured || Kind == Lifetime::Abandoned)
+    --Data.StructuredCount;
+  else if (Kind == Lifetime::AllDynamic)
+    Data.DynamicCount = 0;
+  else if (Data.DynamicCount > 0)
+    --Data.DynamicCount;
+}
+
+struct Declaration {
+  Site Where;
+  Items Data;
+};
+
+struct Declarations {
+  std::mutex Mutex;
+  std::deque<Declaration> List;
+};
+
+Declarations &declarations() {
+  static Declarations &Instance = *new Declarations;
+  return Instance;
+}
+
+std::atomic<size_t> DeclarationCount = 0;
+
+} // namespace
+
+void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
+  Announcement Announced(acc_ev_enter_data_start,
+                         {&On.Owner, {Where}, On.Number});
+  PresentTable &Table = On.Owner.Table;
+  std::vector<Item *> Absent;
+  for (Item &Each : Data) {
+    if (!Each.namesData())
+      continue;
+    if (Mapping *Home = findHome(Table, Each, Where))
+      Each.Home = Home->weak_from_this();
+    else if (Each.creates() && Each.isBounded())
+      Absent.push_back(&Each);
+  }
+  createAbsent(On, Where, Absent);
+  initialize(On, Where, Absent);
+
+  PointerChanges Pointers(On, Where);
+  for (Item &Each : Data) {
+    if (Each.Action == ACCC_PRESENT && Each.Home.expired())
+      Each.Home = requireHome(Table, Each, Where);
+    MappingRef Home = Each.Home.lock();
+    if (Home)
+      ++(Kind == Lifetime::Dynamic ? Home->DynamicCount
+                                   : Home->StructuredCount);
+    if (Each.Slot && (Home || Each.Action == ACCC_ATTACH))
+      Pointers.attach(Each.Slot, Home.get());
+  }
+  Pointers.send();
+}
+
+void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
+  Announcement Announced(acc_ev_exit_data_start,
+                         {&On.Owner, {Where}, On.Number});
+  PresentTable &Table = On.Owner.Table;
+  bool IsDynamic = Kind == Lifetime::Dynamic || Kind == Lifetime::AllDynamic;
+  PointerChanges Pointers(On, Where);
+  for (Item &Each : Data) {
+    if (IsDynamic && Each.namesData())
+      if (Mapping *Home = findHome(Table, Each, Where))
+        Each.Home = Home->weak_from_this();
+    MappingRef Home = Each.Home.lock();
+    if (Each.Slot &&
+        (Home || Each.Action == ACCC_ATTACH || Each.Action == ACCC_DETACH))
+      Pointers.detach(Each.Slot, Kind == Lifetime::AllDynamic);
+    if (Home)
+      release(*Home, Kind);
+  }
+  Pointers.send();
+
+  std::vector<const Item *> Copied;
+  for (Item &Each : Data) {
+    MappingRef Home = Each.Home.lock();
+    if (!Home || !isUnused(*Home))
+      continue;
+    // Programs often end a data region without a wait for their queues.
+    for (Queue *Other : Home->otherUsers(On))
+      On.waitFor(*Other);
+    if (!Each.isBounded()) {
+      Each.Core = Home->Core;
+      Each.End = Home->End;
+    }
+    if (Each.copiesOut() && Kind != Lifetime::Abandoned)
+      Copied.push_back(&Each);
+  }
+  forEachRun(Copied, &Item::whole,
+             [&](Mapping &Home, Span Run, const char *Name) {
+               Home.copyOut(On, Run, {Where, Name});
+             });
+
+  for (Item &Each : Data) {
+    MappingRef Home = Each.Home.lock();
+    if (!Home || !isUnused(*Home) ||
+        Table.findOnHost(Home->Core.Begin) != Home.get())
+      continue;
+    announce(acc_ev_delete, occasionOf(On, Where, *Home));
+    if (Home->Storage)
+      announce(acc_ev_free, occasionOf(On, Where, *Home));
+    Table.erase(*Home, On);
+  }
+}
+
+void updateData(Queue &On, const Site &Where, const Items &Data,
+                bool IfPresent) {
+  Announcement Announced(acc_ev_update_start, {&On.Owner, {Where}, On.Number});
+  for (const Item &Each : Data) {
+    Mapping *Home = findHome(On.Owner.Table, Each, Where);
+    if (!Home && !IfPresent && !Each.Doubtful)
+      stopAbsent(Each.Name, Each.Core, Where);
+    if (!Home)
+      continue;
+    Span Bytes =
+        Each.isBounded() ? Each.whole().clip(Home->whole()) : Home->whole();
+    if (Each.Action == ACCC_UPDATE_HOST)
+      Home->copyOut(On, Bytes, {Where, Each.Name});
+    else
+      Home->copyIn(On, Bytes, {Where, Each.Name});
+  }
+}
+
+void declareData(const Site &Where, Items Data) {
+  // Programs count on a small global's initializer, as other compilers keep it.
+  for (Item &Each : Data)
+    if (Each.Action == ACCC_CREATE && Each.Core.size() <= PageBytes)
+      Each.Action = ACCC_COPYIN;
+  std::lock_guard Lock(declarations().Mutex);
+  declarations().List.push_back({Where, std::move(Data)});
+  ++DeclarationCount;
+}
+
+bool hasDeclaredData() { return DeclarationCount > 0; }
+
+DeviceLock useDevice(Device &Target) {
+  DeviceLock Lock = Target.lock();
+  while (Target.Declared < DeclarationCount) {
+    std::unique_lock ListLock(declarations().Mutex);
+    Declaration Next = declarations().List[Target.Declared++];
+    ListLock.unlock();
+    orStop(Next.Where, [&] {
+      enterData(Target.syncQueue(), Next.Where, Next.Data,
+                Lifetime::Structured);
+      Target.syncQueue().finish();
+    });
+  }
+  return Lock;
+}
+
+} // namespace accc::runtime

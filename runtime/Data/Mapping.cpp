@@ -1,0 +1,211 @@
+//===- Mapping.cpp - Data that has a copy on a device ---------------------===//
+
+#include "Data/Mapping.h"
+#include "Device/Device.h"
+#include "Support/HostMemory.h"
+
+#include <cstring>
+#include <ranges>
+
+namespace accc::runtime {
+
+namespace {
+
+/// Data up to this size is shadowed as it is uploaded.
+constexpr Int LargestEagerShadow = KiB;
+constexpr Int PointerBytes = sizeof(void *);
+
+auto attachmentsIn(const std::map<Int, Attachment> &Attached, Span Bytes) {
+  auto First = Attached.lower_bound(Bytes.Begin);
+  return std::ranges::subrange(
+      First, Bytes.size() < PointerBytes
+                 ? First
+                 : Attached.upper_bound(Bytes.End - PointerBytes));
+}
+
+void replacePointer(char *Slot, Int Old, Int New) {
+  if (std::memcmp(Slot, &Old, PointerBytes) == 0)
+    std::memcpy(Slot, &New, PointerBytes);
+}
+
+} // namespace
+
+std::string Mapping::describe() const {
+  return concat(Name.empty() ? "the data" : quote(Name.c_str()), " (", whole(),
+                ", mapped ", Line ? "at " : "by ", File,
+                Line ? concat(":", Line) : "", ")");
+}
+
+void Mapping::startTail(Queue &On, Int Begin, const Origin &For) {
+  if (Begin >= End || isOnHost())
+    return;
+  TailBegin = Begin;
+  TailSent.resize(End - Begin);
+  copyIn(On, tail(), For);
+}
+
+void Mapping::confirm(Int Address) {
+  Address = std::min(Address, End);
+  Core.End = std::max(Core.End, Address);
+  if (TailSent.empty() || Address <= TailBegin)
+    return;
+  TailSent.erase(0, Address - TailBegin);
+  TailBegin = Address;
+}
+
+bool Mapping::hasAttachments(Span Bytes) const {
+  return !attachmentsIn(Attached, Bytes).empty();
+}
+
+void Mapping::copyIn(Queue &On, Span Bytes, const Origin &For) {
+  if (isOnHost() || Bytes.empty())
+    return;
+  const char *Host = toPointer(Bytes.Begin);
+  Span Tail = Bytes.clip(tail());
+  if (!Tail.empty()) {
+    On.awaitHostWrites(Tail);
+    char *Sent = &TailSent[Tail.Begin - TailBegin];
+    std::memcpy(Sent, toPointer(Tail.Begin), Tail.size());
+    store(On, Tail, Sent, For);
+  }
+  Span Rest = Bytes.below(Tail);
+  if (Rest.empty())
+    return;
+  if (hasAttachments(Rest)) {
+    On.awaitHostWrites(Rest);
+    store(On, Rest, Host, For);
+    return;
+  }
+  On.upload(placeOf(Rest.Begin), Host, Rest.size(), For);
+  noteWrite(On, Rest);
+  if (Rest.contains(whole()) && Rest.size() <= LargestEagerShadow &&
+      !On.writesHost(Rest))
+    shadow(On).fill({0, Rest.size()}, Host);
+}
+
+void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
+  if (isOnHost() || Bytes.empty())
+    return;
+  noteUse(On);
+  Span Tail = Bytes.clip(tail());
+  Span Rest = Bytes.below(Tail);
+  char *Host = toPointer(Rest.Begin);
+  if (hasAttachments(Rest)) {
+    std::vector<std::pair<char *, Int>> Pointers;
+    for (const auto &Entry : attachmentsIn(Attached, Rest)) {
+      auto &[Slot, Value] = Pointers.emplace_back(toPointer(Entry.first), 0);
+      std::memcpy(&Value, Slot, PointerBytes);
+    }
+    On.fetch(Host, placeOf(Rest.Begin), Rest.size(), For);
+    for (auto [Slot, Value] : Pointers)
+      std::memcpy(Slot, &Value, PointerBytes);
+  } else {
+    On.download(Host, placeOf(Rest.Begin), Rest.size(), For);
+  }
+  if (Tail.empty())
+    return;
+  std::string Now(Tail.size(), 0);
+  On.fetch(Now.data(), placeOf(Tail.Begin), Tail.size(), For);
+  copyChangedTail(Tail, Now.data(), toPointer(Tail.Begin));
+  TailSent.replace(Tail.Begin - TailBegin, Now.size(), Now);
+}
+
+void Mapping::copyChangedTail(Span Bytes, const char *Values, char *To) const {
+  if (!Bytes.empty() && tail().contains(Bytes))
+    copyChanged(To, Values, &TailSent[Bytes.Begin - TailBegin], Bytes.size());
+}
+
+void Mapping::load(Queue &On, Span Bytes, char *To, const Origin &For) {
+  Span Tail = Bytes.clip(tail());
+  Span Rest = Bytes.below(Tail);
+  On.fetch(To, placeOf(Rest.Begin), Rest.size(), For);
+  std::string Now(Tail.size(), 0);
+  On.fetch(Now.data(), placeOf(Tail.Begin), Tail.size(), For);
+  copyChangedTail(Tail, Now.data(), To + Rest.size());
+  for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Bytes))
+    replacePointer(To + (Slot - Bytes.Begin), Pointer.DeviceValue,
+                   Pointer.HostValue);
+}
+
+void Mapping::store(Queue &On, Span Bytes, const char *From,
+                    const Origin &For) {
+  if (!hasAttachments(Bytes)) {
+    write(On, Bytes, From, For);
+    return;
+  }
+  std::string Patched(From, Bytes.size());
+  for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Bytes))
+    replacePointer(&Patched[Slot - Bytes.Begin], Pointer.HostValue,
+                   Pointer.DeviceValue);
+  write(On, Bytes, Patched.data(), For);
+}
+
+Shadow &Mapping::shadow(const Queue &On) {
+  if (Int Now = On.Owner.Table.blindWrites(); KnownAt != Now) {
+    Known = {};
+    KnownAt = Now;
+  }
+  return Known;
+}
+
+void Mapping::read(Queue &On, Span Bytes, char *To, bool MayRemember,
+                   const Origin &For) {
+  if (!At.Buffer) {
+    Span There = Span::at(placeOf(Bytes.Begin).Offset, Bytes.size());
+    On.awaitHostWrites(There);
+    std::memcpy(To, toPointer(There.Begin), There.size());
+    return;
+  }
+  Span Offsets = Bytes.shifted(-Core.Begin);
+  MayRemember &= !On.Owner.Table.IsSharedWithUser;
+  if (MayRemember && shadow(On).read(Offsets, To))
+    return;
+  // Another queue's kernel may be yet to write what would be remembered.
+  bool HasOtherUsers = InDeviceSpace || DeviceAddress
+                           ? On.Owner.busyQueues().size() > size_t(On.isAsync())
+                           : !otherUsers(On).empty();
+  if (!MayRemember || HasOtherUsers) {
+    On.fetch(To, placeOf(Bytes.Begin), Bytes.size(), For);
+    return;
+  }
+  Span Lines = Known.linesFor(Offsets).clip({0, whole().size()});
+  std::string Values(Lines.size(), 0);
+  On.fetch(Values.data(), At + Lines.Begin, Lines.size(), For);
+  Known.fill(Lines, Values.data());
+  std::memcpy(To, &Values[Offsets.Begin - Lines.Begin], Bytes.size());
+}
+
+void Mapping::write(Queue &On, Span Bytes, const char *From,
+                    const Origin &For) {
+  On.put(placeOf(Bytes.Begin), From, Bytes.size(), For);
+  Known.patch(Bytes.shifted(-Core.Begin), From);
+  noteWrite(On, {});
+}
+
+void Mapping::noteUse(const Queue &On) {
+  if (On.isAsync())
+    Users |= 1U << On.Number;
+  if (Original)
+    Original->noteUse(On);
+}
+
+void Mapping::noteWrite(Queue &On, Span Bytes) {
+  noteUse(On);
+  Defined = true;
+  Known.forget(Bytes.shifted(-Core.Begin));
+  // The same memory may be shadowed under its other address.
+  if (InDeviceSpace || DeviceAddress)
+    On.Owner.Table.noteBlindWrite();
+}
+
+std::vector<Queue *> Mapping::otherUsers(const Queue &On) const {
+  if (!Users)
+    return {};
+  std::vector<Queue *> Others = On.Owner.busyQueues();
+  std::erase_if(Others, [&](const Queue *Other) {
+    return Other == &On || !(Users >> Other->Number & 1);
+  });
+  return Others;
+}
+
+} // namespace accc::runtime

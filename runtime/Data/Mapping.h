@@ -1,0 +1,111 @@
+//===- Mapping.h - Data that has a copy on a device -------------*- C++ -*-===//
+//
+// PGI's `x[0:n]` includes x[n], but is often written for n elements. So the
+// last element of an inclusive range is a tail, which may be another object:
+//
+//   Core.Begin                  Core.End        End
+//   | found by any address in it |      tail      |
+//
+// The tail goes to the device too, but only its changed bytes come back. It
+// joins the core once a kernel is sure to touch it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_DATA_MAPPING_H
+#define ACCC_RUNTIME_DATA_MAPPING_H
+
+#include "Data/Shadow.h"
+#include "Device/Queue.h"
+
+namespace accc::runtime {
+
+struct Attachment {
+  Int HostValue = 0;
+  Int DeviceValue = 0;
+  int Count = 0;
+};
+
+class Mapping : public std::enable_shared_from_this<Mapping> {
+public:
+  Span whole() const { return {Core.Begin, End}; }
+  Place placeOf(Int Address) const { return At + (Address - Core.Begin); }
+  /// There is no second copy: the memory is shared, or the device had no room.
+  bool isOnHost() const { return At == Place{nullptr, Core.Begin}; }
+  std::string describe() const;
+
+  /// Makes the bytes from \p Begin on the tail, and uploads them.
+  void startTail(Queue &On, Int Begin, const Origin &For);
+  /// The bytes before \p Address are known to be the array's own.
+  void confirm(Int Address);
+
+  /// Between the host's copy and the device's.
+  void copyIn(Queue &On, Span Bytes, const Origin &For);
+  void copyOut(Queue &On, Span Bytes, const Origin &For);
+
+  /// The device's values, as host code is to see them. \p To holds the host's.
+  void load(Queue &On, Span Bytes, char *To, const Origin &For);
+  /// Stores values from host code, as a kernel would.
+  void store(Queue &On, Span Bytes, const char *From, const Origin &For);
+
+  /// The device's bytes as they are. The shadow serves if \p MayRemember.
+  void read(Queue &On, Span Bytes, char *To, bool MayRemember,
+            const Origin &For);
+  void write(Queue &On, Span Bytes, const char *From, const Origin &For);
+  /// Those of the tail's \p Bytes, now \p Values, that a kernel changed go to
+  /// \p To.
+  void copyChangedTail(Span Bytes, const char *Values, char *To) const;
+
+  void noteUse(const Queue &On);
+  /// Commands in \p On write \p Bytes.
+  void noteWrite(Queue &On, Span Bytes);
+  /// The other async queues that may still be using it.
+  std::vector<Queue *> otherUsers(const Queue &On) const;
+
+  std::string Name;
+  std::string File;
+  int Line = 0;
+  Span Core;
+  Int End = 0;
+  /// Element 0 of the array, which may lie outside.
+  Int Base = 0;
+  Place At;
+  std::shared_ptr<const void> Storage;
+  /// Of shared memory, for acc_get_opencl_buffer.
+  cl::Buffer Wrapper;
+  /// Later mappings have greater ones.
+  Int Serial = 0;
+  int StructuredCount = 0;
+  int DynamicCount = 0;
+  bool Inclusive = false;
+  /// By acc_map_data.
+  bool UserMapped = false;
+  /// Its addresses are a device's: it is from acc_malloc, or shows Original.
+  bool InDeviceSpace = false;
+  Mapping *Original = nullptr;
+  /// The device address of Core.Begin, once it has been asked for.
+  Int DeviceAddress = 0;
+  /// Whether the device's copy was ever written.
+  bool Defined = false;
+  /// By the address of the pointer.
+  std::map<Int, Attachment> Attached;
+
+private:
+  Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }
+  bool hasAttachments(Span Bytes) const;
+  /// Empties the shadow if any device memory may have been written.
+  Shadow &shadow(const Queue &On);
+
+  Int TailBegin = 0;
+  /// The tail as both sides last had it.
+  std::string TailSent;
+  Shadow Known;
+  Int KnownAt = 0;
+  /// One bit for each async queue.
+  std::uint32_t Users = 0;
+};
+
+using MappingRef = std::shared_ptr<Mapping>;
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_MAPPING_H

@@ -1,0 +1,70 @@
+//===- Pointers.cpp - Attaching and detaching pointers --------------------===//
+
+#include "Data/Pointers.h"
+#include "Device/Device.h"
+
+#include <cstring>
+
+namespace accc::runtime {
+
+static Int hostValueAt(Int Slot) {
+  Int Value = 0;
+  std::memcpy(&Value, toPointer(Slot), sizeof Value);
+  return Value;
+}
+
+static Mapping *findHolder(const PresentTable &Table, Int Slot) {
+  Mapping *Holder = Table.findOnHost(Slot);
+  return Holder ? Holder : Table.findTail(Slot);
+}
+
+void PointerChanges::attach(Int Slot, Mapping *Target) {
+  PresentTable &Table = On.Owner.Table;
+  Mapping *Holder = findHolder(Table, Slot);
+  if (!Holder || !Holder->whole().contains(Span::at(Slot, sizeof(void *))))
+    return;
+  Int HostValue = hostValueAt(Slot);
+  if (!Target)
+    Target = Table.findTarget(HostValue);
+  if (!Target)
+    return;
+  Int DeviceValue = Table.deviceAddressOf(*Target, HostValue, On.Owner);
+  Attachment &Pointer = Holder->Attached[Slot];
+  if (Pointer.HostValue == HostValue && Pointer.DeviceValue == DeviceValue) {
+    ++Pointer.Count;
+    return;
+  }
+  Pointer = {HostValue, DeviceValue, 1};
+  if (!Holder->isOnHost())
+    NewValues[Slot] = DeviceValue;
+}
+
+void PointerChanges::detach(Int Slot, bool Finalize) {
+  Mapping *Holder = findHolder(On.Owner.Table, Slot);
+  if (!Holder)
+    return;
+  auto Pointer = Holder->Attached.find(Slot);
+  if (Pointer == Holder->Attached.end() ||
+      (--Pointer->second.Count > 0 && !Finalize))
+    return;
+  Holder->Attached.erase(Pointer);
+  if (!Holder->isOnHost())
+    NewValues[Slot] = hostValueAt(Slot);
+}
+
+void PointerChanges::send() {
+  for (auto Next = NewValues.begin(); Next != NewValues.end();) {
+    Mapping &Holder = *findHolder(On.Owner.Table, Next->first);
+    Span Run = Span::at(Next->first, 0);
+    std::vector<Int> Values;
+    for (; Next != NewValues.end() && Next->first == Run.End &&
+           findHolder(On.Owner.Table, Run.End) == &Holder;
+         ++Next, Run.End += sizeof(void *))
+      Values.push_back(Next->second);
+    Holder.write(On, Run, reinterpret_cast<const char *>(Values.data()),
+                 {Where, Holder.Name.c_str()});
+  }
+  NewValues.clear();
+}
+
+} // namespace accc::runtime

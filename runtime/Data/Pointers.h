@@ -1,0 +1,29 @@
+//===- Pointers.h - Attaching and detaching pointers ------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_POINTERS_H
+#define ACCC_RUNTIME_DATA_POINTERS_H
+
+#include "Data/PresentTable.h"
+
+namespace accc::runtime {
+
+/// Gathers changes to the device's copies of pointers, so that neighbours go in
+/// one transfer. A pointer that is not itself present is left alone.
+class PointerChanges {
+public:
+  PointerChanges(Queue &On, const Site &Where) : On(On), Where(Where) {}
+
+  /// \p Target may be null, to look it up.
+  void attach(Int Slot, Mapping *Target);
+  void detach(Int Slot, bool Finalize);
+  void send();
+
+private:
+  Queue &On;
+  const Site &Where;
+  std::map<Int, Int> NewValues;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_POINTERS_H

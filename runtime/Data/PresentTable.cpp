@@ -1,0 +1,135 @@
+//===- PresentTable.cpp - A device's mappings, by address -----------------===//
+
+#include "Data/PresentTable.h"
+#include "Device/Device.h"
+
+namespace accc::runtime {
+
+/// The value with the greatest key up to \p Address, or null.
+template <typename Map>
+static Mapping *atOrBefore(const Map &Entries, Int Address) {
+  auto After = Entries.upper_bound(Address);
+  return After == Entries.begin() ? nullptr : &*std::prev(After)->second;
+}
+
+Mapping *PresentTable::findIn(const Space &Mappings, Int Address) {
+  Mapping *Found = atOrBefore(Mappings, Address);
+  return Found && Found->Core.contains(Address) ? Found : nullptr;
+}
+
+Mapping *PresentTable::findOnDevice(Int Address) const {
+  return findIn(DeviceSpace, Address);
+}
+
+Mapping *PresentTable::find(Int Address) const {
+  Mapping *Found = findOnDevice(Address);
+  return Found ? Found : findOnHost(Address);
+}
+
+Mapping *PresentTable::findTail(Int Address) const {
+  Mapping *Found = atOrBefore(HostSpace, Address);
+  return Found && Span{Found->Core.End, Found->End}.contains(Address) ? Found
+                                                                      : nullptr;
+}
+
+Mapping *PresentTable::findTarget(Int Pointer) const {
+  auto Based = ByBase.find(Pointer);
+  Mapping *Holder = findOnHost(Pointer);
+  if (Based == ByBase.end() || (Holder && Holder->Base == Pointer))
+    return Holder;
+  return Based->second;
+}
+
+std::vector<Mapping *> PresentTable::withBase(Int Base) const {
+  std::vector<Mapping *> Found;
+  for (auto [Each, Last] = ByBase.equal_range(Base); Each != Last; ++Each)
+    Found.push_back(Each->second);
+  return Found;
+}
+
+std::vector<Mapping *> PresentTable::overlapping(Span Bytes) const {
+  std::vector<Mapping *> Found;
+  for (const Space *Mappings : {&DeviceSpace, &HostSpace}) {
+    if (Bytes.empty() || !Found.empty())
+      break;
+    if (Mapping *First = findIn(*Mappings, Bytes.Begin))
+      Found.push_back(First);
+    for (auto Next = Mappings->upper_bound(Bytes.Begin);
+         Next != Mappings->end() && Next->first < Bytes.End; ++Next)
+      Found.push_back(Next->second.get());
+  }
+  return Found;
+}
+
+std::vector<Mapping *> PresentTable::allOnHost() const {
+  std::vector<Mapping *> All;
+  for (const auto &Entry : HostSpace)
+    All.push_back(Entry.second.get());
+  return All;
+}
+
+Int PresentTable::hostAddressOf(Int Address) const {
+  Mapping *Data = atOrBefore(UserMappings, Address);
+  if (!Data || Address - Data->DeviceAddress >= Data->whole().size()) {
+    Mapping *Shown = findOnDevice(Address);
+    Data = Shown ? Shown->Original : nullptr;
+  }
+  if (Data)
+    return Data->Core.Begin + (Address - Data->DeviceAddress);
+  Data = findOnHost(Address);
+  return Data && Data->isOnHost() ? Address : 0;
+}
+
+Mapping &PresentTable::insert(MappingRef New) {
+  Mapping &Data = *New;
+  Data.Serial = ++Serial;
+  if (Data.UserMapped)
+    UserMappings[Data.DeviceAddress] = &Data;
+  if (!Data.InDeviceSpace)
+    ByBase.emplace(Data.Base, &Data);
+  (Data.InDeviceSpace ? DeviceSpace : HostSpace)[Data.Core.Begin] =
+      std::move(New);
+  return Data;
+}
+
+void PresentTable::erase(Mapping &Old, Queue &On) {
+  for (Queue *Other : Old.otherUsers(On))
+    Other->hold(Old.Storage, Old.whole().size());
+  On.hold(Old.Storage, Old.whole().size());
+  if (Old.UserMapped)
+    UserMappings.erase(Old.DeviceAddress);
+  else if (Old.DeviceAddress)
+    DeviceSpace.erase(Old.DeviceAddress);
+  for (auto [Each, Last] = ByBase.equal_range(Old.Base); Each != Last; ++Each)
+    if (Each->second == &Old) {
+      ByBase.erase(Each);
+      break;
+    }
+  Int Key = Old.Core.Begin;
+  (Old.InDeviceSpace ? DeviceSpace : HostSpace).erase(Key);
+}
+
+Int PresentTable::deviceAddressOf(Mapping &Data, Int Address, Device &Owner) {
+  if (Data.isOnHost())
+    return Address;
+  if (!Data.DeviceAddress) {
+    Data.DeviceAddress = Owner.Pool.addressOf(Data.At);
+    auto Shown = std::make_shared<Mapping>();
+    Shown->Name = Data.Name;
+    Shown->Core = Span::at(Data.DeviceAddress, Data.whole().size());
+    Shown->End = Shown->Core.End;
+    Shown->At = Data.At;
+    Shown->InDeviceSpace = true;
+    Shown->Original = &Data;
+    insert(std::move(Shown));
+  }
+  return Data.DeviceAddress + (Address - Data.Core.Begin);
+}
+
+bool PresentTable::holdsCopies() const {
+  auto IsCopy = [](const auto &Entry) { return !Entry.second->isOnHost(); };
+  return std::ranges::any_of(HostSpace, IsCopy) ||
+         std::ranges::any_of(DeviceSpace, IsCopy);
+}
+
+} // namespace accc::runtime

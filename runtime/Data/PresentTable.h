@@ -1,0 +1,63 @@
+//===- PresentTable.h - A device's mappings, by address ---------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_PRESENTTABLE_H
+#define ACCC_RUNTIME_DATA_PRESENTTABLE_H
+
+#include "Data/Mapping.h"
+
+namespace accc::runtime {
+
+/// Holds mappings of host addresses and of device addresses. The two kinds of
+/// address are taken to differ, as they do where devices reserve theirs in the
+/// process's address space.
+class PresentTable {
+public:
+  /// The mapping whose core holds \p Address.
+  Mapping *find(Int Address) const;
+  Mapping *findOnHost(Int Address) const { return findIn(HostSpace, Address); }
+  Mapping *findOnDevice(Int Address) const;
+  Mapping *findTail(Int Address) const;
+  /// The mapping that a pointer leads to: by its target, or as element 0.
+  Mapping *findTarget(Int Pointer) const;
+  /// Those whose element 0 is at \p Base.
+  std::vector<Mapping *> withBase(Int Base) const;
+  /// Those whose cores overlap \p Bytes, in order.
+  std::vector<Mapping *> overlapping(Span Bytes) const;
+  std::vector<Mapping *> allOnHost() const;
+  /// The host address that device address \p Address stands for, or 0.
+  Int hostAddressOf(Int Address) const;
+
+  Mapping &insert(MappingRef New);
+  /// Its memory lasts until the commands that may use it are complete.
+  void erase(Mapping &Old, Queue &On);
+  /// From now on, the device addresses of \p Data are found here too.
+  Int deviceAddressOf(Mapping &Data, Int Address, Device &Owner);
+
+  bool empty() const { return HostSpace.empty() && DeviceSpace.empty(); }
+  /// Whether some data is not in the host's memory.
+  bool holdsCopies() const;
+  Int nextSerial() const { return Serial + 1; }
+
+  /// Some device memory was written, and it is not known which.
+  void noteBlindWrite() { ++BlindWrites; }
+  Int blindWrites() const { return BlindWrites; }
+
+  /// The user's own OpenCL commands may write the data at any time.
+  bool IsSharedWithUser = false;
+
+private:
+  using Space = std::map<Int, MappingRef>;
+  static Mapping *findIn(const Space &Mappings, Int Address);
+
+  Space HostSpace;
+  Space DeviceSpace;
+  std::multimap<Int, Mapping *> ByBase;
+  /// Those from acc_map_data, by device address.
+  std::map<Int, Mapping *> UserMappings;
+  Int Serial = 0;
+  Int BlindWrites = 0;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_PRESENTTABLE_H

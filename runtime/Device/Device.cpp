@@ -1,0 +1,60 @@
+//===- Device.cpp - One device and all that is on it ----------------------===//
+
+#include "Device/Device.h"
+#include "Device/Selection.h"
+#include "Trace/Callbacks.h"
+#include "Trace/Profile.h"
+
+namespace accc::runtime {
+
+static int slotOf(int Async) {
+  return Async < 0 ? Device::QueueCount : Async % Device::QueueCount;
+}
+
+const cl::Context &Device::context() {
+  if (!isStarted()) {
+    Announcement Announced(acc_ev_device_init_start, {.On = this});
+    profile::Timer Timed(profile::Kind::Start, {});
+    Context = cl::Context(Info.Handle);
+    leaveDevicesAtExit();
+  }
+  return Context;
+}
+
+void Device::shutDown() {
+  if (!isStarted())
+    return;
+  Announcement Announced(acc_ev_device_shutdown_start, {.On = this});
+  finishAll();
+  Table = PresentTable();
+  Declared = 0;
+  Programs.clear();
+  Pool.trim();
+}
+
+Queue &Device::queue(int Async) {
+  std::unique_ptr<Queue> &Slot = Queues[slotOf(Async)];
+  if (!Slot)
+    Slot = std::make_unique<Queue>(*this, Async < 0 ? Async : slotOf(Async));
+  return *Slot;
+}
+
+Queue *Device::existingQueue(int Async) const {
+  return Queues[slotOf(Async)].get();
+}
+
+std::vector<Queue *> Device::busyQueues() const {
+  std::vector<Queue *> Busy;
+  for (const std::unique_ptr<Queue> &Each : Queues)
+    if (Each && Each->isAsync() && Each->isBusy())
+      Busy.push_back(Each.get());
+  return Busy;
+}
+
+void Device::finishAll() {
+  for (const std::unique_ptr<Queue> &Each : Queues)
+    if (Each)
+      Each->finish();
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,62 @@
+//===- Device.h - One device and all that is on it --------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_DEVICE_H
+#define ACCC_RUNTIME_DEVICE_DEVICE_H
+
+#include "Data/PresentTable.h"
+#include "Device/DeviceInfo.h"
+#include "Device/MemoryPool.h"
+#include "Device/Program.h"
+#include "Device/Queue.h"
+
+#include <array>
+#include <atomic>
+
+namespace accc::runtime {
+
+using DeviceLock = std::unique_lock<std::recursive_mutex>;
+
+/// All but Info and Pinned is guarded by the lock.
+class Device {
+public:
+  /// Async values that are equal modulo this share a queue.
+  static constexpr int QueueCount = 32;
+
+  explicit Device(DeviceInfo Info) : Info(std::move(Info)), Pool(*this) {}
+
+  DeviceLock lock() { return DeviceLock(Mutex); }
+
+  /// The first call starts the device.
+  const cl::Context &context();
+  bool isStarted() const { return Context() != nullptr; }
+  /// Waits for all work, and drops all data and programs.
+  void shutDown();
+
+  Queue &syncQueue() { return queue(ACCC_ASYNC_SYNC); }
+  /// \p Async is ACCC_ASYNC_SYNC, or 0 or more.
+  Queue &queue(int Async);
+  /// Null if it was never used.
+  Queue *existingQueue(int Async) const;
+  /// The async queues that may have work.
+  std::vector<Queue *> busyQueues() const;
+  void finishAll();
+
+  const DeviceInfo Info;
+  MemoryPool Pool;
+  PinnedTransfers Pinned;
+  PresentTable Table;
+  /// By construct, and by whether they are built for overlapping arrays.
+  std::map<std::pair<const void *, bool>, Program> Programs;
+  /// How many of the program's `declare` directives hold here.
+  size_t Declared = 0;
+
+private:
+  std::recursive_mutex Mutex;
+  cl::Context Context;
+  /// The synchronous one is last.
+  std::array<std::unique_ptr<Queue>, QueueCount + 1> Queues;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_DEVICE_H

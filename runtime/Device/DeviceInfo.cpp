@@ -1,0 +1,94 @@
+//===- DeviceInfo.cpp - The OpenCL devices and their limits ---------------===//
+
+#include "Device/DeviceInfo.h"
+#include "Support/Settings.h"
+
+namespace accc::runtime {
+
+namespace {
+
+constexpr cl_uint NvidiaVendor = 0x10de;
+constexpr cl_uint AmdVendor = 0x1002;
+
+acc_device_t typeOfGpu(const cl::Device &Handle) {
+  cl_uint Vendor = Handle.getInfo<CL_DEVICE_VENDOR_ID>();
+  if (Vendor == NvidiaVendor)
+    return acc_device_nvidia;
+  return Vendor == AmdVendor ? acc_device_radeon : acc_device_opencl;
+}
+
+DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
+                    int Index) {
+  DeviceInfo Info;
+  Info.Index = Index;
+  Info.Handle = Handle;
+  Info.Name = Handle.getInfo<CL_DEVICE_NAME>();
+  Info.Vendor = Handle.getInfo<CL_DEVICE_VENDOR>();
+  Info.Driver = Handle.getInfo<CL_DRIVER_VERSION>();
+  Info.Platform = Platform.getInfo<CL_PLATFORM_VERSION>();
+  Info.IsGpu = Handle.getInfo<CL_DEVICE_TYPE>() &
+               (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR);
+  Info.Type = Info.IsGpu ? typeOfGpu(Handle) : acc_device_opencl;
+  // A GPU with unified memory still has addresses and caches of its own.
+  Info.SharesMemory = !Info.IsGpu && !settings().SeparateMemory &&
+                      Handle.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>();
+  std::string Extensions = Handle.getInfo<CL_DEVICE_EXTENSIONS>();
+  auto Has = [&](const char *Name) {
+    return Extensions.find(Name) != std::string::npos;
+  };
+  Info.HasFp64 = Has("cl_khr_fp64");
+  Info.HasAtomics64 = Has("cl_khr_int64_base_atomics");
+  Info.RoundsDivision = Handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
+                        CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  Info.ComputeUnits = int(Handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+  Info.GroupSize = Int(Handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+  Info.LocalBytes = Int(Handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+  Info.MemoryBytes = Int(Handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+  Info.LargestBuffer = Int(Handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
+  return Info;
+}
+
+/// Kernels lay out structs, and the pointers in them, as the host does.
+bool isUsable(const cl::Device &Handle) {
+  return Handle.getInfo<CL_DEVICE_AVAILABLE>() &&
+         Handle.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() &&
+         Handle.getInfo<CL_DEVICE_ENDIAN_LITTLE>() &&
+         Handle.getInfo<CL_DEVICE_ADDRESS_BITS>() == 64;
+}
+
+void addDevices(const cl::Platform &Platform, std::vector<DeviceInfo> &Found) {
+  try {
+    std::vector<cl::Device> Handles;
+    Platform.getDevices(CL_DEVICE_TYPE_ALL, &Handles);
+    for (const cl::Device &Handle : Handles)
+      if (isUsable(Handle))
+        Found.push_back(describe(Platform, Handle, int(Found.size())));
+  } catch (const cl::Error &Error) {
+    if (Error.err() != CL_DEVICE_NOT_FOUND)
+      warn({}, "an OpenCL platform is left out: " + explain(Error));
+  }
+}
+
+} // namespace
+
+std::vector<DeviceInfo> findDevices() {
+  std::vector<DeviceInfo> Found;
+  cl_uint Count = 0;
+  // The loader calls it an error that no driver is installed.
+  if (clGetPlatformIDs(0, nullptr, &Count) != CL_SUCCESS || Count == 0)
+    return Found;
+  std::vector<cl::Platform> Platforms;
+  cl::Platform::get(&Platforms);
+  for (const cl::Platform &Platform : Platforms)
+    addDevices(Platform, Found);
+  // A GPU of another vendor is likely to be the small one beside the CPU.
+  std::ranges::sort(Found, {}, [](const DeviceInfo &Info) {
+    return std::tuple(!Info.IsGpu, Info.Type, Info.Index);
+  });
+  int Index = 0;
+  for (DeviceInfo &Info : Found)
+    Info.Index = Index++;
+  return Found;
+}
+
+} // namespace accc::runtime

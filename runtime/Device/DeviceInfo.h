@@ -1,0 +1,37 @@
+//===- DeviceInfo.h - The OpenCL devices and their limits -------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_DEVICEINFO_H
+#define ACCC_RUNTIME_DEVICE_DEVICEINFO_H
+
+#include "Support/Messages.h"
+
+namespace accc::runtime {
+
+struct DeviceInfo {
+  cl::Device Handle;
+  /// Its place among all devices.
+  int Index = 0;
+  std::string Name;
+  std::string Vendor;
+  std::string Driver;
+  std::string Platform;
+  acc_device_t Type = acc_device_opencl;
+  bool IsGpu = false;
+  /// Kernels work on the host's memory, in place.
+  bool SharesMemory = false;
+  bool HasFp64 = false;
+  bool HasAtomics64 = false;
+  bool RoundsDivision = false;
+  int ComputeUnits = 1;
+  Int GroupSize = 1;
+  Int LocalBytes = 0;
+  Int MemoryBytes = 0;
+  Int LargestBuffer = 0;
+};
+
+/// Loads the OpenCL drivers, and lists the usable devices, GPUs first.
+std::vector<DeviceInfo> findDevices();
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_DEVICEINFO_H

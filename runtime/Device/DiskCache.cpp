@@ -1,0 +1,102 @@
+//===- DiskCache.cpp - Built programs, kept between runs ------------------===//
+
+#include "Device/DiskCache.h"
+#include "Support/Messages.h"
+#include "Support/Settings.h"
+
+#include <filesystem>
+#include <fstream>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace accc::runtime {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Int MostBytes = 256 * MiB;
+constexpr std::string_view FilePrefix = "accc-program-";
+
+std::string digest(std::string_view Text) {
+  return concat(std::hex, std::hash<std::string_view>()(Text));
+}
+
+fs::path pathOf(const std::string &Key) {
+  return fs::path(settings().CacheFolder) / concat(FilePrefix, digest(Key));
+}
+
+/// What comes before the value in its file.
+std::string header(const std::string &Key, std::string_view Value) {
+  return concat("accc 1 ", digest(Value), " ", Key.size(), "\n", Key);
+}
+
+/// Entries are code that will run, so no other user may be able to write them.
+bool isPrivate(const fs::path &Path, mode_t Type) {
+  struct stat Status;
+  return stat(Path.c_str(), &Status) == 0 &&
+         (Status.st_mode & S_IFMT) == Type && Status.st_uid == geteuid() &&
+         !(Status.st_mode & S_IWOTH) && Status.st_size <= MostBytes;
+}
+
+bool makeFolder(const fs::path &Folder) {
+  std::error_code Ignored;
+  fs::create_directories(Folder.parent_path(), Ignored);
+  mkdir(Folder.c_str(), S_IRWXU);
+  return isPrivate(Folder, S_IFDIR);
+}
+
+/// Removes the entries used longest ago, and with them what killed writers
+/// left. Other processes may be doing the same.
+void evict(const fs::path &Folder) {
+  std::vector<std::tuple<time_t, Int, fs::path>> Entries;
+  std::error_code Error;
+  for (fs::directory_iterator File(Folder, Error), End; !Error && File != End;
+       File.increment(Error)) {
+    struct stat Status;
+    if (File->path().filename().string().starts_with(FilePrefix) &&
+        stat(File->path().c_str(), &Status) == 0)
+      Entries.emplace_back(Status.st_mtime, Status.st_size, File->path());
+  }
+  std::ranges::sort(Entries, std::greater());
+  Int Total = 0;
+  for (const auto &[Time, Bytes, Path] : Entries)
+    if ((Total += Bytes) > MostBytes)
+      fs::remove(Path, Error);
+}
+
+} // namespace
+
+std::optional<std::string> loadFromCache(const std::string &Key) {
+  fs::path Path = pathOf(Key);
+  if (!isPrivate(settings().CacheFolder, S_IFDIR) || !isPrivate(Path, S_IFREG))
+    return std::nullopt;
+  std::string Text = concat(std::ifstream(Path, std::ios::binary).rdbuf());
+  size_t Start = Text.find('\n') + 1 + Key.size();
+  if (Start >= Text.size())
+    return std::nullopt;
+  std::string Value = Text.substr(Start);
+  if (Text.substr(0, Start) != header(Key, Value))
+    return std::nullopt;
+  std::error_code Ignored;
+  fs::last_write_time(Path, fs::file_time_type::clock::now(), Ignored);
+  return Value;
+}
+
+void storeInCache(const std::string &Key, const std::string &Value) {
+  fs::path Path = pathOf(Key);
+  if (!makeFolder(Path.parent_path()))
+    return;
+  std::string Temporary = Path.string() + ".XXXXXX";
+  int File = mkstemp(Temporary.data());
+  if (File < 0)
+    return;
+  std::string Text = header(Key, Value) + Value;
+  bool Written = write(File, Text.data(), Text.size()) == Int(Text.size());
+  if (close(File) != 0 || !Written ||
+      std::rename(Temporary.c_str(), Path.c_str()) != 0)
+    unlink(Temporary.c_str());
+  evict(Path.parent_path());
+}
+
+} // namespace accc::runtime

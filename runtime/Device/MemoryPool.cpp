@@ -1,0 +1,144 @@
+//===- MemoryPool.cpp - Device memory, kept for reuse ---------------------===//
+
+#include "Device/MemoryPool.h"
+#include "Device/Device.h"
+
+#include <bit>
+
+namespace accc::runtime {
+
+namespace {
+
+constexpr Int SmallestBlock = 256;
+constexpr Int LargestSmallBlock = 64 * KiB;
+constexpr Int SharedBufferBytes = MiB;
+/// What a CPU device keeps for reuse is the host's memory.
+constexpr Int MostIdleBytesOnCpu = 128 * MiB;
+
+constexpr const char *AddressSource = R"(
+__kernel void accc_address(__global char *buffer, __global ulong *result,
+                           long at) {
+  result[at] = (ulong)buffer;
+}
+)";
+
+/// Few distinct sizes make reuse likely; a large block wastes at most 1/16.
+Int roundSize(Int Bytes) {
+  auto Power = Int(std::bit_ceil(size_t(std::max(Bytes, SmallestBlock))));
+  return Power <= LargestSmallBlock ? Power : alignUp(Bytes, Power / 32);
+}
+
+} // namespace
+
+Block MemoryPool::allocate(Int Bytes, const char *Name) {
+  if (Bytes > Owner.Info.MemoryBytes - InUse)
+    throwFault(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocating memory", Name);
+  Int Size = roundSize(Bytes);
+  if (Bytes <= Owner.Info.LargestBuffer)
+    Size = std::min(Size, Owner.Info.LargestBuffer);
+  std::vector<Place> &Places = Free[Size];
+  if (Places.empty())
+    refill(Size, Name);
+  Place At = Places.back();
+  Places.pop_back();
+  InUse += Size;
+  return {new Place(At), [this, Size](const Place *Used) {
+            giveBack(*Used, Size);
+            delete Used;
+          }};
+}
+
+Block MemoryPool::allocateOnHost(Int Bytes) {
+  constexpr std::align_val_t Alignment{SmallestBlock};
+  Int Address = toAddress(::operator new(Bytes, Alignment));
+  InUse += Bytes;
+  return {new Place{nullptr, Address}, [this, Bytes](const Place *Used) {
+            InUse -= Bytes;
+            ::operator delete(toPointer(Used->Offset), Alignment);
+            delete Used;
+          }};
+}
+
+cl::Buffer MemoryPool::wrap(Span Bytes, bool Written, const char *Name) {
+  cl_mem_flags Access = Written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  return cl::Buffer(create(Access | CL_MEM_USE_HOST_PTR, Bytes.size(),
+                           toPointer(Bytes.Begin), Name));
+}
+
+cl_mem MemoryPool::create(cl_mem_flags Flags, Int Bytes, void *Host,
+                          const char *Name) {
+  cl_int Status = CL_SUCCESS;
+  cl_mem Buffer =
+      clCreateBuffer(Owner.context()(), Flags, Bytes, Host, &Status);
+  check(Status, "clCreateBuffer", Name);
+  ++BuffersMade;
+  return Buffer;
+}
+
+void MemoryPool::refill(Int Size, const char *Name) {
+  Int Bytes = Size <= LargestSmallBlock ? SharedBufferBytes : Size;
+  // Drivers allocate at first use, which is too late to make room.
+  if (Reserved + Bytes > Owner.Info.MemoryBytes / 2)
+    trim();
+  cl_mem Buffer = create(CL_MEM_READ_WRITE, Bytes, nullptr, Name);
+  Reserved += Bytes;
+  for (Int Offset = Bytes - Size; Offset >= 0; Offset -= Size)
+    Free[Size].push_back({Buffer, Offset});
+}
+
+void MemoryPool::giveBack(Place At, Int Size) {
+  InUse -= Size;
+  Int MostIdle =
+      Owner.Info.IsGpu ? Owner.Info.MemoryBytes / 4 : MostIdleBytesOnCpu;
+  if (Size > LargestSmallBlock && Reserved - InUse > MostIdle)
+    release(At.Buffer, Size);
+  else
+    Free[Size].push_back(At);
+}
+
+void MemoryPool::release(cl_mem Buffer, Int Size) {
+  Addresses.erase(Buffer);
+  Reserved -= Size;
+  if (clReleaseMemObject(Buffer) != CL_SUCCESS)
+    warn({}, "a buffer of the device could not be released");
+}
+
+void MemoryPool::trim() {
+  for (auto &[Size, Places] : Free) {
+    if (Size <= LargestSmallBlock)
+      continue;
+    for (Place At : Places)
+      release(At.Buffer, Size);
+    Places.clear();
+  }
+}
+
+Int MemoryPool::addressOf(Place At) {
+  if (!At.Buffer)
+    return At.Offset;
+  if (auto Known = Addresses.find(At.Buffer); Known != Addresses.end())
+    return Known->second + At.Offset;
+  Int Address = askForAddress(At.Buffer);
+  // OpenCL does not promise that a buffer keeps its address between launches.
+  if (Addresses.empty() && askForAddress(At.Buffer) != Address)
+    throw Fault("this device's buffers have no fixed addresses");
+  Addresses[At.Buffer] = Address;
+  return Address + At.Offset;
+}
+
+Int MemoryPool::askForAddress(cl_mem Buffer) {
+  if (!AddressKernel())
+    AddressKernel = {buildProgram(Owner, AddressSource, ""), "accc_address"};
+  Int Address = 0;
+  Block Result = allocate(sizeof Address, nullptr);
+  AddressKernel.setArg(0, sizeof(cl_mem), &Buffer);
+  AddressKernel.setArg(1, sizeof(cl_mem), &Result->Buffer);
+  AddressKernel.setArg(2, cl_long(Result->Offset / sizeof Address));
+  const cl::CommandQueue &Commands = Owner.syncQueue().handle();
+  Commands.enqueueNDRangeKernel(AddressKernel, cl::NullRange, 1, 1);
+  Commands.enqueueReadBuffer(cl::Buffer(Result->Buffer, true), CL_TRUE,
+                             Result->Offset, sizeof Address, &Address);
+  return Address;
+}
+
+} // namespace accc::runtime

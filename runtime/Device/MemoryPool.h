@@ -1,0 +1,54 @@
+//===- MemoryPool.h - Device memory, kept for reuse -------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_MEMORYPOOL_H
+#define ACCC_RUNTIME_DEVICE_MEMORYPOOL_H
+
+#include "Device/Place.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace accc::runtime {
+
+class Device;
+
+/// Small blocks are cut from shared buffers; a large one is a buffer.
+class MemoryPool {
+public:
+  explicit MemoryPool(Device &Owner) : Owner(Owner) {}
+
+  /// The block starts at a multiple of 256.
+  Block allocate(Int Bytes, const char *Name);
+  /// The same from the host's heap, for a device that shares it.
+  Block allocateOnHost(Int Bytes);
+  /// A buffer that is the host's \p Bytes, on a device that shares them.
+  cl::Buffer wrap(Span Bytes, bool Written, const char *Name);
+  /// The address that kernels have for \p At.
+  Int addressOf(Place At);
+  /// Releases the large buffers that no block uses.
+  void trim();
+
+  Int bytesInUse() const { return InUse; }
+  /// While this stays the same, equal handles are the same buffer.
+  Int buffersMade() const { return BuffersMade; }
+
+private:
+  cl_mem create(cl_mem_flags Flags, Int Bytes, void *Host, const char *Name);
+  void refill(Int Size, const char *Name);
+  void giveBack(Place At, Int Size);
+  void release(cl_mem Buffer, Int Size);
+  Int askForAddress(cl_mem Buffer);
+
+  Device &Owner;
+  /// By size.
+  std::map<Int, std::vector<Place>> Free;
+  std::unordered_map<cl_mem, Int> Addresses;
+  cl::Kernel AddressKernel;
+  Int InUse = 0;
+  Int Reserved = 0;
+  Int BuffersMade = 0;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_MEMORYPOOL_H

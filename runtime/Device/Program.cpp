@@ -1,0 +1,117 @@
+//===- Program.cpp - Kernels built for a device ---------------------------===//
+
+#include "Device/Program.h"
+#include "Device/Device.h"
+#include "Device/DiskCache.h"
+#include "Support/Settings.h"
+#include "Trace/Profile.h"
+
+namespace accc::runtime {
+
+namespace {
+
+std::string optionsFor(const DeviceInfo &Info) {
+  // Without -w, drivers count their warnings on the user's stderr.
+  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPE=", Info.Type,
+                Info.Type == acc_device_nvidia ? " -DACCC_NVIDIA" : "",
+                Info.RoundsDivision ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                    : "");
+}
+
+/// Null if the driver refuses the binary.
+cl::Program loadBinary(Device &Target, const std::string &Binary,
+                       const std::string &Options) {
+  try {
+    cl::Program Loaded(Target.context(), {Target.Info.Handle},
+                       {{Binary.begin(), Binary.end()}});
+    Loaded.build(Options.c_str());
+    return Loaded;
+  } catch (const cl::Error &) {
+    return {};
+  }
+}
+
+cl::Program compile(Device &Target, const std::string &Source,
+                    const std::string &Options) {
+  constexpr size_t LongestLog = 2000;
+  cl::Program Built(Target.context(), Source);
+  try {
+    Built.build(Options.c_str());
+  } catch (const cl::Error &Error) {
+    std::string Log =
+        Built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(Target.Info.Handle)
+            .substr(0, LongestLog);
+    Log.erase(Log.find_last_not_of(" \n") + 1);
+    throw Fault(explain(Error) + (Log.empty() ? "" : ":\n" + Log));
+  }
+  return Built;
+}
+
+} // namespace
+
+cl::Program buildProgram(Device &Target, const std::string &Source,
+                         const std::string &Options) {
+  const DeviceInfo &Info = Target.Info;
+  Target.context();
+  profile::Timer Timed(profile::Kind::Build, {});
+  std::string AllOptions = optionsFor(Info) + Options;
+  std::string Key = concat(Info.Platform, "\n", Info.Name, "\n", Info.Driver,
+                           "\n", AllOptions, "\n", Source);
+  if (std::optional<std::string> Binary = loadFromCache(Key))
+    if (cl::Program Loaded = loadBinary(Target, *Binary, AllOptions); Loaded())
+      return Loaded;
+  cl::Program Built = compile(Target, Source, AllOptions);
+  if (!settings().CacheFolder.empty())
+    for (const auto &Binary : Built.getInfo<CL_PROGRAM_BINARIES>())
+      storeInCache(Key, {Binary.begin(), Binary.end()});
+  return Built;
+}
+
+Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)
+    : Target(Target) {
+  std::string Text;
+  for (const char *const *Piece = Source.source; Piece && *Piece; ++Piece)
+    Text += *Piece;
+  for (const char *Name : std::span(Source.kernels, Source.kernel_count))
+    Kernels.push_back({Name});
+  if (Kernels.empty())
+    return;
+  try {
+    Handle = buildProgram(Target, Text, ArraysOverlap ? " -DACCC_OVERLAP" : "");
+    for (Kernel &Each : Kernels)
+      Each.Handle = cl::Kernel(Handle, Each.Name.c_str());
+  } catch (const std::exception &Error) {
+    Failure = explain(Error);
+  }
+}
+
+void Program::Kernel::set(unsigned Index, const void *Value, size_t Bytes,
+                          bool Stale) {
+  if (Index >= Values.size())
+    Values.resize(Index + 1);
+  std::string_view Wanted(static_cast<const char *>(Value), Bytes);
+  if (!Stale && Values[Index] == Wanted)
+    return;
+  check(clSetKernelArg(Handle(), Index, Bytes, Value), "clSetKernelArg",
+        Name.c_str());
+  Values[Index] = Wanted;
+}
+
+cl_kernel Program::prepare(int Index, std::span<const accc_arg> Arguments) {
+  Kernel &Chosen = Kernels.at(Index);
+  bool StaleBuffers = Chosen.BuffersMade != Target.Pool.buffersMade();
+  unsigned Next = 0;
+  for (const accc_arg &Argument : Arguments) {
+    if (Argument.bytes) {
+      Chosen.set(Next++, Argument.value, Argument.bytes, false);
+      continue;
+    }
+    const auto *Array = static_cast<const accc_array *>(Argument.value);
+    Chosen.set(Next++, &Array->buffer, sizeof(cl_mem), StaleBuffers);
+    Chosen.set(Next++, &Array->offset, sizeof(cl_long), false);
+  }
+  Chosen.BuffersMade = Target.Pool.buffersMade();
+  return Chosen.Handle();
+}
+
+} // namespace accc::runtime

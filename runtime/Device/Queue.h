@@ -1,0 +1,95 @@
+//===- Queue.h - Commands for a device, in order ----------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_QUEUE_H
+#define ACCC_RUNTIME_DEVICE_QUEUE_H
+
+#include "Device/PinnedTransfers.h"
+#include "accc_runtime.h"
+
+#include <deque>
+#include <future>
+
+namespace accc::runtime {
+
+class Device;
+
+/// The synchronous queue of a device, or an async one. A place with no buffer
+/// is served by the host, after the commands so far.
+class Queue {
+public:
+  Queue(Device &Owner, int Number);
+
+  /// The host's memory must stay as it is until the queue has finished.
+  void upload(Place To, const void *From, Int Bytes, const Origin &For);
+  /// On the synchronous queue, the same as fetch.
+  void download(void *To, Place From, Int Bytes, const Origin &For);
+  /// An upload of the bytes as they are now.
+  void put(Place To, const void *From, Int Bytes, const Origin &For);
+  /// A download that is complete on return.
+  void fetch(void *To, Place From, Int Bytes, const Origin &For);
+  void copy(Place To, Place From, Int Bytes, const char *Name);
+  void zero(Place To, Int Bytes, const char *Name);
+  void launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For);
+  /// Makes what kernels wrote in a buffer of the host's \p Bytes visible there.
+  void publish(const cl::Buffer &Wrapper, Span Bytes);
+
+  /// Keeps \p Object alive until the commands so far are complete.
+  void hold(std::shared_ptr<const void> Object, Int Bytes);
+  /// Notes that the commands so far may write these bytes of the host.
+  void noteHostWrite(Span Bytes);
+  bool writesHost(Span Bytes) const;
+  /// Waits, if need be, before the host reads its \p Bytes.
+  void awaitHostWrites(Span Bytes);
+
+  /// Later commands start after those now in \p Other.
+  void waitFor(Queue &Other);
+  /// Ends a directive: waits if the queue is synchronous, else starts its work.
+  void submit();
+  void finish();
+  /// The same, letting go of the device's \p Lock meanwhile.
+  void finish(std::unique_lock<std::recursive_mutex> &Lock);
+  /// Whether all commands are complete. Does not wait.
+  bool poll();
+  bool isBusy() const { return Shared || Completed != Enqueued; }
+  /// The user adds commands too, so it is never known to be idle.
+  void share() { Shared = true; }
+
+  bool isAsync() const { return Number != ACCC_ASYNC_SYNC; }
+  const cl::CommandQueue &handle() const { return Commands; }
+
+  Device &Owner;
+  const int Number;
+
+private:
+  /// What some commands need until the event after them.
+  struct Batch {
+    std::vector<std::shared_ptr<const void>> Objects;
+    std::vector<std::shared_future<void>> Transfers;
+    Int Bytes = 0;
+    cl::Event Done;
+  };
+
+  cl::CommandQueue makeCommands() const;
+  void move(const Transfer &What, bool Blocking, const Origin &For);
+  void moveInBackground(const Transfer &What, const Origin &For);
+  cl::Event mark();
+  void retireOldest();
+  void retireAll();
+
+  cl::CommandQueue Commands;
+  /// Carries large async transfers, while Commands waits for them.
+  cl::CommandQueue Background;
+  Batch Open;
+  std::deque<Batch> Closed;
+  std::vector<Span> HostWrites;
+  /// An event after the first Marked commands.
+  cl::Event Marker;
+  Int Marked = -1;
+  Int Enqueued = 0;
+  Int Completed = 0;
+  bool Shared = false;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_QUEUE_H

@@ -1,0 +1,188 @@
+//===- Selection.cpp - Which device a thread uses -------------------------===//
+
+#include "Device/Selection.h"
+#include "Support/Settings.h"
+#include "Trace/Callbacks.h"
+#include "Trace/Profile.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+namespace accc::runtime {
+
+namespace {
+
+struct Choice {
+  acc_device_t Type;
+  int Number;
+};
+
+std::atomic<bool> DevicesKnown = false;
+std::atomic<bool> Exiting = false;
+/// In the child of a fork, where the drivers' threads are gone.
+bool Forked = false;
+
+/// A thread that has chosen no device follows the first thread.
+std::atomic<Choice> &firstThreadsChoice() {
+  static std::atomic<Choice> Instance =
+      Choice{settings().DeviceType, settings().DeviceNumber};
+  return Instance;
+}
+
+thread_local std::optional<Choice> OwnChoice;
+
+Choice currentChoice() {
+  return OwnChoice ? *OwnChoice : firstThreadsChoice().load();
+}
+
+std::deque<Device> &allDevices() {
+  static std::deque<Device> &Devices = *[] {
+    loadTools();
+    profile::Timer Timed(profile::Kind::Start, {});
+    auto *Found = new std::deque<Device>;
+    for (DeviceInfo &Info : orStop({}, findDevices))
+      Found->emplace_back(std::move(Info));
+    pthread_atfork(nullptr, nullptr, [] { Forked = true; });
+    DevicesKnown = true;
+    return Found;
+  }();
+  return Devices;
+}
+
+bool matches(const DeviceInfo &Info, acc_device_t Type) {
+  const DeviceInfo &Best = allDevices().front().Info;
+  bool IsDefault = Info.IsGpu == Best.IsGpu && Info.Type == Best.Type;
+  switch (Type) {
+  case acc_device_default:
+  case acc_device_not_host:
+  // NVIDIA's devices come first, so they are the default ones if there are any.
+  case acc_device_nvidia:
+    return IsDefault;
+  case acc_device_opencl:
+    return Best.Type != acc_device_opencl || IsDefault;
+  case acc_device_gpu:
+    return Info.IsGpu;
+  case acc_device_cpu:
+    return !Info.IsGpu;
+  default:
+    return Info.Type == Type;
+  }
+}
+
+bool meansHost(acc_device_t Type) {
+  return Type == acc_device_host || Type == acc_device_none ||
+         settings().Offload == OffloadPolicy::Never;
+}
+
+Device *resolve(Choice Wanted) {
+  if (meansHost(Wanted.Type))
+    return nullptr;
+  std::vector<Device *> Devices = devicesOfType(Wanted.Type);
+  if (Devices.empty()) {
+    warn({}, concat("found no OpenCL device",
+                    allDevices().empty() ? "" : " of the type asked for",
+                    "; regions run on the host"));
+    return nullptr;
+  }
+  size_t Number = Wanted.Number % Devices.size();
+  if (Number != size_t(Wanted.Number))
+    warn({}, concat("there is no device number ", Wanted.Number,
+                    "; using number ", Number));
+  return Devices[Number];
+}
+
+void leaveParentsDevices() {
+  for (Device &Each : allDevices())
+    if (Each.Table.holdsCopies())
+      stop({}, "a process made by fork cannot reach the data that its parent "
+               "has on the device");
+  warn({}, "a process made by fork cannot use its parent's device; regions "
+           "run on the host");
+}
+
+} // namespace
+
+std::vector<Device *> devicesOfType(acc_device_t Type) {
+  if (Type == acc_device_current)
+    Type = currentChoice().Type;
+  std::vector<Device *> Devices;
+  if (!meansHost(Type) && !Forked)
+    for (Device &Each : allDevices())
+      if (matches(Each.Info, Type))
+        Devices.push_back(&Each);
+  return Devices;
+}
+
+Device *findDevice(acc_device_t Type, int Number) {
+  std::vector<Device *> Devices = devicesOfType(Type);
+  if (Devices.empty())
+    return nullptr;
+  if (Number >= 0)
+    return resolve({Type, Number});
+  if (std::ranges::count(Devices, currentDevice()))
+    return currentDevice();
+  return resolve({Type, settings().DeviceNumber});
+}
+
+bool areDevicesKnown() { return DevicesKnown; }
+
+bool isHostSelected() { return meansHost(currentChoice().Type); }
+
+Device *currentDevice() {
+  thread_local Choice Resolved = {acc_device_none, 0};
+  thread_local Device *Current = nullptr;
+  if (Forked) {
+    leaveParentsDevices();
+    return nullptr;
+  }
+  Choice Wanted = currentChoice();
+  if (Wanted.Type != Resolved.Type || Wanted.Number != Resolved.Number) {
+    Current = resolve(Wanted);
+    Resolved = Wanted;
+  }
+  return Current;
+}
+
+void selectDevice(acc_device_t Type, int Number) {
+  Choice Before = currentChoice();
+  if (Type == acc_device_default)
+    Type = settings().DeviceType;
+  if (Type == acc_device_current || Type == acc_device_none)
+    Type = Before.Type;
+  OwnChoice = {Type, Number < 0 ? Before.Number : Number};
+  if (gettid() == getpid())
+    firstThreadsChoice() = *OwnChoice;
+}
+
+int &defaultAsync() {
+  thread_local int Async = 0;
+  return Async;
+}
+
+int resolveAsync(int Async, const Site &Where) {
+  if (Async == acc_async_noval)
+    return defaultAsync();
+  if (Async == acc_async_default)
+    return 0;
+  if (Async < 0 && Async != acc_async_sync)
+    stop(Where,
+         concat(Async, " is no async value: a queue's number is 0 or more"));
+  return Async;
+}
+
+void leaveDevicesAtExit() {
+  std::atexit([] {
+    if (Forked || Exiting.exchange(true))
+      return;
+    for (Device &Each : allDevices()) {
+      DeviceLock Lock = Each.lock();
+      orStop({}, [&] { Each.finishAll(); });
+    }
+    profile::collectEvents();
+    announce(acc_ev_runtime_shutdown, {});
+  });
+}
+
+bool isExiting() { return Exiting; }
+
+} // namespace accc::runtime

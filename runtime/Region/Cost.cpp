@@ -1,0 +1,106 @@
+//===- Cost.cpp - Whether a region is worth a device ----------------------===//
+
+#include "Region/Cost.h"
+
+#include <thread>
+
+namespace accc::runtime {
+
+namespace {
+
+/// Operations a second, on one core.
+constexpr double HostRate = 5e9;
+
+/// Times are in seconds, and rates are for each second.
+struct Rates {
+  double Start;
+  /// Between a load from the cache and a compilation.
+  double Build;
+  double Region;
+  double Launch;
+  double Parallel;
+  double Serial;
+  double Bytes;
+};
+
+constexpr Rates GpuRates = {.Start = 0.5,
+                            .Build = 0.03,
+                            .Region = 40e-6,
+                            .Launch = 6e-6,
+                            .Parallel = 1e12,
+                            .Serial = 5e7,
+                            .Bytes = 8e9};
+
+Rates cpuRates(int Cores, const Workload &Work) {
+  // Loops that reuse their data gain from blocks and vectors too.
+  constexpr double ReuseThreshold = 8;
+  bool Reuses = Work.Cost.parallel_work > ReuseThreshold * double(Work.Bytes);
+  return {.Start = 0.08,
+          .Build = 0.06,
+          .Region = 60e-6,
+          .Launch = 20e-6,
+          .Parallel = HostRate * Cores * (Reuses ? 1.5 : 0.75),
+          .Serial = 0.75 * HostRate,
+          .Bytes = 4e9};
+}
+
+double saving(const Workload &Work, const Rates &Device, bool Moves) {
+  const accc_cost &Cost = Work.Cost;
+  return (Cost.parallel_work + Cost.serial_work) / HostRate -
+         (Device.Region + Cost.launches * Device.Launch +
+          Cost.parallel_work / Device.Parallel +
+          Cost.serial_work / Device.Serial +
+          (Moves ? double(Work.MovedBytes) / Device.Bytes : 0));
+}
+
+std::atomic<double> AllForgone = 0;
+std::atomic<bool> Waived = false;
+
+/// Whether \p Saving, with those forgone, repays both; if not, it is forgone.
+bool repays(double Saving, ConstructState &State, double Start, double Build) {
+  if (State.Forgone + Saving >= Build && AllForgone + Saving >= Start + Build)
+    return true;
+  State.Forgone += Saving;
+  AllForgone += Saving;
+  return false;
+}
+
+} // namespace
+
+ConstructState &stateOf(const accc_plan &Plan) {
+  std::atomic_ref<void *> Cache(*Plan.cache);
+  void *State = Cache;
+  if (!State) {
+    auto New = std::make_unique<ConstructState>();
+    if (Cache.compare_exchange_strong(State, New.get()))
+      State = New.release();
+  }
+  return *static_cast<ConstructState *>(State);
+}
+
+bool mayRepayLoading(const Workload &Work, ConstructState &State) {
+  static const int Cores = int(std::thread::hardware_concurrency());
+  Rates Cpu = cpuRates(Cores, Work);
+  double Saving =
+      std::max(saving(Work, GpuRates, true), saving(Work, Cpu, false));
+  return Saving > 0 && repays(Saving, State, Cpu.Start, GpuRates.Build);
+}
+
+const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
+                             const Device &Target, bool IsBuilt) {
+  const DeviceInfo &Info = Target.Info;
+  Rates Device = Info.IsGpu ? GpuRates : cpuRates(Info.ComputeUnits, Work);
+  double Saving = saving(Work, Device, !Info.SharesMemory);
+  if (Saving <= 0)
+    return "the work would not repay the launches and transfers";
+  if (IsBuilt || Waived ||
+      repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
+             Device.Build))
+    return nullptr;
+  return "the work so far would not repay starting the device and building "
+         "the kernels";
+}
+
+void waiveStartingCosts() { Waived = true; }
+
+} // namespace accc::runtime

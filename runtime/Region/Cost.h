@@ -1,0 +1,43 @@
+//===- Cost.h - Whether a region is worth a device --------------*- C++ -*-===//
+//
+// The choice comes from sizes and fixed rates, never from timing, so that a
+// program makes the same one in every run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_COST_H
+#define ACCC_RUNTIME_REGION_COST_H
+
+#include "Device/Device.h"
+
+namespace accc::runtime {
+
+/// What the runtime keeps for one compute construct.
+struct ConstructState {
+  /// The seconds that a device would have saved, had it been ready.
+  std::atomic<double> Forgone = 0;
+};
+
+ConstructState &stateOf(const accc_plan &Plan);
+
+struct Workload {
+  accc_cost Cost;
+  /// Of the footprints, and what of them would cross to a device and back.
+  Int Bytes = 0;
+  Int MovedBytes = 0;
+};
+
+/// Whether any device could repay loading the drivers.
+bool mayRepayLoading(const Workload &Work, ConstructState &State);
+
+/// Why \p Work had better stay on the host; null if it had not. Starting and
+/// building are paid for once the savings forgone have reached their cost.
+const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
+                             const Device &Target, bool IsBuilt);
+
+/// The program started a device itself, and so accepts what that costs.
+void waiveStartingCosts();
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_COST_H

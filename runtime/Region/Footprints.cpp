@@ -1,0 +1,245 @@
+//===- Footprints.cpp - Where a region's arrays are -----------------------===//
+
+#include "Region/Footprints.h"
+#include "Data/HeapBlocks.h"
+
+namespace accc::runtime {
+
+namespace {
+
+/// An array this small may be a scalar that kernels update in memory.
+constexpr Int LargestScalar = 16;
+
+bool isUnknown(const Use &Data) { return Data.Flags & ACCC_UNKNOWN; }
+bool isSure(const Use &Data) { return !Data.isUnsure() && !isUnknown(Data); }
+
+void clipTo(Use &Data, Span Bounds) {
+  for (Span *Range : {&Data.Read, &Data.Write})
+    if (!Range->empty())
+      *Range = isUnknown(Data) ? Bounds : Range->clip(Bounds);
+  if (isUnknown(Data))
+    Data.Flags &= ~ACCC_OVERWRITTEN;
+  Data.Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
+}
+
+/// Whether \p Clause is about the array \p Data, and not one beside it.
+bool names(const Item &Clause, const Use &Data) {
+  if (!Clause.namesData())
+    return false;
+  if (!Clause.isBounded())
+    return Clause.Base == Data.Address;
+  if (isSure(Data))
+    return Clause.Core.overlaps(Data.hull()) ||
+           (Clause.Base == Data.Address &&
+            Clause.whole().overlaps(Data.hull()));
+  return (Clause.Base == Data.Address || Clause.Core.contains(Data.Address)) &&
+         (isUnknown(Data) || Clause.whole().overlaps(Data.hull()));
+}
+
+/// A construct's clauses may hold a million rows, so rows are not looked for.
+std::vector<const Item *> clausesOn(const Use &Data, const Items &Clauses) {
+  constexpr size_t MostClausesForRows = 64;
+  std::vector<const Item *> Found;
+  if (Data.isRow() && Clauses.size() > MostClausesForRows)
+    return Found;
+  for (const Item &Clause : Clauses)
+    if (names(Clause, Data))
+      Found.push_back(&Clause);
+  return Found;
+}
+
+/// An upper bound may cover other arrays' mappings, so the pointer decides.
+std::vector<Mapping *> guessMappings(const Use &Data,
+                                     const PresentTable &Table) {
+  auto Misses = [&](const Mapping *Each) {
+    return !Each || (!isUnknown(Data) && !Each->whole().overlaps(Data.hull()));
+  };
+  std::vector<Mapping *> Found = Table.withBase(Data.Address);
+  std::erase_if(Found, Misses);
+  if (!Found.empty())
+    return Found;
+  if (Mapping *Holder = Table.find(Data.Address); !Misses(Holder))
+    return {Holder};
+  // A pointer to the end of a device array, or one before its start.
+  Span Hull = Data.hull();
+  Mapping *Near = isUnknown(Data) ? Table.findOnDevice(Data.Address - 1)
+                                  : Table.find(Hull.Begin + Hull.size() / 2);
+  if (Near && (Near->InDeviceSpace || Hull.size() <= 2 * Near->Core.size()))
+    return {Near};
+  return {};
+}
+
+std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
+  if (!isSure(Data))
+    return guessMappings(Data, Table);
+  std::vector<Mapping *> Found = Table.overlapping(Data.hull());
+  Mapping *Before = Found.empty() ? Table.findTail(Data.hull().Begin) : nullptr;
+  if (Before &&
+      (Before->Base == Data.Address || Before->Core.contains(Data.Address)))
+    Found.push_back(Before);
+  return Found;
+}
+
+void settleIn(Use &Data, Mapping &Home, const Surroundings &Around) {
+  if (isSure(Data)) {
+    if (Data.Flags & ACCC_OVERWRITTEN && !Home.whole().contains(Data.Write))
+      stopPartlyPresent(Data.Name, Data.Write, Home, Around.Where);
+    Span Touched = Data.hull().clip({Home.Core.End, Home.End});
+    if (!Touched.empty() &&
+        Around.Table->overlapping({Home.Core.End, Touched.End}).empty())
+      Home.confirm(Touched.End);
+  }
+  clipTo(Data, Home.whole());
+  Data.Home = &Home;
+  Data.At = Home.placeOf(Data.Address);
+}
+
+/// Returns whether any of \p Data is resident.
+bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
+                    const Surroundings &Around) {
+  for (const Item *Clause : Clauses) {
+    MappingRef Home = Clause->Home.lock();
+    if (Home && Clause->Base == Data.Address &&
+        (isUnknown(Data) || Home->whole().contains(Data.hull()) ||
+         Clauses.size() == 1)) {
+      settleIn(Data, *Home, Around);
+      return true;
+    }
+  }
+  auto BoundsIt = [&](const Item *Clause) {
+    return Clause->Home.expired() && Clause->creates() && Clause->isBounded();
+  };
+  if (!isSure(Data) && std::ranges::any_of(Clauses, BoundsIt))
+    return false;
+  std::vector<Mapping *> Found = mappingsOf(Data, *Around.Table);
+  if (Found.empty())
+    return false;
+  Mapping &First = *Found.front();
+  bool Fits = !isSure(Data) || First.whole().contains(Data.hull()) ||
+              Data.Flags & ACCC_OVERWRITTEN || Around.DefaultPresent;
+  if (First.InDeviceSpace || (Found.size() == 1 && Fits)) {
+    settleIn(Data, First, Around);
+    return true;
+  }
+  if (!isSure(Data)) {
+    Span Bounds;
+    for (const Mapping *Each : Found)
+      Bounds = Bounds.hull(Each->Core);
+    clipTo(Data, Bounds);
+    Found = Around.Table->overlapping(Data.hull());
+  }
+  Data.Parts = std::move(Found);
+  return true;
+}
+
+/// The construct's own clauses give bounds and directions; the footprint gives
+/// the bytes.
+void applyClauses(Use &Data, const std::vector<const Item *> &Clauses) {
+  Span Bounds;
+  bool In = false, Out = false, Inclusive = false, HasTail = false;
+  for (const Item *Clause : Clauses) {
+    if (!Clause->creates())
+      continue;
+    if (Clause->isBounded())
+      Bounds = Bounds.hull(Clause->whole());
+    In |= Clause->copiesIn();
+    Out |= Clause->copiesOut();
+    Inclusive |= Clause->Flags & ACCC_INCLUSIVE || !Clause->isBounded();
+    HasTail |= Clause->End > Clause->Core.End || Clause->Doubtful;
+  }
+  if (!isSure(Data) && !Bounds.empty()) {
+    clipTo(Data, Bounds);
+    Data.Flags |= HasTail ? ACCC_UNSURE : 0;
+  }
+  Data.moveFootprint();
+  if (Bounds.empty())
+    return;
+  if (!Bounds.contains(Data.hull())) {
+    // The rest may be another queue's to write, unless it is sure to be ours.
+    bool IsOwn = std::ranges::all_of(
+        Clauses, [&](const Item *Each) { return Each->Base == Data.Address; });
+    if (IsOwn && !Inclusive && !(Data.Flags & ACCC_OVERWRITTEN) &&
+        Data.Write.overlaps(Bounds) && Bounds.size() > LargestScalar)
+      Data.Returned = Data.Preserved = Data.Write.clip(Bounds);
+    return;
+  }
+  if (!Out)
+    Data.Returned = Data.Preserved = {};
+  if (!In && !(Inclusive && Out))
+    Data.Needed = Data.Preserved = {};
+}
+
+} // namespace
+
+void Use::moveFootprint() {
+  bool Overwritten = Flags & ACCC_OVERWRITTEN && !isUnsure();
+  Needed = Overwritten && Write.contains(Read) ? Span{} : Read;
+  Preserved = Overwritten ? Span{} : Write;
+  Returned = Write;
+}
+
+std::vector<Use> listUses(std::span<const accc_array> Arrays,
+                          std::vector<RowTouch> Rows) {
+  std::vector<Use> Uses;
+  Uses.reserve(Arrays.size() + Rows.size());
+  auto Add = [&](int Index, Int Address, Span Read, Span Write, Int Slot) {
+    if (!Read.empty() || !Write.empty())
+      Uses.push_back({Arrays[Index].name, Address, Read.shifted(Address),
+                      Write.shifted(Address), Arrays[Index].flags, Index,
+                      Slot});
+  };
+  for (int Index = 0; const accc_array &Array : Arrays) {
+    if (!(Array.flags & ACCC_ROWS))
+      Add(Index, Array.address, {Array.read_begin, Array.read_end},
+          {Array.write_begin, Array.write_end}, 0);
+    ++Index;
+  }
+  auto KeyOf = [](const RowTouch &Row) {
+    return std::pair(Row.Array, Row.Slot);
+  };
+  std::ranges::sort(Rows, {}, KeyOf);
+  for (auto Next = Rows.begin(); Next != Rows.end();) {
+    RowTouch Row = *Next;
+    for (++Next; Next != Rows.end() && KeyOf(*Next) == KeyOf(Row); ++Next)
+      Row.Offsets = Row.Offsets.hull(Next->Offsets);
+    const accc_array &Array = Arrays[Row.Array];
+    Add(Row.Array, Row.Pointer,
+        Array.read_begin < Array.read_end ? Row.Offsets : Span{},
+        Array.write_begin < Array.write_end ? Row.Offsets : Span{}, Row.Slot);
+  }
+  // No kernel can touch an array through a null pointer.
+  std::erase_if(Uses, [](const Use &Each) { return Each.Address == 0; });
+  return Uses;
+}
+
+bool locate(Use &Data, const Surroundings &Around) {
+  Data.At = {nullptr, Data.Address};
+  std::vector<const Item *> Clauses = clausesOn(Data, Around.Clauses);
+  if (Around.Table && locateResident(Data, Clauses, Around)) {
+    Data.moveFootprint();
+    return true;
+  }
+  if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
+      isSure(Data) && Data.Write.size() > LargestScalar)
+    stopAbsent(Data.Name, Data.Write, Around.Where);
+  applyClauses(Data, Clauses);
+  if (isSure(Data))
+    return true;
+  if (Span Allocation = findHeapBlock(Data.Address); !Allocation.empty()) {
+    clipTo(Data, Allocation);
+    Data.moveFootprint();
+  }
+  return !isUnknown(Data);
+}
+
+bool isBounded(Int Address, const Surroundings &Around) {
+  Use Data = {.Address = Address, .Flags = ACCC_UNKNOWN};
+  auto Bounds = [&](const Item &Clause) {
+    return names(Clause, Data) && Clause.creates() && Clause.isBounded();
+  };
+  return !Address || std::ranges::any_of(Around.Clauses, Bounds) ||
+         (Around.Table && !guessMappings(Data, *Around.Table).empty()) ||
+         !findHeapBlock(Address).empty();
+}
+
+} // namespace accc::runtime

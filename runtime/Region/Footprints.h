@@ -1,0 +1,72 @@
+//===- Footprints.h - Where a region's arrays are ---------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_REGION_FOOTPRINTS_H
+#define ACCC_RUNTIME_REGION_FOOTPRINTS_H
+
+#include "Data/Items.h"
+
+#include <span>
+
+namespace accc::runtime {
+
+/// An array of a region, or one row of one. Its ranges are addresses.
+struct Use {
+  const char *Name = nullptr;
+  Int Address = 0;
+  Span Read;
+  Span Write;
+  /// Of accc_array_flag.
+  unsigned Flags = 0;
+  /// Its index among the launcher's arrays.
+  int Array = 0;
+  /// For a row: the offset of its pointer in the parent.
+  Int Slot = 0;
+
+  /// The mapping that it is in.
+  Mapping *Home = nullptr;
+  /// If it has no home, the mappings that hold parts of it.
+  std::vector<Mapping *> Parts;
+  /// Of Address. It has no buffer until the data is where kernels reach it.
+  Place At;
+
+  /// For a temporary copy: what the device needs, and what comes back.
+  Span Needed;
+  Span Preserved;
+  Span Returned;
+
+  Span hull() const { return Read.hull(Write); }
+  bool isRow() const { return Flags & ACCC_ROWS; }
+  bool isUnsure() const { return Flags & ACCC_UNSURE; }
+  /// Sets what moves from the footprint alone.
+  void moveFootprint();
+};
+
+struct RowTouch {
+  int Array;
+  Int Slot;
+  Int Pointer;
+  Span Offsets;
+};
+
+/// What bounds the arrays of one construct.
+struct Surroundings {
+  /// Null while no device is known.
+  PresentTable *Table;
+  const Items &Clauses;
+  const Site &Where;
+  bool DefaultPresent;
+};
+
+/// Leaves out what is neither read nor written.
+std::vector<Use> listUses(std::span<const accc_array> Arrays,
+                          std::vector<RowTouch> Rows);
+
+/// Finds where \p Data is, clips it, and says what of it moves. Returns false
+/// if its extent is not known.
+bool locate(Use &Data, const Surroundings &Around);
+
+bool isBounded(Int Address, const Surroundings &Around);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_FOOTPRINTS_H

@@ -1,0 +1,69 @@
+//===- Overlap.cpp - The launch test for overlap --------------------------===//
+
+#include "Region/Overlap.h"
+
+namespace accc::runtime {
+
+namespace {
+
+/// The pieces of one array are disjoint.
+struct Piece {
+  Span Bytes;
+  const char *Name;
+  bool Written;
+  bool Apart;
+};
+
+/// Gives a device address the host address that it stands for.
+Int shiftOf(const Use &Data) {
+  const Mapping *Original = Data.Home ? Data.Home->Original : nullptr;
+  return Original ? Original->Core.Begin - Data.Home->Core.Begin : 0;
+}
+
+std::vector<Piece> listPieces(std::span<const Use> Arrays,
+                              std::span<const ScalarUse> Scalars) {
+  std::vector<Piece> Pieces;
+  Pieces.reserve(2 * Arrays.size() + Scalars.size());
+  for (const Use &Data : Arrays) {
+    auto Add = [&](Span Bytes, bool Written) {
+      if (!Bytes.empty())
+        Pieces.push_back({Bytes.shifted(shiftOf(Data)), Data.Name, Written,
+                          !Data.Parts.empty()});
+    };
+    Add(Data.Write, true);
+    Add(Data.Read.below(Data.Write), false);
+    Add(Data.Read.above(Data.Write), false);
+  }
+  for (const ScalarUse &Scalar : Scalars)
+    Pieces.push_back({Scalar.Bytes, Scalar.Name, Scalar.Written, true});
+  std::ranges::sort(Pieces, {},
+                    [](const Piece &Each) { return Each.Bytes.Begin; });
+  return Pieces;
+}
+
+} // namespace
+
+Overlaps findOverlaps(std::span<const Use> Arrays,
+                      std::span<const ScalarUse> Scalars) {
+  Overlaps Found;
+  // Of the pieces so far, the one of each kind that ends last.
+  const Piece *Furthest[4] = {};
+  std::vector<Piece> Pieces = listPieces(Arrays, Scalars);
+  for (const Piece &Next : Pieces) {
+    for (const Piece *Earlier : Furthest) {
+      if (!Earlier || Earlier->Bytes.End <= Next.Bytes.Begin ||
+          !(Earlier->Written || Next.Written))
+        continue;
+      std::string &Message =
+          Earlier->Apart || Next.Apart ? Found.Other : Found.OfArrays;
+      if (Message.empty())
+        Message = quote(Earlier->Name) + " overlaps " + quote(Next.Name);
+    }
+    const Piece *&Own = Furthest[2 * Next.Apart + Next.Written];
+    if (!Own || Own->Bytes.End < Next.Bytes.End)
+      Own = &Next;
+  }
+  return Found;
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,29 @@
+//===- Overlap.h - The launch test for overlap ------------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_REGION_OVERLAP_H
+#define ACCC_RUNTIME_REGION_OVERLAP_H
+
+#include "Region/Footprints.h"
+
+namespace accc::runtime {
+
+struct ScalarUse {
+  const char *Name;
+  Span Bytes;
+  bool Written;
+};
+
+struct Overlaps {
+  /// Each says which two names overlap, one of them written; or is empty.
+  std::string OfArrays;
+  /// No kernel can allow for these: a scalar is involved, or an array that is
+  /// copied on its own.
+  std::string Other;
+};
+
+Overlaps findOverlaps(std::span<const Use> Arrays,
+                      std::span<const ScalarUse> Scalars);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_OVERLAP_H

@@ -1,0 +1,289 @@
+//===- Region.cpp - One execution of a compute construct ------------------===//
+
+#include "Region/Region.h"
+#include "Data/Lifetimes.h"
+#include "Device/Selection.h"
+#include "Support/Settings.h"
+
+#include <cstring>
+
+namespace accc::runtime {
+
+static Place placeOf(const accc_array &Array, Int Offset) {
+  return {static_cast<cl_mem>(Array.buffer), Array.offset + Offset};
+}
+
+Region::Region(const accc_directive &Directive, const accc_plan &Plan,
+               const Site &Where, int Async, Device *Target)
+    : Directive(Directive), Plan(Plan), Where(Where), Async(Async),
+      Timed(profile::Kind::Region, {Where}),
+      Clauses(itemsOf(Directive, nullptr)), Values(Clauses, this->Where) {
+  if (Target)
+    adopt(*Target);
+}
+
+void Region::adopt(Device &Chosen) {
+  Target = &Chosen;
+  Lock = useDevice(Chosen);
+  FirstOwnSerial = Chosen.Table.nextSerial();
+  for (Item &Clause : Clauses) {
+    if (Clause.Action == ACCC_PRESENT)
+      Clause.Home = requireHome(Chosen.Table, Clause, Where);
+    else if (Clause.namesData())
+      if (Mapping *Home = findHome(Chosen.Table, Clause, Where))
+        Clause.Home = Home->weak_from_this();
+  }
+}
+
+Queue &Region::queue() {
+  if (!Target)
+    throw Fault("the launcher used the device before accc_map");
+  return Target->queue(Async);
+}
+
+Queue *Region::startedQueue() {
+  return Target && Target->isStarted() ? &queue() : nullptr;
+}
+
+Surroundings Region::surroundings() {
+  return {Target ? &Target->Table : nullptr, Clauses, Where,
+          Target && Directive.flags & ACCC_DEFAULT_PRESENT};
+}
+
+bool Region::run(const accc_int *Captures) {
+  if (!Plan.launcher)
+    decline(Plan.obstacle ? Plan.obstacle : "");
+  else if (isExiting())
+    decline("the program is exiting");
+  else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
+    decline("a launch test failed");
+  attempt([&] { complete(); });
+  if (hasStopped())
+    Timed.cancel();
+  return !hasStopped();
+}
+
+void Region::decline(std::string Why) {
+  if (!hasStopped())
+    Cause = Why.empty() ? "it has no kernel" : std::move(Why);
+}
+
+void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
+  size_t Tested = Values.uses().size();
+  Values.read(startedQueue(), Name, Bytes, To, Flags, !Kernels);
+  if (Kernels && !Launched && Values.uses().size() > Tested)
+    testOverlap();
+}
+
+bool Region::isBounded(Int Address) {
+  return runtime::isBounded(Address, surroundings());
+}
+
+bool Region::clausesHoldPointers() const {
+  return std::ranges::any_of(Clauses, [&](const Item &Clause) {
+    auto Holds = [&](const Item &Other) {
+      return Other.isBounded() && Other.Core.contains(Clause.Slot);
+    };
+    return Clause.IsPointerTable ||
+           (Clause.Slot &&
+            (Clause.namesData() || Clause.Action == ACCC_ATTACH) &&
+            (std::ranges::any_of(Clauses, Holds) ||
+             (Target && Target->Table.findOnHost(Clause.Slot))));
+  });
+}
+
+void Region::enterClauses() {
+  if (ClausesEntered || Clauses.empty())
+    return;
+  enterData(queue(), Where, Clauses, Lifetime::Structured);
+  ClausesEntered = true;
+}
+
+bool Region::isAttached(Int Address) {
+  if (!Target && clausesHoldPointers())
+    if (Device *Chosen = currentDevice())
+      adopt(*Chosen);
+  if (!Target)
+    return false;
+  if (clausesHoldPointers())
+    enterClauses();
+  Mapping *Holder = Target->Table.find(Address);
+  if (!Holder)
+    Holder = Target->Table.findTarget(Address);
+  bool Attached =
+      Holder && (Holder->InDeviceSpace || !Holder->Attached.empty());
+  FoundAttached |= Attached;
+  return Attached;
+}
+
+bool Region::runsGpuProgram() const {
+  if (!Target)
+    return false;
+  const DeviceInfo &Info = Target->Info;
+  ScheduleChoice Choice = settings().Schedule;
+  bool Wanted = Choice == ScheduleChoice::Auto ? Info.IsGpu
+                                               : Choice == ScheduleChoice::Gpu;
+  return Wanted && Plan.gpu.group_size <= Info.GroupSize &&
+         Plan.gpu.local_bytes <= Info.LocalBytes;
+}
+
+void Region::scratch(accc_array &Array, Int Bytes) {
+  if (!Memory)
+    Memory.emplace(queue(), Where);
+  auto Entry = std::ranges::find_if(
+      Scratch, [&](const Workspace &Each) { return Each.Owner == &Array; });
+  // The same address with another buffer is a new variable of the launcher.
+  if (Entry == Scratch.end() || Entry->At != placeOf(Array, 0))
+    Entry = Scratch.insert(Entry, {&Array});
+  if (!Entry->At.Buffer || Entry->Bytes < Bytes) {
+    // Growing by halves bounds what a loop of growing requests leaves behind.
+    Entry->Bytes = std::max(Bytes, Entry->Bytes + Entry->Bytes / 2);
+    Entry->At = Memory->allocate(Entry->Bytes, Array.name);
+  }
+  Array.buffer = Entry->At.Buffer;
+  Array.offset = Entry->At.Offset;
+}
+
+void Region::launch(int Kernel, int Line, const accc_grid &Grid,
+                    std::span<const accc_arg> Arguments) {
+  if (std::ranges::min(Grid.groups) <= 0)
+    return;
+  if (!Kernels)
+    throw Fault("the launcher launched a kernel before accc_map");
+  Site Loop = Where;
+  Loop.Line = Line;
+  queue().launch(Kernels->prepare(Kernel, Arguments), Grid,
+                 {Loop, Kernels->nameOf(Kernel)});
+  Launched = true;
+}
+
+void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
+  if (Array.buffer)
+    queue().fetch(To, placeOf(Array, Offset), Bytes, {Where, Array.name});
+}
+
+void Region::put(const accc_array &Array, Int Offset, const void *From,
+                 Int Bytes) {
+  if (Array.buffer)
+    queue().put(placeOf(Array, Offset), From, Bytes, {Where, Array.name});
+}
+
+void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
+  Place From = placeOf(Array, Offset);
+  if (!hasFlag(ACCC_UNDOABLE) && Values.copyIfResident(queue(), Bytes, From))
+    Spoiled = true;
+  else
+    Values.writeFrom(queue(), Bytes, From);
+}
+
+bool Region::writesInPlace() const {
+  if (!Launched)
+    return false;
+  if (followsPointers())
+    return true;
+  return !hasFlag(ACCC_UNDOABLE) &&
+         std::ranges::any_of(Uses, [&](const Use &Data) {
+           return !Data.Write.empty() &&
+                  (Target->Info.SharesMemory ||
+                   (Data.Home && Data.Home->Serial < FirstOwnSerial));
+         });
+}
+
+void Region::noteWrites() {
+  if (!Memory)
+    return;
+  Queue &On = queue();
+  for (const Use &Data : Uses) {
+    if (Data.Home && Launched && !Data.Write.empty())
+      Data.Home->noteWrite(On, Data.Write);
+    else if (Data.Home)
+      Data.Home->noteUse(On);
+    if (Target->Info.SharesMemory)
+      On.noteHostWrite(Data.Write);
+  }
+  if (followsPointers() && Launched) {
+    Target->Table.noteBlindWrite();
+    if (Target->Info.SharesMemory)
+      On.noteHostWrite({0, std::numeric_limits<Int>::max()});
+  }
+}
+
+void Region::complete() {
+  if (!Target)
+    return decline("it has no kernel");
+  Queue &On = queue();
+  noteWrites();
+  if (Memory)
+    Memory->writeBack();
+  if (!On.isAsync() && (Values.hasWrites() || ClausesEntered))
+    On.finish();
+  Spoiled |= Values.hasWrites() || ClausesEntered;
+  Values.commit(On);
+  if (ClausesEntered)
+    exitData(On, Where, Clauses, Lifetime::Structured);
+  On.submit();
+  if (Kernels && !std::exchange(Kernels->HasRun, true))
+    leaveDevicesAtExit();
+}
+
+void Region::undo() {
+  Queue &On = queue();
+  if (Launched)
+    for (const Backup &Saved : Backups)
+      On.copy(Saved.Original, Saved.Copy, Saved.Bytes, Saved.Name);
+  noteWrites();
+  if (ClausesEntered)
+    exitData(On, Where, Clauses, Lifetime::Abandoned);
+  On.finish();
+}
+
+std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
+                                              bool SeesDevicePointers) {
+  if (Faulted) {
+    if (Spoiled || writesInPlace() || (Memory && Memory->hasSpoiledInput()))
+      stop(Where, Cause + "; the host no longer has the region's input");
+    warn(Where, Cause + "; the host runs the region");
+  }
+  std::vector<Mapping *> Touched;
+  if (Queue *On = startedQueue()) {
+    std::vector<MappingRef> Homes = listHomes();
+    undo();
+    for (const MappingRef &Home : Homes) {
+      HasDevicePointers |= Home->InDeviceSpace;
+      if (Target->Table.findOnHost(Home->Core.Begin) == Home.get())
+        Touched.push_back(Home.get());
+    }
+    if ((HasDevicePointers || (SeesDevicePointers && !Located)) &&
+        !Target->Info.SharesMemory)
+      stop(Where, "the region uses device addresses, so the host cannot run "
+                  "it, and neither can the device: " +
+                      Cause);
+    if (!Located || followsPointers() || Launched)
+      Touched = On->Owner.Table.allOnHost();
+  }
+  for (const Item &Clause : Clauses)
+    if (Clause.Flags & ACCC_ZERO && Clause.Home.expired() &&
+        !Clause.IsPointerTable)
+      std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
+  if (Touched.empty())
+    return nullptr;
+  return std::make_unique<HostView>(queue(), Where, Touched);
+}
+
+std::vector<MappingRef> Region::listHomes() const {
+  std::vector<MappingRef> Homes;
+  auto Add = [&](Mapping *Home) {
+    if (Home)
+      Homes.push_back(Home->shared_from_this());
+  };
+  std::ranges::for_each(Values.homes(), Add);
+  for (const Use &Data : Uses) {
+    Add(Data.Home);
+    std::ranges::for_each(Data.Parts, Add);
+  }
+  std::ranges::sort(Homes);
+  Homes.erase(std::ranges::unique(Homes).begin(), Homes.end());
+  return Homes;
+}
+
+} // namespace accc::runtime

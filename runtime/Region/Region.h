@@ -1,0 +1,144 @@
+//===- Region.h - One execution of a compute construct ----------*- C++ -*-===//
+//
+// The launcher reads scalars, hands its arrays to map, launches kernels and
+// writes scalars. Until the construct is complete, a refusal or a fault leaves
+// it to the host, unless data that it needs has been changed in place.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_REGION_H
+#define ACCC_RUNTIME_REGION_REGION_H
+
+#include "Data/HostView.h"
+#include "Region/Cost.h"
+#include "Region/Scalars.h"
+#include "Region/Temporaries.h"
+#include "Trace/Profile.h"
+
+#include <optional>
+
+namespace accc::runtime {
+
+class Region {
+public:
+  /// \p Target is null while the devices are unknown.
+  Region(const accc_directive &Directive, const accc_plan &Plan,
+         const Site &Where, int Async, Device *Target);
+
+  /// Returns whether the device ran the construct.
+  bool run(const accc_int *Captures);
+  /// Otherwise, readies the data for the host; null if it is ready as it is.
+  /// The flags tell of deviceptr clauses, on the construct and around it.
+  std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
+                                        bool SeesDevicePointers);
+  const std::string &cause() const { return Cause; }
+
+  /// Runs \p Step unless the region has stopped; a fault in it stops the
+  /// region.
+  template <typename Function> void attempt(Function Step) {
+    if (hasStopped())
+      return;
+    try {
+      Step();
+    } catch (const std::exception &Error) {
+      Faulted = true;
+      decline(explain(Error));
+    }
+  }
+  bool hasStopped() const { return !Cause.empty(); }
+
+  // For the functions of the same names in accc_runtime.h.
+  void read(const char *Name, Span Bytes, char *To, unsigned Flags);
+  bool isBounded(Int Address);
+  bool isAttached(Int Address);
+  void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
+  void map(std::span<accc_array> Arrays, const accc_cost &Cost);
+  void decline(std::string Why);
+  bool runsGpuProgram() const;
+  int computeUnits() const { return Target ? Target->Info.ComputeUnits : 1; }
+  void scratch(accc_array &Array, Int Bytes);
+  void launch(int Kernel, int Line, const accc_grid &Grid,
+              std::span<const accc_arg> Arguments);
+  void fetch(const accc_array &Array, Int Offset, void *To, Int Bytes);
+  void put(const accc_array &Array, Int Offset, const void *From, Int Bytes);
+  void write(Span Bytes, const char *From) { Values.write(Bytes, From); }
+  void writeFrom(Span Bytes, const accc_array &Array, Int Offset);
+
+private:
+  struct Backup {
+    Place Original;
+    Place Copy;
+    Int Bytes;
+    const char *Name;
+  };
+
+  struct Workspace {
+    const accc_array *Owner;
+    Place At;
+    Int Bytes = 0;
+  };
+
+  void adopt(Device &Chosen);
+  Queue &queue();
+  /// Null if the device has not been started.
+  Queue *startedQueue();
+  Surroundings surroundings();
+  bool hasFlag(accc_plan_flag Flag) const { return Plan.flags & Flag; }
+  /// Whether kernels may reach data that is not among the launcher's arrays.
+  bool followsPointers() const {
+    return hasFlag(ACCC_NEEDS_ADDRESSES) && (Rows.empty() || FoundAttached);
+  }
+  bool clausesHoldPointers() const;
+  void enterClauses();
+
+  // The steps of map. Each returns whether to go on.
+  bool locateAll(std::span<const accc_array> Arrays);
+  bool testOverlap();
+  bool chooseDevice(const accc_cost &Cost);
+  bool buildKernels();
+  void bindArrays(std::span<accc_array> Arrays);
+
+  bool isResident() const;
+  bool writesInPlace() const;
+  void noteWrites();
+  void complete();
+  void undo();
+  std::vector<MappingRef> listHomes() const;
+
+  const accc_directive &Directive;
+  const accc_plan &Plan;
+  const Site Where;
+  const int Async;
+  profile::Timer Timed;
+  Device *Target = nullptr;
+  DeviceLock Lock;
+
+  /// The construct's own, which make mappings only if they must.
+  Items Clauses;
+  bool ClausesEntered = false;
+  bool FoundAttached = false;
+  /// Mappings from this one on are the construct's own.
+  Int FirstOwnSerial = 0;
+
+  Scalars Values;
+  std::vector<RowTouch> Rows;
+  std::vector<Use> Uses;
+  /// Uses holds all that the construct touches.
+  bool Located = false;
+  bool ArraysOverlap = false;
+  Program *Kernels = nullptr;
+  std::optional<Temporaries> Memory;
+  std::vector<Workspace> Scratch;
+  std::vector<Backup> Backups;
+
+  bool Launched = false;
+  /// Something that the host would need has been changed for good.
+  bool Spoiled = false;
+  bool Faulted = false;
+  /// Why the host is to run the construct; empty while it is not.
+  std::string Cause;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_REGION_H

@@ -1,0 +1,140 @@
+//===- RegionMap.cpp - From a region's arrays to a ready device -----------===//
+
+#include "Device/Selection.h"
+#include "Region/Region.h"
+#include "Support/Settings.h"
+
+namespace accc::runtime {
+
+void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
+  for (accc_array &Array : Arrays) {
+    Array.buffer = nullptr;
+    Array.offset = 0;
+  }
+  if (!locateAll(Arrays) || !testOverlap() || !chooseDevice(Cost) ||
+      !buildKernels())
+    return;
+  auto Zeroes = [](const Item &Clause) { return Clause.Flags & ACCC_ZERO; };
+  if (!ClausesEntered && (std::ranges::any_of(Clauses, Zeroes) ||
+                          (followsPointers() && clausesHoldPointers()))) {
+    enterClauses();
+    locateAll(Arrays);
+  }
+  for (const Use &Data : Uses)
+    if (Data.Home && !Data.Home->At.Buffer && !Target->Info.SharesMemory)
+      return decline("the device had no room for " + quote(Data.Name));
+  bindArrays(Arrays);
+}
+
+bool Region::locateAll(std::span<const accc_array> Arrays) {
+  Uses = listUses(Arrays, Rows);
+  Surroundings Around = surroundings();
+  for (Use &Data : Uses)
+    if (!locate(Data, Around)) {
+      decline("the extent of " + quote(Data.Name) +
+              " is unknown; name its range in a data clause");
+      return false;
+    }
+  Located = true;
+  return true;
+}
+
+bool Region::testOverlap() {
+  Overlaps Found = findOverlaps(Uses, Values.uses());
+  ArraysOverlap = !Found.OfArrays.empty();
+  if (!Found.Other.empty())
+    decline(Found.Other);
+  else if (ArraysOverlap && !hasFlag(ACCC_MAY_OVERLAP))
+    decline(Found.OfArrays);
+  return !hasStopped();
+}
+
+bool Region::isResident() const {
+  return !Values.homes().empty() ||
+         std::ranges::any_of(Uses, [](const Use &Data) {
+           return Data.Home || !Data.Parts.empty();
+         });
+}
+
+bool Region::chooseDevice(const accc_cost &Cost) {
+  Workload Work = {Cost};
+  for (const Use &Data : Uses) {
+    Work.Bytes += Data.hull().size();
+    Work.MovedBytes +=
+        Data.Needed.hull(Data.Preserved).size() + Data.Returned.size();
+  }
+  Timed.setWork(Work.Bytes, Cost.parallel_work + Cost.serial_work);
+  bool MayChoose = settings().Offload == OffloadPolicy::Auto;
+  bool Resident = isResident();
+  if (hasFlag(ACCC_SEQUENTIAL) &&
+      (!Resident || (MayChoose && Target->Info.SharesMemory)))
+    decline("no loop is parallel");
+  bool Weighs = MayChoose && Directive.flags & ACCC_KERNELS && !Resident;
+  ConstructState &State = stateOf(Plan);
+  if (!hasStopped() && !Target) {
+    if (Weighs && !mayRepayLoading(Work, State))
+      decline("the work would not repay starting a device");
+    else if (Device *Chosen = currentDevice())
+      adopt(*Chosen);
+    else
+      decline("there is no device");
+  }
+  if (!hasStopped() && Weighs) {
+    bool IsBuilt = Target->Programs.contains({&State, ArraysOverlap});
+    if (const char *Why = whyNotWorthwhile(Work, State, *Target, IsBuilt))
+      decline(Why);
+  }
+  return !hasStopped();
+}
+
+bool Region::buildKernels() {
+  const DeviceInfo &Info = Target->Info;
+  const char *Lacking = nullptr;
+  if (hasFlag(ACCC_NEEDS_FP64) && !Info.HasFp64)
+    Lacking = "double precision (fp64)";
+  else if (hasFlag(ACCC_NEEDS_ATOMICS64) && !Info.HasAtomics64)
+    Lacking = "64-bit atomics";
+  if (Lacking) {
+    warn({}, concat(Info.Name, " lacks ", Lacking,
+                    "; regions that need it run on the host"));
+    decline(concat("the device lacks ", Lacking));
+    return false;
+  }
+  Program &Built =
+      Target->Programs
+          .try_emplace({&stateOf(Plan), ArraysOverlap}, *Target,
+                       runsGpuProgram() ? Plan.gpu : Plan.cpu, ArraysOverlap)
+          .first->second;
+  if (!Built.failure().empty())
+    throw Fault(Built.failure());
+  Kernels = &Built;
+  return true;
+}
+
+void Region::bindArrays(std::span<accc_array> Arrays) {
+  Queue &On = queue();
+  if (!Memory)
+    Memory.emplace(On, Where);
+  for (const Use &Data : Uses) {
+    if (!hasFlag(ACCC_UNDOABLE) || !Data.At.Buffer || Data.Write.empty())
+      continue;
+    Int Bytes = Data.Write.size();
+    Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
+                    Memory->allocate(Bytes, Data.Name), Bytes, Data.Name};
+    On.copy(Saved.Copy, Saved.Original, Bytes, Data.Name);
+    Backups.push_back(Saved);
+  }
+  Memory->bind(Uses, hasFlag(ACCC_UNDOABLE));
+  // The rows of an array are together, in the order of their slots.
+  for (auto First = Uses.begin(); First != Uses.end();) {
+    auto Last = std::find_if(First, Uses.end(), [&](const Use &Data) {
+      return Data.Array != First->Array;
+    });
+    Place At = First->isRow() ? Memory->bindRowTable({First, Last}) : First->At;
+    Arrays[First->Array].buffer = At.Buffer;
+    Arrays[First->Array].offset = At.Buffer ? At.Offset : 0;
+    First = Last;
+  }
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,145 @@
+//===- Scalars.cpp - The scalars that a launcher reads and writes ---------===//
+
+#include "Region/Scalars.h"
+#include "Support/HostMemory.h"
+
+#include <cstring>
+
+namespace accc::runtime {
+
+static Mapping *homeOf(Queue *On, Span Bytes) {
+  Mapping *Home = On ? On->Owner.Table.find(Bytes.Begin) : nullptr;
+  return Home && Home->whole().contains(Bytes) ? Home : nullptr;
+}
+
+static Mapping *tailOf(Queue *On, Span Bytes) {
+  Mapping *Home = On ? On->Owner.Table.findTail(Bytes.Begin) : nullptr;
+  return Home && !Home->isOnHost() && Home->whole().contains(Bytes) ? Home
+                                                                    : nullptr;
+}
+
+void Scalars::noteUse(const char *Name, Span Bytes, bool Written) {
+  // One variable may be read twice; two names for one place are an overlap.
+  constexpr size_t MostRecent = 64;
+  for (ScalarUse &Earlier :
+       std::span(Uses).last(std::min(Uses.size(), MostRecent)))
+    if (Earlier.Bytes.Begin == Bytes.Begin && Earlier.Bytes.End == Bytes.End &&
+        Name && Earlier.Name && std::strcmp(Name, Earlier.Name) == 0) {
+      Earlier.Written |= Written;
+      return;
+    }
+  Uses.push_back({Name, Bytes, Written});
+}
+
+void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
+                   unsigned Flags, bool MayRemember) {
+  if (Span{-PageBytes, PageBytes}.contains(Bytes.Begin)) {
+    std::memset(To, 0, Bytes.size());
+    return;
+  }
+  if (Flags & ACCC_HOST_COPY) {
+    std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
+    return;
+  }
+  if (!(Flags & ACCC_PEEK))
+    noteUse(Name, Bytes, Flags & ACCC_WRITTEN);
+  if (Mapping *Home = homeOf(On, Bytes)) {
+    if (Homes.empty() || Homes.back() != Home)
+      Homes.push_back(Home);
+    readResident(*On, *Home, Bytes, To, Flags, MayRemember, {Where, Name});
+    return;
+  }
+  if (On)
+    On->awaitHostWrites(Bytes);
+  std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
+  if (Mapping *Before = tailOf(On, Bytes)) {
+    std::string Values(Bytes.size(), 0);
+    if (Flags & ACCC_POINTER && Before->Attached.contains(Bytes.Begin))
+      return;
+    Before->read(*On, Bytes, Values.data(), MayRemember, {Where, Name});
+    Before->copyChangedTail(Bytes, Values.data(), To);
+  }
+}
+
+void Scalars::readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
+                           unsigned Flags, bool MayRemember,
+                           const Origin &For) {
+  if (!(Flags & ACCC_POINTER) || Bytes.size() != sizeof(void *)) {
+    Home.read(On, Bytes, To, MayRemember, For);
+    return;
+  }
+  // The construct's own clauses attach their pointers only if kernels need it.
+  Int Value = 0;
+  auto Clause = std::ranges::find(Clauses, Bytes.Begin, &Item::Slot);
+  auto Pointer = Home.Attached.find(Bytes.Begin);
+  if (Pointer == Home.Attached.end() && Clause != Clauses.end() &&
+      (Clause->namesData() || Clause->Action == ACCC_ATTACH)) {
+    std::memcpy(&Value, toPointer(Bytes.Begin), sizeof Value);
+  } else {
+    Home.read(On, Bytes, reinterpret_cast<char *>(&Value), MayRemember, For);
+    if (Pointer != Home.Attached.end() && Value == Pointer->second.DeviceValue)
+      Value = Pointer->second.HostValue;
+  }
+  std::memcpy(To, &Value, sizeof Value);
+}
+
+const char *Scalars::nameOf(Span Bytes) const {
+  for (const ScalarUse &Each : Uses)
+    if (Each.Bytes.Begin == Bytes.Begin)
+      return Each.Name;
+  return nullptr;
+}
+
+void Scalars::write(Span Bytes, const char *From) {
+  Writes.push_back({Bytes, std::string(From, Bytes.size())});
+}
+
+void Scalars::writeFrom(Queue &On, Span Bytes, Place From) {
+  Write &New = Writes.emplace_back(Write{Bytes, std::string(Bytes.size(), 0)});
+  On.fetch(New.Value.data(), From, Bytes.size(), {Where, nameOf(Bytes)});
+}
+
+bool Scalars::copyIfResident(Queue &On, Span Bytes, Place From) {
+  Mapping *Home = homeOf(&On, Bytes);
+  auto IsPending = [&](const Write &Each) {
+    return Each.Bytes.overlaps(Bytes);
+  };
+  if (!Home || !Home->At.Buffer || std::ranges::any_of(Writes, IsPending))
+    return false;
+  On.copy(Home->placeOf(Bytes.Begin), From, Bytes.size(), nameOf(Bytes));
+  Home->noteWrite(On, Bytes);
+  return true;
+}
+
+bool Scalars::returnsToHost(Span Bytes) const {
+  bool Named = false;
+  for (const Item &Clause : Clauses) {
+    if (!Clause.creates() || !Clause.isBounded() ||
+        !Clause.Core.contains(Bytes))
+      continue;
+    if (Clause.copiesOut())
+      return true;
+    Named = true;
+  }
+  return !Named;
+}
+
+void Scalars::commit(Queue &On) {
+  for (const auto &[Bytes, Value] : Writes) {
+    Origin For = {Where, nameOf(Bytes)};
+    Mapping *Home = homeOf(&On, Bytes);
+    if (Home && !Home->isOnHost()) {
+      Home->store(On, Bytes, Value.data(), For);
+      continue;
+    }
+    bool Shared = On.Owner.Info.SharesMemory;
+    if (Shared || On.writesHost(Bytes))
+      On.finish();
+    if (Shared || returnsToHost(Bytes))
+      std::memcpy(toPointer(Bytes.Begin), Value.data(), Bytes.size());
+    if (Mapping *Before = tailOf(&On, Bytes))
+      Before->copyIn(On, Bytes, For);
+  }
+}
+
+} // namespace accc::runtime

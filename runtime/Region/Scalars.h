@@ -1,0 +1,55 @@
+//===- Scalars.h - The scalars that a launcher reads and writes -*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_REGION_SCALARS_H
+#define ACCC_RUNTIME_REGION_SCALARS_H
+
+#include "Device/Device.h"
+#include "Region/Overlap.h"
+
+namespace accc::runtime {
+
+/// A scalar is where a kernel would find it: on the device if it is mapped. A
+/// null queue means that no device has been started.
+class Scalars {
+public:
+  Scalars(const Items &Clauses, const Site &Where)
+      : Clauses(Clauses), Where(Where) {}
+
+  /// \p MayRemember is off while the region's own kernels may write it.
+  void read(Queue *On, const char *Name, Span Bytes, char *To, unsigned Flags,
+            bool MayRemember);
+  /// Both take effect in commit.
+  void write(Span Bytes, const char *From);
+  void writeFrom(Queue &On, Span Bytes, Place From);
+  /// Writes a resident scalar at once, with no wait. False if it is not one.
+  bool copyIfResident(Queue &On, Span Bytes, Place From);
+  bool hasWrites() const { return !Writes.empty(); }
+  void commit(Queue &On);
+
+  /// Those to test for overlap.
+  std::span<const ScalarUse> uses() const { return Uses; }
+  /// The mappings that were read.
+  const std::vector<Mapping *> &homes() const { return Homes; }
+
+private:
+  struct Write {
+    Span Bytes;
+    std::string Value;
+  };
+
+  void noteUse(const char *Name, Span Bytes, bool Written);
+  void readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
+                    unsigned Flags, bool MayRemember, const Origin &For);
+  bool returnsToHost(Span Bytes) const;
+  const char *nameOf(Span Bytes) const;
+
+  const Items &Clauses;
+  const Site &Where;
+  std::vector<ScalarUse> Uses;
+  std::vector<Mapping *> Homes;
+  std::vector<Write> Writes;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_SCALARS_H

@@ -1,0 +1,282 @@
+//===- Temporaries.cpp - Data brought to a device for one region ----------===//
+
+#include "Region/Temporaries.h"
+
+#include <cstring>
+
+namespace accc::runtime {
+
+namespace {
+
+/// At this alignment, every CPU driver uses the host's memory in place.
+constexpr Int WrapAlignment = 128;
+/// A larger upper bound is cut down to mapped memory before it is wrapped.
+constexpr Int LargestBlindWrap = 256 * MiB;
+constexpr Int LargestPackedRow = 256 * KiB;
+constexpr Int PackBytes = 16 * MiB;
+
+/// \p Bytes of \p Data, as addresses of the memory that now holds them.
+Span inMemory(const Use &Data, Span Bytes) {
+  return Bytes.shifted(Data.At.Offset - Data.Address);
+}
+
+std::vector<Span> collect(std::span<Use *const> Members,
+                          std::initializer_list<Span Use::*> Ranges) {
+  std::vector<Span> Spans;
+  for (const Use *Member : Members)
+    for (Span Use::*Range : Ranges)
+      Spans.push_back(inMemory(*Member, Member->*Range));
+  return coalesce(std::move(Spans));
+}
+
+} // namespace
+
+Temporaries::~Temporaries() {
+  for (auto &[Memory, Bytes] : Blocks)
+    On.hold(std::move(Memory), Bytes);
+}
+
+Place Temporaries::allocate(Int Bytes, const char *Name) {
+  return *Blocks.emplace_back(On.Owner.Pool.allocate(Bytes, Name), Bytes).first;
+}
+
+std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
+                                                    Int Alignment) {
+  auto BytesOf = [&](const Use *Data) {
+    Span Bytes = inMemory(*Data, Data->hull());
+    return Span{alignDown(Bytes.Begin, Alignment), Bytes.End};
+  };
+  std::ranges::sort(Uses, {}, [&](Use *Data) { return BytesOf(Data).Begin; });
+  std::vector<Group> Groups;
+  for (Use *&Data : Uses) {
+    if (Groups.empty() || !Groups.back().Bytes.overlaps(BytesOf(Data)))
+      Groups.push_back({{&Data, 0}});
+    Group &Last = Groups.back();
+    Last.Members = {Last.Members.data(), Last.Members.size() + 1};
+    Last.Bytes = Last.Bytes.hull(BytesOf(Data));
+    Last.Written |= !Data->Write.empty();
+    Last.Unsure |= Data->isUnsure();
+    Last.Rows &= Data->isRow();
+  }
+  return Groups;
+}
+
+void Temporaries::settle(const Group &Data, Place Start) {
+  for (Use *Member : Data.Members)
+    Member->At = Start + (Member->At.Offset - Data.Bytes.Begin);
+}
+
+void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
+  bool Shared = On.Owner.Info.SharesMemory;
+  std::vector<Use *> Pending;
+  for (Use &Data : Uses) {
+    if (Data.At.Buffer || Data.hull().empty())
+      continue;
+    if (Shared)
+      Data.moveFootprint();
+    if (!Shared && !Data.Parts.empty())
+      copyParts(Data);
+    else
+      Pending.push_back(&Data);
+  }
+  std::vector<Use *> InPlace;
+  // Rows that are only read are packed apart, so that they need not come back.
+  Pack Open[2];
+  for (Group &Data : gather(Pending, 1)) {
+    if (Shared && !(SpareHost && Data.Written)) {
+      InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
+      continue;
+    }
+    if (Data.Unsure) {
+      std::vector<Span> Runs = Pages.within(Data.Bytes);
+      if (Runs.empty())
+        continue;
+      Data.Bytes = Runs.front().hull(Runs.back());
+    }
+    if ((Data.Rows && Data.Bytes.size() <= LargestPackedRow) ||
+        (Data.Unsure && Data.Written))
+      addToPack(Open[Data.Written], Data);
+    else
+      copyWhole(Data);
+  }
+  for (Pack &Last : Open)
+    send(std::move(Last));
+  // Kernels reach rows by their addresses, which are the host's.
+  std::erase_if(InPlace, [](const Use *Data) { return Data->isRow(); });
+  for (const Group &Data : gather(InPlace, WrapAlignment))
+    wrap(Data);
+}
+
+void Temporaries::wrap(Group Data) {
+  if (Data.Unsure && Data.Bytes.size() > LargestBlindWrap) {
+    std::vector<Span> Runs = Pages.within(Data.Bytes);
+    if (Runs.empty())
+      return;
+    Data.Bytes = Runs.front().hull(Runs.back());
+  }
+  cl::Buffer Wrapper =
+      On.Owner.Pool.wrap(Data.Bytes, Data.Written, Data.Members.front()->Name);
+  settle(Data, {Wrapper(), 0});
+  if (Data.Written)
+    WrittenWrappers.emplace_back(std::move(Wrapper), Data.Bytes);
+  else
+    ReadWrappers.push_back(std::move(Wrapper));
+}
+
+std::vector<Span> Temporaries::readableParts(const Group &Data,
+                                             std::vector<Span> Spans) {
+  if (!Data.Unsure)
+    return Spans;
+  std::vector<Span> Parts;
+  for (Span Bytes : Spans)
+    std::ranges::copy(Pages.within(Bytes), std::back_inserter(Parts));
+  return Parts;
+}
+
+void Temporaries::copyWhole(const Group &Data) {
+  const char *Name = Data.Members.front()->Name;
+  Int Skew = Data.Bytes.Begin % KeptAlignment;
+  Place Start = allocate(Skew + Data.Bytes.size(), Name) + Skew;
+  Place Zero = Start + -Data.Bytes.Begin;
+  std::vector<Span> Inputs = readableParts(
+      Data, collect(Data.Members, {&Use::Needed, &Use::Preserved}));
+  for (Span Bytes : Inputs) {
+    // An upper bound may cover memory that is freed before a queue gets to it.
+    if (Data.Unsure) {
+      On.awaitHostWrites(Bytes);
+      On.put(Zero + Bytes.Begin, toPointer(Bytes.Begin), Bytes.size(),
+             {Where, Name});
+    } else {
+      On.upload(Zero + Bytes.Begin, toPointer(Bytes.Begin), Bytes.size(),
+                {Where, Name});
+    }
+  }
+  for (Span Bytes : collect(Data.Members, {&Use::Returned})) {
+    bool IsInput = std::ranges::any_of(
+        Inputs, [&](Span Input) { return Input.overlaps(Bytes); });
+    Results.push_back({Bytes, Zero + Bytes.Begin, Name, IsInput});
+  }
+  settle(Data, Start);
+}
+
+/// For an array that is not in one mapping: each part comes from where a kernel
+/// would find it, and goes back there.
+void Temporaries::copyParts(Use &Data) {
+  Span Hull = Data.hull();
+  Int Skew = Hull.Begin % KeptAlignment;
+  Place Zero = allocate(Skew + Hull.size(), Data.Name) + (Skew - Hull.Begin);
+  auto Bring = [&](Span Bytes, Mapping *Home) {
+    Bytes = Bytes.clip(Hull);
+    if (Bytes.empty())
+      return;
+    if (Home && !Home->isOnHost())
+      On.copy(Zero + Bytes.Begin, Home->placeOf(Bytes.Begin), Bytes.size(),
+              Data.Name);
+    else
+      On.upload(Zero + Bytes.Begin, toPointer(Bytes.Begin), Bytes.size(),
+                {Where, Data.Name});
+    if (Span Written = Bytes.clip(Data.Write); !Written.empty())
+      Results.push_back({Written, Zero + Written.Begin, Data.Name, true, Home});
+  };
+  Int Done = Hull.Begin;
+  for (Mapping *Part : Data.Parts) {
+    Bring({Done, Part->Core.Begin}, nullptr);
+    // A tail inside the footprint is the array's own.
+    if (On.Owner.Table.overlapping({Part->Core.End, Part->End}).empty())
+      Part->confirm(Hull.End);
+    Bring(Part->Core, Part);
+    Part->noteUse(On);
+    Done = Part->Core.End;
+  }
+  Bring({Done, Hull.End}, nullptr);
+  Data.At = Zero + Data.Address;
+}
+
+void Temporaries::addToPack(Pack &Open, const Group &Data) {
+  if (Int(Open.Image.size()) + Data.Bytes.size() > PackBytes)
+    send(std::exchange(Open, {}));
+  On.awaitHostWrites(Data.Bytes);
+  Int Offset = alignUp(Int(Open.Image.size()), KeptAlignment) +
+               Data.Bytes.Begin % KeptAlignment;
+  Open.Image.resize(Offset + Data.Bytes.size());
+  for (Span Bytes : readableParts(Data, {Data.Bytes}))
+    std::memcpy(&Open.Image[Offset + (Bytes.Begin - Data.Bytes.Begin)],
+                toPointer(Bytes.Begin), Bytes.size());
+  Open.Groups.push_back(Data);
+  Open.Offsets.push_back(Offset);
+}
+
+void Temporaries::send(Pack Full) {
+  if (Full.Groups.empty())
+    return;
+  const char *Name = Full.Groups.front().Members.front()->Name;
+  Full.At = allocate(Int(Full.Image.size()), Name);
+  On.put(Full.At, Full.Image.data(), Int(Full.Image.size()), {Where, Name});
+  std::vector<Result> Parts;
+  for (size_t I = 0; I < Full.Groups.size(); ++I) {
+    const Group &Data = Full.Groups[I];
+    Place Start = Full.At + Full.Offsets[I];
+    for (Span Bytes : collect(Data.Members, {&Use::Returned}))
+      if (Bytes = Bytes.clip(Data.Bytes); !Bytes.empty())
+        Parts.push_back(
+            {Bytes, Start + (Bytes.Begin - Data.Bytes.Begin), Name, true});
+    settle(Data, Start);
+  }
+  Full.Groups.clear();
+  if (!Parts.empty())
+    WrittenPacks.emplace_back(std::move(Full), std::move(Parts));
+}
+
+void Temporaries::receive(const Pack &Sent, std::span<const Result> Parts) {
+  Place First = Parts.front().At;
+  std::string Now(
+      Parts.back().At.Offset + Parts.back().Host.size() - First.Offset, 0);
+  On.fetch(Now.data(), First, Int(Now.size()), {Where, Parts.front().Name});
+  SpoiledInput = true;
+  for (const Result &Part : Parts)
+    copyChanged(toPointer(Part.Host.Begin), &Now[Part.At.Offset - First.Offset],
+                &Sent.Image[Part.At.Offset - Sent.At.Offset], Part.Host.size());
+}
+
+Place Temporaries::bindRowTable(std::span<const Use> Rows) {
+  if (Rows.empty())
+    return {};
+  Span Slots = {Rows.front().Slot, Rows.back().Slot + Int(sizeof(void *))};
+  std::string Table(Slots.size(), 0);
+  for (const Use &Row : Rows) {
+    Int Address = On.Owner.Pool.addressOf(Row.At);
+    std::memcpy(&Table[Row.Slot - Slots.Begin], &Address, sizeof Address);
+  }
+  const char *Name = Rows.front().Name;
+  Place Start = allocate(Slots.size(), Name);
+  On.put(Start, Table.data(), Slots.size(), {Where, Name});
+  return Start + -Slots.Begin;
+}
+
+void Temporaries::writeBack() {
+  for (const auto &[Wrapper, Bytes] : WrittenWrappers) {
+    On.publish(Wrapper, Bytes);
+    On.noteHostWrite(Bytes);
+  }
+  // While the host still has the region's input, it can take over after a
+  // fault. So a kernel's fault is waited for, and pure outputs go first.
+  if (!On.isAsync() && !Results.empty())
+    On.finish();
+  std::ranges::sort(Results, {}, &Result::IsInput);
+  for (const Result &Each : Results) {
+    Int Bytes = Each.Host.size();
+    SpoiledInput |= Each.IsInput && Bytes >= PinnedTransfers::LeastBytes;
+    if (Each.Home) {
+      On.copy(Each.Home->placeOf(Each.Host.Begin), Each.At, Bytes, Each.Name);
+      Each.Home->noteWrite(On, Each.Host);
+    } else {
+      On.download(toPointer(Each.Host.Begin), Each.At, Bytes,
+                  {Where, Each.Name});
+    }
+    SpoiledInput |= Each.IsInput;
+  }
+  for (const auto &[Sent, Parts] : WrittenPacks)
+    receive(Sent, Parts);
+}
+
+} // namespace accc::runtime

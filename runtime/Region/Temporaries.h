@@ -1,0 +1,82 @@
+//===- Temporaries.h - Data brought to a device for one region --*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_REGION_TEMPORARIES_H
+#define ACCC_RUNTIME_REGION_TEMPORARIES_H
+
+#include "Device/Device.h"
+#include "Region/Footprints.h"
+#include "Support/HostMemory.h"
+
+namespace accc::runtime {
+
+class Temporaries {
+public:
+  Temporaries(Queue &On, const Site &Where) : On(On), Where(Where) {}
+  Temporaries(const Temporaries &) = delete;
+  /// The queue keeps the memory for as long as its commands need it.
+  ~Temporaries();
+
+  /// Gives each of \p Uses a place that kernels reach. With \p SpareHost, what
+  /// they write is a copy, even where memory is shared.
+  void bind(std::span<Use> Uses, bool SpareHost);
+  /// For the rows of one array: their addresses, laid out as in their parent.
+  /// Returns the place of the parent's offset 0.
+  Place bindRowTable(std::span<const Use> Rows);
+  Place allocate(Int Bytes, const char *Name);
+
+  void writeBack();
+  /// Whether writing back has changed something that the region reads.
+  bool hasSpoiledInput() const { return SpoiledInput; }
+
+private:
+  /// Uses that overlap, and so share memory.
+  struct Group {
+    std::span<Use *> Members;
+    Span Bytes;
+    bool Written = false;
+    bool Unsure = false;
+    bool Rows = true;
+  };
+
+  struct Result {
+    Span Host;
+    Place At;
+    const char *Name;
+    bool IsInput;
+    /// Gets the result in the host's stead.
+    Mapping *Home = nullptr;
+  };
+
+  /// Goes to the device as one image; only bytes that change come back.
+  struct Pack {
+    std::string Image;
+    std::vector<Group> Groups;
+    /// Of each group, in the image.
+    std::vector<Int> Offsets;
+    Place At;
+  };
+
+  static std::vector<Group> gather(std::vector<Use *> &Uses, Int Alignment);
+  static void settle(const Group &Data, Place Start);
+  std::vector<Span> readableParts(const Group &Data, std::vector<Span> Spans);
+  void wrap(Group Data);
+  void copyWhole(const Group &Data);
+  void copyParts(Use &Data);
+  void addToPack(Pack &Open, const Group &Data);
+  void send(Pack Full);
+  void receive(const Pack &Sent, std::span<const Result> Parts);
+
+  Queue &On;
+  const Site &Where;
+  ReadablePages Pages;
+  std::vector<std::pair<Block, Int>> Blocks;
+  std::vector<cl::Buffer> ReadWrappers;
+  std::vector<std::pair<cl::Buffer, Span>> WrittenWrappers;
+  std::vector<Result> Results;
+  std::vector<std::pair<Pack, std::vector<Result>>> WrittenPacks;
+  bool SpoiledInput = false;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_TEMPORARIES_H

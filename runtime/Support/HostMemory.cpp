@@ -1,0 +1,68 @@
+//===- HostMemory.cpp - Memory that may not be the user's -----------------===//
+
+#include "Support/HostMemory.h"
+#include "Support/Messages.h"
+
+#include <cstring>
+#include <fstream>
+
+namespace accc::runtime {
+
+namespace {
+
+std::vector<Span> listReadableRuns() {
+  std::ifstream Maps("/proc/self/maps");
+  if (!Maps)
+    throw Fault("/proc/self/maps cannot be read");
+  std::vector<Span> Runs;
+  for (std::string Line; std::getline(Maps, Line);) {
+    char *Rest = nullptr;
+    auto Begin = static_cast<Int>(std::strtoull(Line.c_str(), &Rest, 16));
+    auto End = static_cast<Int>(std::strtoull(Rest + 1, &Rest, 16));
+    // Reading the kernel's own pages can raise a signal.
+    if (Rest[1] == 'r' && !std::strstr(Rest, " [v"))
+      Runs.push_back({Begin, End});
+  }
+  return coalesce(std::move(Runs));
+}
+
+} // namespace
+
+std::vector<Span> ReadablePages::within(Span Bytes) {
+  std::vector<Span> Parts;
+  if (Bytes.empty())
+    return Parts;
+  if (Runs.empty())
+    Runs = listReadableRuns();
+  for (auto Run = std::ranges::upper_bound(Runs, Bytes.Begin, {}, &Span::End);
+       Run != Runs.end() && Run->Begin < Bytes.End; ++Run)
+    Parts.push_back(Run->clip(Bytes));
+  return Parts;
+}
+
+Span ReadablePages::prefix(Span Bytes) {
+  std::vector<Span> Parts = within(Bytes);
+  if (Parts.empty() || Parts.front().Begin != Bytes.Begin)
+    return Span::at(Bytes.Begin, 0);
+  return Parts.front();
+}
+
+Span readableSequel(Span Bytes) {
+  if (Bytes.End <= alignUp(Bytes.Begin, PageBytes))
+    return Bytes;
+  return ReadablePages().prefix(Bytes);
+}
+
+void copyChanged(char *To, const char *Now, const char *Before, Int Bytes) {
+  constexpr Int Step = 256;
+  for (Int Start = 0; Start < Bytes; Start += Step) {
+    Int End = std::min(Start + Step, Bytes);
+    if (std::memcmp(Now + Start, Before + Start, End - Start) == 0)
+      continue;
+    for (Int I = Start; I < End; ++I)
+      if (Now[I] != Before[I])
+        To[I] = Now[I];
+  }
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,37 @@
+//===- HostMemory.h - Memory that may not be the user's ---------*- C++ -*-===//
+//
+// Some ranges are only upper bounds. They can reach into unmapped pages, or
+// into other objects, which must keep their values.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_SUPPORT_HOSTMEMORY_H
+#define ACCC_RUNTIME_SUPPORT_HOSTMEMORY_H
+
+#include "Support/Span.h"
+
+namespace accc::runtime {
+
+constexpr Int PageBytes = 4096;
+
+/// The pages that this process can read, as they are at the first question.
+class ReadablePages {
+public:
+  /// The readable parts of \p Bytes, in order.
+  std::vector<Span> within(Span Bytes);
+  /// The part of \p Bytes before its first unreadable byte.
+  Span prefix(Span Bytes);
+
+private:
+  std::vector<Span> Runs;
+};
+
+/// The part of \p Bytes that can be read, given that the byte before it can.
+Span readableSequel(Span Bytes);
+
+/// Stores in \p To the bytes of \p Now that differ from those of \p Before.
+void copyChanged(char *To, const char *Now, const char *Before, Int Bytes);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_SUPPORT_HOSTMEMORY_H

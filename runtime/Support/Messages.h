@@ -1,0 +1,73 @@
+//===- Messages.h - Warnings, errors and where they arose -------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_SUPPORT_MESSAGES_H
+#define ACCC_RUNTIME_SUPPORT_MESSAGES_H
+
+#include "Support/Span.h"
+#include "acc_prof.h"
+
+#include <CL/opencl.hpp>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace accc::runtime {
+
+/// A directive in the user's source; or, with no file, a library function.
+struct Site {
+  const char *File = nullptr;
+  const char *Function = "";
+  int Line = 0;
+  acc_construct_t Construct = acc_construct_runtime_api;
+};
+
+/// What a command is for. The name is that of a variable or kernel, or null.
+struct Origin {
+  Site Where;
+  const char *Name = nullptr;
+};
+
+std::ostream &operator<<(std::ostream &Stream, Span Bytes);
+
+template <typename... Parts> std::string concat(const Parts &...Part) {
+  std::ostringstream Stream;
+  Stream.imbue(std::locale::classic());
+  (Stream << ... << Part);
+  return Stream.str();
+}
+
+/// 'name', or "the data" where there is none.
+std::string quote(const char *Name);
+
+void printLine(const std::string &Line);
+/// Prints each distinct warning once.
+void warn(const Site &Where, const std::string &Message);
+[[noreturn]] void stop(const Site &Where, const std::string &Message);
+
+/// The device could not do what it was asked to.
+struct Fault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+[[noreturn]] void throwFault(cl_int Status, const char *Call, const char *Name);
+
+inline void check(cl_int Status, const char *Call, const char *Name = nullptr) {
+  if (Status != CL_SUCCESS)
+    throwFault(Status, Call, Name);
+}
+
+/// The message of an exception, with the status of an OpenCL error.
+std::string explain(const std::exception &Error);
+
+/// Runs \p Action; a fault that it does not handle stops the program.
+template <typename Function> auto orStop(const Site &Where, Function Action) {
+  try {
+    return Action();
+  } catch (const std::exception &Error) {
+    stop(Where, explain(Error));
+  }
+}
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_SUPPORT_MESSAGES_H

@@ -1,0 +1,120 @@
+//===- Settings.cpp - What the environment asks for -----------------------===//
+
+#include "Support/Settings.h"
+#include "Support/Messages.h"
+
+#include <charconv>
+#include <cstdlib>
+#include <span>
+#include <strings.h>
+
+namespace accc::runtime {
+
+namespace {
+
+template <typename T> struct Choice {
+  const char *Word;
+  T Value;
+};
+
+constexpr Choice<acc_device_t> DeviceTypes[] = {
+    {"default", acc_device_default}, {"gpu", acc_device_gpu},
+    {"cpu", acc_device_cpu},         {"multicore", acc_device_cpu},
+    {"host", acc_device_host},       {"not_host", acc_device_not_host},
+    {"nvidia", acc_device_nvidia},   {"radeon", acc_device_radeon},
+    {"opencl", acc_device_opencl}};
+constexpr Choice<OffloadPolicy> Policies[] = {{"auto", OffloadPolicy::Auto},
+                                              {"always", OffloadPolicy::Always},
+                                              {"never", OffloadPolicy::Never}};
+constexpr Choice<ScheduleChoice> Schedules[] = {{"auto", ScheduleChoice::Auto},
+                                                {"gpu", ScheduleChoice::Gpu},
+                                                {"cpu", ScheduleChoice::Cpu}};
+constexpr Choice<bool> Memories[] = {{"auto", false}, {"separate", true}};
+
+std::string readText(const char *Variable) {
+  const char *Value = std::getenv(Variable);
+  std::string Text = Value ? Value : "";
+  Text.erase(Text.find_last_not_of(" \t") + 1);
+  return Text.erase(0, Text.find_first_not_of(" \t"));
+}
+
+template <typename T>
+std::optional<T> lookUp(std::span<const Choice<T>> Choices,
+                        const std::string &Word) {
+  for (const Choice<T> &Option : Choices)
+    if (strcasecmp(Option.Word, Word.c_str()) == 0)
+      return Option.Value;
+  return std::nullopt;
+}
+
+/// The first choice is the default.
+template <typename T>
+T readChoice(const char *Variable, std::span<const Choice<T>> Choices) {
+  std::string Word = readText(Variable);
+  if (Word.empty())
+    return Choices.front().Value;
+  if (std::optional<T> Value = lookUp(Choices, Word))
+    return *Value;
+  std::string Words;
+  for (const Choice<T> &Option : Choices)
+    Words += concat(Words.empty() ? "" : ", ", Option.Word);
+  stop({}, concat(Variable, " is '", Word, "'; it must be one of: ", Words));
+}
+
+int readNumber(const char *Variable) {
+  std::string Text = readText(Variable);
+  const char *End = Text.data() + Text.size();
+  int Number = 0;
+  auto [Rest, Error] = std::from_chars(Text.data(), End, Number);
+  if (!Text.empty() && (Error != std::errc() || Rest != End || Number < 0))
+    stop({}, concat(Variable, " is '", Text,
+                    "'; it must be a whole number, 0 or more"));
+  return Number;
+}
+
+std::string readCacheFolder() {
+  static constexpr std::pair<const char *, const char *> Places[] = {
+      {"ACCC_CACHE_DIR", ""},
+      {"XDG_CACHE_HOME", "/accc"},
+      {"HOME", "/.cache/accc"}};
+  for (auto [Variable, Suffix] : Places)
+    if (std::string Folder = readText(Variable); !Folder.empty())
+      return Folder + Suffix;
+  return "";
+}
+
+Settings readSettings() {
+  Settings Result;
+  Result.DeviceType = readChoice<acc_device_t>("ACC_DEVICE_TYPE", DeviceTypes);
+  Result.DeviceNumber = readNumber("ACC_DEVICE_NUM");
+  Result.Offload = readChoice<OffloadPolicy>("ACCC_OFFLOAD", Policies);
+  Result.Schedule = readChoice<ScheduleChoice>("ACCC_SCHEDULE", Schedules);
+  Result.SeparateMemory = readChoice<bool>("ACCC_MEMORY", Memories);
+  int Notify = readNumber("ACC_NOTIFY");
+  Result.NotifyLaunches = Notify & 1;
+  Result.NotifyTransfers = Notify & 2;
+  if (std::string Profile = readText("ACCC_PROFILE");
+      Profile.ends_with(".json"))
+    Result.TraceFile = Profile;
+  Result.Profile = !Result.TraceFile.empty() || readNumber("ACCC_PROFILE") ||
+                   readNumber("PGI_ACC_TIME") || readNumber("NV_ACC_TIME");
+  Result.CacheFolder = readCacheFolder();
+  Result.ToolLibraries = readText("ACC_PROFLIB");
+  return Result;
+}
+
+} // namespace
+
+Settings &settings() {
+  // Never destroyed, like all of the runtime's state: regions may run at exit.
+  static Settings &Instance = *new Settings(readSettings());
+  return Instance;
+}
+
+std::optional<acc_device_t> parseDeviceType(std::string_view Word) {
+  if (Word.starts_with("acc_device_"))
+    Word.remove_prefix(std::string_view("acc_device_").size());
+  return lookUp<acc_device_t>(DeviceTypes, std::string(Word));
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,42 @@
+//===- Settings.h - What the environment asks for ---------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_SUPPORT_SETTINGS_H
+#define ACCC_RUNTIME_SUPPORT_SETTINGS_H
+
+#include "openacc.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace accc::runtime {
+
+enum class OffloadPolicy { Auto, Always, Never };
+enum class ScheduleChoice { Auto, Gpu, Cpu };
+
+struct Settings {
+  acc_device_t DeviceType = acc_device_default;
+  int DeviceNumber = 0;
+  OffloadPolicy Offload = OffloadPolicy::Auto;
+  ScheduleChoice Schedule = ScheduleChoice::Auto;
+  bool SeparateMemory = false;
+  bool NotifyLaunches = false;
+  bool NotifyTransfers = false;
+  bool Profile = false;
+  /// Where the profile goes as a trace; if empty, it goes to stderr as text.
+  std::string TraceFile;
+  /// Empty if there is nowhere to keep built kernels.
+  std::string CacheFolder;
+  /// Paths, separated by semicolons.
+  std::string ToolLibraries;
+};
+
+/// Read at the first call. A bad value stops the program.
+Settings &settings();
+
+/// For a word of ACC_DEVICE_TYPE or of a device_type clause.
+std::optional<acc_device_t> parseDeviceType(std::string_view Word);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_SUPPORT_SETTINGS_H

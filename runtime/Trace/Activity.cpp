@@ -1,0 +1,65 @@
+//===- Activity.cpp - Telling of launches, transfers and host runs --------===//
+
+#include "Trace/Activity.h"
+#include "Device/Device.h"
+#include "Support/Settings.h"
+
+namespace accc::runtime {
+
+namespace {
+
+std::string fieldsOf(const Site &Where) {
+  if (!Where.File)
+    return concat(" function=", Where.Function);
+  return concat(" file=", Where.File, " function=", Where.Function,
+                " line=", Where.Line);
+}
+
+std::string fieldsOf(const Queue &On) {
+  return concat(" device=", On.Owner.Info.Index,
+                On.isAsync() ? concat(" queue=", On.Number) : "");
+}
+
+template <typename T> std::string dimensions(const T (&Sizes)[3]) {
+  std::string Text = concat(Sizes[0]);
+  if (Sizes[1] > 1 || Sizes[2] > 1)
+    Text += concat("x", Sizes[1]);
+  return Sizes[2] > 1 ? concat(Text, "x", Sizes[2]) : Text;
+}
+
+} // namespace
+
+Activity::Activity(const Queue &On, const Transfer &What, const Origin &For)
+    : Announced(What.ToDevice ? acc_ev_enqueue_upload_start
+                              : acc_ev_enqueue_download_start,
+                {&On.Owner, For, On.Number,
+                 Span::at(toAddress(What.Host), What.Bytes)}),
+      Timed(What.ToDevice ? profile::Kind::Upload : profile::Kind::Download,
+            For, &On, Span::at(toAddress(What.Host), What.Bytes)) {
+  if (settings().NotifyTransfers)
+    printLine(concat(What.ToDevice ? "upload" : "download", " data",
+                     fieldsOf(For.Where), fieldsOf(On),
+                     For.Name ? concat(" variable=", For.Name) : "",
+                     " bytes=", What.Bytes));
+}
+
+Activity::Activity(const Queue &On, const accc_grid &Grid, const Origin &For)
+    : Announced(acc_ev_enqueue_launch_start,
+                {&On.Owner, For, On.Number, {}, &Grid}),
+      Timed(profile::Kind::Launch, For, &On) {
+  if (!settings().NotifyLaunches)
+    return;
+  Int Items = 1;
+  for (int Axis = 0; Axis < 3; ++Axis)
+    Items *= Grid.groups[Axis] * Grid.items[Axis];
+  printLine(concat("launch kernel", fieldsOf(For.Where), fieldsOf(On),
+                   " grid=", dimensions(Grid.groups),
+                   " block=", dimensions(Grid.items), " items=", Items));
+}
+
+void notifyHostRun(const Site &Where, const std::string &Cause) {
+  if (settings().NotifyLaunches)
+    printLine(concat("host run", fieldsOf(Where), " cause=", Cause));
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,35 @@
+//===- Activity.h - Telling of launches, transfers and host runs -*- C++
+//-*-===//
+//
+// Each goes to ACC_NOTIFY, to the profile and to the tools of acc_prof.h.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_TRACE_ACTIVITY_H
+#define ACCC_RUNTIME_TRACE_ACTIVITY_H
+
+#include "Device/Queue.h"
+#include "Trace/Callbacks.h"
+#include "Trace/Profile.h"
+
+namespace accc::runtime {
+
+/// Lives while one command is enqueued.
+class Activity {
+public:
+  Activity(const Queue &On, const Transfer &What, const Origin &For);
+  Activity(const Queue &On, const accc_grid &Grid, const Origin &For);
+
+  /// Where the command is to leave its event; null if none is wanted.
+  cl_event *event() { return Timed.event(); }
+
+private:
+  Announcement Announced;
+  profile::Timer Timed;
+};
+
+void notifyHostRun(const Site &Where, const std::string &Cause);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_TRACE_ACTIVITY_H

@@ -1,0 +1,47 @@
+//===- Callbacks.h - Events for the tools of acc_prof.h ---------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_TRACE_CALLBACKS_H
+#define ACCC_RUNTIME_TRACE_CALLBACKS_H
+
+#include "Support/Messages.h"
+#include "accc_runtime.h"
+
+namespace accc::runtime {
+
+class Device;
+
+/// What a tool is told of an event.
+struct Occasion {
+  Device *On = nullptr;
+  Origin For;
+  int Async = ACCC_ASYNC_SYNC;
+  /// For events on data.
+  Span Host;
+  /// For launches.
+  const accc_grid *Grid = nullptr;
+};
+
+/// Lets the tools register, once.
+void loadTools();
+
+/// \p ToolInfo is the tool's word, which it passes from a start to its end.
+void *announce(acc_event_t Event, const Occasion &What,
+               void *ToolInfo = nullptr);
+
+/// Announces a start, and when it goes out of scope, the matching end.
+class Announcement {
+public:
+  Announcement(acc_event_t Start, const Occasion &What)
+      : Start(Start), What(What), ToolInfo(announce(Start, What)) {}
+  Announcement(const Announcement &) = delete;
+  ~Announcement() { announce(acc_event_t(Start + 1), What, ToolInfo); }
+
+private:
+  acc_event_t Start;
+  Occasion What;
+  void *ToolInfo;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_TRACE_CALLBACKS_H

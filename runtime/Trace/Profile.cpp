@@ -1,0 +1,202 @@
+//===- Profile.cpp - Recording where the time goes ------------------------===//
+
+#include "Trace/Profile.h"
+#include "Device/Device.h"
+#include "Support/Settings.h"
+#include "Trace/ProfileOutput.h"
+
+#include <chrono>
+#include <fstream>
+#include <unistd.h>
+
+namespace accc::runtime {
+
+namespace profile {
+
+struct Record : Event {
+  cl::Event Done;
+  Span Data;
+  bool IsAsync = false;
+};
+
+namespace {
+
+constexpr size_t MostTraceEvents = 500'000;
+/// Asking for an event's status costs less when it is done by batches.
+constexpr size_t EventsPerSweep = 256;
+
+double now() {
+  using Clock = std::chrono::steady_clock;
+  static const Clock::time_point Origin = Clock::now();
+  return std::chrono::duration<double>(Clock::now() - Origin).count();
+}
+
+/// A hash of up to 256 pieces of the host's \p Data.
+size_t sample(Span Data) {
+  constexpr Int Pieces = 256, PieceBytes = 64;
+  size_t Hash = Data.size();
+  for (Int Start = Data.Begin; Start < Data.End;
+       Start += std::max(PieceBytes, Data.size() / Pieces))
+    Hash = Hash * 31 + std::hash<std::string_view>()(
+                           {toPointer(Start),
+                            size_t(std::min(PieceBytes, Data.End - Start))});
+  return Hash;
+}
+
+class Recorder {
+public:
+  void add(Record New) {
+    std::lock_guard Lock(Mutex);
+    noteContents(New);
+    if (!New.Done())
+      return keep(New);
+    Pending.push_back(std::move(New));
+    if (Pending.size() % EventsPerSweep == 0)
+      sweepPending();
+  }
+
+  void sweep() {
+    std::lock_guard Lock(Mutex);
+    sweepPending();
+  }
+
+  void report() {
+    std::lock_guard Lock(Mutex);
+    if (Totals.empty() || getpid() != Process)
+      return;
+    const std::string &Path = settings().TraceFile;
+    if (Path.empty()) {
+      std::fputs(formatSummary(Totals, now()).c_str(), stderr);
+      return;
+    }
+    std::ofstream File(Path);
+    writeTrace(File, Trace);
+    if (!File.flush())
+      warn({}, "the profile could not be written to " + Path);
+    else if (Trace.size() == MostTraceEvents)
+      warn({}, concat("the trace holds only the first ", MostTraceEvents,
+                      " events"));
+  }
+
+private:
+  void noteContents(Record &New) {
+    constexpr size_t MostArrays = 10'000;
+    // An async download has not arrived yet.
+    if (New.Data.size() < KiB || (New.What == Kind::Download && New.IsAsync))
+      return;
+    if (Contents.size() > MostArrays)
+      Contents.clear();
+    size_t Hash = sample(New.Data);
+    New.Repeated = std::exchange(Contents[New.Data.Begin], Hash) == Hash &&
+                   New.What == Kind::Upload;
+  }
+
+  void sweepPending() {
+    std::erase_if(Pending, [&](Record &Each) {
+      if (Each.Done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE)
+        return false;
+      cl_ulong Queued = 0, Start = 0, End = 0;
+      auto Read = [&](cl_profiling_info Name, cl_ulong &Time) {
+        return clGetEventProfilingInfo(Each.Done(), Name, sizeof Time, &Time,
+                                       nullptr) == CL_SUCCESS;
+      };
+      // A command that failed, or is from before profiling began, has no times.
+      if (Read(CL_PROFILING_COMMAND_QUEUED, Queued) &&
+          Read(CL_PROFILING_COMMAND_START, Start) &&
+          Read(CL_PROFILING_COMMAND_END, End)) {
+        Each.Start += double(Int(Start - Queued)) * 1e-9;
+        Each.Duration = double(Int(End - Start)) * 1e-9;
+      }
+      keep(Each);
+      return true;
+    });
+  }
+
+  void keep(const Event &New) {
+    Total &Sum = Totals[{New.File, New.Line, New.What, New.Name, New.Function}];
+    ++Sum.Count;
+    Sum.Duration += New.Duration;
+    Sum.Bytes += New.Bytes;
+    Sum.Operations += New.Operations;
+    Sum.Repeats += New.Repeated;
+    Sum.RepeatedBytes += New.Repeated ? New.Bytes : 0;
+    if (!settings().TraceFile.empty() && Trace.size() < MostTraceEvents)
+      Trace.push_back(New);
+  }
+
+  std::mutex Mutex;
+  pid_t Process = getpid();
+  std::vector<Record> Pending;
+  std::map<Subject, Total> Totals;
+  std::vector<Event> Trace;
+  /// The sample of what last crossed, by address.
+  std::unordered_map<Int, size_t> Contents;
+};
+
+Recorder &recorder() {
+  static Recorder &Instance = *new Recorder;
+  return Instance;
+}
+
+/// Made when the library is loaded, so that it ends after the user's statics.
+const struct Reporter {
+  Reporter() { now(); }
+  ~Reporter() { recorder().report(); }
+} AtExit;
+
+/// The time that this thread has spent starting devices and building kernels.
+thread_local double Overhead = 0;
+
+} // namespace
+
+Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
+  if (!settings().Profile)
+    return;
+  const Site &Where = For.Where;
+  Timed = std::make_unique<Record>(
+      Record{{What, Where.File ? Where.File : "", Where.Function, Where.Line,
+              For.Name ? For.Name : ""}});
+  if (!settings().TraceFile.empty())
+    Timed->Track =
+        On ? concat("device ", On->Owner.Info.Index,
+                    On->isAsync() ? concat(" queue ", On->Number) : "")
+           : concat("thread ", gettid());
+  Timed->Bytes = Data.size();
+  Timed->Data = Data;
+  Timed->IsAsync = On && On->isAsync();
+  OverheadBefore = Overhead;
+  Timed->Start = now();
+}
+
+Timer::~Timer() {
+  if (!Timed || std::uncaught_exceptions())
+    return;
+  Timed->Duration = now() - Timed->Start;
+  // A region's rates leave out what is paid only once.
+  if (Timed->What == Kind::Region) {
+    Timed->Start += Overhead - OverheadBefore;
+    Timed->Duration -= Overhead - OverheadBefore;
+  } else if (Timed->What == Kind::Start || Timed->What == Kind::Build) {
+    Overhead += Timed->Duration;
+  }
+  orStop({}, [&] { recorder().add(std::move(*Timed)); });
+}
+
+cl_event *Timer::event() { return Timed ? &Timed->Done() : nullptr; }
+
+void Timer::setWork(Int Bytes, double Operations) {
+  if (!Timed)
+    return;
+  Timed->Bytes = Bytes;
+  Timed->Operations = Operations;
+}
+
+void Timer::cancel() { Timed.reset(); }
+
+void collectEvents() {
+  orStop({}, [] { recorder().sweep(); });
+}
+
+} // namespace profile
+
+} // namespace accc::runtime

@@ -1,0 +1,62 @@
+//===- ProfileOutput.h - The profile as text and as a trace -----*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
+#define ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
+
+#include "Trace/Profile.h"
+
+#include <map>
+
+namespace accc::runtime {
+
+namespace profile {
+
+/// One thing that took time. Its strings outlive the code that they name.
+struct Event {
+  Kind What;
+  std::string File;
+  std::string Function;
+  int Line = 0;
+  /// A variable, a kernel, or the cause of a host run.
+  std::string Name;
+  /// The thread or queue that it was on.
+  std::string Track;
+  /// In seconds, from the start of the program.
+  double Start = 0;
+  double Duration = 0;
+  Int Bytes = 0;
+  double Operations = 0;
+  /// An upload of what the device was last sent, or last sent back.
+  bool Repeated = false;
+};
+
+/// The sums of like events.
+struct Total {
+  Int Count = 0;
+  double Duration = 0;
+  Int Bytes = 0;
+  double Operations = 0;
+  Int Repeats = 0;
+  Int RepeatedBytes = 0;
+};
+
+struct Subject {
+  std::string File;
+  int Line;
+  Kind What;
+  std::string Name;
+  std::string Function;
+
+  auto operator<=>(const Subject &) const = default;
+};
+
+std::string formatSummary(const std::map<Subject, Total> &Totals,
+                          double Elapsed);
+/// In the JSON format of Chrome's tracing, which Perfetto opens.
+void writeTrace(std::ostream &Stream, const std::vector<Event> &Events);
+
+} // namespace profile
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
