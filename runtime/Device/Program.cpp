@@ -18,33 +18,44 @@ std::string optionsFor(const DeviceInfo &Info) {
                                     : "");
 }
 
+cl_int build(const cl::Program &Unbuilt, const std::string &Options) {
+  return clBuildProgram(Unbuilt(), 0, nullptr, Options.c_str(), nullptr,
+                        nullptr);
+}
+
 /// Null if the driver refuses the binary.
 cl::Program loadBinary(Device &Target, const std::string &Binary,
                        const std::string &Options) {
   try {
     cl::Program Loaded(Target.context(), {Target.Info.Handle},
                        {{Binary.begin(), Binary.end()}});
-    Loaded.build(Options.c_str());
-    return Loaded;
+    return build(Loaded, Options) == CL_SUCCESS ? Loaded : cl::Program();
   } catch (const cl::Error &) {
     return {};
   }
 }
 
+/// Empty if the build failed before it had a log.
+std::string logOf(const cl::Program &Failed, const cl::Device &Handle) {
+  constexpr size_t LongestLog = 2000;
+  try {
+    std::string Log =
+        Failed.getBuildInfo<CL_PROGRAM_BUILD_LOG>(Handle).substr(0, LongestLog);
+    return Log.erase(Log.find_last_not_of(" \n") + 1);
+  } catch (const cl::Error &) {
+    return "";
+  }
+}
+
 cl::Program compile(Device &Target, const std::string &Source,
                     const std::string &Options) {
-  constexpr size_t LongestLog = 2000;
   cl::Program Built(Target.context(), Source);
-  try {
-    Built.build(Options.c_str());
-  } catch (const cl::Error &Error) {
-    std::string Log =
-        Built.getBuildInfo<CL_PROGRAM_BUILD_LOG>(Target.Info.Handle)
-            .substr(0, LongestLog);
-    Log.erase(Log.find_last_not_of(" \n") + 1);
-    throw Fault(explain(Error) + (Log.empty() ? "" : ":\n" + Log));
-  }
-  return Built;
+  cl_int Status = build(Built, Options);
+  if (Status == CL_SUCCESS)
+    return Built;
+  std::string Log = logOf(Built, Target.Info.Handle);
+  throw Fault(explain(cl::Error(Status, "clBuildProgram")) +
+              (Log.empty() ? "" : ":\n" + Log));
 }
 
 } // namespace

@@ -73,7 +73,7 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
                  What.ToDevice ? What.Host : There, What.Bytes);
     return;
   }
-  bool IsLarge = What.Bytes >= PinnedTransfers::LeastBytes && Owner.Info.IsGpu;
+  bool IsLarge = What.Bytes >= PinnedTransfers::LeastBytes;
   if (IsLarge && !Blocking) {
     moveInBackground(What, For);
     return;
