@@ -53,6 +53,12 @@ void Lowering::forEachLeaf(QualType Ty, const ExprRef &Offset,
       forEachLeaf(Element, Offset + Index * sizeOf(Element), Visit);
     });
   }
+  if (isVector(Ty)) {
+    QualType Lane = Ty->castAs<VectorType>()->getElementType();
+    for (int64_t At = 0; At < bytesOf(Context, Ty); At += bytesOf(Context, Lane))
+      forEachLeaf(Lane, Offset + At, Visit);
+    return;
+  }
   if (const RecordDecl *Record = Ty->getAsRecordDecl())
     return forEachLeafOf(Record, Offset, Visit);
   std::optional<ir::Type> Part = scalarTypeOf(Context, partTypeOf(Ty));

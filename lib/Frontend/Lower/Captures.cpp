@@ -2,8 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
-#include "clang/AST/ASTLambda.h"
-#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace accc::frontend::lowering {
 
@@ -46,16 +45,18 @@ static bool isReachableAtFileScope(const VarDecl *Variable) {
   return true;
 }
 
-/// The elements of a pack all have the pack's name.
-static bool isElementOfPack(const ParmVarDecl *Parameter) {
+/// The name of \p Parameter. An element of a pack has none, and is picked by an
+/// expression that is valid for a pack of any length.
+static std::string spellParameter(const ParmVarDecl *Parameter) {
+  std::string Name = Parameter->getNameAsString();
   const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
-  const FunctionDecl *Pattern =
-      Function ? Function->getTemplateInstantiationPattern() : nullptr;
-  return Pattern &&
-         llvm::any_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
-           return Written->isParameterPack() &&
-                  Written->getDeclName() == Parameter->getDeclName();
-         });
+  const FunctionDecl *Pattern = Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  auto HasName = [&](const ParmVarDecl *Other) { return Other->getDeclName() == Parameter->getDeclName(); };
+  if (!Pattern || llvm::none_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
+        return Written->isParameterPack() && HasName(Written); }))
+    return Name;
+  auto Index = llvm::count_if(Function->parameters().take_front(Parameter->getFunctionScopeIndex()), HasName);
+  return llvm::formatv("*(__extension__(const char *[]){{(const char *)__builtin_addressof({0})..., \"\"})[{1} < sizeof...({0}) ? {1} : 0]", Name, Index);
 }
 
 /// How the host source can name \p Variable. \p Use is its mention, if any.
@@ -65,9 +66,10 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
   const auto *Object = dyn_cast<VarDecl>(Variable);
   const auto *Mention = dyn_cast_or_null<DeclRefExpr>(Use);
   bool IsLocal = !Object || Object->isLocalVarDeclOrParm();
-  if (Name.Text.empty() || (Object && isa<ParmVarDecl>(Object) &&
-                            isElementOfPack(cast<ParmVarDecl>(Object))))
+  if (Name.Text.empty())
     return std::nullopt;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
+    Name.Text = spellParameter(Parameter);
   if (!isDeclaredInside(Site, Variable)) {
     if (IsLocal && (Current == &Root || Around.isVisible(Variable)))
       return Name;

@@ -29,19 +29,15 @@ Value Lowering::classConversion(const CastExpr *E) {
   return {ir::select(truthOf(From.Address), To, From.Address)};
 }
 
-/// std::bit_cast.
+/// std::bit_cast, and casts of vectors.
 Value Lowering::reinterpret(const CastExpr *E, const ExprRef &Slot) {
   const Expr *Operand = E->getSubExpr();
   if (scalarTypeOf(Context, E->getType()) &&
       scalarTypeOf(Context, Operand->getType()))
     return {bitcast(typeOf(E->getType()), scalar(Operand))};
-  Place Source = place(Operand);
-  if (!Source.Address) {
-    Place Copy = allocate(Source.Ty, Source.Name);
-    write(Copy, read(Source));
-    Source = Copy;
-  }
-  Source = {E->getType(), addressOf(Source), Source.Name};
+  Place Source = allocate(Operand->getType(), "tmp");
+  initialize(Source, Operand);
+  Source.Ty = E->getType();
   if (!Slot)
     return read(Source);
   copy({E->getType(), Slot}, Source);
@@ -81,6 +77,10 @@ Value Lowering::conversion(const CastExpr *E, const ExprRef &Slot) {
     Place Object = place(Operand);
     return {.At = {Ty, addressOf(Object), Object.Name}};
   }
+  case CK_BitCast:
+    if (Ty->isPointerType())
+      return convertTo(Ty, valueOf(Operand));
+    [[fallthrough]];
   case CK_LValueToRValueBitCast:
     return reinterpret(E, Slot);
   case CK_DerivedToBase:

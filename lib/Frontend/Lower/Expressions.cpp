@@ -56,6 +56,9 @@ Value Lowering::dispatch(const Expr *E, const ExprRef &Slot) {
     copy({E->getType(), Slot}, P);
     return {};
   };
+  if (isVector(E->getType()))
+    if (std::optional<Value> Result = vectorExpression(E, Slot))
+      return *Result;
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     return conversion(Cast, Slot);
   if (const auto *Operator = dyn_cast<BinaryOperator>(E))

@@ -42,8 +42,10 @@ std::optional<ir::Type> scalarTypeOf(const ASTContext &Context, QualType Ty) {
   }
 }
 
+bool isVector(QualType Ty) { return Ty->isVectorType() && !Ty->isExtVectorType(); }
+
 bool isAggregate(QualType Ty) {
-  return Ty->isRecordType() || Ty->isArrayType();
+  return Ty->isRecordType() || Ty->isArrayType() || isVector(Ty);
 }
 
 QualType partTypeOf(QualType Ty) {
@@ -65,7 +67,9 @@ int64_t offsetOf(const FieldDecl *Field) {
 bool isMisaligned(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
   QualType Ty = Context.getBaseElementType(Field->getType()).getCanonicalType();
-  int64_t Needed = Context.getTypeAlignInChars(Ty).getQuantity();
+  // Intrinsics pack a vector to say that only its lanes are aligned.
+ if (isVector(Ty)) return false;
+ int64_t Needed = Context.getTypeAlignInChars(Ty).getQuantity();
   const ASTRecordLayout &Parent =
       Context.getASTRecordLayout(Field->getParent());
   return Parent.getAlignment().getQuantity() < Needed ||

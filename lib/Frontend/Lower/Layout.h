@@ -12,6 +12,8 @@ namespace accc::frontend::lowering {
 /// Nothing for aggregates, complex numbers, and scalars that no device has.
 std::optional<ir::Type> scalarTypeOf(const clang::ASTContext &Context,
                                      clang::QualType Ty);
+/// One of GNU C's vector types.
+bool isVector(clang::QualType Ty);
 bool isAggregate(clang::QualType Ty);
 /// The type of both parts of a complex number; any other type is its own.
 clang::QualType partTypeOf(clang::QualType Ty);

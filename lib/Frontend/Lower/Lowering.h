@@ -112,7 +112,7 @@ private:
   void nameAfter(const Expr *E, Place &P) const;
 
   // Obstacles.cpp
-  void refuse(const Twine &What, const Twine &Remedy);
+  void refuse(const Twine &What, const Twine &Remedy, const Twine &Cause = {});
   void refuseCall(const FunctionDecl *Callee, const Twine &Cause,
                   const Twine &Remedy);
   void refuseUndefined(const FunctionDecl *Callee);
@@ -202,6 +202,15 @@ private:
   void initializeRecord(const Place &Record, ArrayRef<Expr *> Inits,
                         const FieldDecl *UnionMember);
   void buildAggregate(const Expr *E, const Place &Object);
+
+  // Vectors.cpp
+  std::optional<Value> vectorExpression(const Expr *E, const ExprRef &Slot);
+  Value vectorOperator(const BinaryOperator *E, const ExprRef &Slot);
+  std::vector<ExprRef> vectorBuiltin(const CallExpr *E);
+  std::vector<ExprRef> computeLanes(const Expr *E);
+  std::vector<ExprRef> lanesOf(const Expr *E, unsigned Count);
+  Place lane(const Place &Vector, const ExprRef &Index);
+  void writeLanes(const Place &Vector, ArrayRef<ExprRef> Lanes);
 
   // Constants.cpp
   Place table(QualType Ty, std::string Name, std::vector<uint8_t> Contents);
@@ -332,6 +341,7 @@ private:
   unsigned ExpressionDepth = 0;
   /// Library code has met an obstacle, so the rest of the call is skipped.
   bool LibraryRefused = false;
+ ir::Remark LastRefusal = {};
 
   /// The expression whose value nothing uses.
   const Expr *Discarded = nullptr;

@@ -26,7 +26,7 @@ static std::string plainNameOf(const FunctionDecl *Function) {
 }
 
 /// \p What is a noun phrase with a capital.
-void Lowering::refuse(const Twine &What, const Twine &Remedy) {
+void Lowering::refuse(const Twine &What, const Twine &Remedy, const Twine &Cause) {
   LibraryRefused = Current->InLibrary;
   std::vector<const Frame *> Calls;
   for (const Frame *Call = Current; Call->Caller; Call = Call->Caller)
@@ -50,18 +50,19 @@ void Lowering::refuse(const Twine &What, const Twine &Remedy) {
              .str()});
   }
   Why.Text += " prevents parallelization";
+  if (!Cause.isTriviallyEmpty())
+    Why.Details.push_back({RemarkKind::Cause, Out.Here, Cause.str()});
   Why.Details.push_back({RemarkKind::Remedy, Out.Here, Remedy.str()});
-  Out.add(ir::Obstacle{std::move(Why)});
+  // One call is explained once, however many obstacles it meets.
+  if (Why.Where != LastRefusal.Where || Why.Text != LastRefusal.Text)
+    LastRefusal = std::move(Why);
+  Out.add(ir::Obstacle{LastRefusal});
 }
 
 void Lowering::refuseCall(const FunctionDecl *Callee, const Twine &Cause,
                           const Twine &Remedy) {
   std::string Name = "'" + plainNameOf(Callee) + "'";
-  ir::Body Made = Out.collect([&] { refuse("Call to " + Name, Remedy); });
-  std::vector<ir::Remark> &Details = Made[0].as<ir::Obstacle>()->Why.Details;
-  Details.insert(Details.end() - 1,
-                 {RemarkKind::Cause, Out.Here, (Name + " " + Cause).str()});
-  Out.append(std::move(Made));
+  refuse("Call to " + Name, Remedy, Name + " " + Cause);
 }
 
 static bool allocates(const FunctionDecl *Callee) {

@@ -143,7 +143,7 @@ Place Lowering::storageOf(const Place &Record, const FieldDecl *Field) {
     Ty.addVolatile();
   // The insides of a library's or a class's storage go by the object's name.
   bool Hidden = isInLibrary(Field->getLocation()) || !Field->getIdentifier() ||
-                (Field->getAccess() == AS_private && !Ty->isArithmeticType());
+                (Field->getAccess() != AS_public && Field->getAccess() != AS_none && !Ty->isArithmeticType());
   std::string Name = Record.Name;
   if (Name.empty())
     Name = Field->getName();
@@ -185,6 +185,10 @@ Place Lowering::member(const MemberExpr *E) {
 }
 
 Place Lowering::element(const ArraySubscriptExpr *E) {
+  if (isVector(E->getBase()->getType())) {
+    Place Vector = stable(emit(E->getBase())).At;
+    return lane(Vector, scalar(E->getIdx()));
+  }
   if (!E->getBase()->getType()->isPointerType()) {
     refuseType(E->getBase()->getType());
     return unknown(E->getType(), true).At;
