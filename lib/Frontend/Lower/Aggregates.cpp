@@ -55,7 +55,8 @@ void Lowering::forEachLeaf(QualType Ty, const ExprRef &Offset,
   }
   if (isVector(Ty)) {
     QualType Lane = Ty->castAs<VectorType>()->getElementType();
-    for (int64_t At = 0; At < bytesOf(Context, Ty); At += bytesOf(Context, Lane))
+    for (int64_t At = 0; At < bytesOf(Context, Ty);
+         At += bytesOf(Context, Lane))
       forEachLeaf(Lane, Offset + At, Visit);
     return;
   }

@@ -115,7 +115,10 @@ Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
     return {.At = Object};
   }
   noteExtent(Method, Object);
-  return invoke(Method, Object, Values, Slot);
+  Value Result = invoke(Method, Object, Values, Slot);
+  if (E->isGLValue() && yieldsWholeElement(Method))
+    Result.At = completeObject(E->getType(), Result.At.Address, Result.At.Name);
+  return Result;
 }
 
 Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {

@@ -50,13 +50,23 @@ static bool isReachableAtFileScope(const VarDecl *Variable) {
 static std::string spellParameter(const ParmVarDecl *Parameter) {
   std::string Name = Parameter->getNameAsString();
   const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
-  const FunctionDecl *Pattern = Function ? Function->getTemplateInstantiationPattern() : nullptr;
-  auto HasName = [&](const ParmVarDecl *Other) { return Other->getDeclName() == Parameter->getDeclName(); };
-  if (!Pattern || llvm::none_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
-        return Written->isParameterPack() && HasName(Written); }))
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  auto HasName = [&](const ParmVarDecl *Other) {
+    return Other->getDeclName() == Parameter->getDeclName();
+  };
+  if (!Pattern ||
+      llvm::none_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
+        return Written->isParameterPack() && HasName(Written);
+      }))
     return Name;
-  auto Index = llvm::count_if(Function->parameters().take_front(Parameter->getFunctionScopeIndex()), HasName);
-  return llvm::formatv("*(__extension__(const char *[]){{(const char *)__builtin_addressof({0})..., \"\"})[{1} < sizeof...({0}) ? {1} : 0]", Name, Index);
+  auto Index = llvm::count_if(
+      Function->parameters().take_front(Parameter->getFunctionScopeIndex()),
+      HasName);
+  return llvm::formatv(
+      "*(__extension__(const char *[]){{(const char "
+      "*)__builtin_addressof({0})..., \"\"})[{1} < sizeof...({0}) ? {1} : 0]",
+      Name, Index);
 }
 
 /// How the host source can name \p Variable. \p Use is its mention, if any.

@@ -42,7 +42,9 @@ std::optional<ir::Type> scalarTypeOf(const ASTContext &Context, QualType Ty) {
   }
 }
 
-bool isVector(QualType Ty) { return Ty->isVectorType() && !Ty->isExtVectorType(); }
+bool isVector(QualType Ty) {
+  return Ty->isVectorType() && !Ty->isExtVectorType();
+}
 
 bool isAggregate(QualType Ty) {
   return Ty->isRecordType() || Ty->isArrayType() || isVector(Ty);
@@ -68,8 +70,9 @@ bool isMisaligned(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
   QualType Ty = Context.getBaseElementType(Field->getType()).getCanonicalType();
   // Intrinsics pack a vector to say that only its lanes are aligned.
- if (isVector(Ty)) return false;
- int64_t Needed = Context.getTypeAlignInChars(Ty).getQuantity();
+  if (isVector(Ty))
+    return false;
+  int64_t Needed = Context.getTypeAlignInChars(Ty).getQuantity();
   const ASTRecordLayout &Parent =
       Context.getASTRecordLayout(Field->getParent());
   return Parent.getAlignment().getQuantity() < Needed ||

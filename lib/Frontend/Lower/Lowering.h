@@ -90,6 +90,9 @@ struct Sequence;
 /// Whether \p D is one of \p Names in namespace std.
 bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names);
 
+/// Whether \p Method returns an element of a container, whose class is certain.
+bool yieldsWholeElement(const CXXMethodDecl *Method);
+
 class Lowering {
 public:
   Lowering(const LoweringSite &Site, ir::Region &Region);
@@ -341,7 +344,7 @@ private:
   unsigned ExpressionDepth = 0;
   /// Library code has met an obstacle, so the rest of the call is skipped.
   bool LibraryRefused = false;
- ir::Remark LastRefusal = {};
+  ir::Remark LastRefusal = {};
 
   /// The expression whose value nothing uses.
   const Expr *Discarded = nullptr;

@@ -26,7 +26,8 @@ static std::string plainNameOf(const FunctionDecl *Function) {
 }
 
 /// \p What is a noun phrase with a capital.
-void Lowering::refuse(const Twine &What, const Twine &Remedy, const Twine &Cause) {
+void Lowering::refuse(const Twine &What, const Twine &Remedy,
+                      const Twine &Cause) {
   LibraryRefused = Current->InLibrary;
   std::vector<const Frame *> Calls;
   for (const Frame *Call = Current; Call->Caller; Call = Call->Caller)

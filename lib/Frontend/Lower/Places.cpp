@@ -143,7 +143,8 @@ Place Lowering::storageOf(const Place &Record, const FieldDecl *Field) {
     Ty.addVolatile();
   // The insides of a library's or a class's storage go by the object's name.
   bool Hidden = isInLibrary(Field->getLocation()) || !Field->getIdentifier() ||
-                (Field->getAccess() != AS_public && Field->getAccess() != AS_none && !Ty->isArithmeticType());
+                (Field->getAccess() != AS_public &&
+                 Field->getAccess() != AS_none && !Ty->isArithmeticType());
   std::string Name = Record.Name;
   if (Name.empty())
     Name = Field->getName();
@@ -196,8 +197,11 @@ Place Lowering::element(const ArraySubscriptExpr *E) {
   ExprRef Base = scalar(E->getBase());
   size_t Mark = Out.mark();
   ExprRef Index = scalar(E->getIdx());
-  return {E->getType(), advance(Out.keep(Base, Mark), Index, E->getType()),
-          Base->Spelling};
+  Place Result = completeObject(E->getType(), advance(Out.keep(Base, Mark), Index, E->getType()), Base->Spelling);
+  // A pointer may lead to a base of a larger object.
+  if (!E->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+    Result.Complete = nullptr;
+  return Result;
 }
 
 } // namespace accc::frontend::lowering

@@ -58,12 +58,13 @@ void Lowering::nameAfter(const Expr *E, Place &P) const {
   P.Line = locate(E->getExprLoc()).Line;
   const auto *Operator = dyn_cast<UnaryOperator>(E);
   bool Dereferences = Operator && Operator->getOpcode() == UO_Deref &&
-                      !isa<CXXThisExpr>(Operator->getSubExpr());
+                      !isa<CXXThisExpr>(Operator->getSubExpr()->IgnoreParenCasts());
   if (!Dereferences && !isa<ArraySubscriptExpr, CallExpr>(E) &&
       !(isa<MemberExpr>(E) && Current == &Root))
     return;
   // Inside a class, an accessor's result keeps the name of what it exposes.
-  if (const auto *Call = dyn_cast<CallExpr>(E); Call && !Call->getNumArgs() && Current != &Root && !P.Name.empty())
+  if (const auto *Call = dyn_cast<CallExpr>(E);
+      Call && !Call->getNumArgs() && Current != &Root && !P.Name.empty())
     return;
   // The hidden parts of a range-based loop all stand at its colon.
   if (std::string Text = spell(E); Text != ":")

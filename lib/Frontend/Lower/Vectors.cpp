@@ -35,8 +35,8 @@ std::vector<ExprRef> Lowering::lanesOf(const Expr *E, unsigned Count) {
 void Lowering::writeLanes(const Place &Vector, ArrayRef<ExprRef> Lanes) {
   for (unsigned Index = 0; Index < laneCountOf(Vector.Ty); ++Index) {
     Place Target = lane(Vector, ir::i64(Index));
-    write(Target, convertTo(Target.Ty,
-                            {Index < Lanes.size() ? Lanes[Index] : ir::i32(0)}));
+    write(Target, convertTo(Target.Ty, {Index < Lanes.size() ? Lanes[Index]
+                                                             : ir::i32(0)}));
   }
 }
 
