@@ -11,7 +11,7 @@ static StringRef nameOf(const Root &Object) {
     return nameOf(*Object.Parent);
   if (Object.Memory)
     return Object.Memory->Name;
-  return StringRef(Object.Pointer->Name).ltrim('&');
+  return StringRef(Object.Pointer->Name).ltrim("&:");
 }
 
 static StringRef firstSpelling(const Cluster &Place) {

@@ -162,7 +162,9 @@ Spans PointsTo::bytesOf(const ExprRef &Access) {
   // `*p` cannot unless p is null.
   const Var *Pointer = Start->Object->Pointer;
   const Capture *Captured = Pointer ? C.captureIn(Pointer) : nullptr;
-  bool IsObject = !Pointer || (Captured && Captured->Kind == Capture::Address);
+  bool IsObject =
+      !Pointer || (Captured && Captured->Kind == Capture::Address &&
+                   static_cast<uint64_t>(Start->Begin) < Captured->Bytes);
   bool IsElement =
       Start->Begin < 0 || (Start->Begin > 0 && Access->Ty != Type::Ptr &&
                            Access->Spelling.ends_with(']'));

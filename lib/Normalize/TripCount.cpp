@@ -12,6 +12,8 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <numeric>
+
 using llvm::createStringError;
 using llvm::Expected;
 
@@ -72,8 +74,14 @@ static ExprRef asSignedStep(const ExprRef &Step) {
   return asOffset(Step);
 }
 
+/// Not positive if \p Distance is not.
 static ExprRef dividedUp(const ExprRef &Distance, const ExprRef &Size,
                          Op Kind) {
+  Linear Sum(Distance);
+  int64_t Common =
+      std::gcd(std::gcd(Sum.stride(), Sum.Constant), asInt(Size).value_or(1));
+  if (Common > 1 && Sum.divide(Common))
+    return dividedUp(Sum.toExpr(), Size / Common, Kind);
   return simplified((Kind == Op::Ne ? Distance : Distance + (Size - 1)) / Size);
 }
 
