@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /Managed/[^/]*$)
 
 # The runtime's insides, which accc-info uses too.
 add_library(accc-runtime-objects OBJECT ${sources})
@@ -27,6 +28,17 @@ set_target_properties(accc-runtime PROPERTIES
   OUTPUT_NAME accc
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${exports})
+
+# Linked into programs that are built for managed memory.
+add_library(accc-managed SHARED Managed/HeapBlocks.cpp)
+target_include_directories(accc-managed PRIVATE .)
+target_compile_options(accc-managed PRIVATE -O2 -fno-builtin)
+set_target_properties(accc-managed PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(accc-runtime accc-managed)
+
+install(TARGETS accc-runtime accc-managed)
+install(DIRECTORY include/ TYPE INCLUDE)
 
 file(GLOB headers CONFIGURE_DEPENDS include/*.h)
 foreach(header ${headers})

@@ -1,6 +1,7 @@
 //===- Directives.cpp - The functions that directives become --------------===//
 
 #include "Api/Calls.h"
+#include "Managed/HeapBlocks.h"
 #include "Region/Region.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
@@ -73,6 +74,7 @@ public:
                   [&](const Item &Each) { return Each.Action != Direction; });
   }
 
+  bool empty() const { return Data.empty(); }
   /// Data that is absent moves by its footprint anyway.
   void run() const {
     if (!Data.empty())
@@ -115,11 +117,10 @@ private:
 /// The host's run of a compute construct.
 class HostScope : public Scope {
 public:
-  HostScope(const Site &Where, const std::string &Cause,
-            std::unique_ptr<HostView> View = nullptr, UpdateClauses AtExit = {})
+  HostScope(const Site &Where, const char *Cause,
+            std::unique_ptr<HostView> View, UpdateClauses AtExit)
       : Where(Where), View(std::move(View)), AtExit(std::move(AtExit)),
-        Timed(profile::Kind::HostRun, {Where, Cause.c_str()}) {
-    notifyHostRun(Where, Cause);
+        Timed(profile::Kind::HostRun, {Where, Cause}) {
     IsStandingIn = this->View != nullptr;
   }
   ~HostScope() override {
@@ -136,22 +137,32 @@ private:
   profile::Timer Timed;
 };
 
-/// Null if the device ran the construct.
-Scope *compute(const accc_directive &Directive, const accc_plan &Plan,
-               const accc_int *Captures, const Site &Where) {
+/// Returns whether the device ran the construct.
+bool compute(accc_scope &Rest, const accc_directive &Directive,
+             const accc_plan &Plan, const accc_int *Captures,
+             const Site &Where) {
+  auto RunOnHost = [&](const char *Cause,
+                       std::unique_ptr<HostView> View = nullptr,
+                       UpdateClauses AtExit = {}) {
+    notifyHostRun(Where, Cause);
+    if (View || !AtExit.empty() || settings().Profile)
+      Rest.state = static_cast<Scope *>(
+          new HostScope(Where, Cause, std::move(View), std::move(AtExit)));
+    return false;
+  };
   if (Directive.flags & ACCC_DISABLED) {
     applyWaits(Directive, ACCC_ASYNC_SYNC, Where);
-    return new HostScope(Where, "an if or self clause chose the host");
+    return RunOnHost("an if or self clause chose the host");
   }
   if (isHostSelected())
-    return new HostScope(Where, "the host is the current device");
+    return RunOnHost("the host is the current device");
   // Until the drivers are loaded nothing is resident, and they may never be.
   bool NeedsDevice = areDevicesKnown() || hasDeclaredData() ||
                      hasClause(Directive, ACCC_PRESENT) ||
                      Directive.flags & ACCC_DEFAULT_PRESENT;
   Device *Target = NeedsDevice ? currentDevice() : nullptr;
   if (NeedsDevice && !Target)
-    return new HostScope(Where, "there is no device");
+    return RunOnHost("there is no device");
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -162,12 +173,11 @@ Scope *compute(const accc_directive &Directive, const accc_plan &Plan,
   Region Execution(Directive, Plan, Where, Async, Target);
   if (Execution.run(Captures)) {
     AtExit.run();
-    return nullptr;
+    return true;
   }
   std::unique_ptr<HostView> View = Execution.leaveToHost(
       hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
-  return new HostScope(Where, Execution.cause(), std::move(View),
-                       std::move(AtExit));
+  return RunOnHost(Execution.cause(), std::move(View), std::move(AtExit));
 }
 
 /// A word that names no device of ours selects nothing, as for another vendor.
@@ -200,9 +210,9 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
                                       ? acc_construct_kernels
                                       : acc_construct_parallel);
-  scope->state = orStop(
-      Where, [&] { return compute(*directive, *plan, captures, Where); });
-  return !scope->state;
+  return orStop(Where, [&] {
+    return compute(*scope, *directive, *plan, captures, Where);
+  });
 }
 
 void accc_scope_end(accc_scope *scope) {
@@ -256,7 +266,7 @@ void *accc_use_device(const accc_directive *directive, const char *name,
     if (Mapping *Home = Table.findTarget(Address))
       Address = Table.deviceAddressOf(*Home, Address, On.Owner);
     else if (!(directive->flags & ACCC_IF_PRESENT) &&
-             !Table.findOnDevice(Address))
+             !Table.findOnDevice(Address) && findHeapBlock(Address).empty())
       stopAbsent(name, Span::at(Address, 1), Where);
   });
   return toPointer(Address);
@@ -282,6 +292,9 @@ void accc_set_default_async(int async) { acc_set_default_async(async); }
 void accc_configure(unsigned flags) {
   if (flags & ACCC_PROFILE_ON)
     settings().Profile = true;
+  if (flags & ACCC_MANAGED && !accc_heap_block)
+    warn({},
+         "the heap is not tracked; give the `managed` flag when linking too");
 }
 
 // NOLINTEND(readability-identifier-naming)

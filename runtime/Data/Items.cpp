@@ -1,6 +1,7 @@
 //===- Items.cpp - Data clauses as ranges of bytes ------------------------===//
 
 #include "Data/Items.h"
+#include "Managed/HeapBlocks.h"
 #include "Support/HostMemory.h"
 
 #include <cstring>
@@ -178,13 +179,15 @@ Mapping *findHome(const PresentTable &Table, const Item &Data,
   return Home;
 }
 
-std::weak_ptr<Mapping> requireHome(const PresentTable &Table, const Item &Data,
-                                   const Site &Where) {
+Mapping *requireHome(const PresentTable &Table, const Item &Data,
+                     const Site &Where) {
   if (Mapping *Home = findHome(Table, Data, Where))
-    return Home->weak_from_this();
-  if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin))
+    return Home;
+  // A managed block counts as present, and moves when a region needs it.
+  if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin) &&
+      findHeapBlock(Data.Core.Begin).empty())
     stopAbsent(Data.Name, Data.Core, Where);
-  return {};
+  return nullptr;
 }
 
 void stopAbsent(const char *Name, Span Bytes, const Site &Where) {

@@ -28,6 +28,10 @@ struct Item {
   /// The mapping that holds it, once that is known.
   std::weak_ptr<Mapping> Home;
 
+  void setHome(Mapping *Holder) {
+    Home = Holder ? Holder->shared_from_this() : nullptr;
+  }
+
   Span core() const { return Core; }
   Span whole() const { return {Core.Begin, End}; }
   bool isBounded() const { return !(Flags & ACCC_UNBOUNDED); }
@@ -56,9 +60,9 @@ Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
 /// Null if it is absent. Data that is partly present stops the program.
 Mapping *findHome(const PresentTable &Table, const Item &Data,
                   const Site &Where);
-/// For a present clause: absent data stops the program too.
-std::weak_ptr<Mapping> requireHome(const PresentTable &Table, const Item &Data,
-                                   const Site &Where);
+/// For `present` and `update`: absent data stops the program too.
+Mapping *requireHome(const PresentTable &Table, const Item &Data,
+                     const Site &Where);
 [[noreturn]] void stopAbsent(const char *Name, Span Bytes, const Site &Where);
 [[noreturn]] void stopPartlyPresent(const char *Name, Span Bytes,
                                     const Mapping &Other, const Site &Where);

@@ -71,8 +71,7 @@ void createAbsent(Queue &On, const Site &Where, std::vector<Item *> Absent) {
     }
     Mapping *Home = create(On, Where, Extent);
     for (; First != Last; ++First)
-      if (Home)
-        (*First)->Home = Home->weak_from_this();
+      (*First)->setHome(Home);
   }
 }
 
@@ -158,9 +157,8 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   for (Item &Each : Data) {
     if (!Each.namesData())
       continue;
-    if (Mapping *Home = findHome(Table, Each, Where))
-      Each.Home = Home->weak_from_this();
-    else if (Each.creates() && Each.isBounded())
+    Each.setHome(findHome(Table, Each, Where));
+    if (Each.Home.expired() && Each.creates() && Each.isBounded())
       Absent.push_back(&Each);
   }
   createAbsent(On, Where, Absent);
@@ -169,7 +167,7 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   PointerChanges Pointers(On, Where);
   for (Item &Each : Data) {
     if (Each.Action == ACCC_PRESENT && Each.Home.expired())
-      Each.Home = requireHome(Table, Each, Where);
+      Each.setHome(requireHome(Table, Each, Where));
     MappingRef Home = Each.Home.lock();
     if (Home)
       ++(Kind == Lifetime::Dynamic ? Home->DynamicCount
@@ -188,8 +186,7 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   PointerChanges Pointers(On, Where);
   for (Item &Each : Data) {
     if (IsDynamic && Each.namesData())
-      if (Mapping *Home = findHome(Table, Each, Where))
-        Each.Home = Home->weak_from_this();
+      Each.setHome(findHome(Table, Each, Where));
     MappingRef Home = Each.Home.lock();
     if (Each.Slot &&
         (Home || Each.Action == ACCC_ATTACH || Each.Action == ACCC_DETACH))
@@ -235,9 +232,8 @@ void updateData(Queue &On, const Site &Where, const Items &Data,
                 bool IfPresent) {
   Announcement Announced(acc_ev_update_start, {&On.Owner, {Where}, On.Number});
   for (const Item &Each : Data) {
-    Mapping *Home = findHome(On.Owner.Table, Each, Where);
-    if (!Home && !IfPresent && !Each.Doubtful)
-      stopAbsent(Each.Name, Each.Core, Where);
+    Mapping *Home =
+        (IfPresent ? findHome : requireHome)(On.Owner.Table, Each, Where);
     if (!Home)
       continue;
     Span Bytes =

@@ -28,6 +28,17 @@ void replacePointer(char *Slot, Int Old, Int New) {
     std::memcpy(Slot, &New, PointerBytes);
 }
 
+/// Those of \p Queues, a set of bits, that have work; but never \p Own.
+std::vector<Queue *> busyAmong(std::uint32_t Queues, const Queue &Own) {
+  Queues &= ~Own.bit();
+  if (!Queues)
+    return {};
+  std::vector<Queue *> Busy = Own.Owner.busyQueues();
+  std::erase_if(Busy,
+                [&](const Queue *Each) { return !(Queues & Each->bit()); });
+  return Busy;
+}
+
 } // namespace
 
 std::string Mapping::describe() const {
@@ -161,10 +172,8 @@ void Mapping::read(Queue &On, Span Bytes, char *To, bool MayRemember,
   if (MayRemember && shadow(On).read(Offsets, To))
     return;
   // Another queue's kernel may be yet to write what would be remembered.
-  bool HasOtherUsers = InDeviceSpace || DeviceAddress
-                           ? On.Owner.busyQueues().size() > size_t(On.isAsync())
-                           : !otherUsers(On).empty();
-  if (!MayRemember || HasOtherUsers) {
+  if (!MayRemember ||
+      !busyAmong(Writers | On.Owner.Table.blindWriters(), On).empty()) {
     On.fetch(To, placeOf(Bytes.Begin), Bytes.size(), For);
     return;
   }
@@ -179,33 +188,33 @@ void Mapping::write(Queue &On, Span Bytes, const char *From,
                     const Origin &For) {
   On.put(placeOf(Bytes.Begin), From, Bytes.size(), For);
   Known.patch(Bytes.shifted(-Core.Begin), From);
-  noteWrite(On, {});
+  noteWriteElsewhere(On, Bytes.shifted(-Core.Begin));
 }
 
 void Mapping::noteUse(const Queue &On) {
-  if (On.isAsync())
-    Users |= 1U << On.Number;
-  if (Original)
-    Original->noteUse(On);
+  (Original ? Original : this)->Users |= On.bit();
 }
 
 void Mapping::noteWrite(Queue &On, Span Bytes) {
+  Known.forget(Bytes.shifted(-Core.Begin));
+  noteWriteElsewhere(On, Bytes.shifted(-Core.Begin));
+}
+
+void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
   noteUse(On);
   Defined = true;
-  Known.forget(Bytes.shifted(-Core.Begin));
-  // The same memory may be shadowed under its other address.
-  if (InDeviceSpace || DeviceAddress)
-    On.Owner.Table.noteBlindWrite();
+  Writers |= On.bit();
+  if (Mapping *Twin = Original ? Original : Shown) {
+    Twin->Known.forget(Offsets);
+    Twin->Writers |= On.bit();
+  }
+  PresentTable &Table = On.Owner.Table;
+  if ((InDeviceSpace || DeviceAddress) && Table.hasUserMappings())
+    Table.noteBlindWrite(On);
 }
 
 std::vector<Queue *> Mapping::otherUsers(const Queue &On) const {
-  if (!Users)
-    return {};
-  std::vector<Queue *> Others = On.Owner.busyQueues();
-  std::erase_if(Others, [&](const Queue *Other) {
-    return Other == &On || !(Users >> Other->Number & 1);
-  });
-  return Others;
+  return busyAmong(Users, On);
 }
 
 } // namespace accc::runtime

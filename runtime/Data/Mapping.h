@@ -82,16 +82,22 @@ public:
   /// Its addresses are a device's: it is from acc_malloc, or shows Original.
   bool InDeviceSpace = false;
   Mapping *Original = nullptr;
+  /// The mapping that shows this one.
+  Mapping *Shown = nullptr;
   /// The device address of Core.Begin, once it has been asked for.
   Int DeviceAddress = 0;
   /// Whether the device's copy was ever written.
   bool Defined = false;
+  /// One bit for each async queue that has written it.
+  std::uint32_t Writers = 0;
   /// By the address of the pointer.
   std::map<Int, Attachment> Attached;
 
 private:
   Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }
   bool hasAttachments(Span Bytes) const;
+  /// Tells the other names for the same memory of a write.
+  void noteWriteElsewhere(Queue &On, Span Offsets);
   /// Empties the shadow if any device memory may have been written.
   Shadow &shadow(const Queue &On);
 

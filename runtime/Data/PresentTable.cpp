@@ -121,7 +121,8 @@ Int PresentTable::deviceAddressOf(Mapping &Data, Int Address, Device &Owner) {
     Shown->At = Data.At;
     Shown->InDeviceSpace = true;
     Shown->Original = &Data;
-    insert(std::move(Shown));
+    Shown->Writers = Data.Writers;
+    Data.Shown = &insert(std::move(Shown));
   }
   return Data.DeviceAddress + (Address - Data.Core.Begin);
 }

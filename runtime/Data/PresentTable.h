@@ -36,10 +36,15 @@ public:
   bool empty() const { return HostSpace.empty() && DeviceSpace.empty(); }
   /// Whether some data is not in the host's memory.
   bool holdsCopies() const;
+  bool hasUserMappings() const { return !UserMappings.empty(); }
   Int nextSerial() const { return Serial + 1; }
 
   /// Some device memory was written, and it is not known which.
-  void noteBlindWrite() { ++BlindWrites; }
+  void noteBlindWrite(const Queue &On) {
+    ++BlindWrites;
+    BlindWriters |= On.bit();
+  }
+  std::uint32_t blindWriters() const { return BlindWriters; }
   Int blindWrites() const { return BlindWrites; }
 
   /// The user's own OpenCL commands may write the data at any time.
@@ -56,6 +61,7 @@ private:
   std::map<Int, Mapping *> UserMappings;
   Int Serial = 0;
   Int BlindWrites = 0;
+  std::uint32_t BlindWriters = 0;
 };
 
 } // namespace accc::runtime

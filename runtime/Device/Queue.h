@@ -55,6 +55,8 @@ public:
   void share() { Shared = true; }
 
   bool isAsync() const { return Number != ACCC_ASYNC_SYNC; }
+  /// For sets of async queues.
+  std::uint32_t bit() const { return isAsync() ? 1U << Number : 0; }
   const cl::CommandQueue &handle() const { return Commands; }
 
   Device &Owner;

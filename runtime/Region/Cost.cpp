@@ -78,6 +78,10 @@ ConstructState &stateOf(const accc_plan &Plan) {
   return *static_cast<ConstructState *>(State);
 }
 
+bool isTrivial(const accc_cost &Cost) {
+  return Cost.parallel_work + Cost.serial_work < GpuRates.Region * HostRate;
+}
+
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
   static const int Cores = int(std::thread::hardware_concurrency());
   Rates Cpu = cpuRates(Cores, Work);

@@ -27,6 +27,9 @@ struct Workload {
   Int MovedBytes = 0;
 };
 
+/// Whether the host would be done before any device had begun.
+bool isTrivial(const accc_cost &Cost);
+
 /// Whether any device could repay loading the drivers.
 bool mayRepayLoading(const Workload &Work, ConstructState &State);
 

@@ -1,7 +1,7 @@
 //===- Footprints.cpp - Where a region's arrays are -----------------------===//
 
 #include "Region/Footprints.h"
-#include "Data/HeapBlocks.h"
+#include "Managed/HeapBlocks.h"
 
 namespace accc::runtime {
 
@@ -220,7 +220,8 @@ bool locate(Use &Data, const Surroundings &Around) {
     return true;
   }
   if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
-      isSure(Data) && Data.Write.size() > LargestScalar)
+      isSure(Data) && Data.Write.size() > LargestScalar &&
+      findHeapBlock(Data.Write.Begin).empty())
     stopAbsent(Data.Name, Data.Write, Around.Where);
   applyClauses(Data, Clauses);
   if (isSure(Data))

@@ -28,10 +28,9 @@ void Region::adopt(Device &Chosen) {
   FirstOwnSerial = Chosen.Table.nextSerial();
   for (Item &Clause : Clauses) {
     if (Clause.Action == ACCC_PRESENT)
-      Clause.Home = requireHome(Chosen.Table, Clause, Where);
+      Clause.setHome(requireHome(Chosen.Table, Clause, Where));
     else if (Clause.namesData())
-      if (Mapping *Home = findHome(Chosen.Table, Clause, Where))
-        Clause.Home = Home->weak_from_this();
+      Clause.setHome(findHome(Chosen.Table, Clause, Where));
   }
 }
 
@@ -52,11 +51,11 @@ Surroundings Region::surroundings() {
 
 bool Region::run(const accc_int *Captures) {
   if (!Plan.launcher)
-    decline(Plan.obstacle ? Plan.obstacle : "");
+    declineFor(Plan.obstacle);
   else if (isExiting())
     decline("the program is exiting");
   else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
-    decline("a launch test failed");
+    declineFor("a launch test failed");
   attempt([&] { complete(); });
   if (hasStopped())
     Timed.cancel();
@@ -64,8 +63,15 @@ bool Region::run(const accc_int *Captures) {
 }
 
 void Region::decline(std::string Why) {
+  if (hasStopped())
+    return;
+  CauseText = std::move(Why);
+  Cause = CauseText.c_str();
+}
+
+void Region::declineFor(const char *Why) {
   if (!hasStopped())
-    Cause = Why.empty() ? "it has no kernel" : std::move(Why);
+    Cause = Why ? Why : "it has no kernel";
 }
 
 void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
@@ -202,7 +208,7 @@ void Region::noteWrites() {
       On.noteHostWrite(Data.Write);
   }
   if (followsPointers() && Launched) {
-    Target->Table.noteBlindWrite();
+    Target->Table.noteBlindWrite(On);
     if (Target->Info.SharesMemory)
       On.noteHostWrite({0, std::numeric_limits<Int>::max()});
   }
@@ -241,8 +247,8 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
                                               bool SeesDevicePointers) {
   if (Faulted) {
     if (Spoiled || writesInPlace() || (Memory && Memory->hasSpoiledInput()))
-      stop(Where, Cause + "; the host no longer has the region's input");
-    warn(Where, Cause + "; the host runs the region");
+      stop(Where, CauseText + "; the host no longer has the region's input");
+    warn(Where, CauseText + "; the host runs the region");
   }
   std::vector<Mapping *> Touched;
   if (Queue *On = startedQueue()) {
@@ -255,9 +261,9 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     }
     if ((HasDevicePointers || (SeesDevicePointers && !Located)) &&
         !Target->Info.SharesMemory)
-      stop(Where, "the region uses device addresses, so the host cannot run "
-                  "it, and neither can the device: " +
-                      Cause);
+      stop(Where, concat("the region uses device addresses, so the host cannot "
+                         "run it, and neither can the device: ",
+                         Cause));
     if (!Located || followsPointers() || Launched)
       Touched = On->Owner.Table.allOnHost();
   }

@@ -31,7 +31,7 @@ public:
   /// The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
-  const std::string &cause() const { return Cause; }
+  const char *cause() const { return Cause; }
 
   /// Runs \p Step unless the region has stopped; a fault in it stops the
   /// region.
@@ -45,7 +45,7 @@ public:
       decline(explain(Error));
     }
   }
-  bool hasStopped() const { return !Cause.empty(); }
+  bool hasStopped() const { return Cause; }
 
   // For the functions of the same names in accc_runtime.h.
   void read(const char *Name, Span Bytes, char *To, unsigned Flags);
@@ -53,6 +53,8 @@ public:
   bool isAttached(Int Address);
   void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
+  /// \p Why outlives the region.
+  void declineFor(const char *Why);
   void decline(std::string Why);
   bool runsGpuProgram() const;
   int computeUnits() const { return Target ? Target->Info.ComputeUnits : 1; }
@@ -98,6 +100,8 @@ private:
   bool buildKernels();
   void bindArrays(std::span<accc_array> Arrays);
 
+  /// Whether the construct may stay on the host to save time.
+  bool mayChoose() const;
   bool isResident() const;
   bool writesInPlace() const;
   void noteWrites();
@@ -135,8 +139,9 @@ private:
   /// Something that the host would need has been changed for good.
   bool Spoiled = false;
   bool Faulted = false;
-  /// Why the host is to run the construct; empty while it is not.
-  std::string Cause;
+  /// Why the host is to run the construct; null while it is not.
+  const char *Cause = nullptr;
+  std::string CauseText;
 };
 
 } // namespace accc::runtime

@@ -7,6 +7,8 @@
 namespace accc::runtime {
 
 void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
+  if (mayChoose() && (!Target || Target->Table.empty()) && isTrivial(Cost))
+    return declineFor("the work would not repay a launch");
   for (accc_array &Array : Arrays) {
     Array.buffer = nullptr;
     Array.offset = 0;
@@ -24,6 +26,11 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     if (Data.Home && !Data.Home->At.Buffer && !Target->Info.SharesMemory)
       return decline("the device had no room for " + quote(Data.Name));
   bindArrays(Arrays);
+}
+
+bool Region::mayChoose() const {
+  return settings().Offload == OffloadPolicy::Auto &&
+         Directive.flags & ACCC_KERNELS;
 }
 
 bool Region::locateAll(std::span<const accc_array> Arrays) {
@@ -64,12 +71,12 @@ bool Region::chooseDevice(const accc_cost &Cost) {
         Data.Needed.hull(Data.Preserved).size() + Data.Returned.size();
   }
   Timed.setWork(Work.Bytes, Cost.parallel_work + Cost.serial_work);
-  bool MayChoose = settings().Offload == OffloadPolicy::Auto;
+
   bool Resident = isResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
-      (!Resident || (MayChoose && Target->Info.SharesMemory)))
+      (!Resident || (mayChoose() && Target->Info.SharesMemory)))
     decline("no loop is parallel");
-  bool Weighs = MayChoose && Directive.flags & ACCC_KERNELS && !Resident;
+  bool Weighs = mayChoose() && !Resident;
   ConstructState &State = stateOf(Plan);
   if (!hasStopped() && !Target) {
     if (Weighs && !mayRepayLoading(Work, State))

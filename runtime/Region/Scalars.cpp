@@ -28,6 +28,8 @@ void Scalars::noteUse(const char *Name, Span Bytes, bool Written) {
       Earlier.Written |= Written;
       return;
     }
+  if (Uses.empty())
+    Uses.reserve(MostRecent / 4);
   Uses.push_back({Name, Bytes, Written});
 }
 

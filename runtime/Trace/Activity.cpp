@@ -57,7 +57,7 @@ Activity::Activity(const Queue &On, const accc_grid &Grid, const Origin &For)
                    " block=", dimensions(Grid.items), " items=", Items));
 }
 
-void notifyHostRun(const Site &Where, const std::string &Cause) {
+void notifyHostRun(const Site &Where, const char *Cause) {
   if (settings().NotifyLaunches)
     printLine(concat("host run", fieldsOf(Where), " cause=", Cause));
 }

@@ -28,7 +28,7 @@ private:
   profile::Timer Timed;
 };
 
-void notifyHostRun(const Site &Where, const std::string &Cause);
+void notifyHostRun(const Site &Where, const char *Cause);
 
 } // namespace accc::runtime
 

@@ -121,7 +121,7 @@ void changeListener(acc_event_t Event, acc_prof_callback Callback,
 
 void loadTools() {
   static std::atomic<bool> Loaded = false;
-  if (Loaded.exchange(true))
+  if (Loaded || Loaded.exchange(true))
     return;
   startTool(RTLD_DEFAULT);
   std::istringstream Paths(settings().ToolLibraries);
