@@ -4,6 +4,7 @@
 
 #include "Frontend/Errors.h"
 #include "Frontend/Grammar.h"
+#include "Frontend/Jumps.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -16,16 +17,6 @@ namespace accc::frontend {
 namespace {
 
 bool isForLoop(const Stmt *S) { return isa<ForStmt, CXXForRangeStmt>(S); }
-bool isLoop(const Stmt *S) { return isForLoop(S) || isa<WhileStmt, DoStmt>(S); }
-
-/// Calls \p Visit on the statements of one function, until it returns false
-/// for a subtree.
-void forEachStmt(const Stmt *S, function_ref<bool(const Stmt *)> Visit) {
-  if (!S || isa<LambdaExpr>(S) || !Visit(S))
-    return;
-  for (const Stmt *Child : S->children())
-    forEachStmt(Child, Visit);
-}
 
 unsigned loopDepth(const Stmt *Root) {
   unsigned Inner = 0;
@@ -33,19 +24,6 @@ unsigned loopDepth(const Stmt *Root) {
     if (Child)
       Inner = std::max(Inner, loopDepth(Child));
   return Inner + isForLoop(Root);
-}
-
-/// Statements of the kinds \p Jumps that no statement under \p Root catches.
-template <typename... Jumps>
-SmallVector<const Stmt *>
-findUnbound(const Stmt *Root, function_ref<bool(const Stmt *)> Catches) {
-  SmallVector<const Stmt *> Found;
-  forEachStmt(Root, [&](const Stmt *S) {
-    if (isa<Jumps...>(S))
-      Found.push_back(S);
-    return !Catches(S);
-  });
-  return Found;
 }
 
 std::string quotedName(const Directive &D) {
@@ -165,32 +143,10 @@ void Checker::checkJumps(const Site &S) {
     for (const Stmt *Jump : Jumps)
       error(Jump->getBeginLoc(), "cannot jump " + Way + " " + quotedName(D));
   };
-  auto Never = [](const Stmt *) { return false; };
-  auto Labels = findUnbound<LabelStmt>(Body, Never);
-  auto GotosUnder = [&](const Stmt *Root, bool ToInside) {
-    auto Gotos = findUnbound<GotoStmt>(
-        Root, [&](const Stmt *Sub) { return Root != Body && Sub == Body; });
-    erase_if(Gotos, [&](const Stmt *Goto) {
-      return is_contained(Labels,
-                          cast<GotoStmt>(Goto)->getLabel()->getStmt()) !=
-             ToInside;
-    });
-    return Gotos;
-  };
-  if (!Labels.empty())
-    Refuse(GotosUnder(S.Function->getBody(), true), "into");
-  Refuse(findUnbound<SwitchCase>(Body, IsaPred<SwitchStmt>), "into");
+  Refuse(jumpsInto(Body, S.Function->getBody()), "into");
   // Data regions end on any exit, so only kernels cannot be left.
-  if (!D.isCompute())
-    return;
-  Refuse(GotosUnder(Body, false), "out of");
-  Refuse(findUnbound<ReturnStmt, CoreturnStmt>(Body, Never), "out of");
-  Refuse(findUnbound<ContinueStmt>(Body, isLoop), "out of");
-  Refuse(findUnbound<BreakStmt>(Body,
-                                [](const Stmt *Sub) {
-                                  return isLoop(Sub) || isa<SwitchStmt>(Sub);
-                                }),
-         "out of");
+  if (D.isCompute())
+    Refuse(jumpsOutOf(Body), "out of");
 }
 
 void Checker::checkClause(const Clause &C) {

@@ -32,6 +32,19 @@ struct BeforeFirstPragma : PPCallbacks {
   std::function<void()> Action;
 };
 
+bool checkFollower(Preprocessor &PP, const Directive &D) {
+  if (!D.governsStatement())
+    return true;
+  Token Next;
+  PP.Lex(Next);
+  PP.EnterToken(Next, /*IsReinject=*/false);
+  if (!Next.isOneOf(tok::r_brace, tok::kw_else, tok::eof))
+    return true;
+  reportError(PP.getDiagnostics(), D.Where,
+              "'" + nameOf(D) + "' must be followed by a statement");
+  return false;
+}
+
 } // namespace
 
 void DirectiveHandler::install(Preprocessor &PP) {
@@ -69,7 +82,7 @@ void DirectiveHandler::HandlePragma(Preprocessor &PP,
   D.Entry = Entry;
   if (Ranges != RangeRule::ByDirective)
     D.InclusiveRanges = Ranges == RangeRule::Inclusive;
-  if (checkPosition(PP, D))
+  if (checkPosition(PP, D) && checkFollower(PP, D))
     Pragmas.insert(PP, *Parsed);
 }
 

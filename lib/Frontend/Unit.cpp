@@ -4,6 +4,7 @@
 
 #include "Frontend/Checker.h"
 #include "Frontend/Lower/Lower.h"
+#include "Frontend/Routines.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -48,7 +49,7 @@ public:
 
   bool VisitFunctionDecl(const FunctionDecl *F) override {
     if (F->doesThisDeclarationHaveABody() && !F->isDependentContext() &&
-        Seen.insert(F).second) {
+        U.Functions.insert(F)) {
       Function = F;
       walk(F->getBody(), nullptr, nullptr);
     }
@@ -83,16 +84,11 @@ private:
   const SourceManager &SM;
   Checker Check;
   DenseSet<FileID> FilesWithDirectives;
-  DenseSet<const FunctionDecl *> Seen;
   const FunctionDecl *Function = nullptr;
   std::vector<const Site *> Declared;
 };
 
-} // namespace
-
-void findSites(Unit &U) { SiteFinder(U).TraverseAST(U.Context); }
-
-ir::Region lowerSite(const Unit &U, const Site &S) {
+std::vector<Construct> enclosing(const Site &S) {
   std::vector<Construct> Enclosing;
   for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
     if (Outer->What.Pragma.Kind == DirectiveKind::Data)
@@ -100,8 +96,30 @@ ir::Region lowerSite(const Unit &U, const Site &S) {
   for (const Site *Declare : reverse(S.Declared))
     Enclosing.push_back(Declare->What);
   std::reverse(Enclosing.begin(), Enclosing.end());
+  return Enclosing;
+}
+
+template <typename T>
+T callOnSite(T (*Function)(const LoweringSite &), const Unit &U,
+             const Site &S) {
   auto Lookup = [&](const Stmt *Carrier) { return U.Pragmas.read(Carrier); };
-  return lower({U.Context, S.Function, S.What, Enclosing, Lookup});
+  return Function({U.Context, S.Function, S.What, enclosing(S), Lookup});
+}
+
+} // namespace
+
+void findSites(Unit &U) {
+  SiteFinder(U).TraverseAST(U.Context);
+  resolveRoutines(U);
+}
+
+ir::Region lowerSite(const Unit &U, const Site &S) {
+  return callOnSite(lower, U, S);
+}
+
+std::vector<const VarDecl *> implicitFirstPrivates(const Unit &U,
+                                                   const Site &S) {
+  return callOnSite<std::vector<const VarDecl *>>(implicitFirstPrivates, U, S);
 }
 
 ir::Location locate(const Unit &U, SourceLocation Where) {

@@ -7,11 +7,14 @@
 #include "Frontend/SourceLog.h"
 #include "IR/Region.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include <deque>
 
 namespace clang {
 class ASTContext;
 class FunctionDecl;
+class VarDecl;
 } // namespace clang
 
 namespace accc::frontend {
@@ -42,6 +45,8 @@ struct Unit {
   const Carriers &Pragmas;
   /// A template has sites only in its instantiations.
   std::deque<Site> Sites = {};
+  /// Those with a body, lambdas and instantiations included.
+  llvm::SetVector<const clang::FunctionDecl *> Functions = {};
 };
 
 /// Fills in the sites of \p U, and reports the directives that are misplaced.
@@ -49,6 +54,10 @@ void findSites(Unit &U);
 
 /// Lowers the compute construct at \p S.
 ir::Region lowerSite(const Unit &U, const Site &S);
+
+/// The scalars of which the compute construct at \p S changes only a copy.
+std::vector<const clang::VarDecl *> implicitFirstPrivates(const Unit &U,
+                                                          const Site &S);
 
 ir::Location locate(const Unit &U, clang::SourceLocation Where);
 

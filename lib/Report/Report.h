@@ -36,6 +36,9 @@ void printText(llvm::ArrayRef<RegionReport> Regions, Detail Level,
 void printJson(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
 void printSarif(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
 
+/// Reads the source files that the remarks name.
+void printHtml(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
+
 /// `transfer`, `refusal`, and so on.
 llvm::StringRef nameOf(ir::RemarkKind Kind);
 

@@ -75,6 +75,21 @@ Shadows privatesOf(const Directive &D) {
   return Hiding;
 }
 
+/// The device copy of a static variable lasts as long as the variable.
+bool namesOnlyStatics(const Directive &D) {
+  return all_of(D.Clauses, [](const Clause &C) {
+    return is_contained({ClauseKind::CopyIn, ClauseKind::Create,
+                         ClauseKind::DeviceResident},
+                        C.Kind) &&
+           all_of(C.Sections, [](const Section &S) {
+             const auto *Variable = dyn_cast_or_null<VarDecl>(
+                 S.Base.Value->getReferencedDeclOfCallee());
+             return Variable && Variable->isStaticLocal() &&
+                    !Variable->getType()->isPointerType();
+           });
+  });
+}
+
 /// The arrays whose names a `host_data` around \p S has turned into pointers.
 Lines decayedAround(const Site &S) {
   Lines Names;
@@ -193,10 +208,17 @@ private:
 
   Lines declare(Instances Sites) const {
     const Directive &D = Sites[0]->What.Pragma;
-    if (Sites[0]->Function)
+    if (Sites[0]->Function && !namesOnlyStatics(D))
       return data(Sites);
+    std::string Name = "accc_declare_" + utostr(D.Entry);
     Lines Code = call(Sites, "accc_declare(");
-    Code[0] = "ACCC_AT_START accc_declare_" + utostr(D.Entry) + "(void) {";
+    if (Sites[0]->Function) {
+      Code[0] =
+          "if (!__atomic_exchange_n(&" + Name + ", 1, __ATOMIC_RELAXED)) {";
+      Code.insert(Code.begin(), "static int " + Name + ";");
+    } else {
+      Code[0] = "ACCC_AT_START " + Name + "(void) {";
+    }
     return Code;
   }
 
@@ -229,7 +251,11 @@ private:
                              describe(U, Sites, Opts.Ranges));
     append_range(Code, Start.Captures);
     Code.push_back("if (!" + Start.Call + ") {");
-    openShadows(Code, privatesOf(D));
+    Shadows Hiding = privatesOf(D);
+    for (const Site *Instance : Sites)
+      for (const VarDecl *Scalar : implicitFirstPrivates(U, *Instance))
+        addCopy(Hiding, *Scalar);
+    openShadows(Code, Hiding);
     return Code;
   }
 

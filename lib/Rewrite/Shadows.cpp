@@ -25,6 +25,16 @@ bool claim(Shadows &Code, const std::string &Name) {
   return true;
 }
 
+void addOuterAddress(Shadows &Code, const std::string &Name) {
+  Code.Outer.push_back(
+      formatv("__typeof__({0}) *accc_outer_{0} = ACCC_ADDRESS({0});", Name));
+}
+
+void addObjectCopy(Shadows &Code, const std::string &Name) {
+  addOuterAddress(Code, Name);
+  Code.Inner.push_back(formatv("__typeof__({0}) {0} = *accc_outer_{0};", Name));
+}
+
 void addPrivateRange(Shadows &Code, const Section &S, bool First,
                      bool Inclusive) {
   const std::string &Name = S.Base.Text;
@@ -58,14 +68,22 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
   // An object is copied even for `private`: it may have no other constructor.
   if (!First && (Ty->isArrayType() || !Element->getAsCXXRecordDecl()))
     return Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
-  Code.Outer.push_back(
-      formatv("__typeof__({0}) *accc_outer_{0} = ACCC_ADDRESS({0});", Name));
   if (!Ty->isArrayType())
-    return Code.Inner.push_back(
-        formatv("__typeof__({0}) {0} = *accc_outer_{0};", Name));
+    return addObjectCopy(Code, Name);
+  addOuterAddress(Code, Name);
   Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
   Code.Setup.push_back(
       formatv("__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});", Name));
+}
+
+void addCopy(Shadows &Code, const VarDecl &Scalar) {
+  // A qualified name cannot be hidden.
+  bool IsUnqualified =
+      Scalar.isLocalVarDeclOrParm() ||
+      Scalar.getDeclContext()->getRedeclContext()->isTranslationUnit();
+  std::string Name = Scalar.getNameAsString();
+  if (IsUnqualified && claim(Code, Name))
+    addObjectCopy(Code, Name);
 }
 
 void addDeviceAddress(Shadows &Code, const Section &S) {

@@ -11,6 +11,10 @@
 #include "Frontend/Directive.h"
 #include "Rewrite/Text.h"
 
+namespace clang {
+class VarDecl;
+} // namespace clang
+
 namespace accc::rewrite {
 
 struct Shadows {
@@ -28,6 +32,9 @@ struct Shadows {
 /// For `private` and `firstprivate`, when the host runs the statement.
 void addPrivate(Shadows &Code, const frontend::Section &S, bool First,
                 bool Inclusive);
+
+/// For a scalar that is `firstprivate` with no clause.
+void addCopy(Shadows &Code, const clang::VarDecl &Scalar);
 
 /// For `use_device`. It uses `accc_here`, and `accc_enabled` for the `if`.
 void addDeviceAddress(Shadows &Code, const frontend::Section &S);

@@ -13,7 +13,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -119,7 +118,11 @@ Error Compilation::prepare(HostArgument &Source) {
   std::string Rule = *Folder + "/rule.accc.d";
   frontend::Survey Found = frontend::survey(readingCommand(Opts, Source), Rule);
   Opts.Restrict |= Found.UsesRestrict;
-  if (!Found.HasDirectives)
+  if (Opts.Suggest)
+    Failed |=
+        !frontend::read(readingCommand(Opts, Source), Opts.Ranges,
+                        [&](frontend::Unit &U) { suggestRegions(U, Opts); });
+  if (!Found.HasDirectives || (Opts.Suggest && Failed))
     return Error::success();
   if (!Found.DependencyFile.empty())
     Rules.emplace_back(Rule, Found.DependencyFile);

@@ -76,6 +76,7 @@ bool addReportFile(Options &Opts, StringRef Path) {
       StringSwitch<ReportPrinter>(sys::path::extension(Path))
           .Case(".json", report::printJson)
           .Case(".sarif", report::printSarif)
+          .Case(".html", report::printHtml)
           .Default(nullptr);
   Opts.ReportFiles.emplace_back(Path, Printer);
   return Printer != nullptr;
@@ -110,12 +111,14 @@ const Flag Flags[] = {
      "report what each region became, and why"},
     {"-Mneginfo", Optional, readNegativeInfo, "",
      "report only what stayed sequential"},
-    {"--acc-report", Valued, addReportFile, "FILE.json|.sarif",
+    {"--acc-report", Valued, addReportFile, "FILE.json|.sarif|.html",
      "write the report to a file"},
     {"--acc-emit", Valued, store<&Options::EmitFolder>, "DIR",
      "keep the host source and the kernels"},
     {"--acc-require-offload", Bare, enable<&Options::RequireOffload>, "",
      "make a region that stays on the host an error"},
+    {"--acc-suggest", Bare, enable<&Options::Suggest>, "",
+     "list the loops with no directive that would run in parallel"},
     {"--acc-ranges", Valued, readRanges, "pgi|openacc",
      "read every x[a:b] as first:last, or as first:length"},
     {"--acc-host-compiler", Valued, store<&Options::HostCompiler>, "PROGRAM",

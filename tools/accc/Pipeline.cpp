@@ -4,6 +4,7 @@
 
 #include "Commands.h"
 
+#include "Frontend/Candidates.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
 #include "Normalize/Normalize.h"
@@ -73,6 +74,7 @@ const Pass Passes[] = {
 };
 
 void runPasses(Job &J) {
+  CrashRecoveryContext::Enable();
   for (const Pass &P : Passes) {
     if (!CrashRecoveryContext().RunSafely([&] { P.Run(J); }))
       J.Fault = "it crashed";
@@ -118,7 +120,6 @@ CompiledRegion compile(std::unique_ptr<Job> J) {
 
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts) {
-  CrashRecoveryContext::Enable();
   DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
   std::vector<CompiledRegion> Regions;
   for (const frontend::Site &S : U.Sites)
@@ -126,8 +127,20 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
       Regions.push_back(compile(std::make_unique<Job>(
           U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
           Lookalikes.contains(&S))));
-  CrashRecoveryContext::Disable();
   return Regions;
+}
+
+void suggestRegions(const frontend::Unit &U, const Options &Opts) {
+  frontend::forEachCandidate(U, [&](const frontend::Site &S) {
+    report::RegionReport Report =
+        compile(std::make_unique<Job>(U, S, Opts, "accc_plan", false)).Report;
+    if (Report.Offloaded)
+      errs()
+          << Report.Where.File << ':' << Report.Where.Line << ": note: in "
+          << Report.Function
+          << ", this loop would run on the device under '#pragma acc region'\n";
+    return Report.Offloaded;
+  });
 }
 
 } // namespace accc::tool

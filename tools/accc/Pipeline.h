@@ -21,6 +21,9 @@ struct CompiledRegion {
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts);
 
+/// Prints the loops with no directive that would run on the device with one.
+void suggestRegions(const frontend::Unit &U, const Options &Opts);
+
 } // namespace accc::tool
 
 #endif // ACCC_TOOL_PIPELINE_H

@@ -1,0 +1,23 @@
+//===- Jumps.h - Control flow across a statement's edge ---------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_JUMPS_H
+#define ACCC_FRONTEND_JUMPS_H
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace accc::frontend {
+
+/// The `return`, `break`, `continue` and `goto` statements that leave \p S.
+llvm::SmallVector<const clang::Stmt *> jumpsOutOf(const clang::Stmt *S);
+
+/// The `goto` statements and `case` labels that lead into the middle of \p S.
+llvm::SmallVector<const clang::Stmt *>
+jumpsInto(const clang::Stmt *S, const clang::Stmt *FunctionBody);
+
+} // namespace accc::frontend
+
+#endif // ACCC_FRONTEND_JUMPS_H
