@@ -178,6 +178,10 @@ struct accc_plan {
   void **cache;
 };
 
+/* For ACCC_VERIFY, among the flags of a read or an array: the data is, or has
+   members, of these types, in which rounding may differ. */
+enum accc_type_flag { ACCC_HAS_FLOAT = 256, ACCC_HAS_DOUBLE = 512 };
+
 enum accc_read_flag {
   /* Not the device's copy. Such a read is not tested for overlap either. */
   ACCC_HOST_COPY = 1,
@@ -219,6 +223,8 @@ typedef struct accc_array {
   /* Set by the runtime: a cl_mem, and the place of offset 0 in it. */
   void *buffer;
   accc_int offset;
+  /* The size of an element, to name an index in messages; 0 if unknown. */
+  accc_int element_bytes;
 } accc_array;
 
 /* Whether `address` is in a mapping, a clause of this construct, a device
