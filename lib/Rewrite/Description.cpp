@@ -152,7 +152,7 @@ private:
       Fields.Ranges = ranges(S, Fields.Bytes);
       if (S.Ranges.empty())
         Fields.Flags.push_back("(" + Fields.Bytes +
-                               " < 0 ? ACCC_UNBOUNDED : 0U)");
+                               " < 0 ? (unsigned)ACCC_UNBOUNDED : 0U)");
       return Fields;
     }
     // Old code writes `present(p[n])` for all of p.
@@ -269,11 +269,11 @@ private:
       Flags.push_back("ACCC_WAIT_DEVICE");
     if (C.Kind == ClauseKind::If && D.isCompute())
       Flags.push_back("(" + parenthesize(C.Args[0].Text) +
-                      " ? 0U : ACCC_DISABLED)");
+                      " ? 0U : (unsigned)ACCC_DISABLED)");
     if (C.Kind == ClauseKind::Self)
       Flags.push_back(C.Args.empty() ? "ACCC_DISABLED"
                                      : "(" + parenthesize(C.Args[0].Text) +
-                                           " ? ACCC_DISABLED : 0U)");
+                                           " ? (unsigned)ACCC_DISABLED : 0U)");
   }
 
   const Unit &U;

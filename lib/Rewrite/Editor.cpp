@@ -113,7 +113,9 @@ std::string Editor::spellEdited(size_t First, size_t Last) const {
     const Token &Tok = Log.Tokens[Entry];
     std::string Spelling;
     if (auto Pragma = Log.Pragmas.find(Entry); Pragma != Log.Pragmas.end()) {
-      Spelling = "_Pragma(" + quote(Pragma->second.Text) + ")";
+      Spelling = "\n#pragma " + Pragma->second.Text + "\n";
+      if (Tok.getLocation().isMacroID())
+        Spelling += lineMarker(Tok.getLocation()) + "\n";
       Unexpanded.insert(Pragma->second.Unexpanded.begin(),
                         Pragma->second.Unexpanded.end());
     } else {

@@ -57,6 +57,12 @@ Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
               ", accc_captures);"};
 }
 
+/// For an instantiation that only the host compiler has.
+PlannedRegion planForUnknown(const PlannedRegion &First) {
+  return {.Symbol = First.Symbol + "_other",
+          .Obstacle = InstanceObstacle.str()};
+}
+
 Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
                      Lines &Shared, ArrayRef<std::string> Decayed) {
   Lines Code;
@@ -66,10 +72,8 @@ Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
     append_range(Code, callFromBehind(*Plan, Shared, Decayed));
     Code.push_back("}");
   }
-  PlannedRegion Unknown{.Symbol = "accc_unknown",
-                        .Obstacle = InstanceObstacle.str()};
-  Code.push_back(definePlan(Unknown));
-  append_range(Code, callFromBehind(Unknown, Shared, Decayed));
+  append_range(Code,
+               callFromBehind(planForUnknown(*Plans[0]), Shared, Decayed));
   return Code;
 }
 
@@ -82,6 +86,8 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
     Result.Ahead.push_back(definePlan(*Plan));
   const PlannedRegion &First = *Plans[0];
   bool IsTemplate = Plans.size() > 1;
+  if (IsTemplate)
+    Result.Ahead.push_back(definePlan(planForUnknown(First)));
   Lines Shared;
   if (!IsTemplate &&
       none_of(First.Captures, std::mem_fn(&ir::Capture::AtFileScope))) {

@@ -82,6 +82,13 @@ std::optional<SmallVector<TemplateArgument>> typeArguments(QualType Ty) {
   return Arguments;
 }
 
+/// A mark follows a class's definition, and names the class.
+bool canMark(const CXXRecordDecl &Class) {
+  return Class.isLambda() ||
+         (Class.getIdentifier() && Class.isThisDeclarationADefinition() &&
+          !isa<ClassTemplateSpecializationDecl>(Class) && !Class.isOutOfLine());
+}
+
 } // namespace
 
 std::string Pattern::text() const {
@@ -156,11 +163,8 @@ Pattern Patterns::of(QualType Ty) {
 Pattern Patterns::ofLocal(const CXXRecordDecl &Class) {
   if (const auto *Known = Locals.find(&Class); Known != Locals.end())
     return Known->second;
-  bool CanMark =
-      Class.isLambda() || (Class.getDeclContext()->isFunctionOrMethod() &&
-                           Class.getIdentifier() && Class.hasDefinition());
   std::optional<size_t> Place = U.Log.find(Class.getLocation());
-  if (!CanMark || !Place ||
+  if (!canMark(Class) || !Place ||
       U.Context.getSourceManager().isInSystemHeader(Class.getLocation()))
     return anything();
   Pattern Origin = of(Class.getDeclContext());
@@ -183,7 +187,7 @@ void Patterns::mark(Editor &Source, const CXXRecordDecl &Class,
   while (U.Log.Tokens[End].isNot(tok::semi))
     ++End;
   Source.insertAfter(
-      End, formatv(" static_cast<void>(&::accc_record_origin<{0} {1}, {2}>);",
+      End, formatv(" static_assert(::accc_mark_class<{2}, {0} {1}>(), \"\");",
                    Class.getKindName(), Class.getName(), Origin)
                .str());
 }

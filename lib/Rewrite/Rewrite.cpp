@@ -50,10 +50,21 @@ std::string argumentOf(const Directive &D, ClauseKind Kind,
   return C ? parenthesize(C->Args[0].Text) : Otherwise.str();
 }
 
+constexpr StringRef AtRunTime = "!__builtin_is_constant_evaluated()";
+
+bool mayRunWhileCompiling(const Site &S) {
+  return S.Function && S.Function->isConstexpr() &&
+         !isLambdaCallOperator(S.Function);
+}
+
 /// Opens a block that runs if the directive's `if` clause holds.
-std::string openIfEnabled(const Directive &D) {
-  const Clause *If = D.find(ClauseKind::If);
-  return If ? "if (" + If->Args[0].Text + ") {" : "{";
+std::string openIfEnabled(const Site &S) {
+  Lines Conditions;
+  if (mayRunWhileCompiling(S))
+    Conditions.push_back(AtRunTime.str());
+  if (const Clause *If = S.What.Pragma.find(ClauseKind::If))
+    Conditions.push_back(parenthesize(If->Args[0].Text));
+  return Conditions.empty() ? "{" : "if (" + join(Conditions, " && ") + ") {";
 }
 
 void openShadows(Lines &Code, const Shadows &Hiding) {
@@ -63,6 +74,24 @@ void openShadows(Lines &Code, const Shadows &Hiding) {
   Code.push_back("{");
   append_range(Code, Hiding.Inner);
   append_range(Code, Hiding.Setup);
+}
+
+/// The operands that only a device needs, such as that of `vector_length`.
+Lines sizesOf(const Directive &D) {
+  Lines Sizes;
+  for (const Clause &C : D.Clauses)
+    if (!is_contained({ClauseKind::Self, ClauseKind::Async, ClauseKind::Wait},
+                      C.Kind))
+      for (const Operand &Arg : C.Args)
+        if (Arg.Value && !isa<IntegerLiteral>(Arg.Value))
+          Sizes.push_back(Arg.Text);
+  return Sizes;
+}
+
+/// Makes the variables in \p Operands count as used.
+void mention(Lines &Code, const Lines &Operands) {
+  for (const std::string &Operand : Operands)
+    Code.push_back("if (0) (void)" + parenthesize(Operand) + ";");
 }
 
 Shadows privatesOf(const Directive &D) {
@@ -173,11 +202,11 @@ private:
     case DirectiveKind::Wait:
       return put(D, call(Sites, "accc_wait("));
     case DirectiveKind::Init:
-      return put(D, control(D, "accc_init"));
+      return put(D, control(S, "accc_init"));
     case DirectiveKind::Shutdown:
-      return put(D, control(D, "accc_shutdown"));
+      return put(D, control(S, "accc_shutdown"));
     case DirectiveKind::Set:
-      return put(D, control(D, "accc_set_device"));
+      return put(D, control(S, "accc_set_device"));
     case DirectiveKind::Routine:
       llvm_unreachable("it has no site");
     }
@@ -194,7 +223,7 @@ private:
 
   /// \p Callee ends where the directive is to be passed.
   Lines call(Instances Sites, const std::string &Callee) const {
-    Lines Code = concatenate({openIfEnabled(Sites[0]->What.Pragma)},
+    Lines Code = concatenate({openIfEnabled(*Sites[0])},
                              describe(U, Sites, Opts.Ranges));
     append_values(Code, Callee + "&accc_here);", "}");
     return Code;
@@ -222,8 +251,9 @@ private:
     return Code;
   }
 
-  static Lines control(const Directive &D, StringRef Function) {
-    Lines Code = {openIfEnabled(D)};
+  static Lines control(const Site &S, StringRef Function) {
+    const Directive &D = S.What.Pragma;
+    Lines Code = {openIfEnabled(S)};
     Lines Types;
     if (const Clause *Type = D.find(ClauseKind::DeviceType))
       transform(Type->Words, std::back_inserter(Types), quote);
@@ -247,15 +277,24 @@ private:
     append_range(Ahead, Start.Ahead);
     append_range(Behind, Start.Behind);
 
-    Lines Code = concatenate({"{", "ACCC_SCOPE(" + guardOf(D) + ");"},
-                             describe(U, Sites, Opts.Ranges));
-    append_range(Code, Start.Captures);
-    Code.push_back("if (!" + Start.Call + ") {");
+    Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};
+    Lines Data = concatenate(describe(U, Sites, Opts.Ranges), Start.Captures);
+    if (mayRunWhileCompiling(S)) {
+      append_values(Code, "int accc_ran = 0;",
+                    "if (" + AtRunTime.str() + ") {");
+      append_range(Code, Data);
+      append_values(Code, "accc_ran = " + Start.Call + ";", "}",
+                    "if (!accc_ran) {");
+    } else {
+      append_range(Code, Data);
+      Code.push_back("if (!" + Start.Call + ") {");
+    }
     Shadows Hiding = privatesOf(D);
     for (const Site *Instance : Sites)
       for (const VarDecl *Scalar : implicitFirstPrivates(U, *Instance))
         addCopy(Hiding, *Scalar);
     openShadows(Code, Hiding);
+    mention(Code, sizesOf(D));
     return Code;
   }
 
@@ -275,27 +314,20 @@ private:
   /// On the host, these directives only make variables private.
   void rewriteHint(const Site &S) {
     const Directive &D = S.What.Pragma;
-    if (!S.compute() && isLambdaCallOperator(S.Function))
-      return mentionOperands(S);
-    Shadows Hiding = privatesOf(D);
-    if (Hiding.empty())
-      return;
     Lines Code = {"{"};
-    openShadows(Code, Hiding);
-    wrap(S, Code);
-  }
-
-  /// A region may read this lambda's captures, so the host compiler must find
-  /// the same ones in the same order, those of the carrier included.
-  void mentionOperands(const Site &S) {
-    Lines Code = {"{"};
-    for (const std::string &Operand : S.What.Pragma.Mentioned)
-      Code.push_back("(void)" + parenthesize(Operand) + ";");
+    if (!S.compute() && isLambdaCallOperator(S.Function)) {
+      // A region may read this lambda's captures, so the host compiler must
+      // find those of the carrier, in the same order.
+      mention(Code, D.Mentioned);
+    } else {
+      openShadows(Code, privatesOf(D));
+      mention(Code, sizesOf(D));
+    }
     if (Code.size() == 1)
       return;
     if (S.What.Governed)
       return wrap(S, Code);
-    put(S.What.Pragma, concatenate(Code, {"}"}));
+    put(D, concatenate(Code, {"}"}));
   }
 
   /// Puts \p Code in place of the directive.
@@ -317,12 +349,15 @@ private:
     }
     // A pragma cannot stand between an `if` and its statement in GCC.
     Code[0] = "{ ACCC_QUIET";
-    Code.push_back("ACCC_LOUD");
-    Source.replace(D.Entry, Opts.Readable ? indent(Code, 2) : join(Code, " "));
+    Code.push_back("ACCC_LOUD ");
+    // The pragmas of OpenMP and of unrolling must stay right before their loop.
+    size_t First = D.Entry;
+    while (U.Log.Pragmas.contains(First - 1) &&
+           needsLoop(U.Log.Pragmas.at(First - 1).Text))
+      --First;
+    Source.insertBefore(First,
+                        Opts.Readable ? indent(Code, 2) : join(Code, " "));
     Source.insertAfter(lastEntryOf(*S.What.Governed, D.Entry), Closing);
-    for (size_t Entry = D.Entry - 1; U.Log.Pragmas.contains(Entry); --Entry)
-      if (needsLoop(U.Log.Pragmas.at(Entry).Text))
-        Source.replace(Entry, "");
   }
 
   /// With the semicolon, which Clang leaves out of most statements.

@@ -32,7 +32,7 @@ void addOuterAddress(Shadows &Code, const std::string &Name) {
 
 void addObjectCopy(Shadows &Code, const std::string &Name) {
   addOuterAddress(Code, Name);
-  Code.Inner.push_back(formatv("__typeof__({0}) {0} = *accc_outer_{0};", Name));
+  Code.Inner.push_back(formatv("ACCC_SHADOW({0}) = *accc_outer_{0};", Name));
 }
 
 void addPrivateRange(Shadows &Code, const Section &S, bool First,
@@ -48,7 +48,7 @@ void addPrivateRange(Shadows &Code, const Section &S, bool First,
   Code.Outer.push_back(formatv("__typeof__({0}) accc_outer_{0} = "
                                "(__typeof__(&*{0}))accc_copy_{0} - {1};",
                                Name, Begin));
-  Code.Inner.push_back(formatv("__typeof__({0}) {0} = accc_outer_{0};", Name));
+  Code.Inner.push_back(formatv("ACCC_SHADOW({0}) = accc_outer_{0};", Name));
 }
 
 } // namespace
@@ -67,11 +67,11 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
     return addPrivateRange(Code, S, First, Inclusive);
   // An object is copied even for `private`: it may have no other constructor.
   if (!First && (Ty->isArrayType() || !Element->getAsCXXRecordDecl()))
-    return Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
+    return Code.Inner.push_back(formatv("ACCC_SHADOW({0});", Name));
   if (!Ty->isArrayType())
     return addObjectCopy(Code, Name);
   addOuterAddress(Code, Name);
-  Code.Inner.push_back(formatv("__typeof__({0}) {0};", Name));
+  Code.Inner.push_back(formatv("ACCC_SHADOW({0});", Name));
   Code.Setup.push_back(
       formatv("__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});", Name));
 }
@@ -107,8 +107,8 @@ void addDeviceAddress(Shadows &Code, const Section &S) {
       formatv("__typeof__({0}{1})", Ty->isArrayType() ? "&*" : "", Name);
   Code.Outer.push_back(
       formatv("{0} accc_device_{1} = ({0})({2});", Pointer, Name, Address));
-  Code.Inner.push_back(
-      formatv("__typeof__(accc_device_{0}) {0} = accc_device_{0};", Name));
+  Code.Inner.push_back(formatv(
+      "ACCC_UNUSED __typeof__(accc_device_{0}) {0} = accc_device_{0};", Name));
 }
 
 } // namespace accc::rewrite

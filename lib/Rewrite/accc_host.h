@@ -31,7 +31,6 @@
   ACCC_NO_WARNING("-Wuseless-cast")                                            \
   ACCC_NO_WARNING("-Wzero-as-null-pointer-constant")                           \
   ACCC_NO_WARNING("-Wunused-variable")                                         \
-  ACCC_NO_WARNING("-Wunused-but-set-variable")                                 \
   ACCC_NO_WARNING("-Wuninitialized")                                           \
   ACCC_NO_WARNING("-Wmaybe-uninitialized")
 /* clang-format on */
@@ -39,13 +38,24 @@
 #define ACCC_LOUD _Pragma("GCC diagnostic pop")
 
 #define ACCC_ON_EXIT(function) __attribute__((__cleanup__(function)))
-#define ACCC_SCOPE(name) ACCC_ON_EXIT(accc_scope_end) accc_scope name = {0}
+#define ACCC_SCOPE(name) ACCC_ON_EXIT(accc_leave) accc_scope name = {0}
+#define ACCC_UNUSED __attribute__((__unused__))
+#define ACCC_SHADOW(name) ACCC_UNUSED __typeof__(name) name
 #define ACCC_AT_START __attribute__((__constructor__)) static void
 
 #ifdef __cplusplus
 #define ACCC_ADDRESS(object) __builtin_addressof(object)
 #else
 #define ACCC_ADDRESS(object) (&(object))
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201402L
+static constexpr void accc_leave(accc_scope *scope) {
+  if (!__builtin_is_constant_evaluated())
+    accc_scope_end(scope);
+}
+#else
+#define accc_leave accc_scope_end
 #endif
 
 /* The host's copy of a private range. */
@@ -161,8 +171,12 @@ __attribute__((__constructor__(101), __used__)) void accc_record_origin() {
   accc_origin<T>::is_instance = accc_is_instance<Key>;
 }
 
+template <long Place, class Key, class T> constexpr bool accc_mark_class() {
+  return (void)&accc_record_origin<T, Place, Key>, true;
+}
+
 template <long Place, class Key, class T> constexpr T accc_mark(T &&lambda) {
-  return (void)&accc_record_origin<T, Place, Key>, static_cast<T &&>(lambda);
+  return (void)accc_mark_class<Place, Key, T>(), static_cast<T &&>(lambda);
 }
 
 template <bool Value> struct accc_verdict {

@@ -35,15 +35,15 @@ void data(float *a, float **rows, struct Field *f, int n, void *raw) {
 }
 
 void compute(float *a, float *device, int n) {
-  int i, j, t = 0, most = 0;
-#pragma acc parallel num_gangs(2, n) num_workers(4) vector_length(32) firstprivate(t) self(n < 9) \
+  int i, j, t = 0, most = 0, workers = 4, width = 16;
+#pragma acc parallel num_gangs(2, n) num_workers(workers) vector_length(32) firstprivate(t) self(n < 9) \
     deviceptr(device) device_type(*) async(1) dtype(nvidia) async(2) wait
-#pragma acc loop gang(static: *) worker vector(length: 32) collapse(force: 2) reduction(max:most)
+#pragma acc loop gang(static: *) worker vector(length: width) collapse(force: 2) reduction(max:most)
   for (i = 0; i < n; i++)
     for (j = 0; j < n; j++) {
 #pragma acc cache(readonly: a[i:2], table)
 #pragma acc atomic update
-      device[i] += a[j];
+      device[i] += a[j + most];
 #pragma acc atomic capture
       { t = table[0]; table[0] += t; }
     }

@@ -67,12 +67,32 @@ template <class T> void neverUsed(T *A) {
     A[I] = 0;
 }
 
+template <int Step> class Hidden {
+  struct Functor {
+    int operator()(int I) const { return I * Step; }
+  };
+
+public:
+  static void run() { forall(Functor()); }
+};
+
+constexpr int triangle(int N) {
+  int Sum = 0;
+#pragma acc parallel loop reduction(+ : Sum)
+  for (int I = 0; I < N; ++I)
+    Sum += I;
+  return Sum;
+}
+static_assert(triangle(4) == 6);
+
 // Runs before main, like the records of where lambdas were made.
 int Early = (forall([](int I) { return 7 * I; }), 0);
 
 int main() {
   withLambdas<char>();
   withLambdas<long>();
+  Hidden<2>::run(), Hidden<3>::run();
+  std::printf("%d\n", triangle(Out[100]));
   Grid<char, 2>().fill<Way::Up>();
   Grid<char, 2>().fill<Way::Down>();
   Grid<char, 3>().fill<Way::Up, int>();

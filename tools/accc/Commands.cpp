@@ -50,10 +50,14 @@ void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
   append_values(Command, "-isystem", installed("include"));
 }
 
-void addRuntime(std::vector<std::string> &Command) {
+void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
   append_values(Command, "-L" + installed("lib"), "-Xlinker", "-rpath",
                 "-Xlinker", installed("lib"), "-Wl,--push-state,--as-needed",
                 "-laccc", "-lm", "-Wl,--pop-state");
+  // It takes the place of malloc, and so is needed even if nothing names it.
+  if (Opts.Managed)
+    append_values(Command, "-Wl,--push-state,--no-as-needed", "-laccc-managed",
+                  "-Wl,--pop-state");
 }
 
 bool hasArgument(const Options &Opts, HostArgument::Role Kind) {
@@ -117,7 +121,7 @@ Expected<int> runHostCompiler(const Options &Opts) {
     append_range(Command, Arg.Words);
   if (Opts.Links && (hasArgument(Opts, HostArgument::Source) ||
                      hasArgument(Opts, HostArgument::OtherInput)))
-    addRuntime(Command);
+    addRuntime(Opts, Command);
 
   std::string Fault;
   int Status = sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Command),
