@@ -5,6 +5,7 @@
 
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
+#include "Verify/HostCopyWatch.h"
 
 namespace accc::runtime {
 
@@ -27,6 +28,7 @@ bool withQueue(Device *Target, int Async, const Site &Where, Function Action) {
   Async = resolveAsync(Async, Where);
   if (!Target || !openQueue(*Target, Async, Where))
     return false;
+  WatchPause Paused;
   DeviceLock Lock = useDevice(*Target);
   orStop(Where, [&] {
     Queue &On = Target->queue(Async);

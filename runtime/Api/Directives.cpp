@@ -114,26 +114,35 @@ private:
   bool HasDevicePointers;
 };
 
-/// The host's run of a compute construct.
+/// What follows the host's run of a compute construct, in this order.
+struct Aftermath {
+  std::unique_ptr<Comparison> Verified;
+  std::unique_ptr<HostView> View;
+  UpdateClauses Updates;
+
+  bool empty() const { return !Verified && !View && Updates.empty(); }
+};
+
 class HostScope : public Scope {
 public:
-  HostScope(const Site &Where, const char *Cause,
-            std::unique_ptr<HostView> View, UpdateClauses AtExit)
-      : Where(Where), View(std::move(View)), AtExit(std::move(AtExit)),
+  HostScope(const Site &Where, const char *Cause, Aftermath Steps)
+      : Where(Where), Then(std::move(Steps)),
         Timed(profile::Kind::HostRun, {Where, Cause}) {
-    IsStandingIn = this->View != nullptr;
+    IsStandingIn = Then.View || Then.Verified;
   }
   ~HostScope() override {
     IsStandingIn = false;
-    if (View)
-      orStop(Where, [&] { View->close(); });
-    AtExit.run();
+    if (Then.Verified)
+      Then.Verified->check();
+    if (Then.View)
+      orStop(Where, [&] { Then.View->close(); });
+    Then.Updates.run();
   }
 
 private:
   Site Where;
-  std::unique_ptr<HostView> View;
-  UpdateClauses AtExit;
+  Aftermath Then;
+  WatchPause Paused;
   profile::Timer Timed;
 };
 
@@ -141,13 +150,11 @@ private:
 bool compute(accc_scope &Rest, const accc_directive &Directive,
              const accc_plan &Plan, const accc_int *Captures,
              const Site &Where) {
-  auto RunOnHost = [&](const char *Cause,
-                       std::unique_ptr<HostView> View = nullptr,
-                       UpdateClauses AtExit = {}) {
+  auto RunOnHost = [&](const char *Cause, Aftermath Then = {}) {
     notifyHostRun(Where, Cause);
-    if (View || !AtExit.empty() || settings().Profile)
-      Rest.state = static_cast<Scope *>(
-          new HostScope(Where, Cause, std::move(View), std::move(AtExit)));
+    if (!Then.empty() || settings().Profile)
+      Rest.state =
+          static_cast<Scope *>(new HostScope(Where, Cause, std::move(Then)));
     return false;
   };
   if (Directive.flags & ACCC_DISABLED) {
@@ -166,6 +173,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
+  WatchPause Paused;
   Announcement Announced(acc_ev_compute_construct_start,
                          {Target, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
@@ -177,7 +185,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   }
   std::unique_ptr<HostView> View = Execution.leaveToHost(
       hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
-  return RunOnHost(Execution.cause(), std::move(View), std::move(AtExit));
+  return RunOnHost(Execution.cause(), {Execution.takeComparison(),
+                                       std::move(View), std::move(AtExit)});
 }
 
 /// A word that names no device of ours selects nothing, as for another vendor.

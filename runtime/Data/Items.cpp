@@ -86,7 +86,7 @@ private:
     return Part;
   }
 
-  void addRanges(Item Part, Int Start, Int Bytes, Ranges Dimensions) {
+  void addRanges(const Item &Part, Int Start, Int Bytes, Ranges Dimensions) {
     size_t Direct = 1;
     while (Direct < Dimensions.size() && !Dimensions[Direct - 1].holds_pointers)
       ++Direct;
@@ -102,7 +102,7 @@ private:
       addRows(Part, Start, Bytes, Dimensions);
   }
 
-  void addRows(Item Part, Int Start, Int Bytes, Ranges Dimensions) {
+  void addRows(const Item &Part, Int Start, Int Bytes, Ranges Dimensions) {
     const accc_range &Range = Dimensions.front();
     auto [First, SureLast, Last] = indicesOf(Range, Bytes);
     Ranges Inner = Dimensions.subspan(1);

@@ -4,7 +4,9 @@
 #include "Data/Pointers.h"
 #include "Device/Device.h"
 #include "Support/HostMemory.h"
+#include "Support/Settings.h"
 #include "Trace/Callbacks.h"
+#include "Verify/HostCopyWatch.h"
 
 namespace accc::runtime {
 
@@ -54,6 +56,8 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
       leaveOnHost(*New, Where, Error);
     }
   }
+  if (settings().Verify)
+    New->Watch = std::make_shared<HostCopyWatch>(New->Core);
   announce(acc_ev_create, occasionOf(On, Where, *New));
   return &Target.Table.insert(New);
 }

@@ -3,6 +3,7 @@
 #include "Data/Mapping.h"
 #include "Device/Device.h"
 #include "Support/HostMemory.h"
+#include "Verify/HostCopyWatch.h"
 
 #include <cstring>
 #include <ranges>
@@ -71,6 +72,8 @@ bool Mapping::hasAttachments(Span Bytes) const {
 void Mapping::copyIn(Queue &On, Span Bytes, const Origin &For) {
   if (isOnHost() || Bytes.empty())
     return;
+  if (Watch)
+    Watch->noteTransfer(Bytes);
   const char *Host = toPointer(Bytes.Begin);
   Span Tail = Bytes.clip(tail());
   if (!Tail.empty()) {
@@ -113,6 +116,8 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
   } else {
     On.download(Host, placeOf(Rest.Begin), Rest.size(), For);
   }
+  if (Watch)
+    Watch->noteTransfer(Rest);
   if (Tail.empty())
     return;
   std::string Now(Tail.size(), 0);

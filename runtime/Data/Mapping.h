@@ -19,6 +19,8 @@
 
 namespace accc::runtime {
 
+class HostCopyWatch;
+
 struct Attachment {
   Int HostValue = 0;
   Int DeviceValue = 0;
@@ -72,6 +74,8 @@ public:
   std::shared_ptr<const void> Storage;
   /// Of shared memory, for acc_get_opencl_buffer.
   cl::Buffer Wrapper;
+  /// Only under ACCC_VERIFY.
+  std::shared_ptr<HostCopyWatch> Watch;
   /// Later mappings have greater ones.
   Int Serial = 0;
   int StructuredCount = 0;

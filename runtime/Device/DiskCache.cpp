@@ -60,9 +60,11 @@ void evict(const fs::path &Folder) {
   }
   std::ranges::sort(Entries, std::greater());
   Int Total = 0;
-  for (const auto &[Time, Bytes, Path] : Entries)
-    if ((Total += Bytes) > MostBytes)
+  for (const auto &[Time, Bytes, Path] : Entries) {
+    Total += Bytes;
+    if (Total > MostBytes)
       fs::remove(Path, Error);
+  }
 }
 
 } // namespace

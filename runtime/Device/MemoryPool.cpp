@@ -131,13 +131,14 @@ Int MemoryPool::askForAddress(cl_mem Buffer) {
     AddressKernel = {buildProgram(Owner, AddressSource, ""), "accc_address"};
   Int Address = 0;
   Block Result = allocate(sizeof Address, nullptr);
-  AddressKernel.setArg(0, sizeof(cl_mem), &Buffer);
-  AddressKernel.setArg(1, sizeof(cl_mem), &Result->Buffer);
+  AddressKernel.setArg(0, cl::Buffer(Buffer, true));
+  cl::Buffer Results(Result->Buffer, true);
+  AddressKernel.setArg(1, Results);
   AddressKernel.setArg(2, cl_long(Result->Offset / sizeof Address));
   const cl::CommandQueue &Commands = Owner.syncQueue().handle();
   Commands.enqueueNDRangeKernel(AddressKernel, cl::NullRange, 1, 1);
-  Commands.enqueueReadBuffer(cl::Buffer(Result->Buffer, true), CL_TRUE,
-                             Result->Offset, sizeof Address, &Address);
+  Commands.enqueueReadBuffer(Results, CL_TRUE, Result->Offset, sizeof Address,
+                             &Address);
   return Address;
 }
 

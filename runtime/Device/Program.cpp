@@ -118,7 +118,8 @@ cl_kernel Program::prepare(int Index, std::span<const accc_arg> Arguments) {
       continue;
     }
     const auto *Array = static_cast<const accc_array *>(Argument.value);
-    Chosen.set(Next++, &Array->buffer, sizeof(cl_mem), StaleBuffers);
+    Chosen.set(Next++, static_cast<const void *>(&Array->buffer),
+               sizeof(cl_mem), StaleBuffers);
     Chosen.set(Next++, &Array->offset, sizeof(cl_long), false);
   }
   Chosen.BuffersMade = Target.Pool.buffersMade();

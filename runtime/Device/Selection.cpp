@@ -160,6 +160,8 @@ int &defaultAsync() {
 }
 
 int resolveAsync(int Async, const Site &Where) {
+  if (settings().Verify)
+    return acc_async_sync;
   if (Async == acc_async_noval)
     return defaultAsync();
   if (Async == acc_async_default)

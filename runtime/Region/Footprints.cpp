@@ -185,8 +185,8 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
   auto Add = [&](int Index, Int Address, Span Read, Span Write, Int Slot) {
     if (!Read.empty() || !Write.empty())
       Uses.push_back({Arrays[Index].name, Address, Read.shifted(Address),
-                      Write.shifted(Address), Arrays[Index].flags, Index,
-                      Slot});
+                      Write.shifted(Address), Arrays[Index].flags, Index, Slot,
+                      Arrays[Index].element_bytes});
   };
   for (int Index = 0; const accc_array &Array : Arrays) {
     if (!(Array.flags & ACCC_ROWS))

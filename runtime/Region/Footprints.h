@@ -21,6 +21,7 @@ struct Use {
   int Array = 0;
   /// For a row: the offset of its pointer in the parent.
   Int Slot = 0;
+  Int ElementBytes = 0;
 
   /// The mapping that it is in.
   Mapping *Home = nullptr;

@@ -35,7 +35,8 @@ std::vector<Piece> listPieces(std::span<const Use> Arrays,
     Add(Data.Read.above(Data.Write), false);
   }
   for (const ScalarUse &Scalar : Scalars)
-    Pieces.push_back({Scalar.Bytes, Scalar.Name, Scalar.Written, true});
+    Pieces.push_back(
+        {Scalar.Bytes, Scalar.Name, bool(Scalar.Flags & ACCC_WRITTEN), true});
   std::ranges::sort(Pieces, {},
                     [](const Piece &Each) { return Each.Bytes.Begin; });
   return Pieces;

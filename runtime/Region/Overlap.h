@@ -10,7 +10,8 @@ namespace accc::runtime {
 struct ScalarUse {
   const char *Name;
   Span Bytes;
-  bool Written;
+  /// Of accc_read_flag and accc_type_flag.
+  unsigned Flags;
 };
 
 struct Overlaps {

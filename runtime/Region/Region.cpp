@@ -56,7 +56,7 @@ bool Region::run(const accc_int *Captures) {
     decline("the program is exiting");
   else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
     declineFor("a launch test failed");
-  attempt([&] { complete(); });
+  attempt([&] { Verified ? putResultsAside() : complete(); });
   if (hasStopped())
     Timed.cancel();
   return !hasStopped();
@@ -176,7 +176,7 @@ void Region::put(const accc_array &Array, Int Offset, const void *From,
 
 void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
   Place From = placeOf(Array, Offset);
-  if (!hasFlag(ACCC_UNDOABLE) && Values.copyIfResident(queue(), Bytes, From))
+  if (!isUndoable() && Values.copyIfResident(queue(), Bytes, From))
     Spoiled = true;
   else
     Values.writeFrom(queue(), Bytes, From);
@@ -187,12 +187,11 @@ bool Region::writesInPlace() const {
     return false;
   if (followsPointers())
     return true;
-  return !hasFlag(ACCC_UNDOABLE) &&
-         std::ranges::any_of(Uses, [&](const Use &Data) {
-           return !Data.Write.empty() &&
-                  (Target->Info.SharesMemory ||
-                   (Data.Home && Data.Home->Serial < FirstOwnSerial));
-         });
+  return !isUndoable() && std::ranges::any_of(Uses, [&](const Use &Data) {
+    return !Data.Write.empty() &&
+           (Target->Info.SharesMemory ||
+            (Data.Home && Data.Home->Serial < FirstOwnSerial));
+  });
 }
 
 void Region::noteWrites() {

@@ -31,6 +31,8 @@ public:
   /// The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
+  /// Under ACCC_VERIFY: what the host's run is to be compared with, or null.
+  std::unique_ptr<Comparison> takeComparison() { return std::move(Verified); }
   const char *cause() const { return Cause; }
 
   /// Runs \p Step unless the region has stopped; a fault in it stops the
@@ -86,6 +88,7 @@ private:
   Queue *startedQueue();
   Surroundings surroundings();
   bool hasFlag(accc_plan_flag Flag) const { return Plan.flags & Flag; }
+  bool isUndoable() const { return hasFlag(ACCC_UNDOABLE) || Verified; }
   /// Whether kernels may reach data that is not among the launcher's arrays.
   bool followsPointers() const {
     return hasFlag(ACCC_NEEDS_ADDRESSES) && (Rows.empty() || FoundAttached);
@@ -104,6 +107,8 @@ private:
   bool mayChoose() const;
   bool isResident() const;
   bool writesInPlace() const;
+  void startVerifying(std::span<const accc_array> Arrays);
+  void putResultsAside();
   void noteWrites();
   void complete();
   void undo();
@@ -134,6 +139,7 @@ private:
   std::optional<Temporaries> Memory;
   std::vector<Workspace> Scratch;
   std::vector<Backup> Backups;
+  std::unique_ptr<Comparison> Verified;
 
   bool Launched = false;
   /// Something that the host would need has been changed for good.

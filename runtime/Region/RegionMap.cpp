@@ -25,6 +25,8 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   for (const Use &Data : Uses)
     if (Data.Home && !Data.Home->At.Buffer && !Target->Info.SharesMemory)
       return decline("the device had no room for " + quote(Data.Name));
+  if (settings().Verify)
+    startVerifying(Arrays);
   bindArrays(Arrays);
 }
 
@@ -123,7 +125,7 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
   if (!Memory)
     Memory.emplace(On, Where);
   for (const Use &Data : Uses) {
-    if (!hasFlag(ACCC_UNDOABLE) || !Data.At.Buffer || Data.Write.empty())
+    if (!isUndoable() || !Data.At.Buffer || Data.Write.empty())
       continue;
     Int Bytes = Data.Write.size();
     Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
@@ -131,7 +133,7 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     On.copy(Saved.Copy, Saved.Original, Bytes, Data.Name);
     Backups.push_back(Saved);
   }
-  Memory->bind(Uses, hasFlag(ACCC_UNDOABLE));
+  Memory->bind(Uses, isUndoable());
   // The rows of an array are together, in the order of their slots.
   for (auto First = Uses.begin(); First != Uses.end();) {
     auto Last = std::find_if(First, Uses.end(), [&](const Use &Data) {

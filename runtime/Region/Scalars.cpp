@@ -18,19 +18,19 @@ static Mapping *tailOf(Queue *On, Span Bytes) {
                                                                     : nullptr;
 }
 
-void Scalars::noteUse(const char *Name, Span Bytes, bool Written) {
+void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
   // One variable may be read twice; two names for one place are an overlap.
   constexpr size_t MostRecent = 64;
   for (ScalarUse &Earlier :
        std::span(Uses).last(std::min(Uses.size(), MostRecent)))
     if (Earlier.Bytes.Begin == Bytes.Begin && Earlier.Bytes.End == Bytes.End &&
         Name && Earlier.Name && std::strcmp(Name, Earlier.Name) == 0) {
-      Earlier.Written |= Written;
+      Earlier.Flags |= Flags;
       return;
     }
   if (Uses.empty())
     Uses.reserve(MostRecent / 4);
-  Uses.push_back({Name, Bytes, Written});
+  Uses.push_back({Name, Bytes, Flags});
 }
 
 void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
@@ -44,7 +44,7 @@ void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
     return;
   }
   if (!(Flags & ACCC_PEEK))
-    noteUse(Name, Bytes, Flags & ACCC_WRITTEN);
+    noteUse(Name, Bytes, Flags);
   if (Mapping *Home = homeOf(On, Bytes)) {
     if (Homes.empty() || Homes.back() != Home)
       Homes.push_back(Home);
@@ -85,11 +85,11 @@ void Scalars::readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
   std::memcpy(To, &Value, sizeof Value);
 }
 
-const char *Scalars::nameOf(Span Bytes) const {
+ScalarUse Scalars::useOf(Span Bytes) const {
   for (const ScalarUse &Each : Uses)
     if (Each.Bytes.Begin == Bytes.Begin)
-      return Each.Name;
-  return nullptr;
+      return Each;
+  return {nullptr, Bytes, 0};
 }
 
 void Scalars::write(Span Bytes, const char *From) {
@@ -98,7 +98,7 @@ void Scalars::write(Span Bytes, const char *From) {
 
 void Scalars::writeFrom(Queue &On, Span Bytes, Place From) {
   Write &New = Writes.emplace_back(Write{Bytes, std::string(Bytes.size(), 0)});
-  On.fetch(New.Value.data(), From, Bytes.size(), {Where, nameOf(Bytes)});
+  On.fetch(New.Value.data(), From, Bytes.size(), {Where, useOf(Bytes).Name});
 }
 
 bool Scalars::copyIfResident(Queue &On, Span Bytes, Place From) {
@@ -108,7 +108,7 @@ bool Scalars::copyIfResident(Queue &On, Span Bytes, Place From) {
   };
   if (!Home || !Home->At.Buffer || std::ranges::any_of(Writes, IsPending))
     return false;
-  On.copy(Home->placeOf(Bytes.Begin), From, Bytes.size(), nameOf(Bytes));
+  On.copy(Home->placeOf(Bytes.Begin), From, Bytes.size(), useOf(Bytes).Name);
   Home->noteWrite(On, Bytes);
   return true;
 }
@@ -126,9 +126,20 @@ bool Scalars::returnsToHost(Span Bytes) const {
   return !Named;
 }
 
+void Scalars::addResultsTo(Comparison &Results) const {
+  // The last value for a place is the one that counts.
+  std::map<Int, const Write *> Last;
+  for (const Write &Each : Writes)
+    Last[Each.Bytes.Begin] = &Each;
+  for (const auto &[Address, Each] : Last) {
+    ScalarUse Scalar = useOf(Each->Bytes);
+    Results.addScalar(Scalar.Name, Each->Bytes, Scalar.Flags, Each->Value);
+  }
+}
+
 void Scalars::commit(Queue &On) {
   for (const auto &[Bytes, Value] : Writes) {
-    Origin For = {Where, nameOf(Bytes)};
+    Origin For = {Where, useOf(Bytes).Name};
     Mapping *Home = homeOf(&On, Bytes);
     if (Home && !Home->isOnHost()) {
       Home->store(On, Bytes, Value.data(), For);

@@ -5,6 +5,7 @@
 
 #include "Device/Device.h"
 #include "Region/Overlap.h"
+#include "Verify/Comparison.h"
 
 namespace accc::runtime {
 
@@ -25,6 +26,7 @@ public:
   bool copyIfResident(Queue &On, Span Bytes, Place From);
   bool hasWrites() const { return !Writes.empty(); }
   void commit(Queue &On);
+  void addResultsTo(Comparison &Results) const;
 
   /// Those to test for overlap.
   std::span<const ScalarUse> uses() const { return Uses; }
@@ -37,11 +39,12 @@ private:
     std::string Value;
   };
 
-  void noteUse(const char *Name, Span Bytes, bool Written);
+  void noteUse(const char *Name, Span Bytes, unsigned Flags);
   void readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
                     unsigned Flags, bool MayRemember, const Origin &For);
   bool returnsToHost(Span Bytes) const;
-  const char *nameOf(Span Bytes) const;
+  /// Nameless if it was never read.
+  ScalarUse useOf(Span Bytes) const;
 
   const Items &Clauses;
   const Site &Where;

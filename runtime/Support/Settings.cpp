@@ -61,14 +61,15 @@ T readChoice(const char *Variable, std::span<const Choice<T>> Choices) {
   stop({}, concat(Variable, " is '", Word, "'; it must be one of: ", Words));
 }
 
-int readNumber(const char *Variable) {
+template <typename T = int> T readNumber(const char *Variable) {
   std::string Text = readText(Variable);
   const char *End = Text.data() + Text.size();
-  int Number = 0;
+  T Number = 0;
   auto [Rest, Error] = std::from_chars(Text.data(), End, Number);
   if (!Text.empty() && (Error != std::errc() || Rest != End || Number < 0))
-    stop({}, concat(Variable, " is '", Text,
-                    "'; it must be a whole number, 0 or more"));
+    stop({},
+         concat(Variable, " is '", Text, "'; it must be a ",
+                std::is_integral_v<T> ? "whole " : "", "number, 0 or more"));
   return Number;
 }
 
@@ -90,6 +91,12 @@ Settings readSettings() {
   Result.Offload = readChoice<OffloadPolicy>("ACCC_OFFLOAD", Policies);
   Result.Schedule = readChoice<ScheduleChoice>("ACCC_SCHEDULE", Schedules);
   Result.SeparateMemory = readChoice<bool>("ACCC_MEMORY", Memories);
+  Result.Verify = readNumber("ACCC_VERIFY");
+  if (Result.Verify && Result.Offload == OffloadPolicy::Auto)
+    Result.Offload = OffloadPolicy::Always;
+  Result.SeparateMemory |= Result.Verify;
+  if (!readText("ACCC_VERIFY_TOLERANCE").empty())
+    Result.Tolerance = readNumber<double>("ACCC_VERIFY_TOLERANCE");
   int Notify = readNumber("ACC_NOTIFY");
   Result.NotifyLaunches = Notify & 1;
   Result.NotifyTransfers = Notify & 2;

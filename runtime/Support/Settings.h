@@ -22,6 +22,9 @@ struct Settings {
   bool SeparateMemory = false;
   bool NotifyLaunches = false;
   bool NotifyTransfers = false;
+  bool Verify = false;
+  /// For ACCC_VERIFY; by default it depends on the type.
+  std::optional<double> Tolerance;
   bool Profile = false;
   /// Where the profile goes as a trace; if empty, it goes to stderr as text.
   std::string TraceFile;

@@ -15,11 +15,11 @@ using Int = std::int64_t;
 constexpr Int KiB = 1024;
 constexpr Int MiB = 1024 * KiB;
 
-inline Int toAddress(const volatile void *Pointer) {
+template <typename T> Int toAddress(T *Pointer) {
   return reinterpret_cast<Int>(Pointer);
 }
 inline char *toPointer(Int Address) {
-  return reinterpret_cast<char *>(Address); // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<char *>(Address);
 }
 
 /// \p Step is a power of two.

@@ -7,12 +7,14 @@
 
 #include <chrono>
 #include <fstream>
+#include <list>
 #include <unistd.h>
 
 namespace accc::runtime {
 
 namespace profile {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): cl::Event's move may throw.
 struct Record : Event {
   cl::Event Done;
   Span Data;
@@ -126,7 +128,7 @@ private:
 
   std::mutex Mutex;
   pid_t Process = getpid();
-  std::vector<Record> Pending;
+  std::list<Record> Pending;
   std::map<Subject, Total> Totals;
   std::vector<Event> Trace;
   /// The sample of what last crossed, by address.
@@ -138,11 +140,10 @@ Recorder &recorder() {
   return Instance;
 }
 
-/// Made when the library is loaded, so that it ends after the user's statics.
-const struct Reporter {
-  Reporter() { now(); }
-  ~Reporter() { recorder().report(); }
-} AtExit;
+[[gnu::constructor]] void startClock() { now(); }
+
+/// This runs after the user's exit handlers and static destructors.
+[[gnu::destructor]] void reportAtExit() { recorder().report(); }
 
 /// The time that this thread has spent starting devices and building kernels.
 thread_local double Overhead = 0;

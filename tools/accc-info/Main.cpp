@@ -76,7 +76,7 @@ void printBandwidths(Device &Target) {
   for (int I = 0; I < 3; ++I) {
     Arrays[I] = Target.Pool.allocate(Bytes, nullptr);
     On.zero(*Arrays[I], Bytes, nullptr);
-    Triad.setArg(I, sizeof(cl_mem), &Arrays[I]->Buffer);
+    Triad.setArg(I, cl::Buffer(Arrays[I]->Buffer, true));
   }
   int Items = int(std::min(GroupSize, Info.GroupSize));
   accc_grid Grid = {{Bytes / VectorBytes / Items, 1, 1}, {Items, 1, 1}};

@@ -8,7 +8,8 @@ namespace {
 template <typename T> T readScalar(const T &Place, unsigned Flags = 0) {
   T Value = {};
   compute([&](accc_region *Region) {
-    accc_read(Region, "n", addressOf(&Place), &Value, sizeof Value, Flags);
+    accc_read(Region, "n", addressOf(&Place), static_cast<void *>(&Value),
+              sizeof(T), Flags);
     std::vector<accc_array> None;
     return map(Region, None);
   });

@@ -6,9 +6,11 @@
 #include "accc_runtime.h"
 #include "openacc.h"
 
+#include "gtest/gtest.h"
+
 #include <atomic>
 #include <functional>
-#include <gtest/gtest.h>
+
 #include <string>
 #include <vector>
 
@@ -25,7 +27,7 @@ enum class Call { None, Allocate, Build, Launch, Read };
 void failCalls(Call Kind, int Successes = 0);
 void hideDeviceExtensions();
 
-inline accc_int addressOf(const void *Pointer) {
+template <typename T> accc_int addressOf(T *Pointer) {
   return reinterpret_cast<accc_int>(Pointer);
 }
 

@@ -1,0 +1,48 @@
+//===- Comparison.h - A device's results, beside the host's -----*- C++ -*-===//
+//
+// Under ACCC_VERIFY the device runs a region first. Its results are put aside
+// and undone, and the host runs the region from the same start.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_VERIFY_COMPARISON_H
+#define ACCC_RUNTIME_VERIFY_COMPARISON_H
+
+#include "Device/Queue.h"
+#include "Region/Footprints.h"
+
+namespace accc::runtime {
+
+/// `name[index]` for the element at \p Address.
+std::string nameElement(const Use &Data, Int Address);
+
+class Comparison {
+public:
+  explicit Comparison(const Site &Where) : Where(Where) {}
+
+  /// Before the region is undone.
+  void addArray(Queue &On, const Use &Data);
+  void addScalar(const char *Name, Span Bytes, unsigned Flags,
+                 std::string Value);
+  /// After the host's run. The first difference stops the program.
+  void check() const;
+
+private:
+  struct Result {
+    Use Data;
+    bool IsScalar;
+    Span Bytes;
+    std::string OnDevice;
+    /// For a range that may hold other objects: the bytes at the start.
+    std::string Before;
+  };
+
+  void check(const Result &Expected) const;
+
+  Site Where;
+  std::vector<Result> Results;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_VERIFY_COMPARISON_H
