@@ -94,6 +94,24 @@ int main(void) {
   }
   show("punning");
 
+  static char words[N][8];
+  for (int i = 0; i < N; i++)
+    snprintf(words[i], sizeof words[i], "w%d", i * i % 120);
+#pragma acc region
+  for (int i = 0; i < N; i++)
+    out[i] = strlen(words[i]) + 10 * (strcmp(words[i], "w49") < 0) +
+             20 * !strncmp(words[i], "w1", 2) + 40 * !!memchr(words[i], '6', 3);
+  show("strings");
+
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    typedef int Lanes __attribute__((vector_size(16)));
+    Lanes v = {i, 2, 3}, w = -v * 3 + (v > 2);
+    w ^= __builtin_shufflevector(v, w, 5, 0, 1, 7);
+    out[i] = w[i % 4];
+  }
+  show("vectors");
+
   int cols = 7;
   int cells[N][cols];
   for (int i = 0; i < N * cols; i++)

@@ -7,6 +7,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Walk.h"
+
 namespace accc::frontend::lowering {
 
 bool Lowering::isAtomicTarget(const Expr *E) const {
@@ -15,22 +17,28 @@ bool Lowering::isAtomicTarget(const Expr *E) const {
 }
 
 void Lowering::atomic(const AtomicForm &Form) {
+  auto Refuse = [&] { refuse("This form of atomic statement",
+                  "Use one of OpenACC's forms, on an integer, a float or a double"); };
   if (!Form.Target || !Form.Target->isGLValue() ||
       !scalarTypeOf(Context, Form.Target->getType()) ||
       Form.Target->refersToBitField())
-    return refuse("This form of atomic statement",
-                  "Use one of OpenACC's forms, on an integer, a float or a "
-                  "double");
+    return Refuse();
   Place Memory = place(Form.Target);
   Memory.Address = Out.stable(addressOf(Memory));
   const ir::Var *Old = Out.declare("old", typeOf(Memory.Ty));
   Out.markFixed(Old);
   AtomicAccess Access{Form.Target, Current, Memory, Old, ir::use(Old)};
   llvm::SaveAndRestore Intercept(Atomically, &Access);
-  if (Form.Update)
+  ir::Body Update = Out.collect([&] {
+    if (Form.Update)
     discard(Form.Update);
   else
     Out.add(ir::Atomic{loadAt(Old->Ty, Memory.Address, Memory), Old, nullptr});
+  });
+  ir::Stmts Before = ir::Stmts(Update).take_until([&](const ir::Stmt &S) { return ir::varSetBy(S) == Old; });
+  if (ir::varsRead(Before).contains(Old))
+    Refuse();
+  Out.append(std::move(Update));
   if (Form.FetchesFirst)
     Access.Seen = ir::use(Old);
   if (Form.Fetch)

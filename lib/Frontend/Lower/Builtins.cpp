@@ -6,7 +6,7 @@
 
 #include "IR/Intrinsics.h"
 
-#include "llvm/ADT/StringSwitch.h"
+
 
 namespace accc::frontend::lowering {
 
@@ -117,7 +117,7 @@ deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
 
 Value Lowering::print(const CallExpr *E) {
   const FunctionDecl *Callee = functionOf(E->getCallee());
-  if (!InIndependentLoop && Region.Kind == ir::ConstructKind::Kernels) {
+  if (!InIndependentLoop && Region.Kind != ir::ConstructKind::Parallel) {
     refuseCall(Callee, "writes output, which must keep its order",
                "Print after the region, or mark the loop 'independent' if any "
                "order will do");
@@ -179,6 +179,8 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
     return copyBytes(E, Name == "memmove");
   if (Name == "memset")
     return setBytes(E);
+  if (llvm::is_contained({"strlen", "memchr", "memcmp", "strcmp", "strncmp"}, Name))
+    return searchBytes(E, Name);
   if (Name == "printf")
     return print(E);
   if (StringRef Stem = stemOf(Name,

@@ -80,19 +80,23 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
     return std::nullopt;
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
     Name.Text = spellParameter(Parameter);
-  if (!isDeclaredInside(Site, Variable)) {
-    if (IsLocal && (Current == &Root || Around.isVisible(Variable)))
-      return Name;
-    if (Current == &Root && Mention && !Mention->getQualifier() &&
-        !Mention->hasExplicitTemplateArgs() &&
-        !isDeclaredInside(Site, Mention->getDecl()))
-      return Name;
-  }
-  if (!Object || !isReachableAtFileScope(Object))
+  // A lambda can use a constant that it does not capture.
+  if (Mention && Mention->isNonOdrUse() && Object && Object->hasLocalStorage() && Object->getDeclContext() != Site.Function)
     return std::nullopt;
-  Name.AtFileScope = true;
-  if (Context.getLangOpts().CPlusPlus)
-    Name.Text = "::" + nameOf(Object);
+  bool IsPlainMention = Current == &Root && Mention && !Mention->getQualifier() &&
+        !Mention->hasExplicitTemplateArgs() && !isDeclaredInside(Site, Mention->getFoundDecl());
+  if (IsPlainMention || (IsLocal && !isDeclaredInside(Site, Variable) && (Current == &Root || Around.isVisible(Variable))))
+    return Name;
+  if (Object && isReachableAtFileScope(Object)) {
+    Name.AtFileScope = true;
+    if (Context.getLangOpts().CPlusPlus)
+      Name.Text = "::" + nameOf(Object);
+    return Name;
+  }
+  const auto *Class = dyn_cast<CXXRecordDecl>(Variable->getDeclContext());
+  if (!Class || !Class->Encloses(Site.Function) || isa<VarTemplateSpecializationDecl>(Variable))
+    return std::nullopt;
+  Name.Text = Class->getNameAsString() + "::" + Name.Text;
   return Name;
 }
 

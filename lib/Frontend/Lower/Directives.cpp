@@ -125,7 +125,8 @@ void Lowering::planLoops(const Construct &Loop) {
   SmallVector<const Stmt *> Nest =
       nestOf(Loop.Governed, Depth, Site.Lookup, IsTight);
   ir::LoopHints Hints = hintsOf(Pragma);
-  HasGangLoop |= Hints.Gang || !(Hints.Worker || Hints.Vector || Hints.Seq);
+  bool SharedByGangs = Hints.Gang || !(Hints.Worker || Hints.Vector || Hints.Seq);
+  HasGangLoop |= SharedByGangs;
 
   std::vector<Section> Privates;
   std::vector<Clause> Reductions;
@@ -139,8 +140,12 @@ void Lowering::planLoops(const Construct &Loop) {
     llvm::copy_if(Compute.Clauses, std::back_inserter(Reductions),
                   [](const Clause &C) { return C.Operator.has_value(); });
 
+  if (SharedByGangs && !InGangLoop && Current == &Root && !Nest.empty())
+    Hints.Independent &= separateGangs(Nest.front(), Privates);
+
   for (auto [Level, Each] : llvm::enumerate(Nest)) {
     LoopPlan &Plan = Plans[Each];
+ Plan.SharedByGangs = SharedByGangs;
     Plan.Hints = Level == 0 ? Hints
                             : ir::LoopHints{.Independent = Hints.Independent,
                                             .Seq = Hints.Seq && !Hints.Gang &&
@@ -193,63 +198,6 @@ void Lowering::addReductions(const Clause &Reduction, ir::LoopHints &Hints) {
       });
     }
   }
-}
-
-ExprRef Lowering::bound(const Operand &Bound) {
-  return Bound.Value ? Out.stable(ir::cast(ir::Type::I64, scalar(Bound.Value)))
-                     : ir::i64(0);
-}
-
-/// Points the pointer of \p Item at a private array that holds its range.
-void Lowering::privateRange(const Section &Item, bool CopiesIn) {
-  const ValueDecl *Pointer = variableNamedBy(Item.Base.Value);
-  QualType Element = Pointer->getType().getNonReferenceType()->getPointeeType();
-  const Range &Extent = Item.Ranges.front();
-  if (!Extent.Second.Value ||
-      (Item.Ranges.size() > 1 && Element->isPointerType()))
-    return refuse("Private range '" + Item.Text + "'",
-                  "Give one range with a length, over contiguous memory");
-  ExprRef Original;
-  if (CopiesIn || Element->isVariablyModifiedType())
-    Original = Out.stable(scalar(Item.Base.Value));
-  ExprRef First = bound(Extent.First), Count = bound(Extent.Second);
-  if (Site.Compute.Pragma.InclusiveRanges)
-    Count = Count - First + 1;
-  std::string Name = Pointer->getNameAsString();
-  ExprRef Own =
-      Out.allocate(Name, Count * sizeOf(Element),
-                   bytesOf(Context, Context.getBaseElementType(Element)));
-  if (CopiesIn)
-    forEachIndex(Count, [&](const ExprRef &Index) {
-      copy({Element, advance(Own, Index, Element), Name},
-           {Element, advance(Original, First + Index, Element), Name});
-    });
-  write(newVariable(Pointer),
-        {advance(Own, ir::unary(ir::Op::Neg, First), Element)});
-}
-
-void Lowering::privatize(const Section &Item, bool CopiesIn) {
-  const ValueDecl *Variable = variableNamedBy(Item.Base.Value);
-  if (!Variable)
-    return refuse("Private member '" + Item.Text + "'",
-                  "Use a local variable in its place");
-  QualType Ty = Variable->getType().getNonReferenceType();
-  if (Ty->isPointerType() && !Item.Ranges.empty())
-    return privateRange(Item, CopiesIn);
-  // A copy that nothing changes is the original.
-  if (constant(Variable))
-    return;
-  if (!Ty.isTriviallyCopyableType(Context))
-    return refuse("Private copy of the object '" + Item.Text + "'",
-                  "Declare it inside the loop, or use a plain array");
-  const Expr *Use = Item.Base.Value->IgnoreParenImpCasts();
-  if (CopiesIn) {
-    startingCopy(Variable, Use);
-    return;
-  }
-  if (Ty->isVariablyModifiedType() && !Current->Variables.contains(Variable))
-    captureSizes(Ty, Variable->getNameAsString());
-  newVariable(Variable);
 }
 
 } // namespace accc::frontend::lowering

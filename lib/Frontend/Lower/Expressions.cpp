@@ -234,8 +234,8 @@ void Lowering::discard(const Expr *E) {
         [&] { return discard(Choice->getFalseExpr()), Value(); });
     return;
   }
-  if (!E->HasSideEffects(Context))
-    return;
+  if (isa<DeclRefExpr>(E->IgnoreParenImpCasts()))
+ return;
   llvm::SaveAndRestore Unused(Discarded, E);
   emit(E);
 }

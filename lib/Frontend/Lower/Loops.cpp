@@ -76,7 +76,8 @@ void Lowering::iterate(const LoopParts &Parts, const LoopPlan &Plan) {
   llvm::SaveAndRestore Innermost(InnermostLoop, &Loop.Hints);
   llvm::SaveAndRestore Independent(InIndependentLoop,
                                    InIndependentLoop || Plan.Hints.Independent);
-  auto EmitBody = [&] {
+  llvm::SaveAndRestore Shared(InGangLoop, InGangLoop || Plan.SharedByGangs);
+ auto EmitBody = [&] {
     Jump Next = makeJump();
     llvm::SaveAndRestore Breaks(Current->Break, std::optional(Exit));
     llvm::SaveAndRestore Continues(Current->Continue, std::optional(Next));

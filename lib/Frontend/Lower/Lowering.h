@@ -67,6 +67,7 @@ struct Frame {
 /// What directives say about a loop that is yet to be lowered.
 struct LoopPlan {
   ir::LoopHints Hints;
+ bool SharedByGangs = false;
   std::vector<Clause> Reductions;
   /// Private to each iteration, and to the loop as a whole.
   std::vector<Section> Privates;
@@ -261,6 +262,8 @@ private:
   // MemoryFunctions.cpp
   Value copyBytes(const CallExpr *E, bool MayOverlap);
   Value setBytes(const CallExpr *E);
+Value searchBytes(const CallExpr *E, StringRef Name);
+ExprRef search(const ExprRef &Limit, llvm::function_ref<ExprRef(ExprRef)> Stops);
 
   // StandardLibrary.cpp
   Value scalarAlgorithm(const CallExpr *E);
@@ -323,7 +326,10 @@ private:
   ir::LoopHints hintsOf(const Directive &Pragma) const;
   unsigned widthOf(const Clause *C, size_t Index = 0) const;
   void addReductions(const Clause &Reduction, ir::LoopHints &Hints);
-  void privatize(const Section &Item, bool CopiesIn);
+  
+// Privates.cpp
+bool separateGangs(const Stmt *Loop, std::vector<Section> &Privates);
+void privatize(const Section &Item, bool CopiesIn);
   void privateRange(const Section &Item, bool CopiesIn);
   ExprRef bound(const Operand &Bound);
 
@@ -365,7 +371,8 @@ private:
   llvm::DenseMap<const Stmt *, LoopPlan> Plans;
   ir::LoopHints *InnermostLoop = nullptr;
   bool InIndependentLoop = false;
-  bool HasGangLoop = false;
+  bool InGangLoop = false;
+ bool HasGangLoop = false;
 
   struct AtomicAccess {
     const Expr *Target;

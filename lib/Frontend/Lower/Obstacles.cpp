@@ -2,7 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace accc::frontend::lowering {
 

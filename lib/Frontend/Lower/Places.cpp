@@ -197,7 +197,9 @@ Place Lowering::element(const ArraySubscriptExpr *E) {
   ExprRef Base = scalar(E->getBase());
   size_t Mark = Out.mark();
   ExprRef Index = scalar(E->getIdx());
-  Place Result = completeObject(E->getType(), advance(Out.keep(Base, Mark), Index, E->getType()), Base->Spelling);
+  Place Result = completeObject(
+      E->getType(), advance(Out.keep(Base, Mark), Index, E->getType()),
+      Base->Spelling);
   // A pointer may lead to a base of a larger object.
   if (!E->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
     Result.Complete = nullptr;

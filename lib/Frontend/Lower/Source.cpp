@@ -57,8 +57,9 @@ void Lowering::nameAfter(const Expr *E, Place &P) const {
     return;
   P.Line = locate(E->getExprLoc()).Line;
   const auto *Operator = dyn_cast<UnaryOperator>(E);
-  bool Dereferences = Operator && Operator->getOpcode() == UO_Deref &&
-                      !isa<CXXThisExpr>(Operator->getSubExpr()->IgnoreParenCasts());
+  bool Dereferences =
+      Operator && Operator->getOpcode() == UO_Deref &&
+      !isa<CXXThisExpr>(Operator->getSubExpr()->IgnoreParenCasts());
   if (!Dereferences && !isa<ArraySubscriptExpr, CallExpr>(E) &&
       !(isa<MemberExpr>(E) && Current == &Root))
     return;

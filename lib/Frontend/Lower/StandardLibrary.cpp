@@ -16,10 +16,12 @@ static bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class) {
 
 bool yieldsWholeElement(const CXXMethodDecl *Method) {
   const CXXRecordDecl *Class = Method->getParent();
-  if (const auto *Iterator = dyn_cast<ClassTemplateSpecializationDecl>(Class); Iterator && Iterator->getName() == "__normal_iterator")
+  if (const auto *Iterator = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+      Iterator && Iterator->getName() == "__normal_iterator")
     Class = Iterator->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
   return Class && isStandard(Class, {"vector", "array"}) &&
-         llvm::is_contained({"operator[]", "operator*", "at", "front", "back"}, Method->getNameAsString());
+         llvm::is_contained({"operator[]", "operator*", "at", "front", "back"},
+                            Method->getNameAsString());
 }
 
 /// The elements of a vector<bool> share words, so each change is made atomic.

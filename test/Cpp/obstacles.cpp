@@ -1,0 +1,59 @@
+// What cannot go to the device runs on the host, and the report says why.
+// RUN: %compare --anywhere %s | FileCheck %s
+#include "../Lower/Inputs/check.h"
+#include <functional>
+#include <vector>
+
+static void complain() { puts("negative"); }
+static int checked(int v) {
+  if (v < 0)
+    complain();
+  return v;
+}
+static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+static int stamp() {
+  static int calls;
+  return ++calls;
+}
+struct Rule {
+  virtual int apply(int v) const { return v + 1; }
+};
+volatile int flag = 3;
+
+static void run(const Rule &rule, const std::function<int(int)> &f,
+                int (*pointer)(int)) {
+  std::vector<int> grown;
+#pragma acc region
+  for (int i = 0; i < N; ++i) {
+    // CHECK: [[@LINE+4]], Call to 'checked' prevents parallelization
+    // CHECK-NEXT: 'checked' calls 'complain'
+    // CHECK: 'puts' does input or output
+    // CHECK-NEXT: outside the region
+    out[i] += checked(i - 1);
+    // CHECK: 'factorial' is recursive
+    out[i] += factorial(i % 9);
+    // CHECK: Variable 'calls'
+    out[i] += stamp();
+    // CHECK: 'Rule::apply' is virtual
+    out[i] += rule.apply(i);
+    // CHECK: Call to 'std::function::operator()' prevents
+    out[i] += f(i);
+    // CHECK: Call through the pointer 'pointer' prevents
+    out[i] += pointer(i);
+    // CHECK: Call to 'std::vector::push_back' prevents
+    // CHECK: manages heap memory
+    grown.push_back(i);
+    // CHECK: Type 'long double' prevents
+    out[i] += i * 0.25L;
+    // CHECK: Volatile access to 'flag' prevents
+    out[i] += flag;
+    // CHECK: Assembly code prevents
+    asm("");
+  }
+  printf("%zu\n", grown.size());
+}
+
+int main() {
+  run(Rule(), [](int v) { return v * 2; }, factorial);
+  show("all");
+}
