@@ -34,6 +34,19 @@ int main(void) {
 
 #pragma acc region
   for (int i = 0; i < N; i++) {
+    long big = (i - 128L) * (1L << 56), sum, product;
+    unsigned long rest;
+    signed char small;
+    out[i] = __builtin_add_overflow(big, big, &sum) +
+             2 * __builtin_mul_overflow(i % 5 - 2L, big, &product) +
+             4 * __builtin_usubl_overflow(i, 100, &rest) +
+             8 * __builtin_sub_overflow(50, i, &small);
+    out[i] += 16 * (small + rest + (sum >> 56) + (product >> 56));
+  }
+  show("overflow");
+
+#pragma acc region
+  for (int i = 0; i < N; i++) {
     double complex z = (i % 16 - 7.5) / 4 + (i / 16 - 8) * 0.25 * I, w = 2 - I;
     w *= z;
     w += 1.5;

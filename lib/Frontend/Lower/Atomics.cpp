@@ -17,8 +17,10 @@ bool Lowering::isAtomicTarget(const Expr *E) const {
 }
 
 void Lowering::atomic(const AtomicForm &Form) {
-  auto Refuse = [&] { refuse("This form of atomic statement",
-                  "Use one of OpenACC's forms, on an integer, a float or a double"); };
+  auto Refuse = [&] {
+    refuse("This form of atomic statement",
+           "Use one of OpenACC's forms, on an integer, a float or a double");
+  };
   if (!Form.Target || !Form.Target->isGLValue() ||
       !scalarTypeOf(Context, Form.Target->getType()) ||
       Form.Target->refersToBitField())
@@ -31,11 +33,13 @@ void Lowering::atomic(const AtomicForm &Form) {
   llvm::SaveAndRestore Intercept(Atomically, &Access);
   ir::Body Update = Out.collect([&] {
     if (Form.Update)
-    discard(Form.Update);
-  else
-    Out.add(ir::Atomic{loadAt(Old->Ty, Memory.Address, Memory), Old, nullptr});
+      discard(Form.Update);
+    else
+      Out.add(
+          ir::Atomic{loadAt(Old->Ty, Memory.Address, Memory), Old, nullptr});
   });
-  ir::Stmts Before = ir::Stmts(Update).take_until([&](const ir::Stmt &S) { return ir::varSetBy(S) == Old; });
+  ir::Stmts Before = ir::Stmts(Update).take_until(
+      [&](const ir::Stmt &S) { return ir::varSetBy(S) == Old; });
   if (ir::varsRead(Before).contains(Old))
     Refuse();
   Out.append(std::move(Update));

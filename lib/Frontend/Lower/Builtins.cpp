@@ -6,8 +6,6 @@
 
 #include "IR/Intrinsics.h"
 
-
-
 namespace accc::frontend::lowering {
 
 /// \p Name without the suffix that gives its type, if \p IsKnown knows it then.
@@ -73,6 +71,18 @@ Value Lowering::splitNumber(const CallExpr *E, StringRef Name) {
                             mathCall("ilogb", {X}) + 1, ir::i32(0)));
   Yield(1, Exponent);
   return {mathCall("ldexp", {X, ir::unary(ir::Op::Neg, Exponent)})};
+}
+
+/// __builtin_add_overflow and its kin.
+Value Lowering::checkedArithmetic(const CallExpr *E, StringRef Name) {
+  ir::Op Kind = Name.contains("add") ? ir::Op::Add : Name.contains("sub") ? ir::Op::Sub : ir::Op::Mul;
+  std::vector<Value> Args = arguments({E->getArgs(), 2});
+  Place Target = pointee(E->getArg(2));
+  std::optional<CheckedResult> Result = checked(Kind, typeOf(Target.Ty), Args[0].Real, Args[1].Real);
+  if (!Result)
+    return refuseExpression(E, nullptr);
+  write(Target, {Result->Wrapped});
+  return convertTo(E->getType(), {Result->Overflows});
 }
 
 /// Respells a format for OpenCL, which has no `ll` or `z` and no strings but
@@ -179,9 +189,12 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
     return copyBytes(E, Name == "memmove");
   if (Name == "memset")
     return setBytes(E);
-  if (llvm::is_contained({"strlen", "memchr", "memcmp", "strcmp", "strncmp"}, Name))
+  if (llvm::is_contained({"strlen", "memchr", "memcmp", "strcmp", "strncmp"},
+                         Name))
     return searchBytes(E, Name);
-  if (Name == "printf")
+  if (Name.ends_with("_overflow") && E->getNumArgs() == 3)
+ return checkedArithmetic(E, Name);
+ if (Name == "printf")
     return print(E);
   if (StringRef Stem = stemOf(Name,
                               [](StringRef Stem) {

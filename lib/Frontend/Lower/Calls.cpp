@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "Frontend/Routines.h"
+
 namespace accc::frontend::lowering {
 
 /// The function that \p E is, or certainly points to. Emits nothing.
@@ -141,7 +143,8 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
            "Call the function by its name, or pass a lambda");
     return unknown(E, Slot);
   }
-  if (Callee->isConstexpr() || Callee->getBuiltinID())
+  if ((Callee->isConstexpr() || Callee->getBuiltinID()) &&
+      deviceVersionOf(Callee) == Callee)
     if (std::optional<Value> Folded = fold(E))
       return *Folded;
   if (scalarAlgorithmOf(E) == ScalarAlgorithm::Swap)
@@ -155,7 +158,7 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
   ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
   if (Method && Method->isStatic() && (Member || isa<CXXOperatorCallExpr>(E)))
     discard(Member ? Member->getBase() : Args.consume_front());
-  if (!Callee->hasBody()) {
+  if (!deviceVersionOf(Callee)->hasBody()) {
     refuseUndefined(Callee);
     return unknown(E, Slot);
   }

@@ -81,11 +81,15 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
     Name.Text = spellParameter(Parameter);
   // A lambda can use a constant that it does not capture.
-  if (Mention && Mention->isNonOdrUse() && Object && Object->hasLocalStorage() && Object->getDeclContext() != Site.Function)
+  if (Mention && Mention->isNonOdrUse() && Object &&
+      Object->hasLocalStorage() && Object->getDeclContext() != Site.Function)
     return std::nullopt;
-  bool IsPlainMention = Current == &Root && Mention && !Mention->getQualifier() &&
-        !Mention->hasExplicitTemplateArgs() && !isDeclaredInside(Site, Mention->getFoundDecl());
-  if (IsPlainMention || (IsLocal && !isDeclaredInside(Site, Variable) && (Current == &Root || Around.isVisible(Variable))))
+  bool IsPlainMention = Current == &Root && Mention &&
+                        !Mention->getQualifier() &&
+                        !Mention->hasExplicitTemplateArgs() &&
+                        !isDeclaredInside(Site, Mention->getFoundDecl());
+  if (IsPlainMention || (IsLocal && !isDeclaredInside(Site, Variable) &&
+                         (Current == &Root || Around.isVisible(Variable))))
     return Name;
   if (Object && isReachableAtFileScope(Object)) {
     Name.AtFileScope = true;
@@ -93,8 +97,11 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
       Name.Text = "::" + nameOf(Object);
     return Name;
   }
+  if (Current == &Root && Mention && Mention->getQualifier() && !Site.Function->isTemplateInstantiation())
+    return ir::Capture{ir::Capture::Address, spell(Mention)};
   const auto *Class = dyn_cast<CXXRecordDecl>(Variable->getDeclContext());
-  if (!Class || !Class->Encloses(Site.Function) || isa<VarTemplateSpecializationDecl>(Variable))
+  if (!Class || !Class->Encloses(Site.Function) ||
+      isa<VarTemplateSpecializationDecl>(Variable))
     return std::nullopt;
   Name.Text = Class->getNameAsString() + "::" + Name.Text;
   return Name;
@@ -118,12 +125,10 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
   if (IsRegister && HostCopy && Wanted && !Ty->isFloatingType())
     return {.Ty = Ty, .Name = Name, .Known = captureValue(Name, typeOf(Ty))};
   if (!Wanted || IsRegister || (Use && Use->refersToBitField())) {
-    refuse("Variable '" + Name +
-               "', whose address is not to be had at the "
-               "directive,",
+    refuse("Variable '" + Name + "'",
            IsRegister ? "Remove 'register' from its declaration"
-                      : "Make a pointer or reference to it before the region, "
-                        "and use that");
+                      : "Declare it at file scope, or pass the region a pointer to it",
+           "The address of '" + Name + "' cannot be taken at the directive");
     return unknown(Ty, true).At;
   }
 

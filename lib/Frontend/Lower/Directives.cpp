@@ -125,7 +125,8 @@ void Lowering::planLoops(const Construct &Loop) {
   SmallVector<const Stmt *> Nest =
       nestOf(Loop.Governed, Depth, Site.Lookup, IsTight);
   ir::LoopHints Hints = hintsOf(Pragma);
-  bool SharedByGangs = Hints.Gang || !(Hints.Worker || Hints.Vector || Hints.Seq);
+  bool SharedByGangs =
+      Hints.Gang || !(Hints.Worker || Hints.Vector || Hints.Seq);
   HasGangLoop |= SharedByGangs;
 
   std::vector<Section> Privates;
@@ -145,7 +146,7 @@ void Lowering::planLoops(const Construct &Loop) {
 
   for (auto [Level, Each] : llvm::enumerate(Nest)) {
     LoopPlan &Plan = Plans[Each];
- Plan.SharedByGangs = SharedByGangs;
+    Plan.SharedByGangs = SharedByGangs;
     Plan.Hints = Level == 0 ? Hints
                             : ir::LoopHints{.Independent = Hints.Independent,
                                             .Seq = Hints.Seq && !Hints.Gang &&

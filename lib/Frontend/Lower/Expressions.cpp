@@ -235,7 +235,7 @@ void Lowering::discard(const Expr *E) {
     return;
   }
   if (isa<DeclRefExpr>(E->IgnoreParenImpCasts()))
- return;
+    return;
   llvm::SaveAndRestore Unused(Discarded, E);
   emit(E);
 }

@@ -84,6 +84,21 @@ static ExprRef classify(Args X) {
                               select(truthOf(X[5]), X[3], X[4]))));
 }
 
+std::optional<CheckedResult> checked(Op Kind, Type Ty, const ExprRef &A, const ExprRef &B) {
+  ExprRef Wide = binary(Kind, ir::cast(Type::U64, A), ir::cast(Type::U64, B));
+  ExprRef Result = ir::cast(Ty, Wide), Zero = constant(Ty, 0);
+  if (std::max({sizeOf(Ty), sizeOf(A->Ty), sizeOf(B->Ty)}) < 8)
+    return {{Result, ne(ir::cast(Type::U64, Result), Wide)}};
+  if (A->Ty != Ty || B->Ty != Ty)
+    return std::nullopt;
+  ExprRef Negative = isSigned(Ty) ? lt(B, Zero) : boolean(false);
+  if (Kind != Op::Mul)
+    return {{Result, ne(Kind == Op::Add ? lt(Result, A) : lt(A, Result), Negative)}};
+  // Dividing the least number by -1 would itself overflow.
+  ExprRef Negates = isSigned(Ty) ? eq(A, constant(Ty, -1)) : boolean(false);
+  return {{Result, select(Negates, eq(B, constant(Ty, INT64_MIN)), both(truthOf(A), ne(Result / A, B)))}};
+}
+
 static ExprRef inRange(const ExprRef &X, char First, char Last) {
   return both(le(i32(First), X), le(X, i32(Last)));
 }

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "Frontend/Routines.h"
 #include "IR/Walk.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -105,7 +106,7 @@ static ir::Body onlyObstacle(const ir::Body &Stmts) {
 /// \p Object and \p Args must be stable.
 Value Lowering::invoke(const FunctionDecl *Callee, const Place &Object,
                        ArrayRef<Value> Args, const ExprRef &Slot) {
-  Callee = behindInvoker(Callee);
+  Callee = deviceVersionOf(behindInvoker(Callee));
   Callee->hasBody(Callee);
   QualType Returned = Callee->getReturnType();
   auto Unknown = [&] {

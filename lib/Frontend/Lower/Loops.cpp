@@ -77,7 +77,7 @@ void Lowering::iterate(const LoopParts &Parts, const LoopPlan &Plan) {
   llvm::SaveAndRestore Independent(InIndependentLoop,
                                    InIndependentLoop || Plan.Hints.Independent);
   llvm::SaveAndRestore Shared(InGangLoop, InGangLoop || Plan.SharedByGangs);
- auto EmitBody = [&] {
+  auto EmitBody = [&] {
     Jump Next = makeJump();
     llvm::SaveAndRestore Breaks(Current->Break, std::optional(Exit));
     llvm::SaveAndRestore Continues(Current->Continue, std::optional(Next));

@@ -67,7 +67,7 @@ struct Frame {
 /// What directives say about a loop that is yet to be lowered.
 struct LoopPlan {
   ir::LoopHints Hints;
- bool SharedByGangs = false;
+  bool SharedByGangs = false;
   std::vector<Clause> Reductions;
   /// Private to each iteration, and to the loop as a whole.
   std::vector<Section> Privates;
@@ -256,14 +256,16 @@ private:
   // Builtins.cpp
   std::optional<Value> builtin(const CallExpr *E, const FunctionDecl *Callee);
   std::optional<Value> formula(const CallExpr *E, StringRef Name);
-  Value print(const CallExpr *E);
+  Value checkedArithmetic(const CallExpr *E, StringRef Name);
+Value print(const CallExpr *E);
   Value splitNumber(const CallExpr *E, StringRef Name);
 
   // MemoryFunctions.cpp
   Value copyBytes(const CallExpr *E, bool MayOverlap);
   Value setBytes(const CallExpr *E);
-Value searchBytes(const CallExpr *E, StringRef Name);
-ExprRef search(const ExprRef &Limit, llvm::function_ref<ExprRef(ExprRef)> Stops);
+  Value searchBytes(const CallExpr *E, StringRef Name);
+  ExprRef search(const ExprRef &Limit,
+                 llvm::function_ref<ExprRef(ExprRef)> Stops);
 
   // StandardLibrary.cpp
   Value scalarAlgorithm(const CallExpr *E);
@@ -326,10 +328,10 @@ ExprRef search(const ExprRef &Limit, llvm::function_ref<ExprRef(ExprRef)> Stops)
   ir::LoopHints hintsOf(const Directive &Pragma) const;
   unsigned widthOf(const Clause *C, size_t Index = 0) const;
   void addReductions(const Clause &Reduction, ir::LoopHints &Hints);
-  
-// Privates.cpp
-bool separateGangs(const Stmt *Loop, std::vector<Section> &Privates);
-void privatize(const Section &Item, bool CopiesIn);
+
+  // Privates.cpp
+  bool separateGangs(const Stmt *Loop, std::vector<Section> &Privates);
+  void privatize(const Section &Item, bool CopiesIn);
   void privateRange(const Section &Item, bool CopiesIn);
   ExprRef bound(const Operand &Bound);
 
@@ -372,7 +374,7 @@ void privatize(const Section &Item, bool CopiesIn);
   ir::LoopHints *InnermostLoop = nullptr;
   bool InIndependentLoop = false;
   bool InGangLoop = false;
- bool HasGangLoop = false;
+  bool HasGangLoop = false;
 
   struct AtomicAccess {
     const Expr *Target;

@@ -108,11 +108,13 @@ Value Lowering::setBytes(const CallExpr *E) {
 }
 
 /// The first index below \p Limit, if there is one, at which \p Stops holds.
-ExprRef Lowering::search(const ExprRef &Limit, llvm::function_ref<ExprRef(ExprRef)> Stops) {
+ExprRef Lowering::search(const ExprRef &Limit,
+                         llvm::function_ref<ExprRef(ExprRef)> Stops) {
   const ir::Var *Index = Out.declare("index", ir::Type::I64);
   Out.assign(Index, ir::i64(0));
   ExprRef At = ir::use(Index);
-  ExprRef Goes = ir::both(Limit ? ir::lt(At, Limit) : ir::boolean(true), ir::negate(Stops(At)));
+  ExprRef Goes = ir::both(Limit ? ir::lt(At, Limit) : ir::boolean(true),
+                          ir::negate(Stops(At)));
   Out.add(ir::While{Goes, Out.collect([&] { Out.assign(Index, At + 1); })});
   return At;
 }
@@ -121,22 +123,30 @@ ExprRef Lowering::search(const ExprRef &Limit, llvm::function_ref<ExprRef(ExprRe
 Value Lowering::searchBytes(const CallExpr *E, StringRef Name) {
   std::vector<Value> Args = arguments({E->getArgs(), E->getNumArgs()});
   auto Byte = [&](unsigned Arg, const ExprRef &Index) {
-    
-    return ir::cast(ir::Type::U8, read(objectAt(Context.CharTy, Args[Arg].Real + Index, E->getArg(Arg))).Real);
+    return ir::cast(
+        ir::Type::U8,
+        read(objectAt(Context.CharTy, Args[Arg].Real + Index, E->getArg(Arg)))
+            .Real);
   };
-  auto IsEnd = [&](const ExprRef &Index) { return ir::negate(truthOf(Byte(0, Index))); };
+  auto IsEnd = [&](const ExprRef &Index) {
+    return ir::negate(truthOf(Byte(0, Index)));
+  };
   if (Name == "strlen")
     return convertTo(E->getType(), {search(nullptr, IsEnd)});
-  ExprRef Limit = Args.size() == 3 ? ir::cast(ir::Type::I64, Args[2].Real) : nullptr;
+  ExprRef Limit =
+      Args.size() == 3 ? ir::cast(ir::Type::I64, Args[2].Real) : nullptr;
   ExprRef Found = search(Limit, [&](const ExprRef &Index) {
     if (Name == "memchr")
       return ir::eq(Byte(0, Index), ir::cast(ir::Type::U8, Args[1].Real));
     ExprRef Differs = ir::ne(Byte(0, Index), Byte(1, Index));
     return Name == "memcmp" ? Differs : ir::either(Differs, IsEnd(Index));
   });
-  ExprRef Result = Name == "memchr" ? Args[0].Real + Found
-      : ir::cast(ir::Type::I32, Byte(0, Found)) - ir::cast(ir::Type::I32, Byte(1, Found));
-  return {ir::select(Limit ? ir::lt(Found, Limit) : ir::boolean(true), Result, ir::constant(Result->Ty, 0))};
+  ExprRef Result = Name == "memchr"
+                       ? Args[0].Real + Found
+                       : ir::cast(ir::Type::I32, Byte(0, Found)) -
+                             ir::cast(ir::Type::I32, Byte(1, Found));
+  return {ir::select(Limit ? ir::lt(Found, Limit) : ir::boolean(true), Result,
+                     ir::constant(Result->Ty, 0))};
 }
 
 } // namespace accc::frontend::lowering

@@ -79,7 +79,8 @@ static size_t countReads(const Stmt *S, const ValueDecl *Variable) {
   for (const Stmt *Child : S->children())
     Count += countReads(Child, Variable);
   const auto *Read = dyn_cast<ImplicitCastExpr>(S);
-  if (!Read || Read->getCastKind() != CK_LValueToRValue || Read->getType()->isPointerType())
+  if (!Read || Read->getCastKind() != CK_LValueToRValue ||
+      Read->getType()->isPointerType())
     return Count;
   const Expr *Part = Read->IgnoreParenImpCasts();
   while (isa<ArraySubscriptExpr, MemberExpr>(Part))
@@ -99,12 +100,14 @@ bool Lowering::separateGangs(const Stmt *Loop, std::vector<Section> &Privates) {
       continue;
     for (const Section &Item : C.Sections) {
       const ValueDecl *Variable = variableNamedBy(Item.Base.Value);
-      if (!Variable || (Item.Ranges.empty() && Variable->getType()->isScalarType()))
+      if (!Variable ||
+          (Item.Ranges.empty() && Variable->getType()->isScalarType()))
         continue;
       size_t Mentions = countMentions(Loop, Variable);
       if (Mentions == countReads(Loop, Variable))
         continue;
-      if (IsPrivate && !InnermostLoop && Mentions == countMentions(Site.Compute.Governed, Variable))
+      if (IsPrivate && !InnermostLoop &&
+          Mentions == countMentions(Site.Compute.Governed, Variable))
         Privates.push_back(Item);
       else
         AreApart = false;
