@@ -22,8 +22,10 @@ target_link_libraries(accc-runtime PRIVATE accc-runtime-objects)
 target_include_directories(accc-runtime INTERFACE include)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # nodelete: exit handlers and drivers' threads outlive a plugin's dlclose.
+# -Bsymbolic: libgomp, if it is loaded, has the same names.
 target_link_options(accc-runtime PRIVATE
-  LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
+  LINKER:--version-script=${exports} LINKER:-z,nodelete
+  LINKER:-Bsymbolic)
 set_target_properties(accc-runtime PROPERTIES
   OUTPUT_NAME accc
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib

@@ -7,6 +7,11 @@
 
 namespace accc::runtime {
 
+/// The place of a scalar that only a loop with no iterations would touch.
+static bool isInNullPage(Span Bytes) {
+  return Span{-PageBytes, PageBytes}.contains(Bytes.Begin);
+}
+
 static Mapping *homeOf(Queue *On, Span Bytes) {
   Mapping *Home = On ? On->Owner.Table.find(Bytes.Begin) : nullptr;
   return Home && Home->whole().contains(Bytes) ? Home : nullptr;
@@ -35,7 +40,7 @@ void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
 
 void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
                    unsigned Flags, bool MayRemember) {
-  if (Span{-PageBytes, PageBytes}.contains(Bytes.Begin)) {
+  if (isInNullPage(Bytes)) {
     std::memset(To, 0, Bytes.size());
     return;
   }
@@ -93,10 +98,13 @@ ScalarUse Scalars::useOf(Span Bytes) const {
 }
 
 void Scalars::write(Span Bytes, const char *From) {
-  Writes.push_back({Bytes, std::string(From, Bytes.size())});
+  if (!isInNullPage(Bytes))
+    Writes.push_back({Bytes, std::string(From, Bytes.size())});
 }
 
 void Scalars::writeFrom(Queue &On, Span Bytes, Place From) {
+  if (isInNullPage(Bytes))
+    return;
   Write &New = Writes.emplace_back(Write{Bytes, std::string(Bytes.size(), 0)});
   On.fetch(New.Value.data(), From, Bytes.size(), {Where, useOf(Bytes).Name});
 }

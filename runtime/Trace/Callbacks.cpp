@@ -4,6 +4,7 @@
 #include "Device/Device.h"
 #include "Support/Settings.h"
 
+#include <cstring>
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -84,7 +85,11 @@ acc_event_info describeEvent(acc_event_t Event, const Occasion &What,
 }
 
 void startTool(void *Library) {
-  if (void *Entry = dlsym(Library, "acc_register_library"))
+  void *Entry = dlsym(Library, "acc_register_library");
+  Dl_info Owner;
+  // GCC's OpenMP library has a function of this name, which only aborts.
+  if (Entry && dladdr(Entry, &Owner) &&
+      !std::strstr(Owner.dli_fname, "libgomp"))
     reinterpret_cast<decltype(&acc_register_library)>(Entry)(
         acc_prof_register, acc_prof_unregister, acc_prof_lookup);
 }
