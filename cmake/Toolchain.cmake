@@ -9,6 +9,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # libstdc++ 12's own stable_sort calls a function that it deprecates.
+  add_compile_options(-Wno-deprecated-declarations)
   add_link_options(-fuse-ld=lld)
 endif()
 

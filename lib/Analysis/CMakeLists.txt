@@ -1,0 +1,1 @@
+add_component(Analysis USES accc-IR accc-isl)

@@ -78,6 +78,8 @@ struct LoopHints {
   unsigned HostWidth = 0;
   unsigned Unroll = 0;
   unsigned Tile = 0;
+  /// From Schedule: its sums may be reordered to fill vector lanes.
+  bool Lanes = false;
   std::vector<ReductionClause> Reductions = {};
   std::vector<std::string> Cached = {};
 };
@@ -91,6 +93,8 @@ struct For {
   ExprRef End;
   Body Stmts;
   LoopHints Hints = {};
+  /// In kernels only: a positive step other than 1.
+  ExprRef Step = nullptr;
 };
 
 /// Any other loop.

@@ -41,8 +41,11 @@ SmallVector<ExprRef *, 2> exprsOf(Stmt &S) {
   }
   if (auto *Branch = S.as<If>())
     return {&Branch->Condition};
-  if (auto *Loop = S.as<For>())
+  if (auto *Loop = S.as<For>()) {
+    if (Loop->Step)
+      return {&Loop->Begin, &Loop->End, &Loop->Step};
     return {&Loop->Begin, &Loop->End};
+  }
   if (auto *Loop = S.as<While>())
     return {&Loop->Condition};
   if (auto *Call = S.as<Effect>())

@@ -1,4 +1,9 @@
 //===- Plan.h - What was decided for a region -------------------*- C++ -*-===//
+//
+// A plan is IR again: kernels, and the host code that tests, moves and
+// launches. Builtins.h names the calls and effects that only plans hold.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef ACCC_SCHEDULE_PLAN_H
 #define ACCC_SCHEDULE_PLAN_H
@@ -6,6 +11,9 @@
 #include "IR/Region.h"
 
 namespace accc::schedule {
+
+/// The work-items of a work-group on a GPU.
+constexpr unsigned GroupItems = 256;
 
 struct Options {
   /// Off under -Mnofma.
@@ -16,6 +24,43 @@ struct Options {
   bool SafePointers = false;
 };
 
+/// Small constant tables are part of the kernels' text; others are moved.
+inline bool isEmbedded(const ir::Array *Memory) {
+  return Memory->Kind == ir::Storage::Constant &&
+         Memory->Contents.size() <= 2048;
+}
+
+struct Kernel {
+  ir::Location Where;
+  ir::Body Stmts;
+  /// The size of its work-groups, or 0 if the launch chooses.
+  unsigned Items = 0;
+  std::vector<const ir::Array *> Arrays = {};
+  std::vector<const ir::Var *> Scalars = {};
+};
+
+/// The region on one kind of device.
+struct Program {
+  std::vector<Kernel> Kernels;
+  /// Runs once the data is in place. Its loads and stores reach the device.
+  ir::Body Host;
+};
+
+/// An array of the program's that the device needs. The expressions are valid
+/// after Plan::Prologue; the ranges are half-open, in bytes.
+struct Transfer {
+  const ir::Array *Memory;
+  ir::ExprRef ReadBegin, ReadEnd, WriteBegin, WriteEnd;
+  /// The flags of accc_array that have these names.
+  ir::ExprRef Overwritten, Unsure, Unknown;
+};
+
+/// A Result, from the variable or from the device memory that holds it.
+struct LastValue {
+  ir::ExprRef Address;
+  ir::ExprRef Value;
+};
+
 struct Plan {
   std::vector<ir::Remark> Remarks;
   /// Why no launcher can be made. Empty if one can.
@@ -23,6 +68,20 @@ struct Plan {
   /// Whether the region is meant for the device. One without a parallel loop
   /// goes there only to be near data that is there already.
   bool Offloaded = false;
+
+  /// After Region::Entry: the launch tests and the footprints.
+  ir::Body Prologue;
+  std::vector<Transfer> Transfers;
+  /// F64s, as in accc_cost.
+  ir::ExprRef ParallelWork, SerialWork, Launches;
+  Program Gpu, Cpu;
+  std::vector<LastValue> LastValues;
+
+  bool FuseMultiplyAdd = true;
+  /// The host may take over after kernels have run.
+  bool Undoable = false;
+  /// Nothing rests on different arrays being apart.
+  bool MayOverlap = false;
 };
 
 } // namespace accc::schedule

@@ -1,0 +1,128 @@
+//===- Accesses.cpp - Where and when memory is touched --------------------===//
+
+#include "Analysis/Accesses.h"
+
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+Path Path::inside(const For &Loop) const {
+  Path Inner = *this;
+  Inner.Loops.push_back({Loop.Counter, Loop.Begin, Loop.End});
+  Inner.Certain &= !leaves(Loop.Stmts);
+  return Inner;
+}
+
+Path Path::under(const ExprRef &Guard) const {
+  Path Inner = *this;
+  Inner.Guards.push_back(Guard);
+  return Inner;
+}
+
+Path Path::into(const Stmt &S, unsigned Index) const {
+  if (const auto *Loop = S.as<For>())
+    return inside(*Loop);
+  if (const auto *Branch = S.as<If>())
+    return under(Index == 0 ? Branch->Condition : negate(Branch->Condition));
+  Path Inner = *this;
+  Inner.Certain &= !S.is<While>();
+  return Inner;
+}
+
+Conditions Path::conditions() const {
+  Conditions All;
+  for (const LoopRange &Loop : Loops) {
+    All.push_back(le(Loop.Begin, use(Loop.Counter)));
+    All.push_back(lt(use(Loop.Counter), Loop.End));
+  }
+  All.append(Guards);
+  return All;
+}
+
+namespace {
+
+class Collector {
+public:
+  std::vector<Access> Found;
+
+  void list(Stmts List, Path Reach, bool Top) {
+    for (auto [Index, S] : llvm::enumerate(List)) {
+      if (Top)
+        Item = Index;
+      stmt(S, Reach);
+      // What follows `if (c) <jump>` runs only where c is false.
+      const auto *Branch = S.as<If>();
+      if (Branch && !Branch->Then.empty() &&
+          (Branch->Then.back().is<Trap>() || Branch->Then.back().is<Leave>()))
+        Reach = Reach.under(negate(Branch->Condition));
+      Reach.Certain &= !leaves(S);
+    }
+  }
+
+private:
+  void stmt(const Stmt &S, const Path &Reach) {
+    Where = S.Where;
+    ExprRef Place = placeWrittenBy(S);
+    if (const auto *Write = S.as<Store>()) {
+      for (const ExprRef &Operand : Place->Ops)
+        reads(Operand, Reach, false);
+      reads(Write->Value, Reach, false);
+    } else {
+      bool IsPlace = S.is<Atomic>();
+      for (const ExprRef &E : exprsOf(S))
+        reads(E, S.is<While>() ? Reach.into(S, 0) : Reach,
+              std::exchange(IsPlace, false));
+    }
+    if (Place)
+      add(Place, true, S.is<Atomic>(), Reach);
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      list(*Inner, Reach.into(S, Index), false);
+  }
+
+  void reads(const ExprRef &E, const Path &Reach, bool Atomic) {
+    for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
+      bool Lazy =
+          E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+      if (!Lazy || Index == 0)
+        reads(Operand, Reach, false);
+      else if (readsMemory(Operand))
+        reads(Operand,
+              Reach.under(E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0])
+                                                          : E->Ops[0]),
+              false);
+    }
+    if (E->Kind == Op::Load)
+      add(E, false, Atomic, Reach);
+  }
+
+  void add(const ExprRef &Place, bool Writes, bool Atomic, const Path &Reach) {
+    if (Place->Memory)
+      Found.push_back({Place, Writes, Atomic, Reach, Item, Where});
+  }
+
+  unsigned Item = 0;
+  Location Where;
+};
+
+} // namespace
+
+std::vector<Access> accessesOf(Stmts List) {
+  Collector Accesses;
+  Accesses.list(List, {}, true);
+  return std::move(Accesses.Found);
+}
+
+ArraySet arraysDeclared(Stmts List) {
+  ArraySet Arrays;
+  forEachStmt(List, [&](const Stmt &S) {
+    if (const auto *Fresh = S.as<Declare>(); Fresh && Fresh->Memory)
+      Arrays.insert(Fresh->Memory);
+  });
+  return Arrays;
+}
+
+} // namespace accc::analysis

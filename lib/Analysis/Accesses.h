@@ -1,0 +1,55 @@
+//===- Accesses.h - Where and when memory is touched ------------*- C++ -*-===//
+
+#ifndef ACCC_ANALYSIS_ACCESSES_H
+#define ACCC_ANALYSIS_ACCESSES_H
+
+#include "Analysis/Solver.h"
+
+namespace accc::analysis {
+
+struct LoopRange {
+  const ir::Var *Counter;
+  ir::ExprRef Begin;
+  ir::ExprRef End;
+};
+
+/// The loops and branches around some code.
+struct Path {
+  llvm::SmallVector<LoopRange, 4> Loops;
+  Conditions Guards;
+  /// The code runs once for each point that the loops and guards admit.
+  bool Certain = true;
+
+  Path inside(const ir::For &Loop) const;
+  Path under(const ir::ExprRef &Guard) const;
+  /// The path into the body number \p Index of \p S.
+  Path into(const ir::Stmt &S, unsigned Index) const;
+  /// The bounds of the loops, and the guards.
+  Conditions conditions() const;
+};
+
+struct Access {
+  /// A Load.
+  ir::ExprRef Place;
+  bool Writes;
+  bool Atomic;
+  /// From the list that it was collected in.
+  Path Reach;
+  /// The statement of that list that holds it.
+  unsigned Item;
+  ir::Location Where;
+
+  const ir::Array *memory() const { return Place->Memory; }
+  const ir::ExprRef &offset() const { return Place->Ops[0]; }
+  int64_t bytes() const { return ir::sizeOf(Place->Ty); }
+};
+
+/// In the order of execution. An atomic update counts as a read and a write.
+std::vector<Access> accessesOf(ir::Stmts List);
+
+/// The arrays that \p List declares.
+ir::ArraySet arraysDeclared(ir::Stmts List);
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_ACCESSES_H

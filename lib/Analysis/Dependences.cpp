@@ -1,0 +1,206 @@
+//===- Dependences.cpp - Which accesses may collide -----------------------===//
+
+#include "Analysis/Dependences.h"
+
+#include "Analysis/Subscripts.h"
+#include "IR/Build.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+void addTests(Tests &To, const Tests &More) {
+  for (const Assumption &Test : More)
+    if (asInt(Test.Holds) != 1 && llvm::none_of(To, [&](auto &Old) {
+          return same(Old.Holds, Test.Holds);
+        }))
+      To.push_back(Test);
+}
+
+Dependences::Dependences(Knowledge &Known, Stmts List, const Path &Around)
+    : Known(Known), Changing(List),
+      Outside(Known.atOneMoment(Around.conditions())),
+      Accesses(accessesOf(List)) {}
+
+Dependences::Instance Dependences::instantiate(const Access &A, bool AsTwin) {
+  Substitution Twins;
+  if (AsTwin)
+    for (const LoopRange &Loop : A.Reach.Loops)
+      Twins[Loop.Counter] = use(Known.twinOf(Loop.Counter));
+  auto Now = [&](const ExprRef &E) {
+    return substitute(Known.atOneMoment(E, Changing), Twins);
+  };
+  std::vector<ExprRef> Operands;
+  llvm::transform(A.Place->Ops, std::back_inserter(Operands), Now);
+  Instance Result = {withOps(A.Place, Operands), {}};
+  llvm::transform(A.Reach.conditions(), std::back_inserter(Result.Given), Now);
+  return Result;
+}
+
+/// The offsets of two places, and those of the pointers that lead to them.
+static std::vector<OffsetPair> offsetPairs(Knowledge &Known, ExprRef A,
+                                           ExprRef B) {
+  std::vector<OffsetPair> Pairs;
+  while (A->Memory && A->Memory == B->Memory) {
+    Pairs.emplace_back(Known, A, B);
+    if (A->Ops.size() < 2)
+      break;
+    A = A->Ops[1];
+    B = B->Ops[1];
+  }
+  return Pairs;
+}
+
+bool Dependences::mayCollide(const Access &First, const Access &Second,
+                             const ExprRef &Related, Tests &Needed) {
+  Instance A = instantiate(First, false), B = instantiate(Second, true);
+  Conditions Given = Outside;
+  Given.append(A.Given);
+  Given.append(B.Given);
+  auto Meet = [&](const OffsetPair &Pair) {
+    Conditions All = Pair.overlap();
+    All.push_back(Related);
+    All.append(Given);
+    return Known.solver().mayHold(All);
+  };
+
+  // Places are apart if their offsets are, or the rows that they lie in.
+  for (OffsetPair &Pair : offsetPairs(Known, A.Place, B.Place)) {
+    if (Meet(Pair))
+      continue;
+    // Each stride costs a test that may fail, so keep only those that matter.
+    for (size_t I = Pair.Strides.size(); I-- > 0;) {
+      OffsetPair::Stride Dropped = Pair.Strides[I];
+      if (Dropped.Required)
+        continue;
+      Pair.Strides.erase(Pair.Strides.begin() + I);
+      if (Meet(Pair))
+        Pair.Strides.insert(Pair.Strides.begin() + I, Dropped);
+    }
+    if (ExprRef Test = Pair.test(Given)) {
+      addTests(Needed, {{Test,
+                         "the rows of '" + First.memory()->Name +
+                             "' do not run into each other",
+                         First.Where}});
+      return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Collision> Dependences::find(Relation Related, Tests &Needed) {
+  llvm::MapVector<const Array *, std::vector<const Access *>> ByArray;
+  llvm::StringSet<> Seen;
+  // Writes come first, and stand for the reads of the same place.
+  for (bool Writes : {true, false})
+    for (const Access &A : Accesses)
+      if (A.Writes == Writes && Changing.Arrays.contains(A.memory()) &&
+          Seen.insert(std::to_string(2 * A.Item + A.Atomic) + ":" +
+                      keyOf(A.Place) + keyOf(A.Reach.conditions()))
+              .second)
+        ByArray[A.memory()].push_back(&A);
+
+  std::vector<Collision> Found;
+  for (const auto &Entry : ByArray) {
+    Tests OfArray;
+    auto Collides = [&](const Access *First, const Access *Second) {
+      if ((!First->Writes && !Second->Writes) ||
+          (First->Atomic && Second->Atomic))
+        return false;
+      ExprRef Condition = Related(*First, *Second);
+      if (!Condition || !mayCollide(*First, *Second, Condition, OfArray))
+        return false;
+      Found.push_back({*First, *Second});
+      return true;
+    };
+    if (llvm::none_of(Entry.second, [&](const Access *First) {
+          return llvm::any_of(Entry.second, [&](const Access *Second) {
+            return Collides(First, Second);
+          });
+        }))
+      addTests(Needed, OfArray);
+  }
+  return Found;
+}
+
+/// Holds where the twin of \p Write runs before \p Read.
+static ExprRef runsBefore(Knowledge &Known, const Access &Write,
+                          const Access &Read, bool EarlierInText,
+                          unsigned Within) {
+  ExprRef Before = boolean(false), Together = boolean(true);
+  unsigned Depth = 0;
+  for (auto [W, R] : llvm::zip(Write.Reach.Loops, Read.Reach.Loops)) {
+    if (W.Counter != R.Counter)
+      break;
+    ExprRef Twin = use(Known.twinOf(W.Counter));
+    if (Depth++ >= Within)
+      Before = either(Before, both(Together, lt(Twin, use(R.Counter))));
+    Together = both(Together, eq(Twin, use(R.Counter)));
+  }
+  return EarlierInText ? either(Before, Together) : Before;
+}
+
+bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
+  if (Memory->Kind == Storage::Rows)
+    return false;
+  for (const Access &Read : Accesses) {
+    if (Read.memory() != Memory || Read.Writes)
+      continue;
+    Instance Later = instantiate(Read, false);
+    Later.Given.append(Outside);
+    std::vector<Conditions> Sources;
+    VarSet Twins;
+    for (const Access &Write : Accesses) {
+      if (Write.memory() != Memory || !Write.Writes || !Write.Reach.Certain ||
+          Write.bytes() != Read.bytes())
+        continue;
+      Instance Earlier = instantiate(Write, true);
+      // A value that is not known must not be taken as free to choose.
+      auto IsUnknown = [&](const ExprRef &E) {
+        return anyNode(E, [&](const Expr &N) {
+          return Changing.Vars.contains(N.Variable) ||
+                 Changing.Arrays.contains(N.Memory);
+        });
+      };
+      if (IsUnknown(Write.offset()) ||
+          llvm::any_of(Write.Reach.conditions(), IsUnknown))
+        continue;
+      OffsetPair Pair(Known, Earlier.Place, Later.Place);
+      llvm::erase_if(Pair.Strides, [](auto &S) { return !S.Required; });
+      Conditions Source = Pair.overlap();
+      Source.append(Earlier.Given);
+      Source.push_back(runsBefore(Known, Write, Read, &Write < &Read, Within));
+      Sources.push_back(Source);
+      for (const LoopRange &Loop : Write.Reach.Loops)
+        Twins.insert(Known.twinOf(Loop.Counter));
+    }
+    if (Sources.empty() ||
+        !Known.solver().impliesAny(Later.Given, Sources, [&](const ExprRef &E) {
+          return !mentions(E, Twins);
+        }))
+      return false;
+  }
+  return true;
+}
+
+std::vector<Collision> carriedBy(Knowledge &Known, const Stmt &Loop,
+                                 const Path &Around, Tests &Needed) {
+  const Var *Counter = Loop.as<For>()->Counter;
+  ArraySet Own = arraysDeclared(Loop);
+  ExprRef Earlier = lt(use(Counter), use(Known.twinOf(Counter)));
+  return Dependences(Known, Loop, Around)
+      .find(
+          [&](const Access &First, const Access &Second) {
+            // The loop's bounds are read before it starts.
+            bool Inside =
+                !First.Reach.Loops.empty() && !Second.Reach.Loops.empty();
+            return Inside && !Own.contains(First.memory()) ? Earlier : nullptr;
+          },
+          Needed);
+}
+
+} // namespace accc::analysis

@@ -1,0 +1,59 @@
+//===- Dependences.h - Which accesses may collide ---------------*- C++ -*-===//
+
+#ifndef ACCC_ANALYSIS_DEPENDENCES_H
+#define ACCC_ANALYSIS_DEPENDENCES_H
+
+#include "Analysis/Knowledge.h"
+
+namespace accc::analysis {
+
+using Tests = std::vector<ir::Assumption>;
+void addTests(Tests &To, const Tests &More);
+
+/// Two accesses to one place, of which at least one writes.
+struct Collision {
+  Access First;
+  Access Second;
+
+  const ir::Array *memory() const { return First.memory(); }
+};
+
+/// The dependences within one run of a list of statements.
+class Dependences {
+public:
+  Dependences(Knowledge &Known, ir::Stmts List, const Path &Around);
+
+  /// A condition on the first access's counters and the twins of the second's;
+  /// null if the pair is of no interest.
+  using Relation =
+      llvm::function_ref<ir::ExprRef(const Access &, const Access &)>;
+  /// At most one collision an array. Where there is none, \p Needed gets the
+  /// launch tests that this rests on.
+  std::vector<Collision> find(Relation Related, Tests &Needed);
+
+  /// Whether each read of \p Memory finds a value that the list has written.
+  /// The loops in \p Within, and those around them, are in one iteration.
+  bool writesBeforeReading(const ir::Array *Memory, unsigned Within = 0);
+
+private:
+  struct Instance {
+    ir::ExprRef Place;
+    Conditions Given;
+  };
+  Instance instantiate(const Access &A, bool AsTwin);
+  bool mayCollide(const Access &First, const Access &Second,
+                  const ir::ExprRef &Related, Tests &Needed);
+
+  Knowledge &Known;
+  Knowledge::Scope Changing;
+  Conditions Outside;
+  std::vector<Access> Accesses;
+};
+
+/// What keeps two iterations of the For \p Loop from running at once.
+std::vector<Collision> carriedBy(Knowledge &Known, const ir::Stmt &Loop,
+                                 const Path &Around, Tests &Needed);
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_DEPENDENCES_H

@@ -1,0 +1,96 @@
+//===- Footprints.cpp - The bytes that a region touches -------------------===//
+
+#include "Analysis/Footprints.h"
+
+#include "Analysis/Dependences.h"
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+/// Adds \p New, or widens a span whose ends differ from its by constants.
+static void cover(std::vector<Span> &Spans, const Span &New) {
+  for (Span &Old : Spans) {
+    std::optional<int64_t> Lower = distance(Old.Begin, New.Begin),
+                           Higher = distance(New.End, Old.End);
+    if (!Lower || !Higher || !same(Old.Reached, New.Reached))
+      continue;
+    if (*Lower > 0)
+      Old.Begin = New.Begin;
+    if (*Higher > 0)
+      Old.End = New.End;
+    return;
+  }
+  Spans.push_back(New);
+}
+
+/// Holds where \p Write leaves no gap: each loop's step is as long as all that
+/// the finer loops write. Null if it is not known to.
+static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
+  if (!llvm::all_of(Write.Reach.Guards,
+                    [&](auto &G) { return Known.isFixed(G); }))
+    return nullptr;
+  Polynomial Offset(Write.offset());
+  std::vector<std::pair<ExprRef, ExprRef>> StepsAndCounts;
+  for (const LoopRange &Loop : llvm::reverse(Write.Reach.Loops)) {
+    std::optional<Polynomial> Slope = Offset.slope(Loop.Counter);
+    if (!Slope || !Known.isFixed(Slope->toExpr()) ||
+        !Known.isFixed(Loop.Begin) || !Known.isFixed(Loop.End))
+      return nullptr;
+    if (Slope->terms().empty())
+      continue;
+    bool Falls = Slope->terms().front().Coefficient < 0;
+    StepsAndCounts.emplace_back(
+        (Falls ? Polynomial() - *Slope : *Slope).toExpr(),
+        (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr());
+  }
+  ExprRef Dense = boolean(true), Length = i64(Write.bytes());
+  while (!StepsAndCounts.empty()) {
+    auto Next = llvm::find_if(StepsAndCounts, [&](auto &Loop) {
+      return distance(Loop.first, Length) == 0;
+    });
+    if (Next == StepsAndCounts.end()) {
+      Next = StepsAndCounts.begin();
+      Dense = both(Dense, eq(Next->first, simplified(Length)));
+    }
+    Length = Length * Next->second;
+    StepsAndCounts.erase(Next);
+  }
+  return asInt(Dense) == 0 ? nullptr : Dense;
+}
+
+Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
+                      const Array *Memory) {
+  Footprint Result;
+  for (Access &A : accessesOf(List)) {
+    if (A.memory() != Memory)
+      continue;
+    Path Reach = Around;
+    Reach.Loops.append(A.Reach.Loops);
+    Reach.Guards.append(A.Reach.Guards);
+    Reach.Certain &= A.Reach.Certain;
+    std::optional<Interval> Range;
+    if (Memory->Kind != Storage::Rows)
+      Range = Known.rangeOf(A.offset(), Reach);
+    if (!Range) {
+      Result.Unbounded.push_back(A);
+      continue;
+    }
+    Span Touched = {Range->Min, simplified(Range->Max + A.bytes()),
+                    Range->Reached};
+    cover(A.Writes ? Result.Writes : Result.Reads, Touched);
+    Result.Exact &= Range->Exact;
+    if (A.Writes && Range->Exact)
+      if (ExprRef Dense = densityOf(Known, A))
+        Result.Fills.push_back({Touched, Dense});
+  }
+  if (!Result.Fills.empty() &&
+      !Dependences(Known, List, Around).writesBeforeReading(Memory))
+    Result.Fills.clear();
+  return Result;
+}
+
+} // namespace accc::analysis

@@ -1,0 +1,39 @@
+//===- Footprints.h - The bytes that a region touches -----------*- C++ -*-===//
+
+#ifndef ACCC_ANALYSIS_FOOTPRINTS_H
+#define ACCC_ANALYSIS_FOOTPRINTS_H
+
+#include "Analysis/Knowledge.h"
+
+namespace accc::analysis {
+
+/// A half-open range of byte offsets, in fixed terms.
+struct Span {
+  ir::ExprRef Begin;
+  ir::ExprRef End;
+  ir::ExprRef Reached;
+};
+
+/// A write that leaves no gap in its span where Dense holds.
+struct Fill {
+  Span Range;
+  ir::ExprRef Dense;
+};
+
+struct Footprint {
+  std::vector<Span> Reads;
+  std::vector<Span> Writes;
+  /// Accesses that no span covers, since they depend on data.
+  std::vector<Access> Unbounded;
+  /// Empty unless every read finds a value that the region has written.
+  std::vector<Fill> Fills;
+  /// The ends of every span are really touched.
+  bool Exact = true;
+};
+
+Footprint footprintOf(Knowledge &Known, ir::Stmts List, const Path &Around,
+                      const ir::Array *Memory);
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_FOOTPRINTS_H

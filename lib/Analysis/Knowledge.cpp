@@ -1,0 +1,199 @@
+//===- Knowledge.cpp - What a launch knows about its region ---------------===//
+
+#include "Analysis/Knowledge.h"
+
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <bit>
+#include <numeric>
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+/// Marks a value that is not known, so that the solver never takes it for a
+/// counter, which runs through all its values.
+constexpr llvm::StringLiteral Opaque = "opaque";
+
+Knowledge::Scope::Scope(Stmts List) : Arrays(arraysWritten(List)) {
+  forEachStmt(List, [&](const Stmt &S) {
+    if (const Var *V = varSetBy(S); V && !S.is<For>())
+      Vars.insert(V);
+  });
+}
+
+Knowledge::Knowledge(const Region &R) : Whole(R.Stmts) {
+  for (const Input &In : R.Entry)
+    if (!Whole.Vars.contains(In.Target))
+      Fixed.insert(In.Target);
+}
+
+bool Knowledge::isFixed(const ExprRef &E) const {
+  return !anyNode(E, [&](const Expr &Node) {
+    return Node.Kind == Op::Load || Node.Callee == "acc_on_device" ||
+           (Node.Variable && !Fixed.contains(Node.Variable));
+  });
+}
+
+ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
+  return rewrite(E, [&](const ExprRef &Node) {
+    bool Changes = Node->Variable ? Changing.Vars.contains(Node->Variable)
+                                  : Changing.Arrays.contains(Node->Memory);
+    if (!Changes)
+      return Node;
+    return call(Node->Ty, Opaque.str(), {use(Unknowns.makeVar("", Node->Ty))});
+  });
+}
+
+Conditions Knowledge::atOneMoment(const Conditions &Given,
+                                  const Scope &Changing) {
+  Conditions Result;
+  for (const ExprRef &Condition : Given)
+    Result.push_back(atOneMoment(Condition, Changing));
+  return Result;
+}
+
+const Var *Knowledge::twinOf(const Var *Counter) {
+  const Var *&Twin = Twins[Counter];
+  if (!Twin)
+    Twin = Unknowns.makeVar(Counter->Name + "'", Counter->Ty);
+  return Twin;
+}
+
+static void collectFactors(const ExprRef &E, std::vector<ExprRef> &Into) {
+  if (E->Kind == Op::Mul || (E->Kind == Op::Cast && sizeOf(E->Ty) == 8))
+    for (const ExprRef &Operand : E->Ops)
+      collectFactors(Operand, Into);
+  else if (E->Kind == Op::Add || E->Kind == Op::Sub)
+    Into.push_back(cast(Type::I64, E));
+}
+
+Polynomial Knowledge::expand(const ExprRef &E, const ExprRef &Peer) const {
+  std::vector<ExprRef> Sums;
+  auto Search = [&](const ExprRef &Node) {
+    if (Node->Kind != Op::Mul || isFloat(Node->Ty) || isFixed(Node))
+      return;
+    for (const ExprRef &Operand : Node->Ops)
+      if (isFixed(Operand))
+        collectFactors(Operand, Sums);
+  };
+  forEachNode(E, Search);
+  if (Peer)
+    forEachNode(Peer, Search);
+  return Polynomial(E, Sums);
+}
+
+std::optional<Factors> Knowledge::strideOf(const Term &T) const {
+  Factors Stride;
+  llvm::copy_if(T.Product, std::back_inserter(Stride),
+                [&](const ExprRef &F) { return isFixed(F); });
+  return Stride.size() < T.Product.size() ? std::optional(Stride)
+                                          : std::nullopt;
+}
+
+std::optional<Interval> Knowledge::affineRange(const Polynomial &P,
+                                               const Conditions &Given) {
+  int64_t Scale = 0;
+  for (const Term &T : P.terms())
+    Scale = std::gcd(Scale, T.Coefficient);
+  Scale = std::max<int64_t>(Scale, 1);
+  ExprRef Value = P.dividedBy(Scale)->toExpr();
+  auto [Entry, IsNew] = Ranges.try_emplace(keyOf(Value) + keyOf(Given));
+  if (IsNew)
+    Entry->second = Integers.rangeOf(
+        Value, Given, [&](const ExprRef &E) { return isFixed(E); });
+  std::optional<Interval> Range = Entry->second;
+  if (Range) {
+    Range->Min = Range->Min * Scale;
+    Range->Max = Range->Max * Scale;
+  }
+  return Range;
+}
+
+/// Whether the points that \p Given admits form a box.
+static bool isBox(const Conditions &Given, const Knowledge &Known) {
+  return llvm::all_of(Given, [&](const ExprRef &Condition) {
+    return Known.isFixed(Condition) ||
+           ((Condition->Kind == Op::Lt || Condition->Kind == Op::Le) &&
+            llvm::all_of(
+                Condition->Ops,
+                [&](auto &E) { return asVar(E) || Known.isFixed(E); }) &&
+            llvm::any_of(Condition->Ops,
+                         [&](auto &E) { return Known.isFixed(E); }));
+  });
+}
+
+std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
+                                           const Conditions &Given) {
+  // P is a fixed part, plus affine subscripts that fixed strides scale.
+  Polynomial Base;
+  std::vector<std::pair<Factors, Polynomial>> Subscripts = {{}};
+  for (const Term &T : P.terms()) {
+    std::optional<Factors> Stride = strideOf(T);
+    if (!Stride) {
+      Base.add(T);
+      continue;
+    }
+    auto It = llvm::find_if(
+        Subscripts, [&](auto &Old) { return sameFactors(Old.first, *Stride); });
+    if (It == Subscripts.end())
+      It = Subscripts.insert(It, {*Stride, {}});
+    It->second.add({T.Coefficient, *divideFactors(T.Product, *Stride)});
+  }
+
+  Interval Total = {Base.toExpr(), Base.toExpr(), nullptr,
+                    Subscripts.size() == 1 || isBox(Given, *this)};
+  for (const auto &[Product, Subscript] : Subscripts) {
+    std::optional<Interval> Range = affineRange(Subscript, Given);
+    if (!Range)
+      return std::nullopt;
+    ExprRef Stride = Term{1, Product}.toExpr();
+    ExprRef Low = Range->Min * Stride, High = Range->Max * Stride;
+    Conditions Backwards = Given;
+    Backwards.push_back(lt(Stride, i64(0)));
+    bool Forwards = Product.empty() || llvm::all_of(Product, [&](auto &Factor) {
+                      Backwards.back() = lt(Factor, i64(0));
+                      return !Integers.mayHold(Backwards);
+                    });
+    Total.Min = Total.Min + (Forwards ? Low : minOf(Low, High));
+    Total.Max = Total.Max + (Forwards ? High : maxOf(Low, High));
+    Total.Reached = Range->Reached;
+    Total.Exact &= Range->Exact;
+  }
+  Total.Min = simplified(Total.Min);
+  Total.Max = simplified(Total.Max);
+  return Total;
+}
+
+std::optional<Interval> Knowledge::rangeOf(const ExprRef &E,
+                                           const Path &Reach) {
+  std::optional<Interval> Range =
+      rangeOf(expand(atOneMoment(E, Whole)), atOneMoment(Reach.conditions()));
+  if (Range)
+    Range->Exact &= Reach.Certain;
+  return Range;
+}
+
+std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  for (const ExprRef &E : Exprs)
+    forEachNode(E, [&](const ExprRef &N) {
+      Out << static_cast<int>(N->Kind) << ' ' << static_cast<int>(N->Ty) << ' ';
+      if (N->Variable || N->Memory)
+        Out << N->Variable << N->Memory;
+      Out << N->Callee << (N->Int ^ std::bit_cast<int64_t>(N->Float)) << ';';
+    });
+  return Key;
+}
+
+ExprRef atMost(const ExprRef &A, const ExprRef &B) {
+  if (std::optional<int64_t> Gap = distance(B, A))
+    return boolean(*Gap >= 0);
+  return le(simplified(A), simplified(B));
+}
+
+} // namespace accc::analysis

@@ -1,0 +1,72 @@
+//===- Knowledge.h - What a launch knows about its region -------*- C++ -*-===//
+//
+// The variables that a region never assigns have their values at launch. An
+// expression of those alone is "fixed": tests and footprints are made of such.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_ANALYSIS_KNOWLEDGE_H
+#define ACCC_ANALYSIS_KNOWLEDGE_H
+
+#include "Analysis/Accesses.h"
+#include "Analysis/Polynomial.h"
+#include "IR/Region.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace accc::analysis {
+
+class Knowledge {
+public:
+  explicit Knowledge(const ir::Region &R);
+
+  Solver &solver() { return Integers; }
+  bool isFixed(const ir::ExprRef &E) const;
+
+  /// \p E at one moment of \p Scope's run: each use of what the scope changes,
+  /// apart from counters, becomes an unknown of its own.
+  struct Scope {
+    ir::VarSet Vars;
+    ir::ArraySet Arrays;
+    explicit Scope(ir::Stmts List);
+  };
+  ir::ExprRef atOneMoment(const ir::ExprRef &E, const Scope &Changing);
+  Conditions atOneMoment(const Conditions &Given, const Scope &Changing);
+  /// The same for the whole region.
+  Conditions atOneMoment(const Conditions &Given) {
+    return atOneMoment(Given, Whole);
+  }
+  /// A second variable for \p Counter, for another iteration.
+  const ir::Var *twinOf(const ir::Var *Counter);
+
+  /// \p E with the fixed sums that scale varying terms, such as the `n + 2` of
+  /// `i * (n + 2)`, kept whole. \p Peer is searched for such sums too.
+  Polynomial expand(const ir::ExprRef &E,
+                    const ir::ExprRef &Peer = nullptr) const;
+  /// The fixed factors of \p T, if it has others too.
+  std::optional<Factors> strideOf(const Term &T) const;
+  /// Bounds on \p P in fixed terms. \p Given is at one moment already.
+  std::optional<Interval> rangeOf(const Polynomial &P, const Conditions &Given);
+  std::optional<Interval> rangeOf(const ir::ExprRef &E, const Path &Reach);
+
+private:
+  std::optional<Interval> affineRange(const Polynomial &P,
+                                      const Conditions &Given);
+
+  Solver Integers;
+  Scope Whole;
+  ir::VarSet Fixed;
+  ir::Symbols Unknowns;
+  llvm::DenseMap<const ir::Var *, const ir::Var *> Twins;
+  llvm::StringMap<std::optional<Interval>> Ranges;
+};
+
+/// A key that is equal just for equal expressions.
+std::string keyOf(llvm::ArrayRef<ir::ExprRef> Exprs);
+
+/// `A <= B`, decided now if the two differ by a constant.
+ir::ExprRef atMost(const ir::ExprRef &A, const ir::ExprRef &B);
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_KNOWLEDGE_H

@@ -1,0 +1,342 @@
+//===- Reductions.cpp - Scalars that iterations can share -----------------===//
+
+#include "Analysis/Reductions.h"
+
+#include "Analysis/Liveness.h"
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+namespace {
+struct OperatorRow {
+  ReductionOp Operator;
+  Op Kind;
+  const char *Name;
+};
+} // namespace
+
+constexpr OperatorRow Operators[] = {
+    {ReductionOp::Add, Op::Add, "Sum"},
+    {ReductionOp::Mul, Op::Mul, "Product"},
+    {ReductionOp::Min, Op::Min, "Min"},
+    {ReductionOp::Max, Op::Max, "Max"},
+    {ReductionOp::BitAnd, Op::BitAnd, "Bitwise and"},
+    {ReductionOp::BitOr, Op::BitOr, "Bitwise or"},
+    {ReductionOp::BitXor, Op::BitXor, "Bitwise xor"},
+    {ReductionOp::And, Op::And, "Logical and"},
+    {ReductionOp::Or, Op::Or, "Logical or"}};
+
+static const OperatorRow &rowOf(ReductionOp Operator) {
+  return *llvm::find_if(Operators,
+                        [&](auto &Row) { return Row.Operator == Operator; });
+}
+
+const char *Update::name() const { return rowOf(Operator).Name; }
+
+bool Update::rounds(Type Ty) const {
+  return isFloat(Ty) &&
+         (Operator == ReductionOp::Add || Operator == ReductionOp::Mul);
+}
+
+ExprRef Update::apply(const ExprRef &A, const ExprRef &B) const {
+  Type Ty = A->Ty;
+  if (SkipsNaN)
+    return call(Ty, Operator == ReductionOp::Min ? "fmin" : "fmax", {A, B});
+  Op Kind = rowOf(Operator).Kind;
+  Type In = Ty;
+  if (Kind == Op::And || Kind == Op::Or)
+    In = Type::Bool;
+  else if (!isFloat(Ty) && Kind != Op::Min && Kind != Op::Max)
+    // Partial results may overflow where the source's order does not.
+    In = sizeOf(Ty) == 8 ? Type::U64 : Type::U32;
+  return cast(Ty, binary(Kind, cast(In, A), cast(In, B)));
+}
+
+ExprRef Update::identity(Type Ty) const {
+  if (Operator == ReductionOp::Mul)
+    return constant(Ty, 1);
+  if (Operator == ReductionOp::Add && isFloat(Ty))
+    return floating(Ty, -0.0);
+  if (Operator == ReductionOp::Add || Operator == ReductionOp::BitXor)
+    return constant(Ty, 0);
+  return nullptr;
+}
+
+static bool holds(const ExprRef &E, const ExprRef &Old) {
+  return same(E, Old) ||
+         llvm::any_of(E->Ops, [&](auto &O) { return holds(O, Old); });
+}
+
+/// \p E without the conversions that lose nothing of a \p Ty.
+static ExprRef bare(ExprRef E, Type Ty) {
+  auto Roomy = [&](Type Other) {
+    return isFloat(Other) == isFloat(Ty) && sizeOf(Other) >= sizeOf(Ty) &&
+           (Other != Type::Bool || Ty == Type::Bool);
+  };
+  while (E->Kind == Op::Cast && Roomy(E->Ty) && Roomy(E->Ops[0]->Ty))
+    E = E->Ops[0];
+  return E;
+}
+
+/// \p E without conversions and `!= 0`, where only its truth matters.
+static ExprRef bareTruth(ExprRef E) {
+  for (;;) {
+    bool Tests =
+        E->Kind == Op::Ne && same(E->Ops[1], constant(E->Ops[1]->Ty, 0));
+    bool Converts =
+        E->Kind == Op::Cast &&
+        (E->Ty == Type::Bool || E->Ops[0]->Ty == Type::Bool ||
+         (!isFloat(E->Ops[0]->Ty) && sizeOf(E->Ty) > sizeOf(E->Ops[0]->Ty)));
+    if (!Tests && !Converts)
+      return E;
+    E = E->Ops[0];
+  }
+}
+
+/// Whether \p E is \p Old joined to other values by \p Kind alone.
+static bool isChain(const ExprRef &Whole, const ExprRef &Old, Op Kind) {
+  bool Logical = Kind == Op::And || Kind == Op::Or;
+  ExprRef E = Logical ? bareTruth(Whole) : bare(Whole, Old->Ty);
+  if (same(E, Old))
+    return true;
+  if (E->Kind == Op::Select && !holds(E->Ops[0], Old))
+    return isChain(E->Ops[1], Old, Kind) && isChain(E->Ops[2], Old, Kind);
+  if (Kind == Op::Add && E->Callee == "fma")
+    return !holds(E->Ops[0], Old) && !holds(E->Ops[1], Old) &&
+           isChain(E->Ops[2], Old, Kind);
+  bool Subtracts = Kind == Op::Add && E->Kind == Op::Sub;
+  if (E->Kind != Kind && !Subtracts)
+    return false;
+  if (!holds(E->Ops[1], Old))
+    return isChain(E->Ops[0], Old, Kind);
+  return !Subtracts && !holds(E->Ops[0], Old) && isChain(E->Ops[1], Old, Kind);
+}
+
+/// \p E without the conversions that keep every value, and so their order.
+static ExprRef unwidened(ExprRef E) {
+  while (E->Kind == Op::Cast) {
+    Type From = E->Ops[0]->Ty;
+    if (isFloat(From) != isFloat(E->Ty) || sizeOf(From) >= sizeOf(E->Ty) ||
+        (isSigned(From) && !isSigned(E->Ty)))
+      break;
+    E = E->Ops[0];
+  }
+  return E;
+}
+
+/// Whether `if (Condition) Old = New` keeps a minimum or a maximum.
+static std::optional<Update>
+matchGuarded(const ExprRef &Condition, const ExprRef &New, const ExprRef &Old) {
+  if (Condition->Kind == Op::And)
+    for (unsigned Side : {0, 1})
+      if (!holds(Condition->Ops[Side], Old))
+        return matchGuarded(Condition->Ops[1 - Side], New, Old);
+  if ((Condition->Kind != Op::Lt && Condition->Kind != Op::Le) ||
+      holds(New, Old))
+    return std::nullopt;
+  ExprRef Low = unwidened(Condition->Ops[0]),
+          High = unwidened(Condition->Ops[1]);
+  if (same(High, Old) && same(Low, unwidened(New)))
+    return Update{ReductionOp::Min};
+  if (same(Low, Old) && same(High, unwidened(New)))
+    return Update{ReductionOp::Max};
+  return std::nullopt;
+}
+
+static std::optional<Update> matchExtreme(const ExprRef &Value,
+                                          const ExprRef &Old) {
+  ExprRef E = unwidened(Value);
+  // Rounding to a narrower float keeps the order.
+  if (E->Kind == Op::Cast && isFloat(E->Ty) && isFloat(E->Ops[0]->Ty))
+    E = E->Ops[0];
+  // Narrowing an integer does not, unless it came from that type.
+  if (E->Kind == Op::Cast && E->Ty == Old->Ty &&
+      llvm::all_of(llvm::ArrayRef(E->Ops[0]->Ops).take_back(2),
+                   [&](auto &O) { return unwidened(O)->Ty == Old->Ty; }))
+    E = E->Ops[0];
+  auto IsOld = [&](const ExprRef &O) { return same(unwidened(O), Old); };
+  if (E->Kind == Op::Select) {
+    if (IsOld(E->Ops[2]))
+      return holds(E->Ops[0], Old) ? matchGuarded(E->Ops[0], E->Ops[1], Old)
+                                   : matchExtreme(E->Ops[1], Old);
+    if (!IsOld(E->Ops[1]))
+      return std::nullopt;
+    if (!holds(E->Ops[0], Old))
+      return matchExtreme(E->Ops[2], Old);
+    const ExprRef &Keeps = E->Ops[0];
+    if (Keeps->Kind != Op::Lt && Keeps->Kind != Op::Le)
+      return std::nullopt;
+    return matchGuarded(lt(Keeps->Ops[1], Keeps->Ops[0]), E->Ops[2], Old);
+  }
+  bool Least = E->Kind == Op::Min || E->Callee == "fmin";
+  if (!Least && E->Kind != Op::Max && E->Callee != "fmax")
+    return std::nullopt;
+  Update Step = {Least ? ReductionOp::Min : ReductionOp::Max,
+                 E->Kind == Op::Call};
+  for (unsigned Side : {0, 1})
+    if (!holds(E->Ops[1 - Side], Old) &&
+        (IsOld(E->Ops[Side]) || matchExtreme(E->Ops[Side], Old) == Step))
+      return Step;
+  return std::nullopt;
+}
+
+std::optional<Update> matchUpdate(const ExprRef &Value, const ExprRef &Old) {
+  if (std::optional<Update> Step = matchExtreme(Value, Old))
+    return Step;
+  for (const OperatorRow &Row : Operators) {
+    if (Row.Kind == Op::Min || Row.Kind == Op::Max)
+      continue;
+    if (isChain(Value, Old, Row.Kind))
+      return Update{Row.Operator};
+    // C stores `flag | x` in a _Bool through a comparison with zero.
+    if (Old->Ty == Type::Bool &&
+        (Row.Kind == Op::BitOr || Row.Kind == Op::Mul) &&
+        isChain(bareTruth(Value), Old, Row.Kind))
+      return Update{Row.Kind == Op::Mul ? ReductionOp::And : ReductionOp::Or};
+  }
+  return std::nullopt;
+}
+
+namespace {
+
+/// Goes through all that a loop does with one variable.
+class UseFinder {
+public:
+  explicit UseFinder(const Var *V) : Found{V, {}}, Old(use(V)) {}
+
+  Reduction Found;
+  bool Consistent = true;
+  bool ReadElsewhere = false;
+  unsigned Updates = 0;
+
+  void list(Stmts List) {
+    for (const Stmt &S : List) {
+      if (guardedUpdate(S))
+        continue;
+      const auto *Set = S.as<Assign>();
+      if (Set && Set->Target == Found.Variable) {
+        note(matchUpdate(Set->Value, Old));
+        continue;
+      }
+      Consistent &= varSetBy(S) != Found.Variable;
+      for (const ExprRef &E : exprsOf(S))
+        ReadElsewhere |= mentions(E, Found.Variable);
+      for (const Body *Inner : bodiesOf(S))
+        list(*Inner);
+    }
+  }
+
+private:
+  void note(std::optional<Update> Step) {
+    Consistent &= Step && (!Updates || *Step == Found.Step);
+    ++Updates;
+    if (Step)
+      Found.Step = *Step;
+  }
+
+  /// `if (x < least) { least = x; where = i; }`
+  bool guardedUpdate(const Stmt &S) {
+    const auto *Branch = S.as<If>();
+    if (!Branch || !Branch->Else.empty() ||
+        !mentions(Branch->Condition, Found.Variable))
+      return false;
+    std::optional<Update> Step;
+    std::vector<const Var *> Riders;
+    for (const Stmt &Inner : Branch->Then) {
+      const auto *Set = Inner.as<Assign>();
+      if (!Set || mentions(Set->Value, varsWritten(Branch->Then)))
+        return false;
+      if (Set->Target == Found.Variable)
+        Step = matchGuarded(Branch->Condition, Set->Value, Old);
+      else
+        Riders.push_back(Set->Target);
+    }
+    if (!Step)
+      return false;
+    note(Step);
+    llvm::append_range(Found.Riders, Riders);
+    Found.LastWins = anyNode(Branch->Condition, [&](const Expr &Node) {
+      return Node.Kind == Op::Le &&
+             (holds(Node.Ops[0], Old) || holds(Node.Ops[1], Old));
+    });
+    return true;
+  }
+
+  ExprRef Old;
+};
+
+} // namespace
+
+static unsigned assignmentsTo(const Var *V, Stmts List) {
+  unsigned Count = 0;
+  forEachStmt(List, [&](const Stmt &S) { Count += varSetBy(S) == V; });
+  return Count;
+}
+
+bool LoopScalars::needsOrder() const {
+  return llvm::any_of(Reductions, [](auto &R) { return !R.Riders.empty(); });
+}
+
+LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
+                      bool ReorderFloats) {
+  LoopScalars Result;
+  VarSet Exposed = exposedIn(Loop.Stmts), Read = varsRead(Loop.Stmts), Riding;
+  VarSet Written = varsWritten(Loop.Stmts);
+  for (const Var *V : Written) {
+    if (!Exposed.contains(V))
+      continue;
+    UseFinder Uses(V);
+    Uses.list(Loop.Stmts);
+    const Reduction &Found = Uses.Found;
+    bool Asked = llvm::any_of(Loop.Hints.Reductions, [&](auto &Clause) {
+      return Clause.Variable == V;
+    });
+    bool RidersFit = llvm::all_of(Found.Riders, [&](const Var *Rider) {
+      return Uses.Updates == 1 && !Uses.ReadElsewhere &&
+             !Read.contains(Rider) && assignmentsTo(Rider, Loop.Stmts) == 1;
+    });
+    if (!Uses.Consistent || !RidersFit ||
+        (Found.Step.rounds(V->Ty) && !ReorderFloats && !Asked)) {
+      Result.Carried.push_back(V);
+      continue;
+    }
+    (Uses.ReadElsewhere ? Result.Scans : Result.Reductions).push_back(Found);
+    Riding.insert_range(Found.Riders);
+  }
+  for (const Var *V : Written)
+    if (!Exposed.contains(V) && !Riding.contains(V) && LiveAfter.contains(V))
+      Result.Reductions.push_back({nullptr, {}, {V}});
+  return Result;
+}
+
+std::optional<Update> onlyUpdates(Stmts List, const Array *Memory) {
+  auto Count = [&](const ExprRef &E, const ExprRef &Except) {
+    unsigned Uses = 0;
+    forEachNode(
+        E, [&](auto &N) { Uses += N->Memory == Memory && !same(N, Except); });
+    return Uses;
+  };
+  std::optional<Update> Found;
+  std::optional<Type> Ty;
+  bool Other = anyStmt(List, [&](const Stmt &S) {
+    const auto *Write = S.as<Store>();
+    if (!Write || Write->Place->Memory != Memory)
+      return llvm::any_of(exprsOf(S),
+                          [&](auto &E) { return Count(E, nullptr); });
+    std::optional<Update> Step = matchUpdate(Write->Value, Write->Place);
+    bool Fits = Step && Found.value_or(*Step) == *Step &&
+                Ty.value_or(Write->Place->Ty) == Write->Place->Ty &&
+                !Count(Write->Place, Write->Place) &&
+                !Count(Write->Value, Write->Place);
+    Found = Step;
+    Ty = Write->Place->Ty;
+    return !Fits;
+  });
+  return Other ? std::nullopt : Found;
+}
+
+} // namespace accc::analysis

@@ -1,0 +1,63 @@
+//===- Reductions.h - Scalars that iterations can share ---------*- C++ -*-===//
+
+#ifndef ACCC_ANALYSIS_REDUCTIONS_H
+#define ACCC_ANALYSIS_REDUCTIONS_H
+
+#include "IR/Walk.h"
+
+#include <optional>
+
+namespace accc::analysis {
+
+/// An associative and commutative step: `old = old op something`.
+struct Update {
+  ir::ReductionOp Operator;
+  /// By fmin or fmax, which skip a NaN.
+  bool SkipsNaN = false;
+
+  bool operator==(const Update &) const = default;
+  /// Whether another order rounds differently.
+  bool rounds(ir::Type Ty) const;
+  ir::ExprRef apply(const ir::ExprRef &A, const ir::ExprRef &B) const;
+  /// Null if applying a value twice does no harm, so that any may start.
+  ir::ExprRef identity(ir::Type Ty) const;
+  /// "Sum", "Max".
+  const char *name() const;
+};
+
+/// What \p Value does to \p Old, if it is an update of it.
+std::optional<Update> matchUpdate(const ir::ExprRef &Value,
+                                  const ir::ExprRef &Old);
+
+/// Variables whose values the iterations of a loop make together.
+struct Reduction {
+  /// Null for last values.
+  const ir::Var *Variable;
+  Update Step;
+  /// They take the values of one iteration: the one that set the minimum or
+  /// maximum, or with no Variable the last that set them.
+  std::vector<const ir::Var *> Riders = {};
+  /// Of equal extremes.
+  bool LastWins = true;
+};
+
+struct LoopScalars {
+  std::vector<Reduction> Reductions;
+  /// Updated like reductions, but other statements read their running values.
+  std::vector<Reduction> Scans;
+  /// Their values flow from one iteration to the next in some other way.
+  std::vector<const ir::Var *> Carried;
+
+  bool needsOrder() const;
+};
+
+/// Sorts what \p Loop assigns. All that is not listed is private.
+LoopScalars scalarsOf(const ir::For &Loop, const ir::VarSet &LiveAfter,
+                      bool ReorderFloats);
+
+/// The update that is all that \p List does to \p Memory, if there is one.
+std::optional<Update> onlyUpdates(ir::Stmts List, const ir::Array *Memory);
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_REDUCTIONS_H

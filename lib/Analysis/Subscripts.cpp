@@ -1,0 +1,140 @@
+//===- Subscripts.cpp - Recovering rows and columns from offsets ----------===//
+
+#include "Analysis/Subscripts.h"
+
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <numeric>
+
+using namespace accc::ir;
+
+namespace accc::analysis {
+
+/// A stride this many times the next is taken for a row's, wherever it stands.
+constexpr int64_t RowRatio = 16;
+
+OffsetPair::OffsetPair(Knowledge &Known, const ExprRef &First,
+                       const ExprRef &Second)
+    : Known(Known), A(Known.expand(First->Ops[0], Second->Ops[0])),
+      B(Known.expand(Second->Ops[0], First->Ops[0])),
+      BytesOfA(sizeOf(First->Ty)), BytesOfB(sizeOf(Second->Ty)) {
+  findStrides();
+}
+
+void OffsetPair::findStrides() {
+  auto StridesIn = [&](const Polynomial &P) {
+    std::vector<Term> Found;
+    for (const Term &T : P.terms())
+      if (std::optional<Factors> Product = Known.strideOf(T))
+        Found.push_back({std::abs(T.Coefficient), *Product});
+    return Found;
+  };
+  std::vector<Term> All = StridesIn(A - B);
+  std::vector<Term> Sides[] = {StridesIn(A), StridesIn(B)};
+  auto Add = [&](const Term &T, bool Required) {
+    if (llvm::none_of(Strides, [&](const Stride &Old) {
+          return Old.Bytes.Coefficient == T.Coefficient &&
+                 sameFactors(Old.Bytes.Product, T.Product);
+        }))
+      Strides.push_back({T, Required});
+  };
+  auto Step = [](const Term &T, const std::vector<Term> &Among) {
+    int64_t Divisor = 0;
+    for (const Term &Other : Among)
+      if (sameFactors(Other.Product, T.Product))
+        Divisor = std::gcd(Divisor, Other.Coefficient);
+    return Divisor;
+  };
+  for (const Term &T : All)
+    if (!T.Product.empty())
+      Add({Step(T, All), T.Product}, true);
+  for (const std::vector<Term> &Side : Sides)
+    for (const Term &T : Side)
+      if (int64_t Least = Step(T, All);
+          Least && T.Coefficient > Least &&
+          (T.Coefficient > Step(T, Side) || T.Coefficient >= RowRatio * Least))
+        Add(T, false);
+  llvm::stable_sort(Strides, [](const Stride &X, const Stride &Y) {
+    if (X.Bytes.Product.size() != Y.Bytes.Product.size())
+      return X.Bytes.Product.size() > Y.Bytes.Product.size();
+    return X.Bytes.Coefficient > Y.Bytes.Coefficient;
+  });
+}
+
+/// Takes the multiples of \p Stride out of \p P, and returns how many. What is
+/// left is meant to be a column, so `i * n + n - 1` stays in row i.
+static Polynomial takeRows(Polynomial &P, const Term &Stride) {
+  Polynomial Rows, Rest;
+  for (const Term &T : P.terms()) {
+    std::optional<Factors> Others = divideFactors(T.Product, Stride.Product);
+    if (Others && !Others->empty() && T.Coefficient % Stride.Coefficient == 0)
+      Rows.add({T.Coefficient / Stride.Coefficient, *Others});
+    else
+      Rest.add(T);
+  }
+  int64_t Whole = Rest.coefficientOf(Stride.Product);
+  bool Rises = false, Falls = false;
+  for (const Term &T : Rest.terms())
+    if (!sameFactors(T.Product, Stride.Product)) {
+      Rises |= T.Coefficient > 0 && !T.Product.empty();
+      Falls |= T.Coefficient < 0;
+    }
+  int64_t Count = llvm::divideFloorSigned(
+      Rises ? Whole + Stride.Coefficient / 2 : Whole, Stride.Coefficient);
+  if (!Rises && Falls && Count * Stride.Coefficient == Whole)
+    --Count;
+  Rows.add({Count, {}});
+  Rest.add({-Count * Stride.Coefficient, Stride.Product});
+  P = Rest;
+  return Rows;
+}
+
+std::vector<OffsetPair::Cut> OffsetPair::cuts() const {
+  std::vector<Cut> Cuts;
+  Polynomial Left = A, Right = B;
+  for (const Stride &S : Strides) {
+    Polynomial Rows = takeRows(Left, S.Bytes) - takeRows(Right, S.Bytes);
+    Cuts.push_back({Rows, Left - Right});
+  }
+  return Cuts;
+}
+
+Conditions OffsetPair::overlap() const {
+  Conditions Meet;
+  Polynomial Gap = A - B;
+  for (const Cut &C : cuts()) {
+    Meet.push_back(eq(C.Quotient.toExpr(), i64(0)));
+    Gap = C.Remainder;
+  }
+  Meet.push_back(lt(i64(-BytesOfA), Gap.toExpr()));
+  Meet.push_back(lt(Gap.toExpr(), i64(BytesOfB)));
+  return Meet;
+}
+
+ExprRef OffsetPair::test(const Conditions &Given) const {
+  ExprRef Holds = boolean(true);
+  for (auto [S, C] : llvm::zip(Strides, cuts())) {
+    if (C.Quotient.asConstant() == 0)
+      continue;
+    std::optional<Interval> Gap = Known.rangeOf(C.Remainder, Given);
+    if (!Gap)
+      return nullptr;
+    ExprRef Row = S.Bytes.toExpr();
+    for (const ExprRef &Reach :
+         {Gap->Max + BytesOfA, i64(BytesOfB) - Gap->Min}) {
+      ExprRef Fits = either(atMost(Reach, Row), atMost(Reach, i64(0) - Row));
+      Conditions Fails = {Gap->Reached, negate(Fits)};
+      if (!Known.solver().mayHold(Fails))
+        continue;
+      if (!Known.solver().mayHold({Gap->Reached, Fits}))
+        return nullptr;
+      Holds = both(Holds, either(negate(Gap->Reached), Fits));
+    }
+  }
+  return Holds;
+}
+
+} // namespace accc::analysis

@@ -1,0 +1,51 @@
+//===- Subscripts.h - Recovering rows and columns from offsets --*- C++ -*-===//
+//
+// `a[i * n + j]` meets `a[k * n + l]` just where i == k and j == l, provided
+// that j - l stays under n. That proviso becomes a test at launch.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_ANALYSIS_SUBSCRIPTS_H
+#define ACCC_ANALYSIS_SUBSCRIPTS_H
+
+#include "Analysis/Knowledge.h"
+
+namespace accc::analysis {
+
+/// The difference of two byte offsets, cut at strides.
+class OffsetPair {
+public:
+  OffsetPair(Knowledge &Known, const ir::ExprRef &First,
+             const ir::ExprRef &Second);
+
+  /// From the largest down.
+  struct Stride {
+    Term Bytes;
+    /// The difference is not affine without it.
+    bool Required;
+  };
+  std::vector<Stride> Strides;
+
+  /// Holds where the two Loads overlap.
+  Conditions overlap() const;
+  /// The launch test that makes `overlap` right, if one can be made.
+  ir::ExprRef test(const Conditions &Given) const;
+
+private:
+  struct Cut {
+    Polynomial Quotient;
+    Polynomial Remainder;
+  };
+  std::vector<Cut> cuts() const;
+  void findStrides();
+
+  Knowledge &Known;
+  Polynomial A;
+  Polynomial B;
+  int64_t BytesOfA;
+  int64_t BytesOfB;
+};
+
+} // namespace accc::analysis
+
+#endif // ACCC_ANALYSIS_SUBSCRIPTS_H

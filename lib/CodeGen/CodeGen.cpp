@@ -1,0 +1,157 @@
+//===- CodeGen.cpp - Two programs, a launcher, and their accc_plan --------===//
+
+#include "CodeGen/CodeGen.h"
+
+#include "CodeGen/HostPrinter.h"
+#include "CodeGen/KernelPrinter.h"
+#include "IR/Build.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace accc::ir;
+using namespace accc::schedule;
+using llvm::formatv;
+
+namespace accc::codegen {
+
+namespace {
+
+/// What the kernels of a program ask of a device.
+struct Needs {
+  bool Doubles = false;
+  bool WideAtomics = false;
+  int64_t LocalBytes = 0;
+
+  explicit Needs(const Program &Device) {
+    for (const Kernel &K : Device.Kernels) {
+      forEachNode(K.Stmts,
+                  [&](const ExprRef &E) { Doubles |= E->Ty == Type::F64; });
+      forEachStmt(K.Stmts, [&](const Stmt &S) {
+        const auto *Update = S.as<Atomic>();
+        WideAtomics |= Update && sizeOf(Update->Place->Ty) == 8;
+      });
+      int64_t Bytes = 0;
+      for (const Array *Memory : arraysUsed(K.Stmts))
+        if (Memory->Kind == Storage::Group)
+          Bytes += *asInt(Memory->Bytes);
+      LocalBytes = std::max(LocalBytes, Bytes);
+    }
+  }
+};
+
+/// A definition that goes ahead of the kernels that use its name.
+struct Definition {
+  const char *Name;
+  std::string Text;
+};
+
+} // namespace
+
+static std::vector<Definition> definitions() {
+  return {{"ACCC_RESTRICT",
+           "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
+           "#define ACCC_RESTRICT restrict\n#endif\n"},
+          {"ACCC_M", MinMaxMacros},
+          {"ACCC_WIDE_VECTORS",
+           "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
+           "#define ACCC_WIDE_VECTORS 0\n#endif\n"},
+          {"ACCC_VECTORIZE",
+           "#ifdef __clang__\n"
+           "#define ACCC_VECTORIZE _Pragma(\"clang loop vectorize(enable)\")\n"
+           "#else\n#define ACCC_VECTORIZE\n#endif\n"},
+          {"ACCC_SHIFT_OF", "#ifdef __ENDIAN_LITTLE__\n#define "
+                            "ACCC_SHIFT_OF(byte, size) (8 * (byte))\n"
+                            "#else\n#define ACCC_SHIFT_OF(byte, size) (32 - 8 "
+                            "* ((byte) + (size)))\n#endif\n"},
+          // The numbers are acc_device_default and acc_device_not_host.
+          {"ACCC_ON_DEVICE",
+           "#define ACCC_ON_DEVICE(type) \\\n"
+           "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
+          {"accc_atomic_add_float", atomicHelpers(Type::F32)},
+          {"accc_atomic_add_double", atomicHelpers(Type::F64)}};
+}
+
+static std::vector<std::string> kernelNames(const Region &R,
+                                            const Program &Device) {
+  Names Taken;
+  std::vector<std::string> All;
+  All.reserve(Device.Kernels.size());
+  std::string Function = R.Function.substr(0, R.Function.find_first_of("<("));
+  for (const Kernel &K : Device.Kernels)
+    All.push_back(
+        Taken.fresh(Function + "_line" + std::to_string(K.Where.Line)));
+  return All;
+}
+
+static std::string printKernels(const Region &R, const Plan &P,
+                                const Program &Device) {
+  std::string Kernels, Head;
+  for (auto [K, Name] : llvm::zip(Device.Kernels, kernelNames(R, Device)))
+    Kernels += "\n" + KernelPrinter(K).print(Name);
+  Needs Asked(Device);
+  if (Asked.Doubles)
+    Head += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+  if (Asked.WideAtomics)
+    Head += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
+  if (!P.FuseMultiplyAdd)
+    Head += "#pragma OPENCL FP_CONTRACT OFF\n";
+  for (const Definition &D : definitions())
+    if (llvm::StringRef(Kernels).contains(D.Name))
+      Head += D.Text;
+  return Head + Kernels;
+}
+
+static std::string stringTable(const std::string &Name,
+                               llvm::ArrayRef<std::string> Items) {
+  std::string Table = "static const char *const " + Name + "[] = {\n";
+  for (const std::string &Item : Items)
+    Table += "  " + quoted(Item) + ",\n";
+  return Table + "  0};\n";
+}
+
+/// Adds the tables of a program to \p Host, and returns its accc_program.
+static std::string embed(const Region &R, const Program &Device,
+                         llvm::StringRef Source, const std::string &Symbol,
+                         unsigned GroupSize, std::string &Host) {
+  std::vector<std::string> Lines;
+  for (llvm::StringRef Line : llvm::split(Source, '\n'))
+    Lines.push_back(Line.str() + "\n");
+  Host += stringTable(Symbol + "_source", Lines);
+  Host += stringTable(Symbol + "_kernels", kernelNames(R, Device));
+  return formatv("{{{0}_source, {0}_kernels, {1}, {2}, {3}}", Symbol,
+                 Device.Kernels.size(), GroupSize, Needs(Device).LocalBytes);
+}
+
+static std::string flagsOf(const Plan &P) {
+  Needs Asked(P.Gpu);
+  bool Rows = llvm::any_of(
+      P.Transfers, [](auto &T) { return T.Memory->Kind == Storage::Rows; });
+  std::vector<llvm::StringRef> Flags;
+  for (auto [Applies, Flag] : {std::pair(Asked.Doubles, "ACCC_NEEDS_FP64"),
+                               {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
+                               {Rows, "ACCC_NEEDS_ADDRESSES"},
+                               {P.Undoable, "ACCC_UNDOABLE"},
+                               {P.MayOverlap, "ACCC_MAY_OVERLAP"},
+                               {!P.Offloaded, "ACCC_SEQUENTIAL"}})
+    if (Applies)
+      Flags.emplace_back(Flag);
+  return Flags.empty() ? "0" : llvm::join(Flags, " | ");
+}
+
+Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
+  Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu),
+                 MinMaxMacros};
+  std::string &Host = Result.Host;
+  std::string Gpu =
+      embed(R, P.Gpu, Result.GpuKernels, Symbol + "_gpu", GroupItems, Host);
+  std::string Cpu =
+      embed(R, P.Cpu, Result.CpuKernels, Symbol + "_cpu", 1, Host);
+  Host += printLauncher(R, P, Symbol + "_launch");
+  Host += formatv("static void *{0}_cache;\n"
+                  "static const accc_plan {0} = {{\n"
+                  "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache};\n",
+                  Symbol, flagsOf(P), Gpu, Cpu);
+  return Result;
+}
+
+} // namespace accc::codegen

@@ -1,0 +1,269 @@
+//===- KernelPrinter.cpp - A kernel as OpenCL C 1.2 -----------------------===//
+
+#include "CodeGen/KernelPrinter.h"
+
+#include "IR/Build.h"
+#include "Schedule/Builtins.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+using namespace accc::ir;
+using llvm::formatv;
+namespace builtin = accc::schedule::builtin;
+
+namespace accc::codegen {
+
+KernelPrinter::KernelPrinter(const schedule::Kernel &K)
+    : K(K), Written(arraysWritten(K.Stmts)) {
+  forEachNode(K.Stmts, [&](const ExprRef &E) {
+    if (E->Memory)
+      Elements.try_emplace(E->Memory, E->Ty);
+  });
+  findUnscoped(K.Stmts, {});
+}
+
+void KernelPrinter::findUnscoped(Stmts List,
+                                 llvm::DenseSet<const void *> Visible) {
+  for (const Stmt &S : List) {
+    if (const auto *Fresh = S.as<Declare>()) {
+      Visible.insert(Fresh->Variable);
+      // Local memory can only be declared at the top.
+      if (Fresh->Memory && Fresh->Memory->Kind != Storage::Group)
+        Visible.insert(Fresh->Memory);
+    }
+    auto Use = [&](const Var *V) {
+      if (V && !Visible.contains(V))
+        TopVars.insert(V);
+    };
+    for (const ExprRef &E : exprsOf(S))
+      forEachNode(E, [&](const ExprRef &Node) {
+        Use(Node->Variable);
+        if (Node->Memory && !Visible.contains(Node->Memory))
+          TopArrays.insert(Node->Memory);
+      });
+    if (!S.is<For>())
+      Use(varSetBy(S));
+    for (const Body *Inner : bodiesOf(S)) {
+      llvm::DenseSet<const void *> Inside = Visible;
+      Inside.insert(varSetBy(S));
+      findUnscoped(*Inner, std::move(Inside));
+    }
+  }
+}
+
+std::string KernelPrinter::typeName(Type Ty) const {
+  // OpenCL's bool can be neither stored nor passed.
+  static constexpr const char *Names[] = {"uchar",  "char",  "uchar",  "short",
+                                          "ushort", "int",   "uint",   "long",
+                                          "ulong",  "float", "double", "long"};
+  return Names[static_cast<int>(Ty)];
+}
+
+std::string KernelPrinter::typeName(const Var *V) const {
+  return typeName(V->Ty) + (V->Lanes > 1 ? std::to_string(V->Lanes) : "");
+}
+
+std::string KernelPrinter::nonFinite(Type Ty, double Value) const {
+  return formatv("({0}){1}{2}", typeName(Ty), std::signbit(Value) ? "-" : "",
+                 std::isnan(Value) ? "fabs(NAN)" : "INFINITY");
+}
+
+std::string KernelPrinter::spaceOf(const Array *Memory) const {
+  if (llvm::is_contained(K.Arrays, Memory))
+    return Written.contains(Memory) ? "__global " : "__global const ";
+  if (Memory->Kind == Storage::Group)
+    return "__local ";
+  return Memory->Kind == Storage::Constant ? "__constant " : "";
+}
+
+/// \p Bytes in elements of \p Size, if its form shows that it is whole ones.
+static ExprRef inElements(const ExprRef &Bytes, int64_t Size) {
+  const std::vector<ExprRef> &Ops = Bytes->Ops;
+  if (Size == 1)
+    return Bytes;
+  switch (Bytes->Kind) {
+  case Op::Int:
+    return Bytes->Int % Size ? nullptr : Bytes / Size;
+  case Op::Mul:
+    if (ExprRef Right = inElements(Ops[1], Size))
+      return Ops[0] * Right;
+    if (ExprRef Left = inElements(Ops[0], Size))
+      return Left * Ops[1];
+    return nullptr;
+  case Op::Add:
+  case Op::Sub: {
+    ExprRef Left = inElements(Ops[0], Size), Right = inElements(Ops[1], Size);
+    return Left && Right ? binary(Bytes->Kind, Left, Right) : nullptr;
+  }
+  default:
+    return nullptr;
+  }
+}
+
+Printer::Text KernelPrinter::place(const ExprRef &Load) {
+  const Array *Memory = Load->Memory;
+  std::string Space = spaceOf(Memory), Base = nameOf(Memory);
+  std::string Pointer = "(" + Space + typeName(Load->Ty) + " *)";
+  bool Typed = Elements.at(Memory) == Load->Ty && !schedule::isEmbedded(Memory);
+  if (Memory->Kind == Storage::Rows) {
+    // Its own table has the device's addresses in the places of the parent's.
+    const ExprRef &Row = Load->Ops[1];
+    Base = Memory->Parent->Kind == Storage::Rows
+               ? expr(Row, Prefix)
+               : formatv("*(__global const long *)({0} + {1})", Base,
+                         expr(Row->Ops[0], Product))
+                     .str();
+    Typed = false;
+  }
+  ExprRef Index = inElements(Load->Ops[0], sizeOf(Load->Ty));
+  if (!Index)
+    return {formatv("*{0}(({1}char *){2} + {3})", Pointer, Space, Base,
+                    expr(Load->Ops[0], Product)),
+            Prefix};
+  if (Index->Kind == Op::Cast && !isFloat(Index->Ops[0]->Ty))
+    Index = Index->Ops[0];
+  std::string Subscript =
+      asInt(Index) ? std::to_string(Index->Int) : expr(Index);
+  return {(Typed ? Base : "(" + Pointer + Base + ")") + "[" + Subscript + "]"};
+}
+
+Printer::Text KernelPrinter::call(const ExprRef &E) {
+  const std::vector<ExprRef> &Ops = E->Ops;
+  if (E->Callee == builtin::Splat)
+    return {
+        formatv("({0}{1})({2})", typeName(E->Ty), Ops[0]->Int, expr(Ops[1])),
+        Prefix};
+  if (E->Callee == builtin::LoadVector)
+    return {formatv("vload{0}(0, &{1})", Ops[0]->Int, expr(Ops[1], Prefix))};
+  if (E->Callee == builtin::WideVectors)
+    return {"ACCC_WIDE_VECTORS"};
+  if (E->Callee == "acc_on_device")
+    return {formatv("ACCC_ON_DEVICE({0})", expr(Ops[0]))};
+  std::string Code = E->Callee + "(" + arguments(Ops) + ")";
+  return E->Ty == Type::Bool ? Text{Code + " != 0", Comparison} : Text{Code};
+}
+
+Printer::Text KernelPrinter::special(const ExprRef &E) {
+  if (E->Kind == Op::Load)
+    return place(E);
+  if (E->Kind == Op::Call)
+    return call(E);
+  // A narrow operand has been promoted, and must get its size back.
+  return {formatv("as_{0}(({1}){2})", typeName(E->Ty), typeName(E->Ops[0]->Ty),
+                  expr(E->Ops[0], Prefix))};
+}
+
+void KernelPrinter::declare(const Array *Memory) {
+  auto Element = Elements.find(Memory);
+  if (Element == Elements.end())
+    return;
+  int64_t Bytes = *asInt(Memory->Bytes), Size = sizeOf(Element->second);
+  constexpr int64_t CacheLine = 64;
+  line("{0}{1} {2}[{3}] __attribute__((aligned({4})));", spaceOf(Memory),
+       typeName(Element->second), nameOf(Memory),
+       std::max<int64_t>((Bytes + Size - 1) / Size, 1),
+       Bytes > 16 * CacheLine ? CacheLine : 16);
+}
+
+void KernelPrinter::effect(const Effect &Call) {
+  if (Call.Callee == builtin::Barrier)
+    line("barrier(CLK_LOCAL_MEM_FENCE);");
+  else if (Call.Callee == builtin::GlobalBarrier)
+    line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+  else if (Call.Callee == builtin::StoreVector)
+    line("vstore{0}({1}, 0, &{2});", Call.Args[0]->Int, expr(Call.Args[2]),
+         expr(Call.Args[1], Prefix));
+  else
+    line("{0}({1}{2}{3});", Call.Callee, quoted(Call.Text),
+         Call.Args.empty() ? "" : ", ", arguments(Call.Args));
+}
+
+void KernelPrinter::special(const Stmt &S) {
+  if (const auto *Write = S.as<Store>())
+    line("{0} = {1};", expr(Write->Place), expr(Write->Value));
+  else if (const auto *Update = S.as<Atomic>())
+    atomic(*Update);
+  else
+    effect(*S.as<Effect>());
+}
+
+void KernelPrinter::list(Stmts List) {
+  llvm::DenseSet<const void *> Declared;
+  for (size_t I = 0; I < List.size(); ++I) {
+    const auto *Fresh = List[I].as<Declare>();
+    if (!Fresh) {
+      stmt(List[I]);
+    } else if (Fresh->Memory) {
+      if (!TopArrays.contains(Fresh->Memory) &&
+          Declared.insert(Fresh->Memory).second)
+        declare(Fresh->Memory);
+    } else if (const Var *V = Fresh->Variable;
+               !TopVars.contains(V) && Declared.insert(V).second) {
+      const Assign *Set =
+          I + 1 < List.size() ? List[I + 1].as<Assign>() : nullptr;
+      bool Starts = Set && Set->Target == V;
+      line("{0} {1}{2};", typeName(V), nameOf(V),
+           Starts ? " = " + expr(Set->Value) : "");
+      I += Starts;
+    }
+  }
+}
+
+std::string KernelPrinter::beforeLoop(const Stmt &S) {
+  const For &Loop = *S.as<For>();
+  if (Loop.Hints.Unroll)
+    line("#pragma unroll {0}", Loop.Hints.Unroll);
+  else if (Loop.Hints.Lanes)
+    line("ACCC_VECTORIZE");
+  return typeName(Loop.Counter) + " ";
+}
+
+std::string KernelPrinter::signature(const std::string &Name) {
+  std::vector<std::string> Parameters;
+  Parameters.reserve(K.Arrays.size() + K.Scalars.size());
+  for (const Array *Memory : K.Arrays)
+    Parameters.push_back(
+        formatv("{0}char *ACCC_RESTRICT {1}, long {2}", spaceOf(Memory),
+                Identifiers.of(&Memory->Base, Memory->Name + "_buffer"),
+                Identifiers.of(&Memory->Bytes, Memory->Name + "_offset")));
+  for (const Var *V : K.Scalars)
+    Parameters.push_back(typeName(V) + " " + nameOf(V));
+  return "void " + Name + "(\n    " + llvm::join(Parameters, ",\n    ") + ")";
+}
+
+void KernelPrinter::declareTop() {
+  for (const Array *Memory : K.Arrays) {
+    std::string Pointer =
+        spaceOf(Memory) +
+        (Memory->Kind == Storage::Rows ? "char"
+                                       : typeName(Elements.at(Memory))) +
+        " *";
+    line("{0}{1} = ({0})({2} + {3});", Pointer, nameOf(Memory),
+         Identifiers.of(&Memory->Base, ""), Identifiers.of(&Memory->Bytes, ""));
+  }
+  for (const Array *Memory : TopArrays)
+    if (schedule::isEmbedded(Memory))
+      bytes("__constant uchar " + nameOf(Memory) + "[]", Memory->Contents);
+    else if (!llvm::is_contained(K.Arrays, Memory))
+      declare(Memory);
+  for (const Var *V : TopVars)
+    if (!llvm::is_contained(K.Scalars, V))
+      line("{0} {1};", typeName(V), nameOf(V));
+}
+
+std::string KernelPrinter::print(const std::string &Name) {
+  line("// {0}, line {1}", quoted(K.Where.File), K.Where.Line);
+  if (K.Items)
+    line("__kernel __attribute__((reqd_work_group_size({0}, 1, 1)))", K.Items);
+  else
+    line("__kernel");
+  braces(signature(Name), [&] {
+    declareTop();
+    list(K.Stmts);
+  });
+  return Out;
+}
+
+} // namespace accc::codegen

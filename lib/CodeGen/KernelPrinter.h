@@ -1,0 +1,56 @@
+//===- KernelPrinter.h - A kernel as OpenCL C 1.2 ---------------*- C++ -*-===//
+
+#ifndef ACCC_CODEGEN_KERNELPRINTER_H
+#define ACCC_CODEGEN_KERNELPRINTER_H
+
+#include "CodeGen/Printer.h"
+#include "Schedule/Plan.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace accc::codegen {
+
+class KernelPrinter : public Printer {
+public:
+  explicit KernelPrinter(const schedule::Kernel &K);
+
+  std::string print(const std::string &Name);
+
+private:
+  std::string typeName(ir::Type Ty) const override;
+  Text special(const ir::ExprRef &E) override;
+  std::string nonFinite(ir::Type Ty, double Value) const override;
+  void special(const ir::Stmt &S) override;
+  std::string beforeLoop(const ir::Stmt &S) override;
+  void list(ir::Stmts List) override;
+
+  void findUnscoped(ir::Stmts List, llvm::DenseSet<const void *> Visible);
+  std::string signature(const std::string &Name);
+  void declareTop();
+  void declare(const ir::Array *Memory);
+  std::string typeName(const ir::Var *V) const;
+  std::string spaceOf(const ir::Array *Memory) const;
+  Text place(const ir::ExprRef &Load);
+  Text call(const ir::ExprRef &E);
+  void effect(const ir::Effect &Call);
+
+  // In Atomics.cpp.
+  void atomic(const ir::Atomic &Update);
+  bool nativeAtomic(const ir::Atomic &Update, const std::string &Address);
+  void compareAndSwap(const ir::Atomic &Update, const std::string &Address);
+
+  const schedule::Kernel &K;
+  ir::ArraySet Written;
+  /// The type of an array's first access, which its declaration takes.
+  llvm::DenseMap<const ir::Array *, ir::Type> Elements;
+  /// Used outside the scope of a Declare, and so declared at the top.
+  ir::VarSet TopVars;
+  ir::ArraySet TopArrays;
+};
+
+/// The helpers that kernels with floating atomics call.
+std::string atomicHelpers(ir::Type Ty);
+
+} // namespace accc::codegen
+
+#endif // ACCC_CODEGEN_KERNELPRINTER_H

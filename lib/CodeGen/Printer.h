@@ -1,0 +1,87 @@
+//===- Printer.h - What C and OpenCL C have in common -----------*- C++ -*-===//
+
+#ifndef ACCC_CODEGEN_PRINTER_H
+#define ACCC_CODEGEN_PRINTER_H
+
+#include "CodeGen/Names.h"
+#include "IR/Walk.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace accc::codegen {
+
+/// The macros for Op::Min and Op::Max.
+extern const char *const MinMaxMacros;
+
+class Printer {
+public:
+  virtual ~Printer() = default;
+
+protected:
+  /// C's precedence levels, from the loosest.
+  enum Level {
+    Any,
+    Ternary,
+    LogicalOr,
+    LogicalAnd,
+    Bitwise,
+    Comparison,
+    Shift,
+    Sum,
+    Product,
+    Prefix,
+    Primary
+  };
+  struct Text {
+    std::string Code;
+    Level Binds = Primary;
+  };
+
+  virtual std::string typeName(ir::Type Ty) const = 0;
+  /// Loads, calls, bitcasts, captures and addresses.
+  virtual Text special(const ir::ExprRef &E) = 0;
+  virtual std::string nonFinite(ir::Type Ty, double Value) const = 0;
+  /// Declare, Store, Atomic and Effect; the head of a loop.
+  virtual void special(const ir::Stmt &S) = 0;
+  virtual void assign(const ir::Assign &Set);
+  virtual std::string beforeLoop(const ir::Stmt &S) = 0;
+  virtual void startIteration() {}
+
+  std::string expr(const ir::ExprRef &E, Level Within = Any);
+  Text text(const ir::ExprRef &E);
+  std::string arguments(llvm::ArrayRef<ir::ExprRef> Args);
+  const std::string &nameOf(const ir::Var *V) {
+    return Identifiers.of(V, V->Name);
+  }
+  const std::string &nameOf(const ir::Array *A) {
+    return Identifiers.of(A, A->Name);
+  }
+
+  virtual void list(ir::Stmts List);
+  void stmt(const ir::Stmt &S);
+  template <typename... Ts> void line(const char *Format, Ts &&...Values) {
+    Out.append(2 * Depth, ' ');
+    Out +=
+        llvm::formatv(false, Format, std::forward<Ts>(Values)...).str() + '\n';
+  }
+  /// `Head {`, then \p Inside one level deeper, then \p Tail.
+  void braces(const std::string &Head, llvm::function_ref<void()> Inside,
+              const std::string &Tail = "}");
+  /// The initializer of a table of bytes.
+  void bytes(const std::string &Declaration, llvm::ArrayRef<uint8_t> Contents);
+
+  std::string Out;
+  Names Identifiers;
+
+private:
+  Text literal(const ir::ExprRef &E) const;
+  Text infix(const ir::ExprRef &E);
+  void branch(const ir::If &Branch);
+
+  unsigned Depth = 0;
+  std::map<unsigned, std::string> Labels;
+};
+
+} // namespace accc::codegen
+
+#endif // ACCC_CODEGEN_PRINTER_H

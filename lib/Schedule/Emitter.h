@@ -1,0 +1,82 @@
+//===- Emitter.h - Writing statements ---------------------------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_EMITTER_H
+#define ACCC_SCHEDULE_EMITTER_H
+
+#include "IR/Build.h"
+#include "IR/Region.h"
+#include "IR/Walk.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::schedule {
+
+/// Appends to a body. The callbacks of loops and branches write their insides
+/// through the same emitter.
+class Emitter {
+public:
+  explicit Emitter(ir::Symbols &Names) : Names(Names) {}
+
+  ir::Symbols &Names;
+
+  template <typename T> void add(T Node) {
+    Current.push_back({std::move(Node)});
+  }
+  void append(ir::Stmts List) { ir::append(Current, List); }
+  ir::Body take() { return std::exchange(Current, {}); }
+  bool endsWith(llvm::StringRef Callee) const;
+  ir::Body nested(llvm::function_ref<void()> Inside);
+
+  /// Declares \p V, with a value.
+  void define(const ir::Var *V, const ir::ExprRef &Value);
+  const ir::Var *variable(const std::string &Name, const ir::ExprRef &Value);
+  /// \p Value, through a new variable unless it is as simple as one.
+  ir::ExprRef let(const std::string &Name, const ir::ExprRef &Value);
+  /// Declares an array of \p Count elements.
+  const ir::Array *array(const std::string &Name, ir::Storage Kind, ir::Type Ty,
+                         int64_t Count);
+
+  void when(const ir::ExprRef &Condition, llvm::function_ref<void()> Then,
+            llvm::function_ref<void()> Else = nullptr);
+  using LoopBody = llvm::function_ref<void(const ir::ExprRef &)>;
+  /// Returns the loop, for its step and hints to be set.
+  ir::For &loop(const std::string &Name, const ir::ExprRef &Begin,
+                const ir::ExprRef &End, LoopBody Inside);
+  void unrolled(const std::string &Name, unsigned Count, LoopBody Inside);
+
+private:
+  ir::Body Current;
+};
+
+/// The Load of element \p Index.
+ir::ExprRef element(const ir::Array *Memory, ir::Type Ty,
+                    const ir::ExprRef &Index);
+ir::ExprRef addressOf(const ir::Array *Memory);
+inline ir::ExprRef wide(const ir::ExprRef &E) {
+  return ir::cast(ir::Type::I64, E);
+}
+/// For a dividend that is not negative.
+ir::ExprRef ceilDiv(const ir::ExprRef &A, const ir::ExprRef &B);
+/// One of OpenCL's work-item functions.
+ir::ExprRef workItem(const char *Builtin, int Dimension = 0,
+                     ir::Type Ty = ir::Type::I64);
+
+/// Calls \p Change on each statement, inner ones first; it returns what is to
+/// stand in the statement's place.
+void replaceStmts(ir::Body &List,
+                  llvm::function_ref<ir::Body(ir::Stmt &)> Change);
+/// Gives the loops of a copy counters of their own.
+void renewCounters(ir::Body &List, ir::Symbols &Names);
+/// Keeps the variables of \p Places there instead.
+void moveToMemory(ir::Body &List, const ir::Substitution &Places);
+/// Puts \p New wherever \p List has \p Old.
+void replaceValue(ir::Body &List, const ir::ExprRef &Old,
+                  const ir::ExprRef &New);
+void undeclare(ir::Body &List, const ir::Array *Memory);
+/// Rewrites loads and stores of \p From to go to \p To, \p Shift bytes further.
+void redirect(ir::Body &List, const ir::Array *From, const ir::Array *To,
+              const ir::ExprRef &Shift);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_EMITTER_H

@@ -1,0 +1,20 @@
+//===- Explain.h - The plan's remarks on loops and kernels ------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_EXPLAIN_H
+#define ACCC_SCHEDULE_EXPLAIN_H
+
+#include "Schedule/Launcher/Programs.h"
+
+namespace accc::schedule {
+
+/// A verdict for each loop of the region. \p Kernels are the remarks from
+/// explainKernels: a loop that they run in parallel is not refused.
+std::vector<ir::Remark> explainLoops(Planner &P,
+                                     const std::vector<ir::Remark> &Kernels);
+
+std::vector<ir::Remark> explainKernels(const Outline &Cut,
+                                       const Mappings &Maps);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_EXPLAIN_H

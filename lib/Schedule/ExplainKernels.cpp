@@ -1,0 +1,86 @@
+//===- ExplainKernels.cpp - How each kernel runs its loops ----------------===//
+
+#include "Schedule/Explain.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
+                           const char *What, const Location &Where,
+                           std::vector<Remark> &Into) {
+  for (const Reduction &R : Reductions) {
+    if (R.Variable)
+      Into.push_back({RemarkKind::Schedule, Where,
+                      std::string(R.Step.name()) + " " + What +
+                          " generated for '" + R.Variable->Name + "'"});
+    for (const Var *Rider : R.Riders)
+      Into.push_back({RemarkKind::Schedule, Where,
+                      R.Variable
+                          ? "'" + Rider->Name + "' follows the " +
+                                (R.LastWins ? "last" : "first") +
+                                " extreme of '" + R.Variable->Name + "'"
+                          : "Last value kept for '" + Rider->Name + "'"});
+  }
+}
+
+static void noteUpdates(const Nest &N, const Location &Where,
+                        std::vector<Remark> &Into) {
+  for (const auto &[Memory, Step] : N.Updates) {
+    bool Rounds = false;
+    forEachNode(N.Source, [&](const ExprRef &E) {
+      Rounds |= E->Memory == Memory && Step.rounds(E->Ty);
+    });
+    Into.push_back({RemarkKind::Schedule, Where,
+                    "Atomic updates generated for '" + Memory->Name + "'" +
+                        (Rounds ? "; their rounding may differ from run to run "
+                                  "(-Kieee forbids this)"
+                                : "")});
+  }
+}
+
+static Remark explainKernel(const Nest &N, const Mapping &Map) {
+  Remark Kernel = {RemarkKind::Kernel, N.Source.front().Where,
+                   "Accelerator kernel generated"};
+  std::vector<Remark> &Details = Kernel.Details;
+  forEachStmt(N.Source, [&](const Stmt &S) {
+    if ((!S.is<For>() && !S.is<While>()) || !S.Where.Line)
+      return;
+    const Var *Counter = varSetBy(S);
+    std::string Clauses = Map.Clauses.lookup(Counter);
+    if (!Clauses.empty())
+      Kernel.Where = S.Where;
+    Details.push_back(
+        {RemarkKind::Schedule, S.Where,
+         "#pragma acc for " + (Clauses.empty() ? "seq" : Clauses)});
+    for (const std::string &Note : Map.Notes.lookup(Counter))
+      Details.push_back({RemarkKind::Schedule, S.Where, Note});
+    noteReductions(N.TeamLoops.lookup(Counter), "reduction", S.Where, Details);
+  });
+  Location Last = Details.empty() ? Kernel.Where : Details.back().Where;
+  for (const Array *Memory : N.InRegisters)
+    Details.push_back({RemarkKind::Schedule, Last,
+                       "Using register for '" + Memory->Name + "'"});
+  noteReductions(N.Reductions, "reduction", Last, Details);
+  noteReductions(N.Scans, "scan", Last, Details);
+  noteUpdates(N, Last, Details);
+  for (const Remark &Note : N.Notes)
+    Details.push_back({Note.Kind, Last, Note.Text});
+  if (N.Band.empty() && N.TeamLoops.empty())
+    Kernel.Text = "Sequential kernel generated";
+  else
+    Details.push_back({RemarkKind::Schedule, Last, "On a CPU: " + Map.OnCpu});
+  return Kernel;
+}
+
+std::vector<Remark> explainKernels(const Outline &Cut, const Mappings &Maps) {
+  std::vector<Remark> Kernels;
+  forEachStmt(Cut.Stmts, [&](const Stmt &S) {
+    if (const Nest *N = Cut.kernelAt(S))
+      Kernels.push_back(explainKernel(*N, Maps.at(S.as<Block>()->Label)));
+  });
+  return Kernels;
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,55 @@
+//===- Accumulators.h - Reductions across work-items ------------*- C++ -*-===//
+//
+// Each work-item reduces in the user's own variables. The first starts from the
+// value before the loop, the others from the identity. A tree in local memory
+// joins the work-items of a group, and a second kernel joins the groups. The
+// order depends on the sizes alone, so results repeat bit for bit.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_ACCUMULATORS_H
+#define ACCC_SCHEDULE_KERNELS_ACCUMULATORS_H
+
+#include "Schedule/Kernels/ProgramWriter.h"
+
+namespace accc::schedule {
+
+class Accumulators {
+public:
+  Accumulators(ir::Symbols &Names,
+               llvm::ArrayRef<analysis::Reduction> Reductions);
+
+  bool empty() const { return Vars.empty(); }
+  llvm::ArrayRef<const ir::Var *> vars() const { return Vars; }
+
+  void start(Emitter &Out, const ir::ExprRef &IsFirst) const;
+  /// Makes \p List note \p Order wherever it sets a rider.
+  void stamp(ir::Body &List, const ir::ExprRef &Order) const;
+  /// Leaves the group's result in every one of its \p Items work-items.
+  void joinGroup(Emitter &Out, const ir::ExprRef &Lane, unsigned Items) const;
+
+  /// Makes room for the results of \p Groups groups.
+  void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
+  void storePartial(Emitter &Out, const ir::ExprRef &Group) const;
+  /// Joins the first \p Count partial results, at least one, in a group.
+  void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items) const;
+  /// Launches the kernel that puts the final values in their cells.
+  void finish(ProgramWriter &W, const ir::Location &Where,
+              const ir::ExprRef &Groups, unsigned Items) const;
+
+private:
+  using Source = llvm::function_ref<ir::ExprRef(size_t)>;
+  void merge(Emitter &Out, Source Other) const;
+  void reset(Emitter &Out, const ir::ExprRef &Keeps) const;
+  ir::ExprRef partial(size_t Index, const ir::ExprRef &Group) const;
+
+  std::vector<analysis::Reduction> Reductions;
+  /// For each reduction: its variable, its riders, and when they were set.
+  std::vector<const ir::Var *> Vars;
+  std::vector<const ir::Var *> Stamps;
+  const ir::Array *Partials = nullptr;
+};
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_ACCUMULATORS_H

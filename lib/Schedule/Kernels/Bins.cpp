@@ -1,0 +1,100 @@
+//===- Bins.cpp - Updates that collide ------------------------------------===//
+
+#include "Schedule/Kernels/Bins.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// For the copies of one kernel together.
+constexpr int64_t MaxCopyBytes = 16384;
+
+static Body atomically(Symbols &Names, const ExprRef &Place,
+                       const ExprRef &Value, const Location &Where) {
+  const Var *Old = Names.makeVar("old", Place->Ty);
+  ExprRef New = rewrite(
+      Value, [&](const ExprRef &E) { return same(E, Place) ? use(Old) : E; });
+  return {{Declare{Old}}, {Atomic{Place, Old, New}, Where}};
+}
+
+/// A constant size that holds all that \p N updates of \p Memory, or 0.
+static int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
+  if (Memory->Kind == Storage::Rows)
+    return 0;
+  if (Memory->Bytes && asInt(Memory->Bytes))
+    return *asInt(Memory->Bytes);
+  int64_t Bytes = 0;
+  for (const Access &A : accessesOf(N.Source)) {
+    if (A.memory() != Memory)
+      continue;
+    std::optional<Interval> Range = P.Known.rangeOf(A.offset(), A.Reach);
+    if (!Range || asInt(Range->Min).value_or(-1) < 0 || !asInt(Range->Max))
+      return 0;
+    Bytes = std::max(Bytes, *asInt(Range->Max) + A.bytes());
+  }
+  return Bytes;
+}
+
+Bins::Bins(Planner &P, const Nest &N, Body &List, unsigned Items)
+    : Items(Items) {
+  int64_t Room = MaxCopyBytes;
+  for (const auto &[Memory, Step] : N.Updates) {
+    Type Ty = Type::I32;
+    forEachNode(
+        List, [&](const ExprRef &E) { Ty = E->Memory == Memory ? E->Ty : Ty; });
+    const Array *Target = Memory;
+    if (int64_t Bytes = reachOf(P, N, Memory);
+        Bytes && Bytes <= Room && Step.identity(Ty)) {
+      Array *Own =
+          P.R.Names.makeArray(Memory->Name + "_bins",
+                              Items == 1 ? Storage::Private : Storage::Group);
+      Own->Bytes = i64(Bytes);
+      Room -= Bytes;
+      redirect(List, Memory, Own, i64(0));
+      Copies.push_back({Memory, Own, Ty, Step});
+      Target = Own;
+    }
+    if (Target != Memory && Items == 1)
+      continue;
+    replaceStmts(List, [&](Stmt &S) {
+      const auto *Write = S.as<Store>();
+      return Write && Write->Place->Memory == Target
+                 ? atomically(P.R.Names, Write->Place, Write->Value, S.Where)
+                 : Body{std::move(S)};
+    });
+  }
+}
+
+void Bins::forEachBin(Emitter &Out, const Copy &C, const ExprRef &Lane,
+                      Emitter::LoopBody Inside) const {
+  Out.loop("bin", Lane, i32(*asInt(C.Own->Bytes) / sizeOf(C.Ty)), Inside).Step =
+      i32(Items);
+}
+
+void Bins::clear(Emitter &Out, const ExprRef &Lane) const {
+  for (const Copy &C : Copies) {
+    Out.add(Declare{nullptr, C.Own});
+    forEachBin(Out, C, Lane, [&](const ExprRef &Bin) {
+      Out.add(Store{element(C.Own, C.Ty, Bin), C.Step.identity(C.Ty)});
+    });
+  }
+  if (!empty() && Items > 1)
+    Out.add(Effect{builtin::Barrier});
+}
+
+void Bins::flush(Emitter &Out, const ExprRef &Lane) const {
+  if (!empty() && Items > 1)
+    Out.add(Effect{builtin::Barrier});
+  for (const Copy &C : Copies)
+    forEachBin(Out, C, Lane, [&](const ExprRef &Bin) {
+      ExprRef Own = element(C.Own, C.Ty, Bin),
+              Place = element(C.Original, C.Ty, Bin);
+      // A bin that was never hit may not exist in the original.
+      Out.when(ne(Own, C.Step.identity(C.Ty)), [&] {
+        Out.append(atomically(Out.Names, Place, C.Step.apply(Place, Own), {}));
+      });
+    });
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,36 @@
+//===- Bins.h - Updates that collide ----------------------------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_BINS_H
+#define ACCC_SCHEDULE_KERNELS_BINS_H
+
+#include "Schedule/Kernels/ProgramWriter.h"
+
+namespace accc::schedule {
+
+/// Turns the colliding updates of a nest into atomic ones. Each group of
+/// \p Items work-items gets a copy of a small array, and adds it in at the end.
+class Bins {
+public:
+  Bins(Planner &P, const Nest &N, ir::Body &List, unsigned Items);
+
+  bool empty() const { return Copies.empty(); }
+  void clear(Emitter &Out, const ir::ExprRef &Lane) const;
+  void flush(Emitter &Out, const ir::ExprRef &Lane) const;
+
+private:
+  struct Copy {
+    const ir::Array *Original;
+    const ir::Array *Own;
+    ir::Type Ty;
+    analysis::Update Step;
+  };
+  void forEachBin(Emitter &Out, const Copy &C, const ir::ExprRef &Lane,
+                  Emitter::LoopBody Inside) const;
+
+  std::vector<Copy> Copies;
+  unsigned Items;
+};
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_BINS_H

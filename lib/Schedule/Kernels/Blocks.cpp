@@ -1,0 +1,136 @@
+//===- Blocks.cpp - A CPU's work-item for each block of points ------------===//
+//
+// A work-item runs the source's own loops, with the outer dimensions of the
+// band cut down to its block. That keeps the source's locality, and leaves
+// plain inner loops for the device's compiler to vectorize.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Liveness.h"
+#include "Schedule/Kernels/Accumulators.h"
+#include "Schedule/Kernels/Bins.h"
+#include "Schedule/Kernels/Kernels.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// The side of a block in which both a row and a column stay in the cache.
+constexpr int64_t CacheBlock = 32;
+/// Shorter stretches of a contiguous loop do not fill vectors.
+constexpr int64_t MinRun = 64;
+
+void writeSerial(ProgramWriter &W, const Nest &N) {
+  Emitter Out(W.P.R.Names);
+  Body Source = N.Source;
+  Slices Big;
+  Big.take(W, Source, GpuPrivateBytes, i64(0));
+  Big.allocate(W, i64(1));
+  Out.append(Source);
+  W.storeCells(Out, outputsOf(N.Source, N.At.Live).getArrayRef());
+  W.launch(N.Source.front().Where, W.catchTraps(Out.take()), {}, 1);
+}
+
+/// Whether the innermost loop of a band of two walks down columns.
+static bool transposes(const Nest &N) {
+  return N.Band.size() == 2 && !N.needsOrder() && !contains<For>(N.Point) &&
+         stridedShare(N.Point, N.Band[1].Counter) > 0.3;
+}
+
+/// The length of a block along each of the first one or two dimensions.
+static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
+                                       llvm::ArrayRef<ExprRef> Extents,
+                                       const ExprRef &MaxItems) {
+  bool TwoWays = N.Band.size() > 1 && N.isRectangular(N.Band[1]) && !MaxItems;
+  if (TwoWays && transposes(N))
+    return {i64(CacheBlock), i64(CacheBlock)};
+  ExprRef Wanted = W.computeUnits() * GroupsPerUnit;
+  // A loop that was moved outside stays innermost here, and so must stay long.
+  const auto *Outermost = N.Source.front().as<For>();
+  if (Outermost && !N.Band[0].Merged.contains(Outermost->Counter))
+    Wanted = W.computeUnits();
+  if (MaxItems)
+    Wanted = minOf(Wanted, MaxItems);
+  std::vector<ExprRef> Sides = {
+      W.Host.let("block", maxOf(ceilDiv(Extents[0], Wanted), i64(1)))};
+  if (TwoWays) {
+    ExprRef Parts =
+        maxOf(W.computeUnits() * 2 / maxOf(Extents[0], i64(1)), i64(1));
+    Sides.push_back(
+        W.Host.let("block", maxOf(ceilDiv(Extents[1], Parts), i64(MinRun))));
+  }
+  return Sides;
+}
+
+static void confine(Emitter &Out, Body &Source, const Dim &D,
+                    const ExprRef &Block, const ExprRef &Side) {
+  const std::string &Name = D.Counter->Name;
+  ExprRef Start = wide(D.Begin) + Block * Side;
+  ExprRef From = Out.let(Name + "_from", cast(D.Counter->Ty, Start));
+  ExprRef To = Out.let(Name + "_to",
+                       cast(D.Counter->Ty, minOf(Start + Side, wide(D.End))));
+  replaceStmts(Source, [&](Stmt &S) {
+    if (auto *Loop = S.as<For>(); Loop && D.Merged.contains(Loop->Counter)) {
+      Loop->Begin =
+          same(Loop->Begin, D.Begin) ? From : maxOf(Loop->Begin, From);
+      Loop->End = same(Loop->End, D.End) ? To : minOf(Loop->End, To);
+    }
+    return Body{std::move(S)};
+  });
+}
+
+/// Marks the innermost loops that are parallel, so that the device's compiler
+/// may put their iterations, and their sums, into vector lanes.
+static void markVectorLoops(Planner &P, Body &List, const Site &At) {
+  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+    auto *Loop = S.as<For>();
+    if (Loop && !contains<For>(Loop->Stmts)) {
+      Verdict V = P.judge(S, Here);
+      Loop->Hints.Lanes = P.Opts.ReorderFloats && V.parallel() &&
+                          !V.Scalars.needsOrder() &&
+                          !V.Scalars.Reductions.empty();
+      continue;
+    }
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      markVectorLoops(P, *Inner, Here.into(S, Index));
+  }
+}
+
+void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  Emitter Out(W.P.R.Names);
+  ExprRef Item = Out.let("item", workItem(builtin::GlobalId));
+  Body Source = N.Source;
+  markVectorLoops(W.P, Source, N.At);
+  Slices Big;
+  Big.take(W, Source, CpuPrivateBytes, Item);
+  Bins Counts(W.P, N, Source, 1);
+  Accumulators Sums(Out.Names, N.Reductions);
+
+  std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+  std::vector<ExprRef> Sides = blockSides(W, N, Extents, Big.maxOwners()),
+                       Blocks;
+  for (auto [Extent, Side] : llvm::zip(Extents, Sides))
+    Blocks.push_back(W.Host.let("blocks", ceilDiv(Extent, Side)));
+  ExprRef Items = productOf(Blocks);
+  Big.allocate(W, Items);
+  Sums.allocate(W, Items);
+
+  for (auto [D, Block, Side] :
+       llvm::zip(N.Band, splitIndex(Item, Blocks), Sides))
+    confine(Out, Source, D, Block, Side);
+  Sums.start(Out, eq(Item, i64(0)));
+  Sums.stamp(Source, orderIn(N.Band, Extents));
+  Counts.clear(Out, i32(0));
+  Out.append(W.catchTraps(std::move(Source)));
+  Counts.flush(Out, i32(0));
+  Sums.storePartial(Out, Item);
+
+  const Location &Where = N.Source.front().Where;
+  W.launch(Where, Out.take(), Grid::line(Items, 1), 1);
+  Sums.finish(W, Where, Items, 1);
+  Map.OnCpu = asInt(Sides[0]) ? "cache blocks of [32x32] iterations"
+                              : "a block of iterations for each work-item";
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,206 @@
+//===- Flat.cpp - A work-item for each point ------------------------------===//
+//
+// The contiguous dimension goes along x, the innermost other one along y, and
+// the rest together along z. Where the grid is smaller than the band, each
+// work-item strides over several points.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Kernels/Accumulators.h"
+#include "Schedule/Kernels/Bins.h"
+#include "Schedule/Kernels/Kernels.h"
+
+#include <bit>
+
+using namespace accc::ir;
+
+namespace accc::schedule {
+
+constexpr int64_t Warp = 32;
+/// NVIDIA's limit along y and z.
+constexpr int64_t MaxGroups = 65535;
+
+namespace {
+
+class FlatWriter {
+public:
+  FlatWriter(ProgramWriter &W, const Nest &N)
+      : W(W), N(N), Out(W.P.R.Names), Sums(Out.Names, N.Reductions),
+        Point(N.Point), Counts(W.P, N, Point, GroupItems),
+        Extents(extentsOf(W, N.Band)) {
+    size_t X = contiguousDim(N);
+    Axes[0] = {X};
+    for (size_t I = N.Band.size(); I-- > 0;)
+      if (I != X)
+        Axes[Axes[1].empty() ? 1 : 2].push_back(I);
+    std::ranges::reverse(Axes[2]);
+  }
+
+  void write(Mapping &Map) {
+    const Var *Lane = Out.Names.makeVar("lane", Type::I32);
+    const Var *Group = Out.Names.makeVar("group", Type::I64);
+    Big.take(W, Point, GpuPrivateBytes,
+             use(Group) * GroupItems + wide(use(Lane)));
+    chooseItems();
+    chooseGroups();
+    Big.allocate(W, Shape.groupCount() * GroupItems);
+    Sums.allocate(W, Shape.groupCount());
+
+    if (cooperates()) {
+      Out.define(Lane, workItem(builtin::LocalId, 1) * wide(Shape.Items[0]) +
+                           workItem(builtin::LocalId, 0));
+      Out.define(Group,
+                 (workItem(builtin::GroupId, 2) * workItem(builtin::Groups, 1) +
+                  workItem(builtin::GroupId, 1)) *
+                         workItem(builtin::Groups, 0) +
+                     workItem(builtin::GroupId, 0));
+    }
+    Sums.start(Out, both(eq(use(Group), i64(0)), eq(use(Lane), i32(0))));
+    Sums.stamp(Point, orderIn(N.Band, Extents));
+    Counts.clear(Out, use(Lane));
+    Steps.resize(N.Band.size());
+    Out.append(W.catchTraps(Out.nested([&] { axis(2); })));
+    Counts.flush(Out, use(Lane));
+    Sums.joinGroup(Out, use(Lane), GroupItems);
+    if (!Sums.empty())
+      Out.when(eq(use(Lane), i32(0)),
+               [&] { Sums.storePartial(Out, use(Group)); });
+
+    const Location &Where = N.Source.front().Where;
+    W.launch(Where, Out.take(), Shape);
+    Sums.finish(W, Where, Shape.groupCount(), GroupItems);
+    describe(Map);
+  }
+
+private:
+  bool cooperates() const {
+    return !Sums.empty() || !Counts.empty() || Big.maxOwners();
+  }
+
+  std::vector<ExprRef> extentsAlong(int Axis) const {
+    std::vector<ExprRef> Along;
+    for (size_t I : Axes[Axis])
+      Along.push_back(Extents[I]);
+    return Along;
+  }
+
+  /// The width that the user asked for, as a power of two that fits a group.
+  int64_t askedWidth(int Axis) const {
+    const LoopHints &Hints = N.Band[Axes[Axis][0]].Hints;
+    unsigned Width = Hints.VectorWidth ? Hints.VectorWidth : Hints.Tile;
+    if (!Width && N.Band.size() == 1)
+      Width = W.P.R.VectorLength;
+    return std::bit_floor(std::min(Width, GroupItems));
+  }
+
+  void chooseItems() {
+    ExprRef Length = Extents[Axes[0][0]], Width = i32(GroupItems);
+    UsualWidth = GroupItems;
+    if (N.Band.size() == 1) {
+      if (askedWidth(0) && !cooperates())
+        Width = i32(UsualWidth = askedWidth(0));
+      else if (contains<For>(Point) && !cooperates())
+        // Few long points are better spread over all compute units.
+        Width = select(lt(Length, W.computeUnits() * (4 * GroupItems)),
+                       i32(2 * Warp), Width);
+      Shape.Items[0] = W.Host.let("width", Width);
+      return;
+    }
+    bool Transposes = stridedShare(Point, N.Band[Axes[0][0]].Counter) > 0.3;
+    UsualWidth = askedWidth(0) ? askedWidth(0)
+                 : Transposes  ? Warp / 4
+                               : 2 * Warp;
+    Width = i32(UsualWidth);
+    if (!askedWidth(0)) {
+      Width = select(lt(Length, i64(8 * Warp)), minOf(Width, i32(Warp)), Width);
+      for (int64_t Narrow : {16, 4})
+        Width =
+            select(le(Length, i64(Narrow)), minOf(Width, i32(Narrow)), Width);
+      Width = select(le(Extents[Axes[1][0]], i64(2)), i32(GroupItems), Width);
+    }
+    Shape.Items[0] = W.Host.let("width", Width);
+    Shape.Items[1] = i32(GroupItems) / Shape.Items[0];
+  }
+
+  void chooseGroups() {
+    ExprRef Limit;
+    if (cooperates())
+      Limit = W.computeUnits() * GroupsPerUnit;
+    if (ExprRef Owners = Big.maxOwners())
+      Limit = minOf(Limit, maxOf(Owners / GroupItems, i64(1)));
+    for (int Axis = 0; Axis < 3 && !Axes[Axis].empty(); ++Axis) {
+      ExprRef Groups =
+          ceilDiv(productOf(extentsAlong(Axis)), wide(Shape.Items[Axis]));
+      ExprRef Most = Limit ? Limit : Axis > 0 ? i64(MaxGroups) : nullptr;
+      if (unsigned Asked = N.Band[Axes[Axis][0]].Hints.GangWidth)
+        Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);
+      Strides[Axis] = Most != nullptr;
+      Shape.Groups[Axis] = W.Host.let(std::string("groups_") + "xyz"[Axis],
+                                      Most ? minOf(Groups, Most) : Groups);
+      if (Limit)
+        Limit = maxOf(Limit / maxOf(Shape.Groups[Axis], i64(1)), i64(1));
+    }
+  }
+
+  void axis(int Axis) {
+    if (Axis < 0) {
+      emitPoint(Out, N.Band, Steps, Point);
+      return;
+    }
+    if (Axes[Axis].empty()) {
+      axis(Axis - 1);
+      return;
+    }
+    std::vector<ExprRef> Along = extentsAlong(Axis);
+    auto Inside = [&](const ExprRef &Index) {
+      for (auto [I, Step] : llvm::zip(Axes[Axis], splitIndex(Index, Along)))
+        Steps[I] = Step;
+      axis(Axis - 1);
+    };
+    std::string Name(1, "xyz"[Axis]);
+    ExprRef First = workItem(builtin::GlobalId, Axis);
+    if (!Strides[Axis]) {
+      ExprRef Index = Out.let(Name, First);
+      Out.when(lt(Index, productOf(Along)), [&] { Inside(Index); });
+      return;
+    }
+    For &Loop = Out.loop(Name, First, productOf(Along), Inside);
+    Loop.Step = workItem(builtin::GlobalSize, Axis);
+    // Unrolling puts several loads in flight; an outer stride seldom repeats.
+    Loop.Hints.Unroll = Axis == 0 && !contains<For>(Point) ? 4 : 1;
+  }
+
+  void describe(Mapping &Map) const {
+    for (int Axis = 0; Axis < 3; ++Axis) {
+      int64_t Width = Axis == 0   ? UsualWidth
+                      : Axis == 1 ? GroupItems / UsualWidth
+                                  : 1;
+      for (size_t I : Axes[Axis])
+        Map.set(N.Band[I],
+                Width == 1 ? "parallel"
+                           : "parallel, vector(" + std::to_string(Width) + ")");
+    }
+  }
+
+  ProgramWriter &W;
+  const Nest &N;
+  Emitter Out;
+  Accumulators Sums;
+  Body Point;
+  Bins Counts;
+  Slices Big;
+  std::vector<ExprRef> Extents, Steps;
+  /// The dimensions of the band along each axis of the grid.
+  std::vector<size_t> Axes[3];
+  bool Strides[3] = {};
+  Grid Shape;
+  int64_t UsualWidth = 0;
+};
+
+} // namespace
+
+void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  FlatWriter(W, N).write(Map);
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,39 @@
+//===- Kernels.h - The ways to run a nest -----------------------*- C++ -*-===//
+//
+// Each writes the kernels of one nest and their launches, and notes in the
+// mapping what it chose.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_KERNELS_H
+#define ACCC_SCHEDULE_KERNELS_KERNELS_H
+
+#include "Schedule/Kernels/ProgramWriter.h"
+#include "Schedule/Loops/Reuse.h"
+
+namespace accc::schedule {
+
+/// Private arrays above this size would strain a GPU's or a CPU thread's stack.
+constexpr int64_t GpuPrivateBytes = 2048, CpuPrivateBytes = 65536;
+/// Enough groups to fill a compute unit, where they must be few.
+constexpr int64_t GroupsPerUnit = 8;
+
+/// One work-item runs the source as it is.
+void writeSerial(ProgramWriter &W, const Nest &N);
+/// A GPU's work-item for each point.
+void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map);
+/// A GPU's work-group for each point.
+void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map);
+/// A GPU's work-group for each tile of points, through local memory.
+void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
+/// A CPU's work-item for each block of points, in the source's order.
+void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map);
+/// A CPU's work-item for each tile of points, in vector registers. Returns
+/// false, with nothing written, if the loops do not turn into vectors.
+bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
+/// Two passes, by groups of \p Items work-items.
+void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_KERNELS_H

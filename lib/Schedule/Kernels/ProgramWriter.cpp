@@ -1,0 +1,165 @@
+//===- ProgramWriter.cpp - Kernels, and the launches of them --------------===//
+
+#include "Schedule/Kernels/ProgramWriter.h"
+
+#include "Analysis/Liveness.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// For the slices of one kernel together.
+constexpr int64_t MaxSliceBytes = int64_t{256} << 20;
+constexpr int64_t SliceAlignment = 16;
+
+Grid Grid::line(const ExprRef &Groups, unsigned Items) {
+  Grid Shape;
+  Shape.Groups[0] = Groups;
+  Shape.Items[0] = i32(Items);
+  return Shape;
+}
+
+void Mapping::set(const Dim &D, const std::string &Text) {
+  for (const Var *Counter : D.Merged)
+    Clauses[Counter] = Text;
+}
+
+void ProgramWriter::launch(const Location &Where, Body Stmts, const Grid &Shape,
+                           unsigned FixedItems) {
+  Kernel K = {Where, {}, FixedItems};
+  for (const Var *V : exposedIn(Stmts)) {
+    if (ExprRef Cell = Scalars.Places.lookup(V))
+      K.Stmts.push_back({Assign{V, Cell}});
+    else
+      K.Scalars.push_back(V);
+  }
+  append(K.Stmts, Stmts);
+  ArraySet Own = arraysDeclared(K.Stmts);
+  for (const Array *Memory : arraysUsed(K.Stmts))
+    if (!Own.contains(Memory) && !isEmbedded(Memory))
+      K.Arrays.push_back(Memory);
+
+  Effect Launch = {builtin::Launch,
+                   {i32(static_cast<int64_t>(Kernels.size()))}};
+  llvm::append_range(Launch.Args, Shape.Groups);
+  llvm::append_range(Launch.Args, Shape.Items);
+  Host.add(std::move(Launch));
+  Kernels.push_back(std::move(K));
+}
+
+const Array *ProgramWriter::scratch(const std::string &Name,
+                                    const ExprRef &Bytes) {
+  const Array *Memory = P.R.Names.makeArray(Name, Storage::Scratch);
+  Host.add(Effect{builtin::Scratch, {addressOf(Memory), Bytes}});
+  return Memory;
+}
+
+void ProgramWriter::storeCells(Emitter &Out,
+                               llvm::ArrayRef<const Var *> Vars) const {
+  for (const Var *V : Vars)
+    if (ExprRef Cell = Scalars.Places.lookup(V))
+      Out.add(Store{Cell, use(V)});
+}
+
+Body ProgramWriter::catchTraps(Body List) const {
+  if (!contains<Trap>(List))
+    return List;
+  unsigned Label = P.R.Names.makeLabel();
+  replaceStmts(List, [&](Stmt &S) -> Body {
+    if (!S.is<Trap>())
+      return {std::move(S)};
+    return {{Store{Scalars.Trapped, i32(1)}, S.Where}, {Leave{Label}}};
+  });
+  return {{Block{Label, std::move(List)}}};
+}
+
+ExprRef ProgramWriter::computeUnits() const {
+  return call(Type::I64, builtin::ComputeUnits);
+}
+
+Program ProgramWriter::finish() {
+  Program Result = {std::move(Kernels), Host.take()};
+  moveToMemory(Result.Host, Scalars.Places);
+  return Result;
+}
+
+void Slices::take(ProgramWriter &W, Body &List, int64_t MaxBytes,
+                  const ExprRef &Owner) {
+  for (const Array *Memory : arraysDeclared(List))
+    if (Memory->Kind == Storage::Private &&
+        asInt(Memory->Bytes).value_or(INT64_MAX) > MaxBytes)
+      move(W, List, Memory, Owner);
+}
+
+void Slices::move(ProgramWriter &W, Body &List, const Array *Memory,
+                  const ExprRef &Owner) {
+  ExprRef Bytes = ceilDiv(maxOf(Memory->Bytes, i64(1)), i64(SliceAlignment)) *
+                  SliceAlignment;
+  const Array *All = W.P.R.Names.makeArray(Memory->Name, Storage::Scratch);
+  redirect(List, Memory, All, Owner * Bytes);
+  undeclare(List, Memory);
+  Arrays.emplace_back(All, Bytes);
+}
+
+ExprRef Slices::maxOwners() const {
+  ExprRef Total = i64(0);
+  for (const auto &Entry : Arrays)
+    Total = Total + Entry.second;
+  return Arrays.empty() ? nullptr : maxOf(i64(MaxSliceBytes) / Total, i64(1));
+}
+
+void Slices::allocate(ProgramWriter &W, const ExprRef &Owners) const {
+  for (const auto &[Memory, Bytes] : Arrays)
+    W.Host.add(Effect{builtin::Scratch, {addressOf(Memory), Owners * Bytes}});
+}
+
+void emitPoint(Emitter &Out, llvm::ArrayRef<Dim> Band,
+               llvm::ArrayRef<ExprRef> Steps, Stmts Point) {
+  if (Band.empty()) {
+    Out.append(Point);
+    return;
+  }
+  const Dim &D = Band.front();
+  ExprRef Count = simplified(wide(D.End) - wide(D.Begin));
+  Out.when(same(Count, D.Extent) ? boolean(true) : lt(Steps.front(), Count),
+           [&] {
+             Out.define(D.Counter, wide(D.Begin) + Steps.front());
+             emitPoint(Out, Band.drop_front(), Steps.drop_front(), Point);
+           });
+}
+
+std::vector<ExprRef> splitIndex(const ExprRef &Index,
+                                llvm::ArrayRef<ExprRef> Extents) {
+  std::vector<ExprRef> Steps(Extents.size());
+  ExprRef Rest = Index;
+  for (size_t I = Extents.size(); I-- > 0;) {
+    Steps[I] = I == 0 ? Rest : Rest % Extents[I];
+    Rest = Rest / Extents[I];
+  }
+  return Steps;
+}
+
+std::vector<ExprRef> extentsOf(ProgramWriter &W, llvm::ArrayRef<Dim> Band) {
+  std::vector<ExprRef> Extents;
+  for (const Dim &D : Band)
+    Extents.push_back(
+        W.Host.let(D.Counter->Name + "_count", maxOf(D.Extent, i64(0))));
+  return Extents;
+}
+
+ExprRef productOf(llvm::ArrayRef<ExprRef> Factors) {
+  ExprRef Product = i64(1);
+  for (const ExprRef &Factor : Factors)
+    Product = Product * Factor;
+  return Product;
+}
+
+ExprRef orderIn(llvm::ArrayRef<Dim> Band, llvm::ArrayRef<ExprRef> Extents) {
+  ExprRef Order = i64(0);
+  for (auto [D, Extent] : llvm::zip(Band, Extents))
+    Order = Order * Extent + (wide(use(D.Counter)) - wide(D.Begin));
+  return Order;
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,101 @@
+//===- ProgramWriter.h - Kernels, and the launches of them ------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
+#define ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
+
+#include "Schedule/Builtins.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Cost.h"
+
+#include <array>
+
+namespace accc::schedule {
+
+struct Grid {
+  /// I64s and I32s, for the host to evaluate.
+  std::array<ir::ExprRef, 3> Groups = {ir::i64(1), ir::i64(1), ir::i64(1)};
+  std::array<ir::ExprRef, 3> Items = {ir::i32(1), ir::i32(1), ir::i32(1)};
+
+  static Grid line(const ir::ExprRef &Groups, unsigned Items);
+  ir::ExprRef groupCount() const { return Groups[0] * Groups[1] * Groups[2]; }
+};
+
+/// How a kernel runs the loops of its source, for the report.
+struct Mapping {
+  /// Clauses such as "parallel, vector(16)", by the loop's counter.
+  llvm::DenseMap<const ir::Var *, std::string> Clauses;
+  llvm::DenseMap<const ir::Var *, std::vector<std::string>> Notes;
+  std::string OnCpu;
+
+  void set(const Dim &D, const std::string &Text);
+};
+
+/// The scalars that kernels write, in device memory.
+struct Cells {
+  const ir::Array *Memory = nullptr;
+  ir::Substitution Places;
+  /// Set by a kernel that has met an error branch.
+  ir::ExprRef Trapped;
+};
+
+class ProgramWriter {
+public:
+  ProgramWriter(Planner &P, const Cells &Scalars)
+      : P(P), Host(P.R.Names), Scalars(Scalars) {}
+
+  Planner &P;
+  Emitter Host;
+
+  /// Makes a kernel of \p Stmts, whose free variables come from the host or
+  /// from their cells, and launches it.
+  void launch(const ir::Location &Where, ir::Body Stmts, const Grid &Shape,
+              unsigned FixedItems = 0);
+  /// Device memory for the launches that follow.
+  const ir::Array *scratch(const std::string &Name, const ir::ExprRef &Bytes);
+  /// Puts those of \p Vars that have cells into them.
+  void storeCells(Emitter &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
+  /// \p List, leaving early with the flag set where it would trap.
+  ir::Body catchTraps(ir::Body List) const;
+  ir::ExprRef computeUnits() const;
+
+  Program finish();
+
+private:
+  const Cells &Scalars;
+  std::vector<Kernel> Kernels;
+};
+
+/// Private arrays that are too large for a work-item's own memory, or of a size
+/// known only at launch. Each owner gets a slice of a scratch array.
+class Slices {
+public:
+  /// Takes over the arrays that \p List declares with more than \p MaxBytes.
+  void take(ProgramWriter &W, ir::Body &List, int64_t MaxBytes,
+            const ir::ExprRef &Owner);
+  void move(ProgramWriter &W, ir::Body &List, const ir::Array *Memory,
+            const ir::ExprRef &Owner);
+  /// The most owners that may exist at once; null if there is no limit.
+  ir::ExprRef maxOwners() const;
+  void allocate(ProgramWriter &W, const ir::ExprRef &Owners) const;
+
+private:
+  std::vector<std::pair<const ir::Array *, ir::ExprRef>> Arrays;
+};
+
+/// Sets the counters of \p Band from their distances to their first values, and
+/// runs \p Point if they are within their bounds.
+void emitPoint(Emitter &Out, llvm::ArrayRef<Dim> Band,
+               llvm::ArrayRef<ir::ExprRef> Steps, ir::Stmts Point);
+/// Cuts \p Index into one step for each of \p Extents; the last runs fastest.
+std::vector<ir::ExprRef> splitIndex(const ir::ExprRef &Index,
+                                    llvm::ArrayRef<ir::ExprRef> Extents);
+/// The extents of \p Band, in host variables, and at least 0.
+std::vector<ir::ExprRef> extentsOf(ProgramWriter &W, llvm::ArrayRef<Dim> Band);
+ir::ExprRef productOf(llvm::ArrayRef<ir::ExprRef> Factors);
+/// Rises with the order in which the source meets the points of \p Band.
+ir::ExprRef orderIn(llvm::ArrayRef<Dim> Band,
+                    llvm::ArrayRef<ir::ExprRef> Extents);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H

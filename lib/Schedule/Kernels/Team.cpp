@@ -1,0 +1,215 @@
+//===- Team.cpp - A work-group for each point -----------------------------===//
+//
+// All members run the point's control flow, on equal copies of its variables.
+// They share the iterations of the team's loops. Other writes to memory are
+// left to the first member, between barriers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Liveness.h"
+#include "Schedule/Kernels/Accumulators.h"
+#include "Schedule/Kernels/Kernels.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Of the group's local memory, for the point's own arrays.
+constexpr int64_t MaxSharedBytes = 16384;
+
+namespace {
+
+class TeamWriter {
+public:
+  TeamWriter(ProgramWriter &W, const Nest &N)
+      : W(W), N(N), Out(W.P.R.Names), Items(teamSize(W.P, N)),
+        Lane(Out.let("lane", workItem(builtin::LocalId, 0, Type::I32))),
+        Group(workItem(builtin::GroupId)) {}
+
+  void write(Mapping &Map) {
+    Body Point = N.Point;
+    placeArrays(Point);
+    std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+    Accumulators Sums(Out.Names, N.Reductions);
+    ExprRef Points = productOf(Extents), Groups = minOf(Points, i64(INT32_MAX));
+    if (!Sums.empty())
+      Groups = minOf(Groups,
+                     W.computeUnits() * (GroupsPerUnit * GroupItems / Items));
+    if (ExprRef Owners = OfTeams.maxOwners())
+      Groups = minOf(Groups, Owners);
+    if (ExprRef Owners = OfMembers.maxOwners())
+      Groups = minOf(Groups, maxOf(Owners / Items, i64(1)));
+    Groups = W.Host.let("groups", Groups);
+    OfTeams.allocate(W, Groups);
+    OfMembers.allocate(W, Groups * Items);
+    Sums.allocate(W, Groups);
+
+    Sums.start(Out, eq(Group, i64(0)));
+    Body Shared = Out.nested([&] { list(Point, N.AtPoint.Live); });
+    if (N.Band.empty()) {
+      Out.append(Shared);
+      // No member may still be reading a cell's old value.
+      barrier();
+      asLeader([&] {
+        W.storeCells(Out, outputsOf(N.Source, N.At.Live).getArrayRef());
+      });
+    } else {
+      Out.loop("point", Group, Points,
+               [&](const ExprRef &Index) {
+                 emitPoint(Out, N.Band, splitIndex(Index, Extents), Shared);
+               })
+          .Step = workItem(builtin::Groups);
+      if (!Sums.empty())
+        asLeader([&] { Sums.storePartial(Out, Group); });
+    }
+    const Location &Where = N.Source.front().Where;
+    W.launch(Where, Out.take(), Grid::line(Groups, Items), Items);
+    Sums.finish(W, Where, Groups, GroupItems);
+
+    for (const Dim &D : N.Band)
+      Map.set(D, "parallel");
+    for (const auto &Entry : N.TeamLoops)
+      Map.Clauses[Entry.first] = "vector(" + std::to_string(Items) + ")";
+  }
+
+private:
+  bool isShared(const Stmt &S) const {
+    return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
+  }
+
+  /// Arrays of a shared loop's body are each member's; others are the team's.
+  void placeArrays(Body &Point) {
+    ArraySet Members;
+    replaceStmts(Point, [&](Stmt &S) {
+      if (isShared(S)) {
+        OfMembers.take(W, S.as<For>()->Stmts, GpuPrivateBytes,
+                       Group * Items + wide(Lane));
+        Members.set_union(arraysDeclared(S));
+      }
+      return Body{std::move(S)};
+    });
+    int64_t Room = MaxSharedBytes;
+    for (const Array *Memory : arraysDeclared(Point)) {
+      if (Members.contains(Memory))
+        continue;
+      int64_t Bytes = asInt(Memory->Bytes).value_or(INT64_MAX);
+      if (Bytes > Room) {
+        OfTeams.move(W, Point, Memory, Group);
+        continue;
+      }
+      Room -= Bytes;
+      undeclare(Point, Memory);
+      redirect(Point, Memory,
+               Out.array(Memory->Name, Storage::Group, Type::U8, Bytes),
+               i64(0));
+    }
+  }
+
+  void barrier() {
+    if (!Out.endsWith(builtin::GlobalBarrier))
+      Out.add(Effect{builtin::GlobalBarrier});
+  }
+
+  void asLeader(llvm::function_ref<void()> Inside) {
+    Out.when(eq(Lane, i32(0)), Inside);
+  }
+
+  static bool hasEffects(Stmts List) {
+    return contains<Store>(List) || contains<Atomic>(List) ||
+           contains<Effect>(List);
+  }
+
+  void alone(Stmts Run, const VarSet &Live) {
+    Body Inner;
+    for (const Stmt &S : Run)
+      S.is<Declare>() ? Out.append(S) : Inner.push_back(S);
+    VarSet Results = outputsOf(Inner, Live);
+    std::vector<ExprRef> Notices;
+    for (const Var *V : Results)
+      Notices.push_back(
+          element(Out.array(V->Name + "_shared", Storage::Group, V->Ty, 1),
+                  V->Ty, i32(0)));
+    barrier();
+    asLeader([&] {
+      Out.append(Inner);
+      for (auto [V, Notice] : llvm::zip(Results, Notices))
+        Out.add(Store{Notice, use(V)});
+    });
+    barrier();
+    for (auto [V, Notice] : llvm::zip(Results, Notices))
+      Out.add(Assign{V, Notice});
+  }
+
+  void share(const Stmt &S) {
+    For Loop = *S.as<For>();
+    Accumulators Sums(Out.Names, N.TeamLoops.at(Loop.Counter));
+    ExprRef Begin = Out.let("first", wide(Loop.Begin)),
+            End = Out.let("last", wide(Loop.End));
+    bool Writes = hasEffects(Loop.Stmts);
+    if (Writes)
+      barrier();
+    Sums.start(Out, eq(Lane, i32(0)));
+    Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
+    For &Strided =
+        Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
+          Out.define(Loop.Counter, At);
+          Out.append(Loop.Stmts);
+        });
+    Strided.Step = i64(Items);
+    Strided.Hints.Unroll = contains<For>(Loop.Stmts) ? 0 : 4;
+    if (Writes)
+      barrier();
+    Sums.joinGroup(Out, Lane, Items);
+  }
+
+  void control(const Stmt &S, const VarSet &Live) {
+    Stmt Copy = S;
+    // The members must agree on bounds that the body goes on to overwrite.
+    if (auto *Loop = Copy.as<For>(); Loop && readsMemory(Loop->End))
+      Loop->End = Out.let("last", Loop->End);
+    for (Body *Inner : bodiesOf(Copy))
+      *Inner = Out.nested([&] { list(*Inner, liveInside(S, Live)); });
+    Out.append(Copy);
+  }
+
+  void list(Stmts List, const VarSet &Live) {
+    std::vector<VarSet> After = liveAfterEach(List, Live);
+    auto IsPlain = [&](const Stmt &S) {
+      return !leaves(S) &&
+             !anyStmt(S, [&](const Stmt &Part) { return isShared(Part); });
+    };
+    for (size_t I = 0; I < List.size(); ++I) {
+      const Stmt &S = List[I];
+      if (isShared(S)) {
+        share(S);
+      } else if (!IsPlain(S)) {
+        control(S, After[I]);
+      } else if (!hasEffects(S)) {
+        Out.append(S);
+      } else {
+        size_t First = I;
+        for (size_t Next = I + 1; Next < List.size() && IsPlain(List[Next]);
+             ++Next)
+          if (hasEffects(List[Next]))
+            I = Next;
+        alone(List.slice(First, I - First + 1), After[I]);
+      }
+    }
+  }
+
+  ProgramWriter &W;
+  const Nest &N;
+  Emitter Out;
+  unsigned Items;
+  ExprRef Lane, Group;
+  Slices OfTeams, OfMembers;
+};
+
+} // namespace
+
+void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  TeamWriter(W, N).write(Map);
+}
+
+} // namespace accc::schedule

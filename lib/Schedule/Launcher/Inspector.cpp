@@ -1,0 +1,187 @@
+//===- Inspector.cpp - Footprints that depend on data ---------------------===//
+//
+//   for r:                                  for r:
+//     for k in [start[r], start[r+1]):  =>    if start[r] < start[r+1]:
+//       y[r] += val[k]                          touch val[start[r] :
+//       start[r+1]]
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Launcher/Inspector.h"
+
+#include "Analysis/Liveness.h"
+#include "Analysis/Slice.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Nest.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Its arguments are the range's two ends, and the row if there is one.
+constexpr char Marker[] = "touch";
+
+static bool isMarker(const Stmt &S) {
+  return S.is<Effect>() && S.as<Effect>()->Callee == Marker;
+}
+
+/// The markers for the uses of \p Place in \p E, under the guards that they
+/// have.
+static Body markersIn(const ExprRef &E, const ExprRef &Place) {
+  if (E == Place) {
+    Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
+    if (E->Ops.size() > 1)
+      Touch.Args.push_back(E->Ops[1]);
+    return {{std::move(Touch)}};
+  }
+  Body Markers;
+  bool Lazy = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+  for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
+    Body Inner = markersIn(Operand, Place);
+    if (Inner.empty() || !Lazy || Index == 0)
+      append(Markers, Inner);
+    else
+      Markers.push_back(
+          {If{E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0]) : E->Ops[0],
+              std::move(Inner),
+              {}}});
+  }
+  return Markers;
+}
+
+static Body marked(Body List, const ExprRef &Place) {
+  replaceStmts(List, [&](Stmt &S) {
+    Body Result;
+    for (const ExprRef &E : exprsOf(std::as_const(S)))
+      append(Result, markersIn(E, Place));
+    if (auto *Loop = S.as<While>())
+      append(Loop->Stmts, Result);
+    Result.push_back(std::move(S));
+    return Result;
+  });
+  return List;
+}
+
+static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
+  replaceStmts(List,
+               [&](Stmt &S) { return Drops(S) ? Body() : Body{std::move(S)}; });
+  return List;
+}
+
+/// The markers of the loop \p S, run once for all its iterations, if they can
+/// be.
+static std::optional<Stmt> once(const Stmt &S, bool &Loose) {
+  const auto *Counted = S.as<For>();
+  Body Inner = *bodiesOf(S)[0];
+  bool Stops = leaves(Inner);
+  llvm::erase_if(Inner, [](const Stmt &Part) {
+    return leaves(Part) && !anyStmt(Part, isMarker);
+  });
+  Inner = sliceFor(Inner, {}, isMarker);
+  if (leaves(Inner) || (Counted && Stops))
+    return std::nullopt;
+  bool Folds = true;
+  replaceStmts(Inner, [&](Stmt &Part) {
+    if (Counted && isMarker(Part))
+      for (bool End : {false, true}) {
+        ExprRef &Bound = Part.as<Effect>()->Args[End];
+        ExprRef Hull = extreme(
+            Bound, {Counted->Counter, Counted->Begin, Counted->End}, End);
+        Bound = Hull ? Hull : Bound;
+      }
+    return Body{std::move(Part)};
+  });
+  VarSet Changing = varsWritten(S), Declared;
+  forEachStmt(Inner, [&](const Stmt &Part) {
+    if (const auto *Fresh = Part.as<Declare>())
+      Declared.insert(Fresh->Variable);
+    Folds &= !Part.is<Assign>() || Declared.contains(varSetBy(Part));
+  });
+  if (!Folds || llvm::any_of(exposedIn(Inner),
+                             [&](auto *V) { return Changing.contains(V); }))
+    return std::nullopt;
+  Loose |= !Counted;
+  return Stmt{If{Counted ? lt(Counted->Begin, Counted->End) : boolean(true),
+                 std::move(Inner),
+                 {}}};
+}
+
+/// \p E, reading the program's memory where it lies.
+static ExprRef inPlace(const ExprRef &E,
+                       const llvm::DenseMap<const Array *, ExprRef> &Resident) {
+  return rewrite(E, [&](const ExprRef &Node) {
+    ExprRef OnDevice = Resident.lookup(Node->Memory);
+    if (Node->Kind != Op::Load || !OnDevice)
+      return Node;
+    ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
+    ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
+    return select(OnDevice, call(Node->Ty, builtin::Peek, {Address}),
+                  load(Node->Ty, nullptr, Address));
+  });
+}
+
+std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
+                                  Toucher Touch) {
+  Inspection Result;
+  Body List = marked(P.R.Stmts, Place);
+  replaceStmts(List, [&](Stmt &S) {
+    std::optional<Stmt> Folded;
+    if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
+        !contains<Trap>(S))
+      Folded = once(S, Result.Loose);
+    if (!Folded)
+      return Body{std::move(S)};
+    Body Both = without({std::move(S)}, isMarker);
+    Both.insert(Both.begin(), std::move(*Folded));
+    return Both;
+  });
+  List = sliceFor(List, {},
+                  [](const Stmt &S) { return isMarker(S) || S.is<Trap>(); });
+
+  Emitter Out(P.R.Names);
+  ArraySet Written = arraysWritten(P.R.Stmts);
+  llvm::DenseMap<const Array *, ExprRef> Resident;
+  for (const Array *Memory : arraysUsed(List)) {
+    if (Written.contains(Memory) || Memory->Kind == Storage::Private)
+      return std::nullopt;
+    const Array *Root = Memory;
+    while (Root->Parent)
+      Root = Root->Parent;
+    if (Root->Kind == Storage::Host)
+      Resident[Memory] =
+          Out.let(Memory->Name + "_mapped",
+                  call(Type::Bool, builtin::IsBounded, {Root->Base}));
+  }
+
+  // The region's own variables must keep their starting values.
+  Substitution Copies;
+  VarSet Exposed = exposedIn(List);
+  for (const Var *V : Knowledge::Scope(List).Vars) {
+    Copies[V] = use(P.R.Names.makeVar(V->Name, V->Ty));
+    if (Exposed.contains(V))
+      Out.define(asVar(Copies[V]), use(V));
+  }
+  substitute(List, Copies);
+  replaceStmts(List, [&](Stmt &S) -> Body {
+    if (auto *Set = S.as<Assign>())
+      Set->Target = asVar(Copies[Set->Target]);
+    if (S.is<Trap>())
+      return {{Effect{builtin::Decline, {}, "an error branch is taken"}}};
+    if (!isMarker(S))
+      return {std::move(S)};
+    const std::vector<ExprRef> &Args = S.as<Effect>()->Args;
+    return Touch(Args.size() > 2 ? Args[2] : nullptr, Args[0], Args[1]);
+  });
+  replaceStmts(List, [&](Stmt &S) {
+    for (ExprRef *E : exprsOf(S))
+      *E = inPlace(*E, Resident);
+    return Body{std::move(S)};
+  });
+  Out.append(List);
+  Result.Stmts = Out.take();
+  return Result;
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,30 @@
+//===- Inspector.h - Footprints that depend on data -------------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LAUNCHER_INSPECTOR_H
+#define ACCC_SCHEDULE_LAUNCHER_INSPECTOR_H
+
+#include "Schedule/Planner.h"
+
+namespace accc::schedule {
+
+/// What the host does to touch bytes [Begin, End) of an array; or of a row,
+/// given the Load of its pointer.
+using Toucher = llvm::function_ref<ir::Body(
+    const ir::ExprRef &Row, const ir::ExprRef &Begin, const ir::ExprRef &End)>;
+
+struct Inspection {
+  /// Host code that reads memory in place, and changes none of the region's
+  /// variables.
+  ir::Body Stmts;
+  /// It may touch more than the region does.
+  bool Loose = false;
+};
+
+/// The part of the region that finds where \p Place, one of its Loads, goes.
+/// There is none if that depends on what the region writes.
+std::optional<Inspection> inspect(Planner &P, const ir::ExprRef &Place,
+                                  Toucher Touch);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LAUNCHER_INSPECTOR_H

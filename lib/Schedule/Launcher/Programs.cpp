@@ -1,0 +1,109 @@
+//===- Programs.cpp - An outline on each kind of device -------------------===//
+
+#include "Schedule/Launcher/Programs.h"
+
+#include "Analysis/Liveness.h"
+#include "Schedule/Kernels/Kernels.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  if (!N.Scans.empty())
+    writeScan(W, N, GroupItems, Map);
+  else if (!N.TeamLoops.empty())
+    writeTeam(W, N, Map);
+  else if (N.Band.empty())
+    writeSerial(W, N);
+  else if (std::optional<Reuse> Tile = findReuse(N))
+    writeGpuTiles(W, N, *Tile, Map);
+  else
+    writeFlat(W, N, Map);
+}
+
+static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  std::optional<Reuse> Tile = findReuse(N);
+  if (!N.Scans.empty()) {
+    writeScan(W, N, 1, Map);
+  } else if (N.Band.empty()) {
+    writeSerial(W, N);
+    Map.OnCpu = "one work-item";
+  } else if (!Tile || !writeCpuTiles(W, N, *Tile, Map)) {
+    writeBlocks(W, N, Map);
+  }
+}
+
+static Effect declineForTrap() {
+  return {builtin::Decline, {}, "an error branch is taken"};
+}
+
+namespace {
+
+struct HostWriter {
+  ProgramWriter &W;
+  const Outline &Cut;
+  const Cells &Scalars;
+  Target Device;
+  Mappings &Maps;
+
+  void list(Stmts List) {
+    for (const Stmt &S : List) {
+      if (const Nest *N = Cut.kernelAt(S)) {
+        (Device == Target::Gpu ? writeForGpu : writeForCpu)(
+            W, *N, Maps[S.as<Block>()->Label]);
+        // Later kernels must not run on what this one left half done.
+        if (contains<Trap>(N->Source))
+          W.Host.when(ne(Scalars.Trapped, i32(0)),
+                      [&] { W.Host.add(declineForTrap()); });
+      } else if (S.is<Trap>()) {
+        W.Host.add(declineForTrap());
+      } else if (const auto *Fresh = S.as<Declare>(); Fresh && Fresh->Memory) {
+        W.Host.add(Effect{builtin::Scratch,
+                          {addressOf(Fresh->Memory), Fresh->Memory->Bytes}});
+      } else {
+        Stmt Copy = S;
+        if (auto *Loop = Copy.as<For>(); Loop && !W.P.Known.isFixed(Loop->End))
+          Loop->End = W.Host.let("last", Loop->End);
+        for (Body *Inner : bodiesOf(Copy))
+          *Inner = W.Host.nested([&] { list(*Inner); });
+        W.Host.append(Copy);
+      }
+    }
+  }
+};
+
+} // namespace
+
+/// Puts the starting values of the cells on the device.
+static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
+  Emitter Out(P.R.Names);
+  if (!Scalars.Memory)
+    return {};
+  Out.add(Effect{builtin::Scratch,
+                 {addressOf(Scalars.Memory), Scalars.Memory->Bytes}});
+  Body Whole = Cut.Stmts;
+  for (const Result &Last : P.R.Results)
+    Whole.push_back({Assign{Last.Source, use(Last.Source)}});
+  VarSet Needed = exposedIn(Whole);
+  for (const Input &In : P.R.Entry)
+    if (ExprRef Cell = Scalars.Places.lookup(In.Target);
+        Cell && Needed.contains(In.Target))
+      Out.add(Store{Cell, use(In.Target)});
+  if (Scalars.Trapped)
+    Out.add(Store{Scalars.Trapped, i32(0)});
+  return Out.take();
+}
+
+Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
+                     Target Device, Mappings &Maps) {
+  ProgramWriter W(P, Scalars);
+  HostWriter{W, Cut, Scalars, Device, Maps}.list(Cut.Stmts);
+  Program Result = W.finish();
+  Body Start = fillCells(P, Cut, Scalars);
+  Result.Host.insert(Result.Host.begin(), Start.begin(), Start.end());
+  return Result;
+}
+
+} // namespace accc::schedule

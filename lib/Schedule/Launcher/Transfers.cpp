@@ -1,0 +1,280 @@
+//===- Transfers.cpp - What moves to and from the device ------------------===//
+
+#include "Schedule/Launcher/Transfers.h"
+
+#include "Analysis/Footprints.h"
+#include "IR/Print.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Launcher/Inspector.h"
+#include "Schedule/Loops/Cost.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Further than any offset.
+constexpr int64_t Far = int64_t{1} << 62;
+
+namespace {
+
+/// A range in two host variables, which starts empty and grows.
+struct Hull {
+  ExprRef Begin = i64(0), End = i64(0);
+
+  void open(Emitter &Out, const std::string &Name) {
+    Begin = use(Out.variable(Name + "_begin", i64(Far)));
+    End = use(Out.variable(Name + "_end", i64(-Far)));
+  }
+  Body cover(const ExprRef &From, const ExprRef &To) const {
+    return {{Assign{asVar(Begin), minOf(Begin, From)}},
+            {Assign{asVar(End), maxOf(End, To)}}};
+  }
+  Body clip(const ExprRef &Bytes) const {
+    if (!asVar(Begin))
+      return {};
+    return {{Assign{asVar(Begin), maxOf(Begin, i64(0))}},
+            {Assign{asVar(End), minOf(End, Bytes)}}};
+  }
+};
+
+class TransferPlanner {
+public:
+  TransferPlanner(Planner &P, Plan &Result, const Array *Memory)
+      : P(P), Result(Result), Memory(Memory), Out(P.R.Names),
+        Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory)) {}
+
+  void plan() {
+    Loose = !Touched.Exact || Result.Undoable;
+    for (bool Writes : {false, true}) {
+      const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
+      if (!Spans.empty() || llvm::any_of(Touched.Unbounded, [&](auto &A) {
+            return A.Writes == Writes;
+          }))
+        Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"));
+      for (const Span &S : Spans)
+        Out.when(S.Reached,
+                 [&] { Out.append(Hulls[Writes].cover(S.Begin, S.End)); });
+    }
+    if (Memory->Kind == Storage::Rows)
+      findRows();
+    else if (!Touched.Unbounded.empty())
+      findByData();
+    bool Sized = Memory->Bytes && Memory->Kind != Storage::Rows;
+    if (Loose && Sized)
+      for (const Hull &Range : Hulls)
+        Out.append(Range.clip(Memory->Bytes));
+
+    ExprRef Overwritten = boolean(false);
+    for (const Fill &F : Touched.Fills)
+      Overwritten =
+          either(Overwritten, both(both(F.Range.Reached, F.Dense),
+                                   both(le(F.Range.Begin, Hulls[1].Begin),
+                                        le(Hulls[1].End, F.Range.End))));
+    append(Result.Prologue, Out.take());
+    Result.Transfers.push_back({Memory, Hulls[0].Begin, Hulls[0].End,
+                                Hulls[1].Begin, Hulls[1].End,
+                                both(Overwritten, negate(Unknown)),
+                                boolean(Loose && !Sized), Unknown});
+    report();
+  }
+
+private:
+  /// The passes over the data for all unbounded accesses, if each has one.
+  std::optional<Body>
+  inspectAll(llvm::function_ref<Body(bool Writes, const ExprRef &Row,
+                                     const ExprRef &, const ExprRef &)>
+                 Touch) {
+    Body All;
+    llvm::StringSet<> Seen;
+    VarSet Assigned = Knowledge::Scope(P.R.Stmts).Vars;
+    for (const Access &A : Touched.Unbounded) {
+      bool IsRows = Memory->Kind == Storage::Rows;
+      std::string Key = keyOf(A.Place) + keyOf(A.Reach.conditions()) +
+                        (A.Writes && !IsRows ? "w" : "r");
+      if (A.Reach.Certain && !mentions(A.Place, Assigned) &&
+          llvm::none_of(A.Reach.conditions(),
+                        [&](auto &C) { return mentions(C, Assigned); }) &&
+          !Seen.insert(Key).second)
+        continue;
+      std::optional<Inspection> Pass =
+          inspect(P, A.Place, [&](auto &Row, auto &Begin, auto &End) {
+            return Touch(A.Writes, Row, Begin, End);
+          });
+      if (!Pass)
+        return std::nullopt;
+      append(All, Pass->Stmts);
+      Loose |= Pass->Loose;
+    }
+    return All;
+  }
+
+  /// Makes the ranges say only whether the array is read, and written.
+  void coverDirections() {
+    for (const Hull &Range : Hulls)
+      if (asVar(Range.Begin))
+        Out.append(Range.cover(i64(0), i64(1)));
+  }
+
+  void findByData() {
+    if (Memory->Bytes) {
+      for (bool Writes : {false, true})
+        if (llvm::any_of(Touched.Unbounded,
+                         [&](auto &A) { return A.Writes == Writes; }))
+          Out.append(Hulls[Writes].cover(i64(0), Memory->Bytes));
+      return;
+    }
+    std::optional<Body> Passes =
+        inspectAll([&](bool Writes, auto &, auto &Begin, auto &End) {
+          return Hulls[Writes].cover(Begin, End);
+        });
+    Inspected = Passes.has_value();
+    Unknown =
+        Passes ? Out.let(Memory->Name + "_mapped",
+                         call(Type::Bool, builtin::IsBounded, {Memory->Base}))
+               : boolean(true);
+    Out.when(Unknown, [&] { coverDirections(); }, [&] { Out.append(*Passes); });
+  }
+
+  void findRows() {
+    coverDirections();
+    const Array *Root = Memory->Parent;
+    while (Root->Parent)
+      Root = Root->Parent;
+    std::optional<Body> Passes;
+    if (Root == Memory->Parent && Root->Kind == Storage::Host)
+      Passes =
+          inspectAll([&](bool, const ExprRef &Row, auto &Begin, auto &End) {
+            return Body{
+                {Effect{builtin::TouchRow,
+                        {addressOf(Memory), Row->Ops[0], Row, Begin, End}}}};
+          });
+    Inspected = Passes.has_value();
+    // Parents come first, so the root's footprint has been found.
+    auto Parent = llvm::find_if(Result.Transfers,
+                                [&](auto &T) { return T.Memory == Root; });
+    ExprRef Attached = Parent == Result.Transfers.end()
+                           ? boolean(false)
+                           : either(le(Parent->ReadEnd, Parent->ReadBegin),
+                                    call(Type::Bool, builtin::IsAttached,
+                                         {Root->Base + Parent->ReadBegin}));
+    Out.when(negate(Attached), [&] {
+      if (Passes)
+        Out.append(*Passes);
+      else
+        Out.add(Effect{
+            builtin::Decline,
+            {},
+            "the rows of '" + Memory->Name +
+                "' are not on the device, and their sizes are not known"});
+    });
+  }
+
+  /// `[first:length]` for sizes that are large, in elements.
+  std::string rangeText() const {
+    if (!Touched.Unbounded.empty() &&
+        (!Memory->Bytes || Memory->Kind == Storage::Rows))
+      return "[:]";
+    std::vector<Span> All = Touched.Reads;
+    llvm::append_range(All, Touched.Writes);
+    if (!Touched.Unbounded.empty())
+      All = {{i64(0), Memory->Bytes, nullptr}};
+    ExprRef Begin, End;
+    for (const Span &S : All) {
+      ExprRef From = forLargeSizes(S.Begin), To = forLargeSizes(S.End);
+      Begin = Begin ? forLargeSizes(minOf(Begin, From)) : From;
+      End = End ? forLargeSizes(maxOf(End, To)) : To;
+    }
+    int64_t Size = Memory->ElementBytes;
+    auto Elements = [&](const ExprRef &Bytes, int64_t Up) {
+      Polynomial Exact(Bytes);
+      int64_t Odd = ((Exact.coefficientOf({}) % Size) + Size) % Size;
+      Exact.add({Odd ? Up * Size - Odd : 0, {}});
+      std::optional<Polynomial> Count = Exact.dividedBy(Size);
+      return Count ? Count->toExpr() : Bytes / Size;
+    };
+    ExprRef First = Elements(Begin, 0);
+    std::string Text = "[" + toString(First) + ":" +
+                       toString(simplified(Elements(End, 1) - First)) + "]";
+    llvm::erase(Text, ' ');
+    return Text;
+  }
+
+  static ExprRef forLargeSizes(const ExprRef &E) {
+    constexpr double Large = 1000;
+    return simplified(rewrite(E, [](const ExprRef &Node) {
+      if (Node->Kind == Op::Select)
+        return Node->Ops[evaluate(Node->Ops[0], Large) != 0 ? 1 : 2];
+      if (Node->Kind != Op::Min && Node->Kind != Op::Max)
+        return Node;
+      return Node
+          ->Ops[(evaluate(Node->Ops[0], Large) <
+                 evaluate(Node->Ops[1], Large)) == (Node->Kind == Op::Max)];
+    }));
+  }
+
+  bool isFilled() const {
+    return llvm::none_of(Touched.Unbounded, [](auto &A) { return A.Writes; }) &&
+           llvm::any_of(Touched.Fills, [&](const Fill &F) {
+             return asInt(F.Dense) == 1 &&
+                    llvm::all_of(Touched.Writes, [&](const Span &S) {
+                      return distance(S.Begin, F.Range.Begin).value_or(-1) >=
+                                 0 &&
+                             distance(F.Range.End, S.End).value_or(-1) >= 0;
+                    });
+           });
+  }
+
+  void report() {
+    if (Memory->Kind == Storage::Constant ||
+        llvm::any_of(P.R.Transfers,
+                     [&](auto &Stated) { return Stated.Name == Memory->Name; }))
+      return;
+    std::string Clause = !asVar(Hulls[1].Begin) ? "copyin"
+                         : isFilled()           ? "copyout"
+                                                : "copy";
+    Remark Said = {RemarkKind::Transfer, P.R.Where,
+                   "Generating " + Clause + "(" + Memory->Name + rangeText() +
+                       ")"};
+    if (Inspected)
+      Said.Details.push_back(
+          {RemarkKind::Test, P.R.Where,
+           "Its extent is found by a pass over the subscripts at launch"});
+    else if (asInt(Unknown) == 1 || Memory->Kind == Storage::Rows)
+      Said.Details.push_back({RemarkKind::Remedy, P.R.Where,
+                              "Its extent is not known: name it in a data "
+                              "clause, or the region runs on the host"});
+    Result.Remarks.push_back(std::move(Said));
+  }
+
+  Planner &P;
+  Plan &Result;
+  const Array *Memory;
+  Emitter Out;
+  Footprint Touched;
+  /// Of the reads, and of the writes.
+  Hull Hulls[2];
+  ExprRef Unknown = boolean(false);
+  bool Loose = false, Inspected = false;
+};
+
+} // namespace
+
+void planTransfers(Planner &P, Plan &Result) {
+  for (const StatedTransfer &Stated : P.R.Transfers)
+    Result.Remarks.push_back(
+        {RemarkKind::Transfer, P.R.Where,
+         "Generating " + Stated.Clause + "(" + Stated.Text + ")"});
+  ArraySet Used = arraysWritten(P.R.Stmts);
+  Used.set_union(arraysUsed(P.R.Stmts));
+  for (bool Rows : {false, true})
+    for (const Array *Memory : Used)
+      if (Memory->Kind != Storage::Private && !isEmbedded(Memory) &&
+          (Memory->Kind == Storage::Rows) == Rows)
+        TransferPlanner(P, Result, Memory).plan();
+}
+
+} // namespace accc::schedule

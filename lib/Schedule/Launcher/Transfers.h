@@ -1,0 +1,16 @@
+//===- Transfers.h - What moves to and from the device ----------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LAUNCHER_TRANSFERS_H
+#define ACCC_SCHEDULE_LAUNCHER_TRANSFERS_H
+
+#include "Schedule/Planner.h"
+
+namespace accc::schedule {
+
+/// Adds to \p Result a transfer for each array of the program's, the code that
+/// finds its footprint, and its remark.
+void planTransfers(Planner &P, Plan &Result);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LAUNCHER_TRANSFERS_H

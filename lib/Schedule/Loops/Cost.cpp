@@ -1,0 +1,289 @@
+//===- Cost.cpp - Estimates of work and time ------------------------------===//
+
+#include "Schedule/Loops/Cost.h"
+
+#include "IR/Build.h"
+#include "Schedule/Loops/Reuse.h"
+
+#include <cmath>
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+// In nanoseconds, on a GPU of the H100's class.
+constexpr double LaunchTime = 5000;
+/// For one operation of one work-item.
+constexpr double Latency = 8;
+/// For one operation, with the device full.
+constexpr double Throughput = 0.001;
+constexpr double AtomicTime = 0.1;
+/// To start a loop in a team, and wait for its end.
+constexpr double TeamLoopTime = 900;
+
+constexpr double StridedPenalty = 3;
+constexpr double TilingGain = 8;
+constexpr double ResidentItems = 250000;
+constexpr double ResidentGroups = 4000;
+/// Iterations of a loop whose length depends on data.
+constexpr double UnknownTrips = 16;
+constexpr double MathCallWork = 16;
+
+static ExprRef real(double Value) { return floating(Type::F64, Value); }
+
+static ExprRef fold(Op Kind, const ExprRef &A, const ExprRef &B) {
+  ExprRef Neutral = real(Kind == Op::Add ? 0 : 1);
+  if (Kind == Op::Mul && (same(A, real(0)) || same(B, real(0))))
+    return real(0);
+  if (Kind != Op::Max && (same(A, Neutral) || same(B, Neutral)))
+    return same(A, Neutral) ? B : A;
+  ExprRef Whole = binary(Kind, A, B);
+  return A->Kind == Op::Float && B->Kind == Op::Float ? real(evaluate(Whole, 0))
+                                                      : Whole;
+}
+static ExprRef plus(const ExprRef &A, const ExprRef &B) {
+  return fold(Op::Add, A, B);
+}
+static ExprRef times(const ExprRef &A, const ExprRef &B) {
+  return fold(Op::Mul, A, B);
+}
+static ExprRef times(const ExprRef &A, double B) { return times(A, real(B)); }
+static ExprRef larger(const ExprRef &A, const ExprRef &B) {
+  return fold(Op::Max, A, B);
+}
+
+Cost::Cost()
+    : Time(real(0)), ParallelWork(Time), SerialWork(Time), Launches(Time) {}
+
+constexpr ExprRef Cost::*Parts[] = {&Cost::Time, &Cost::ParallelWork,
+                                    &Cost::SerialWork, &Cost::Launches};
+
+Cost Cost::operator+(const Cost &Other) const {
+  Cost Sum;
+  for (auto Part : Parts)
+    Sum.*Part = plus(this->*Part, Other.*Part);
+  return Sum;
+}
+
+Cost Cost::operator*(const ExprRef &Times) const {
+  Cost Product;
+  for (auto Part : Parts)
+    Product.*Part = times(this->*Part, Times);
+  return Product;
+}
+
+Cost Cost::choose(const ExprRef &Condition, const Cost &Then,
+                  const Cost &Else) {
+  Cost Chosen;
+  for (auto Part : Parts)
+    Chosen.*Part = select(Condition, Then.*Part, Else.*Part);
+  return Chosen;
+}
+
+double evaluate(const ExprRef &E, double Size) {
+  auto Operand = [&](unsigned I) { return evaluate(E->Ops[I], Size); };
+  switch (E->Kind) {
+  case Op::Int:
+    return static_cast<double>(E->Int);
+  case Op::Float:
+    return E->Float;
+  case Op::Cast:
+    return Operand(0);
+  case Op::Add:
+    return Operand(0) + Operand(1);
+  case Op::Sub:
+    return Operand(0) - Operand(1);
+  case Op::Mul:
+    return Operand(0) * Operand(1);
+  case Op::Div:
+    return Operand(1) == 0 ? 0 : Operand(0) / Operand(1);
+  case Op::Min:
+    return std::min(Operand(0), Operand(1));
+  case Op::Max:
+    return std::max(Operand(0), Operand(1));
+  case Op::Lt:
+    return Operand(0) < Operand(1);
+  case Op::Select:
+    return Operand(0) != 0 ? Operand(1) : Operand(2);
+  default:
+    return Size;
+  }
+}
+
+/// The iterations of a loop, with the loops around it halfway through.
+static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
+                       const ExprRef &End, const Path &Around) {
+  ExprRef Count = (Polynomial(End) - Polynomial(Begin)).toExpr();
+  for (const LoopRange &Outer : llvm::reverse(Around.Loops))
+    Count = substitute(Count, {{Outer.Counter, (Outer.Begin + Outer.End) / 2}});
+  Count = simplified(Count);
+  if (!P.Known.isFixed(Count))
+    return real(UnknownTrips);
+  return larger(cast(Type::F64, Count), real(0));
+}
+
+ExprRef tripsOf(const Planner &P, const Stmt &S, const Path &Around) {
+  if (const auto *Loop = S.as<For>())
+    return tripsOf(P, Loop->Begin, Loop->End, Around);
+  return real(S.is<While>() ? UnknownTrips : 1);
+}
+
+static double workOf(const ExprRef &E) {
+  if (E->Kind == Op::Load)
+    return readsMemory(E->Ops[0]) ? 3 : 1;
+  double Work = E->Kind == Op::Call                        ? MathCallWork
+                : E->Kind == Op::Div || E->Kind == Op::Rem ? MathCallWork / 4
+                : E->Ops.size() > 1                        ? 1
+                                                           : 0;
+  if (E->Callee == "fabs" || E->Callee == "fmin" || E->Callee == "fmax" ||
+      E->Callee == "fma")
+    Work = 1;
+  for (const ExprRef &Operand : E->Ops)
+    Work += workOf(Operand);
+  return Work;
+}
+
+/// The operations of \p List; or, given a team's size, those of one member.
+static ExprRef workOf(const Planner &P, Stmts List, const Path &Around,
+                      const Nest *Team = nullptr, unsigned Members = 1) {
+  ExprRef Total = real(0);
+  double Straight = 0;
+  for (const Stmt &S : List) {
+    for (const ExprRef &E :
+         S.is<For>() ? llvm::SmallVector<ExprRef, 2>() : exprsOf(S))
+      Straight += workOf(E);
+    ExprRef Trips = tripsOf(P, S, Around);
+    if (Team && S.is<For>() && Team->TeamLoops.contains(varSetBy(S))) {
+      Trips = larger(times(Trips, 1.0 / Members), real(1));
+      Straight += TeamLoopTime / Latency;
+    }
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      Total = plus(Total, times(Trips, workOf(P, *Inner, Around.into(S, Index),
+                                              Team, Members)));
+  }
+  return plus(Total, real(Straight));
+}
+
+double stridedShare(Stmts List, const Var *Counter) {
+  double Strided = 0, All = 0;
+  for (const Access &A : accessesOf(List)) {
+    if (A.memory()->Kind == Storage::Private ||
+        A.memory()->Kind == Storage::Constant)
+      continue;
+    double Weight =
+        std::pow(UnknownTrips, A.Reach.Loops.size()) * (A.Writes ? 1.5 : 1);
+    std::optional<int64_t> Slope = constantSlope(A.offset(), Counter);
+    bool OtherRow =
+        A.Place->Ops.size() > 1 && mentions(A.Place->Ops[1], Counter);
+    bool OwnStretch = llvm::any_of(A.Reach.Loops, [&](const LoopRange &Loop) {
+      return mentions(A.offset(), Loop.Counter) && readsMemory(Loop.Begin) &&
+             mentions(Loop.Begin, Counter);
+    });
+    All += Weight;
+    if (!Slope || OtherRow || OwnStretch)
+      Strided += Weight;
+    else if (std::abs(*Slope) > A.bytes())
+      Strided +=
+          Weight * std::min(1.0, static_cast<double>(std::abs(*Slope)) / 64);
+  }
+  return All == 0 ? 0 : Strided / All;
+}
+
+size_t contiguousDim(const Nest &N) {
+  size_t Best = N.Band.size() - 1;
+  if (N.needsOrder())
+    return Best;
+  auto Score = [&](size_t I) {
+    bool Short = asInt(N.Band[I].Extent).value_or(GroupItems) < 8;
+    return stridedShare(N.Point, N.Band[I].Counter) + (Short ? 0.5 : 0);
+  };
+  for (size_t I = Best; I-- > 0;)
+    if (Score(I) < Score(Best))
+      Best = I;
+  return Best;
+}
+
+static void
+forEachTeamLoop(const Nest &N, Stmts List, const Path &Around,
+                llvm::function_ref<void(const Stmt &, const Path &)> Visit) {
+  for (const Stmt &S : List) {
+    if (S.is<For>() && N.TeamLoops.contains(varSetBy(S)))
+      Visit(S, Around);
+    else
+      for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+        forEachTeamLoop(N, *Inner, Around.into(S, Index), Visit);
+  }
+}
+
+unsigned teamSize(const Planner &P, const Nest &N) {
+  if (N.Band.empty())
+    return GroupItems;
+  constexpr double LargeSize = 4096;
+  double Longest = 0;
+  forEachTeamLoop(
+      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
+        Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
+      });
+  return Longest <= 48     ? 32
+         : Longest <= 128  ? 64
+         : Longest <= 1024 ? 128
+                           : GroupItems;
+}
+
+Cost costOfKernel(const Planner &P, const Nest &N) {
+  ExprRef Points = real(1);
+  Path Around = N.At.Around;
+  for (const Dim &D : N.Band) {
+    Points = times(Points, tripsOf(P, D.Begin, D.End, Around));
+    Around.Loops.push_back({D.Counter, D.Begin, D.End});
+  }
+  ExprRef PointWork = workOf(P, N.Point, Around);
+  ExprRef Work = times(Points, PointWork);
+  ExprRef Depth = times(PointWork, Latency);
+  double Strided = 0, Rate = Throughput;
+  if (!N.TeamLoops.empty()) {
+    unsigned Members = teamSize(P, N);
+    double Together = std::min(ResidentGroups, ResidentItems / Members);
+    Depth = times(times(workOf(P, N.Point, Around, &N, Members), Latency),
+                  larger(times(Points, 1 / Together), real(1)));
+    forEachTeamLoop(N, N.Point, Around, [&](const Stmt &S, const Path &) {
+      Strided =
+          std::max(Strided, stridedShare(S.as<For>()->Stmts, varSetBy(S)));
+    });
+    // A lone team has one compute unit's bandwidth.
+    if (N.Band.empty())
+      Rate *= 50;
+  } else if (findReuse(N)) {
+    Rate /= TilingGain;
+  } else {
+    Strided = stridedShare(N.Point, N.Band[contiguousDim(N)].Counter);
+  }
+  Rate *= 1 + StridedPenalty * Strided;
+  if (!N.Updates.empty())
+    Rate += AtomicTime;
+
+  Cost Result;
+  double Launches = !N.Scans.empty() ? 3 : N.Reductions.empty() ? 1 : 2;
+  Result.Launches = real(Launches);
+  Result.Time =
+      plus(real(LaunchTime * Launches), larger(Depth, times(Work, Rate)));
+  Result.ParallelWork = Work;
+  // What the runtime calls serial is as slow as one work-item.
+  Result.SerialWork = N.Band.empty() ? times(Depth, 1 / Latency) : PointWork;
+  if (!N.Band.empty() && !N.TeamLoops.empty())
+    Result.SerialWork = real(0);
+  return Result;
+}
+
+Cost costOfSerial(const Planner &P, Stmts List, const Path &Around) {
+  Cost Result;
+  if (arraysUsed(List).empty())
+    return Result;
+  Result.SerialWork = workOf(P, List, Around);
+  Result.Launches = real(1);
+  Result.Time = plus(real(LaunchTime), times(Result.SerialWork, Latency));
+  return Result;
+}
+
+} // namespace accc::schedule

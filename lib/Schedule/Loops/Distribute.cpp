@@ -1,0 +1,112 @@
+//===- Distribute.cpp - Cutting a loop into several -----------------------===//
+
+#include "Schedule/Loops/Nest.h"
+
+#include "Analysis/Liveness.h"
+#include "IR/Build.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Longer bodies are left whole: the cuts cost time by the square of this.
+constexpr size_t MaxStatements = 48;
+
+/// Whether a variable or an array of the iteration's own lives across a cut.
+static bool straddles(Stmts Before, Stmts After) {
+  auto Touched = [](Stmts List) {
+    VarSet Vars = varsRead(List);
+    Vars.set_union(varsWritten(List));
+    return Vars;
+  };
+  auto Set = [](Stmts List) {
+    VarSet Vars = Knowledge::Scope(List).Vars;
+    for (const Stmt &S : List)
+      if (const auto *Fresh = S.as<Declare>(); Fresh && Fresh->Variable)
+        Vars.insert(Fresh->Variable);
+    return Vars;
+  };
+  auto Meet = [](const auto &A, const auto &B) {
+    return llvm::any_of(A, [&](auto *Item) { return B.contains(Item); });
+  };
+  return Meet(Set(Before), Touched(After)) ||
+         Meet(Set(After), Touched(Before)) ||
+         Meet(arraysDeclared(Before), arraysUsed(After));
+}
+
+/// Whether something before the cut must wait for an earlier iteration of
+/// something after it.
+static bool flowsBack(Planner &P, const For &Loop, size_t Cut,
+                      const Path &Around, Tests &Needed) {
+  For Halves = {Loop.Counter, Loop.Begin, Loop.End, {}};
+  // A guard that always holds marks the second half.
+  ExprRef Mark = boolean(true);
+  Halves.Stmts.assign(Loop.Stmts.begin(), Loop.Stmts.begin() + Cut);
+  Halves.Stmts.push_back(
+      {If{Mark, Stmts(Loop.Stmts).drop_front(Cut).vec(), {}}});
+  auto IsSecond = [&](const Access &A) {
+    return llvm::is_contained(A.Reach.Guards, Mark);
+  };
+  ExprRef Earlier = lt(use(Loop.Counter), use(P.Known.twinOf(Loop.Counter)));
+  Stmt Whole = {std::move(Halves)};
+  Tests Mine;
+  bool Flows = !Dependences(P.Known, Whole, Around)
+                    .find(
+                        [&](const Access &First, const Access &Second) {
+                          return IsSecond(First) && !IsSecond(Second) ? Earlier
+                                                                      : nullptr;
+                        },
+                        Mine)
+                    .empty();
+  if (!Flows)
+    addTests(Needed, Mine);
+  return Flows;
+}
+
+Body distribute(Planner &P, const Stmt &S, const Site &At, bool Deep,
+                Tests &Needed) {
+  For Loop = *S.as<For>();
+  Site Inside = At.into(S);
+  if (Deep) {
+    Body Finer;
+    for (auto [Item, Here] : llvm::zip(Loop.Stmts, Inside.ofEach(Loop.Stmts)))
+      append(Finer, Item.is<For>() ? distribute(P, Item, Here, true, Needed)
+                                   : Body{Item});
+    Loop.Stmts = std::move(Finer);
+  }
+  Stmts All = Loop.Stmts;
+  ArraySet Written = arraysWritten(All);
+  auto Stale = [&](const ExprRef &Bound) {
+    return anyNode(Bound,
+                   [&](const Expr &E) { return Written.contains(E.Memory); });
+  };
+  if (All.size() > MaxStatements || leaves(All) || contains<Trap>(All) ||
+      contains<Effect>(All) || contains<Atomic>(All) || Loop.Hints.Kernel ||
+      Loop.Hints.Host || Stale(Loop.Begin) || Stale(Loop.End))
+    return {{std::move(Loop), S.Where}};
+
+  Verdict Whole = P.judge(S, At);
+  bool Free = !Whole.Forbidden && Whole.Collisions.empty();
+  if (Free)
+    addTests(Needed, Whole.Needed);
+  Body Pieces;
+  size_t Start = 0;
+  for (size_t Cut = 1; Cut <= All.size(); ++Cut) {
+    if (Cut < All.size() &&
+        (straddles(All.take_front(Cut), All.drop_front(Cut)) ||
+         (!Free && flowsBack(P, Loop, Cut, At.Around, Needed))))
+      continue;
+    For Piece = {Loop.Counter, Loop.Begin, Loop.End,
+                 All.slice(Start, Cut - Start).vec(), Loop.Hints};
+    if (!Pieces.empty()) {
+      Piece.Counter = P.R.Names.makeVar(Loop.Counter->Name, Loop.Counter->Ty);
+      substitute(Piece.Stmts, {{Loop.Counter, use(Piece.Counter)}});
+    }
+    Pieces.push_back({std::move(Piece), S.Where});
+    Start = Cut;
+  }
+  return Pieces;
+}
+
+} // namespace accc::schedule

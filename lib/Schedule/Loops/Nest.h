@@ -1,0 +1,85 @@
+//===- Nest.h - Statements as a band of parallel loops ----------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LOOPS_NEST_H
+#define ACCC_SCHEDULE_LOOPS_NEST_H
+
+#include "Schedule/Planner.h"
+
+namespace accc::schedule {
+
+/// A parallel loop of a band.
+struct Dim {
+  const ir::Var *Counter;
+  /// They may name the counters of earlier dimensions.
+  ir::ExprRef Begin;
+  ir::ExprRef End;
+  /// An I64, no less than End - Begin anywhere in the band.
+  ir::ExprRef Extent;
+  ir::LoopHints Hints;
+  /// The counters of the loops of Nest::Source that it stands for.
+  ir::VarSet Merged;
+};
+
+/// What one kernel does.
+struct Nest {
+  /// As the user wrote them.
+  ir::Body Source;
+  Site At;
+  /// With none, the kernel is one work-item, or one team.
+  std::vector<Dim> Band;
+  /// What Source does at one point of the band.
+  ir::Body Point;
+  Site AtPoint;
+
+  std::vector<analysis::Reduction> Reductions;
+  /// With a band of one loop: its running values.
+  std::vector<analysis::Reduction> Scans;
+  Scatters Updates;
+  /// The loops of Point that a work-group shares, with their reductions. If
+  /// there are any, each point of the band gets a work-group.
+  llvm::DenseMap<const ir::Var *, std::vector<analysis::Reduction>> TeamLoops{};
+  /// Arrays with an element that Point keeps in a variable.
+  ir::ArraySet InRegisters;
+  /// Transformations for the report to name.
+  std::vector<ir::Remark> Notes;
+
+  analysis::Tests Needed;
+  /// It rests on analysis, and so on different arrays being apart.
+  bool Proved = false;
+
+  void relyOn(const Verdict &V);
+  bool needsOrder() const;
+  /// Whether \p D has the same bounds throughout the band.
+  bool isRectangular(const Dim &D) const;
+};
+
+/// \p List with as many loops moved outside as can run in parallel. Adjacent
+/// loops with like bounds are fused, and inner ones pass sequential loops.
+Nest findBand(Planner &P, ir::Stmts List, const Site &At, bool WithAtomics);
+
+/// An I64 that bounds \p E from above or below over \p Loop, or null.
+ir::ExprRef extreme(const ir::ExprRef &E, const analysis::LoopRange &Loop,
+                    bool Greatest);
+
+/// Keeps in variables the elements that loops of \p List update again and
+/// again. Returns the arrays that it did that for.
+ir::ArraySet promoteElements(Planner &P, ir::Body &List,
+                             const analysis::Path &Around,
+                             analysis::Tests &Needed, bool Recurse);
+
+/// Fills in N.TeamLoops.
+void findTeamLoops(Planner &P, Nest &N);
+
+/// The For \p Loop as a row of loops with the same effect, cut wherever that is
+/// legal. With \p Deep, inner loops are cut first.
+ir::Body distribute(Planner &P, const ir::Stmt &Loop, const Site &At, bool Deep,
+                    analysis::Tests &Needed);
+
+/// The For \p Loop and the one inside it as a loop over diagonals, around one
+/// that is parallel; if there are such diagonals.
+std::optional<ir::Stmt> skew(Planner &P, const ir::Stmt &Loop, const Site &At,
+                             analysis::Tests &Needed);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LOOPS_NEST_H

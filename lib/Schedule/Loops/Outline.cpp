@@ -1,0 +1,302 @@
+//===- Outline.cpp - Cutting a region into kernels ------------------------===//
+//
+// A loop can become one kernel, be cut into several loops, turn into a
+// wavefront, run inside one work-group, or stay on the host around the kernels
+// of its body. Where the best way depends on the sizes, the launch chooses.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Loops/Outline.h"
+
+#include "IR/Build.h"
+#include "Schedule/Loops/Reuse.h"
+#include "Schedule/Loops/Scan.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Ways are compared with every unknown size at each of these.
+constexpr double UsualSize = 1500, HugeSize = 1e6;
+/// A way must be this much faster to displace a simpler one.
+constexpr double Margin = 1.1;
+/// And this much at one size for the launch to be given the choice.
+constexpr double VersionMargin = 2;
+constexpr size_t MaxFused = 4;
+/// Past so many loops weighed, the rest take the first way that is legal.
+constexpr unsigned MaxWeighings = 400;
+
+const Nest *Outline::kernelAt(const Stmt &S) const {
+  const auto *Labelled = S.as<Block>();
+  auto It = Labelled ? Kernels.find(Labelled->Label) : Kernels.end();
+  return It == Kernels.end() ? nullptr : &It->second;
+}
+
+void Outline::append(Outline More) {
+  ir::append(Stmts, More.Stmts);
+  Kernels.merge(More.Kernels);
+  Estimate = Estimate + More.Estimate;
+  addTests(Needed, More.Needed);
+  Proved |= More.Proved;
+}
+
+static double timeOf(const Outline &Way, double Size = UsualSize) {
+  return evaluate(Way.Estimate.Time, Size);
+}
+
+static const Nest *soleKernel(const Outline &Way) {
+  return Way.Stmts.size() == 1 ? Way.kernelAt(Way.Stmts[0]) : nullptr;
+}
+
+static bool readsRows(const Stmt &S) {
+  return llvm::any_of(exprsOf(S), [](const ExprRef &E) {
+    return anyNode(E, [](const Expr &N) {
+      return N.Memory && N.Memory->Kind == Storage::Rows;
+    });
+  });
+}
+
+namespace {
+
+class Outliner {
+public:
+  explicit Outliner(Planner &P) : P(P) {}
+
+  /// With \p Whole, loops are not cut: they are pieces already.
+  Outline list(Stmts List, const Site &At, bool Whole = false) {
+    Outline Result, Pending;
+    Body Plain;
+    auto Flush = [&] {
+      Result.append(std::exchange(Pending, {}));
+      Result.append(serial(std::exchange(Plain, {}), At));
+    };
+    for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+      Outline Next = contains<For>(S) ? stmt(S, Here, Whole) : Outline();
+      if (Next.Kernels.empty()) {
+        Plain.push_back(S);
+        continue;
+      }
+      if (Plain.empty() && fuse(Pending, Next, Here))
+        continue;
+      Flush();
+      Pending = std::move(Next);
+    }
+    Flush();
+    return Result;
+  }
+
+private:
+  Outline serial(Body List, const Site &At) {
+    Cost Estimate = costOfSerial(P, List, At.Around);
+    return {.Stmts = std::move(List), .Estimate = Estimate};
+  }
+
+  Outline kernel(Nest N) {
+    unsigned Label = P.R.Names.makeLabel();
+    Outline Way = {.Stmts = {{Block{Label, N.Source}, N.Source.front().Where}},
+                   .Estimate = costOfKernel(P, N),
+                   .Needed = N.Needed,
+                   .Proved = N.Proved};
+    Way.Kernels.emplace(Label, std::move(N));
+    return Way;
+  }
+
+  /// \p N with a work-item at each point, or a work-group if that is faster.
+  std::optional<Outline> mapped(Nest N) {
+    N.InRegisters =
+        promoteElements(P, N.Point, N.AtPoint.Around, N.Needed, true);
+    if (!N.Updates.empty() && llvm::any_of(N.InRegisters, [&](auto *A) {
+          return N.Updates.count(A);
+        }))
+      return std::nullopt;
+    bool Tiles = findReuse(N).has_value();
+    N.Proved |= Tiles || !N.InRegisters.empty();
+    Nest Team = N;
+    if (!Tiles && !N.needsOrder() &&
+        (N.Band.empty() || !N.Band.back().Hints.Kernel))
+      findTeamLoops(P, Team);
+    std::vector<Outline> Ways;
+    if (!N.Band.empty())
+      Ways.push_back(kernel(std::move(N)));
+    if (!Team.TeamLoops.empty())
+      Ways.push_back(kernel(std::move(Team)));
+    if (Ways.empty())
+      return std::nullopt;
+    return std::move(Ways[best(Ways, UsualSize)]);
+  }
+
+  bool fuse(Outline &First, const Outline &Second, const Site &At) {
+    const Nest *A = soleKernel(First), *B = soleKernel(Second);
+    if (!A || !B || A->Band.empty() || A->Band.size() != B->Band.size() ||
+        A->Source.size() >= MaxFused || !A->Updates.empty() ||
+        !B->Updates.empty() ||
+        distance(A->Band[0].Extent, B->Band[0].Extent).value_or(INT32_MAX) > 8)
+      return false;
+    Body Both = A->Source;
+    append(Both, B->Source);
+    Nest N = findBand(P, Both, At, false);
+    if (N.Band.size() != A->Band.size())
+      return false;
+    std::optional<Outline> Fused = mapped(std::move(N));
+    if (!Fused || timeOf(*Fused) > timeOf(First) + timeOf(Second))
+      return false;
+    addTests(Fused->Needed, First.Needed);
+    addTests(Fused->Needed, Second.Needed);
+    First = std::move(*Fused);
+    return true;
+  }
+
+  /// \p S on the host, around the kernels of its bodies.
+  Outline around(const Stmt &S, const Site &At) {
+    Outline Way;
+    if (readsRows(S))
+      return Way;
+    Stmt Copy = S;
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(Copy))) {
+      Outline Part = list(*Inner, At.into(S, Index));
+      *Inner = std::exchange(Part.Stmts, {});
+      Way.append(std::move(Part));
+    }
+    Way.Stmts = {std::move(Copy)};
+    Way.Estimate = Way.Estimate * tripsOf(P, S, At.Around);
+    return Way;
+  }
+
+  static size_t best(const std::vector<Outline> &Ways, double Size) {
+    size_t Best = 0;
+    for (size_t I = 1; I < Ways.size(); ++I)
+      if (timeOf(Ways[I], Size) * Margin < timeOf(Ways[Best], Size))
+        Best = I;
+    return Best;
+  }
+
+  Outline choose(std::vector<Outline> Ways, const Location &Where) {
+    llvm::erase_if(Ways,
+                   [](const Outline &Way) { return Way.Kernels.empty(); });
+    if (Ways.empty())
+      return {};
+    Outline &Small = Ways[best(Ways, UsualSize)],
+            &Large = Ways[best(Ways, HugeSize)];
+    if (timeOf(Small, HugeSize) < VersionMargin * timeOf(Large, HugeSize))
+      return std::move(Small);
+    if (timeOf(Large) < VersionMargin * timeOf(Small))
+      return std::move(Large);
+    ExprRef IsSmall = lt(Small.Estimate.Time, Large.Estimate.Time);
+    Cost Estimate = Cost::choose(IsSmall, Small.Estimate, Large.Estimate);
+    for (auto &Entry : Small.Kernels)
+      Entry.second.Notes.push_back(
+          {RemarkKind::Schedule, Where, "Chosen at launch, for small sizes"});
+    Outline Both = {.Stmts = {{If{IsSmall, std::exchange(Small.Stmts, {}),
+                                  std::exchange(Large.Stmts, {})},
+                               Where}}};
+    Both.append(std::move(Small));
+    Both.append(std::move(Large));
+    Both.Estimate = Estimate;
+    return Both;
+  }
+
+  static Outline resting(Outline Way, const Tests &Needed,
+                         const Remark *Note = nullptr) {
+    addTests(Way.Needed, Needed);
+    Way.Proved = true;
+    if (Note)
+      for (auto &Entry : Way.Kernels)
+        Entry.second.Notes.push_back(*Note);
+    return Way;
+  }
+
+  void addPieces(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    size_t Count = 1;
+    for (bool Deep : {false, true}) {
+      Tests Needed;
+      Body Pieces = distribute(P, S, At, Deep, Needed);
+      if (Pieces.size() > Count)
+        Ways.push_back(resting(list(Pieces, At, true), Needed));
+      Count = Pieces.size();
+    }
+  }
+
+  void addRewrites(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    Tests Needed;
+    Body Promoted = {S};
+    if (!promoteElements(P, Promoted, At.Around, Needed, false).empty())
+      Ways.push_back(
+          resting(list(Promoted, At, true), std::exchange(Needed, {})));
+    if (std::optional<Nest> Scan = findScan(P, S, At))
+      Ways.push_back(kernel(std::move(*Scan)));
+    if (Nest N = findBand(P, S, At, true); !N.Updates.empty())
+      if (std::optional<Outline> Way = mapped(std::move(N)))
+        Ways.push_back(std::move(*Way));
+  }
+
+  void addWavefront(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    Tests Needed;
+    std::optional<Stmt> Waves = skew(P, S, At, Needed);
+    if (!Waves)
+      return;
+    Remark Note = {RemarkKind::Schedule, S.Where,
+                   "Loops skewed into a wavefront"};
+    Ways.push_back(resting(around(*Waves, At), Needed, &Note));
+    if (std::optional<Outline> Team = mapped(lone(*Waves, At)))
+      Ways.push_back(resting(std::move(*Team), Needed, &Note));
+  }
+
+  static Nest lone(const Stmt &S, const Site &At) {
+    return {.Source = {S}, .At = At, .Point = {S}, .AtPoint = At};
+  }
+
+  Outline stmt(const Stmt &S, const Site &At, bool Whole) {
+    std::vector<Outline> Ways;
+    const auto *Loop = S.as<For>();
+    bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
+    bool Thorough = ++Weighings <= MaxWeighings && !OnHost;
+    if (Loop && !OnHost) {
+      Nest N = findBand(P, S, At, false);
+      size_t Depth = N.Band.size();
+      bool IsOutermost = Depth && N.Band[0].Counter == Loop->Counter;
+      bool Settled =
+          IsOutermost && (!contains<For>(N.Point) || findsAllLoops(N));
+      if (Depth)
+        Ways.push_back(*mapped(std::move(N)));
+      if (Settled || (Depth && !Thorough))
+        return std::move(Ways[0]);
+      if (Thorough && !Whole)
+        addPieces(Ways, S, At);
+      // A loop that the user has mapped is not left to the host.
+      if (IsOutermost &&
+          (Loop->Hints.Independent || Loop->Hints.Gang || Depth > 1))
+        return choose(std::move(Ways), S.Where);
+      if (Thorough && !IsOutermost)
+        addRewrites(Ways, S, At);
+    }
+    Ways.push_back(around(S, At));
+    bool IsLoop = Loop || S.is<While>() ||
+                  (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);
+    if (Thorough && IsLoop && !leaves(S)) {
+      if (std::optional<Outline> Team = mapped(lone(S, At)))
+        Ways.push_back(std::move(*Team));
+      if (Loop && !P.judge(S, At).parallel() && Loop->Stmts.size() == 1 &&
+          Loop->Stmts[0].is<For>() &&
+          !P.judge(Loop->Stmts[0], At.into(S)).parallel())
+        addWavefront(Ways, S, At);
+    }
+    return choose(std::move(Ways), S.Where);
+  }
+
+  /// Whether nothing could be gained by cutting the nest.
+  static bool findsAllLoops(const Nest &N) {
+    return N.Band.size() > 1 && llvm::count_if(N.Point, [](const Stmt &S) {
+                                  return contains<For>(S);
+                                }) == 1;
+  }
+
+  Planner &P;
+  unsigned Weighings = 0;
+};
+
+} // namespace
+
+Outline outline(Planner &P) { return Outliner(P).list(P.R.Stmts, P.top()); }
+
+} // namespace accc::schedule

@@ -1,0 +1,32 @@
+//===- Outline.h - Cutting a region into kernels ----------------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LOOPS_OUTLINE_H
+#define ACCC_SCHEDULE_LOOPS_OUTLINE_H
+
+#include "Schedule/Loops/Cost.h"
+
+#include <map>
+
+namespace accc::schedule {
+
+/// Statements with the region's effect, in which some Blocks are kernels.
+struct Outline {
+  ir::Body Stmts;
+  /// By the label of the Block, which holds Nest::Source.
+  std::map<unsigned, Nest> Kernels;
+  Cost Estimate;
+  analysis::Tests Needed;
+  /// Statements have changed order on the ground that arrays are apart.
+  bool Proved = false;
+
+  const Nest *kernelAt(const ir::Stmt &S) const;
+  void append(Outline More);
+};
+
+/// Weighs the legal ways to run each loop nest, and takes the cheapest. What
+/// has no parallel loop is left outside the kernels.
+Outline outline(Planner &P);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LOOPS_OUTLINE_H

@@ -1,0 +1,141 @@
+//===- Privatize.cpp - An array of its own for each iteration -------------===//
+//
+//   for i in [b, e):            for i in [b, e - 1):
+//     t[..] = ..         =>       declare t'; t'[..] = ..; .. = t'[..]
+//     .. = t[..]                if b < e: the body for i = e - 1, on t itself
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Loops/Prepare.h"
+
+#include "Analysis/Footprints.h"
+#include "Schedule/Emitter.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+namespace {
+
+class Privatizer {
+public:
+  explicit Privatizer(Planner &P) : P(P) {}
+
+  void list(Body &List, const Site &At) {
+    for (size_t I = 0; I < List.size(); ++I) {
+      if (bodiesOf(List[I]).empty())
+        continue;
+      Site Here = At.ofEach(List)[I];
+      if (List[I].is<For>() && !leaves(List[I]))
+        if (std::optional<Stmt> Last = privatize(List[I], Here))
+          List.insert(List.begin() + I + 1, std::move(*Last));
+      Here = At.ofEach(List)[I];
+      for (auto [Index, Inner] : llvm::enumerate(bodiesOf(List[I])))
+        list(*Inner, Here.into(List[I], Index));
+    }
+  }
+
+private:
+  /// Whether every iteration writes the same elements, so that the last one
+  /// leaves them all as the loop would.
+  static bool writesAlike(const For &Loop, const Array *Memory) {
+    Knowledge::Scope Changing(Loop.Stmts);
+    auto Varies = [&](const ExprRef &E) {
+      return anyNode(E, [&](const Expr &N) {
+        return N.Variable == Loop.Counter ||
+               Changing.Vars.contains(N.Variable) ||
+               Changing.Arrays.contains(N.Memory);
+      });
+    };
+    return llvm::all_of(accessesOf(Loop.Stmts), [&](const Access &A) {
+      return A.memory() != Memory || !A.Writes ||
+             (A.Reach.Certain && !Varies(A.offset()) &&
+              llvm::none_of(A.Reach.conditions(), Varies));
+    });
+  }
+
+  bool outlives(const Stmt &Loop, const Array *Memory) const {
+    auto Count = [&](const std::vector<Access> &Among) {
+      return llvm::count_if(Among,
+                            [&](auto &A) { return A.memory() == Memory; });
+    };
+    return Memory->Kind != Storage::Private ||
+           Count(accessesOf(Loop)) != Count(accessesOf(P.R.Stmts));
+  }
+
+  /// Enough bytes for all that \p Loop writes of \p Memory, from offset 0.
+  ExprRef sizeOf(const Stmt &Loop, const Path &Around, const Array *Memory) {
+    Footprint Touched = footprintOf(P.Known, Loop, Around, Memory);
+    ExprRef Bytes = i64(0);
+    for (const Span &Written : Touched.Writes) {
+      if (P.Known.solver().mayHold(
+              {Written.Reached, lt(Written.Begin, i64(0))}))
+        return nullptr;
+      Bytes = maxOf(Bytes, Written.End);
+    }
+    if (Memory->Bytes && asInt(Memory->Bytes) && !asInt(Bytes))
+      return Memory->Bytes;
+    return llvm::any_of(Touched.Unbounded, [](auto &A) { return A.Writes; })
+               ? Memory->Bytes
+               : Bytes;
+  }
+
+  /// Returns the last iteration, if it has to be split off.
+  std::optional<Stmt> privatize(Stmt &S, const Site &At) {
+    For &Loop = *S.as<For>();
+    if (contains<Atomic>(Loop.Stmts) ||
+        llvm::none_of(arraysWritten(Loop.Stmts), [&](const Array *A) {
+          return A->Kind == Storage::Private || writesAlike(Loop, A);
+        }))
+      return std::nullopt;
+    Verdict Now = P.judge(S, At);
+    if (Now.Forbidden || Now.Collisions.empty() ||
+        !Now.Scalars.Carried.empty() || readsMemory(Loop.End))
+      return std::nullopt;
+
+    llvm::MapVector<const Array *, ExprRef> Sizes;
+    bool NeedsLast = false;
+    for (const Collision &C : Now.Collisions) {
+      const Array *Memory = C.memory();
+      bool Outlives = outlives(S, Memory);
+      if ((Outlives && !writesAlike(Loop, Memory)) ||
+          !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1) ||
+          !(Sizes[Memory] = sizeOf(S, At.Around, Memory)))
+        return std::nullopt;
+      NeedsLast |= Outlives;
+    }
+
+    Stmt Last = {If{lt(Loop.Begin, Loop.End), Loop.Stmts, {}}, S.Where};
+    substitute(Last.as<If>()->Then, {{Loop.Counter, Loop.End - 1}});
+    renewCounters(Last.as<If>()->Then, P.R.Names);
+    for (const auto &[Memory, Bytes] : Sizes) {
+      Array *Copy = P.R.Names.makeArray(Memory->Name, Storage::Private);
+      Copy->Bytes = Bytes;
+      Copy->ElementBytes = Memory->ElementBytes;
+      redirect(Loop.Stmts, Memory, Copy, i64(0));
+      Loop.Stmts.insert(Loop.Stmts.begin(), Stmt{Declare{nullptr, Copy}});
+      P.Remarks.push_back({RemarkKind::Schedule, S.Where,
+                           "Privatized array '" + Memory->Name + "'"});
+    }
+    if (!NeedsLast)
+      return std::nullopt;
+    Loop.End = Loop.End - 1;
+    return Last;
+  }
+
+  Planner &P;
+};
+
+} // namespace
+
+void privatizeArrays(Planner &P) {
+  Privatizer(P).list(P.R.Stmts, P.top());
+  // Inner loops may have taken an array over altogether.
+  ArraySet Unused = arraysDeclared(P.R.Stmts);
+  Unused.set_subtract(arraysUsed(P.R.Stmts));
+  for (const Array *Memory : Unused)
+    undeclare(P.R.Stmts, Memory);
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,148 @@
+//===- Promote.cpp - Elements in registers --------------------------------===//
+//
+//   c[i] = 0                           t = 0
+//   for k: c[i] += a[i][k]      =>     for k: t += a[i][k]
+//                                      c[i] = t
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Loops/Nest.h"
+
+#include "Analysis/Liveness.h"
+#include "Schedule/Emitter.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+namespace {
+
+class Promoter {
+public:
+  Promoter(Planner &P, Tests &Needed) : P(P), Needed(Needed) {}
+
+  ArraySet Promoted;
+
+  void list(Body &List, const Path &Around, bool Recurse) {
+    while (promoteOne(List, Around))
+      ;
+    Body Result;
+    for (Stmt &S : List) {
+      Body Alone = {std::move(S)};
+      if (List.size() > 1 && Alone[0].is<For>())
+        while (promoteOne(Alone, Around))
+          ;
+      append(Result, Alone);
+    }
+    List = std::move(Result);
+    if (Recurse)
+      for (Stmt &S : List)
+        for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+          list(*Inner, Around.into(S, Index), true);
+  }
+
+private:
+  /// Holds where \p List surely writes \p Place, or compares it to maybe do so.
+  /// Elsewhere the place may not exist, or be another work-item's.
+  static ExprRef reaches(Stmts List, const ExprRef &Place,
+                         const VarSet &Changing) {
+    ExprRef Sure = boolean(false);
+    for (const Stmt &S : List) {
+      const auto *Branch = S.as<If>();
+      if (same(placeWrittenBy(S), Place) ||
+          (Branch && llvm::any_of(Branch->Condition->Ops, [&](auto &Side) {
+             return same(Side, Place);
+           })))
+        return boolean(true);
+      const auto *Loop = S.as<For>();
+      if (Loop && asInt(Sure) == 0 && !mentions(Loop->Begin, Changing) &&
+          !mentions(Loop->End, Changing) && !readsMemory(Loop->Begin) &&
+          !readsMemory(Loop->End))
+        Sure = both(lt(Loop->Begin, Loop->End),
+                    reaches(Loop->Stmts, Place, Changing));
+    }
+    return Sure;
+  }
+
+  bool isAlone(Stmts List, const Path &Around, const ExprRef &Place) {
+    Tests Mine;
+    auto OneIsPlace = [&](const Access &A, const Access &B) {
+      return same(A.Place, Place) && !same(B.Place, Place) ? boolean(true)
+                                                           : nullptr;
+    };
+    if (!Dependences(P.Known, List, Around).find(OneIsPlace, Mine).empty())
+      return false;
+    addTests(Needed, Mine);
+    return true;
+  }
+
+  bool promoteOne(Body &List, const Path &Around) {
+    if (leaves(List) || contains<Trap>(List) || contains<Atomic>(List))
+      return false;
+    VarSet Changing = varsWritten(List);
+    ArraySet Written = arraysWritten(List), Own = arraysDeclared(List);
+    std::vector<ExprRef> Tried;
+    for (const Access &A : accessesOf(List)) {
+      const ExprRef &Place = A.Place;
+      auto Moves = [&](const ExprRef &E) {
+        return anyNode(E, [&](const Expr &N) {
+          return Changing.contains(N.Variable) || Written.contains(N.Memory);
+        });
+      };
+      if (!A.Writes || A.Reach.Loops.empty() || Own.contains(A.memory()) ||
+          llvm::any_of(Place->Ops, Moves) ||
+          llvm::any_of(Tried, [&](auto &Old) { return same(Old, Place); }))
+        continue;
+      Tried.push_back(Place);
+      ExprRef Sure = reaches(List, Place, Changing);
+      if (asInt(Sure) != 0 && (asInt(Sure) || same(Sure, runs(List))) &&
+          isAlone(List, Around, Place)) {
+        replace(List, Place, Sure);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void replace(Body &List, const ExprRef &Place, const ExprRef &Sure) {
+    const Var *Register = P.R.Names.makeVar(Place->Memory->Name, Place->Ty);
+    Location Where = List.front().Where;
+    Body Inner = List;
+    replaceStmts(Inner, [&](Stmt &S) -> Body {
+      if (same(placeWrittenBy(S), Place))
+        return {{Assign{Register, S.as<Store>()->Value}, S.Where}};
+      return {std::move(S)};
+    });
+    replaceValue(Inner, Place, use(Register));
+
+    Body Result = {{Declare{Register}}};
+    if (exposedIn(Inner).contains(Register))
+      Result.push_back({Assign{Register, Place}, Where});
+    append(Result, Inner);
+    Result.push_back({Store{Place, use(Register)}, Where});
+    Promoted.insert(Place->Memory);
+    List = asInt(Sure) ? Result : Body{{If{Sure, Result, {}}, Where}};
+  }
+
+  /// Fails only where \p List does nothing.
+  static ExprRef runs(Stmts List) {
+    const auto *Loop = List.size() == 1 ? List[0].as<For>() : nullptr;
+    return Loop ? both(lt(Loop->Begin, Loop->End), runs(Loop->Stmts))
+                : boolean(true);
+  }
+
+  Planner &P;
+  Tests &Needed;
+};
+
+} // namespace
+
+ArraySet promoteElements(Planner &P, Body &List, const Path &Around,
+                         Tests &Needed, bool Recurse) {
+  Promoter Pass(P, Needed);
+  Pass.list(List, Around, Recurse);
+  return Pass.Promoted;
+}
+
+} // namespace accc::schedule

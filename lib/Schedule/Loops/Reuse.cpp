@@ -1,0 +1,160 @@
+//===- Reuse.cpp - Values that a row or a column of points shares ---------===//
+
+#include "Schedule/Loops/Reuse.h"
+
+#include "IR/Build.h"
+#include "Schedule/Loops/Cost.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Shorter loops, and narrower tiles, do not repay the staging.
+constexpr int64_t MinTrips = 16;
+/// The shared values of one step must leave room for a tile of some depth.
+constexpr int64_t MaxSharedBytes = 64;
+
+static bool boundsMention(const Dim &D, const Var *Counter) {
+  return mentions(D.Begin, Counter) || mentions(D.End, Counter);
+}
+
+ReuseFinder::ReuseFinder(const Nest &N, Reuse Tile)
+    : Counters{N.Band[Tile.X].Counter, N.Band[Tile.Y].Counter},
+      Changing(N.Point),
+      Triangular(boundsMention(N.Band[Tile.X], Counters[1]) ||
+                 boundsMention(N.Band[Tile.Y], Counters[0])) {}
+
+bool ReuseFinder::isUniform(const ExprRef &E) const {
+  return !anyNode(E, [&](const Expr &Node) {
+    return llvm::is_contained(Counters, Node.Variable) ||
+           Changing.Vars.contains(Node.Variable) ||
+           Changing.Arrays.contains(Node.Memory);
+  });
+}
+
+void ReuseFinder::collect(const ExprRef &E, Shared &Into) const {
+  bool Steady = !anyNode(E, [&](const Expr &Node) {
+    return Changing.Vars.contains(Node.Variable) ||
+           Changing.Arrays.contains(Node.Memory);
+  });
+  bool InX = mentions(E, Counters[0]), InY = mentions(E, Counters[1]);
+  if (Steady && InX != InY && readsMemory(E) && E->Ty != Type::Bool) {
+    std::vector<ExprRef> &Values = Into.Along[InY];
+    if (llvm::none_of(Values, [&](auto &Old) { return same(Old, E); }))
+      Values.push_back(E);
+    return;
+  }
+  // What is read only at times must not be read ahead.
+  bool Lazy = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+  for (const ExprRef &Operand :
+       llvm::ArrayRef(E->Ops).take_front(Lazy ? 1 : E->Ops.size()))
+    collect(Operand, Into);
+}
+
+/// Points past the band's edge run the loop too, on made-up values of the
+/// point's own variables. They must neither divide nor index by those.
+bool ReuseFinder::isSafeOutside(Stmts List, const Shared &Values) const {
+  std::function<bool(const ExprRef &)> IsSafe = [&](const ExprRef &E) {
+    for (const std::vector<ExprRef> &Side : Values.Along)
+      if (llvm::any_of(Side, [&](auto &Value) { return same(Value, E); }))
+        return true;
+    if (E->Kind == Op::Load)
+      return isUniform(E) || (!Triangular && !mentions(E, Changing.Vars) &&
+                              !Changing.Arrays.contains(E->Memory));
+    if ((E->Kind == Op::Div || E->Kind == Op::Rem) && !isFloat(E->Ty) &&
+        !asInt(E->Ops[1]))
+      return false;
+    return llvm::all_of(E->Ops, IsSafe);
+  };
+  return !anyStmt(List, [&](const Stmt &S) {
+    return (!S.is<Assign>() && !S.is<Declare>() && !S.is<If>()) ||
+           !llvm::all_of(exprsOf(S), IsSafe);
+  });
+}
+
+std::optional<Shared> ReuseFinder::sharedBy(const Stmt &S) const {
+  const auto *Loop = S.as<For>();
+  if (!Loop || !isUniform(Loop->Begin) || !isUniform(Loop->End) ||
+      distance(Loop->End, Loop->Begin).value_or(MinTrips) < MinTrips)
+    return std::nullopt;
+  Shared Values;
+  for (const Stmt &Step : Loop->Stmts)
+    for (const ExprRef &E : exprsOf(Step))
+      collect(E, Values);
+  for (const std::vector<ExprRef> &Side : Values.Along)
+    if (llvm::none_of(Side,
+                      [&](auto &E) { return mentions(E, Loop->Counter); }))
+      return std::nullopt;
+  return isSafeOutside(Loop->Stmts, Values) ? std::optional(Values)
+                                            : std::nullopt;
+}
+
+int64_t ReuseFinder::sharedBytes(Stmts List) const {
+  int64_t Bytes = 0;
+  forEachStmt(List, [&](const Stmt &S) {
+    Shared Values = sharedBy(S).value_or(Shared());
+    for (const std::vector<ExprRef> &Side : Values.Along)
+      for (const ExprRef &E : Side)
+        Bytes += sizeOf(E->Ty);
+  });
+  return Bytes;
+}
+
+bool ReuseFinder::leadsToSharing(const Stmt &S) const {
+  if (sharedBy(S))
+    return true;
+  return (S.is<For>() || S.is<If>()) &&
+         llvm::all_of(exprsOf(S), [&](auto &E) { return isUniform(E); }) &&
+         llvm::any_of(bodiesOf(S), [&](const Body *Inner) {
+           return llvm::any_of(
+               *Inner, [&](auto &Child) { return leadsToSharing(Child); });
+         });
+}
+
+/// Whether the tile's edges can be found: no other dimension depends on its
+/// two, and of those at most one bound, with a constant slope.
+static bool hasPlainEdges(const Nest &N, Reuse Tile) {
+  unsigned Slanted = 0;
+  for (auto [Index, D] : llvm::enumerate(N.Band))
+    for (size_t Side : {Tile.X, Tile.Y})
+      for (const ExprRef &Bound : {D.Begin, D.End}) {
+        std::optional<int64_t> Slope =
+            constantSlope(Bound, N.Band[Side].Counter);
+        if (Slope == 0)
+          continue;
+        if (!Slope || (Index != Tile.X && Index != Tile.Y) || ++Slanted > 1)
+          return false;
+      }
+  return true;
+}
+
+std::optional<Reuse> findReuse(const Nest &N) {
+  if (N.Band.size() < 2 || !N.Reductions.empty() || !N.Updates.empty() ||
+      !N.TeamLoops.empty() || !arraysDeclared(N.Point).empty() ||
+      contains<Trap>(N.Point) || contains<Atomic>(N.Point) ||
+      !contains<For>(N.Point))
+    return std::nullopt;
+  // The results are stored along x, so x is chosen by the stores.
+  Body Stores;
+  forEachStmt(N.Point, [&](const Stmt &S) {
+    if (ExprRef Place = placeWrittenBy(S))
+      Stores.push_back({Store{Place, constant(Place->Ty, 0)}});
+  });
+  size_t X = contiguousDim({.Band = N.Band, .Point = Stores});
+  auto IsWide = [&](size_t I) {
+    return asInt(N.Band[I].Extent).value_or(MinTrips) >= MinTrips;
+  };
+  for (size_t Y = N.Band.size(); Y-- > 0;) {
+    if (Y == X || !IsWide(X) || !IsWide(Y) || !hasPlainEdges(N, {X, Y}))
+      continue;
+    ReuseFinder Finder(N, {X, Y});
+    if (llvm::any_of(N.Point,
+                     [&](auto &S) { return Finder.leadsToSharing(S); }) &&
+        Finder.sharedBytes(N.Point) <= MaxSharedBytes)
+      return Reuse{X, Y};
+  }
+  return std::nullopt;
+}
+
+} // namespace accc::schedule

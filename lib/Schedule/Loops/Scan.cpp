@@ -1,0 +1,109 @@
+//===- Scan.cpp - Loops with running totals -------------------------------===//
+
+#include "Schedule/Loops/Scan.h"
+
+#include "Analysis/Slice.h"
+#include "IR/Build.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Whether \p List is all that touches \p Memory, as in `out[count++] = ..`:
+/// one store, at a counter that goes up by one in the same body.
+static bool appendsTo(Stmts List, const Array *Memory,
+                      const LoopScalars &Scalars) {
+  std::vector<Access> Accesses = accessesOf(List);
+  llvm::erase_if(Accesses,
+                 [&](const Access &A) { return A.memory() != Memory; });
+  if (Accesses.size() != 1 || Accesses[0].Place->Ops.size() != 1)
+    return false;
+  const ExprRef &Place = Accesses[0].Place;
+  VarSet Written = varsWritten(List);
+  bool Found = false;
+  auto Inspect = [&](Stmts Inner) {
+    auto *Store = llvm::find_if(
+        Inner, [&](auto &S) { return placeWrittenBy(S) == Place; });
+    if (Store == Inner.end() || leaves(Inner))
+      return;
+    // `t = count; count += 1; out[t] = ..` is the same append.
+    ExprRef Offset = Place->Ops[0];
+    for (const Stmt &S : llvm::reverse(llvm::make_range(Inner.begin(), Store)))
+      if (const auto *Set = S.as<Assign>())
+        Offset = substitute(Offset, {{Set->Target, Set->Value}});
+    for (const Reduction &Scan : Scalars.Scans) {
+      const Var *Count = Scan.Variable;
+      auto Steps = [&](const Stmt &S) {
+        const auto *Set = S.as<Assign>();
+        return Set && Set->Target == Count && same(Set->Value, use(Count) + 1);
+      };
+      Written.remove(Count);
+      Found |= !mentions(Offset, Written) && !readsMemory(Offset) &&
+               std::abs(constantSlope(Offset, Count).value_or(0)) >=
+                   sizeOf(Place->Ty) &&
+               llvm::any_of(Inner, Steps) && !anyStmt(List, [&](const Stmt &S) {
+                 return varSetBy(S) == Count &&
+                        (!Steps(S) || &S < Inner.begin() || &S >= Inner.end());
+               });
+      Written.insert(Count);
+    }
+  };
+  Inspect(List);
+  forEachStmt(List, [&](const Stmt &S) {
+    for (const Body *Inner : bodiesOf(S))
+      Inspect(*Inner);
+  });
+  return Found;
+}
+
+std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
+  const For &Loop = *S.as<For>();
+  Verdict V = P.judge(S, At);
+  if (V.Forbidden || V.Scalars.Scans.empty() || !V.Scalars.Carried.empty() ||
+      contains<Trap>(S) || contains<Atomic>(S) || !arraysDeclared(S).empty() ||
+      llvm::any_of(exprsOf(S), readsMemory))
+    return std::nullopt;
+  for (const Collision &C : V.Collisions)
+    if (mentions(C.First.offset(), Loop.Counter) ||
+        !appendsTo(Loop.Stmts, C.memory(), V.Scalars))
+      return std::nullopt;
+
+  // The first pass runs before any store, and with no running value known.
+  VarSet Running;
+  for (const Reduction &Scan : V.Scalars.Scans)
+    Running.insert(Scan.Variable);
+  For FirstPass = {Loop.Counter, Loop.Begin, Loop.End,
+                   sliceFor(Loop.Stmts, Running)};
+  LoopScalars Alone = scalarsOf(FirstPass, {}, true);
+  if (!Alone.Scans.empty() || !Alone.Carried.empty())
+    return std::nullopt;
+  ArraySet Read = arraysUsed(FirstPass.Stmts);
+  for (const Array *Memory : arraysWritten(S)) {
+    // An element may be overwritten once the pass has read it for the last
+    // time.
+    bool Stored = false;
+    for (const Access &A : accessesOf(Loop.Stmts)) {
+      if (A.memory() == Memory && Read.contains(Memory) &&
+          (!A.Reach.Loops.empty() || (Stored && !A.Writes)))
+        return std::nullopt;
+      Stored |= A.memory() == Memory && A.Writes;
+    }
+  }
+
+  Nest N = {.Source = {S},
+            .At = At,
+            .Point = Loop.Stmts,
+            .AtPoint = At.into(S),
+            .Reductions = V.Scalars.Reductions,
+            .Scans = V.Scalars.Scans};
+  N.Band.push_back({Loop.Counter, Loop.Begin, Loop.End,
+                    (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr(),
+                    Loop.Hints});
+  N.Band[0].Merged.insert(Loop.Counter);
+  N.relyOn(V);
+  N.Proved = true;
+  return N;
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,36 @@
+//===- Team.cpp - The inner loops that a work-group can share -------------===//
+
+#include "Schedule/Loops/Nest.h"
+
+#include "IR/Build.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// A shorter loop is not worth a barrier.
+constexpr int64_t MinTrips = 16;
+
+static void search(Planner &P, Nest &N, Stmts List, const Site &At) {
+  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+    const auto *Loop = S.as<For>();
+    if (Loop && distance(Loop->End, Loop->Begin).value_or(MinTrips) >= MinTrips)
+      if (Verdict V = P.judge(S, Here); V.parallel()) {
+        N.TeamLoops[Loop->Counter] = V.Scalars.Reductions;
+        N.relyOn(V);
+        continue;
+      }
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      search(P, N, *Inner, Here.into(S, Index));
+  }
+}
+
+void findTeamLoops(Planner &P, Nest &N) {
+  // All work-items of a group must reach each barrier.
+  if (contains<Trap>(N.Point) || leaves(N.Point) || !N.Updates.empty())
+    return;
+  search(P, N, N.Point, N.AtPoint);
+}
+
+} // namespace accc::schedule

@@ -1,0 +1,105 @@
+//===- Planner.cpp - What the passes of one region share ------------------===//
+
+#include "Schedule/Planner.h"
+
+#include "Analysis/Liveness.h"
+#include "IR/Build.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+Site Site::into(const Stmt &S, unsigned Index) const {
+  return {Around.into(S, Index), liveInside(S, Live)};
+}
+
+std::vector<Site> Site::ofEach(Stmts List) const {
+  std::vector<Site> Sites;
+  for (VarSet &After : liveAfterEach(List, Live))
+    Sites.push_back({Around, std::move(After)});
+  return Sites;
+}
+
+Planner::Planner(Region &R, const Options &Opts) : R(R), Opts(Opts), Known(R) {
+  forEachStmt(R.Stmts, [&](const Stmt &S) {
+    if (const auto *Loop = S.as<For>())
+      for (const ReductionClause &Clause : Loop->Hints.Reductions)
+        if (Clause.Memory)
+          Reduced.insert(Clause.Memory);
+  });
+}
+
+Site Planner::top() const {
+  Site Top;
+  for (const Result &Out : R.Results)
+    Top.Live.insert(Out.Source);
+  return Top;
+}
+
+bool isKeptSequential(const For &Loop) {
+  const LoopHints &Hints = Loop.Hints;
+  return (Hints.Seq || Hints.Host) && !Hints.Gang && !Hints.Worker &&
+         !Hints.Vector;
+}
+
+/// `independent` does not speak for an array that a reduction clause names, nor
+/// for one of which each gang was promised a copy.
+bool Planner::isAsserted(const For &Loop, const Array *Memory) const {
+  const LoopHints &Hints = Loop.Hints;
+  bool WithinGang = !Hints.Gang && (Hints.Worker || Hints.Vector);
+  bool PerGang = R.Kind == ConstructKind::Parallel &&
+                 Memory->Kind == Storage::Private && !WithinGang;
+  return Hints.Independent && !Reduced.contains(Memory) && !PerGang;
+}
+
+static std::string keyOf(const Stmt &Loop, const Path &Around) {
+  std::string Key = analysis::keyOf(Around.conditions());
+  forEachStmt(Loop, [&](const Stmt &S) {
+    Key += '|' + std::to_string(S.Node.index()) + analysis::keyOf(exprsOf(S));
+    if (const Var *V = varSetBy(S))
+      Key += analysis::keyOf(use(V));
+    for (const Body *Inner : bodiesOf(S))
+      Key += ',' + std::to_string(Inner->size());
+  });
+  return Key;
+}
+
+Verdict Planner::judge(const Stmt &S, const Site &At) {
+  const For &Loop = *S.as<For>();
+  Verdict Result;
+  Result.Forbidden = R.Kind == ConstructKind::Serial ||
+                     isKeptSequential(Loop) || leaves(Loop.Stmts) ||
+                     contains<Obstacle>(Loop.Stmts) ||
+                     (!Loop.Hints.Independent && contains<Effect>(Loop.Stmts));
+  if (Result.Forbidden)
+    return Result;
+  Result.Scalars = scalarsOf(Loop, At.Live, Opts.ReorderFloats);
+
+  ArraySet Shared = arraysWritten(Loop.Stmts);
+  Shared.set_subtract(arraysDeclared(Loop.Stmts));
+  Shared.remove_if([&](const Array *A) { return isAsserted(Loop, A); });
+  Result.Proved = !Loop.Hints.Independent;
+  if (Shared.empty())
+    return Result;
+
+  auto [Entry, IsNew] = Carried.try_emplace(keyOf(S, At.Around));
+  auto &[Collisions, Tests] = Entry->second;
+  if (IsNew)
+    Collisions = carriedBy(Known, S, At.Around, Tests);
+  Result.Needed = Tests;
+  for (const Collision &C : Collisions) {
+    if (!Shared.contains(C.memory()))
+      continue;
+    Result.Collisions.push_back(C);
+    std::optional<Update> Step = onlyUpdates(Loop.Stmts, C.memory());
+    if (Step && (Opts.ReorderFloats || Reduced.contains(C.memory()) ||
+                 !Step->rounds(C.First.Place->Ty)))
+      Result.Updates.insert({C.memory(), *Step});
+  }
+  return Result;
+}
+
+} // namespace accc::schedule

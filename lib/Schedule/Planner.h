@@ -1,0 +1,77 @@
+//===- Planner.h - What the passes of one region share ----------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_PLANNER_H
+#define ACCC_SCHEDULE_PLANNER_H
+
+#include "Analysis/Dependences.h"
+#include "Analysis/Reductions.h"
+#include "Schedule/Plan.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace accc::schedule {
+
+/// Where some statements stand.
+struct Site {
+  analysis::Path Around;
+  /// What may be read after them.
+  ir::VarSet Live;
+
+  /// The site of the body number \p Index of \p S, which stands here.
+  Site into(const ir::Stmt &S, unsigned Index = 0) const;
+  /// The sites of the statements of \p List, which stands here.
+  std::vector<Site> ofEach(ir::Stmts List) const;
+};
+
+/// Arrays that iterations share, but only update.
+using Scatters = llvm::MapVector<const ir::Array *, analysis::Update>;
+
+/// Whether the iterations of a loop may run at once.
+struct Verdict {
+  analysis::LoopScalars Scalars;
+  std::vector<analysis::Collision> Collisions;
+  /// Those arrays of the collisions that atomics would settle.
+  Scatters Updates;
+  analysis::Tests Needed;
+  /// A cause other than data: a clause, a jump, output.
+  bool Forbidden = false;
+  /// It rests on analysis, and so on different arrays being apart.
+  bool Proved = false;
+
+  bool parallelWithAtomics() const {
+    return !Forbidden && Scalars.Carried.empty() && Scalars.Scans.empty() &&
+           Collisions.size() == Updates.size();
+  }
+  bool parallel() const { return parallelWithAtomics() && Updates.empty(); }
+};
+
+class Planner {
+public:
+  Planner(ir::Region &R, const Options &Opts);
+
+  ir::Region &R;
+  const Options &Opts;
+  analysis::Knowledge Known;
+  /// What the passes before the choice of kernels rely on, and did.
+  analysis::Tests Needed;
+  std::vector<ir::Remark> Remarks;
+
+  /// The site of the region's own statements.
+  Site top() const;
+  /// \p Loop is a For.
+  Verdict judge(const ir::Stmt &Loop, const Site &At);
+
+private:
+  bool isAsserted(const ir::For &Loop, const ir::Array *Memory) const;
+
+  ir::ArraySet Reduced;
+  llvm::StringMap<std::pair<std::vector<analysis::Collision>, analysis::Tests>>
+      Carried;
+};
+
+/// Whether the user has said that \p Loop is not to run in parallel.
+bool isKeptSequential(const ir::For &Loop);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_PLANNER_H

@@ -1,0 +1,140 @@
+//===- Schedule.cpp - The passes that make a plan, in order ---------------===//
+
+#include "Schedule/Schedule.h"
+
+#include "Schedule/Explain.h"
+#include "Schedule/Launcher/Placement.h"
+#include "Schedule/Launcher/Transfers.h"
+#include "Schedule/Loops/Prepare.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+static void addOnce(std::vector<Remark> &To, const std::vector<Remark> &More) {
+  for (const Remark &New : More)
+    if (llvm::none_of(To, [&](const Remark &Old) {
+          return New.Kind != RemarkKind::Kernel && Old.Where == New.Where &&
+                 Old.Text == New.Text;
+        }))
+      To.push_back(New);
+}
+
+static Plan stayOnHost(Planner &P) {
+  Plan Result;
+  forEachStmt(P.R.Stmts, [&](const Stmt &S) {
+    if (const auto *Blocked = S.as<Obstacle>();
+        Blocked && Result.Obstacle.empty())
+      Result.Obstacle = "line " + std::to_string(Blocked->Why.Where.Line) +
+                        ": " + Blocked->Why.Text;
+  });
+  Result.Remarks.push_back(
+      {RemarkKind::Refusal,
+       P.R.Where,
+       "Accelerator region ignored: it runs on the host",
+       {{RemarkKind::Cause, P.R.Where, "See " + Result.Obstacle}}});
+  addOnce(Result.Remarks, explainLoops(P, {}));
+  return Result;
+}
+
+static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
+  Tests All = P.R.Assumptions;
+  addTests(All, P.Needed);
+  addTests(All, Cut.Needed);
+  Emitter Out(P.R.Names);
+  for (const Assumption &Test : All) {
+    if (!P.Known.solver().mayHold({negate(Test.Holds)}))
+      continue;
+    Out.when(negate(Test.Holds), [&] {
+      Out.add(
+          Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
+    });
+    addOnce(Result.Remarks,
+            {{RemarkKind::Test, P.R.Where, "Tested at launch: " + Test.Text}});
+  }
+  Result.Prologue = Out.take();
+}
+
+/// What the launch computes ahead of the loops may divide where they would not.
+static ExprRef guardDivisor(const ExprRef &E) {
+  if ((E->Kind != Op::Div && E->Kind != Op::Rem) || isFloat(E->Ty) ||
+      asInt(E->Ops[1]))
+    return E;
+  ExprRef Zero = constant(E->Ty, 0);
+  return select(eq(E->Ops[1], Zero), Zero, E);
+}
+
+static void guardDivisors(Plan &Result) {
+  rewrite(Result.Prologue, guardDivisor);
+  for (Program *Device : {&Result.Gpu, &Result.Cpu})
+    rewrite(Device->Host, guardDivisor);
+  for (Transfer &T : Result.Transfers)
+    T.Overwritten = rewrite(T.Overwritten, guardDivisor);
+  for (ExprRef *Estimate :
+       {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
+    *Estimate = rewrite(*Estimate, guardDivisor);
+}
+
+static void explainOutcome(Planner &P, Plan &Result) {
+  if (!Result.MayOverlap && Result.Transfers.size() > 1 &&
+      llvm::any_of(Result.Transfers,
+                   [](auto &T) { return !asInt(T.WriteEnd); }))
+    Result.Remarks.push_back(
+        {RemarkKind::Test, P.R.Where,
+         "Tested at launch: no array that is written overlaps another"});
+  if (Result.Undoable)
+    Result.Remarks.push_back(
+        {RemarkKind::Test, P.R.Where,
+         "If an error branch is taken, the host runs the region again"});
+  if (!Result.Offloaded)
+    Result.Remarks.push_back({RemarkKind::Refusal, P.R.Where,
+                              "No parallel kernels found: the region runs on "
+                              "the host, unless its data is on the device"});
+  if (P.Known.solver().ranOutOfQuota())
+    Result.Remarks.push_back({RemarkKind::Schedule, P.R.Where,
+                              "The analysis reached its limit, and took the "
+                              "cautious answer in places"});
+}
+
+Plan plan(Region &R, const Options &Opts) {
+  Planner P(R, Opts);
+  if (contains<Obstacle>(R.Stmts))
+    return stayOnHost(P);
+  widenSubscripts(P);
+  privatizeArrays(P);
+  Outline Cut = outline(P);
+
+  Plan Result;
+  Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
+  Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
+  Result.Undoable = contains<Trap>(R.Stmts);
+  Result.MayOverlap = Opts.SafePointers;
+  Result.ParallelWork = Cut.Estimate.ParallelWork;
+  Result.SerialWork = Cut.Estimate.SerialWork;
+  Result.Launches = Cut.Estimate.Launches;
+
+  Cells Scalars = place(P, Cut);
+  Mappings Maps;
+  Result.Gpu = writeProgram(P, Cut, Scalars, Target::Gpu, Maps);
+  Result.Cpu = writeProgram(P, Cut, Scalars, Target::Cpu, Maps);
+  for (const ir::Result &Last : R.Results)
+    Result.LastValues.push_back(
+        {Last.Address, substitute(use(Last.Source), Scalars.Places)});
+  planTests(P, Cut, Result);
+  planTransfers(P, Result);
+  guardDivisors(Result);
+
+  // Transfers are listed ahead of tests.
+  std::ranges::stable_partition(Result.Remarks, [](auto &Said) {
+    return Said.Kind == RemarkKind::Transfer;
+  });
+  explainOutcome(P, Result);
+  std::vector<Remark> Kernels = explainKernels(Cut, Maps);
+  addOnce(Result.Remarks, explainLoops(P, Kernels));
+  addOnce(Result.Remarks, P.Remarks);
+  addOnce(Result.Remarks, Kernels);
+  return Result;
+}
+
+} // namespace accc::schedule
