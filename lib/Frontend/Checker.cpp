@@ -199,6 +199,7 @@ void Checker::checkRanges(const Clause &C, const Section &S) {
                                 "an array nor a pointer");
     bool MayBeOpen = is_contained(
         {ClauseKind::Present, ClauseKind::Cache, ClauseKind::Delete}, C.Kind);
+    MayBeOpen |= &R == &S.Ranges[0] && !S.declaredLength().empty();
     if (!R.Second.Value && !MayBeOpen &&
         (Ty->isPointerType() || Ty->isIncompleteArrayType()))
       return error(S.Where, "'" + S.Text +

@@ -124,6 +124,10 @@ struct Section {
   clang::SourceLocation Where;
   /// As written, for reports.
   std::string Text;
+
+  /// For a parameter that is declared as an array, the expression in its first
+  /// brackets. Otherwise empty.
+  std::string declaredLength() const;
 };
 
 struct Clause {

@@ -77,7 +77,7 @@ public:
   Lines run() {
     for (auto [ClauseIndex, C] : enumerate(D.Clauses))
       for (auto [SectionIndex, S] : enumerate(C.Sections))
-        addItem(C, S, commonShape(ClauseIndex, SectionIndex));
+        addItem(C, S, agree(ClauseIndex, SectionIndex));
     std::string Clauses = "0, 0";
     if (!Items.empty()) {
       Code.push_back("const accc_clause accc_clauses[] = {");
@@ -96,15 +96,26 @@ public:
   }
 
 private:
-  /// Overloads in accc_host.h serve containers, and any mix of shapes.
-  Shape commonShape(size_t ClauseIndex, size_t SectionIndex) const {
-    std::set<Shape> Shapes;
-    for (const Site *S : Sites)
-      Shapes.insert(
-          shapeOf(S->What.Pragma.Clauses[ClauseIndex].Sections[SectionIndex]));
-    if (Shapes.contains(Shape::Diffuse))
-      return Shape::Diffuse;
-    return Shapes.size() == 1 ? *Shapes.begin() : Shape::Container;
+  /// What holds of an item in every instantiation.
+  struct Common {
+    Shape Kind;
+    std::string DeclaredLength;
+  };
+
+  Common agree(size_t ClauseIndex, size_t SectionIndex) const {
+    const Section &First = D.Clauses[ClauseIndex].Sections[SectionIndex];
+    Common All{shapeOf(First), First.declaredLength()};
+    for (const Site *Instance : Sites) {
+      const Section &S =
+          Instance->What.Pragma.Clauses[ClauseIndex].Sections[SectionIndex];
+      if (S.declaredLength() != All.DeclaredLength)
+        All.DeclaredLength.clear();
+      // The overloads that serve containers serve any mix of shapes.
+      if (Shape Kind = shapeOf(S);
+          Kind != All.Kind && All.Kind != Shape::Diffuse)
+        All.Kind = Kind == Shape::Diffuse ? Kind : Shape::Container;
+    }
+    return All;
   }
 
   bool hasDataClause(const Section &Wanted) const {
@@ -116,14 +127,16 @@ private:
     });
   }
 
-  void addItem(const Clause &C, const Section &S, Shape Kind) {
+  void addItem(const Clause &C, const Section &S, const Common &All) {
     StringRef Action = actionOf(C.Kind);
     if (C.Kind == ClauseKind::Reduction && !S.Ranges.empty() &&
         !hasDataClause(S))
       Action = actionOf(ClauseKind::Copy);
-    if (Action.empty() || Kind == Shape::Diffuse)
+    if (Action.empty() || All.Kind == Shape::Diffuse)
       return;
-    Item Fields = locateItem(C, S, Kind);
+    Item Fields = All.Kind == Shape::Pointer
+                      ? locatePointer(C, S, All.DeclaredLength)
+                      : locateItem(C, S, All.Kind);
     if (is_contained(C.Words, "zero"))
       Fields.Flags.push_back("ACCC_ZERO");
     std::string Ranges = "0";
@@ -143,10 +156,8 @@ private:
                             Fields.Ranges.size(), Ranges));
   }
 
-  Item locateItem(const Clause &C, const Section &S, Shape Kind) const {
+  static Item locateItem(const Clause &C, const Section &S, Shape Kind) {
     std::string Name = parenthesize(S.Base.Text);
-    if (Kind == Shape::Pointer)
-      return locatePointer(C, S);
     if (Kind == Shape::Container) {
       Item Fields{"accc_first(" + Name + ")", "accc_bytes(" + Name + ")"};
       Fields.Ranges = ranges(S, Fields.Bytes);
@@ -173,7 +184,8 @@ private:
     return {"ACCC_ADDRESS(" + Name + ")", "(accc_int)sizeof " + Name};
   }
 
-  Item locatePointer(const Clause &C, const Section &S) const {
+  Item locatePointer(const Clause &C, Section S,
+                     StringRef DeclaredLength) const {
     std::string Name = parenthesize(S.Base.Text);
     const Expr &Base = *S.Base.Value;
     const auto *Reference = dyn_cast<DeclRefExpr>(&Base);
@@ -193,10 +205,19 @@ private:
     if (Base.isLValue() && Base.getType()->isPointerType() &&
         (Attaches || !IsLocal))
       Fields.Pointer = "&" + Name;
-    if (IsBare || S.Ranges[0].Second.Text.empty())
+    bool IsOpen = IsBare || S.Ranges[0].Second.Text.empty();
+    bool MovesData =
+        !Attaches && !is_contained({ClauseKind::Present, ClauseKind::NoCreate,
+                                    ClauseKind::DevicePtr},
+                                   C.Kind);
+    if (IsOpen && (DeclaredLength.empty() || !MovesData)) {
       Fields.Flags.push_back("ACCC_UNBOUNDED");
-    else
-      Fields.Ranges = ranges(S, "0");
+      return Fields;
+    }
+    if (IsBare)
+      S.Ranges.emplace_back();
+    Fields.Ranges =
+        ranges(S, parenthesize(DeclaredLength) + " * sizeof *" + Name);
     return Fields;
   }
 

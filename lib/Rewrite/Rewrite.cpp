@@ -311,10 +311,14 @@ private:
     return Code;
   }
 
-  /// On the host, these directives only make variables private.
+  /// On the host, these directives only make variables private, and keep the
+  /// threads of the program apart.
   void rewriteHint(const Site &S) {
     const Directive &D = S.What.Pragma;
     Lines Code = {"{"};
+    if (D.Kind == DirectiveKind::Atomic && !S.compute() &&
+        !mayRunWhileCompiling(S))
+      Code.push_back("ACCC_ATOMIC;");
     if (!S.compute() && isLambdaCallOperator(S.Function)) {
       // A region may read this lambda's captures, so the host compiler must
       // find those of the carrier, in the same order.

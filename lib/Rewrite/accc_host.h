@@ -58,6 +58,29 @@ static constexpr void accc_leave(accc_scope *scope) {
 #define accc_leave accc_scope_end
 #endif
 
+/* An `atomic` outside compute constructs holds the program's one lock. Its
+   statement may call a function that has another. */
+extern char accc_atomic_lock;
+extern __thread int accc_atomic_depth;
+__attribute__((__weak__, __visibility__("default"))) char accc_atomic_lock;
+__attribute__((__weak__,
+               __visibility__("default"))) __thread int accc_atomic_depth;
+
+static __inline__ int accc_lock(void) {
+  if (accc_atomic_depth++ == 0)
+    while (__atomic_test_and_set(&accc_atomic_lock, __ATOMIC_ACQUIRE))
+      continue;
+  return 1;
+}
+
+static __inline__ void accc_unlock(int *held) {
+  accc_atomic_depth -= *held;
+  if (accc_atomic_depth == 0)
+    __atomic_clear(&accc_atomic_lock, __ATOMIC_RELEASE);
+}
+
+#define ACCC_ATOMIC ACCC_ON_EXIT(accc_unlock) int accc_held = accc_lock()
+
 /* The host's copy of a private range. */
 static __inline__ void *accc_private(const volatile void *from,
                                      accc_int bytes) {

@@ -26,11 +26,20 @@ static void scoped(int *a) {
   printf("declared %d %d\n", acc_is_present(table, sizeof table), acc_is_present(a, 400));
 }
 
+static void shaped(int n, int fixed[100], int rows[n][10]) {
+#pragma acc data copyin(fixed, rows[1 : ][ : ])
+  printf("shaped %d %d %d\n", acc_is_present(fixed, 400), acc_is_present(rows, 4),
+         acc_is_present(rows[1], 80));
+}
+
 int main(void) {
   int a[100] = {0};
   struct Field field = {100, a}, *none = 0;
   // CHECK: declared 1 1
   scoped(a);
+  // CHECK-NEXT: shaped 1 0 1
+  int rows[3][10] = {0};
+  shaped(3, a, rows);
   // CHECK-NEXT: static 2
   calls();
   printf("static %d\n", calls());

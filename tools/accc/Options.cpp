@@ -226,6 +226,10 @@ private:
   Error readHostArgument() {
     unsigned First = Next;
     StringRef Word = Words[First];
+    if (Word.empty()) {
+      ++Next;
+      return Error::success();
+    }
     if (Word.starts_with("--acc-"))
       return createStringError("unknown flag '" + Word + "'; see --help");
     std::unique_ptr<opt::Arg> Parsed = clang::getDriverOptTable().ParseOneArg(
@@ -262,12 +266,14 @@ private:
                : HostArgument::Flag;
   }
 
-  HostArgument::Role classifyInput(StringRef Path) const {
+  HostArgument::Role classifyInput(StringRef Path) {
     namespace types = clang::driver::types;
     types::ID Type = Language.empty()
                          ? types::lookupTypeForExtension(
                                sys::path::extension(Path).substr(1))
                          : types::lookupTypeForTypeSpecifier(Language.c_str());
+    if (Type != types::TY_INVALID && types::onlyPrecompileType(Type))
+      Opts.Links = false;
     return isTranslated(Type) ? HostArgument::Source : HostArgument::OtherInput;
   }
 
@@ -288,7 +294,6 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   if (Error Fault = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
                         .expandResponseFiles(Words))
     return Fault;
-  erase_if(Words, [](StringRef Word) { return Word.empty(); });
   if (Error Fault = OptionParser(Words, Opts).run())
     return Fault;
   return Opts;
