@@ -40,10 +40,9 @@ ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
     return {Made, Bytes.Begin};
   }
   Made->Base = use(Pointer);
-  for (const Extent &Known : C.Extents)
-    if (asVar(Known.Begin) == Pointer)
-      Made->Bytes = asOffset(simplified(cast(Type::I64, Known.End) -
-                                        cast(Type::I64, Known.Begin)));
+  if (const Extent *Known = C.extentFrom(Pointer))
+    Made->Bytes = asOffset(simplified(cast(Type::I64, Known->End) -
+                                      cast(Type::I64, Known->Begin)));
   const Capture *Captured = C.captureIn(Pointer);
   if (Captured && Captured->Kind == Capture::Address && Captured->Bytes)
     Made->Bytes = i64(static_cast<int64_t>(Captured->Bytes));

@@ -22,6 +22,12 @@ const Capture *Context::captureIn(const Var *V) const {
   return Value->Kind == Op::Capture ? &R.Captures[Value->Int] : nullptr;
 }
 
+const Extent *Context::extentFrom(const Var *V) const {
+  auto Found = llvm::find_if(
+      Extents, [&](const Extent &Known) { return asVar(Known.Begin) == V; });
+  return Found == Extents.end() ? nullptr : &*Found;
+}
+
 bool canFault(const ExprRef &E) {
   return anyNode(E, [](const Expr &Node) {
     bool Divides =
@@ -38,11 +44,23 @@ bool Context::isKnownAtEntry(const ExprRef &E) const {
   });
 }
 
+/// Both are of the form `a <= b`.
+static bool implies(const Assumption &Strong, const Assumption &Weak) {
+  auto Slack = [](const Assumption &Fact) {
+    return Fact.Holds->Ops[1] - Fact.Holds->Ops[0];
+  };
+  Linear Extra(Slack(Weak) - Slack(Strong));
+  return Extra.Terms.empty() && Extra.Constant >= 0;
+}
+
 void Context::assume(Assumption Fact) {
-  if (llvm::none_of(R.Assumptions, [&](const Assumption &Known) {
-        return same(Known.Holds, Fact.Holds);
+  if (llvm::any_of(R.Assumptions, [&](const Assumption &Known) {
+        return implies(Known, Fact);
       }))
-    R.Assumptions.push_back(std::move(Fact));
+    return;
+  llvm::erase_if(R.Assumptions,
+                 [&](const Assumption &Known) { return implies(Fact, Known); });
+  R.Assumptions.push_back(std::move(Fact));
 }
 
 Changes::Changes(Stmts List) : Vars(varsWritten(List)) {
@@ -97,6 +115,12 @@ llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition) {
   auto All = conjunctsOf(Condition->Ops[0]);
   All.append(conjunctsOf(Condition->Ops[1]));
   return All;
+}
+
+ExprRef opposite(const ExprRef &Condition) {
+  if (Condition->Kind != Op::Or)
+    return negate(Condition);
+  return both(opposite(Condition->Ops[0]), opposite(Condition->Ops[1]));
 }
 
 LoopHints *hintsOf(Stmt &S) {

@@ -36,6 +36,8 @@ public:
   const ExprRef &valueOf(const Var *V) const {
     return R.Entry[Inputs.at(V)].Value;
   }
+  /// Of the container that begins at the Input \p V, or null.
+  const Extent *extentFrom(const Var *V) const;
   /// Whether the host can compute \p E before the region runs.
   bool isKnownAtEntry(const ExprRef &E) const;
   void assume(Assumption Fact);
@@ -85,6 +87,8 @@ unsigned nodeCount(const ExprRef &E);
 
 /// The operands of a chain of And.
 llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
+/// The negation, with `!(a || b)` as `!a && !b`.
+ExprRef opposite(const ExprRef &Condition);
 LoopHints *hintsOf(Stmt &S);
 Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
               std::string Remedy);

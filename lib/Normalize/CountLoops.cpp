@@ -57,7 +57,8 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
   Type Ty = Count.Trips->Ty;
   ExprRef Zero = constant(Ty, 0), Passes = maxOf(Count.Trips, Zero);
   bool IsPlain = Count.Counter && asInt(Count.Step) == 1;
-  const Var *Index = C.makeVar(IsPlain ? Count.Counter->Name : "trip", Ty);
+  bool IsUsers = IsPlain && !Count.Counter->Name.starts_with('_');
+  const Var *Index = C.makeVar(IsUsers ? Count.Counter->Name : "trip", Ty);
   // The bounds are fixed before the variables in them move on.
   Substitution Frozen;
   Body Code, After;

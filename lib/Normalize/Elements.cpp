@@ -49,7 +49,9 @@ void describeArrays(Context &C) {
     Layout &Seen = Layouts[Node->Memory];
     Seen.Stride = std::gcd(Seen.Stride, Linear(Node->Ops[0]).stride());
     Seen.Widest = std::max(Seen.Widest, sizeOf(Node->Ty));
-    Seen.HasMembers |= !Node->Spelling.ends_with(']');
+    llvm::StringRef Tail =
+        llvm::StringRef(Node->Spelling).substr(Node->Spelling.rfind(']') + 1);
+    Seen.HasMembers |= Tail.contains('.') || Tail.contains("->");
   });
   for (Array *Memory : C.ProgramArrays) {
     Layout Seen = Layouts.lookup(Memory);

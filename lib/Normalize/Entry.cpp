@@ -20,7 +20,7 @@ void readCaptures(Context &C) {
 
 /// Makes the source of \p Last an Input. It takes over the load of its place,
 /// and the Input that did that becomes a copy.
-static bool seatResult(Context &C, const Result &Last) {
+static void seatResult(Context &C, const Result &Last) {
   std::vector<Input> &Entry = C.R.Entry;
   auto Loader = llvm::find_if(Entry, [&](const Input &Step) {
     return Step.Value->Kind == Op::Load &&
@@ -38,7 +38,6 @@ static bool seatResult(Context &C, const Result &Last) {
   if (First != Code.end() && First->is<Assign>() &&
       asVar(First->as<Assign>()->Value) == Start)
     Code.erase(First);
-  return varsWritten(Code).contains(Last.Source);
 }
 
 static void dropUnusedInputs(Region &R) {
@@ -57,9 +56,15 @@ static void dropUnusedInputs(Region &R) {
     Used.insert(Last.Source);
     Note(Last.Address);
   }
-  for (const Input &Step : llvm::reverse(R.Entry))
+  for (const Input &Step : llvm::reverse(R.Entry)) {
+    // A place may have dropped out just because it is taken not to change, so
+    // the launch must still test that.
+    if (Step.Value->Kind == Op::Load && !Step.HostCopy &&
+        isInteger(Step.Target->Ty))
+      Used.insert(Step.Target);
     if (Used.contains(Step.Target))
       Note(Step.Value);
+  }
   llvm::erase_if(
       R.Entry, [&](const Input &Step) { return !Used.contains(Step.Target); });
 }
@@ -79,8 +84,8 @@ static void renewLabels(Context &C, Body &List,
 
 void finishEntry(Context &C) {
   Region &R = C.R;
-  llvm::erase_if(R.Results,
-                 [&](const Result &Last) { return !seatResult(C, Last); });
+  for (const Result &Last : R.Results)
+    seatResult(C, Last);
   Substitution Captures;
   for (Input &Step : R.Entry) {
     if (Step.Value->Kind == Op::Capture)

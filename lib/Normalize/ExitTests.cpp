@@ -22,12 +22,6 @@ ExprRef exitCondition(const Stmt &S, unsigned Label) {
   return Jump && Jump->Label == Label ? Branch->Condition : nullptr;
 }
 
-ExprRef opposite(const ExprRef &Condition) {
-  if (Condition->Kind != Op::Or)
-    return negate(Condition);
-  return both(opposite(Condition->Ops[0]), opposite(Condition->Ops[1]));
-}
-
 static void raiseExitTest(Block &Around) {
   constexpr unsigned MaxNodes = 100;
   While &Loop = *Around.Stmts.back().as<While>();

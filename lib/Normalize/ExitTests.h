@@ -9,8 +9,6 @@ namespace accc::norm {
 
 /// The `c` of `if (c) leave Label;`, or null.
 ExprRef exitCondition(const Stmt &S, unsigned Label);
-/// `!(a || b)` as `!a && !b`, which lists the limits of a loop.
-ExprRef opposite(const ExprRef &Condition);
 
 } // namespace accc::norm
 

@@ -26,7 +26,7 @@ static ExprRef valueIn(const State &Now, const Var *V) {
 static ExprRef evaluate(const ExprRef &E, const State &Now,
                         const Changes &InLoop) {
   constexpr unsigned MaxNodes = 100;
-  bool IsKnown = isInteger(E->Ty);
+  bool IsKnown = true;
   Substitution Values;
   forEachNode(E, [&](const ExprRef &Node) {
     if (Node->Variable)
@@ -60,10 +60,10 @@ static void execute(Stmts List, State &Now, const Changes &InLoop) {
 
 /// `Value - V` in the type of \p V, if \p Value is a sum that holds \p V once.
 static ExprRef excess(const ExprRef &Value, const Var *V) {
-  if (asVar(Value) == V)
-    return constant(V->Ty, 0);
   if (!isInteger(Value->Ty) || sizeOf(Value->Ty) < sizeOf(V->Ty))
     return nullptr;
+  if (asVar(Value) == V)
+    return constant(V->Ty, 0);
   if (Value->Kind == Op::Cast)
     return excess(Value->Ops[0], V);
   if (Value->Kind != Op::Add && Value->Kind != Op::Sub)
@@ -133,6 +133,33 @@ static ExprRef advanced(const Var *V, const ExprRef &Passes,
   return cast(V->Ty, cast(Ty, use(V)) + cast(Ty, Passes) * cast(Ty, Step));
 }
 
+/// `prev = i`, at the end of each pass, is `i - 1` at the start of the next.
+static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
+                             Body &After) {
+  Changes InLoop(Loop.Stmts);
+  State AtEnd;
+  execute(Loop.Stmts, AtEnd, InLoop);
+  VarSet Read = varsRead(Loop.Stmts);
+  forEachStmt(Loop.Stmts, [&](const Stmt &S) {
+    if (const auto *Life = S.as<Declare>())
+      AtEnd[Life->Variable] = nullptr;
+  });
+  for (const auto &[V, Value] : AtEnd) {
+    if (!Value || !Read.contains(V) || !InLoop.spare(Value))
+      continue;
+    auto Before = [&](const ExprRef &Pass) {
+      return substitute(Value, {{Loop.Counter, Pass - 1}});
+    };
+    ExprRef Counter = use(Loop.Counter);
+    restartEachPass(C, Loop.Stmts, V,
+                    select(eq(Counter, Loop.Begin), use(V), Before(Counter)));
+    After.push_back({If{lt(Loop.Begin, Loop.End),
+                        {{Assign{V, Before(Loop.End)}, Where}},
+                        {}},
+                     Where});
+  }
+}
+
 void closeInductions(Context &C) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
@@ -154,6 +181,8 @@ void closeInductions(Context &C) {
                     advanced(V, maxOf(Passes, constant(Passes->Ty, 0)), Step)},
              S.Where});
     }
+    if (Loop)
+      closeLaggingVars(C, *Loop, S.Where, After);
     Out.push_back(std::move(S));
     append(Out, After);
   });

@@ -118,7 +118,7 @@ static void expandBranch(Stmt &S, Body &Out) {
     return;
   }
   if (Then.empty()) {
-    Condition = negate(Condition);
+    Condition = opposite(Condition);
     std::swap(Then, Else);
   }
   if (Then.empty())

@@ -58,7 +58,7 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
     return false;
   const ExprRef &Source = C.valueOf(Begin);
   if (Source->Kind != Op::Load)
-    return C.captureIn(Begin)->Kind == Capture::Address;
+    return C.captureIn(Begin) && C.captureIn(Begin)->Kind == Capture::Address;
   AddressParts Holder = partsOf(Source->Ops[0]);
   return anyNode(Known.End, [&](const Expr &Node) {
     if (!Node.Variable || C.valueOf(Node.Variable)->Kind != Op::Load)
@@ -85,10 +85,7 @@ void readMarkers(Context &C) {
     Extent Found{Marker->Args[0], Marker->Args[1]};
     if (!C.isKnownAtEntry(Found.Begin) || !C.isKnownAtEntry(Found.End))
       return partsOf(Found.Begin).Start->Kind == Op::AddressOf;
-    if (isOfContainer(C, Found) &&
-        llvm::none_of(C.Extents, [&](const Extent &Known) {
-          return same(Known.Begin, Found.Begin);
-        }))
+    if (isOfContainer(C, Found) && !C.extentFrom(asVar(Found.Begin)))
       C.Extents.push_back(Found);
     return true;
   });

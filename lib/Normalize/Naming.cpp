@@ -14,11 +14,21 @@ static StringRef nameOf(const Root &Object) {
   return StringRef(Object.Pointer->Name).ltrim("&:");
 }
 
-static StringRef firstSpelling(const Cluster &Place) {
-  for (const ExprRef &Access : Place.Accesses)
-    if (!Access->Spelling.empty())
-      return Access->Spelling;
-  return "";
+static bool namesMember(StringRef Spelling) {
+  return Spelling.contains('.') || Spelling.contains("->");
+}
+
+/// A copy of a whole object spells each member as the object, and the names of
+/// the standard library begin with an underscore.
+static StringRef bestSpelling(const Cluster &Place) {
+  StringRef Best;
+  for (const ExprRef &Access : Place.Accesses) {
+    StringRef Spelling = Access->Spelling;
+    if (!Spelling.ltrim('*').starts_with('_') &&
+        (Best.empty() || (namesMember(Spelling) && !namesMember(Best))))
+      Best = Spelling;
+  }
+  return Best;
 }
 
 /// `a` for `a[i].x`, `m` for `m(i, j)`, and `v` for `v.at(i)`.
@@ -46,8 +56,9 @@ static std::string rowsIn(StringRef Spelling) {
 
 std::string scalarName(const Cluster &Place) {
   const Root &Object = *Place.Bytes.Object;
-  StringRef Spelling = firstSpelling(Place);
-  if (Place.Accesses.front()->Ty == Type::Ptr)
+  StringRef Spelling = bestSpelling(Place);
+  if (Place.Accesses.front()->Ty == Type::Ptr &&
+      (Spelling.ends_with(']') || Spelling.ends_with(')')))
     Spelling = containerIn(Spelling);
   if (Spelling.empty() || (Object.Memory && Spelling.contains('(')))
     return nameOf(Object).str();
@@ -58,9 +69,9 @@ std::string arrayName(const Cluster &Place) {
   const Root &Object = *Place.Bytes.Object;
   std::string Name;
   if (Object.Parent)
-    Name = rowsIn(firstSpelling(Place));
+    Name = rowsIn(bestSpelling(Place));
   else if (!Place.Bytes.isWhole())
-    Name = containerIn(firstSpelling(Place)).str();
+    Name = containerIn(bestSpelling(Place)).str();
   if (!Name.empty())
     return Name;
   return nameOf(Object).str() + (Object.Parent ? "[]" : "");

@@ -46,7 +46,7 @@ void accc::normalize(Region &R) {
   placeMarkers(C);
   readCaptures(C);
   // Each round peels one layer of objects that point to objects.
-  repeat(C, {tidy, readMarkers, promoteFixedPlaces});
+  repeat(C, {tidy, readMarkers, readFixedElements, promoteFixedPlaces});
   dropMarkers(C);
   tidy(C);
   resolvePointers(C);

@@ -153,22 +153,30 @@ Spans PointsTo::targetsOf(const ExprRef &Pointer) {
   }
 }
 
+/// Reading `p[k]` ahead of its guard could fault. Reading `*p` or a member of
+/// it cannot, unless p is null, which the launch allows for.
+static bool mayLieOutside(const Context &C, const Span &Start,
+                          const Expr &Access) {
+  const Var *Pointer = Start.Object->Pointer;
+  if (!Pointer || Start.Begin == 0 || C.valueOf(Pointer)->Kind == Op::Add)
+    return false;
+  const Capture *Captured = C.captureIn(Pointer);
+  if (Captured && Captured->Kind == Capture::Address && Captured->Bytes)
+    return static_cast<uint64_t>(Start.Begin) >= Captured->Bytes;
+  if (Start.Begin < 0 || C.extentFrom(Pointer))
+    return true;
+  llvm::StringRef Spelling = Access.Spelling;
+  if (Spelling.contains("->"))
+    Spelling = Spelling.rsplit("->").second;
+  return Access.Ty != Type::Ptr &&
+         Spelling.find_first_of("[+") != llvm::StringRef::npos;
+}
+
 Spans PointsTo::bytesOf(const ExprRef &Access) {
   Spans Targets = targetsOf(Access->Ops[0]);
   std::optional<Span> Start = fixedByte(Access->Ops[0]);
-  if (!Start)
-    return Targets;
-  // Reading `p[k]` ahead of its guard could fault, where `*p` and members of
-  // `*p` cannot unless p is null.
-  const Var *Pointer = Start->Object->Pointer;
-  const Capture *Captured = Pointer ? C.captureIn(Pointer) : nullptr;
-  bool IsObject =
-      !Pointer || (Captured && Captured->Kind == Capture::Address &&
-                   static_cast<uint64_t>(Start->Begin) < Captured->Bytes);
-  bool IsElement =
-      Start->Begin < 0 || (Start->Begin > 0 && Access->Ty != Type::Ptr &&
-                           Access->Spelling.ends_with(']'));
-  if (!IsObject && IsElement && Targets.front().isWhole())
+  if (!Start ||
+      (Targets.front().isWhole() && mayLieOutside(C, *Start, *Access)))
     return Targets;
   return {{Start->Object, Start->Begin, Start->Begin + sizeOf(Access->Ty)}};
 }

@@ -13,11 +13,27 @@
 
 namespace accc::norm {
 
+static ExprRef valueIn(llvm::ArrayRef<Assign> Arm, const Var *V) {
+  for (const Assign &Set : Arm)
+    if (Set.Target == V)
+      return Set.Value;
+  return use(V);
+}
+
 /// The assignments that \p List consists of, if it holds nothing else and none
 /// of them reads what another sets.
 static std::optional<std::vector<Assign>> parallelAssignments(Stmts List) {
   std::vector<Assign> All;
   VarSet Targets = varsWritten(List);
+  if (const If *Branch = List.size() == 1 ? List.front().as<If>() : nullptr) {
+    auto Then = parallelAssignments(Branch->Then),
+         Else = parallelAssignments(Branch->Else);
+    if (!Then || !Else || Targets.size() != 1)
+      return std::nullopt;
+    const Var *V = Targets.front();
+    return std::vector<Assign>{
+        {V, select(Branch->Condition, valueIn(*Then, V), valueIn(*Else, V))}};
+  }
   for (const Stmt &S : List) {
     const auto *Set = S.as<Assign>();
     if (!Set || anyNode(Set->Value, [&](const Expr &Node) {
@@ -41,13 +57,6 @@ static bool isSetAfresh(const Var *V, Stmts Before) {
     }
   }
   return false;
-}
-
-static ExprRef valueIn(llvm::ArrayRef<Assign> Arm, const Var *V) {
-  for (const Assign &Set : Arm)
-    if (Set.Target == V)
-      return Set.Value;
-  return use(V);
 }
 
 /// A choice among addresses is copied to each load through it, so its

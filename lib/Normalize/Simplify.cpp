@@ -69,10 +69,27 @@ static bool isChoiceOfConstants(const ExprRef &E) {
           isChoiceOfConstants(E->Ops[2]));
 }
 
+/// An address that is a term of both \p A and \p B, or null.
+static ExprRef commonAddress(const ExprRef &A, const ExprRef &B) {
+  if (A->Ty != Type::I64)
+    return nullptr;
+  Linear Left(A), Right(B);
+  for (const Linear::Term &T : Left.Terms)
+    if (T.Factor == 1 && T.Atom->Kind == Op::Cast &&
+        T.Atom->Ops[0]->Ty == Type::Ptr &&
+        llvm::any_of(Right.Terms, [&](const Linear::Term &Other) {
+          return Other.Factor == 1 && same(Other.Atom, T.Atom);
+        }))
+      return T.Atom;
+  return nullptr;
+}
+
 static ExprRef simplifyComparison(const ExprRef &E) {
   const ExprRef &A = E->Ops[0], &B = E->Ops[1];
   if (std::optional<int64_t> Distance = distance(A, B))
     return binary(E->Kind, i64(*Distance), i64(0));
+  if (ExprRef Start = commonAddress(A, B))
+    return binary(E->Kind, simplified(A - Start), simplified(B - Start));
   if (B->Kind != Op::Int)
     return E;
   if (A->Kind == Op::Select && isChoiceOfConstants(A))
@@ -218,7 +235,7 @@ ExprRef simplified(const ExprRef &E) { return rewrite(E, simplifyNode); }
 /// Whether `A - B >= Gap` follows from \p Facts, none of which is negative.
 static bool exceeds(const ExprRef &A, const ExprRef &B, int64_t Gap,
                     llvm::ArrayRef<ExprRef> Facts) {
-  ExprRef Difference = cast(Type::I64, A) - cast(Type::I64, B);
+  ExprRef Difference = asOffset(A) - asOffset(B);
   return llvm::any_of(Facts, [&](const ExprRef &Fact) {
     return distance(Difference, Fact).value_or(Gap - 1) >= Gap;
   });
@@ -227,13 +244,19 @@ static bool exceeds(const ExprRef &A, const ExprRef &B, int64_t Gap,
 /// Settles the comparisons that the bounds of enclosing loops decide.
 static ExprRef decide(const ExprRef &E, llvm::ArrayRef<ExprRef> Facts) {
   bool IsExtremum = E->Kind == Op::Min || E->Kind == Op::Max;
-  if ((!IsExtremum && E->Kind != Op::Lt && E->Kind != Op::Le) ||
-      !isSigned(E->Ops[0]->Ty))
+  if (Facts.empty() || (!IsExtremum && E->Kind != Op::Lt && E->Kind != Op::Le))
     return E;
+  Type Ty = E->Ops[0]->Ty;
+  if (!isSigned(Ty) && Ty != Type::U64)
+    return E;
+  auto Exceeds = [&](const ExprRef &High, const ExprRef &Low, int64_t Gap) {
+    return exceeds(High, Low, Gap, Facts) &&
+           (isSigned(Ty) || exceeds(Low, i64(0), 0, Facts));
+  };
   const ExprRef &A = E->Ops[0], &B = E->Ops[1];
-  if (exceeds(B, A, E->Kind == Op::Lt, Facts))
+  if (Exceeds(B, A, E->Kind == Op::Lt))
     return IsExtremum ? E->Ops[E->Kind == Op::Max] : boolean(true);
-  if (exceeds(A, B, E->Kind == Op::Le, Facts))
+  if (Exceeds(A, B, E->Kind == Op::Le))
     return IsExtremum ? E->Ops[E->Kind == Op::Min] : boolean(false);
   return E;
 }

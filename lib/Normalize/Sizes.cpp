@@ -56,9 +56,10 @@ void nameSizes(Context &C) {
     return Node;
   };
   rewrite(C.R.Stmts, Replace);
-  for (Array *Memory : C.ProgramArrays)
+  for (const Array *Memory : arraysUsed(C.R.Stmts))
     if (Memory->Bytes)
-      Memory->Bytes = rewrite(Memory->Bytes, Replace);
+      const_cast<Array *>(Memory)->Bytes =
+          simplified(rewrite(Memory->Bytes, Replace));
   for (Assumption &Fact : C.R.Assumptions) {
     Fact.Holds = simplified(rewrite(Fact.Holds, Replace));
     Fact.Text = toString(Fact.Holds);

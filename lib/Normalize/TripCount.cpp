@@ -48,6 +48,7 @@ public:
 private:
   std::optional<Limit> asLimit(const ExprRef &Test) const;
   Expected<TripCount> countGap(const ExprRef &Test);
+  std::optional<TripCount> countPastZero(const Limit &L) const;
   bool staysInRange(const Limit &L, const ExprRef &Step);
   bool fitsI32(const Limit &L);
   Expected<TripCount> count();
@@ -129,6 +130,22 @@ Expected<TripCount> Counting::countGap(const ExprRef &Test) {
   return TripCount{boolean(true), dividedUp(Gap, Closing, Op::Lt)};
 }
 
+/// `for (size_t i = n - 1; i < n; i--)`, which ends by wrapping.
+std::optional<TripCount> Counting::countPastZero(const Limit &L) const {
+  const Var *V = L.Counter;
+  if (L.Kind != Op::Lt || L.IsDown || isSigned(L.Ty) || V->Ty != L.Ty ||
+      asInt(L.Shift) != 0 ||
+      asInt(asSignedStep(Loop.Advancing.lookup(V))) != -1)
+    return std::nullopt;
+  ExprRef First = asOffset(Loop.Starts.at(V));
+  return TripCount{substitute(Loop.Condition, Loop.Starts),
+                   First + 1,
+                   V,
+                   First,
+                   i64(-1),
+                   i64(-1)};
+}
+
 bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   Type Own = L.Counter->Ty;
   ExprRef First = asOffset(Loop.Starts.at(L.Counter));
@@ -140,8 +157,12 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
     return false;
   if (L.Kind == Op::Ne) {
     ExprRef Distance = L.IsDown ? First - Stop : Stop - First;
-    if (!Wraps && L.Ty != Type::U32)
-      return !Loop.HasTrap || Needs.atLeast(Distance, 0);
+    if (!Wraps && L.Ty != Type::U32) {
+      // A counter that starts past its bound may yet run into the trap.
+      if (Loop.HasTrap)
+        Needs.atLeast(Distance, 0);
+      return true;
+    }
     return std::abs(Step->Int) == 1 && Needs.atLeast(Distance, 0) &&
            Needs.atLeast(L.IsDown ? Stop : First, Lowest) &&
            Needs.atMost(L.IsDown ? First : Stop, Highest);
@@ -237,6 +258,9 @@ Expected<TripCount> Counting::run() {
   }
   if (Limits.empty())
     return createStringError("it has no counter");
+  if (auto Count =
+          Limits.size() == 1 ? countPastZero(Limits.front()) : std::nullopt)
+    return *Count;
   Expected<TripCount> Count = count();
   if (Count && NeedsGuard)
     Count->Guard = substitute(Loop.Condition, Loop.Starts);

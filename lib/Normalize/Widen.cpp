@@ -8,7 +8,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/ExitTests.h"
 #include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
@@ -41,6 +40,12 @@ static bool isRingOperation(const ExprRef &E) {
   return E->Kind == Op::Add || E->Kind == Op::Sub || E->Kind == Op::Mul;
 }
 
+/// `x << 3` as `x * 8`.
+static ExprRef withoutShift(const ExprRef &E) {
+  int64_t Bits = E->Kind == Op::Shl ? asInt(E->Ops[1]).value_or(0) : 0;
+  return Bits > 0 && Bits < 31 ? E->Ops[0] * (int64_t{1} << Bits) : E;
+}
+
 bool Widener::varies(const ExprRef &E) const {
   return E->Kind != Op::Load &&
          (llvm::any_of(
@@ -54,8 +59,8 @@ bool Widener::varies(const ExprRef &E) const {
 ExprRef Widener::congruent(const ExprRef &E) const {
   if (asInt(E))
     return cast(Type::I64, cast(Type::I32, E));
-  if (varies(E) && isRingOperation(E))
-    return binary(E->Kind, congruent(E->Ops[0]), congruent(E->Ops[1]));
+  if (ExprRef Sum = withoutShift(E); varies(E) && isRingOperation(Sum))
+    return binary(Sum->Kind, congruent(Sum->Ops[0]), congruent(Sum->Ops[1]));
   if (varies(E) && E->Kind == Op::Cast && isInteger(E->Ops[0]->Ty))
     return asOffset(E->Ops[0]);
   return cast(Type::I64, E);

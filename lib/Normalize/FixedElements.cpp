@@ -1,0 +1,84 @@
+//===- FixedElements.cpp - One element of an array of objects -------------===//
+//
+// A region that reaches `levels` only as `levels[l].u[i]`, with l fixed, works
+// on one object. Its address becomes an Input, so that its members become
+// variables, and `u` an array like any other and not one of many rows.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/Passes.h"
+#include "Normalize/PointsTo.h"
+
+namespace accc::norm {
+
+/// The loads that no test guards, other than the bounds of loops.
+static void findUnguarded(const ExprRef &E, std::vector<ExprRef> &Found) {
+  if (E->Kind == Op::Load)
+    Found.push_back(E);
+  bool IsLazy =
+      E->Kind == Op::Select || E->Kind == Op::And || E->Kind == Op::Or;
+  for (const ExprRef &Operand :
+       llvm::ArrayRef(E->Ops).take_front(IsLazy ? 1 : E->Ops.size()))
+    findUnguarded(Operand, Found);
+}
+
+static void findUnguarded(Stmts List, std::vector<ExprRef> &Found) {
+  for (const Stmt &S : List) {
+    for (const ExprRef &E : exprsOf(S))
+      findUnguarded(E, Found);
+    if (!S.is<If>())
+      for (const Body *Inner : bodiesOf(S))
+        findUnguarded(*Inner, Found);
+    if (S.is<If>() && contains<Trap>(S))
+      return;
+  }
+}
+
+/// The element that \p Access lies in, or null if that varies.
+static ExprRef elementOf(const Context &C, const ExprRef &Access) {
+  AddressParts Parts = partsOf(Access->Ops[0]);
+  ExprRef Element = Parts.Varying ? Parts.Start + Parts.Varying : Parts.Start;
+  return C.isKnownAtEntry(Element) ? Element : nullptr;
+}
+
+void readFixedElements(Context &C) {
+  std::vector<ExprRef> Unguarded;
+  findUnguarded(C.R.Stmts, Unguarded);
+  auto IsSureToBeRead = [&](const ExprRef &Access) {
+    ExprRef Element = elementOf(C, Access);
+    return Element && llvm::any_of(Unguarded, [&](const ExprRef &Other) {
+             return same(elementOf(C, Other), Element);
+           });
+  };
+  std::vector<const Var *> Elements;
+  auto InputFor = [&](const ExprRef &Element) -> const Var * {
+    auto Found = llvm::find_if(
+        Elements, [&](const Var *V) { return same(C.valueOf(V), Element); });
+    return Found == Elements.end() ? nullptr : *Found;
+  };
+  PointsTo Pointers(C);
+  for (const Cluster &Place : Pointers.clusters()) {
+    if (!Place.Bytes.Object->Pointer || Place.IsWritten ||
+        llvm::none_of(Place.Accesses,
+                      [](const ExprRef &E) { return E->Ty == Type::Ptr; }) ||
+        !llvm::all_of(Place.Accesses, IsSureToBeRead))
+      continue;
+    for (const ExprRef &Access : Place.Accesses)
+      if (ExprRef Element = elementOf(C, Access);
+          !asVar(Element) && !InputFor(Element))
+        Elements.push_back(
+            C.addInput(Place.Bytes.Object->Pointer->Name, Element));
+  }
+  if (Elements.empty())
+    return;
+  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+    const Var *Element =
+        Node->Kind == Op::Load ? InputFor(elementOf(C, Node)) : nullptr;
+    return Element
+               ? withOps(Node,
+                         {use(Element) + partsOf(Node->Ops[0]).Displacement})
+               : Node;
+  });
+}
+
+} // namespace accc::norm
