@@ -92,7 +92,9 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
 bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   While &Loop = *S.as<While>();
   if (leaves(Loop.Stmts)) {
-    Loop.Uncounted = "a break or return can leave it early";
+    Loop.Uncounted = asInt(Loop.Condition)
+                         ? "it ends at a test inside its body"
+                         : "a break or return can leave it early";
     return false;
   }
   Changes InBody(Loop.Stmts);

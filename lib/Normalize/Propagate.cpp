@@ -217,7 +217,7 @@ bool Propagator::isWorthMoving(const Var *V, const Definition &Def,
   if (InSameLoop && Use.Readers == 1 && Value->Kind == Op::Load &&
       isUpdatedBy(Value, Reader) && Nodes <= MaxSubscriptNodes)
     return true;
-  if (isFloat(V->Ty))
+  if (isFloat(V->Ty) || (Value->Kind == Op::Cast && isFloat(Value->Ops[0]->Ty)))
     return false;
   if (Use.Feeds == Role::Subscript)
     return Nodes <= MaxSubscriptNodes;

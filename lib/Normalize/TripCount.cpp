@@ -158,9 +158,9 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   if (L.Kind == Op::Ne) {
     ExprRef Distance = L.IsDown ? First - Stop : Stop - First;
     if (!Wraps && L.Ty != Type::U32) {
-      // A counter that starts past its bound may yet run into the trap.
-      if (Loop.HasTrap)
-        Needs.atLeast(Distance, 0);
+      // A counter that misses its bound may yet run into the trap.
+      if (Loop.HasTrap && Needs.atLeast(Distance, 0))
+        Needs.atMost(Distance % std::abs(Step->Int), 0);
       return true;
     }
     return std::abs(Step->Int) == 1 && Needs.atLeast(Distance, 0) &&

@@ -1,6 +1,9 @@
 // Jumps become branches, and temporaries go where the analysis needs them gone.
-// RUN: accc --acc-dump=normalize -fsyntax-only %s 2>&1 | FileCheck %s
+// RUN: accc --acc-dump=normalize -fsyntax-only %s | FileCheck %s
 
+// CHECK-LABEL: region in skips at
+// CHECK: if (!(a[i64(i)] < 0.0f)) {
+// CHECK-NEXT: a[i64(i)] = 1.0f
 void skips(float *a, int n) {
 #pragma acc region
   for (int i = 0; i < n; i++) {
@@ -18,6 +21,9 @@ static int clamp(int x, int n) {
   return x;
 }
 
+// CHECK-LABEL: region in clamps at
+// CHECK: for i in
+// CHECK-NEXT: a[i64(i)] = b[i64(max(i - 2, 0))] + b[i64(min(n - 1, i + 2))]
 void clamps(float *a, const float *b, int n) {
 #pragma acc region
   for (int i = 0; i < n; i++) {
@@ -28,6 +34,14 @@ void clamps(float *a, const float *b, int n) {
   }
 }
 
+// CHECK-LABEL: region in switches at
+// CHECK: if (i % 5 == 0 || i % 5 == 1) {
+// CHECK-NEXT: a[i64(i)] = 1
+// CHECK-NEXT: } else {
+// CHECK-NEXT: if (i % 5 == 2) {
+// CHECK-NEXT: a[i64(i)] = 2
+// CHECK-NEXT: }
+// CHECK-NEXT: a[i64(i)] = a[i64(i)] + 3
 void switches(int *a, int n) {
 #pragma acc region
   for (int i = 0; i < n; i++)
@@ -43,6 +57,11 @@ void switches(int *a, int n) {
     }
 }
 
+// CHECK-LABEL: region in lives at
+// CHECK: for i in
+// CHECK-NEXT: f32 t
+// CHECK: for i.2 in
+// CHECK-NEXT: f32 t.2
 void lives(float *a, float *b, int n) {
   float t;
 #pragma acc region
@@ -58,6 +77,9 @@ void lives(float *a, float *b, int n) {
   }
 }
 
+// CHECK-LABEL: region in appends at
+// CHECK: out[i64(kept)] = x[i64(i)]
+// CHECK-NEXT: kept = kept + 1
 int appends(int *out, const int *x, int n) {
   int kept = 0;
 #pragma acc region
@@ -67,6 +89,9 @@ int appends(int *out, const int *x, int n) {
   return kept;
 }
 
+// CHECK-LABEL: region in updates at
+// CHECK: for i in
+// CHECK-NEXT: bins[i64(x[i64(i)] % 16)] = bins[i64(x[i64(i)] % 16)] + 1.0f
 void updates(float *bins, const int *x, int n) {
 #pragma acc region
   for (int i = 0; i < n; i++) {
