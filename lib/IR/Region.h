@@ -115,6 +115,9 @@ struct Region {
   unsigned VectorLength = 0;
   /// The region reads a lambda's captures, whose layout only Clang fixes.
   bool ReadsClosure = false;
+  /// Normalize moved a load past a store to another of the program's arrays, so
+  /// they must be apart even where the user vouches for the loops.
+  bool AssumesApart = false;
 };
 
 } // namespace accc::ir

@@ -86,6 +86,22 @@ bool Changes::spare(const ExprRef &E) const {
   });
 }
 
+void Changes::relyOnSparing(const ExprRef &E, Region &R) const {
+  R.AssumesApart |= anyNode(E, [&](const Expr &Node) {
+    return llvm::any_of(
+        Places, [&](const ExprRef &Place) { return mayAlias(Node, *Place); });
+  });
+}
+
+bool mayAlias(const Expr &A, const Expr &B) {
+  auto IsOfProgram = [](const Array *Memory) {
+    return Memory &&
+           (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
+  };
+  return A.Memory != B.Memory && IsOfProgram(A.Memory) &&
+         IsOfProgram(B.Memory) && (A.Ty == Type::Ptr) == (B.Ty == Type::Ptr);
+}
+
 bool mayCollide(const Expr &A, const Expr &B) {
   // A pointer changes only by the store of a pointer.
   if (A.Memory != B.Memory || (A.Ty == Type::Ptr) != (B.Ty == Type::Ptr))

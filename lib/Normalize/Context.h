@@ -63,11 +63,17 @@ struct Changes {
   /// Whether \p E has one value throughout. Pointers must be resolved.
   bool spare(const ExprRef &E) const;
 
+  /// Notes that \p E is about to be moved past these changes.
+  void relyOnSparing(const ExprRef &E, Region &R) const;
+
   VarSet Vars;
   ArraySet DeclaredArrays;
   std::vector<ExprRef> Places;
 };
 
+/// Whether two accesses are to different arrays of the program, which only the
+/// launch can show to be apart.
+bool mayAlias(const Expr &A, const Expr &B);
 /// Whether two accesses to arrays may ever touch a common byte.
 bool mayCollide(const Expr &A, const Expr &B);
 /// An Effect that carries addresses through the passes; see Markers.cpp.

@@ -125,6 +125,13 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
     Count->Stop = maxOf(Count->Stop, Count->First + 1);
   }
   Needs.commit();
+  InBody.relyOnSparing(Loop.Condition, C.R);
+  for (const auto &[V, Step] : Advancing) {
+    InBody.relyOnSparing(Step, C.R);
+    if (readsMemory(Starts[V]))
+      Changes(Out).relyOnSparing(Starts[V], C.R);
+    InBody.relyOnSparing(Starts[V], C.R);
+  }
   Body Code = build(S, *Count, Advancing, Starts);
   if (asInt(Count->Guard) == 1)
     std::move(Code.begin(), Code.end(), std::back_inserter(Out));

@@ -1,7 +1,9 @@
 //===- Elements.cpp - The size and alignment of elements ------------------===//
 
 #include "Normalize/Linear.h"
+#include "Normalize/Naming.h"
 #include "Normalize/Passes.h"
+#include "Normalize/Simplify.h"
 
 #include <numeric>
 
@@ -36,28 +38,34 @@ static void refuseMisaligned(Body &Code) {
   });
 }
 
-void describeArrays(Context &C) {
-  struct Layout {
-    int64_t Stride = 0;
-    unsigned Widest = 1;
-    bool HasMembers = false;
-  };
-  llvm::DenseMap<const Array *, Layout> Layouts;
-  forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
-    if (Node->Kind != Op::Load)
-      return;
-    Layout &Seen = Layouts[Node->Memory];
-    Seen.Stride = std::gcd(Seen.Stride, Linear(Node->Ops[0]).stride());
-    Seen.Widest = std::max(Seen.Widest, sizeOf(Node->Ty));
-    llvm::StringRef Tail =
-        llvm::StringRef(Node->Spelling).substr(Node->Spelling.rfind(']') + 1);
-    Seen.HasMembers |= Tail.contains('.') || Tail.contains("->");
-  });
-  for (Array *Memory : C.ProgramArrays) {
-    Layout Seen = Layouts.lookup(Memory);
-    bool IsStruct = Seen.HasMembers && Seen.Stride > Seen.Widest;
-    Memory->ElementBytes = IsStruct ? Seen.Stride : Seen.Widest;
+/// `p[i].x` differs from `a[2 * i]` only in its spelling, or in two
+/// accesses that are spelled alike, as the members of a copied element are.
+static unsigned elementBytes(llvm::ArrayRef<ExprRef> Accesses) {
+  int64_t Stride = 0;
+  unsigned Widest = 1;
+  bool HasMembers = false;
+  const ExprRef *Previous = nullptr;
+  for (const ExprRef &Access : Accesses) {
+    Stride = std::gcd(Stride, Linear(Access->Ops[0]).stride());
+    Widest = std::max(Widest, sizeOf(Access->Ty));
+    HasMembers |=
+        Access->Ty == Type::Ptr || namesMember(Access->Spelling) ||
+        (Previous && (*Previous)->Spelling == Access->Spelling &&
+         asInt(simplified((*Previous)->Ops[0] - Access->Ops[0])).value_or(0) !=
+             0);
+    Previous = &Access;
   }
+  return HasMembers && Stride > Widest ? Stride : Widest;
+}
+
+void describeArrays(Context &C) {
+  llvm::DenseMap<const Array *, std::vector<ExprRef>> Accesses;
+  forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
+    if (Node->Kind == Op::Load)
+      Accesses[Node->Memory].push_back(Node);
+  });
+  for (Array *Memory : C.ProgramArrays)
+    Memory->ElementBytes = elementBytes(Accesses[Memory]);
   refuseMisaligned(C.R.Stmts);
 }
 

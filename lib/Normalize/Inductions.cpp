@@ -147,6 +147,7 @@ static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
   for (const auto &[V, Value] : AtEnd) {
     if (!Value || !Read.contains(V) || !InLoop.spare(Value))
       continue;
+    InLoop.relyOnSparing(Value, C.R);
     auto Before = [&](const ExprRef &Pass) {
       return substitute(Value, {{Loop.Counter, Pass - 1}});
     };
@@ -167,6 +168,7 @@ void closeInductions(Context &C) {
     for (const auto &[V, Step] : Loop ? stepsIn(Loop->Stmts) : Steps()) {
       if (mentions(Step, Loop->Counter))
         continue;
+      Changes(S).relyOnSparing(Step, C.R);
       restartEachPass(C, Loop->Stmts, V,
                       advanced(V, use(Loop->Counter) - Loop->Begin, Step));
       ExprRef Passes = Loop->End - Loop->Begin;

@@ -100,7 +100,7 @@ static bool hoist(const Stmt &S, const Var *V, const Changes &InLoop,
 }
 
 void hoistLastValues(Context &C) {
-  expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     if (auto *Loop = S.as<For>()) {
       Changes InLoop(Loop->Stmts);
@@ -109,6 +109,9 @@ void hoistLastValues(Context &C) {
         if (!Read.contains(V) && hoist(S, V, InLoop, After))
           eraseStmts(Loop->Stmts,
                      [&](const Stmt &Inner) { return varSetBy(Inner) == V; });
+      forEachRead(After, [&](const ExprRef &Moved) {
+        InLoop.relyOnSparing(Moved, C.R);
+      });
     }
     Out.push_back(std::move(S));
     append(Out, After);

@@ -14,8 +14,9 @@ static StringRef nameOf(const Root &Object) {
   return StringRef(Object.Pointer->Name).ltrim("&:");
 }
 
-static bool namesMember(StringRef Spelling) {
-  return Spelling.contains('.') || Spelling.contains("->");
+bool namesMember(StringRef Spelling) {
+  StringRef Tail = Spelling.substr(Spelling.rfind(']') + 1);
+  return Tail.contains('.') || Tail.contains("->");
 }
 
 /// A copy of a whole object spells each member as the object, and the names of

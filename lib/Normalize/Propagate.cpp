@@ -64,7 +64,10 @@ private:
 
   void noteChange(const Stmt &S);
   void noteAllChanges(const Stmt &S);
-  bool isCurrent(const Definition &Def) const;
+  bool anyLaterWrite(
+      const Definition &Def,
+      llvm::function_ref<bool(const Expr &, const Stmt &)> Test) const;
+  bool tryToMove(const Var *V, const Definition &Def);
   bool isWorthMoving(const Var *V, const Definition &Def, const Stmt &Reader);
   void substituteInto(Stmt &S);
   void runBranch(Stmt &S);
@@ -165,20 +168,41 @@ static bool mayOverlap(const Context &C, const Expr &Read, const Stmt &Writer) {
          OwnArrayAt(First) == OwnArrayAt(Second);
 }
 
-bool Propagator::isCurrent(const Definition &Def) const {
-  return !anyNode(Def.Value, [&](const Expr &Node) {
-    if (Node.Variable)
-      return Definitions.lookup(Node.Variable).Time >= Def.Time;
-    if (Node.Kind != Op::Load)
-      return false;
+/// Whether a load in the value of \p Def and a later write pass \p Test.
+bool Propagator::anyLaterWrite(
+    const Definition &Def,
+    llvm::function_ref<bool(const Expr &, const Stmt &)> Test) const {
+  return anyNode(Def.Value, [&](const Expr &Node) {
     for (const Write &Later : llvm::reverse(Writes)) {
-      if (Later.Time < Def.Time)
+      if (Node.Kind != Op::Load || Later.Time < Def.Time)
         break;
-      if (mayOverlap(C, Node, *Later.Writer))
+      if (Test(Node, *Later.Writer))
         return true;
     }
     return false;
   });
+}
+
+/// A load passes a store to another array only to become part of a subscript
+/// or a bound: the region may then never run on arrays that overlap.
+bool Propagator::tryToMove(const Var *V, const Definition &Def) {
+  if (anyNode(Def.Value,
+              [&](const Expr &Node) {
+                return Node.Variable &&
+                       Definitions.lookup(Node.Variable).Time >= Def.Time;
+              }) ||
+      anyLaterWrite(Def, [&](const Expr &Read, const Stmt &Writer) {
+        return mayOverlap(C, Read, Writer);
+      }))
+    return false;
+  if (!anyLaterWrite(Def, [](const Expr &Read, const Stmt &Writer) {
+        return !Writer.is<Declare>() &&
+               mayAlias(Read, *exprsOf(Writer).front());
+      }))
+    return true;
+  bool IsNeeded = Uses.of(V).Feeds == Role::Subscript;
+  C.R.AssumesApart |= IsNeeded;
+  return IsNeeded;
 }
 
 /// Whether \p Value reads what \p S writes, as the old value of an update does.
@@ -236,7 +260,7 @@ void Propagator::substituteInto(Stmt &S) {
       if (!V || Values.contains(V))
         return;
       Definition Def = Definitions.lookup(V);
-      if (Def.Value && isWorthMoving(V, Def, S) && isCurrent(Def))
+      if (Def.Value && isWorthMoving(V, Def, S) && tryToMove(V, Def))
         Values[V] = Def.Value;
     });
   if (!Values.empty())
