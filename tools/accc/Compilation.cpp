@@ -78,7 +78,8 @@ Compilation::~Compilation() {
 
 Expected<int> Compilation::run() {
   for (HostArgument &Arg : Opts.Host)
-    if (Opts.Compiles && Arg.Kind == HostArgument::Source)
+    if (Opts.Compiles &&
+        (Arg.Kind == HostArgument::Source || Arg.Kind == HostArgument::Header))
       if (Error Fault = prepare(Arg))
         return Fault;
   if (Failed)
@@ -118,6 +119,9 @@ Error Compilation::prepare(HostArgument &Source) {
   std::string Rule = *Folder + "/rule.accc.d";
   frontend::Survey Found = frontend::survey(readingCommand(Opts, Source), Rule);
   Opts.Restrict |= Found.UsesRestrict;
+  if (Found.HasDirectives && Source.Kind == HostArgument::Header)
+    return createStringError("'" + Path +
+                             "' has directives, and so cannot be precompiled");
   if (Opts.Suggest)
     Failed |=
         !frontend::read(readingCommand(Opts, Source), Opts.Ranges,

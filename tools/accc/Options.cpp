@@ -266,14 +266,14 @@ private:
                : HostArgument::Flag;
   }
 
-  HostArgument::Role classifyInput(StringRef Path) {
+  HostArgument::Role classifyInput(StringRef Path) const {
     namespace types = clang::driver::types;
     types::ID Type = Language.empty()
                          ? types::lookupTypeForExtension(
                                sys::path::extension(Path).substr(1))
                          : types::lookupTypeForTypeSpecifier(Language.c_str());
     if (Type != types::TY_INVALID && types::onlyPrecompileType(Type))
-      Opts.Links = false;
+      return HostArgument::Header;
     return isTranslated(Type) ? HostArgument::Source : HostArgument::OtherInput;
   }
 

@@ -19,6 +19,8 @@ struct HostArgument {
     HostOnly,
     /// C or C++.
     Source,
+    /// A header that is to be precompiled.
+    Header,
     /// An object, a library, or a source in another language.
     OtherInput,
   };
