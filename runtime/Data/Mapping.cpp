@@ -219,7 +219,9 @@ void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
 }
 
 std::vector<Queue *> Mapping::otherUsers(const Queue &On) const {
-  return busyAmong(Users, On);
+  // Kernels that follow pointers may be using any data that has an address.
+  return busyAmong(Users | (DeviceAddress ? On.Owner.Table.blindWriters() : 0),
+                   On);
 }
 
 } // namespace accc::runtime

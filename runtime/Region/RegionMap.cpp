@@ -144,6 +144,12 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     Arrays[First->Array].offset = At.Buffer ? At.Offset : 0;
     First = Last;
   }
+  // With no rows touched, the parent's own pointers are device addresses.
+  for (accc_array &Array : Arrays)
+    if (Array.flags & ACCC_ROWS && !Array.buffer) {
+      Array.buffer = Arrays[Array.parent].buffer;
+      Array.offset = Arrays[Array.parent].offset;
+    }
 }
 
 } // namespace accc::runtime
