@@ -197,14 +197,25 @@ private:
     bool Written = llvm::any_of(
         R.Results, [&](auto &Last) { return Last.Source == In.Target; });
     std::vector<llvm::StringRef> Flags;
-    for (auto [Applies, Flag] : {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
-                                 {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
-                                 {Written, "ACCC_WRITTEN"}})
+    for (auto [Applies, Flag] :
+         {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
+          {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
+          {Written, "ACCC_WRITTEN"},
+          {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
+          {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}})
       if (Applies)
         Flags.emplace_back(Flag);
     line("accc_read(region, {0}, {1}, &{2}, sizeof {2}, {3});",
          quoted(In.Target->Name), expr(In.Value->Ops[0]), nameOf(In.Target),
          Flags.empty() ? "0" : llvm::join(Flags, " | "));
+  }
+
+  ExprRef holds(const Array *Memory, Type Ty) const {
+    bool Found = false;
+    forEachNode(R.Stmts, [&](const ExprRef &Node) {
+      Found |= Node->Memory == Memory && Node->Ty == Ty;
+    });
+    return boolean(Found);
   }
 
   void describe(const Transfer &T) {
@@ -213,7 +224,10 @@ private:
                 Flags = Memory->Kind == Storage::Rows ? "ACCC_ROWS" : "0";
     for (auto [Holds, Flag] : {std::pair(T.Overwritten, "ACCC_OVERWRITTEN"),
                                {T.Unsure, "ACCC_UNSURE"},
-                               {T.Unknown, "ACCC_UNKNOWN"}})
+                               {T.Unknown, "ACCC_UNKNOWN"},
+                               {T.Loose, "ACCC_LOOSE"},
+                               {holds(Memory, Type::F32), "ACCC_HAS_FLOAT"},
+                               {holds(Memory, Type::F64), "ACCC_HAS_DOUBLE"}})
       if (asInt(Holds) != 0)
         Flags = (Flags == "0" ? "" : Flags + " | ") +
                 (asInt(Holds)
@@ -221,6 +235,7 @@ private:
                      : formatv("({0} ? {1} : 0)", expr(Holds, LogicalOr), Flag)
                            .str());
     line("{0}.name = {1};", Entry, quoted(Memory->Name));
+    line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
     if (Memory->Kind == Storage::Rows) {
       const Array *Root = Memory;
       while (Root->Parent)

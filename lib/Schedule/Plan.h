@@ -52,7 +52,7 @@ struct Transfer {
   const ir::Array *Memory;
   ir::ExprRef ReadBegin, ReadEnd, WriteBegin, WriteEnd;
   /// The flags of accc_array that have these names.
-  ir::ExprRef Overwritten, Unsure, Unknown;
+  ir::ExprRef Overwritten, Unsure, Unknown, Loose;
 };
 
 /// A Result, from the variable or from the device memory that holds it.

@@ -116,7 +116,8 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
     return false;
   Mapping &First = *Found.front();
   bool Fits = !isSure(Data) || First.whole().contains(Data.hull()) ||
-              Data.Flags & ACCC_OVERWRITTEN || Around.DefaultPresent;
+              Data.Flags & ACCC_OVERWRITTEN || Around.DefaultPresent ||
+              (Data.Flags & ACCC_LOOSE && First.Base == Data.Address);
   if (First.InDeviceSpace || (Found.size() == 1 && Fits)) {
     settleIn(Data, First, Around);
     return true;
@@ -147,22 +148,17 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses) {
     Inclusive |= Clause->Flags & ACCC_INCLUSIVE || !Clause->isBounded();
     HasTail |= Clause->End > Clause->Core.End || Clause->Doubtful;
   }
-  if (!isSure(Data) && !Bounds.empty()) {
+  bool IsOwn = std::ranges::all_of(
+      Clauses, [&](const Item *Each) { return Each->Base == Data.Address; });
+  if (!Bounds.empty() &&
+      (!isSure(Data) || (Data.Flags & ACCC_LOOSE && IsOwn))) {
     clipTo(Data, Bounds);
     Data.Flags |= HasTail ? ACCC_UNSURE : 0;
   }
   Data.moveFootprint();
-  if (Bounds.empty())
+  // A clause that is too short for what is sure to be touched is overruled.
+  if (Bounds.empty() || !Bounds.contains(Data.hull()))
     return;
-  if (!Bounds.contains(Data.hull())) {
-    // The rest may be another queue's to write, unless it is sure to be ours.
-    bool IsOwn = std::ranges::all_of(
-        Clauses, [&](const Item *Each) { return Each->Base == Data.Address; });
-    if (IsOwn && !Inclusive && !(Data.Flags & ACCC_OVERWRITTEN) &&
-        Data.Write.overlaps(Bounds) && Bounds.size() > LargestScalar)
-      Data.Returned = Data.Preserved = Data.Write.clip(Bounds);
-    return;
-  }
   if (!Out)
     Data.Returned = Data.Preserved = {};
   if (!In && !(Inclusive && Out))

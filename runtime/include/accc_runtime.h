@@ -209,7 +209,9 @@ enum accc_array_flag {
   ACCC_UNKNOWN = 4,
   /* Reached through pointers in the array `parent`. A kernel receives memory
      laid out like the parent, with device addresses in the pointers' places. */
-  ACCC_ROWS = 8
+  ACCC_ROWS = 8,
+  /* The ranges lie in the allocation, but may be wider than what is touched. */
+  ACCC_LOOSE = 16
 };
 
 typedef struct accc_array {

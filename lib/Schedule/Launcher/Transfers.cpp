@@ -75,10 +75,10 @@ public:
                                    both(le(F.Range.Begin, Hulls[1].Begin),
                                         le(Hulls[1].End, F.Range.End))));
     append(Result.Prologue, Out.take());
-    Result.Transfers.push_back({Memory, Hulls[0].Begin, Hulls[0].End,
-                                Hulls[1].Begin, Hulls[1].End,
-                                both(Overwritten, negate(Unknown)),
-                                boolean(Loose && !Sized), Unknown});
+    Result.Transfers.push_back(
+        {Memory, Hulls[0].Begin, Hulls[0].End, Hulls[1].Begin, Hulls[1].End,
+         both(Overwritten, negate(Unknown)), boolean(Loose && !Sized), Unknown,
+         boolean(Sized && (Loose || !Touched.Unbounded.empty()))});
     report();
   }
 
