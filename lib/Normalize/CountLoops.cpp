@@ -106,9 +106,10 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   for (const Var *V : llvm::make_first_range(Advancing))
     Starts[V] = startingValue(V, Out, InBody);
   Requirements Needs(C, Enclosing, S.Where);
-  llvm::Expected<TripCount> Count = countTrips(
-      {Loop.Condition, InBody, Advancing, Starts, contains<Trap>(Loop.Stmts)},
-      Needs);
+  llvm::Expected<TripCount> Count =
+      countTrips({Loop.Condition, InBody, Advancing, Starts,
+                  contains<Trap>(Loop.Stmts), Loop.Hints.Independent},
+                 Needs);
   if (!Count) {
     Loop.Uncounted = llvm::toString(Count.takeError());
     return false;

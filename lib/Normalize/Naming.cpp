@@ -61,7 +61,7 @@ std::string scalarName(const Cluster &Place) {
   if (Place.Accesses.front()->Ty == Type::Ptr &&
       (Spelling.ends_with(']') || Spelling.ends_with(')')))
     Spelling = containerIn(Spelling);
-  if (Spelling.empty() || (Object.Memory && Spelling.contains('(')))
+  if (Spelling.empty() || Spelling.contains('('))
     return nameOf(Object).str();
   return Spelling.str();
 }

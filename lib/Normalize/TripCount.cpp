@@ -50,7 +50,6 @@ private:
   Expected<TripCount> countGap(const ExprRef &Test);
   std::optional<TripCount> countPastZero(const Limit &L) const;
   bool staysInRange(const Limit &L, const ExprRef &Step);
-  bool fitsI32(const Limit &L);
   Expected<TripCount> count();
 
   const LoopFacts &Loop;
@@ -173,8 +172,8 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
     NeedsGuard |= !Needs.atLeast(L.IsDown ? Bound : First + Shift, 0);
     // The other end would make it endless, unless something else ends it.
     ExprRef Far = L.IsDown ? First + Shift : Bound;
-    if ((Limits.size() > 1 || Loop.HasTrap) && !Needs.atLeast(Far, 0) &&
-        Limits.size() > 1)
+    bool CanEnd = Limits.size() > 1 || (Wraps && L.IsDown);
+    if ((CanEnd || Loop.HasTrap) && !Needs.atLeast(Far, 0) && CanEnd)
       return false;
   }
   if (!L.IsDown)
@@ -182,17 +181,6 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   if (!isSigned(L.Ty))
     return Needs.atLeast(Stop + Shift + Step + 1, 0);
   return !Wraps || Needs.atLeast(Stop + Step + 1, Lowest);
-}
-
-bool Counting::fitsI32(const Limit &L) {
-  Type Own = L.Counter->Ty;
-  if (sizeOf(Own) == 8 || Own == Type::U32)
-    return false;
-  if (L.Ty == Type::I32 ||
-      (!isSigned(L.Ty) && !L.IsDown && Limits.size() == 1 && !Loop.HasTrap))
-    return true;
-  return Needs.atLeast(L.stop(), lowestOf(Type::I32)) &&
-         Needs.atMost(L.stop(), highestOf(Type::I32));
 }
 
 Expected<TripCount> Counting::count() {
@@ -205,19 +193,22 @@ Expected<TripCount> Counting::count() {
                              "' may not move toward its bound");
   // With any other step the loop is empty or endless.
   if (!Needs.atLeast(Size, 1)) {
-    if (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.HasTrap)
+    if (!Loop.IsVouchedFor &&
+        (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.HasTrap))
       return createStringError("the step of '" + Counter->Name +
                                "' may not be positive");
     NeedsGuard = true;
   }
-  bool IsNarrow = true;
+  bool IsNarrow = Counter->Ty != Type::U32;
   for (const Limit &L : Limits) {
     if (L.Counter != Counter || L.IsDown != Main.IsDown ||
         (L.Kind == Op::Ne && Limits.size() > 1))
       return createStringError("it has several unrelated conditions");
-    if (!staysInRange(L, Step))
+    bool IsCanonical = Loop.IsVouchedFor && Limits.size() == 1 &&
+                       L.Kind != Op::Ne && !asInt(L.Bound);
+    if (!staysInRange(L, Step) && !IsCanonical)
       return createStringError("'" + Counter->Name + "' may wrap around");
-    IsNarrow = IsNarrow && fitsI32(L);
+    IsNarrow &= L.Ty == Type::I32;
   }
   ExprRef First = asSigned(Loop.Starts.at(Counter));
   auto StopAs = [&](Type Ty) {

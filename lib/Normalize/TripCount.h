@@ -19,6 +19,8 @@ struct LoopFacts {
   const Substitution &Starts;
   /// An error branch may end a loop that would otherwise run for ever.
   bool HasTrap;
+  /// It is a loop of a directive that requires its steps to lead to its bound.
+  bool IsVouchedFor;
 };
 
 /// The loop runs Trips times if Guard holds and Trips is positive. Counter, if
