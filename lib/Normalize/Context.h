@@ -76,13 +76,6 @@ struct Changes {
 bool mayAlias(const Expr &A, const Expr &B);
 /// Whether two accesses to arrays may ever touch a common byte.
 bool mayCollide(const Expr &A, const Expr &B);
-/// An Effect that carries addresses through the passes; see Markers.cpp.
-bool isMarker(const Stmt &S);
-
-/// Offers each reduction marker's address to \p Resolve, which yields the
-/// clause that replaces the marker, or one without an item to keep it.
-void resolveReductions(
-    Body &List, llvm::function_ref<ReductionClause(const ExprRef &)> Resolve);
 
 inline bool isInteger(Type Ty) {
   return !isFloat(Ty) && Ty != Type::Bool && Ty != Type::Ptr;

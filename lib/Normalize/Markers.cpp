@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Normalize/Markers.h"
+
 #include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
@@ -105,9 +107,8 @@ void dropMarkers(Context &C) {
   });
 }
 
-using Resolver = llvm::function_ref<ReductionClause(const ExprRef &)>;
-
-static void resolveReductions(Body &List, LoopHints *Hints, Resolver Resolve) {
+static void resolveReductions(Body &List, LoopHints *Hints,
+                              ItemResolver Resolve) {
   for (Stmt &S : List)
     for (Body *Inner : bodiesOf(S))
       resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
@@ -128,7 +129,7 @@ static void resolveReductions(Body &List, LoopHints *Hints, Resolver Resolve) {
   });
 }
 
-void resolveReductions(Body &List, Resolver Resolve) {
+void resolveReductions(Body &List, ItemResolver Resolve) {
   resolveReductions(List, nullptr, Resolve);
 }
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/ArrayMap.h"
+#include "Normalize/Markers.h"
 #include "Normalize/Passes.h"
 
 namespace accc::norm {

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Normalize/Markers.h"
 #include "Normalize/Naming.h"
 #include "Normalize/Passes.h"
 

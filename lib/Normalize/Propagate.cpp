@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Normalize/Markers.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
