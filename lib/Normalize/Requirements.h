@@ -1,5 +1,4 @@
-//===- Requirements.h - Facts that are proved, or tested at launch -*- C++
-//-*-===//
+//===- Requirements.h - Facts to prove, or to test at launch ----*- C++ -*-===//
 
 #ifndef ACCC_NORMALIZE_REQUIREMENTS_H
 #define ACCC_NORMALIZE_REQUIREMENTS_H
