@@ -85,6 +85,7 @@ Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)
     Text += *Piece;
   for (const char *Name : std::span(Source.kernels, Source.kernel_count))
     Kernels.push_back({Name});
+  Prints = Text.find("printf(") != std::string::npos;
   if (Kernels.empty())
     return;
   try {

@@ -28,6 +28,8 @@ public:
   /// The kernel, with those arguments set that differ from last time's.
   cl_kernel prepare(int Index, std::span<const accc_arg> Arguments);
 
+  bool prints() const { return Prints; }
+
   /// Whether any of its kernels has run to the end of a construct.
   bool HasRun = false;
 
@@ -46,6 +48,7 @@ private:
   cl::Program Handle;
   std::vector<Kernel> Kernels;
   std::string Failure;
+  bool Prints = false;
 };
 
 } // namespace accc::runtime

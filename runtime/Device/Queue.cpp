@@ -78,7 +78,10 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
     moveInBackground(What, For);
     return;
   }
-  if (IsLarge)
+  // A driver may read pageable memory as soon as an upload is enqueued, before
+  // the downloads ahead of it have arrived.
+  if (IsLarge ||
+      (What.ToDevice && writesHost(Span::at(toAddress(What.Host), What.Bytes))))
     finish();
   Activity Traced(*this, What, For);
   ++Enqueued;
@@ -174,10 +177,14 @@ void Queue::noteHostWrite(Span Bytes) {
   auto Covers = [&](Span Noted) { return Noted.contains(Bytes); };
   if (!isBusy() || std::ranges::any_of(HostWrites, Covers))
     return;
-  if (HostWrites.size() < MostHostWrites)
+  if (HostWrites.size() < MostHostWrites) {
     HostWrites.push_back(Bytes);
-  else
-    HostWrites.back() = HostWrites.back().hull(Bytes);
+    return;
+  }
+  Span &Nearest = *std::ranges::min_element(HostWrites, {}, [&](Span Noted) {
+    return Noted.hull(Bytes).size() - Noted.size();
+  });
+  Nearest = Nearest.hull(Bytes);
 }
 
 bool Queue::writesHost(Span Bytes) const {

@@ -156,6 +156,9 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
     return;
   if (!Kernels)
     throw Fault("the launcher launched a kernel before accc_map");
+  // Drivers write a kernel's output past the C library's buffer.
+  if (Kernels->prints())
+    std::fflush(stdout);
   Site Loop = Where;
   Loop.Line = Line;
   queue().launch(Kernels->prepare(Kernel, Arguments), Grid,
@@ -226,6 +229,8 @@ void Region::complete() {
   Values.commit(On);
   if (ClausesEntered)
     exitData(On, Where, Clauses, Lifetime::Structured);
+  if (Kernels && Kernels->prints())
+    On.finish();
   On.submit();
   if (Kernels && !std::exchange(Kernels->HasRun, true))
     leaveDevicesAtExit();

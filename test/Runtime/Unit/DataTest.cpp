@@ -137,10 +137,10 @@ TEST_F(Runtime, KernelsFollowAttachedPointers) {
   Both.Ranges = {{0, 2, sizeof(int *), 0, 1}, {0, 4, sizeof(int)}};
   auto Body = [&](accc_region *Region) {
     EXPECT_TRUE(accc_is_attached(Region, addressOf(Rows)));
-    std::vector<accc_array> Arrays = {
-        {"rows", addressOf(Rows), 0, sizeof Rows}};
+    std::vector<accc_array> Arrays = {{"rows", addressOf(Rows), 0, sizeof Rows},
+                                      {"*rows", 0, 0, 1, 0, 1, ACCC_ROWS, 0}};
     map(Region, Arrays);
-    launch(Region, AddToRows, 2, Arrays[0], Arrays[0], 4);
+    launch(Region, AddToRows, 2, Arrays[1], Arrays[1], 4);
     return true;
   };
   EXPECT_TRUE(compute(Body, [] {}, {{Both}}, ACCC_NEEDS_ADDRESSES));
