@@ -12,6 +12,7 @@ endforeach()
 add_subdirectory(runtime)
 add_subdirectory(tools/accc)
 add_subdirectory(tools/accc-info)
+add_subdirectory(bench)
 
 enable_testing()
 add_subdirectory(test)
