@@ -116,6 +116,10 @@ std::vector<Access> accessesOf(Stmts List) {
   return std::move(Accesses.Found);
 }
 
+bool hasEffects(Stmts List) {
+  return contains<Store>(List) || contains<Atomic>(List) || contains<Effect>(List);
+}
+
 ArraySet arraysDeclared(Stmts List) {
   ArraySet Arrays;
   forEachStmt(List, [&](const Stmt &S) {

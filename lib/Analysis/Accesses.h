@@ -47,6 +47,9 @@ struct Access {
 /// In the order of execution. An atomic update counts as a read and a write.
 std::vector<Access> accessesOf(ir::Stmts List);
 
+/// Whether \p List writes memory or output.
+bool hasEffects(ir::Stmts List);
+
 /// The arrays that \p List declares.
 ir::ArraySet arraysDeclared(ir::Stmts List);
 

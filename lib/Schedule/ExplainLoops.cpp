@@ -55,8 +55,7 @@ static Remark refuseCollision(const Stmt &S, const Collision &C) {
                  std::string("Loop carried ") +
                      (Reuse ? "reuse" : "dependence") + " of '" + Name +
                      "' prevents parallelization",
-                 textOf(C.First) + (Known ? " is " : " may be ") +
-                     textOf(C.Second) + " in a later iteration",
+                 textOf(C.First) + (Known ? " and" : " and perhaps") + " a later iteration's " + textOf(C.Second) + " are the same element",
                  Remedy);
 }
 

@@ -103,13 +103,14 @@ Plan plan(Region &R, const Options &Opts) {
     return stayOnHost(P);
   widenSubscripts(P);
   privatizeArrays(P);
+  splitOffPivots(P);
   Outline Cut = outline(P);
 
   Plan Result;
   Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
   Result.Undoable = contains<Trap>(R.Stmts);
-  Result.MayOverlap = Opts.SafePointers;
+  Result.MayOverlap = Opts.SafePointers || (!Cut.Proved && !R.AssumesApart && P.Remarks.empty());
   Result.ParallelWork = Cut.Estimate.ParallelWork;
   Result.SerialWork = Cut.Estimate.SerialWork;
   Result.Launches = Cut.Estimate.Launches;

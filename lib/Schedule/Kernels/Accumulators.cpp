@@ -79,18 +79,24 @@ void Accumulators::merge(Emitter &Out, Source Other) const {
 
 void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
                              unsigned Items) const {
+  joinTeams(Out, Lane, Lane, {Items});
+}
+
+void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item, const ExprRef &Lane, TeamShape Shape) const {
+  unsigned Items = Shape.Members;
+  int64_t Apart = Shape.Across ? Shape.Points : 1;
   if (Items == 1 || empty())
     return;
   std::vector<const Array *> Trees;
   Trees.reserve(Vars.size());
   for (const Var *V : Vars)
-    Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty, Items));
+    Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty, Items * Shape.Points));
   auto Node = [&](size_t I, const ExprRef &At) {
     return element(Trees[I], Vars[I]->Ty, At);
   };
   auto Publish = [&] {
     for (auto [I, V] : llvm::enumerate(Vars))
-      Out.add(Store{Node(I, Lane), use(V)});
+      Out.add(Store{Node(I, Item), use(V)});
   };
   Publish();
   Out.add(Effect{builtin::Barrier});
@@ -98,13 +104,13 @@ void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
       "level", i32(0), i32(std::countr_zero(Items)), [&](const ExprRef &Level) {
         ExprRef Half = Out.let("apart", binary(Op::Shr, i32(Items / 2), Level));
         Out.when(lt(Lane, Half), [&] {
-          merge(Out, [&](size_t I) { return Node(I, Lane + Half); });
+          merge(Out, [&](size_t I) { return Node(I, Item + Half * Apart); });
           Publish();
         });
         Out.add(Effect{builtin::Barrier});
       });
   for (auto [I, V] : llvm::enumerate(Vars))
-    Out.add(Assign{V, Node(I, i32(0))});
+    Out.add(Assign{V, Node(I, Item - Lane * Apart)});
   Out.add(Effect{builtin::Barrier});
 }
 
@@ -126,7 +132,7 @@ void Accumulators::storePartial(Emitter &Out, const ExprRef &Group) const {
 
 void Accumulators::gather(Emitter &Out, const ExprRef &Count,
                           unsigned Items) const {
-  ExprRef Lane = Items == 1 ? i32(0) : workItem(builtin::LocalId, 0, Type::I32);
+  ExprRef Lane = Items == 1 ? i32(0) : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Assign{V, partial(I, minOf(wide(Lane), Count - 1))});
   reset(Out, lt(wide(Lane), Count));
@@ -148,6 +154,18 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   Out.when(eq(workItem(builtin::LocalId), i64(0)),
            [&] { W.storeCells(Out, Vars); });
   W.launch(Where, Out.take(), Grid::line(minOf(Count, i64(1)), Items), Items);
+}
+
+void emitShared(Emitter &Out, For Loop, const Accumulators &Sums, const ExprRef &Lane, unsigned Members) {
+  ExprRef Begin = Out.let("first", wide(Loop.Begin)), End = Out.let("last", wide(Loop.End));
+  Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
+  For &Strided = Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
+    Out.define(Loop.Counter, At);
+    Out.append(Loop.Stmts);
+  });
+  Strided.Step = i64(Members);
+  // Unrolling puts several loads in flight, but costs short rows a long start.
+  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 16 ? 1 : 4;
 }
 
 } // namespace accc::schedule

@@ -27,6 +27,8 @@ public:
   void stamp(ir::Body &List, const ir::ExprRef &Order) const;
   /// Leaves the group's result in every one of its \p Items work-items.
   void joinGroup(Emitter &Out, const ir::ExprRef &Lane, unsigned Items) const;
+  /// The same for each of the teams of a group, of which this is work-item \p Item.
+  void joinTeams(Emitter &Out, const ir::ExprRef &Item, const ir::ExprRef &Lane, TeamShape Shape) const;
 
   /// Makes room for the results of \p Groups groups.
   void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
@@ -49,6 +51,9 @@ private:
   std::vector<const ir::Var *> Stamps;
   const ir::Array *Partials = nullptr;
 };
+
+/// The iterations of \p Loop that fall to member \p Lane of \p Members.
+void emitShared(Emitter &Out, ir::For Loop, const Accumulators &Sums, const ir::ExprRef &Lane, unsigned Members);
 
 } // namespace accc::schedule
 

@@ -107,11 +107,10 @@ private:
       return;
     }
     bool Transposes = stridedShare(Point, N.Band[Axes[0][0]].Counter) > 0.3;
-    UsualWidth = askedWidth(0) ? askedWidth(0)
-                 : Transposes  ? Warp / 4
-                               : 2 * Warp;
+    int64_t Asked = askedWidth(0) || !askedWidth(1) ? askedWidth(0) : GroupItems / askedWidth(1);
+    UsualWidth = Asked ? Asked : Transposes ? Warp / 4 : 2 * Warp;
     Width = i32(UsualWidth);
-    if (!askedWidth(0)) {
+    if (!Asked) {
       Width = select(lt(Length, i64(8 * Warp)), minOf(Width, i32(Warp)), Width);
       for (int64_t Narrow : {16, 4})
         Width =
@@ -129,12 +128,13 @@ private:
     if (ExprRef Owners = Big.maxOwners())
       Limit = minOf(Limit, maxOf(Owners / GroupItems, i64(1)));
     for (int Axis = 0; Axis < 3 && !Axes[Axis].empty(); ++Axis) {
-      ExprRef Groups =
-          ceilDiv(productOf(extentsAlong(Axis)), wide(Shape.Items[Axis]));
+      const LoopHints &Hints = N.Band[Axes[Axis][0]].Hints;
+      int64_t Each = std::max(Hints.SeqWidth, 1U);
+      ExprRef Groups = ceilDiv(productOf(extentsAlong(Axis)), wide(Shape.Items[Axis]) * Each);
       ExprRef Most = Limit ? Limit : Axis > 0 ? i64(MaxGroups) : nullptr;
-      if (unsigned Asked = N.Band[Axes[Axis][0]].Hints.GangWidth)
+      if (unsigned Asked = Hints.Short ? 1 : Hints.GangWidth)
         Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);
-      Strides[Axis] = Most != nullptr;
+      Strides[Axis] = Most || Each > 1;
       Shape.Groups[Axis] = W.Host.let(std::string("groups_") + "xyz"[Axis],
                                       Most ? minOf(Groups, Most) : Groups);
       if (Limit)
@@ -168,6 +168,8 @@ private:
     Loop.Step = workItem(builtin::GlobalSize, Axis);
     // Unrolling puts several loads in flight; an outer stride seldom repeats.
     Loop.Hints.Unroll = Axis == 0 && !contains<For>(Point) ? 4 : 1;
+    if (unsigned Asked = N.Band[Axes[Axis][0]].Hints.Unroll)
+      Loop.Hints.Unroll = Asked;
   }
 
   void describe(Mapping &Map) const {

@@ -23,7 +23,7 @@ namespace {
 class TeamWriter {
 public:
   TeamWriter(ProgramWriter &W, const Nest &N)
-      : W(W), N(N), Out(W.P.R.Names), Items(teamSize(W.P, N)),
+      : W(W), N(N), Out(W.P.R.Names), Items(teamShape(W.P, N).Members),
         Lane(Out.let("lane", workItem(builtin::LocalId, 0, Type::I32))),
         Group(workItem(builtin::GroupId)) {}
 
@@ -115,11 +115,6 @@ private:
     Out.when(eq(Lane, i32(0)), Inside);
   }
 
-  static bool hasEffects(Stmts List) {
-    return contains<Store>(List) || contains<Atomic>(List) ||
-           contains<Effect>(List);
-  }
-
   void alone(Stmts Run, const VarSet &Live) {
     Body Inner;
     for (const Stmt &S : Run)
@@ -144,20 +139,15 @@ private:
   void share(const Stmt &S) {
     For Loop = *S.as<For>();
     Accumulators Sums(Out.Names, N.TeamLoops.at(Loop.Counter));
-    ExprRef Begin = Out.let("first", wide(Loop.Begin)),
-            End = Out.let("last", wide(Loop.End));
     bool Writes = hasEffects(Loop.Stmts);
+    // The members must agree on bounds that the loop goes on to overwrite.
+    for (ExprRef *Bound : {&Loop.Begin, &Loop.End})
+      if (Writes && readsMemory(*Bound))
+        *Bound = Out.let("bound", *Bound);
     if (Writes)
       barrier();
     Sums.start(Out, eq(Lane, i32(0)));
-    Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
-    For &Strided =
-        Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
-          Out.define(Loop.Counter, At);
-          Out.append(Loop.Stmts);
-        });
-    Strided.Step = i64(Items);
-    Strided.Hints.Unroll = contains<For>(Loop.Stmts) ? 0 : 4;
+    emitShared(Out, Loop, Sums, Lane, Items);
     if (Writes)
       barrier();
     Sums.joinGroup(Out, Lane, Items);

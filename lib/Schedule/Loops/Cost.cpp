@@ -216,19 +216,39 @@ forEachTeamLoop(const Nest &N, Stmts List, const Path &Around,
   }
 }
 
-unsigned teamSize(const Planner &P, const Nest &N) {
+/// Whether \p List reaches one team loop through branches alone, and stores
+/// only after it.
+static bool isOneReduction(const Nest &N, Stmts List) {
+  auto IsTeams = [&](const Stmt &S) {
+    return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
+  };
+  Stmts Before = List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
+  if (Before.size() == List.size() || hasEffects(Before) || leaves(List))
+    return false;
+  const Stmt &Next = List[Before.size()];
+  if (const auto *Branch = Next.as<If>())
+    return isOneReduction(N, Branch->Then);
+  return IsTeams(Next) && !hasEffects(Next);
+}
+
+TeamShape teamShape(const Planner &P, const Nest &N) {
   if (N.Band.empty())
-    return GroupItems;
+    return {GroupItems};
   constexpr double LargeSize = 4096;
-  double Longest = 0;
-  forEachTeamLoop(
-      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
-        Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
-      });
-  return Longest <= 48     ? 32
-         : Longest <= 128  ? 64
-         : Longest <= 1024 ? 128
-                           : GroupItems;
+  double Longest = 0, Strided = 0;
+  forEachTeamLoop(N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
+    Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
+    Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
+  });
+  if (N.TeamLoops.size() == 1 && N.Reductions.empty() &&
+      arraysDeclared(N.Point).empty() && isOneReduction(N, N.Point)) {
+    if (stridedShare(N.Point, N.Band[contiguousDim(N)].Counter) < Strided)
+      return {16, GroupItems / 16, true};
+    unsigned Members = Longest <= 32 ? 4 : Longest <= 512 ? 32 : 64;
+    if (Longest <= 1024)
+      return {Members, GroupItems / Members};
+  }
+  return {Longest <= 48 ? 32 : Longest <= 128 ? 64 : Longest <= 1024 ? 128 : GroupItems};
 }
 
 Cost costOfKernel(const Planner &P, const Nest &N) {
@@ -243,14 +263,17 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   ExprRef Depth = times(PointWork, Latency);
   double Strided = 0, Rate = Throughput;
   if (!N.TeamLoops.empty()) {
-    unsigned Members = teamSize(P, N);
-    double Together = std::min(ResidentGroups, ResidentItems / Members);
+    TeamShape Shape = teamShape(P, N);
+    unsigned Members = Shape.Members;
+    double Together = std::min(ResidentGroups * Shape.Points, ResidentItems / Members);
     Depth = times(times(workOf(P, N.Point, Around, &N, Members), Latency),
                   larger(times(Points, 1 / Together), real(1)));
     forEachTeamLoop(N, N.Point, Around, [&](const Stmt &S, const Path &) {
       Strided =
           std::max(Strided, stridedShare(S.as<For>()->Stmts, varSetBy(S)));
     });
+        if (Shape.Across)
+      Strided = stridedShare(N.Point, N.Band[contiguousDim(N)].Counter);
     // A lone team has one compute unit's bandwidth.
     if (N.Band.empty())
       Rate *= 50;

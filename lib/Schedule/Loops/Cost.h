@@ -41,8 +41,17 @@ double evaluate(const ir::ExprRef &Estimate, double Size);
 double stridedShare(ir::Stmts List, const ir::Var *Counter);
 /// The dimension of the band whose neighbours touch neighbouring memory.
 size_t contiguousDim(const Nest &N);
-/// The work-items that share a point of a team's band.
-unsigned teamSize(const Planner &P, const Nest &N);
+
+/// How the work-items of a group share the points of a nest with team loops.
+struct TeamShape {
+  /// For each point.
+  unsigned Members;
+  /// Above 1 only where the point is one reduction and what leads to it.
+  unsigned Points = 1;
+  /// Neighbouring work-items have neighbouring points, not the same one.
+  bool Across = false;
+};
+TeamShape teamShape(const Planner &P, const Nest &N);
 
 } // namespace accc::schedule
 

@@ -17,6 +17,10 @@ void widenSubscripts(Planner &P);
 /// one.
 void privatizeArrays(Planner &P);
 
+/// Sets apart the one iteration that keeps a loop sequential, such as the pivot
+/// row of an elimination step.
+void splitOffPivots(Planner &P);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_PREPARE_H
