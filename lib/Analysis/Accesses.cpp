@@ -117,7 +117,8 @@ std::vector<Access> accessesOf(Stmts List) {
 }
 
 bool hasEffects(Stmts List) {
-  return contains<Store>(List) || contains<Atomic>(List) || contains<Effect>(List);
+  return contains<Store>(List) || contains<Atomic>(List) ||
+         contains<Effect>(List);
 }
 
 ArraySet arraysDeclared(Stmts List) {

@@ -63,7 +63,7 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
 }
 
 Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
-                      const Array *Memory) {
+                      const Array *Memory, bool BoundData) {
   Footprint Result;
   for (Access &A : accessesOf(List)) {
     if (A.memory() != Memory)
@@ -73,7 +73,8 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
     Reach.Guards.append(A.Reach.Guards);
     Reach.Certain &= A.Reach.Certain;
     std::optional<Interval> Range;
-    if (Memory->Kind != Storage::Rows)
+    if (Memory->Kind != Storage::Rows &&
+        (BoundData || !readsMemory(A.offset())))
       Range = Known.rangeOf(A.offset(), Reach);
     if (!Range) {
       Result.Unbounded.push_back(A);

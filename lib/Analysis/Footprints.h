@@ -31,8 +31,10 @@ struct Footprint {
   bool Exact = true;
 };
 
+/// Without \p BoundData, a subscript that is read from memory counts as
+/// unbounded even where its type or a `%` limits it.
 Footprint footprintOf(Knowledge &Known, ir::Stmts List, const Path &Around,
-                      const ir::Array *Memory);
+                      const ir::Array *Memory, bool BoundData = true);
 
 } // namespace accc::analysis
 

@@ -41,12 +41,16 @@ static void noteUpdates(const Nest &N, const Location &Where,
 }
 
 /// Local memory is used where reuse repays it, asked for or not.
-static void noteCaches(const For &Loop, const Mapping &Map, const Location &Where, std::vector<Remark> &Into) {
+static void noteCaches(const For &Loop, const Mapping &Map,
+                       const Location &Where, std::vector<Remark> &Into) {
   for (const std::string &Name : Loop.Hints.Cached)
     if (llvm::none_of(Map.Notes, [&](const auto &Entry) {
-          return llvm::any_of(Entry.second, [&](llvm::StringRef Note) { return Note.ends_with("'" + Name + "'"); });
+          return llvm::any_of(Entry.second, [&](llvm::StringRef Note) {
+            return Note.ends_with("'" + Name + "'");
+          });
         }))
-      Into.push_back({RemarkKind::Schedule, Where, "'" + Name + "' is left to the device's own cache"});
+      Into.push_back({RemarkKind::Schedule, Where,
+                      "'" + Name + "' is left to the device's own cache"});
 }
 
 static Remark explainKernel(const Nest &N, const Mapping &Map) {
@@ -65,7 +69,7 @@ static Remark explainKernel(const Nest &N, const Mapping &Map) {
          "#pragma acc for " + (Clauses.empty() ? "seq" : Clauses)});
     for (const std::string &Note : Map.Notes.lookup(Counter))
       Details.push_back({RemarkKind::Schedule, S.Where, Note});
-        if (const auto *Loop = S.as<For>())
+    if (const auto *Loop = S.as<For>())
       noteCaches(*Loop, Map, S.Where, Details);
     noteReductions(N.TeamLoops.lookup(Counter), "reduction", S.Where, Details);
   });

@@ -51,12 +51,13 @@ static Remark refuseCollision(const Stmt &S, const Collision &C) {
              "parallel";
   else if (!C.First.Writes)
     Remedy = "Write the results to another array than '" + Name + "'";
-  return refusal(S.Where,
-                 std::string("Loop carried ") +
-                     (Reuse ? "reuse" : "dependence") + " of '" + Name +
-                     "' prevents parallelization",
-                 textOf(C.First) + (Known ? " and" : " and perhaps") + " a later iteration's " + textOf(C.Second) + " are the same element",
-                 Remedy);
+  return refusal(
+      S.Where,
+      std::string("Loop carried ") + (Reuse ? "reuse" : "dependence") +
+          " of '" + Name + "' prevents parallelization",
+      textOf(C.First) + (Known ? " and" : " and perhaps") +
+          " a later iteration's " + textOf(C.Second) + " are the same element",
+      Remedy);
 }
 
 static Remark refuseScalar(const Planner &P, const Stmt &S, const Var *V) {

@@ -55,6 +55,8 @@ public:
   /// What the passes before the choice of kernels rely on, and did.
   analysis::Tests Needed;
   std::vector<ir::Remark> Remarks;
+  /// They have moved accesses on the ground that different arrays are apart.
+  bool AssumesApart = R.AssumesApart;
 
   /// The site of the region's own statements.
   Site top() const;

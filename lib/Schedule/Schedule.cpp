@@ -3,6 +3,7 @@
 #include "Schedule/Schedule.h"
 
 #include "Schedule/Explain.h"
+#include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Prepare.h"
@@ -110,7 +111,7 @@ Plan plan(Region &R, const Options &Opts) {
   Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
   Result.Undoable = contains<Trap>(R.Stmts);
-  Result.MayOverlap = Opts.SafePointers || (!Cut.Proved && !R.AssumesApart && P.Remarks.empty());
+  Result.MayOverlap = Opts.SafePointers || (!Cut.Proved && !P.AssumesApart);
   Result.ParallelWork = Cut.Estimate.ParallelWork;
   Result.SerialWork = Cut.Estimate.SerialWork;
   Result.Launches = Cut.Estimate.Launches;
@@ -124,6 +125,7 @@ Plan plan(Region &R, const Options &Opts) {
         {Last.Address, substitute(use(Last.Source), Scalars.Places)});
   planTests(P, Cut, Result);
   planTransfers(P, Result);
+  allowInPlace(P, Cut, Result);
   guardDivisors(Result);
 
   // Transfers are listed ahead of tests.

@@ -92,7 +92,7 @@ static void batched(float *c, const float *a, const float *b, int count, int n) 
 
 template <class C, class A, class F> static void atSizes(F product) {
   const int sizes[][3] = {{1, 1, 1}, {65, 33, 0}, {17, 130, 47}, {257, 241, 200}};
-  for (auto [m, n, depth] : sizes) {
+  for (auto &[m, n, depth] : sizes) {
     auto c = numbers<C>(m * n, 1);
     auto a = numbers<A>(m * depth, 2), b = numbers<A>(n * depth, 3);
     product(c.data(), a.data(), b.data(), m, n, depth);

@@ -82,7 +82,8 @@ void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
   joinTeams(Out, Lane, Lane, {Items});
 }
 
-void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item, const ExprRef &Lane, TeamShape Shape) const {
+void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item,
+                             const ExprRef &Lane, TeamShape Shape) const {
   unsigned Items = Shape.Members;
   int64_t Apart = Shape.Across ? Shape.Points : 1;
   if (Items == 1 || empty())
@@ -90,7 +91,8 @@ void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item, const ExprRef &L
   std::vector<const Array *> Trees;
   Trees.reserve(Vars.size());
   for (const Var *V : Vars)
-    Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty, Items * Shape.Points));
+    Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty,
+                              Items * Shape.Points));
   auto Node = [&](size_t I, const ExprRef &At) {
     return element(Trees[I], Vars[I]->Ty, At);
   };
@@ -132,7 +134,9 @@ void Accumulators::storePartial(Emitter &Out, const ExprRef &Group) const {
 
 void Accumulators::gather(Emitter &Out, const ExprRef &Count,
                           unsigned Items) const {
-  ExprRef Lane = Items == 1 ? i32(0) : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
+  ExprRef Lane =
+      Items == 1 ? i32(0)
+                 : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Assign{V, partial(I, minOf(wide(Lane), Count - 1))});
   reset(Out, lt(wide(Lane), Count));
@@ -156,13 +160,16 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   W.launch(Where, Out.take(), Grid::line(minOf(Count, i64(1)), Items), Items);
 }
 
-void emitShared(Emitter &Out, For Loop, const Accumulators &Sums, const ExprRef &Lane, unsigned Members) {
-  ExprRef Begin = Out.let("first", wide(Loop.Begin)), End = Out.let("last", wide(Loop.End));
+void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
+                const ExprRef &Lane, unsigned Members) {
+  ExprRef Begin = Out.let("first", wide(Loop.Begin)),
+          End = Out.let("last", wide(Loop.End));
   Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
-  For &Strided = Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
-    Out.define(Loop.Counter, At);
-    Out.append(Loop.Stmts);
-  });
+  For &Strided =
+      Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
+        Out.define(Loop.Counter, At);
+        Out.append(Loop.Stmts);
+      });
   Strided.Step = i64(Members);
   // Unrolling puts several loads in flight, but costs short rows a long start.
   Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 16 ? 1 : 4;

@@ -27,8 +27,10 @@ public:
   void stamp(ir::Body &List, const ir::ExprRef &Order) const;
   /// Leaves the group's result in every one of its \p Items work-items.
   void joinGroup(Emitter &Out, const ir::ExprRef &Lane, unsigned Items) const;
-  /// The same for each of the teams of a group, of which this is work-item \p Item.
-  void joinTeams(Emitter &Out, const ir::ExprRef &Item, const ir::ExprRef &Lane, TeamShape Shape) const;
+  /// The same for each of the teams of a group, of which this is work-item \p
+  /// Item.
+  void joinTeams(Emitter &Out, const ir::ExprRef &Item, const ir::ExprRef &Lane,
+                 TeamShape Shape) const;
 
   /// Makes room for the results of \p Groups groups.
   void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
@@ -53,7 +55,8 @@ private:
 };
 
 /// The iterations of \p Loop that fall to member \p Lane of \p Members.
-void emitShared(Emitter &Out, ir::For Loop, const Accumulators &Sums, const ir::ExprRef &Lane, unsigned Members);
+void emitShared(Emitter &Out, ir::For Loop, const Accumulators &Sums,
+                const ir::ExprRef &Lane, unsigned Members);
 
 } // namespace accc::schedule
 

@@ -107,7 +107,9 @@ private:
       return;
     }
     bool Transposes = stridedShare(Point, N.Band[Axes[0][0]].Counter) > 0.3;
-    int64_t Asked = askedWidth(0) || !askedWidth(1) ? askedWidth(0) : GroupItems / askedWidth(1);
+    int64_t Asked = askedWidth(0) || !askedWidth(1)
+                        ? askedWidth(0)
+                        : GroupItems / askedWidth(1);
     UsualWidth = Asked ? Asked : Transposes ? Warp / 4 : 2 * Warp;
     Width = i32(UsualWidth);
     if (!Asked) {
@@ -130,7 +132,8 @@ private:
     for (int Axis = 0; Axis < 3 && !Axes[Axis].empty(); ++Axis) {
       const LoopHints &Hints = N.Band[Axes[Axis][0]].Hints;
       int64_t Each = std::max(Hints.SeqWidth, 1U);
-      ExprRef Groups = ceilDiv(productOf(extentsAlong(Axis)), wide(Shape.Items[Axis]) * Each);
+      ExprRef Groups = ceilDiv(productOf(extentsAlong(Axis)),
+                               wide(Shape.Items[Axis]) * Each);
       ExprRef Most = Limit ? Limit : Axis > 0 ? i64(MaxGroups) : nullptr;
       if (unsigned Asked = Hints.Short ? 1 : Hints.GangWidth)
         Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);

@@ -25,7 +25,8 @@ void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map);
 /// A GPU's work-group for each point.
 void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map);
 /// A few work-items of a GPU's work-group for each point.
-void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape, Mapping &Map);
+void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
+                     Mapping &Map);
 /// A GPU's work-group for each tile of points, through local memory.
 void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
 /// A CPU's work-item for each block of points, in the source's order.

@@ -31,14 +31,16 @@ static Parts cut(Emitter &Out, const Nest &N, Stmts List) {
   auto IsTeams = [&](const Stmt &S) {
     return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
   };
-  Stmts Before = List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
+  Stmts Before =
+      List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
   const Stmt &Next = List[Before.size()];
   Parts Result = {Before.vec(), Next.as<For>()};
   if (const auto *Branch = Next.as<If>()) {
     Parts Inner = cut(Out, N, Branch->Then);
     const Var *Taken = Out.variable("taken", boolean(false));
     Inner.Before.insert(Inner.Before.begin(), {Assign{Taken, boolean(true)}});
-    Result.Before.push_back({If{Branch->Condition, std::move(Inner.Before), {}}});
+    Result.Before.push_back(
+        {If{Branch->Condition, std::move(Inner.Before), {}}});
     Result.After = {{If{use(Taken), std::move(Inner.After), Branch->Else}}};
     Result.Loop = Inner.Loop;
     Result.Reached = Inner.Reached ? Inner.Reached : Taken;
@@ -47,14 +49,18 @@ static Parts cut(Emitter &Out, const Nest &N, Stmts List) {
   return Result;
 }
 
-void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape, Mapping &Map) {
+void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
+                     Mapping &Map) {
   Emitter Out(W.P.R.Names);
   std::vector<ExprRef> Extents = extentsOf(W, N.Band);
   ExprRef Points = productOf(Extents);
   ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
-  ExprRef Lane = Out.let("lane", Shape.Across ? Item / Shape.Points : Item % Shape.Members);
-  ExprRef Index = Out.let("point", workItem(builtin::GroupId) * Shape.Points +
-                                       wide(Shape.Across ? Item % Shape.Points : Item / Shape.Members));
+  ExprRef Lane = Out.let("lane", Shape.Across ? Item / Shape.Points
+                                              : Item % Shape.Members);
+  ExprRef Index =
+      Out.let("point", workItem(builtin::GroupId) * Shape.Points +
+                           wide(Shape.Across ? Item % Shape.Points
+                                             : Item / Shape.Members));
   // The contiguous dimension runs fastest.
   size_t X = contiguousDim(N);
   std::swap(Extents[X], Extents.back());
@@ -62,7 +68,8 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape, Mapping &
   std::swap(Steps[X], Steps.back());
 
   Body Whole = Out.nested([&] {
-    Out.when(lt(Index, Points), [&] { emitPoint(Out, N.Band, Steps, N.Point); });
+    Out.when(lt(Index, Points),
+             [&] { emitPoint(Out, N.Band, Steps, N.Point); });
   });
   Parts Point = cut(Out, N, Whole);
   For Loop = *Point.Loop;
@@ -74,11 +81,13 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape, Mapping &
       Out.add(Assign{V, constant(V->Ty, 0)});
   Out.append(Point.Before);
   Sums.start(Out, eq(Lane, i32(0)));
-  Out.when(use(Point.Reached), [&] { emitShared(Out, Loop, Sums, Lane, Shape.Members); });
+  Out.when(use(Point.Reached),
+           [&] { emitShared(Out, Loop, Sums, Lane, Shape.Members); });
   Sums.joinTeams(Out, Item, Lane, Shape);
   Out.when(eq(Lane, i32(0)), [&] { Out.append(Point.After); });
   W.launch(N.Source.front().Where, Out.take(),
-           Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems), GroupItems);
+           Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems),
+           GroupItems);
 
   for (const Dim &D : N.Band)
     Map.set(D, "parallel");

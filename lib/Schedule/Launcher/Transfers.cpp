@@ -45,7 +45,12 @@ class TransferPlanner {
 public:
   TransferPlanner(Planner &P, Plan &Result, const Array *Memory)
       : P(P), Result(Result), Memory(Memory), Out(P.R.Names),
-        Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory)) {}
+        Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
+                            Memory->Bytes != nullptr)) {
+    // A pass over the data beats an interval, which may reach a neighbour.
+    if (!Memory->Bytes && !inspectAll([](auto &&...) { return Body(); }))
+      Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
+  }
 
   void plan() {
     Loose = !Touched.Exact || Result.Undoable;

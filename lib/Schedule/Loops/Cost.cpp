@@ -222,7 +222,8 @@ static bool isOneReduction(const Nest &N, Stmts List) {
   auto IsTeams = [&](const Stmt &S) {
     return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
   };
-  Stmts Before = List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
+  Stmts Before =
+      List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
   if (Before.size() == List.size() || hasEffects(Before) || leaves(List))
     return false;
   const Stmt &Next = List[Before.size()];
@@ -236,10 +237,11 @@ TeamShape teamShape(const Planner &P, const Nest &N) {
     return {GroupItems};
   constexpr double LargeSize = 4096;
   double Longest = 0, Strided = 0;
-  forEachTeamLoop(N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
-    Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
-    Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
-  });
+  forEachTeamLoop(
+      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
+        Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
+        Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
+      });
   if (N.TeamLoops.size() == 1 && N.Reductions.empty() &&
       arraysDeclared(N.Point).empty() && isOneReduction(N, N.Point)) {
     if (stridedShare(N.Point, N.Band[contiguousDim(N)].Counter) < Strided)
@@ -248,7 +250,10 @@ TeamShape teamShape(const Planner &P, const Nest &N) {
     if (Longest <= 1024)
       return {Members, GroupItems / Members};
   }
-  return {Longest <= 48 ? 32 : Longest <= 128 ? 64 : Longest <= 1024 ? 128 : GroupItems};
+  return {Longest <= 48     ? 32
+          : Longest <= 128  ? 64
+          : Longest <= 1024 ? 128
+                            : GroupItems};
 }
 
 Cost costOfKernel(const Planner &P, const Nest &N) {
@@ -265,14 +270,15 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   if (!N.TeamLoops.empty()) {
     TeamShape Shape = teamShape(P, N);
     unsigned Members = Shape.Members;
-    double Together = std::min(ResidentGroups * Shape.Points, ResidentItems / Members);
+    double Together =
+        std::min(ResidentGroups * Shape.Points, ResidentItems / Members);
     Depth = times(times(workOf(P, N.Point, Around, &N, Members), Latency),
                   larger(times(Points, 1 / Together), real(1)));
     forEachTeamLoop(N, N.Point, Around, [&](const Stmt &S, const Path &) {
       Strided =
           std::max(Strided, stridedShare(S.as<For>()->Stmts, varSetBy(S)));
     });
-        if (Shape.Across)
+    if (Shape.Across)
       Strided = stridedShare(N.Point, N.Band[contiguousDim(N)].Counter);
     // A lone team has one compute unit's bandwidth.
     if (N.Band.empty())

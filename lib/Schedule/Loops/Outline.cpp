@@ -111,7 +111,9 @@ private:
         }))
       return std::nullopt;
     bool Tiles = findReuse(N).has_value();
-    N.Proved |= Tiles || llvm::any_of(N.InRegisters, [](auto *A) { return A->Kind != Storage::Private; });
+    N.Proved |= Tiles || llvm::any_of(N.InRegisters, [](auto *A) {
+                  return A->Kind != Storage::Private;
+                });
     Nest Team = N;
     if (!Tiles && !N.needsOrder() &&
         (N.Band.empty() || !N.Band.back().Hints.Kernel))

@@ -114,6 +114,7 @@ private:
       Copy->Bytes = Bytes;
       Copy->ElementBytes = Memory->ElementBytes;
       redirect(Loop.Stmts, Memory, Copy, i64(0));
+      P.AssumesApart |= Memory->Kind != Storage::Private;
       Loop.Stmts.insert(Loop.Stmts.begin(), Stmt{Declare{nullptr, Copy}});
       P.Remarks.push_back({RemarkKind::Schedule, S.Where,
                            "Privatized array '" + Memory->Name + "'"});

@@ -23,9 +23,10 @@ static Body splitAt(Planner &P, const Stmt &S, const ExprRef &Pivot) {
   substitute(At, {{Loop.Counter, Pivot}});
   renewCounters(At, P.R.Names);
   renewCounters(After, P.R.Names);
-  return {Before[0],
-          {If{both(le(Loop.Begin, Pivot), lt(Pivot, Loop.End)), At, {}}, S.Where},
-          After[0]};
+  return {
+      Before[0],
+      {If{both(le(Loop.Begin, Pivot), lt(Pivot, Loop.End)), At, {}}, S.Where},
+      After[0]};
 }
 
 /// The pieces of \p S, if an outer loop's counter cuts it into parallel ones.
@@ -34,7 +35,8 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
   if (At.Around.Loops.empty() || llvm::any_of(exprsOf(S), readsMemory))
     return std::nullopt;
   Verdict Whole = P.judge(S, At);
-  if (Whole.Forbidden || Whole.Collisions.empty() || !Whole.Scalars.Carried.empty())
+  if (Whole.Forbidden || Whole.Collisions.empty() ||
+      !Whole.Scalars.Carried.empty())
     return std::nullopt;
   const Collision &C = Whole.Collisions.front();
   const ExprRef &Written = (C.First.Writes ? C.First : C.Second).Place;
@@ -46,10 +48,12 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
         Outer.Counter->Ty != Loop.Counter->Ty)
       continue;
     Body Pieces = splitAt(P, S, use(Outer.Counter));
-    if (P.judge(Pieces[0], At).parallel() && P.judge(Pieces[2], At).parallel()) {
+    if (P.judge(Pieces[0], At).parallel() &&
+        P.judge(Pieces[2], At).parallel()) {
       P.Remarks.push_back({RemarkKind::Schedule, S.Where,
-                           "Loop split around the iteration where '" + Loop.Counter->Name +
-                               "' is '" + Outer.Counter->Name + "'"});
+                           "Loop split around the iteration where '" +
+                               Loop.Counter->Name + "' is '" +
+                               Outer.Counter->Name + "'"});
       return Pieces;
     }
   }
