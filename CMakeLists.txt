@@ -6,7 +6,7 @@ include(Toolchain)
 include(Dependencies)
 include(AddComponent)
 
-foreach(folder IR Frontend Normalize Analysis Schedule CodeGen Rewrite Report)
+foreach(folder IR Link Frontend Normalize Analysis Schedule CodeGen Rewrite Report)
   add_subdirectory(lib/${folder})
 endforeach()
 add_subdirectory(runtime)

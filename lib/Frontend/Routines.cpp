@@ -9,6 +9,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 using namespace llvm;
@@ -16,7 +17,29 @@ using namespace llvm;
 namespace accc::frontend {
 namespace {
 
+constexpr StringRef RoutineAnnotation = "acc routine";
+constexpr StringRef GangAnnotation = "acc gang";
 constexpr StringRef BindAnnotation = "acc bind";
+
+void annotate(FunctionDecl &F, StringRef Name,
+              MutableArrayRef<Expr *> Args = {}) {
+  F.getCanonicalDecl()->addAttr(AnnotateAttr::CreateImplicit(
+      F.getASTContext(), Name, Args.data(), Args.size()));
+}
+
+const AnnotateAttr *findAnnotation(const FunctionDecl *F, StringRef Name) {
+  for (const auto *Note : F->getCanonicalDecl()->specific_attrs<AnnotateAttr>())
+    if (Note->getAnnotation() == Name && Note->isImplicit())
+      return Note;
+  return nullptr;
+}
+
+/// A template's directive holds for its instantiations.
+bool isMarked(const FunctionDecl *F, StringRef Name) {
+  const FunctionDecl *Pattern =
+      F->getTemplateInstantiationPattern(/*ForDefinition=*/false);
+  return findAnnotation(F, Name) || (Pattern && findAnnotation(Pattern, Name));
+}
 
 /// All functions and lambdas. A lambda goes by the name of its variable.
 struct FunctionIndex : DynamicRecursiveASTVisitor {
@@ -76,9 +99,7 @@ void bind(const Unit &U, FunctionIndex &Index, const Clause &Bind,
       continue;
     Expr *Reference = new (Context) DeclRefExpr(
         Context, Target, false, Target->getType(), VK_LValue, Bind.Where);
-    Subject.getCanonicalDecl()->addAttr(
-        AnnotateAttr::CreateImplicit(Context, BindAnnotation, &Reference, 1));
-    return;
+    return annotate(Subject, BindAnnotation, Reference);
   }
   reportError(Context.getDiagnostics(), Bind.Where,
               "this file declares no function '" + Bind.Words[0] +
@@ -99,6 +120,11 @@ void resolveRoutines(const Unit &U) {
   Index.TraverseAST(U.Context);
   for (const Directive &D : Routines) {
     std::vector<FunctionDecl *> Subjects = findSubjects(U, Index, D);
+    for (FunctionDecl *Subject : Subjects) {
+      annotate(*Subject, RoutineAnnotation);
+      if (D.find(ClauseKind::Gang))
+        annotate(*Subject, GangAnnotation);
+    }
     if (Subjects.empty())
       reportError(U.Context.getDiagnostics(), D.Where,
                   D.Name.empty()
@@ -110,12 +136,30 @@ void resolveRoutines(const Unit &U) {
 }
 
 const FunctionDecl *deviceVersionOf(const FunctionDecl *Callee) {
-  for (const auto *Note :
-       Callee->getCanonicalDecl()->specific_attrs<AnnotateAttr>())
-    if (Note->getAnnotation() == BindAnnotation && Note->isImplicit())
-      return cast<FunctionDecl>(
-          cast<DeclRefExpr>(*Note->args_begin())->getDecl());
+  if (const AnnotateAttr *Bind = findAnnotation(Callee, BindAnnotation))
+    return cast<FunctionDecl>(
+        cast<DeclRefExpr>(*Bind->args_begin())->getDecl());
   return Callee;
+}
+
+bool isLinkable(const FunctionDecl *Function) {
+  return isMarked(Function, RoutineAnnotation) &&
+         Function->isExternallyVisible() && !Function->isVariadic() &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(Function);
+}
+
+bool isExported(const FunctionDecl *Function) {
+  return isLinkable(Function) &&
+         !isDiscardableGVALinkage(
+             Function->getASTContext().GetGVALinkageForFunction(Function));
+}
+
+bool isGangRoutine(const FunctionDecl *Function) {
+  return isMarked(Function, GangAnnotation);
+}
+
+std::string symbolOf(const NamedDecl *D) {
+  return ASTNameGenerator(D->getASTContext()).getName(D);
 }
 
 } // namespace accc::frontend

@@ -3,8 +3,11 @@
 #ifndef ACCC_FRONTEND_ROUTINES_H
 #define ACCC_FRONTEND_ROUTINES_H
 
+#include <string>
+
 namespace clang {
 class FunctionDecl;
+class NamedDecl;
 } // namespace clang
 
 namespace accc::frontend {
@@ -18,6 +21,14 @@ void resolveRoutines(const Unit &U);
 /// The function that a device runs for a call of \p Callee: the one that it is
 /// bound to, or else itself. Either may be the call operator of a lambda.
 const clang::FunctionDecl *deviceVersionOf(const clang::FunctionDecl *Callee);
+
+/// Whether \p Function is a routine that a region of another file can call.
+bool isLinkable(const clang::FunctionDecl *Function);
+/// Whether it is linkable, and this file is the one that defines it.
+bool isExported(const clang::FunctionDecl *Function);
+bool isGangRoutine(const clang::FunctionDecl *Function);
+/// The name by which the linker knows \p D.
+std::string symbolOf(const clang::NamedDecl *D);
 
 } // namespace accc::frontend
 

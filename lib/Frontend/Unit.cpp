@@ -122,6 +122,21 @@ std::vector<const VarDecl *> implicitFirstPrivates(const Unit &U,
   return callOnSite<std::vector<const VarDecl *>>(implicitFirstPrivates, U, S);
 }
 
+ir::Region lowerRoutine(const Unit &U, const FunctionDecl &Routine,
+                        ir::ConstructKind Caller) {
+  Directive Compute{
+      Caller == ir::ConstructKind::Parallel ? DirectiveKind::Parallel
+      : Caller == ir::ConstructKind::Serial ? DirectiveKind::Serial
+                                            : DirectiveKind::Kernels};
+  return callOnSite<ir::Region>(lowerRoutine, U,
+                                {{Compute, Routine.getBody()}, &Routine});
+}
+
+StringRef nameOf(const Unit &U) {
+  const SourceManager &SM = U.Context.getSourceManager();
+  return SM.getFileEntryRefForID(SM.getMainFileID())->getName();
+}
+
 ir::Location locate(const Unit &U, SourceLocation Where) {
   PresumedLoc Place = U.Context.getSourceManager().getPresumedLoc(Where);
   return {Place.getFilename(), Place.getLine(), Place.getColumn()};

@@ -55,10 +55,16 @@ void findSites(Unit &U);
 /// Lowers the compute construct at \p S.
 ir::Region lowerSite(const Unit &U, const Site &S);
 
+/// Lowers \p Routine for calls from a construct of the kind \p Caller.
+ir::Region lowerRoutine(const Unit &U, const clang::FunctionDecl &Routine,
+                        ir::ConstructKind Caller);
+
 /// The scalars of which the compute construct at \p S changes only a copy.
 std::vector<const clang::VarDecl *> implicitFirstPrivates(const Unit &U,
                                                           const Site &S);
 
+/// The name of the main file.
+llvm::StringRef nameOf(const Unit &U);
 ir::Location locate(const Unit &U, clang::SourceLocation Where);
 
 } // namespace accc::frontend

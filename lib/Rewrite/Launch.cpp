@@ -2,6 +2,7 @@
 
 #include "Rewrite/Launch.h"
 
+#include "Rewrite/Linked.h"
 #include "Rewrite/TemplateKey.h"
 
 #include "clang/AST/Decl.h"
@@ -11,7 +12,6 @@
 using namespace llvm;
 
 namespace accc::rewrite {
-namespace {
 
 std::string valueOf(const ir::Capture &C, ArrayRef<std::string> Decayed) {
   std::string Text = parenthesize(C.Text);
@@ -20,9 +20,9 @@ std::string valueOf(const ir::Capture &C, ArrayRef<std::string> Decayed) {
   return "(accc_int)" + Text;
 }
 
-std::string declareArray(StringRef Name, const Lines &Values) {
-  return formatv("const accc_int {0}[] = {{{1}};", Name,
-                 Values.empty() ? "0" : join(Values, ", "));
+std::string declareCaptures(const Lines &Values) {
+  return "const accc_int accc_captures[] = {" +
+         (Values.empty() ? "0" : join(Values, ", ")) + "};";
 }
 
 std::string definePlan(const PlannedRegion &Plan) {
@@ -36,6 +36,16 @@ std::string definePlan(const PlannedRegion &Plan) {
       definePlan({.Symbol = Plan.Symbol, .Obstacle = ClosureObstacle.str()}));
 }
 
+namespace {
+
+/// \p Context is the first two arguments.
+std::string start(const PlannedRegion &Plan, const std::string &Context) {
+  if (!Plan.Start.empty())
+    return formatv("{0}({1}, accc_captures)", Plan.Start, Context);
+  return formatv("accc_compute({0}, &{1}, accc_captures)", Context,
+                 Plan.Symbol);
+}
+
 /// Calls \p Plan from the end of the file, and adds to \p Shared what that
 /// needs from the construct.
 Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
@@ -43,7 +53,7 @@ Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
   Lines Values;
   for (const ir::Capture &C : Plan.Captures) {
     if (C.AtFileScope) {
-      Values.push_back(valueOf(C, {}));
+      Values.push_back(valueOf(C));
       continue;
     }
     std::string Value = valueOf(C, Decayed);
@@ -52,9 +62,8 @@ Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
     Values.push_back(
         formatv("accc_shared[{0}]", find(Shared, Value) - Shared.begin()));
   }
-  return {declareArray("accc_captures", Values),
-          "return accc_compute(accc_guard, accc_here, &" + Plan.Symbol +
-              ", accc_captures);"};
+  return {declareCaptures(Values),
+          "return " + start(Plan, "accc_guard, accc_here") + ";"};
 }
 
 /// For an instantiation that only the host compiler has.
@@ -82,8 +91,11 @@ Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
 Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
                   StringRef Scope, ArrayRef<std::string> Decayed) {
   Launch Result;
-  for (const PlannedRegion *Plan : Plans)
+  for (const PlannedRegion *Plan : Plans) {
     Result.Ahead.push_back(definePlan(*Plan));
+    if (!Plan->Start.empty())
+      Result.Ahead.push_back(defineWeakStart(*Plan));
+  }
   const PlannedRegion &First = *Plans[0];
   bool IsTemplate = Plans.size() > 1;
   if (IsTemplate)
@@ -93,14 +105,13 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
       none_of(First.Captures, std::mem_fn(&ir::Capture::AtFileScope))) {
     for (const ir::Capture &C : First.Captures)
       Shared.push_back(valueOf(C, Decayed));
-    Result.Call = formatv("accc_compute(&{0}, &accc_here, &{1}, accc_captures)",
-                          Scope, First.Symbol);
+    Result.Call = start(First, "&" + Scope.str() + ", &accc_here");
   } else {
     std::string Function = First.Symbol + "_run";
-    std::string Signature = formatv(
-        "{0}static int {1}(accc_scope *accc_guard, const accc_directive "
-        "*accc_here, const accc_int *accc_shared)",
-        IsTemplate ? "template <class accc_Key> " : "", Function);
+    std::string Signature =
+        formatv("{0}static int {1}({2})",
+                IsTemplate ? "template <class accc_Key> " : "", Function,
+                StartParameters);
     Result.Ahead.push_back(Signature + ";");
     Result.Behind = {Signature + " {"};
     append_range(Result.Behind,
@@ -112,7 +123,7 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
     Result.Call =
         formatv("{0}(&{1}, &accc_here, accc_captures)", Function, Scope);
   }
-  Result.Captures = {declareArray("accc_captures", Shared)};
+  Result.Captures = {declareCaptures(Shared)};
   return Result;
 }
 

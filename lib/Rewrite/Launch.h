@@ -14,6 +14,16 @@
 
 namespace accc::rewrite {
 
+constexpr llvm::StringRef StartParameters =
+    "accc_scope *accc_guard, const accc_directive *accc_here, const accc_int "
+    "*accc_shared";
+
+/// \p Decayed are arrays whose names stand for pointers where this is written.
+std::string valueOf(const ir::Capture &C,
+                    llvm::ArrayRef<std::string> Decayed = {});
+std::string declareCaptures(const Lines &Values);
+std::string definePlan(const PlannedRegion &Plan);
+
 struct Launch {
   /// For the header, ahead of the user's text.
   Lines Ahead;

@@ -18,6 +18,7 @@
 #include "Rewrite/Description.h"
 #include "Rewrite/Editor.h"
 #include "Rewrite/Launch.h"
+#include "Rewrite/Linked.h"
 #include "Rewrite/Shadows.h"
 
 #include "clang/AST/ASTContext.h"
@@ -139,7 +140,7 @@ public:
       Plans[Plan.Where->What.Pragma.Entry].push_back(&Plan);
   }
 
-  HostSource run() {
+  HostSource run(const Exports &Offered) {
     std::map<size_t, std::vector<const Site *>> Sites;
     for (const Site &S : U.Sites)
       Sites[S.What.Pragma.Entry].push_back(&S);
@@ -148,6 +149,10 @@ public:
     for (const auto &Each : make_second_range(Sites))
       rewriteDirective(Each);
     append_range(Behind, Known.markLocals(Source));
+    for (const ExportedRoutine &Routine : Offered.Routines)
+      append_range(Behind, defineCaptureFunction(Routine));
+    if (!Offered.Module.Regions.empty() || !Offered.Module.Routines.empty())
+      Ahead.push_back(embed(Offered.Module));
 
     std::string Text =
         "#include \"" + Opts.HeaderName + "\"\n" + Source.finish();
@@ -405,8 +410,8 @@ private:
 } // namespace
 
 HostSource rewrite(const Unit &U, ArrayRef<PlannedRegion> Plans,
-                   const Options &Opts) {
-  return Rewriter(U, Plans, Opts).run();
+                   const Exports &Offered, const Options &Opts) {
+  return Rewriter(U, Plans, Opts).run(Offered);
 }
 
 } // namespace accc::rewrite

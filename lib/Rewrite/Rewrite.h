@@ -4,6 +4,7 @@
 #define ACCC_REWRITE_REWRITE_H
 
 #include "Frontend/Reader.h"
+#include "Link/Module.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -18,6 +19,19 @@ struct PlannedRegion {
   std::string Code = {};
   std::string Obstacle = {};
   bool ReadsClosure = false;
+  /// For a region that is planned at link time, the function that starts it.
+  std::string Start = {};
+};
+
+struct ExportedRoutine {
+  std::string HostFunction;
+  std::vector<ir::Capture> Captures;
+};
+
+/// What the object file offers to linking.
+struct Exports {
+  link::Module Module;
+  std::vector<ExportedRoutine> Routines = {};
 };
 
 constexpr llvm::StringRef ClosureObstacle =
@@ -51,7 +65,7 @@ llvm::DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U);
 
 /// \p Plans has one entry for each site of a compute construct.
 HostSource rewrite(const frontend::Unit &U, llvm::ArrayRef<PlannedRegion> Plans,
-                   const Options &Opts);
+                   const Exports &Offered, const Options &Opts);
 
 } // namespace accc::rewrite
 

@@ -45,9 +45,15 @@
 
 #ifdef __cplusplus
 #define ACCC_ADDRESS(object) __builtin_addressof(object)
+#define ACCC_C extern "C"
 #else
 #define ACCC_ADDRESS(object) (&(object))
+#define ACCC_C
 #endif
+
+#define ACCC_WEAK __attribute__((__weak__))
+#define ACCC_EXPORTED ACCC_C __attribute__((__visibility__("default")))
+#define ACCC_INTERNAL ACCC_C __attribute__((__visibility__("hidden")))
 
 #if defined(__cplusplus) && __cplusplus >= 201402L
 static constexpr void accc_leave(accc_scope *scope) {

@@ -3,6 +3,7 @@
 #include "Compilation.h"
 
 #include "Commands.h"
+#include "Linking.h"
 
 #include "Frontend/Errors.h"
 #include "Rewrite/Editor.h"
@@ -56,19 +57,6 @@ Error writeHostSource(StringRef Folder, StringRef Path,
   return writeFile(Folder + "/" + hostSourceName(Path), Source.Text);
 }
 
-void requireOffload(const frontend::Unit &U, const CompiledRegion &Region) {
-  if (Region.Report.Offloaded)
-    return;
-  std::string Why = Region.Host.Obstacle;
-  for (const ir::Remark &R : Region.Report.Remarks)
-    if (Why.empty() && R.Kind == ir::RemarkKind::Refusal)
-      Why = R.Text;
-  frontend::reportError(U.PP.getDiagnostics(),
-                        Region.Host.Where->What.Pragma.Where,
-                        "this region stays on the host: " +
-                            (Why.empty() ? "it has no parallel loop" : Why));
-}
-
 } // namespace
 
 Compilation::~Compilation() {
@@ -82,6 +70,9 @@ Expected<int> Compilation::run() {
         (Arg.Kind == HostArgument::Source || Arg.Kind == HostArgument::Header))
       if (Error Fault = prepare(Arg))
         return Fault;
+  if (Opts.Links && !Failed)
+    if (Error Fault = planAtLinkTime())
+      return Fault;
   if (Failed)
     return 1;
   if (Error Fault = writeReports())
@@ -147,18 +138,17 @@ Compilation::translate(const HostArgument &Source) {
   Translation Result;
   auto Use = [&](frontend::Unit &U) {
     Result.Regions = compileRegions(U, Opts);
+    rewrite::Exports Offered{{flagsToKeep(Opts)}};
+    exportRoutines(U, Offered);
     std::vector<rewrite::PlannedRegion> Plans;
-    size_t Earlier = Reports.size();
     for (const CompiledRegion &Region : Result.Regions) {
       Plans.push_back(Region.Host);
-      Reports.push_back(Region.Report);
+      if (Region.Waiting)
+        Offered.Module.Regions.push_back(*Region.Waiting);
     }
-    report::printText(ArrayRef(Reports).drop_front(Earlier), Opts.Report,
-                      errs());
-    if (Opts.RequireOffload)
-      for (const CompiledRegion &Region : Result.Regions)
-        requireOffload(U, Region);
-    Result.Source = rewrite::rewrite(U, Plans,
+    Modules.push_back(Offered.Module);
+    announce(U, Result.Regions);
+    Result.Source = rewrite::rewrite(U, Plans, Offered,
                                      {.HeaderName = headerName(Source.Words[0]),
                                       .Ranges = Opts.Ranges,
                                       .Readable = !Opts.EmitFolder.empty(),
@@ -169,6 +159,48 @@ Compilation::translate(const HostArgument &Source) {
   if (!frontend::read(readingCommand(Opts, Source), Opts.Ranges, Use))
     return std::nullopt;
   return Result;
+}
+
+void Compilation::announce(const frontend::Unit &U,
+                           ArrayRef<CompiledRegion> Regions) {
+  size_t Earlier = Reports.size();
+  for (const CompiledRegion &Region : Regions)
+    if (!Region.Waiting || !Opts.Links)
+      Reports.push_back(Region.Report);
+  report::printText(ArrayRef(Reports).drop_front(Earlier), Opts.Report, errs());
+  for (const CompiledRegion &Region : Regions)
+    if (Opts.RequireOffload && !Region.Report.Offloaded && !Region.Waiting)
+      frontend::reportError(U.PP.getDiagnostics(),
+                            Region.Host.Where->What.Pragma.Where,
+                            Region.whyOnHost());
+}
+
+/// The plans go into one more object, which joins the link.
+Error Compilation::planAtLinkTime() {
+  if (Error Fault = readLinkedModules(Opts, Modules))
+    return Fault;
+  LinkedPlans Plans = planWaitingRegions(Modules, Opts);
+  append_range(Reports, Plans.Reports);
+  Failed = Plans.Failed;
+  if (Failed || Plans.Source.empty())
+    return Error::success();
+  Expected<std::string> Folder = makeScratchFolder();
+  if (!Folder)
+    return Folder.takeError();
+  std::string Source = *Folder + "/accc-linked.c",
+              Object = *Folder + "/accc-linked.o";
+  if (Error Fault = writeFile(Source, Plans.Source))
+    return Fault;
+  Expected<int> Status = runHostCompiler(
+      {.Host = {{HostArgument::Flag,
+                 {"-O1", "-fPIC", "-w", "-c", "-xc", Source, "-o", Object}}},
+       .HostCompiler = Opts.HostCompiler,
+       .Links = false});
+  if (!Status)
+    return Status.takeError();
+  Failed = *Status != 0;
+  append_values(Added, "-xnone", Object);
+  return Error::success();
 }
 
 /// The host source has the name of the user's, so that outputs get their usual

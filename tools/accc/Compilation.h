@@ -31,9 +31,12 @@ private:
   llvm::Expected<std::string> makeScratchFolder();
   llvm::Error prepare(HostArgument &Source);
   std::optional<Translation> translate(const HostArgument &Source);
+  void announce(const frontend::Unit &U,
+                llvm::ArrayRef<CompiledRegion> Regions);
   llvm::Error substitute(HostArgument &Source, const Translation &Result,
                          const std::string &Folder);
   llvm::Error emit(llvm::StringRef Path, const Translation &Result);
+  llvm::Error planAtLinkTime();
   llvm::Error writeReports() const;
   llvm::Error restoreRules() const;
 
@@ -46,6 +49,7 @@ private:
   /// Rules for Make that name the user's files, and where each belongs.
   std::vector<std::pair<std::string, std::string>> Rules;
   std::set<std::string> Emitted;
+  std::vector<link::Module> Modules;
 };
 
 } // namespace accc::tool

@@ -257,6 +257,8 @@ private:
       Opts.Links = false;
     Opts.WarningsAreErrors |= Parsed.getAsString(List) == "-Werror";
     Opts.OpenMP |= IsAny(id::OPT_fopenmp_EQ);
+    if (IsAny(id::OPT_L))
+      Opts.LibraryFolders.emplace_back(Parsed.getValue());
     if (IsAny(id::OPT_l))
       return HostArgument::OtherInput;
     return IsAny(id::OPT_UNKNOWN, id::OPT_x, id::OPT_v, id::OPT_H, id::OPT_S,

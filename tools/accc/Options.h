@@ -37,6 +37,7 @@ struct Options {
   /// The program was called as accc++.
   bool IsCxx = false;
   std::vector<HostArgument> Host;
+  std::vector<std::string> LibraryFolders;
   std::string HostCompiler;
   bool Compiles = true;
   bool Links = true;

@@ -4,11 +4,16 @@
 
 #include "Commands.h"
 
+#include "CodeGen/CodeGen.h"
 #include "Frontend/Candidates.h"
+#include "Frontend/Routines.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
+#include "IR/Walk.h"
 #include "Normalize/Normalize.h"
 #include "Schedule/Schedule.h"
+
+#include "clang/AST/Decl.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -21,36 +26,32 @@ namespace {
 
 /// One region on its way.
 struct Job {
-  const frontend::Unit &Unit;
-  const frontend::Site &Site;
   const Options &Opts;
   std::string Symbol;
-  bool IsLookalike;
+  /// Gives the raw IR.
+  function_ref<ir::Region()> Lower;
+  /// The name of the source that is being compiled.
+  StringRef Source = {};
 
   ir::Region Region = {};
+  std::optional<link::Fragment> Waiting = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
   /// What went wrong in accc itself.
   std::string Fault = {};
 };
 
-void keepOnHost(ir::Region &R, StringRef Why, const char *Remedy) {
-  ir::Remark Refusal{ir::RemarkKind::Refusal,
-                     R.Where,
-                     Why.str(),
-                     {{ir::RemarkKind::Remedy, R.Where, Remedy}}};
-  R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Refusal}, R.Where});
-}
-
-void checkHost(Job &J) {
-  if (J.Region.ReadsClosure && !hostIsClang(J.Opts))
-    keepOnHost(
-        J.Region, rewrite::ClosureObstacle,
-        "Leave out --acc-host-compiler, or use a class in place of the lambda");
-  if (J.IsLookalike)
-    keepOnHost(
-        J.Region, rewrite::InstanceObstacle,
-        "Give the template a type argument that differs and has a public name");
+void awaitRoutines(Job &J) {
+  std::string Routines =
+      "'" + join(link::routinesCalledBy(J.Region), "', '") + "'";
+  if (Routines == "''" || ir::contains<ir::Obstacle>(J.Region.Stmts))
+    return link::refuseCalls(J.Region);
+  J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
+  J.Plan.Obstacle =
+      "It calls " + Routines + " of another file, and accc did not link it";
+  J.Plan.Remarks = {
+      {ir::RemarkKind::Schedule, J.Region.Where,
+       "Planned when the program is linked, with the body of " + Routines}};
 }
 
 void generate(Job &J) {
@@ -64,8 +65,8 @@ struct Pass {
 };
 
 const Pass Passes[] = {
-    {"lower", [](Job &J) { J.Region = frontend::lowerSite(J.Unit, J.Site); }},
-    {"check-host", checkHost},
+    {"lower", [](Job &J) { J.Region = J.Lower(); }},
+    {"await-routines", awaitRoutines},
     {"normalize", [](Job &J) { normalize(J.Region); }},
     {"verify", [](Job &J) { J.Fault = ir::verify(J.Region); }},
     {"schedule",
@@ -73,16 +74,20 @@ const Pass Passes[] = {
     {"generate", generate},
 };
 
-void runPasses(Job &J) {
+bool survives(function_ref<void()> Action) {
   CrashRecoveryContext::Enable();
+  return CrashRecoveryContext().RunSafely(Action);
+}
+
+void runPasses(Job &J) {
   for (const Pass &P : Passes) {
-    if (!CrashRecoveryContext().RunSafely([&] { P.Run(J); }))
+    if (!survives([&] { P.Run(J); }))
       J.Fault = "it crashed";
-    if (!J.Fault.empty()) {
+    if (!J.Fault.empty())
       J.Fault =
           ("accc has a fault in its pass '" + P.Name + "': " + J.Fault).str();
+    if (!J.Fault.empty() || J.Waiting)
       return;
-    }
     if (P.Name == J.Opts.Dump) {
       ir::print(J.Region, outs());
       outs().flush();
@@ -90,14 +95,12 @@ void runPasses(Job &J) {
   }
 }
 
-CompiledRegion compile(std::unique_ptr<Job> J) {
+CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   runPasses(*J);
-  CompiledRegion Result{{&J->Site, J->Symbol},
-                        {frontend::locate(J->Unit, J->Site.What.Pragma.Where),
-                         J->Region.Function}};
+  CompiledRegion Result{{.Symbol = J->Symbol}, {Where, J->Region.Function}};
   if (!J->Fault.empty()) {
     Result.Host.Obstacle = J->Fault;
-    Result.Report.Remarks = {{ir::RemarkKind::Warning, Result.Report.Where,
+    Result.Report.Remarks = {{ir::RemarkKind::Warning, Where,
                               "this region stays on the host, as " + J->Fault}};
     // After a crash, its destructor could crash too.
     BuryPointer(std::move(J));
@@ -106,8 +109,11 @@ CompiledRegion compile(std::unique_ptr<Job> J) {
   Result.Host.Code = J->Code.Host;
   Result.Host.Obstacle = J->Plan.Obstacle;
   Result.Host.ReadsClosure = J->Region.ReadsClosure;
-  if (J->Plan.Obstacle.empty())
+  if (J->Plan.Obstacle.empty() || J->Waiting)
     Result.Host.Captures = J->Region.Captures;
+  if (J->Waiting)
+    Result.Host.Start = J->Waiting->HostFunction;
+  Result.Waiting = J->Waiting;
   Result.Report.Offloaded = J->Plan.Offloaded;
   Result.Report.Remarks = J->Plan.Remarks;
   Result.Report.Kernels = J->Code.GpuKernels;
@@ -116,7 +122,66 @@ CompiledRegion compile(std::unique_ptr<Job> J) {
   return Result;
 }
 
+void keepOnHost(ir::Region &R, StringRef Why, const char *Remedy) {
+  ir::Remark Refusal{ir::RemarkKind::Refusal,
+                     R.Where,
+                     Why.str(),
+                     {{ir::RemarkKind::Remedy, R.Where, Remedy}}};
+  R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Refusal}, R.Where});
+}
+
+CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
+                           const Options &Opts, const std::string &Symbol,
+                           bool IsLookalike) {
+  auto Lower = [&] {
+    ir::Region R = frontend::lowerSite(U, S);
+    if (R.ReadsClosure && !hostIsClang(Opts))
+      keepOnHost(R, rewrite::ClosureObstacle,
+                 "Leave out --acc-host-compiler, or use a class in place of "
+                 "the lambda");
+    if (IsLookalike)
+      keepOnHost(R, rewrite::InstanceObstacle,
+                 "Give the template a type argument that differs and has a "
+                 "public name");
+    return R;
+  };
+  CompiledRegion Result =
+      compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U)),
+              frontend::locate(U, S.What.Pragma.Where));
+  Result.Host.Where = &S;
+  return Result;
+}
+
+/// What the loops of a routine mean depends on the construct that calls it.
+void exportRoutine(const frontend::Unit &U, const clang::FunctionDecl &Function,
+                   ir::ConstructKind Caller, rewrite::Exports &Exports) {
+  ir::Region Body = frontend::lowerRoutine(U, Function, Caller);
+  // The end of the file cannot name a private static member.
+  if (!all_of(Body.Captures, std::mem_fn(&ir::Capture::AtFileScope)))
+    return;
+  link::Fragment Packed =
+      link::packRoutine(Body, frontend::symbolOf(&Function));
+  std::vector<link::Fragment> &Routines = Exports.Module.Routines;
+  auto Same = find_if(Routines, [&](const link::Fragment &Other) {
+    return Other.HostFunction == Packed.HostFunction;
+  });
+  if (Same == Routines.end()) {
+    Exports.Routines.push_back({Packed.HostFunction, Body.Captures});
+    Same = Routines.insert(Same, std::move(Packed));
+  }
+  Same->Kinds |= link::bitOf(Caller);
+}
+
 } // namespace
+
+std::string CompiledRegion::whyOnHost() const {
+  std::string Why = Host.Obstacle;
+  for (const ir::Remark &R : Report.Remarks)
+    if (Why.empty() && R.Kind == ir::RemarkKind::Refusal)
+      Why = R.Text;
+  return "this region stays on the host: " +
+         (Why.empty() ? "it has no parallel loop" : Why);
+}
 
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts) {
@@ -124,16 +189,32 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
   std::vector<CompiledRegion> Regions;
   for (const frontend::Site &S : U.Sites)
     if (S.What.Pragma.isCompute())
-      Regions.push_back(compile(std::make_unique<Job>(
-          U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
-          Lookalikes.contains(&S))));
+      Regions.push_back(compileSite(U, S, Opts,
+                                    "accc_plan_" + utostr(Regions.size() + 1),
+                                    Lookalikes.contains(&S)));
   return Regions;
+}
+
+CompiledRegion compileLinked(ir::Region Region, std::string Symbol,
+                             const Options &Opts) {
+  ir::Location Where = Region.Where;
+  auto Lower = [&] { return std::move(Region); };
+  return compile(std::make_unique<Job>(Opts, std::move(Symbol), Lower), Where);
+}
+
+void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports) {
+  using enum ir::ConstructKind;
+  for (const clang::FunctionDecl *Function : U.Functions)
+    if (frontend::isExported(Function))
+      for (ir::ConstructKind Caller : {Kernels, Parallel, Serial})
+        // A routine that is left out is reported by the regions that call it.
+        survives([&] { exportRoutine(U, *Function, Caller, Exports); });
 }
 
 void suggestRegions(const frontend::Unit &U, const Options &Opts) {
   frontend::forEachCandidate(U, [&](const frontend::Site &S) {
     report::RegionReport Report =
-        compile(std::make_unique<Job>(U, S, Opts, "accc_plan", false)).Report;
+        compileSite(U, S, Opts, "accc_plan", false).Report;
     if (Report.Offloaded)
       errs()
           << Report.Where.File << ':' << Report.Where.Line << ": note: in "

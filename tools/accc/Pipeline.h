@@ -5,7 +5,7 @@
 
 #include "Options.h"
 
-#include "CodeGen/CodeGen.h"
+#include "Link/Inline.h"
 #include "Rewrite/Rewrite.h"
 
 namespace accc::tool {
@@ -13,13 +13,25 @@ namespace accc::tool {
 struct CompiledRegion {
   rewrite::PlannedRegion Host;
   report::RegionReport Report;
-  std::string CpuKernels;
+  std::string CpuKernels = {};
+  /// Set if it calls routines of other files, and so waits to be linked.
+  std::optional<link::Fragment> Waiting = {};
+
+  /// For a region that is not offloaded.
+  std::string whyOnHost() const;
 };
 
 /// Compiles each compute construct of \p U. None fails: at worst it stays on
 /// the host.
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts);
+
+/// Runs the passes after lowering on a region that was waiting.
+CompiledRegion compileLinked(ir::Region Region, std::string Symbol,
+                             const Options &Opts);
+
+/// Adds the routines that \p U defines for other files to \p Exports.
+void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports);
 
 /// Prints the loops with no directive that would run on the device with one.
 void suggestRegions(const frontend::Unit &U, const Options &Opts);

@@ -158,7 +158,8 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
   ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
   if (Method && Method->isStatic() && (Member || isa<CXXOperatorCallExpr>(E)))
     discard(Member ? Member->getBase() : Args.consume_front());
-  if (!deviceVersionOf(Callee)->hasBody()) {
+  if (!deviceVersionOf(Callee)->hasBody() &&
+      !isDefinedElsewhere(deviceVersionOf(Callee))) {
     refuseUndefined(Callee);
     return unknown(E, Slot);
   }

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Emitter.h"
 
+#include "IR/Calls.h"
 #include "IR/Walk.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -119,7 +120,7 @@ static bool storesOutside(ir::Stmts List) {
       Own.insert(New->Memory);
     ExprRef Root = ir::placeWrittenBy(S);
     if (!Root)
-      return false;
+      return ir::asEffect(S, ir::CallEffect) != nullptr;
     do
       Root = Root->Ops[0];
     while (Root->Kind == Op::Add);

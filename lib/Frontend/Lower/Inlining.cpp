@@ -107,6 +107,8 @@ static ir::Body onlyObstacle(const ir::Body &Stmts) {
 Value Lowering::invoke(const FunctionDecl *Callee, const Place &Object,
                        ArrayRef<Value> Args, const ExprRef &Slot) {
   Callee = deviceVersionOf(behindInvoker(Callee));
+  if (isDefinedElsewhere(Callee))
+    return callElsewhere(Callee, Object, Args, Slot);
   Callee->hasBody(Callee);
   QualType Returned = Callee->getReturnType();
   auto Unknown = [&] {

@@ -8,7 +8,12 @@ namespace lowering {
 Lowering::Lowering(const LoweringSite &Site, ir::Region &Region)
     : Site(Site), Context(Site.Context), Region(Region),
       Out(Region.Names, Region.Stmts), Around(Site), Uses(usageOf(Site)),
-      Root{Site.Function, &Uses} {}
+      Root{Site.Function, &Uses} {
+  if (Site.Compute.Pragma.Kind == DirectiveKind::Parallel)
+    Region.Kind = ir::ConstructKind::Parallel;
+  else if (Site.Compute.Pragma.Kind == DirectiveKind::Serial)
+    Region.Kind = ir::ConstructKind::Serial;
+}
 
 void Lowering::listTransfers(const Directive &Pragma) {
   static const std::map<ClauseKind, const char *> Spellings = {
@@ -42,10 +47,6 @@ ExprRef Lowering::gangCount() {
 
 void Lowering::lowerConstruct() {
   const Directive &Pragma = Site.Compute.Pragma;
-  if (Pragma.Kind == DirectiveKind::Parallel)
-    Region.Kind = ir::ConstructKind::Parallel;
-  else if (Pragma.Kind == DirectiveKind::Serial)
-    Region.Kind = ir::ConstructKind::Serial;
   Out.Here = Region.Where = locate(Pragma.Where);
   Region.Function = nameOf(Site.Function);
   Region.VectorLength = widthOf(Pragma.find(ClauseKind::VectorLength));
@@ -81,6 +82,7 @@ void Lowering::lowerConstruct() {
     Out.repeat(Gangs, EmitGang, std::move(Hints));
   else
     EmitGang(nullptr);
+  nameGlobals();
 }
 
 } // namespace lowering
@@ -89,6 +91,14 @@ ir::Region lower(const LoweringSite &Site) {
   ir::Region Region;
   lowering::Lowering(Site, Region).lowerConstruct();
   return Region;
+}
+
+ir::Region lowerRoutine(const LoweringSite &Site) {
+  ir::Region Routine;
+  lowering::Lowering(Site, Routine).lowerRoutine();
+  // Forms that differ in nothing else are then the same.
+  Routine.Kind = ir::ConstructKind::Kernels;
+  return Routine;
 }
 
 std::vector<const clang::VarDecl *>

@@ -34,6 +34,10 @@ struct LoweringSite {
 /// Never fails: what cannot be lowered becomes an ir::Obstacle.
 ir::Region lower(const LoweringSite &Site);
 
+/// Lowers the routine Site.Function as Calls.h describes, for calls from a
+/// construct of the kind of Site.Compute.
+ir::Region lowerRoutine(const LoweringSite &Site);
+
 /// The scalars that a parallel or serial construct may change without the host
 /// seeing it, though no clause of the construct need name them.
 std::vector<const clang::VarDecl *>

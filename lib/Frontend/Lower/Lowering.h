@@ -98,6 +98,7 @@ class Lowering {
 public:
   Lowering(const LoweringSite &Site, ir::Region &Region);
   void lowerConstruct();
+  void lowerRoutine();
 
 private:
   using LeafVisitor = llvm::function_ref<void(const ExprRef &, ir::Type)>;
@@ -252,6 +253,12 @@ private:
   void lowerBody();
   void returnFrom(const ReturnStmt *S);
   Value shareResult(const Value &V);
+
+  // Linkage.cpp
+  bool isDefinedElsewhere(const FunctionDecl *Callee) const;
+  Value callElsewhere(const FunctionDecl *Callee, const Place &Object,
+                      ArrayRef<Value> Args, const ExprRef &Slot);
+  void nameGlobals();
 
   // Builtins.cpp
   std::optional<Value> builtin(const CallExpr *E, const FunctionDecl *Callee);

@@ -98,7 +98,8 @@ void Lowering::refuseUndefined(const FunctionDecl *Callee) {
                "work");
   else
     refuseCall(Callee, "has no body in this file",
-               "Define it in this file or in a header");
+               "Define it in a header, or put '#pragma acc routine' on its "
+               "declaration");
 }
 
 void Lowering::refuseType(QualType Ty) {

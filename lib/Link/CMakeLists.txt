@@ -1,0 +1,1 @@
+add_component(Link USES accc-IR)

@@ -1,0 +1,196 @@
+//===- Inline.cpp - Putting routines into the regions that call them ------===//
+
+#include "Link/Inline.h"
+
+#include "IR/Build.h"
+#include "IR/Calls.h"
+#include "IR/Walk.h"
+#include "Link/Encoding.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace accc::link {
+namespace {
+
+/// The encoded size of all the routines that one region may take in.
+constexpr size_t MaxInlinedBytes = 32 << 20;
+
+/// Replaces each call by what \p Expand gives for it.
+void expandCalls(ir::Body &Stmts,
+                 function_ref<ir::Body(const ir::Stmt &)> Expand) {
+  ir::Body Result;
+  for (ir::Stmt &S : Stmts) {
+    for (ir::Body *Inner : ir::bodiesOf(S))
+      expandCalls(*Inner, Expand);
+    if (ir::asEffect(S, ir::CallEffect))
+      ir::append(Result, Expand(S));
+    else
+      Result.push_back(std::move(S));
+  }
+  Stmts = std::move(Result);
+}
+
+ir::Body refuse(const ir::Stmt &Call, const char *Cause, const char *Remedy) {
+  std::string Name = "'" + readableName(Call.as<ir::Effect>()->Text) + "'";
+  ir::Remark Why{ir::RemarkKind::Refusal,
+                 Call.Where,
+                 "Call to " + Name + " prevents parallelization",
+                 {{ir::RemarkKind::Cause, Call.Where, Name + " " + Cause},
+                  {ir::RemarkKind::Remedy, Call.Where, Remedy}}};
+  return {{ir::Obstacle{Why}, Call.Where}};
+}
+
+/// A routine's obstacles are reported at the call.
+void blameCall(ir::Body &Stmts, const ir::Location &Call) {
+  for (ir::Stmt &S : Stmts) {
+    if (auto *Refused = S.as<ir::Obstacle>())
+      Refused->Why.Where = Call;
+    for (ir::Body *Inner : ir::bodiesOf(S))
+      blameCall(*Inner, Call);
+  }
+}
+
+class Inliner {
+public:
+  Inliner(const Module &Home, ArrayRef<Module> Modules)
+      : Home(Home), Modules(Modules),
+        Result{.CompiledWith = Home.CompiledWith} {}
+
+  LinkedRegion run(const Fragment &Top) {
+    ir::Symbols Names;
+    std::optional<ir::Region> Own =
+        decode(Top.Code, Names, [&](size_t Index, const ir::Capture &) {
+          Globals.emplace(identityOf(Home, Top, Index), Index);
+          return Index;
+        });
+    if (!Own)
+      report_fatal_error("a region in an object file is damaged");
+    Result.Region = std::move(*Own);
+    Result.Region.Names = std::move(Names);
+    Result.Needs.OwnCaptures = Result.Region.Captures.size();
+    expand(Result.Region.Stmts);
+    return std::move(Result);
+  }
+
+private:
+  /// A symbol, with the place in which alone it has that meaning.
+  using Identity = std::pair<const void *, std::string>;
+
+  static Identity identityOf(const Module &Owner, const Fragment &Code,
+                             size_t Index) {
+    if (Index >= Code.Globals.size() || Code.Globals[Index].empty())
+      return {&Code, std::to_string(Index)};
+    const std::string &Symbol = Code.Globals[Index];
+    return {Symbol.starts_with(ir::FileLocalPrefix) ? &Owner : nullptr, Symbol};
+  }
+
+  void expand(ir::Body &Stmts) {
+    expandCalls(Stmts, [&](const ir::Stmt &Call) { return resolve(Call); });
+  }
+
+  ir::Body resolve(const ir::Stmt &Call) {
+    for (const Module &Owner : Modules)
+      for (const Fragment &Routine : Owner.Routines)
+        if (Routine.Symbol == Call.as<ir::Effect>()->Text &&
+            (Routine.Kinds & bitOf(Result.Region.Kind)))
+          return inlineCall(Call, Owner, Routine);
+    return refuse(Call, "is a routine in none of the files that are linked",
+                  "Compile its definition with accc, with '#pragma acc "
+                  "routine' on it or on "
+                  "its declaration");
+  }
+
+  ir::Body inlineCall(const ir::Stmt &Call, const Module &Owner,
+                      const Fragment &Routine) {
+    if (is_contained(Callers, &Routine))
+      return refuse(Call, "is recursive", "Write the recursion as a loop");
+    if ((InlinedBytes += Routine.Code.size()) > MaxInlinedBytes)
+      return refuse(Call, "makes the region too large",
+                    "Split the region, or replace repeated calls by a loop");
+    std::optional<ir::Region> Callee =
+        decode(Routine.Code, Result.Region.Names,
+               [&](size_t Index, const ir::Capture &C) {
+                 return import(identityOf(Owner, Routine, Index), C,
+                               {&Routine, Index});
+               });
+    std::optional<ir::Body> Stmts =
+        Callee ? passArguments(Call, Callee->Stmts) : std::nullopt;
+    if (!Stmts)
+      return refuse(Call,
+                    "is defined with other parameters than it is called with",
+                    "Declare it in a header that both files include");
+    if (!is_contained(Result.Needs.Routines, &Routine))
+      Result.Needs.Routines.push_back(&Routine);
+    Result.CompiledWith.FuseMultiplyAdd &= Owner.CompiledWith.FuseMultiplyAdd;
+    Result.CompiledWith.ReorderFloats &= Owner.CompiledWith.ReorderFloats;
+    Callers.push_back(&Routine);
+    expand(*Stmts);
+    Callers.pop_back();
+    blameCall(*Stmts, Call.Where);
+    return *Stmts;
+  }
+
+  int64_t import(const Identity &Global, const ir::Capture &C,
+                 Imports::Source From) {
+    std::vector<ir::Capture> &Captures = Result.Region.Captures;
+    auto [Entry, IsNew] = Globals.emplace(Global, Captures.size());
+    if (IsNew) {
+      Captures.push_back(C);
+      Result.Needs.Sources.push_back(From);
+    }
+    // Only the file that defines an array is sure to know its size.
+    uint64_t &Bytes = Captures[Entry->second].Bytes;
+    Bytes = std::max(Bytes, C.Bytes);
+    return Entry->second;
+  }
+
+  /// The routine's statements, with assignments in place of its parameters.
+  static std::optional<ir::Body> passArguments(const ir::Stmt &Call,
+                                               ir::Stmts Routine) {
+    const std::vector<ir::ExprRef> &Arguments = Call.as<ir::Effect>()->Args;
+    const ir::Effect *Parameters =
+        Routine.empty() ? nullptr
+                        : ir::asEffect(Routine.front(), ir::ParametersEffect);
+    if (!Parameters || Parameters->Args.size() != Arguments.size())
+      return std::nullopt;
+    ir::Body Stmts;
+    for (auto [Parameter, Argument] : zip(Parameters->Args, Arguments)) {
+      if (ir::isFloat(Parameter->Ty) != ir::isFloat(Argument->Ty))
+        return std::nullopt;
+      Stmts.push_back({ir::Declare{Parameter->Variable}, Call.Where});
+      Stmts.push_back(
+          {ir::Assign{Parameter->Variable, ir::cast(Parameter->Ty, Argument)},
+           Call.Where});
+    }
+    ir::append(Stmts, Routine.drop_front());
+    return Stmts;
+  }
+
+  const Module &Home;
+  ArrayRef<Module> Modules;
+  LinkedRegion Result;
+  std::map<Identity, int64_t> Globals;
+  std::vector<const Fragment *> Callers;
+  size_t InlinedBytes = 0;
+};
+
+} // namespace
+
+LinkedRegion inlineRoutines(const Fragment &Region, const Module &Home,
+                            ArrayRef<Module> Modules) {
+  return Inliner(Home, Modules).run(Region);
+}
+
+void refuseCalls(ir::Region &R) {
+  takeGlobals(R);
+  expandCalls(R.Stmts, [](const ir::Stmt &Call) {
+    return refuse(Call,
+                  "is in another file, and this region cannot wait for it",
+                  "Remove the other obstacles; it is then inlined when the "
+                  "program is linked");
+  });
+}
+
+} // namespace accc::link
