@@ -144,25 +144,27 @@ auto accc_first(T &&item) -> decltype(accc_first(item, accc_rank<3>())) {
 }
 
 template <class T, __SIZE_TYPE__ N>
-accc_int accc_bytes(T (&item)[N], accc_rank<3>) {
+accc_int accc_bytes(T (&item)[N], accc_rank<4>) {
   return sizeof item;
 }
 template <class T>
-auto accc_bytes(T &item, accc_rank<2>)
+auto accc_bytes(T &item, accc_rank<3>)
     -> decltype(accc_int(item.size() * sizeof item[0])) {
   return item.size() * sizeof item[0];
 }
 template <class T>
-auto accc_bytes(T &item, accc_rank<1>) -> decltype(accc_int(sizeof item[0])) {
+auto accc_bytes(T &item, accc_rank<2>) -> decltype(accc_int(sizeof item[0])) {
   return -1;
 }
 template <class T>
-auto accc_bytes(T &item, accc_rank<0>) -> decltype(accc_int(!item.get())) {
+auto accc_bytes(T &item, accc_rank<1>) -> decltype(accc_int(!item.get())) {
   return -1;
 }
-template <class T> accc_int accc_bytes(T &item, ...) { return sizeof item; }
+template <class T> accc_int accc_bytes(T &item, accc_rank<0>) {
+  return sizeof item;
+}
 template <class T> accc_int accc_bytes(T &&item) {
-  return accc_bytes(item, accc_rank<3>());
+  return accc_bytes(item, accc_rank<4>());
 }
 
 /*===- Telling instantiations apart ---------------------------------------===*\
