@@ -73,4 +73,14 @@ int main() {
   for (int i = 0; i < N; ++i)
     out[i] = items[i].key * 1000 + items[i].load;
   show("structs");
+
+  auto byKey = [](const Item &x, const Item &y) { return x.key < y.key; };
+  bool any = false;
+#pragma acc region
+  {
+    least = std::min_element(items, items + N - 5, byKey) - items;
+    most = std::max_element(b.begin(), b.end(), byLastDigit) - b.begin();
+    any = std::any_of(c.begin(), c.end(), [](int v) { return v < 0; });
+  }
+  printf("%ld %ld %d\n", least, most, any);
 }

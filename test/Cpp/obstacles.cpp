@@ -54,6 +54,6 @@ static void run(const Rule &rule, const std::function<int(int)> &f,
 }
 
 int main() {
-  run(Rule(), [](int v) { return v * 2; }, factorial);
+  run(Rule(), [](int v) { return v * 2; }, [](int v) { return -v; });
   show("all");
 }

@@ -76,7 +76,8 @@ int main(void) {
     out[i] = stored + f.low + wires[i].length;
   }
   for (int i = 0; i < N; i++)
-    out[i] += flags[i].first + flags[i].mid * 8 + flags[i].on + flags[i].wide +
+    out[i] += flags[i].first + flags[i].mid * 8 + flags[i].on +
+              (long)flags[i].wide +
               (long)(4 * wires[i].scale);
   show("bits");
 

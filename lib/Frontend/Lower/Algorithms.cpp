@@ -8,6 +8,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Walk.h"
+
 #include "llvm/ADT/StringSwitch.h"
 
 namespace accc::frontend::lowering {
@@ -23,6 +25,8 @@ struct Sequence {
   ExprRef Count = nullptr;
   std::string Name = {};
 
+  /// Changes no valid index, but shows analysis its range.
+  ExprRef clamped(const ExprRef &Index) const { return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1); }
   ExprRef pointerAt(const ExprRef &Index, int64_t Size) const {
     return Start + Index * (IsReversed ? -Size : Size);
   }
@@ -111,15 +115,38 @@ bool Lowering::skipUnrolledStart() {
   return true;
 }
 
+/// Finds the first element that passes \p Test by a reduction over all of them,
+/// unless the program could tell that the search went on past it.
+bool Lowering::searchEverywhere(const Expr *Test) {
+  std::optional<Sequence> Range = InnermostLoop ? std::nullopt : argumentRange();
+  if (!Range)
+    return false;
+  const ir::Var *Index = Out.declare("position", ir::Type::I64);
+  Out.assign(Index, Range->Count);
+  auto Probe = [&](const ExprRef &K) {
+    bindParameter(Current->Function->getParamDecl(0), iteratorAt(*Range, K));
+    ExprRef Passes = condition(Test);
+    Out.assign(Index, ir::minOf(ir::use(Index), ir::select(Passes, K, Range->Count)));
+  };
+  ir::Body Search = Out.collect([&] { withOwnNames(true, [&] { Out.repeat(Range->Count, Probe); }); });
+  if (!LibraryRefused && (storesOutside(Search) || ir::contains<ir::Trap>(Search)))
+    return false;
+  Out.append(std::move(Search));
+  Current->Result = iteratorAt(*Range, ir::use(Index), Current->ReturnSlot);
+  return true;
+}
+
 /// The search behind find, find_if and any_of. Its loop holds four copies of
 /// `if (pred(first)) return first; ++first;`, and a switch does the rest.
-bool Lowering::searchOneByOne() {
+bool Lowering::findFirst() {
   const auto *Body = cast<CompoundStmt>(Current->Function->getBody());
   const auto *Rest = dyn_cast<SwitchStmt>(Body->body_back());
   const auto *Loop = llvm::find_if(Body->body(), llvm::IsaPred<ForStmt>);
   if (!Rest || Loop == Body->body_end())
     return false;
   const auto *Steps = cast<CompoundStmt>(cast<ForStmt>(*Loop)->getBody());
+  if (searchEverywhere(cast<IfStmt>(Steps->body_front())->getCond()))
+    return true;
   Out.repeat(ir::cast(ir::Type::I64, scalar(Rest->getCond())),
              [&](const ExprRef &) {
                statement(Steps->body_begin()[0]);
@@ -189,7 +216,9 @@ bool Lowering::swapEnds() {
 }
 
 /// The instance of the adaptor's operator() that compares two iterators.
-static const FunctionDecl *comparisonOf(QualType Adaptor, QualType Iterator) {
+static const FunctionDecl *comparisonOf(const FunctionDecl *Algorithm) {
+  QualType Iterator = Algorithm->getParamDecl(0)->getType();
+  QualType Adaptor = Algorithm->getParamDecl(2)->getType();
   for (const Decl *Member : Adaptor->getAsCXXRecordDecl()->decls())
     if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
       for (const FunctionDecl *Instance : Template->specializations())
@@ -201,16 +230,48 @@ static const FunctionDecl *comparisonOf(QualType Adaptor, QualType Iterator) {
   return nullptr;
 }
 
+ExprRef Lowering::isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B) {
+  Value Sides[] = {iteratorAt(Range, Range.clamped(A)), iteratorAt(Range, Range.clamped(B))};
+  return invoke(comparisonOf(Current->Function), Current->Arguments[2].At, Sides, nullptr).Real;
+}
+
+/// min_element and max_element by any order, as a knockout tournament in which
+/// the earlier element wins a tie.
+bool Lowering::playTournament() {
+  std::optional<Sequence> Range = InnermostLoop ? std::nullopt : argumentRange();
+  if (!Range || !comparisonOf(Current->Function))
+    return false;
+  const ExprRef &Count = Range->Count;
+  constexpr int64_t Size = sizeof(int64_t);
+  Sequence Winners{{}, Context.LongLongTy, false, Out.allocate("winners", (Count + 1) * Size, Size), Count, "winners"};
+  Out.repeat(Count + 1, [&](const ExprRef &K) { write(Winners.at(K, Size), {K}); });
+  const ir::Var *Gap = Out.declare("gap", ir::Type::I64);
+  Out.assign(Gap, ir::i64(1));
+  auto Match = [&](const ExprRef &K) {
+    ExprRef First = K * ir::use(Gap) * 2;
+    Place Seat = Winners.at(Winners.clamped(First), Size);
+    ExprRef Early = Out.stable(read(Seat).Real, "early");
+    ExprRef Late = Out.stable(read(Winners.at(Winners.clamped(First + ir::use(Gap)), Size)).Real, "late");
+    ExprRef Upset = Current->Function->getName() == "__min_element" ? isLess(*Range, Late, Early) : isLess(*Range, Early, Late);
+    write(Seat, {ir::select(Upset, Late, Early)});
+  };
+  ir::Body Round = Out.collect([&] {
+    Out.repeat((Count + ir::use(Gap) - 1) / (ir::use(Gap) * 2), Match, {.Independent = true});
+    Out.assign(Gap, ir::use(Gap) * 2);
+  });
+  Out.add(ir::While{ir::lt(ir::use(Gap), Count), std::move(Round)});
+  Current->Result = iteratorAt(*Range, read(Winners.at(ir::i64(0), Size)).Real, Current->ReturnSlot);
+  return true;
+}
+
 /// Merges neighbouring sorted runs of \p Width elements, a power of two. Each
 /// element finds its own place, by a binary search in the other run.
 void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
-                         const ExprRef &Width, const FunctionDecl *Less) {
+                         const ExprRef &Width) {
   const ExprRef &Count = From.Count;
   int64_t Size = bytesOf(Context, From.Element);
-  // Changes no index, but shows analysis their range.
-  auto Clamped = [&](const ExprRef &Index) {
-    return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
-  };
+  
+  
   auto PlaceOne = [&](const ExprRef &Own) {
     ExprRef OwnRun = Out.stable(
         ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
@@ -227,11 +288,7 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
           ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)),
           "middle");
       // Asking `right < left` keeps equal elements in their order.
-      Value Sides[] = {
-          iteratorAt(From, Clamped(ir::select(IsLeft, Middle, Own))),
-          iteratorAt(From, Clamped(ir::select(IsLeft, Own, Middle)))};
-      ExprRef Swapped =
-          invoke(Less, Current->Arguments[2].At, Sides, nullptr).Real;
+      ExprRef Swapped = isLess(From, ir::select(IsLeft, Middle, Own), ir::select(IsLeft, Own, Middle));
       Out.branch(ir::eq(Swapped, IsLeft),
                  Out.collect([&] { Out.assign(Low, Middle + 1); }),
                  Out.collect([&] { Out.assign(High, Middle); }));
@@ -239,7 +296,7 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
     Out.add(ir::While{ir::lt(ir::use(Low), ir::use(High)), std::move(Halve)});
     ExprRef Before = ir::use(Low) - OtherRun;
     ExprRef Target = ir::select(IsLeft, Own, Own - Width) + Before;
-    copy(To.at(Clamped(Target), Size), From.at(Own, Size));
+    copy(To.at(To.clamped(Target), Size), From.at(Own, Size));
   };
   Out.repeat(Count, PlaceOne, {.Independent = true});
 }
@@ -248,11 +305,7 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
 bool Lowering::mergeSort() {
   std::optional<Sequence> Data = argumentRange();
 
-  const FunctionDecl *Less =
-      Data ? comparisonOf(Current->Function->getParamDecl(2)->getType(),
-                          Data->Iterator)
-           : nullptr;
-  if (!Less || !isPlain(Data->Element)) {
+  if (!Data || !comparisonOf(Current->Function) || !isPlain(Data->Element)) {
     refuse("Sorting these elements",
            "Sort an array or a vector of plain values, such as indices");
     return true;
@@ -266,8 +319,8 @@ bool Lowering::mergeSort() {
   const ir::Var *Width = Out.declare("width", ir::Type::I64);
   Out.assign(Width, ir::i64(1));
   ir::Body Passes = Out.collect([&] {
-    mergeRuns(*Data, Buffer, ir::use(Width), Less);
-    mergeRuns(Buffer, *Data, ir::use(Width) * 2, Less);
+    mergeRuns(*Data, Buffer, ir::use(Width));
+    mergeRuns(Buffer, *Data, ir::use(Width) * 2);
     Out.assign(Width, ir::use(Width) * 4);
   });
   Out.add(ir::While{ir::lt(ir::use(Width), Data->Count), std::move(Passes)});
@@ -283,9 +336,9 @@ bool Lowering::replaceAlgorithm() {
       llvm::StringSwitch<bool (Lowering::*)()>(Function->getName())
           .Cases({"reduce", "transform_reduce"}, &Lowering::skipUnrolledStart)
           .Case("reverse", &Lowering::swapEnds)
-          .Case("__find_if", &Lowering::searchOneByOne)
+          .Case("__find_if", &Lowering::findFirst)
           .Cases({"min_element", "max_element"}, &Lowering::findExtreme)
-          .Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
+          .Cases({"__min_element", "__max_element"}, &Lowering::playTournament).Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
           .Default(nullptr);
   return Replacement && (this->*Replacement)();
 }

@@ -75,10 +75,13 @@ Value Lowering::splitNumber(const CallExpr *E, StringRef Name) {
 
 /// __builtin_add_overflow and its kin.
 Value Lowering::checkedArithmetic(const CallExpr *E, StringRef Name) {
-  ir::Op Kind = Name.contains("add") ? ir::Op::Add : Name.contains("sub") ? ir::Op::Sub : ir::Op::Mul;
+  ir::Op Kind = Name.contains("add")   ? ir::Op::Add
+                : Name.contains("sub") ? ir::Op::Sub
+                                       : ir::Op::Mul;
   std::vector<Value> Args = arguments({E->getArgs(), 2});
   Place Target = pointee(E->getArg(2));
-  std::optional<CheckedResult> Result = checked(Kind, typeOf(Target.Ty), Args[0].Real, Args[1].Real);
+  std::optional<CheckedResult> Result =
+      checked(Kind, typeOf(Target.Ty), Args[0].Real, Args[1].Real);
   if (!Result)
     return refuseExpression(E, nullptr);
   write(Target, {Result->Wrapped});
@@ -193,8 +196,8 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
                          Name))
     return searchBytes(E, Name);
   if (Name.ends_with("_overflow") && E->getNumArgs() == 3)
- return checkedArithmetic(E, Name);
- if (Name == "printf")
+    return checkedArithmetic(E, Name);
+  if (Name == "printf")
     return print(E);
   if (StringRef Stem = stemOf(Name,
                               [](StringRef Stem) {

@@ -97,7 +97,8 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
       Name.Text = "::" + nameOf(Object);
     return Name;
   }
-  if (Current == &Root && Mention && Mention->getQualifier() && !Site.Function->isTemplateInstantiation())
+  if (Current == &Root && Mention && Mention->getQualifier() &&
+      !Site.Function->isTemplateInstantiation())
     return ir::Capture{ir::Capture::Address, spell(Mention)};
   const auto *Class = dyn_cast<CXXRecordDecl>(Variable->getDeclContext());
   if (!Class || !Class->Encloses(Site.Function) ||
@@ -126,8 +127,9 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
     return {.Ty = Ty, .Name = Name, .Known = captureValue(Name, typeOf(Ty))};
   if (!Wanted || IsRegister || (Use && Use->refersToBitField())) {
     refuse("Variable '" + Name + "'",
-           IsRegister ? "Remove 'register' from its declaration"
-                      : "Declare it at file scope, or pass the region a pointer to it",
+           IsRegister
+               ? "Remove 'register' from its declaration"
+               : "Declare it at file scope, or pass the region a pointer to it",
            "The address of '" + Name + "' cannot be taken at the directive");
     return unknown(Ty, true).At;
   }

@@ -14,6 +14,8 @@ void Lowering::bind(const ValueDecl *Variable, Place P) {
 Place Lowering::newVariable(const ValueDecl *Variable) {
   QualType Ty = Variable->getType().getNonReferenceType();
   std::string Name = Variable->getNameAsString();
+  if (Current->InLibrary)
+    Name = StringRef(Name).ltrim('_').str();
   if (Name.empty())
     Name = "unnamed";
   Place Own{.Ty = Ty, .Name = Name};

@@ -112,8 +112,7 @@ ExprRef Emitter::stable(ExprRef Value, std::string Name) {
   return ir::use(Copy);
 }
 
-/// Whether \p List may store to memory that is older than it.
-static bool storesOutside(ir::Stmts List) {
+bool storesOutside(ir::Stmts List) {
   llvm::DenseSet<const ir::Array *> Own;
   return ir::anyStmt(List, [&](const ir::Stmt &S) {
     if (const auto *New = S.as<ir::Declare>(); New && New->Memory)

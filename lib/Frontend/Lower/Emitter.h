@@ -6,6 +6,7 @@
 #include "IR/Build.h"
 #include "IR/Region.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -22,6 +23,9 @@ ExprRef truthOf(const ExprRef &Value);
 /// C's conversion between scalar types.
 ExprRef convert(ir::Type Ty, const ExprRef &Value);
 ir::Type unsignedOfSize(uint64_t Bytes);
+
+/// Whether \p List may store to memory that is older than it.
+bool storesOutside(llvm::ArrayRef<ir::Stmt> List);
 
 class Emitter {
 public:

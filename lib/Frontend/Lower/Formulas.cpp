@@ -84,7 +84,8 @@ static ExprRef classify(Args X) {
                               select(truthOf(X[5]), X[3], X[4]))));
 }
 
-std::optional<CheckedResult> checked(Op Kind, Type Ty, const ExprRef &A, const ExprRef &B) {
+std::optional<CheckedResult> checked(Op Kind, Type Ty, const ExprRef &A,
+                                     const ExprRef &B) {
   ExprRef Wide = binary(Kind, ir::cast(Type::U64, A), ir::cast(Type::U64, B));
   ExprRef Result = ir::cast(Ty, Wide), Zero = constant(Ty, 0);
   if (std::max({sizeOf(Ty), sizeOf(A->Ty), sizeOf(B->Ty)}) < 8)
@@ -93,10 +94,12 @@ std::optional<CheckedResult> checked(Op Kind, Type Ty, const ExprRef &A, const E
     return std::nullopt;
   ExprRef Negative = isSigned(Ty) ? lt(B, Zero) : boolean(false);
   if (Kind != Op::Mul)
-    return {{Result, ne(Kind == Op::Add ? lt(Result, A) : lt(A, Result), Negative)}};
+    return {{Result,
+             ne(Kind == Op::Add ? lt(Result, A) : lt(A, Result), Negative)}};
   // Dividing the least number by -1 would itself overflow.
   ExprRef Negates = isSigned(Ty) ? eq(A, constant(Ty, -1)) : boolean(false);
-  return {{Result, select(Negates, eq(B, constant(Ty, INT64_MIN)), both(truthOf(A), ne(Result / A, B)))}};
+  return {{Result, select(Negates, eq(B, constant(Ty, INT64_MIN)),
+                          both(truthOf(A), ne(Result / A, B)))}};
 }
 
 static ExprRef inRange(const ExprRef &X, char First, char Last) {

@@ -24,7 +24,8 @@ struct CheckedResult {
 };
 /// A sum, difference or product that is to fit \p Ty. Nothing if it mixes a
 /// 64-bit type with another.
-std::optional<CheckedResult> checked(ir::Op Kind, ir::Type Ty, const ir::ExprRef &A, const ir::ExprRef &B);
+std::optional<CheckedResult>
+checked(ir::Op Kind, ir::Type Ty, const ir::ExprRef &A, const ir::ExprRef &B);
 
 /// A call of the intrinsic \p Name from C's math library.
 ir::ExprRef mathCall(llvm::StringRef Name, std::vector<ir::ExprRef> Args);

@@ -264,7 +264,7 @@ private:
   std::optional<Value> builtin(const CallExpr *E, const FunctionDecl *Callee);
   std::optional<Value> formula(const CallExpr *E, StringRef Name);
   Value checkedArithmetic(const CallExpr *E, StringRef Name);
-Value print(const CallExpr *E);
+  Value print(const CallExpr *E);
   Value splitNumber(const CallExpr *E, StringRef Name);
 
   // MemoryFunctions.cpp
@@ -287,13 +287,15 @@ Value print(const CallExpr *E);
   Value iteratorAt(const Sequence &Range, const ExprRef &Index,
                    ExprRef Slot = nullptr);
   bool skipUnrolledStart();
-  bool searchOneByOne();
+  bool findFirst();
   bool findExtreme();
   bool swapEnds();
   bool mergeSort();
   std::optional<Value> compareIterators(const CXXRewrittenBinaryOperator *E);
-  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width,
-                 const FunctionDecl *Less);
+  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width);
+ExprRef isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B);
+bool playTournament();
+bool searchEverywhere(const Expr *Test);
 
   // Statements.cpp
   void statement(const Stmt *S);
