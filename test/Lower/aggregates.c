@@ -1,6 +1,7 @@
 // Structs, unions, bit-fields, arrays and constant tables.
 // RUN: %compare --all-regions %s
 #include "Inputs/check.h"
+#include <ctype.h>
 #include <string.h>
 
 struct Point {
@@ -103,6 +104,11 @@ int main(void) {
     out[i] = strlen(words[i]) + 10 * (strcmp(words[i], "w49") < 0) +
              20 * !strncmp(words[i], "w1", 2) + 40 * !!memchr(words[i], '6', 3);
   show("strings");
+
+#pragma acc region
+  for (int i = 0; i < N; i++)
+    out[i] = toupper(i) + 300 * !!isalpha(i) + 600 * !!(ispunct)(i);
+  show("characters");
 
 #pragma acc region
   for (int i = 0; i < N; i++) {

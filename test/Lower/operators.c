@@ -34,6 +34,13 @@ int main(void) {
   }
   show("mixed");
 
+  register int count = N;
+  register float step = 0.75f;
+#pragma acc region
+  for (int i = 0; i < count; i++)
+    out[i] = i * step;
+  show("registers");
+
 #pragma acc region
   for (int i = 0; i < N; i++) {
     int a = i, b = 0, c;

@@ -26,7 +26,9 @@ struct Sequence {
   std::string Name = {};
 
   /// Changes no valid index, but shows analysis its range.
-  ExprRef clamped(const ExprRef &Index) const { return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1); }
+  ExprRef clamped(const ExprRef &Index) const {
+    return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
+  }
   ExprRef pointerAt(const ExprRef &Index, int64_t Size) const {
     return Start + Index * (IsReversed ? -Size : Size);
   }
@@ -118,7 +120,8 @@ bool Lowering::skipUnrolledStart() {
 /// Finds the first element that passes \p Test by a reduction over all of them,
 /// unless the program could tell that the search went on past it.
 bool Lowering::searchEverywhere(const Expr *Test) {
-  std::optional<Sequence> Range = InnermostLoop ? std::nullopt : argumentRange();
+  std::optional<Sequence> Range =
+      InnermostLoop ? std::nullopt : argumentRange();
   if (!Range)
     return false;
   const ir::Var *Index = Out.declare("position", ir::Type::I64);
@@ -126,10 +129,13 @@ bool Lowering::searchEverywhere(const Expr *Test) {
   auto Probe = [&](const ExprRef &K) {
     bindParameter(Current->Function->getParamDecl(0), iteratorAt(*Range, K));
     ExprRef Passes = condition(Test);
-    Out.assign(Index, ir::minOf(ir::use(Index), ir::select(Passes, K, Range->Count)));
+    Out.assign(Index,
+               ir::minOf(ir::use(Index), ir::select(Passes, K, Range->Count)));
   };
-  ir::Body Search = Out.collect([&] { withOwnNames(true, [&] { Out.repeat(Range->Count, Probe); }); });
-  if (!LibraryRefused && (storesOutside(Search) || ir::contains<ir::Trap>(Search)))
+  ir::Body Search = Out.collect(
+      [&] { withOwnNames(true, [&] { Out.repeat(Range->Count, Probe); }); });
+  if (!LibraryRefused &&
+      (storesOutside(Search) || ir::contains<ir::Trap>(Search)))
     return false;
   Out.append(std::move(Search));
   Current->Result = iteratorAt(*Range, ir::use(Index), Current->ReturnSlot);
@@ -230,37 +236,53 @@ static const FunctionDecl *comparisonOf(const FunctionDecl *Algorithm) {
   return nullptr;
 }
 
-ExprRef Lowering::isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B) {
-  Value Sides[] = {iteratorAt(Range, Range.clamped(A)), iteratorAt(Range, Range.clamped(B))};
-  return invoke(comparisonOf(Current->Function), Current->Arguments[2].At, Sides, nullptr).Real;
+ExprRef Lowering::isLess(const Sequence &Range, const ExprRef &A,
+                         const ExprRef &B) {
+  Value Sides[] = {iteratorAt(Range, Range.clamped(A)),
+                   iteratorAt(Range, Range.clamped(B))};
+  return invoke(comparisonOf(Current->Function), Current->Arguments[2].At,
+                Sides, nullptr)
+      .Real;
 }
 
 /// min_element and max_element by any order, as a knockout tournament in which
 /// the earlier element wins a tie.
 bool Lowering::playTournament() {
-  std::optional<Sequence> Range = InnermostLoop ? std::nullopt : argumentRange();
+  // std::min of a list comes here too. That, like a search in a loop, is short.
+  if (InnermostLoop || !isStandard(Current->Caller->Function, {"min_element", "max_element"}))
+    return false;
+  std::optional<Sequence> Range = argumentRange();
   if (!Range || !comparisonOf(Current->Function))
     return false;
   const ExprRef &Count = Range->Count;
   constexpr int64_t Size = sizeof(int64_t);
-  Sequence Winners{{}, Context.LongLongTy, false, Out.allocate("winners", (Count + 1) * Size, Size), Count, "winners"};
-  Out.repeat(Count + 1, [&](const ExprRef &K) { write(Winners.at(K, Size), {K}); });
+  Sequence Winners{{},    Context.LongLongTy,
+                   false, Out.allocate("winners", (Count + 1) * Size, Size),
+                   Count, "winners"};
+  Out.repeat(Count + 1,
+             [&](const ExprRef &K) { write(Winners.at(K, Size), {K}); });
   const ir::Var *Gap = Out.declare("gap", ir::Type::I64);
   Out.assign(Gap, ir::i64(1));
   auto Match = [&](const ExprRef &K) {
     ExprRef First = K * ir::use(Gap) * 2;
     Place Seat = Winners.at(Winners.clamped(First), Size);
     ExprRef Early = Out.stable(read(Seat).Real, "early");
-    ExprRef Late = Out.stable(read(Winners.at(Winners.clamped(First + ir::use(Gap)), Size)).Real, "late");
-    ExprRef Upset = Current->Function->getName() == "__min_element" ? isLess(*Range, Late, Early) : isLess(*Range, Early, Late);
+    ExprRef Late = Out.stable(
+        read(Winners.at(Winners.clamped(First + ir::use(Gap)), Size)).Real,
+        "late");
+    ExprRef Upset = Current->Function->getName() == "__min_element"
+                        ? isLess(*Range, Late, Early)
+                        : isLess(*Range, Early, Late);
     write(Seat, {ir::select(Upset, Late, Early)});
   };
   ir::Body Round = Out.collect([&] {
-    Out.repeat((Count + ir::use(Gap) - 1) / (ir::use(Gap) * 2), Match, {.Independent = true});
+    Out.repeat((Count + ir::use(Gap) - 1) / (ir::use(Gap) * 2), Match,
+               {.Independent = true});
     Out.assign(Gap, ir::use(Gap) * 2);
   });
   Out.add(ir::While{ir::lt(ir::use(Gap), Count), std::move(Round)});
-  Current->Result = iteratorAt(*Range, read(Winners.at(ir::i64(0), Size)).Real, Current->ReturnSlot);
+  Current->Result = iteratorAt(*Range, read(Winners.at(ir::i64(0), Size)).Real,
+                               Current->ReturnSlot);
   return true;
 }
 
@@ -270,8 +292,7 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
                          const ExprRef &Width) {
   const ExprRef &Count = From.Count;
   int64_t Size = bytesOf(Context, From.Element);
-  
-  
+
   auto PlaceOne = [&](const ExprRef &Own) {
     ExprRef OwnRun = Out.stable(
         ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
@@ -288,7 +309,8 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
           ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)),
           "middle");
       // Asking `right < left` keeps equal elements in their order.
-      ExprRef Swapped = isLess(From, ir::select(IsLeft, Middle, Own), ir::select(IsLeft, Own, Middle));
+      ExprRef Swapped = isLess(From, ir::select(IsLeft, Middle, Own),
+                               ir::select(IsLeft, Own, Middle));
       Out.branch(ir::eq(Swapped, IsLeft),
                  Out.collect([&] { Out.assign(Low, Middle + 1); }),
                  Out.collect([&] { Out.assign(High, Middle); }));
@@ -338,7 +360,8 @@ bool Lowering::replaceAlgorithm() {
           .Case("reverse", &Lowering::swapEnds)
           .Case("__find_if", &Lowering::findFirst)
           .Cases({"min_element", "max_element"}, &Lowering::findExtreme)
-          .Cases({"__min_element", "__max_element"}, &Lowering::playTournament).Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
+          .Cases({"__min_element", "__max_element"}, &Lowering::playTournament)
+          .Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
           .Default(nullptr);
   return Replacement && (this->*Replacement)();
 }

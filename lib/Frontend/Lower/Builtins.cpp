@@ -206,7 +206,8 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
                               });
       !Stem.empty())
     return splitNumber(E, Stem);
-  return formula(E, Name);
+  if (std::optional<Value> Result = formula(E, Name)) return Result;
+ return characterFunction(E, Name);
 }
 
 } // namespace accc::frontend::lowering

@@ -20,6 +20,9 @@ ExprRef Lowering::capture(ir::Capture Wanted, ir::Type Ty) {
 }
 
 ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
+  // The host hands over only integers and pointers.
+  if (ir::isFloat(Ty))
+    return ir::cast(Ty, bitcast(ir::Type::F64, captureValue("__extension__(union { double d; long l; }){" + Text + "}.l", ir::Type::I64)));
   bool IsPointer = Ty == ir::Type::Ptr;
   return convert(Ty, capture({ir::Capture::Value, std::move(Text)},
                              IsPointer ? Ty : ir::Type::I64));
@@ -123,7 +126,7 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
                     !Context.getLangOpts().CPlusPlus;
   if (Wanted)
     captureSizes(Ty, Wanted->Text);
-  if (IsRegister && HostCopy && Wanted && !Ty->isFloatingType())
+  if (IsRegister && HostCopy && Wanted && scalarTypeOf(Context, Ty))
     return {.Ty = Ty, .Name = Name, .Known = captureValue(Name, typeOf(Ty))};
   if (!Wanted || IsRegister || (Use && Use->refersToBitField())) {
     refuse("Variable '" + Name + "'",

@@ -4,20 +4,23 @@
 
 namespace accc::frontend::lowering {
 
+/// Libraries and range-based loops start their names with two underscores.
+static std::string readableNameOf(const ValueDecl *Variable) {
+  StringRef Name = Variable->getIdentifier() ? Variable->getName() : "unnamed";
+  Name.consume_front("__");
+  return Name.str();
+}
+
 void Lowering::bind(const ValueDecl *Variable, Place P) {
   if (P.Name.empty() || P.Name == "tmp")
-    P.Name = Variable->getNameAsString();
+    P.Name = readableNameOf(Variable);
   Current->Variables[Variable->getCanonicalDecl()] = std::move(P);
 }
 
 /// Gives \p Variable new storage, with no value.
 Place Lowering::newVariable(const ValueDecl *Variable) {
   QualType Ty = Variable->getType().getNonReferenceType();
-  std::string Name = Variable->getNameAsString();
-  if (Current->InLibrary)
-    Name = StringRef(Name).ltrim('_').str();
-  if (Name.empty())
-    Name = "unnamed";
+  std::string Name = readableNameOf(Variable);
   Place Own{.Ty = Ty, .Name = Name};
   if (scalarTypeOf(Context, Ty) && !Current->Uses->needsAddress(Variable))
     Own.Variable = Out.declare(Name, typeOf(Ty));

@@ -267,7 +267,10 @@ private:
   Value print(const CallExpr *E);
   Value splitNumber(const CallExpr *E, StringRef Name);
 
-  // MemoryFunctions.cpp
+  // Characters.cpp
+std::optional<Value> characterFunction(const CallExpr *E, StringRef Name);
+
+// MemoryFunctions.cpp
   Value copyBytes(const CallExpr *E, bool MayOverlap);
   Value setBytes(const CallExpr *E);
   Value searchBytes(const CallExpr *E, StringRef Name);
@@ -292,10 +295,11 @@ private:
   bool swapEnds();
   bool mergeSort();
   std::optional<Value> compareIterators(const CXXRewrittenBinaryOperator *E);
-  void mergeRuns(const Sequence &From, const Sequence &To, const ExprRef &Width);
-ExprRef isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B);
-bool playTournament();
-bool searchEverywhere(const Expr *Test);
+  void mergeRuns(const Sequence &From, const Sequence &To,
+                 const ExprRef &Width);
+  ExprRef isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B);
+  bool playTournament();
+  bool searchEverywhere(const Expr *Test);
 
   // Statements.cpp
   void statement(const Stmt *S);
