@@ -249,7 +249,8 @@ ExprRef Lowering::isLess(const Sequence &Range, const ExprRef &A,
 /// the earlier element wins a tie.
 bool Lowering::playTournament() {
   // std::min of a list comes here too. That, like a search in a loop, is short.
-  if (InnermostLoop || !isStandard(Current->Caller->Function, {"min_element", "max_element"}))
+  if (InnermostLoop ||
+      !isStandard(Current->Caller->Function, {"min_element", "max_element"}))
     return false;
   std::optional<Sequence> Range = argumentRange();
   if (!Range || !comparisonOf(Current->Function))

@@ -206,8 +206,9 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
                               });
       !Stem.empty())
     return splitNumber(E, Stem);
-  if (std::optional<Value> Result = formula(E, Name)) return Result;
- return characterFunction(E, Name);
+  if (std::optional<Value> Result = formula(E, Name))
+    return Result;
+  return characterFunction(E, Name);
 }
 
 } // namespace accc::frontend::lowering

@@ -22,7 +22,11 @@ ExprRef Lowering::capture(ir::Capture Wanted, ir::Type Ty) {
 ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
   // The host hands over only integers and pointers.
   if (ir::isFloat(Ty))
-    return ir::cast(Ty, bitcast(ir::Type::F64, captureValue("__extension__(union { double d; long l; }){" + Text + "}.l", ir::Type::I64)));
+    return ir::cast(
+        Ty, bitcast(ir::Type::F64,
+                    captureValue("__extension__(union { double d; long l; }){" +
+                                     Text + "}.l",
+                                 ir::Type::I64)));
   bool IsPointer = Ty == ir::Type::Ptr;
   return convert(Ty, capture({ir::Capture::Value, std::move(Text)},
                              IsPointer ? Ty : ir::Type::I64));

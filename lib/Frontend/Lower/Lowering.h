@@ -268,9 +268,9 @@ private:
   Value splitNumber(const CallExpr *E, StringRef Name);
 
   // Characters.cpp
-std::optional<Value> characterFunction(const CallExpr *E, StringRef Name);
+  std::optional<Value> characterFunction(const CallExpr *E, StringRef Name);
 
-// MemoryFunctions.cpp
+  // MemoryFunctions.cpp
   Value copyBytes(const CallExpr *E, bool MayOverlap);
   Value setBytes(const CallExpr *E);
   Value searchBytes(const CallExpr *E, StringRef Name);
