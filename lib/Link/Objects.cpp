@@ -4,6 +4,9 @@
 
 #include "Link/Encoding.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,24 +30,42 @@ static bool readObject(const ObjectFile &Object, std::vector<Module> &Modules) {
   return true;
 }
 
-static bool readBinary(const Binary &File, std::vector<Module> &Modules) {
-  if (const auto *Object = dyn_cast<ObjectFile>(&File))
+/// An object that was compiled with -flto.
+static bool readBitcode(MemoryBufferRef Bytes, std::vector<Module> &Modules) {
+  LLVMContext Context;
+  auto Code = expectedToOptional(getLazyBitcodeModule(Bytes, Context));
+  return !Code || all_of((*Code)->globals(), [&](const GlobalVariable &Global) {
+    const auto *Text =
+        Global.getSection() == SectionName
+            ? dyn_cast<ConstantDataArray>(Global.getInitializer())
+            : nullptr;
+    return !Text || decode(Text->getRawDataValues(), Modules);
+  });
+}
+
+static bool readFile(MemoryBufferRef Bytes, std::vector<Module> &Modules) {
+  if (identify_magic(Bytes.getBuffer()) == file_magic::bitcode)
+    return readBitcode(Bytes, Modules);
+  auto File = expectedToOptional(createBinary(Bytes)).value_or(nullptr);
+  if (const auto *Object = dyn_cast_or_null<ObjectFile>(File.get()))
     return readObject(*Object, Modules);
-  const auto *Library = dyn_cast<Archive>(&File);
+  const auto *Library = dyn_cast_or_null<Archive>(File.get());
   if (!Library)
     return true;
   bool IsSound = true;
   Error Fault = Error::success();
   for (const Archive::Child &Member : Library->children(Fault))
-    if (auto Inner = expectedToOptional(Member.getAsBinary()))
-      IsSound &= readBinary(**Inner, Modules);
+    if (auto Inner = expectedToOptional(Member.getMemoryBufferRef()))
+      IsSound &= readFile(*Inner, Modules);
   consumeError(std::move(Fault));
   return IsSound;
 }
 
 Error readModules(StringRef Path, std::vector<Module> &Modules) {
-  auto File = expectedToOptional(createBinary(Path));
-  if (!File || readBinary(*File->getBinary(), Modules))
+  if (!sys::fs::is_regular_file(Path))
+    return Error::success();
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File || readFile(**File, Modules))
     return Error::success();
   return createStringError(
       "'" + Path +

@@ -23,12 +23,13 @@ public:
   explicit TextPrinter(raw_ostream &Out) : Out(Out) {}
 
   void print(const RegionReport &Region, const Remark &R) {
-    if (Function != Region.Function) {
-      Function = Region.Function;
+    // Instantiations may share a name, and then follow each other.
+    const RegionReport *Before = std::exchange(Current, &Region);
+    if (!Before || Before->Function != Region.Function ||
+        (Before != &Region && Before->Where == Region.Where)) {
       Out << Region.Function << ":\n";
       Last = {};
     }
-    File = Region.Where.File;
     printNumbered(R, RemarkColumn, Last);
     ir::Location LastLoop;
     for (const Remark &Detail : R.Details) {
@@ -73,12 +74,11 @@ private:
   }
 
   bool isElsewhere(const ir::Location &Where) const {
-    return !Where.File.empty() && Where.File != File;
+    return !Where.File.empty() && Where.File != Current->Where.File;
   }
 
   raw_ostream &Out;
-  std::optional<std::string> Function;
-  std::string File;
+  const RegionReport *Current = nullptr;
   ir::Location Last;
 };
 

@@ -1,5 +1,5 @@
 // RUN: accc -fsyntax-only %s 2>&1 | count 0
-// RUN: accc -fsyntax-only -Minfo=accel %s 2>&1 | FileCheck %s --strict-whitespace
+// RUN: accc -fsyntax-only -Minfo %s 2>&1 | FileCheck %s --strict-whitespace
 // RUN: accc -fsyntax-only -Mneginfo %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NEG --implicit-check-not=Generating
 // RUN: accc -fsyntax-only %s --acc-report=%t.json --acc-report=%t.sarif --acc-report=%t.html

@@ -60,9 +60,10 @@ bool readTarget(Options &Opts, StringRef Value) {
 }
 
 bool readInfo(Options &Opts, StringRef Value) {
-  for (StringRef Topic : split(Value, ','))
-    if (Topic.empty() || Topic == "accel" || Topic == "acc" || Topic == "all")
-      Opts.Report = report::Detail::All;
+  if (Value.empty() || any_of(split(Value, ','), [](StringRef Topic) {
+        return Topic == "accel" || Topic == "acc" || Topic == "all";
+      }))
+    Opts.Report = report::Detail::All;
   return true;
 }
 
