@@ -134,6 +134,42 @@ void release(Mapping &Data, Lifetime Kind) {
     --Data.DynamicCount;
 }
 
+/// The items whose mappings have lost their last reference. Programs often end
+/// a data region without a wait for their queues, so this waits for them.
+std::vector<Item *> awaitLeaving(Queue &On, Items &Data) {
+  std::vector<Item *> Leaving;
+  for (Item &Each : Data) {
+    MappingRef Home = Each.Home.lock();
+    if (!Home || !isUnused(*Home))
+      continue;
+    for (Queue *Other : Home->otherUsers(On))
+      On.waitFor(*Other);
+    if (!Each.isBounded()) {
+      Each.Core = Home->Core;
+      Each.End = Home->End;
+    }
+    Leaving.push_back(&Each);
+  }
+  return Leaving;
+}
+
+void copyBack(Queue &On, const Site &Where,
+              const std::vector<Item *> &Leaving) {
+  std::vector<const Item *> Copied;
+  std::ranges::copy_if(Leaving, std::back_inserter(Copied), &Item::copiesOut);
+  forEachRun(Copied, &Item::whole,
+             [&](Mapping &Home, Span Run, const char *Name) {
+               Home.copyOut(On, Run, {Where, Name});
+             });
+}
+
+void destroy(Queue &On, const Site &Where, Mapping &Data) {
+  announce(acc_ev_delete, occasionOf(On, Where, Data));
+  if (Data.Storage)
+    announce(acc_ev_free, occasionOf(On, Where, Data));
+  On.Owner.Table.erase(Data, On);
+}
+
 struct Declaration {
   Site Where;
   Items Data;
@@ -185,12 +221,11 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
 void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   Announcement Announced(acc_ev_exit_data_start,
                          {&On.Owner, {Where}, On.Number});
-  PresentTable &Table = On.Owner.Table;
   bool IsDynamic = Kind == Lifetime::Dynamic || Kind == Lifetime::AllDynamic;
   PointerChanges Pointers(On, Where);
   for (Item &Each : Data) {
     if (IsDynamic && Each.namesData())
-      Each.setHome(findHome(Table, Each, Where));
+      Each.setHome(findHome(On.Owner.Table, Each, Where));
     MappingRef Home = Each.Home.lock();
     if (Each.Slot &&
         (Home || Each.Action == ACCC_ATTACH || Each.Action == ACCC_DETACH))
@@ -198,38 +233,15 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
     if (Home)
       release(*Home, Kind);
   }
+  std::vector<Item *> Leaving = awaitLeaving(On, Data);
+  // Only now, since the kernels just waited for may follow these pointers.
   Pointers.send();
-
-  std::vector<const Item *> Copied;
-  for (Item &Each : Data) {
-    MappingRef Home = Each.Home.lock();
-    if (!Home || !isUnused(*Home))
-      continue;
-    // Programs often end a data region without a wait for their queues.
-    for (Queue *Other : Home->otherUsers(On))
-      On.waitFor(*Other);
-    if (!Each.isBounded()) {
-      Each.Core = Home->Core;
-      Each.End = Home->End;
-    }
-    if (Each.copiesOut() && Kind != Lifetime::Abandoned)
-      Copied.push_back(&Each);
-  }
-  forEachRun(Copied, &Item::whole,
-             [&](Mapping &Home, Span Run, const char *Name) {
-               Home.copyOut(On, Run, {Where, Name});
-             });
-
-  for (Item &Each : Data) {
-    MappingRef Home = Each.Home.lock();
-    if (!Home || !isUnused(*Home) ||
-        Table.findOnHost(Home->Core.Begin) != Home.get())
-      continue;
-    announce(acc_ev_delete, occasionOf(On, Where, *Home));
-    if (Home->Storage)
-      announce(acc_ev_free, occasionOf(On, Where, *Home));
-    Table.erase(*Home, On);
-  }
+  if (Kind != Lifetime::Abandoned)
+    copyBack(On, Where, Leaving);
+  for (const Item *Each : Leaving)
+    if (MappingRef Home = Each->Home.lock())
+      if (On.Owner.Table.findOnHost(Home->Core.Begin) == Home.get())
+        destroy(On, Where, *Home);
 }
 
 void updateData(Queue &On, const Site &Where, const Items &Data,

@@ -28,7 +28,17 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
     Target = Table.findTarget(HostValue);
   if (!Target)
     return;
-  Int DeviceValue = Table.deviceAddressOf(*Target, HostValue, On.Owner);
+  Int DeviceValue = HostValue;
+  try {
+    if (!Table.LacksAddresses)
+      DeviceValue = Table.deviceAddressOf(*Target, HostValue, On.Owner);
+  } catch (const std::exception &Error) {
+    warn(Where,
+         explain(Error) + "; regions that follow pointers run on the host");
+    Table.LacksAddresses = true;
+  }
+  // A kernel could not follow a pointer to data that had no room, either.
+  Table.LacksAddresses |= Target->isOnHost() && !On.Owner.Info.SharesMemory;
   Attachment &Pointer = Holder->Attached[Slot];
   if (Pointer.HostValue == HostValue && Pointer.DeviceValue == DeviceValue) {
     ++Pointer.Count;

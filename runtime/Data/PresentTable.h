@@ -49,6 +49,8 @@ public:
 
   /// The user's own OpenCL commands may write the data at any time.
   bool IsSharedWithUser = false;
+  /// Some attached pointer holds a host address.
+  bool LacksAddresses = false;
 
 private:
   using Space = std::map<Int, MappingRef>;

@@ -59,7 +59,11 @@ bool matches(const DeviceInfo &Info, acc_device_t Type) {
   case acc_device_nvidia:
     return IsDefault;
   case acc_device_opencl:
-    return Best.Type != acc_device_opencl || IsDefault;
+    // Those like the first of this type; or all, if none has it.
+    for (const Device &Each : allDevices())
+      if (Each.Info.Type == Type)
+        return Info.Type == Type && Info.IsGpu == Each.Info.IsGpu;
+    return true;
   case acc_device_gpu:
     return Info.IsGpu;
   case acc_device_cpu:

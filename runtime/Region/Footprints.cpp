@@ -13,6 +13,15 @@ constexpr Int LargestScalar = 16;
 bool isUnknown(const Use &Data) { return Data.Flags & ACCC_UNKNOWN; }
 bool isSure(const Use &Data) { return !Data.isUnsure() && !isUnknown(Data); }
 
+bool isExact(const Use &Data) {
+  return isSure(Data) && !(Data.Flags & ACCC_LOOSE);
+}
+
+/// Whether the region is sure to write beyond \p Home.
+bool overruns(const Use &Data, const Mapping &Home) {
+  return Data.Flags & ACCC_OVERWRITTEN && !Home.whole().contains(Data.Write);
+}
+
 void clipTo(Use &Data, Span Bounds) {
   for (Span *Range : {&Data.Read, &Data.Write})
     if (!Range->empty())
@@ -82,7 +91,7 @@ std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
 
 void settleIn(Use &Data, Mapping &Home, const Surroundings &Around) {
   if (isSure(Data)) {
-    if (Data.Flags & ACCC_OVERWRITTEN && !Home.whole().contains(Data.Write))
+    if (overruns(Data, Home))
       stopPartlyPresent(Data.Name, Data.Write, Home, Around.Where);
     Span Touched = Data.hull().clip({Home.Core.End, Home.End});
     if (!Touched.empty() &&
@@ -101,7 +110,7 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
     MappingRef Home = Clause->Home.lock();
     if (Home && Clause->Base == Data.Address &&
         (isUnknown(Data) || Home->whole().contains(Data.hull()) ||
-         Clauses.size() == 1)) {
+         (Clauses.size() == 1 && !isExact(Data)))) {
       settleIn(Data, *Home, Around);
       return true;
     }
@@ -116,8 +125,8 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
     return false;
   Mapping &First = *Found.front();
   bool Fits = !isSure(Data) || First.whole().contains(Data.hull()) ||
-              Data.Flags & ACCC_OVERWRITTEN || Around.DefaultPresent ||
-              (Data.Flags & ACCC_LOOSE && First.Base == Data.Address);
+              overruns(Data, First) ||
+              (!isExact(Data) && First.Base == Data.Address);
   if (First.InDeviceSpace || (Found.size() == 1 && Fits)) {
     settleIn(Data, First, Around);
     return true;
@@ -150,8 +159,7 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses) {
   }
   bool IsOwn = std::ranges::all_of(
       Clauses, [&](const Item *Each) { return Each->Base == Data.Address; });
-  if (!Bounds.empty() &&
-      (!isSure(Data) || (Data.Flags & ACCC_LOOSE && IsOwn))) {
+  if (!Bounds.empty() && (!isSure(Data) || (!isExact(Data) && IsOwn))) {
     clipTo(Data, Bounds);
     Data.Flags |= HasTail ? ACCC_UNSURE : 0;
   }

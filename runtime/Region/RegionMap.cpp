@@ -22,6 +22,8 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     enterClauses();
     locateAll(Arrays);
   }
+  if (followsPointers() && Target->Table.LacksAddresses)
+    return declineFor("some pointers could not be attached");
   for (const Use &Data : Uses)
     if (Data.Home && !Data.Home->At.Buffer && !Target->Info.SharesMemory)
       return decline("the device had no room for " + quote(Data.Name));

@@ -137,6 +137,27 @@ TEST_F(Runtime, DataWithNoRoomStaysOnTheHost) {
                         "warning: .*CL_MEM_OBJECT_ALLOCATION_FAILURE");
 }
 
+TEST_F(Separate, WithoutAddressesTheHostFollowsPointers) {
+  auto Run = [] {
+    std::vector<int> Row(4, 1);
+    int *Pointer = Row.data();
+    Clause Target = all(ACCC_COPY, Row);
+    Target.Raw.pointer = static_cast<void *>(&Pointer);
+    failCalls(Call::Launch);
+    {
+      DataRegion Held({whole(ACCC_COPYIN, Pointer), Target});
+      auto Body = [](accc_region *Region) {
+        std::vector<accc_array> None;
+        return map(Region, None);
+      };
+      EXPECT_FALSE(
+          compute(Body, [&] { ++Pointer[2]; }, {}, ACCC_NEEDS_ADDRESSES));
+    }
+    EXPECT_EQ(Row[2], 2);
+  };
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: .*regions that follow pointers");
+}
+
 TEST_F(Runtime, AFaultAfterAWriteInPlaceStopsTheProgram) {
   auto Run = [] {
     std::vector<int> Data = ramp(100);

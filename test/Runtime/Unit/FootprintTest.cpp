@@ -167,6 +167,19 @@ TEST_F(Runtime, AFootprintMaySpanMappings) {
   EXPECT_EQ(Data, ramp(300, 1));
 }
 
+TEST_F(Separate, OnlyALooseFootprintIsCutToItsMapping) {
+  std::vector<int> Data = ramp(300);
+  {
+    Clause Part = range(ACCC_COPY, Data.data(), 0, 100);
+    DataRegion Held({Part});
+    EXPECT_TRUE(bumpWith(Data.data(), 100, 300, ACCC_LOOSE));
+    EXPECT_EQ(Seen.Uploaded, 400);
+    EXPECT_TRUE(bumpWith(Data.data(), 300, 300, 0, {{Part}}));
+  }
+  EXPECT_EQ(Data[99], 101);
+  EXPECT_EQ(Data[299], 300);
+}
+
 TEST_F(Runtime, ManyRowsTakeFewTransfers) {
   std::vector<std::vector<int>> Rows(500, std::vector<int>(9, 5));
   auto Body = [&](accc_region *Region) {

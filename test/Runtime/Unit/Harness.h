@@ -39,7 +39,7 @@ struct Clause {
 Clause range(int Action, const int *Base, long First, long Second,
              unsigned Flags = 0);
 template <typename T> Clause whole(int Action, const T &Object) {
-  return {{"x", Action, 0, &Object, sizeof Object}};
+  return {{"x", Action, 0, static_cast<const void *>(&Object), sizeof(T)}};
 }
 inline Clause all(int Action, const std::vector<int> &Data) {
   return range(Action, Data.data(), 0, long(Data.size()));
