@@ -127,19 +127,17 @@ std::vector<Collision> Dependences::find(Relation Related, Tests &Needed) {
   return Found;
 }
 
-/// Holds where the twin of \p Write runs before \p Read.
-static ExprRef runsBefore(Knowledge &Known, const Access &Write,
-                          const Access &Read, bool EarlierInText,
-                          unsigned Within) {
+ExprRef runsBefore(Knowledge &Known, const Access &First, const Access &Second,
+                   bool EarlierInText, unsigned Within) {
   ExprRef Before = boolean(false), Together = boolean(true);
   unsigned Depth = 0;
-  for (auto [W, R] : llvm::zip(Write.Reach.Loops, Read.Reach.Loops)) {
-    if (W.Counter != R.Counter)
+  for (auto [A, B] : llvm::zip(First.Reach.Loops, Second.Reach.Loops)) {
+    if (A.Counter != B.Counter)
       break;
-    ExprRef Twin = use(Known.twinOf(W.Counter));
+    ExprRef Twin = use(Known.twinOf(A.Counter));
     if (Depth++ >= Within)
-      Before = either(Before, both(Together, lt(Twin, use(R.Counter))));
-    Together = both(Together, eq(Twin, use(R.Counter)));
+      Before = either(Before, both(Together, lt(Twin, use(B.Counter))));
+    Together = both(Together, eq(Twin, use(B.Counter)));
   }
   return EarlierInText ? either(Before, Together) : Before;
 }

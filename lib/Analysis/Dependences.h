@@ -50,6 +50,12 @@ private:
   std::vector<Access> Accesses;
 };
 
+/// Holds where the twin of \p First runs before \p Second, with the outer
+/// \p Within loops in one iteration.
+ir::ExprRef runsBefore(Knowledge &Known, const Access &First,
+                       const Access &Second, bool EarlierInText,
+                       unsigned Within = 0);
+
 /// What keeps two iterations of the For \p Loop from running at once.
 std::vector<Collision> carriedBy(Knowledge &Known, const ir::Stmt &Loop,
                                  const Path &Around, Tests &Needed);

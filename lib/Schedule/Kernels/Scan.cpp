@@ -10,15 +10,18 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
 
-#include <bit>
-
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// The iterations in a row that one work-item of a GPU takes.
-constexpr int64_t Run = 8;
+/// The iterations of a tile for each work-item of a GPU, if local memory
+/// allows.
+constexpr int64_t MaxRun = 8;
+constexpr int64_t MaxLineBytes = 20 * 1024;
+/// The totals of so many work-items are summed by one.
+constexpr int64_t Squad = 16;
+constexpr int64_t Banks = 32;
 
 namespace {
 
@@ -29,7 +32,13 @@ public:
         Sums(Out.Names, N.Reductions), Count(extentsOf(W, N.Band)[0]),
         Increments(sliceFor(
             N.Point, VarSet(Running.vars().begin(), Running.vars().end()))),
-        Point(N.Point) {}
+        Point(N.Point) {
+    int64_t Bytes = 0;
+    for (const Var *V : Running.vars())
+      Bytes += sizeOf(V->Ty);
+    while (Run > 1 && Run * Items * Bytes > MaxLineBytes)
+      Run /= 2;
+  }
 
   void write() {
     ExprRef Tile = i64(Items * Run);
@@ -96,62 +105,104 @@ private:
     publish(Sums);
   }
 
-  /// On entry and on exit, every work-item has the values before the next tile.
-  void tile(const ExprRef &Tile) {
-    std::vector<const Array *> Lines;
-    std::vector<ExprRef> Before;
-    for (const Var *V : Running.vars()) {
-      Lines.push_back(
-          Out.array(V->Name + "_line", Storage::Group, V->Ty, Items));
-      Before.push_back(Out.let(V->Name + "_before", use(V)));
+  /// One running value within a tile.
+  struct Line {
+    const Var *V;
+    Update Step;
+    ExprRef Before;
+    /// What each iteration adds, and then the value that it starts from.
+    const Array *Steps;
+    /// One for each work-item, and last the value after the tile.
+    const Array *Totals;
+
+    ExprRef step(const ExprRef &At) const {
+      return element(Steps, V->Ty, At + At / Banks);
     }
-    auto Each = [&](auto Make) {
-      for (auto [I, Scan] : llvm::enumerate(N.Scans))
-        Make(
-            Scan,
-            [&, I = I](const ExprRef &At) {
-              return element(Lines[I], Before[I]->Ty, At);
-            },
-            Before[I]);
-    };
-    auto Publish = [&] {
-      Each([&](auto &Scan, auto Line, auto &) {
-        Out.add(Store{Line(Lane), use(Scan.Variable)});
-      });
+    ExprRef total(const ExprRef &At) const {
+      return element(Totals, V->Ty, At + At / Squad);
+    }
+    Assign plus(const ExprRef &Value) const {
+      return {V, Step.apply(use(V), Value)};
+    }
+  };
+
+  /// Turns what the iterations add into the values that they start from. Here a
+  /// work-item has a run of neighbours.
+  void sumUp(llvm::ArrayRef<Line> Lines) {
+    auto Phase = [&](llvm::function_ref<void(const Line &)> Inside) {
       Out.add(Effect{builtin::Barrier});
+      llvm::for_each(Lines, Inside);
     };
-    ExprRef Mine = Out.let("mine", Tile + wide(Lane) * Run);
-    auto RunOf = [&](Stmts Inside) {
-      Out.unrolled("next", Run, [&](const ExprRef &Next) {
-        ExprRef At = Mine + wide(Next);
-        Out.when(lt(At, To), [&] { emitPoint(Out, N.Band, At, Inside); });
+    Phase([&](const Line &L) {
+      Out.add(Assign{L.V, L.step(Lane * Run)});
+      Out.unrolled("next", Run - 1, [&](auto &Next) {
+        Out.add(L.plus(L.step(Lane * Run + Next + 1)));
       });
-    };
-    Running.start(Out, eq(Lane, i32(0)));
-    RunOf(Increments);
-    Publish();
-    Out.loop("level", i32(0), i32(std::countr_zero(Items)),
-             [&](const ExprRef &Level) {
-               ExprRef Back = Out.let("back", binary(Op::Shl, i32(1), Level));
-               Out.when(le(Back, Lane), [&] {
-                 Each([&](auto &Scan, auto Line, auto &) {
-                   Out.add(Assign{
-                       Scan.Variable,
-                       Scan.Step.apply(Line(Lane - Back), use(Scan.Variable))});
-                 });
-               });
-               Out.add(Effect{builtin::Barrier});
-               Publish();
-             });
-    Each([&](auto &Scan, auto Line, auto &Start) {
-      Out.add(Assign{Scan.Variable,
-                     select(eq(Lane, i32(0)), Start, Line(Lane - 1))});
+      Out.add(Store{L.total(Lane), use(L.V)});
     });
-    RunOf(Point);
-    Each([&](auto &Scan, auto Line, auto &) {
-      Out.add(Assign{Scan.Variable, Line(i32(Items - 1))});
+    Phase([&](const Line &L) {
+      Out.when(lt(Lane, i32(Items / Squad)), [&] {
+        Out.add(Assign{L.V, L.total(Lane * Squad)});
+        Out.unrolled("next", Squad - 1, [&](auto &Next) {
+          Out.add(L.plus(L.total(Lane * Squad + Next + 1)));
+          Out.add(Store{L.total(Lane * Squad + Next + 1), use(L.V)});
+        });
+      });
+    });
+    Phase([&](const Line &L) {
+      Out.add(Assign{L.V, L.Before});
+      Out.loop("squad", i32(0), Lane / Squad, [&](auto &Earlier) {
+        Out.add(L.plus(L.total(Earlier * Squad + (Squad - 1))));
+      });
+      Out.when(ne(Lane % Squad, i32(0)),
+               [&] { Out.add(L.plus(L.total(Lane - 1))); });
+      Out.unrolled("next", Run, [&](auto &Next) {
+        ExprRef Adds = Out.let("adds", L.step(Lane * Run + Next));
+        Out.add(Store{L.step(Lane * Run + Next), use(L.V)});
+        Out.add(L.plus(Adds));
+      });
+      Out.when(eq(Lane, i32(Items - 1)),
+               [&] { Out.add(Store{L.total(i32(Items)), use(L.V)}); });
     });
     Out.add(Effect{builtin::Barrier});
+  }
+
+  /// On entry and on exit, every work-item has the values before the next tile.
+  /// Neighbouring work-items run neighbouring iterations, for memory's sake.
+  void tile(const ExprRef &Tile) {
+    std::vector<Line> Lines;
+    Lines.reserve(N.Scans.size());
+    for (const Reduction &Scan : N.Scans) {
+      const Var *V = Scan.Variable;
+      Lines.push_back({V, Scan.Step, Out.let(V->Name + "_before", use(V)),
+                       Out.array(V->Name + "_steps", Storage::Group, V->Ty,
+                                 Items * Run * (Banks + 1) / Banks),
+                       Out.array(V->Name + "_totals", Storage::Group, V->Ty,
+                                 Items + Items / Squad + 1)});
+    }
+    ExprRef Size =
+        Out.let("size", cast(Type::I32, minOf(To - Tile, i64(Items * Run))));
+    auto Iterate = [&](const ExprRef &At, Stmts Inside) {
+      Out.when(lt(At, Size),
+               [&] { emitPoint(Out, N.Band, Tile + wide(At), Inside); });
+    };
+    Out.unrolled("next", Run, [&](const ExprRef &Next) {
+      for (const Line &L : Lines) {
+        ExprRef Identity = L.Step.identity(L.V->Ty);
+        Out.add(Assign{L.V, Identity ? Identity : L.Before});
+      }
+      Iterate(Next * Items + Lane, Increments);
+      for (const Line &L : Lines)
+        Out.add(Store{L.step(Next * Items + Lane), use(L.V)});
+    });
+    sumUp(Lines);
+    Out.unrolled("next", Run, [&](const ExprRef &Next) {
+      for (const Line &L : Lines)
+        Out.add(Assign{L.V, L.step(Next * Items + Lane)});
+      Iterate(Next * Items + Lane, Point);
+    });
+    for (const Line &L : Lines)
+      Out.add(Assign{L.V, L.total(i32(Items))});
   }
 
   ProgramWriter &W;
@@ -161,6 +212,7 @@ private:
   Accumulators Running, Sums;
   ExprRef Count, Length, Lane, Group, From, To;
   Body Increments, Point;
+  int64_t Run = MaxRun;
 };
 
 } // namespace

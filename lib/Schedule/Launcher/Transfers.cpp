@@ -7,7 +7,6 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Inspector.h"
-#include "Schedule/Loops/Cost.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -186,12 +185,11 @@ private:
     std::vector<Span> All = Touched.Reads;
     llvm::append_range(All, Touched.Writes);
     if (!Touched.Unbounded.empty())
-      All = {{i64(0), Memory->Bytes, nullptr}};
+      All = {{i64(0), Memory->Bytes, boolean(true)}};
     ExprRef Begin, End;
     for (const Span &S : All) {
-      ExprRef From = forLargeSizes(S.Begin), To = forLargeSizes(S.End);
-      Begin = Begin ? forLargeSizes(minOf(Begin, From)) : From;
-      End = End ? forLargeSizes(maxOf(End, To)) : To;
+      Begin = forLargeSizes(Begin ? minOf(Begin, S.Begin) : S.Begin, S.Reached);
+      End = forLargeSizes(End ? maxOf(End, S.End) : S.End, S.Reached);
     }
     int64_t Size = Memory->ElementBytes;
     auto Elements = [&](const ExprRef &Bytes, int64_t Up) {
@@ -208,16 +206,26 @@ private:
     return Text;
   }
 
-  static ExprRef forLargeSizes(const ExprRef &E) {
-    constexpr double Large = 1000;
-    return simplified(rewrite(E, [](const ExprRef &Node) {
-      if (Node->Kind == Op::Select)
-        return Node->Ops[evaluate(Node->Ops[0], Large) != 0 ? 1 : 2];
+  /// \p E without the minima and maxima that sizes above 0 decide.
+  ExprRef forLargeSizes(const ExprRef &E, const ExprRef &Given) const {
+    return simplified(rewrite(E, [&](const ExprRef &Node) {
       if (Node->Kind != Op::Min && Node->Kind != Op::Max)
         return Node;
-      return Node
-          ->Ops[(evaluate(Node->Ops[0], Large) <
-                 evaluate(Node->Ops[1], Large)) == (Node->Kind == Op::Max)];
+      for (unsigned Side : {0, 1}) {
+        Polynomial Lead =
+            Polynomial(Node->Ops[Side]) - Polynomial(Node->Ops[1 - Side]);
+        size_t Degree = 0;
+        for (const Term &T : Lead.terms())
+          Degree = std::max(Degree, T.Product.size());
+        if (llvm::all_of(Lead.terms(),
+                         [&](auto &T) {
+                           return T.Product.size() < Degree ||
+                                  T.Coefficient > 0;
+                         }) ||
+            !P.Known.solver().mayHold({Given, lt(Lead.toExpr(), i64(0))}))
+          return Node->Ops[Node->Kind == Op::Max ? Side : 1 - Side];
+      }
+      return Node;
     }));
   }
 

@@ -67,6 +67,10 @@ ir::ArraySet promoteElements(Planner &P, ir::Body &List,
                              const analysis::Path &Around,
                              analysis::Tests &Needed, bool Recurse);
 
+/// Whether no other access of \p List may reach \p Place.
+bool isAlone(Planner &P, ir::Stmts List, const analysis::Path &Around,
+             const ir::ExprRef &Place, analysis::Tests &Needed);
+
 /// Fills in N.TeamLoops.
 void findTeamLoops(Planner &P, Nest &N);
 
@@ -79,6 +83,11 @@ ir::Body distribute(Planner &P, const ir::Stmt &Loop, const Site &At, bool Deep,
 /// that is parallel; if there are such diagonals.
 std::optional<ir::Stmt> skew(Planner &P, const ir::Stmt &Loop, const Site &At,
                              analysis::Tests &Needed);
+
+/// The For \p Loop with its innermost loops made into one outermost, if that
+/// keeps every dependence.
+std::optional<ir::Stmt> retime(Planner &P, const ir::Stmt &Loop, const Site &At,
+                               analysis::Tests &Needed);
 
 } // namespace accc::schedule
 

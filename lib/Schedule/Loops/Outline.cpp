@@ -232,6 +232,16 @@ private:
         Ways.push_back(std::move(*Way));
   }
 
+  void addRetimed(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    Tests Needed;
+    std::optional<Stmt> Steps = retime(P, S, At, Needed);
+    if (!Steps)
+      return;
+    Remark Note = {RemarkKind::Schedule, S.Where,
+                   "Innermost loops moved outermost"};
+    Ways.push_back(resting(around(*Steps, At), Needed, &Note));
+  }
+
   void addWavefront(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
     Tests Needed;
     std::optional<Stmt> Waves = skew(P, S, At, Needed);
@@ -282,6 +292,8 @@ private:
           Loop->Stmts[0].is<For>() &&
           !P.judge(Loop->Stmts[0], At.into(S)).parallel())
         addWavefront(Ways, S, At);
+      if (Loop && !P.judge(S, At).parallel())
+        addRetimed(Ways, S, At);
     }
     return choose(std::move(Ways), S.Where);
   }

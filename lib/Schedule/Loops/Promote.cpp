@@ -16,6 +16,19 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+bool isAlone(Planner &P, Stmts List, const Path &Around, const ExprRef &Place,
+             Tests &Needed) {
+  Tests Mine;
+  auto OneIsPlace = [&](const Access &A, const Access &B) {
+    return same(A.Place, Place) && !same(B.Place, Place) ? boolean(true)
+                                                         : nullptr;
+  };
+  if (!Dependences(P.Known, List, Around).find(OneIsPlace, Mine).empty())
+    return false;
+  addTests(Needed, Mine);
+  return true;
+}
+
 namespace {
 
 class Promoter {
@@ -65,18 +78,6 @@ private:
     return Sure;
   }
 
-  bool isAlone(Stmts List, const Path &Around, const ExprRef &Place) {
-    Tests Mine;
-    auto OneIsPlace = [&](const Access &A, const Access &B) {
-      return same(A.Place, Place) && !same(B.Place, Place) ? boolean(true)
-                                                           : nullptr;
-    };
-    if (!Dependences(P.Known, List, Around).find(OneIsPlace, Mine).empty())
-      return false;
-    addTests(Needed, Mine);
-    return true;
-  }
-
   bool promoteOne(Body &List, const Path &Around) {
     if (leaves(List) || contains<Trap>(List) || contains<Atomic>(List))
       return false;
@@ -97,7 +98,7 @@ private:
       Tried.push_back(Place);
       ExprRef Sure = reaches(List, Place, Changing);
       if (asInt(Sure) != 0 && (asInt(Sure) || same(Sure, runs(List))) &&
-          isAlone(List, Around, Place)) {
+          isAlone(P, List, Around, Place, Needed)) {
         replace(List, Place, Sure);
         return true;
       }

@@ -11,7 +11,7 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 /// Whether \p List is all that touches \p Memory, as in `out[count++] = ..`:
-/// one store, at a counter that goes up by one in the same body.
+/// one store, at a counter that goes up in the same body.
 static bool appendsTo(Stmts List, const Array *Memory,
                       const LoopScalars &Scalars) {
   std::vector<Access> Accesses = accessesOf(List);
@@ -36,12 +36,20 @@ static bool appendsTo(Stmts List, const Array *Memory,
       const Var *Count = Scan.Variable;
       auto Steps = [&](const Stmt &S) {
         const auto *Set = S.as<Assign>();
-        return Set && Set->Target == Count && same(Set->Value, use(Count) + 1);
+        if (!Set || Set->Target != Count)
+          return false;
+        // Each step must carry the place past what was stored.
+        const ExprRef &Sum = Set->Value;
+        int64_t Step = Sum->Kind == Op::Add && asVar(Sum->Ops[0]) == Count
+                           ? asInt(Sum->Ops[1]).value_or(0)
+                           : 0;
+        return Step > 0 && sizeOf(Count->Ty) >= 4 &&
+               std::abs(constantSlope(Offset, Count).value_or(0)) * Step >=
+                   sizeOf(Place->Ty);
       };
       Written.remove(Count);
       Found |= !mentions(Offset, Written) && !readsMemory(Offset) &&
-               std::abs(constantSlope(Offset, Count).value_or(0)) >=
-                   sizeOf(Place->Ty) &&
+
                llvm::any_of(Inner, Steps) && !anyStmt(List, [&](const Stmt &S) {
                  return varSetBy(S) == Count &&
                         (!Steps(S) || &S < Inner.begin() || &S >= Inner.end());

@@ -44,7 +44,7 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
   if (!mentions(Written, Loop.Counter) || mentions(Other, Loop.Counter))
     return std::nullopt;
   for (const LoopRange &Outer : At.Around.Loops) {
-    if (!mentions(Other, Outer.Counter) || mentions(Written, Outer.Counter) ||
+    if (!mentions(Other, Outer.Counter) ||
         Outer.Counter->Ty != Loop.Counter->Ty)
       continue;
     Body Pieces = splitAt(P, S, use(Outer.Counter));
