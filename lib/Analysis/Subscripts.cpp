@@ -51,12 +51,21 @@ void OffsetPair::findStrides() {
   for (const Term &T : All)
     if (!T.Product.empty())
       Add({Step(T, All), T.Product}, true);
-  for (const std::vector<Term> &Side : Sides)
-    for (const Term &T : Side)
-      if (int64_t Least = Step(T, All);
-          Least && T.Coefficient > Least &&
-          (T.Coefficient > Step(T, Side) || T.Coefficient >= RowRatio * Least))
-        Add(T, false);
+  // A stride that stands beside a finer one is surely a row's. One that stands
+  // alone may be a diagonal's, which is no multiple of a row.
+  for (bool Alone : {false, true})
+    for (const std::vector<Term> &Side : Sides)
+      for (const Term &T : Side) {
+        int64_t Least = Step(T, All);
+        bool Fits = llvm::all_of(Strides, [&](const Stride &Old) {
+          auto [Low, High] = std::minmax(Old.Bytes.Coefficient, T.Coefficient);
+          return !sameFactors(Old.Bytes.Product, T.Product) || High % Low == 0;
+        });
+        if (Least && T.Coefficient > Least &&
+            (Alone ? Fits && T.Coefficient >= RowRatio * Least
+                   : T.Coefficient > Step(T, Side)))
+          Add(T, false);
+      }
   llvm::stable_sort(Strides, [](const Stride &X, const Stride &Y) {
     if (X.Bytes.Product.size() != Y.Bytes.Product.size())
       return X.Bytes.Product.size() > Y.Bytes.Product.size();
@@ -70,10 +79,17 @@ static Polynomial takeRows(Polynomial &P, const Term &Stride) {
   Polynomial Rows, Rest;
   for (const Term &T : P.terms()) {
     std::optional<Factors> Others = divideFactors(T.Product, Stride.Product);
-    if (Others && !Others->empty() && T.Coefficient % Stride.Coefficient == 0)
-      Rows.add({T.Coefficient / Stride.Coefficient, *Others});
-    else
-      Rest.add(T);
+    Rest.add(T);
+    if (!Others || Others->empty())
+      continue;
+    // `i * 1001` is `i * 1000 + i`.
+    int64_t Count = llvm::divideFloorSigned(
+        T.Coefficient + Stride.Coefficient / RowRatio, Stride.Coefficient);
+    int64_t Left = T.Coefficient - Count * Stride.Coefficient;
+    if (std::abs(Left) > Stride.Coefficient / RowRatio)
+      continue;
+    Rows.add({Count, *Others});
+    Rest.add({Left - T.Coefficient, T.Product});
   }
   int64_t Whole = Rest.coefficientOf(Stride.Product);
   bool Rises = false, Falls = false;

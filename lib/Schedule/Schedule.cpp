@@ -102,7 +102,7 @@ Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
-  widenSubscripts(P);
+
   privatizeArrays(P);
   splitOffPivots(P);
   Outline Cut = outline(P);

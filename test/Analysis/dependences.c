@@ -27,10 +27,10 @@ static void halves(int n) {
 
 // CHECK-LABEL: meetsInTheMiddle:
 // CHECK: Loop carried dependence of 'a' prevents parallelization
-// CHECK-NEXT: 'a[i]' (written at line [[@LINE+3]]) {{.*}}'a[2 * n - 2 - i + 1 - 2]' (read
+// CHECK-NEXT: 'a[i]' (written at line [[@LINE+3]]) and a later iteration's 'a[2 * n - 3 - i]' (read
 static void meetsInTheMiddle(int n) {
 #pragma acc region
-  for (int i = 0; i < n; i++) a[i] = a[2 * n - 2 - i + 1 - 2] + i;
+  for (int i = 0; i < n; i++) a[i] = a[2 * n - 3 - i] + i;
 }
 
 // CHECK-LABEL: doubling:

@@ -104,6 +104,32 @@ static void asAsked(int n) {
   }
 }
 
+// CHECK-LABEL: shortestPaths:
+// CHECK: Loop split around the iteration where 'i' is 'k'
+// CHECK: Loop split around the iteration where 'j' is 'k'
+static void shortestPaths(int n) {
+#pragma acc region
+  for (int k = 0; k < n; k += 1)
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < n; j++) b[i][j] = (b[i][j] + b[i][k] + 2 * b[k][j]) % 1013;
+}
+
+// CHECK-LABEL: columnSums:
+// CHECK: #pragma acc for parallel, vector(16)
+// CHECK-NEXT: #pragma acc for vector(16)
+static void columnSums(int n, int rows) {
+#pragma acc region
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < rows; i++) y[j] += b[i][j];
+}
+
+// CHECK-LABEL: inPlace:
+// CHECK: or are updated in place
+static void inPlace(long *out, const long *in, const long *other, int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) out[i] = (in[i] * 3 + other[n - 1 - i]) % 1021;
+}
+
 static void betweenKernels(int n) {
   long scale = 2;
 #pragma acc region
@@ -132,5 +158,8 @@ int main(void) {
     threeDeep(), show();
     asAsked(n), show();
     betweenKernels(n), show();
+    shortestPaths(n / 3), show();
+    columnSums(n, n), columnSums(n, 0), show();
+    inPlace(x, x, y, n), show();
   }
 }

@@ -1,5 +1,6 @@
 //===- Main.cpp - The accc and accc++ programs ----------------------------===//
 
+#include "Analysis/Solver.h"
 #include "Compilation.h"
 
 #include "llvm/Support/WithColor.h"
@@ -16,7 +17,8 @@ static Expected<int> run(ArrayRef<const char *> Arguments) {
     return 0;
   }
   if (Opts->Version) {
-    outs() << "accc " ACCC_VERSION "\n";
+    outs() << "accc " ACCC_VERSION " with " << accc::analysis::Solver::version()
+           << "\n";
     outs().flush();
     Opts->Host = {{HostArgument::HostOnly, {"--version"}}};
   }

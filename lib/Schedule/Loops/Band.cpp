@@ -122,7 +122,8 @@ private:
           if (ExprRef Hull = *Bound = extreme(*Bound, Outer, Greatest))
             *Bound = cast(Loop.Counter->Ty, Hull);
     if (!M.Begin || !M.End || !isSteady(M.Begin) || !isSteady(M.End) ||
-        (List.size() > 1 && (readsMemory(M.Begin) || readsMemory(M.End))))
+        ((List.size() > 1 || &S != List.data()) &&
+         (readsMemory(M.Begin) || readsMemory(M.End))))
       return false;
     M.Alone = P.judge(S, Here);
     if (!(WithAtomics ? M.Alone.parallelWithAtomics() : M.Alone.parallel()))

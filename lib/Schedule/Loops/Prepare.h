@@ -7,11 +7,6 @@
 
 namespace accc::schedule {
 
-/// Redoes in 64 signed bits the arithmetic of subscripts and bounds that could
-/// wrap, such as `unsigned` `i * n + j`, where the launch can test that it does
-/// not. The analysis can then see through it.
-void widenSubscripts(Planner &P);
-
 /// Gives each iteration its own copy of an array that it writes before it reads
 /// it, where that makes the loop parallel. The last iteration uses the real
 /// one.
