@@ -13,7 +13,7 @@ using D = DirectiveKind;
 using C = ClauseKind;
 using enum Syntax;
 
-const DirectiveRule Directives[] = {
+constexpr DirectiveRule Directives[] = {
     // Name, kind, combined, PGI.
     {"parallel loop", D::Parallel, true},
     {"parallel", D::Parallel},
@@ -67,7 +67,7 @@ constexpr DirectiveSet PerDevice =
 constexpr unsigned Many = ClauseRule::Many;
 
 // clang-format off
-const ClauseRule Clauses[] = {
+constexpr ClauseRule Clauses[] = {
   {"copy",               C::Copy,           Maps,               Variables, 1, Many},
   {"pcopy",              C::Copy,           Maps,               Variables, 1, Many},
   {"present_or_copy",    C::Copy,           Maps,               Variables, 1, Many},

@@ -211,6 +211,7 @@ std::optional<Region> decode(StringRef Code, Symbols &Names,
   if (In.Failed)
     return std::nullopt;
   std::vector<int64_t> Numbers;
+  Numbers.reserve(R.Captures.size());
   for (const Capture &C : R.Captures)
     Numbers.push_back(Number(Numbers.size(), C));
   for (Expr *Use : In.Captures) {

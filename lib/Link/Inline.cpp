@@ -106,7 +106,8 @@ private:
                       const Fragment &Routine) {
     if (is_contained(Callers, &Routine))
       return refuse(Call, "is recursive", "Write the recursion as a loop");
-    if ((InlinedBytes += Routine.Code.size()) > MaxInlinedBytes)
+    InlinedBytes += Routine.Code.size();
+    if (InlinedBytes > MaxInlinedBytes)
       return refuse(Call, "makes the region too large",
                     "Split the region, or replace repeated calls by a loop");
     std::optional<ir::Region> Callee =

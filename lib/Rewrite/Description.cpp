@@ -204,7 +204,7 @@ private:
         C.Kind == ClauseKind::Attach || C.Kind == ClauseKind::Detach;
     if (Base.isLValue() && Base.getType()->isPointerType() &&
         (Attaches || !IsLocal))
-      Fields.Pointer = "&" + Name;
+      Fields.Pointer = "(const volatile void *)&" + Name;
     bool IsOpen = IsBare || S.Ranges[0].Second.Text.empty();
     bool MovesData =
         !Attaches && !is_contained({ClauseKind::Present, ClauseKind::NoCreate,

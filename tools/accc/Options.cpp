@@ -107,7 +107,7 @@ struct Flag {
 
 using enum Form;
 
-const Flag Flags[] = {
+constexpr Flag Flags[] = {
     {"-Minfo", Optional, readInfo, "accel",
      "report what each region became, and why"},
     {"-Mneginfo", Optional, readNegativeInfo, "",

@@ -64,7 +64,7 @@ struct Pass {
   void (*Run)(Job &);
 };
 
-const Pass Passes[] = {
+constexpr Pass Passes[] = {
     {"lower", [](Job &J) { J.Region = J.Lower(); }},
     {"await-routines", awaitRoutines},
     {"normalize", [](Job &J) { normalize(J.Region); }},
