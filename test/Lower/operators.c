@@ -34,11 +34,12 @@ int main(void) {
   }
   show("mixed");
 
-  register int count = N;
+  register int k, count = N;
   register float step = 0.75f;
 #pragma acc region
-  for (int i = 0; i < count; i++)
-    out[i] = i * step;
+  for (k = 0; k < count; k++)
+    out[k] = k * step;
+  out[0] = k;
   show("registers");
 
 #pragma acc region

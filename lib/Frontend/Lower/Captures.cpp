@@ -20,13 +20,6 @@ ExprRef Lowering::capture(ir::Capture Wanted, ir::Type Ty) {
 }
 
 ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
-  // The host hands over only integers and pointers.
-  if (ir::isFloat(Ty))
-    return ir::cast(
-        Ty, bitcast(ir::Type::F64,
-                    captureValue("__extension__(union { double d; long l; }){" +
-                                     Text + "}.l",
-                                 ir::Type::I64)));
   bool IsPointer = Ty == ir::Type::Ptr;
   return convert(Ty, capture({ir::Capture::Value, std::move(Text)},
                              IsPointer ? Ty : ir::Type::I64));
@@ -126,21 +119,14 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
   std::string Name = Variable->getNameAsString();
   const auto *Object = dyn_cast<VarDecl>(Variable);
   std::optional<ir::Capture> Wanted = nameOnHost(Variable, Use);
-  bool IsRegister = Object && Object->getStorageClass() == SC_Register &&
-                    !Context.getLangOpts().CPlusPlus;
-  if (Wanted)
-    captureSizes(Ty, Wanted->Text);
-  if (IsRegister && HostCopy && Wanted && scalarTypeOf(Context, Ty))
-    return {.Ty = Ty, .Name = Name, .Known = captureValue(Name, typeOf(Ty))};
-  if (!Wanted || IsRegister || (Use && Use->refersToBitField())) {
+  if (!Wanted || (Use && Use->refersToBitField())) {
     refuse("Variable '" + Name + "'",
-           IsRegister
-               ? "Remove 'register' from its declaration"
-               : "Declare it at file scope, or pass the region a pointer to it",
+           "Declare it at file scope, or pass the region a pointer to it",
            "The address of '" + Name + "' cannot be taken at the directive");
     return unknown(Ty, true).At;
   }
 
+  captureSizes(Ty, Wanted->Text);
   const RecordDecl *Record = Ty->getAsRecordDecl();
   bool IsWhole = Object && !Declared->isReferenceType();
   if (!Ty->isVariableArrayType() &&

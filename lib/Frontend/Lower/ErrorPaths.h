@@ -3,6 +3,7 @@
 #ifndef ACCC_FRONTEND_LOWER_ERRORPATHS_H
 #define ACCC_FRONTEND_LOWER_ERRORPATHS_H
 
+#include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
 

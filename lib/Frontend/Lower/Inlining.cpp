@@ -9,6 +9,18 @@
 
 namespace accc::frontend::lowering {
 
+bool Lowering::hasRoomFor(const FunctionDecl *Callee) {
+  if (++InlinedCalls <= MaxInlinedCalls &&
+      Out.statementsMade() <= MaxStatements)
+    return true;
+  refuseCall(Callee,
+             "takes the region past " + Twine(MaxStatements) +
+                 " statements or " + Twine(MaxInlinedCalls) + " calls",
+             "Split the region, or replace repeated calls by a loop");
+  TooLarge = LastRefusal;
+  return false;
+}
+
 bool Lowering::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
   unsigned Depth = 0;
   bool Recurs = false;
@@ -16,7 +28,7 @@ bool Lowering::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
     ++Depth;
     Recurs |= declaresSameEntity(Call->Function, Callee);
   }
-  if (LibraryRefused)
+  if (LibraryRefused || TooLarge)
     return false;
   if (!Callee->getBody())
     refuseUndefined(Callee);
@@ -32,12 +44,8 @@ bool Lowering::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
     refuseCall(Callee,
                "is more than " + Twine(MaxInliningDepth) + " calls deep",
                "Shorten the chain of calls");
-  else if (Out.statementsMade() > MaxStatements)
-    refuseCall(Callee,
-               "takes the region past " + Twine(MaxStatements) + " statements",
-               "Split the region, or replace repeated calls by a loop");
   else
-    return true;
+    return hasRoomFor(Callee);
   return false;
 }
 

@@ -114,6 +114,8 @@ void Lowering::lowerRoutine() {
     else if (Result.Address && !IsBuiltInPlace)
       write(Result, Got);
   });
+  if (TooLarge)
+    return Out.add(ir::Obstacle{*TooLarge});
   Out.append(std::move(Prologue));
   Out.append(std::move(Stmts));
   nameGlobals();

@@ -65,6 +65,10 @@ void Lowering::lowerConstruct() {
     scope([&] { statement(Site.Compute.Governed); });
   });
 
+  // The later passes need not spend their time on it.
+  if (TooLarge)
+    return Out.add(ir::Obstacle{*TooLarge});
+
   auto EmitGang = [&](const ExprRef &) {
     Out.append(std::move(GangPrologue));
     Out.append(std::move(Stmts));

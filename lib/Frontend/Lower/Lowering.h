@@ -27,7 +27,8 @@ using namespace clang;
 /// Past one of these limits, a region stays on the host.
 constexpr unsigned MaxInliningDepth = 100;
 constexpr unsigned MaxExpressionDepth = 1000;
-constexpr size_t MaxStatements = 200000;
+constexpr size_t MaxStatements = 50000;
+constexpr size_t MaxInlinedCalls = 100000;
 
 /// Where a break, continue, return or goto goes.
 struct Jump {
@@ -248,6 +249,7 @@ private:
   // Inlining.cpp
   Value invoke(const FunctionDecl *Callee, const Place &Object,
                ArrayRef<Value> Args, const ExprRef &Slot);
+  bool hasRoomFor(const FunctionDecl *Callee);
   bool canInline(const FunctionDecl *Callee, size_t ArgumentCount);
   void bindParameter(const ParmVarDecl *Parameter, const Value &Arg);
   void lowerBody();
@@ -363,6 +365,9 @@ private:
   Frame Root;
   Frame *Current = &Root;
   unsigned ExpressionDepth = 0;
+  size_t InlinedCalls = 0;
+  /// Set once inlining has made the region too large.
+  std::optional<ir::Remark> TooLarge;
   /// Library code has met an obstacle, so the rest of the call is skipped.
   bool LibraryRefused = false;
   ir::Remark LastRefusal = {};

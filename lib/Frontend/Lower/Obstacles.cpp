@@ -8,6 +8,8 @@ namespace accc::frontend::lowering {
 
 using ir::RemarkKind;
 
+constexpr size_t MaxCallsShown = 12;
+
 static constexpr StringRef AllocateOutside =
     "Allocate the memory before the region, or use an array of fixed size";
 
@@ -39,7 +41,8 @@ void Lowering::refuse(const Twine &What, const Twine &Remedy,
     Why.Where = Calls.front()->CallSite;
     Why.Text = "Call to '" + plainNameOf(Calls.front()->Function) + "'";
     for (const Frame *Call : llvm::drop_begin(Calls))
-      if (!Call->Caller->InLibrary || !Call->InLibrary)
+      if ((!Call->Caller->InLibrary || !Call->InLibrary) &&
+          Why.Details.size() < MaxCallsShown)
         Why.Details.push_back({RemarkKind::Cause, Call->CallSite,
                                "'" + plainNameOf(Call->Caller->Function) +
                                    "' calls '" + plainNameOf(Call->Function) +

@@ -26,9 +26,9 @@ std::vector<ExprRef> Lowering::lanesOf(const Expr *E, unsigned Count) {
   if (!isVector(E->getType()))
     return std::vector(Count, Out.stable(scalar(E)));
   Place Vector = stable(emit(E)).At;
-  std::vector<ExprRef> Lanes;
-  for (unsigned Index = 0; Index < laneCountOf(E->getType()); ++Index)
-    Lanes.push_back(Out.stable(read(lane(Vector, ir::i64(Index))).Real));
+  std::vector<ExprRef> Lanes(laneCountOf(E->getType()));
+  for (unsigned Index = 0; Index < Lanes.size(); ++Index)
+    Lanes[Index] = Out.stable(read(lane(Vector, ir::i64(Index))).Real);
   return Lanes;
 }
 
@@ -87,6 +87,7 @@ std::vector<ExprRef> Lowering::vectorBuiltin(const CallExpr *E) {
     for (auto [Of, Lane] : llvm::zip(Operands, lanesOf(Arg, Count)))
       Of.push_back(Lane);
   std::vector<ExprRef> Lanes;
+  Lanes.reserve(Count);
   for (const std::vector<ExprRef> &Of : Operands)
     Lanes.push_back(IsMin   ? ir::minOf(Of[1], Of[0])
                     : IsMax ? ir::maxOf(Of[1], Of[0])
