@@ -37,6 +37,7 @@ struct Value {
   llvm::SmallVector<ValueId, 2> Sources = {};
   /// Where the variable must be in scope for this value to exist.
   std::optional<Position> At = {};
+  bool IsAssigned = false;
   bool Needed = false;
 };
 
@@ -157,7 +158,8 @@ void Lives::trace(Stmt &S, StmtValues &Info) {
   for (ExprRef *E : exprsOf(S))
     readAll(*E, Info);
   if (auto *Set = S.as<Assign>()) {
-    Current[Set->Target] = Info.Set = make({Set->Target, Info.Reads, Info.At});
+    Info.Set = make({Set->Target, Info.Reads, Info.At, /*IsAssigned=*/true});
+    Current[Set->Target] = Info.Set;
   } else if (auto *Life = S.as<Declare>()) {
     Current.erase(Life->Variable);
   } else if (auto *Branch = S.as<If>()) {
@@ -193,7 +195,8 @@ void Lives::trace(Body &List, Position Parent) {
   }
 }
 
-/// An update such as `s = s + x` continues the life that it reads.
+/// An update such as `s = s + x` continues the life that it reads, unless that
+/// value was assigned earlier in the same body.
 void Lives::markNeeded() {
   Classes.grow(Values.size());
   while (!Essential.empty()) {
@@ -203,7 +206,9 @@ void Lives::markNeeded() {
       continue;
     for (ValueId Source : Values[Id].Sources) {
       Essential.push_back(Source);
-      if (Values[Source].Variable == Values[Id].Variable)
+      const Value &Old = Values[Source], &New = Values[Id];
+      if (Old.Variable == New.Variable &&
+          !(Old.IsAssigned && New.IsAssigned && Old.At->Scope == New.At->Scope))
         Classes.join(Id, Source);
     }
   }

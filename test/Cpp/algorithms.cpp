@@ -1,5 +1,5 @@
 // Standard algorithms become plain loops.
-// RUN: %compare --all-regions %s
+// RUN: %compare --all-regions %s | FileCheck %s
 #include "../Lower/Inputs/check.h"
 #include <algorithm>
 #include <functional>
@@ -12,6 +12,15 @@ static bool byLastDigit(int a, int b) { return a % 10 < b % 10; }
 struct Item {
   short key;
   double load;
+};
+
+struct Sum {
+  int count, total;
+  Sum operator+(Sum other) const {
+    other.count += count;
+    other.total += total;
+    return other;
+  }
 };
 
 static void showAll(const char *name, const std::vector<int> &v) {
@@ -83,4 +92,12 @@ int main() {
     any = std::any_of(c.begin(), c.end(), [](int v) { return v < 0; });
   }
   printf("%ld %ld %d\n", least, most, any);
+
+  std::vector<Sum> parts(500, Sum{1, 3});
+  // CHECK: Sum reduction generated for 'whole.count'
+  Sum whole = {};
+#pragma acc region
+  for (const Sum &part : parts)
+    whole = whole + part;
+  printf("%d %d\n", whole.count, whole.total);
 }
