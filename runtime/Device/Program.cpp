@@ -6,6 +6,10 @@
 #include "Support/Settings.h"
 #include "Trace/Profile.h"
 
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <sys/auxv.h>
+
 namespace accc::runtime {
 
 namespace {
@@ -76,6 +80,18 @@ cl::Program buildProgram(Device &Target, const std::string &Source,
     for (const auto &Binary : Built.getInfo<CL_PROGRAM_BINARIES>())
       storeInCache(Key, {Binary.begin(), Binary.end()});
   return Built;
+}
+
+bool canLoadKernels(const Device &Target) {
+  if (Target.Info.Platform.find("PoCL") == std::string::npos)
+    return true;
+  std::array<void *, 256> Frames;
+  int Depth = backtrace(Frames.data(), Frames.size());
+  return std::none_of(Frames.begin(), Frames.begin() + Depth, [](void *Frame) {
+    Dl_info Owner;
+    return dladdr(Frame, &Owner) &&
+           toAddress(Owner.dli_fbase) == Int(getauxval(AT_BASE));
+  });
 }
 
 Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)

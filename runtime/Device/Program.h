@@ -16,6 +16,10 @@ class Device;
 cl::Program buildProgram(Device &Target, const std::string &Source,
                          const std::string &Options);
 
+/// PoCL's threads load each new kernel as a library. They cannot, while this
+/// thread is in a constructor or destructor that the dynamic loader has called.
+bool canLoadKernels(const Device &Target);
+
 /// The kernels of one compute construct.
 class Program {
 public:

@@ -118,6 +118,10 @@ bool Region::buildKernels() {
           .first->second;
   if (!Built.failure().empty())
     throw Fault(Built.failure());
+  if (!Built.HasRun && !canLoadKernels(*Target)) {
+    declineFor("a library is being loaded or unloaded");
+    return false;
+  }
   Kernels = &Built;
   return true;
 }
