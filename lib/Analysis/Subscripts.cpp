@@ -51,6 +51,11 @@ void OffsetPair::findStrides() {
   for (const Term &T : All)
     if (!T.Product.empty())
       Add({Step(T, All), T.Product}, true);
+  // The `n` of `a[i * 1000 + n]` is a column too.
+  Polynomial Difference = A - B;
+  for (const Term &T : Difference.terms())
+    if (!T.Product.empty() && !Known.strideOf(T))
+      All.push_back({std::abs(T.Coefficient), {}});
   // A stride that stands beside a finer one is surely a row's. One that stands
   // alone may be a diagonal's, which is no multiple of a row.
   for (bool Alone : {false, true})
@@ -141,7 +146,9 @@ ExprRef OffsetPair::test(const Conditions &Given) const {
     ExprRef Row = S.Bytes.toExpr();
     for (const ExprRef &Reach :
          {Gap->Max + BytesOfA, i64(BytesOfB) - Gap->Min}) {
-      ExprRef Fits = either(atMost(Reach, Row), atMost(Reach, i64(0) - Row));
+      ExprRef Fits = atMost(Reach, Row);
+      if (!asInt(Row))
+        Fits = either(Fits, atMost(Reach, i64(0) - Row));
       Conditions Fails = {Gap->Reached, negate(Fits)};
       if (!Known.solver().mayHold(Fails))
         continue;

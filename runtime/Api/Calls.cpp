@@ -45,8 +45,11 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
 }
 
 void startDevices(acc_device_t Type, int Number, const Site &Where) {
-  waiveStartingCosts();
-  withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &) {});
+
+  withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
+    if (!On.Owner.Info.SharesMemory)
+      On.Owner.Pinned.prepare(On.handle());
+  });
 }
 
 void shutDownDevices(acc_device_t Type, int Number, const Site &Where) {

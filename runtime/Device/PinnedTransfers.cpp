@@ -103,6 +103,14 @@ void PinnedTransfers::run(const cl::CommandQueue &Commands,
     Helper.get();
 }
 
+void PinnedTransfers::prepare(const cl::CommandQueue &Commands) {
+  std::vector<char *> Lanes(MostThreads);
+  for (char *&Lane : Lanes)
+    Lane = takeLane(Commands);
+  for (char *Lane : Lanes)
+    returnLane(Lane);
+}
+
 char *PinnedTransfers::takeLane(const cl::CommandQueue &Commands) {
   std::unique_lock Lock(Mutex);
   if (FreeLanes.empty() && Buffers.size() < MostLanes) {

@@ -36,6 +36,9 @@ public:
   /// Returns when the transfer, which joins \p Commands, is complete.
   void run(const cl::CommandQueue &Commands, const Transfer &Whole);
 
+  /// Pins the memory now, which the first transfer would otherwise pay for.
+  void prepare(const cl::CommandQueue &Commands);
+
 private:
   char *takeLane(const cl::CommandQueue &Commands);
   void returnLane(char *Lane);

@@ -54,7 +54,6 @@ double saving(const Workload &Work, const Rates &Device, bool Moves) {
 }
 
 std::atomic<double> AllForgone = 0;
-std::atomic<bool> Waived = false;
 
 /// Whether \p Saving, with those forgone, repays both; if not, it is forgone.
 bool repays(double Saving, ConstructState &State, double Start, double Build) {
@@ -97,14 +96,11 @@ const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
   double Saving = saving(Work, Device, !Info.SharesMemory);
   if (Saving <= 0)
     return "the work would not repay the launches and transfers";
-  if (IsBuilt || Waived ||
-      repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
-             Device.Build))
+  if (IsBuilt || repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
+                        Device.Build))
     return nullptr;
   return "the work so far would not repay starting the device and building "
          "the kernels";
 }
-
-void waiveStartingCosts() { Waived = true; }
 
 } // namespace accc::runtime

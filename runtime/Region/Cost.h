@@ -38,9 +38,6 @@ bool mayRepayLoading(const Workload &Work, ConstructState &State);
 const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
                              const Device &Target, bool IsBuilt);
 
-/// The program started a device itself, and so accepts what that costs.
-void waiveStartingCosts();
-
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_REGION_COST_H

@@ -78,6 +78,18 @@ static void partOfAFixedArray(int n) {
     for (int j = 0; j < i; j++) grid[i][j] = grid[j][i] + i;
 }
 
+// CHECK-LABEL: edgesAndDiagonal:
+// CHECK-NOT: Loop carried
+// CHECK: Accelerator kernel generated
+static void edgesAndDiagonal(int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    grid[i][0] += 1;
+    grid[i][n - 1] = grid[i][0] * 2;
+    for (int j = 1; j < i; j++) grid[i][j] += grid[i][i];
+  }
+}
+
 // CHECK-LABEL: withUnsigned:
 // CHECK-NOT: Loop carried
 // CHECK: Accelerator kernel generated
@@ -105,6 +117,7 @@ int main(void) {
   withHalo(b, 100), show();
   strided(a, 300, 7), strided(a, 300, 0), strided(a + 5000, 300, -3), show();
   partOfAFixedArray(100), show();
+  edgesAndDiagonal(100), show();
   withUnsigned(b, 90), show();
   wrapsOnPurpose(1000), show();
 }

@@ -62,6 +62,8 @@ static void substitution(int n) {
 // CHECK: Loops skewed into a wavefront
 static void ninePoints(int n) {
 #pragma acc region
+  for (int sweep = 0; sweep < n / 30; sweep++)
+
   for (int i = 1; i < n - 1; i++)
     for (int j = 1; j < n - 1; j++)
       b[i][j] = (b[i - 1][j + 1] + 2 * b[i][j - 1] + 3 * b[i + 1][j - 1] + b[i][j + 1]) % 1013;

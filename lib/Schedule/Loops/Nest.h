@@ -79,8 +79,8 @@ void findTeamLoops(Planner &P, Nest &N);
 ir::Body distribute(Planner &P, const ir::Stmt &Loop, const Site &At, bool Deep,
                     analysis::Tests &Needed);
 
-/// The For \p Loop and the one inside it as a loop over diagonals, around one
-/// that is parallel; if there are such diagonals.
+/// The For \p Loop and one or two inside it as a loop over diagonals, around
+/// parallel ones; if there are such diagonals.
 std::optional<ir::Stmt> skew(Planner &P, const ir::Stmt &Loop, const Site &At,
                              analysis::Tests &Needed);
 

@@ -288,12 +288,10 @@ private:
     if (Thorough && IsLoop && !leaves(S)) {
       if (std::optional<Outline> Team = mapped(lone(S, At)))
         Ways.push_back(std::move(*Team));
-      if (Loop && !P.judge(S, At).parallel() && Loop->Stmts.size() == 1 &&
-          Loop->Stmts[0].is<For>() &&
-          !P.judge(Loop->Stmts[0], At.into(S)).parallel())
+      if (Loop && !P.judge(S, At).parallel()) {
         addWavefront(Ways, S, At);
-      if (Loop && !P.judge(S, At).parallel())
         addRetimed(Ways, S, At);
+      }
     }
     return choose(std::move(Ways), S.Where);
   }

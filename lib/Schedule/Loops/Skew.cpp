@@ -14,79 +14,97 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// A nine-point stencil needs 2.
-constexpr int64_t MaxSlope = 2;
+/// A nine-point stencil needs 2 for its rows, and twice that for its sweeps.
+constexpr int64_t MaxSlopes[] = {2, 4};
 
-/// Whether all that a later row depends on lies on an earlier diagonal.
-static bool respects(Planner &P, const Stmt &S, const Path &Around,
-                     const Var *Row, const Var *Column, int64_t Slope,
-                     Tests &Needed) {
-  auto Diagonal = [&](const Var *I, const Var *J) {
-    return wide(use(I)) * Slope + wide(use(J));
+using Loops = llvm::SmallVector<const Stmt *, 3>;
+using Slopes = llvm::SmallVector<int64_t, 2>;
+
+/// Whether all that another point depends on lies on an earlier diagonal.
+static bool respects(Planner &P, const Loops &Nest, const Path &Around,
+                     const Slopes &Tilt, Tests &Needed) {
+  auto Now = [&](size_t I) { return wide(use(varSetBy(*Nest[I]))); };
+  auto Later = [&](size_t I) {
+    return wide(use(P.Known.twinOf(varSetBy(*Nest[I]))));
   };
-  const Var *LaterRow = P.Known.twinOf(Row);
-  ExprRef Overtakes = both(
-      lt(use(Row), use(LaterRow)),
-      le(Diagonal(LaterRow, P.Known.twinOf(Column)), Diagonal(Row, Column)));
-  ArraySet Own = arraysDeclared(S);
+  ExprRef Gain = Later(Tilt.size()) - Now(Tilt.size()),
+          Earlier = boolean(false);
+  for (size_t I = Tilt.size(); I-- > 0;) {
+    Gain = Gain + (Later(I) - Now(I)) * Tilt[I];
+    Earlier = either(lt(Now(I), Later(I)), both(eq(Now(I), Later(I)), Earlier));
+  }
+  ExprRef Overtakes = both(Earlier, le(Gain, i64(0)));
+  ArraySet Own = arraysDeclared(*Nest[0]);
+  auto Relation = [&](const Access &A, const Access &) {
+    return Own.contains(A.memory()) ? nullptr : Overtakes;
+  };
   Tests Mine;
-  if (!Dependences(P.Known, S, Around)
-           .find(
-               [&](const Access &A, const Access &) {
-                 return Own.contains(A.memory()) ? nullptr : Overtakes;
-               },
-               Mine)
-           .empty())
+  if (!Dependences(P.Known, *Nest[0], Around).find(Relation, Mine).empty())
     return false;
   addTests(Needed, Mine);
   return true;
 }
 
+static std::optional<Stmt> wavefront(Planner &P, const Loops &Nest,
+                                     const Slopes &Tilt) {
+  const For &Inner = *Nest.back()->as<For>();
+  const Var *Wave = P.R.Names.makeVar("wave", Type::I64);
+  ExprRef Shift = i64(0);
+  for (auto [S, Slope] : llvm::zip(Nest, Tilt))
+    Shift = Shift + wide(use(varSetBy(*S))) * Slope;
+  ExprRef Column = use(Wave) - Shift;
+  ExprRef Begin = Shift + wide(Inner.Begin), End = Shift + wide(Inner.End);
+  Body Front = Inner.Stmts;
+  substitute(Front, {{Inner.Counter, cast(Inner.Counter->Ty, Column)}});
+  Front = {{If{both(le(wide(Inner.Begin), Column), lt(Column, wide(Inner.End))),
+               Front,
+               {}}}};
+  for (const Stmt *S : llvm::reverse(llvm::ArrayRef(Nest).drop_back())) {
+    const For &Loop = *S->as<For>();
+    Begin = extreme(Begin, {Loop.Counter, Loop.Begin, Loop.End}, false);
+    End = extreme(End, {Loop.Counter, Loop.Begin, Loop.End}, true);
+    if (!Begin || !End)
+      return std::nullopt;
+    Front = {
+        {For{Loop.Counter, Loop.Begin, Loop.End, Front, {.Independent = true}},
+         S->Where}};
+  }
+  return Stmt{For{Wave, Begin, End, std::move(Front), {.Seq = true}},
+              Nest.back()->Where};
+}
+
 std::optional<Stmt> skew(Planner &P, const Stmt &S, const Site &At,
                          Tests &Needed) {
-  const For &Outer = *S.as<For>();
-  const For *Inner =
-      Outer.Stmts.size() == 1 ? Outer.Stmts[0].as<For>() : nullptr;
-  if (!Inner || isKeptSequential(*Inner) || contains<Atomic>(S) ||
-      llvm::any_of(exprsOf(S), readsMemory) ||
-      llvm::any_of(exprsOf(Outer.Stmts[0]), readsMemory))
-    return std::nullopt;
-  Verdict V = P.judge(S, At);
-  std::optional<int64_t> BeginSlope =
-                             constantSlope(Inner->Begin, Outer.Counter),
-                         EndSlope = constantSlope(Inner->End, Outer.Counter);
-  if (V.Forbidden || !V.Scalars.Carried.empty() || !V.Scalars.Scans.empty() ||
-      V.Scalars.needsOrder() || !BeginSlope || !EndSlope)
-    return std::nullopt;
-  // No value may pass along a row in a variable either.
-  LoopScalars Along = scalarsOf(*Inner, At.into(S).Live, P.Opts.ReorderFloats);
-  if (!Along.Carried.empty() || Along.needsOrder())
-    return std::nullopt;
-
-  for (int64_t Slope = 1; Slope <= MaxSlope; ++Slope) {
-    if (!respects(P, S, At.Around, Outer.Counter, Inner->Counter, Slope,
-                  Needed))
-      continue;
-    LoopRange Rows = {Outer.Counter, Outer.Begin, Outer.End};
-    ExprRef Shift = wide(use(Outer.Counter)) * Slope;
-    const Var *Wave = P.R.Names.makeVar("wave", Type::I64);
-    ExprRef Column = cast(Inner->Counter->Ty, use(Wave) - Shift);
-    Body Point = Inner->Stmts;
-    substitute(Point, {{Inner->Counter, Column}});
-    ExprRef Inside = both(le(wide(Inner->Begin), use(Wave) - Shift),
-                          lt(use(Wave) - Shift, wide(Inner->End)));
-    For Front = {Outer.Counter,
-                 Outer.Begin,
-                 Outer.End,
-                 {{If{Inside, std::move(Point), {}}}},
-                 {.Independent = true}};
-    For Waves = {Wave,
-                 extreme(Shift + wide(Inner->Begin), Rows, false),
-                 extreme(Shift + wide(Inner->End), Rows, true),
-                 {{std::move(Front), S.Where}},
-                 {.Seq = true}};
-    return Stmt{std::move(Waves), Outer.Stmts[0].Where};
+  Loops Nest;
+  Site Here = At;
+  // The perfect nest of sequential loops, if only memory orders their
+  // iterations.
+  for (const Stmt *Next = &S;
+       Next && Next->is<For>() && Nest.size() <= std::size(MaxSlopes);) {
+    Verdict V = P.judge(*Next, Here);
+    if (V.parallel() || V.Forbidden || !V.Scalars.Carried.empty() ||
+        !V.Scalars.Scans.empty() || V.Scalars.needsOrder() ||
+        llvm::any_of(exprsOf(*Next), readsMemory))
+      break;
+    Nest.push_back(Next);
+    Here = Here.into(*Next);
+    const Body &Inside = Next->as<For>()->Stmts;
+    Next = Inside.size() == 1 ? Inside.data() : nullptr;
   }
+  if (Nest.size() < 2 || contains<Atomic>(S))
+    return std::nullopt;
+  bool Sweeps = Nest.size() == 3;
+  for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
+    for (int64_t Sweep = 1; Sweep <= (Sweeps ? MaxSlopes[1] : 1); ++Sweep) {
+      Slopes Tilt = Sweeps ? Slopes{Sweep, Row} : Slopes{Row};
+      if (respects(P, Nest, At.Around, Tilt, Needed))
+        return wavefront(P, Nest, Tilt);
+    }
+  if (Sweeps)
+    for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
+      if (Loops Two(Nest.begin(), Nest.begin() + 2);
+          respects(P, Two, At.Around, {Row}, Needed))
+        return wavefront(P, Two, {Row});
   return std::nullopt;
 }
 
