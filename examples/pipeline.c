@@ -1,12 +1,12 @@
 // Upload, kernel and download in chunks on three queues, so that they overlap;
 // and the same work in one piece, for comparison.
-// usage: pipeline [N]
+// usage: pipeline [N [ROUNDS]]
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 600 };
+static int rounds = 1200;
 
 static double process(const float *in, float *out, int n, int chunks) {
   struct timespec start, end;
@@ -19,7 +19,7 @@ static double process(const float *in, float *out, int n, int chunks) {
 #pragma acc parallel loop async(c % 3)
       for (int i = from; i < from + length; i++) {
         float value = in[i];
-        for (int round = 0; round < ROUNDS; round++)
+        for (int round = 0; round < rounds; round++)
           value = sqrtf(value + round);
         out[i] = value + in[i];
       }
@@ -33,6 +33,8 @@ static double process(const float *in, float *out, int n, int chunks) {
 
 int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 1 << 27, same = 1;
+    if (argc > 2)
+    rounds = atoi(argv[2]);
   float *in = malloc(n * sizeof *in);
   float *whole = malloc(n * sizeof *whole), *piped = malloc(n * sizeof *piped);
   for (int i = 0; i < n; i++)

@@ -71,6 +71,8 @@ struct StatedTransfer {
   std::string Clause; ///< `copyin`
   std::string Name;   ///< `x`
   std::string Text;   ///< `x[0:n]`
+  /// A clause of the construct itself, whose range includes its second end.
+  bool Inclusive = false;
 };
 
 enum class ConstructKind { Kernels, Parallel, Serial };
@@ -79,8 +81,8 @@ enum class ConstructKind { Kernels, Parallel, Serial };
 class Symbols {
 public:
   Symbols() = default;
-  Symbols(Symbols &&) = default;
-  Symbols &operator=(Symbols &&) = default;
+  Symbols(Symbols &&Other) noexcept { *this = std::move(Other); }
+  Symbols &operator=(Symbols &&) noexcept = default;
 
   Var *makeVar(std::string Name, Type Ty) {
     return &Vars.emplace_back(Var{std::move(Name), Ty});

@@ -1,8 +1,9 @@
-//===- Explain.h - The plan's remarks on loops and kernels ------*- C++ -*-===//
+//===- Explain.h - The plan's remarks ---------------------------*- C++ -*-===//
 
 #ifndef ACCC_SCHEDULE_EXPLAIN_H
 #define ACCC_SCHEDULE_EXPLAIN_H
 
+#include "Analysis/Footprints.h"
 #include "Schedule/Launcher/Programs.h"
 
 namespace accc::schedule {
@@ -14,6 +15,11 @@ std::vector<ir::Remark> explainLoops(Planner &P,
 
 std::vector<ir::Remark> explainKernels(const Outline &Cut,
                                        const Mappings &Maps);
+
+/// The clause that stands for \p Touched; or, where the user wrote one, a
+/// warning if it is off by one.
+std::optional<ir::Remark> explainTransfer(Planner &P, const ir::Array *Memory,
+                                          const analysis::Footprint &Touched);
 
 } // namespace accc::schedule
 

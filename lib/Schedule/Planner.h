@@ -52,8 +52,7 @@ public:
   ir::Region &R;
   const Options &Opts;
   analysis::Knowledge Known;
-  /// What the passes before the choice of kernels rely on, and did.
-  analysis::Tests Needed;
+  /// What the passes before the choice of kernels did.
   std::vector<ir::Remark> Remarks;
   /// They have moved accesses on the ground that different arrays are apart.
   bool AssumesApart = R.AssumesApart;

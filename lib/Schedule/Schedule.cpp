@@ -41,7 +41,7 @@ static Plan stayOnHost(Planner &P) {
 
 static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
   Tests All = P.R.Assumptions;
-  addTests(All, P.Needed);
+
   addTests(All, Cut.Needed);
   Emitter Out(P.R.Names);
   for (const Assumption &Test : All) {

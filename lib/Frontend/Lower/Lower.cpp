@@ -28,7 +28,9 @@ void Lowering::listTransfers(const Directive &Pragma) {
   for (const Clause &C : Pragma.Clauses)
     if (auto Row = Spellings.find(C.Kind); Row != Spellings.end())
       for (const Section &Item : C.Sections)
-        Region.Transfers.push_back({Row->second, Item.Base.Text, Item.Text});
+        Region.Transfers.push_back(
+            {Row->second, Item.Base.Text, Item.Text,
+             Pragma.InclusiveRanges && Pragma.Kind == DirectiveKind::Kernels});
 }
 
 /// How many gangs run the whole body, or null if its loops are shared instead.

@@ -3,9 +3,10 @@
 #include "Schedule/Launcher/Transfers.h"
 
 #include "Analysis/Footprints.h"
-#include "IR/Print.h"
+
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
+#include "Schedule/Explain.h"
 #include "Schedule/Launcher/Inspector.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -177,90 +178,19 @@ private:
     });
   }
 
-  /// `[first:length]` for sizes that are large, in elements.
-  std::string rangeText() const {
-    if (!Touched.Unbounded.empty() &&
-        (!Memory->Bytes || Memory->Kind == Storage::Rows))
-      return "[:]";
-    std::vector<Span> All = Touched.Reads;
-    llvm::append_range(All, Touched.Writes);
-    if (!Touched.Unbounded.empty())
-      All = {{i64(0), Memory->Bytes, boolean(true)}};
-    ExprRef Begin, End;
-    for (const Span &S : All) {
-      Begin = forLargeSizes(Begin ? minOf(Begin, S.Begin) : S.Begin, S.Reached);
-      End = forLargeSizes(End ? maxOf(End, S.End) : S.End, S.Reached);
-    }
-    int64_t Size = Memory->ElementBytes;
-    auto Elements = [&](const ExprRef &Bytes, int64_t Up) {
-      Polynomial Exact(Bytes);
-      int64_t Odd = ((Exact.coefficientOf({}) % Size) + Size) % Size;
-      Exact.add({Odd ? Up * Size - Odd : 0, {}});
-      std::optional<Polynomial> Count = Exact.dividedBy(Size);
-      return Count ? Count->toExpr() : Bytes / Size;
-    };
-    ExprRef First = Elements(Begin, 0);
-    std::string Text = "[" + toString(First) + ":" +
-                       toString(simplified(Elements(End, 1) - First)) + "]";
-    llvm::erase(Text, ' ');
-    return Text;
-  }
-
-  /// \p E without the minima and maxima that sizes above 0 decide.
-  ExprRef forLargeSizes(const ExprRef &E, const ExprRef &Given) const {
-    return simplified(rewrite(E, [&](const ExprRef &Node) {
-      if (Node->Kind != Op::Min && Node->Kind != Op::Max)
-        return Node;
-      for (unsigned Side : {0, 1}) {
-        Polynomial Lead =
-            Polynomial(Node->Ops[Side]) - Polynomial(Node->Ops[1 - Side]);
-        size_t Degree = 0;
-        for (const Term &T : Lead.terms())
-          Degree = std::max(Degree, T.Product.size());
-        if (llvm::all_of(Lead.terms(),
-                         [&](auto &T) {
-                           return T.Product.size() < Degree ||
-                                  T.Coefficient > 0;
-                         }) ||
-            !P.Known.solver().mayHold({Given, lt(Lead.toExpr(), i64(0))}))
-          return Node->Ops[Node->Kind == Op::Max ? Side : 1 - Side];
-      }
-      return Node;
-    }));
-  }
-
-  bool isFilled() const {
-    return llvm::none_of(Touched.Unbounded, [](auto &A) { return A.Writes; }) &&
-           llvm::any_of(Touched.Fills, [&](const Fill &F) {
-             return asInt(F.Dense) == 1 &&
-                    llvm::all_of(Touched.Writes, [&](const Span &S) {
-                      return distance(S.Begin, F.Range.Begin).value_or(-1) >=
-                                 0 &&
-                             distance(F.Range.End, S.End).value_or(-1) >= 0;
-                    });
-           });
-  }
-
   void report() {
-    if (Memory->Kind == Storage::Constant ||
-        llvm::any_of(P.R.Transfers,
-                     [&](auto &Stated) { return Stated.Name == Memory->Name; }))
+    std::optional<Remark> Said = explainTransfer(P, Memory, Touched);
+    if (!Said)
       return;
-    std::string Clause = !asVar(Hulls[1].Begin) ? "copyin"
-                         : isFilled()           ? "copyout"
-                                                : "copy";
-    Remark Said = {RemarkKind::Transfer, P.R.Where,
-                   "Generating " + Clause + "(" + Memory->Name + rangeText() +
-                       ")"};
     if (Inspected)
-      Said.Details.push_back(
+      Said->Details.push_back(
           {RemarkKind::Test, P.R.Where,
            "Its extent is found by a pass over the subscripts at launch"});
     else if (asInt(Unknown) == 1 || Memory->Kind == Storage::Rows)
-      Said.Details.push_back({RemarkKind::Remedy, P.R.Where,
-                              "Its extent is not known: name it in a data "
-                              "clause, or the region runs on the host"});
-    Result.Remarks.push_back(std::move(Said));
+      Said->Details.push_back({RemarkKind::Remedy, P.R.Where,
+                               "Its extent is not known: name it in a data "
+                               "clause, or the region runs on the host"});
+    Result.Remarks.push_back(std::move(*Said));
   }
 
   Planner &P;

@@ -268,7 +268,16 @@ static bool joins(const Nest &N, const For &Loop, const Verdict &Inner,
              ((E.Kind == Op::Div || E.Kind == Op::Rem) && !asInt(E.Ops[1]));
     });
   };
-  return IsSafe(Loop.Begin) && IsSafe(Loop.End) &&
+  // Iterations that all update one place atomically would only wait in line.
+  bool Queues =
+      !Loop.Hints.Vector && !Loop.Hints.Worker &&
+      anyStmt(Loop.Stmts, [&](const Stmt &S) {
+        return S.is<Atomic>() &&
+               !mentions(S.as<Atomic>()->Place, varsWritten(Loop.Stmts)) &&
+               !mentions(S.as<Atomic>()->Place, Loop.Counter) &&
+               mentions(S.as<Atomic>()->Place, N.Band.back().Counter);
+      });
+  return !Queues && IsSafe(Loop.Begin) && IsSafe(Loop.End) &&
          llvm::all_of(Inner.Scalars.Reductions, IsOuters) &&
          llvm::all_of(Inner.Updates,
                       [&](auto &U) { return N.Updates.count(U.first); }) &&

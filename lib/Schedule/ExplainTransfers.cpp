@@ -1,0 +1,121 @@
+//===- ExplainTransfers.cpp - What moves, in the words of a clause --------===//
+
+#include "Schedule/Explain.h"
+
+#include "IR/Print.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// \p E without the minima and maxima that large sizes decide.
+static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
+                             const ExprRef &Given) {
+  auto Leads = [&](const ExprRef &A, const ExprRef &B) {
+    Polynomial Lead = Polynomial(A) - Polynomial(B);
+    size_t Degree = 0;
+    for (const Term &T : Lead.terms())
+      Degree = std::max(Degree, T.Product.size());
+    auto Adds = [&](const Term &T) {
+      return T.Product.size() < Degree || T.Coefficient > 0;
+    };
+    return llvm::all_of(Lead.terms(), Adds) ||
+           !P.Known.solver().mayHold({Given, lt(Lead.toExpr(), i64(0))});
+  };
+  return simplified(rewrite(E, [&](const ExprRef &Node) {
+    if (Node->Kind == Op::Min || Node->Kind == Op::Max)
+      for (unsigned Side : {0, 1})
+        if (Leads(Node->Ops[Side], Node->Ops[1 - Side]))
+          return Node->Ops[Node->Kind == Op::Max ? Side : 1 - Side];
+    return Node;
+  }));
+}
+
+static ExprRef inElements(const ExprRef &Bytes, int64_t Size, bool RoundUp) {
+  Polynomial Exact(Bytes);
+  if (int64_t Odd = (Exact.coefficientOf({}) % Size + Size) % Size)
+    Exact.add({RoundUp ? Size - Odd : -Odd, {}});
+  std::optional<Polynomial> Count = Exact.dividedBy(Size);
+  return Count ? Count->toExpr() : Bytes / Size;
+}
+
+/// The hull of \p Touched in elements, if it is known when compiling.
+static std::optional<Span> elementsOf(Planner &P, const Array *Memory,
+                                      const Footprint &Touched) {
+  std::vector<Span> All = Touched.Reads;
+  llvm::append_range(All, Touched.Writes);
+  if (!Touched.Unbounded.empty()) {
+    if (!Memory->Bytes || Memory->Kind == Storage::Rows)
+      return std::nullopt;
+    All = {{i64(0), Memory->Bytes, boolean(true)}};
+  }
+  ExprRef Begin, End;
+  for (const Span &S : All) {
+    Begin =
+        forLargeSizes(P, Begin ? minOf(Begin, S.Begin) : S.Begin, S.Reached);
+    End = forLargeSizes(P, End ? maxOf(End, S.End) : S.End, S.Reached);
+  }
+  return Span{inElements(Begin, Memory->ElementBytes, false),
+              inElements(End, Memory->ElementBytes, true), nullptr};
+}
+
+static std::string withoutSpaces(std::string Text) {
+  llvm::erase(Text, ' ');
+  return Text;
+}
+
+static std::string section(const Array *Memory, const ExprRef &First,
+                           const ExprRef &Second) {
+  return Memory->Name + withoutSpaces("[" + toString(First) + ":" +
+                                      toString(simplified(Second)) + "]");
+}
+
+static const char *clauseFor(const Footprint &Touched) {
+  if (llvm::any_of(Touched.Unbounded, [](auto &A) { return A.Writes; }))
+    return "copy";
+  auto FillsAll = [&](const Fill &F) {
+    return asInt(F.Dense) == 1 &&
+           llvm::all_of(Touched.Writes, [&](const Span &S) {
+             return distance(S.Begin, F.Range.Begin) >= 0 &&
+                    distance(F.Range.End, S.End) >= 0;
+           });
+  };
+  if (Touched.Writes.empty())
+    return "copyin";
+  return llvm::any_of(Touched.Fills, FillsAll) ? "copyout" : "copy";
+}
+
+/// A PGI range that is off by one was most likely written by OpenACC's rule.
+static std::optional<Remark> checkRange(Planner &P, const Array *Memory,
+                                        const StatedTransfer &Stated,
+                                        const Span &Range) {
+  std::string Written = withoutSpaces(Stated.Text);
+  if (Written != section(Memory, Range.Begin, Range.End) &&
+      Written != section(Memory, Range.Begin, Range.End - 2))
+    return std::nullopt;
+  return Remark{
+      RemarkKind::Warning, P.R.Where,
+      "'" + Stated.Text + "' includes its last index, but the region touches " +
+          section(Memory, Range.Begin, Range.End - 1) + "; that is what moves"};
+}
+
+std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
+                                      const Footprint &Touched) {
+  if (Memory->Kind == Storage::Constant)
+    return std::nullopt;
+  std::optional<Span> Range = elementsOf(P, Memory, Touched);
+  for (const StatedTransfer &Stated : llvm::reverse(P.R.Transfers))
+    if (Stated.Name == Memory->Name)
+      return Stated.Inclusive && Range && Touched.Exact
+                 ? checkRange(P, Memory, Stated, *Range)
+                 : std::nullopt;
+  std::string Item =
+      Range ? section(Memory, Range->Begin, Range->End - Range->Begin)
+            : Memory->Name + "[:]";
+  return Remark{RemarkKind::Transfer, P.R.Where,
+                std::string("Generating ") + clauseFor(Touched) + "(" + Item +
+                    ")"};
+}
+
+} // namespace accc::schedule
