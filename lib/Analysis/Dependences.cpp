@@ -55,6 +55,37 @@ static std::vector<OffsetPair> offsetPairs(Knowledge &Known, ExprRef A,
   return Pairs;
 }
 
+/// A test that two accesses keep to different stretches of their array. It is
+/// offered only where an offset of the user's parts them, as in `a[to + i]` and
+/// `a[from + i]`; a gap made of the loops' own sizes is a true dependence.
+static ExprRef testApart(Knowledge &Known, const ExprRef &A, const ExprRef &B,
+                         const Conditions &Given) {
+  Polynomial First = Known.expand(A->Ops[0]), Second = Known.expand(B->Ops[0]);
+  Conditions Shape = Given;
+  for (const Polynomial *Side : {&First, &Second})
+    for (const Term &T : Side->terms())
+      if (!Known.isFixed(T.toExpr()))
+        Shape.push_back(T.toExpr());
+  Polynomial Gap = First - Second;
+  bool HasOffset = llvm::any_of(Gap.terms(), [&](const Term &T) {
+    return Known.isFixed(T.toExpr()) &&
+           anyNode(T.toExpr(), [&](const Expr &Node) {
+             return Node.Variable && llvm::none_of(Shape, [&](auto &E) {
+                      return mentions(E, Node.Variable);
+                    });
+           });
+  });
+  if (!HasOffset || A->Ops.size() > 1)
+    return nullptr;
+  std::optional<Interval> One = Known.rangeOf(First, Given),
+                          Other = Known.rangeOf(Second, Given);
+  if (!One || !Other)
+    return nullptr;
+  return either(negate(One->Reached),
+                either(atMost(One->Max + sizeOf(A->Ty), Other->Min),
+                       atMost(Other->Max + sizeOf(B->Ty), One->Min)));
+}
+
 bool Dependences::mayCollide(const Access &First, const Access &Second,
                              const ExprRef &Related, Tests &Needed) {
   Instance A = instantiate(First, false), B = instantiate(Second, true);
@@ -89,7 +120,15 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
       return false;
     }
   }
-  return true;
+  // Stretches are compared over the whole region, so not inside another loop.
+  ExprRef Test =
+      Outside.empty() ? testApart(Known, A.Place, B.Place, Given) : nullptr;
+  if (Test)
+    addTests(Needed, {{Test,
+                       "the parts of '" + First.memory()->Name +
+                           "' that a loop reads and writes are apart",
+                       First.Where}});
+  return !Test;
 }
 
 std::vector<Collision> Dependences::find(Relation Related, Tests &Needed) {
@@ -189,7 +228,24 @@ std::vector<Collision> carriedBy(Knowledge &Known, const Stmt &Loop,
                                  const Path &Around, Tests &Needed) {
   const Var *Counter = Loop.as<For>()->Counter;
   ArraySet Own = arraysDeclared(Loop);
-  ExprRef Earlier = lt(use(Counter), use(Known.twinOf(Counter)));
+  ExprRef Twin = use(Known.twinOf(Counter)), Earlier = lt(use(Counter), Twin);
+  // The solver cannot see that blocks of a run-time size follow each other.
+  forEachStmt(Loop, [&](const Stmt &S) {
+    if (S.is<For>())
+      forEachNode(S.as<For>()->Begin, [&](const ExprRef &E) {
+        if (E->Kind != Op::Mul || !mentions(E, Counter))
+          return;
+        std::optional<Polynomial> Slope = Polynomial(E).slope(Counter);
+        if (!Slope || Slope->asConstant() || !Known.isFixed(Slope->toExpr()))
+          return;
+        ExprRef Size = Slope->toExpr();
+        ExprRef Advance = cast(Type::I64, substitute(E, {{Counter, Twin}})) -
+                          cast(Type::I64, E);
+        Earlier =
+            both(Earlier, either(both(le(i64(0), Size), le(Size, Advance)),
+                                 both(lt(Size, i64(0)), le(Advance, Size))));
+      });
+  });
   return Dependences(Known, Loop, Around)
       .find(
           [&](const Access &First, const Access &Second) {

@@ -38,6 +38,8 @@ struct Capture {
   bool HostCopy = false;
   /// The size of the object whose Address this is, or 0 if it is not known.
   uint64_t Bytes = 0;
+  /// What reports call it, if not Text.
+  std::string Name = {};
 };
 
 /// A step of Region::Entry: gives a variable its starting value on the host.

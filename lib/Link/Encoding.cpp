@@ -48,7 +48,7 @@ void fields(auto &, Trap &) {}
 void fields(auto &IO, Obstacle &X) { IO(X.Why); }
 void fields(auto &IO, Effect &X) { IO(X.Callee, X.Args, X.Text); }
 void fields(auto &IO, Stmt &X) { IO(X.Node, X.Where); }
-void fields(auto &IO, Capture &X) { IO(X.Kind, X.Text, X.AtFileScope, X.HostCopy, X.Bytes); }
+void fields(auto &IO, Capture &X) { IO(X.Kind, X.Text, X.AtFileScope, X.HostCopy, X.Bytes, X.Name); }
 void fields(auto &IO, StatedTransfer &X) { IO(X.Clause, X.Name, X.Text, X.Inclusive); }
 void fields(auto &IO, Region &X) {
   IO(X.Kind, X.Where, X.Function, X.Captures, X.Stmts, X.Transfers, X.VectorLength);

@@ -11,9 +11,11 @@ void readCaptures(Context &C) {
       return Node;
     const Var *&V = Inputs[Node->Int];
     const Capture &Captured = C.R.Captures[Node->Int];
+    const std::string &Name =
+        Captured.Name.empty() ? Captured.Text : Captured.Name;
     if (!V)
-      V = C.addInput(
-          (Captured.Kind == Capture::Address ? "&" : "") + Captured.Text, Node);
+      V = C.addInput((Captured.Kind == Capture::Address ? "&" : "") + Name,
+                     Node);
     return use(V);
   });
 }

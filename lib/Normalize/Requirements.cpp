@@ -28,7 +28,10 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
     for (const CounterRange &Range : Enclosing)
       if (Range.Counter == V)
         return extreme(Highest ? Range.Last : Range.First, Highest, Allowed);
-  if (E->Ops.size() != 2 || !isSigned(E->Ty) || E->Kind == Op::Load)
+  // A U64 that fits agrees with the I64 arithmetic of its parts.
+  bool IsWideProduct = E->Kind == Op::Mul && E->Ty == Type::U64;
+  if (E->Ops.size() != 2 || (!isSigned(E->Ty) && !IsWideProduct) ||
+      E->Kind == Op::Load)
     return nullptr;
   ExprRef A = OfOperand(0, Highest), B = OfOperand(1, Highest);
   if ((E->Kind == Op::Min || E->Kind == Op::Max) && A && B)
@@ -45,6 +48,14 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
       llvm::isInt<32>(asInt(A).value_or(0)) &&
       llvm::isInt<32>(asInt(B).value_or(0)))
     return A * B;
+  if (E->Kind == Op::Mul && Allowed == Terms::Inputs)
+    for (unsigned Side : {0, 1}) {
+      ExprRef Scale = cast(Type::I64, E->Ops[Side]);
+      ExprRef Low = OfOperand(1 - Side, false),
+              High = OfOperand(1 - Side, true);
+      if (Low && High && C.isKnownAtEntry(Scale))
+        return binary(Highest ? Op::Max : Op::Min, Low * Scale, High * Scale);
+    }
   if (E->Kind == Op::Div && A && asInt(E->Ops[1]) > 0)
     return A / E->Ops[1]->Int;
   return nullptr;

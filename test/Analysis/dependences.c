@@ -99,6 +99,35 @@ static void withUnsigned(long *p, unsigned n) {
     for (unsigned j = i + 1; j < n; j++) p[i * n + j] += j;
 }
 
+// CHECK-LABEL: narrowIndex:
+// CHECK-NOT: Loop carried
+// CHECK: Accelerator kernel generated
+static void narrowIndex(long *p, size_t rows, size_t cols) {
+#pragma acc region
+  for (size_t r = 0; r < rows; r++)
+    for (size_t c = 0; c < cols; c++) {
+      int at = r * cols + c;
+      p[at] = p[at] * 5 % 1031 + c;
+    }
+}
+
+// CHECK-LABEL: twoParts:
+// CHECK: Tested at launch: the parts of 'a' that a loop reads and writes are apart
+// CHECK: Loop is parallelizable
+static void twoParts(int to, int from, int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) a[to + i] = a[from + i] + 1;
+}
+
+// CHECK-LABEL: blocksOfAnySize:
+// CHECK-NOT: Loop carried
+// CHECK: Accelerator kernel generated
+static void blocksOfAnySize(int n, int size) {
+#pragma acc region
+  for (int start = 0; start < n; start += size)
+    for (int i = start; i < start + size && i < n; i++) b[i] = b[i] * 3 % 1033 + start;
+}
+
 // CHECK-LABEL: wrapsOnPurpose:
 // CHECK: Loop carried dependence of 'b'
 static void wrapsOnPurpose(int n) {
@@ -119,5 +148,8 @@ int main(void) {
   partOfAFixedArray(100), show();
   edgesAndDiagonal(100), show();
   withUnsigned(b, 90), show();
+  narrowIndex(a, 70, 110), show();
+  twoParts(3000, 0, 2000), twoParts(5, 0, 2000), twoParts(0, 5, 2000), show();
+  blocksOfAnySize(5000, 37), show();
   wrapsOnPurpose(1000), show();
 }

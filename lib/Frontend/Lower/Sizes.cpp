@@ -57,8 +57,16 @@ void Lowering::captureSizes(QualType Ty, const std::string &Text) {
     std::string Length = "sizeof(" + Text + ") / sizeof(" + First + ")";
     if (Element->isVariableArrayType())
       Length = "(sizeof(" + First + ") ? " + Length + " : 0)";
-    if (!Lengths.contains(Varying->getSizeExpr()))
-      Lengths[Varying->getSizeExpr()] = captureValue(Length, ir::Type::I64);
+    const Expr *Size = Varying->getSizeExpr();
+    if (!Lengths.contains(Size)) {
+      ir::Capture Wanted = {ir::Capture::Value, Length};
+      bool IsName = isa<DeclRefExpr>(Size->IgnoreImpCasts());
+      llvm::raw_string_ostream Name(Wanted.Name);
+      Name << (IsName ? "" : "(");
+      Size->printPretty(Name, nullptr, Context.getPrintingPolicy());
+      Name << (IsName ? "" : ")");
+      Lengths[Size] = capture(std::move(Wanted), ir::Type::I64);
+    }
   }
   captureSizes(Element, First);
 }
