@@ -75,7 +75,11 @@ static ExprRef testApart(Knowledge &Known, const ExprRef &A, const ExprRef &B,
                     });
            });
   });
-  if (!HasOffset || A->Ops.size() > 1)
+  auto Varying = [&](const Polynomial &P) {
+    return llvm::count_if(
+        P.terms(), [&](const Term &T) { return !Known.isFixed(T.toExpr()); });
+  };
+  if (!HasOffset || Varying(First) != Varying(Second) || A->Ops.size() > 1)
     return nullptr;
   std::optional<Interval> One = Known.rangeOf(First, Given),
                           Other = Known.rangeOf(Second, Given);

@@ -116,6 +116,13 @@ static void shortestPaths(int n) {
       for (int j = 0; j < n; j++) b[i][j] = (b[i][j] + b[i][k] + 2 * b[k][j]) % 1013;
 }
 
+// CHECK-LABEL: oneStep:
+// CHECK: Loop split around the iteration where 'i' is 'k'
+static void oneStep(int n, int k) {
+#pragma acc region
+  for (int i = 0; i < n; i++) x[i] = (x[i] + 3 * x[k]) % 1019;
+}
+
 // CHECK-LABEL: columnSums:
 // CHECK: #pragma acc for parallel, vector(16)
 // CHECK-NEXT: #pragma acc for vector(16)
@@ -161,6 +168,7 @@ int main(void) {
     asAsked(n), show();
     betweenKernels(n), show();
     shortestPaths(n / 3), show();
+    oneStep(n, 40), oneStep(n, 0), show();
     columnSums(n, n), columnSums(n, 0), show();
     inPlace(x, x, y, n), show();
   }

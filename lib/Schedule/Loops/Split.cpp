@@ -29,10 +29,10 @@ static Body splitAt(Planner &P, const Stmt &S, const ExprRef &Pivot) {
       After[0]};
 }
 
-/// The pieces of \p S, if an outer loop's counter cuts it into parallel ones.
+/// The pieces of \p S, if a variable from outside cuts it into parallel ones.
 static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
   const For &Loop = *S.as<For>();
-  if (At.Around.Loops.empty() || llvm::any_of(exprsOf(S), readsMemory))
+  if (llvm::any_of(exprsOf(S), readsMemory))
     return std::nullopt;
   Verdict Whole = P.judge(S, At);
   if (Whole.Forbidden || Whole.Collisions.empty() ||
@@ -43,17 +43,18 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
   const ExprRef &Other = (C.First.Writes ? C.Second : C.First).Place;
   if (!mentions(Written, Loop.Counter) || mentions(Other, Loop.Counter))
     return std::nullopt;
-  for (const LoopRange &Outer : At.Around.Loops) {
-    if (!mentions(Other, Outer.Counter) ||
-        Outer.Counter->Ty != Loop.Counter->Ty)
+  VarSet Pivots = varsRead(Stmt{Store{Other, Other}});
+  Pivots.set_subtract(varsWritten(S));
+  for (const Var *Pivot : Pivots) {
+    if (Pivot->Ty != Loop.Counter->Ty)
       continue;
-    Body Pieces = splitAt(P, S, use(Outer.Counter));
+    Body Pieces = splitAt(P, S, use(Pivot));
     if (P.judge(Pieces[0], At).parallel() &&
         P.judge(Pieces[2], At).parallel()) {
       P.Remarks.push_back({RemarkKind::Schedule, S.Where,
                            "Loop split around the iteration where '" +
-                               Loop.Counter->Name + "' is '" +
-                               Outer.Counter->Name + "'"});
+                               Loop.Counter->Name + "' is '" + Pivot->Name +
+                               "'"});
       return Pieces;
     }
   }
