@@ -92,6 +92,14 @@ static ExprRef testApart(Knowledge &Known, const ExprRef &A, const ExprRef &B,
 
 bool Dependences::mayCollide(const Access &First, const Access &Second,
                              const ExprRef &Related, Tests &Needed) {
+  // Searching such an offset for a reason would be long, and find none.
+  auto IsArbitrary = [&](const Access &Side) {
+    Polynomial Offset(Side.offset());
+    return Side.Place->Ops.size() == 1 && Offset.terms().size() == 1 &&
+           mentions(Side.offset(), Changing.Vars);
+  };
+  if (IsArbitrary(First) || IsArbitrary(Second))
+    return true;
   Instance A = instantiate(First, false), B = instantiate(Second, true);
   Conditions Given = Outside;
   Given.append(A.Given);

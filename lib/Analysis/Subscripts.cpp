@@ -58,19 +58,22 @@ void OffsetPair::findStrides() {
       All.push_back({std::abs(T.Coefficient), {}});
   // A stride that stands beside a finer one is surely a row's. One that stands
   // alone may be a diagonal's, which is no multiple of a row.
-  for (bool Alone : {false, true})
-    for (const std::vector<Term> &Side : Sides)
-      for (const Term &T : Side) {
-        int64_t Least = Step(T, All);
-        bool Fits = llvm::all_of(Strides, [&](const Stride &Old) {
+  std::vector<Term> Alone;
+  for (const std::vector<Term> &Side : Sides)
+    for (const Term &T : Side) {
+      int64_t Least = Step(T, All);
+      if (Least && T.Coefficient > std::max(Least, Step(T, Side)))
+        Add(T, false);
+      else if (Least && T.Coefficient >= RowRatio * Least)
+        Alone.push_back(T);
+    }
+  std::ranges::stable_sort(Alone, {}, &Term::Coefficient);
+  for (const Term &T : Alone)
+    if (llvm::all_of(Strides, [&](const Stride &Old) {
           auto [Low, High] = std::minmax(Old.Bytes.Coefficient, T.Coefficient);
           return !sameFactors(Old.Bytes.Product, T.Product) || High % Low == 0;
-        });
-        if (Least && T.Coefficient > Least &&
-            (Alone ? Fits && T.Coefficient >= RowRatio * Least
-                   : T.Coefficient > Step(T, Side)))
-          Add(T, false);
-      }
+        }))
+      Add(T, false);
   llvm::stable_sort(Strides, [](const Stride &X, const Stride &Y) {
     if (X.Bytes.Product.size() != Y.Bytes.Product.size())
       return X.Bytes.Product.size() > Y.Bytes.Product.size();

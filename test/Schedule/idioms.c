@@ -65,6 +65,36 @@ static void counts(int *count, float *weight, int n) {
   }
 }
 
+// CHECK-LABEL: searches:
+// CHECK-COUNT-3: The first iteration that leaves is searched for in parallel
+static void searches(int n, int key) {
+  int where = -1, i, gap = 0;
+  size_t at = 2;
+#pragma acc region
+  {
+    for (int k = 0; k < n; k++)
+      if (x[k] + k / 1000 == key) {
+        where = k;
+        break;
+      }
+    for (i = 1; i < n; i++) {
+      gap = x[i] - x[i - 1];
+      if (gap + i / 700 > key) break;
+      if (shade[i] == key && i > 900) break;
+    }
+    while (at < (size_t)n && shade[at] + at / 64 != 8 * (size_t)key) at++;
+  }
+  printf("%d %d %d %zu\n", where, i, gap, at);
+}
+
+// CHECK-LABEL: scatter:
+// CHECK: The last iteration to store to an element is found first
+static void scatter(int *to, const unsigned char *index, int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++)
+    if (x[i] != 7) to[index[i] * 3 - 20] = i;
+}
+
 int main(void) {
   for (int i = 0; i < N; i++) x[i] = i * 17 % 41 - 20, shade[i] = (unsigned)i * i % 199;
   int *count = calloc(199, sizeof *count);
@@ -72,6 +102,8 @@ int main(void) {
   int sizes[] = {N, 2049, 1, 0};
   for (int s = 0; s < 4; s++) {
     running(sizes[s]), inPlace(sizes[s]), partition(sizes[s]);
+    searches(sizes[s], 45), searches(sizes[s], -20), searches(sizes[s], 9999);
+    scatter(out + 20, shade, sizes[s]), show(out, N);
     counts(count, weight, sizes[s]), show(count, 199);
     printf("%g %g\n", weight[0], weight[40]);
   }

@@ -118,6 +118,9 @@ static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
   for (const LoopRange &Outer : llvm::reverse(Around.Loops))
     Count = substitute(Count, {{Outer.Counter, (Outer.Begin + Outer.End) / 2}});
   Count = simplified(Count);
+  // From a start that varies to a fixed end, most of the way is likely left.
+  if (!P.Known.isFixed(Count) && P.Known.isFixed(End) && !readsMemory(Begin))
+    Count = End;
   if (!P.Known.isFixed(Count))
     return real(UnknownTrips);
   return larger(cast(Type::F64, Count), real(0));

@@ -89,6 +89,14 @@ std::optional<ir::Stmt> skew(Planner &P, const ir::Stmt &Loop, const Site &At,
 std::optional<ir::Stmt> retime(Planner &P, const ir::Stmt &Loop, const Site &At,
                                analysis::Tests &Needed);
 
+/// Statements that bring the While \p Loop, a search, close to its end.
+std::optional<ir::Body> skipAhead(Planner &P, const ir::Stmt &Loop);
+
+/// The For \p Loop as parallel loops, if all that orders it is one store that
+/// several iterations may aim at the same element.
+std::optional<ir::Body> electWriters(Planner &P, const ir::Stmt &Loop,
+                                     const Site &At, analysis::Tests &Needed);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_NEST_H

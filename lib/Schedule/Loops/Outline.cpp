@@ -72,7 +72,9 @@ public:
       Result.append(serial(std::exchange(Plain, {}), At));
     };
     for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
-      Outline Next = contains<For>(S) ? stmt(S, Here, Whole) : Outline();
+      Outline Next = contains<For>(S) || contains<While>(S)
+                         ? stmt(S, Here, Whole)
+                         : Outline();
       if (Next.Kernels.empty()) {
         Plain.push_back(S);
         continue;
@@ -230,6 +232,24 @@ private:
     if (Nest N = findBand(P, S, At, true); !N.Updates.empty())
       if (std::optional<Outline> Way = mapped(std::move(N)))
         Ways.push_back(std::move(*Way));
+    if (std::optional<Body> Passes = electWriters(P, S, At, Needed)) {
+      Remark Note = {
+          RemarkKind::Schedule, S.Where,
+          "The last iteration to store to an element is found first"};
+      Ways.push_back(resting(list(*Passes, At, true), Needed, &Note));
+    }
+  }
+
+  void addSearch(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    std::optional<Body> Ahead = skipAhead(P, S);
+    if (!Ahead)
+      return;
+    Remark Note = {
+        RemarkKind::Schedule, S.Where,
+        "The first iteration that leaves is searched for in parallel"};
+    Outline Way = resting(list(*Ahead, At.into(S), true), {}, &Note);
+    Way.Stmts.push_back(S);
+    Ways.push_back(std::move(Way));
   }
 
   void addRetimed(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
@@ -282,6 +302,8 @@ private:
       if (Thorough && !IsOutermost)
         addRewrites(Ways, S, At);
     }
+    if (Thorough && S.is<While>() && P.R.Kind != ConstructKind::Serial)
+      addSearch(Ways, S, At);
     Ways.push_back(around(S, At));
     bool IsLoop = Loop || S.is<While>() ||
                   (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);

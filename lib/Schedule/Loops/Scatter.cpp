@@ -1,0 +1,98 @@
+//===- Scatter.cpp - Stores whose last writer must win --------------------===//
+//
+//   for i: y[index[i]] = x[i]    =>    for i: owner[index[i]] = max(.., i)
+//                                      for i: if owner[index[i]] == i:
+//                                        y[index[i]] = x[i]
+//
+// Two loops before these find how large `owner` must be, and clear it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Loops/Nest.h"
+
+#include "Analysis/Liveness.h"
+#include "Analysis/Slice.h"
+#include "Schedule/Emitter.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// A shorter loop is done sooner than five kernels are launched.
+constexpr int64_t MinTrips = 256;
+
+/// \p Loop with \p New for its store to \p Place.
+static For replacing(For Loop, const ExprRef &Place,
+                     llvm::function_ref<Body(Stmt &)> New) {
+  replaceStmts(Loop.Stmts, [&](Stmt &S) {
+    return placeWrittenBy(S) == Place ? New(S) : Body{std::move(S)};
+  });
+  Loop.Hints.Independent = true;
+  return Loop;
+}
+
+std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
+                                 Tests &Needed) {
+  const For &Loop = *S.as<For>();
+  Verdict V = P.judge(S, At);
+  if (V.Forbidden || V.Collisions.size() != 1 || !V.Scalars.Carried.empty() ||
+      !V.Scalars.Scans.empty() || contains<Trap>(S) || contains<Atomic>(S) ||
+      llvm::any_of(exprsOf(S), readsMemory) ||
+      distance(Loop.End, Loop.Begin).value_or(MinTrips) < MinTrips)
+    return std::nullopt;
+  std::vector<Access> Uses = accessesOf(Loop.Stmts);
+  llvm::erase_if(Uses, [&](const Access &A) {
+    return A.memory() != V.Collisions[0].memory();
+  });
+  ExprRef Place = Uses[0].Place, Offset = Uses[0].offset();
+  // Elements must coincide or be apart, and be chosen by the iteration.
+  std::optional<Polynomial> Index =
+      Polynomial(Offset).dividedBy(Uses[0].bytes());
+  if (Uses.size() != 1 || !Index || Place->Ops.size() > 1 ||
+      !Uses[0].Reach.Loops.empty() || !mentions(Offset, varsWritten(S)))
+    return std::nullopt;
+
+  For Finder = replacing(Loop, Place,
+                         [&](Stmt &) { return Body{{Effect{"", {Offset}}}}; });
+  Finder.Stmts = sliceFor(Finder.Stmts, {},
+                          [](const Stmt &Part) { return Part.is<Effect>(); });
+  ArraySet Written = arraysWritten(S);
+  VarSet Set = varsWritten(Finder.Stmts);
+  if (llvm::any_of(arraysUsed(Finder.Stmts),
+                   [&](auto *A) { return Written.contains(A); }) ||
+      llvm::any_of(exposedIn(Finder.Stmts),
+                   [&](auto *Read) { return Set.contains(Read); }))
+    return std::nullopt;
+
+  Emitter Out(P.R.Names);
+  auto Pass = [&](const Body &Step) {
+    Body Copy = {{Finder, S.Where}};
+    replaceStmts(Copy, [&](Stmt &Part) {
+      return Part.is<Effect>() ? Step : Body{std::move(Part)};
+    });
+    renewCounters(Copy, P.R.Names);
+    Out.append(Copy);
+  };
+  ExprRef Element = Index->toExpr(), Me = use(Loop.Counter);
+  const Var *Low = Out.variable("lowest", i64(INT64_MAX / 4)),
+            *High = Out.variable("highest", i64(INT64_MIN / 4));
+  Pass({{Assign{Low, minOf(use(Low), Element)}},
+        {Assign{High, maxOf(use(High), Element)}}});
+  Array *Owners = P.R.Names.makeArray("owner", Storage::Scratch);
+  Owners->Bytes = maxOf(use(High) - use(Low) + 1, i64(1)) * sizeOf(Me->Ty);
+  Out.add(Declare{nullptr, Owners});
+  ExprRef Owner = element(Owners, Me->Ty, Element - use(Low));
+  const Var *Old = P.R.Names.makeVar("old", Me->Ty);
+  Pass({{Store{Owner, Loop.Begin}}});
+  Pass({{Declare{Old}}, {Atomic{Owner, Old, maxOf(use(Old), Me)}}});
+  Out.append(Stmt{replacing(Loop, Place,
+                            [&](Stmt &Write) {
+                              return Body{{If{eq(Owner, Me), {Write}, {}}}};
+                            }),
+                  S.Where});
+  addTests(Needed, V.Needed);
+  return Out.take();
+}
+
+} // namespace accc::schedule
