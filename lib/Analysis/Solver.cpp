@@ -266,6 +266,7 @@ ExprRef Translator::toExpr(const isl::ast_expr &E) const {
 
   auto Operation = E.as<isl::ast_expr_op>();
   std::vector<ExprRef> Args;
+  Args.reserve(Operation.n_arg());
   for (unsigned I = 0; I < Operation.n_arg(); ++I)
     Args.push_back(toExpr(Operation.arg(static_cast<int>(I))));
   auto Fold = [&](Op Kind) {

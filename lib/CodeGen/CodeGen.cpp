@@ -47,28 +47,35 @@ struct Definition {
 
 } // namespace
 
-static std::vector<Definition> definitions() {
-  return {{"ACCC_RESTRICT",
-           "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
-           "#define ACCC_RESTRICT restrict\n#endif\n"},
-          {"ACCC_M", MinMaxMacros},
-          {"ACCC_WIDE_VECTORS",
-           "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
-           "#define ACCC_WIDE_VECTORS 0\n#endif\n"},
-          {"ACCC_VECTORIZE",
-           "#ifdef __clang__\n"
-           "#define ACCC_VECTORIZE _Pragma(\"clang loop vectorize(enable)\")\n"
-           "#else\n#define ACCC_VECTORIZE\n#endif\n"},
-          {"ACCC_SHIFT_OF", "#ifdef __ENDIAN_LITTLE__\n#define "
-                            "ACCC_SHIFT_OF(byte, size) (8 * (byte))\n"
-                            "#else\n#define ACCC_SHIFT_OF(byte, size) (32 - 8 "
-                            "* ((byte) + (size)))\n#endif\n"},
-          // The numbers are acc_device_default and acc_device_not_host.
-          {"ACCC_ON_DEVICE",
-           "#define ACCC_ON_DEVICE(type) \\\n"
-           "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
-          {"accc_atomic_add_float", atomicHelpers(Type::F32)},
-          {"accc_atomic_add_double", atomicHelpers(Type::F64)}};
+static std::vector<Definition> definitions(bool ForGpu) {
+  std::string Unroll = "#define ACCC_UNROLL(count) ACCC_PRAGMA(unroll count)\n";
+  // A CPU that runs a GPU's kernels would take minutes to build them unrolled.
+  if (ForGpu)
+    Unroll = "#if defined(__x86_64__) || defined(__aarch64__)\n"
+             "#define ACCC_UNROLL(count) ACCC_PRAGMA(nounroll)\n#else\n" +
+             Unroll + "#endif\n";
+  return {
+      {"ACCC_UNROLL", "#define ACCC_PRAGMA(text) _Pragma(#text)\n" + Unroll},
+      {"ACCC_RESTRICT", "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
+                        "#define ACCC_RESTRICT restrict\n#endif\n"},
+      {"ACCC_M", MinMaxMacros},
+      {"ACCC_WIDE_VECTORS",
+       "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
+       "#define ACCC_WIDE_VECTORS 0\n#endif\n"},
+      {"ACCC_VECTORIZE",
+       "#ifdef __clang__\n"
+       "#define ACCC_VECTORIZE _Pragma(\"clang loop vectorize(enable)\")\n"
+       "#else\n#define ACCC_VECTORIZE\n#endif\n"},
+      {"ACCC_SHIFT_OF", "#ifdef __ENDIAN_LITTLE__\n#define "
+                        "ACCC_SHIFT_OF(byte, size) (8 * (byte))\n"
+                        "#else\n#define ACCC_SHIFT_OF(byte, size) (32 - 8 "
+                        "* ((byte) + (size)))\n#endif\n"},
+      // The numbers are acc_device_default and acc_device_not_host.
+      {"ACCC_ON_DEVICE",
+       "#define ACCC_ON_DEVICE(type) \\\n"
+       "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
+      {"accc_atomic_add_float", atomicHelpers(Type::F32)},
+      {"accc_atomic_add_double", atomicHelpers(Type::F64)}};
 }
 
 static std::vector<std::string> kernelNames(const Region &R,
@@ -95,7 +102,7 @@ static std::string printKernels(const Region &R, const Plan &P,
     Head += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   if (!P.FuseMultiplyAdd)
     Head += "#pragma OPENCL FP_CONTRACT OFF\n";
-  for (const Definition &D : definitions())
+  for (const Definition &D : definitions(&Device == &P.Gpu))
     if (llvm::StringRef(Kernels).contains(D.Name))
       Head += D.Text;
   return Head + Kernels;

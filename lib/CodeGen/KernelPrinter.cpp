@@ -214,7 +214,7 @@ void KernelPrinter::list(Stmts List) {
 std::string KernelPrinter::beforeLoop(const Stmt &S) {
   const For &Loop = *S.as<For>();
   if (Loop.Hints.Unroll)
-    line("#pragma unroll {0}", Loop.Hints.Unroll);
+    line("ACCC_UNROLL({0})", Loop.Hints.Unroll);
   else if (Loop.Hints.Lanes)
     line("ACCC_VECTORIZE");
   return typeName(Loop.Counter) + " ";

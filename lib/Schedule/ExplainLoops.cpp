@@ -132,16 +132,16 @@ static std::vector<Remark> verdictsOn(Planner &P, const Stmt &S,
   return Said;
 }
 
+/// Whether kernels run the loop at \p Where, and no part of it sequentially.
 static bool runsInParallel(const std::vector<Remark> &Kernels,
                            const Location &Where) {
-  return llvm::any_of(Kernels, [&](const Remark &Kernel) {
-    return llvm::any_of(Kernel.Details, [&](const Remark &Loop) {
-      llvm::StringRef Text = Loop.Text;
-      return Loop.Where == Where &&
-             (Text.starts_with("#pragma acc for parallel") ||
-              Text.starts_with("#pragma acc for vector"));
-    });
-  });
+  bool Mapped = false, Sequential = false;
+  for (const Remark &Kernel : Kernels)
+    for (const Remark &Loop : Kernel.Details)
+      if (llvm::StringRef Text = Loop.Text;
+          Loop.Where == Where && Text.consume_front("#pragma acc for "))
+        (Text == "seq" ? Sequential : Mapped) = true;
+  return Mapped && !Sequential;
 }
 
 static void explainList(Planner &P, Stmts List, const Site &At,

@@ -84,6 +84,8 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
   Out.when(use(Point.Reached),
            [&] { emitShared(Out, Loop, Sums, Lane, Shape.Members); });
   Sums.joinTeams(Out, Item, Lane, Shape);
+  // The first member may overwrite what the others have read.
+  Out.add(Effect{builtin::GlobalBarrier});
   Out.when(eq(Lane, i32(0)), [&] { Out.append(Point.After); });
   W.launch(N.Source.front().Where, Out.take(),
            Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems),
