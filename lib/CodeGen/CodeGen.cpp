@@ -66,6 +66,10 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#ifdef __clang__\n"
        "#define ACCC_VECTORIZE _Pragma(\"clang loop vectorize(enable)\")\n"
        "#else\n#define ACCC_VECTORIZE\n#endif\n"},
+      {"ACCC_NO_VECTORS",
+       "#if defined(__x86_64__) || defined(__aarch64__)\n"
+       "#define ACCC_NO_VECTORS _Pragma(\"clang loop vectorize(disable)\")\n"
+       "#else\n#define ACCC_NO_VECTORS\n#endif\n"},
       {"ACCC_SHIFT_OF", "#ifdef __ENDIAN_LITTLE__\n#define "
                         "ACCC_SHIFT_OF(byte, size) (8 * (byte))\n"
                         "#else\n#define ACCC_SHIFT_OF(byte, size) (32 - 8 "

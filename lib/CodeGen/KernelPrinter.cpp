@@ -211,10 +211,30 @@ void KernelPrinter::list(Stmts List) {
   }
 }
 
+/// Whether the innermost \p Loop has a subscript such as `i * 5 % 16`. The loop
+/// vectorizer of LLVM 15, which PoCL uses, can take that for one that never
+/// wraps.
+static bool hasWrappingSubscript(const For &Loop) {
+  VarSet Varying = varsWritten(Loop.Stmts);
+  Varying.insert(Loop.Counter);
+  bool Wraps = false, Indexes = false;
+  forEachNode(Loop.Stmts, [&](const ExprRef &E) {
+    Indexes |= E->Kind == Op::Load;
+    bool Masks =
+        (E->Kind == Op::Rem || E->Kind == Op::BitAnd) && asInt(E->Ops[1]);
+    bool Narrows =
+        E->Kind == Op::Cast && sizeOf(E->Ty) < 4 && E->Ty != Type::Bool;
+    Wraps |= (Masks || Narrows) && !readsMemory(E) && mentions(E, Varying);
+  });
+  return Wraps && Indexes && !contains<For>(Loop.Stmts);
+}
+
 std::string KernelPrinter::beforeLoop(const Stmt &S) {
   const For &Loop = *S.as<For>();
   if (Loop.Hints.Unroll)
     line("ACCC_UNROLL({0})", Loop.Hints.Unroll);
+  else if (hasWrappingSubscript(Loop))
+    line("ACCC_NO_VECTORS");
   else if (Loop.Hints.Lanes)
     line("ACCC_VECTORIZE");
   return typeName(Loop.Counter) + " ";
@@ -223,9 +243,15 @@ std::string KernelPrinter::beforeLoop(const Stmt &S) {
 std::string KernelPrinter::signature(const std::string &Name) {
   std::vector<std::string> Parameters;
   Parameters.reserve(K.Arrays.size() + K.Scalars.size());
+  // Compilers keep what lies behind a restrict pointer in registers across a
+  // barrier, and so would miss another work-item's store.
+  bool Exchanges = anyStmt(K.Stmts, [](const Stmt &S) {
+    return S.is<Effect>() && S.as<Effect>()->Callee == builtin::GlobalBarrier;
+  });
   for (const Array *Memory : K.Arrays)
     Parameters.push_back(
-        formatv("{0}char *ACCC_RESTRICT {1}, long {2}", spaceOf(Memory),
+        formatv("{0}char *{1}{2}, long {3}", spaceOf(Memory),
+                Exchanges && Written.contains(Memory) ? "" : "ACCC_RESTRICT ",
                 Identifiers.of(&Memory->Base, Memory->Name + "_buffer"),
                 Identifiers.of(&Memory->Bytes, Memory->Name + "_offset")));
   for (const Var *V : K.Scalars)

@@ -123,6 +123,7 @@ static std::vector<Remark> verdictsOn(Planner &P, const Stmt &S,
   if (V.Forbidden)
     return {refuseOutright(P, S)};
   std::vector<Remark> Said;
+  Said.reserve(V.Collisions.size());
   for (const Collision &C : V.Collisions)
     Said.push_back(refuseCollision(S, C));
   for (const Var *Carried : V.Scalars.Carried)

@@ -139,6 +139,24 @@ static void inPlace(long *out, const long *in, const long *other, int n) {
   for (int i = 0; i < n; i++) out[i] = (in[i] * 3 + other[n - 1 - i]) % 1021;
 }
 
+// One member stores y[i], and the whole team then reads it.
+static void handedOver(int n) {
+#pragma acc region
+  for (int i = 0; i < n - 1; i++) {
+    for (int j = 0; j < n; j++) y[i] += b[i][j] % 7;
+    for (int j = 1; j < n; j++) b[i + 1][j] += y[i] % 11;
+  }
+}
+
+static void wrappedRow(void) {
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    int row[16];
+    for (int j = 0; j < 16; j++) row[j] = a[i][j] * 3;
+    for (int j = 0; j < 16; j++) cube[i / 30][i % 30][j] = row[15 - j] - row[j * 5 % 16];
+  }
+}
+
 static void betweenKernels(int n) {
   long scale = 2;
 #pragma acc region
@@ -166,6 +184,7 @@ int main(void) {
     scratchRow(n), show();
     threeDeep(), show();
     asAsked(n), show();
+    handedOver(n), wrappedRow(), show();
     betweenKernels(n), show();
     shortestPaths(n / 3), show();
     oneStep(n, 40), oneStep(n, 0), show();

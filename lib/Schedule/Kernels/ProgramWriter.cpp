@@ -25,8 +25,8 @@ void Mapping::set(const Dim &D, const std::string &Text) {
     Clauses[Counter] = Text;
 }
 
-void ProgramWriter::launch(const Location &Where, Body Stmts, const Grid &Shape,
-                           unsigned FixedItems) {
+void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
+                           const Grid &Shape, unsigned FixedItems) {
   Kernel K = {Where, {}, FixedItems};
   for (const Var *V : exposedIn(Stmts)) {
     if (ExprRef Cell = Scalars.Places.lookup(V))

@@ -48,7 +48,7 @@ public:
 
   /// Makes a kernel of \p Stmts, whose free variables come from the host or
   /// from their cells, and launches it.
-  void launch(const ir::Location &Where, ir::Body Stmts, const Grid &Shape,
+  void launch(const ir::Location &Where, ir::Stmts Stmts, const Grid &Shape,
               unsigned FixedItems = 0);
   /// Device memory for the launches that follow.
   const ir::Array *scratch(const std::string &Name, const ir::ExprRef &Bytes);

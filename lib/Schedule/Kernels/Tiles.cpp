@@ -111,7 +111,7 @@ void TileWriter::pointByPoint(Stmts Run) {
       [&](const ExprRef &StepX, const ExprRef &StepY, const ExprRef &Slot) {
         Out.when(both(lt(StepX, Left[X]), lt(StepY, Left[Y])), [&] {
           ExprRef Inside = boolean(true);
-          for (auto [S, Step] : {std::pair(Y, StepY), {X, StepX}}) {
+          for (const auto &[S, Step] : {std::pair(Y, StepY), {X, StepX}}) {
             const Dim &D = *Dims[S];
             Out.define(D.Counter, Corner[S] + cast(D.Counter->Ty, Step));
             if (mentions(D.Begin, Dims[1 - S]->Counter))

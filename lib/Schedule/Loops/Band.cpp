@@ -135,8 +135,7 @@ private:
 
   /// Picks a loop on each path. All that lies outside them will run once for
   /// each iteration, and so may only compute.
-  bool find(Stmts Inner, const Site &Where,
-            llvm::SmallVector<LoopRange, 4> Passed) {
+  bool find(Stmts Inner, const Site &Where, llvm::ArrayRef<LoopRange> Passed) {
     for (auto [S, Here] : llvm::zip(Inner, Where.ofEach(Inner))) {
       const auto *Loop = S.as<For>();
       if (Loop && take(S, Here, Passed))
@@ -154,7 +153,7 @@ private:
           if (N->Variable)
             ReadOutside.insert(N->Variable);
         });
-      llvm::SmallVector<LoopRange, 4> Deeper = Passed;
+      llvm::SmallVector<LoopRange, 4> Deeper(Passed);
       if (Loop) {
         Deeper.push_back({Loop->Counter, Loop->Begin, Loop->End});
         InPlace = false;

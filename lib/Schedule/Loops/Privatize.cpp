@@ -100,8 +100,10 @@ private:
       const Array *Memory = C.memory();
       bool Outlives = outlives(S, Memory);
       if ((Outlives && !writesAlike(Loop, Memory)) ||
-          !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1) ||
-          !(Sizes[Memory] = sizeOf(S, At.Around, Memory)))
+          !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1))
+        return std::nullopt;
+      Sizes[Memory] = sizeOf(S, At.Around, Memory);
+      if (!Sizes[Memory])
         return std::nullopt;
       NeedsLast |= Outlives;
     }
