@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-static int rounds = 1200;
+static int rounds = 1500;
 
 static double process(const float *in, float *out, int n, int chunks) {
   struct timespec start, end;

@@ -115,15 +115,22 @@ double evaluate(const ExprRef &E, double Size) {
 static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
                        const ExprRef &End, const Path &Around) {
   ExprRef Count = (Polynomial(End) - Polynomial(Begin)).toExpr();
-  for (const LoopRange &Outer : llvm::reverse(Around.Loops))
+  ExprRef Most = Count;
+  for (const LoopRange &Outer : llvm::reverse(Around.Loops)) {
     Count = substitute(Count, {{Outer.Counter, (Outer.Begin + Outer.End) / 2}});
+    if (Most && mentions(Most, Outer.Counter))
+      Most = extreme(Most, Outer, true);
+  }
   Count = simplified(Count);
   // From a start that varies to a fixed end, most of the way is likely left.
   if (!P.Known.isFixed(Count) && P.Known.isFixed(End) && !readsMemory(Begin))
     Count = End;
   if (!P.Known.isFixed(Count))
     return real(UnknownTrips);
-  return larger(cast(Type::F64, Count), real(0));
+  // Between two counters, halfway would leave no iteration at all.
+  bool Varies = Most && P.Known.isFixed(Most) && distance(Most, Count) != 0;
+  return larger(cast(Type::F64, Varies ? maxOf(wide(Count), Most / 4) : Count),
+                real(0));
 }
 
 ExprRef tripsOf(const Planner &P, const Stmt &S, const Path &Around) {
