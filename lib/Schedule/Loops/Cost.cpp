@@ -129,7 +129,7 @@ static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
     return real(UnknownTrips);
   // Between two counters, halfway would leave no iteration at all.
   bool Varies = Most && P.Known.isFixed(Most) && distance(Most, Count) != 0;
-  return larger(cast(Type::F64, Varies ? maxOf(wide(Count), Most / 4) : Count),
+  return larger(cast(Type::F64, Varies ? maxOf(Count, Most / 4) : Count),
                 real(0));
 }
 
