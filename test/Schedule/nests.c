@@ -148,6 +148,15 @@ static void handedOver(int n) {
   }
 }
 
+// For large sizes this loop is empty, and every way to run it is free.
+static void fromAStart(int start) {
+#pragma acc region
+  for (int t = start; t < 40; t++) {
+    x[t + 1] += x[t] % 5;
+    for (int j = 0; j < N; j++) a[1][j] = (a[1][j] * 3 + x[t]) % 1009;
+  }
+}
+
 static void wrappedRow(void) {
 #pragma acc region
   for (int i = 0; i < N; i++) {
@@ -184,7 +193,7 @@ int main(void) {
     scratchRow(n), show();
     threeDeep(), show();
     asAsked(n), show();
-    handedOver(n), wrappedRow(), show();
+    fromAStart(n % 7), handedOver(n), wrappedRow(), show();
     betweenKernels(n), show();
     shortestPaths(n / 3), show();
     oneStep(n, 40), oneStep(n, 0), show();

@@ -182,7 +182,8 @@ private:
       return {};
     Outline &Small = Ways[best(Ways, UsualSize)],
             &Large = Ways[best(Ways, HugeSize)];
-    if (timeOf(Small, HugeSize) < VersionMargin * timeOf(Large, HugeSize))
+    if (&Small == &Large ||
+        timeOf(Small, HugeSize) <= VersionMargin * timeOf(Large, HugeSize))
       return std::move(Small);
     if (timeOf(Large) < VersionMargin * timeOf(Small))
       return std::move(Large);
