@@ -19,6 +19,8 @@ namespace accc::schedule {
 constexpr int64_t Across = 16;
 /// A work-item's neighbouring points fill one load from local memory.
 constexpr int64_t LoadBytes = 16;
+/// The iterations in a slab, if local memory allows.
+constexpr int64_t MaxDepth = 16;
 constexpr int64_t MaxLocalBytes = 40 * 1024;
 /// For the variables of all of a work-item's points.
 constexpr int64_t MaxRegisterBytes = 512;
@@ -133,7 +135,7 @@ private:
   }
 
   void openStreams(const For &Loop, const Shared &Values) {
-    Depth = Points == 8 ? 8 : 16;
+    Depth = MaxDepth;
     while (2 * Depth * pitch() * Finder.sharedBytes(N.Point) > MaxLocalBytes &&
            share() > 1)
       Depth /= 2;
@@ -171,14 +173,12 @@ private:
       return Loop.Begin + Slab * Depth + cast(Ty, Level);
     };
     auto FetchAhead = [&](const ExprRef &Slab) {
-      Out.when(lt(Slab, Slabs), [&] {
-        forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
-          Out.add(Store{Own, valueAt(S.Along, S.Value, clamped(S.Along, Step),
-                                     Loop, At(Slab, Level))});
-        });
+      forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
+        Out.add(Store{Own, valueAt(S.Along, S.Value, clamped(S.Along, Step),
+                                   Loop, At(Slab, Level))});
       });
     };
-    FetchAhead(constant(Ty, 0));
+    Out.when(lt(constant(Ty, 0), Slabs), [&] { FetchAhead(constant(Ty, 0)); });
     Out.loop("slab", i32(0), Slabs,
              [&](const ExprRef &Slab) {
                ExprRef Half = Out.let(
@@ -187,7 +187,10 @@ private:
                  Out.add(Store{inSlab(S, Half, Level, Step), Own});
                });
                Out.add(Effect{builtin::Barrier});
-               FetchAhead(Slab + 1);
+               // The last slab is fetched twice: a branch would make the speed
+               // depend
+               // on how the subscripts are spelt.
+               FetchAhead(minOf(Slab + 1, Slabs - 1));
                Out.unrolled("level", Depth, [&](const ExprRef &Level) {
                  iterate(Loop, At(Slab, Level), [&](auto &S, auto &Step) {
                    return inSlab(S, Half, Level, Step);
