@@ -80,7 +80,7 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
 
 void PinnedTransfers::run(const cl::CommandQueue &Commands,
                           const Transfer &Whole) {
-    // Transfers that shared the bus would end together, and leave no kernel to
+  // Transfers that shared the bus would end together, and leave no kernel to
   // run meanwhile.
   std::lock_guard Turn(Directions[Whole.ToDevice]);
   std::atomic<Int> Next = 0;

@@ -44,7 +44,7 @@ private:
   char *takeLane(const cl::CommandQueue &Commands);
   void returnLane(char *Lane);
 
-    std::array<std::mutex, 2> Directions;
+  std::array<std::mutex, 2> Directions;
   std::mutex Mutex;
   std::condition_variable Returned;
   std::vector<cl::Buffer> Buffers;
