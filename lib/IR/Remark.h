@@ -29,11 +29,28 @@ enum class RemarkKind {
   Warning,  ///< Printed even when no report was asked for.
 };
 
+/// A piece of the user's text that a remark points at.
+struct Mark {
+  /// Its line; it begins at this column or further right.
+  Location Where;
+  std::string Spelling;
+  /// "written here"
+  std::string Label;
+  /// It is assigned to, and so is the first of its like in the statement.
+  bool Written = false;
+};
+
 struct Remark {
   RemarkKind Kind;
   Location Where;
   std::string Text;
   std::vector<Remark> Details = {};
+  /// The two ends of a dependence, the earlier first.
+  std::vector<Mark> Ends = {};
+  /// The iterations between those ends, or 0 if that is no constant.
+  unsigned Distance = 0;
+  /// For a remedy: the directive to put on the loop at Where.
+  std::string Directive = {};
 };
 
 } // namespace accc::ir
