@@ -1,32 +1,36 @@
-# `ninja bench` builds bin/bench. One source gives the loops three times over.
-set(loops ${CMAKE_CURRENT_SOURCE_DIR}/loops/loops.cpp)
+# bench/run builds these targets. Peers with needs of their own are modules,
+# which the program loads if they are there.
 set(ACCC_BENCH_MARCH native CACHE STRING "The -march of the benchmark's host loops")
 set(host_compiler g++ -O3 -march=${ACCC_BENCH_MARCH})
+set(lib ${PROJECT_BINARY_DIR}/lib)
 
-function(add_loops table)
-  cmake_parse_arguments(ARG "" "" "COMPILER;DEPENDS" ${ARGN})
-  add_custom_command(OUTPUT ${table}.o
-    COMMAND ${ARG_COMPILER} -std=c++20 -fPIC -DCASES=${table} -c ${loops} -o ${table}.o
-    DEPENDS ${loops} Cases.h ${ARG_DEPENDS})
+function(add_foreign output source)
+  cmake_parse_arguments(ARG "" "TARGET" "COMMAND;DEPENDS" ${ARGN})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${ARG_COMMAND} -std=c++20 ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
+    DEPENDS ${source} Data.h ${ARG_DEPENDS})
+  if(ARG_TARGET)
+    add_custom_target(${ARG_TARGET} DEPENDS ${output})
+  endif()
 endfunction()
-add_loops(casesByAccc DEPENDS accc-driver
-  COMPILER ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/accc++ -O2 --acc-require-offload)
-add_loops(casesByHost COMPILER ${host_compiler})
-add_loops(casesByOpenMP COMPILER ${host_compiler} -fopenmp)
 
-add_executable(bench EXCLUDE_FROM_ALL Main.cpp HandWritten.cpp VendorLibraries.cpp
-  casesByAccc.o casesByHost.o casesByOpenMP.o)
+add_foreign(accc.o loops/loops.cpp DEPENDS accc-driver
+  COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/accc++ -O2 --acc-require-offload
+          -c -fPIC -DLOOPS=loopsByAccc)
+add_foreign(host.o loops/loops.cpp
+  COMMAND ${host_compiler} -c -fPIC -DLOOPS=loopsByHost)
+add_foreign(${lib}/libbench-openmp.so loops/loops.cpp TARGET bench-openmp
+  COMMAND ${host_compiler} -fopenmp -shared -fPIC -DLOOPS=loopsByOpenMP)
+add_foreign(${lib}/libbench-gcc.so loops/gcc.cpp TARGET bench-gcc DEPENDS Peers.h
+  COMMAND g++ -O3 -fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_80
+          -fno-math-errno -fcf-protection=none -fno-stack-protector -shared -fPIC)
+add_foreign(${lib}/libbench-nvidia.so Nvidia.cu TARGET bench-nvidia DEPENDS Peers.h
+  COMMAND nvcc -O2 -arch=native -shared -Xcompiler -fPIC -lcublas -lcusparse)
+
+add_executable(bench EXCLUDE_FROM_ALL Cases.cpp Checks.cpp HandWritten.cpp
+  Main.cpp Peers.cpp Plot.cpp Table.cpp accc.o host.o)
+add_dependencies(bench bench-openmp)
 target_compile_options(bench PRIVATE -O2)
 target_compile_definitions(bench PRIVATE CL_HPP_ENABLE_EXCEPTIONS
   CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(bench PRIVATE accc-runtime OpenCL::OpenCL :libgomp.so.1 ${CMAKE_DL_LIBS})
-
-find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
-if(NVCC)
-  set(peers ${PROJECT_BINARY_DIR}/lib/libbench-nvidia.so)
-  add_custom_command(OUTPUT ${peers}
-    COMMAND ${NVCC} -O2 -std=c++20 -arch=sm_90 -shared -Xcompiler -fPIC
-            ${CMAKE_CURRENT_SOURCE_DIR}/Nvidia.cu -lcublas -lcusparse -o ${peers}
-    DEPENDS Nvidia.cu Peers.h Cases.h)
-  add_custom_target(bench-nvidia DEPENDS ${peers})
-endif()
+target_link_libraries(bench PRIVATE accc-runtime OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})

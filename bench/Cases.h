@@ -1,43 +1,37 @@
-//===- Cases.h - The loops that are measured --------------------*- C++ -*-===//
+//===- Cases.h - What is measured, and at which sizes -----------*- C++ -*-===//
 
 #ifndef ACCC_BENCH_CASES_H
 #define ACCC_BENCH_CASES_H
 
-#include <string>
-#include <vector>
+#include "Peers.h"
 
-/// What a case works on. It writes the first array of a type, and Total.
-struct Data {
-  std::vector<float> A, B, C;
-  std::vector<double> WideA, WideB, WideC;
-  std::vector<int> IntA, IntB, IntC;
-  double Total = 0;
-};
+#include <span>
 
-using Loop = void (*)(Data &, int N);
-
-enum class Shape { Line, Square, Cube, Sparse };
-enum class Element { Float, Double, Int };
+/// Tells whether the results that the problem's data now holds are right.
+using Check = std::function<bool()>;
 
 struct Case {
-  std::string Name;
-  Loop Run;
-  Shape Layout;
-  Element Type;
-  /// N on a GPU, and on a CPU.
-  int Sizes[2];
-  /// GFLOP/s or GB/s, and the operations or bytes for each element.
+  const char *Name;
+  /// The main size comes first, and the last is no multiple of any tile.
+  std::vector<int> GpuSizes, CpuSizes;
+  /// Sizes the arrays and fills the inputs. Returns the work of one run: what
+  /// Unit counts in a second.
+  double (*Make)(Data &, size_t N);
   const char *Unit;
-  double PerElement;
-  /// Each element takes N steps.
-  bool Sweeps = false;
-  /// The case whose host build gives the right answer sooner, if not its own.
-  std::string Reference = {};
+  Check (*MakeCheck)(const Problem &);
+  /// Its speed is bound by one pass over its arrays, as a triad's is.
+  bool Streams = false;
 };
 
-/// The same source, as accc and as the host's compiler have built it.
-std::vector<Case> casesByAccc();
-std::vector<Case> casesByHost();
-std::vector<Case> casesByOpenMP();
+std::span<const Case> allCases();
+
+/// Against the results of the same loop under OpenMP, exactly.
+Check checkAgainstHost(const Problem &P);
+/// These three take far less time than the host's loop would.
+Check checkProduct(const Problem &P);
+Check checkForces(const Problem &P);
+Check checkSorted(const Problem &P);
+
+void clearResults(Data &D);
 
 #endif // ACCC_BENCH_CASES_H

@@ -1,187 +1,182 @@
 //===- Main.cpp - Measures and checks each case beside its peers ----------===//
-//
-// usage: bench [NAME-PREFIX...]. Prints a Markdown table.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Peers.h"
+#include "Results.h"
 
+#include <fnmatch.h>
+#include <getopt.h>
 #include <openacc.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
-#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
 
-constexpr int Runs = 9;
-constexpr int MeanRowLength = 16;
+constexpr char Usage[] = R"(usage: bench [OPTION...] [CASE...]
+A CASE may hold wildcards, as in 'product*'. With none, all cases run.
+  --main         only the main size of each case
+  --size N       only this size
+  --peers LIST   only these, with commas between: transfers, spellings, hand,
+                 nvidia, gcc, host, openblas; or none
+  --quick        the same as --main --peers hand
+  --seconds S    the time after which a figure gets no more runs (0.25)
+  --out FOLDER   also write results.md and results.svg there
+)";
 
-static size_t elementsOf(const Case &C, size_t N) {
-  switch (C.Layout) {
-  case Shape::Line:
-    return N;
-  case Shape::Square:
-    return N * N;
-  case Shape::Cube:
-    return N * N * N;
-  default:
-    return N * MeanRowLength;
+namespace {
+
+struct Options {
+  std::vector<std::string> Cases;
+  std::string Peers, Folder;
+  bool OnlyMain = false;
+  int Size = 0;
+  double Seconds = 0.25;
+
+  bool wantsPeer(const std::string &Name) const {
+    return Peers.empty() ||
+           ("," + Peers + ",").find("," + Name + ",") != std::string::npos;
   }
-}
-
-static unsigned scatter(size_t I) {
-  return static_cast<unsigned>(I * 2654435761U) >> 12;
-}
-
-/// Small whole numbers, so that sums are exact in any order; a square's are
-/// symmetric.
-template <typename T>
-static void fill(std::vector<T> &Out, std::vector<T> &Left,
-                 std::vector<T> &Right, size_t Count, size_t Side,
-                 unsigned Range) {
-  Out.assign(Count, 0);
-  Left.resize(Count);
-  Right.resize(Count);
-  for (size_t Row = 0, I = 0; I < Count; ++Row)
-    for (size_t Column = 0; Column < Side && I < Count; ++Column, ++I) {
-      unsigned Bits = scatter(Row * Column + Row + Column);
-      Left[I] = static_cast<T>(Bits % Range);
-      Right[I] = static_cast<T>(Bits >> 8 & 3) - 1;
-    }
-}
-
-static Data makeData(const Case &C, int N) {
-  Data D;
-  size_t Count = elementsOf(C, N);
-  if (C.Type == Element::Float)
-    fill(D.A, D.B, D.C, Count, N, 4);
-  else if (C.Type == Element::Double)
-    fill(D.WideA, D.WideB, D.WideC, Count, N, 4);
-  else
-    fill(D.IntA, D.IntB, D.IntC, Count, N, 256);
-  if (C.Layout != Shape::Sparse)
-    return D;
-  // Rows of 8 to 24 entries, within 4096 columns of the diagonal.
-  D.IntB = {0};
-  for (int Row = 0; Row < N; ++Row) {
-    size_t Length = MeanRowLength +
-                    (Row % 2 ? 1 : -1) * static_cast<int>(scatter(Row / 2) % 9);
-    for (size_t I = 0; I < Length; ++I)
-      D.IntC.push_back(
-          static_cast<int>((Row + I * 160 + scatter(D.IntC.size()) % 160) % N));
-    D.IntB.push_back(static_cast<int>(D.IntC.size()));
-  }
-  return D;
-}
-
-static void forEachArray(Data &D, bool OnlyResults,
-                         void (*Action)(void *, size_t)) {
-  auto Apply = [&](auto &Result, auto &Left, auto &Right) {
-    for (auto *Array : {&Result, &Left, &Right})
-      if (!Array->empty() && (!OnlyResults || Array == &Result))
-        Action(Array->data(), Array->size() * sizeof Array->front());
-  };
-  Apply(D.A, D.B, D.C);
-  Apply(D.WideA, D.WideB, D.WideC);
-  Apply(D.IntA, D.IntB, D.IntC);
-}
-
-struct Timing {
-  double Median;
-  /// Between the second fastest run and the second slowest, over the median.
-  double Spread;
 };
 
-static Timing measure(const std::function<void()> &Run) {
-  Run();
-  std::vector<double> Seconds;
-  for (int I = 0; I < Runs; ++I) {
-    auto Start = std::chrono::steady_clock::now();
-    Run();
-    Seconds.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
-            .count());
+struct Machine {
+  std::string Name;
+  bool IsCpu, SharesMemory;
+};
+
+} // namespace
+
+static Options parseOptions(int Count, char **Arguments) {
+  const option Known[] = {
+      {"main", 0, nullptr, 'm'},    {"size", 1, nullptr, 'n'},
+      {"peers", 1, nullptr, 'p'},   {"quick", 0, nullptr, 'q'},
+      {"seconds", 1, nullptr, 's'}, {"out", 1, nullptr, 'o'},
+      {"help", 0, nullptr, 'h'},    {}};
+  Options O;
+  for (int Key;
+       (Key = getopt_long(Count, Arguments, "", Known, nullptr)) > 0;) {
+    O.OnlyMain |= Key == 'm' || Key == 'q';
+    if (Key == 'p' || Key == 'q')
+      O.Peers = Key == 'p' ? optarg : "hand";
+    if (Key == 'n')
+      O.Size = std::max(std::stoi(optarg), 8);
+    if (Key == 's')
+      O.Seconds = std::max(std::stod(optarg), 1e-9);
+    if (Key == 'o')
+      O.Folder = optarg;
+    if (Key == 'h' || Key == '?') {
+      std::cerr << Usage;
+      std::exit(Key == '?' ? 2 : 0);
+    }
   }
-  std::ranges::sort(Seconds);
-  return {Seconds[Runs / 2],
-          (Seconds[Runs - 2] - Seconds[1]) / Seconds[Runs / 2]};
+  O.Cases.assign(Arguments + optind, Arguments + Count);
+  return O;
 }
 
-static Loop findLoop(const std::vector<Case> &Cases, const std::string &Name) {
-  return std::ranges::find(Cases, Name, &Case::Name)->Run;
+static Machine findMachine() {
+  acc_device_t Type = acc_get_device_type();
+  if (Type == acc_device_host)
+    throw std::runtime_error("there is no OpenCL device");
+  int Number = acc_get_device_num(Type);
+  return {acc_get_property_string(Number, Type, acc_property_name),
+          acc_get_num_devices(acc_device_gpu) == 0 || Type == acc_device_cpu,
+          acc_get_property(Number, Type, acc_property_shared_memory_support) !=
+              0};
 }
 
-/// Returns whether all results were right.
-static bool runCase(const Case &C, bool OnGpu) {
-  int N = C.Sizes[OnGpu ? 0 : 1];
-  const std::string &Reference = C.Reference.empty() ? C.Name : C.Reference;
-  Data Arrays = makeData(C, N), Right = Arrays;
-  findLoop(casesByOpenMP(), Reference)(Right, N);
-  forEachArray(Arrays, false,
-               [](void *Host, size_t Bytes) { acc_copyin(Host, Bytes); });
+/// The rows to measure, as yet without figures.
+static std::vector<Row> listRows(const Options &O, const Machine &On) {
+  std::vector<Row> Rows;
+  for (const Case &C : allCases()) {
+    bool IsNamed = std::ranges::any_of(O.Cases, [&](const std::string &Name) {
+      return fnmatch(Name.c_str(), C.Name, 0) == 0;
+    });
+    if ((!IsNamed && !O.Cases.empty()) ||
+        (On.SharesMemory && C.Name == std::string("upload")))
+      continue;
+    const std::vector<int> &Sizes = On.IsCpu ? C.CpuSizes : C.GpuSizes;
+    Rows.push_back({&C, O.Size ? O.Size : Sizes[0], true});
+    for (size_t I = 1; I < Sizes.size() && !O.OnlyMain && !O.Size; ++I)
+      Rows.push_back({&C, Sizes[I], false});
+  }
+  if (Rows.empty())
+    throw std::runtime_error("no case has such a name");
+  return Rows;
+}
 
-  bool AllRight = true;
-  auto Rate = [&](const Peer &P, double *Spread = nullptr) {
-    if (P.Checked) {
-      forEachArray(Arrays, true, [](void *Host, size_t Bytes) {
-        std::fill_n(static_cast<char *>(Host), Bytes, 0);
-        acc_update_device(Host, Bytes);
-      });
-    }
-    Timing Time = measure(P.Run);
-    if (P.Checked) {
-      forEachArray(Arrays, true, acc_update_self);
-      AllRight &= Arrays.A == Right.A && Arrays.WideA == Right.WideA &&
-                  Arrays.IntA == Right.IntA && Arrays.Total == Right.Total;
-    }
-    if (Spread)
-      *Spread = Time.Spread;
-    return static_cast<double>(elementsOf(C, N)) * C.PerElement *
-           (C.Sweeps ? N : 1) / Time.Median / 1e9;
-  };
-
-  double Spread = 0,
-         Own = Rate({"accc", [&] { C.Run(Arrays, N); }, true}, &Spread);
-  std::printf("| %s | %d | %.1f %s | %.0f%% |", C.Name.c_str(), N, Own, C.Unit,
-              100 * Spread);
+static std::vector<Peer> listPeers(const Problem &P, bool IsMainSize,
+                                   const Options &O, const Machine &On) {
+  const std::tuple<const char *, PeerFinder *, bool> Finders[] = {
+      {"hand", findHandWritten, !On.SharesMemory},
+      {"nvidia", findNvidia, !On.IsCpu},
+      {"gcc", findGccOpenAcc, !On.SharesMemory},
+      {"host", findHostLoops, On.SharesMemory},
+      {"openblas", findOpenBlas, On.SharesMemory},
+      {"spellings", findSpellings, IsMainSize}};
   std::vector<Peer> Peers;
-  if (OnGpu) {
-    Peers = handWritten(C, Arrays, N);
-    std::ranges::move(vendorLibraries(C, Arrays, N), std::back_inserter(Peers));
-  } else {
-    for (auto [Name, Run] :
-         {std::pair("g++", findLoop(casesByHost(), Reference)),
-          {"OpenMP", findLoop(casesByOpenMP(), Reference)}})
-      Peers.push_back({Name, [&, Run] { Run(Right, N); }});
+  findAccc(P, Peers);
+  for (auto [Name, Find, Applies] : Finders)
+    if (Applies && O.wantsPeer(Name))
+      Find(P, Peers);
+  if (On.SharesMemory || P.Name == "upload" || !O.wantsPeer("transfers"))
+    std::erase_if(Peers, [](const Peer &Each) {
+      return Each.Kind == Role::WithTransfers;
+    });
+  return Peers;
+}
+
+static void measureRow(Row &R, const Options &O, const Machine &On) {
+  // The arrays keep their pages from one row to the next.
+  static Data D;
+  D.forEachArray([](auto &Each) { Each.clear(); });
+  double Work = R.Measured->Make(D, R.N);
+  Problem P{R.Measured->Name, R.N, D};
+  Check IsRight = R.Measured->MakeCheck(P);
+  for (const Peer &Each : listPeers(P, R.IsMainSize, O, On)) {
+    clearResults(D);
+    Trial Started = Each.Start();
+    Timing Time = measure(Started.Run, O.Seconds);
+    Started.Fetch();
+    R.Figures.push_back(
+        {Each.Name, Each.Kind, Work / Time.Seconds, Time, IsRight()});
   }
-  for (const Peer &P : Peers) {
-    double Theirs = Rate(P);
-    std::printf("%s %s %.1f (x%.2f)", &P == Peers.data() ? "" : ";",
-                P.Name.c_str(), Theirs, Own / Theirs);
+  if (R.Measured->Streams && R.IsMainSize && !On.IsCpu && O.wantsPeer("hand")) {
+    static double Bandwidth = handWrittenTriadBandwidth(1 << 27);
+    R.Figures.push_back(
+        {"a triad's bandwidth", Role::Resident, Bandwidth, {}, true});
   }
-  std::printf("%s |\n", AllRight ? "" : " **WRONG**");
-  std::fflush(stdout);
-  forEachArray(Arrays, false, acc_delete);
-  return AllRight;
+}
+
+static void writeFiles(const std::filesystem::path &Folder, const Machine &On,
+                       std::span<const Row> Rows) {
+  std::filesystem::create_directories(Folder);
+  std::ofstream Table(Folder / "results.md"), Plot(Folder / "results.svg");
+  writeHeading(Table, On.Name);
+  for (const Row &R : Rows)
+    writeRow(Table, R);
+  writeMeans(Table, Rows);
+  writePlot(Plot, On.Name, Rows);
+  if (!Table.flush() || !Plot.flush())
+    throw std::runtime_error("cannot write in " + Folder.string());
 }
 
 int main(int Count, char **Arguments) try {
-  std::vector<std::string> Wanted(Arguments + 1, Arguments + Count);
-  acc_device_t Type = acc_get_device_type();
-  int Number = acc_get_device_num(Type);
-  bool OnGpu =
-      !acc_get_property(Number, Type, acc_property_shared_memory_support);
-  std::printf("%s\n\n| case | n | accc | spread | peers (accc's speed over "
-              "theirs) |\n|---|---|---|---|---|\n",
-              acc_get_property_string(Number, Type, acc_property_name));
+  Options O = parseOptions(Count, Arguments);
+  // Else a region with transfers may stay on the host.
+  setenv("ACCC_OFFLOAD", "always", 0);
+  Machine On = findMachine();
+  std::vector<Row> Rows = listRows(O, On);
+  writeHeading(std::cout, On.Name);
   bool AllRight = true;
-  for (const Case &C : casesByAccc())
-    if (Wanted.empty() || std::ranges::any_of(Wanted, [&](auto &W) {
-          return C.Name.starts_with(W);
-        }))
-      AllRight &= runCase(C, OnGpu);
+  for (size_t Done = 0; Row &R : Rows) {
+    std::cerr << "[" << ++Done << "/" << Rows.size() << "] " << R.Measured->Name
+              << "\r";
+    measureRow(R, O, On);
+    writeRow(std::cout, R);
+    AllRight &= std::ranges::all_of(R.Figures, &Figure::IsRight);
+    if (!O.Folder.empty())
+      writeFiles(O.Folder, On, std::span(Rows).first(Done));
+  }
+  writeMeans(std::cout, Rows);
   return AllRight ? 0 : 1;
 } catch (const std::exception &Error) {
-  std::fprintf(stderr, "bench: %s\n", Error.what());
+  std::cerr << "bench: " << Error.what() << "\n";
   return 1;
 }

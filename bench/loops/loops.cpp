@@ -1,32 +1,35 @@
 // Plain loops under `acc region`. Built three times: by accc++, by g++, and by
-// g++ with an OpenMP directive in the same place. CASES names the table.
-#include "../Cases.h"
+// g++ with an OpenMP directive in the same place. LOOPS names the table.
+#include "../Data.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#ifdef _OPENACC
+#include <openacc.h>
+#endif
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
-#if defined(_OPENMP)
+#ifdef _OPENMP
 #define REGION(...) PRAGMA(omp parallel for __VA_ARGS__)
+#define ONLY_ACC
+#define ONLY_OPENMP REGION()
 #else
 #define REGION(...) PRAGMA(acc region)
-#endif
-#ifdef _OPENMP
-#define SEQUENTIAL_REGION
-#else
-#define SEQUENTIAL_REGION PRAGMA(acc region)
+#define ONLY_ACC REGION()
+#define ONLY_OPENMP
 #endif
 
 namespace {
 
 class Matrix {
 public:
-  Matrix(std::vector<float> &cells, int n) : cells_(cells), n_(n) {}
+  Matrix(Array<float> &cells, int n) : cells_(cells), n_(n) {}
   float &operator()(int r, int c) const { return cells_[r * n_ + c]; }
   int size() const { return n_; }
 
 private:
-  std::vector<float> &cells_;
+  Array<float> &cells_;
   int n_;
 };
 
@@ -60,9 +63,9 @@ template <class T> void ikj(T *a, const T *b, const T *c, int n) {
 void productIkj(Data &d, int n) { ikj(d.A.data(), d.B.data(), d.C.data(), n); }
 void productDouble(Data &d, int n) { ikj(d.WideA.data(), d.WideB.data(), d.WideC.data(), n); }
 void productIjk(Data &d, int n) { POINTERS; PRODUCT(a[i * n + j], b[i * n + k], c[k * n + j]) }
-// The inputs are symmetric, so the transposed forms have the same result.
 void productTn(Data &d, int n) { POINTERS; PRODUCT(a[i * n + j], b[k * n + i], c[k * n + j]) }
 void productNt(Data &d, int n) { POINTERS; PRODUCT(a[i * n + j], b[i * n + k], c[j * n + k]) }
+void productTt(Data &d, int n) { POINTERS; PRODUCT(a[i * n + j], b[k * n + i], c[j * n + k]) }
 void productVector(Data &d, int n) { PRODUCT(d.A[i * n + j], d.B[i * n + k], d.C[k * n + j]) }
 void productClass(Data &d, int n) { MATRICES; PRODUCT(a(i, j), b(i, k), c(k, j)) }
 void productLambda(Data &d, int n) {
@@ -116,6 +119,45 @@ void stencil3d(Data &d, int n) {
       }
 }
 
+void jacobi(Data &d, int n) {
+  float *a = d.A.data(), *next = d.C.data();
+  const float *b = d.B.data();
+  ONLY_ACC {
+    ONLY_OPENMP for (int i = 0; i < n * n; ++i) a[i] = next[i] = b[i];
+    for (int step = 0; step < JacobiSteps; ++step) {
+      ONLY_OPENMP for (int i = 1; i < n - 1; ++i)
+        for (int j = 1; j < n - 1; ++j) next[i * n + j] = 0.25f * (AROUND(a));
+      std::swap(a, next);
+    }
+  }
+}
+
+void convolution(Data &d, int n) {
+  POINTERS;
+  REGION() for (int i = 2; i < n - 2; ++i)
+    for (int j = 2; j < n - 2; ++j) {
+      float sum = 0;
+      for (int p = 0; p < 5; ++p)
+        for (int q = 0; q < 5; ++q) sum += c[p * 5 + q] * b[(i + p - 2) * n + j + q - 2];
+      a[i * n + j] = sum;
+    }
+}
+
+void nbody(Data &d, int n) {
+  const float *x = d.B.data(), *y = x + n, *z = y + n, *mass = z + n;
+  float *ax = d.A.data(), *ay = ax + n, *az = ay + n;
+  REGION() for (int i = 0; i < n; ++i) {
+    float fx = 0, fy = 0, fz = 0;
+    for (int j = 0; j < n; ++j) {
+      float dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
+      float inverse = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + Softening);
+      float pull = mass[j] * inverse * inverse * inverse;
+      fx += dx * pull, fy += dy * pull, fz += dz * pull;
+    }
+    ax[i] = fx, ay[i] = fy, az[i] = fz;
+  }
+}
+
 void dot(Data &d, int n) {
   const double *x = d.WideB.data(), *y = d.WideC.data();
   double sum = 0;
@@ -126,7 +168,7 @@ void dot(Data &d, int n) {
 void transpose(Data &d, int n) {
   POINTERS;
   REGION() for (int i = 0; i < n; ++i)
-    for (int j = 0; j < n; ++j) a[j * n + i] = b[i * n + j] + i;
+    for (int j = 0; j < n; ++j) a[j * n + i] = b[i * n + j];
 }
 
 void rowSums(Data &d, int n) {
@@ -150,13 +192,13 @@ void columnSums(Data &d, int n) {
 void prefixSum(Data &d, int n) {
   int *out = d.IntA.data(), sum = 0;
   const int *in = d.IntB.data();
-  SEQUENTIAL_REGION for (int i = 0; i < n; ++i) out[i] = sum += in[i] & 3;
+  ONLY_ACC for (int i = 0; i < n; ++i) out[i] = sum += in[i];
 }
 
 void filter(Data &d, int n) {
   int *out = d.IntA.data(), count = 0;
   const int *in = d.IntB.data();
-  SEQUENTIAL_REGION for (int i = 0; i < n; ++i)
+  ONLY_ACC for (int i = 0; i < n; ++i)
     if (in[i] & 16) out[count++] = in[i];
   d.Total = count;
 }
@@ -164,7 +206,7 @@ void filter(Data &d, int n) {
 void histogram(Data &d, int n) {
   int *bins = d.IntA.data();
   const int *in = d.IntB.data();
-  SEQUENTIAL_REGION {
+  ONLY_ACC {
     for (int i = 0; i < 256; ++i) bins[i] = 0;
     for (int i = 0; i < n; ++i) ++bins[in[i] & 255];
   }
@@ -180,39 +222,63 @@ void sparse(Data &d, int n) {
   }
 }
 
+// The time includes the copy, since each run needs unsorted keys.
+void sort(Data &d, int) {
+  ONLY_ACC {
+    std::copy(d.IntB.begin(), d.IntB.end(), d.IntA.begin());
+    std::sort(d.IntA.begin(), d.IntA.end());
+  }
+}
+
+void upload(Data &d, int) {
+#ifdef _OPENACC
+  acc_memcpy_to_device(acc_deviceptr(d.A.data()), d.B.data(), bytesOf(d.B));
+#else
+  std::memcpy(d.A.data(), d.B.data(), bytesOf(d.B));
+#endif
+}
+
+void tiny(Data &d, int n) {
+  for (int repeat = 0; repeat < TinyRepeats; ++repeat) triad(d, n);
+}
+
 } // namespace
 
-std::vector<Case> CASES() {
-  using enum Shape;
-  using enum Element;
-  constexpr int Long = 1 << 27, Short = 1 << 24;
-  const char *Flops = "GFLOP/s", *Bytes = "GB/s", *Ikj = "product-ikj";
-  return {
-      {Ikj, productIkj, Square, Float, {4096, 1024}, Flops, 2, true},
-      {"product-ijk", productIjk, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-odd", productIkj, Square, Float, {4001, 1001}, Flops, 2, true},
-      {"product-tn", productTn, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-nt", productNt, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-vector", productVector, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-class", productClass, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-lambda", productLambda, Square, Float, {4096, 1024}, Flops, 2, true, Ikj},
-      {"product-double", productDouble, Square, Double, {4096, 1024}, Flops, 2, true},
-      {"triad", triad, Line, Float, {Long, Short}, Bytes, 12},
-      {"triad-vector", triadVector, Line, Float, {Long, Short}, Bytes, 12},
-      {"triad-class", triadClass, Line, Float, {Long, Short}, Bytes, 12},
-      {"triad-lambda", triadLambda, Line, Float, {Long, Short}, Bytes, 12},
-      {"stencil", stencil, Square, Float, {10000, 4000}, Bytes, 8},
-      {"stencil-vector", stencilVector, Square, Float, {10000, 4000}, Bytes, 8},
-      {"stencil-class", stencilClass, Square, Float, {10000, 4000}, Bytes, 8},
-      {"stencil-lambda", stencilLambda, Square, Float, {10000, 4000}, Bytes, 8},
-      {"stencil-3d", stencil3d, Cube, Float, {480, 250}, Bytes, 8},
-      {"dot", dot, Line, Double, {Long / 2, Short}, Bytes, 16},
-      {"transpose", transpose, Square, Float, {10000, 4000}, Bytes, 8},
-      {"matvec-rows", rowSums, Square, Float, {10000, 4000}, Bytes, 4},
-      {"matvec-columns", columnSums, Square, Float, {10000, 4000}, Bytes, 4},
-      {"prefix-sum", prefixSum, Line, Int, {Long, Short}, Bytes, 8},
-      {"filter", filter, Line, Int, {Long, Short}, Bytes, 6},
-      {"histogram", histogram, Line, Int, {Long, Short}, Bytes, 4},
-      {"sparse", sparse, Sparse, Float, {Long / 32, Short / 32}, Bytes, 8},
+extern "C" void LOOPS(std::vector<Loop> &found) {
+  const char *vector = "std::vector", *matrix = "a matrix class", *lambda = "a lambda";
+  found = {
+      {"product", productIkj},
+      {"product", productIjk, "i-j-k loops"},
+      {"product", productVector, vector},
+      {"product", productClass, matrix},
+      {"product", productLambda, lambda},
+      {"product-tn", productTn},
+      {"product-nt", productNt},
+      {"product-tt", productTt},
+      {"product-double", productDouble},
+      {"triad", triad},
+      {"triad", triadVector, vector},
+      {"triad", triadClass, matrix},
+      {"triad", triadLambda, lambda},
+      {"dot", dot},
+      {"transpose", transpose},
+      {"matvec-rows", rowSums},
+      {"matvec-columns", columnSums},
+      {"stencil", stencil},
+      {"stencil", stencilVector, vector},
+      {"stencil", stencilClass, matrix},
+      {"stencil", stencilLambda, lambda},
+      {"stencil-3d", stencil3d},
+      {"jacobi", jacobi},
+      {"convolution", convolution},
+      {"nbody", nbody},
+      {"prefix-sum", prefixSum},
+      {"filter", filter},
+      {"histogram", histogram},
+      {"sparse", sparse},
+      {"sparse-unequal", sparse},
+      {"sort", sort},
+      {"upload", upload},
+      {"tiny", tiny},
   };
 }
