@@ -13,7 +13,7 @@ tests = Path(__file__).parent
 config.name = "accc"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "fuzz"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 

@@ -1,0 +1,1 @@
+"""A differential fuzzer: random regions, held to their plain build."""

@@ -1,0 +1,40 @@
+"""The kinds of case, and how often each is drawn."""
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Callable
+
+from ..case import Case
+from . import algorithms, data, dense, idioms, nests, recurrences
+
+
+@dataclass(frozen=True)
+class Generator:
+    fill: Callable[[Case], None]
+    weight: int
+    needs_cpp: bool = False
+
+
+GENERATORS = {generator.fill.__name__: generator for generator in [
+    Generator(nests.nest, 36),
+    Generator(data.data, 5),
+    Generator(dense.stream, 6),
+    Generator(dense.product, 6),
+    Generator(dense.stencil, 6),
+    Generator(dense.transpose, 3),
+    Generator(dense.sums, 6),
+    Generator(idioms.reduction, 5),
+    Generator(idioms.scan, 4),
+    Generator(idioms.filter, 3),
+    Generator(idioms.histogram, 3),
+    Generator(idioms.scatter, 2),
+    Generator(idioms.sparse, 2),
+    Generator(idioms.search, 2),
+    Generator(recurrences.wavefront, 3),
+    Generator(recurrences.pivot, 2),
+    Generator(recurrences.elimination, 2),
+    Generator(recurrences.scratch, 3),
+    Generator(recurrences.iteration, 2),
+    Generator(algorithms.sort, 8, needs_cpp=True),
+    Generator(algorithms.algorithms, 25, needs_cpp=True),
+]}

@@ -1,0 +1,142 @@
+"""Nests with true dependences, which only a transformation makes parallel."""
+from __future__ import annotations
+
+from typing import Callable
+
+from ..arrays import make_array
+from ..case import Case, Lines, block, kind_of, plus
+
+
+def wavefront(case: Case) -> None:
+    dice = case.dice
+    rank = dice.mostly(2, 3)
+    case.choose_sizes(*[((270, 270, 1), 40_000), ((4, 70, 70), 12_000),
+                        ][rank - 2])
+    element = dice.mostly("unsigned", "int", "float", "double")
+    counters, sizes = "ijp"[:rank], "nmk"[:rank]
+    # The first of three loops may count steps in time.
+    axes = slice(rank == 3 and dice.chance(0.5), rank)
+    table = make_array(case, element, *sizes[axes], margin=2)
+    cost = make_array(case, element, *sizes[axes])(*counters[axes])
+
+    def neighbour() -> str:
+        return table(*(plus(counter, dice.weighted(
+            (4, -1), (4, 0), (1, 1), (0.5, -2), (0.3, 2)))
+            for counter in counters[axes]))
+
+    body = [f"{element} best = {cost};"]
+    for near in dice.several(neighbour, 0.8, 4):
+        body.append(f"best = best * 3 + {near};" if element == "unsigned" else
+                    f"best = {near} + {cost} > best ? {near} - 1 : best;")
+    body.append(f"{table(*counters[axes])} = best;")
+    if dice.chance(0.25):
+        top = case.scalar(element)
+        body.append(f"if (best > {top}) {top} = best;")
+    ranges = [(counter, dice.mostly("0", "1"), size)
+              for counter, size in zip(counters, sizes)]
+    if dice.chance(0.15):
+        ranges[-1] = (counters[-1], counters[-2], sizes[-1])
+    case.body = case.region(case.loops(ranges, body))
+
+
+def pivot(case: Case) -> None:
+    dice = case.dice
+    case.choose_sizes((70, 70, 9), 10 ** 6)
+    element = dice.mostly("unsigned", "int", "float")
+    paths = make_array(case, element, "n", "n", values=(1, 90))
+    here = paths("i", "j")
+    onward = dice.mostly(paths("p", "j"), paths("j", "p"))
+    way = f"{paths('i', 'p')} + {onward}"
+    step = dice.weighted(
+        (2, f"if ({way} < {here}) {here} = {way};"),
+        (2, f"{here} = {here} < {way} ? {here} : {way};"),
+        (4 * (element == "unsigned"), f"{here} += {way};"))
+    guard = dice.mostly("", "if (i != p) ", "if (i != p && j != p) ")
+    ranges = [("p", "0", "n"), *dice.shuffled(
+        [("i", dice.mostly("0", "p", "p + 1"), "n"),
+         ("j", dice.mostly("0", "p", "p + 1"), "n")])]
+    if dice.chance(0.2):
+        case.before.append("int p = m % (n + 1) / 2;")
+        ranges.pop(0)
+    case.body = case.region(case.loops(ranges, [guard + step]))
+
+
+def elimination(case: Case) -> None:
+    """LU, Cholesky and a triangular solve, in arithmetic that cannot round."""
+    dice, loop = case.dice, case.loop
+    case.choose_sizes((70, 40, 1), 2500)
+    a = make_array(case, "unsigned", "n", "n", values=(0, 250))
+    x = make_array(case, "unsigned", "n", "m + 1", values=(0, 250))
+    here, end = a("i", "j"), dice.weighted((8, "j"), (1, "j + 1"), (1, "i"))
+
+    def update(high: str, right: str) -> Lines:
+        return loop("p", "0", high, [f"{here} -= {a('i', 'p')} * {right};"])
+
+    def lower(right: str) -> Lines:
+        return loop("j", "0", "i", [*update(end, right),
+                                    f"{here} ^= {a('j', 'j')} + 1;"])
+
+    body = dice.pick([
+        lambda: lower(a("p", "j")) + loop("j", "i", "n",
+                                          update("i", a("p", "j"))),
+        lambda: lower(a("j", "p")) + loop("p", "0", "i", [
+            f"{a('i', 'i')} -= {a('i', 'p')} * {a('i', 'p')};"]),
+        lambda: loop("j", "0", "m + 1", [
+            *loop("p", "0", "i",
+                  [f"{x('i', 'j')} -= {a('i', 'p')} * {x('p', 'j')};"]),
+            f"{x('i', 'j')} ^= {a('i', 'i')};"]),
+        lambda: loop("p", "i + 1", "n", [
+            f"unsigned factor = {a('p', 'i')} ^ {a('i', 'i')};",
+            *loop("j", dice.pick(["i", "i + 1", "0"]), "n",
+                  [f"{a('p', 'j')} -= factor * {a('i', 'j')};"])])])()
+    case.body = case.region(loop("i", "0", "n", body))
+
+
+def scratch(case: Case) -> None:
+    """An array that each iteration writes before it reads, or nearly."""
+    dice, element = case.dice, case.any_type()
+    case.choose_sizes((300, 600, 3), 20_000)
+    grid = make_array(case, element, "n", "m + 1")
+    start: Lines = []
+    place: Callable[[str], str] = "own[{}]".format
+    if dice.chance(0.3):
+        start = [f"{element} own[{case.largest('m + 2')}] = {{0}};"]
+    else:
+        place = make_array(case, element, "m + 2")
+    guard = dice.weighted((8, ""), (1, "if (j != 2) "), (1, "if (i % 2) "),
+                          (1, f"if ({grid('i', 'j')} > 0) "))
+    fill = case.loops([("j", dice.weighted((8, "0"), (1, "1")), "m")],
+                      [f"{guard}{place('j')} = {grid('i', 'j')} + i % 5;"])
+    read = place(dice.weighted((4, "m - 1 - j"), (4, "j"), (2, "j / 2"),
+                               (1, "j + 1"), (1, "0")))
+    use = case.loops([("j", "0", "m")], [f"{grid('i', 'j')} += {read};"])
+    case.body = case.region(case.loops([("i", "0", "n")], start + fill + use))
+
+
+def iteration(case: Case) -> None:
+    """A loop that a reduced value steers, around pointers that swap."""
+    dice, element = case.dice, case.dice.pick(["int", "float", "double"])
+    case.choose_sizes((9000, 6, 3), 10 ** 6)
+    old, new = (make_array(case, element, "n + 2", values=(0, 9), bare=True)
+                for _ in range(2))
+    change, steps = case.scalar(element, "99"), case.scalar("int")
+    shift = case.scalar(element, "1")
+    sweep = case.loops([("i", "1", "n + 1")], [
+        f"{new('i')} = {old('i - 1')} < {old('i + 1')} ? {old('i - 1')} : "
+        f"{old('i')} + {shift};",
+        dice.pick([f"{change} += {new('i')} != {old('i')};",
+                   f"if ({new('i')} > {change}) {change} = {new('i')};"])])
+    turn = dice.pick([
+        lambda: [f"{element} *spare = {old.name};",
+                 f"{old.name} = {new.name};", f"{new.name} = spare;"],
+        lambda: case.loop("i", "0", "n", [f"{old('i')} = {new('i')};"])])()
+    between = [line for line in [
+        f"{shift} = {change} > 5 ? -1 : 1;", f"{old('0')} = {new('n')};",
+        f"{shift} += {old('1')} > 3;"] if dice.chance(0.4)]
+    body = [f"{change} = 0;", *sweep, *turn, *between, f"{steps}++;"]
+    test = f"{change} > k && {steps} < m"
+    case.body = case.region(dice.pick([
+        block(f"while ({test})", body),
+        block("do", body) + [f"while ({test});"],
+        block("for (;;)", [*body, f"if (!({test})) break;"])]))
+    case.after.append(f'show("newest", {kind_of(element)}, n, {old.name});')

@@ -1,0 +1,112 @@
+"""Runs a program on a device, and compares it with the plain build."""
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .programs import Program, run
+
+DEVICES = ["simulator", "opencl", "oclgrind"]
+HARMLESS = re.compile(r"launch kernel|host run|\d+ warnings? generated|$")
+
+
+@dataclass(frozen=True)
+class Mode:
+    schedule: str
+    memory: str
+
+    def __str__(self) -> str:
+        return f"ACCC_SCHEDULE={self.schedule} ACCC_MEMORY={self.memory}"
+
+
+def modes_for(seed: int, every_mode: bool) -> list[Mode]:
+    """Both schedules and both kinds of memory, paired in turn."""
+    pairs = [[Mode("gpu", "separate"), Mode("cpu", "auto")],
+             [Mode("gpu", "auto"), Mode("cpu", "separate")]]
+    return pairs[0] + pairs[1] if every_mode else pairs[seed % 3 == 2]
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    detail: str
+    mode: Mode | None = None
+
+
+@dataclass
+class Outcome:
+    """What became of each case, by its number."""
+    failures: dict[int, Failure] = field(default_factory=dict)
+    on_device: set[int] = field(default_factory=set)
+    in_parallel: set[int] = field(default_factory=set)
+
+
+def _by_case(lines: list[str]) -> dict[int, list[str]]:
+    grouped = defaultdict(list)
+    for line in lines:
+        if re.match(r"\d+ n=", line):
+            grouped[int(line.split()[0])].append(line)
+    return grouped
+
+
+class Runner:
+    def __init__(self, device: str, prefix: Path, folder: Path):
+        self.launcher: list[str] = []
+        self.environment = {
+            **os.environ, "ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1",
+            "POCL_CACHE_DIR": str(folder / "pocl"), "CUDA_CACHE_DISABLE": "1"}
+        # With no cache, PoCL builds only the kernels that are launched.
+        for name in ["HOME", "XDG_CACHE_HOME", "ACCC_CACHE_DIR"]:
+            self.environment.pop(name, None)
+        if device == "simulator":
+            self.environment["OCL_ICD_VENDORS"] = str(
+                prefix / "lib" / "libaccc-simulator.so")
+        elif device == "oclgrind":
+            self.launcher = ["oclgrind", "--data-races", "--check-api",
+                             "--num-threads", "1", "--max-errors", "3"]
+
+    def check(self, program: Program, modes: list[Mode]) -> Outcome:
+        outcome = Outcome({number: Failure("compiler fault", fault)
+                           for number, fault in program.faults.items()})
+        expected = _by_case(program.expected)
+        for mode in modes if program.is_built else []:
+            first = 0
+            while first in expected:
+                first = self._run_from(first, program, mode, outcome)
+        return outcome
+
+    def _run_from(self, first: int, program: Program, mode: Mode,
+                  outcome: Outcome) -> int:
+        """Returns the case after the last one that it came to."""
+        done = run("device", [*self.launcher, program.path, first],
+                   {**self.environment, "ACCC_SCHEDULE": mode.schedule,
+                    "ACCC_MEMORY": mode.memory})
+
+        def fail(number: int, kind: str, detail: str) -> None:
+            outcome.failures.setdefault(number, Failure(kind, detail, mode))
+
+        current, lines = first, done.stderr.splitlines()
+        for position, line in enumerate(lines):
+            if re.fullmatch(r"case \d+", line):
+                current = int(line.split()[1])
+            elif items := re.match(r"launch kernel.*items=(\d+)", line):
+                outcome.on_device.add(current)
+                if int(items[1]) > 1:
+                    outcome.in_parallel.add(current)
+            elif not HARMLESS.match(line):
+                fail(current, "message", "\n".join(lines[position:][:8]))
+        if done.returncode:
+            fail(current, "crash", f"exit status {done.returncode}")
+        expected = _by_case(program.expected)
+        printed = _by_case(done.stdout.splitlines())
+        for number in range(first, current + 1):
+            for right, got in zip(expected[number],
+                                  printed[number] + [""] * 9):
+                if not right.endswith(" void") and right != got.removesuffix(
+                        " void"):
+                    fail(number, "wrong answer",
+                         f"expected {right}\nbut got  {got}")
+        return current + 1
