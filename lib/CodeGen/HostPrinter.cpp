@@ -122,6 +122,8 @@ private:
       return {formatv("captures[{0}]", E->Int)};
     case Op::Load:
       return load(E);
+    case Op::AddressOf:
+      return {"&" + entryOf(E->Memory), Prefix};
     case Op::Call:
       return call(E);
     default:
@@ -162,12 +164,13 @@ private:
     else if (Call.Callee == builtin::Decline)
       line("return accc_decline(region, {0});", quoted(Call.Text));
     else if (Call.Callee == builtin::Scratch)
-      line("accc_scratch(region, &{0}, {1});", entryOf(Args[0]->Memory),
-           expr(Args[1]));
-    else
+      line("accc_scratch(region, {0});", arguments(Args));
+    else if (Call.Callee == builtin::TouchRow)
       line("accc_touch_row(region, {0}, {1});",
            llvm::find(Arrays, Args[0]->Memory) - Arrays.begin(),
            arguments(Args.drop_front()));
+    else
+      line("{0}(region, {1});", Call.Callee, arguments(Args));
   }
 
   void special(const Stmt &S) override {
@@ -277,12 +280,14 @@ private:
     line("__builtin_memset(arrays, 0, sizeof arrays);");
     for (const Input &In : R.Entry)
       readInput(In);
-    list(P.Prologue);
-    for (const Transfer &T : P.Transfers)
-      describe(T);
     line("cost.parallel_work = {0};", expr(P.ParallelWork));
     line("cost.serial_work = {0};", expr(P.SerialWork));
     line("cost.launches = {0};", expr(P.Launches));
+    if (contains<For>(P.Prologue) || contains<While>(P.Prologue))
+      line("if (!accc_may_repay(region, &cost)) return 0;");
+    list(P.Prologue);
+    for (const Transfer &T : P.Transfers)
+      describe(T);
     line("if (!accc_map(region, arrays, {0}, &cost)) return 0;",
          P.Transfers.size());
     braces("if (accc_runs_gpu_program(region))", [&] { run(P.Gpu); }, "");

@@ -117,15 +117,17 @@ Plan plan(Region &R, const Options &Opts) {
   Result.Launches = Cut.Estimate.Launches;
 
   Cells Scalars = place(P, Cut);
+  Chunks Parts(P, Cut, Scalars);
   Mappings Maps;
-  Result.Gpu = writeProgram(P, Cut, Scalars, Target::Gpu, Maps);
-  Result.Cpu = writeProgram(P, Cut, Scalars, Target::Cpu, Maps);
+  Result.Gpu = writeProgram(P, Cut, Scalars, Parts, Target::Gpu, Maps);
+  Result.Cpu = writeProgram(P, Cut, Scalars, Parts, Target::Cpu, Maps);
   for (const ir::Result &Last : R.Results)
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), Scalars.Places)});
   planTests(P, Cut, Result);
   planTransfers(P, Result);
   allowInPlace(P, Cut, Result);
+  Parts.describe(Result);
   guardDivisors(Result);
 
   // Transfers are listed ahead of tests.

@@ -20,11 +20,11 @@ static void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
   Self.attempt([&] { (Self.*Step)(Argument...); });
 }
 
-template <typename Method>
-static int ask(accc_region *Handle, Method Question, Int Address) {
+template <typename Method, typename... Arguments>
+static int ask(accc_region *Handle, Method Question, Arguments... Argument) {
   Region &Self = unwrap(Handle);
   bool Answer = false;
-  Self.attempt([&] { Answer = (Self.*Question)(Address); });
+  Self.attempt([&] { Answer = (Self.*Question)(Argument...); });
   return Answer;
 }
 
@@ -53,6 +53,37 @@ void accc_touch_row(accc_region *region, int array, accc_int slot,
           RowTouch{array, slot, pointer, {begin, end}});
 }
 
+int accc_may_repay(accc_region *region, const accc_cost *cost) {
+  attempt(region, &Region::weighEarly, *cost);
+  return !accc_failed(region);
+}
+
+int accc_may_cut(accc_region *region, accc_int bytes, int one_pass) {
+  unwrap(region).Shapes.OnePass = one_pass;
+  return mayBeCut(bytes);
+}
+
+void accc_add_nest(accc_region *region, int spreads, int carries) {
+  Region &Self = unwrap(region);
+  Self.attempt(
+      [&] { Self.Shapes.Nests.push_back({spreads != 0, carries != 0}); });
+}
+
+void accc_add_window(accc_region *region, accc_array *array, accc_int stride,
+                     accc_int read_begin, accc_int read_end,
+                     accc_int write_begin, accc_int write_end) {
+  Region &Self = unwrap(region);
+  Self.attempt([&] {
+    Self.Shapes.Nests.back().Windows.push_back(
+        {array, stride, {read_begin, read_end}, {write_begin, write_end}});
+  });
+}
+
+void accc_add_cells(accc_region *region, accc_array *cells, accc_int bytes) {
+  unwrap(region).Shapes.Cells = cells;
+  unwrap(region).Shapes.CellBytes = bytes;
+}
+
 int accc_map(accc_region *region, accc_array *arrays, int count,
              const accc_cost *cost) {
   attempt(region, &Region::map, std::span(arrays, count), *cost);
@@ -76,6 +107,23 @@ int accc_compute_units(accc_region *region) {
 
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
   attempt(region, &Region::scratch, *array, bytes);
+}
+
+void accc_start_nest(accc_region *region, int nest, accc_int begin,
+                     accc_int end, double width) {
+  attempt(region, &Region::startNest, nest, Span{begin, end}, width);
+}
+
+int accc_next_chunk(accc_region *region) {
+  return ask(region, &Region::nextChunk);
+}
+
+accc_int accc_chunk_begin(accc_region *region) {
+  return unwrap(region).chunk().Begin;
+}
+
+accc_int accc_chunk_end(accc_region *region) {
+  return unwrap(region).chunk().End;
 }
 
 void accc_launch(accc_region *region, int kernel, int line,

@@ -3,13 +3,20 @@
 #include "Data/HostView.h"
 #include "Support/HostMemory.h"
 
+#include <cstring>
+
 namespace accc::runtime {
+
+/// The host's values are kept on the host up to this size, and twice at most.
+constexpr Int MostKeptBytes = 32 * MiB;
+constexpr Int SwapBytes = 16 * MiB;
 
 HostView::HostView(Queue &On, const Site &Where,
                    const std::vector<Mapping *> &Data)
     : On(On), Where(Where) {
   On.finish();
   ReadablePages Pages;
+  Int Kept = 0;
   for (Mapping *Each : Data) {
     if (Each->isOnHost() || Each->InDeviceSpace)
       continue;
@@ -18,10 +25,23 @@ HostView::HostView(Queue &On, const Site &Where,
       On.Owner.finishAll();
     }
     // Programs do free data that they never took off the device.
-    open(*Each, Pages.prefix(Each->whole()));
+    Span Bytes = Pages.prefix(Each->whole());
+    if (Kept + Bytes.size() > MostKeptBytes) {
+      Span Certain = Bytes.clip(Each->certain());
+      Swapped.emplace_back(Each->shared_from_this(), Certain);
+      Bytes = Bytes.above(Certain);
+    }
+    Kept += Bytes.size();
+    open(*Each, Bytes);
   }
   // Tails overlap their neighbours, so all were saved before any is changed.
   // Constant data is the same on both sides, and so is never written.
+  for (const auto &[Each, Bytes] : Swapped)
+    if (Each->Defined || Each->DeviceAddress)
+      swap(*Each, Bytes);
+    else
+      Each->copyIn(On, Bytes, {Where, Each->Name.c_str()});
+  On.finish();
   for (const Exchange &Each : Exchanges)
     copyChanged(toPointer(Each.Bytes.Begin), Each.DeviceValues.data(),
                 Each.HostValues.data(), Int(Each.DeviceValues.size()));
@@ -43,6 +63,22 @@ void HostView::open(Mapping &Data, Span Bytes) {
   Data.load(On, Bytes, New.DeviceValues.data(), For);
   if (New.DeviceValues == New.HostValues)
     New.DeviceValues = std::string();
+}
+
+void HostView::swap(Mapping &Data, Span Bytes) {
+  Origin For = {Where, Data.Name.c_str()};
+  std::string Values(std::min(Bytes.size(), SwapBytes), 0);
+  // Aligned pieces cut no attached pointer in two.
+  for (Int Start = alignDown(Bytes.Begin, SwapBytes); Start < Bytes.End;
+       Start += SwapBytes) {
+    Span Piece = Span::at(Start, SwapBytes).clip(Bytes);
+    char *Host = toPointer(Piece.Begin);
+    Data.load(On, Piece, Values.data(), For);
+    if (std::memcmp(Host, Values.data(), Piece.size()) == 0)
+      continue;
+    Data.store(On, Piece, Host, For);
+    std::memcpy(Host, Values.data(), Piece.size());
+  }
 }
 
 void HostView::sendChanges(const Exchange &Done) {
@@ -70,6 +106,8 @@ void HostView::close() {
     return;
   for (const Exchange &Each : Exchanges)
     sendChanges(Each);
+  for (const auto &[Each, Bytes] : Swapped)
+    swap(*Each, Bytes);
   On.finish();
   // A tail may be another object, which keeps what was written to it.
   for (const Exchange &Each : Exchanges) {
@@ -78,6 +116,7 @@ void HostView::close() {
                 Each.Bytes.clip(Each.Data->Core).size());
   }
   Exchanges.clear();
+  Swapped.clear();
   Lock.unlock();
 }
 

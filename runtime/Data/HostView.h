@@ -27,11 +27,14 @@ private:
 
   void open(Mapping &Data, Span Bytes);
   void sendChanges(const Exchange &Done);
+  void swap(Mapping &Data, Span Bytes);
 
   DeviceLock Lock;
   Queue &On;
   Site Where;
   std::vector<Exchange> Exchanges;
+  /// What is too large to keep twice: the device holds the host's values.
+  std::vector<std::pair<MappingRef, Span>> Swapped;
 };
 
 } // namespace accc::runtime

@@ -149,11 +149,16 @@ void Mapping::store(Queue &On, Span Bytes, const char *From,
     write(On, Bytes, From, For);
     return;
   }
-  std::string Patched(From, Bytes.size());
-  for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Bytes))
-    replacePointer(&Patched[Slot - Bytes.Begin], Pointer.HostValue,
-                   Pointer.DeviceValue);
-  write(On, Bytes, Patched.data(), For);
+  constexpr Int Step = 16 * MiB;
+  for (Int Start = alignDown(Bytes.Begin, Step); Start < Bytes.End;
+       Start += Step) {
+    Span Piece = Span::at(Start, Step).clip(Bytes);
+    std::string Patched(From + (Piece.Begin - Bytes.Begin), Piece.size());
+    for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Piece))
+      replacePointer(&Patched[Slot - Piece.Begin], Pointer.HostValue,
+                     Pointer.DeviceValue);
+    write(On, Piece, Patched.data(), For);
+  }
 }
 
 Shadow &Mapping::shadow(const Queue &On) {

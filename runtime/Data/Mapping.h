@@ -30,6 +30,8 @@ struct Attachment {
 class Mapping : public std::enable_shared_from_this<Mapping> {
 public:
   Span whole() const { return {Core.Begin, End}; }
+  /// The core, without what may be another object.
+  Span certain() const { return Core.below(tail()); }
   Place placeOf(Int Address) const { return At + (Address - Core.Begin); }
   /// There is no second copy: the memory is shared, or the device had no room.
   bool isOnHost() const { return At == Place{nullptr, Core.Begin}; }

@@ -39,6 +39,13 @@ Queue &Device::queue(int Async) {
   return *Slot;
 }
 
+Queue &Device::laneQueue(int Lane) {
+  std::unique_ptr<Queue> &Slot = Lanes.at(Lane);
+  if (!Slot)
+    Slot = std::make_unique<Queue>(*this, ACCC_ASYNC_SYNC);
+  return *Slot;
+}
+
 Queue *Device::existingQueue(int Async) const {
   return Queues[slotOf(Async)].get();
 }

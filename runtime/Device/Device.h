@@ -22,9 +22,13 @@ public:
   /// Async values that are equal modulo this share a queue.
   static constexpr int QueueCount = 32;
 
+  /// A chunk each may be going in, running, and coming back.
+  static constexpr int LaneCount = 3;
+
   explicit Device(DeviceInfo Info) : Info(std::move(Info)), Pool(*this) {}
 
   DeviceLock lock() { return DeviceLock(Mutex); }
+  DeviceLock tryLock() { return {Mutex, std::try_to_lock}; }
 
   /// The first call starts the device.
   const cl::Context &context();
@@ -35,6 +39,8 @@ public:
   Queue &syncQueue() { return queue(ACCC_ASYNC_SYNC); }
   /// \p Async is ACCC_ASYNC_SYNC, or 0 or more.
   Queue &queue(int Async);
+  /// A synchronous queue for the transfers of one chunk of a region.
+  Queue &laneQueue(int Lane);
   /// Null if it was never used.
   Queue *existingQueue(int Async) const;
   /// The async queues that may have work.
@@ -55,6 +61,7 @@ private:
   cl::Context Context;
   /// The synchronous one is last.
   std::array<std::unique_ptr<Queue>, QueueCount + 1> Queues;
+  std::array<std::unique_ptr<Queue>, LaneCount> Lanes;
 };
 
 } // namespace accc::runtime

@@ -45,6 +45,10 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   Info.LocalBytes = Int(Handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
   Info.MemoryBytes = Int(Handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
   Info.LargestBuffer = Int(Handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
+  if (Int Cap = settings().MemoryCap) {
+    Info.MemoryBytes = std::min(Info.MemoryBytes, Cap);
+    Info.LargestBuffer = std::min(Info.LargestBuffer, Cap);
+  }
   return Info;
 }
 

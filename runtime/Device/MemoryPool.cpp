@@ -13,7 +13,7 @@ constexpr Int SmallestBlock = 256;
 constexpr Int LargestSmallBlock = 64 * KiB;
 constexpr Int SharedBufferBytes = MiB;
 /// What a CPU device keeps for reuse is the host's memory.
-constexpr Int MostIdleBytesOnCpu = 128 * MiB;
+constexpr Int MostIdleBytesOnCpu = 64 * MiB;
 
 constexpr const char *AddressSource = R"(
 __kernel void accc_address(__global char *buffer, __global ulong *result,
@@ -22,19 +22,21 @@ __kernel void accc_address(__global char *buffer, __global ulong *result,
 }
 )";
 
+} // namespace
+
 /// Few distinct sizes make reuse likely; a large block wastes at most 1/16.
-Int roundSize(Int Bytes) {
+Int MemoryPool::roundSize(Int Bytes) {
   auto Power = Int(std::bit_ceil(size_t(std::max(Bytes, SmallestBlock))));
   return Power <= LargestSmallBlock ? Power : alignUp(Bytes, Power / 32);
 }
 
-} // namespace
+Int MemoryPool::freeBytes() const { return Owner.Info.MemoryBytes - InUse; }
 
 Block MemoryPool::allocate(Int Bytes, const char *Name) {
-  if (Bytes > Owner.Info.MemoryBytes - InUse)
+  if (Bytes > freeBytes() || Bytes > Owner.Info.LargestBuffer)
     throwFault(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocating memory", Name);
   Int Size = roundSize(Bytes);
-  if (Bytes <= Owner.Info.LargestBuffer)
+  if (Size > LargestSmallBlock)
     Size = std::min(Size, Owner.Info.LargestBuffer);
   std::vector<Place> &Places = Free[Size];
   if (Places.empty())

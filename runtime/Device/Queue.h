@@ -41,6 +41,8 @@ public:
   /// Waits, if need be, before the host reads its \p Bytes.
   void awaitHostWrites(Span Bytes);
 
+  /// An event after the commands so far, which it starts.
+  cl::Event mark();
   /// Later commands start after those now in \p Other.
   void waitFor(Queue &Other);
   /// Ends a directive: waits if the queue is synchronous, else starts its work.
@@ -74,7 +76,6 @@ private:
   cl::CommandQueue makeCommands() const;
   void move(const Transfer &What, bool Blocking, const Origin &For);
   void moveInBackground(const Transfer &What, const Origin &For);
-  cl::Event mark();
   void retireOldest();
   void retireAll();
 

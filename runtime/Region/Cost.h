@@ -16,6 +16,10 @@ namespace accc::runtime {
 struct ConstructState {
   /// The seconds that a device would have saved, had it been ready.
   std::atomic<double> Forgone = 0;
+  /// Of the last run that found its footprints; the work is 0 before the first
+  /// run, and below 0 until one has.
+  std::atomic<double> LastWork = 0;
+  std::atomic<Int> LastBytes = 0, LastMovedBytes = 0;
 };
 
 ConstructState &stateOf(const accc_plan &Plan);

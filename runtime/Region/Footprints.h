@@ -34,6 +34,8 @@ struct Use {
   Span Needed;
   Span Preserved;
   Span Returned;
+  /// It goes to the device nest by nest, and chunk by chunk.
+  bool IsStreamed = false;
 
   Span hull() const { return Read.hull(Write); }
   bool isRow() const { return Flags & ACCC_ROWS; }

@@ -9,10 +9,6 @@
 
 namespace accc::runtime {
 
-static Place placeOf(const accc_array &Array, Int Offset) {
-  return {static_cast<cl_mem>(Array.buffer), Array.offset + Offset};
-}
-
 Region::Region(const accc_directive &Directive, const accc_plan &Plan,
                const Site &Where, int Async, Device *Target)
     : Directive(Directive), Plan(Plan), Where(Where), Async(Async),
@@ -56,6 +52,8 @@ bool Region::run(const accc_int *Captures) {
     decline("the program is exiting");
   else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
     declineFor("a launch test failed");
+  if (Chunks)
+    Spoiled |= std::exchange(Chunks, nullptr)->abandon();
   attempt([&] { Verified ? putResultsAside() : complete(); });
   if (hasStopped())
     Timed.cancel();
@@ -134,20 +132,8 @@ bool Region::runsGpuProgram() const {
 }
 
 void Region::scratch(accc_array &Array, Int Bytes) {
-  if (!Memory)
-    Memory.emplace(queue(), Where);
-  auto Entry = std::ranges::find_if(
-      Scratch, [&](const Workspace &Each) { return Each.Owner == &Array; });
-  // The same address with another buffer is a new variable of the launcher.
-  if (Entry == Scratch.end() || Entry->At != placeOf(Array, 0))
-    Entry = Scratch.insert(Entry, {&Array});
-  if (!Entry->At.Buffer || Entry->Bytes < Bytes) {
-    // Growing by halves bounds what a loop of growing requests leaves behind.
-    Entry->Bytes = std::max(Bytes, Entry->Bytes + Entry->Bytes / 2);
-    Entry->At = Memory->allocate(Entry->Bytes, Array.name);
-  }
-  Array.buffer = Entry->At.Buffer;
-  Array.offset = Entry->At.Offset;
+  Station Now = station();
+  Now.Scratch.point(Array, Bytes, Now.On, Where);
 }
 
 void Region::launch(int Kernel, int Line, const accc_grid &Grid,
@@ -161,20 +147,27 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
     std::fflush(stdout);
   Site Loop = Where;
   Loop.Line = Line;
-  queue().launch(Kernels->prepare(Kernel, Arguments), Grid,
-                 {Loop, Kernels->nameOf(Kernel)});
+  Station Now = station();
+  Now.On.launch(Now.Kernels->prepare(Kernel, Arguments), Grid,
+                {Loop, Kernels->nameOf(Kernel)});
   Launched = true;
 }
 
 void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
-  if (Array.buffer)
-    queue().fetch(To, placeOf(Array, Offset), Bytes, {Where, Array.name});
+  if (const Use *Data = Shapes.streamed(Array))
+    queue().fetch(To, Data->At + Offset, Bytes, {Where, Array.name});
+  else if (Array.buffer)
+    station().On.fetch(To, placeOf(Array, Offset), Bytes, {Where, Array.name});
 }
 
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
-  if (Array.buffer)
-    queue().put(placeOf(Array, Offset), From, Bytes, {Where, Array.name});
+  if (const Use *Data = Shapes.streamed(Array)) {
+    Spoiled = true;
+    queue().put(Data->At + Offset, From, Bytes, {Where, Array.name});
+  } else if (Array.buffer) {
+    station().On.put(placeOf(Array, Offset), From, Bytes, {Where, Array.name});
+  }
 }
 
 void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
@@ -192,8 +185,8 @@ bool Region::writesInPlace() const {
     return true;
   return !isUndoable() && std::ranges::any_of(Uses, [&](const Use &Data) {
     return !Data.Write.empty() &&
-           (Target->Info.SharesMemory ||
-            (Data.Home && Data.Home->Serial < FirstOwnSerial));
+           (Target->Info.SharesMemory || (Data.Home && !Data.IsStreamed &&
+                                          Data.Home->Serial < FirstOwnSerial));
   });
 }
 

@@ -12,7 +12,7 @@
 #include "Data/HostView.h"
 #include "Region/Cost.h"
 #include "Region/Scalars.h"
-#include "Region/Temporaries.h"
+#include "Region/Stream.h"
 #include "Trace/Profile.h"
 
 #include <optional>
@@ -54,6 +54,7 @@ public:
   bool isBounded(Int Address);
   bool isAttached(Int Address);
   void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
+  void weighEarly(const accc_cost &Cost);
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
   /// \p Why outlives the region.
   void declineFor(const char *Why);
@@ -61,6 +62,9 @@ public:
   bool runsGpuProgram() const;
   int computeUnits() const { return Target ? Target->Info.ComputeUnits : 1; }
   void scratch(accc_array &Array, Int Bytes);
+  void startNest(int Nest, Span Iterations, double Width);
+  bool nextChunk();
+  Span chunk() const { return Chunks ? Chunks->current() : WholeNest; }
   void launch(int Kernel, int Line, const accc_grid &Grid,
               std::span<const accc_arg> Arguments);
   void fetch(const accc_array &Array, Int Offset, void *To, Int Bytes);
@@ -68,18 +72,15 @@ public:
   void write(Span Bytes, const char *From) { Values.write(Bytes, From); }
   void writeFrom(Span Bytes, const accc_array &Array, Int Offset);
 
+  /// What the launcher has told of its nests, before map.
+  ChunkPlan Shapes;
+
 private:
   struct Backup {
     Place Original;
     Place Copy;
     Int Bytes;
     const char *Name;
-  };
-
-  struct Workspace {
-    const accc_array *Owner;
-    Place At;
-    Int Bytes = 0;
   };
 
   void adopt(Device &Chosen);
@@ -100,9 +101,17 @@ private:
   bool locateAll(std::span<const accc_array> Arrays);
   bool testOverlap();
   bool chooseDevice(const accc_cost &Cost);
+  bool planChunks(std::span<accc_array> Arrays, const accc_cost &Cost);
   bool buildKernels();
   void bindArrays(std::span<accc_array> Arrays);
 
+  Workload workload(const accc_cost &Cost) const;
+  void weigh(const Workload &Work, bool MayStay);
+  /// Built, or failed to.
+  Program &programOn(Device &Chosen);
+  std::vector<Stream::Helper> findHelpers();
+  /// Where the launches go now.
+  Station station();
   /// Whether the construct may stay on the host to save time.
   bool mayChoose() const;
   bool isResident() const;
@@ -137,7 +146,13 @@ private:
   bool ArraysOverlap = false;
   Program *Kernels = nullptr;
   std::optional<Temporaries> Memory;
-  std::vector<Workspace> Scratch;
+  Workspaces Scratch;
+  /// Null unless some arrays are streamed.
+  std::unique_ptr<Stream> Chunks;
+  bool IsCut = false;
+  /// Without a stream, a nest is one chunk.
+  Span WholeNest;
+  bool NestIsDue = false;
   std::vector<Backup> Backups;
   std::unique_ptr<Comparison> Verified;
 

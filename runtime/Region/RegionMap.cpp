@@ -6,15 +6,33 @@
 
 namespace accc::runtime {
 
+/// What a CPU device copies, so that it can be undone, is the host's memory.
+constexpr Int MostUndoBytesOnCpu = 128 * MiB;
+
+static double workOf(const accc_cost &Cost) {
+  return Cost.parallel_work + Cost.serial_work;
+}
+
+/// The same work is taken to move the same bytes as last time, and the first to
+/// move none.
+void Region::weighEarly(const accc_cost &Cost) {
+  if (!mayChoose() || (Target && !Target->Table.empty()))
+    return;
+  if (isTrivial(Cost))
+    return declineFor("the work would not repay a launch");
+  ConstructState &State = stateOf(Plan);
+  double Never = 0;
+  if (State.LastWork.compare_exchange_strong(Never, -1) ||
+      State.LastWork == workOf(Cost))
+    weigh({Cost, State.LastBytes, State.LastMovedBytes}, true);
+}
+
 void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (mayChoose() && (!Target || Target->Table.empty()) && isTrivial(Cost))
     return declineFor("the work would not repay a launch");
-  for (accc_array &Array : Arrays) {
-    Array.buffer = nullptr;
-    Array.offset = 0;
-  }
-  if (!locateAll(Arrays) || !testOverlap() || !chooseDevice(Cost) ||
-      !buildKernels())
+  for (accc_array &Array : Arrays)
+    pointAt(Array, {});
+  if (!locateAll(Arrays) || !testOverlap() || !chooseDevice(Cost))
     return;
   auto Zeroes = [](const Item &Clause) { return Clause.Flags & ACCC_ZERO; };
   if (!ClausesEntered && (std::ranges::any_of(Clauses, Zeroes) ||
@@ -22,14 +40,19 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     enterClauses();
     locateAll(Arrays);
   }
+  if (!planChunks(Arrays, Cost) || !buildKernels())
+    return;
   if (followsPointers() && Target->Table.LacksAddresses)
     return declineFor("some pointers could not be attached");
   for (const Use &Data : Uses)
-    if (Data.Home && !Data.Home->At.Buffer && !Target->Info.SharesMemory)
+    if (Data.Home && !Data.Home->At.Buffer && !Data.IsStreamed &&
+        !Target->Info.SharesMemory)
       return decline("the device had no room for " + quote(Data.Name));
   if (settings().Verify)
     startVerifying(Arrays);
   bindArrays(Arrays);
+  if (IsCut && !hasStopped())
+    Chunks = std::make_unique<Stream>(Shapes, station(), findHelpers(), Where);
 }
 
 bool Region::mayChoose() const {
@@ -67,35 +90,57 @@ bool Region::isResident() const {
          });
 }
 
-bool Region::chooseDevice(const accc_cost &Cost) {
+Workload Region::workload(const accc_cost &Cost) const {
   Workload Work = {Cost};
   for (const Use &Data : Uses) {
     Work.Bytes += Data.hull().size();
     Work.MovedBytes +=
         Data.Needed.hull(Data.Preserved).size() + Data.Returned.size();
   }
-  Timed.setWork(Work.Bytes, Cost.parallel_work + Cost.serial_work);
+  return Work;
+}
 
+bool Region::chooseDevice(const accc_cost &Cost) {
+  Workload Work = workload(Cost);
+  Timed.setWork(Work.Bytes, workOf(Cost));
   bool Resident = isResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
-      (!Resident || (mayChoose() && Target->Info.SharesMemory)))
-    decline("no loop is parallel");
-  bool Weighs = mayChoose() && !Resident;
-  ConstructState &State = stateOf(Plan);
-  if (!hasStopped() && !Target) {
-    if (Weighs && !mayRepayLoading(Work, State))
-      decline("the work would not repay starting a device");
-    else if (Device *Chosen = currentDevice())
-      adopt(*Chosen);
-    else
-      decline("there is no device");
+      (!Resident || (mayChoose() && Target->Info.SharesMemory))) {
+    declineFor("no loop is parallel");
+    return false;
   }
-  if (!hasStopped() && Weighs) {
-    bool IsBuilt = Target->Programs.contains({&State, ArraysOverlap});
-    if (const char *Why = whyNotWorthwhile(Work, State, *Target, IsBuilt))
-      decline(Why);
+  if (!Resident) {
+    ConstructState &State = stateOf(Plan);
+    State.LastWork = workOf(Cost);
+    State.LastBytes = Work.Bytes;
+    State.LastMovedBytes = Work.MovedBytes;
   }
+  weigh(Work, mayChoose() && !Resident);
   return !hasStopped();
+}
+
+void Region::weigh(const Workload &Work, bool MayStay) {
+  ConstructState &State = stateOf(Plan);
+  if (!Target) {
+    if (MayStay && !mayRepayLoading(Work, State))
+      return declineFor("the work would not repay starting a device");
+    Device *Chosen = currentDevice();
+    if (!Chosen)
+      return declineFor("there is no device");
+    adopt(*Chosen);
+  }
+  if (!MayStay)
+    return;
+  bool IsBuilt = Target->Programs.contains({&State, ArraysOverlap});
+  if (const char *Why = whyNotWorthwhile(Work, State, *Target, IsBuilt))
+    declineFor(Why);
+}
+
+Program &Region::programOn(Device &Chosen) {
+  return Chosen.Programs
+      .try_emplace({&stateOf(Plan), ArraysOverlap}, Chosen,
+                   runsGpuProgram() ? Plan.gpu : Plan.cpu, ArraysOverlap)
+      .first->second;
 }
 
 bool Region::buildKernels() {
@@ -111,11 +156,7 @@ bool Region::buildKernels() {
     decline(concat("the device lacks ", Lacking));
     return false;
   }
-  Program &Built =
-      Target->Programs
-          .try_emplace({&stateOf(Plan), ArraysOverlap}, *Target,
-                       runsGpuProgram() ? Plan.gpu : Plan.cpu, ArraysOverlap)
-          .first->second;
+  Program &Built = programOn(*Target);
   if (!Built.failure().empty())
     throw Fault(Built.failure());
   if (!Built.HasRun && !canLoadKernels(*Target)) {
@@ -127,9 +168,16 @@ bool Region::buildKernels() {
 }
 
 void Region::bindArrays(std::span<accc_array> Arrays) {
+  if (hasFlag(ACCC_UNDOABLE) && Target->Info.SharesMemory) {
+    Int Written = 0;
+    for (const Use &Data : Uses)
+      Written += Data.Write.empty() ? 0 : Data.hull().size();
+    if (Written > MostUndoBytesOnCpu)
+      return declineFor("it has an error branch, and writes too much to keep "
+                        "a copy of its input");
+  }
   Queue &On = queue();
-  if (!Memory)
-    Memory.emplace(On, Where);
+  Memory.emplace(On, Where);
   for (const Use &Data : Uses) {
     if (!isUndoable() || !Data.At.Buffer || Data.Write.empty())
       continue;
@@ -146,16 +194,13 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
       return Data.Array != First->Array;
     });
     Place At = First->isRow() ? Memory->bindRowTable({First, Last}) : First->At;
-    Arrays[First->Array].buffer = At.Buffer;
-    Arrays[First->Array].offset = At.Buffer ? At.Offset : 0;
+    pointAt(Arrays[First->Array], At);
     First = Last;
   }
   // With no rows touched, the parent's own pointers are device addresses.
   for (accc_array &Array : Arrays)
-    if (Array.flags & ACCC_ROWS && !Array.buffer) {
-      Array.buffer = Arrays[Array.parent].buffer;
-      Array.offset = Arrays[Array.parent].offset;
-    }
+    if (Array.flags & ACCC_ROWS && !Array.buffer)
+      pointAt(Array, placeOf(Arrays[Array.parent], 0));
 }
 
 } // namespace accc::runtime

@@ -13,7 +13,9 @@ constexpr Int WrapAlignment = 128;
 /// A larger upper bound is cut down to mapped memory before it is wrapped.
 constexpr Int LargestBlindWrap = 256 * MiB;
 constexpr Int LargestPackedRow = 256 * KiB;
-constexpr Int PackBytes = 16 * MiB;
+constexpr Int PackBytes = 8 * MiB;
+/// Further images of what was sent are kept on the device.
+constexpr Int MostImageBytes = 16 * MiB;
 
 /// \p Bytes of \p Data, as addresses of the memory that now holds them.
 Span inMemory(const Use &Data, Span Bytes) {
@@ -70,7 +72,7 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
   bool Shared = On.Owner.Info.SharesMemory;
   std::vector<Use *> Pending;
   for (Use &Data : Uses) {
-    if (Data.At.Buffer || Data.hull().empty())
+    if (Data.At.Buffer || Data.IsStreamed || Data.hull().empty())
       continue;
     if (Shared)
       Data.moveFootprint();
@@ -94,7 +96,7 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
       Data.Bytes = Runs.front().hull(Runs.back());
     }
     if ((Data.Rows && Data.Bytes.size() <= LargestPackedRow) ||
-        (Data.Unsure && Data.Written))
+        (Data.Unsure && Data.Written && Data.Bytes.size() <= PackBytes))
       addToPack(Open[Data.Written], Data);
     else
       copyWhole(Data);
@@ -138,8 +140,10 @@ void Temporaries::copyWhole(const Group &Data) {
   Int Skew = Data.Bytes.Begin % KeptAlignment;
   Place Start = allocate(Skew + Data.Bytes.size(), Name) + Skew;
   Place Zero = Start + -Data.Bytes.Begin;
+  bool Compares = Data.Unsure && Data.Written;
   std::vector<Span> Inputs = readableParts(
-      Data, collect(Data.Members, {&Use::Needed, &Use::Preserved}));
+      Data, Compares ? std::vector{Data.Bytes}
+                     : collect(Data.Members, {&Use::Needed, &Use::Preserved}));
   for (Span Bytes : Inputs) {
     // An upper bound may cover memory that is freed before a queue gets to it.
     if (Data.Unsure) {
@@ -151,6 +155,8 @@ void Temporaries::copyWhole(const Group &Data) {
                 {Where, Name});
     }
   }
+  if (Compares)
+    return watch({Start, Data.Bytes.size()}, changeable(Data, Start));
   for (Span Bytes : collect(Data.Members, {&Use::Returned})) {
     bool IsInput = std::ranges::any_of(
         Inputs, [&](Span Input) { return Input.overlaps(Bytes); });
@@ -206,36 +212,66 @@ void Temporaries::addToPack(Pack &Open, const Group &Data) {
   Open.Offsets.push_back(Offset);
 }
 
+/// Settles \p Data at \p Start, and lists the parts that may come back.
+std::vector<Temporaries::Result> Temporaries::changeable(const Group &Data,
+                                                         Place Start) {
+  std::vector<Result> Parts;
+  for (Span Bytes : collect(Data.Members, {&Use::Returned}))
+    if (Bytes = Bytes.clip(Data.Bytes); !Bytes.empty())
+      Parts.push_back({Bytes, Start + (Bytes.Begin - Data.Bytes.Begin),
+                       Data.Members.front()->Name, true});
+  settle(Data, Start);
+  return Parts;
+}
+
 void Temporaries::send(Pack Full) {
   if (Full.Groups.empty())
     return;
   const char *Name = Full.Groups.front().Members.front()->Name;
-  Full.At = allocate(Int(Full.Image.size()), Name);
-  On.put(Full.At, Full.Image.data(), Int(Full.Image.size()), {Where, Name});
+  Int Bytes = Int(Full.Image.size());
+  Place At = allocate(Bytes, Name);
+  On.put(At, Full.Image.data(), Bytes, {Where, Name});
   std::vector<Result> Parts;
-  for (size_t I = 0; I < Full.Groups.size(); ++I) {
-    const Group &Data = Full.Groups[I];
-    Place Start = Full.At + Full.Offsets[I];
-    for (Span Bytes : collect(Data.Members, {&Use::Returned}))
-      if (Bytes = Bytes.clip(Data.Bytes); !Bytes.empty())
-        Parts.push_back(
-            {Bytes, Start + (Bytes.Begin - Data.Bytes.Begin), Name, true});
-    settle(Data, Start);
-  }
-  Full.Groups.clear();
-  if (!Parts.empty())
-    WrittenPacks.emplace_back(std::move(Full), std::move(Parts));
+  for (size_t I = 0; I < Full.Groups.size(); ++I)
+    std::ranges::copy(changeable(Full.Groups[I], At + Full.Offsets[I]),
+                      std::back_inserter(Parts));
+  watch({At, Bytes, std::move(Full.Image)}, std::move(Parts));
 }
 
-void Temporaries::receive(const Pack &Sent, std::span<const Result> Parts) {
-  Place First = Parts.front().At;
-  std::string Now(
-      Parts.back().At.Offset + Parts.back().Host.size() - First.Offset, 0);
-  On.fetch(Now.data(), First, Int(Now.size()), {Where, Parts.front().Name});
-  SpoiledInput = true;
-  for (const Result &Part : Parts)
-    copyChanged(toPointer(Part.Host.Begin), &Now[Part.At.Offset - First.Offset],
-                &Sent.Image[Part.At.Offset - Sent.At.Offset], Part.Host.size());
+void Temporaries::watch(Original Sent, std::vector<Result> Parts) {
+  if (Parts.empty())
+    return;
+  ImageBytes += Int(Sent.Image.capacity());
+  if (Sent.Image.empty() || ImageBytes > MostImageBytes) {
+    std::string().swap(Sent.Image);
+    Sent.Copy = allocate(Sent.Bytes, Parts.front().Name);
+    On.copy(Sent.Copy, Sent.At, Sent.Bytes, Parts.front().Name);
+  }
+  Watched.emplace_back(std::move(Sent), std::move(Parts));
+}
+
+void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
+  auto OffsetsOf = [&](const Result &Part) {
+    return Span::at(Part.At.Offset - Sent.At.Offset, Part.Host.size());
+  };
+  Span All = OffsetsOf(Parts.front()).hull(OffsetsOf(Parts.back()));
+  Origin For = {Where, Parts.front().Name};
+  std::string Now(std::min(All.size(), PackBytes), 0);
+  std::string Fetched(Sent.Copy.Buffer ? Now.size() : 0, 0);
+  for (Int Start = All.Begin; Start < All.End; Start += PackBytes) {
+    Span Piece = Span::at(Start, PackBytes).clip(All);
+    On.fetch(Now.data(), Sent.At + Start, Piece.size(), For);
+    if (Sent.Copy.Buffer)
+      On.fetch(Fetched.data(), Sent.Copy + Start, Piece.size(), For);
+    const char *Before = Sent.Copy.Buffer ? Fetched.data() : &Sent.Image[Start];
+    SpoiledInput = true;
+    for (const Result &Part : Parts)
+      if (Span Bytes = OffsetsOf(Part).clip(Piece); !Bytes.empty())
+        copyChanged(
+            toPointer(Part.Host.Begin + (Bytes.Begin - OffsetsOf(Part).Begin)),
+            &Now[Bytes.Begin - Start], Before + (Bytes.Begin - Start),
+            Bytes.size());
+  }
 }
 
 Place Temporaries::bindRowTable(std::span<const Use> Rows) {
@@ -275,7 +311,7 @@ void Temporaries::writeBack() {
     }
     SpoiledInput |= Each.IsInput;
   }
-  for (const auto &[Sent, Parts] : WrittenPacks)
+  for (const auto &[Sent, Parts] : Watched)
     receive(Sent, Parts);
 }
 

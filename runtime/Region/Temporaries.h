@@ -53,7 +53,15 @@ private:
     std::vector<Group> Groups;
     /// Of each group, in the image.
     std::vector<Int> Offsets;
+  };
+
+  /// Memory as it was sent, to find the bytes that change.
+  struct Original {
     Place At;
+    Int Bytes;
+    /// One of these holds the bytes.
+    std::string Image;
+    Place Copy;
   };
 
   static std::vector<Group> gather(std::vector<Use *> &Uses, Int Alignment);
@@ -64,7 +72,9 @@ private:
   void copyParts(Use &Data);
   void addToPack(Pack &Open, const Group &Data);
   void send(Pack Full);
-  void receive(const Pack &Sent, std::span<const Result> Parts);
+  static std::vector<Result> changeable(const Group &Data, Place Start);
+  void watch(Original Sent, std::vector<Result> Parts);
+  void receive(const Original &Sent, std::span<const Result> Parts);
 
   Queue &On;
   const Site &Where;
@@ -73,7 +83,8 @@ private:
   std::vector<cl::Buffer> ReadWrappers;
   std::vector<std::pair<cl::Buffer, Span>> WrittenWrappers;
   std::vector<Result> Results;
-  std::vector<std::pair<Pack, std::vector<Result>>> WrittenPacks;
+  std::vector<std::pair<Original, std::vector<Result>>> Watched;
+  Int ImageBytes = 0;
   bool SpoiledInput = false;
 };
 

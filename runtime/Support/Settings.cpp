@@ -73,6 +73,22 @@ template <typename T = int> T readNumber(const char *Variable) {
   return Number;
 }
 
+/// A number of bytes, such as 4096, 512M or 2G; 0 if it is not set.
+Int readSize(const char *Variable) {
+  std::string Text = readText(Variable);
+  const char *End = Text.data() + Text.size();
+  Int Number = 0;
+  auto [Unit, Error] = std::from_chars(Text.data(), End, Number);
+  constexpr Choice<Int> Units[] = {
+      {"", 1}, {"K", KiB}, {"M", MiB}, {"G", KiB * MiB}};
+  std::optional<Int> Scale = lookUp<Int>(Units, Unit);
+  if (!Text.empty() && (Error != std::errc() || !Scale || Number <= 0 ||
+                        __builtin_mul_overflow(Number, *Scale, &Number)))
+    stop({}, concat(Variable, " is '", Text,
+                    "'; it must be a size such as 65536, 800K, 512M or 2G"));
+  return Number;
+}
+
 std::string readCacheFolder() {
   static constexpr std::pair<const char *, const char *> Places[] = {
       {"ACCC_CACHE_DIR", ""},
@@ -91,6 +107,10 @@ Settings readSettings() {
   Result.Offload = readChoice<OffloadPolicy>("ACCC_OFFLOAD", Policies);
   Result.Schedule = readChoice<ScheduleChoice>("ACCC_SCHEDULE", Schedules);
   Result.SeparateMemory = readChoice<bool>("ACCC_MEMORY", Memories);
+  Result.MemoryCap = readSize("ACCC_DEVICE_MEMORY");
+  Result.SpreadDevices = readText("ACCC_DEVICES") == "all"
+                             ? std::numeric_limits<int>::max()
+                             : std::max(readNumber("ACCC_DEVICES"), 1);
   Result.Verify = readNumber("ACCC_VERIFY");
   if (Result.Verify && Result.Offload == OffloadPolicy::Auto)
     Result.Offload = OffloadPolicy::Always;

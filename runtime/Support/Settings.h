@@ -5,6 +5,7 @@
 
 #include "openacc.h"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,10 @@ struct Settings {
   OffloadPolicy Offload = OffloadPolicy::Auto;
   ScheduleChoice Schedule = ScheduleChoice::Auto;
   bool SeparateMemory = false;
+  /// The most bytes to use of each device's memory; 0 for all.
+  std::int64_t MemoryCap = 0;
+  /// The most devices to spread a region over.
+  int SpreadDevices = 1;
   bool NotifyLaunches = false;
   bool NotifyTransfers = false;
   bool Verify = false;

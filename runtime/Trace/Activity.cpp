@@ -57,6 +57,12 @@ Activity::Activity(const Queue &On, const accc_grid &Grid, const Origin &For)
                    " block=", dimensions(Grid.items), " items=", Items));
 }
 
+void notifyChunks(const Site &Where, Int Count, Int Step, int Devices) {
+  if (settings().NotifyLaunches)
+    printLine(concat("cut nest", fieldsOf(Where), " chunks=", Count,
+                     " iterations=", Step, " devices=", Devices));
+}
+
 void notifyHostRun(const Site &Where, const char *Cause) {
   if (settings().NotifyLaunches)
     printLine(concat("host run", fieldsOf(Where), " cause=", Cause));

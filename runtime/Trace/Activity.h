@@ -28,6 +28,8 @@ private:
   profile::Timer Timed;
 };
 
+/// For a nest that runs in \p Count chunks of up to \p Step iterations.
+void notifyChunks(const Site &Where, Int Count, Int Step, int Devices);
 void notifyHostRun(const Site &Where, const char *Cause);
 
 } // namespace accc::runtime

@@ -248,6 +248,25 @@ typedef struct accc_cost {
   double launches;
 } accc_cost;
 
+/* Before a costly search for footprints: 0 if the host is to run the region. */
+int accc_may_repay(accc_region *region, const accc_cost *cost);
+
+/* Before accc_map, so that the region may run in chunks: of the iterations of
+   each nest's outer loop, and of the data that they touch. `bytes` is about
+   that of all footprints. `one_pass` says that one nest touches the arrays, and
+   runs once at most. Unless it returns 0, each nest that touches an array must
+   be added, and after it its windows. */
+int accc_may_cut(accc_region *region, accc_int bytes, int one_pass);
+/* It `spreads` if it needs no earlier scratch but the cells, and `carries` if
+   it writes those. */
+void accc_add_nest(accc_region *region, int spreads, int carries);
+/* Iteration i touches no more of `array` than these ranges plus i * stride. */
+void accc_add_window(accc_region *region, accc_array *array, accc_int stride,
+                     accc_int read_begin, accc_int read_end,
+                     accc_int write_begin, accc_int write_end);
+/* The scratch that will hold the scalars that kernels write. */
+void accc_add_cells(accc_region *region, accc_array *cells, accc_int bytes);
+
 /* Tests that nothing written overlaps anything else, weighs the cost, builds
    the kernels and moves the data. Returns 0 if the host is to run the region.
    `arrays` is not used once the launcher has returned. */
@@ -275,6 +294,15 @@ typedef struct accc_grid {
   accc_int groups[3];
   int items[3];
 } accc_grid;
+
+/* Around the launches of a nest, numbered as they were added. An iteration
+   fills about `width` work-items. There is at least one chunk. */
+void accc_start_nest(accc_region *region, int nest, accc_int begin,
+                     accc_int end, double width);
+/* Readies the arrays for a chunk, or ends the nest and returns 0. */
+int accc_next_chunk(accc_region *region);
+accc_int accc_chunk_begin(accc_region *region);
+accc_int accc_chunk_end(accc_region *region);
 
 /* Does nothing if there are no groups. `line` is that of the user's loop. */
 void accc_launch(accc_region *region, int kernel, int line,

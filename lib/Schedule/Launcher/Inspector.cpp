@@ -1,9 +1,8 @@
 //===- Inspector.cpp - Footprints that depend on data ---------------------===//
 //
 //   for r:                                  for r:
-//     for k in [start[r], start[r+1]):  =>    if start[r] < start[r+1]:
-//       y[r] += val[k]                          touch val[start[r] :
-//       start[r+1]]
+//     for k in [from[r], from[r+1]):    =>    if from[r] < from[r+1]:
+//       y[r] += val[k]                          touch val[from[r] : from[r+1]]
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +12,7 @@
 #include "Analysis/Slice.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
+#include "Schedule/Launcher/Programs.h"
 #include "Schedule/Loops/Nest.h"
 
 using namespace accc::ir;
@@ -122,8 +122,7 @@ static ExprRef inPlace(const ExprRef &E,
   });
 }
 
-std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
-                                  Toucher Touch) {
+std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   Inspection Result;
   Body List = marked(P.R.Stmts, Place);
   replaceStmts(List, [&](Stmt &S) {
@@ -168,11 +167,8 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
     if (auto *Set = S.as<Assign>())
       Set->Target = asVar(Copies[Set->Target]);
     if (S.is<Trap>())
-      return {{Effect{builtin::Decline, {}, "an error branch is taken"}}};
-    if (!isMarker(S))
-      return {std::move(S)};
-    const std::vector<ExprRef> &Args = S.as<Effect>()->Args;
-    return Touch(Args.size() > 2 ? Args[2] : nullptr, Args[0], Args[1]);
+      return {{declineForTrap()}};
+    return {std::move(S)};
   });
   replaceStmts(List, [&](Stmt &S) {
     for (ExprRef *E : exprsOf(S))
@@ -182,6 +178,17 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
   Out.append(List);
   Result.Stmts = Out.take();
   return Result;
+}
+
+Body Inspection::with(Toucher Touch) const {
+  Body List = Stmts;
+  replaceStmts(List, [&](Stmt &S) -> Body {
+    if (!isMarker(S))
+      return {std::move(S)};
+    const std::vector<ExprRef> &Args = S.as<Effect>()->Args;
+    return Touch(Args.size() > 2 ? Args[2] : nullptr, Args[0], Args[1]);
+  });
+  return List;
 }
 
 } // namespace accc::schedule

@@ -14,16 +14,18 @@ using Toucher = llvm::function_ref<ir::Body(
 
 struct Inspection {
   /// Host code that reads memory in place, and changes none of the region's
-  /// variables.
+  /// variables. Markers stand where it touches the array.
   ir::Body Stmts;
   /// It may touch more than the region does.
   bool Loose = false;
+
+  /// Stmts, with the code of \p Touch for the markers.
+  ir::Body with(Toucher Touch) const;
 };
 
 /// The part of the region that finds where \p Place, one of its Loads, goes.
 /// There is none if that depends on what the region writes.
-std::optional<Inspection> inspect(Planner &P, const ir::ExprRef &Place,
-                                  Toucher Touch);
+std::optional<Inspection> inspect(Planner &P, const ir::ExprRef &Place);
 
 } // namespace accc::schedule
 

@@ -37,7 +37,7 @@ static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   }
 }
 
-static Effect declineForTrap() {
+Effect declineForTrap() {
   return {builtin::Decline, {}, "an error branch is taken"};
 }
 
@@ -47,14 +47,17 @@ struct HostWriter {
   ProgramWriter &W;
   const Outline &Cut;
   const Cells &Scalars;
+  const Chunks &Parts;
   Target Device;
   Mappings &Maps;
 
   void list(Stmts List) {
     for (const Stmt &S : List) {
       if (const Nest *N = Cut.kernelAt(S)) {
-        (Device == Target::Gpu ? writeForGpu : writeForCpu)(
-            W, *N, Maps[S.as<Block>()->Label]);
+        Parts.write(W.Host, *N, [&](const Nest &Chunk) {
+          (Device == Target::Gpu ? writeForGpu : writeForCpu)(
+              W, Chunk, Maps[S.as<Block>()->Label]);
+        });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))
           W.Host.when(ne(Scalars.Trapped, i32(0)),
@@ -99,9 +102,9 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
 }
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     Target Device, Mappings &Maps) {
+                     const Chunks &Parts, Target Device, Mappings &Maps) {
   ProgramWriter W(P, Scalars);
-  HostWriter{W, Cut, Scalars, Device, Maps}.list(Cut.Stmts);
+  HostWriter{W, Cut, Scalars, Parts, Device, Maps}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);
   Result.Host.insert(Result.Host.begin(), Start.begin(), Start.end());

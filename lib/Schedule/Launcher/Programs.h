@@ -3,8 +3,7 @@
 #ifndef ACCC_SCHEDULE_LAUNCHER_PROGRAMS_H
 #define ACCC_SCHEDULE_LAUNCHER_PROGRAMS_H
 
-#include "Schedule/Kernels/ProgramWriter.h"
-#include "Schedule/Loops/Outline.h"
+#include "Schedule/Launcher/Chunks.h"
 
 namespace accc::schedule {
 
@@ -14,7 +13,10 @@ enum class Target { Gpu, Cpu };
 using Mappings = std::map<unsigned, Mapping>;
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     Target Device, Mappings &Maps);
+                     const Chunks &Parts, Target Device, Mappings &Maps);
+
+/// Leaves the region to the host, which then takes the error branch.
+ir::Effect declineForTrap();
 
 } // namespace accc::schedule
 

@@ -2,11 +2,9 @@
 
 #include "Schedule/Launcher/Transfers.h"
 
-#include "Analysis/Footprints.h"
-
 #include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
 #include "Schedule/Explain.h"
+#include "Schedule/Launcher/Hull.h"
 #include "Schedule/Launcher/Inspector.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -16,30 +14,7 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Further than any offset.
-constexpr int64_t Far = int64_t{1} << 62;
-
 namespace {
-
-/// A range in two host variables, which starts empty and grows.
-struct Hull {
-  ExprRef Begin = i64(0), End = i64(0);
-
-  void open(Emitter &Out, const std::string &Name) {
-    Begin = use(Out.variable(Name + "_begin", i64(Far)));
-    End = use(Out.variable(Name + "_end", i64(-Far)));
-  }
-  Body cover(const ExprRef &From, const ExprRef &To) const {
-    return {{Assign{asVar(Begin), minOf(Begin, From)}},
-            {Assign{asVar(End), maxOf(End, To)}}};
-  }
-  Body clip(const ExprRef &Bytes) const {
-    if (!asVar(Begin))
-      return {};
-    return {{Assign{asVar(Begin), maxOf(Begin, i64(0))}},
-            {Assign{asVar(End), minOf(End, Bytes)}}};
-  }
-};
 
 class TransferPlanner {
 public:
@@ -48,7 +23,7 @@ public:
         Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
                             Memory->Bytes != nullptr)) {
     // A pass over the data beats an interval, which may reach a neighbour.
-    if (!Memory->Bytes && !inspectAll([](auto &&...) { return Body(); }))
+    if (!Memory->Bytes && !Touched.Unbounded.empty() && !findPasses())
       Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
   }
 
@@ -56,13 +31,9 @@ public:
     Loose = !Touched.Exact || Result.Undoable;
     for (bool Writes : {false, true}) {
       const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
-      if (!Spans.empty() || llvm::any_of(Touched.Unbounded, [&](auto &A) {
-            return A.Writes == Writes;
-          }))
-        Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"));
-      for (const Span &S : Spans)
-        Out.when(S.Reached,
-                 [&] { Out.append(Hulls[Writes].cover(S.Begin, S.End)); });
+      if (!Spans.empty() || isUnbounded(Touched, Writes))
+        Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"),
+                           Spans);
     }
     if (Memory->Kind == Storage::Rows)
       findRows();
@@ -88,14 +59,11 @@ public:
   }
 
 private:
-  /// The passes over the data for all unbounded accesses, if each has one.
-  std::optional<Body>
-  inspectAll(llvm::function_ref<Body(bool Writes, const ExprRef &Row,
-                                     const ExprRef &, const ExprRef &)>
-                 Touch) {
-    Body All;
+  /// Makes a pass over the data for each unbounded access, if each has one.
+  bool findPasses() {
     llvm::StringSet<> Seen;
     VarSet Assigned = Knowledge::Scope(P.R.Stmts).Vars;
+    Passes.clear();
     for (const Access &A : Touched.Unbounded) {
       bool IsRows = Memory->Kind == Storage::Rows;
       std::string Key = keyOf(A.Place) + keyOf(A.Reach.conditions()) +
@@ -105,16 +73,30 @@ private:
                         [&](auto &C) { return mentions(C, Assigned); }) &&
           !Seen.insert(Key).second)
         continue;
-      std::optional<Inspection> Pass =
-          inspect(P, A.Place, [&](auto &Row, auto &Begin, auto &End) {
-            return Touch(A.Writes, Row, Begin, End);
-          });
-      if (!Pass)
-        return std::nullopt;
-      append(All, Pass->Stmts);
-      Loose |= Pass->Loose;
+      std::optional<Inspection> Pass = inspect(P, A.Place);
+      if (!Pass) {
+        Passes.clear();
+        return false;
+      }
+      Passes.emplace_back(A.Writes, std::move(*Pass));
     }
-    return All;
+    return true;
+  }
+
+  /// Whether each unbounded access has its pass.
+  bool hasPasses() { return !Passes.empty() || findPasses(); }
+
+  void runPasses() {
+    for (const auto &[Writes, Pass] : Passes) {
+      Loose |= Pass.Loose;
+      Out.append(Pass.with([&](const ExprRef &Row, auto &Begin, auto &End) {
+        if (Memory->Kind != Storage::Rows)
+          return Hulls[Writes].cover(Begin, End);
+        return Body{
+            {Effect{builtin::TouchRow,
+                    {addressOf(Memory), Row->Ops[0], Row, Begin, End}}}};
+      }));
+    }
   }
 
   /// Makes the ranges say only whether the array is read, and written.
@@ -127,21 +109,17 @@ private:
   void findByData() {
     if (Memory->Bytes) {
       for (bool Writes : {false, true})
-        if (llvm::any_of(Touched.Unbounded,
-                         [&](auto &A) { return A.Writes == Writes; }))
+        if (isUnbounded(Touched, Writes))
           Out.append(Hulls[Writes].cover(i64(0), Memory->Bytes));
       return;
     }
-    std::optional<Body> Passes =
-        inspectAll([&](bool Writes, auto &, auto &Begin, auto &End) {
-          return Hulls[Writes].cover(Begin, End);
-        });
-    Inspected = Passes.has_value();
+    Inspected = hasPasses();
     Unknown =
-        Passes ? Out.let(Memory->Name + "_mapped",
-                         call(Type::Bool, builtin::IsBounded, {Memory->Base}))
-               : boolean(true);
-    Out.when(Unknown, [&] { coverDirections(); }, [&] { Out.append(*Passes); });
+        Inspected
+            ? Out.let(Memory->Name + "_mapped",
+                      call(Type::Bool, builtin::IsBounded, {Memory->Base}))
+            : boolean(true);
+    Out.when(Unknown, [&] { coverDirections(); }, [&] { runPasses(); });
   }
 
   void findRows() {
@@ -149,15 +127,8 @@ private:
     const Array *Root = Memory->Parent;
     while (Root->Parent)
       Root = Root->Parent;
-    std::optional<Body> Passes;
-    if (Root == Memory->Parent && Root->Kind == Storage::Host)
-      Passes =
-          inspectAll([&](bool, const ExprRef &Row, auto &Begin, auto &End) {
-            return Body{
-                {Effect{builtin::TouchRow,
-                        {addressOf(Memory), Row->Ops[0], Row, Begin, End}}}};
-          });
-    Inspected = Passes.has_value();
+    Inspected =
+        Root == Memory->Parent && Root->Kind == Storage::Host && hasPasses();
     // Parents come first, so the root's footprint has been found.
     auto Parent = llvm::find_if(Result.Transfers,
                                 [&](auto &T) { return T.Memory == Root; });
@@ -167,8 +138,8 @@ private:
                                     call(Type::Bool, builtin::IsAttached,
                                          {Root->Base + Parent->ReadBegin}));
     Out.when(negate(Attached), [&] {
-      if (Passes)
-        Out.append(*Passes);
+      if (Inspected)
+        runPasses();
       else
         Out.add(Effect{
             builtin::Decline,
@@ -198,6 +169,8 @@ private:
   const Array *Memory;
   Emitter Out;
   Footprint Touched;
+  /// Each with whether its access writes.
+  std::vector<std::pair<bool, Inspection>> Passes;
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
@@ -215,8 +188,7 @@ void planTransfers(Planner &P, Plan &Result) {
   Used.set_union(arraysUsed(P.R.Stmts));
   for (bool Rows : {false, true})
     for (const Array *Memory : Used)
-      if (Memory->Kind != Storage::Private && !isEmbedded(Memory) &&
-          (Memory->Kind == Storage::Rows) == Rows)
+      if (isTransferred(Memory) && (Memory->Kind == Storage::Rows) == Rows)
         TransferPlanner(P, Result, Memory).plan();
 }
 

@@ -7,6 +7,10 @@
 
 namespace accc::schedule {
 
+inline bool isTransferred(const ir::Array *Memory) {
+  return Memory->Kind != ir::Storage::Private && !isEmbedded(Memory);
+}
+
 /// Adds to \p Result a transfer for each array of the program's, the code that
 /// finds its footprint, and its remark.
 void planTransfers(Planner &P, Plan &Result);

@@ -1,0 +1,47 @@
+//===- Hull.h - A range that the host finds at launch -----------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LAUNCHER_HULL_H
+#define ACCC_SCHEDULE_LAUNCHER_HULL_H
+
+#include "Analysis/Footprints.h"
+#include "Schedule/Emitter.h"
+
+namespace accc::schedule {
+
+/// Further than any offset.
+constexpr int64_t Far = int64_t{1} << 60;
+
+/// A range in two host variables, which starts empty and grows.
+struct Hull {
+  ir::ExprRef Begin = ir::i64(0), End = ir::i64(0);
+
+  /// Starts as the hull of \p Spans.
+  void open(Emitter &Out, const std::string &Name,
+            llvm::ArrayRef<analysis::Span> Spans) {
+    Begin = use(Out.variable(Name + "_begin", ir::i64(Far)));
+    End = use(Out.variable(Name + "_end", ir::i64(-Far)));
+    for (const analysis::Span &S : Spans)
+      Out.when(S.Reached, [&] { Out.append(cover(S.Begin, S.End)); });
+  }
+  ir::Body cover(const ir::ExprRef &From, const ir::ExprRef &To) const {
+    return {{ir::Assign{asVar(Begin), minOf(Begin, From)}},
+            {ir::Assign{asVar(End), maxOf(End, To)}}};
+  }
+  ir::Body clip(const ir::ExprRef &Bytes) const {
+    if (!asVar(Begin))
+      return {};
+    return {{ir::Assign{asVar(Begin), maxOf(Begin, ir::i64(0))}},
+            {ir::Assign{asVar(End), minOf(End, Bytes)}}};
+  }
+};
+
+/// Whether some of \p Touched is written, or read, at places that no span
+/// covers.
+inline bool isUnbounded(const analysis::Footprint &Touched, bool Writes) {
+  return llvm::any_of(Touched.Unbounded,
+                      [&](auto &A) { return A.Writes == Writes; });
+}
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LAUNCHER_HULL_H

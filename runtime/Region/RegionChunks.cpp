@@ -1,0 +1,131 @@
+//===- RegionChunks.cpp - Whether a region runs in chunks -----------------===//
+
+#include "Device/Selection.h"
+#include "Region/Region.h"
+#include "Support/Settings.h"
+
+namespace accc::runtime {
+
+namespace {
+
+/// With less, the first upload and the last download are most of the time.
+constexpr Int LeastOverlappedBytes = 128 * MiB;
+
+/// What a region asks of a device if it runs in one piece.
+struct Demand {
+  Int Bytes = 0;
+  Int Largest = 0;
+  /// Some data found no room when its data region began.
+  bool IsStranded = false;
+
+  /// An upper bound may be far more than what moves, and counts if \p Unsure.
+  Demand(std::span<const Use> Uses, const DeviceInfo &Info, bool Unsure) {
+    for (const Use &Data : Uses) {
+      if (Data.At.Buffer || Data.isRow() || (Data.isUnsure() && !Unsure))
+        continue;
+      Int Size = Data.hull().size();
+      Largest = std::max(Largest, Size);
+      if (Info.SharesMemory)
+        continue;
+      Bytes += Unsure ? deviceBytes(Data, Size) : Size;
+      IsStranded |= Data.Home != nullptr;
+    }
+  }
+
+  bool fits(Int Room, const DeviceInfo &Info) const {
+    return (Bytes == 0 || Bytes <= Room) && Largest <= Info.LargestBuffer;
+  }
+};
+
+/// The rest is left for scratch.
+Int roomOn(const Device &Target) {
+  Int Free = Target.Pool.freeBytes();
+  return Free - std::min(Free / 8, 512 * MiB);
+}
+
+} // namespace
+
+bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
+  const DeviceInfo &Info = Target->Info;
+  Demand Whole(Uses, Info, true);
+  if (!Whole.fits(roomOn(*Target), Info))
+    Target->finishAll();
+  bool Must = Whole.IsStranded || !Whole.fits(roomOn(*Target), Info);
+  bool Spreads = settings().SpreadDevices > 1;
+  bool May = Shapes.OnePass && Async == ACCC_ASYNC_SYNC &&
+             (Spreads || Whole.Bytes >= LeastOverlappedBytes);
+  IsCut = false;
+  if (!Must && !May)
+    return true;
+
+  auto StreamsOut = [&](const Use &Data) {
+    return canStream(Data, Info) && !Data.Write.empty();
+  };
+  std::string Obstacle;
+  if (Shapes.Nests.empty() || settings().Verify)
+    Obstacle = "its loops cannot be cut into chunks";
+  else if (isUndoable() && std::ranges::any_of(Uses, StreamsOut))
+    Obstacle = "chunks could not be undone for its error branch";
+  else if (const char *Name = Shapes.fit(Uses, Arrays, Info, roomOn(*Target)))
+    Obstacle = "a chunk of its loops needs too much of " + quote(Name);
+  else
+    IsCut =
+        Must || Shapes.slidingBytes() >= (Spreads ? 1 : LeastOverlappedBytes);
+
+  auto IsOnDevice = [](const Use &Data) { return Data.At.Buffer; };
+  if (!IsCut) {
+    Shapes.clear(Uses);
+    if (!ArraysOverlap &&
+        !Demand(Uses, Info, false).fits(Target->Pool.freeBytes(), Info)) {
+      decline("the data does not fit in the device's memory, and " + Obstacle);
+      warn(Where, CauseText + "; the host runs the region");
+    }
+  } else if (Must && mayChoose() && !Info.SharesMemory &&
+             std::ranges::none_of(Uses, IsOnDevice)) {
+    Workload Work = workload(Cost);
+    if (!Shapes.OnePass)
+      Work.MovedBytes = Int(std::min(
+          double(Work.MovedBytes) * std::max(Cost.launches / 2, 1.0), 1e18));
+    weigh(Work, true);
+  }
+  return !hasStopped();
+}
+
+/// Devices that another thread is using, or that lack room, are left out.
+std::vector<Stream::Helper> Region::findHelpers() {
+  std::vector<Stream::Helper> Helpers;
+  if (std::ranges::none_of(Shapes.Nests, &NestPlan::Spreads))
+    return Helpers;
+  Int Needed = std::ranges::max(Shapes.Nests, {}, &NestPlan::Bytes).Bytes;
+  for (Device *Other : devicesOfType(acc_device_current)) {
+    if (std::ssize(Helpers) + 1 >= settings().SpreadDevices)
+      break;
+    if (Other == Target || Other->Info.Name != Target->Info.Name)
+      continue;
+    DeviceLock Held = Other->tryLock();
+    if (!Held || roomOn(*Other) < Needed)
+      continue;
+    Program &Built = programOn(*Other);
+    if (!Built.failure().empty())
+      throw Fault(Built.failure());
+    Helpers.push_back({std::move(Held), &Other->syncQueue(), &Built});
+  }
+  return Helpers;
+}
+
+Station Region::station() {
+  return Chunks ? Chunks->station() : Station{queue(), Kernels, Scratch};
+}
+
+void Region::startNest(int Nest, Span Iterations, double Width) {
+  WholeNest = Iterations;
+  NestIsDue = true;
+  if (Chunks)
+    Chunks->startNest(Nest, Iterations, Width);
+}
+
+bool Region::nextChunk() {
+  return Chunks ? Chunks->next() : std::exchange(NestIsDue, false);
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,137 @@
+//===- Stream.cpp - Running nests chunk by chunk --------------------------===//
+
+#include "Region/Stream.h"
+#include "Trace/Activity.h"
+
+namespace accc::runtime {
+
+Stream::Stream(const ChunkPlan &Plan, Station Own, std::vector<Helper> Others,
+               const Site &Where)
+    : Plan(Plan), Where(Where), Helpers(std::move(Others)) {
+  // The lanes do not wait for what this queue has yet to write to the host.
+  Own.On.finish();
+  Active = &Workers.emplace_back(Own);
+  for (const Helper &Each : Helpers)
+    Workers.emplace_back(
+        Station{*Each.On, Each.Kernels, HelpersScratch.emplace_back()});
+}
+
+void Stream::startNest(int Number, Span Iterations, double Width) {
+  Nest = &Plan.Nests.at(Number);
+  All = Iterations;
+  Started = 0;
+  Devices = Nest->Spreads ? int(Workers.size()) : 1;
+  // Helpers may be busy, and that must not change the order of a sum.
+  Step = Nest->stepFor(All.size(), Width, Active->Here.On.Owner.Info,
+                       Nest->Carries ? 1 : Devices);
+  Int Count = (All.size() + Step - 1) / Step;
+  if (Count > 1)
+    notifyChunks(Where, Count, Step, int(std::min<Int>(Devices, Count)));
+}
+
+std::unique_ptr<Stream::Cargo> Stream::load(Queue &On, Span Iterations,
+                                            bool Sliding) {
+  auto New = std::make_unique<Cargo>(On, Where);
+  for (const Window &Part : Nest->Windows)
+    if (Part.Slides == Sliding)
+      New->Uses.push_back(Plan.narrow(Part, Iterations));
+  New->Memory.bind(New->Uses, false);
+  On.finish();
+  return New;
+}
+
+void Stream::pointArrays(const Cargo &Loaded, bool Sliding) const {
+  auto Data = Loaded.Uses.begin();
+  for (const Window &Part : Nest->Windows)
+    if (Part.Slides == Sliding)
+      pointAt(*Part.Array, (Data++)->At);
+}
+
+void Stream::sendBack(Worker &From) {
+  Cargo &Last = *From.Moving.back();
+  Last.Returned =
+      std::async(std::launch::async, [&Last, Ran = From.Here.On.mark()] {
+        Ran.wait();
+        Last.Memory.writeBack();
+        Last.On.finish();
+      });
+}
+
+void Stream::retireOldest(Worker &From) {
+  std::unique_ptr<Cargo> Oldest = std::move(From.Moving.front());
+  From.Moving.pop_front();
+  Oldest->Returned.wait();
+  Spoiled |= Oldest->Memory.hasSpoiledInput();
+  Oldest->Returned.get();
+}
+
+void Stream::switchTo(Worker &Next, bool WithCells) {
+  if (&Next == Active)
+    return;
+  std::string Values(WithCells ? Plan.CellBytes : 0, 0);
+  if (!Values.empty())
+    Active->Here.On.fetch(Values.data(), placeOf(*Plan.Cells, 0),
+                          Plan.CellBytes, {Where});
+  Active = &Next;
+  Next.Here.Scratch.resume();
+  if (Values.empty())
+    return;
+  Next.Here.Scratch.point(*Plan.Cells, Plan.CellBytes, Next.Here.On, Where);
+  Next.Here.On.put(placeOf(*Plan.Cells, 0), Values.data(), Plan.CellBytes,
+                   {Where});
+}
+
+bool Stream::next() {
+  if (Started > 0) {
+    sendBack(*Active);
+    if (Current.End >= All.End) {
+      endNest();
+      return false;
+    }
+  }
+  Int Begin = All.Begin + Started * Step;
+  Current = {Begin, std::min(Begin + Step, All.End)};
+  Worker &Next = Workers[Started++ % Devices];
+  bool IsNew = !Next.Kept;
+  if (IsNew)
+    Next.Kept = load(Next.Here.On, All, false);
+  if (std::ssize(Next.Moving) >= Nest->Lanes)
+    retireOldest(Next);
+  Queue &Lane = Next.Here.On.Owner.laneQueue(int(Next.Turn++ % Nest->Lanes));
+  Next.Moving.push_back(load(Lane, Current, true));
+  switchTo(Next, IsNew || Nest->Carries);
+  pointArrays(*Next.Kept, false);
+  pointArrays(*Next.Moving.back(), true);
+  return true;
+}
+
+void Stream::endNest() {
+  switchTo(Workers.front(), Nest->Carries);
+  for (Worker &Each : Workers) {
+    while (!Each.Moving.empty())
+      retireOldest(Each);
+    if (!Each.Kept)
+      continue;
+    Each.Kept->Memory.writeBack();
+    Each.Here.On.finish();
+    Spoiled |= std::exchange(Each.Kept, nullptr)->Memory.hasSpoiledInput();
+  }
+}
+
+bool Stream::abandon() noexcept {
+  for (Worker &Each : Workers) {
+    for (const std::unique_ptr<Cargo> &Pending : Each.Moving) {
+      if (Pending->Returned.valid())
+        Pending->Returned.wait();
+      Spoiled |= Pending->Memory.hasSpoiledInput();
+    }
+    // Only a nest that failed is left open, and its fault is known already.
+    if (Each.Kept) {
+      Spoiled |= Each.Kept->Memory.hasSpoiledInput();
+      clFinish(Each.Here.On.handle()());
+    }
+  }
+  return Spoiled;
+}
+
+} // namespace accc::runtime
