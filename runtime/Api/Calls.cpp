@@ -45,10 +45,12 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
 }
 
 void startDevices(acc_device_t Type, int Number, const Site &Where) {
-
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
-    if (!On.Owner.Info.SharesMemory)
-      On.Owner.Pinned.prepare(On.handle());
+    if (On.Owner.Info.SharesMemory)
+      return;
+    On.Owner.Pinned.prepare(On.handle());
+    On.Owner.Pool.prepare(On);
+    prepareLoading(On.Owner);
   });
 }
 

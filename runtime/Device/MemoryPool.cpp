@@ -12,6 +12,8 @@ namespace {
 constexpr Int SmallestBlock = 256;
 constexpr Int LargestSmallBlock = 64 * KiB;
 constexpr Int SharedBufferBytes = MiB;
+/// Each buffer costs a GPU as much time as moving some megabytes does.
+constexpr Int ArenaBytes = 256 * MiB;
 /// What a CPU device keeps for reuse is the host's memory.
 constexpr Int MostIdleBytesOnCpu = 64 * MiB;
 
@@ -38,11 +40,14 @@ Block MemoryPool::allocate(Int Bytes, const char *Name) {
   Int Size = roundSize(Bytes);
   if (Size > LargestSmallBlock)
     Size = std::min(Size, Owner.Info.LargestBuffer);
-  std::vector<Place> &Places = Free[Size];
-  if (Places.empty())
-    refill(Size, Name);
-  Place At = Places.back();
-  Places.pop_back();
+  Place At = cutFromArena(Size, Name);
+  if (!At.Buffer) {
+    std::vector<Place> &Places = Free[Size];
+    if (Places.empty())
+      refill(Size, Name);
+    At = Places.back();
+    Places.pop_back();
+  }
   InUse += Size;
   return {new Place(At), [this, Size](const Place *Used) {
             giveBack(*Used, Size);
@@ -77,6 +82,40 @@ cl_mem MemoryPool::create(cl_mem_flags Flags, Int Bytes, void *Host,
   return Buffer;
 }
 
+void MemoryPool::prepare(Queue &On) {
+  try {
+    // Drivers allocate at first use.
+    for (Int Bytes : {SmallestBlock, SharedBufferBytes}) {
+      Block First = allocate(Bytes, nullptr);
+      On.zero(*First, SmallestBlock, nullptr);
+      On.hold(First, Bytes);
+    }
+  } catch (const Fault &) {
+    // The first region meets the same fault, and tells of it.
+    return;
+  }
+}
+
+Place MemoryPool::cutFromArena(Int Size, const char *Name) {
+  const DeviceInfo &Info = Owner.Info;
+  if (!Info.IsGpu || Info.LargestBuffer < 4 * ArenaBytes ||
+      Size <= LargestSmallBlock || Size > ArenaBytes / 2)
+    return {};
+  if (!Arena) {
+    Arena = create(CL_MEM_READ_WRITE, ArenaBytes, nullptr, Name);
+    Reserved += ArenaBytes;
+    ArenaGaps = {{0, ArenaBytes}};
+  }
+  auto Gap = std::ranges::find_if(
+      ArenaGaps, [&](Span Each) { return Each.size() >= Size; });
+  if (Gap == ArenaGaps.end())
+    return {};
+  Place At = {Arena, std::exchange(Gap->Begin, Gap->Begin + Size)};
+  if (Gap->empty())
+    ArenaGaps.erase(Gap);
+  return At;
+}
+
 void MemoryPool::refill(Int Size, const char *Name) {
   Int Bytes = Size <= LargestSmallBlock ? SharedBufferBytes : Size;
   // Drivers allocate at first use, which is too late to make room.
@@ -92,10 +131,14 @@ void MemoryPool::giveBack(Place At, Int Size) {
   InUse -= Size;
   Int MostIdle =
       Owner.Info.IsGpu ? Owner.Info.MemoryBytes / 4 : MostIdleBytesOnCpu;
-  if (Size > LargestSmallBlock && Reserved - InUse > MostIdle)
+  if (At.Buffer == Arena) {
+    ArenaGaps.push_back(Span::at(At.Offset, Size));
+    ArenaGaps = coalesce(std::move(ArenaGaps));
+  } else if (Size > LargestSmallBlock && Reserved - InUse > MostIdle) {
     release(At.Buffer, Size);
-  else
+  } else {
     Free[Size].push_back(At);
+  }
 }
 
 void MemoryPool::release(cl_mem Buffer, Int Size) {

@@ -11,11 +11,16 @@
 namespace accc::runtime {
 
 class Device;
+class Queue;
 
-/// Small blocks are cut from shared buffers; a large one is a buffer.
+/// Small blocks are cut from shared buffers, by size. On a GPU, others come
+/// from one arena while it has room. Any other block is a buffer.
 class MemoryPool {
 public:
   explicit MemoryPool(Device &Owner) : Owner(Owner) {}
+
+  /// Allocates now what the first region would otherwise wait for.
+  void prepare(Queue &On);
 
   /// The block starts at a multiple of 256.
   Block allocate(Int Bytes, const char *Name);
@@ -37,6 +42,8 @@ public:
 
 private:
   cl_mem create(cl_mem_flags Flags, Int Bytes, void *Host, const char *Name);
+  /// Null if there is no arena, or no room in it.
+  Place cutFromArena(Int Size, const char *Name);
   void refill(Int Size, const char *Name);
   void giveBack(Place At, Int Size);
   void release(cl_mem Buffer, Int Size);
@@ -46,6 +53,9 @@ private:
   /// By size.
   std::map<Int, std::vector<Place>> Free;
   std::unordered_map<cl_mem, Int> Addresses;
+  cl_mem Arena = nullptr;
+  /// In order, and apart.
+  std::vector<Span> ArenaGaps;
   cl::Kernel AddressKernel;
   Int InUse = 0;
   Int Reserved = 0;

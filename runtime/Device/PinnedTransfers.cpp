@@ -1,67 +1,28 @@
 //===- PinnedTransfers.cpp - Fast copies of pageable memory ---------------===//
 
 #include "Device/PinnedTransfers.h"
+#include "Support/HostMemory.h"
 
 #include <atomic>
 #include <cstring>
-#include <future>
 
 namespace accc::runtime {
 
 namespace {
 
-constexpr Int ChunkBytes = 2 * MiB;
-constexpr Int MostThreads = 8;
-/// Enough for a transfer each way at once.
-constexpr size_t MostLanes = 2 * MostThreads;
+constexpr Int SlotBytes = 2 * MiB;
+/// Threads take turns at the driver, for some microseconds a piece.
+constexpr Int LeastPieceBytes = 512 * KiB;
 
-/// One pinned chunk, and the piece of the transfer that is passing through it.
-class Chunk {
-public:
-  Chunk(const cl::CommandQueue &Commands, const Transfer &Whole, char *Pinned)
-      : Commands(Commands), Whole(Whole), Pinned(Pinned) {}
+/// The driver's threads and the program's need some cores too.
+int threadCount() {
+  static const int Cores = usableCores();
+  return std::min(Cores - Cores / 8, PinnedTransfers::MostThreads);
+}
 
-  void start(Int Offset) {
-    Host = Whole.Host + Offset;
-    Bytes = std::min(ChunkBytes, Whole.Bytes - Offset);
-    if (Whole.ToDevice)
-      std::memcpy(Pinned, Host, Bytes);
-    Transfer{Whole.ToDevice, Pinned, Whole.At + Offset, Bytes, Whole.Name}
-        .enqueue(Commands(), false, &Done());
-    Commands.flush();
-  }
-
-  void complete() {
-    if (!Done())
-      return;
-    check(clWaitForEvents(1, &Done()), "clWaitForEvents", Whole.Name);
-    Done = cl::Event();
-    if (!Whole.ToDevice)
-      std::memcpy(Host, Pinned, Bytes);
-  }
-
-private:
-  const cl::CommandQueue &Commands;
-  const Transfer &Whole;
-  char *Pinned;
-  char *Host = nullptr;
-  Int Bytes = 0;
-  cl::Event Done;
-};
-
-void moveShare(const cl::CommandQueue &Commands, const Transfer &Whole,
-               char *Lane, std::atomic<Int> &Next) {
-  Chunk Chunks[] = {{Commands, Whole, Lane},
-                    {Commands, Whole, Lane + ChunkBytes}};
-  for (int Turn = 0;; Turn ^= 1) {
-    Chunks[Turn].complete();
-    Int Offset = Next.fetch_add(ChunkBytes);
-    if (Offset >= Whole.Bytes) {
-      Chunks[Turn ^ 1].complete();
-      return;
-    }
-    Chunks[Turn].start(Offset);
-  }
+void await(cl::Event &Done, const char *Name) {
+  if (cl::Event Last = std::exchange(Done, {}); Last())
+    check(clWaitForEvents(1, &Last()), "clWaitForEvents", Name);
 }
 
 } // namespace
@@ -78,63 +39,86 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
           "clEnqueueReadBuffer", Name);
 }
 
+/// One transfer, from which threads take pieces.
+struct PinnedTransfers::Job {
+  const cl::CommandQueue &Commands;
+  const Transfer &Whole;
+  Int PieceBytes;
+  /// The host has yet to touch the pages that it fills.
+  bool FillsNewPages;
+  std::atomic<Int> Taken = 0;
+
+  /// Has no bytes once all are taken.
+  Transfer take() {
+    Int Offset = std::min(Taken.fetch_add(PieceBytes), Whole.Bytes);
+    return {Whole.ToDevice, Whole.Host + Offset, Whole.At + Offset,
+            std::min(PieceBytes, Whole.Bytes - Offset), Whole.Name};
+  }
+};
+
+bool PinnedTransfers::Lane::pin(const cl::CommandQueue &Commands) {
+  try {
+    if (!Memory) {
+      Buffer =
+          cl::Buffer(Commands.getInfo<CL_QUEUE_CONTEXT>(),
+                     CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * SlotBytes);
+      Memory = static_cast<char *>(Commands.enqueueMapBuffer(
+          Buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * SlotBytes));
+    }
+    return true;
+  } catch (const cl::Error &) {
+    return false;
+  }
+}
+
+void PinnedTransfers::Lane::move(Job &Shared) {
+  const cl::CommandQueue &Commands = Shared.Commands;
+  if (!pin(Commands)) {
+    for (Transfer Piece; (Piece = Shared.take()).Bytes;)
+      Piece.enqueue(Commands(), true, nullptr);
+    return;
+  }
+  Transfer Arriving[2] = {};
+  auto Empty = [&](int Slot) {
+    await(Done[Slot], Shared.Whole.Name);
+    if (Transfer Piece = std::exchange(Arriving[Slot], {}); Piece.Bytes)
+      std::memcpy(Piece.Host, Memory + Slot * SlotBytes, Piece.Bytes);
+  };
+  for (Transfer Piece; (Piece = Shared.take()).Bytes; Turn ^= 1) {
+    Empty(Turn);
+    Transfer Staged = Piece;
+    Staged.Host = Memory + Turn * SlotBytes;
+    if (Piece.ToDevice)
+      std::memcpy(Staged.Host, Piece.Host, Piece.Bytes);
+    else
+      Arriving[Turn] = Piece;
+    Staged.enqueue(Commands(), false, &Done[Turn]());
+    Commands.flush();
+    if (Shared.FillsNewPages)
+      populate(Span::at(toAddress(Piece.Host), Piece.Bytes));
+  }
+  for (int Slot : {Turn, Turn ^ 1})
+    if (Arriving[Slot].Bytes)
+      Empty(Slot);
+}
+
 void PinnedTransfers::run(const cl::CommandQueue &Commands,
                           const Transfer &Whole) {
-  // Transfers that shared the bus would end together, and leave no kernel to
-  // run meanwhile.
-  std::lock_guard Turn(Directions[Whole.ToDevice]);
-  std::atomic<Int> Next = 0;
-  auto Work = [&] {
-    char *Lane = takeLane(Commands);
-    try {
-      moveShare(Commands, Whole, Lane, Next);
-    } catch (...) {
-      // The other chunk may be in flight. The first error is the one to report.
-      clFinish(Commands());
-      returnLane(Lane);
-      throw;
-    }
-    returnLane(Lane);
-  };
-  Int Threads = std::min({MostThreads, Whole.Bytes / ChunkBytes,
-                          Int(std::thread::hardware_concurrency())});
-  std::vector<std::future<void>> Helpers;
-  for (Int I = 1; I < Threads; ++I)
-    Helpers.push_back(std::async(std::launch::async, Work));
-  Work();
-  for (std::future<void> &Helper : Helpers)
-    Helper.get();
+  Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
+                         LeastPieceBytes, SlotBytes);
+  Job Shared = {Commands, Whole, Piece,
+                !Whole.ToDevice && prepareNewPages(Span::at(
+                                       toAddress(Whole.Host), Whole.Bytes))};
+  Movers.run(int(std::min<Int>(threadCount(), Whole.Bytes / Piece)),
+             [&](int Member) { Lanes[Member].move(Shared); });
 }
 
 void PinnedTransfers::prepare(const cl::CommandQueue &Commands) {
-  std::vector<char *> Lanes(MostThreads);
-  for (char *&Lane : Lanes)
-    Lane = takeLane(Commands);
-  for (char *Lane : Lanes)
-    returnLane(Lane);
-}
-
-char *PinnedTransfers::takeLane(const cl::CommandQueue &Commands) {
-  std::unique_lock Lock(Mutex);
-  if (FreeLanes.empty() && Buffers.size() < MostLanes) {
-    cl::Buffer Buffer(Commands.getInfo<CL_QUEUE_CONTEXT>(),
-                      CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                      2 * ChunkBytes);
-    void *Lane = Commands.enqueueMapBuffer(
-        Buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * ChunkBytes);
-    Buffers.push_back(Buffer);
-    return static_cast<char *>(Lane);
-  }
-  Returned.wait(Lock, [&] { return !FreeLanes.empty(); });
-  char *Lane = FreeLanes.back();
-  FreeLanes.pop_back();
-  return Lane;
-}
-
-void PinnedTransfers::returnLane(char *Lane) {
-  std::lock_guard Lock(Mutex);
-  FreeLanes.push_back(Lane);
-  Returned.notify_one();
+  Movers.hire(threadCount());
+  Movers.run(1, [&](int) {
+    for (int Member = 0; Member < threadCount(); ++Member)
+      Lanes[Member].pin(Commands);
+  });
 }
 
 } // namespace accc::runtime

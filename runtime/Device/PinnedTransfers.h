@@ -1,7 +1,7 @@
 //===- PinnedTransfers.h - Fast copies of pageable memory -------*- C++ -*-===//
 //
 // A GPU copies at full speed only from and to pinned memory. Several threads
-// each move their share of the data through two pinned chunks, filling one
+// each move their share of the data through two pinned slots, filling one
 // while the device empties the other.
 //
 //===----------------------------------------------------------------------===//
@@ -10,10 +10,9 @@
 #define ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 
 #include "Device/Place.h"
+#include "Support/Crew.h"
 
 #include <array>
-#include <condition_variable>
-#include <mutex>
 
 namespace accc::runtime {
 
@@ -28,28 +27,41 @@ struct Transfer {
   void enqueue(cl_command_queue Commands, bool Blocking, cl_event *Done) const;
 };
 
-/// Safe to use from any thread.
+/// Safe to use from any thread. Transfers take turns, since the host's cores
+/// and memory limit them more than the bus does.
 class PinnedTransfers {
 public:
   /// Smaller transfers do not repay the threads.
-  static constexpr Int LeastBytes = 4 * MiB;
+  static constexpr Int LeastBytes = 2 * MiB;
+  static constexpr int MostThreads = 14;
 
-  /// Returns when the transfer, which joins \p Commands, is complete.
+  /// Adds the transfer to \p Commands, and returns when the host's memory is no
+  /// longer needed. No command ahead of it may wait for another transfer.
   void run(const cl::CommandQueue &Commands, const Transfer &Whole);
 
   /// Pins the memory now, which the first transfer would otherwise pay for.
   void prepare(const cl::CommandQueue &Commands);
 
 private:
-  char *takeLane(const cl::CommandQueue &Commands);
-  void returnLane(char *Lane);
+  struct Job;
 
-  std::array<std::mutex, 2> Directions;
-  std::mutex Mutex;
-  std::condition_variable Returned;
-  std::vector<cl::Buffer> Buffers;
-  /// Each is the mapped memory of two chunks.
-  std::vector<char *> FreeLanes;
+  /// The two pinned slots of one thread.
+  class Lane {
+  public:
+    /// False if there is no memory to pin.
+    bool pin(const cl::CommandQueue &Commands);
+    void move(Job &Shared);
+
+  private:
+    cl::Buffer Buffer;
+    char *Memory = nullptr;
+    /// The last command on each slot, until it has been waited for.
+    cl::Event Done[2];
+    int Turn = 0;
+  };
+
+  Crew Movers;
+  std::array<Lane, MostThreads> Lanes;
 };
 
 } // namespace accc::runtime

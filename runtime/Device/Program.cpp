@@ -82,6 +82,12 @@ cl::Program buildProgram(Device &Target, const std::string &Source,
   return Built;
 }
 
+void prepareLoading(Device &Target) {
+  // An empty module, for which NVIDIA's driver sets up its assembler.
+  if (Target.Info.Type == acc_device_nvidia)
+    loadBinary(Target, ".version 7.0\n.target sm_52\n.address_size 64\n", "");
+}
+
 bool canLoadKernels(const Device &Target) {
   if (Target.Info.Platform.find("PoCL") == std::string::npos)
     return true;

@@ -16,6 +16,9 @@ class Device;
 cl::Program buildProgram(Device &Target, const std::string &Source,
                          const std::string &Options);
 
+/// Does now what the driver would do for the first program that is loaded.
+void prepareLoading(Device &Target);
+
 /// PoCL's threads load each new kernel as a library. They cannot, while this
 /// thread is in a constructor or destructor that the dynamic loader has called.
 bool canLoadKernels(const Device &Target);

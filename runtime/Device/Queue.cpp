@@ -6,6 +6,7 @@
 #include "Trace/Activity.h"
 
 #include <cstring>
+#include <thread>
 
 namespace accc::runtime {
 
@@ -27,6 +28,12 @@ bool isComplete(const cl::Event &Event) {
 }
 
 } // namespace
+
+void sleepUntil(const cl::Event &Event) {
+  constexpr std::chrono::microseconds Nap(30);
+  while (!isComplete(Event))
+    std::this_thread::sleep_for(Nap);
+}
 
 Queue::Queue(Device &Owner, int Number)
     : Owner(Owner), Number(Number), Commands(makeCommands()) {}
@@ -80,7 +87,7 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
   }
   // A driver may read pageable memory as soon as an upload is enqueued, before
   // the downloads ahead of it have arrived.
-  if (IsLarge ||
+  if ((IsLarge && (isAsync() || !What.ToDevice)) ||
       (What.ToDevice && writesHost(Span::at(toAddress(What.Host), What.Bytes))))
     finish();
   Activity Traced(*this, What, For);
@@ -89,7 +96,8 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
     Owner.Pinned.run(Commands, What);
   else
     What.enqueue(Commands(), Blocking, Traced.event());
-  if (Blocking)
+  // The end of a staged upload is still under way.
+  if (Blocking && !(IsLarge && What.ToDevice))
     retireAll();
 }
 
@@ -98,17 +106,21 @@ void Queue::moveInBackground(const Transfer &What, const Origin &For) {
     Background = makeCommands();
   cl::Event Ready = mark();
   cl::UserEvent Done(Owner.context());
-  auto Run = [this, What, For, Ready, Done]() mutable {
+  auto Run = [this, What, For, Ready, Done, Previous = LastTransfer]() mutable {
     orStop(For.Where, [&] {
-      Ready.wait();
+      if (Previous.valid())
+        std::exchange(Previous, {}).wait();
+      sleepUntil(Ready);
       {
         Activity Traced(*this, What, For);
         Owner.Pinned.run(Background, What);
+        Background.finish();
       }
       Done.setStatus(CL_COMPLETE);
     });
   };
-  Open.Transfers.push_back(std::async(std::launch::async, Run).share());
+  LastTransfer = std::async(std::launch::async, Run).share();
+  Open.Transfers.push_back(LastTransfer);
   // Each has a thread, so that few may be outstanding.
   Open.Bytes += BytesPerBatch / 8;
   std::vector<cl::Event> Awaited = {Done};

@@ -13,6 +13,9 @@ namespace accc::runtime {
 
 class Device;
 
+/// Drivers spin in their own waits, on a core that transfers could use.
+void sleepUntil(const cl::Event &Event);
+
 /// The synchronous queue of a device, or an async one. A place with no buffer
 /// is served by the host, after the commands so far.
 class Queue {
@@ -82,6 +85,7 @@ private:
   cl::CommandQueue Commands;
   /// Carries large async transfers, while Commands waits for them.
   cl::CommandQueue Background;
+  std::shared_future<void> LastTransfer;
   Batch Open;
   std::deque<Batch> Closed;
   std::vector<Span> HostWrites;

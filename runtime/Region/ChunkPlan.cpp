@@ -4,7 +4,7 @@
 #include "Support/Settings.h"
 
 #include <bit>
-#include <ranges>
+#include <cmath>
 
 namespace accc::runtime {
 
@@ -97,6 +97,25 @@ bool fitNest(NestPlan &Nest, const DeviceInfo &Info, Int Room) {
   return Nest.MostIterations > 0;
 }
 
+/// With n chunks, all but 1/n of the shorter of kernels and transfers is
+/// hidden, and each transfer is started n times.
+Int bestCount(const NestPlan &Nest, const DeviceInfo &Info, double Work) {
+  constexpr double WorkPerUnit = 4e10, BytesPerSecond = 4e10;
+  constexpr double SecondsToStart = 3e-4;
+  double Bytes = 0, Starts = 0;
+  for (const Window &Part : Nest.Windows) {
+    int Ways = Part.Slides ? !Part.Read.empty() + !Part.Write.empty() : 0;
+    Bytes += Ways * double(Part.Data->hull().size());
+    Starts += Ways * SecondsToStart;
+  }
+  if (Info.SharesMemory || Starts == 0)
+    return 1;
+  double Hidden = std::min(Work / (WorkPerUnit * Info.ComputeUnits),
+                           Bytes / BytesPerSecond);
+  double Count = std::sqrt(Hidden / Starts);
+  return Count >= 3 ? Int(Count) : 1;
+}
+
 } // namespace
 
 bool mayBeCut(Int Bytes) {
@@ -122,26 +141,21 @@ Int Window::bytesFor(Int Iterations) const {
   return std::min(Whole, Read.hull(Write).size() + Step * (Iterations - 1));
 }
 
-Int NestPlan::stepFor(Int Count, double Width, const DeviceInfo &Info,
-                      int Devices) const {
-  // A chunk should repay the threads of its transfers, fill a GPU, and be long
-  // beside its halo.
-  constexpr Int LeastBytes = 32 * MiB, MostBytes = 256 * MiB, UsualChunks = 12;
+bool NestPlan::slides() const {
+  return std::ranges::any_of(Windows, &Window::Slides);
+}
+
+Int NestPlan::stepFor(Int Count, double Width, int Devices) const {
+  if (!slides())
+    return std::max<Int>(Count, 1);
+  // A chunk should fill a GPU, and be long beside its halo.
   constexpr double LeastItems = 1 << 18;
   constexpr Int Halos = 16, Alignment = 256;
-  Int Pace = 0, Step = 1;
+  Int Step = std::max((Count + BestCount - 1) / BestCount,
+                      Int(LeastItems / std::max(Width, 1.0 / 64)));
   for (const Window &Part : Windows)
-    if (Part.Slides) {
-      Pace += std::abs(Part.Stride);
+    if (Part.Slides)
       Step = std::max(Step, Halos * (Part.bytesFor(1) / std::abs(Part.Stride)));
-    }
-  if (Pace == 0)
-    return std::max<Int>(Count, 1);
-  Step = std::max(
-      {Step, Int(LeastItems / std::max(Width, 1.0 / 64)),
-       std::clamp(Count / UsualChunks, LeastBytes / Pace, MostBytes / Pace)});
-  if (Info.SharesMemory)
-    Step = Count;
   Step = std::max<Int>(std::min(Step, (Count + Devices - 1) / Devices), 1);
   // Whole tiles and aligned vectors in each chunk.
   auto GrainOf = [&](Int Length) {
@@ -153,7 +167,10 @@ Int NestPlan::stepFor(Int Count, double Width, const DeviceInfo &Info,
 }
 
 const char *ChunkPlan::fit(std::span<Use> Uses, std::span<accc_array> Arrays,
-                           const DeviceInfo &Info, Int Room) {
+                           const DeviceInfo &Info, Int Room,
+                           const accc_cost &Cost) {
+  double Work =
+      Cost.parallel_work / (OnePass ? 1 : std::max(Cost.launches, 1.0));
   clear(Uses);
   for (Use &Data : Uses)
     if ((Data.IsStreamed = canStream(Data, Info)))
@@ -167,8 +184,10 @@ const char *ChunkPlan::fit(std::span<Use> Uses, std::span<accc_array> Arrays,
       return Data.IsStreamed || Data.hull().empty();
     });
     std::erase_if(Nest.Windows, [](const Window &Part) { return !Part.Data; });
-    if (fitNest(Nest, Info, Room))
+    if (fitNest(Nest, Info, Room)) {
+      Nest.BestCount = bestCount(Nest, Info, Work);
       continue;
+    }
     auto Size = [](const Window &Part) { return heldBytes(Part, 1); };
     const char *Name =
         Nest.Windows.empty()
@@ -184,20 +203,6 @@ void ChunkPlan::clear(std::span<Use> Uses) {
   Streamed.clear();
   for (Use &Data : Uses)
     Data.IsStreamed = false;
-}
-
-Int ChunkPlan::slidingBytes() const {
-  Int Sum = 0;
-  for (const auto &[Array, Data] : Streamed) {
-    auto Slides = [&](const Window &Part) {
-      return Part.Data == Data && Part.Slides;
-    };
-    if (std::ranges::any_of(Nests, [&](const NestPlan &Nest) {
-          return std::ranges::any_of(Nest.Windows, Slides);
-        }))
-      Sum += Data->hull().size();
-  }
-  return Sum;
 }
 
 const Use *ChunkPlan::streamed(const accc_array &Array) const {

@@ -47,10 +47,12 @@ struct NestPlan {
   Int MostIterations = 0;
   /// What the device must have free.
   Int Bytes = 0;
+  /// The number of chunks that would best hide its kernels behind transfers.
+  Int BestCount = 1;
 
   /// The iterations of a chunk, of \p Count in all, each of \p Width items.
-  Int stepFor(Int Count, double Width, const DeviceInfo &Info,
-              int Devices) const;
+  Int stepFor(Int Count, double Width, int Devices) const;
+  bool slides() const;
 };
 
 class ChunkPlan {
@@ -58,11 +60,9 @@ public:
   /// Marks as streamed those of \p Uses that can be, if each nest then fits in
   /// \p Room. Otherwise returns the name of an array that is in the way.
   const char *fit(std::span<Use> Uses, std::span<accc_array> Arrays,
-                  const DeviceInfo &Info, Int Room);
+                  const DeviceInfo &Info, Int Room, const accc_cost &Cost);
   /// Leaves nothing streamed.
   void clear(std::span<Use> Uses);
-  /// The bytes of the arrays that slide in some nest.
-  Int slidingBytes() const;
   /// Null unless \p Array is streamed.
   const Use *streamed(const accc_array &Array) const;
   /// What \p Iterations need of the array of \p Part.

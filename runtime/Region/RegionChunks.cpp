@@ -8,8 +8,8 @@ namespace accc::runtime {
 
 namespace {
 
-/// With less, the first upload and the last download are most of the time.
-constexpr Int LeastOverlappedBytes = 128 * MiB;
+/// Less is not worth a plan.
+constexpr Int LeastOverlappedBytes = 64 * MiB;
 
 /// What a region asks of a device if it runs in one piece.
 struct Demand {
@@ -66,11 +66,15 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Obstacle = "its loops cannot be cut into chunks";
   else if (isUndoable() && std::ranges::any_of(Uses, StreamsOut))
     Obstacle = "chunks could not be undone for its error branch";
-  else if (const char *Name = Shapes.fit(Uses, Arrays, Info, roomOn(*Target)))
+  else if (const char *Name =
+               Shapes.fit(Uses, Arrays, Info, roomOn(*Target), Cost))
     Obstacle = "a chunk of its loops needs too much of " + quote(Name);
   else
     IsCut =
-        Must || Shapes.slidingBytes() >= (Spreads ? 1 : LeastOverlappedBytes);
+        Must || std::ranges::any_of(Shapes.Nests, [&](const NestPlan &Nest) {
+          return Nest.BestCount > 1 ||
+                 (Spreads && Nest.Spreads && Nest.slides());
+        });
 
   auto IsOnDevice = [](const Use &Data) { return Data.At.Buffer; };
   if (!IsCut) {

@@ -22,8 +22,7 @@ void Stream::startNest(int Number, Span Iterations, double Width) {
   Started = 0;
   Devices = Nest->Spreads ? int(Workers.size()) : 1;
   // Helpers may be busy, and that must not change the order of a sum.
-  Step = Nest->stepFor(All.size(), Width, Active->Here.On.Owner.Info,
-                       Nest->Carries ? 1 : Devices);
+  Step = Nest->stepFor(All.size(), Width, Nest->Carries ? 1 : Devices);
   Int Count = (All.size() + Step - 1) / Step;
   if (Count > 1)
     notifyChunks(Where, Count, Step, int(std::min<Int>(Devices, Count)));
@@ -51,7 +50,7 @@ void Stream::sendBack(Worker &From) {
   Cargo &Last = *From.Moving.back();
   Last.Returned =
       std::async(std::launch::async, [&Last, Ran = From.Here.On.mark()] {
-        Ran.wait();
+        sleepUntil(Ran);
         Last.Memory.writeBack();
         Last.On.finish();
       });

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <sys/mman.h>
 
 namespace accc::runtime {
 
@@ -52,6 +53,24 @@ Span readableSequel(Span Bytes) {
     return Bytes;
   return ReadablePages().prefix(Bytes);
 }
+
+/// Only a hint, for the pages of size \p Unit that lie in \p Bytes.
+static void advise(Span Bytes, Int Unit, int Advice) {
+  Span Inner = {alignUp(Bytes.Begin, Unit), alignDown(Bytes.End, Unit)};
+  if (!Inner.empty())
+    madvise(toPointer(Inner.Begin), Inner.size(), Advice);
+}
+
+bool prepareNewPages(Span Bytes) {
+  unsigned char State = 0;
+  Int Middle = alignDown(Bytes.Begin + Bytes.size() / 2, PageBytes);
+  if (mincore(toPointer(Middle), 1, &State) != 0 || State & 1)
+    return false;
+  advise(Bytes, 2 * MiB, MADV_HUGEPAGE);
+  return true;
+}
+
+void populate(Span Bytes) { advise(Bytes, PageBytes, MADV_POPULATE_WRITE); }
 
 void copyChanged(char *To, const char *Now, const char *Before, Int Bytes) {
   constexpr Int Step = 256;

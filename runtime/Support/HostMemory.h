@@ -29,6 +29,12 @@ private:
 /// The part of \p Bytes that can be read, given that the byte before it can.
 Span readableSequel(Span Bytes);
 
+/// Before all of \p Bytes is written: whether its pages seem to be untouched.
+/// If so, asks for large ones, which cost fewer faults.
+bool prepareNewPages(Span Bytes);
+/// Takes the faults of writing to \p Bytes in one call.
+void populate(Span Bytes);
+
 /// Stores in \p To the bytes of \p Now that differ from those of \p Before.
 void copyChanged(char *To, const char *Now, const char *Before, Int Bytes);
 

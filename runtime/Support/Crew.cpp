@@ -1,0 +1,64 @@
+//===- Crew.cpp - Threads that wait to share a job ------------------------===//
+
+#include "Support/Crew.h"
+
+#include <sched.h>
+#include <thread>
+#include <utility>
+
+namespace accc::runtime {
+
+int usableCores() {
+  cpu_set_t Cores;
+  return sched_getaffinity(0, sizeof Cores, &Cores) == 0
+             ? CPU_COUNT(&Cores)
+             : int(std::thread::hardware_concurrency());
+}
+
+void Crew::hire(int Members) {
+  std::lock_guard Lock(Mutex);
+  for (; Hired < Members; ++Hired)
+    std::thread(&Crew::serve, this).detach();
+}
+
+void Crew::run(int Members, const Share &Each) {
+  std::lock_guard Alone(Turn);
+  hire(Members);
+  std::unique_lock Lock(Mutex);
+  Job = &Each;
+  Joined = 0;
+  Wanted = Members - 1;
+  Posted.notify_all();
+  work(Lock);
+  Wanted = 0;
+  Left.wait(Lock, [&] { return Working == 0; });
+  if (Failure)
+    std::rethrow_exception(std::exchange(Failure, nullptr));
+}
+
+void Crew::serve() {
+  for (std::unique_lock Lock(Mutex);;) {
+    Posted.wait(Lock, [&] { return Wanted > 0; });
+    --Wanted;
+    work(Lock);
+    Left.notify_one();
+  }
+}
+
+void Crew::work(std::unique_lock<std::mutex> &Lock) {
+  std::exception_ptr Thrown;
+  int Member = Joined++;
+  ++Working;
+  Lock.unlock();
+  try {
+    (*Job)(Member);
+  } catch (...) {
+    Thrown = std::current_exception();
+  }
+  Lock.lock();
+  --Working;
+  if (!Failure)
+    Failure = Thrown;
+}
+
+} // namespace accc::runtime
