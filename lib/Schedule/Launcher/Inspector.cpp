@@ -10,6 +10,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
+#include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
@@ -20,7 +21,7 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Its arguments are the range's two ends, and the row if there is one.
+/// Its arguments are the range's two ends, and a row's pointer and slot.
 constexpr char Marker[] = "touch";
 
 static bool isMarker(const Stmt &S) {
@@ -33,20 +34,17 @@ static Body markersIn(const ExprRef &E, const ExprRef &Place) {
   if (E == Place) {
     Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
     if (E->Ops.size() > 1)
-      Touch.Args.push_back(E->Ops[1]);
+      llvm::append_values(Touch.Args, E->Ops[1], E->Ops[1]->Ops[0]);
     return {{std::move(Touch)}};
   }
   Body Markers;
-  bool Lazy = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
   for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
     Body Inner = markersIn(Operand, Place);
-    if (Inner.empty() || !Lazy || Index == 0)
+    ExprRef Guard = guardOfOperand(E, Index);
+    if (Inner.empty() || !Guard)
       append(Markers, Inner);
     else
-      Markers.push_back(
-          {If{E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0]) : E->Ops[0],
-              std::move(Inner),
-              {}}});
+      Markers.push_back({If{Guard, std::move(Inner), {}}});
   }
   return Markers;
 }
@@ -145,9 +143,7 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   for (const Array *Memory : arraysUsed(List)) {
     if (Written.contains(Memory) || Memory->Kind == Storage::Private)
       return std::nullopt;
-    const Array *Root = Memory;
-    while (Root->Parent)
-      Root = Root->Parent;
+    const Array *Root = rootOf(Memory);
     if (Root->Kind == Storage::Host)
       Resident[Memory] =
           Out.let(Memory->Name + "_mapped",
@@ -185,8 +181,9 @@ Body Inspection::with(Toucher Touch) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     if (!isMarker(S))
       return {std::move(S)};
-    const std::vector<ExprRef> &Args = S.as<Effect>()->Args;
-    return Touch(Args.size() > 2 ? Args[2] : nullptr, Args[0], Args[1]);
+    std::vector<ExprRef> Args = S.as<Effect>()->Args;
+    Args.resize(4);
+    return Touch(Args[0], Args[1], Args[2], Args[3]);
   });
   return List;
 }

@@ -8,9 +8,10 @@
 namespace accc::schedule {
 
 /// What the host does to touch bytes [Begin, End) of an array; or of a row,
-/// given the Load of its pointer.
+/// whose pointer lies at the offset Slot of its table.
 using Toucher = llvm::function_ref<ir::Body(
-    const ir::ExprRef &Row, const ir::ExprRef &Begin, const ir::ExprRef &End)>;
+    const ir::ExprRef &Begin, const ir::ExprRef &End, const ir::ExprRef &Row,
+    const ir::ExprRef &Slot)>;
 
 struct Inspection {
   /// Host code that reads memory in place, and changes none of the region's

@@ -2,6 +2,7 @@
 
 #include "Schedule/Launcher/Transfers.h"
 
+#include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/Hull.h"
@@ -89,12 +90,11 @@ private:
   void runPasses() {
     for (const auto &[Writes, Pass] : Passes) {
       Loose |= Pass.Loose;
-      Out.append(Pass.with([&](const ExprRef &Row, auto &Begin, auto &End) {
+      Out.append(Pass.with([&](auto &Begin, auto &End, auto &Row, auto &Slot) {
         if (Memory->Kind != Storage::Rows)
           return Hulls[Writes].cover(Begin, End);
-        return Body{
-            {Effect{builtin::TouchRow,
-                    {addressOf(Memory), Row->Ops[0], Row, Begin, End}}}};
+        return Body{{Effect{builtin::TouchRow,
+                            {addressOf(Memory), Slot, Row, Begin, End}}}};
       }));
     }
   }
@@ -124,9 +124,7 @@ private:
 
   void findRows() {
     coverDirections();
-    const Array *Root = Memory->Parent;
-    while (Root->Parent)
-      Root = Root->Parent;
+    const Array *Root = rootOf(Memory);
     Inspected =
         Root == Memory->Parent && Root->Kind == Storage::Host && hasPasses();
     // Parents come first, so the root's footprint has been found.
