@@ -2,7 +2,7 @@
 
 #include "Analysis/Accesses.h"
 
-#include "IR/Build.h"
+#include "IR/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -85,15 +85,11 @@ private:
 
   void reads(const ExprRef &E, const Path &Reach, bool Atomic) {
     for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
-      bool Lazy =
-          E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
-      if (!Lazy || Index == 0)
+      ExprRef Guard = guardOfOperand(E, Index);
+      if (!Guard)
         reads(Operand, Reach, false);
       else if (readsMemory(Operand))
-        reads(Operand,
-              Reach.under(E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0])
-                                                          : E->Ops[0]),
-              false);
+        reads(Operand, Reach.under(Guard), false);
     }
     if (E->Kind == Op::Load)
       add(E, false, Atomic, Reach);

@@ -5,6 +5,7 @@
 #include "CodeGen/Printer.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -240,11 +241,8 @@ private:
     line("{0}.name = {1};", Entry, quoted(Memory->Name));
     line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
     if (Memory->Kind == Storage::Rows) {
-      const Array *Root = Memory;
-      while (Root->Parent)
-        Root = Root->Parent;
       line("{0}.parent = {1};", Entry,
-           llvm::find(Arrays, Root) - Arrays.begin());
+           llvm::find(Arrays, rootOf(Memory)) - Arrays.begin());
     } else {
       line("{0}.address = {1};", Entry,
            Memory->Base ? expr(Memory->Base) : tableOf(Memory));

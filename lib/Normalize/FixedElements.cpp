@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Parts.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
@@ -15,10 +16,7 @@ namespace accc::norm {
 static void findUnguarded(const ExprRef &E, std::vector<ExprRef> &Found) {
   if (E->Kind == Op::Load)
     Found.push_back(E);
-  bool IsLazy =
-      E->Kind == Op::Select || E->Kind == Op::And || E->Kind == Op::Or;
-  for (const ExprRef &Operand :
-       llvm::ArrayRef(E->Ops).take_front(IsLazy ? 1 : E->Ops.size()))
+  for (const ExprRef &Operand : eagerOperands(E))
     findUnguarded(Operand, Found);
 }
 

@@ -2,7 +2,7 @@
 
 #include "Schedule/Loops/Reuse.h"
 
-#include "IR/Build.h"
+#include "IR/Parts.h"
 #include "Schedule/Loops/Cost.h"
 
 using namespace accc::ir;
@@ -46,9 +46,7 @@ void ReuseFinder::collect(const ExprRef &E, Shared &Into) const {
     return;
   }
   // What is read only at times must not be read ahead.
-  bool Lazy = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
-  for (const ExprRef &Operand :
-       llvm::ArrayRef(E->Ops).take_front(Lazy ? 1 : E->Ops.size()))
+  for (const ExprRef &Operand : eagerOperands(E))
     collect(Operand, Into);
 }
 
