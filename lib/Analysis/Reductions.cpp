@@ -47,10 +47,14 @@ ExprRef Update::apply(const ExprRef &A, const ExprRef &B) const {
   if (SkipsNaN)
     return call(Ty, Operator == ReductionOp::Min ? "fmin" : "fmax", {A, B});
   Op Kind = rowOf(Operator).Kind;
+  if (Kind == Op::And || Kind == Op::Or) {
+    ExprRef Truth =
+        cast(Ty, binary(Kind, cast(Type::Bool, A), cast(Type::Bool, B)));
+    // A start such as 7 stays what it is until an update has run.
+    return Ty == Type::Bool ? Truth : select(eq(A, B), A, Truth);
+  }
   Type In = Ty;
-  if (Kind == Op::And || Kind == Op::Or)
-    In = Type::Bool;
-  else if (!isFloat(Ty) && Kind != Op::Min && Kind != Op::Max)
+  if (!isFloat(Ty) && Kind != Op::Min && Kind != Op::Max)
     // Partial results may overflow where the source's order does not.
     In = sizeOf(Ty) == 8 ? Type::U64 : Type::U32;
   return cast(Ty, binary(Kind, cast(In, A), cast(In, B)));

@@ -75,10 +75,23 @@ static void lookAlikes(int n) {
   printf("%d %u %d %u\n", alternating, horner, truncated, mixed);
 }
 
+// A truth value that no iteration updates keeps its number.
+// CHECK-LABEL: untouched:
+// CHECK-DAG: Logical and reduction generated for 'every'
+// CHECK-DAG: Logical or reduction generated for 'some'
+static void untouched(int above) {
+  int every = 7, some = -2;
+#pragma acc region
+  for (int i = 0; i < N; i++)
+    if (x[i] > above) every = every && x[i] != 1, some = some || x[i] == 1;
+  printf("%d %d\n", every, some);
+}
+
 int main(void) {
   for (int i = 0; i < N; i++) x[i] = i * 37 % 101 + 3, y[i] = i % 1000 ? i % 777 : NAN;
   for (int i = 0; i < 150 * 90; i++) grid[i / 90][i % 90] = (i * 11 + 5) % 53;
   operators(N), operators(1), operators(0), operators(257);
   places(150, 90), places(1, 3), places(0, 90), places(33, 65);
   lookAlikes(N);
+  untouched(1000), untouched(102);
 }
