@@ -3,6 +3,7 @@
 #include "Analysis/Dependences.h"
 
 #include "Analysis/Subscripts.h"
+#include "Analysis/Summaries.h"
 #include "IR/Build.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -12,6 +13,9 @@
 using namespace accc::ir;
 
 namespace accc::analysis {
+
+/// A summary may need a stricter launch test, so few accesses go without one.
+constexpr size_t MaxUnsummarized = 24;
 
 void addTests(Tests &To, const Tests &More) {
   for (const Assumption &Test : More)
@@ -143,8 +147,28 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
   return !Test;
 }
 
-std::vector<Collision> Dependences::find(Relation Related, Tests &Needed) {
-  llvm::MapVector<const Array *, std::vector<const Access *>> ByArray;
+std::optional<Collision> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
+                                                Relation Related,
+                                                Tests &Needed) {
+  Tests ForAll;
+  for (const Access &First : OfArray)
+    for (const Access &Second : OfArray) {
+      // The writes come first.
+      if (!First.Writes && !Second.Writes)
+        break;
+      if (First.Atomic && Second.Atomic)
+        continue;
+      ExprRef Condition = Related(First, Second);
+      if (Condition && mayCollide(First, Second, Condition, ForAll))
+        return Collision{First, Second};
+    }
+  addTests(Needed, ForAll);
+  return std::nullopt;
+}
+
+std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
+                                         bool OnlyOutermost) {
+  llvm::MapVector<const Array *, std::vector<Access>> ByArray;
   llvm::StringSet<> Seen;
   // Writes come first, and stand for the reads of the same place.
   for (bool Writes : {true, false})
@@ -153,27 +177,15 @@ std::vector<Collision> Dependences::find(Relation Related, Tests &Needed) {
           Seen.insert(std::to_string(2 * A.Item + A.Atomic) + ":" +
                       keyOf(A.Place) + keyOf(A.Reach.conditions()))
               .second)
-        ByArray[A.memory()].push_back(&A);
+        ByArray[A.memory()].push_back(A);
 
   std::vector<Collision> Found;
-  for (const auto &Entry : ByArray) {
-    Tests OfArray;
-    auto Collides = [&](const Access *First, const Access *Second) {
-      if ((!First->Writes && !Second->Writes) ||
-          (First->Atomic && Second->Atomic))
-        return false;
-      ExprRef Condition = Related(*First, *Second);
-      if (!Condition || !mayCollide(*First, *Second, Condition, OfArray))
-        return false;
-      Found.push_back({*First, *Second});
-      return true;
-    };
-    if (llvm::none_of(Entry.second, [&](const Access *First) {
-          return llvm::any_of(Entry.second, [&](const Access *Second) {
-            return Collides(First, Second);
-          });
-        }))
-      addTests(Needed, OfArray);
+  for (const std::vector<Access> &OfArray : llvm::make_second_range(ByArray)) {
+    if (OnlyOutermost && OfArray.size() > MaxUnsummarized &&
+        !findAmong(summarize(Known, Changing, OfArray), Related, Needed))
+      continue;
+    if (std::optional<Collision> One = findAmong(OfArray, Related, Needed))
+      Found.push_back(*One);
   }
   return Found;
 }
@@ -266,7 +278,7 @@ std::vector<Collision> carriedBy(Knowledge &Known, const Stmt &Loop,
                 !First.Reach.Loops.empty() && !Second.Reach.Loops.empty();
             return Inside && !Own.contains(First.memory()) ? Earlier : nullptr;
           },
-          Needed);
+          Needed, /*OnlyOutermost=*/true);
 }
 
 } // namespace accc::analysis

@@ -28,8 +28,10 @@ public:
   using Relation =
       llvm::function_ref<ir::ExprRef(const Access &, const Access &)>;
   /// At most one collision an array. Where there is none, \p Needed gets the
-  /// launch tests that this rests on.
-  std::vector<Collision> find(Relation Related, Tests &Needed);
+  /// launch tests that this rests on. A relation that looks at the outermost
+  /// loop alone can be asked of summaries, which is faster for long lists.
+  std::vector<Collision> find(Relation Related, Tests &Needed,
+                              bool OnlyOutermost = false);
 
   /// Whether each read of \p Memory finds a value that the list has written.
   /// The loops in \p Within, and those around them, are in one iteration.
@@ -43,6 +45,8 @@ private:
   Instance instantiate(const Access &A, bool AsTwin);
   bool mayCollide(const Access &First, const Access &Second,
                   const ir::ExprRef &Related, Tests &Needed);
+  std::optional<Collision> findAmong(llvm::ArrayRef<Access> OfArray,
+                                     Relation Related, Tests &Needed);
 
   Knowledge &Known;
   Knowledge::Scope Changing;

@@ -38,6 +38,8 @@ public:
   }
   /// A second variable for \p Counter, for another iteration.
   const ir::Var *twinOf(const ir::Var *Counter);
+  /// An I64 that the region does not have.
+  const ir::Var *makeCounter() { return Unknowns.makeVar("", ir::Type::I64); }
 
   /// \p E with the fixed sums that scale varying terms, such as the `n + 2` of
   /// `i * (n + 2)`, kept whole. \p Peer is searched for such sums too.

@@ -11,7 +11,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/LEB128.h"
 
+#include <bit>
 #include <isl/cpp.h>
 #include <isl/version.h>
 
@@ -20,6 +22,11 @@ using namespace accc::ir;
 namespace accc::analysis {
 
 constexpr unsigned long OperationsPerQuestion = 400000;
+constexpr unsigned long OperationsPerRegion = 40000000;
+/// About what it takes to pose a question, whether or not it is new.
+constexpr unsigned long LeastOperations = 256;
+/// Merging fewer pieces of a set costs more than it saves.
+constexpr unsigned MaxLoosePieces = 8;
 /// Larger factors are hashes, which are meant to wrap.
 constexpr int64_t MaxFactor = int64_t{1} << 48;
 
@@ -36,6 +43,8 @@ public:
   isl::pw_aff value(const ExprRef &E);
   isl::set holds(const ExprRef &Condition);
   isl::set holds(const Conditions &Given);
+  bool mayHold(const Conditions &Given);
+  size_t unknowns() const { return Unknowns.size(); }
   /// What is known of the unknowns so far.
   isl::set facts() const { return Facts; }
   isl::set eliminate(isl::set Set, IsFixed Fixed) const;
@@ -233,6 +242,26 @@ isl::set Translator::holds(const Conditions &Given) {
   return Set;
 }
 
+bool Translator::mayHold(const Conditions &Given) {
+  // Each later condition is dealt to every piece, so pieces are made last.
+  isl::set Set = All;
+  std::vector<isl::set> Unions;
+  for (const ExprRef &Condition : Given) {
+    isl::set One = holds(Condition);
+    if (One.n_basic_set() > 1)
+      Unions.push_back(One.coalesce());
+    else
+      Set = Set.intersect(One);
+  }
+  Unions.push_back(Facts);
+  for (const isl::set &Union : Unions) {
+    Set = Set.intersect(Union);
+    if (Set.n_basic_set() > MaxLoosePieces)
+      Set = Set.coalesce();
+  }
+  return !Set.is_empty();
+}
+
 isl::set Translator::eliminate(isl::set Set, IsFixed Fixed) const {
   for (auto [Index, E] : llvm::enumerate(Unknowns))
     if (!Fixed(E))
@@ -325,7 +354,6 @@ ExprRef Translator::toExpr(const isl::ast_expr &E) const {
 
 Solver::Solver() : Context(isl_ctx_alloc()) {
   isl_options_set_on_error(Context, ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(Context, OperationsPerQuestion);
 }
 
 Solver::~Solver() { isl_ctx_free(Context); }
@@ -334,9 +362,24 @@ std::string Solver::version() {
   return llvm::StringRef(isl_version()).trim().str();
 }
 
+/// isl does not tell its count, but fails to allocate while that is too high.
+void Solver::charge(size_t Unknowns) {
+  for (unsigned long Count = LeastOperations;; Count += Count / 4) {
+    isl_ctx_set_max_operations(Context, Count);
+    if (isl_val *Probe = isl_val_zero(Context)) {
+      isl_val_free(Probe);
+      isl_ctx_reset_error(Context);
+      // An operation on a tableau grows with both of its sides.
+      Spent += Count + Count * Unknowns * Unknowns / 200;
+      return;
+    }
+  }
+}
+
 template <typename T>
 T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
   isl_ctx_reset_operations(Context);
+  isl_ctx_set_max_operations(Context, OperationsPerQuestion);
   try {
     return Question();
   } catch (const isl::exception_quota &) {
@@ -347,12 +390,41 @@ T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
   }
 }
 
+/// Equal for conditions that differ only in the names of what they mention.
+static std::string formOf(const Conditions &Given) {
+  llvm::SmallDenseMap<const void *, int64_t, 16> Names = {{nullptr, 0}};
+  auto Number = [&](const void *Name) {
+    return Names.try_emplace(Name, Names.size()).first->second;
+  };
+  std::string Form;
+  llvm::raw_string_ostream Out(Form);
+  for (const ExprRef &Condition : Given)
+    forEachNode(Condition, [&](const ExprRef &N) {
+      int64_t Fields[] = {
+          static_cast<int>(N->Kind) << 8 | static_cast<int>(N->Ty),
+          static_cast<int64_t>(N->Ops.size()), Number(N->Variable),
+          Number(N->Memory), N->Int ^ std::bit_cast<int64_t>(N->Float)};
+      for (int64_t Field : Fields)
+        llvm::encodeSLEB128(Field, Out);
+      Out << N->Callee << ';';
+    });
+  return Form;
+}
+
 bool Solver::mayHold(const Conditions &Given) {
-  return ask<bool>(true, [&] {
-    Translator T(Context);
-    isl::set Set = T.holds(Given);
-    return !Set.intersect(T.facts()).is_empty();
-  });
+  Spent += LeastOperations;
+  if (Spent > OperationsPerRegion) {
+    OutOfQuota = true;
+    return true;
+  }
+  auto [Entry, IsNew] = Answers.try_emplace(formOf(Given));
+  if (IsNew) {
+    std::optional<Translator> T;
+    Entry->second =
+        ask<bool>(true, [&] { return T.emplace(Context).mayHold(Given); });
+    charge(T ? T->unknowns() : 0);
+  }
+  return Entry->second;
 }
 
 std::optional<Interval>

@@ -2,7 +2,8 @@
 //
 // The one place that speaks to isl. Every variable, and every subexpression
 // that is not quasi-affine, is an unknown integer; equal expressions are the
-// same unknown. A question that exhausts isl's quota gets the cautious answer.
+// same unknown. A question that exhausts its quota of isl's operations gets the
+// cautious answer, and so does each mayHold once the region's budget is spent.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,8 @@
 #define ACCC_ANALYSIS_SOLVER_H
 
 #include "IR/Walk.h"
+
+#include "llvm/ADT/StringMap.h"
 
 #include <optional>
 
@@ -53,8 +56,12 @@ public:
 
 private:
   template <typename T> T ask(T Cautious, llvm::function_ref<T()> Question);
+  void charge(size_t Unknowns);
 
   isl_ctx *Context;
+  /// What mayHold has answered, by the form of the question.
+  llvm::StringMap<bool> Answers;
+  unsigned long Spent = 0;
   bool OutOfQuota = false;
 };
 

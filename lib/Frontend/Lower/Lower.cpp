@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Walk.h"
+
 namespace accc::frontend {
 namespace lowering {
 
@@ -47,6 +49,37 @@ ExprRef Lowering::gangCount() {
   return ir::asInt(Count) == 1 ? nullptr : Count;
 }
 
+static unsigned depthOf(ir::Stmts List, bool OfLoops) {
+  unsigned Deepest = 0;
+  for (const ir::Stmt &S : List)
+    for (const ir::Body *Inner : ir::bodiesOf(S))
+      Deepest = std::max(
+          Deepest, depthOf(*Inner, OfLoops) +
+                       (!OfLoops || S.is<ir::For>() || S.is<ir::While>()));
+  return Deepest;
+}
+
+/// The limit of the later passes that \p Stmts exceed, if any.
+static std::optional<ir::Remark> findExcess(ir::Stmts Stmts,
+                                            const ir::Location &Where) {
+  constexpr unsigned MaxLoopDepth = 24, MaxBlockDepth = 1000;
+  size_t Count = 0;
+  ir::forEachStmt(Stmts, [&](const ir::Stmt &) { ++Count; });
+  const std::tuple<size_t, size_t, const char *> Limits[] = {
+      {Count, MaxStatements, " statements"},
+      {depthOf(Stmts, true), MaxLoopDepth, " nested loops"},
+      {depthOf(Stmts, false), MaxBlockDepth, " nested statements"}};
+  for (auto [Found, Most, What] : Limits)
+    if (Found > Most)
+      return ir::Remark{
+          ir::RemarkKind::Refusal,
+          Where,
+          "The region is too large: it has more than " + std::to_string(Most) +
+              What,
+          {{ir::RemarkKind::Remedy, Where, "Split it into smaller regions"}}};
+  return std::nullopt;
+}
+
 void Lowering::lowerConstruct() {
   const Directive &Pragma = Site.Compute.Pragma;
   Out.Here = Region.Where = locate(Pragma.Where);
@@ -67,6 +100,8 @@ void Lowering::lowerConstruct() {
     scope([&] { statement(Site.Compute.Governed); });
   });
 
+  if (!TooLarge)
+    TooLarge = findExcess(Stmts, Region.Where);
   // The later passes need not spend their time on it.
   if (TooLarge)
     return Out.add(ir::Obstacle{*TooLarge});

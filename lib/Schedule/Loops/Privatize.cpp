@@ -23,16 +23,17 @@ public:
   explicit Privatizer(Planner &P) : P(P) {}
 
   void list(Body &List, const Site &At) {
+    std::vector<Site> Sites = At.ofEach(List);
     for (size_t I = 0; I < List.size(); ++I) {
       if (bodiesOf(List[I]).empty())
         continue;
-      Site Here = At.ofEach(List)[I];
       if (List[I].is<For>() && !leaves(List[I]))
-        if (std::optional<Stmt> Last = privatize(List[I], Here))
+        if (std::optional<Stmt> Last = privatize(List[I], Sites[I])) {
           List.insert(List.begin() + I + 1, std::move(*Last));
-      Here = At.ofEach(List)[I];
+          Sites = At.ofEach(List);
+        }
       for (auto [Index, Inner] : llvm::enumerate(bodiesOf(List[I])))
-        list(*Inner, Here.into(List[I], Index));
+        list(*Inner, Sites[I].into(List[I], Index));
     }
   }
 
