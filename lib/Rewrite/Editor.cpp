@@ -204,12 +204,14 @@ std::string Editor::render(FileID File) {
   for (const FileEdit &Edit : Edits) {
     Text += Source.slice(Done, Edit.Begin);
     std::string New = Edit.Header.isValid() ? render(Edit.Header) : Edit.Text;
-    size_t OldLines = Source.slice(Edit.Begin, Edit.End).count('\n');
+    size_t OldLines =
+        SM.getLineNumber(File, Edit.End) - SM.getLineNumber(File, Edit.Begin);
     Text += New;
     if (StringRef(New).contains('\n'))
       Text += "\n" + lineMarker(Start.getLocWithOffset(Edit.End)) + "\n";
     else
-      Text.append(OldLines, '\n');
+      // After a lone CR, the first would only complete that line's end.
+      Text.append(Text.ends_with('\r') ? " " : "").append(OldLines, '\n');
     Done = Edit.End;
   }
   return Text + Source.substr(Done).str() + "\n";

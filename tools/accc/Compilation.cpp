@@ -215,6 +215,9 @@ Error Compilation::substitute(HostArgument &Source, const Translation &Result,
   Added.push_back(("-ffile-prefix-map=" + Folder + "/=" + UserFolder).str());
   Added.push_back("-ffile-prefix-map=" + rewrite::workingDirectoryPrefix() +
                   "=");
+  // Or those would take the dots out of the user's paths.
+  if (hostIsClang(Opts))
+    Added.emplace_back("-fno-file-reproducible");
   // For __has_include, and for includes that only the host compiler reaches.
   for (StringRef File : Result.Source.Files) {
     StringRef Parent = sys::path::parent_path(File);
