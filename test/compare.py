@@ -7,6 +7,7 @@ and -D, -I and -std flags go to both builds.
 import argparse
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ SCHEDULES = {
     "CPU": {"ACCC_SCHEDULE": "cpu"},
     "GPU": {"ACCC_SCHEDULE": "gpu", "ACCC_MEMORY": "separate"},
 }
+ALWAYS = {"ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1"}
 PARALLEL_ITEMS = 32
 
 
@@ -42,12 +44,36 @@ def check(name, done, expected, args):
         sys.exit("\n".join(host_runs))
 
 
+def grind(program, source, expected, args):
+    """Oclgrind is slow, so a program may get only part of the way."""
+    seconds, log = args.oclgrind
+    done = subprocess.run(
+        ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
+         "--data-races", "--uninitialized", "--check-api", "--max-errors", "3",
+         "--log", f"{program}.errors", program],
+        capture_output=True, text=True, errors="replace",
+        env={**os.environ, **ALWAYS, **SCHEDULES["GPU"]})
+    errors = Path(f"{program}.errors")
+    if errors.exists() and errors.stat().st_size:
+        sys.exit(errors.read_text(errors="replace"))
+    stopped = done.returncode == -signal.SIGXCPU
+    if done.returncode and not stopped:
+        sys.exit(f"Oclgrind exited {done.returncode}:\n{done.stderr[-2000:]}")
+    if not stopped:
+        check("GPU", done, expected, args)
+    with open(log, "a") as lines:
+        print(f"{source}: {done.stderr.count('launch kernel')} launches clean",
+              *["before its time ran out"] * stopped, file=lines)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--anywhere", action="store_true",
                         help="no kernel needs to run")
     parser.add_argument("--all-regions", action="store_true",
                         help="no region may run on the host")
+    parser.add_argument("--oclgrind", nargs=2, metavar=("SECONDS", "LOG"),
+                        help="run only the GPU schedule, under Oclgrind")
     args, flags = parser.parse_known_args()
     sources = [flag for flag in flags if flag.endswith((".c", ".cpp"))]
     is_c = sources[0].endswith(".c")
@@ -62,9 +88,10 @@ def main():
             sys.exit("the program prints nothing to compare")
         print(run(["accc" if is_c else "accc++", "-O1", "-Minfo=accel",
                    *common, *flags, "-o", program]).stderr)
+        if args.oclgrind:
+            return grind(program, Path(sources[0]).name, expected, args)
         for name, settings in SCHEDULES.items():
-            always = {"ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1", **settings}
-            check(name, run([program], always), expected, args)
+            check(name, run([program], {**ALWAYS, **settings}), expected, args)
 
 
 if __name__ == "__main__":

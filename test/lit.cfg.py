@@ -21,8 +21,13 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), lit_config.params["llvm_tools"], os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "cache")
 
+compare = [sys.executable, str(tests / "compare.py")]
+if "oclgrind" in lit_config.params:
+    compare += ["--oclgrind", lit_config.params["oclgrind"],
+                lit_config.params["oclgrind_log"]]
+
 config.substitutions += [
-    ("%compare", shlex.join([sys.executable, str(tests / "compare.py")])),
+    ("%compare", shlex.join(compare)),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(tests.parent))),
 ]

@@ -65,5 +65,5 @@ class Dice:
         while more:
             with self.part():
                 made.append(make())
-                more = self.chance(again) and len(made) < most
+                more = self.chance(again if len(made) < most else 0)
         return made

@@ -1,4 +1,6 @@
 /* What each random case calls, to get its input and to show its results. */
+#pragma once
+
 #include <math.h>
 #include <stddef.h>
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import algorithms, data, dense, idioms, nests, recurrences
+from . import (algorithms, data, dense, explicit, idioms, language, nests,
+               recurrences)
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Generator:
 GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(nests.nest, 36),
     Generator(data.data, 5),
+    Generator(language.language, 14),
+    Generator(explicit.parallel, 8),
     Generator(dense.stream, 6),
     Generator(dense.product, 6),
     Generator(dense.stencil, 6),
