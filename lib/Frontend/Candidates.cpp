@@ -22,29 +22,96 @@ bool holdsDirective(const Unit &U, const Stmt *S) {
           }));
 }
 
-void search(const Unit &U, const FunctionDecl *F, const Stmt *S,
-            function_ref<bool(const Site &)> Try) {
+bool callsAlgorithm(const Unit &U, const Stmt *S) {
   if (!S || isa<LambdaExpr>(S))
-    return;
-  if (std::optional<Construct> C = U.Pragmas.read(S);
-      C && (C->Pragma.isCompute() || C->Pragma.isLoop()))
-    return;
-  if (isa<ForStmt, CXXForRangeStmt>(S) && !holdsDirective(U, S) &&
-      jumpsOutOf(S).empty() && jumpsInto(S, F->getBody()).empty() &&
-      Try({{{.Kind = DirectiveKind::Kernels, .Where = S->getBeginLoc()}, S},
-           F}))
-    return;
-  for (const Stmt *Child : S->children())
-    search(U, F, Child, Try);
+    return false;
+  if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getCalleeDecl()) {
+    StringRef Header = U.Context.getSourceManager().getFilename(
+        Call->getCalleeDecl()->getLocation());
+    if (Header.contains("bits/") &&
+        (Header.contains("algo") || Header.ends_with("stl_numeric.h")))
+      return true;
+    if (Header.ends_with("/numeric") || Header.contains("pstl/"))
+      return true;
+  }
+  return any_of(S->children(),
+                [&](const Stmt *Child) { return callsAlgorithm(U, Child); });
 }
+
+class Search {
+public:
+  Search(const Unit &U, const FunctionDecl *Function,
+         function_ref<bool(const Candidate &)> Try)
+      : U(U), Function(Function), Try(Try) {}
+
+  /// Returns whether \p S itself was taken.
+  bool visit(const Stmt *S, bool MovesData) {
+    if (!S || isa<Expr>(S))
+      return false;
+    if (std::optional<Construct> C = U.Pragmas.read(S)) {
+      if (!C->Pragma.isCompute() && !C->Pragma.isLoop())
+        visit(C->Governed, MovesData && C->Pragma.Kind != DirectiveKind::Data);
+      return false;
+    }
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S) &&
+        offer(S, MovesData))
+      return true;
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      visitBlock(*Block, MovesData);
+    else
+      for (const Stmt *Child : S->children())
+        visit(Child, MovesData);
+    return false;
+  }
+
+private:
+  bool offer(const Stmt *S, bool MovesData,
+             std::optional<ir::Location> End = {}) {
+    Directive Region = {.Kind = DirectiveKind::Kernels,
+                        .Where = S->getBeginLoc()};
+    return !holdsDirective(U, S) && jumpsOutOf(S).empty() &&
+           (End || jumpsInto(S, Function->getBody()).empty()) &&
+           Try({{{Region, S}, Function},
+                locate(U, S->getEndLoc()).Line,
+                MovesData,
+                std::move(End)});
+  }
+
+  void visitBlock(const CompoundStmt &Block, bool MovesData) {
+    ArrayRef<Stmt *> All(Block.body_begin(), Block.body_end());
+    std::vector<size_t> Taken;
+    for (auto [Index, S] : enumerate(All))
+      if (isa<Expr>(S) ? callsAlgorithm(U, S) && offer(S, MovesData)
+                       : visit(S, MovesData))
+        Taken.push_back(Index);
+    if (Taken.size() < 2)
+      return;
+    ArrayRef<Stmt *> Row = All.take_front(Taken.back() + 1).slice(Taken[0]);
+    ir::Location Last = locate(U, Row.back()->getEndLoc());
+    const Stmt *Next =
+        Taken.back() + 1 < All.size() ? All[Taken.back() + 1] : nullptr;
+    bool EndsLine =
+        locate(U, Next ? Next->getBeginLoc() : Block.getRBracLoc()).Line >
+        Last.Line;
+    if (EndsLine && none_of(Row, IsaPred<LabelStmt, SwitchCase>))
+      offer(CompoundStmt::Create(U.Context, Row, {}, Row.front()->getBeginLoc(),
+                                 Row.back()->getEndLoc()),
+            MovesData, ir::Location{Last.File, Last.Line + 1, 1});
+  }
+
+  const Unit &U;
+  const FunctionDecl *Function;
+  function_ref<bool(const Candidate &)> Try;
+};
 
 } // namespace
 
-void forEachCandidate(const Unit &U, function_ref<bool(const Site &)> Try) {
+void forEachCandidate(const Unit &U,
+                      function_ref<bool(const Candidate &)> Try) {
   for (const FunctionDecl *F : U.Functions)
-    if (!F->isImplicit() &&
+    if (!F->isImplicit() && !F->isConstexprSpecified() &&
         !U.Context.getSourceManager().isInSystemHeader(F->getLocation()))
-      search(U, F, F->getBody(), Try);
+      Search(U, F, Try).visit(F->getBody(), true);
 }
 
 } // namespace accc::frontend

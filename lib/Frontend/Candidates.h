@@ -7,11 +7,21 @@
 
 namespace accc::frontend {
 
-/// Calls \p Try for each loop of the user's outside compute constructs, as if
-/// it had `acc region` above it. Where that returns false, goes on to inner
-/// loops.
+/// Statements of the user's, as if they had `acc region` above them.
+struct Candidate {
+  Site Where;
+  unsigned LastLine;
+  /// No data construct stands around it.
+  bool MovesData;
+  /// For several statements in a row: the start of the line after the last.
+  std::optional<ir::Location> End = {};
+};
+
+/// Calls \p Try for each loop and standard algorithm outside compute
+/// constructs. Where that returns false, goes on to inner loops. Where it took
+/// several loops of a block, calls it once more, for the row that they span.
 void forEachCandidate(const Unit &U,
-                      llvm::function_ref<bool(const Site &)> Try);
+                      llvm::function_ref<bool(const Candidate &)> Try);
 
 } // namespace accc::frontend
 

@@ -1,8 +1,8 @@
 //===- Pointers.cpp - Pointers become arrays and offsets ------------------===//
 //
-//   p = a + 8;                       p = 8; p_tag = 1;
-//   if (c) p = b;        becomes     if (c) { p = 0; p_tag = 2; }
-//   x = *p;                          x = p_tag == 1 ? a[p] : b[p];
+//   p = a + 8;                       p = 8; p#tag = 1;
+//   if (c) p = b;        becomes     if (c) { p = 0; p#tag = 2; }
+//   x = *p;                          x = p#tag == 1 ? a[p] : b[p];
 //
 // A pointer into a row also holds the offset at which the row's own pointer
 // lies in its parent. One that cannot be followed stays an address.
@@ -96,11 +96,11 @@ const Pointer &Resolver::variablesOf(const Var *V) {
     return P;
   P.Targets = Analysis.targetsOf(use(V));
   P.Tag = P.Targets.size() == 1 ? tagOf(P.Targets.front())
-                                : use(C.makeVar(V->Name + "_tag", Type::I32));
+                                : use(C.makeVar(V->Name + "#tag", Type::I32));
   P.Offsets = {use(C.makeVar(V->Name, Type::I64))};
   for (const Span &Target : P.Targets)
     while (P.Offsets.size() <= Target.Object->depth())
-      P.Offsets.push_back(use(C.makeVar(V->Name + "_row", Type::I64)));
+      P.Offsets.push_back(use(C.makeVar(V->Name + "#row", Type::I64)));
   return P;
 }
 

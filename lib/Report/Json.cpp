@@ -1,16 +1,14 @@
-//===- Json.cpp - The report as JSON and as SARIF -------------------------===//
+//===- Json.cpp - The report as JSON, by docs/report.schema.json ----------===//
 
+#include "Report/Messages.h"
 #include "Report/Report.h"
+#include "Report/Sources.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
-#include <set>
-
 using namespace llvm;
 using accc::ir::Remark;
-using accc::ir::RemarkKind;
 
 namespace accc::report {
 namespace {
@@ -18,142 +16,92 @@ namespace {
 /// Raised when a field changes its meaning or goes away.
 constexpr int JsonVersion = 1;
 
-/// Paths and source text may be in any encoding.
-json::Value text(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-}
-
 json::Object located(const ir::Location &Where) {
   if (Where.Line == 0)
     return {};
-  return json::Object{{"file", text(Where.File)},
+  return json::Object{{"file", asUtf8(Where.File)},
                       {"line", Where.Line},
                       {"column", Where.Column}};
 }
 
-json::Array toJson(ArrayRef<Remark> Remarks) {
-  json::Array List;
-  for (const Remark &R : Remarks) {
+json::Object located(const Range &At, StringRef Text) {
+  json::Object Fields = located(At.Where);
+  Fields["length"] = At.Length;
+  Fields["text"] = asUtf8(Text);
+  return Fields;
+}
+
+class JsonWriter {
+public:
+  template <typename T> json::Array listOf(const std::vector<T> &Items) {
+    json::Array List;
+    for (const T &Item : Items)
+      List.push_back(fieldsOf(Item));
+    return List;
+  }
+
+private:
+  json::Object fieldsOf(const ir::Mark &End) {
+    json::Object Fields =
+        located(Files.of(End.Where).rangeOf(End), End.Spelling);
+    Fields["access"] = End.Written ? "write" : "read";
+    return Fields;
+  }
+
+  json::Object fieldsOf(const Remark &R) {
     json::Object Fields = located(R.Where);
     Fields["kind"] = nameOf(R.Kind);
-    Fields["text"] = text(R.Text);
-    Fields["details"] = toJson(R.Details);
-    List.push_back(std::move(Fields));
+    Fields["text"] = asUtf8(R.Text);
+    Fields["details"] = listOf(R.Details);
+    if (const Message *Entry = messageOf(R))
+      Fields["message"] = Entry->Id;
+    if (!R.Ends.empty())
+      Fields["ends"] = listOf(R.Ends);
+    if (R.Distance)
+      Fields["distance"] = R.Distance;
+    if (R.Directive.empty())
+      return Fields;
+    Fields["directive"] = asUtf8(R.Directive);
+    if (std::optional<Edit> Fix = Files.of(R.Where).editFor(R))
+      Fields["fix"] = located(Fix->Replaced, Fix->Text);
+    return Fields;
   }
-  return List;
-}
 
-std::string toUri(StringRef Path) {
-  std::string Uri = Path.starts_with("/") ? "file://" : "";
-  for (char C : Path) {
-    if (isAlnum(C) || StringRef("/-._~").contains(C))
-      Uri += C;
-    else
-      Uri += "%" + toHex(StringRef(&C, 1));
+  json::Object fieldsOf(const Movement &Array) {
+    json::Object Fields{{"name", asUtf8(Array.Name)}, {"clause", Array.Clause}};
+    if (!Array.Bytes.empty())
+      Fields["bytes"] = asUtf8(Array.Bytes);
+    return Fields;
   }
-  return Uri;
-}
 
-json::Object message(StringRef Text) {
-  return json::Object{{"text", text(Text)}};
-}
-
-json::Object sarifLocation(const ir::Location &Where) {
-  json::Object Region{{"startLine", Where.Line}};
-  if (Where.Column != 0)
-    Region["startColumn"] = Where.Column;
-  return json::Object{{"physicalLocation",
-                       json::Object{{"artifactLocation",
-                                     json::Object{{"uri", toUri(Where.File)}}},
-                                    {"region", std::move(Region)}}}};
-}
-
-void addRelated(const Remark &Parent, const ir::Location &Otherwise,
-                json::Array &Related) {
-  for (const Remark &Detail : Parent.Details) {
-    const ir::Location &Where =
-        Detail.Where.Line == 0 || Detail.Where.File.empty() ? Otherwise
-                                                            : Detail.Where;
-    json::Object Place = sarifLocation(Where);
-    Place["id"] = Related.size();
-    Place["message"] = message(Detail.Text);
-    Related.push_back(std::move(Place));
-    addRelated(Detail, Where, Related);
+  json::Object fieldsOf(const RegionReport &Region) {
+    json::Object Fields = located(Region.Where);
+    Fields["function"] = asUtf8(Region.Function);
+    Fields["offloaded"] = Region.Offloaded;
+    Fields["remarks"] = listOf(Region.Remarks);
+    Fields["arrays"] = listOf(Region.Arrays);
+    return Fields;
   }
-}
 
-json::Object sarifResult(const RegionReport &Region, const Remark &R) {
-  json::Object Place = sarifLocation(R.Where);
-  Place["logicalLocations"] = json::Array{json::Object{
-      {"fullyQualifiedName", text(Region.Function)}, {"kind", "function"}}};
-  json::Array Related;
-  addRelated(R, R.Where, Related);
-  bool IsBad = R.Kind == RemarkKind::Refusal || R.Kind == RemarkKind::Warning;
-  return json::Object{{"ruleId", nameOf(R.Kind)},
-                      {"level", IsBad ? "warning" : "note"},
-                      {"message", message(R.Text)},
-                      {"locations", json::Array{std::move(Place)}},
-                      {"relatedLocations", std::move(Related)}};
-}
+  json::Object fieldsOf(const Suggestion &S) {
+    json::Object Fields{{"function", asUtf8(S.Function)},
+                        {"advice", fieldsOf(S.Advice)}};
+    if (S.WorkPerByte > 0)
+      Fields["workPerByte"] = S.WorkPerByte;
+    return Fields;
+  }
 
-void print(json::Object Root, raw_ostream &Out) {
-  Out << formatv("{0:2}\n", json::Value(std::move(Root)));
-}
+  Sources Files;
+};
 
 } // namespace
 
-StringRef nameOf(RemarkKind Kind) {
-  switch (Kind) {
-  case RemarkKind::Transfer:
-    return "transfer";
-  case RemarkKind::Test:
-    return "test";
-  case RemarkKind::Verdict:
-    return "verdict";
-  case RemarkKind::Refusal:
-    return "refusal";
-  case RemarkKind::Kernel:
-    return "kernel";
-  case RemarkKind::Schedule:
-    return "schedule";
-  case RemarkKind::Cause:
-    return "cause";
-  case RemarkKind::Remedy:
-    return "remedy";
-  case RemarkKind::Warning:
-    return "warning";
-  }
-  llvm_unreachable("every kind is listed");
-}
-
-void printJson(ArrayRef<RegionReport> Regions, raw_ostream &Out) {
-  json::Array List;
-  for (const RegionReport &Region : Regions) {
-    json::Object Fields = located(Region.Where);
-    Fields["function"] = text(Region.Function);
-    Fields["offloaded"] = Region.Offloaded;
-    Fields["remarks"] = toJson(Region.Remarks);
-    List.push_back(std::move(Fields));
-  }
-  print(json::Object{{"version", JsonVersion}, {"regions", std::move(List)}},
-        Out);
-}
-
-void printSarif(ArrayRef<RegionReport> Regions, raw_ostream &Out) {
-  json::Array Results, Rules;
-  std::set<RemarkKind> Kinds;
-  for (const RegionReport &Region : Regions)
-    for (const Remark &R : Region.Remarks) {
-      Results.push_back(sarifResult(Region, R));
-      if (Kinds.insert(R.Kind).second)
-        Rules.push_back(json::Object{{"id", nameOf(R.Kind)}});
-    }
-  json::Object Driver{{"name", "accc"}, {"rules", std::move(Rules)}};
-  json::Object Run{{"tool", json::Object{{"driver", std::move(Driver)}}},
-                   {"results", std::move(Results)}};
-  print(
-      json::Object{{"version", "2.1.0"}, {"runs", json::Array{std::move(Run)}}},
-      Out);
+void printJson(const Findings &All, raw_ostream &Out) {
+  JsonWriter Writer;
+  json::Object Root{{"version", JsonVersion},
+                    {"regions", Writer.listOf(All.Regions)},
+                    {"suggestions", Writer.listOf(All.Suggestions)}};
+  Out << formatv("{0:2}\n", json::Value(std::move(Root)));
 }
 
 } // namespace accc::report

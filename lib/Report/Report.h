@@ -10,14 +10,45 @@
 
 namespace accc::report {
 
+struct Profile;
+
+/// An array that a region needs on the device.
+struct Movement {
+  std::string Name;
+  /// `copyin`, `copyout` or `copy`.
+  std::string Clause;
+  /// Each way, as `8*n`. Empty if only the launch can tell.
+  std::string Bytes;
+};
+
 /// One compute construct in one function or instantiation.
 struct RegionReport {
   ir::Location Where;
   std::string Function;
   bool Offloaded = false;
   std::vector<ir::Remark> Remarks = {};
-  /// OpenCL C for GPUs, if there is any.
+  std::vector<Movement> Arrays = {};
+  /// OpenCL C for GPUs and for CPUs, if there is any.
   std::string Kernels = {};
+  std::string CpuKernels = {};
+};
+
+/// A place where a directive would pay.
+struct Suggestion {
+  std::string Function;
+  /// A Verdict for a loop, or a Transfer for a data region. Its remedies hold
+  /// the directives.
+  ir::Remark Advice;
+  /// Of a loop: operations for each byte that it would move.
+  double WorkPerByte = 0;
+};
+
+/// All that one command has to tell.
+struct Findings {
+  std::vector<RegionReport> Regions;
+  /// The best first.
+  std::vector<Suggestion> Suggestions;
+  const Profile *Measured = nullptr;
 };
 
 /// Sorts the remarks by line, and puts those with no place at the directive.
@@ -29,18 +60,36 @@ enum class Detail {
   All,      ///< -Minfo=accel
 };
 
+/// Warnings are printed apart, at every level.
+bool isShown(const ir::Remark &R, Detail Level);
+
 /// In PGI's layout.
 void printText(llvm::ArrayRef<RegionReport> Regions, Detail Level,
                llvm::raw_ostream &Out);
 
-void printJson(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
-void printSarif(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
+/// How remarks are printed in Clang's layout.
+struct CaretStyle {
+  /// Warnings are left to printText.
+  Detail Level = Detail::Warnings;
+  bool ParseableFixes = false;
+  /// Unless it is set, a terminal gets colours.
+  std::optional<bool> Colours = {};
+};
 
-/// Reads the source files that the remarks name.
-void printHtml(llvm::ArrayRef<RegionReport> Regions, llvm::raw_ostream &Out);
+// These read the source files that the remarks name.
+void printCarets(llvm::ArrayRef<RegionReport> Regions, const CaretStyle &Style,
+                 llvm::raw_ostream &Out);
+void printCarets(llvm::ArrayRef<Suggestion> Suggestions,
+                 const CaretStyle &Style, llvm::raw_ostream &Out);
+void printJson(const Findings &All, llvm::raw_ostream &Out);
+void printSarif(const Findings &All, llvm::raw_ostream &Out);
+void printHtml(const Findings &All, llvm::raw_ostream &Out);
 
 /// `transfer`, `refusal`, and so on.
 llvm::StringRef nameOf(ir::RemarkKind Kind);
+
+/// Paths and source text may be in any encoding.
+std::string asUtf8(llvm::StringRef Bytes);
 
 } // namespace accc::report
 

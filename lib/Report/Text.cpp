@@ -5,8 +5,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
 
-#include <map>
-
 using namespace llvm;
 using accc::ir::Remark;
 using accc::ir::RemarkKind;
@@ -90,19 +88,6 @@ void printWarning(const Remark &R, raw_ostream &Out) {
 
 } // namespace
 
-void arrange(RegionReport &Region) {
-  std::multimap<std::tuple<bool, std::string, unsigned>, Remark> Sorted;
-  for (Remark &R : Region.Remarks) {
-    if (R.Where.Line == 0)
-      R.Where = Region.Where;
-    if (R.Where.File.empty())
-      R.Where.File = Region.Where.File;
-    Sorted.insert(
-        {{R.Where.File != Region.Where.File, R.Where.File, R.Where.Line}, R});
-  }
-  llvm::move(make_second_range(Sorted), Region.Remarks.begin());
-}
-
 void printText(ArrayRef<RegionReport> Regions, Detail Level, raw_ostream &Out) {
   for (const RegionReport &Region : Regions)
     for (const Remark &R : Region.Remarks)
@@ -111,9 +96,7 @@ void printText(ArrayRef<RegionReport> Regions, Detail Level, raw_ostream &Out) {
   TextPrinter Printer(Out);
   for (const RegionReport &Region : Regions)
     for (const Remark &R : Region.Remarks)
-      if (Level == Detail::All
-              ? R.Kind != RemarkKind::Warning
-              : Level == Detail::Refusals && R.Kind == RemarkKind::Refusal)
+      if (isShown(R, Level))
         Printer.print(Region, R);
 }
 

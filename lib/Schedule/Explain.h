@@ -13,6 +13,12 @@ namespace accc::schedule {
 std::vector<ir::Remark> explainLoops(Planner &P,
                                      const std::vector<ir::Remark> &Kernels);
 
+/// The refusals of the For \p S, whose verdict is \p V. \p Needless, if set, is
+/// the remedy to give in place of advice to change the algorithm.
+std::vector<ir::Remark> explainDependences(Planner &P, const ir::Stmt &S,
+                                           const Site &At, const Verdict &V,
+                                           const ir::Remark *Needless);
+
 std::vector<ir::Remark> explainKernels(const Outline &Cut,
                                        const Mappings &Maps);
 
@@ -20,6 +26,19 @@ std::vector<ir::Remark> explainKernels(const Outline &Cut,
 /// warning if it is off by one.
 std::optional<ir::Remark> explainTransfer(Planner &P, const ir::Array *Memory,
                                           const analysis::Footprint &Touched);
+
+/// The hull of \p Touched in elements, at large sizes, if it is known when
+/// compiling.
+std::optional<analysis::Span> elementsOf(Planner &P, const ir::Array *Memory,
+                                         const analysis::Footprint &Touched);
+/// `copyin`, `copyout` or `copy`.
+const char *clauseFor(const analysis::Footprint &Touched);
+
+/// Normalize names the parts of a pointer `p#tag` and `p#row`.
+inline std::string nameOf(const ir::Var *V) {
+  return V->Name.substr(0, V->Name.find('#'));
+}
+inline bool picksArray(const ir::Var *V) { return V->Name.ends_with("#tag"); }
 
 } // namespace accc::schedule
 

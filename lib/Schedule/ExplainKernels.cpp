@@ -14,14 +14,14 @@ static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
     if (R.Variable)
       Into.push_back({RemarkKind::Schedule, Where,
                       std::string(R.Step.name()) + " " + What +
-                          " generated for '" + R.Variable->Name + "'"});
+                          " generated for '" + nameOf(R.Variable) + "'"});
     for (const Var *Rider : R.Riders)
       Into.push_back({RemarkKind::Schedule, Where,
                       R.Variable
-                          ? "'" + Rider->Name + "' follows the " +
+                          ? "'" + nameOf(Rider) + "' follows the " +
                                 (R.LastWins ? "last" : "first") +
-                                " extreme of '" + R.Variable->Name + "'"
-                          : "Last value kept for '" + Rider->Name + "'"});
+                                " extreme of '" + nameOf(R.Variable) + "'"
+                          : "Last value kept for '" + nameOf(Rider) + "'"});
   }
 }
 
@@ -82,6 +82,12 @@ static Remark explainKernel(const Nest &N, const Mapping &Map) {
   noteUpdates(N, Last, Details);
   for (const Remark &Note : N.Notes)
     Details.push_back({Note.Kind, Last, Note.Text});
+  // The copies of a loop under two branches say the same.
+  Details.erase(llvm::unique(Details,
+                             [](const Remark &A, const Remark &B) {
+                               return A.Where == B.Where && A.Text == B.Text;
+                             }),
+                Details.end());
   if (N.Band.empty() && N.TeamLoops.empty())
     Kernel.Text = "Sequential kernel generated";
   else

@@ -2,7 +2,7 @@
 
 #include "Schedule/Explain.h"
 
-#include "IR/Print.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -18,70 +18,11 @@ static Remark refusal(const Location &Where, std::string Text,
            {RemarkKind::Remedy, Where, std::move(Remedy)}}};
 }
 
-static unsigned lineOf(const Access &A) {
-  return A.Place->Line ? A.Place->Line : A.Where.Line;
-}
-
-static std::string textOf(const Access &A) {
-  return "'" +
-         (A.Place->Spelling.empty() ? toString(A.Place) : A.Place->Spelling) +
-         "' (" + (A.Writes ? "written" : "read") + " at line " +
-         std::to_string(lineOf(A)) + ")";
-}
-
-static Remark refuseCollision(const Stmt &S, const Collision &C) {
-  const For &Loop = *S.as<For>();
-  const std::string &Name = C.memory()->Name;
-  const Access &Write = C.First.Writes ? C.First : C.Second;
-  VarSet Assigned = Knowledge::Scope(S).Vars;
-  auto IsKnown = [&](const Access &A) {
-    return !readsMemory(A.offset()) && !mentions(A.offset(), Assigned) &&
-           Polynomial(A.offset()).slope(Loop.Counter);
-  };
-  bool Known = IsKnown(C.First) && IsKnown(C.Second);
-  bool Reuse = Known && !mentions(Write.Place, Loop.Counter);
-  std::string Remedy = "Only another algorithm would lift this: each iteration "
-                       "needs an earlier one's result";
-  if (!Known)
-    Remedy = "If no two iterations meet at an element, add '#pragma acc loop "
-             "independent'";
-  else if (Reuse)
-    Remedy = "If '" + Name + "' is scratch space, add 'private(" + Name +
-             ")'; if it gathers a sum, an outer or inner loop can still run in "
-             "parallel";
-  else if (!C.First.Writes)
-    Remedy = "Write the results to another array than '" + Name + "'";
-  return refusal(
-      S.Where,
-      std::string("Loop carried ") + (Reuse ? "reuse" : "dependence") +
-          " of '" + Name + "' prevents parallelization",
-      textOf(C.First) + (Known ? " and" : " and perhaps") +
-          " a later iteration's " + textOf(C.Second) + " are the same element",
-      Remedy);
-}
-
-static Remark refuseScalar(const Planner &P, const Stmt &S, const Var *V) {
-  unsigned Written = 0, Read = 0;
-  forEachStmt(S, [&](const Stmt &Part) {
-    if (varSetBy(Part) == V)
-      Written = Part.Where.Line;
-    if (!Read &&
-        llvm::any_of(exprsOf(Part), [&](auto &E) { return mentions(E, V); }))
-      Read = Part.Where.Line;
-  });
-  bool OnlyRounding =
-      !P.Opts.ReorderFloats &&
-      !llvm::is_contained(scalarsOf(*S.as<For>(), {}, true).Carried, V);
-  return refusal(
-      S.Where,
-      "Loop carried dependence of '" + V->Name + "' prevents parallelization",
-      "'" + V->Name + "' (written at line " + std::to_string(Written) +
-          ") is read at line " + std::to_string(Read) + " in a later iteration",
-      OnlyRounding ? "Add a reduction clause, or drop -Kieee, to allow another "
-                     "order of rounding"
-                   : "Set '" + V->Name +
-                         "' at the start of each iteration, or compute it from "
-                         "the counter");
+static Remark refuseEarlyExit(const Stmt &S) {
+  return refusal(S.Where, "Loop with an early exit prevents parallelization",
+                 "Later iterations run only if earlier ones do not leave",
+                 "If they would do no harm, set a flag instead of leaving, and "
+                 "test it after the loop");
 }
 
 static Remark refuseOutright(const Planner &P, const Stmt &S) {
@@ -102,76 +43,115 @@ static Remark refuseOutright(const Planner &P, const Stmt &S) {
         "See line " + std::to_string(Why->Where.Line),
         "Move that code out of the region");
   if (leaves(Loop.Stmts))
-    return refusal(S.Where, "Loop with an early exit prevents parallelization",
-                   "Later iterations run only if earlier ones do not leave",
-                   "Set a flag instead of leaving, and test it after the loop");
+    return refuseEarlyExit(S);
   return refusal(S.Where, "Output in the loop prevents parallelization",
                  "Its lines must keep their order",
                  "If any order will do, add '#pragma acc loop independent'");
 }
 
-static std::vector<Remark> verdictsOn(Planner &P, const Stmt &S,
-                                      const Site &At) {
-  if (const auto *Loop = S.as<While>())
-    return {refusal(S.Where, "Loop is not countable, and runs sequentially",
-                    Loop->Uncounted.empty()
-                        ? "Its number of iterations is not known when it starts"
-                        : Loop->Uncounted,
-                    "To run it in parallel, give it a counter and a bound that "
-                    "it does not change")};
-  Verdict V = P.judge(S, At);
-  if (V.Forbidden)
-    return {refuseOutright(P, S)};
-  std::vector<Remark> Said;
-  Said.reserve(V.Collisions.size());
-  for (const Collision &C : V.Collisions)
-    Said.push_back(refuseCollision(S, C));
-  for (const Var *Carried : V.Scalars.Carried)
-    Said.push_back(refuseScalar(P, S, Carried));
-  for (const Reduction &Scan : V.Scalars.Scans)
-    Said.push_back(refuseScalar(P, S, Scan.Variable));
+static Remark refuseUncounted(const Stmt &S, const Remark *Needless) {
+  const While &Loop = *S.as<While>();
+  std::string Cause = Loop.Uncounted;
+  if (Cause.empty())
+    Cause = "its number of iterations is not known when it starts";
+  Cause[0] = llvm::toUpper(Cause[0]);
+  Remark Said =
+      refusal(S.Where, "Loop is not countable, and runs sequentially", Cause,
+              "To run it in parallel, give it a counter and a bound that it "
+              "does not change");
+  if (Needless)
+    Said.Details.back() = *Needless;
+  else if (leaves(Loop.Stmts) && !asInt(Loop.Condition))
+    Said.Details.back() = refuseEarlyExit(S).Details.back();
   return Said;
 }
 
-/// Whether kernels run the loop at \p Where, and no part of it sequentially.
-static bool runsInParallel(const std::vector<Remark> &Kernels,
-                           const Location &Where) {
-  bool Mapped = false, Sequential = false;
-  for (const Remark &Kernel : Kernels)
-    for (const Remark &Loop : Kernel.Details)
-      if (llvm::StringRef Text = Loop.Text;
-          Loop.Where == Where && Text.consume_front("#pragma acc for "))
-        (Text == "seq" ? Sequential : Mapped) = true;
-  return Mapped && !Sequential;
-}
+namespace {
 
-static void explainList(Planner &P, Stmts List, const Site &At,
-                        const std::vector<Remark> &Kernels,
-                        std::vector<Remark> &Said) {
-  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
-    if (const auto *Blocked = S.as<Obstacle>())
-      Said.push_back(Blocked->Why);
-    if ((S.is<For>() || S.is<While>()) && S.Where.Line) {
-      std::vector<Remark> Refusals = verdictsOn(P, S, Here);
-      if (Refusals.empty())
-        Said.push_back(
-            {RemarkKind::Verdict, S.Where, "Loop is parallelizable"});
-      else if (runsInParallel(Kernels, S.Where))
-        Said.push_back({RemarkKind::Verdict, S.Where,
-                        "Loop is parallelizable after a transformation"});
-      else
-        llvm::append_range(Said, Refusals);
-    }
-    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-      explainList(P, *Inner, Here.into(S, Index), Kernels, Said);
+class LoopExplainer {
+public:
+  LoopExplainer(Planner &P, const std::vector<Remark> &Kernels) : P(P) {
+    for (const Remark &Kernel : Kernels)
+      for (const Remark &Loop : Kernel.Details)
+        if (llvm::StringRef Text = Loop.Text;
+            Text.consume_front("#pragma acc for "))
+          (Text == "seq" ? Sequential : Mapped).push_back(Loop.Where);
   }
-}
+
+  /// \p Outer is the line of a parallel loop around \p List, or 0.
+  void explain(Stmts List, const Site &At, unsigned Outer) {
+    for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+      if (const auto *Blocked = S.as<Obstacle>())
+        Said.push_back(Blocked->Why);
+      if ((S.is<For>() || S.is<While>()) && S.Where.Line)
+        llvm::append_range(Said, verdictsOn(S, Here, Outer));
+      for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+        explain(*Inner, Here.into(S, Index),
+                !Outer && fillsDevice(S) ? S.Where.Line : Outer);
+    }
+  }
+
+  std::vector<Remark> Said;
+
+private:
+  bool isMapped(const Stmt &S) const {
+    return (S.is<For>() || S.is<While>()) &&
+           llvm::is_contained(Mapped, S.Where);
+  }
+
+  /// A parallel loop over three axes does not make up for a sequential one.
+  bool fillsDevice(const Stmt &S) const {
+    constexpr int64_t FewIterations = 32;
+    const auto *Loop = S.as<For>();
+    return isMapped(S) &&
+           (!Loop || distance(Loop->End, Loop->Begin).value_or(FewIterations) >=
+                         FewIterations);
+  }
+
+  /// The remedy for a loop whose nest runs in parallel all the same.
+  std::optional<Remark> needless(const Stmt &S, unsigned Line) const {
+    forEachStmt(S, [&](const Stmt &Part) {
+      if (!Line && &Part != &S && fillsDevice(Part))
+        Line = Part.Where.Line;
+    });
+    if (!Line)
+      return std::nullopt;
+    return Remark{RemarkKind::Remedy, S.Where,
+                  "No change is needed: the loop at line " +
+                      std::to_string(Line) + " runs in parallel"};
+  }
+
+  std::vector<Remark> verdictsOn(const Stmt &S, const Site &At,
+                                 unsigned Outer) {
+    std::optional<Verdict> V;
+    if (S.is<For>())
+      V = P.judge(S, At);
+    if (V && V->parallel())
+      return {{RemarkKind::Verdict, S.Where, "Loop is parallelizable"}};
+    if (isMapped(S) && !llvm::is_contained(Sequential, S.Where))
+      return {{RemarkKind::Verdict, S.Where,
+               "Loop is parallelizable after a transformation"}};
+    std::optional<Remark> Remedy = needless(S, Outer);
+    const Remark *Needless = Remedy ? &*Remedy : nullptr;
+    if (!V)
+      return {refuseUncounted(S, Needless)};
+    if (V->Forbidden)
+      return {refuseOutright(P, S)};
+    return explainDependences(P, S, At, *V, Needless);
+  }
+
+  Planner &P;
+  /// The loops that some kernel runs in parallel, and that some runs in order.
+  std::vector<Location> Mapped, Sequential;
+};
+
+} // namespace
 
 std::vector<Remark> explainLoops(Planner &P,
                                  const std::vector<Remark> &Kernels) {
-  std::vector<Remark> Said;
-  explainList(P, P.R.Stmts, P.top(), Kernels, Said);
-  return Said;
+  LoopExplainer Explainer(P, Kernels);
+  Explainer.explain(P.R.Stmts, P.top(), 0);
+  return std::move(Explainer.Said);
 }
 
 } // namespace accc::schedule

@@ -2,7 +2,7 @@
 
 #include "Schedule/Explain.h"
 
-#include "IR/Print.h"
+#include "Schedule/Formula.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -40,9 +40,26 @@ static ExprRef inElements(const ExprRef &Bytes, int64_t Size, bool RoundUp) {
   return Count ? Count->toExpr() : Bytes / Size;
 }
 
-/// The hull of \p Touched in elements, if it is known when compiling.
-static std::optional<Span> elementsOf(Planner &P, const Array *Memory,
-                                      const Footprint &Touched) {
+/// The size of a variable-length array is an input of its own, named after the
+/// variable that gave it. To the reader the two are one.
+static Substitution namesakesIn(const Region &R) {
+  llvm::StringMap<const Var *> Narrowest;
+  for (const Input &In : R.Entry)
+    if (In.Target->Ty != Type::Ptr && !isFloat(In.Target->Ty)) {
+      const Var *&Best = Narrowest[In.Target->Name];
+      if (!Best || sizeOf(In.Target->Ty) < sizeOf(Best->Ty))
+        Best = In.Target;
+    }
+  Substitution Namesakes;
+  for (const Input &In : R.Entry)
+    if (const Var *Best = Narrowest.lookup(In.Target->Name);
+        Best && In.Target->Ty == Type::I64)
+      Namesakes[In.Target] = cast(Type::I64, use(Best));
+  return Namesakes;
+}
+
+std::optional<Span> elementsOf(Planner &P, const Array *Memory,
+                               const Footprint &Touched) {
   std::vector<Span> All = Touched.Reads;
   llvm::append_range(All, Touched.Writes);
   if (!Touched.Unbounded.empty()) {
@@ -51,11 +68,16 @@ static std::optional<Span> elementsOf(Planner &P, const Array *Memory,
     All = {{i64(0), Memory->Bytes, boolean(true)}};
   }
   ExprRef Begin, End;
-  for (const Span &S : All) {
+  Substitution Namesakes = namesakesIn(P.R);
+  for (Span &S : All) {
+    for (ExprRef *Part : {&S.Begin, &S.End, &S.Reached})
+      *Part = substitute(*Part, Namesakes);
     Begin =
         forLargeSizes(P, Begin ? minOf(Begin, S.Begin) : S.Begin, S.Reached);
     End = forLargeSizes(P, End ? maxOf(End, S.End) : S.End, S.Reached);
   }
+  if (!Begin)
+    return std::nullopt;
   return Span{inElements(Begin, Memory->ElementBytes, false),
               inElements(End, Memory->ElementBytes, true), nullptr};
 }
@@ -67,11 +89,12 @@ static std::string withoutSpaces(std::string Text) {
 
 static std::string section(const Array *Memory, const ExprRef &First,
                            const ExprRef &Second) {
-  return Memory->Name + withoutSpaces("[" + toString(First) + ":" +
-                                      toString(simplified(Second)) + "]");
+  std::optional<Formula> A = Formula::of(First), B = Formula::of(Second);
+  return Memory->Name +
+         (A && B ? "[" + A->text() + ":" + B->text() + "]" : "[:]");
 }
 
-static const char *clauseFor(const Footprint &Touched) {
+const char *clauseFor(const Footprint &Touched) {
   if (llvm::any_of(Touched.Unbounded, [](auto &A) { return A.Writes; }))
     return "copy";
   auto FillsAll = [&](const Fill &F) {

@@ -91,7 +91,7 @@ void row_pointers(float **grid, int n) {
 }
 
 // CHECK-LABEL: region in swaps at
-// CHECK: if (u_tag == 1) {
+// CHECK: if (u#tag == 1) {
 // CHECK-NEXT: for i in
 // CHECK-NEXT: v[i64(i)] = u[i64(i - 1)]
 // CHECK-NEXT: }

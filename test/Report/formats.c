@@ -44,11 +44,11 @@ void squares(float *a, int n) {
 // SARIF: "level": "warning",
 // SARIF: "fullyQualifiedName": "squares",
 // SARIF: "uri": "file:///{{.*}}formats.c"
-// SARIF: "ruleId": "refusal"
+// SARIF: "ruleId": "refusal/no-parallel-kernels"
 // SARIF: "version": "2.1.0"
 
-// HTML: <td>twice<td class="device">
-// HTML: <td>squares<td class="host">
-// HTML: <div class="line parallel" id="f0-12">
-// HTML: b[i]; // &lt;/script&gt;
-// HTML: <div class="line sequential" id="f0-18">
+// HTML: <code>twice</code><td><span class="tag parallel">device
+// HTML: <code>squares</code><td><span class="tag blocked">host
+// HTML: <div class="line parallel"><b>12</b>
+// HTML: // &lt;/script&gt;
+// HTML: <div class="line blocked"><b>18</b>

@@ -1,8 +1,7 @@
 //===- Main.cpp - accc-info: the devices, their limits and bandwidths -----===//
 
-#include "Device/Selection.h"
+#include "Peaks.h"
 
-#include <chrono>
 #include <iomanip>
 #include <iostream>
 
@@ -10,21 +9,15 @@ using namespace accc::runtime;
 
 namespace {
 
-constexpr const char *Usage = R"(usage: accc-info [--no-bandwidth]
+constexpr const char *Usage = R"(usage: accc-info [--no-bandwidth | --peaks]
 
 Lists the OpenCL devices that programs built by accc can use, with their limits
 and measured bandwidths.
 
   --no-bandwidth  measure nothing
+  --peaks         print the default device's bandwidth and arithmetic rates,
+                  for accc --acc-use-profile
   --help          print this
-)";
-
-constexpr const char *TriadSource = R"(
-__kernel void triad(__global float4 *a, __global const float4 *b,
-                    __global const float4 *c) {
-  size_t i = get_global_id(0);
-  a[i] = b[i] + 3.0f * c[i];
-}
 )";
 
 template <typename T> void printRow(const char *Label, const T &Value) {
@@ -50,51 +43,43 @@ void printLimits(const DeviceInfo &Info) {
   printRow("exact float / and sqrt", yesOrNo(Info.RoundsDivision));
 }
 
-/// The best of several runs; the first one warms up.
-template <typename Function>
-std::string measure(Queue &On, Int Bytes, Function Run) {
-  using Clock = std::chrono::steady_clock;
-  std::chrono::duration<double> Best = std::chrono::hours(1);
-  for (int Round = 0; Round < 4; ++Round) {
-    Clock::time_point Start = Clock::now();
-    Run();
-    On.finish();
-    Best = std::min<decltype(Best)>(Best, Clock::now() - Start);
-  }
-  return concat(std::fixed, std::setprecision(1),
-                double(Bytes) / Best.count() / 1e9, " GB/s");
+std::string bandwidthText(double Rate) {
+  return concat(std::fixed, std::setprecision(1), Rate / 1e9, " GB/s");
+}
+
+std::string measure(Queue &On, Int Bytes, const std::function<void()> &Run) {
+  return bandwidthText(bestRate(On, double(Bytes), Run));
 }
 
 void printBandwidths(Device &Target) {
-  constexpr Int VectorBytes = 16, GroupSize = 256;
   const DeviceInfo &Info = Target.Info;
-  Int Bytes = std::min(Info.IsGpu ? 512 * MiB : 64 * MiB,
-                       alignDown(Info.LargestBuffer / 2, MiB));
-  Queue &On = Target.syncQueue();
-  cl::Kernel Triad(buildProgram(Target, TriadSource, ""), "triad");
-  Block Arrays[3];
-  for (int I = 0; I < 3; ++I) {
-    Arrays[I] = Target.Pool.allocate(Bytes, nullptr);
-    On.zero(*Arrays[I], Bytes, nullptr);
-    Triad.setArg(I, cl::Buffer(Arrays[I]->Buffer, true));
-  }
-  int Items = int(std::min(GroupSize, Info.GroupSize));
-  accc_grid Grid = {{Bytes / VectorBytes / Items, 1, 1}, {Items, 1, 1}};
-  printRow("triad",
-           measure(On, 3 * Bytes, [&] { On.launch(Triad(), Grid, {}); }));
+  printRow("triad", bandwidthText(triadRate(Target)));
   if (Info.SharesMemory)
     return;
+  Int Bytes = probeBytes(Info);
+  Queue &On = Target.syncQueue();
+  Block Array = Target.Pool.allocate(Bytes, nullptr);
   std::vector<char> Host(Bytes, 1);
   printRow("upload", measure(On, Bytes, [&] {
-             On.upload(*Arrays[0], Host.data(), Bytes, {});
+             On.upload(*Array, Host.data(), Bytes, {});
            }));
   printRow("upload, not staged", measure(On, Bytes, [&] {
-             Transfer{true, Host.data(), *Arrays[0], Bytes, nullptr}.enqueue(
+             Transfer{true, Host.data(), *Array, Bytes, nullptr}.enqueue(
                  On.handle()(), true, nullptr);
            }));
   printRow("download", measure(On, Bytes, [&] {
-             On.download(Host.data(), *Arrays[0], Bytes, {});
+             On.download(Host.data(), *Array, Bytes, {});
            }));
+}
+
+int describeRoofs() {
+  Device *Default = currentDevice();
+  if (!Default) {
+    std::cerr << "accc-info: error: no OpenCL device is in use\n";
+    return EXIT_FAILURE;
+  }
+  orStop({}, [&] { printPeaks(*Default); });
+  return EXIT_SUCCESS;
 }
 
 } // namespace
@@ -106,6 +91,8 @@ int main(int Count, char **Arguments) {
       std::cout << Usage;
       return EXIT_SUCCESS;
     }
+    if (Flag == "--peaks")
+      return describeRoofs();
     if (Flag != "--no-bandwidth") {
       std::cerr << "accc-info: error: unknown argument '" << Flag << "'\n"
                 << Usage;

@@ -6,6 +6,7 @@
 #include "Linking.h"
 
 #include "Frontend/Errors.h"
+#include "Report/Profile.h"
 #include "Rewrite/Editor.h"
 
 #include "clang/Lex/Preprocessor.h"
@@ -65,6 +66,10 @@ Compilation::~Compilation() {
 }
 
 Expected<int> Compilation::run() {
+  Expected<bool> AllRead =
+      Opts.Suggest ? Suggestions.readDatabases(Opts) : true;
+  if (!AllRead)
+    return AllRead.takeError();
   for (HostArgument &Arg : Opts.Host)
     if (Opts.Compiles &&
         (Arg.Kind == HostArgument::Source || Arg.Kind == HostArgument::Header))
@@ -73,10 +78,13 @@ Expected<int> Compilation::run() {
   if (Opts.Links && !Failed)
     if (Error Fault = planAtLinkTime())
       return Fault;
+  std::vector<report::Suggestion> Advice = Suggestions.finish(Opts);
   if (Failed)
     return 1;
-  if (Error Fault = writeReports())
+  if (Error Fault = writeReports(std::move(Advice)))
     return Fault;
+  if (!Opts.Databases.empty() && ScratchFolders.empty())
+    return !*AllRead;
   Opts.Host.push_back({HostArgument::HostOnly, Added});
   Expected<int> Status = runHostCompiler(Opts);
   if (!Status)
@@ -114,9 +122,7 @@ Error Compilation::prepare(HostArgument &Source) {
     return createStringError("'" + Path +
                              "' has directives, and so cannot be precompiled");
   if (Opts.Suggest)
-    Failed |=
-        !frontend::read(readingCommand(Opts, Source), Opts.Ranges,
-                        [&](frontend::Unit &U) { suggestRegions(U, Opts); });
+    Failed |= !Suggestions.read(Opts, Source);
   if (!Found.HasDirectives || (Opts.Suggest && Failed))
     return Error::success();
   if (!Found.DependencyFile.empty())
@@ -167,7 +173,7 @@ void Compilation::announce(const frontend::Unit &U,
   for (const CompiledRegion &Region : Regions)
     if (!Region.Waiting || !Opts.Links)
       Reports.push_back(Region.Report);
-  report::printText(ArrayRef(Reports).drop_front(Earlier), Opts.Report, errs());
+  printRemarks(ArrayRef(Reports).drop_front(Earlier), Opts);
   for (const CompiledRegion &Region : Regions)
     if (Opts.RequireOffload && !Region.Report.Offloaded && !Region.Waiting)
       frontend::reportError(U.PP.getDiagnostics(),
@@ -240,8 +246,9 @@ Error Compilation::emit(StringRef Path, const Translation &Result) {
   for (const CompiledRegion &Region : Result.Regions) {
     std::string Stem = formatv("{0}/{1}.{2}", Folder, sys::path::stem(Path),
                                Region.Host.Symbol);
-    for (auto [Suffix, Kernels] : {std::pair(".gpu.cl", &Region.Report.Kernels),
-                                   std::pair(".cpu.cl", &Region.CpuKernels)})
+    for (auto [Suffix, Kernels] :
+         {std::pair(".gpu.cl", &Region.Report.Kernels),
+          std::pair(".cpu.cl", &Region.Report.CpuKernels)})
       if (!Kernels->empty())
         if (Error Fault = writeFile(Stem + Suffix, *Kernels))
           return Fault;
@@ -249,14 +256,21 @@ Error Compilation::emit(StringRef Path, const Translation &Result) {
   return writeHostSource(Folder, Path, Result.Source);
 }
 
-Error Compilation::writeReports() const {
+Error Compilation::writeReports(std::vector<report::Suggestion> Advice) const {
   // Makefiles repeat their flags on the link line, which has nothing to tell.
-  if (ScratchFolders.empty())
+  if (Opts.ReportFiles.empty() ||
+      (ScratchFolders.empty() && Opts.Databases.empty()))
     return Error::success();
+  report::Profile Run;
+  for (const std::string &Path : Opts.Profiles)
+    if (Error Fault = Run.read(Path))
+      return Fault;
+  report::Findings All = {Reports, std::move(Advice),
+                          Opts.Profiles.empty() ? nullptr : &Run};
   for (const auto &[Path, Print] : Opts.ReportFiles) {
     std::string Text;
     raw_string_ostream Out(Text);
-    Print(Reports, Out);
+    Print(All, Out);
     if (Error Fault = writeFile(Path, Text))
       return Fault;
   }

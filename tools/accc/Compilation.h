@@ -10,6 +10,7 @@
 #define ACCC_TOOL_COMPILATION_H
 
 #include "Pipeline.h"
+#include "Suggester.h"
 
 namespace accc::tool {
 
@@ -37,7 +38,7 @@ private:
                          const std::string &Folder);
   llvm::Error emit(llvm::StringRef Path, const Translation &Result);
   llvm::Error planAtLinkTime();
-  llvm::Error writeReports() const;
+  llvm::Error writeReports(std::vector<report::Suggestion> Advice) const;
   llvm::Error restoreRules() const;
 
   Options Opts;
@@ -46,6 +47,7 @@ private:
   /// More flags for the host compiler.
   std::vector<std::string> Added;
   std::vector<report::RegionReport> Reports;
+  Suggester Suggestions;
   /// Rules for Make that name the user's files, and where each belongs.
   std::vector<std::pair<std::string, std::string>> Rules;
   std::set<std::string> Emitted;

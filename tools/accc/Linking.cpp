@@ -63,7 +63,7 @@ LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,
       Region.Host.Start = Waiting.HostFunction;
       Plans.Source += rewrite::defineStrongStart(Region.Host, Linked.Needs);
       Plans.Reports.push_back(Region.Report);
-      report::printText(Region.Report, Own.Report, errs());
+      printRemarks(Region.Report, Own);
       if (Own.RequireOffload && !Region.Report.Offloaded) {
         const ir::Location &Where = Region.Report.Where;
         errs() << Where.File << ':' << Where.Line << ':' << Where.Column

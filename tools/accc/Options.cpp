@@ -83,6 +83,24 @@ bool addReportFile(Options &Opts, StringRef Path) {
   return Printer != nullptr;
 }
 
+bool readRemarks(Options &Opts, StringRef Value) {
+  using enum report::Detail;
+  Opts.Carets.Level =
+      std::max(Opts.Carets.Level, Value == "all" ? All : Refusals);
+  return Value.empty() || Value == "all";
+}
+
+bool addProfile(Options &Opts, StringRef Path) {
+  Opts.Profiles.emplace_back(Path);
+  return !Path.empty();
+}
+
+bool readSuggest(Options &Opts, StringRef Database) {
+  if (!Database.empty())
+    Opts.Databases.emplace_back(Database);
+  return Opts.Suggest = true;
+}
+
 bool readRanges(Options &Opts, StringRef Value) {
   Opts.Ranges = Value == "pgi" ? frontend::RangeRule::Inclusive
                                : frontend::RangeRule::Length;
@@ -112,13 +130,21 @@ constexpr Flag Flags[] = {
      "report what each region became, and why"},
     {"-Mneginfo", Optional, readNegativeInfo, "",
      "report only what stayed sequential"},
+    {"--acc-remarks", Optional, readRemarks, "all",
+     "report with carets and fix-its; with no value, only refusals"},
+    {"-Rpass=acc", Bare,
+     [](Options &Opts, StringRef) { return readRemarks(Opts, "all"); }},
+    {"-Rpass-missed=acc", Bare,
+     [](Options &Opts, StringRef) { return readRemarks(Opts, ""); }},
     {"--acc-report", Valued, addReportFile, "FILE.json|.sarif|.html",
      "write the report to a file"},
+    {"--acc-use-profile", Valued, addProfile, "FILE.json",
+     "add a trace, or a device's peaks, to the report's page"},
     {"--acc-emit", Valued, store<&Options::EmitFolder>, "DIR",
      "keep the host source and the kernels"},
     {"--acc-require-offload", Bare, enable<&Options::RequireOffload>, "",
      "make a region that stays on the host an error"},
-    {"--acc-suggest", Bare, enable<&Options::Suggest>, "",
+    {"--acc-suggest", Optional, readSuggest, "compile_commands.json",
      "list the loops with no directive that would run in parallel"},
     {"--acc-ranges", Valued, readRanges, "pgi|openacc",
      "read every x[a:b] as first:last, or as first:length"},
@@ -257,6 +283,9 @@ private:
               id::OPT_static))
       Opts.Links = false;
     Opts.WarningsAreErrors |= Parsed.getAsString(List) == "-Werror";
+    Opts.Carets.ParseableFixes |= IsAny(id::OPT_fdiagnostics_parseable_fixits);
+    if (IsAny(id::OPT_fcolor_diagnostics, id::OPT_fno_color_diagnostics))
+      Opts.Carets.Colours = IsAny(id::OPT_fcolor_diagnostics);
     Opts.OpenMP |= IsAny(id::OPT_fopenmp_EQ);
     if (IsAny(id::OPT_L))
       Opts.LibraryFolders.emplace_back(Parsed.getValue());
@@ -287,6 +316,14 @@ private:
   std::string Language;
 };
 
+/// A database may also be named like a source.
+void takeDatabases(Options &Opts) {
+  llvm::erase_if(Opts.Host, [&](const HostArgument &Arg) {
+    return Arg.Kind == HostArgument::OtherInput &&
+           Arg.Words[0].ends_with(".json") && readSuggest(Opts, Arg.Words[0]);
+  });
+}
+
 } // namespace
 
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
@@ -299,6 +336,12 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
     return Fault;
   if (Error Fault = OptionParser(Words, Opts).run())
     return Fault;
+  if (Opts.Suggest)
+    takeDatabases(Opts);
+  if (!Opts.Profiles.empty() && none_of(Opts.ReportFiles, [](auto &File) {
+        return File.second == report::printHtml;
+      }))
+    return createStringError("--acc-use-profile needs --acc-report=FILE.html");
   return Opts;
 }
 

@@ -30,8 +30,7 @@ struct HostArgument {
   std::string Language = {};
 };
 
-using ReportPrinter = void (*)(llvm::ArrayRef<report::RegionReport>,
-                               llvm::raw_ostream &);
+using ReportPrinter = void (*)(const report::Findings &, llvm::raw_ostream &);
 
 struct Options {
   /// The program was called as accc++.
@@ -52,6 +51,11 @@ struct Options {
 
   report::Detail Report = report::Detail::Warnings;
   std::vector<std::pair<std::string, ReportPrinter>> ReportFiles;
+  report::CaretStyle Carets;
+  /// Traces and peaks, for the report's page.
+  std::vector<std::string> Profiles;
+  /// Compilation databases, for the suggestions.
+  std::vector<std::string> Databases;
   std::string EmitFolder;
   /// The pass after which the IR is printed.
   std::string Dump;

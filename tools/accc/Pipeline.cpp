@@ -5,7 +5,6 @@
 #include "Commands.h"
 
 #include "CodeGen/CodeGen.h"
-#include "Frontend/Candidates.h"
 #include "Frontend/Routines.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
@@ -27,6 +26,7 @@ namespace {
 /// One region on its way.
 struct Job {
   const Options &Opts;
+  /// Empty for a trial.
   std::string Symbol;
   /// Gives the raw IR.
   function_ref<ir::Region()> Lower;
@@ -44,7 +44,8 @@ struct Job {
 void awaitRoutines(Job &J) {
   std::string Routines =
       "'" + join(link::routinesCalledBy(J.Region), "', '") + "'";
-  if (Routines == "''" || ir::contains<ir::Obstacle>(J.Region.Stmts))
+  if (Routines == "''" || J.Symbol.empty() ||
+      ir::contains<ir::Obstacle>(J.Region.Stmts))
     return link::refuseCalls(J.Region);
   J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
   J.Plan.Obstacle =
@@ -55,7 +56,7 @@ void awaitRoutines(Job &J) {
 }
 
 void generate(Job &J) {
-  if (J.Plan.Obstacle.empty())
+  if (J.Plan.Obstacle.empty() && !J.Symbol.empty())
     J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
 }
 
@@ -95,6 +96,17 @@ void runPasses(Job &J) {
   }
 }
 
+void summarize(Job &J, CompiledRegion &Result) {
+  // Asking for a report must not change the program, even by a fault.
+  survives([&] {
+    Result.Summary = schedule::summarize(J.Region, J.Opts.Schedule, J.Plan);
+  });
+  if (J.Plan.Obstacle.empty())
+    for (const schedule::ArraySummary &Array : Result.Summary.Arrays)
+      Result.Report.Arrays.push_back(
+          {Array.Name, Array.Clause, Array.Bytes ? Array.Bytes->text() : ""});
+}
+
 CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   runPasses(*J);
   CompiledRegion Result{{.Symbol = J->Symbol}, {Where, J->Region.Function}};
@@ -117,7 +129,9 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   Result.Report.Offloaded = J->Plan.Offloaded;
   Result.Report.Remarks = J->Plan.Remarks;
   Result.Report.Kernels = J->Code.GpuKernels;
-  Result.CpuKernels = J->Code.CpuKernels;
+  Result.Report.CpuKernels = J->Code.CpuKernels;
+  if (!J->Waiting && (J->Symbol.empty() || !J->Opts.ReportFiles.empty()))
+    summarize(*J, Result);
   report::arrange(Result.Report);
   return Result;
 }
@@ -150,6 +164,27 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
   return Result;
+}
+
+/// What only refused code or later statements use would be dropped as dead, and
+/// the summary would miss the reads behind it.
+void keepReads(ir::Body &List) {
+  ir::Body Kept;
+  for (ir::Stmt &S : List) {
+    ir::Effect Print = {"printf"};
+    for (ir::ExprRef *E : ir::exprsOf(S))
+      if (*E != ir::placeWrittenBy(S))
+        ir::forEachNode(*E, [&](const ir::ExprRef &Node) {
+          if (Node->Kind == ir::Op::Load && Node->Ty != ir::Type::Ptr)
+            Print.Args.push_back(Node);
+        });
+    for (ir::Body *Inner : ir::bodiesOf(S))
+      keepReads(*Inner);
+    if (!Print.Args.empty())
+      Kept.push_back({std::move(Print), S.Where});
+    Kept.push_back(std::move(S));
+  }
+  List = std::move(Kept);
 }
 
 /// What the loops of a routine mean depends on the construct that calls it.
@@ -211,17 +246,21 @@ void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports) {
         survives([&] { exportRoutine(U, *Function, Caller, Exports); });
 }
 
-void suggestRegions(const frontend::Unit &U, const Options &Opts) {
-  frontend::forEachCandidate(U, [&](const frontend::Site &S) {
-    report::RegionReport Report =
-        compileSite(U, S, Opts, "accc_plan", false).Report;
-    if (Report.Offloaded)
-      errs()
-          << Report.Where.File << ':' << Report.Where.Line << ": note: in "
-          << Report.Function
-          << ", this loop would run on the device under '#pragma acc region'\n";
-    return Report.Offloaded;
-  });
+CompiledRegion tryRegion(const frontend::Unit &U, const frontend::Site &S,
+                         const Options &Opts, bool OnlyForData) {
+  auto Lower = [&] {
+    ir::Region R = frontend::lowerSite(U, S);
+    if (OnlyForData || ir::contains<ir::Obstacle>(R.Stmts))
+      keepReads(R.Stmts);
+    return R;
+  };
+  return compile(std::make_unique<Job>(Opts, "", Lower),
+                 frontend::locate(U, S.What.Pragma.Where));
+}
+
+void printRemarks(ArrayRef<report::RegionReport> Regions, const Options &Opts) {
+  report::printText(Regions, Opts.Report, errs());
+  report::printCarets(Regions, Opts.Carets, errs());
 }
 
 } // namespace accc::tool

@@ -7,13 +7,15 @@
 
 #include "Link/Inline.h"
 #include "Rewrite/Rewrite.h"
+#include "Schedule/Summary.h"
 
 namespace accc::tool {
 
 struct CompiledRegion {
   rewrite::PlannedRegion Host;
   report::RegionReport Report;
-  std::string CpuKernels = {};
+  /// Only for a report in a file, or for a trial.
+  schedule::Summary Summary = {};
   /// Set if it calls routines of other files, and so waits to be linked.
   std::optional<link::Fragment> Waiting = {};
 
@@ -33,8 +35,14 @@ CompiledRegion compileLinked(ir::Region Region, std::string Symbol,
 /// Adds the routines that \p U defines for other files to \p Exports.
 void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports);
 
-/// Prints the loops with no directive that would run on the device with one.
-void suggestRegions(const frontend::Unit &U, const Options &Opts);
+/// Plans \p S, which has no directive, and generates nothing. With
+/// \p OnlyForData, all that counts is the summary of its arrays.
+CompiledRegion tryRegion(const frontend::Unit &U, const frontend::Site &S,
+                         const Options &Opts, bool OnlyForData);
+
+/// Prints what the flags ask for on stderr.
+void printRemarks(llvm::ArrayRef<report::RegionReport> Regions,
+                  const Options &Opts);
 
 } // namespace accc::tool
 

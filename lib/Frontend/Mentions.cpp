@@ -1,0 +1,184 @@
+//===- Mentions.cpp - What a data clause over a statement can name --------===//
+
+#include "Frontend/Mentions.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::frontend {
+namespace {
+
+/// A variable and the members that lead on from it. `this` has no variable.
+struct Path {
+  std::string Text;
+  const VarDecl *Root;
+  const ValueDecl *Last;
+};
+
+std::optional<Path> pathOf(const Stmt *S) {
+  if (isa<CXXThisExpr>(S))
+    return Path{};
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
+      return Path{Variable->getNameAsString(), Variable, Variable};
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  if (!Member || !isa<FieldDecl>(Member->getMemberDecl()))
+    return std::nullopt;
+  std::optional<Path> Whole = pathOf(Member->getBase()->IgnoreParenImpCasts());
+  if (!Whole)
+    return std::nullopt;
+  if (!Whole->Text.empty())
+    Whole->Text += Member->isArrow() ? "->" : ".";
+  Whole->Last = Member->getMemberDecl();
+  Whole->Text += Whole->Last->getNameAsString();
+  return Whole;
+}
+
+void forEachPath(const Stmt *S, function_ref<void(const Path &)> Visit) {
+  if (!S)
+    return;
+  if (std::optional<Path> Found = pathOf(S))
+    return Visit(*Found);
+  for (const Stmt *Child : S->children())
+    forEachPath(Child, Visit);
+}
+
+bool leadsTo(const Path &Outer, const Path &Inner) {
+  StringRef Rest = Inner.Text;
+  return Outer.Root == Inner.Root && Rest.consume_front(Outer.Text) &&
+         (Outer.Text.empty() || Rest.empty() || Rest[0] == '.' ||
+          Rest[0] == '-');
+}
+
+bool isContainer(QualType Ty) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() &&
+         is_contained({"vector", "array", "span", "valarray"},
+                      Class->getName());
+}
+
+Mention describe(const ASTContext &Context, const ValueDecl *Named) {
+  QualType Ty = Named->getType().getNonReferenceType();
+  const auto *Parameter = dyn_cast<ParmVarDecl>(Named);
+  QualType Declared = Parameter ? Parameter->getOriginalType() : Ty;
+  if (isContainer(Ty) || Ty->isConstantArrayType() ||
+      Declared->isConstantArrayType() || Declared->isVariableArrayType())
+    return {Mention::Whole};
+  if (!Ty->isPointerType())
+    return {};
+  Mention Result = {Mention::Pointer};
+  for (const ArrayType *Row = Context.getAsArrayType(Ty->getPointeeType()); Row;
+       Row = Context.getAsArrayType(Row->getElementType())) {
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Row)) {
+      Result.RowScale *= std::max<int64_t>(Fixed->getSExtSize(), 1);
+      continue;
+    }
+    const auto *Variable = dyn_cast<VariableArrayType>(Row);
+    std::optional<Path> Length =
+        Variable ? pathOf(Variable->getSizeExpr()->IgnoreParenImpCasts())
+                 : std::nullopt;
+    if (!Length)
+      return {};
+    Result.RowLength.push_back(Length->Text);
+  }
+  llvm::sort(Result.RowLength);
+  return Result;
+}
+
+class Collector {
+public:
+  Collector(const Unit &U, const Stmt *Whole, ArrayRef<ir::Location> OnHost)
+      : U(U), Unplaced(OnHost), OnHost(OnHost) {
+    forEachPath(Whole, [&](const Path &P) {
+      if (P.Last &&
+          !(P.Root && U.Context.getSourceManager().isPointWithin(
+                          P.Root->getLocation(), Whole->getBeginLoc(),
+                          Whole->getEndLoc())) &&
+          Found.try_emplace(P.Text, describe(U.Context, P.Last)).second)
+        Paths.push_back(P);
+    });
+    findHostCode(Whole);
+  }
+
+  StringMap<Mention> take() {
+    return Unplaced.empty() ? std::move(Found) : StringMap<Mention>();
+  }
+
+private:
+  void findHostCode(const Stmt *S) {
+    if (!S)
+      return;
+    if (!isa<Expr, DeclStmt, AsmStmt>(S)) {
+      for (const Stmt *Child : S->children())
+        findHostCode(Child);
+      return;
+    }
+    if (S->getBeginLoc().isInvalid() || S->getEndLoc().isInvalid())
+      return;
+    ir::Location First = locate(U, S->getBeginLoc());
+    auto IsInside = [&, Last = locate(U, S->getEndLoc()).Line](auto &Where) {
+      return Where.File == First.File && First.Line <= Where.Line &&
+             Where.Line <= Last;
+    };
+    if (none_of(OnHost, IsInside))
+      return;
+    llvm::erase_if(Unplaced, IsInside);
+    Line = First.Line;
+    expose(S);
+  }
+
+  void exposeIf(function_ref<bool(const Path &)> Reaches) {
+    for (const Path &P : Paths)
+      if (unsigned &HostLine = Found[P.Text].HostLine; !HostLine && Reaches(P))
+        HostLine = Line;
+  }
+
+  void expose(const Stmt *S) {
+    forEachPath(S, [&](const Path &Used) {
+      exposeIf([&](const Path &P) { return leadsTo(Used, P); });
+    });
+    followCalls(S);
+  }
+
+  /// A function reaches globals, and a lambda what it captured.
+  void followCalls(const Stmt *S) {
+    if (!S)
+      return;
+    for (const Stmt *Child : S->children())
+      followCalls(Child);
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call)
+      return;
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (Callee &&
+        (U.Context.getSourceManager().isInSystemHeader(Callee->getLocation()) ||
+         !Followed.insert(Callee).second))
+      return;
+    if (Callee && Callee->hasBody())
+      return expose(Callee->getBody());
+    exposeIf(
+        [](const Path &P) { return P.Root && P.Root->hasGlobalStorage(); });
+  }
+
+  const Unit &U;
+  std::vector<ir::Location> Unplaced;
+  ArrayRef<ir::Location> OnHost;
+  std::vector<Path> Paths;
+  StringMap<Mention> Found;
+  DenseSet<const FunctionDecl *> Followed;
+  unsigned Line = 0;
+};
+
+} // namespace
+
+StringMap<Mention> mentionsIn(const Unit &U, const Site &S,
+                              ArrayRef<ir::Location> OnHost) {
+  return Collector(U, S.What.Governed, OnHost).take();
+}
+
+} // namespace accc::frontend

@@ -1,0 +1,156 @@
+//===- Kernels.cpp - The kernels that stand beside a loop -----------------===//
+
+#include "Report/Messages.h"
+#include "Report/Page/Figures.h"
+#include "Report/Page/Sections.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using accc::ir::Remark;
+
+namespace accc::report::page {
+namespace {
+
+/// Each kernel opens with `// "heat.c", line 12`.
+constexpr StringRef Opening = "\n// \"";
+
+std::vector<StringRef> kernelsIn(StringRef Program, const KernelGroup &Group) {
+  std::vector<StringRef> Kernels;
+  for (StringRef Piece : drop_begin(split(Program, Opening))) {
+    auto [Comment, Code] = Piece.split('\n');
+    unsigned Line = 0;
+    if (to_integer(Comment.rsplit(' ').second, Line) && Group.First <= Line &&
+        Line <= Group.Last)
+      Kernels.push_back(Code.rtrim());
+  }
+  return Kernels;
+}
+
+StringRef nameIn(StringRef Kernel) {
+  return Kernel.split("void ").second.split('(').first;
+}
+
+std::string coloured(StringRef Code) {
+  SourceFile File(Code);
+  std::string Html = "<pre>";
+  for (unsigned Number = 1; Number <= File.lineCount(); ++Number)
+    Html += highlight(File, Number) + "\n";
+  return Html + "</pre>";
+}
+
+/// The parameters, and the pointers made from them, are folded away.
+void printCode(StringRef Kernel, raw_ostream &Out) {
+  StringRef Body = Kernel.split("{\n").second;
+  while (Body.split('\n').first.contains("_buffer"))
+    Body = Body.split('\n').second;
+  Out << formatv("<div class=\"code\"><details><summary>__kernel void {0}(…) "
+                 "{{</summary>{1}</details>{2}</div>\n",
+                 escape(nameIn(Kernel)),
+                 coloured(Kernel.drop_back(Body.size())), coloured(Body));
+}
+
+void printSchedule(const Remark &Kernel, raw_ostream &Out) {
+  Out << "<dl>";
+  for (const Remark &Detail : Kernel.Details) {
+    StringRef Text = Detail.Text;
+    const Message *Entry = messageOf(Detail);
+    bool IsLoop = Text.consume_front("#pragma acc for ");
+    Out << formatv("<dt>{0}<dd title=\"{1}\">{2}",
+                   IsLoop ? "line " + utostr(Detail.Where.Line) : "",
+                   Entry ? escape(Entry->Explanation) : "",
+                   IsLoop ? "<code>" + escape(Text) + "</code>" : prose(Text));
+  }
+  Out << "</dl>\n";
+  drawTiles(Kernel, Out);
+}
+
+bool sayTheSame(const Remark &A, const Remark &B) {
+  return std::ranges::equal(A.Details, B.Details,
+                            [](const Remark &X, const Remark &Y) {
+                              return X.Where == Y.Where && X.Text == Y.Text;
+                            });
+}
+
+} // namespace
+
+std::vector<KernelGroup> groupKernels(const RegionReport &Region,
+                                      Sources &Files) {
+  std::vector<KernelGroup> Apart, Groups;
+  for (const Remark &R : Region.Remarks) {
+    if (R.Kind != ir::RemarkKind::Kernel)
+      continue;
+    const SourceFile &File = Files.of(R.Where);
+    KernelGroup Own = {R.Where.File, R.Where.Line, R.Where.Line, {&R}};
+    for (const Remark &Loop : R.Details)
+      if (unsigned Last = File.lastLineOf(Loop.Where);
+          Loop.Where.File == Own.File && Loop.Where.Line <= R.Where.Line &&
+          R.Where.Line <= Last) {
+        Own.First = std::min(Own.First, Loop.Where.Line);
+        Own.Last = std::max(Own.Last, Last);
+      }
+    Apart.push_back(Own);
+  }
+  std::ranges::stable_sort(Apart, {}, [](const KernelGroup &G) {
+    return std::tie(G.File, G.First);
+  });
+  for (const KernelGroup &Next : Apart) {
+    if (Groups.empty() || Groups.back().File != Next.File ||
+        Groups.back().Last < Next.First) {
+      Groups.push_back(Next);
+      continue;
+    }
+    KernelGroup &Open = Groups.back();
+    Open.Last = std::max(Open.Last, Next.Last);
+    if (none_of(Open.Kernels, [&](const Remark *Old) {
+          return sayTheSame(*Old, *Next.Kernels.front());
+        }))
+      Open.Kernels.push_back(Next.Kernels.front());
+  }
+  return Groups;
+}
+
+void printKernels(const RegionReport &Region, const KernelGroup &Group,
+                  ArrayRef<const Event *> Events, raw_ostream &Out) {
+  std::vector<StringRef> ForGpu = kernelsIn(Region.Kernels, Group),
+                         ForCpu = kernelsIn(Region.CpuKernels, Group);
+  StringSet<> Names;
+  for (StringRef Code : concat<StringRef>(ForGpu, ForCpu))
+    Names.insert(nameIn(Code));
+  Total Sum;
+  for (const Event *E : Events)
+    if (E->What == Activity::Kernel && Names.contains(E->Name))
+      Sum.add(*E);
+  Out << "<div class=\"schedule\">";
+  if (Sum.Count)
+    Out << formatv("<p class=\"measured\">{0}, {1}{2}</p>",
+                   countText(Sum.Count, "launch", "launches"),
+                   timeText(Sum.Seconds), ratesText(Sum));
+  for (const Remark *Kernel : Group.Kernels) {
+    Out << "<h4>" << escape(Kernel->Text) << "</h4>";
+    printSchedule(*Kernel, Out);
+  }
+  Out << "</div><aside class=\"kernel\">";
+  if (!ForGpu.empty())
+    printCode(ForGpu.front(), Out);
+  for (auto [Title, Kernels] :
+       {std::pair("More kernels for GPUs",
+                  ArrayRef(ForGpu).drop_front(!ForGpu.empty())),
+        {"For CPUs", ForCpu}}) {
+    if (Kernels.empty())
+      continue;
+    Out << "<details><summary>" << Title << "</summary>";
+    for (StringRef Code : Kernels)
+      printCode(Code, Out);
+    Out << "</details>";
+  }
+  Out << "</aside>\n";
+}
+
+void printPrograms(const RegionReport &Region, raw_ostream &Out) {
+  if (!Region.Kernels.empty())
+    Out << "<details><summary>The whole program for GPUs</summary><pre>"
+        << escape(Region.Kernels) << "</pre></details>\n";
+}
+
+} // namespace accc::report::page

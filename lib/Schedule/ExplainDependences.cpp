@@ -1,0 +1,356 @@
+//===- ExplainDependences.cpp - What ties iterations together -------------===//
+//
+// Each refusal names the two ends of its dependence, and the change that would
+// lift it. A clause is offered only where clauses can free the whole loop.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Explain.h"
+
+#include "IR/Print.h"
+#include "Schedule/Formula.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+using llvm::StringRef;
+
+namespace accc::schedule {
+namespace {
+
+/// The greatest distance that is looked for.
+constexpr int64_t FarApart = 1 << 20;
+
+struct Cure {
+  std::string Text;
+  /// What to add to the loop's directive, if that is the cure.
+  std::string Clause = {};
+  /// It means another algorithm, which a parallel loop nearby makes needless.
+  bool Drastic = false;
+};
+
+struct Blocker {
+  std::string Text;
+  Remark Cause;
+  Cure Remedy;
+};
+
+std::string quote(StringRef Name) { return "'" + Name.str() + "'"; }
+
+bool isIdentifier(StringRef Name) {
+  return llvm::all_of(Name, [](char C) {
+    return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
+  });
+}
+
+/// The solver is exact about divisions by constants.
+ExprRef undivided(const ExprRef &E) {
+  bool Divides = E->Kind == Op::Div || E->Kind == Op::Rem || E->Kind == Op::Shr;
+  return Divides && asInt(E->Ops[1]) ? E->Ops[0] : E;
+}
+
+Mark markOf(const Access &A, StringRef When) {
+  Location Where = A.Where;
+  if (A.Place->Line && A.Place->Line != Where.Line)
+    Where = {Where.File, A.Place->Line};
+  return {Where,
+          A.Place->Spelling.empty() ? toString(A.Place) : A.Place->Spelling,
+          (A.Writes ? "written here" : "read here") + When.str(), A.Writes};
+}
+
+std::string textOf(const Mark &End) {
+  return quote(End.Spelling) + " (" + (End.Written ? "written" : "read") +
+         " at line " + llvm::utostr(End.Where.Line) + ")";
+}
+
+/// Explains one collision of the For \p S.
+class CollisionExplainer {
+public:
+  CollisionExplainer(Planner &P, const Stmt &S, const Site &At,
+                     const Collision &C)
+      : P(P), S(S), Loop(*S.as<For>()), At(At), Memory(C.memory()),
+        Name(quote(Memory->Name)), First(C.First), Second(C.Second) {
+    for (const Access &A : accessesOf(S))
+      if (A.memory() == Memory)
+        All.push_back(A);
+    VarSet Assigned = Knowledge::Scope(S).Vars;
+    auto IsKnown = [&](const Access &A) {
+      return !readsMemory(A.offset()) && !mentions(A.offset(), Assigned) &&
+             Polynomial(rewrite(A.offset(), undivided)).slope(Loop.Counter);
+    };
+    Known = IsKnown(First) && IsKnown(Second);
+    Reuse =
+        Known && !mentions((First.Writes ? First : Second).Place, Loop.Counter);
+    preferFlow();
+  }
+
+  Blocker explain() {
+    unsigned Distance = Known && !Reuse ? distance() : 0;
+    std::string Apart =
+        llvm::utostr(Distance) + (Distance == 1 ? " iteration" : " iterations");
+    Mark From = markOf(First, "");
+    Mark To = markOf(Second, Distance ? ", " + Apart + " later"
+                             : Known  ? ", in a later iteration"
+                                      : ", perhaps in a later iteration");
+    if (To.Written)
+      To.Label.insert(To.Label.find(','), " again");
+    std::string Cause = textOf(From) + (Known ? " and" : " and perhaps") +
+                        " a later iteration's " + textOf(To) +
+                        " are the same element" +
+                        (Distance ? ", at a distance of " + Apart : "");
+    return {Reuse
+                ? "Loop carried reuse of " + Name + " prevents parallelization"
+                : "Loop carried dependence of " + Name +
+                      " prevents parallelization",
+            {RemarkKind::Cause, S.Where, Cause, {}, {From, To}, Distance},
+            cure()};
+  }
+
+private:
+  /// Whether \p B reaches the place of \p A between so many iterations later.
+  bool meet(const Access &A, const Access &B, int64_t Least, int64_t Most) {
+    auto Is = [](const Access &One, const Access &Other) {
+      return One.Writes == Other.Writes && same(One.Place, Other.Place);
+    };
+    ExprRef Gap = cast(Type::I64, use(P.Known.twinOf(Loop.Counter))) -
+                  cast(Type::I64, use(Loop.Counter));
+    ExprRef Within = both(le(i64(Least), Gap), le(Gap, i64(Most)));
+    auto Related = [&](const Access &X, const Access &Y) {
+      return Is(X, A) && Is(Y, B) && !X.Reach.Loops.empty() &&
+                     !Y.Reach.Loops.empty()
+                 ? Within
+                 : nullptr;
+    };
+    Tests Unused;
+    return !Dependences(P.Known, S, At.Around).find(Related, Unused).empty();
+  }
+
+  /// A value that is handed on says more than two writes to one place.
+  void preferFlow() {
+    if (!First.Writes || !Second.Writes || All.empty() || All.front().Writes)
+      return;
+    const Access &Read = All.front();
+    if (same(Read.Place, Second.Place) ||
+        (Known && !readsMemory(Read.offset()) &&
+         meet(First, Read, 1, FarApart)))
+      Second = Read;
+  }
+
+  /// Zero unless all such pairs lie equally far apart.
+  unsigned distance() {
+    // The analysis lets a write stand for the reads of its place.
+    auto AsAnalysed = [&](const Access &A) -> const Access & {
+      auto Write = llvm::find_if(All, [&](const Access &Other) {
+        return Other.Writes && same(Other.Place, A.Place);
+      });
+      return Write == All.end() ? A : *Write;
+    };
+    const Access &A = AsAnalysed(First), &B = AsAnalysed(Second);
+    int64_t Low = 1, High = 1;
+    for (; !meet(A, B, 1, High); High *= 4) {
+      if (High >= FarApart)
+        return 0;
+      Low = High + 1;
+    }
+    while (Low < High) {
+      int64_t Middle = (Low + High) / 2;
+      if (meet(A, B, 1, Middle))
+        High = Middle;
+      else
+        Low = Middle + 1;
+    }
+    return meet(A, B, Low + 1, INT32_MAX) ? 0 : Low;
+  }
+
+  Cure cure() {
+    if (!P.Opts.ReorderFloats && onlyUpdates(Loop.Stmts, Memory))
+      return {"Drop -Kieee, to allow another order of rounding"};
+    if (!Known)
+      return {"If no two iterations meet at an element, add '#pragma acc loop "
+              "independent'",
+              "independent"};
+    if (Reuse && mayBeScratch())
+      return privatize();
+    if (!First.Writes)
+      return {"Write the results to another array than " + Name};
+    if (Second.Writes)
+      return {"Give each iteration its own elements of " + Name, "", true};
+    return {"Only another algorithm would lift this: each iteration needs an "
+            "earlier one's result",
+            "", true};
+  }
+
+  /// It is written before it is read, and something else takes the results.
+  bool mayBeScratch() const {
+    return !All.empty() && All.front().Writes &&
+           llvm::any_of(All, [](const Access &A) { return !A.Writes; }) &&
+           llvm::any_of(accessesOf(S), [&](const Access &A) {
+             return A.Writes && mentions(A.Place, Loop.Counter);
+           });
+  }
+
+  /// The item of a private clause, where one can be written.
+  std::optional<std::string> privateItem() {
+    StringRef Subscripts = All.front().Place->Spelling;
+    if (!isIdentifier(Memory->Name) ||
+        !Subscripts.consume_front(Memory->Name + "["))
+      return std::nullopt;
+    if (Memory->Bytes && asInt(Memory->Bytes))
+      return Memory->Name;
+    if (Memory->Bytes || Subscripts.contains("]["))
+      return std::nullopt;
+    std::optional<Span> Range = elementsOf(
+        P, Memory, footprintOf(P.Known, S, At.Around, Memory, false));
+    std::optional<Formula> End = Range ? Formula::of(Range->End) : std::nullopt;
+    if (!End || !llvm::all_of(End->names(), isIdentifier))
+      return std::nullopt;
+    return Memory->Name + "[0:" + End->text() + "]";
+  }
+
+  Cure privatize() {
+    std::string If = "If each iteration writes " + Name +
+                     " before reading it, and nothing reads it afterwards, ";
+    if (std::optional<std::string> Item = privateItem())
+      return {If + "add 'private(" + *Item + ")'", "private(" + *Item + ")"};
+    return {If + "declare it inside the loop, as a plain array"};
+  }
+
+  Planner &P;
+  const Stmt &S;
+  const For &Loop;
+  const Site &At;
+  const Array *Memory;
+  std::string Name;
+  Access First, Second;
+  /// The loop's accesses to the array, in order.
+  std::vector<Access> All;
+  /// The subscripts do not depend on data.
+  bool Known;
+  /// Every iteration writes the same elements.
+  bool Reuse;
+};
+
+const char *clauseOperator(ReductionOp Operator) {
+  return Operator == ReductionOp::Mul ? "*" : "+";
+}
+
+Cure cureScalar(const Planner &P, const For &Loop, const Var *V,
+                bool WrittenFirst) {
+  std::string Name = nameOf(V);
+  if (!P.Opts.ReorderFloats) {
+    LoopScalars Freely = scalarsOf(Loop, {}, true);
+    for (const Reduction &R : Freely.Reductions)
+      if (R.Variable == V) {
+        std::string Clause = std::string("reduction(") +
+                             clauseOperator(R.Step.Operator) + ":" + Name + ")";
+        return {"Add " + quote(Clause) +
+                    ", or drop -Kieee, to allow another order of rounding",
+                Clause};
+      }
+    if (!llvm::is_contained(Freely.Carried, V))
+      return {"Drop -Kieee, to allow another order of rounding"};
+  }
+  if (WrittenFirst && isIdentifier(Name) && !picksArray(V))
+    return {"If each iteration writes " + quote(Name) +
+                " before reading it, and nothing reads it afterwards, " +
+                "add 'private(" + Name + ")'",
+            "private(" + Name + ")"};
+  return {"Set " + quote(Name) +
+              " at the start of each iteration, or compute it from the counter",
+          "", true};
+}
+
+Blocker explainScalar(const Planner &P, const Stmt &S, const Var *V) {
+  const For &Loop = *S.as<For>();
+  std::optional<Location> Written, Read;
+  bool WrittenFirst = false;
+  forEachStmt(Loop.Stmts, [&](const Stmt &Part) {
+    if (!Read && llvm::any_of(exprsOf(Part), [&](const ExprRef &E) {
+          return E && mentions(E, V);
+        })) {
+      WrittenFirst = Written.has_value();
+      Read = Part.Where.Line ? Part.Where : S.Where;
+    }
+    if (varSetBy(Part) == V)
+      Written = Part.Where.Line ? Part.Where : S.Where;
+  });
+  // All of a library's code stands at the call, and its names are not the
+  // user's.
+  if (Written == S.Where && llvm::none_of(P.R.Entry, [&](const Input &In) {
+        return In.Target->Name == V->Name;
+      }))
+    return {"Loop carried dependence of a running value prevents "
+            "parallelization",
+            {RemarkKind::Cause, S.Where,
+             "Each step takes the result of the one before"},
+            {"Combine the values by a sum, a product, a minimum or a maximum, "
+             "and without -Kieee"}};
+  std::string Name = nameOf(V);
+  // The tests of a pointer's tag have no text, but its accesses do.
+  if (picksArray(V))
+    for (const Access &A : accessesOf(Loop.Stmts))
+      if (StringRef(A.Place->Spelling).starts_with(Name + "[")) {
+        Read = markOf(A, "").Where;
+        break;
+      }
+  Mark From = {Written.value_or(S.Where), Name, "written here", true};
+  Mark To = {Read.value_or(S.Where), Name, "read here, in a later iteration"};
+  return {"Loop carried dependence of " + quote(Name) +
+              " prevents parallelization",
+          {RemarkKind::Cause,
+           S.Where,
+           textOf(From) + " is read at line " + llvm::utostr(To.Where.Line) +
+               " in a later iteration",
+           {},
+           {From, To}},
+          cureScalar(P, Loop, V, WrittenFirst)};
+}
+
+std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Site &At,
+                                const Verdict &V) {
+  std::vector<Blocker> All;
+  // Swapped pointers, and the parts of one variable, would each say the same.
+  auto Add = [&](Blocker New) {
+    if (llvm::none_of(All, [&](const Blocker &Old) {
+          return Old.Text == New.Text || Old.Cause.Text == New.Cause.Text;
+        }))
+      All.push_back(std::move(New));
+  };
+  for (const Collision &C : V.Collisions)
+    Add(CollisionExplainer(P, S, At, C).explain());
+  for (const Var *Carried : V.Scalars.Carried)
+    Add(explainScalar(P, S, Carried));
+  for (const Reduction &Scan : V.Scalars.Scans)
+    Add(explainScalar(P, S, Scan.Variable));
+  return All;
+}
+
+} // namespace
+
+std::vector<Remark> explainDependences(Planner &P, const Stmt &S,
+                                       const Site &At, const Verdict &V,
+                                       const Remark *Needless) {
+  std::vector<Blocker> Blockers = blockersOf(P, S, At, V);
+  bool Drastic =
+      llvm::any_of(Blockers, [](auto &B) { return B.Remedy.Drastic; });
+  bool ByClauses =
+      llvm::none_of(Blockers, [](auto &B) { return B.Remedy.Clause.empty(); });
+  std::vector<Remark> Said;
+  std::string Directive = "#pragma acc loop";
+  for (const Blocker &B : Blockers) {
+    Said.push_back({RemarkKind::Refusal, S.Where, B.Text, {B.Cause}});
+    if (!Drastic || (!Needless && B.Remedy.Clause.empty()))
+      Said.back().Details.push_back(
+          {RemarkKind::Remedy, S.Where, B.Remedy.Text});
+    if (!StringRef(Directive).contains(B.Remedy.Clause))
+      Directive += " " + B.Remedy.Clause;
+  }
+  if (Drastic && Needless)
+    Said.back().Details.push_back(*Needless);
+  else if (ByClauses && !Said.empty())
+    Said.back().Details.back().Directive = Directive;
+  return Said;
+}
+
+} // namespace accc::schedule

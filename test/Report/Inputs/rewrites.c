@@ -1,0 +1,251 @@
+// Each region as it is refused, and as its remedy says to write it.
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef FIXED
+#define EITHER(before, after) after
+#else
+#define EITHER(before, after) before
+#endif
+#define EACH for (int i = 0; i < n; i++)
+
+void dependences(float *a, float *b, unsigned *r, int n) {
+  // REMEDY: Write the results to another array
+#pragma acc region
+  EACH EITHER(a, b)[i] = a[i + 1] * a[i];
+
+  // REMEDY: Give each iteration its own elements
+#pragma acc region
+  EACH {
+    if (b[i] > 0) a[EITHER(i, 2 * i)] = 1;
+    if (b[i] > 1) a[EITHER(i + 1, 2 * i + 1)] = 2;
+  }
+
+  unsigned seed = 1;
+  // REMEDY: at the start of each iteration, or compute it from the counter
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    seed = EITHER(seed * seed, i * i) + 12345u;
+    r[i] = seed;
+  }
+
+  int k = 0;
+  // REMEDY: give it a counter and a bound
+#pragma acc region
+  while (EITHER(a[k] * b[k] > 0, k < n))
+    a[k] *= 2, k++;
+}
+
+int firstNegative(float *a, int n) {
+  int first = n;
+  // REMEDY: set a flag instead of leaving
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    a[i] -= 1;
+    if (a[i] < 0 && i < first) {
+      first = i;
+      EITHER(break, );
+    }
+  }
+  return first;
+}
+
+void extent(float *a, const float *table, int size, int n) {
+  // REMEDY: name it in a data clause
+#ifdef FIXED
+#pragma acc kernels copyin(table[0:size])
+#else
+#pragma acc kernels
+#endif
+  EACH {
+    int at = 0;
+    while (table[at] < a[i]) at++;
+    a[i] = at;
+  }
+}
+
+float elsewhere(float);
+static float here(float x) { return x * x; }
+static float power(float x, int k) { return k ? x * power(x, k - 1) : 1; }
+static float looped(float x, int k) {
+  float product = 1;
+  while (k--) product *= x;
+  return product;
+}
+EITHER(__attribute__((weak)), ) float replaceable(float x) { return x + 1; }
+static float second(int count, EITHER(..., float x)) { return count; }
+float shared[2] = {1, 2};
+static float biased(int i) {
+  static float own[2] = {1, 2};
+  return EITHER(own, shared)[i % 2];
+}
+
+void calls(float *a, float (*f)(float), int n) {
+  // REMEDY: Allocate the memory before the region
+#pragma acc region
+  EACH {
+    EITHER(float *t = malloc(8), float t[2]);
+    t[0] = a[i], t[1] = 2;
+    a[i] = t[0] * t[1];
+  }
+
+  // REMEDY: do the input or output outside the region
+#pragma acc region
+  EACH EITHER(fprintf(stderr, "%f", a[i] * 2), a[i] *= 2);
+
+  // REMEDY: Move that code out of the region
+#pragma acc region
+  EACH { a[i] *= 2; EITHER(fflush(stdout), ); }
+
+  // REMEDY: mark the loop 'independent' if any order will do
+#pragma acc region
+#ifdef FIXED
+#pragma acc loop independent
+#endif
+  for (int i = 0; i < n; i++) printf("%d\n", i);
+
+  // REMEDY: Use a literal format
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) printf(EITHER("%*d", "%d %d"), 4, i);
+
+  // REMEDY: write a function that does its work
+#pragma acc region
+  EACH a[i] = EITHER(rand(), here(i));
+
+  // REMEDY: Define it in a header
+#pragma acc region
+  EACH a[i] = EITHER(elsewhere, here)(a[i]);
+
+  // REMEDY: Write the recursion as a loop
+#pragma acc region
+  EACH a[i] = EITHER(power(a[i], n), looped(a[i], 4));
+
+  // REMEDY: Call the function by its name
+#pragma acc region
+  EACH a[i] = EITHER(f, here)(a[i]);
+
+  // REMEDY: Remove the weak attribute
+#pragma acc region
+  EACH a[i] = replaceable(a[i]);
+
+  // REMEDY: Give it a fixed list of parameters
+#pragma acc region
+  EACH a[i] = second(1, a[i]);
+
+  // REMEDY: Declare it at file scope, or pass the region a pointer
+#pragma acc region
+  EACH a[i] = biased(i);
+}
+
+struct __attribute__((packed)) Packed { char tag; float value; };
+struct Node { float value; EITHER(struct Node *next, int next); };
+static float twice(const float *x) { return 2 * *x; }
+
+void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
+          struct Node nodes[100], EITHER(float **, int *) chosen, int n) {
+  // REMEDY: Use float, double or an integer
+#pragma acc region
+  EACH a[i] = (EITHER(long double, double))a[i] / 3;
+
+  float setting = *knob;
+  // REMEDY: Copy it to a variable that is not volatile
+#pragma acc region
+  EACH a[i] *= EITHER(*knob, setting);
+
+  EITHER(atomic_int, int) count = 0;
+  // REMEDY: Use a plain variable under '#pragma acc atomic'
+#pragma acc parallel loop copy(count)
+  for (int i = 0; i < n; i++) {
+    EITHER(atomic_fetch_add(&count, 1), _Pragma("acc atomic") count += 1);
+  }
+
+  struct { unsigned hits EITHER(: 20, ); } tally = {0};
+  // REMEDY: Use one of OpenACC's forms
+#pragma acc parallel loop copy(tally)
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    tally.hits += 1;
+  }
+
+  // REMEDY: Copy the member to a variable first
+#pragma acc region
+  EACH {
+    float value = p[i].value;
+    a[i] = twice(EITHER(&p[i].value, &value));
+  }
+
+  // REMEDY: Copy its bytes with memcpy
+#pragma acc region
+  EACH EITHER(a[i] = *(float *)(bytes + 4 * i + 1), memcpy(&a[i], bytes + 4 * i + 1, 4));
+
+  // REMEDY: a size that the region does not compute
+#pragma acc region
+  EACH {
+    float t[EITHER(i % 4 + 1, 4)];
+    for (int j = 0; j <= i % 4; j++) t[j] = a[i] + j;
+    a[i] = t[i % 4];
+  }
+
+  // REMEDY: refer to them by index
+#pragma acc region
+  EACH {
+    struct Node *at = &nodes[i];
+    while (at->next) at = EITHER(at->next, &nodes[at->next]);
+    a[i] = at->value;
+  }
+
+  // REMEDY: Store an index or a value
+#pragma acc region
+  EACH {
+    float pair[2] = {a[i], 1};
+    chosen[i] = EITHER(&pair[i % 2], i % 2);
+  }
+}
+
+static void release(float *x) { *x = 0; }
+
+static void inner(float *a, int n) {
+#pragma acc update device(a[0:n])
+}
+
+void statements(float *a, struct Node *node, int n) {
+  // REMEDY: Use a loop, 'break' or 'continue' instead
+#pragma acc region
+  EACH {
+    EITHER(again: a[i] /= 2; if (a[i] > 1) goto again, a[i] /= 2; for (int k = 0; k < 9; k++) if (a[i] > 1) a[i] /= 2);
+  }
+
+  // REMEDY: Put each case directly in the body of its switch
+#pragma acc region
+  EACH switch (i % 2) {
+  case 0:
+    EITHER(if (a[i] > 0) { case 1: a[i] = 1; }, if (a[i] <= 0) break; case 1: a[i] = 1;)
+  }
+
+  // REMEDY: Write it in plain C or C++
+#pragma acc region
+  EACH { a[i] += 1; EITHER(__asm__(""), ); }
+
+  // REMEDY: Move the directive out of the region
+#pragma acc region
+  EACH { a[i] += 1; EITHER(inner(a, n), ); }
+
+  // REMEDY: Call the cleanup function yourself
+#pragma acc region
+  EACH {
+    float x EITHER(__attribute__((cleanup(release))), ) = a[i];
+    a[i] = x * x;
+    EITHER(, release(&x));
+  }
+
+  float local;
+  // REMEDY: Use a local variable in its place
+#ifdef FIXED
+#pragma acc parallel loop private(local)
+#else
+#pragma acc parallel loop private(node->value)
+#endif
+  for (int i = 0; i < n; i++) a[i] = EITHER(node->value, local) = a[i] + 1;
+}

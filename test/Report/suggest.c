@@ -1,0 +1,75 @@
+// RUN: accc --acc-suggest -fsyntax-only %s 2>&1 | FileCheck %s --implicit-check-not=note:
+
+// With all suggestions applied, the answer is the same, and `u` crosses once.
+// RUN: python3 -B %S/Inputs/reports.py %s --acc-suggest > %t.c
+// RUN: %compare %t.c --all-regions > /dev/null
+// RUN: accc %t.c -o %t
+// RUN: env ACCC_OFFLOAD=always ACCC_MEMORY=separate ACC_NOTIFY=2 %t 2>&1 \
+// RUN:   | grep '^upload.*variable=u ' | count 1
+#include <stdio.h>
+#include <stdlib.h>
+
+// CHECK: suggest.c:[[@LINE+5]]: note: in product, this loop would run on the device
+// CHECK-NEXT: +++ | #pragma acc region
+// CHECK: = About {{[0-9][0-9]+}} operations for each byte that it moves{{$}}
+// CHECK: = It would move copy(c[0:n*n]) copyin(a[0:n*n])
+void product(int n, int *c, const int *a) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        c[i * n + j] += a[i * n + k] * a[k * n + j];
+}
+
+void sweep(int n, int (*to)[n], int (*from)[n]) {
+  // CHECK-DAG: suggest.c:[[@LINE+1]]: note: in sweep, this loop
+  for (int i = 1; i < n - 1; i++)
+    for (int j = 1; j < n - 1; j++)
+      to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1]) % 97 + 1;
+}
+
+// Neither a short loop nor a sequential one is listed.
+void others(int n, int *x) {
+  for (int i = 0; i < 3; i++)
+    x[i] = i;
+  for (int i = 1; i < n; i++)
+    x[i] = (x[i - 1] * x[i - 1] + x[i]) % 101;
+}
+
+void twoPasses(int n, int *x, const int *y) {
+  // CHECK-DAG: suggest.c:[[@LINE+1]]: note: in twoPasses, this loop
+  for (int i = 0; i < n; i++)
+    x[i] += y[i];
+  int sum = 0;
+  // CHECK-DAG: suggest.c:[[@LINE+1]]: note: in twoPasses, this loop
+  for (int i = 0; i < n; i++)
+    sum += x[i] % 7;
+  printf("%d\n", sum);
+}
+// CHECK: note: in twoPasses, a data region would keep 'x' on the device
+// CHECK-NEXT: +++ | #pragma acc enter data copyin(x[0:n])
+// CHECK: +++ | #pragma acc exit data copyout(x[0:n])
+// CHECK-NEXT: printf
+
+void simulate(int n, int (*u)[n], int (*v)[n], int (*shown)[n]) {
+  for (int step = 0; step < 6; step++) {
+    sweep(n, v, u);
+    sweep(n, u, v);
+    sweep(n, shown, u);
+    int seen = shown[5][5];
+    printf("%d\n", seen);
+  }
+}
+// CHECK: suggest.c:[[@LINE-8]]: note: in simulate, a data region would keep
+// CHECK-NEXT: +++ | #pragma acc data copy(u[0:n], v[0:n]){{$}}
+// CHECK: = 'shown' is left out, as the host uses it at line [[@LINE-6]]
+// CHECK: Loops for the device: 4. Data regions: 2.
+
+int main(void) {
+  enum { N = 48 };
+  static int u[N][N], v[N][N], shown[N][N], c[N * N];
+  simulate(N, u, v, shown);
+  product(N, c, u[0]);
+  twoPasses(N * N, c, v[0]);
+  others(N, c);
+  printf("%d %d\n", c[N - 1], c[N * 7 + 3]);
+}
