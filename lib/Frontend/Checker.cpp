@@ -2,6 +2,7 @@
 
 #include "Frontend/Checker.h"
 
+#include "Frontend/DefaultNone.h"
 #include "Frontend/Errors.h"
 #include "Frontend/Grammar.h"
 #include "Frontend/Jumps.h"
@@ -45,6 +46,11 @@ void Checker::check(const Site &S, const Stmt *Outer) {
   if (S.What.Governed) {
     checkStatement(S.What);
     checkJumps(S);
+    if (D.isCompute())
+      for (const DeclRefExpr *Use : findUnnamedVariables(U, S))
+        error(Use->getLocation(), "'" + Use->getDecl()->getName() +
+                                      "' is in no data clause, which "
+                                      "'default(none)' requires");
   } else if (!isa<CompoundStmt, SwitchCase, LabelStmt>(Outer)) {
     error(D.Where, quotedName(D) + " cannot be the whole body of a statement; "
                                    "put it in braces");

@@ -66,11 +66,21 @@ std::string scalarName(const Cluster &Place) {
   return Spelling.str();
 }
 
+/// Such an array begins at that element, and so is named `a[7]`.
+static bool isOneElement(const Cluster &Place) {
+  return !Place.Bytes.isWhole() && bestSpelling(Place).ends_with(']') &&
+         Place.Bytes.End - Place.Bytes.Begin ==
+             sizeOf(Place.Accesses.front()->Ty) &&
+         partsOf(Place.Accesses.front()->Ops[0]).isFixed();
+}
+
 std::string arrayName(const Cluster &Place) {
   const Root &Object = *Place.Bytes.Object;
   std::string Name;
   if (Object.Parent)
     Name = rowsIn(bestSpelling(Place));
+  else if (isOneElement(Place))
+    Name = bestSpelling(Place).str();
   else if (!Place.Bytes.isWhole())
     Name = containerIn(bestSpelling(Place)).str();
   if (!Name.empty())

@@ -15,8 +15,10 @@
 
 #include "Rewrite/Rewrite.h"
 
+#include "Frontend/Unreduced.h"
 #include "Rewrite/Description.h"
 #include "Rewrite/Editor.h"
+#include "Rewrite/HostAccesses.h"
 #include "Rewrite/Launch.h"
 #include "Rewrite/Linked.h"
 #include "Rewrite/Shadows.h"
@@ -148,6 +150,7 @@ public:
       Source.replace(D.Entry, "");
     for (const auto &Each : make_second_range(Sites))
       rewriteDirective(Each);
+    markHostAccesses(U, Source);
     append_range(Behind, Known.markLocals(Source));
     for (const ExportedRoutine &Routine : Offered.Routines)
       append_range(Behind, defineCaptureFunction(Routine));
@@ -284,6 +287,10 @@ private:
 
     Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};
     Lines Data = concatenate(describe(U, Sites, Opts.Ranges), Start.Captures);
+    for (const Unreduced &Scalar : findUnreduced(U, S))
+      Data.push_back(formatv("accc_unreduced(&accc_here, {0}, {1}, {2});",
+                             quote(Scalar.Name), Scalar.Where.Line,
+                             int{Scalar.IsLost}));
     if (mayRunWhileCompiling(S)) {
       append_values(Code, "int accc_ran = 0;",
                     "if (" + AtRunTime.str() + ") {");

@@ -51,6 +51,15 @@
 #define ACCC_C
 #endif
 
+/* For ACCC_VERIFY, ahead of the host's own access to resident data. */
+#define ACCC_HOST_ACCESS(address, access)                                      \
+  (__builtin_expect(accc_is_verifying(), 0)                                    \
+       ? accc_host_access(address, access, __FILE__, __LINE__)                 \
+       : (void)0)
+#define ACCC_HOST_READ(place) ACCC_HOST_ACCESS(&place, ACCC_READS)
+#define ACCC_HOST_WRITE(place) ACCC_HOST_ACCESS(&place, ACCC_WRITES)
+#define ACCC_HOST_PASS(pointer) ACCC_HOST_ACCESS(pointer, ACCC_PASSES)
+
 #define ACCC_WEAK __attribute__((__weak__))
 #define ACCC_EXPORTED ACCC_C __attribute__((__visibility__("default")))
 #define ACCC_INTERNAL ACCC_C __attribute__((__visibility__("hidden")))

@@ -136,6 +136,10 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
   std::string Item =
       Range ? section(Memory, Range->Begin, Range->End - Range->Begin)
             : Memory->Name + "[:]";
+  // An array of one element is named after that element.
+  if (Memory->Name.ends_with(']') && Memory->Bytes &&
+      asInt(Memory->Bytes) == Memory->ElementBytes)
+    Item = Memory->Name;
   return Remark{RemarkKind::Transfer, P.R.Where,
                 std::string("Generating ") + clauseFor(Touched) + "(" + Item +
                     ")"};

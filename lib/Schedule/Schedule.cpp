@@ -5,6 +5,7 @@
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
+#include "Schedule/Launcher/Replay.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Prepare.h"
 
@@ -128,6 +129,7 @@ Plan plan(Region &R, const Options &Opts) {
   planTransfers(P, Result);
   allowInPlace(P, Cut, Result);
   Parts.describe(Result);
+  planReplay(R, Result);
   guardDivisors(Result);
 
   // Transfers are listed ahead of tests.

@@ -131,6 +131,10 @@ void accc_launch(accc_region *region, int kernel, int line,
   attempt(region, &Region::launch, kernel, line, *grid, std::span(args, count));
 }
 
+void accc_count_work(accc_region *, double flops, double bytes) {
+  profile::expectWork(flops, bytes);
+}
+
 void accc_fetch(accc_region *region, const accc_array *array, accc_int offset,
                 void *to, int bytes) {
   attempt(region, &Region::fetch, *array, offset, to, bytes);

@@ -14,6 +14,7 @@
 #include "Region/Scalars.h"
 #include "Region/Stream.h"
 #include "Trace/Profile.h"
+#include "Verify/Replay.h"
 
 #include <optional>
 
@@ -71,6 +72,9 @@ public:
   void put(const accc_array &Array, Int Offset, const void *From, Int Bytes);
   void write(Span Bytes, const char *From) { Values.write(Bytes, From); }
   void writeFrom(Span Bytes, const accc_array &Array, Int Offset);
+  bool startReplay();
+  Replay &replay() { return *Replayed; }
+  void replayScalar(Span Bytes);
 
   /// What the launcher has told of its nests, before map.
   ChunkPlan Shapes;
@@ -155,6 +159,7 @@ private:
   bool NestIsDue = false;
   std::vector<Backup> Backups;
   std::unique_ptr<Comparison> Verified;
+  std::unique_ptr<Replay> Replayed;
 
   bool Launched = false;
   /// Something that the host would need has been changed for good.

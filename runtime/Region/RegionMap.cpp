@@ -102,7 +102,10 @@ Workload Region::workload(const accc_cost &Cost) const {
 
 bool Region::chooseDevice(const accc_cost &Cost) {
   Workload Work = workload(Cost);
-  Timed.setWork(Work.Bytes, workOf(Cost));
+  for (const Use &Data : Uses)
+    if (!Data.isRow())
+      Timed.noteRange(Data.Name, Data.hull().shifted(-Data.Address),
+                      Data.ElementBytes);
   bool Resident = isResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (mayChoose() && Target->Info.SharesMemory))) {

@@ -17,30 +17,64 @@ static void checkRange(const Use &Data, const Items &Clauses,
   for (const Item &Clause : Clauses)
     if (Clause.Base == Data.Address && Clause.creates() && Clause.isBounded())
       Named.push_back(Clause.whole());
+  if (Named.empty())
+    return;
+  // An array may be mapped piece by piece, through other pointers.
+  for (const Mapping *Piece : Table.overlapping(Data.hull()))
+    Named.push_back(Piece->whole());
   Span Missed = Data.hull();
   for (Span Bytes : coalesce(Named))
     if (Bytes.contains(Missed.Begin))
       Missed.Begin = Bytes.End;
-  if (!Named.empty() && !Missed.empty())
+  if (!Missed.empty())
     stop(Where, concat("ACCC_VERIFY: the region touches ",
                        nameElement(Data, Missed.Begin),
                        ", which is outside the range in its data clause"));
 }
 
+static bool mentions(const accc_program &Code, std::string_view Word) {
+  for (const char *const *Piece = Code.source; Piece && *Piece; ++Piece)
+    if (std::string_view(*Piece).find(Word) != std::string_view::npos)
+      return true;
+  return false;
+}
+
+bool Region::startReplay() {
+  Replayed = std::make_unique<Replay>(Plan, startedQueue(), Clauses, Where);
+  return !Replayed->isOver();
+}
+
+void Region::replayScalar(Span Bytes) {
+  for (const ScalarUse &Scalar : Values.uses())
+    if (Scalar.Bytes.Begin == Bytes.Begin)
+      Replayed->readScalar(Scalar.Name, Bytes);
+}
+
 void Region::startVerifying(std::span<const accc_array> Arrays) {
+  bool SawAllAccesses = Replayed && !Replayed->isOver();
+  if (Replayed)
+    std::exchange(Replayed, nullptr)->report(Arrays);
   for (const Use &Data : listUses(Arrays, Rows))
     checkRange(Data, Clauses, Target->Table, Where);
   auto IsDeviceMemory = [](const Use &Data) {
     return Data.Home && Data.Home->InDeviceSpace;
   };
-  if (followsPointers() || std::ranges::any_of(Uses, IsDeviceMemory)) {
+  const char *Obstacle =
+      followsPointers() || std::ranges::any_of(Uses, IsDeviceMemory)
+          ? "uses device addresses"
+      : mentions(Plan.cpu, "ACCC_ON_DEVICE") ? "asks where it runs"
+      : Kernels->prints()                    ? "prints"
+                                             : nullptr;
+  if (Obstacle) {
     warn(Where,
-         "ACCC_VERIFY skips this region, since it uses device addresses");
+         concat(
+             "ACCC_VERIFY does not run this region on the host too, since it ",
+             Obstacle));
     return;
   }
   Verified = std::make_unique<Comparison>(Where);
   for (Use &Data : Uses) {
-    if (Data.Home && Data.Home->Watch)
+    if (!SawAllAccesses && Data.Home && Data.Home->Watch)
       Data.Home->Watch->checkRead(Data, Where);
     // Both runs start from the same bytes, also where a clause says not to
     // copy.
@@ -52,6 +86,7 @@ void Region::putResultsAside() {
   for (const Use &Data : Uses)
     Verified->addArray(queue(), Data);
   Values.addResultsTo(*Verified);
+  Verified->noteResidentScalars(Target->Table);
   declineFor("ACCC_VERIFY runs it on the host too");
 }
 

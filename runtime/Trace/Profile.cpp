@@ -19,6 +19,7 @@ struct Record : Event {
   cl::Event Done;
   Span Data;
   bool IsAsync = false;
+  std::vector<std::pair<const char *, Span>> Ranges;
 };
 
 namespace {
@@ -50,6 +51,10 @@ public:
   void add(Record New) {
     std::lock_guard Lock(Mutex);
     noteContents(New);
+    for (auto [Name, Elements] : New.Ranges) {
+      Span &Known = Seen.Ranges[{New.File, New.Line, Name}];
+      Known = Known.hull(Elements);
+    }
     if (!New.Done())
       return keep(New);
     Pending.push_back(std::move(New));
@@ -64,11 +69,11 @@ public:
 
   void report() {
     std::lock_guard Lock(Mutex);
-    if (Totals.empty() || getpid() != Process)
+    if (Seen.Totals.empty() || getpid() != Process)
       return;
     const std::string &Path = settings().TraceFile;
     if (Path.empty()) {
-      std::fputs(formatSummary(Totals, now()).c_str(), stderr);
+      std::fputs(formatSummary(Seen, now()).c_str(), stderr);
       return;
     }
     std::ofstream File(Path);
@@ -115,11 +120,14 @@ private:
   }
 
   void keep(const Event &New) {
-    Total &Sum = Totals[{New.File, New.Line, New.What, New.Name, New.Function}];
+    // The kernels of one loop count together.
+    Total &Sum = Seen.Totals[{New.File, New.Function, New.Line, New.What,
+                              New.What == Kind::Launch ? "" : New.Name}];
+    Sum.Construct = New.Construct;
     ++Sum.Count;
     Sum.Duration += New.Duration;
     Sum.Bytes += New.Bytes;
-    Sum.Operations += New.Operations;
+    Sum.Flops += New.Flops;
     Sum.Repeats += New.Repeated;
     Sum.RepeatedBytes += New.Repeated ? New.Bytes : 0;
     if (!settings().TraceFile.empty() && Trace.size() < MostTraceEvents)
@@ -129,7 +137,7 @@ private:
   std::mutex Mutex;
   pid_t Process = getpid();
   std::list<Record> Pending;
-  std::map<Subject, Total> Totals;
+  Summary Seen;
   std::vector<Event> Trace;
   /// The sample of what last crossed, by address.
   std::unordered_map<Int, size_t> Contents;
@@ -148,6 +156,12 @@ Recorder &recorder() {
 /// The time that this thread has spent starting devices and building kernels.
 thread_local double Overhead = 0;
 
+struct Work {
+  double Flops = 0;
+  double Bytes = 0;
+};
+thread_local Work NextWork;
+
 } // namespace
 
 Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
@@ -164,6 +178,11 @@ Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
            : concat("thread ", gettid());
   Timed->Bytes = Data.size();
   Timed->Data = Data;
+  Timed->Construct = Where.Construct;
+  if (What == Kind::Launch) {
+    Timed->Flops = std::exchange(NextWork.Flops, 0);
+    Timed->Bytes = Int(std::exchange(NextWork.Bytes, 0));
+  }
   Timed->IsAsync = On && On->isAsync();
   OverheadBefore = Overhead;
   Timed->Start = now();
@@ -173,7 +192,7 @@ Timer::~Timer() {
   if (!Timed || std::uncaught_exceptions())
     return;
   Timed->Duration = now() - Timed->Start;
-  // A region's rates leave out what is paid only once.
+  // A region's time leaves out what is paid only once.
   if (Timed->What == Kind::Region) {
     Timed->Start += Overhead - OverheadBefore;
     Timed->Duration -= Overhead - OverheadBefore;
@@ -185,12 +204,14 @@ Timer::~Timer() {
 
 cl_event *Timer::event() { return Timed ? &Timed->Done() : nullptr; }
 
-void Timer::setWork(Int Bytes, double Operations) {
-  if (!Timed)
-    return;
-  Timed->Bytes = Bytes;
-  Timed->Operations = Operations;
+void Timer::noteRange(const char *Name, Span Offsets, Int ElementBytes) {
+  if (Timed && Name && ElementBytes > 0 && !Offsets.empty())
+    Timed->Ranges.emplace_back(
+        Name, Span{Offsets.Begin / ElementBytes,
+                   (Offsets.End + ElementBytes - 1) / ElementBytes});
 }
+
+void expectWork(double Flops, double Bytes) { NextWork = {Flops, Bytes}; }
 
 void Timer::cancel() { Timed.reset(); }
 

@@ -28,15 +28,17 @@ public:
   ~Timer();
 
   cl_event *event();
-  /// For a region that ran on the device: the bytes of its footprints, and its
-  /// estimated operations.
-  void setWork(Int Bytes, double Operations);
+  /// For a region: the \p Offsets that it touches of an array, for advice.
+  void noteRange(const char *Name, Span Offsets, Int ElementBytes);
   void cancel();
 
 private:
   std::unique_ptr<Record> Timed;
   double OverheadBefore = 0;
 };
+
+/// Says what this thread's next launch does.
+void expectWork(double Flops, double Bytes);
 
 /// Reads all events, while the drivers can still be asked.
 void collectEvents();

@@ -33,46 +33,100 @@ std::string placeText(const Subject &Of) {
   return Of.File.empty() ? Of.Function : concat(Of.File, ":", Of.Line);
 }
 
-std::string lineText(const Subject &Of, const Total &Sum) {
-  std::string Text = concat(nameOf(Of.What));
-  if (!Of.Name.empty() && Of.What != Kind::HostRun)
-    Text += " " + quote(Of.Name.c_str());
-  Text += concat(": ", Sum.Count, Sum.Count == 1 ? " time, " : " times, ",
-                 timeText(Sum.Duration));
-  if (Of.What == Kind::HostRun)
-    return Text + ", because " + Of.Name;
-  if (Of.What == Kind::Upload || Of.What == Kind::Download)
-    Text += concat(", ", Sum.Bytes, " bytes");
-  return Text + rateText(double(Sum.Bytes), Sum.Duration, "GB/s") +
-         rateText(Sum.Operations, Sum.Duration, "Gop/s");
+bool isTransfer(Kind What) {
+  return What == Kind::Upload || What == Kind::Download;
 }
 
-std::string adviceText(const std::map<Subject, Total> &Totals, double Elapsed) {
+std::string countText(const Subject &Of, Int Count) {
+  if (Of.What == Kind::Launch)
+    return concat(Count, Count == 1 ? " launch" : " launches");
+  return concat(Count, Count == 1 ? " time" : " times");
+}
+
+std::string lineText(const Subject &Of, const Total &Sum) {
+  std::string Text = nameOf(Of.What);
+  if (isTransfer(Of.What))
+    Text += Of.Name.empty() ? " of scalars" : " " + quote(Of.Name.c_str());
+  Text += concat(": ", countText(Of, Sum.Count), ", ", timeText(Sum.Duration));
+  if (Of.What == Kind::HostRun)
+    return Text + ", because " + Of.Name;
+  if (isTransfer(Of.What))
+    Text += concat(", ", Sum.Bytes, " bytes");
+  return Text + rateText(double(Sum.Bytes), Sum.Duration, "GB/s") +
+         rateText(Sum.Flops, Sum.Duration, "GFLOP/s");
+}
+
+/// The data clause that would keep the array of the upload \p Of on the device.
+std::string clauseFor(Subject Of, const Summary &Seen) {
+  Of.What = Kind::Download;
+  auto Range = Seen.Ranges.find({Of.File, Of.Line, Of.Name});
+  return concat(
+      Seen.Totals.contains(Of) ? " copy(" : " copyin(", Of.Name,
+      Range == Seen.Ranges.end()
+          ? ""
+          : concat("[", Range->second.Begin, ":", Range->second.size(), "]"),
+      ")");
+}
+
+/// For the uploads of one directive that were repeated.
+struct Waste {
+  acc_construct_t Construct = acc_construct_runtime_api;
+  std::string Arrays, Clauses;
+
+  std::string remedy() const {
+    switch (Construct) {
+    case acc_construct_kernels:
+    case acc_construct_parallel:
+      return "put `#pragma acc data" + Clauses +
+             "` around the loop that repeats this region";
+    case acc_construct_update:
+      return "update only after the host has changed the data";
+    default:
+      return "keep the data on the device around the loop that repeats this";
+    }
+  }
+};
+
+std::string transferAdvice(const Summary &Seen) {
   constexpr Int LeastRepeats = 2;
-  std::string Text;
-  double OnDevice = 0;
-  for (const auto &[Of, Sum] : Totals) {
-    if (Of.What == Kind::Launch || Of.What == Kind::Upload ||
-        Of.What == Kind::Download)
-      OnDevice += Sum.Duration;
+  std::map<std::string, Waste> ByPlace;
+  for (const auto &[Of, Sum] : Seen.Totals) {
     if (Sum.Repeats < LeastRepeats || Of.Name.empty())
       continue;
-    bool ComesBack = Totals.contains(
-        {Of.File, Of.Line, Kind::Download, Of.Name, Of.Function});
-    Text += concat("advice: ", placeText(Of), ": '", Of.Name,
-                   "' went to the device unchanged ", Sum.Repeats, " times (",
-                   Sum.RepeatedBytes, " bytes); put `#pragma acc data ",
-                   ComesBack ? "copy(" : "copyin(", Of.Name,
-                   ")`, with its range, around the loop that repeats this\n");
+    Waste &Here = ByPlace[placeText(Of)];
+    Here.Construct = Sum.Construct;
+    Here.Arrays += concat("advice: ", placeText(Of), ": '", Of.Name,
+                          "' went to the device unchanged ", Sum.Repeats,
+                          " times (", Sum.RepeatedBytes, " bytes)\n");
+    Here.Clauses += clauseFor(Of, Seen);
   }
-  double OnHost = Elapsed - OnDevice;
-  if (OnDevice > 0 && OnHost > 0)
-    Text += concat("advice: kernels and transfers take ",
-                   fixed(100 * OnDevice / Elapsed, 1),
-                   "% of the run, so faster "
-                   "ones can speed it up ",
-                   fixed(Elapsed / OnHost, 2), " times at most\n");
+  std::string Text;
+  for (const auto &[Place, Here] : ByPlace)
+    Text += concat(Here.Arrays, "advice: ", Place, ": ", Here.remedy(), "\n");
   return Text;
+}
+
+/// Where the time went, and Amdahl's bound.
+std::string shareAdvice(const Summary &Seen, double Elapsed) {
+  double Kernels = 0, Transfers = 0, Once = 0;
+  for (const auto &[Of, Sum] : Seen.Totals) {
+    Kernels += Of.What == Kind::Launch ? Sum.Duration : 0;
+    Transfers += isTransfer(Of.What) ? Sum.Duration : 0;
+    Once += Of.What == Kind::Start || Of.What == Kind::Build ? Sum.Duration : 0;
+  }
+  auto Share = [&](double Part) {
+    return fixed(100 * Part / Elapsed, 1) + "%";
+  };
+  // Queues that run side by side may add up to more than the whole.
+  double OnHost = Elapsed - Kernels - Transfers;
+  if (Kernels + Transfers <= 0 || OnHost <= 0)
+    return "";
+  return concat("advice: kernels take ", Share(Kernels),
+                " of the run, and transfers ", Share(Transfers),
+                ". The host takes ", Share(OnHost), " (", Share(Once),
+                " to start and build), so faster kernels and fewer transfers "
+                "can speed it up ",
+                fixed(Elapsed / OnHost, 2), " times at most\n");
 }
 
 std::string jsonString(const std::string &Text) {
@@ -89,11 +143,10 @@ std::string jsonString(const std::string &Text) {
 
 } // namespace
 
-std::string formatSummary(const std::map<Subject, Total> &Totals,
-                          double Elapsed) {
+std::string formatSummary(const Summary &Seen, double Elapsed) {
   std::string Text = "accc profile: " + timeText(Elapsed) + " in all\n";
   std::string Heading;
-  for (const auto &[Of, Sum] : Totals) {
+  for (const auto &[Of, Sum] : Seen.Totals) {
     std::string Own =
         Of.File.empty() ? Of.Function : Of.File + ", " + Of.Function;
     if (std::exchange(Heading, Own) != Own)
@@ -101,7 +154,7 @@ std::string formatSummary(const std::map<Subject, Total> &Totals,
     Text += concat(std::setw(7), Of.Line ? concat(Of.Line, ",") : "", " ",
                    lineText(Of, Sum), "\n");
   }
-  return Text + adviceText(Totals, Elapsed);
+  return Text + transferAdvice(Seen) + shareAdvice(Seen, Elapsed);
 }
 
 void writeTrace(std::ostream &Stream, const std::vector<Event> &Events) {
@@ -125,7 +178,7 @@ void writeTrace(std::ostream &Stream, const std::vector<Event> &Events) {
         fixed(Each.Duration * 1e6, 3), R"(, "args": {"file": )",
         jsonString(Each.File), R"(, "function": )", jsonString(Each.Function),
         R"(, "line": )", Each.Line, R"(, "bytes": )", Each.Bytes,
-        R"(, "operations": )", fixed(Each.Operations, 0),
+        R"(, "flops": )", fixed(Each.Flops, 0),
         Each.What == Kind::HostRun ? R"(, "cause": )" + jsonString(Each.Name)
                                    : "",
         "}}");

@@ -25,9 +25,10 @@ struct Event {
   double Start = 0;
   double Duration = 0;
   Int Bytes = 0;
-  double Operations = 0;
+  double Flops = 0;
   /// An upload of what the device was last sent, or last sent back.
   bool Repeated = false;
+  acc_construct_t Construct = acc_construct_runtime_api;
 };
 
 /// The sums of like events.
@@ -35,23 +36,29 @@ struct Total {
   Int Count = 0;
   double Duration = 0;
   Int Bytes = 0;
-  double Operations = 0;
+  double Flops = 0;
   Int Repeats = 0;
   Int RepeatedBytes = 0;
+  acc_construct_t Construct = acc_construct_runtime_api;
 };
 
 struct Subject {
   std::string File;
+  std::string Function;
   int Line;
   Kind What;
   std::string Name;
-  std::string Function;
 
   auto operator<=>(const Subject &) const = default;
 };
 
-std::string formatSummary(const std::map<Subject, Total> &Totals,
-                          double Elapsed);
+struct Summary {
+  std::map<Subject, Total> Totals;
+  /// The elements that a region touches, by its file and line and their array.
+  std::map<std::tuple<std::string, int, std::string>, Span> Ranges;
+};
+
+std::string formatSummary(const Summary &Seen, double Elapsed);
 /// In the JSON format of Chrome's tracing, which Perfetto opens.
 void writeTrace(std::ostream &Stream, const std::vector<Event> &Events);
 

@@ -13,6 +13,9 @@ namespace accc::runtime {
 
 namespace {
 
+/// For Use::Array, in a Use that stands for a scalar.
+constexpr int NoArray = -1;
+
 template <typename T> T valueAt(const char *Bytes) {
   T Value;
   std::memcpy(&Value, Bytes, sizeof Value);
@@ -87,6 +90,11 @@ Int indexOf(const Use &Data, Int Address) {
 
 std::string nameElement(const Use &Data, Int Address) {
   const char *Name = Data.Name ? Data.Name : "";
+  bool IsOneElement = Data.hull().size() == Data.ElementBytes &&
+                      Data.hull().Begin == Data.Address;
+  if (Data.Array == NoArray ||
+      (IsOneElement && !Data.isRow() && std::string_view(Name).ends_with(']')))
+    return quote(Data.Name);
   if (Data.isRow() || !Data.ElementBytes)
     return concat(Data.ElementBytes ? "element " : "byte ",
                   indexOf(Data, Address), Data.isRow() ? " of a row" : "",
@@ -99,8 +107,8 @@ void Comparison::addArray(Queue &On, const Use &Data) {
     return;
   for (Span Bytes : Data.isUnsure() ? ReadablePages().within(Data.Write)
                                     : coalesce({Data.Write})) {
-    Result &New = Results.emplace_back(
-        Result{Data, false, Bytes, std::string(Bytes.size(), 0)});
+    Result &New =
+        Results.emplace_back(Result{Data, Bytes, std::string(Bytes.size(), 0)});
     if (Data.isUnsure())
       New.Before.assign(toPointer(Bytes.Begin), Bytes.size());
     On.fetch(New.OnDevice.data(), Data.At + (Bytes.Begin - Data.Address),
@@ -115,8 +123,17 @@ void Comparison::addScalar(const char *Name, Span Bytes, unsigned Flags,
   Use Data = {.Name = Name,
               .Address = Bytes.Begin,
               .Flags = Flags,
+              .Array = NoArray,
               .ElementBytes = Bytes.size()};
-  Results.push_back({Data, true, Bytes, std::move(Value)});
+  Results.push_back({Data, Bytes, std::move(Value)});
+}
+
+void Comparison::noteResidentScalars(const PresentTable &Table) const {
+  for (const Result &Each : Results)
+    if (Mapping *Home = Table.findOnHost(Each.Bytes.Begin);
+        Each.Data.Array == NoArray && Home && Home->Watch && !Home->isOnHost())
+      Home->Watch->noteWrite(Each.Data, Each.Bytes, Each.OnDevice.data(),
+                             Where);
 }
 
 void Comparison::check() const {
@@ -125,7 +142,7 @@ void Comparison::check() const {
 }
 
 void Comparison::check(const Result &Expected) const {
-  const auto &[Data, IsScalar, Bytes, OnDevice, Before] = Expected;
+  const auto &[Data, Bytes, OnDevice, Before] = Expected;
   const char *OnHost = toPointer(Bytes.Begin);
   if (std::memcmp(OnHost, OnDevice.data(), Bytes.size()) == 0)
     return;
@@ -138,9 +155,7 @@ void Comparison::check(const Result &Expected) const {
         (!Before.empty() && OnDevice[I] == Before[I]) ||
         Floats.explains(Address) || Doubles.explains(Address))
       continue;
-    std::string Message =
-        concat("ACCC_VERIFY: ",
-               IsScalar ? quote(Data.Name) : nameElement(Data, Address));
+    std::string Message = concat("ACCC_VERIFY: ", nameElement(Data, Address));
     Span Element =
         Span::at(Data.Address + indexOf(Data, Address) * Data.ElementBytes,
                  Data.ElementBytes);

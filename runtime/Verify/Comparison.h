@@ -24,13 +24,14 @@ public:
   void addArray(Queue &On, const Use &Data);
   void addScalar(const char *Name, Span Bytes, unsigned Flags,
                  std::string Value);
+  /// The host's copies of those that are resident become stale.
+  void noteResidentScalars(const PresentTable &Table) const;
   /// After the host's run. The first difference stops the program.
   void check() const;
 
 private:
   struct Result {
     Use Data;
-    bool IsScalar;
     Span Bytes;
     std::string OnDevice;
     /// For a range that may hold other objects: the bytes at the start.

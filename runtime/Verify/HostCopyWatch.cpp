@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <list>
 #include <set>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -18,6 +19,8 @@ namespace {
 struct Watches {
   std::recursive_mutex Mutex;
   std::set<HostCopyWatch *> All;
+  /// Of the last mappings that ended without being copied back.
+  std::list<StaleBytes> Departed;
   int Pauses = 0;
   struct sigaction UsersHandler = {};
 };
@@ -62,13 +65,18 @@ void protect(Span Pages, bool On) {
            On ? PROT_NONE : PROT_READ | PROT_WRITE);
 }
 
+/// A whole number is stale if any of its bytes is.
+Int stepOf(const Use &Data) {
+  return std::clamp<Int>(Data.ElementBytes, 1, sizeof(double));
+}
+
 void changePauses(int By) {
   if (!settings().Verify)
     return;
   std::lock_guard Lock(watches().Mutex);
   int Before = std::exchange(watches().Pauses, watches().Pauses + By);
   if (Before == 0 || watches().Pauses == 0)
-    for (const HostCopyWatch *Watch : watches().All)
+    for (HostCopyWatch *Watch : watches().All)
       Watch->guard(By < 0);
 }
 
@@ -77,16 +85,67 @@ void changePauses(int By) {
 WatchPause::WatchPause() { changePauses(1); }
 WatchPause::~WatchPause() { changePauses(-1); }
 
-HostCopyWatch::HostCopyWatch(Span Bytes)
-    : Bytes(Bytes), Transferred(toPointer(Bytes.Begin), Bytes.size()) {
+StaleBytes::StaleBytes(Span Bytes)
+    : Bytes(Bytes), Transferred(toPointer(Bytes.Begin), Bytes.size()) {}
+
+void StaleBytes::noteAccess(Int Address, bool Writes, const Site &Reader) {
+  Int Offset = Address - Bytes.Begin;
+  if (Stale.empty() || !Bytes.contains(Address) || !Stale[Offset] ||
+      (MayBeRewritten && Reader.File && !Writes))
+    return;
+  auto Last = std::find_if(Writers.rbegin(), Writers.rend(), [&](auto &Each) {
+    return Each.Bytes.contains(Address);
+  });
+  if (Last == Writers.rend())
+    return;
+  Span Number = Span::at(Address, stepOf(Last->Data)).clip(Bytes);
+  // The host may have given it a new value unseen.
+  if (Writes || std::memcmp(toPointer(Address), &Transferred[Offset],
+                            Number.size()) != 0) {
+    Stale[Offset] = false;
+    return;
+  }
+  stop(Last->Where,
+       concat("ACCC_VERIFY: the region wrote ",
+              nameElement(Last->Data, Address),
+              " on the device, but the host reads its own old copy",
+              Reader.File ? concat(" at ", Reader.File, ":", Reader.Line) : "",
+              "; an `update host` is missing"));
+}
+
+void noteHostAccess(Int Address, accc_access Kind, const Site &Where) {
+  auto Tell = [&](StaleBytes &Data) {
+    if (Kind == ACCC_PASSES)
+      Data.notePassed(Address);
+    else
+      Data.noteAccess(Address, Kind == ACCC_WRITES, Where);
+  };
+  std::lock_guard Lock(watches().Mutex);
+  for (HostCopyWatch *Watch : watches().All) {
+    if (Kind != ACCC_PASSES)
+      Watch->release(Address);
+    Tell(*Watch);
+  }
+  std::ranges::for_each(watches().Departed, Tell);
+}
+
+HostCopyWatch::HostCopyWatch(Span Bytes) : StaleBytes(Bytes) {
   std::lock_guard Lock(watches().Mutex);
   watches().All.insert(this);
+  watches().Departed.remove_if(
+      [&](const StaleBytes &Old) { return Old.bytes().overlaps(Bytes); });
 }
 
 HostCopyWatch::~HostCopyWatch() {
+  constexpr size_t MostDeparted = 8;
   std::lock_guard Lock(watches().Mutex);
   watches().All.erase(this);
   guard(false);
+  if (std::ranges::find(Stale, true) == Stale.end())
+    return;
+  watches().Departed.push_back(std::move(static_cast<StaleBytes &>(*this)));
+  if (watches().Departed.size() > MostDeparted)
+    watches().Departed.pop_front();
 }
 
 void HostCopyWatch::noteTransfer(Span Part) {
@@ -99,18 +158,20 @@ void HostCopyWatch::noteTransfer(Span Part) {
     std::fill_n(Stale.begin() + Offset, Part.size(), false);
 }
 
-void HostCopyWatch::checkRead(const Use &Data, const Site &Where) const {
-  Span Part = Data.Needed.clip(Bytes);
+Int HostCopyWatch::firstChange(Span Part) const {
+  Part = Part.clip(Bytes);
   if (Part.empty())
-    return;
+    return 0;
   const char *Host = toPointer(Part.Begin), *End = toPointer(Part.End);
   const char *Changed =
       std::mismatch(Host, End, &Transferred[Part.Begin - Bytes.Begin]).first;
-  if (Changed != End)
+  return Changed == End ? 0 : toAddress(Changed);
+}
+
+void HostCopyWatch::checkRead(const Use &Data, const Site &Where) const {
+  if (Int Changed = firstChange(Data.Needed))
     stop(Where, concat("ACCC_VERIFY: the region reads ",
-                       nameElement(Data, toAddress(Changed)),
-                       " on the device, but the host has changed its own copy "
-                       "since; an `update device` is missing"));
+                       nameElement(Data, Changed), ChangedSince));
 }
 
 void HostCopyWatch::noteWrite(const Use &Data, Span Part, const char *Values,
@@ -118,16 +179,17 @@ void HostCopyWatch::noteWrite(const Use &Data, Span Part, const char *Values,
   Span Own = Part.clip(Bytes);
   noteTransfer(Own);
   Stale.resize(Bytes.size());
-  // A whole number is stale if any of its bytes is.
-  Int Step = std::clamp<Int>(Data.ElementBytes, 1, sizeof(double));
+  Int Step = stepOf(Data);
   for (Int Address = Own.Begin; Address < Own.End; Address += Step) {
     Int Size = std::min(Step, Own.End - Address);
     if (std::memcmp(toPointer(Address), Values + (Address - Part.Begin),
                     Size) != 0)
       std::fill_n(Stale.begin() + (Address - Bytes.Begin), Size, true);
   }
-  Written = Data;
-  Writer = Where;
+  std::erase_if(Writers,
+                [&](const Writer &Old) { return Own.contains(Old.Bytes); });
+  Writers.push_back({Data, Own, Where});
+  MayBeRewritten = false;
 }
 
 Span HostCopyWatch::wholePages() const {
@@ -136,29 +198,36 @@ Span HostCopyWatch::wholePages() const {
   return {alignUp(Bytes.Begin, pageSize()), alignDown(Bytes.End, pageSize())};
 }
 
-void HostCopyWatch::guard(bool On) const {
+void HostCopyWatch::guard(bool On) {
   Span Pages = wholePages();
+  Guarded.clear();
   if (!On && !Pages.empty())
     protect(Pages, false);
   for (Int Page = Pages.Begin; On && Page < Pages.End; Page += pageSize()) {
     auto First = Stale.begin() + (Page - Bytes.Begin),
          Last = First + pageSize();
-    if (std::find(First, Last, true) != Last)
-      protect(Span::at(Page, pageSize()), true);
+    if (std::find(First, Last, true) == Last)
+      continue;
+    protect(Span::at(Page, pageSize()), true);
+    Guarded.insert(Page);
   }
+}
+
+void HostCopyWatch::release(Int Address) {
+  Int Page = alignDown(Address, pageSize());
+  if (Guarded.erase(Page))
+    protect(Span::at(Page, pageSize()), false);
 }
 
 bool HostCopyWatch::handleFault(Int Address, bool IsRead) {
   if (!wholePages().contains(Address))
     return false;
-  if (IsRead && Stale[Address - Bytes.Begin])
-    stop(Writer,
-         concat("ACCC_VERIFY: the region wrote ", nameElement(Written, Address),
-                " on the device, but the host reads its own old copy; "
-                "an `update host` is missing"));
   Span Page = Span::at(alignDown(Address, pageSize()), pageSize());
+  Guarded.erase(Page.Begin);
   protect(Page, false);
-  if (!IsRead)
+  if (IsRead)
+    noteAccess(Address, false, {});
+  else
     std::fill_n(Stale.begin() + (Page.Begin - Bytes.Begin), Page.size(), false);
   return true;
 }

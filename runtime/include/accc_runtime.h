@@ -321,6 +321,38 @@ void accc_write(accc_region *region, accc_int address, const void *from,
 void accc_write_from(accc_region *region, accc_int address,
                      const accc_array *array, accc_int offset, int bytes);
 
+/* For the profile: what the next launch does; 0 where that is not known. */
+void accc_count_work(accc_region *region, double flops, double bytes);
+
+/*===- ACCC_VERIFY --------------------------------------------------------===*/
+
+int accc_is_verifying(void) __attribute__((__const__));
+/* ACCC_PASSES: a function gets the address, and may write from there on. */
+enum accc_access { ACCC_READS, ACCC_WRITES, ACCC_PASSES };
+/* The host is about to touch its own copy of data that may be resident. */
+void accc_host_access(const volatile void *place, int access, const char *file,
+                      int line);
+/* The construct gathers a result in a scalar that no reduction clause names. */
+void accc_unreduced(const accc_directive *directive, const char *name, int line,
+                    int is_lost);
+
+/* Before accc_map: whether the launcher is to go through the region in order,
+   with these functions in place of its accesses. Memory stays as it is. */
+int accc_replay_begin(accc_region *region);
+/* The region needs the value that accc_read found here. */
+void accc_replay_scalar(accc_region *region, accc_int address, int bytes);
+/* Starts an iteration, and returns whether to go on. `depth` counts this loop
+   and the independent ones around it; it is 0 if this one is not independent.
+ */
+int accc_replay_step(accc_region *region, int depth, int is_first, int line);
+/* `array` is an index into the launcher's arrays; or, below 0, names memory of
+   the region's own. `depth` is 0 for an access that may be in any order. */
+accc_int accc_replay_load(accc_region *region, int array, accc_int base,
+                          accc_int offset, int bytes, int depth, int line);
+void accc_replay_store(accc_region *region, int array, accc_int base,
+                       accc_int offset, int bytes, int depth, int line,
+                       accc_int value);
+
 #ifdef __cplusplus
 }
 #endif

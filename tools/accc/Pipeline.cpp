@@ -6,6 +6,7 @@
 
 #include "CodeGen/CodeGen.h"
 #include "Frontend/Routines.h"
+#include "Frontend/Unreduced.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
 #include "IR/Walk.h"
@@ -163,6 +164,13 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
       compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U)),
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
+  for (const frontend::Unreduced &Scalar : frontend::findUnreduced(U, S))
+    if (Scalar.IsLost)
+      Result.Report.Remarks.push_back(
+          {ir::RemarkKind::Warning, Scalar.Where,
+           "'" + Scalar.Name +
+               "' is firstprivate, so its result is lost; name it in a "
+               "'reduction' clause"});
   return Result;
 }
 

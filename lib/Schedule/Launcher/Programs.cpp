@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Launcher/Work.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -54,6 +55,7 @@ struct HostWriter {
   void list(Stmts List) {
     for (const Stmt &S : List) {
       if (const Nest *N = Cut.kernelAt(S)) {
+        W.Host.add(announceWork(W.P, *N));
         Parts.write(W.Host, *N, [&](const Nest &Chunk) {
           (Device == Target::Gpu ? writeForGpu : writeForCpu)(
               W, Chunk, Maps[S.as<Block>()->Label]);

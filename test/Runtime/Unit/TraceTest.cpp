@@ -33,9 +33,9 @@ TEST_F(Runtime, TheProfileSumsByLineAndAdvises) {
       " +7, region: 5 times.*"
       " +7, host run: 1 time, [^\n]* because it prints\n"
       " +7, upload 'from': 5 times, [^\n]* 20000 bytes.*"
-      " +8, kernel 'add': 5 times.*"
+      " +8, kernel: 5 launches.*"
       "advice: user.c:7: 'from' went to the device unchanged 4 times"
-      "[^\n]*copyin.from.*times at most");
+      ".*copyin.from.*times at most");
 }
 
 std::vector<acc_event_t> Events;
