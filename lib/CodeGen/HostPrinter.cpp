@@ -100,6 +100,9 @@ private:
                                 sizeOf(E->Ty),
                                 E->Ty == Type::Ptr ? " | ACCC_POINTER" : "")));
     std::string Args = arguments(E->Ops), Code;
+    // The compiler is not to know the value, or it would branch on it.
+    if (Name == "accc_hidden")
+      return with(E->Ops[0], {"__asm__(\"\" : \"+r\"(accc_in)); accc_in"});
     if (Name == "clz")
       Code = formatv("({0} ? __builtin_clzll({0}) - {1} : {2})",
                      expr(E->Ops[0], Prefix), 64 - 8 * sizeOf(E->Ty),

@@ -26,6 +26,7 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   Info.Vendor = Handle.getInfo<CL_DEVICE_VENDOR>();
   Info.Driver = Handle.getInfo<CL_DRIVER_VERSION>();
   Info.Platform = Platform.getInfo<CL_PLATFORM_VERSION>();
+  Info.IsPocl = Info.Platform.find("PoCL") != std::string::npos;
   Info.IsGpu = Handle.getInfo<CL_DEVICE_TYPE>() &
                (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR);
   Info.Type = Info.IsGpu ? typeOfGpu(Handle) : acc_device_opencl;

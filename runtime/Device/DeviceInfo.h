@@ -17,6 +17,7 @@ struct DeviceInfo {
   std::string Platform;
   acc_device_t Type = acc_device_opencl;
   bool IsGpu = false;
+  bool IsPocl = false;
   /// Kernels work on the host's memory, in place.
   bool SharesMemory = false;
   bool HasFp64 = false;

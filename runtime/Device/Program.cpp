@@ -89,7 +89,7 @@ void prepareLoading(Device &Target) {
 }
 
 bool canLoadKernels(const Device &Target) {
-  if (Target.Info.Platform.find("PoCL") == std::string::npos)
+  if (!Target.Info.IsPocl)
     return true;
   std::array<void *, 256> Frames;
   int Depth = backtrace(Frames.data(), Frames.size());

@@ -172,6 +172,9 @@ void Queue::launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For) {
 }
 
 void Queue::publish(const cl::Buffer &Wrapper, Span Bytes) {
+  // PoCL keeps no copy of such a buffer.
+  if (Owner.Info.IsPocl)
+    return;
   ++Enqueued;
   void *Mapped = Commands.enqueueMapBuffer(Wrapper, CL_FALSE, CL_MAP_READ, 0,
                                            Bytes.size());

@@ -120,6 +120,11 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
   };
   if (!isSure(Data) && std::ranges::any_of(Clauses, BoundsIt))
     return false;
+  if (Mapping *Holder = Around.Table->find(Data.hull().Begin);
+      Holder && isSure(Data) && Holder->Core.contains(Data.hull())) {
+    settleIn(Data, *Holder, Around);
+    return true;
+  }
   std::vector<Mapping *> Found = mappingsOf(Data, *Around.Table);
   if (Found.empty())
     return false;

@@ -12,7 +12,7 @@ namespace {
 constexpr Int WrapAlignment = 128;
 /// A larger upper bound is cut down to mapped memory before it is wrapped.
 constexpr Int LargestBlindWrap = 256 * MiB;
-constexpr Int LargestPackedRow = 256 * KiB;
+constexpr Int LargestPacked = 256 * KiB;
 constexpr Int PackBytes = 8 * MiB;
 /// Further images of what was sent are kept on the device.
 constexpr Int MostImageBytes = 16 * MiB;
@@ -95,8 +95,8 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
         continue;
       Data.Bytes = Runs.front().hull(Runs.back());
     }
-    if ((Data.Rows && Data.Bytes.size() <= LargestPackedRow) ||
-        (Data.Unsure && Data.Written && Data.Bytes.size() <= PackBytes))
+    if ((Data.Rows || (Data.Unsure && Data.Written)) &&
+        Data.Bytes.size() <= LargestPacked)
       addToPack(Open[Data.Written], Data);
     else
       copyWhole(Data);
@@ -156,7 +156,10 @@ void Temporaries::copyWhole(const Group &Data) {
     }
   }
   if (Compares)
-    return watch({Start, Data.Bytes.size()}, changeable(Data, Start));
+    return watch({.At = Start,
+                  .Bytes = Data.Bytes.size(),
+                  .IsOneArray = Data.Members.size() == 1},
+                 changeable(Data, Start));
   for (Span Bytes : collect(Data.Members, {&Use::Returned})) {
     bool IsInput = std::ranges::any_of(
         Inputs, [&](Span Input) { return Input.overlaps(Bytes); });
@@ -250,12 +253,46 @@ void Temporaries::watch(Original Sent, std::vector<Result> Parts) {
   Watched.emplace_back(std::move(Sent), std::move(Parts));
 }
 
+/// Where the bytes of \p Offsets that changed begin, or end; or, with none, the
+/// other end of \p Offsets.
+Int Temporaries::findChange(const Original &Sent, Span Offsets, bool First,
+                            const Origin &For) {
+  for (Int Step = 64 * KiB; !Offsets.empty();
+       Step = std::min(4 * Step, PackBytes)) {
+    Span Piece = Span::at(First ? Offsets.Begin : Offsets.End - Step, Step)
+                     .clip(Offsets);
+    std::string Now(Piece.size(), 0), Before(Piece.size(), 0);
+    On.fetch(Now.data(), Sent.At + Piece.Begin, Piece.size(), For);
+    On.fetch(Before.data(), Sent.Copy + Piece.Begin, Piece.size(), For);
+    if (Now == Before)
+      Offsets = First ? Offsets.above(Piece) : Offsets.below(Piece);
+    else if (First)
+      return Piece.Begin +
+             (std::ranges::mismatch(Now, Before).in1 - Now.begin());
+    else
+      return Piece.End -
+             (std::mismatch(Now.rbegin(), Now.rend(), Before.rbegin()).first -
+              Now.rbegin());
+  }
+  return Offsets.Begin;
+}
+
 void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
   auto OffsetsOf = [&](const Result &Part) {
     return Span::at(Part.At.Offset - Sent.At.Offset, Part.Host.size());
   };
   Span All = OffsetsOf(Parts.front()).hull(OffsetsOf(Parts.back()));
   Origin For = {Where, Parts.front().Name};
+  if (Sent.IsOneArray) {
+    // What lies between two bytes that changed is the array's own.
+    Span Changed = All;
+    Changed.Begin = findChange(Sent, Changed, true, For);
+    Changed.End = findChange(Sent, Changed, false, For);
+    SpoiledInput |= !Changed.empty();
+    On.fetch(toPointer(Parts.front().Host.Begin + (Changed.Begin - All.Begin)),
+             Sent.At + Changed.Begin, Changed.size(), For);
+    return;
+  }
   std::string Now(std::min(All.size(), PackBytes), 0);
   std::string Fetched(Sent.Copy.Buffer ? Now.size() : 0, 0);
   for (Int Start = All.Begin; Start < All.End; Start += PackBytes) {

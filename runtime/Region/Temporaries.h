@@ -62,6 +62,7 @@ private:
     /// One of these holds the bytes.
     std::string Image;
     Place Copy;
+    bool IsOneArray = false;
   };
 
   static std::vector<Group> gather(std::vector<Use *> &Uses, Int Alignment);
@@ -74,6 +75,8 @@ private:
   void send(Pack Full);
   static std::vector<Result> changeable(const Group &Data, Place Start);
   void watch(Original Sent, std::vector<Result> Parts);
+  Int findChange(const Original &Sent, Span Offsets, bool First,
+                 const Origin &For);
   void receive(const Original &Sent, std::span<const Result> Parts);
 
   Queue &On;

@@ -106,18 +106,49 @@ static std::optional<Stmt> once(const Stmt &S, bool &Loose) {
                  {}}};
 }
 
-/// \p E, reading the program's memory where it lies.
-static ExprRef inPlace(const ExprRef &E,
-                       const llvm::DenseMap<const Array *, ExprRef> &Resident) {
-  return rewrite(E, [&](const ExprRef &Node) {
+/// \p List, reading the program's memory where it lies. \p Resident says which
+/// arrays may be on the device.
+static Body inPlace(Body List,
+                    const llvm::DenseMap<const Array *, ExprRef> &Resident,
+                    bool MayPeek) {
+  rewrite(List, [&](const ExprRef &Node) {
     ExprRef OnDevice = Resident.lookup(Node->Memory);
     if (Node->Kind != Op::Load || !OnDevice)
       return Node;
     ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
     ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
-    return select(OnDevice, call(Node->Ty, builtin::Peek, {Address}),
+    return select(MayPeek ? OnDevice : boolean(false),
+                  call(Node->Ty, builtin::Peek, {Address}),
                   load(Node->Ty, nullptr, Address));
   });
+  return List;
+}
+
+/// Whether \p S can be computed also where it would not have run.
+static bool isHarmless(const Stmt &S) {
+  const auto *Set = S.as<Assign>();
+  return S.is<Declare>() ||
+         (Set && Set->Target->Ty >= Type::I32 && Set->Target->Ty <= Type::U64 &&
+          !anyNode(Set->Value, [](const Expr &E) {
+            return E.Kind == Op::Load || E.Kind == Op::Call ||
+                   E.Kind == Op::Div || E.Kind == Op::Rem;
+          }));
+}
+
+/// \p Branch as arithmetic, since a filter's test is mispredicted half the
+/// time.
+static Body withoutBranch(const If &Branch, Symbols &Names) {
+  Emitter Out(Names);
+  ExprRef Taken = Out.let("taken", call(Type::I64, "accc_hidden",
+                                        {i64(0) - wide(Branch.Condition)}));
+  for (const Stmt &S : Branch.Then)
+    if (const auto *Set = S.as<Assign>()) {
+      ExprRef Old = use(Set->Target);
+      ExprRef Change = binary(Op::BitAnd, binary(Op::BitXor, Old, Set->Value),
+                              cast(Old->Ty, Taken));
+      Out.add(Assign{Set->Target, binary(Op::BitXor, Old, Change)});
+    }
+  return Out.take();
 }
 
 std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
@@ -140,14 +171,17 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   Emitter Out(P.R.Names);
   ArraySet Written = arraysWritten(P.R.Stmts);
   llvm::DenseMap<const Array *, ExprRef> Resident;
+  ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
     if (Written.contains(Memory) || Memory->Kind == Storage::Private)
       return std::nullopt;
     const Array *Root = rootOf(Memory);
-    if (Root->Kind == Storage::Host)
-      Resident[Memory] =
-          Out.let(Memory->Name + "_mapped",
-                  call(Type::Bool, builtin::IsBounded, {Root->Base}));
+    if (Root->Kind != Storage::Host)
+      continue;
+    Resident[Memory] =
+        Out.let(Memory->Name + "_mapped",
+                call(Type::Bool, builtin::IsBounded, {Root->Base}));
+    Peeks = either(Peeks, Resident[Memory]);
   }
 
   // The region's own variables must keep their starting values.
@@ -166,19 +200,22 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
       return {{declineForTrap()}};
     return {std::move(S)};
   });
-  replaceStmts(List, [&](Stmt &S) {
-    for (ExprRef *E : exprsOf(S))
-      *E = inPlace(*E, Resident);
-    return Body{std::move(S)};
-  });
-  Out.append(List);
+  // The usual pass is kept free of calls, so that it runs at the memory's
+  // speed.
+  Out.when(
+      Peeks, [&] { Out.append(inPlace(List, Resident, true)); },
+      [&] { Out.append(inPlace(List, Resident, false)); });
   Result.Stmts = Out.take();
   return Result;
 }
 
-Body Inspection::with(Toucher Touch) const {
+Body Inspection::with(Toucher Touch, Symbols &Names) const {
   Body List = Stmts;
   replaceStmts(List, [&](Stmt &S) -> Body {
+    if (const auto *Branch = S.as<If>(); Branch && Branch->Else.empty() &&
+                                         readsMemory(Branch->Condition) &&
+                                         llvm::all_of(Branch->Then, isHarmless))
+      return withoutBranch(*Branch, Names);
     if (!isMarker(S))
       return {std::move(S)};
     std::vector<ExprRef> Args = S.as<Effect>()->Args;

@@ -21,7 +21,7 @@ struct Inspection {
   bool Loose = false;
 
   /// Stmts, with the code of \p Touch for the markers.
-  ir::Body with(Toucher Touch) const;
+  ir::Body with(Toucher Touch, ir::Symbols &Names) const;
 };
 
 /// The part of the region that finds where \p Place, one of its Loads, goes.

@@ -17,6 +17,13 @@ namespace accc::schedule {
 
 namespace {
 
+struct DataPass {
+  Access Of;
+  Inspection Pass;
+  /// What it reads is written too.
+  bool Updates = false;
+};
+
 class TransferPlanner {
 public:
   TransferPlanner(Planner &P, Plan &Result, const Array *Memory)
@@ -74,28 +81,48 @@ private:
                         [&](auto &C) { return mentions(C, Assigned); }) &&
           !Seen.insert(Key).second)
         continue;
+      if (!Passes.empty() && isUpdate(Passes.back().Of, A)) {
+        Passes.back().Updates = true;
+        continue;
+      }
       std::optional<Inspection> Pass = inspect(P, A.Place);
       if (!Pass) {
         Passes.clear();
         return false;
       }
-      Passes.emplace_back(A.Writes, std::move(*Pass));
+      Passes.push_back({A, std::move(*Pass)});
     }
     return true;
+  }
+
+  /// Whether each statement that makes \p Write also makes \p Read there.
+  bool isUpdate(const Access &Read, const Access &Write) const {
+    return !Read.Writes && Write.Writes && same(Read.Place, Write.Place) &&
+           !anyStmt(P.R.Stmts, [&](const Stmt &S) {
+             const auto *Set = S.as<Store>();
+             return placeWrittenBy(S) == Write.Place &&
+                    !(Set && Set->Value->Kind != Op::Select &&
+                      Set->Value->Ty != Type::Bool &&
+                      llvm::is_contained(Set->Value->Ops, Read.Place));
+           });
   }
 
   /// Whether each unbounded access has its pass.
   bool hasPasses() { return !Passes.empty() || findPasses(); }
 
   void runPasses() {
-    for (const auto &[Writes, Pass] : Passes) {
-      Loose |= Pass.Loose;
-      Out.append(Pass.with([&](auto &Begin, auto &End, auto &Row, auto &Slot) {
-        if (Memory->Kind != Storage::Rows)
-          return Hulls[Writes].cover(Begin, End);
-        return Body{{Effect{builtin::TouchRow,
-                            {addressOf(Memory), Slot, Row, Begin, End}}}};
-      }));
+    for (const DataPass &Each : Passes) {
+      auto Touch = [&](auto &Begin, auto &End, auto &Row, auto &Slot) {
+        if (Memory->Kind == Storage::Rows)
+          return Body{{Effect{builtin::TouchRow,
+                              {addressOf(Memory), Slot, Row, Begin, End}}}};
+        Body Covers = Hulls[Each.Of.Writes].cover(Begin, End);
+        if (Each.Updates)
+          append(Covers, Hulls[1].cover(Begin, End));
+        return Covers;
+      };
+      Loose |= Each.Pass.Loose;
+      Out.append(Each.Pass.with(Touch, P.R.Names));
     }
   }
 
@@ -167,8 +194,7 @@ private:
   const Array *Memory;
   Emitter Out;
   Footprint Touched;
-  /// Each with whether its access writes.
-  std::vector<std::pair<bool, Inspection>> Passes;
+  std::vector<DataPass> Passes;
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
