@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import (algorithms, data, dense, explicit, idioms, language, nests,
-               recurrences)
+from . import (algorithms, borderline, data, dense, explicit, idioms, language,
+               nests, recurrences)
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,12 @@ class Generator:
 
 
 GENERATORS = {generator.fill.__name__: generator for generator in [
-    Generator(nests.nest, 36),
+    Generator(nests.nest, 24),
+    Generator(borderline.offsets, 22),
+    Generator(borderline.pitches, 5),
+    Generator(borderline.counters, 6),
     Generator(data.data, 5),
-    Generator(language.language, 14),
+    Generator(language.language, 8),
     Generator(explicit.parallel, 8),
     Generator(dense.stream, 6),
     Generator(dense.product, 6),
