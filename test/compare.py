@@ -47,10 +47,13 @@ def check(name, done, expected, args):
 def grind(program, source, expected, args):
     """Oclgrind is slow, so a program may get only part of the way."""
     seconds, log = args.oclgrind
+    run(["gcc", "-shared", "-fPIC", "-o", f"{program}.so",
+         Path(__file__).with_name("Inputs") / "whole-writes.c"])
     done = subprocess.run(
         ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
          "--data-races", "--uninitialized", "--check-api", "--max-errors", "3",
-         "--log", f"{program}.errors", program],
+         "--num-threads", "1", "--log", f"{program}.errors",
+         "sh", "-c", 'LD_PRELOAD="$0.so:$LD_PRELOAD" exec "$0"', program],
         capture_output=True, text=True, errors="replace",
         env={**os.environ, **ALWAYS, **SCHEDULES["GPU"]})
     errors = Path(f"{program}.errors")
