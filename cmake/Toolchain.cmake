@@ -6,8 +6,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # The build tree has the layout of an installed one: bin, include, lib.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Installed headers have a folder of their own: /usr/include cannot be put ahead
+# of a compiler's, and GCC has an openacc.h too.
+set(ACCC_HEADER_FOLDER include/accc)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK . ${PROJECT_BINARY_DIR}/${ACCC_HEADER_FOLDER} SYMBOLIC)
 
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra $<$<BOOL:${BUILD_TESTING}>:-Werror>
+  -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # libstdc++ 12's own stable_sort calls a function that it deprecates.
   add_compile_options(-Wno-deprecated-declarations)

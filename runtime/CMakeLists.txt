@@ -19,7 +19,8 @@ target_link_libraries(accc-runtime-objects PUBLIC
 
 add_library(accc-runtime SHARED)
 target_link_libraries(accc-runtime PRIVATE accc-runtime-objects)
-target_include_directories(accc-runtime INTERFACE include)
+target_include_directories(accc-runtime INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # nodelete: exit handlers and drivers' threads outlive a plugin's dlclose.
 # -Bsymbolic: libgomp, if it is loaded, has the same names.
@@ -28,6 +29,7 @@ target_link_options(accc-runtime PRIVATE
   LINKER:-Bsymbolic)
 set_target_properties(accc-runtime PROPERTIES
   OUTPUT_NAME accc
+  EXPORT_NAME runtime
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${exports})
 
@@ -39,8 +41,23 @@ set_target_properties(accc-managed PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_dependencies(accc-runtime accc-managed)
 
-install(TARGETS accc-runtime accc-managed)
-install(DIRECTORY include/ TYPE INCLUDE)
+# For -static-libaccc: one object, so that a program has all of the runtime or
+# none, and with only its C functions left global.
+set(archive ${PROJECT_BINARY_DIR}/lib/libaccc.a)
+add_custom_command(OUTPUT ${archive}
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o accc.o
+          $<FILTER:$<TARGET_OBJECTS:accc-runtime-objects>,INCLUDE,[.]o$>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard -G acc_* -G accc_* accc.o
+  COMMAND ${CMAKE_AR} rcs ${archive} accc.o
+  DEPENDS accc-runtime-objects $<TARGET_OBJECTS:accc-runtime-objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(accc-runtime-archive ALL DEPENDS ${archive})
+
+install(TARGETS accc-runtime EXPORT acccTargets
+  INCLUDES DESTINATION ${ACCC_HEADER_FOLDER})
+install(TARGETS accc-managed)
+install(FILES ${archive} TYPE LIB)
+install(DIRECTORY include/ DESTINATION ${ACCC_HEADER_FOLDER})
 
 file(GLOB headers CONFIGURE_DEPENDS include/*.h)
 foreach(header ${headers})

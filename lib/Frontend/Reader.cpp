@@ -67,8 +67,12 @@ public:
 private:
   struct Spotter : PragmaHandler {
     explicit Spotter(Survey &Found) : PragmaHandler("acc"), Found(Found) {}
-    void HandlePragma(Preprocessor &, PragmaIntroducer, Token &) override {
+    void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Tok) override {
       Found.HasDirectives = true;
+      std::vector<Token> Tokens;
+      for (PP.Lex(Tok); Tok.isNot(tok::eod); PP.Lex(Tok))
+        Tokens.push_back(Tok);
+      Found.Directives.push_back("#pragma acc " + spell(PP, Tokens));
     }
     Survey &Found;
   };

@@ -12,6 +12,8 @@ namespace accc::frontend {
 /// What preprocessing alone tells of a file.
 struct Survey {
   bool HasDirectives = false;
+  /// Each as a whole line, with its macros expanded.
+  std::vector<std::string> Directives;
   /// It is C++, and uses `restrict` as C does.
   bool UsesRestrict = false;
   /// Where the flags send the rule for Make, if they ask for one.

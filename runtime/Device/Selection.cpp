@@ -89,7 +89,10 @@ Device *resolve(Choice Wanted) {
     return nullptr;
   }
   size_t Number = Wanted.Number % Devices.size();
-  if (Number != size_t(Wanted.Number))
+  // Ranks may well share a device.
+  bool IsRank =
+      settings().NumberIsLocalRank && Wanted.Number == settings().DeviceNumber;
+  if (Number != size_t(Wanted.Number) && !IsRank)
     warn({}, concat("there is no device number ", Wanted.Number,
                     "; using number ", Number));
   return Devices[Number];

@@ -100,10 +100,24 @@ std::string readCacheFolder() {
   return "";
 }
 
+/// The variable in which a launcher gives the rank on this machine, or null.
+const char *findLocalRank() {
+  for (const char *Variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                               "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"})
+    if (!readText(Variable).empty())
+      return Variable;
+  return nullptr;
+}
+
 Settings readSettings() {
   Settings Result;
   Result.DeviceType = readChoice<acc_device_t>("ACC_DEVICE_TYPE", DeviceTypes);
   Result.DeviceNumber = readNumber("ACC_DEVICE_NUM");
+  if (const char *Rank = findLocalRank();
+      Rank && readText("ACC_DEVICE_NUM").empty()) {
+    Result.DeviceNumber = readNumber(Rank);
+    Result.NumberIsLocalRank = true;
+  }
   Result.Offload = readChoice<OffloadPolicy>("ACCC_OFFLOAD", Policies);
   Result.Schedule = readChoice<ScheduleChoice>("ACCC_SCHEDULE", Schedules);
   Result.SeparateMemory = readChoice<bool>("ACCC_MEMORY", Memories);

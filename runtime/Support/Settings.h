@@ -18,6 +18,8 @@ enum class ScheduleChoice { Auto, Gpu, Cpu };
 struct Settings {
   acc_device_t DeviceType = acc_device_default;
   int DeviceNumber = 0;
+  /// DeviceNumber is an MPI launcher's rank on this machine.
+  bool NumberIsLocalRank = false;
   OffloadPolicy Offload = OffloadPolicy::Auto;
   ScheduleChoice Schedule = ScheduleChoice::Auto;
   bool SeparateMemory = false;

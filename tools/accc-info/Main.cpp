@@ -18,6 +18,7 @@ and measured bandwidths.
   --peaks         print the default device's bandwidth and arithmetic rates,
                   for accc --acc-use-profile
   --help          print this
+  --version       print the version
 )";
 
 template <typename T> void printRow(const char *Label, const T &Value) {
@@ -87,8 +88,8 @@ int describeRoofs() {
 int main(int Count, char **Arguments) {
   bool Measures = true;
   for (std::string_view Flag : std::span(Arguments + 1, Count - 1)) {
-    if (Flag == "--help") {
-      std::cout << Usage;
+    if (Flag == "--help" || Flag == "--version") {
+      std::cout << (Flag == "--help" ? Usage : "accc-info " ACCC_VERSION "\n");
       return EXIT_SUCCESS;
     }
     if (Flag == "--peaks")

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(accc-driver ${sources})
 set_target_properties(accc-driver PROPERTIES
-  OUTPUT_NAME accc INSTALL_RPATH_USE_LINK_PATH ON)
+  OUTPUT_NAME accc EXPORT_NAME accc INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(accc-driver PRIVATE
   accc-Frontend accc-Normalize accc-Schedule accc-CodeGen accc-Rewrite accc-Report)
 target_compile_definitions(accc-driver PRIVATE
@@ -12,5 +12,5 @@ set(cxx_driver ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/accc++)
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK accc ${cxx_driver} SYMBOLIC)
 
-install(TARGETS accc-driver)
+install(TARGETS accc-driver EXPORT acccTargets)
 install(FILES ${cxx_driver} TYPE BIN)

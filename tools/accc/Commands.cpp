@@ -23,14 +23,6 @@ constexpr StringRef OldHabits[] = {
     "reserved-user-defined-literal",
 };
 
-/// A folder beside the one that holds this program.
-std::string installed(StringRef Folder) {
-  std::string Program = sys::fs::getMainExecutable("accc", nullptr);
-  return (sys::path::parent_path(sys::path::parent_path(Program)) + "/" +
-          Folder)
-      .str();
-}
-
 std::string matchingClang(const Options &Opts) {
   return Opts.IsCxx ? ACCC_CLANG "++" : ACCC_CLANG;
 }
@@ -47,13 +39,23 @@ Expected<std::string> findHostCompiler(const Options &Opts) {
 void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
   for (const std::string &Macro : definedMacros(Opts))
     Command.push_back("-D" + Macro);
-  append_values(Command, "-isystem", installed("include"));
+  append_values(Command, "-isystem", installed("include/accc"));
 }
 
 void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
-  append_values(Command, "-L" + installed("lib"), "-Xlinker", "-rpath",
-                "-Xlinker", installed("lib"), "-Wl,--push-state,--as-needed",
-                "-laccc", "-lm", "-Wl,--pop-state");
+  Command.push_back("-L" + installed("lib"));
+  if (!Opts.StaticRuntime || Opts.Managed)
+    append_values(Command, "-Xlinker", "-rpath", "-Xlinker", installed("lib"));
+  Command.emplace_back("-Wl,--push-state,--as-needed");
+  // Libraries that the program loads are to share its runtime, and its exit
+  // handlers outlive a dlclose.
+  if (Opts.StaticRuntime)
+    append_values(Command, "-l:libaccc.a", "-l:libOpenCL.so.1", "-lstdc++",
+                  "-Wl,--export-dynamic-symbol=acc_*,--export-dynamic-symbol="
+                  "accc_*,-z,nodelete");
+  else
+    Command.emplace_back("-laccc");
+  append_values(Command, "-lm", "-Wl,--pop-state");
   // It takes the place of malloc, and so is needed even if nothing names it.
   if (Opts.Managed)
     append_values(Command, "-Wl,--push-state,--no-as-needed", "-laccc-managed",
@@ -80,6 +82,13 @@ std::vector<std::string> hostDefaults(const Options &Opts) {
 }
 
 } // namespace
+
+std::string installed(StringRef Folder) {
+  std::string Program = sys::fs::getMainExecutable("accc", nullptr);
+  return (sys::path::parent_path(sys::path::parent_path(Program)) + "/" +
+          Folder)
+      .str();
+}
 
 std::vector<std::string> definedMacros(const Options &Opts) {
   // OpenACC 3.3, and the PGI Accelerator model 1.3.
@@ -111,7 +120,7 @@ bool hostIsClang(const Options &Opts) {
          sys::path::filename(Opts.HostCompiler).contains("clang");
 }
 
-Expected<int> runHostCompiler(const Options &Opts) {
+Expected<int> runHostCompiler(const Options &Opts, StringRef OutputFile) {
   Expected<std::string> Program = findHostCompiler(Opts);
   if (!Program)
     return Program.takeError();
@@ -123,9 +132,12 @@ Expected<int> runHostCompiler(const Options &Opts) {
                      hasArgument(Opts, HostArgument::OtherInput)))
     addRuntime(Opts, Command);
 
+  std::optional<StringRef> Streams[3];
+  if (!OutputFile.empty())
+    Streams[1] = OutputFile;
   std::string Fault;
   int Status = sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Command),
-                                   std::nullopt, {}, 0, 0, &Fault);
+                                   std::nullopt, Streams, 0, 0, &Fault);
   if (Status < 0)
     return createStringError("'" + *Program + "' failed: " + Fault);
   return Status;

@@ -8,6 +8,9 @@
 
 namespace accc::tool {
 
+/// A folder beside the one that holds this program.
+std::string installed(llvm::StringRef Folder);
+
 /// NAME=VALUE for each macro that accc defines.
 std::vector<std::string> definedMacros(const Options &Opts);
 
@@ -18,7 +21,9 @@ std::vector<std::string> readingCommand(const Options &Opts,
 bool hostIsClang(const Options &Opts);
 
 /// Runs the host compiler on the arguments of \p Opts. Returns its exit status.
-llvm::Expected<int> runHostCompiler(const Options &Opts);
+/// With \p OutputFile, its standard output goes there.
+llvm::Expected<int> runHostCompiler(const Options &Opts,
+                                    llvm::StringRef OutputFile = {});
 
 } // namespace accc::tool
 

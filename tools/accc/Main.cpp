@@ -1,7 +1,9 @@
 //===- Main.cpp - The accc and accc++ programs ----------------------------===//
 
 #include "Analysis/Solver.h"
+#include "CMakeSupport.h"
 #include "Compilation.h"
+#include "Preprocessing.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -22,6 +24,10 @@ static Expected<int> run(ArrayRef<const char *> Arguments) {
     outs().flush();
     Opts->Host = {{HostArgument::HostOnly, {"--version"}}};
   }
+  if (Error Fault = offerPackageToCMake(*Opts))
+    return Fault;
+  if (Opts->Preprocesses)
+    return preprocess(*Opts);
   return Compilation(std::move(*Opts)).run();
 }
 

@@ -173,6 +173,9 @@ constexpr Flag Flags[] = {
     {"-ta", Valued, readTarget, "time,managed,nofma",
      "profile; move heap blocks on demand; as -Mnofma"},
     {"-gpu", Valued, readTarget, "time,managed,nofma", "as -ta"},
+    {"-static-libaccc", Bare, enable<&Options::StaticRuntime>, "",
+     "link the runtime in, so that only the OpenCL loader is needed"},
+    {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
     {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
     {"-fopenmp", Bare, enableOpenMP},
     {"-fast", Bare, [](Options &Opts, StringRef) { return pass(Opts, "-O3"); },
@@ -193,6 +196,8 @@ constexpr Flag Flags[] = {
     {"-acc", Optional},
     {"-fopenacc", Prefix},
     {"-foffload", Prefix},
+    {"-fopt-info-optimized-omp", Bare, readInfo},
+    {"-fopt-info-omp", Bare, readInfo},
     {"-target=gpu", Bare},
     {"-target=multicore", Bare},
     {"-tp", Valued},
@@ -278,7 +283,10 @@ private:
       Language = Parsed.containsValue("none") ? "" : Parsed.getValue();
     if (IsAny(id::OPT_E, id::OPT_M, id::OPT_MM, id::OPT__HASH_HASH_HASH))
       Opts.Compiles = Opts.Links = false;
-    // The runtime is a shared library.
+    Opts.Preprocesses |= IsAny(id::OPT_E);
+    if (IsAny(id::OPT_o))
+      Opts.Output = Parsed.getValue();
+    // The OpenCL loader is a shared library.
     if (IsAny(id::OPT_c, id::OPT_S, id::OPT_fsyntax_only, id::OPT_r,
               id::OPT_static))
       Opts.Links = false;
@@ -354,9 +362,18 @@ void printHelp(raw_ostream &Out) {
     if (F.Help.empty())
       continue;
     std::string Usage = (F.Name + (F.Value.empty() ? "" : "=") + F.Value).str();
-    Out << "  " << left_justify(Usage, 36) << F.Help << '\n';
+    // A long flag has its text on the next line.
+    constexpr unsigned Width = 26;
+    Out << "  " << left_justify(Usage, Width);
+    if (Usage.size() + 2 > Width)
+      Out << '\n' << indent(Width + 2);
+    Out << F.Help << '\n';
   }
-  Out << "\nOther flags go to the host compiler, which is Clang by default.\n";
+  Out << "\nOther flags go to the host compiler, which is Clang by default.\n\n"
+         "When a built program runs, ACC_NOTIFY=1 prints its launches, "
+         "ACCC_PROFILE=1\n"
+         "its times, and ACCC_VERIFY=1 checks it against the host. See `man "
+         "accc`.\n";
 }
 
 } // namespace accc::tool

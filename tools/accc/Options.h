@@ -38,6 +38,9 @@ struct Options {
   std::vector<HostArgument> Host;
   std::vector<std::string> LibraryFolders;
   std::string HostCompiler;
+  std::string Output = "-";
+  /// -E
+  bool Preprocesses = false;
   bool Compiles = true;
   bool Links = true;
   bool WarningsAreErrors = false;
@@ -48,6 +51,7 @@ struct Options {
   frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;
   bool Profile = false;
   bool Managed = false;
+  bool StaticRuntime = false;
 
   report::Detail Report = report::Detail::Warnings;
   std::vector<std::pair<std::string, ReportPrinter>> ReportFiles;

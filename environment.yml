@@ -1,0 +1,21 @@
+# What accc needs to build and run, from conda-forge. See docs/install.md.
+name: accc
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake >=3.25
+  - ninja
+  - clangxx 22.1.*
+  - clangdev 22.1.*
+  - llvmdev 22.1.*
+  - llvm-openmp
+  - lld 22.1.*
+  - isl
+  - gmp
+  - zlib
+  - zstd
+  - ocl-icd
+  - ocl-icd-system
+  - clhpp
+  - opencl-headers
