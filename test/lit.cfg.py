@@ -28,6 +28,10 @@ if "oclgrind" in lit_config.params:
 
 config.substitutions += [
     ("%compare", shlex.join(compare)),
+    # The simulator has no binaries for a cache to keep.
+    ("%simulated", shlex.join([
+        "env", "-u", "HOME", "-u", "XDG_CACHE_HOME",
+        f"OCL_ICD_VENDORS={build}/lib/libaccc-simulator.so"])),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(tests.parent))),
 ]

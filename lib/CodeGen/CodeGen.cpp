@@ -4,7 +4,9 @@
 
 #include "CodeGen/HostPrinter.h"
 #include "CodeGen/KernelPrinter.h"
+#include "CodeGen/Nvidia.h"
 #include "IR/Build.h"
+#include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -78,6 +80,9 @@ static std::vector<Definition> definitions(bool ForGpu) {
       {"ACCC_ON_DEVICE",
        "#define ACCC_ON_DEVICE(type) \\\n"
        "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
+      {builtin::Shuffle, ShuffleMacros},
+      {builtin::MultiplyTiles, MatrixMacros},
+      {builtin::CopyAhead, CopyMacros},
       {"accc_atomic_add_float", atomicHelpers(Type::F32)},
       {"accc_atomic_add_double", atomicHelpers(Type::F64)}};
 }

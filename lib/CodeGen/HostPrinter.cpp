@@ -99,6 +99,8 @@ private:
                                 "{0}, ACCC_PEEK{1})",
                                 sizeOf(E->Ty),
                                 E->Ty == Type::Ptr ? " | ACCC_POINTER" : "")));
+    if (Name == builtin::OffsetOf)
+      return {entryOf(E->Ops[0]->Memory) + ".offset"};
     std::string Args = arguments(E->Ops), Code;
     // The compiler is not to know the value, or it would branch on it.
     if (Name == "accc_hidden")
@@ -167,6 +169,9 @@ private:
       launch(Call);
     else if (Call.Callee == builtin::Decline)
       line("return accc_decline(region, {0});", quoted(Call.Text));
+    else if (Call.Callee == builtin::ChooseWay)
+      line("{0} = accc_choose_way(region, {1}, {2});", expr(Args[0]),
+           quoted(Call.Text), arguments(Args));
     else if (Call.Callee == builtin::Scratch)
       line("accc_scratch(region, {0});", arguments(Args));
     else if (Call.Callee == builtin::TouchRow)

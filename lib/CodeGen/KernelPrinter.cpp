@@ -129,6 +129,12 @@ Printer::Text KernelPrinter::place(const ExprRef &Load) {
   return {(Typed ? Base : "(" + Pointer + Base + ")") + "[" + Subscript + "]"};
 }
 
+Printer::Text KernelPrinter::aligned(const ExprRef &Load, int64_t Lanes) {
+  return {formatv("*({0}{1}{2} *)&{3}", spaceOf(Load->Memory),
+                  typeName(Load->Ty), Lanes, expr(Load, Prefix)),
+          Prefix};
+}
+
 Printer::Text KernelPrinter::call(const ExprRef &E) {
   const std::vector<ExprRef> &Ops = E->Ops;
   if (E->Callee == builtin::Splat)
@@ -137,6 +143,14 @@ Printer::Text KernelPrinter::call(const ExprRef &E) {
         Prefix};
   if (E->Callee == builtin::LoadVector)
     return {formatv("vload{0}(0, &{1})", Ops[0]->Int, expr(Ops[1], Prefix))};
+  if (E->Callee == builtin::LoadAligned)
+    return aligned(Ops[1], Ops[0]->Int);
+  if (E->Callee == builtin::Lane)
+    return {formatv("{0}.s{1}", expr(Ops[0], Primary), Ops[1]->Int)};
+  if (E->Callee == builtin::Shuffle)
+    return {
+        formatv("({0}){1}({2})", typeName(E->Ty), E->Callee, arguments(Ops)),
+        Prefix};
   if (E->Callee == builtin::WideVectors)
     return {"ACCC_WIDE_VECTORS"};
   if (E->Callee == "acc_on_device")
@@ -175,6 +189,13 @@ void KernelPrinter::effect(const Effect &Call) {
   else if (Call.Callee == builtin::StoreVector)
     line("vstore{0}({1}, 0, &{2});", Call.Args[0]->Int, expr(Call.Args[2]),
          expr(Call.Args[1], Prefix));
+  else if (Call.Callee == builtin::StoreAligned)
+    line("{0} = ({1}{2})({3});",
+         aligned(Call.Args[0], std::ssize(Call.Args) - 1).Code,
+         typeName(Call.Args[0]->Ty), Call.Args.size() - 1,
+         arguments(llvm::ArrayRef(Call.Args).drop_front()));
+  else if (Call.Callee != "printf")
+    line("{0}({1});", Call.Callee, arguments(Call.Args));
   else
     line("{0}({1}{2}{3});", Call.Callee, quoted(Call.Text),
          Call.Args.empty() ? "" : ", ", arguments(Call.Args));

@@ -31,6 +31,8 @@ private:
   std::string typeName(const ir::Var *V) const;
   std::string spaceOf(const ir::Array *Memory) const;
   Text place(const ir::ExprRef &Load);
+  /// The vector that starts at \p Load.
+  Text aligned(const ir::ExprRef &Load, int64_t Lanes);
   Text call(const ir::ExprRef &E);
   void effect(const ir::Effect &Call);
 

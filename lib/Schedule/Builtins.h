@@ -25,6 +25,26 @@ constexpr char Splat[] = "splat";
 constexpr char LoadVector[] = "vload";
 /// (lanes, place, vector)
 constexpr char StoreVector[] = "vstore";
+/// (lanes, place), at a multiple of the vector's size.
+constexpr char LoadAligned[] = "load_aligned";
+/// (place, a scalar for each lane)
+constexpr char StoreAligned[] = "store_aligned";
+/// (vector, lane)
+constexpr char Lane[] = "lane";
+/// Whether the work-items of a warp can read each other's values.
+constexpr char HasShuffles[] = "ACCC_HAS_SHUFFLES";
+/// (U32 or U64, work-item): that work-item's value. The whole warp calls it.
+constexpr char Shuffle[] = "ACCC_SHUFFLE";
+constexpr char HasMatrixUnits[] = "ACCC_HAS_MATRIX_UNITS";
+/// (four sums, two left factors, a right one): the warp adds the product of
+/// 16 x 4 by 4 x 8 doubles.
+constexpr char MultiplyTiles[] = "ACCC_MULTIPLY_TILES";
+/// (local place, global place): a copy that may end later.
+constexpr char CopyAhead[] = "ACCC_COPY_AHEAD";
+/// Ends a batch of those.
+constexpr char EndCopies[] = "ACCC_END_COPIES";
+/// (count): waits for all but so many batches.
+constexpr char AwaitCopies[] = "ACCC_AWAIT_COPIES";
 /// Whether the device has 32 vector registers of 64 bytes.
 constexpr char WideVectors[] = "wide_vectors";
 
@@ -35,6 +55,13 @@ constexpr char Launch[] = "launch";
 constexpr char Scratch[] = "scratch";
 /// Leaves the region to the host, for the reason in the effect's text.
 constexpr char Decline[] = "decline";
+/// (way, possible ways, points, tunable), with the names in the effect's text.
+/// May change the variable \c way.
+constexpr char ChooseWay[] = "choose_way";
+constexpr char NextWay[] = "accc_next_way";
+constexpr char ArraysOverlap[] = "accc_arrays_overlap";
+/// (array): its place in a buffer, which is aligned for any vector.
+constexpr char OffsetOf[] = "offset_of";
 constexpr char ComputeUnits[] = "accc_compute_units";
 /// (address)
 constexpr char IsBounded[] = "accc_is_bounded";

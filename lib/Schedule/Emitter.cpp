@@ -78,6 +78,13 @@ ExprRef addressOf(const Array *Memory) {
       Expr{.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
 }
 
+bool mayFault(const ExprRef &E) {
+  return anyNode(E, [](const Expr &Node) {
+    return (Node.Kind == Op::Div || Node.Kind == Op::Rem) &&
+           !isFloat(Node.Ty) && !asInt(Node.Ops[1]);
+  });
+}
+
 ExprRef ceilDiv(const ExprRef &A, const ExprRef &B) {
   return (A + (B - 1)) / B;
 }
@@ -106,6 +113,29 @@ void renewCounters(Body &List, Symbols &Names) {
     }
     return Body{std::move(S)};
   });
+}
+
+Substitution renewVars(Body &List, const VarSet &Vars, Symbols &Names) {
+  Substitution Fresh;
+  for (const Var *V : Vars)
+    Fresh[V] = use(Names.makeVar(V->Name, V->Ty));
+  substitute(List, Fresh);
+  auto Renew = [&](const Var *&V) {
+    if (ExprRef New = Fresh.lookup(V))
+      V = asVar(New);
+  };
+  replaceStmts(List, [&](Stmt &S) {
+    if (auto *Declaration = S.as<Declare>())
+      Renew(Declaration->Variable);
+    else if (auto *Set = S.as<Assign>())
+      Renew(Set->Target);
+    else if (auto *Update = S.as<Atomic>())
+      Renew(Update->Old);
+    else if (auto *Loop = S.as<For>())
+      Renew(Loop->Counter);
+    return Body{std::move(S)};
+  });
+  return Fresh;
 }
 
 void moveToMemory(Body &List, const Substitution &Places) {

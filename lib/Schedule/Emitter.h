@@ -55,6 +55,8 @@ ir::ExprRef addressOf(const ir::Array *Memory);
 inline ir::ExprRef wide(const ir::ExprRef &E) {
   return ir::cast(ir::Type::I64, E);
 }
+/// Whether \p E divides integers by something that may be zero.
+bool mayFault(const ir::ExprRef &E);
 /// For a dividend that is not negative.
 ir::ExprRef ceilDiv(const ir::ExprRef &A, const ir::ExprRef &B);
 /// One of OpenCL's work-item functions.
@@ -67,6 +69,9 @@ void replaceStmts(ir::Body &List,
                   llvm::function_ref<ir::Body(ir::Stmt &)> Change);
 /// Gives the loops of a copy counters of their own.
 void renewCounters(ir::Body &List, ir::Symbols &Names);
+/// Gives a copy variables of its own for \p Vars. Returns what stands for each.
+ir::Substitution renewVars(ir::Body &List, const ir::VarSet &Vars,
+                           ir::Symbols &Names);
 /// Keeps the variables of \p Places there instead.
 void moveToMemory(ir::Body &List, const ir::Substitution &Places);
 /// Puts \p New wherever \p List has \p Old.

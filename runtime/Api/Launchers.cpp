@@ -105,6 +105,27 @@ int accc_compute_units(accc_region *region) {
   return unwrap(region).computeUnits();
 }
 
+int accc_arrays_overlap(accc_region *region) {
+  return unwrap(region).arraysOverlap();
+}
+
+int accc_choose_way(accc_region *region, const char *ways, int usual,
+                    accc_int possible, accc_int points, int tunable) {
+  Region &Self = unwrap(region);
+  int Way = -1;
+  Self.attempt([&] {
+    Way = Self.chooseWay({ways, usual, possible, points, tunable != 0});
+  });
+  return Way;
+}
+
+int accc_next_way(accc_region *region) {
+  Region &Self = unwrap(region);
+  int Way = -1;
+  Self.attempt([&] { Way = Self.nextWay(); });
+  return Way;
+}
+
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
   attempt(region, &Region::scratch, *array, bytes);
 }

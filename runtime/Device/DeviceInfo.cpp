@@ -39,6 +39,10 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   };
   Info.HasFp64 = Has("cl_khr_fp64");
   Info.HasAtomics64 = Has("cl_khr_int64_base_atomics");
+  if (Has("cl_nv_device_attribute_query"))
+    Info.Capability =
+        10 * Handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
+        Handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
   Info.RoundsDivision = Handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
                         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   Info.ComputeUnits = int(Handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());

@@ -23,6 +23,8 @@ struct DeviceInfo {
   bool HasFp64 = false;
   bool HasAtomics64 = false;
   bool RoundsDivision = false;
+  /// NVIDIA's compute capability, as in 90.
+  cl_uint Capability = 0;
   int ComputeUnits = 1;
   Int GroupSize = 1;
   Int LocalBytes = 0;

@@ -39,13 +39,6 @@ bool isPrivate(const fs::path &Path, mode_t Type) {
          !(Status.st_mode & S_IWOTH) && Status.st_size <= MostBytes;
 }
 
-bool makeFolder(const fs::path &Folder) {
-  std::error_code Ignored;
-  fs::create_directories(Folder.parent_path(), Ignored);
-  mkdir(Folder.c_str(), S_IRWXU);
-  return isPrivate(Folder, S_IFDIR);
-}
-
 /// Removes the entries used longest ago, and with them what killed writers
 /// left. Other processes may be doing the same.
 void evict(const fs::path &Folder) {
@@ -69,6 +62,14 @@ void evict(const fs::path &Folder) {
 
 } // namespace
 
+bool makeCacheFolder() {
+  fs::path Folder = settings().CacheFolder;
+  std::error_code Ignored;
+  fs::create_directories(Folder.parent_path(), Ignored);
+  mkdir(Folder.c_str(), S_IRWXU);
+  return isPrivate(Folder, S_IFDIR);
+}
+
 std::optional<std::string> loadFromCache(const std::string &Key) {
   fs::path Path = pathOf(Key);
   if (!isPrivate(settings().CacheFolder, S_IFDIR) || !isPrivate(Path, S_IFREG))
@@ -87,7 +88,7 @@ std::optional<std::string> loadFromCache(const std::string &Key) {
 
 void storeInCache(const std::string &Key, const std::string &Value) {
   fs::path Path = pathOf(Key);
-  if (!makeFolder(Path.parent_path()))
+  if (!makeCacheFolder())
     return;
   std::string Temporary = Path.string() + ".XXXXXX";
   int File = mkstemp(Temporary.data());

@@ -13,6 +13,8 @@
 
 namespace accc::runtime {
 
+/// Returns whether the folder is there, and private.
+bool makeCacheFolder();
 std::optional<std::string> loadFromCache(const std::string &Key);
 void storeInCache(const std::string &Key, const std::string &Value);
 

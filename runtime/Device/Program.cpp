@@ -17,7 +17,9 @@ namespace {
 std::string optionsFor(const DeviceInfo &Info) {
   // Without -w, drivers count their warnings on the user's stderr.
   return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPE=", Info.Type,
-                Info.Type == acc_device_nvidia ? " -DACCC_NVIDIA" : "",
+                Info.Type == acc_device_nvidia
+                    ? concat(" -DACCC_NVIDIA=", Info.Capability)
+                    : "",
                 Info.RoundsDivision ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                     : "");
 }

@@ -15,6 +15,7 @@
 #include "Region/Stream.h"
 #include "Trace/Profile.h"
 #include "Verify/Replay.h"
+#include "Tuning/Trials.h"
 
 #include <optional>
 
@@ -62,6 +63,9 @@ public:
   void decline(std::string Why);
   bool runsGpuProgram() const;
   int computeUnits() const { return Target ? Target->Info.ComputeUnits : 1; }
+  bool arraysOverlap() const { return ArraysOverlap; }
+  int chooseWay(const Ways &Offered);
+  int nextWay();
   void scratch(accc_array &Array, Int Bytes);
   void startNest(int Nest, Span Iterations, double Width);
   bool nextChunk();
@@ -120,6 +124,8 @@ private:
   bool mayChoose() const;
   bool isResident() const;
   bool writesInPlace() const;
+  /// Copies all that kernels may write. Returns false if that cannot be done.
+  bool saveForTrials();
   void startVerifying(std::span<const accc_array> Arrays);
   void putResultsAside();
   void noteWrites();
@@ -160,6 +166,8 @@ private:
   std::vector<Backup> Backups;
   std::unique_ptr<Comparison> Verified;
   std::unique_ptr<Replay> Replayed;
+  std::unique_ptr<Trials> Tuning;
+  std::vector<Backup> BeforeTrials;
 
   bool Launched = false;
   /// Something that the host would need has been changed for good.

@@ -26,13 +26,14 @@ public:
   /// Points the arrays here again, after launches on another device.
   void resume() const;
 
-private:
   struct Entry {
     accc_array *Owner;
     Place At;
     Int Bytes = 0;
   };
+  std::span<const Entry> entries() const { return Entries; }
 
+private:
   std::optional<Temporaries> Memory;
   std::vector<Entry> Entries;
 };

@@ -131,6 +131,9 @@ Settings readSettings() {
   Result.SeparateMemory |= Result.Verify;
   if (!readText("ACCC_VERIFY_TOLERANCE").empty())
     Result.Tolerance = readNumber<double>("ACCC_VERIFY_TOLERANCE");
+  Result.Tune = readNumber("ACCC_TUNE");
+  Result.Ways = readText("ACCC_WAYS");
+
   int Notify = readNumber("ACC_NOTIFY");
   Result.NotifyLaunches = Notify & 1;
   Result.NotifyTransfers = Notify & 2;

@@ -30,6 +30,9 @@ struct Settings {
   bool NotifyLaunches = false;
   bool NotifyTransfers = false;
   bool Verify = false;
+  bool Tune = false;
+  /// Names of ways, separated by commas, to take wherever they are possible.
+  std::string Ways;
   /// For ACCC_VERIFY; by default it depends on the type.
   std::optional<double> Tolerance;
   bool Profile = false;

@@ -154,8 +154,8 @@ enum accc_plan_flag {
   ACCC_SEQUENTIAL = 32
 };
 
-/* Kernels are built with -DACCC_NVIDIA on that vendor's devices, and with
-   -DACCC_DEVICE_TYPE= the acc_device_t of the device. */
+/* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, on
+   that vendor's devices, and with -DACCC_DEVICE_TYPE= the acc_device_t of the device. */
 typedef struct accc_program {
   /* Pieces of the source, ended by a null. */
   const char *const *source;
@@ -279,6 +279,17 @@ int accc_failed(accc_region *region);
 /* After accc_map. */
 int accc_runs_gpu_program(accc_region *region);
 int accc_compute_units(accc_region *region);
+int accc_arrays_overlap(accc_region *region);
+
+/* Picks one of the ways to run a nest of about `points` iterations. `ways` is a
+   key for the nest and then their names, with a space between each two. Bit n
+   of `possible` stands for way n. Unless `tunable`, the ways round differently,
+   and no tuning applies. */
+int accc_choose_way(accc_region *region, const char *ways, int usual,
+                    accc_int possible, accc_int points, int tunable);
+/* After a way has run: -1; or, while tuning, another to run in its place. */
+int accc_next_way(accc_region *region);
+
 /* Points `array` at uninitialized device memory, until the region ends or
    `array` is passed here again. */
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes);

@@ -2,6 +2,8 @@
 
 #include "Schedule/Kernels/Accumulators.h"
 
+#include "Schedule/Kernels/Kernels.h"
+
 #include <bit>
 
 using namespace accc::ir;
@@ -84,15 +86,68 @@ void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
 
 void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item,
                              const ExprRef &Lane, TeamShape Shape) const {
-  unsigned Items = Shape.Members;
-  int64_t Apart = Shape.Across ? Shape.Points : 1;
-  if (Items == 1 || empty())
+  if (Shape.Members == 1 || empty())
     return;
   std::vector<const Array *> Trees;
   Trees.reserve(Vars.size());
   for (const Var *V : Vars)
     Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty,
-                              Items * Shape.Points));
+                              Shape.Members * Shape.Points));
+  Out.when(
+      Shape.Across ? boolean(false) : call(Type::Bool, builtin::HasShuffles),
+      [&] { joinByShuffles(Out, Item, Lane, Shape.Members, Trees); },
+      [&] { joinByTree(Out, Item, Lane, Shape, Trees); });
+}
+
+/// The \p Value of work-item \p Source, which is in the same warp.
+static ExprRef shuffled(const ExprRef &Value, const ExprRef &Source) {
+  Type Bits = sizeOf(Value->Ty) == 8 ? Type::U64 : Type::U32;
+  auto As = [&](Type Ty, const ExprRef &E) {
+    return isFloat(Value->Ty)
+               ? std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {E}})
+               : cast(Ty, E);
+  };
+  return As(Value->Ty, call(Bits, builtin::Shuffle, {As(Bits, Value), Source}));
+}
+
+void Accumulators::joinByShuffles(Emitter &Out, const ExprRef &Item,
+                                  const ExprRef &Lane, int64_t Members,
+                                  llvm::ArrayRef<const Array *> Trees) const {
+  // Leaves the result of each Count neighbours in the first of them.
+  auto Join = [&](int64_t Count) {
+    Out.unrolled("level", llvm::Log2_64(Count), [&](const ExprRef &Level) {
+      std::vector<ExprRef> Theirs;
+      for (const Var *V : Vars)
+        Theirs.push_back(Out.let(
+            V->Name + "_other",
+            shuffled(use(V), Item + binary(Op::Shr, i32(Count / 2), Level))));
+      merge(Out, [&](size_t I) { return Theirs[I]; });
+    });
+  };
+  Join(std::min(Members, Warp));
+  ExprRef First = Item - Lane;
+  if (Members > Warp) {
+    ExprRef InWarp = binary(Op::BitAnd, Item, i32(Warp - 1));
+    Out.when(eq(InWarp, i32(0)), [&] {
+      for (auto [V, Tree] : llvm::zip(Vars, Trees))
+        Out.add(Store{element(Tree, V->Ty, Item / Warp), use(V)});
+    });
+    Out.add(Effect{builtin::Barrier});
+    for (auto [V, Tree] : llvm::zip(Vars, Trees))
+      Out.add(Assign{
+          V, element(Tree, V->Ty, First / Warp + InWarp % (Members / Warp))});
+    Out.add(Effect{builtin::Barrier});
+    Join(Members / Warp);
+  }
+  for (const Var *V : Vars)
+    Out.add(Assign{V, shuffled(use(V), First)});
+}
+
+void Accumulators::joinByTree(Emitter &Out, const ExprRef &Item,
+                              const ExprRef &Lane, TeamShape Shape,
+                              llvm::ArrayRef<const Array *> Trees) const {
+  unsigned Items = Shape.Members;
+  int64_t Apart = Shape.Across ? Shape.Points : 1;
   auto Node = [&](size_t I, const ExprRef &At) {
     return element(Trees[I], Vars[I]->Ty, At);
   };
@@ -132,6 +187,10 @@ void Accumulators::storePartial(Emitter &Out, const ExprRef &Group) const {
     Out.add(Store{partial(I, Group), use(V)});
 }
 
+void Accumulators::mergePartial(Emitter &Out, const ExprRef &Group) const {
+  merge(Out, [&](size_t I) { return partial(I, Group); });
+}
+
 void Accumulators::gather(Emitter &Out, const ExprRef &Count,
                           unsigned Items) const {
   ExprRef Lane =
@@ -141,9 +200,7 @@ void Accumulators::gather(Emitter &Out, const ExprRef &Count,
     Out.add(Assign{V, partial(I, minOf(wide(Lane), Count - 1))});
   reset(Out, lt(wide(Lane), Count));
   Out.loop("group", wide(Lane) + Items, Count,
-           [&](const ExprRef &Group) {
-             merge(Out, [&](size_t I) { return partial(I, Group); });
-           })
+           [&](const ExprRef &Group) { mergePartial(Out, Group); })
       .Step = i64(Items);
   joinGroup(Out, Lane, Items);
 }
@@ -161,18 +218,33 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
 }
 
 void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
-                const ExprRef &Lane, unsigned Members) {
+                const ExprRef &Lane, unsigned Members, const ExprRef &Part,
+                const ExprRef &Parts) {
   ExprRef Begin = Out.let("first", wide(Loop.Begin)),
           End = Out.let("last", wide(Loop.End));
   Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
-  For &Strided =
-      Out.loop("at", Begin + wide(Lane), End, [&](const ExprRef &At) {
-        Out.define(Loop.Counter, At);
-        Out.append(Loop.Stmts);
-      });
+  ExprRef From = asInt(Parts) ? Begin : use(Out.variable("from", Begin)),
+          To = asInt(Parts) ? End : use(Out.variable("to", End));
+  if (!asInt(Parts))
+    Out.when(lt(i64(1), Parts), [&] {
+      ExprRef Length = Out.let(
+          "stretch",
+          ceilDiv(maxOf(End - Begin, i64(0)), Parts * Members) * Members);
+      Out.add(Assign{asVar(From), Begin + Part * Length});
+      Out.add(Assign{asVar(To), minOf(From + Length, End)});
+    });
+  For &Strided = Out.loop("at", From + wide(Lane), To, [&](const ExprRef &At) {
+    Out.define(Loop.Counter, At);
+    Out.append(Loop.Stmts);
+  });
   Strided.Step = i64(Members);
   // Unrolling puts several loads in flight, but costs short rows a long start.
-  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 16 ? 1 : 4;
+  int64_t Reads = 0;
+  forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
+  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 16 ? 1
+                         : Reads <= 2 && !asInt(Parts)             ? 8
+                         : Reads <= 8                              ? 4
+                                                                   : 1;
 }
 
 } // namespace accc::schedule

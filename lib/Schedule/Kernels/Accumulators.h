@@ -1,9 +1,10 @@
 //===- Accumulators.h - Reductions across work-items ------------*- C++ -*-===//
 //
 // Each work-item reduces in the user's own variables. The first starts from the
-// value before the loop, the others from the identity. A tree in local memory
-// joins the work-items of a group, and a second kernel joins the groups. The
-// order depends on the sizes alone, so results repeat bit for bit.
+// value before the loop, the others from the identity. A tree, in local memory
+// or by shuffles, joins the work-items of a group, and a second kernel joins
+// the groups. The order depends on the sizes alone, so results repeat bit for
+// bit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,6 +36,7 @@ public:
   /// Makes room for the results of \p Groups groups.
   void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
   void storePartial(Emitter &Out, const ir::ExprRef &Group) const;
+  void mergePartial(Emitter &Out, const ir::ExprRef &Group) const;
   /// Joins the first \p Count partial results, at least one, in a group.
   void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items) const;
   /// Launches the kernel that puts the final values in their cells.
@@ -44,6 +46,12 @@ public:
 private:
   using Source = llvm::function_ref<ir::ExprRef(size_t)>;
   void merge(Emitter &Out, Source Other) const;
+  void joinByTree(Emitter &Out, const ir::ExprRef &Item,
+                  const ir::ExprRef &Lane, TeamShape Shape,
+                  llvm::ArrayRef<const ir::Array *> Trees) const;
+  void joinByShuffles(Emitter &Out, const ir::ExprRef &Item,
+                      const ir::ExprRef &Lane, int64_t Members,
+                      llvm::ArrayRef<const ir::Array *> Trees) const;
   void reset(Emitter &Out, const ir::ExprRef &Keeps) const;
   ir::ExprRef partial(size_t Index, const ir::ExprRef &Group) const;
 
@@ -54,9 +62,12 @@ private:
   const ir::Array *Partials = nullptr;
 };
 
-/// The iterations of \p Loop that fall to member \p Lane of \p Members.
+/// The iterations of \p Loop that fall to member \p Lane of \p Members, in
+/// stretch number \p Part of \p Parts.
 void emitShared(Emitter &Out, ir::For Loop, const Accumulators &Sums,
-                const ir::ExprRef &Lane, unsigned Members);
+                const ir::ExprRef &Lane, unsigned Members,
+                const ir::ExprRef &Part = ir::i64(0),
+                const ir::ExprRef &Parts = ir::i64(1));
 
 } // namespace accc::schedule
 

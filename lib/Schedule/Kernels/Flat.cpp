@@ -9,6 +9,9 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Movable.h"
+#include "Schedule/Kernels/Patches.h"
+#include "Schedule/Kernels/Transposition.h"
 
 #include <bit>
 
@@ -16,7 +19,6 @@ using namespace accc::ir;
 
 namespace accc::schedule {
 
-constexpr int64_t Warp = 32;
 /// NVIDIA's limit along y and z.
 constexpr int64_t MaxGroups = 65535;
 
@@ -24,11 +26,11 @@ namespace {
 
 class FlatWriter {
 public:
-  FlatWriter(ProgramWriter &W, const Nest &N)
-      : W(W), N(N), Out(W.P.R.Names), Sums(Out.Names, N.Reductions),
-        Point(N.Point), Counts(W.P, N, Point, GroupItems),
-        Extents(extentsOf(W, N.Band)) {
-    size_t X = contiguousDim(N);
+  /// With \p OfPatches, each point of \p N is a patch.
+  FlatWriter(ProgramWriter &W, const Nest &N, size_t X, bool OfPatches)
+      : W(W), N(N), OfPatches(OfPatches), Out(W.P.R.Names),
+        Sums(Out.Names, N.Reductions), Point(N.Point),
+        Counts(W.P, N, Point, GroupItems), Extents(extentsOf(W, N.Band)) {
     Axes[0] = {X};
     for (size_t I = N.Band.size(); I-- > 0;)
       if (I != X)
@@ -36,12 +38,16 @@ public:
     std::ranges::reverse(Axes[2]);
   }
 
-  void write(Mapping &Map) {
+  /// \p Width is that of a work-group, or 0.
+  void write(const ExprRef &Width, Mapping *Map) {
     const Var *Lane = Out.Names.makeVar("lane", Type::I32);
     const Var *Group = Out.Names.makeVar("group", Type::I64);
     Big.take(W, Point, GpuPrivateBytes,
              use(Group) * GroupItems + wide(use(Lane)));
-    chooseItems();
+    Shape.Items[0] =
+        W.Host.let("width", select(eq(Width, i32(0)), usualWidth(), Width));
+    if (N.Band.size() > 1)
+      Shape.Items[1] = i32(GroupItems) / Shape.Items[0];
     chooseGroups();
     Big.allocate(W, Shape.groupCount() * GroupItems);
     Sums.allocate(W, Shape.groupCount());
@@ -69,7 +75,8 @@ public:
     const Location &Where = N.Source.front().Where;
     W.launch(Where, Out.take(), Shape);
     Sums.finish(W, Where, Shape.groupCount(), GroupItems);
-    describe(Map);
+    if (Map)
+      describe(*Map);
   }
 
 private:
@@ -93,20 +100,20 @@ private:
     return std::bit_floor(std::min(Width, GroupItems));
   }
 
-  void chooseItems() {
+  ExprRef usualWidth() {
     ExprRef Length = Extents[Axes[0][0]], Width = i32(GroupItems);
     UsualWidth = GroupItems;
     if (N.Band.size() == 1) {
       if (askedWidth(0) && !cooperates())
         Width = i32(UsualWidth = askedWidth(0));
-      else if (contains<For>(Point) && !cooperates())
+      else if (contains<For>(Point) && !cooperates() && !OfPatches)
         // Few long points are better spread over all compute units.
         Width = select(lt(Length, W.computeUnits() * (4 * GroupItems)),
                        i32(2 * Warp), Width);
-      Shape.Items[0] = W.Host.let("width", Width);
-      return;
+      return Width;
     }
-    bool Transposes = stridedShare(Point, N.Band[Axes[0][0]].Counter) > 0.3;
+    bool Transposes =
+        !OfPatches && stridedShare(Point, N.Band[Axes[0][0]].Counter) > 0.3;
     int64_t Asked = askedWidth(0) || !askedWidth(1)
                         ? askedWidth(0)
                         : GroupItems / askedWidth(1);
@@ -119,8 +126,11 @@ private:
             select(le(Length, i64(Narrow)), minOf(Width, i32(Narrow)), Width);
       Width = select(le(Extents[Axes[1][0]], i64(2)), i32(GroupItems), Width);
     }
-    Shape.Items[0] = W.Host.let("width", Width);
-    Shape.Items[1] = i32(GroupItems) / Shape.Items[0];
+    // A patch has its own rows, so it gains more from long ones.
+    for (int64_t Wide : {128, 256})
+      if (OfPatches)
+        Width = select(lt(Length, i64(3 * Wide)), Width, i32(Wide));
+    return Width;
   }
 
   void chooseGroups() {
@@ -170,7 +180,8 @@ private:
     For &Loop = Out.loop(Name, First, productOf(Along), Inside);
     Loop.Step = workItem(builtin::GlobalSize, Axis);
     // Unrolling puts several loads in flight; an outer stride seldom repeats.
-    Loop.Hints.Unroll = Axis == 0 && !contains<For>(Point) ? 4 : 1;
+    Loop.Hints.Unroll =
+        Axis == 0 && !contains<For>(Point) && !OfPatches ? 4 : 1;
     if (unsigned Asked = N.Band[Axes[Axis][0]].Hints.Unroll)
       Loop.Hints.Unroll = Asked;
   }
@@ -189,6 +200,7 @@ private:
 
   ProgramWriter &W;
   const Nest &N;
+  bool OfPatches;
   Emitter Out;
   Accumulators Sums;
   Body Point;
@@ -205,7 +217,41 @@ private:
 } // namespace
 
 void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  FlatWriter(W, N).write(Map);
+  size_t X = contiguousDim(N);
+  std::vector<int64_t> Widths = {Warp, 2 * Warp, 4 * Warp, GroupItems};
+  // Work-items that cooperate count on whole groups.
+  if (!isPlainBox(W.P, N) || (N.Band.size() == 1 && !N.Reductions.empty()))
+    Widths.clear();
+  std::vector<Way> Ways;
+  std::vector<Patches> All;
+  if (std::optional<Way> Transposed = findTransposition(W, N, Map))
+    Ways.push_back(*Transposed);
+  else
+    All = findPatches(W, N, X);
+  for (const Patches &Each : All) {
+    if (asInt(Each.Possible) == 0)
+      continue;
+    ExprRef Full = both(le(residentItems(W) * 2, pointsOf(N)),
+                        le(i64(Each.Columns * Warp / 2), N.Band[X].Extent));
+    Ways.push_back({Each.Columns > 1 ? "vectors" : "rows", Each.Possible,
+                    both(Full, le(i64(Each.Rows > 1 ? 4 * Each.Rows : 0),
+                                  N.Band[Each.Y].Extent)),
+                    [&](const ExprRef &Width) {
+                      FlatWriter(W, Each.Coarse, X, true).write(Width, nullptr);
+                    },
+                    Widths});
+    Map.note(
+        N.Band[X],
+        "For large sizes, each work-item takes [" + std::to_string(Each.Rows) +
+            "x" + std::to_string(Each.Columns) + "] iterations" +
+            (Each.Columns > 1 ? ", as vectors, if the rows are aligned" : ""));
+  }
+  Ways.push_back({"points", boolean(true), boolean(true),
+                  [&](const ExprRef &Width) {
+                    FlatWriter(W, N, X, false).write(Width, &Map);
+                  },
+                  Widths});
+  writeWays(W, N, Ways);
 }
 
 } // namespace accc::schedule

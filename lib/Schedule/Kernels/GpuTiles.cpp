@@ -1,14 +1,16 @@
-//===- GpuTiles.cpp - Tiles in local memory and registers -----------------===//
+//===- GpuTiles.cpp - Tiles through a GPU's local memory ------------------===//
 //
 // 16 x 16 work-items cover a tile. While they compute from one slab of shared
-// values in local memory, the next slab is on its way into their registers.
-// Coordinates past the edge are clamped, so the loop itself has no test.
+// values in local memory, the next slabs are on their way. Coordinates past the
+// edge are clamped, so the loop itself has no test.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Products.h"
 #include "Schedule/Kernels/Tiles.h"
-
-#include "Analysis/Polynomial.h"
+#include "Schedule/Kernels/Ways.h"
+#include "Schedule/Loops/Cost.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -24,40 +26,85 @@ constexpr int64_t MaxDepth = 16;
 constexpr int64_t MaxLocalBytes = 40 * 1024;
 /// For the variables of all of a work-item's points.
 constexpr int64_t MaxRegisterBytes = 512;
+/// A matrix unit's tile is made of blocks of this side, and is this deep.
+constexpr int64_t UnitSide = 8, UnitDepth = 4;
+/// The slabs in local memory at once, where the device fills them by itself.
+constexpr int64_t CopiedSlabs = 3;
 
 namespace {
+
+/// A work-item's points along x and along y.
+using TileShape = std::array<int64_t, 2>;
 
 class GpuTileWriter : public TileWriter {
 public:
   GpuTileWriter(ProgramWriter &W, const Nest &N, Reuse Tile)
-      : TileWriter(W, N, Tile) {}
-
-  /// The most points along a side that the registers hold.
-  int64_t widest() const {
-    int64_t Bytes = 0;
-    for (const auto &Entry : Kept)
-      Bytes += std::max(sizeOf(Entry.first->Ty), 4U);
-    int64_t Points = 8;
-    while (Points > 2 && (Points * Points * Bytes > MaxRegisterBytes))
-      Points /= 2;
-    return Points;
+      : TileWriter(W, N, Tile) {
+    for (const auto &Entry : Kept) {
+      KeptBytes += std::max(sizeOf(Entry.first->Ty), 4U);
+      Widest = std::max(Widest, sizeOf(Entry.first->Ty));
+    }
+    ForUnits = W.P.Opts.ReorderFloats && W.P.Opts.FuseMultiplyAdd &&
+               4 * 4 * KeptBytes <= MaxRegisterBytes;
+    forEachStmt(N.Point, [&](const Stmt &S) {
+      std::optional<Shared> Values = Finder.sharedBy(S);
+      if (!Values)
+        return;
+      ForUnits &= !productsOf(*S.as<For>(), *Values).empty();
+      for (Side Along : {X, Y})
+        for (const ExprRef &Value : Values->Along[Along]) {
+          SharedBytes[Along] += sizeOf(Value->Ty);
+          OnlyLoads &= isGlobalLoad(Along, Value);
+        }
+    });
   }
 
-  void write(int64_t PointsAcross, llvm::ArrayRef<ExprRef> Extents,
+  /// From the largest that the registers hold.
+  std::vector<TileShape> shapes() const {
+    if (ForUnits)
+      return 8 * 4 * KeptBytes * 2 <= MaxRegisterBytes
+                 ? std::vector<TileShape>{{8, 4}, {4, 4}}
+                 : std::vector<TileShape>{{4, 4}};
+    int64_t Large = 8;
+    while (Large > 2 && Large * Large * KeptBytes > MaxRegisterBytes)
+      Large /= 2;
+    if (Large == 2)
+      return {{2, 2}};
+    return {{Large, Large}, {Large / 2, Large / 2}};
+  }
+
+  void write(TileShape Shape, llvm::ArrayRef<ExprRef> Extents,
              const ExprRef &Tiles, Mapping *Report) {
-    Points = PointsAcross;
+    Points = Shape;
     Map = Report;
-    unsigned Widest = 4;
-    for (const auto &Entry : Kept)
-      Widest = std::max(Widest, sizeOf(Entry.first->Ty));
-    Neighbours = std::min<int64_t>(Points, LoadBytes / Widest);
+    chooseSlabs();
     Item = Out.let("item", workItem(builtin::LocalId, 0, Type::U32));
-    // A warp covers 8 x 4 work-items, which halves its loads from local memory.
-    Place[X] = Out.let("column", cast(Type::I32, Item % 8 + Item / 32 % 2 * 8));
-    Place[Y] = Out.let("row", cast(Type::I32, Item / 8 % 4 + Item / 64 * 4));
+    auto Let = [&](const char *Name, const ExprRef &Value) {
+      return Out.let(Name, cast(Type::I32, Value));
+    };
+    if (ForUnits) {
+      // The units fix who holds what: a warp covers 4 x 8 work-items.
+      ExprRef WarpLeft = Let("warp_left", Item / Warp % 4 * (side(X) / 4));
+      Quarter = Let("quarter", Item % 4);
+      Place[X] = Let("column", WarpLeft + Quarter * 2);
+      Place[Y] = Let("row", Item / 4 % 8 + Item / (4 * Warp) * (side(Y) / 2));
+      FactorColumn =
+          Let("factor_column", WarpLeft + cast(Type::I32, Item / 4 % 8));
+      Neighbours = {2, 1};
+      Apart = {UnitSide, UnitSide};
+    } else {
+      // A warp covers 8 x 4 work-items, which halves its local loads.
+      Place[X] = Let("column", Item % 8 + Item / 32 % 2 * 8);
+      Place[Y] = Let("row", Item / 8 % 4 + Item / 64 * 4);
+      for (Side S : {X, Y}) {
+        Neighbours[S] = std::min<int64_t>(Points[S], LoadBytes / Widest);
+        Apart[S] = Across * Neighbours[S];
+        Place[S] = Place[S] * Neighbours[S];
+      }
+    }
     W.launch(N.Source.front().Where,
-             kernel(workItem(builtin::GroupId), Extents, side(), side(),
-                    Points * Points),
+             kernel(workItem(builtin::GroupId), Extents, side(X), side(Y),
+                    Points[X] * Points[Y]),
              Grid::line(Tiles, GroupItems), GroupItems);
   }
 
@@ -71,20 +118,37 @@ private:
     bool Crosswise;
   };
 
-  int64_t side() const { return Points * Across; }
+  int64_t side(Side S) const { return Points[S] * Across; }
   /// Padded, so that a column of a slab lies in different banks.
-  int64_t pitch() const { return side() + 4; }
-  int64_t share() const { return side() * Depth / GroupItems; }
+  int64_t pitch(Side S) const { return side(S) + 4; }
+  int64_t share(Side S) const { return side(S) * Depth / GroupItems; }
+
+  bool isGlobalLoad(Side S, const ExprRef &Value) const {
+    const Dim &Other = *Dims[1 - S];
+    return Value->Kind == Op::Load && !isEmbedded(Value->Memory) &&
+           !mentions(lt(Other.Begin, Other.End), Dims[S]->Counter);
+  }
+
+  void chooseSlabs() {
+    int64_t LevelBytes = pitch(X) * SharedBytes[X] + pitch(Y) * SharedBytes[Y];
+    Copies = ForUnits && OnlyLoads &&
+             CopiedSlabs * 2 * UnitDepth * LevelBytes <= MaxLocalBytes;
+    Depth = MaxDepth;
+    while (slabsAtOnce() * Depth * LevelBytes > MaxLocalBytes &&
+           std::min(share(X), share(Y)) > 1)
+      Depth /= 2;
+  }
+
+  int64_t slabsAtOnce() const { return Copies ? CopiedSlabs : 2; }
 
   ExprRef stepOf(Side S, const ExprRef &Point) const {
-    return Point / Neighbours * (Across * Neighbours) + Place[S] * Neighbours +
-           Point % Neighbours;
+    return Point / Neighbours[S] * Apart[S] + Place[S] + Point % Neighbours[S];
   }
 
   void forEachPoint(PointBody Inside) override {
-    Out.unrolled("y", Points, [&](const ExprRef &Row) {
-      Out.unrolled("x", Points, [&](const ExprRef &Column) {
-        Inside(stepOf(X, Column), stepOf(Y, Row), Row * Points + Column);
+    Out.unrolled("y", Points[Y], [&](const ExprRef &Row) {
+      Out.unrolled("x", Points[X], [&](const ExprRef &Column) {
+        Inside(stepOf(X, Column), stepOf(Y, Row), Row * Points[X] + Column);
       });
     });
   }
@@ -95,8 +159,8 @@ private:
                               const ExprRef &Step, const ExprRef &Level)>
           Inside) {
     for (const Stream &S : Streams)
-      Out.unrolled("part", share(), [&](const ExprRef &Part) {
-        int64_t Fast = S.Crosswise ? side() : Depth;
+      Out.unrolled("part", share(S.Along), [&](const ExprRef &Part) {
+        int64_t Fast = S.Crosswise ? side(S.Along) : Depth;
         ExprRef Low = cast(Type::I32, Item % Fast);
         ExprRef High =
             cast(Type::I32, Item / Fast) + Part * (GroupItems / Fast);
@@ -108,7 +172,12 @@ private:
   ExprRef inSlab(const Stream &S, const ExprRef &Slab, const ExprRef &Level,
                  const ExprRef &Step) const {
     return element(S.Slabs, S.Value->Ty,
-                   (Slab * Depth + Level) * pitch() + Step);
+                   (Slab * Depth + Level) * pitch(S.Along) + Step);
+  }
+
+  ExprRef fromSource(const Stream &S, const For &Loop, const ExprRef &Step,
+                     const ExprRef &Iteration) const {
+    return valueAt(S.Along, S.Value, clamped(S.Along, Step), Loop, Iteration);
   }
 
   /// One iteration for all points, with the shared values from \p Fetch.
@@ -116,13 +185,13 @@ private:
       const For &Loop, const ExprRef &Iteration,
       llvm::function_ref<ExprRef(const Stream &, const ExprRef &Step)> Fetch) {
     for (const Stream &S : Streams)
-      Out.unrolled("point", Points, [&](const ExprRef &Point) {
+      Out.unrolled("point", Points[S.Along], [&](const ExprRef &Point) {
         Out.add(Store{element(S.Mine, S.Value->Ty, Point),
                       Fetch(S, stepOf(S.Along, Point))});
       });
     forEachPoint(
         [&](const ExprRef &StepX, const ExprRef &StepY, const ExprRef &Slot) {
-          ExprRef Point[] = {Slot % Points, Slot / Points};
+          ExprRef Point[] = {Slot % Points[X], Slot / Points[X]};
           Body Step = Loop.Stmts;
           for (const Stream &S : Streams)
             replaceValue(Step, S.Value,
@@ -134,34 +203,114 @@ private:
         });
   }
 
+  /// The iterations from \p Level on, of which each work-item loads one.
+  void multiplyTiles(llvm::ArrayRef<Product> Products, const ExprRef &Slab,
+                     const ExprRef &Level) {
+    for (const Stream &S : Streams)
+      Out.unrolled("point", Points[S.Along] / Neighbours[S.Along],
+                   [&](const ExprRef &Point) {
+                     Out.add(
+                         Store{element(S.Mine, Type::F64, Point),
+                               inSlab(S, Slab, Level + Quarter,
+                                      (S.Along == X ? FactorColumn : Place[Y]) +
+                                          Point * UnitSide)});
+                   });
+    for (const Product &P : Products) {
+      auto Factor = [&](Side Along, const ExprRef &Point) {
+        const Stream &S = *llvm::find_if(Streams, [&](const Stream &Each) {
+          return same(Each.Value, P.Factors[Along]);
+        });
+        ExprRef Value = element(S.Mine, Type::F64, Point);
+        return Along == X && P.Subtracted ? unary(Op::Neg, Value) : Value;
+      };
+      Out.unrolled("y", Points[Y] / 2, [&](const ExprRef &Row) {
+        Out.unrolled("x", Points[X] / 2, [&](const ExprRef &Column) {
+          Effect Multiply = {builtin::MultiplyTiles};
+          for (int64_t Corner : {0, 1, 2, 3})
+            Multiply.Args.push_back(element(Kept.lookup(P.Sum), Type::F64,
+                                            (Row * 2 + Corner / 2) * Points[X] +
+                                                Column * 2 + Corner % 2));
+          Multiply.Args.insert(
+              Multiply.Args.end(),
+              {Factor(Y, Row * 2), Factor(Y, Row * 2 + 1), Factor(X, Column)});
+          Out.add(std::move(Multiply));
+        });
+      });
+    }
+  }
+
   void openStreams(const For &Loop, const Shared &Values) {
-    Depth = MaxDepth;
-    while (2 * Depth * pitch() * Finder.sharedBytes(N.Point) > MaxLocalBytes &&
-           share() > 1)
-      Depth /= 2;
     Streams.clear();
     for (Side S : {Y, X})
       for (const ExprRef &Value : Values.Along[S]) {
         std::string Name = sourceOf(Value);
         Body Read = {{Assign{Loop.Counter, Value}}};
+        bool Crosswise = stridedShare(Read, Dims[S]->Counter) <=
+                         stridedShare(Read, Loop.Counter);
         Streams.push_back(
             {S, Value,
              Out.array(Name + "_slabs", Storage::Group, Value->Ty,
-                       2 * Depth * pitch()),
-             Out.array(Name + "_ahead", Storage::Private, Value->Ty, share()),
-             Out.array(Name + "_mine", Storage::Private, Value->Ty, Points),
-             stridedShare(Read, Dims[S]->Counter) <=
-                 stridedShare(Read, Loop.Counter)});
-        if (!Map)
-          continue;
-        std::string Long = std::to_string(side()),
-                    Short = std::to_string(Depth);
-        Map->Notes[Loop.Counter].push_back("Cached references to size [" +
-                                           (Streams.back().Crosswise
-                                                ? Short + "x" + Long
-                                                : Long + "x" + Short) +
-                                           "] block of '" + Name + "'");
+                       slabsAtOnce() * Depth * pitch(S)),
+             Out.array(Name + "_ahead", Storage::Private, Value->Ty, share(S)),
+             Out.array(Name + "_mine", Storage::Private, Value->Ty, Points[S]),
+             Crosswise});
+        if (Map)
+          Map->Notes[Loop.Counter].push_back(
+              Crosswise ? cachedBlock(Depth, side(S), Name)
+                        : cachedBlock(side(S), Depth, Name));
       }
+    if (Map && ForUnits)
+      Map->Notes[Loop.Counter].emplace_back(
+          "The products go to the matrix units, where the device has them");
+  }
+
+  ExprRef iterationAt(const For &Loop, const ExprRef &Slab,
+                      const ExprRef &Level) const {
+    return Loop.Begin + Slab * Depth + cast(Loop.Counter->Ty, Level);
+  }
+
+  /// Sends \p Slab on its way: to its place \p Into, or into registers.
+  void fetch(const For &Loop, const ExprRef &Slab, const ExprRef &Into) {
+    forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
+      ExprRef Value = fromSource(S, Loop, Step, iterationAt(Loop, Slab, Level));
+      if (Copies)
+        Out.add(
+            Effect{builtin::CopyAhead, {inSlab(S, Into, Level, Step), Value}});
+      else
+        Out.add(Store{Own, Value});
+    });
+    if (Copies)
+      Out.add(Effect{builtin::EndCopies});
+  }
+
+  /// Waits until the oldest slab on its way is in its place \p Into.
+  void receive(const ExprRef &Into) {
+    if (Copies)
+      Out.add(Effect{builtin::AwaitCopies, {i32(CopiedSlabs - 2)}});
+    else
+      forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
+        Out.add(Store{inSlab(S, Into, Level, Step), Own});
+      });
+    Out.add(Effect{builtin::Barrier});
+  }
+
+  void compute(const For &Loop, const Shared &Values, const ExprRef &Slab,
+               const ExprRef &From) {
+    Out.when(
+        ForUnits ? call(Type::Bool, builtin::HasMatrixUnits) : boolean(false),
+        [&] {
+          Out.unrolled("level", Depth / UnitDepth, [&](const ExprRef &Level) {
+            multiplyTiles(productsOf(Loop, Values), From, Level * UnitDepth);
+          });
+        },
+        [&] {
+          Out.unrolled("level", Depth, [&](const ExprRef &Level) {
+            iterate(Loop, iterationAt(Loop, Slab, Level),
+                    [&](auto &S, auto &Step) {
+                      return inSlab(S, From, Level, Step);
+                    });
+          });
+        });
   }
 
   void sweep(const For &Loop, const Shared &Values) override {
@@ -169,48 +318,54 @@ private:
     Type Ty = Loop.Counter->Ty;
     ExprRef Slabs =
         Out.let("slabs", maxOf(Loop.End - Loop.Begin, constant(Ty, 0)) / Depth);
-    auto At = [&](const ExprRef &Slab, const ExprRef &Level) {
-      return Loop.Begin + Slab * Depth + cast(Ty, Level);
+    auto PlaceOf = [&](const ExprRef &Slab) {
+      return Out.let("side",
+                     cast(Type::I32, cast(Type::U32, Slab) % slabsAtOnce()));
     };
-    auto FetchAhead = [&](const ExprRef &Slab) {
-      forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
-        Out.add(Store{Own, valueAt(S.Along, S.Value, clamped(S.Along, Step),
-                                   Loop, At(Slab, Level))});
-      });
+    // The last slab is fetched again and again: a branch would make the speed
+    // depend on how the subscripts are spelt.
+    auto Fetch = [&](const ExprRef &Slab) {
+      fetch(Loop, minOf(Slab, Slabs - 1), Copies ? PlaceOf(Slab) : nullptr);
     };
-    Out.when(lt(constant(Ty, 0), Slabs), [&] { FetchAhead(constant(Ty, 0)); });
+    int64_t Lead = slabsAtOnce() - 1;
+    Out.when(lt(constant(Ty, 0), Slabs), [&] {
+      for (int64_t Slab = 0; Slab < Lead; ++Slab)
+        Fetch(constant(Ty, Slab));
+    });
     Out.loop("slab", i32(0), Slabs,
              [&](const ExprRef &Slab) {
-               ExprRef Half = Out.let(
-                   "side", binary(Op::BitAnd, cast(Type::I32, Slab), i32(1)));
-               forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
-                 Out.add(Store{inSlab(S, Half, Level, Step), Own});
-               });
-               Out.add(Effect{builtin::Barrier});
-               // The last slab is fetched twice: a branch would make the speed
-               // depend
-               // on how the subscripts are spelt.
-               FetchAhead(minOf(Slab + 1, Slabs - 1));
-               Out.unrolled("level", Depth, [&](const ExprRef &Level) {
-                 iterate(Loop, At(Slab, Level), [&](auto &S, auto &Step) {
-                   return inSlab(S, Half, Level, Step);
-                 });
-               });
+               ExprRef From = PlaceOf(Slab);
+               receive(From);
+               Fetch(Slab + Lead);
+               compute(Loop, Values, Slab, From);
              })
         .Hints.Unroll = 1;
+    if (Copies)
+      Out.add(Effect{builtin::AwaitCopies, {i32(0)}});
     Out.add(Effect{builtin::Barrier});
-    Out.loop(Loop.Counter->Name, At(Slabs, i32(0)), Loop.End,
+    Out.loop(Loop.Counter->Name, iterationAt(Loop, Slabs, i32(0)), Loop.End,
              [&](const ExprRef &Rest) {
                iterate(Loop, Rest, [&](auto &S, auto &Step) {
-                 return valueAt(S.Along, S.Value, clamped(S.Along, Step), Loop,
-                                Rest);
+                 return fromSource(S, Loop, Step, Rest);
                });
              })
         .Hints.Unroll = 1;
   }
 
-  int64_t Points = 0, Neighbours = 0, Depth = 0;
-  ExprRef Item, Place[2];
+  int64_t KeptBytes = 0;
+  unsigned Widest = 4;
+  std::array<int64_t, 2> SharedBytes = {};
+  /// The points are laid out for a GPU's matrix units.
+  bool ForUnits = false;
+  /// Each shared value is an element of global memory as it stands.
+  bool OnlyLoads = true;
+
+  // Of the kernel at hand.
+  TileShape Points = {}, Neighbours = {}, Apart = {};
+  int64_t Depth = 0;
+  /// Slabs go to local memory without passing through registers.
+  bool Copies = false;
+  ExprRef Item, Place[2], Quarter, FactorColumn;
   std::vector<Stream> Streams;
   Mapping *Map = nullptr;
 };
@@ -220,17 +375,20 @@ private:
 void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map) {
   std::vector<ExprRef> Extents = extentsOf(W, N.Band);
   GpuTileWriter Writer(W, N, Tile);
-  int64_t Large = Writer.widest(), Small = std::max<int64_t>(Large / 2, 2);
-  auto Tiles = [&](int64_t Points) {
-    return TileWriter::countTiles(Tile, Extents, Points * Across,
-                                  Points * Across);
-  };
-  // Large tiles only where there are enough of them for every compute unit.
-  W.Host.when(
-      Large == Small ? boolean(true) : le(W.computeUnits() * 2, Tiles(Large)),
-      [&] { Writer.write(Large, Extents, Tiles(Large), &Map); },
-      [&] { Writer.write(Small, Extents, Tiles(Small), nullptr); });
-
+  std::vector<Way> Ways;
+  for (TileShape Shape : Writer.shapes()) {
+    int64_t Width = Shape[0] * Across, Height = Shape[1] * Across;
+    ExprRef Tiles = TileWriter::countTiles(Tile, Extents, Width, Height);
+    Mapping *Report = Ways.empty() ? &Map : nullptr;
+    // Large tiles only where there are enough of them for every compute unit.
+    Ways.push_back(
+        {"tiles-" + std::to_string(Height) + "x" + std::to_string(Width),
+         boolean(true), le(W.computeUnits() * 2, Tiles),
+         [&, Shape, Tiles, Report](const ExprRef &) {
+           Writer.write(Shape, Extents, Tiles, Report);
+         }});
+  }
+  writeWays(W, N, Ways);
   for (const Dim &D : N.Band)
     Map.set(D, "parallel");
   for (size_t I : {Tile.X, Tile.Y})

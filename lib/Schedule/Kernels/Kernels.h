@@ -15,6 +15,7 @@ namespace accc::schedule {
 
 /// Private arrays above this size would strain a GPU's or a CPU thread's stack.
 constexpr int64_t GpuPrivateBytes = 2048, CpuPrivateBytes = 65536;
+constexpr int64_t Warp = 32;
 /// Enough groups to fill a compute unit, where they must be few.
 constexpr int64_t GroupsPerUnit = 8;
 
@@ -24,7 +25,7 @@ void writeSerial(ProgramWriter &W, const Nest &N);
 void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map);
 /// A GPU's work-group for each point.
 void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map);
-/// A few work-items of a GPU's work-group for each point.
+/// A few work-items of a GPU's work-group for each point, which is one sum.
 void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
                      Mapping &Map);
 /// A GPU's work-group for each tile of points, through local memory.

@@ -25,6 +25,16 @@ void Mapping::set(const Dim &D, const std::string &Text) {
     Clauses[Counter] = Text;
 }
 
+void Mapping::note(const Dim &D, const std::string &Text) {
+  Notes[D.Counter].push_back(Text);
+}
+
+std::string cachedBlock(int64_t Rows, int64_t Columns,
+                        const std::string &Name) {
+  return "Cached references to size [" + std::to_string(Rows) + "x" +
+         std::to_string(Columns) + "] block of '" + Name + "'";
+}
+
 void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
                            const Grid &Shape, unsigned FixedItems) {
   Kernel K = {Where, {}, FixedItems};
@@ -72,6 +82,12 @@ Body ProgramWriter::catchTraps(Body List) const {
     return {{Store{Scalars.Trapped, i32(1)}, S.Where}, {Leave{Label}}};
   });
   return {{Block{Label, std::move(List)}}};
+}
+
+bool ProgramWriter::isOnHost(const ExprRef &E) const {
+  return !anyNode(E, [&](const Expr &Node) {
+    return Node.Kind == Op::Load || Scalars.Places.contains(Node.Variable);
+  });
 }
 
 ExprRef ProgramWriter::computeUnits() const {

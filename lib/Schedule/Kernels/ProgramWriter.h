@@ -28,7 +28,11 @@ struct Mapping {
   std::string OnCpu;
 
   void set(const Dim &D, const std::string &Text);
+  void note(const Dim &D, const std::string &Text);
 };
+
+/// The report's words for a block of \p Name in local memory.
+std::string cachedBlock(int64_t Rows, int64_t Columns, const std::string &Name);
 
 /// The scalars that kernels write, in device memory.
 struct Cells {
@@ -45,6 +49,8 @@ public:
 
   Planner &P;
   Emitter Host;
+  /// How many nests of each line have had several ways.
+  llvm::DenseMap<unsigned, unsigned> WaysOnLine;
 
   /// Makes a kernel of \p Stmts, whose free variables come from the host or
   /// from their cells, and launches it.
@@ -56,6 +62,8 @@ public:
   void storeCells(Emitter &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
   /// \p List, leaving early with the flag set where it would trap.
   ir::Body catchTraps(ir::Body List) const;
+  /// Whether the host can evaluate \p E without asking the device.
+  bool isOnHost(const ir::ExprRef &E) const;
   ir::ExprRef computeUnits() const;
 
   Program finish();

@@ -1,17 +1,23 @@
 //===- SmallTeams.cpp - A few work-items for each point -------------------===//
 //
-// For short rows, and for sums down columns. The members of a team all run what
+// For sums along rows and down columns. The members of a team all run what
 // leads to the point's one reduction, and share its iterations. The first runs
 // what follows. Barriers stand outside the branches, which differ among teams.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Kernels/Accumulators.h"
+#include "Schedule/Kernels/Jam.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Ways.h"
 
 using namespace accc::ir;
 
 namespace accc::schedule {
+
+/// The fewest iterations for a member that repay a second launch.
+constexpr int64_t MinShare = 64;
+constexpr int64_t MaxStretches = 4096;
 
 namespace {
 
@@ -49,52 +55,162 @@ static Parts cut(Emitter &Out, const Nest &N, Stmts List) {
   return Result;
 }
 
-void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
-                     Mapping &Map) {
-  Emitter Out(W.P.R.Names);
-  std::vector<ExprRef> Extents = extentsOf(W, N.Band);
-  ExprRef Points = productOf(Extents);
-  ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
-  ExprRef Lane = Out.let("lane", Shape.Across ? Item / Shape.Points
-                                              : Item % Shape.Members);
-  ExprRef Index =
-      Out.let("point", workItem(builtin::GroupId) * Shape.Points +
-                           wide(Shape.Across ? Item % Shape.Points
-                                             : Item / Shape.Members));
-  // The contiguous dimension runs fastest.
-  size_t X = contiguousDim(N);
-  std::swap(Extents[X], Extents.back());
-  std::vector<ExprRef> Steps = splitIndex(Index, Extents);
-  std::swap(Steps[X], Steps.back());
+namespace {
 
-  Body Whole = Out.nested([&] {
-    Out.when(lt(Index, Points),
-             [&] { emitPoint(Out, N.Band, Steps, N.Point); });
-  });
-  Parts Point = cut(Out, N, Whole);
-  For Loop = *Point.Loop;
-  Accumulators Sums(Out.Names, N.TeamLoops.at(Loop.Counter));
-  // Teams without a point join in the tree too.
-  VarSet Own = varsWritten(Point.Before);
-  for (const Var *V : Sums.vars())
-    if (Own.contains(V))
-      Out.add(Assign{V, constant(V->Ty, 0)});
-  Out.append(Point.Before);
-  Sums.start(Out, eq(Lane, i32(0)));
-  Out.when(use(Point.Reached),
-           [&] { emitShared(Out, Loop, Sums, Lane, Shape.Members); });
-  Sums.joinTeams(Out, Item, Lane, Shape);
-  // The first member may overwrite what the others have read.
-  Out.add(Effect{builtin::GlobalBarrier});
-  Out.when(eq(Lane, i32(0)), [&] { Out.append(Point.After); });
-  W.launch(N.Source.front().Where, Out.take(),
-           Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems),
-           GroupItems);
+class TeamsWriter {
+public:
+  /// \p X is the dimension that runs fastest.
+  TeamsWriter(ProgramWriter &W, const Nest &N, size_t X, TeamShape Shape)
+      : W(W), N(N), X(X), Shape(Shape), Out(W.P.R.Names),
+        Extents(extentsOf(W, N.Band)), Points(productOf(Extents)),
+        Sums(Out.Names, N.TeamLoops.begin()->second) {}
+
+  /// Where the points are too few to fill the device, several work-groups take
+  /// a stretch of each loop of \p Trips iterations. A second kernel joins them.
+  void write(const ExprRef &Trips) {
+    ExprRef Stretches = i64(1);
+    if (Shape.Across || Shape.Members > Warp) {
+      ExprRef Most = Trips / (Shape.Members * MinShare);
+      if (asInt(Most).value_or(2) >= 2)
+        Stretches = W.Host.let(
+            "stretches", maxOf(minOf(minOf(Most, i64(MaxStretches)),
+                                     residentItems(W) * 4 /
+                                         maxOf(Points * Shape.Members, i64(1))),
+                               i64(1)));
+    }
+    ExprRef IsCut = lt(i64(1), Stretches);
+    if (!asInt(IsCut))
+      Sums.allocate(W, select(IsCut, Points * Stretches, i64(0)));
+    ExprRef Stretch = asInt(IsCut) ? i64(0) : workItem(builtin::GroupId, 1);
+    kernel(
+        Stretches,
+        [&](const Parts &Point) {
+          Sums.start(Out, both(eq(Lane, i32(0)), eq(Stretch, i64(0))));
+          Out.when(use(Point.Reached), [&] {
+            emitShared(Out, *Point.Loop, Sums, Lane, Shape.Members, Stretch,
+                       Stretches);
+          });
+        },
+        IsCut);
+    W.Host.when(IsCut, [&] {
+      kernel(
+          i64(1),
+          [&](const Parts &) {
+            Sums.start(Out, boolean(false));
+            Out.loop("stretch", wide(Lane),
+                     select(lt(Index, Points), Stretches, i64(0)),
+                     [&](const ExprRef &Each) {
+                       Sums.mergePartial(Out, Each * Points + Index);
+                     })
+                .Step = i64(Shape.Members);
+          },
+          boolean(false));
+    });
+  }
+
+private:
+  /// \p Sum stands in the loop's place. If \p IsCut, its result is partial.
+  void kernel(const ExprRef &Stretches,
+              llvm::function_ref<void(const Parts &)> Sum,
+              const ExprRef &IsCut) {
+    ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
+    Lane = Out.let("lane",
+                   Shape.Across ? Item / Shape.Points : Item % Shape.Members);
+    Index = Out.let("point", workItem(builtin::GroupId) * Shape.Points +
+                                 wide(Shape.Across ? Item % Shape.Points
+                                                   : Item / Shape.Members));
+    std::vector<ExprRef> Order = Extents;
+    std::swap(Order[X], Order.back());
+    std::vector<ExprRef> Steps = splitIndex(Index, Order);
+    std::swap(Steps[X], Steps.back());
+
+    Body Whole = Out.nested([&] {
+      Out.when(lt(Index, Points),
+               [&] { emitPoint(Out, N.Band, Steps, N.Point); });
+    });
+    Parts Point = cut(Out, N, Whole);
+    // Teams without a point join in the tree too.
+    VarSet Own = varsWritten(Point.Before);
+    for (const Var *V : Sums.vars())
+      if (Own.contains(V))
+        Out.add(Assign{V, constant(V->Ty, 0)});
+    Out.append(Point.Before);
+    Sum(Point);
+    Sums.joinTeams(Out, Item, Lane, Shape);
+    // The first member may overwrite what the others have read.
+    Out.add(Effect{builtin::GlobalBarrier});
+    Out.when(both(eq(Lane, i32(0)), lt(Index, Points)), [&] {
+      Out.when(
+          IsCut,
+          [&] {
+            Sums.storePartial(Out,
+                              workItem(builtin::GroupId, 1) * Points + Index);
+          },
+          [&] { Out.append(Point.After); });
+    });
+    Grid Groups = Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems);
+    Groups.Groups[1] = Stretches;
+    W.launch(N.Source.front().Where, Out.take(), Groups, GroupItems);
+  }
+
+  ProgramWriter &W;
+  const Nest &N;
+  size_t X;
+  TeamShape Shape;
+  Emitter Out;
+  std::vector<ExprRef> Extents;
+  ExprRef Points, Lane, Index;
+  Accumulators Sums;
+};
+
+} // namespace
+
+void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
+                     Mapping &Map) {
+  size_t X = contiguousDim(N);
+  ExprRef Trips = teamTrips(W.P, N);
+  std::vector<Way> Ways;
+  auto Add = [&](const char *Name, const Nest &Each, TeamShape Shape,
+                 const ExprRef &Preferred) {
+    Ways.push_back({Name, boolean(true), Preferred, [&, Shape](auto &) {
+                      TeamsWriter(W, Each, X, Shape).write(Trips);
+                    }});
+  };
+  auto Teams = [](unsigned Members) {
+    return TeamShape{Members, GroupItems / Members};
+  };
+  // More members are faster while each has work, or the device has room.
+  auto Suits = [&](int64_t Members) {
+    return either(le(i64(8 * Members), Trips),
+                  both(le(i64(Members), Trips * 2),
+                       le(pointsOf(N) * Members, residentItems(W))));
+  };
+  std::optional<Nest> Joint;
+  if (Usual.Across || Usual.Members < Warp) {
+    Add("teams", N, Usual, boolean(true));
+  } else {
+    if (Usual.Members > Warp && (Joint = jamPoints(W, N, X))) {
+      Add("jammed", *Joint, Teams(2 * Warp),
+          both(Suits(2 * Warp), le(W.computeUnits() * 8, pointsOf(N))));
+      Map.note(N.Band[X], "For large sizes, " + std::to_string(JammedPoints) +
+                              " iterations share what they all read");
+    }
+    if (Usual.Members > Warp)
+      Add("groups", N, Teams(GroupItems), Suits(GroupItems));
+    Add("warps", N, Teams(Warp), either(Suits(Warp), le(i64(64), Trips)));
+    Add("teams", N, Teams(4), boolean(true));
+    Map.Notes[N.TeamLoops.begin()->first].emplace_back(
+        "The launch gives a short sum fewer work-items");
+  }
+  writeWays(W, N, Ways);
 
   for (const Dim &D : N.Band)
     Map.set(D, "parallel");
-  Map.set(N.Band[X], "parallel, vector(" + std::to_string(Shape.Points) + ")");
-  Map.Clauses[Loop.Counter] = "vector(" + std::to_string(Shape.Members) + ")";
+  if (Usual.Points > 1)
+    Map.set(N.Band[X],
+            "parallel, vector(" + std::to_string(Usual.Points) + ")");
+  Map.Clauses[N.TeamLoops.begin()->first] =
+      "vector(" + std::to_string(Usual.Members) + ")";
 }
 
 } // namespace accc::schedule

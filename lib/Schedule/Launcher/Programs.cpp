@@ -14,7 +14,7 @@ namespace accc::schedule {
 static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   if (!N.Scans.empty())
     writeScan(W, N, GroupItems, Map);
-  else if (TeamShape Shape = teamShape(W.P, N); Shape.Points > 1)
+  else if (TeamShape Shape = teamShape(W.P, N); Shape.OneSum)
     writeSmallTeams(W, N, Shape, Map);
   else if (!N.TeamLoops.empty())
     writeTeam(W, N, Map);

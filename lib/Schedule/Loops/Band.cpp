@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Schedule/Emitter.h"
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"
@@ -262,10 +263,7 @@ static bool joins(const Nest &N, const For &Loop, const Verdict &Inner,
   bool Rectangular = N.isRectangular({Loop.Counter, Loop.Begin, Loop.End});
   // The host evaluates the bounds, also where an outer loop never runs.
   auto IsSafe = [](const ExprRef &Bound) {
-    return !anyNode(Bound, [](const Expr &E) {
-      return E.Kind == Op::Load ||
-             ((E.Kind == Op::Div || E.Kind == Op::Rem) && !asInt(E.Ops[1]));
-    });
+    return !readsMemory(Bound) && !mayFault(Bound);
   };
   // Iterations that all update one place atomically would only wait in line.
   bool Queues =

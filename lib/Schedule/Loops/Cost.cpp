@@ -139,6 +139,11 @@ ExprRef tripsOf(const Planner &P, const Stmt &S, const Path &Around) {
   return real(S.is<While>() ? UnknownTrips : 1);
 }
 
+bool isCheapCall(llvm::StringRef Callee) {
+  return llvm::is_contained<std::initializer_list<llvm::StringRef>>(
+      {"fabs", "fmin", "fmax", "fma"}, Callee);
+}
+
 static double workOf(const ExprRef &E) {
   if (E->Kind == Op::Load)
     return readsMemory(E->Ops[0]) ? 3 : 1;
@@ -146,8 +151,7 @@ static double workOf(const ExprRef &E) {
                 : E->Kind == Op::Div || E->Kind == Op::Rem ? MathCallWork / 4
                 : E->Ops.size() > 1                        ? 1
                                                            : 0;
-  if (E->Callee == "fabs" || E->Callee == "fmin" || E->Callee == "fmax" ||
-      E->Callee == "fma")
+  if (isCheapCall(E->Callee))
     Work = 1;
   for (const ExprRef &Operand : E->Ops)
     Work += workOf(Operand);
@@ -214,6 +218,15 @@ size_t contiguousDim(const Nest &N) {
   return Best;
 }
 
+size_t storedDim(const Nest &N) {
+  Body Stores;
+  forEachStmt(N.Point, [&](const Stmt &S) {
+    if (ExprRef Place = placeWrittenBy(S))
+      Stores.push_back({Store{Place, constant(Place->Ty, 0)}});
+  });
+  return contiguousDim({.Band = N.Band, .Point = Stores});
+}
+
 static void
 forEachTeamLoop(const Nest &N, Stmts List, const Path &Around,
                 llvm::function_ref<void(const Stmt &, const Path &)> Visit) {
@@ -242,23 +255,31 @@ static bool isOneReduction(const Nest &N, Stmts List) {
   return IsTeams(Next) && !hasEffects(Next);
 }
 
+ExprRef teamTrips(const Planner &P, const Nest &N) {
+  ExprRef Longest = real(0);
+  forEachTeamLoop(N, N.Point, N.AtPoint.Around,
+                  [&](const Stmt &S, const Path &Around) {
+                    Longest = larger(Longest, tripsOf(P, S, Around));
+                  });
+  return Longest->Kind == Op::Float ? i64(static_cast<int64_t>(Longest->Float))
+                                    : cast(Type::I64, Longest);
+}
+
 TeamShape teamShape(const Planner &P, const Nest &N) {
   if (N.Band.empty())
     return {GroupItems};
   constexpr double LargeSize = 4096;
-  double Longest = 0, Strided = 0;
-  forEachTeamLoop(
-      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
-        Longest = std::max(Longest, evaluate(tripsOf(P, S, Around), LargeSize));
-        Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
-      });
+  double Longest = evaluate(teamTrips(P, N), LargeSize), Strided = 0;
+  forEachTeamLoop(N, N.Point, N.AtPoint.Around,
+                  [&](const Stmt &S, const Path &) {
+                    Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
+                  });
   if (N.TeamLoops.size() == 1 && N.Reductions.empty() &&
       arraysDeclared(N.Point).empty() && isOneReduction(N, N.Point)) {
     if (stridedShare(N.Point, N.Band[contiguousDim(N)].Counter) < Strided)
-      return {16, GroupItems / 16, true};
-    unsigned Members = Longest <= 32 ? 4 : Longest <= 512 ? 32 : 64;
-    if (Longest <= 1024)
-      return {Members, GroupItems / Members};
+      return {16, GroupItems / 16, true, true};
+    unsigned Members = Longest <= 32 ? 4 : Longest <= 1024 ? 32 : GroupItems;
+    return {Members, GroupItems / Members, false, true};
   }
   return {Longest <= 48     ? 32
           : Longest <= 128  ? 64

@@ -41,17 +41,25 @@ double evaluate(const ir::ExprRef &Estimate, double Size);
 double stridedShare(ir::Stmts List, const ir::Var *Counter);
 /// The dimension of the band whose neighbours touch neighbouring memory.
 size_t contiguousDim(const Nest &N);
+/// The same for its stores alone.
+size_t storedDim(const Nest &N);
+/// Whether the function \p Callee is one instruction.
+bool isCheapCall(llvm::StringRef Callee);
 
 /// How the work-items of a group share the points of a nest with team loops.
 struct TeamShape {
   /// For each point.
   unsigned Members;
-  /// Above 1 only where the point is one reduction and what leads to it.
+  /// Above 1 only with OneSum.
   unsigned Points = 1;
   /// Neighbouring work-items have neighbouring points, not the same one.
   bool Across = false;
+  /// The point is one reduction and what leads to it.
+  bool OneSum = false;
 };
 TeamShape teamShape(const Planner &P, const Nest &N);
+/// An I64 in fixed terms: about how long the longest team loop is.
+ir::ExprRef teamTrips(const Planner &P, const Nest &N);
 
 } // namespace accc::schedule
 

@@ -133,13 +133,7 @@ std::optional<Reuse> findReuse(const Nest &N) {
       contains<Trap>(N.Point) || contains<Atomic>(N.Point) ||
       !contains<For>(N.Point))
     return std::nullopt;
-  // The results are stored along x, so x is chosen by the stores.
-  Body Stores;
-  forEachStmt(N.Point, [&](const Stmt &S) {
-    if (ExprRef Place = placeWrittenBy(S))
-      Stores.push_back({Store{Place, constant(Place->Ty, 0)}});
-  });
-  size_t X = contiguousDim({.Band = N.Band, .Point = Stores});
+  size_t X = storedDim(N);
   auto IsWide = [&](size_t I) {
     return asInt(N.Band[I].Extent).value_or(MinTrips) >= MinTrips;
   };

@@ -1,0 +1,53 @@
+//===- Nvidia.cpp - What only NVIDIA's GPUs can do ------------------------===//
+
+#include "CodeGen/Nvidia.h"
+
+namespace accc::codegen {
+
+const char *const ShuffleMacros = R"(#if ACCC_NVIDIA >= 70
+#define ACCC_HAS_SHUFFLES() 1
+uint accc_shuffle(uint value, int item) {
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(item));
+  return value;
+}
+#define ACCC_SHUFFLE(value, item) (sizeof(value) == 4 ? accc_shuffle(value, item) : \
+  upsample(accc_shuffle((ulong)(value) >> 32, item), accc_shuffle(value, item)))
+#else
+#define ACCC_HAS_SHUFFLES() 0
+#define ACCC_SHUFFLE(value, item) (value)
+#endif
+)";
+
+const char *const MatrixMacros = R"(#if ACCC_NVIDIA >= 90
+#define ACCC_HAS_MATRIX_UNITS() 1
+#define ACCC_MULTIPLY_TILES(s0, s1, s2, s3, a0, a1, b) \
+  asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 " \
+               "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};" \
+               : "+d"(s0), "+d"(s1), "+d"(s2), "+d"(s3) : "d"(a0), "d"(a1), "d"(b))
+#elif ACCC_NVIDIA >= 80
+#define ACCC_HAS_MATRIX_UNITS() 1
+#define ACCC_MULTIPLY_HALF(s0, s1, a, b) \
+  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 " \
+               "{%0, %1}, {%2}, {%3}, {%0, %1};" : "+d"(s0), "+d"(s1) : "d"(a), "d"(b))
+#define ACCC_MULTIPLY_TILES(s0, s1, s2, s3, a0, a1, b) \
+  { ACCC_MULTIPLY_HALF(s0, s1, a0, b); ACCC_MULTIPLY_HALF(s2, s3, a1, b); }
+#else
+#define ACCC_HAS_MATRIX_UNITS() 0
+#define ACCC_MULTIPLY_TILES(s0, s1, s2, s3, a0, a1, b)
+#endif
+)";
+
+const char *const CopyMacros = R"(#if ACCC_NVIDIA >= 80
+#define ACCC_COPY_AHEAD(to, from) \
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" \
+               : : "r"((uint)(size_t)&to), "l"(&from) : "memory")
+#define ACCC_END_COPIES() asm volatile("cp.async.commit_group;")
+#define ACCC_AWAIT_COPIES(left) asm volatile("cp.async.wait_group " #left ";" : : : "memory")
+#else
+#define ACCC_COPY_AHEAD(to, from) to = from
+#define ACCC_END_COPIES()
+#define ACCC_AWAIT_COPIES(left)
+#endif
+)";
+
+} // namespace accc::codegen

@@ -1,0 +1,29 @@
+//===- Interior.h - A point far from the edges of its box -------*- C++ -*-===//
+//
+//   for d in -1..1:
+//     if 0 <= i + d < n:     =>    s += x[i - 1]; s += x[i]; s += x[i + 1]
+//       s += x[i + d]              where 1 <= i < n - 1
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_INTERIOR_H
+#define ACCC_SCHEDULE_KERNELS_INTERIOR_H
+
+#include "Schedule/Kernels/ProgramWriter.h"
+
+namespace accc::schedule {
+
+struct Interior {
+  /// With its short loops unrolled, and no test for an edge of the band.
+  ir::Body Point;
+  /// For each dimension: the bounds between which Point is right, as I64s.
+  std::vector<std::pair<ir::ExprRef, ir::ExprRef>> Bounds;
+  /// For each dimension: whether those are narrower than the band's.
+  std::vector<bool> HasMargins;
+};
+
+Interior interiorOf(const Nest &N);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_INTERIOR_H

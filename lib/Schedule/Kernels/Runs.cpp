@@ -1,0 +1,148 @@
+//===- Runs.cpp - The elements of a patch, in registers -------------------===//
+
+#include "Schedule/Kernels/Runs.h"
+
+#include "llvm/ADT/Sequence.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+ExprRef Runs::Run::place(int64_t Index) const {
+  return element(Memory, Ty, OriginIndex + Index);
+}
+
+int64_t Runs::Run::lanesAt(int64_t Index, const Dim &X, int64_t Columns) const {
+  if (Origin.slope(X.Counter)->asConstant() != sizeOf(Ty))
+    return 1;
+  int64_t Lanes = Columns;
+  while (Index % Lanes ||
+         !llvm::all_of(llvm::seq(Index, Index + Lanes),
+                       [&](int64_t I) { return Elements.contains(I); }))
+    Lanes /= 2;
+  return Lanes;
+}
+
+const Var *Runs::hold(const ExprRef &Place, const Polynomial &Offset,
+                      int64_t Column) {
+  int64_t Constant = Offset.coefficientOf({}), Size = sizeOf(Place->Ty);
+  Polynomial Origin = Offset;
+  Origin.add({-Constant, {}});
+  auto Found = llvm::find_if(All, [&](const Run &R) {
+    return R.Memory == Place->Memory && R.Ty == Place->Ty &&
+           (R.Origin - Origin).asConstant() == 0;
+  });
+  if (Found == All.end())
+    Found = All.insert(Found, {Place->Memory, Place->Ty, Origin});
+  Element &Own = Found->Elements[Constant / Size];
+  if (!Own.Holder) {
+    Own.Holder = Names.makeVar(Place->Memory->Name + "_value", Place->Ty);
+    Bytes += std::max<int64_t>(Size, 4);
+  }
+  Own.Users |= 1U << Column;
+  return Own.Holder;
+}
+
+void Runs::declare(Emitter &Out, const Nest &N,
+                   llvm::ArrayRef<ExprRef> Corner) {
+  for (Run &R : All) {
+    Polynomial Index = *R.Origin.dividedBy(sizeOf(R.Ty));
+    ExprRef Moving = i64(0);
+    for (auto [D, At] : llvm::zip(N.Band, Corner)) {
+      Polynomial Slope = *Index.slope(D.Counter);
+      Index = Index - Slope * Term{1, {wide(use(D.Counter))}};
+      Moving = Moving + At * Slope.toExpr();
+    }
+    R.OriginIndex = Out.let(R.Memory->Name + "_at", Moving + Index.toExpr());
+    for (const auto &Entry : R.Elements)
+      Out.define(Entry.second.Holder, constant(R.Ty, 0));
+  }
+}
+
+void Runs::move(Emitter &Out, const Dim &X, llvm::ArrayRef<ExprRef> Valid,
+                Mover Move) const {
+  int64_t Columns = std::ssize(Valid);
+  auto Whole = [&] {
+    for (const Run &R : All)
+      for (auto Next = R.Elements.begin(); Next != R.Elements.end();) {
+        int64_t Index = Next->first;
+        std::vector<const Var *> Holders(R.lanesAt(Index, X, Columns));
+        for (const Var *&Holder : Holders)
+          Holder = Next++->second.Holder;
+        Move(R.place(Index), Holders);
+      }
+  };
+  auto Partial = [&] {
+    for (const Run &R : All)
+      for (const auto &[Index, Own] : R.Elements) {
+        // Some column is always valid.
+        ExprRef Needed = boolean(Own.Users + 1 == 1U << Columns);
+        for (auto [Column, Holds] : llvm::enumerate(Valid))
+          if (Own.Users >> Column & 1)
+            Needed = either(Needed, Holds);
+        Out.when(Needed, [&] { Move(R.place(Index), Own.Holder); });
+      }
+  };
+  if (!All.empty())
+    Out.when(both(Valid.front(), Valid.back()), Whole, Partial);
+}
+
+void Runs::load(Emitter &Out, const Dim &X,
+                llvm::ArrayRef<ExprRef> Valid) const {
+  move(Out, X, Valid, [&](const ExprRef &Place, auto Holders) {
+    if (Holders.size() == 1)
+      return Out.add(Assign{Holders[0], Place});
+    Var *Vector = Names.makeVar(Place->Memory->Name + "_vector", Place->Ty);
+    Vector->Lanes = Holders.size();
+    Out.define(Vector, call(Place->Ty, builtin::LoadAligned,
+                            {i32(Vector->Lanes), Place}));
+    for (unsigned Lane = 0; Lane < Vector->Lanes; ++Lane)
+      Out.add(Assign{Holders[Lane],
+                     call(Place->Ty, builtin::Lane, {use(Vector), i32(Lane)})});
+  });
+}
+
+void Runs::store(Emitter &Out, const Dim &X,
+                 llvm::ArrayRef<ExprRef> Valid) const {
+  move(Out, X, Valid, [&](const ExprRef &Place, auto Holders) {
+    if (Holders.size() == 1)
+      return Out.add(Store{Place, use(Holders[0])});
+    Effect Write = {builtin::StoreAligned, {Place}};
+    llvm::append_range(Write.Args, llvm::map_range(Holders, use));
+    Out.add(std::move(Write));
+  });
+}
+
+ExprRef Runs::areAligned(const ProgramWriter &W, const Nest &N, size_t X,
+                         int64_t Columns) const {
+  std::vector<ExprRef> Tests;
+  for (const Run &R : All) {
+    int64_t Lanes = 1;
+    for (const auto &Entry : R.Elements)
+      Lanes = std::max(Lanes, R.lanesAt(Entry.first, N.Band[X], Columns));
+    if (Lanes == 1)
+      continue;
+    auto Require = [&](const ExprRef &Bytes) {
+      ExprRef Test =
+          eq(binary(Op::BitAnd, Bytes, i64(Lanes * sizeOf(R.Ty) - 1)), i64(0));
+      if (llvm::none_of(Tests, [&](auto &Old) { return same(Old, Test); }))
+        Tests.push_back(W.isOnHost(Test) ? Test : boolean(false));
+    };
+    Polynomial Fixed = R.Origin;
+    for (auto [I, D] : llvm::enumerate(N.Band)) {
+      Polynomial Slope = *Fixed.slope(D.Counter);
+      Fixed = Fixed - Slope * Term{1, {wide(use(D.Counter))}};
+      if (I != X)
+        Require(Slope.toExpr());
+    }
+    Require(call(Type::I64, builtin::OffsetOf, {addressOf(R.Memory)}) +
+            Fixed.toExpr());
+  }
+  ExprRef Aligned = boolean(true);
+  for (const ExprRef &Test : Tests)
+    Aligned = both(Aligned, Test);
+  return Aligned;
+}
+
+} // namespace accc::schedule

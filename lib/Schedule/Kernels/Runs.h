@@ -1,0 +1,74 @@
+//===- Runs.h - The elements of a patch, in registers -----------*- C++ -*-===//
+//
+// A run is the elements that lie at constant distances from one another. Those
+// that fill an aligned vector move as one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_KERNELS_RUNS_H
+#define ACCC_SCHEDULE_KERNELS_RUNS_H
+
+#include "Analysis/Polynomial.h"
+#include "Schedule/Kernels/ProgramWriter.h"
+
+#include <map>
+
+namespace accc::schedule {
+
+/// A GPU's widest access.
+constexpr unsigned VectorBytes = 16, MaxLanes = 4;
+
+class Runs {
+public:
+  explicit Runs(ir::Symbols &Names) : Names(Names) {}
+
+  /// The variable for the element like \p Place at \p Offset, which \p Column
+  /// needs. In the offset, the band's counters stand for the patch's corner.
+  const ir::Var *hold(const ir::ExprRef &Place,
+                      const analysis::Polynomial &Offset, int64_t Column);
+  int64_t bytes() const { return Bytes; }
+
+  void declare(Emitter &Out, const Nest &N, llvm::ArrayRef<ir::ExprRef> Corner);
+  /// Each moves what the \p Valid columns along \p X need, and nothing else.
+  void load(Emitter &Out, const Dim &X,
+            llvm::ArrayRef<ir::ExprRef> Valid) const;
+  void store(Emitter &Out, const Dim &X,
+             llvm::ArrayRef<ir::ExprRef> Valid) const;
+
+  /// For the host: whether all vectors of all patches are aligned.
+  ir::ExprRef areAligned(const ProgramWriter &W, const Nest &N, size_t X,
+                         int64_t Columns) const;
+
+private:
+  struct Element {
+    const ir::Var *Holder = nullptr;
+    /// A bit for each column.
+    unsigned Users = 0;
+  };
+
+  struct Run {
+    const ir::Array *Memory;
+    ir::Type Ty;
+    analysis::Polynomial Origin;
+    /// By their distance from the origin, in elements.
+    std::map<int64_t, Element> Elements = {};
+    ir::ExprRef OriginIndex = nullptr;
+
+    ir::ExprRef place(int64_t Index) const;
+    /// The lanes of the widest vector that starts at \p Index.
+    int64_t lanesAt(int64_t Index, const Dim &X, int64_t Columns) const;
+  };
+
+  using Mover = llvm::function_ref<void(const ir::ExprRef &Place,
+                                        llvm::ArrayRef<const ir::Var *>)>;
+  void move(Emitter &Out, const Dim &X, llvm::ArrayRef<ir::ExprRef> Valid,
+            Mover Move) const;
+
+  ir::Symbols &Names;
+  std::vector<Run> All;
+  int64_t Bytes = 0;
+};
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_KERNELS_RUNS_H

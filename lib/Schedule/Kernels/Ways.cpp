@@ -1,0 +1,102 @@
+//===- Ways.cpp - Several kernels for one nest ----------------------------===//
+
+#include "Schedule/Kernels/Ways.h"
+
+#include "Schedule/Kernels/Kernels.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+ExprRef pointsOf(const Nest &N) {
+  ExprRef Points = i64(1);
+  for (const Dim &D : N.Band)
+    Points = Points * maxOf(D.Extent, i64(0));
+  return Points;
+}
+
+ExprRef residentItems(const ProgramWriter &W) {
+  return W.computeUnits() * (GroupsPerUnit * GroupItems);
+}
+
+/// Whether the shape of a kernel for \p N decides how its sums are rounded.
+static bool roundsByShape(const Nest &N) {
+  auto Rounds = [](const Reduction &R) {
+    return R.Variable && R.Step.rounds(R.Variable->Ty);
+  };
+  return llvm::any_of(N.Reductions, Rounds) ||
+         llvm::any_of(N.TeamLoops, [&](const auto &Entry) {
+           return llvm::any_of(Entry.second, Rounds);
+         });
+}
+
+/// Tells apart the nests of one line, and the instantiations of a template.
+static std::string keyOf(ProgramWriter &W, const Nest &N) {
+  unsigned Widest = 0;
+  for (const Array *Memory : arraysUsed(N.Source))
+    Widest = std::max(Widest, Memory->ElementBytes);
+  unsigned Line = N.Source.front().Where.Line;
+  return std::to_string(Line) + "." + std::to_string(W.WaysOnLine[Line]++) +
+         "." + std::to_string(Widest);
+}
+
+/// Runs the one of \p Ways that is \p Chosen. Each has a number for its usual
+/// size, from \p First on, and then one for each other size.
+static void dispatch(ProgramWriter &W, llvm::ArrayRef<Way> Ways,
+                     const ExprRef &Chosen, int64_t First) {
+  const Way &Next = Ways.front();
+  int64_t End = First + 1 + std::ssize(Next.Sizes);
+  W.Host.when(
+      Ways.size() == 1 ? boolean(true) : lt(Chosen, i32(End)),
+      [&] {
+        ExprRef Size = i32(0);
+        for (int64_t I = First + 1; I < End; ++I)
+          Size =
+              select(eq(Chosen, i32(I)), i32(Next.Sizes[I - First - 1]), Size);
+        Next.Write(W.Host.let("size", Size));
+      },
+      [&] { dispatch(W, Ways.drop_front(), Chosen, End); });
+}
+
+void writeWays(ProgramWriter &W, const Nest &N, llvm::ArrayRef<Way> All) {
+  std::vector<Way> Ways;
+  llvm::copy_if(All, std::back_inserter(Ways),
+                [](const Way &Each) { return asInt(Each.Possible) != 0; });
+  if (Ways.size() == 1 && Ways[0].Sizes.empty()) {
+    Ways[0].Write(i32(0));
+    return;
+  }
+
+  std::string Names = keyOf(W, N);
+  std::vector<std::pair<ExprRef, int64_t>> Candidates;
+  ExprRef Possible = i64(0);
+  int64_t First = 0;
+  for (const Way &Each : Ways) {
+    Names += " " + Each.Name;
+    for (int64_t Size : Each.Sizes)
+      Names += " " + Each.Name + "/" + std::to_string(Size);
+    int64_t Count = 1 + std::ssize(Each.Sizes);
+    ExprRef Holds = W.Host.let("possible", Each.Possible);
+    Possible = Possible +
+               select(Holds, i64(((int64_t{1} << Count) - 1) << First), i64(0));
+    Candidates.emplace_back(both(Holds, Each.Preferred), First);
+    First += Count;
+  }
+  ExprRef Usual = i32(Candidates.back().second);
+  for (const auto &[Wins, Number] : llvm::reverse(llvm::drop_end(Candidates)))
+    Usual = select(Wins, i32(Number), Usual);
+
+  const Var *Chosen = W.Host.variable("way", Usual);
+  W.Host.add(
+      Effect{builtin::ChooseWay,
+             {use(Chosen), Possible, pointsOf(N), boolean(!roundsByShape(N))},
+             Names});
+  W.Host.add(While{le(i32(0), use(Chosen)), W.Host.nested([&] {
+                     dispatch(W, Ways, use(Chosen), 0);
+                     W.Host.add(
+                         Assign{Chosen, call(Type::I32, builtin::NextWay)});
+                   })});
+}
+
+} // namespace accc::schedule
