@@ -10,23 +10,31 @@ from pathlib import Path
 from .programs import Program, run
 
 DEVICES = ["simulator", "opencl", "oclgrind"]
-HARMLESS = re.compile(r"launch kernel|host run|\d+ warnings? generated|$")
+WAYS = ["vectors,rows,transposed,jammed,groups,tiles-128x128,tiles-64x128",
+        "vectors/32,rows/256,points/32,transposed,warps,tiles-64x64",
+        "vectors/128,rows/64,jammed,teams,tiles-128x128,tiles-64x128",
+        "rows,vectors,transposed,groups,tiles-64x64"]
+HARMLESS = re.compile(r"launch kernel|host run|asked |\d+ warnings? generated|$")
 
 
 @dataclass(frozen=True)
 class Mode:
     schedule: str
     memory: str
+    ways: str = ""
 
     def __str__(self) -> str:
-        return f"ACCC_SCHEDULE={self.schedule} ACCC_MEMORY={self.memory}"
+        return (f"ACCC_SCHEDULE={self.schedule} ACCC_MEMORY={self.memory} "
+                f"ACCC_WAYS={self.ways}")
 
 
 def modes_for(seed: int, every_mode: bool) -> list[Mode]:
-    """Both schedules and both kinds of memory, paired in turn."""
+    """Both schedules and both kinds of memory, paired in turn; and some
+    of the kernels that only large sizes would get."""
     pairs = [[Mode("gpu", "separate"), Mode("cpu", "auto")],
              [Mode("gpu", "auto"), Mode("cpu", "separate")]]
-    return pairs[0] + pairs[1] if every_mode else pairs[seed % 3 == 2]
+    modes = pairs[0] + pairs[1] if every_mode else pairs[seed % 3 == 2]
+    return modes + [Mode("gpu", "separate", WAYS[seed % len(WAYS)])]
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,7 @@ class Runner:
         """Returns the case after the last one that it came to."""
         done = run("device", [*self.launcher, program.path, first],
                    {**self.environment, "ACCC_SCHEDULE": mode.schedule,
-                    "ACCC_MEMORY": mode.memory})
+                    "ACCC_MEMORY": mode.memory, "ACCC_WAYS": mode.ways})
 
         def fail(number: int, kind: str, detail: str) -> None:
             outcome.failures.setdefault(number, Failure(kind, detail, mode))
