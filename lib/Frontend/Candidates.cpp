@@ -72,7 +72,7 @@ private:
     return !holdsDirective(U, S) && jumpsOutOf(S).empty() &&
            (End || jumpsInto(S, Function->getBody()).empty()) &&
            Try({{{Region, S}, Function},
-                locate(U, S->getEndLoc()).Line,
+
                 MovesData,
                 std::move(End)});
   }

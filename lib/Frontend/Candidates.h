@@ -10,7 +10,6 @@ namespace accc::frontend {
 /// Statements of the user's, as if they had `acc region` above them.
 struct Candidate {
   Site Where;
-  unsigned LastLine;
   /// No data construct stands around it.
   bool MovesData;
   /// For several statements in a row: the start of the line after the last.

@@ -25,7 +25,8 @@ std::optional<Path> pathOf(const Stmt *S) {
     return Path{};
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-      return Path{Variable->getNameAsString(), Variable, Variable};
+      return Path{Variable->getNameAsString(), Variable->getCanonicalDecl(),
+                  Variable};
   const auto *Member = dyn_cast<MemberExpr>(S);
   if (!Member || !isa<FieldDecl>(Member->getMemberDecl()))
     return std::nullopt;
@@ -46,6 +47,15 @@ void forEachPath(const Stmt *S, function_ref<void(const Path &)> Visit) {
     return Visit(*Found);
   for (const Stmt *Child : S->children())
     forEachPath(Child, Visit);
+}
+
+void forEachCall(const Stmt *S, function_ref<void(const CallExpr &)> Visit) {
+  if (!S)
+    return;
+  for (const Stmt *Child : S->children())
+    forEachCall(Child, Visit);
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    Visit(*Call);
 }
 
 bool leadsTo(const Path &Outer, const Path &Inner) {
@@ -93,15 +103,10 @@ Mention describe(const ASTContext &Context, const ValueDecl *Named) {
 class Collector {
 public:
   Collector(const Unit &U, const Stmt *Whole, ArrayRef<ir::Location> OnHost)
-      : U(U), Unplaced(OnHost), OnHost(OnHost) {
-    forEachPath(Whole, [&](const Path &P) {
-      if (P.Last &&
-          !(P.Root && U.Context.getSourceManager().isPointWithin(
-                          P.Root->getLocation(), Whole->getBeginLoc(),
-                          Whole->getEndLoc())) &&
-          Found.try_emplace(P.Text, describe(U.Context, P.Last)).second)
-        Paths.push_back(P);
-    });
+      : U(U), Sources(U.Context.getSourceManager()), Whole(Whole),
+        Unplaced(OnHost), OnHost(OnHost) {
+    collect(Whole, false, true);
+    Followed.clear();
     findHostCode(Whole);
   }
 
@@ -110,6 +115,36 @@ public:
   }
 
 private:
+  bool isUsers(const FunctionDecl *Callee) const {
+    return !Sources.isInSystemHeader(Callee->getLocation());
+  }
+
+  /// Of a callee's paths, the caller shares globals, and members of the same
+  /// object.
+  void collect(const Stmt *S, bool InCallee, bool SameObject) {
+    forEachPath(S, [&](const Path &P) {
+      bool IsVisible =
+          P.Root
+              ? (!InCallee || P.Root->getDeclContext()->isTranslationUnit()) &&
+                    Sources.isBeforeInTranslationUnit(
+                        Sources.getExpansionLoc(P.Root->getLocation()),
+                        Sources.getExpansionLoc(Whole->getBeginLoc()))
+              : SameObject;
+      if (P.Last && IsVisible &&
+          Found.try_emplace(P.Text, describe(U.Context, P.Last)).second)
+        Paths.push_back(P);
+    });
+    forEachCall(S, [&](const CallExpr &Call) {
+      const FunctionDecl *Callee = Call.getDirectCallee();
+      const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
+      if (Callee && isUsers(Callee) && Followed.insert(Callee).second)
+        collect(Callee->getBody(), true,
+                SameObject && Method &&
+                    isa<CXXThisExpr>(Method->getImplicitObjectArgument()
+                                         ->IgnoreParenImpCasts()));
+    });
+  }
+
   void findHostCode(const Stmt *S) {
     if (!S)
       return;
@@ -142,30 +177,24 @@ private:
     forEachPath(S, [&](const Path &Used) {
       exposeIf([&](const Path &P) { return leadsTo(Used, P); });
     });
-    followCalls(S);
-  }
-
-  /// A function reaches globals, and a lambda what it captured.
-  void followCalls(const Stmt *S) {
-    if (!S)
-      return;
-    for (const Stmt *Child : S->children())
-      followCalls(Child);
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (!Call)
-      return;
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    if (Callee &&
-        (U.Context.getSourceManager().isInSystemHeader(Callee->getLocation()) ||
-         !Followed.insert(Callee).second))
-      return;
-    if (Callee && Callee->hasBody())
-      return expose(Callee->getBody());
-    exposeIf(
-        [](const Path &P) { return P.Root && P.Root->hasGlobalStorage(); });
+    // A function reaches globals, and a lambda what it captured.
+    forEachCall(S, [&](const CallExpr &Call) {
+      const FunctionDecl *Callee = Call.getDirectCallee();
+      if (Callee && (!isUsers(Callee) || !Followed.insert(Callee).second))
+        return;
+      if (Callee && Callee->hasBody())
+        return expose(Callee->getBody());
+      exposeIf([&](const Path &P) {
+        return P.Root && P.Root->hasGlobalStorage() &&
+               (!Callee || any_of(P.Root->redecls(),
+                                  std::mem_fn(&VarDecl::hasExternalStorage)));
+      });
+    });
   }
 
   const Unit &U;
+  const SourceManager &Sources;
+  const Stmt *Whole;
   std::vector<ir::Location> Unplaced;
   ArrayRef<ir::Location> OnHost;
   std::vector<Path> Paths;

@@ -72,6 +72,8 @@ public:
     for (const Remark &Detail : S.Advice.Details)
       if (!Detail.Directive.empty())
         printFix(Detail);
+    if (S.Advice.Details.front().Directive.empty())
+      printLine(Where);
     for (const Remark &Detail : S.Advice.Details)
       if (Detail.Directive.empty())
         Out.indent(GutterWidth) << " = " << shown(Detail.Text) << '\n';

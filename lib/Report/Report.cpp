@@ -13,6 +13,11 @@ using accc::ir::RemarkKind;
 
 namespace accc::report {
 
+bool sayTheSame(const Remark &A, const Remark &B) {
+  return A.Text == B.Text && A.Where.Line == B.Where.Line &&
+         std::ranges::equal(A.Details, B.Details, sayTheSame);
+}
+
 void arrange(RegionReport &Region) {
   std::multimap<std::tuple<bool, std::string, unsigned>, Remark> Sorted;
   for (Remark &R : Region.Remarks) {
@@ -20,10 +25,16 @@ void arrange(RegionReport &Region) {
       R.Where = Region.Where;
     if (R.Where.File.empty())
       R.Where.File = Region.Where.File;
-    Sorted.insert(
-        {{R.Where.File != Region.Where.File, R.Where.File, R.Where.Line}, R});
+    std::tuple Key(R.Where.File != Region.Where.File, R.Where.File,
+                   R.Where.Line);
+    // One line may make the same call several times.
+    if (R.Kind != RemarkKind::Refusal ||
+        none_of(make_range(Sorted.equal_range(Key)),
+                [&](auto &Old) { return sayTheSame(Old.second, R); }))
+      Sorted.emplace(Key, std::move(R));
   }
-  llvm::move(make_second_range(Sorted), Region.Remarks.begin());
+  Region.Remarks.clear();
+  append_range(Region.Remarks, make_second_range(Sorted));
 }
 
 bool isShown(const Remark &R, Detail Level) {

@@ -36,8 +36,8 @@ struct RegionReport {
 /// A place where a directive would pay.
 struct Suggestion {
   std::string Function;
-  /// A Verdict for a loop, or a Transfer for a data region. Its remedies hold
-  /// the directives.
+  /// A Verdict for a loop, a Refusal for one that needs the user's promise, or
+  /// a Transfer for a data region. Its remedies hold the directives.
   ir::Remark Advice;
   /// Of a loop: operations for each byte that it would move.
   double WorkPerByte = 0;
@@ -50,6 +50,9 @@ struct Findings {
   std::vector<Suggestion> Suggestions;
   const Profile *Measured = nullptr;
 };
+
+/// Whether they differ in nothing but their columns.
+bool sayTheSame(const ir::Remark &A, const ir::Remark &B);
 
 /// Sorts the remarks by line, and puts those with no place at the directive.
 void arrange(RegionReport &Region);

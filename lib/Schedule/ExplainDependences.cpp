@@ -87,6 +87,7 @@ public:
 
   Blocker explain() {
     unsigned Distance = Known && !Reuse ? distance() : 0;
+    Known &= Reuse || Distance || !partedBySizes();
     std::string Apart =
         llvm::utostr(Distance) + (Distance == 1 ? " iteration" : " iterations");
     Mark From = markOf(First, "");
@@ -124,6 +125,15 @@ private:
     };
     Tests Unused;
     return !Dependences(P.Known, S, At.Around).find(Related, Unused).empty();
+  }
+
+  /// A gap such as `nx * ny` is beyond the solver, which then only fails to
+  /// prove the accesses apart.
+  bool partedBySizes() const {
+    Polynomial Gap = Polynomial(First.offset()) - Polynomial(Second.offset());
+    return llvm::any_of(Gap.terms(), [&](const Term &T) {
+      return T.Product.size() > 1 && P.Known.isFixed(T.toExpr());
+    });
   }
 
   /// A value that is handed on says more than two writes to one place.

@@ -43,7 +43,8 @@ std::optional<Formula> Formula::of(const ExprRef &E) {
 }
 
 void Formula::add(const Product &Factors, int64_t Coefficient) {
-  if ((Terms[Factors] += Coefficient) == 0)
+  Terms[Factors] += Coefficient;
+  if (Terms[Factors] == 0)
     Terms.erase(Factors);
 }
 

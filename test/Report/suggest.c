@@ -20,6 +20,7 @@ void product(int n, int *c, const int *a) {
         c[i * n + j] += a[i * n + k] * a[k * n + j];
 }
 
+// CHECK-DAG: note: in conduct, this loop
 void sweep(int n, int (*to)[n], int (*from)[n]) {
   // CHECK-DAG: suggest.c:[[@LINE+1]]: note: in sweep, this loop
   for (int i = 1; i < n - 1; i++)
@@ -35,6 +36,11 @@ void others(int n, int *x) {
     x[i] = (x[i - 1] * x[i - 1] + x[i]) % 101;
 }
 
+void scatter(int n, int *y, const int *at) {
+  for (int i = 0; i < n; i++)
+    y[at[i]] = y[at[i]] / 2 + i;
+}
+
 void twoPasses(int n, int *x, const int *y) {
   // CHECK-DAG: suggest.c:[[@LINE+1]]: note: in twoPasses, this loop
   for (int i = 0; i < n; i++)
@@ -45,6 +51,8 @@ void twoPasses(int n, int *x, const int *y) {
     sum += x[i] % 7;
   printf("%d\n", sum);
 }
+// CHECK: note: in scatter, this loop would run in parallel with a region and '#pragma acc loop independent', if
+// CHECK-NEXT: for (int i
 // CHECK: note: in twoPasses, a data region would keep 'x' on the device
 // CHECK-NEXT: +++ | #pragma acc enter data copyin(x[0:n])
 // CHECK: +++ | #pragma acc exit data copyout(x[0:n])
@@ -62,7 +70,24 @@ void simulate(int n, int (*u)[n], int (*v)[n], int (*shown)[n]) {
 // CHECK: suggest.c:[[@LINE-8]]: note: in simulate, a data region would keep
 // CHECK-NEXT: +++ | #pragma acc data copy(u[0:n], v[0:n]){{$}}
 // CHECK: = 'shown' is left out, as the host uses it at line [[@LINE-6]]
-// CHECK: Loops for the device: 4. Data regions: 2.
+
+// Globals that only the callees name can stay too, unless a callee prints them.
+int *heat, *flow, cells;
+void conduct(void) {
+  for (int i = 0; i < cells; i++)
+    heat[i] += flow[i] + 1;
+}
+void show(void) { printf("%d\n", flow[0]); }
+void evolve(void) {
+  for (int step = 0; step < 3; step++) {
+    conduct();
+    show();
+  }
+}
+// CHECK: note: in evolve, a data region would keep 'heat'
+// CHECK-NEXT: +++ | #pragma acc data copy(heat[0:cells]){{$}}
+// CHECK: = 'flow' is left out
+// CHECK: Loops for the device: 5. Data regions: 3.
 
 int main(void) {
   enum { N = 48 };
@@ -70,6 +95,8 @@ int main(void) {
   simulate(N, u, v, shown);
   product(N, c, u[0]);
   twoPasses(N * N, c, v[0]);
+  heat = c, flow = u[0], cells = N * N;
+  evolve();
   others(N, c);
   printf("%d %d\n", c[N - 1], c[N * 7 + 3]);
 }

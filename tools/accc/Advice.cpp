@@ -7,16 +7,11 @@
 
 #include "Advice.h"
 
+#include "DataAdvice.h"
 #include "Pipeline.h"
 
-#include "Frontend/Candidates.h"
-#include "Frontend/Mentions.h"
-
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <set>
 
 using namespace llvm;
 using accc::ir::Remark;
@@ -32,37 +27,11 @@ constexpr double LeastParallelism = 8;
 /// Under this, a GPU's transfers take longer than the host's loop.
 constexpr double RepayingWorkPerByte = 2;
 
-using Line = std::pair<std::string, unsigned>;
-Line lineOf(const ir::Location &Where) { return {Where.File, Where.Line}; }
-
-struct Trial {
-  frontend::Candidate Tried;
-  report::RegionReport Report;
-  schedule::Summary Summary;
-};
-
 bool pays(const Trial &T) {
   const schedule::Summary &S = T.Summary;
   return T.Report.Offloaded && !T.Tried.End &&
          (S.Scales || S.Work >= LeastWork) &&
          S.Work >= LeastParallelism * S.SerialWork;
-}
-
-std::string listText(std::vector<std::string> Items) {
-  if (Items.size() < 2)
-    return join(Items, "");
-  std::string Last = Items.back();
-  Items.pop_back();
-  return join(Items, ", ") + " and " + Last;
-}
-
-/// `the loops at lines 8 and 12`
-std::string loopsText(const std::set<Line> &Loops, StringRef File) {
-  std::vector<std::string> Places;
-  for (const auto &[Path, Number] : Loops)
-    Places.push_back(utostr(Number) + (Path == File ? "" : " of " + Path));
-  return (Loops.size() == 1 ? "the loop at line " : "the loops at lines ") +
-         listText(Places);
 }
 
 std::set<Line> loopsIn(const Trial &T, bool OnlyParallel) {
@@ -88,7 +57,7 @@ report::Suggestion suggestLoop(const Trial &T) {
   Say(RemarkKind::Schedule,
       formatv("About {0} operations for each byte that it moves{1}",
               Ratio < 10
-                  ? formatv("{0:F2}", Ratio).str()
+                  ? formatv("{0:F2}", std::max(Ratio, 0.01)).str()
                   : formatv("{0:N}", int64_t(std::min(Ratio, 1e18))).str(),
               Ratio < RepayingWorkPerByte
                   ? ": it pays only while its data stays on the device"
@@ -110,165 +79,42 @@ report::Suggestion suggestLoop(const Trial &T) {
   return {T.Report.Function, Advice, Ratio};
 }
 
-/// Finds what one loop, or one row of statements, could keep on the device.
-class DataAdviser {
-public:
-  DataAdviser(const frontend::Unit &U, const Trial &T, const Options &Opts,
-              const std::set<Line> &Regions)
-      : T(T), Opts(Opts), Regions(Regions),
-        Mentions(frontend::mentionsIn(U, T.Tried.Where, T.Summary.Obstacles)) {}
-
-  /// \p Held are the arrays that a data region further out holds, and gets
-  /// those of this one.
-  std::optional<report::Suggestion> advise(StringSet<> &Held) {
-    for (const schedule::ArraySummary &Array : T.Summary.Arrays)
-      if (!Held.contains(Array.Name))
-        consider(Array);
-    // The host may then reach any of them through another's name.
-    if (Kept.empty() || (T.Summary.SwapsArrays && HostTouchesSome))
-      return std::nullopt;
-    std::vector<std::string> Names;
-    for (const std::string &Name : Kept) {
-      Held.insert(Name);
-      Names.push_back("'" + Name + "'");
-    }
-    Remark Advice = {RemarkKind::Transfer, T.Report.Where,
-                     "a data region would keep " + listText(Names) +
-                         " on the device between runs of " +
-                         loopsText(Users, T.Report.Where.File),
-                     remedies()};
-    append_range(Advice.Details, Caveats);
-    return report::Suggestion{T.Report.Function, Advice};
-  }
-
-private:
-  const frontend::Mention *mentionOf(StringRef Name) const {
-    Name.consume_front("this->");
-    auto Found = Mentions.find(Name);
-    return Found == Mentions.end() ? nullptr : &Found->second;
-  }
-
-  std::optional<std::string> rangeOf(const schedule::ArraySummary &Array,
-                                     const frontend::Mention &Shape) const {
-    if (!Array.End)
-      return std::nullopt;
-    schedule::Formula Rows = Array.End->inRows(Shape.RowScale, Shape.RowLength);
-    auto IsKnownHere = [&](StringRef Name) {
-      Name.consume_back(".size()");
-      return mentionOf(Name) != nullptr;
-    };
-    if (!all_of(Rows.names(), IsKnownHere))
-      return std::nullopt;
-    bool Inclusive = Opts.Ranges == frontend::RangeRule::Inclusive;
-    return "[0:" + Rows.plus(-Inclusive).text() + "]";
-  }
-
-  std::optional<std::string>
-  itemFor(const schedule::ArraySummary &Array) const {
-    const frontend::Mention *Shape = mentionOf(Array.Name);
-    if (!Shape || Shape->Kind == frontend::Mention::Other)
-      return std::nullopt;
-    std::optional<std::string> Range =
-        Shape->Kind == frontend::Mention::Whole ? "" : rangeOf(Array, *Shape);
-    auto Rows = find_if(T.Summary.Arrays, [&](const auto &Other) {
-      return Other.IsRows &&
-             StringRef(Other.Name).starts_with(Array.Name + "[");
-    });
-    if (!Range || Rows != T.Summary.Arrays.end())
-      return std::nullopt;
-    return Array.Name + *Range;
-  }
-
-  void caveat(std::string Text) {
-    Caveats.push_back({RemarkKind::Schedule, T.Report.Where, std::move(Text)});
-  }
-
-  void consider(const schedule::ArraySummary &Array) {
-    const frontend::Mention *Shape = mentionOf(Array.Name);
-    unsigned HostLine = Shape ? Shape->HostLine : 0;
-    std::set<Line> Own;
-    for (ArrayRef<ir::Location> Around : Array.Accesses) {
-      const auto *Region = find_if(Around, [&](const ir::Location &Where) {
-        return Regions.contains(lineOf(Where));
-      });
-      if (Region != Around.end())
-        Own.insert(lineOf(*Region));
-      else if (!HostLine)
-        HostLine = Around.back().Line;
-    }
-    HostTouchesSome |= HostLine != 0;
-    // A row of statements runs once, so only sharing saves anything.
-    if (Own.size() < (T.Tried.End ? 2 : 1) || Array.IsRows)
-      return;
-    std::string Name = "'" + Array.Name + "'";
-    std::optional<std::string> Item = itemFor(Array);
-    if (HostLine)
-      return caveat(Name + " is left out, as the host uses it at line " +
-                    utostr(HostLine) +
-                    "; to keep it too, put 'update self' before that use, and "
-                    "'update device' after a change");
-    if (!Item)
-      return caveat(Name + " could stay too, if you add it with its range");
-    // A range from zero may hold elements that the loops do not write.
-    (Array.Clause == "copyin" ? Inputs : Outputs).push_back(*Item);
-    Kept.push_back(Array.Name);
-    Users.merge(Own);
-  }
-
-  static std::string clause(StringRef Name, ArrayRef<std::string> Items) {
-    return Items.empty() ? ""
-                         : (" " + Name + "(" + join(Items, ", ") + ")").str();
-  }
-
-  std::vector<Remark> remedies() const {
-    auto Remedy = [](const ir::Location &Where, StringRef Text,
-                     const std::string &Rest) {
-      return Remark{RemarkKind::Remedy,   Where, Text.str(), {}, {}, 0,
-                    "#pragma acc " + Rest};
-    };
-    const ir::Location &Where = T.Report.Where;
-    if (!T.Tried.End)
-      return {
-          Remedy(Where, "Add this above it",
-                 "data" + clause("copy", Outputs) + clause("copyin", Inputs))};
-    std::vector<std::string> Both = Outputs;
-    append_range(Both, Inputs);
-    return {Remedy(Where, "Add this above it",
-                   "enter data" + clause("copyin", Both)),
-            Remedy(*T.Tried.End, "Add this after the last loop",
-                   "exit data" + clause("copyout", Outputs) +
-                       clause("delete", Inputs))};
-  }
-
-  const Trial &T;
-  const Options &Opts;
-  const std::set<Line> &Regions;
-  StringMap<frontend::Mention> Mentions;
-  std::vector<std::string> Kept, Inputs, Outputs;
-  std::set<Line> Users;
-  std::vector<Remark> Caveats;
-  bool HostTouchesSome = false;
-};
+/// A loop that clauses would free. They are promises, so there is no fix.
+std::optional<report::Suggestion> suggestPromise(const Trial &T) {
+  Remark Advice = {RemarkKind::Refusal, T.Report.Where};
+  for (const Remark &R : T.Report.Remarks)
+    for (const Remark &Detail : R.Details)
+      if (Detail.Kind == RemarkKind::Remedy && R.Kind == RemarkKind::Refusal &&
+          R.Where == T.Report.Where) {
+        Advice.Details.push_back({Detail.Kind, R.Where, Detail.Text});
+        if (!Detail.Directive.empty())
+          Advice.Text = "this loop would run in parallel with a region and '" +
+                        Detail.Directive + "', if that is true of it";
+      }
+  if (Advice.Text.empty() || T.Tried.End || !T.Summary.Obstacles.empty())
+    return std::nullopt;
+  return report::Suggestion{T.Report.Function, Advice};
+}
 
 /// Outer places come first, and leave the inner ones what they cannot hold.
 void suggestData(const frontend::Unit &U, const Options &Opts,
                  std::vector<Trial> &Others, const std::set<Line> &Regions,
                  std::vector<report::Suggestion> &Into) {
-  std::ranges::stable_sort(Others, {}, [](const Trial &T) {
-    return std::pair(lineOf(T.Report.Where), !T.Tried.End);
+  std::ranges::stable_sort(Others, std::greater(), [](const Trial &T) {
+    return loopsIn(T, false).size();
   });
-  std::vector<std::pair<const Trial *, StringSet<>>> Done;
+  std::vector<std::pair<std::set<Line>, StringSet<>>> Done;
   for (const Trial &T : Others) {
     if (!T.Tried.MovesData)
       continue;
+    std::set<Line> Loops = loopsIn(T, false);
     StringSet<> Held;
     for (const auto &[Outer, Names] : Done)
-      if (Outer->Tried.Where.Function == T.Tried.Where.Function &&
-          Outer->Tried.LastLine >= T.Tried.LastLine)
+      if (std::ranges::includes(Outer, Loops))
         Held.insert_range(Names.keys());
-    if (auto Advice = DataAdviser(U, T, Opts, Regions).advise(Held)) {
+    if (auto Advice = adviseOnData(U, T, Opts, Regions, Held)) {
       Into.push_back(std::move(*Advice));
-      Done.emplace_back(&T, std::move(Held));
+      Done.emplace_back(std::move(Loops), std::move(Held));
     }
   }
 }
@@ -300,6 +146,12 @@ std::vector<report::Suggestion> advise(const frontend::Unit &U,
   llvm::erase_if(Others, [&](const Trial &T) {
     return Inner.contains(lineOf(T.Report.Where));
   });
+  for (const Trial &T : Others)
+    if (auto Advice = suggestPromise(T);
+        Advice && !Inner.contains(lineOf(T.Report.Where))) {
+      All.push_back(std::move(*Advice));
+      Inner.merge(loopsIn(T, false));
+    }
   suggestData(U, Opts, Others, Regions, All);
   return All;
 }

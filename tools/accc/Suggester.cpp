@@ -117,9 +117,12 @@ bool Suggester::read(const Options &Opts, const HostArgument &Source) {
 std::vector<report::Suggestion> Suggester::finish(const Options &Opts) {
   if (Sources == 0 && Opts.Databases.empty())
     return {};
-  // Data regions have no such figure, and so come last.
-  std::ranges::stable_sort(Found, std::greater(),
-                           &report::Suggestion::WorkPerByte);
+  // The best loops first; then those that need a promise; then data regions.
+  std::ranges::stable_sort(Found, {}, [](const report::Suggestion &S) {
+    const ir::Remark &R = S.Advice;
+    return std::tuple(-S.WorkPerByte, R.Kind == ir::RemarkKind::Transfer,
+                      StringRef(R.Where.File), R.Where.Line);
+  });
   // A header is read with each source, and a template with each instantiation.
   std::set<std::tuple<std::string, unsigned, std::string>> Seen;
   llvm::erase_if(Found, [&](const report::Suggestion &S) {
@@ -128,8 +131,11 @@ std::vector<report::Suggestion> Suggester::finish(const Options &Opts) {
                 .second;
   });
   report::printCarets(Found, Opts.Carets, errs());
-  size_t Loops = count_if(Found, [](auto &S) { return S.WorkPerByte > 0; });
-  if (Loops == 0)
+  auto Count = [&](ir::RemarkKind Kind) {
+    return count_if(Found, [&](auto &S) { return S.Advice.Kind == Kind; });
+  };
+  size_t Loops = Count(ir::RemarkKind::Verdict);
+  if (Found.empty())
     errs()
         << "No loop would gain from a directive. To learn what holds one "
            "back, put '#pragma acc region' above it, and add --acc-remarks.\n";
@@ -137,7 +143,7 @@ std::vector<report::Suggestion> Suggester::finish(const Options &Opts) {
     errs() << formatv(
         "Loops for the device: {0}. Data regions: {1}. The figures "
         "take each unknown size as {2}.\n",
-        Loops, Found.size() - Loops, int(schedule::AssumedSize));
+        Loops, Count(ir::RemarkKind::Transfer), int(schedule::AssumedSize));
   if (Unread)
     errs() << formatv("{0} of {1} sources could not be read.\n", Unread,
                       Sources);

@@ -335,7 +335,7 @@ bool Lowering::mergeSort() {
   }
   int64_t Size = bytesOf(Context, Data->Element);
   Sequence Buffer = *Data;
-  Buffer.Name = "sort_buffer";
+  Buffer.Name = "sorted range";
   Buffer.Start = Out.allocate(Buffer.Name, Data->Count * Size, Size);
   if (Buffer.IsReversed)
     Buffer.Start = Buffer.Start + Data->Count * Size;

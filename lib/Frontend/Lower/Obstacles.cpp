@@ -13,6 +13,9 @@ constexpr size_t MaxCallsShown = 12;
 static constexpr StringRef AllocateOutside =
     "Allocate the memory before the region, or use an array of fixed size";
 
+static constexpr StringRef CallOutside =
+    "Call it outside the region, or write a function that does its work";
+
 /// A library's functions are known to users without their template arguments.
 static std::string plainNameOf(const FunctionDecl *Function) {
   std::string Name = Function->getNameAsString();
@@ -35,6 +38,11 @@ void Lowering::refuse(const Twine &What, const Twine &Remedy,
   for (const Frame *Call = Current; Call->Caller; Call = Call->Caller)
     if (Call->Function != Call->Caller->Function)
       Calls.insert(Calls.begin(), Call);
+
+  // The user knows the library's function that they called, not its helpers.
+  while (Calls.size() > 1 && Calls.back()->InLibrary &&
+         Calls.back()->Caller->InLibrary)
+    Calls.pop_back();
 
   ir::Remark Why{RemarkKind::Refusal, Out.Here, What.str()};
   if (!Calls.empty()) {
@@ -65,8 +73,11 @@ void Lowering::refuse(const Twine &What, const Twine &Remedy,
 
 void Lowering::refuseCall(const FunctionDecl *Callee, const Twine &Cause,
                           const Twine &Remedy) {
+  for (const Frame *Call = Current; Call->InLibrary; Call = Call->Caller)
+    Callee = Call->Function;
   std::string Name = "'" + plainNameOf(Callee) + "'";
-  refuse("Call to " + Name, Remedy, Name + " " + Cause);
+  refuse(Current->InLibrary ? "A call" : "Call to " + Name, Remedy,
+         Name + " " + Cause);
 }
 
 static bool allocates(const FunctionDecl *Callee) {
@@ -97,8 +108,7 @@ void Lowering::refuseUndefined(const FunctionDecl *Callee) {
                "outside the region");
   else if (Callee->getBuiltinID() || isInLibrary(Callee->getLocation()))
     refuseCall(Callee, "is a library function that the device lacks",
-               "Call it outside the region, or write a function that does its "
-               "work");
+               CallOutside);
   else
     refuseCall(Callee, "has no body in this file",
                "Define it in a header, or put '#pragma acc routine' on its "
@@ -112,7 +122,9 @@ void Lowering::refuseType(QualType Ty) {
   refuse("Type '" +
              Ty.getUnqualifiedType().getAsString(Context.getPrintingPolicy()) +
              "'",
-         "Use float, double or an integer of at most 64 bits");
+         Current->InLibrary
+             ? CallOutside
+             : "Use float, double or an integer of at most 64 bits");
 }
 
 Value Lowering::refuseExpression(const Expr *E, const ExprRef &Slot) {

@@ -65,13 +65,6 @@ void printSchedule(const Remark &Kernel, raw_ostream &Out) {
   drawTiles(Kernel, Out);
 }
 
-bool sayTheSame(const Remark &A, const Remark &B) {
-  return std::ranges::equal(A.Details, B.Details,
-                            [](const Remark &X, const Remark &Y) {
-                              return X.Where == Y.Where && X.Text == Y.Text;
-                            });
-}
-
 } // namespace
 
 std::vector<KernelGroup> groupKernels(const RegionReport &Region,

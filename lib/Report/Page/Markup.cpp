@@ -52,11 +52,11 @@ std::string timeText(double Seconds) {
 }
 
 std::string amountText(double Value, StringRef Unit) {
-  ArrayRef<const char *> Prefixes;
-  static constexpr const char *All[] = {"", "k", "M", "G", "T", "P"};
-  for (Prefixes = All; Value >= 999.5 && Prefixes.size() > 1; Value /= 1000)
-    Prefixes = Prefixes.drop_front();
-  return (numberText(Value) + " " + Prefixes.front() + Unit).str();
+  static constexpr const char *Prefixes[] = {"", "k", "M", "G", "T", "P"};
+  size_t Power = 0;
+  for (; Value >= 999.5 && Power + 1 < std::size(Prefixes); ++Power)
+    Value /= 1000;
+  return (numberText(Value) + " " + Prefixes[Power] + Unit).str();
 }
 
 std::string countText(size_t Count, StringRef One, StringRef Many) {

@@ -60,6 +60,10 @@ std::string firstObstacle(const RegionReport &Region) {
 }
 
 std::string badge(const RegionReport &Region) {
+  if (any_of(Region.Remarks, [](const Remark &R) {
+        return R.Text.starts_with("Planned when");
+      }))
+    return "<span class=\"tag asked\">when linked</span>";
   return Region.Offloaded ? "<span class=\"tag parallel\">device</span>"
                           : "<span class=\"tag blocked\">host</span>";
 }

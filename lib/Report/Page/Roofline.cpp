@@ -10,7 +10,7 @@ namespace accc::report::page {
 namespace {
 
 constexpr double Left = 90, Top = 12, Width = 400, Height = 260;
-constexpr size_t MostPoints = 12;
+constexpr size_t MostPoints = 9;
 
 struct Point {
   StringRef File;

@@ -45,7 +45,8 @@ def check_members(name, value):
 
 def text_at(run, artifact, region):
     base = run["originalUriBaseIds"].get(artifact.get("uriBaseId"), {})
-    path = unquote(urlparse(urljoin(base.get("uri", ""), artifact["uri"])).path)
+    uri = urljoin(base.get("uri", ""), artifact["uri"])
+    path = unquote(urlparse(uri).path)
     line = Path(path).read_text().splitlines()[region["startLine"] - 1]
     assert 1 <= region["startColumn"] <= region["endColumn"] <= len(line) + 1
     return line[region["startColumn"] - 1:region["endColumn"] - 1]

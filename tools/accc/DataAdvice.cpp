@@ -1,0 +1,192 @@
+//===- DataAdvice.cpp - The data region that a loop could take ------------===//
+//
+// An array can stay on the device if all its accesses lie in loops that get a
+// region, and no code that the compiler cannot follow can reach it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "DataAdvice.h"
+
+#include "Frontend/Mentions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using accc::ir::Remark;
+using accc::ir::RemarkKind;
+
+namespace accc::tool {
+namespace {
+
+std::string listText(std::vector<std::string> Items) {
+  if (Items.size() < 2)
+    return join(Items, "");
+  std::string Last = Items.back();
+  Items.pop_back();
+  return join(Items, ", ") + " and " + Last;
+}
+
+std::string namesText(std::vector<std::string> Names) {
+  for (std::string &Name : Names)
+    Name = "'" + Name + "'";
+  return listText(Names);
+}
+
+/// Finds what one loop, or one row of statements, could keep on the device.
+class DataAdviser {
+public:
+  DataAdviser(const frontend::Unit &U, const Trial &T, const Options &Opts,
+              const std::set<Line> &Regions)
+      : T(T), Opts(Opts), Regions(Regions),
+        Mentions(frontend::mentionsIn(U, T.Tried.Where, T.Summary.Obstacles)) {}
+
+  std::optional<report::Suggestion> advise(StringSet<> &Held) {
+    for (const schedule::ArraySummary &Array : T.Summary.Arrays)
+      if (!Held.contains(Array.Name))
+        consider(Array);
+    // The host may then reach any of them through another's name.
+    if ((Kept.empty() && Unnamed.empty()) ||
+        (T.Summary.SwapsArrays && HostTouchesSome))
+      return std::nullopt;
+    Held.insert_range(concat<std::string>(Kept, Unnamed));
+    Remark Advice = {RemarkKind::Transfer, T.Report.Where,
+                     "a data region would keep " +
+                         namesText(Kept.empty() ? Unnamed : Kept) +
+                         " on the device between runs of " +
+                         loopsText(Users, T.Report.Where.File),
+                     Kept.empty() ? std::vector<Remark>() : remedies()};
+    if (!Unnamed.empty())
+      caveat("Unless the host uses them in between, name these in a data "
+             "clause, with their ranges: " +
+             namesText(Unnamed));
+    append_range(Advice.Details, Caveats);
+    return report::Suggestion{T.Report.Function, Advice};
+  }
+
+private:
+  const frontend::Mention *mentionOf(StringRef Name) const {
+    Name.consume_front("this->");
+    auto Found = Mentions.find(Name);
+    return Found == Mentions.end() ? nullptr : &Found->second;
+  }
+
+  std::optional<std::string> rangeOf(const schedule::ArraySummary &Array,
+                                     const frontend::Mention &Shape) const {
+    if (!Array.End)
+      return std::nullopt;
+    schedule::Formula Rows = Array.End->inRows(Shape.RowScale, Shape.RowLength);
+    auto IsKnownHere = [&](StringRef Name) {
+      Name.consume_back(".size()");
+      return mentionOf(Name) != nullptr;
+    };
+    if (!all_of(Rows.names(), IsKnownHere))
+      return std::nullopt;
+    bool Inclusive = Opts.Ranges == frontend::RangeRule::Inclusive;
+    return "[0:" + Rows.plus(-Inclusive).text() + "]";
+  }
+
+  std::optional<std::string>
+  itemFor(const schedule::ArraySummary &Array) const {
+    const frontend::Mention *Shape = mentionOf(Array.Name);
+    if (!Shape || Shape->Kind == frontend::Mention::Other)
+      return std::nullopt;
+    std::optional<std::string> Range =
+        Shape->Kind == frontend::Mention::Whole ? "" : rangeOf(Array, *Shape);
+    auto Rows = find_if(T.Summary.Arrays, [&](const auto &Other) {
+      return Other.IsRows &&
+             StringRef(Other.Name).starts_with(Array.Name + "[");
+    });
+    if (!Range || Rows != T.Summary.Arrays.end())
+      return std::nullopt;
+    return Array.Name + *Range;
+  }
+
+  void caveat(std::string Text) {
+    Caveats.push_back({RemarkKind::Schedule, T.Report.Where, std::move(Text)});
+  }
+
+  void consider(const schedule::ArraySummary &Array) {
+    const frontend::Mention *Shape = mentionOf(Array.Name);
+    unsigned HostLine = Shape ? Shape->HostLine : 0;
+    std::set<Line> Own;
+    for (ArrayRef<ir::Location> Around : Array.Accesses) {
+      const auto *Region = find_if(Around, [&](const ir::Location &Where) {
+        return Regions.contains(lineOf(Where));
+      });
+      if (Region != Around.end())
+        Own.insert(lineOf(*Region));
+      else if (!HostLine)
+        HostLine = Around.back().Line;
+    }
+    HostTouchesSome |= HostLine != 0;
+    // A row of statements runs once, so only sharing saves anything.
+    if (Own.size() < (T.Tried.End ? 2 : 1) || Array.IsRows)
+      return;
+    std::string Name = "'" + Array.Name + "'";
+    std::optional<std::string> Item = itemFor(Array);
+    if (HostLine)
+      return caveat(Name + " is left out, as the host uses it at line " +
+                    utostr(HostLine) +
+                    "; to keep it too, put 'update self' before that use, and "
+                    "'update device' after a change");
+    Users.merge(Own);
+    if (!Item)
+      return Unnamed.push_back(Array.Name);
+    // A range from zero may hold elements that the loops do not write.
+    (Array.Clause == "copyin" ? Inputs : Outputs).push_back(*Item);
+    Kept.push_back(Array.Name);
+  }
+
+  static std::string clause(StringRef Name, ArrayRef<std::string> Items) {
+    return Items.empty() ? ""
+                         : (" " + Name + "(" + join(Items, ", ") + ")").str();
+  }
+
+  std::vector<Remark> remedies() const {
+    auto Remedy = [](const ir::Location &Where, StringRef Text,
+                     const std::string &Rest) {
+      return Remark{RemarkKind::Remedy,   Where, Text.str(), {}, {}, 0,
+                    "#pragma acc " + Rest};
+    };
+    const ir::Location &Where = T.Report.Where;
+    if (!T.Tried.End)
+      return {
+          Remedy(Where, "Add this above it",
+                 "data" + clause("copy", Outputs) + clause("copyin", Inputs))};
+    std::vector<std::string> Both = Outputs;
+    append_range(Both, Inputs);
+    return {Remedy(Where, "Add this above it",
+                   "enter data" + clause("copyin", Both)),
+            Remedy(*T.Tried.End, "Add this after the last loop",
+                   "exit data" + clause("copyout", Outputs) +
+                       clause("delete", Inputs))};
+  }
+
+  const Trial &T;
+  const Options &Opts;
+  const std::set<Line> &Regions;
+  StringMap<frontend::Mention> Mentions;
+  std::vector<std::string> Kept, Unnamed, Inputs, Outputs;
+  std::set<Line> Users;
+  std::vector<Remark> Caveats;
+  bool HostTouchesSome = false;
+};
+
+} // namespace
+
+std::string loopsText(const std::set<Line> &Loops, StringRef File) {
+  std::vector<std::string> Places;
+  Places.reserve(Loops.size());
+  for (const auto &[Path, Number] : Loops)
+    Places.push_back(utostr(Number) + (Path == File ? "" : " of " + Path));
+  return (Loops.size() == 1 ? "the loop at line " : "the loops at lines ") +
+         listText(Places);
+}
+
+std::optional<report::Suggestion>
+adviseOnData(const frontend::Unit &U, const Trial &T, const Options &Opts,
+             const std::set<Line> &Regions, StringSet<> &Held) {
+  return DataAdviser(U, T, Opts, Regions).advise(Held);
+}
+
+} // namespace accc::tool
