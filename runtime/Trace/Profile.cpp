@@ -4,7 +4,9 @@
 #include "Device/Device.h"
 #include "Support/Settings.h"
 #include "Trace/ProfileOutput.h"
+#include "Trace/Sampler.h"
 
+#include <bit>
 #include <chrono>
 #include <fstream>
 #include <list>
@@ -19,6 +21,9 @@ struct Record : Event {
   cl::Event Done;
   Span Data;
   bool IsAsync = false;
+  Sampler *Sampled = nullptr;
+  /// It has no event, and its sampler accounts for its time.
+  bool IsSkipped = false;
   std::vector<std::pair<const char *, Span>> Ranges;
 };
 
@@ -34,16 +39,15 @@ double now() {
   return std::chrono::duration<double>(Clock::now() - Origin).count();
 }
 
-/// A hash of up to 256 pieces of the host's \p Data.
-size_t sample(Span Data) {
-  constexpr Int Pieces = 256, PieceBytes = 64;
-  size_t Hash = Data.size();
-  for (Int Start = Data.Begin; Start < Data.End;
-       Start += std::max(PieceBytes, Data.size() / Pieces))
-    Hash = Hash * 31 + std::hash<std::string_view>()(
-                           {toPointer(Start),
-                            size_t(std::min(PieceBytes, Data.End - Start))});
-  return Hash;
+/// The kernels of one loop count together.
+Subject lineOf(Subject Of) {
+  if (Of.What == Kind::Launch)
+    Of.Name.clear();
+  return Of;
+}
+
+Subject subjectOf(const Event &Of) {
+  return {Of.File, Of.Function, Of.Line, Of.What, Of.Name};
 }
 
 class Recorder {
@@ -62,6 +66,20 @@ public:
       sweepPending();
   }
 
+  /// Whether the command \p New is to leave an event.
+  bool wantsEvent(Record &New) {
+    if (!settings().TraceFile.empty())
+      return true;
+    std::lock_guard Lock(Mutex);
+    New.Sampled = &Samplers[subjectOf(New)];
+    if (New.Sampled->isDeciding())
+      sweepPending();
+    if (New.Sampled->next())
+      return true;
+    New.IsSkipped = true;
+    return false;
+  }
+
   void sweep() {
     std::lock_guard Lock(Mutex);
     sweepPending();
@@ -73,6 +91,9 @@ public:
       return;
     const std::string &Path = settings().TraceFile;
     if (Path.empty()) {
+      for (const auto &[Of, Runs] : Samplers)
+        if (auto Sum = Seen.Totals.find(lineOf(Of)); Sum != Seen.Totals.end())
+          Sum->second.Duration += Runs.skippedSeconds();
       std::fputs(formatSummary(Seen, now()).c_str(), stderr);
       return;
     }
@@ -86,16 +107,33 @@ public:
   }
 
 private:
+  /// Compares up to 256 pieces of a transfer with what last crossed there. They
+  /// lie on a grid of addresses, which transfers of like ranges share.
   void noteContents(Record &New) {
-    constexpr size_t MostArrays = 10'000;
+    constexpr Int Pieces = 256, PieceBytes = 64;
+    constexpr size_t MostPieces = 500'000;
+    Span Data = New.Data;
     // An async download has not arrived yet.
-    if (New.Data.size() < KiB || (New.What == Kind::Download && New.IsAsync))
+    if (Data.size() < KiB || (New.What == Kind::Download && New.IsAsync))
       return;
-    if (Contents.size() > MostArrays)
+    if (Contents.size() > MostPieces)
       Contents.clear();
-    size_t Hash = sample(New.Data);
-    New.Repeated = std::exchange(Contents[New.Data.Begin], Hash) == Hash &&
-                   New.What == Kind::Upload;
+    Int Same = 0, Changed = 0, Unknown = 0;
+    auto Compare = [&](Int Start) {
+      size_t Hash =
+          std::hash<std::string_view>()({toPointer(Start), PieceBytes});
+      auto [Known, IsNew] = Contents.try_emplace(Start);
+      bool IsSame = std::exchange(Known->second, Hash) == Hash;
+      ++(IsNew ? Unknown : IsSame ? Same : Changed);
+    };
+    Int Step =
+        std::max(PieceBytes, Int(std::bit_ceil(size_t(Data.size() / Pieces))));
+    for (Int Start = alignUp(Data.Begin, Step); Start + PieceBytes <= Data.End;
+         Start += Step)
+      Compare(Start);
+    Compare(Data.Begin);
+    Compare(Data.End - PieceBytes);
+    New.Repeated = New.What == Kind::Upload && Changed == 0 && Same > Unknown;
   }
 
   void sweepPending() {
@@ -113,6 +151,8 @@ private:
           Read(CL_PROFILING_COMMAND_END, End)) {
         Each.Start += double(Int(Start - Queued)) * 1e-9;
         Each.Duration = double(Int(End - Start)) * 1e-9;
+        if (Each.Sampled)
+          Each.Sampled->note(Each.Duration);
       }
       keep(Each);
       return true;
@@ -120,9 +160,7 @@ private:
   }
 
   void keep(const Event &New) {
-    // The kernels of one loop count together.
-    Total &Sum = Seen.Totals[{New.File, New.Function, New.Line, New.What,
-                              New.What == Kind::Launch ? "" : New.Name}];
+    Total &Sum = Seen.Totals[lineOf(subjectOf(New))];
     Sum.Construct = New.Construct;
     ++Sum.Count;
     Sum.Duration += New.Duration;
@@ -138,8 +176,9 @@ private:
   pid_t Process = getpid();
   std::list<Record> Pending;
   Summary Seen;
+  std::map<Subject, Sampler> Samplers;
   std::vector<Event> Trace;
-  /// The sample of what last crossed, by address.
+  /// The hashes of pieces that last crossed, by address.
   std::unordered_map<Int, size_t> Contents;
 };
 
@@ -191,7 +230,7 @@ Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
 Timer::~Timer() {
   if (!Timed || std::uncaught_exceptions())
     return;
-  Timed->Duration = now() - Timed->Start;
+  Timed->Duration = Timed->IsSkipped ? 0 : now() - Timed->Start;
   // A region's time leaves out what is paid only once.
   if (Timed->What == Kind::Region) {
     Timed->Start += Overhead - OverheadBefore;
@@ -202,7 +241,9 @@ Timer::~Timer() {
   orStop({}, [&] { recorder().add(std::move(*Timed)); });
 }
 
-cl_event *Timer::event() { return Timed ? &Timed->Done() : nullptr; }
+cl_event *Timer::event() {
+  return Timed && recorder().wantsEvent(*Timed) ? &Timed->Done() : nullptr;
+}
 
 void Timer::noteRange(const char *Name, Span Offsets, Int ElementBytes) {
   if (Timed && Name && ElementBytes > 0 && !Offsets.empty())

@@ -27,6 +27,7 @@ public:
   Timer(const Timer &) = delete;
   ~Timer();
 
+  /// Null if the command needs none. It is called once at most.
   cl_event *event();
   /// For a region: the \p Offsets that it touches of an array, for advice.
   void noteRange(const char *Name, Span Offsets, Int ElementBytes);
