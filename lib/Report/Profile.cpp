@@ -66,6 +66,9 @@ void addRecord(Profile &Run, const json::Object &Record) {
         .first->getKey();
   };
   StringRef Name = Text(Record, "name");
+  // A transfer of a region's scalars is named after its category.
+  if (Name == Text(Record, "cat"))
+    Name = "";
   int64_t Track = Record.getInteger("tid").value_or(0);
   if (std::optional<Activity> What = activityNamed(Text(Record, "cat")))
     Run.Events.push_back(

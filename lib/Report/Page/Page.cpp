@@ -129,9 +129,10 @@ private:
       Out << "<p>The source has no compute construct.</p>\n";
       return;
     }
-    Out << formatv("<section><h2>{0} of {1} planned for the device</h2>\n",
-                   count_if(All.Regions, std::mem_fn(&RegionReport::Offloaded)),
-                   countText(All.Regions.size(), "region is", "regions are"));
+    Out << formatv(
+        "<section><h2>Regions planned for the device: {0} of {1}</h2>\n",
+        count_if(All.Regions, std::mem_fn(&RegionReport::Offloaded)),
+        All.Regions.size());
     Out << "<table><tr><th>Region<th>Function<th>Plan<th>Loops<th>In the way"
         << (All.Measured ? "<th>Measured" : "") << '\n';
     for (auto [Index, Region] : enumerate(All.Regions))

@@ -46,7 +46,8 @@ void printShares(const Profile &Run, raw_ostream &Out) {
   if (Sums[Activity::Build].Seconds > Whole / 4)
     Out << "<p>Kernels are built on the first run only, and then come from the "
            "cache. Profile a second run.</p>\n";
-  if (Moving > Sums[Activity::Kernel].Seconds)
+  if (Moving > Sums[Activity::Kernel].Seconds &&
+      Sums[Activity::Region].Count > 1)
     Out << "<p>Transfers take longer than kernels. If the same arrays cross "
            "many times, put <code>#pragma acc data</code> around the loop that "
            "repeats them.</p>\n";
