@@ -1,6 +1,8 @@
 """Fail if accc can print a message that docs/messages.md lacks.
 
 Both the compiler's sources and the reports of the examples are searched.
+An entry is a heading, a `text` block with each whole form of the message on a
+line, and a paragraph. The manual is built into accc, so rebuild after an edit.
 """
 import re
 import sys
