@@ -7,6 +7,8 @@
 namespace accc::runtime {
 
 Queue *openQueue(Device &Target, int Async, const Site &Where) {
+  if (Target.IsLost)
+    return nullptr;
   DeviceLock Lock = Target.lock();
   if (Target.isStarted())
     return orStop(Where, [&] { return &Target.queue(Async); });
@@ -22,7 +24,7 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
   Async = resolveAsync(Async, Where);
   if (Awaited != AllQueues)
     Awaited = resolveAsync(Awaited, Where);
-  if (!Owner)
+  if (!Owner || Owner->IsLost)
     return;
   // An event cannot be waited for in another device's context.
   bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();

@@ -26,7 +26,7 @@ Queue *openQueue(Device &Target, int Async, const Site &Where);
 template <typename Function>
 bool withQueue(Device *Target, int Async, const Site &Where, Function Action) {
   Async = resolveAsync(Async, Where);
-  if (!Target || !openQueue(*Target, Async, Where))
+  if (!Target || isCutOffByFork() || !openQueue(*Target, Async, Where))
     return false;
   WatchPause Paused;
   DeviceLock Lock = useDevice(*Target);

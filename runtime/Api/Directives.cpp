@@ -6,6 +6,8 @@
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
 
+#include <dlfcn.h>
+
 using namespace accc::runtime;
 
 namespace {
@@ -170,6 +172,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   Device *Target = NeedsDevice ? currentDevice() : nullptr;
   if (NeedsDevice && !Target)
     return RunOnHost("there is no device");
+  if (Target && Target->IsLost)
+    return RunOnHost("the device has failed");
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -260,6 +264,9 @@ void accc_wait(const accc_directive *directive) {
 }
 
 void accc_declare(const accc_directive *directive) {
+  // The data stays mapped for good, so its library must outlast a dlclose.
+  if (Dl_info Owner; dladdr(directive->file, &Owner))
+    dlopen(Owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   declareData(siteOf(*directive, acc_construct_declare),
               itemsOf(*directive, nullptr));
 }

@@ -93,7 +93,7 @@ void Mapping::copyIn(Queue &On, Span Bytes, const Origin &For) {
   On.upload(placeOf(Rest.Begin), Host, Rest.size(), For);
   noteWrite(On, Rest);
   if (Rest.contains(whole()) && Rest.size() <= LargestEagerShadow &&
-      !On.writesHost(Rest))
+      !On.writesHost(Rest) && !Shadow::areFull())
     shadow(On).fill({0, Rest.size()}, Host);
 }
 

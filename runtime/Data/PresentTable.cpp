@@ -33,16 +33,18 @@ Mapping *PresentTable::findTail(Int Address) const {
 }
 
 Mapping *PresentTable::findTarget(Int Pointer) const {
-  auto Based = ByBase.find(Pointer);
+  auto Based = ByBase.lower_bound({Pointer, 0});
   Mapping *Holder = findOnHost(Pointer);
-  if (Based == ByBase.end() || (Holder && Holder->Base == Pointer))
+  if (Based == ByBase.end() || Based->second->Base != Pointer ||
+      (Holder && Holder->Base == Pointer))
     return Holder;
   return Based->second;
 }
 
 std::vector<Mapping *> PresentTable::withBase(Int Base) const {
   std::vector<Mapping *> Found;
-  for (auto [Each, Last] = ByBase.equal_range(Base); Each != Last; ++Each)
+  for (auto Each = ByBase.lower_bound({Base, 0});
+       Each != ByBase.end() && Each->second->Base == Base; ++Each)
     Found.push_back(Each->second);
   return Found;
 }
@@ -86,7 +88,7 @@ Mapping &PresentTable::insert(MappingRef New) {
   if (Data.UserMapped)
     UserMappings[Data.DeviceAddress] = &Data;
   if (!Data.InDeviceSpace)
-    ByBase.emplace(Data.Base, &Data);
+    ByBase.emplace(std::pair(Data.Base, Data.Serial), &Data);
   (Data.InDeviceSpace ? DeviceSpace : HostSpace)[Data.Core.Begin] =
       std::move(New);
   return Data;
@@ -100,11 +102,7 @@ void PresentTable::erase(Mapping &Old, Queue &On) {
     UserMappings.erase(Old.DeviceAddress);
   else if (Old.DeviceAddress)
     DeviceSpace.erase(Old.DeviceAddress);
-  for (auto [Each, Last] = ByBase.equal_range(Old.Base); Each != Last; ++Each)
-    if (Each->second == &Old) {
-      ByBase.erase(Each);
-      break;
-    }
+  ByBase.erase({Old.Base, Old.Serial});
   Int Key = Old.Core.Begin;
   (Old.InDeviceSpace ? DeviceSpace : HostSpace).erase(Key);
 }

@@ -58,7 +58,8 @@ private:
 
   Space HostSpace;
   Space DeviceSpace;
-  std::multimap<Int, Mapping *> ByBase;
+  /// By element 0, and then by serial.
+  std::map<std::pair<Int, Int>, Mapping *> ByBase;
   /// Those from acc_map_data, by device address.
   std::map<Int, Mapping *> UserMappings;
   Int Serial = 0;

@@ -9,12 +9,12 @@ namespace accc::runtime {
 bool Shadow::read(Span Bytes, char *To) const {
   for (Int Start = alignDown(Bytes.Begin, LineBytes); Start < Bytes.End;
        Start += LineBytes) {
-    auto Line = Lines.find(Start);
-    if (Line == Lines.end())
+    auto Known = Lines.find(Start);
+    if (Known == Lines.end())
       return false;
     Span Part = Span::at(Start, LineBytes).clip(Bytes);
     std::memcpy(To + (Part.Begin - Bytes.Begin),
-                &Line->second[Part.Begin - Start], Part.size());
+                &Known->second[Part.Begin - Start], Part.size());
   }
   return true;
 }
@@ -28,19 +28,18 @@ Span Shadow::linesFor(Span Bytes) {
 }
 
 void Shadow::fill(Span Bytes, const char *From) {
-  constexpr size_t MostLines = 16 * MiB / LineBytes;
-  if (Lines.size() > MostLines)
-    *this = {};
+  if (areFull())
+    Lines.clear();
   for (Int Start = Bytes.Begin; Start < Bytes.End; Start += LineBytes)
     std::memcpy(Lines[Start].data(), From + (Start - Bytes.Begin),
                 std::min(LineBytes, Bytes.End - Start));
 }
 
 void Shadow::patch(Span Bytes, const char *From) {
-  for (auto Line = Lines.upper_bound(Bytes.Begin - LineBytes);
-       Line != Lines.end() && Line->first < Bytes.End; ++Line) {
-    Span Part = Span::at(Line->first, LineBytes).clip(Bytes);
-    std::memcpy(&Line->second[Part.Begin - Line->first],
+  for (auto Known = Lines.upper_bound(Bytes.Begin - LineBytes);
+       Known != Lines.end() && Known->first < Bytes.End; ++Known) {
+    Span Part = Span::at(Known->first, LineBytes).clip(Bytes);
+    std::memcpy(&Known->second[Part.Begin - Known->first],
                 From + (Part.Begin - Bytes.Begin), Part.size());
   }
 }

@@ -11,6 +11,7 @@
 #include "Support/Span.h"
 
 #include <array>
+#include <atomic>
 #include <map>
 
 namespace accc::runtime {
@@ -19,6 +20,9 @@ namespace accc::runtime {
 class Shadow {
 public:
   static constexpr Int LineBytes = 64;
+
+  /// Whether the shadows hold as much as they should.
+  static bool areFull() { return AllLines > 16 * MiB / LineBytes; }
 
   /// Whether all of \p Bytes was known.
   bool read(Span Bytes, char *To) const;
@@ -32,7 +36,15 @@ public:
   void forget(Span Bytes);
 
 private:
-  std::map<Int, std::array<char, LineBytes>> Lines;
+  /// Counts itself, so that all shadows together stay small.
+  struct Line : std::array<char, LineBytes> {
+    Line() { ++AllLines; }
+    Line(const Line &) = delete;
+    ~Line() { --AllLines; }
+  };
+
+  static inline std::atomic<Int> AllLines = 0;
+  std::map<Int, Line> Lines;
   int Misses = 0;
 };
 

@@ -32,6 +32,14 @@ void Device::shutDown() {
   Pool.trim();
 }
 
+bool Device::giveUp() {
+  if (Table.holdsCopies() ||
+      std::ranges::any_of(busyQueues(), &Queue::hasOwnWork))
+    return false;
+  IsLost = true;
+  return true;
+}
+
 Queue &Device::queue(int Async) {
   std::unique_ptr<Queue> &Slot = Queues[slotOf(Async)];
   if (!Slot)
@@ -59,6 +67,8 @@ std::vector<Queue *> Device::busyQueues() const {
 }
 
 void Device::finishAll() {
+  if (IsLost)
+    return;
   for (const std::unique_ptr<Queue> &Each : Queues)
     if (Each)
       Each->finish();

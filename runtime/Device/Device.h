@@ -35,6 +35,9 @@ public:
   bool isStarted() const { return Context() != nullptr; }
   /// Waits for all work, and drops all data and programs.
   void shutDown();
+  /// After a fault that no wait gets past. Returns false, doing nothing, if it
+  /// holds data or async work.
+  bool giveUp();
 
   Queue &syncQueue() { return queue(ACCC_ASYNC_SYNC); }
   /// \p Async is ACCC_ASYNC_SYNC, or 0 or more.
@@ -55,6 +58,8 @@ public:
   std::map<std::pair<const void *, bool>, Program> Programs;
   /// How many of the program's `declare` directives hold here.
   size_t Declared = 0;
+  /// It has stopped answering, and the host serves in its stead.
+  std::atomic<bool> IsLost = false;
 
 private:
   std::recursive_mutex Mutex;

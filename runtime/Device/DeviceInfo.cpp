@@ -46,7 +46,11 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   Info.RoundsDivision = Handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
                         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   Info.ComputeUnits = int(Handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-  Info.GroupSize = Int(Handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+  // A work-group may lie along x or along y.
+  std::vector<size_t> Sides = Handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  Info.GroupSize =
+      Int(std::min({Handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                    Sides.at(0), Sides.at(1)}));
   Info.LocalBytes = Int(Handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
   Info.MemoryBytes = Int(Handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
   Info.LargestBuffer = Int(Handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());

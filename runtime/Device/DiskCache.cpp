@@ -4,8 +4,8 @@
 #include "Support/Messages.h"
 #include "Support/Settings.h"
 
+#include <fcntl.h>
 #include <filesystem>
-#include <fstream>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,11 +32,33 @@ std::string header(const std::string &Key, std::string_view Value) {
 }
 
 /// Entries are code that will run, so no other user may be able to write them.
-bool isPrivate(const fs::path &Path, mode_t Type) {
+bool isPrivate(const struct stat &Status, mode_t Type, mode_t Strangers) {
+  return (Status.st_mode & S_IFMT) == Type && Status.st_uid == geteuid() &&
+         !(Status.st_mode & Strangers) && Status.st_size <= MostBytes;
+}
+
+/// Its group may write it, since each entry is tested too.
+bool isPrivateFolder(const fs::path &Folder) {
   struct stat Status;
-  return stat(Path.c_str(), &Status) == 0 &&
-         (Status.st_mode & S_IFMT) == Type && Status.st_uid == geteuid() &&
-         !(Status.st_mode & S_IWOTH) && Status.st_size <= MostBytes;
+  return stat(Folder.c_str(), &Status) == 0 &&
+         isPrivate(Status, S_IFDIR, S_IWOTH);
+}
+
+/// Empty unless the file is private. It is tested once it is open, so that no
+/// other can take its place.
+std::string readEntry(const fs::path &Path) {
+  int File = open(Path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (File < 0)
+    return "";
+  std::string Text;
+  struct stat Status;
+  if (fstat(File, &Status) == 0 &&
+      isPrivate(Status, S_IFREG, S_IWGRP | S_IWOTH)) {
+    Text.resize(Status.st_size);
+    Text.resize(std::max<Int>(read(File, Text.data(), Text.size()), 0));
+  }
+  close(File);
+  return Text;
 }
 
 /// Removes the entries used longest ago, and with them what killed writers
@@ -67,14 +89,14 @@ bool makeCacheFolder() {
   std::error_code Ignored;
   fs::create_directories(Folder.parent_path(), Ignored);
   mkdir(Folder.c_str(), S_IRWXU);
-  return isPrivate(Folder, S_IFDIR);
+  return isPrivateFolder(Folder);
 }
 
 std::optional<std::string> loadFromCache(const std::string &Key) {
   fs::path Path = pathOf(Key);
-  if (!isPrivate(settings().CacheFolder, S_IFDIR) || !isPrivate(Path, S_IFREG))
+  if (!isPrivateFolder(settings().CacheFolder))
     return std::nullopt;
-  std::string Text = concat(std::ifstream(Path, std::ios::binary).rdbuf());
+  std::string Text = readEntry(Path);
   size_t Start = Text.find('\n') + 1 + Key.size();
   if (Start >= Text.size())
     return std::nullopt;

@@ -3,7 +3,6 @@
 #include "Device/PinnedTransfers.h"
 #include "Support/HostMemory.h"
 
-#include <atomic>
 #include <cstring>
 
 namespace accc::runtime {
@@ -43,6 +42,7 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
 struct PinnedTransfers::Job {
   const cl::CommandQueue &Commands;
   const Transfer &Whole;
+  std::atomic<Int> &Landings;
   Int PieceBytes;
   /// The host has yet to touch the pages that it fills.
   bool FillsNewPages;
@@ -74,15 +74,17 @@ bool PinnedTransfers::Lane::pin(const cl::CommandQueue &Commands) {
 void PinnedTransfers::Lane::move(Job &Shared) {
   const cl::CommandQueue &Commands = Shared.Commands;
   if (!pin(Commands)) {
-    for (Transfer Piece; (Piece = Shared.take()).Bytes;)
+    for (Transfer Piece; (Piece = Shared.take()).Bytes; ++Shared.Landings)
       Piece.enqueue(Commands(), true, nullptr);
     return;
   }
   Transfer Arriving[2] = {};
   auto Empty = [&](int Slot) {
     await(Done[Slot], Shared.Whole.Name);
-    if (Transfer Piece = std::exchange(Arriving[Slot], {}); Piece.Bytes)
+    if (Transfer Piece = std::exchange(Arriving[Slot], {}); Piece.Bytes) {
+      ++Shared.Landings;
       std::memcpy(Piece.Host, Memory + Slot * SlotBytes, Piece.Bytes);
+    }
   };
   for (Transfer Piece; (Piece = Shared.take()).Bytes; Turn ^= 1) {
     Empty(Turn);
@@ -103,10 +105,10 @@ void PinnedTransfers::Lane::move(Job &Shared) {
 }
 
 void PinnedTransfers::run(const cl::CommandQueue &Commands,
-                          const Transfer &Whole) {
+                          const Transfer &Whole, std::atomic<Int> &Landings) {
   Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
                          LeastPieceBytes, SlotBytes);
-  Job Shared = {Commands, Whole, Piece,
+  Job Shared = {Commands, Whole, Landings, Piece,
                 !Whole.ToDevice && prepareNewPages(Span::at(
                                        toAddress(Whole.Host), Whole.Bytes))};
   Movers.run(int(std::min<Int>(threadCount(), Whole.Bytes / Piece)),

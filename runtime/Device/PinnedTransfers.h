@@ -13,6 +13,7 @@
 #include "Support/Crew.h"
 
 #include <array>
+#include <atomic>
 
 namespace accc::runtime {
 
@@ -37,7 +38,9 @@ public:
 
   /// Adds the transfer to \p Commands, and returns when the host's memory is no
   /// longer needed. No command ahead of it may wait for another transfer.
-  void run(const cl::CommandQueue &Commands, const Transfer &Whole);
+  /// Counts in \p Landings each piece that reaches the host.
+  void run(const cl::CommandQueue &Commands, const Transfer &Whole,
+           std::atomic<Int> &Landings);
 
   /// Pins the memory now, which the first transfer would otherwise pay for.
   void prepare(const cl::CommandQueue &Commands);

@@ -64,6 +64,18 @@ cl::Program compile(Device &Target, const std::string &Source,
               (Log.empty() ? "" : ":\n" + Log));
 }
 
+/// Its registers may hold a kernel to smaller groups than its device allows.
+/// That is better found before any kernel has changed data.
+void checkGroupSize(const cl::Kernel &Built, const DeviceInfo &Info,
+                    int Items) {
+  size_t Most = Built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Info.Handle);
+  if (Int(Most) < Items &&
+      Built.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(
+          Info.Handle)[0] == 0)
+    throw Fault(concat("a kernel needs work-groups of ", Items,
+                       ", and the device allows it ", Most));
+}
+
 } // namespace
 
 cl::Program buildProgram(Device &Target, const std::string &Source,
@@ -114,8 +126,10 @@ Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)
     return;
   try {
     Handle = buildProgram(Target, Text, ArraysOverlap ? " -DACCC_OVERLAP" : "");
-    for (Kernel &Each : Kernels)
+    for (Kernel &Each : Kernels) {
       Each.Handle = cl::Kernel(Handle, Each.Name.c_str());
+      checkGroupSize(Each.Handle, Target.Info, Source.group_size);
+    }
   } catch (const std::exception &Error) {
     Failure = explain(Error);
   }

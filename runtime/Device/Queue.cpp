@@ -18,6 +18,7 @@ constexpr Int LargestQueuedUpload = 64 * KiB;
 // These bound what a queue holds for a program that never waits.
 constexpr size_t ObjectsPerBatch = 64;
 constexpr Int BytesPerBatch = 256 * MiB;
+constexpr Int LaunchesPerBatch = 1024;
 constexpr size_t MostBatches = 4;
 constexpr size_t MostHostWrites = 32;
 
@@ -93,7 +94,7 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
   Activity Traced(*this, What, For);
   ++Enqueued;
   if (IsLarge)
-    Owner.Pinned.run(Commands, What);
+    Owner.Pinned.run(Commands, What, Landings);
   else
     What.enqueue(Commands(), Blocking, Traced.event());
   // The end of a staged upload is still under way.
@@ -113,7 +114,7 @@ void Queue::moveInBackground(const Transfer &What, const Origin &For) {
       sleepUntil(Ready);
       {
         Activity Traced(*this, What, For);
-        Owner.Pinned.run(Background, What);
+        Owner.Pinned.run(Background, What, Landings);
         Background.finish();
       }
       Done.setStatus(CL_COMPLETE);
@@ -158,6 +159,11 @@ void Queue::zero(Place To, Int Bytes, const char *Name) {
 }
 
 void Queue::launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For) {
+  // NVIDIA's driver takes more without a word, and its kernel then fails.
+  if (std::ranges::max(Grid.groups) > std::numeric_limits<std::int32_t>::max())
+    throwFault(CL_INVALID_GLOBAL_WORK_SIZE, "launching", For.Name);
+  if (++Open.Launches > LaunchesPerBatch)
+    closeFullBatch();
   size_t Global[3];
   size_t Local[3];
   for (int Axis = 0; Axis < 3; ++Axis) {
@@ -242,7 +248,12 @@ void Queue::submit() {
     return;
   }
   Commands.flush();
-  if (Open.Objects.size() < ObjectsPerBatch && Open.Bytes < BytesPerBatch)
+  closeFullBatch();
+}
+
+void Queue::closeFullBatch() {
+  if (Open.Objects.size() < ObjectsPerBatch && Open.Bytes < BytesPerBatch &&
+      Open.Launches < LaunchesPerBatch)
     return;
   Open.Done = mark();
   Closed.push_back(std::exchange(Open, {}));
@@ -260,7 +271,7 @@ void Queue::retireAll() {
   Completed = Enqueued;
   Open.Objects.clear();
   Open.Transfers.clear();
-  Open.Bytes = 0;
+  Open.Bytes = Open.Launches = 0;
   Closed.clear();
   HostWrites.clear();
 }

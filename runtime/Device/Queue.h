@@ -55,7 +55,10 @@ public:
   void finish(std::unique_lock<std::recursive_mutex> &Lock);
   /// Whether all commands are complete. Does not wait.
   bool poll();
-  bool isBusy() const { return Shared || Completed != Enqueued; }
+  bool isBusy() const { return Shared || hasOwnWork(); }
+  bool hasOwnWork() const { return Completed != Enqueued; }
+  /// Rises when a part of a large download has changed the host's memory.
+  Int landings() const { return Landings; }
   /// The user adds commands too, so it is never known to be idle.
   void share() { Shared = true; }
 
@@ -73,12 +76,14 @@ private:
     std::vector<std::shared_ptr<const void>> Objects;
     std::vector<std::shared_future<void>> Transfers;
     Int Bytes = 0;
+    Int Launches = 0;
     cl::Event Done;
   };
 
   cl::CommandQueue makeCommands() const;
   void move(const Transfer &What, bool Blocking, const Origin &For);
   void moveInBackground(const Transfer &What, const Origin &For);
+  void closeFullBatch();
   void retireOldest();
   void retireAll();
 
@@ -91,6 +96,7 @@ private:
   std::vector<Span> HostWrites;
   /// An event after the first Marked commands.
   cl::Event Marker;
+  std::atomic<Int> Landings = 0;
   Int Marked = -1;
   Int Enqueued = 0;
   Int Completed = 0;

@@ -99,10 +99,14 @@ Device *resolve(Choice Wanted) {
 }
 
 void leaveParentsDevices() {
-  for (Device &Each : allDevices())
+  for (Device &Each : allDevices()) {
     if (Each.Table.holdsCopies())
       stop({}, "a process made by fork cannot reach the data that its parent "
                "has on the device");
+    if (std::ranges::any_of(Each.busyQueues(), &Queue::hasOwnWork))
+      stop({}, "a process made by fork cannot get the results of its parent's "
+               "async work; wait for that before the fork");
+  }
   warn({}, "a process made by fork cannot use its parent's device; regions "
            "run on the host");
 }
@@ -138,10 +142,8 @@ bool isHostSelected() { return meansHost(currentChoice().Type); }
 Device *currentDevice() {
   thread_local Choice Resolved = {acc_device_none, 0};
   thread_local Device *Current = nullptr;
-  if (Forked) {
-    leaveParentsDevices();
+  if (isCutOffByFork())
     return nullptr;
-  }
   Choice Wanted = currentChoice();
   if (Wanted.Type != Resolved.Type || Wanted.Number != Resolved.Number) {
     Current = resolve(Wanted);
@@ -190,6 +192,12 @@ void leaveDevicesAtExit() {
     profile::collectEvents();
     announce(acc_ev_runtime_shutdown, {});
   });
+}
+
+bool isCutOffByFork() {
+  if (Forked)
+    leaveParentsDevices();
+  return Forked;
 }
 
 bool isExiting() { return Exiting; }

@@ -33,6 +33,9 @@ int resolveAsync(int Async, const Site &Where);
 /// complete by then, and that later regions run on the host.
 void leaveDevicesAtExit();
 bool isExiting();
+/// Whether the devices are a parent's. Stops if the process needs what is
+/// there.
+bool isCutOffByFork();
 
 } // namespace accc::runtime
 

@@ -228,6 +228,7 @@ Use ChunkPlan::narrow(const Window &Part, Span Iterations) const {
     // What one nest writes reaches the next through the host.
     Data.Flags &= ~ACCC_OVERWRITTEN;
     Data.moveFootprint();
+    Data.Needed = Data.hull();
   }
   return Data;
 }

@@ -53,7 +53,7 @@ bool Region::run(const accc_int *Captures) {
   else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
     declineFor("a launch test failed");
   if (Chunks)
-    Spoiled |= std::exchange(Chunks, nullptr)->abandon();
+    Lost.add(std::exchange(Chunks, nullptr)->abandon());
   attempt([&] { Verified ? putResultsAside() : complete(); });
   if (hasStopped())
     Timed.cancel();
@@ -163,7 +163,7 @@ void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
   if (const Use *Data = Shapes.streamed(Array)) {
-    Spoiled = true;
+    Lost.add({true, Array.name});
     queue().put(Data->At + Offset, From, Bytes, {Where, Array.name});
   } else if (Array.buffer) {
     station().On.put(placeOf(Array, Offset), From, Bytes, {Where, Array.name});
@@ -173,21 +173,24 @@ void Region::put(const accc_array &Array, Int Offset, const void *From,
 void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
   Place From = placeOf(Array, Offset);
   if (!isUndoable() && Values.copyIfResident(queue(), Bytes, From))
-    Spoiled = true;
+    Lost.add({true});
   else
     Values.writeFrom(queue(), Bytes, From);
 }
 
-bool Region::writesInPlace() const {
-  if (!Launched)
-    return false;
-  if (followsPointers())
-    return true;
-  return !isUndoable() && std::ranges::any_of(Uses, [&](const Use &Data) {
-    return !Data.Write.empty() &&
-           (Target->Info.SharesMemory || (Data.Home && !Data.IsStreamed &&
-                                          Data.Home->Serial < FirstOwnSerial));
-  });
+Loss Region::lossInPlace() const {
+  if (!Launched || followsPointers())
+    return {Launched};
+  for (const Use &Data : Uses) {
+    bool InPlace =
+        Target->Info.SharesMemory ||
+        (Data.Home && !Data.IsStreamed && Data.Home->Serial < FirstOwnSerial);
+    // The host would write the same again where the region does not read.
+    if (InPlace && !isUndoable() && !Data.Write.empty() &&
+        (ArraysOverlap || Data.Needed.overlaps(Data.Write)))
+      return {true, Data.Name};
+  }
+  return {};
 }
 
 void Region::noteWrites() {
@@ -218,7 +221,7 @@ void Region::complete() {
     Memory->writeBack();
   if (!On.isAsync() && (Values.hasWrites() || ClausesEntered))
     On.finish();
-  Spoiled |= Values.hasWrites() || ClausesEntered;
+  Lost.add({Values.hasWrites() || ClausesEntered});
   Values.commit(On);
   if (ClausesEntered)
     exitData(On, Where, Clauses, Lifetime::Structured);
@@ -237,14 +240,24 @@ void Region::undo() {
   noteWrites();
   if (ClausesEntered)
     exitData(On, Where, Clauses, Lifetime::Abandoned);
-  On.finish();
+  try {
+    On.finish();
+  } catch (const Fault &) {
+    // After a kernel has crashed, drivers fail every wait.
+    if (!Backups.empty() || !Target->giveUp())
+      throw;
+  }
 }
 
 std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
                                               bool SeesDevicePointers) {
   if (Faulted) {
-    if (Spoiled || writesInPlace() || (Memory && Memory->hasSpoiledInput()))
-      stop(Where, CauseText + "; the host no longer has the region's input");
+    Lost.add(lossInPlace());
+    Lost.add(Memory ? Memory->loss() : Loss());
+    if (Lost.Happened)
+      stop(Where,
+           concat(CauseText, "; the host no longer has the region's input",
+                  Lost.Name ? " in " + quote(Lost.Name) : ""));
     warn(Where, CauseText + "; the host runs the region");
   }
   std::vector<Mapping *> Touched;
@@ -268,7 +281,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     if (Clause.Flags & ACCC_ZERO && Clause.Home.expired() &&
         !Clause.IsPointerTable)
       std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
-  if (Touched.empty())
+  if (Touched.empty() || Target->IsLost)
     return nullptr;
   return std::make_unique<HostView>(queue(), Where, Touched);
 }

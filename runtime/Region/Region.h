@@ -123,7 +123,7 @@ private:
   /// Whether the construct may stay on the host to save time.
   bool mayChoose() const;
   bool isResident() const;
-  bool writesInPlace() const;
+  Loss lossInPlace() const;
   /// Copies all that kernels may write. Returns false if that cannot be done.
   bool saveForTrials();
   void startVerifying(std::span<const accc_array> Arrays);
@@ -170,8 +170,7 @@ private:
   std::vector<Backup> BeforeTrials;
 
   bool Launched = false;
-  /// Something that the host would need has been changed for good.
-  bool Spoiled = false;
+  Loss Lost;
   bool Faulted = false;
   /// Why the host is to run the construct; null while it is not.
   const char *Cause = nullptr;

@@ -60,7 +60,7 @@ void Stream::retireOldest(Worker &From) {
   std::unique_ptr<Cargo> Oldest = std::move(From.Moving.front());
   From.Moving.pop_front();
   Oldest->Returned.wait();
-  Spoiled |= Oldest->Memory.hasSpoiledInput();
+  Lost.add(Oldest->Memory.loss());
   Oldest->Returned.get();
 }
 
@@ -113,24 +113,24 @@ void Stream::endNest() {
       continue;
     Each.Kept->Memory.writeBack();
     Each.Here.On.finish();
-    Spoiled |= std::exchange(Each.Kept, nullptr)->Memory.hasSpoiledInput();
+    Lost.add(std::exchange(Each.Kept, nullptr)->Memory.loss());
   }
 }
 
-bool Stream::abandon() noexcept {
+Loss Stream::abandon() noexcept {
   for (Worker &Each : Workers) {
     for (const std::unique_ptr<Cargo> &Pending : Each.Moving) {
       if (Pending->Returned.valid())
         Pending->Returned.wait();
-      Spoiled |= Pending->Memory.hasSpoiledInput();
+      Lost.add(Pending->Memory.loss());
     }
     // Only a nest that failed is left open, and its fault is known already.
     if (Each.Kept) {
-      Spoiled |= Each.Kept->Memory.hasSpoiledInput();
+      Lost.add(Each.Kept->Memory.loss());
       clFinish(Each.Here.On.handle()());
     }
   }
-  return Spoiled;
+  return Lost;
 }
 
 } // namespace accc::runtime

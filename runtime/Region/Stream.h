@@ -41,8 +41,8 @@ public:
   bool next();
   Span current() const { return Current; }
   Station station() const { return Active->Here; }
-  /// Waits for what is under way. Returns whether the host's input has changed.
-  bool abandon() noexcept;
+  /// Waits for what is under way. Returns what the host's input has lost.
+  Loss abandon() noexcept;
 
 private:
   /// The windows of some iterations, on a device.
@@ -79,7 +79,7 @@ private:
   /// The region's own device is first.
   std::deque<Worker> Workers;
   Worker *Active;
-  bool Spoiled = false;
+  Loss Lost;
 
   const NestPlan *Nest = nullptr;
   Span All;

@@ -31,6 +31,13 @@ std::vector<Span> collect(std::span<Use *const> Members,
   return coalesce(std::move(Spans));
 }
 
+/// The host would write the same again where the region does not read.
+bool isInput(std::span<Use *const> Members, Span Bytes) {
+  return std::ranges::any_of(Members, [&](const Use *Member) {
+    return inMemory(*Member, Member->Needed).overlaps(Bytes);
+  });
+}
+
 } // namespace
 
 Temporaries::~Temporaries() {
@@ -160,11 +167,9 @@ void Temporaries::copyWhole(const Group &Data) {
                   .Bytes = Data.Bytes.size(),
                   .IsOneArray = Data.Members.size() == 1},
                  changeable(Data, Start));
-  for (Span Bytes : collect(Data.Members, {&Use::Returned})) {
-    bool IsInput = std::ranges::any_of(
-        Inputs, [&](Span Input) { return Input.overlaps(Bytes); });
-    Results.push_back({Bytes, Zero + Bytes.Begin, Name, IsInput});
-  }
+  for (Span Bytes : collect(Data.Members, {&Use::Returned}))
+    Results.push_back(
+        {Bytes, Zero + Bytes.Begin, Name, isInput(Data.Members, Bytes)});
   settle(Data, Start);
 }
 
@@ -222,7 +227,8 @@ std::vector<Temporaries::Result> Temporaries::changeable(const Group &Data,
   for (Span Bytes : collect(Data.Members, {&Use::Returned}))
     if (Bytes = Bytes.clip(Data.Bytes); !Bytes.empty())
       Parts.push_back({Bytes, Start + (Bytes.Begin - Data.Bytes.Begin),
-                       Data.Members.front()->Name, true});
+                       Data.Members.front()->Name,
+                       isInput(Data.Members, Bytes)});
   settle(Data, Start);
   return Parts;
 }
@@ -288,10 +294,10 @@ void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
     Span Changed = All;
     Changed.Begin = findChange(Sent, Changed, true, For);
     Changed.End = findChange(Sent, Changed, false, For);
-    SpoiledInput |= !Changed.empty();
-    On.fetch(toPointer(Parts.front().Host.Begin + (Changed.Begin - All.Begin)),
-             Sent.At + Changed.Begin, Changed.size(), For);
-    return;
+    Result Part = Parts.front();
+    Part.Host = Changed.shifted(Part.Host.Begin - All.Begin);
+    Part.At = Sent.At + Changed.Begin;
+    return bringBack(Part, true);
   }
   std::string Now(std::min(All.size(), PackBytes), 0);
   std::string Fetched(Sent.Copy.Buffer ? Now.size() : 0, 0);
@@ -301,13 +307,14 @@ void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
     if (Sent.Copy.Buffer)
       On.fetch(Fetched.data(), Sent.Copy + Start, Piece.size(), For);
     const char *Before = Sent.Copy.Buffer ? Fetched.data() : &Sent.Image[Start];
-    SpoiledInput = true;
     for (const Result &Part : Parts)
-      if (Span Bytes = OffsetsOf(Part).clip(Piece); !Bytes.empty())
+      if (Span Bytes = OffsetsOf(Part).clip(Piece); !Bytes.empty()) {
+        Lost.add({Part.IsInput, Part.Name});
         copyChanged(
             toPointer(Part.Host.Begin + (Bytes.Begin - OffsetsOf(Part).Begin)),
             &Now[Bytes.Begin - Start], Before + (Bytes.Begin - Start),
             Bytes.size());
+      }
   }
 }
 
@@ -326,6 +333,25 @@ Place Temporaries::bindRowTable(std::span<const Use> Rows) {
   return Start + -Slots.Begin;
 }
 
+void Temporaries::bringBack(const Result &Part, bool Waits) {
+  char *Host = toPointer(Part.Host.Begin);
+  Int Bytes = Part.Host.size(), Before = On.landings();
+  try {
+    if (Part.Home) {
+      On.copy(Part.Home->placeOf(Part.Host.Begin), Part.At, Bytes, Part.Name);
+      Part.Home->noteWrite(On, Part.Host);
+    } else if (Waits) {
+      On.fetch(Host, Part.At, Bytes, {Where, Part.Name});
+    } else {
+      On.download(Host, Part.At, Bytes, {Where, Part.Name});
+    }
+  } catch (...) {
+    Lost.add({Part.IsInput && On.landings() != Before, Part.Name});
+    throw;
+  }
+  Lost.add({Part.IsInput && Bytes > 0, Part.Name});
+}
+
 void Temporaries::writeBack() {
   for (const auto &[Wrapper, Bytes] : WrittenWrappers) {
     On.publish(Wrapper, Bytes);
@@ -336,18 +362,8 @@ void Temporaries::writeBack() {
   if (!On.isAsync() && !Results.empty())
     On.finish();
   std::ranges::sort(Results, {}, &Result::IsInput);
-  for (const Result &Each : Results) {
-    Int Bytes = Each.Host.size();
-    SpoiledInput |= Each.IsInput && Bytes >= PinnedTransfers::LeastBytes;
-    if (Each.Home) {
-      On.copy(Each.Home->placeOf(Each.Host.Begin), Each.At, Bytes, Each.Name);
-      Each.Home->noteWrite(On, Each.Host);
-    } else {
-      On.download(toPointer(Each.Host.Begin), Each.At, Bytes,
-                  {Where, Each.Name});
-    }
-    SpoiledInput |= Each.IsInput;
-  }
+  for (const Result &Each : Results)
+    bringBack(Each, false);
   for (const auto &[Sent, Parts] : Watched)
     receive(Sent, Parts);
 }

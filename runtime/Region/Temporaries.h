@@ -9,6 +9,18 @@
 
 namespace accc::runtime {
 
+/// Whether something that the host would need to run the region has changed.
+struct Loss {
+  bool Happened = false;
+  /// The first such variable, if it is known.
+  const char *Name = nullptr;
+
+  void add(const Loss &Other) {
+    if (!Happened)
+      *this = Other;
+  }
+};
+
 class Temporaries {
 public:
   Temporaries(Queue &On, const Site &Where) : On(On), Where(Where) {}
@@ -25,8 +37,8 @@ public:
   Place allocate(Int Bytes, const char *Name);
 
   void writeBack();
-  /// Whether writing back has changed something that the region reads.
-  bool hasSpoiledInput() const { return SpoiledInput; }
+  /// What writing back has changed of the region's input.
+  Loss loss() const { return Lost; }
 
 private:
   /// Uses that overlap, and so share memory.
@@ -77,6 +89,7 @@ private:
   void watch(Original Sent, std::vector<Result> Parts);
   Int findChange(const Original &Sent, Span Offsets, bool First,
                  const Origin &For);
+  void bringBack(const Result &Part, bool Waits);
   void receive(const Original &Sent, std::span<const Result> Parts);
 
   Queue &On;
@@ -88,7 +101,7 @@ private:
   std::vector<Result> Results;
   std::vector<std::pair<Original, std::vector<Result>>> Watched;
   Int ImageBytes = 0;
-  bool SpoiledInput = false;
+  Loss Lost;
 };
 
 } // namespace accc::runtime

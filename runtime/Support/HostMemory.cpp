@@ -7,6 +7,10 @@
 #include <fstream>
 #include <sys/mman.h>
 
+// In programs that are built with AddressSanitizer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void *__asan_region_is_poisoned(void *, size_t);
+
 namespace accc::runtime {
 
 namespace {
@@ -27,6 +31,27 @@ std::vector<Span> listReadableRuns() {
   return coalesce(std::move(Runs));
 }
 
+/// Null if there is none. Each question costs as much as its range is long.
+void *firstPoisoned(Span Bytes) {
+  for (; !Bytes.empty(); Bytes.Begin += PageBytes)
+    if (void *Found = __asan_region_is_poisoned(
+            toPointer(Bytes.Begin), std::min(PageBytes, Bytes.size())))
+      return Found;
+  return nullptr;
+}
+
+/// Adds \p Bytes, without what AddressSanitizer would report a read of.
+void addUnpoisoned(std::vector<Span> &Parts, Span Bytes) {
+  constexpr Int Granule = 8;
+  while (!Bytes.empty()) {
+    void *Poisoned = __asan_region_is_poisoned ? firstPoisoned(Bytes) : nullptr;
+    Int End = Poisoned ? toAddress(Poisoned) : Bytes.End;
+    if (End > Bytes.Begin)
+      Parts.push_back({Bytes.Begin, End});
+    Bytes.Begin = alignUp(End + 1, Granule);
+  }
+}
+
 } // namespace
 
 std::vector<Span> ReadablePages::within(Span Bytes) {
@@ -37,7 +62,7 @@ std::vector<Span> ReadablePages::within(Span Bytes) {
     Runs = listReadableRuns();
   for (auto Run = std::ranges::upper_bound(Runs, Bytes.Begin, {}, &Span::End);
        Run != Runs.end() && Run->Begin < Bytes.End; ++Run)
-    Parts.push_back(Run->clip(Bytes));
+    addUnpoisoned(Parts, Run->clip(Bytes));
   return Parts;
 }
 
@@ -49,7 +74,8 @@ Span ReadablePages::prefix(Span Bytes) {
 }
 
 Span readableSequel(Span Bytes) {
-  if (Bytes.End <= alignUp(Bytes.Begin, PageBytes))
+  if (Bytes.End <= alignUp(Bytes.Begin, PageBytes) &&
+      !__asan_region_is_poisoned)
     return Bytes;
   return ReadablePages().prefix(Bytes);
 }

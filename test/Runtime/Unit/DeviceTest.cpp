@@ -1,25 +1,9 @@
-//===- DeviceTest.cpp - Choosing devices, and their faults ----------------===//
+//===- DeviceTest.cpp - Choosing devices ----------------------------------===//
 
 #include "Harness.h"
 
-#include <filesystem>
-#include <fstream>
-#include <sys/wait.h>
-
 namespace accc::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Requires the right answer, and returns whether the device gave it.
-bool runRegion(unsigned Flags = 0, unsigned PlanFlags = 0, double Work = 0) {
-  std::vector<int> Data = ramp(200);
-  bool OnDevice =
-      add(&Data[0], &Data[100], 100, 1, {{}, Flags}, PlanFlags, Work);
-  Data.resize(100);
-  EXPECT_EQ(Data, ramp(100, 101));
-  return OnDevice;
-}
 
 TEST_F(Runtime, WithNoDeviceItWarnsOnce) {
   auto Run = [] {
@@ -108,127 +92,6 @@ TEST_F(Runtime, ASmallRegionFollowsItsData) {
   std::vector<int> Data = ramp(10);
   DataRegion Held({all(ACCC_COPYIN, Data)});
   EXPECT_TRUE(bump(Data, 1, {{}, ACCC_KERNELS}));
-}
-
-TEST_F(Runtime, TheHostTakesOverAfterAFault) {
-  for (Call Kind : {Call::Allocate, Call::Build, Call::Launch, Call::Read}) {
-    auto Run = [&] {
-      setenv("ACCC_MEMORY", "separate", 1);
-      failCalls(Kind);
-      EXPECT_FALSE(runRegion());
-      EXPECT_FALSE(runRegion());
-    };
-    EXPECT_IN_NEW_PROCESS(
-        Run(), 0, "^accc: user.c:7: warning: [^\n]* failed with CL_[^\n]*\n$");
-  }
-}
-
-TEST_F(Runtime, DataWithNoRoomStaysOnTheHost) {
-  auto Run = [] {
-    std::vector<int> Data = ramp(100);
-    failCalls(Call::Allocate);
-    {
-      DataRegion Held({all(ACCC_COPY, Data)});
-      EXPECT_FALSE(bump(Data, 1));
-    }
-    EXPECT_EQ(Data, ramp(100, 1));
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 0,
-                        "warning: .*CL_MEM_OBJECT_ALLOCATION_FAILURE");
-}
-
-TEST_F(Separate, WithoutAddressesTheHostFollowsPointers) {
-  auto Run = [] {
-    std::vector<int> Row(4, 1);
-    int *Pointer = Row.data();
-    Clause Target = all(ACCC_COPY, Row);
-    Target.Raw.pointer = static_cast<void *>(&Pointer);
-    failCalls(Call::Launch);
-    {
-      DataRegion Held({whole(ACCC_COPYIN, Pointer), Target});
-      auto Body = [](accc_region *Region) {
-        std::vector<accc_array> None;
-        return map(Region, None);
-      };
-      EXPECT_FALSE(
-          compute(Body, [&] { ++Pointer[2]; }, {}, ACCC_NEEDS_ADDRESSES));
-    }
-    EXPECT_EQ(Row[2], 2);
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: .*regions that follow pointers");
-}
-
-TEST_F(Runtime, AFaultAfterAWriteInPlaceStopsTheProgram) {
-  auto Run = [] {
-    std::vector<int> Data = ramp(100);
-    DataRegion Held({all(ACCC_COPY, Data)});
-    failCalls(Call::Launch, 1);
-    compute([&](accc_region *Region) {
-      std::vector Arrays = {writes(Data.data(), 100, 0)};
-      map(Region, Arrays);
-      launch(Region, Add, 100, Arrays[0], Arrays[0], 1);
-      launch(Region, Add, 100, Arrays[0], Arrays[0], 1);
-      return true;
-    });
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 1, "user.c:7: error: .*CL_OUT_OF_RESOURCES");
-}
-
-TEST_F(Separate, AFailedCopyOutStopsTheProgram) {
-  std::vector<int> Data = ramp(100);
-  EXPECT_IN_NEW_PROCESS(
-      (failCalls(Call::Read), DataRegion({all(ACCC_COPY, Data)})), 1,
-      "user.c:7: error: .*'x' failed with CL_OUT_OF_RESOURCES");
-}
-
-TEST_F(Runtime, RegionsRunAtExit) {
-  auto Run = [] {
-    std::atexit([] {
-      runRegion();
-      std::fputs(HasFailure() ? "wrong" : "right", stderr);
-    });
-    EXPECT_TRUE(runRegion());
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "^right$");
-}
-
-TEST_F(Runtime, RegionsRunAfterFork) {
-  auto Run = [] {
-    EXPECT_TRUE(runRegion());
-    pid_t Child = fork();
-    if (Child == 0)
-      _exit(runRegion() || HasFailure());
-    int Status = -1;
-    waitpid(Child, &Status, 0);
-    EXPECT_EQ(Status, 0);
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: a process made by fork");
-}
-
-TEST_F(Runtime, TheCacheIsPrivateAndSurvivesDamage) {
-  auto Run = [] {
-    std::string Parent = testing::TempDir() + "accc-XXXXXX";
-    fs::path Folder = fs::path(mkdtemp(Parent.data())) / "cache";
-    setenv("ACCC_CACHE_DIR", Folder.c_str(), 1);
-    auto CompilationsInARun = [] {
-      acc_shutdown(acc_device_current);
-      Seen.Compilations = 0;
-      EXPECT_TRUE(runRegion());
-      return long(Seen.Compilations);
-    };
-    EXPECT_EQ(CompilationsInARun(), 1);
-    EXPECT_EQ(CompilationsInARun(), 0);
-    EXPECT_EQ(fs::status(Folder).permissions(), fs::perms::owner_all);
-    fs::path Entry = fs::directory_iterator(Folder)->path();
-    fs::resize_file(Entry, fs::file_size(Entry) - 1);
-    EXPECT_EQ(CompilationsInARun(), 1);
-    std::ofstream(Entry) << "something else";
-    EXPECT_EQ(CompilationsInARun(), 1);
-    fs::permissions(Folder, fs::perms::all);
-    EXPECT_EQ(CompilationsInARun(), 1);
-    fs::remove_all(Parent);
-  };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "^$");
 }
 
 } // namespace

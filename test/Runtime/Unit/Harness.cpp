@@ -27,6 +27,12 @@ void *Cache = nullptr;
 
 void resetCounts() {
   Seen.Uploaded = Seen.Downloaded = Seen.Transfers = Seen.Launches = 0;
+  Seen.Arguments = Seen.Waits = Seen.Buffers = 0;
+}
+
+void addOnHost(int *To, const int *From, long Count, int K) {
+  for (long I = 0; I < Count; ++I)
+    To[I] = From[I] + K;
 }
 
 } // namespace
@@ -107,11 +113,40 @@ bool add(int *To, const int *From, long Count, int K, const Directive &Clauses,
     launch(Region, Add, Count, Arrays[0], Arrays[1], K);
     return true;
   };
-  auto Host = [&] {
-    for (long I = 0; I < Count; ++I)
-      To[I] = From[I] + K;
-  };
+  auto Host = [&] { addOnHost(To, From, Count, K); };
   return compute(Body, Host, Clauses, PlanFlags);
+}
+
+bool addInChunks(int *To, const int *From, long Count, int K) {
+  auto Body = [&](accc_region *Region) {
+    std::vector Arrays = {writes(To, Count), reads(From, Count)};
+    accc_may_cut(Region, 8 * Count, true);
+    accc_add_nest(Region, true, false);
+    accc_add_window(Region, &Arrays[0], 4, 0, 0, 0, 4);
+    accc_add_window(Region, &Arrays[1], 4, 0, 4, 0, 0);
+    if (!map(Region, Arrays))
+      return false;
+    for (accc_start_nest(Region, 0, 0, Count, 1); accc_next_chunk(Region);) {
+      long First = accc_chunk_begin(Region);
+      std::vector Shifted = Arrays;
+      for (accc_array &Each : Shifted)
+        Each.offset += 4 * First;
+      launch(Region, Add, accc_chunk_end(Region) - First, Shifted[0],
+             Shifted[1], K);
+    }
+    return true;
+  };
+  return compute(
+      Body, [&] { addOnHost(To, From, Count, K); }, {}, ACCC_MAY_OVERLAP);
+}
+
+bool runRegion(unsigned Flags, unsigned PlanFlags, double Work) {
+  std::vector<int> Data = ramp(200);
+  bool OnDevice =
+      add(&Data[0], &Data[100], 100, 1, {{}, Flags}, PlanFlags, Work);
+  Data.resize(100);
+  EXPECT_EQ(Data, ramp(100, 101));
+  return OnDevice;
 }
 
 std::vector<int> ramp(long Count, int From) {
@@ -123,6 +158,21 @@ std::vector<int> ramp(long Count, int From) {
 bool isShared() {
   return acc_get_property(0, acc_device_current,
                           acc_property_shared_memory_support);
+}
+
+cl_event holdUpQueue(int Async) {
+  cl_event Gate = clCreateUserEvent(
+      static_cast<cl_context>(acc_get_current_opencl_context()), nullptr);
+  EXPECT_EQ(clEnqueueBarrierWithWaitList(
+                static_cast<cl_command_queue>(acc_get_opencl_queue(Async)), 1,
+                &Gate, nullptr),
+            CL_SUCCESS);
+  return Gate;
+}
+
+void release(cl_event Gate) {
+  clSetUserEventStatus(Gate, CL_COMPLETE);
+  clReleaseEvent(Gate);
 }
 
 void Runtime::SetUp() { resetCounts(); }

@@ -8,6 +8,8 @@
 
 #include "gtest/gtest.h"
 
+#include <CL/cl.h>
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <string>
@@ -18,13 +20,21 @@ namespace accc::test {
 /// What the runtime has asked of OpenCL since the test began.
 struct Counts {
   std::atomic<long> Uploaded, Downloaded, Transfers, Launches, Compilations;
+  /// Of any other kind that a launch might make.
+  std::atomic<long> Arguments, Waits, EventWaits, Buffers;
+  /// References to events that the runtime holds.
+  std::atomic<long> Events;
 };
 extern Counts Seen;
 
-enum class Call { None, Allocate, Build, Launch, Read };
+enum class Call { None, Allocate, Build, Launch, Read, Write, Wait };
 /// Lets \p Successes more calls of one kind succeed, and fails the rest.
 void failCalls(Call Kind, int Successes = 0);
 void hideDeviceExtensions();
+/// Kills the process when it has written half of its next entry of the cache.
+void killWhileCaching();
+/// Makes the driver say that kernels allow no larger work-groups.
+void limitKernelGroups(size_t Items);
 
 template <typename T> accc_int addressOf(T *Pointer) {
   return reinterpret_cast<accc_int>(Pointer);
@@ -104,14 +114,24 @@ inline bool bump(std::vector<int> &Data, int K, const Directive &Clauses = {}) {
              ACCC_MAY_OVERLAP);
 }
 
+/// The same as a nest that may be cut into chunks.
+bool addInChunks(int *To, const int *From, long Count, int K);
+
 /// From, From + 1, ...
 std::vector<int> ramp(long Count, int From = 0);
 bool isShared();
+
+/// The queue runs nothing more until the event is released.
+cl_event holdUpQueue(int Async);
+void release(cl_event Gate);
 
 class Runtime : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 };
+
+/// Requires the right answer, and returns whether the device gave it.
+bool runRegion(unsigned Flags = 0, unsigned PlanFlags = 0, double Work = 0);
 
 /// For what only a device with its own memory shows.
 class Separate : public Runtime {

@@ -2,7 +2,6 @@
 
 #include "Harness.h"
 
-#include <CL/cl.h>
 #include <thread>
 
 namespace accc::test {
@@ -31,21 +30,14 @@ TEST_F(Runtime, AsyncRegionsKeepTheirTemporaries) {
 
 TEST_F(Runtime, OneQueueRunsWhileAnotherIsHeldUp) {
   std::vector<int> Held = ramp(100), Free = ramp(100);
-  cl_int Status = CL_SUCCESS;
-  cl_event Gate = clCreateUserEvent(
-      static_cast<cl_context>(acc_get_current_opencl_context()), &Status);
-  ASSERT_EQ(clEnqueueBarrierWithWaitList(
-                static_cast<cl_command_queue>(acc_get_opencl_queue(11)), 1,
-                &Gate, nullptr),
-            CL_SUCCESS);
+  cl_event Gate = holdUpQueue(11);
   bump(Held, 1, {{}, 0, 11});
   bump(Free, 1, {{}, 0, 12});
   acc_wait(12);
   EXPECT_EQ(Free, ramp(100, 1));
   EXPECT_FALSE(acc_async_test(11));
   EXPECT_FALSE(acc_async_test_all());
-  clSetUserEventStatus(Gate, CL_COMPLETE);
-  clReleaseEvent(Gate);
+  release(Gate);
   while (!acc_async_test(11))
     std::this_thread::yield();
   EXPECT_EQ(Held, ramp(100, 1));
@@ -83,6 +75,44 @@ TEST_F(Runtime, ThreadsShareADevice) {
   std::vector<std::jthread> Threads;
   for (int Queue : {int(acc_async_sync), 1, 1, 2})
     Threads.emplace_back(Work, Queue);
+}
+
+/// One round of all that a thread may do, on data of its own and on \p Common.
+void useEverything(const std::vector<int> &Common, int Queue, int Round) {
+  long Count = Round % 8 ? 500 : long(Common.size());
+  std::vector<int> Own(Count), Copy(Count);
+  enter({all(ACCC_COPYIN, Common)});
+  enter({all(ACCC_CREATE, Own)}, Queue);
+  EXPECT_TRUE(acc_is_present(Own.data(), 4));
+  add(Own.data(), Common.data(), Count, Round, {{}, 0, Queue});
+  update({all(ACCC_UPDATE_HOST, Own)}, Queue);
+  acc_async_test_all();
+  acc_wait(Queue);
+  EXPECT_EQ(Own, ramp(Count, Round));
+  void *Memory = acc_malloc(4 * Count);
+  acc_memcpy_device(Memory, acc_deviceptr(Own.data()), 4 * Count);
+  leave({all(ACCC_DELETE, Own)});
+  leave({all(ACCC_DELETE, Common)});
+  acc_memcpy_from_device(Copy.data(), Memory, 4 * Count);
+  acc_free(Memory);
+  EXPECT_TRUE(addInChunks(Own.data(), Copy.data(), Count, 1));
+  EXPECT_EQ(Own, ramp(Count, Round + 1));
+}
+
+TEST_F(Runtime, ManyThreadsUseEverythingAtOnce) {
+  auto Run = [] {
+    setenv("POCL_DEVICES", "pthread pthread", 1);
+    setenv("ACCC_DEVICES", "all", 1);
+    std::vector<int> Common = ramp(600'000);
+    std::vector<std::jthread> Threads(12);
+    for (int Number = 0; std::jthread &Thread : Threads)
+      Thread = std::jthread([&, Self = Number++] {
+        acc_set_device_num(Self % 2, acc_device_cpu);
+        for (int Round = Self; Round < Self + 8; ++Round)
+          useEverything(Common, Self % 3 ? Self % 5 : acc_async_sync, Round);
+      });
+  };
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "^$");
 }
 
 } // namespace
