@@ -9,7 +9,10 @@ dependencies:
   - clangxx 22.1.*
   - clangdev 22.1.*
   - llvmdev 22.1.*
-  - llvm-openmp
+  # The C++ library that accc is tested with.
+  - libstdcxx-devel_linux-64 12.*
+  - libgcc-devel_linux-64 12.*
+  - llvm-openmp 22.1.*
   - lld 22.1.*
   - isl
   - gmp

@@ -1,6 +1,7 @@
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang 22.1 REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
 find_package(OpenCL REQUIRED)
+include(OpenCLBindings)
 find_package(Threads REQUIRED)
 
 add_library(accc-llvm INTERFACE)
