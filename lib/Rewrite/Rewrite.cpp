@@ -19,6 +19,7 @@
 #include "Rewrite/Description.h"
 #include "Rewrite/Editor.h"
 #include "Rewrite/HostAccesses.h"
+#include "Rewrite/HostSums.h"
 #include "Rewrite/Launch.h"
 #include "Rewrite/Linked.h"
 #include "Rewrite/Shadows.h"
@@ -173,6 +174,8 @@ private:
     for (StringRef Macro : Opts.Macros)
       Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n",
                       Macro.split('=').first, Macro.split('=').second);
+    if (HasVectorSums)
+      Text += "ACCC_MAY_NOT_VECTORIZE\n";
     if (Opts.Profile || Opts.Managed)
       Text += formatv(
           "\nACCC_AT_START accc_start(void) {{ accc_configure({0} | {1}); }\n",
@@ -284,6 +287,10 @@ private:
         makeLaunch(Plans[D.Entry], Known, guardOf(D), decayedAround(S));
     append_range(Ahead, Start.Ahead);
     append_range(Behind, Start.Behind);
+    if (Plans[D.Entry].size() == 1)
+      HasVectorSums |= markHostSums(U, Source, D.Entry,
+                                    lastEntryOf(*S.What.Governed, D.Entry),
+                                    Plans[D.Entry][0]->VectorSums);
 
     Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};
     Lines Data = concatenate(describe(U, Sites, Opts.Ranges), Start.Captures);
@@ -412,6 +419,7 @@ private:
   std::map<size_t, std::vector<const PlannedRegion *>> Plans;
   DenseSet<const FunctionDecl *> WithoutRegisters;
   Lines Ahead, Behind;
+  bool HasVectorSums = false;
 };
 
 } // namespace

@@ -21,6 +21,8 @@ struct PlannedRegion {
   bool ReadsClosure = false;
   /// For a region that is planned at link time, the function that starts it.
   std::string Start = {};
+  /// As in schedule::Plan.
+  std::vector<ir::Location> VectorSums = {};
 };
 
 struct ExportedRoutine {

@@ -37,6 +37,15 @@
 #endif
 #define ACCC_LOUD _Pragma("GCC diagnostic pop")
 
+#ifdef __clang__
+#define ACCC_VECTOR_SUM _Pragma("clang loop vectorize(enable)")
+#define ACCC_MAY_NOT_VECTORIZE                                                 \
+  _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
+#else
+#define ACCC_VECTOR_SUM
+#define ACCC_MAY_NOT_VECTORIZE
+#endif
+
 #define ACCC_ON_EXIT(function) __attribute__((__cleanup__(function)))
 #define ACCC_SCOPE(name) ACCC_ON_EXIT(accc_leave) accc_scope name = {0}
 #define ACCC_UNUSED __attribute__((__unused__))

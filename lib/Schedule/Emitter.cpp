@@ -104,6 +104,16 @@ void replaceStmts(Body &List, llvm::function_ref<Body(Stmt &)> Change) {
   List = std::move(Result);
 }
 
+void forEachPart(Stmts List, llvm::function_ref<bool(const Stmt &)> IsSpecial,
+                 llvm::function_ref<void(Stmts)> Plain,
+                 llvm::function_ref<void(const Stmt &)> Special) {
+  while (!List.empty()) {
+    Stmts Run = List.take_until(IsSpecial);
+    Run.empty() ? Special(List.front()) : Plain(Run);
+    List = List.drop_front(std::max<size_t>(Run.size(), 1));
+  }
+}
+
 void renewCounters(Body &List, Symbols &Names) {
   replaceStmts(List, [&](Stmt &S) {
     if (auto *Loop = S.as<For>()) {

@@ -67,6 +67,12 @@ ir::ExprRef workItem(const char *Builtin, int Dimension = 0,
 /// stand in the statement's place.
 void replaceStmts(ir::Body &List,
                   llvm::function_ref<ir::Body(ir::Stmt &)> Change);
+/// Calls \p Special for each statement that \p IsSpecial, and \p Plain for each
+/// run of others.
+void forEachPart(ir::Stmts List,
+                 llvm::function_ref<bool(const ir::Stmt &)> IsSpecial,
+                 llvm::function_ref<void(ir::Stmts)> Plain,
+                 llvm::function_ref<void(const ir::Stmt &)> Special);
 /// Gives the loops of a copy counters of their own.
 void renewCounters(ir::Body &List, ir::Symbols &Names);
 /// Gives a copy variables of its own for \p Vars. Returns what stands for each.

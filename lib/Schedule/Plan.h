@@ -77,6 +77,8 @@ struct Plan {
   Program Gpu, Cpu;
   std::vector<LastValue> LastValues;
 
+  /// The innermost loops whose sums the host, too, may reorder.
+  std::vector<ir::Location> VectorSums;
   bool FuseMultiplyAdd = true;
   /// The host may take over after kernels have run.
   bool Undoable = false;

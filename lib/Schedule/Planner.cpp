@@ -102,4 +102,19 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
   return Result;
 }
 
+void markVectorLoops(Planner &P, Body &List, const Site &At) {
+  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+    auto *Loop = S.as<For>();
+    if (Loop && !contains<For>(Loop->Stmts)) {
+      Verdict V = P.judge(S, Here);
+      Loop->Hints.Lanes = P.Opts.ReorderFloats && V.parallel() &&
+                          !V.Scalars.needsOrder() &&
+                          !V.Scalars.Reductions.empty();
+      continue;
+    }
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      markVectorLoops(P, *Inner, Here.into(S, Index));
+  }
+}
+
 } // namespace accc::schedule

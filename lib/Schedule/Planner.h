@@ -70,6 +70,10 @@ private:
       Carried;
 };
 
+/// Marks the innermost loops that are parallel and have sums, so that a CPU's
+/// compiler may put those into vector lanes.
+void markVectorLoops(Planner &P, ir::Body &List, const Site &At);
+
 /// Whether the user has said that \p Loop is not to run in parallel.
 bool isKeptSequential(const ir::For &Loop);
 

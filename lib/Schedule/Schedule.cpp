@@ -99,6 +99,17 @@ static void explainOutcome(Planner &P, Plan &Result) {
                               "cautious answer in places"});
 }
 
+static std::vector<Location> findVectorSums(Planner &P) {
+  Body Marked = P.R.Stmts;
+  markVectorLoops(P, Marked, P.top());
+  std::vector<Location> Sums;
+  forEachStmt(Marked, [&](const Stmt &S) {
+    if (S.is<For>() && S.as<For>()->Hints.Lanes)
+      Sums.push_back(S.Where);
+  });
+  return Sums;
+}
+
 Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
   if (contains<Obstacle>(R.Stmts))
@@ -131,6 +142,8 @@ Plan plan(Region &R, const Options &Opts) {
   Parts.describe(Result);
   planReplay(R, Result);
   guardDivisors(Result);
+  if (R.Kind == ConstructKind::Kernels && Result.Offloaded)
+    Result.VectorSums = findVectorSums(P);
 
   // Transfers are listed ahead of tests.
   std::ranges::stable_partition(Result.Remarks, [](auto &Said) {

@@ -121,6 +121,7 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   }
   Result.Host.Code = J->Code.Host;
   Result.Host.Obstacle = J->Plan.Obstacle;
+  Result.Host.VectorSums = J->Plan.VectorSums;
   Result.Host.ReadsClosure = J->Region.ReadsClosure;
   if (J->Plan.Obstacle.empty() || J->Waiting)
     Result.Host.Captures = J->Region.Captures;

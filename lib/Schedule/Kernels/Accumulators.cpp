@@ -241,10 +241,10 @@ void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
   // Unrolling puts several loads in flight, but costs short rows a long start.
   int64_t Reads = 0;
   forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
-  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 16 ? 1
-                         : Reads <= 2 && !asInt(Parts)             ? 8
-                         : Reads <= 8                              ? 4
-                                                                   : 1;
+  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 8 ? 1
+                         : Reads <= 2 && !asInt(Parts)            ? 8
+                         : Reads <= 8                             ? 4
+                                                                  : 1;
 }
 
 } // namespace accc::schedule

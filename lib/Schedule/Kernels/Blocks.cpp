@@ -80,23 +80,6 @@ static void confine(Emitter &Out, Body &Source, const Dim &D,
   });
 }
 
-/// Marks the innermost loops that are parallel, so that the device's compiler
-/// may put their iterations, and their sums, into vector lanes.
-static void markVectorLoops(Planner &P, Body &List, const Site &At) {
-  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
-    auto *Loop = S.as<For>();
-    if (Loop && !contains<For>(Loop->Stmts)) {
-      Verdict V = P.judge(S, Here);
-      Loop->Hints.Lanes = P.Opts.ReorderFloats && V.parallel() &&
-                          !V.Scalars.needsOrder() &&
-                          !V.Scalars.Reductions.empty();
-      continue;
-    }
-    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-      markVectorLoops(P, *Inner, Here.into(S, Index));
-  }
-}
-
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Emitter Out(W.P.R.Names);
   ExprRef Item = Out.let("item", workItem(builtin::GlobalId));

@@ -32,6 +32,9 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
 void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
 /// A CPU's work-item for each block of points, in the source's order.
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map);
+/// A CPU's work-item for each block of columns. Returns false, with nothing
+/// written, unless the source walks down them.
+bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map);
 /// A CPU's work-item for each tile of points, in vector registers. Returns
 /// false, with nothing written, if the loops do not turn into vectors.
 bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);

@@ -60,58 +60,67 @@ void Runs::declare(Emitter &Out, const Nest &N,
   }
 }
 
-void Runs::move(Emitter &Out, const Dim &X, llvm::ArrayRef<ExprRef> Valid,
-                Mover Move) const {
-  int64_t Columns = std::ssize(Valid);
-  auto Whole = [&] {
-    for (const Run &R : All)
-      for (auto Next = R.Elements.begin(); Next != R.Elements.end();) {
-        int64_t Index = Next->first;
-        std::vector<const Var *> Holders(R.lanesAt(Index, X, Columns));
-        for (const Var *&Holder : Holders)
-          Holder = Next++->second.Holder;
-        Move(R.place(Index), Holders);
-      }
-  };
-  auto Partial = [&] {
-    for (const Run &R : All)
-      for (const auto &[Index, Own] : R.Elements) {
-        // Some column is always valid.
-        ExprRef Needed = boolean(Own.Users + 1 == 1U << Columns);
-        for (auto [Column, Holds] : llvm::enumerate(Valid))
-          if (Own.Users >> Column & 1)
-            Needed = either(Needed, Holds);
-        Out.when(Needed, [&] { Move(R.place(Index), Own.Holder); });
-      }
-  };
-  if (!All.empty())
-    Out.when(both(Valid.front(), Valid.back()), Whole, Partial);
+void Runs::forEachVector(const Dim &X, int64_t Columns, Visitor Visit) const {
+  for (const Run &R : All)
+    for (auto Next = R.Elements.begin(); Next != R.Elements.end();) {
+      int64_t Index = Next->first;
+      std::vector<Element> Lanes(R.lanesAt(Index, X, Columns));
+      for (Element &Lane : Lanes)
+        Lane = Next++->second;
+      Visit(R.place(Index), Lanes);
+    }
+}
+
+/// Whether one of \p Users is \p Valid, as some column always is.
+static ExprRef isNeeded(unsigned Users, llvm::ArrayRef<ExprRef> Valid) {
+  ExprRef Needed = boolean(Users + 1 == 1U << Valid.size());
+  for (auto [Column, Holds] : llvm::enumerate(Valid))
+    if (Users >> Column & 1)
+      Needed = either(Needed, Holds);
+  return Needed;
 }
 
 void Runs::load(Emitter &Out, const Dim &X,
                 llvm::ArrayRef<ExprRef> Valid) const {
-  move(Out, X, Valid, [&](const ExprRef &Place, auto Holders) {
-    if (Holders.size() == 1)
-      return Out.add(Assign{Holders[0], Place});
-    Var *Vector = Names.makeVar(Place->Memory->Name + "_vector", Place->Ty);
-    Vector->Lanes = Holders.size();
-    Out.define(Vector, call(Place->Ty, builtin::LoadAligned,
-                            {i32(Vector->Lanes), Place}));
-    for (unsigned Lane = 0; Lane < Vector->Lanes; ++Lane)
-      Out.add(Assign{Holders[Lane],
-                     call(Place->Ty, builtin::Lane, {use(Vector), i32(Lane)})});
+  forEachVector(X, std::ssize(Valid), [&](const ExprRef &Place, auto Lanes) {
+    unsigned Users = 0;
+    for (const Element &Lane : Lanes)
+      Users |= Lane.Users;
+    Out.when(isNeeded(Users, Valid), [&] {
+      if (Lanes.size() == 1) {
+        Out.add(Assign{Lanes[0].Holder, Place});
+        return;
+      }
+      Var *Vector = Names.makeVar(Place->Memory->Name + "_vector", Place->Ty);
+      Vector->Lanes = Lanes.size();
+      Out.define(Vector, call(Place->Ty, builtin::LoadAligned,
+                              {i32(Vector->Lanes), Place}));
+      for (unsigned I = 0; I < Vector->Lanes; ++I)
+        Out.add(Assign{Lanes[I].Holder,
+                       call(Place->Ty, builtin::Lane, {use(Vector), i32(I)})});
+    });
   });
 }
 
 void Runs::store(Emitter &Out, const Dim &X,
                  llvm::ArrayRef<ExprRef> Valid) const {
-  move(Out, X, Valid, [&](const ExprRef &Place, auto Holders) {
-    if (Holders.size() == 1)
-      return Out.add(Store{Place, use(Holders[0])});
-    Effect Write = {builtin::StoreAligned, {Place}};
-    llvm::append_range(Write.Args, llvm::map_range(Holders, use));
-    Out.add(std::move(Write));
-  });
+  auto Whole = [&] {
+    forEachVector(X, std::ssize(Valid), [&](const ExprRef &Place, auto Lanes) {
+      Effect Write = {builtin::StoreAligned, {Place}};
+      for (const Element &Lane : Lanes)
+        Write.Args.push_back(use(Lane.Holder));
+      Lanes.size() == 1 ? Out.add(Store{Place, Write.Args[1]})
+                        : Out.add(std::move(Write));
+    });
+  };
+  auto Partial = [&] {
+    for (const Run &R : All)
+      for (const auto &[Index, Own] : R.Elements)
+        Out.when(isNeeded(Own.Users, Valid),
+                 [&] { Out.add(Store{R.place(Index), use(Own.Holder)}); });
+  };
+  if (!All.empty())
+    Out.when(both(Valid.front(), Valid.back()), Whole, Partial);
 }
 
 ExprRef Runs::areAligned(const ProgramWriter &W, const Nest &N, size_t X,

@@ -29,9 +29,11 @@ public:
   int64_t bytes() const { return Bytes; }
 
   void declare(Emitter &Out, const Nest &N, llvm::ArrayRef<ir::ExprRef> Corner);
-  /// Each moves what the \p Valid columns along \p X need, and nothing else.
+  /// What the \p Valid columns along \p X need, and the rest of its vectors.
+  /// No buffer, and no page, ends within an aligned vector.
   void load(Emitter &Out, const Dim &X,
             llvm::ArrayRef<ir::ExprRef> Valid) const;
+  /// What they have made, and nothing else.
   void store(Emitter &Out, const Dim &X,
              llvm::ArrayRef<ir::ExprRef> Valid) const;
 
@@ -59,10 +61,9 @@ private:
     int64_t lanesAt(int64_t Index, const Dim &X, int64_t Columns) const;
   };
 
-  using Mover = llvm::function_ref<void(const ir::ExprRef &Place,
-                                        llvm::ArrayRef<const ir::Var *>)>;
-  void move(Emitter &Out, const Dim &X, llvm::ArrayRef<ir::ExprRef> Valid,
-            Mover Move) const;
+  using Visitor = llvm::function_ref<void(const ir::ExprRef &First,
+                                          llvm::ArrayRef<Element> Lanes)>;
+  void forEachVector(const Dim &X, int64_t Columns, Visitor Visit) const;
 
   ir::Symbols &Names;
   std::vector<Run> All;

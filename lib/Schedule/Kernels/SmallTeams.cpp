@@ -187,6 +187,11 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
   };
   std::optional<Nest> Joint;
   if (Usual.Across || Usual.Members < Warp) {
+    // A warp's whole cache line pays once the stretches fill the device.
+    if (Usual.Across)
+      Add("lines", N, {GroupItems / Warp, Warp, true},
+          both(le(i64(Warp), N.Band[X].Extent),
+               le(residentItems(W) * MinShare, pointsOf(N) * Trips)));
     Add("teams", N, Usual, boolean(true));
   } else {
     if (Usual.Members > Warp && (Joint = jamPoints(W, N, X))) {

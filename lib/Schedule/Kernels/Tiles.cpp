@@ -41,19 +41,6 @@ TileWriter::TileWriter(ProgramWriter &W, const Nest &N, Reuse Tile)
   findKept(N.Point);
 }
 
-/// Calls \p Plain for each run of statements that share nothing, and \p Sharing
-/// for each other statement.
-static void forEachPart(const ReuseFinder &Finder, Stmts List,
-                        llvm::function_ref<void(Stmts)> Plain,
-                        llvm::function_ref<void(const Stmt &)> Sharing) {
-  while (!List.empty()) {
-    Stmts Run = List.take_until(
-        [&](const Stmt &S) { return Finder.leadsToSharing(S); });
-    Run.empty() ? Sharing(List.front()) : Plain(Run);
-    List = List.drop_front(std::max<size_t>(Run.size(), 1));
-  }
-}
-
 void TileWriter::findKept(Stmts List) {
   VarSet Assigned = Knowledge::Scope(N.Point).Vars;
   auto Note = [&](Stmts Part) {
@@ -61,13 +48,15 @@ void TileWriter::findKept(Stmts List) {
       if (Assigned.contains(V))
         Kept[V] = nullptr;
   };
-  forEachPart(Finder, List, Note, [&](const Stmt &S) {
-    if (Finder.sharedBy(S))
-      Note(S);
-    else
-      for (const Body *Inner : bodiesOf(S))
-        findKept(*Inner);
-  });
+  forEachPart(
+      List, [&](const Stmt &S) { return Finder.leadsToSharing(S); }, Note,
+      [&](const Stmt &S) {
+        if (Finder.sharedBy(S))
+          Note(S);
+        else
+          for (const Body *Inner : bodiesOf(S))
+            findKept(*Inner);
+      });
 }
 
 Body TileWriter::atSlot(Body List, const ExprRef &Slot) const {
@@ -126,7 +115,8 @@ void TileWriter::pointByPoint(Stmts Run) {
 
 void TileWriter::jam(Stmts List) {
   forEachPart(
-      Finder, List, [&](Stmts Run) { pointByPoint(Run); },
+      List, [&](const Stmt &S) { return Finder.leadsToSharing(S); },
+      [&](Stmts Run) { pointByPoint(Run); },
       [&](const Stmt &S) {
         if (std::optional<Shared> Values = Finder.sharedBy(S)) {
           sweep(*S.as<For>(), *Values);

@@ -33,7 +33,8 @@ static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   } else if (N.Band.empty()) {
     writeSerial(W, N);
     Map.OnCpu = "one work-item";
-  } else if (!Tile || !writeCpuTiles(W, N, *Tile, Map)) {
+  } else if (!(Tile && writeCpuTiles(W, N, *Tile, Map)) &&
+             !writeColumns(W, N, Map)) {
     writeBlocks(W, N, Map);
   }
 }
