@@ -73,7 +73,7 @@ public:
                [&] { Sums.storePartial(Out, use(Group)); });
 
     const Location &Where = N.Source.front().Where;
-    W.launch(Where, Out.take(), Shape);
+    launch(Out.take(), Shape, 2);
     Sums.finish(W, Where, Shape.groupCount(), GroupItems);
     if (Map)
       describe(*Map);
@@ -144,10 +144,12 @@ private:
       int64_t Each = std::max(Hints.SeqWidth, 1U);
       ExprRef Groups = ceilDiv(productOf(extentsAlong(Axis)),
                                wide(Shape.Items[Axis]) * Each);
-      ExprRef Most = Limit ? Limit : Axis > 0 ? i64(MaxGroups) : nullptr;
+      ExprRef Most = Limit;
       if (unsigned Asked = Hints.Short ? 1 : Hints.GangWidth)
         Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);
       Strides[Axis] = Most || Each > 1;
+      if (Strides[Axis] && Axis > 0)
+        Most = Most ? minOf(Most, i64(MaxGroups)) : i64(MaxGroups);
       Shape.Groups[Axis] = W.Host.let(std::string("groups_") + "xyz"[Axis],
                                       Most ? minOf(Groups, Most) : Groups);
       if (Limit)
@@ -173,6 +175,10 @@ private:
     std::string Name(1, "xyz"[Axis]);
     ExprRef First = workItem(builtin::GlobalId, Axis);
     if (!Strides[Axis]) {
+      if (Axis > 0 && asInt(productOf(Along)).value_or(INT64_MAX) > MaxGroups) {
+        Skipped[Axis] = Out.Names.makeVar(Name + "_skipped", Type::I64);
+        First = use(Skipped[Axis]) + First;
+      }
       ExprRef Index = Out.let(Name, First);
       Out.when(lt(Index, productOf(Along)), [&] { Inside(Index); });
       return;
@@ -184,6 +190,26 @@ private:
         Axis == 0 && !contains<For>(Point) && !OfPatches ? 4 : 1;
     if (unsigned Asked = N.Band[Axes[Axis][0]].Hints.Unroll)
       Loop.Hints.Unroll = Asked;
+  }
+
+  /// In as many parts as the limits along y and z ask for. A loop in the kernel
+  /// would cost it registers.
+  void launch(Stmts Kernel, Grid Part, int Axis) {
+    if (Axis == 0) {
+      W.launch(N.Source.front().Where, Kernel, Part);
+    } else if (!Skipped[Axis]) {
+      launch(Kernel, Part, Axis - 1);
+    } else {
+      W.Host
+          .loop("group", i64(0), Shape.Groups[Axis],
+                [&](const ExprRef &First) {
+                  W.Host.define(Skipped[Axis], First * wide(Part.Items[Axis]));
+                  Part.Groups[Axis] =
+                      minOf(Shape.Groups[Axis] - First, i64(MaxGroups));
+                  launch(Kernel, Part, Axis - 1);
+                })
+          .Step = i64(MaxGroups);
+    }
   }
 
   void describe(Mapping &Map) const {
@@ -210,6 +236,8 @@ private:
   /// The dimensions of the band along each axis of the grid.
   std::vector<size_t> Axes[3];
   bool Strides[3] = {};
+  /// The points along an axis that earlier launches have run.
+  const Var *Skipped[3] = {};
   Grid Shape;
   int64_t UsualWidth = 0;
 };

@@ -10,12 +10,11 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Along the stores and along the reads. A stored row that starts within a
-/// cache line costs more than a read one, so it is longer.
-constexpr int64_t Sides[] = {64, 32};
+/// A tile's side along the reads, and its bytes along the stores. A stored row
+/// that starts within a cache line costs more than a read one, so it is longer.
+constexpr int64_t ReadSide = 32, StoredBytes = 512;
 /// Odd, so that a column lies in different banks.
-constexpr int64_t Pitch = Sides[1] + 1;
-constexpr int64_t Share = Sides[0] * Sides[1] / GroupItems;
+constexpr int64_t Pitch = ReadSide + 1;
 constexpr int64_t MaxStagedBytes = 16;
 
 namespace {
@@ -25,7 +24,8 @@ struct Transposer {
   const Nest &N;
   /// The dimensions of the stores and of the reads.
   std::array<size_t, 2> Dims;
-  std::vector<Movable> Staged;
+  std::vector<Movable> Staged = {};
+  std::array<int64_t, 2> Sides = {};
 
   /// The tiles along each dimension; the last of them runs fastest.
   std::vector<size_t> order() const {
@@ -75,17 +75,18 @@ struct Transposer {
     // Work-items run along side Fast. Past the edge, they repeat its point.
     using Steps = std::array<ExprRef, 2>;
     auto Visit = [&](int Fast, llvm::function_ref<void(const Steps &)> Inside) {
-      Out.unrolled("part", Share, [&](const ExprRef &Part) {
-        Steps At;
-        At[Fast] = cast(Type::I32, Item % Sides[Fast]);
-        At[1 - Fast] = cast(Type::I32, Item / Sides[Fast]) +
-                       Part * (GroupItems / Sides[Fast]);
-        for (int S : {0, 1})
-          Out.define(N.Band[Dims[S]].Counter,
-                     Corner[Dims[S]] +
-                         cast(Corner[Dims[S]]->Ty, minOf(At[S], Left[S] - 1)));
-        Inside(At);
-      });
+      Out.unrolled(
+          "part", Sides[0] * Sides[1] / GroupItems, [&](const ExprRef &Part) {
+            Steps At;
+            At[Fast] = cast(Type::I32, Item % Sides[Fast]);
+            At[1 - Fast] = cast(Type::I32, Item / Sides[Fast]) +
+                           Part * (GroupItems / Sides[Fast]);
+            for (int S : {0, 1})
+              Out.define(N.Band[Dims[S]].Counter,
+                         Corner[Dims[S]] + cast(Corner[Dims[S]]->Ty,
+                                                minOf(At[S], Left[S] - 1)));
+            Inside(At);
+          });
     };
 
     Body Point = N.Point;
@@ -138,24 +139,30 @@ std::optional<Way> findTransposition(ProgramWriter &W, const Nest &N,
   size_t X = storedDim(N);
   Movables Moves = findMovables(W.P, N, N.Point);
   for (size_t Y = N.Band.size(); Y-- > 0;) {
-    Transposer Writer = {W, N, {X, Y}, {}};
+    Transposer Writer = {W, N, {X, Y}};
     int64_t Bytes = 0;
     for (const Movable &Place : Moves.Places)
       if (Y != X && Place.ReadEarly && !Place.WrittenLate &&
           Place.isContiguous(N.Band[Y]) &&
           std::abs(Place.slope(N.Band[X]).asConstant().value_or(INT64_MAX)) >
-              Sides[1] &&
-          (Bytes += sizeOf(Place.place()->Ty)) <= MaxStagedBytes)
+              ReadSide &&
+          Bytes + sizeOf(Place.place()->Ty) <= MaxStagedBytes) {
+        Bytes += sizeOf(Place.place()->Ty);
         Writer.Staged.push_back(Place);
+      }
     if (Writer.Staged.empty())
       continue;
+    const auto &Sides =
+        Writer.Sides = {static_cast<int64_t>(llvm::bit_floor<uint64_t>(
+                            StoredBytes / std::max<int64_t>(Bytes, 4))),
+                        ReadSide};
     for (const Movable &Place : Writer.Staged)
       Map.note(N.Band[X],
                cachedBlock(Sides[0], Sides[1], Place.place()->Memory->Name));
     return Way{"transposed",
                both(Moves.Possible,
                     le(productOf(Writer.tileCounts()), i64(INT32_MAX))),
-               both(both(le(i64(Sides[0] / 2), N.Band[X].Extent),
+               both(both(le(i64(Sides[0] / 4), N.Band[X].Extent),
                          le(i64(Sides[1] / 2), N.Band[Y].Extent)),
                     le(residentItems(W) / 4, pointsOf(N))),
                [Writer](const ExprRef &) { Writer.write(); }};

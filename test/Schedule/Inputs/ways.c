@@ -135,7 +135,7 @@ int main(void) {
     blur(a, b, c, rows, n), show("blur");
     ring(a, b, n * rows), show("ring");
     cube(a, b, 11 + odd, n), show("cube");
-    turn(a, b, n + 3, 37 * SCALE), show("turn");
+    turn(a, b, 2 * n + 3, 37 * SCALE), show("turn");
     forces(a, b, c, 6 + odd, odd ? 300 : 33000), show("forces");
     peaks(a, b, odd ? 100 : 2100, 18), show("peaks");
     product(x, y, z, n, odd ? 130 : 20, 27 + 5 * odd), show("product");
