@@ -242,7 +242,7 @@ void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
   int64_t Reads = 0;
   forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
   Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 8 ? 1
-                         : Reads <= 2 && !asInt(Parts)            ? 8
+                         : Reads <= 2 && !asInt(Parts)            ? 16
                          : Reads <= 8                             ? 4
                                                                   : 1;
 }
