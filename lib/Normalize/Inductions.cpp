@@ -183,9 +183,12 @@ void closeInductions(Context &C) {
                     advanced(V, maxOf(Passes, constant(Passes->Ty, 0)), Step)},
              S.Where});
     }
+    Body Lagging;
     if (Loop)
-      closeLaggingVars(C, *Loop, S.Where, After);
+      closeLaggingVars(C, *Loop, S.Where, Lagging);
     Out.push_back(std::move(S));
+    // Their last values are in terms of the inductions' first.
+    append(Out, Lagging);
     append(Out, After);
   });
 }
