@@ -63,6 +63,36 @@ def collisions(count: int) -> str:
         count, f"if (i > @) a[i * {count} + $] = b[i];") + "}\n")
 
 
+def cases(count: int) -> str:
+    return region(LOOP + "switch ((int)b[i]) {\n"
+                  + lines(count, "case @: a[i] = c[i] * @; break;") + "}\n")
+
+
+def chain(count: int) -> str:
+    return region(LOOP + lines(count, "if (b[i] < @) a[i] = c[i] * @; else")
+                  + "a[i] = 0;\n")
+
+
+def terms(count: int) -> str:
+    return region(LOOP + "a[i] = 0\n" + lines(count, "+ b[i + @]") + ";\n")
+
+
+def sums(count: int) -> str:
+    return region(LOOP + "{\n" + lines(count, "s@ += b[i + @];") + "}\n",
+                  before=lines(count, "static float s@;"))
+
+
+def exits(count: int) -> str:
+    return region(LOOP + "{\n" + lines(
+        count, "if (b[i] == @) continue; a[i] += c[i];") + "}\n")
+
+
+def stencils(count: int) -> str:
+    sweep = LOOP + "for (int j = 1; j < n - 1; j++) "
+    return lines(count + 1, "float g$[99][99];") + region(lines(
+        count, sweep + "g@[i][j] = g$[i][j - 1] + g$[i + 1][j];"))
+
+
 def arrays(count: int) -> str:
     return lines(count + 1, "float x$[1000];") + region(
         LOOP + "{\n" + lines(count, "x@[i] = x$[i] + 1;") + "}\n")
@@ -84,7 +114,8 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     make.__name__: (make, size) for make, size in [
         (functions, 50), (regions, 50), (loops, 20), (temporaries, 200),
         (updates, 100), (stores, 50), (branches, 100), (arrays, 20),
-        (calls, 200), (collisions, 40), (depth, 2)]}
+        (calls, 200), (cases, 50), (chain, 40), (terms, 80), (sums, 30),
+        (exits, 30), (stencils, 20), (collisions, 40), (depth, 2)]}
 
 
 def measure(source: Path) -> tuple[float, int]:

@@ -10,6 +10,10 @@ using namespace accc::ir;
 
 namespace accc::analysis {
 
+/// Under a long chain of cases, only the first and last guards reach the
+/// solver.
+constexpr size_t GuardsAtEachEnd = 6;
+
 Path Path::inside(const For &Loop) const {
   Path Inner = *this;
   Inner.Loops.push_back({Loop.Counter, Loop.Begin, Loop.End});
@@ -20,6 +24,7 @@ Path Path::inside(const For &Loop) const {
 Path Path::under(const ExprRef &Guard) const {
   Path Inner = *this;
   Inner.Guards.push_back(Guard);
+  Inner.Certain &= Inner.Guards.size() <= 2 * GuardsAtEachEnd;
   return Inner;
 }
 
@@ -39,7 +44,9 @@ Conditions Path::conditions() const {
     All.push_back(le(Loop.Begin, use(Loop.Counter)));
     All.push_back(lt(use(Loop.Counter), Loop.End));
   }
-  All.append(Guards);
+  for (auto [Index, Guard] : llvm::enumerate(Guards))
+    if (Index < GuardsAtEachEnd || Guards.size() - Index <= GuardsAtEachEnd)
+      All.push_back(Guard);
   return All;
 }
 

@@ -38,11 +38,21 @@ bool Knowledge::isFixed(const ExprRef &E) const {
   });
 }
 
+/// Whether \p Test tells nothing of the counters, yet would cut a set in two.
+/// Each further one would double the solver's work.
+static bool isIdleChoice(const ExprRef &Test) {
+  auto IsOpaque = [](const Expr &Node) { return Node.Callee == Opaque; };
+  if (Test->Kind == Op::And || Test->Kind == Op::Or)
+    return IsOpaque(*Test->Ops[0]) && IsOpaque(*Test->Ops[1]);
+  return (Test->Kind == Op::Eq || Test->Kind == Op::Ne) &&
+         anyNode(Test, IsOpaque);
+}
+
 ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
   return rewrite(E, [&](const ExprRef &Node) {
     bool Changes = Node->Variable ? Changing.Vars.contains(Node->Variable)
                                   : Changing.Arrays.contains(Node->Memory);
-    if (!Changes)
+    if (!Changes && !isIdleChoice(Node))
       return Node;
     return call(Node->Ty, Opaque.str(), {use(Unknowns.makeVar("", Node->Ty))});
   });
@@ -170,10 +180,12 @@ std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
 
 std::optional<Interval> Knowledge::rangeOf(const ExprRef &E,
                                            const Path &Reach) {
-  std::optional<Interval> Range =
-      rangeOf(expand(atOneMoment(E, Whole)), atOneMoment(Reach.conditions()));
+  Conditions Given = atOneMoment(Reach.conditions());
+  std::optional<Interval> Range = rangeOf(expand(atOneMoment(E, Whole)), Given);
+  bool HasAllGuards =
+      Given.size() == 2 * Reach.Loops.size() + Reach.Guards.size();
   if (Range)
-    Range->Exact &= Reach.Certain;
+    Range->Exact &= Reach.Certain && HasAllGuards;
   return Range;
 }
 

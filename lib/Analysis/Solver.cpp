@@ -10,6 +10,7 @@
 #include "IR/Build.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/LEB128.h"
 
@@ -44,7 +45,6 @@ public:
   isl::set holds(const ExprRef &Condition);
   isl::set holds(const Conditions &Given);
   bool mayHold(const Conditions &Given);
-  size_t unknowns() const { return Unknowns.size(); }
   /// What is known of the unknowns so far.
   isl::set facts() const { return Facts; }
   isl::set eliminate(isl::set Set, IsFixed Fixed) const;
@@ -378,6 +378,11 @@ void Solver::charge(size_t Unknowns) {
 
 template <typename T>
 T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
+  // Footprints are asked for last, and get as much again.
+  if (Spent > 2 * OperationsPerRegion) {
+    OutOfQuota = true;
+    return Cautious;
+  }
   isl_ctx_reset_operations(Context);
   isl_ctx_set_max_operations(Context, OperationsPerQuestion);
   try {
@@ -419,10 +424,9 @@ bool Solver::mayHold(const Conditions &Given) {
   }
   auto [Entry, IsNew] = Answers.try_emplace(formOf(Given));
   if (IsNew) {
-    std::optional<Translator> T;
     Entry->second =
-        ask<bool>(true, [&] { return T.emplace(Context).mayHold(Given); });
-    charge(T ? T->unknowns() : 0);
+        ask<bool>(true, [&] { return Translator(Context).mayHold(Given); });
+    charge(Given.size() / 2);
   }
   return Entry->second;
 }
@@ -430,6 +434,7 @@ bool Solver::mayHold(const Conditions &Given) {
 std::optional<Interval>
 Solver::rangeOf(const ExprRef &Value, const Conditions &Given, IsFixed Fixed) {
   using Answer = std::optional<Interval>;
+  llvm::scope_exit Charge([&] { charge(Given.size() / 2); });
   return ask<Answer>(std::nullopt, [&]() -> Answer {
     Translator T(Context);
     isl::set Set = T.holds(Given);
@@ -457,6 +462,7 @@ Solver::rangeOf(const ExprRef &Value, const Conditions &Given, IsFixed Fixed) {
 
 bool Solver::impliesAny(const Conditions &Given,
                         llvm::ArrayRef<Conditions> Options, IsFixed Fixed) {
+  llvm::scope_exit Charge([&] { charge(Given.size() / 2); });
   return ask<bool>(false, [&] {
     Translator T(Context);
     isl::set Rest = T.holds(Given);

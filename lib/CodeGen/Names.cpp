@@ -53,8 +53,10 @@ std::string Names::fresh(llvm::StringRef Name) {
   if (isReserved(Stem))
     Stem = "my_" + Stem + "_";
   std::string Candidate = Stem;
-  for (unsigned Number = 2; !Taken.insert(Candidate).second; ++Number)
-    Candidate = Stem + (Stem.back() == '_' ? "" : "_") + std::to_string(Number);
+  unsigned &Number = Numbers.try_emplace(Stem, 1).first->second;
+  while (!Taken.insert(Candidate).second)
+    Candidate =
+        Stem + (Stem.back() == '_' ? "" : "_") + std::to_string(++Number);
   return Candidate;
 }
 

@@ -20,6 +20,8 @@ public:
 private:
   std::map<const void *, std::string> Given;
   llvm::StringSet<> Taken;
+  /// The last number that each stem was given.
+  llvm::StringMap<unsigned> Numbers;
 };
 
 /// \p Text as a C string literal, which is also safe in a `//` comment.

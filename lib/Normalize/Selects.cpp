@@ -24,19 +24,22 @@ static ExprRef valueIn(llvm::ArrayRef<Assign> Arm, const Var *V) {
 /// of them reads what another sets.
 static std::optional<std::vector<Assign>> parallelAssignments(Stmts List) {
   std::vector<Assign> All;
-  VarSet Targets = varsWritten(List);
   if (const If *Branch = List.size() == 1 ? List.front().as<If>() : nullptr) {
     auto Then = parallelAssignments(Branch->Then),
-         Else = parallelAssignments(Branch->Else);
-    if (!Then || !Else || Targets.size() != 1)
+         Else = Then ? parallelAssignments(Branch->Else) : std::nullopt;
+    VarSet Targets = Else ? varsWritten(List) : VarSet();
+    if (Targets.size() != 1)
       return std::nullopt;
     const Var *V = Targets.front();
     return std::vector<Assign>{
         {V, select(Branch->Condition, valueIn(*Then, V), valueIn(*Else, V))}};
   }
+  if (!llvm::all_of(List, [](const Stmt &S) { return S.is<Assign>(); }))
+    return std::nullopt;
+  VarSet Targets = varsWritten(List);
   for (const Stmt &S : List) {
     const auto *Set = S.as<Assign>();
-    if (!Set || anyNode(Set->Value, [&](const Expr &Node) {
+    if (anyNode(Set->Value, [&](const Expr &Node) {
           return Node.Variable != Set->Target &&
                  Targets.contains(Node.Variable);
         }))
@@ -81,7 +84,7 @@ static void emitAssign(Context &C, Assign Set, const Location &Where,
 static bool convertBranch(Context &C, const Stmt &S, Body &Out) {
   const If &Branch = *S.as<If>();
   auto Then = parallelAssignments(Branch.Then);
-  auto Else = parallelAssignments(Branch.Else);
+  auto Else = Then ? parallelAssignments(Branch.Else) : std::nullopt;
   if (!Then || !Else)
     return false;
   VarSet Targets = varsWritten(S);

@@ -7,6 +7,8 @@
 
 #include "llvm/Support/WithColor.h"
 
+#include <sys/resource.h>
+
 using namespace accc::tool;
 using namespace llvm;
 
@@ -31,7 +33,18 @@ static Expected<int> run(ArrayRef<const char *> Arguments) {
   return Compilation(std::move(*Opts)).run();
 }
 
+/// Clang and the passes recurse through long chains of `else if` or of `+`. The
+/// host compiler inherits the room.
+static void growStack() {
+  constexpr rlim_t StackBytes = rlim_t{100} << 20;
+  rlimit Stack;
+  getrlimit(RLIMIT_STACK, &Stack);
+  Stack.rlim_cur = std::clamp(StackBytes, Stack.rlim_cur, Stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &Stack);
+}
+
 int main(int Count, const char **Arguments) {
+  growStack();
   Expected<int> Status = run(ArrayRef(Arguments, Count));
   if (Status)
     return *Status;
