@@ -165,6 +165,8 @@ private:
       Out.add(*Jump);
     } else if (S.is<Trap>()) {
       Out.add(Leave{End});
+    } else if (const auto *Call = S.as<Effect>()) {
+      IsPossible &= Call->Callee == "printf";
     }
   }
 

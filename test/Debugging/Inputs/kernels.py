@@ -15,3 +15,12 @@ for event in events:
         moved[event["args"]["line"]] += event["args"]["bytes"]
 for line in sorted(flops):
     print(f"line {line}: {flops[line]} flops, {moved[line]} bytes")
+
+# Perfetto drops a slice that begins inside another and ends after it.
+ends = Counter()
+for event in sorted(events, key=lambda each: each.get("ts", 0)):
+    if event["ph"] == "X":
+        begin = round(event["ts"] * 1000)
+        end = begin + round(event["dur"] * 1000)
+        assert not begin < ends[event["tid"]] < end, event
+        ends[event["tid"]] = max(end, ends[event["tid"]])
