@@ -2,6 +2,7 @@
 
 #include "Trace/ProfileOutput.h"
 
+#include <cmath>
 #include <iomanip>
 #include <unistd.h>
 
@@ -129,6 +130,23 @@ std::string shareAdvice(const Summary &Seen, double Elapsed) {
                 fixed(Elapsed / OnHost, 2), " times at most\n");
 }
 
+/// Perfetto drops a slice that begins inside another and ends after it. Events
+/// can seem to, since each is timed by two clocks; such a one is moved on.
+void separate(std::vector<Event> &Events) {
+  std::ranges::stable_sort(Events, {}, &Event::Start);
+  std::map<std::string, Int> Ends;
+  for (Event &Each : Events) {
+    Int Start = std::llround(Each.Start * 1e9),
+        Duration = std::llround(Each.Duration * 1e9);
+    Int &End = Ends[Each.Track];
+    if (Start + Duration > End || Each.Track.starts_with("device"))
+      Start = std::max(Start, End);
+    End = std::max(End, Start + Duration);
+    Each.Start = double(Start) * 1e-9;
+    Each.Duration = double(Duration) * 1e-9;
+  }
+}
+
 std::string jsonString(const std::string &Text) {
   std::ostringstream Stream;
   Stream << '"' << std::hex << std::setfill('0');
@@ -157,7 +175,8 @@ std::string formatSummary(const Summary &Seen, double Elapsed) {
   return Text + transferAdvice(Seen) + shareAdvice(Seen, Elapsed);
 }
 
-void writeTrace(std::ostream &Stream, const std::vector<Event> &Events) {
+void writeTrace(std::ostream &Stream, std::vector<Event> Events) {
+  separate(Events);
   std::map<std::string, size_t> Tracks;
   Stream << R"({"displayTimeUnit": "ms", "traceEvents": [)" << "\n"
          << concat(R"({"ph": "M", "name": "process_name", "pid": )", getpid(),

@@ -60,7 +60,7 @@ struct Summary {
 
 std::string formatSummary(const Summary &Seen, double Elapsed);
 /// In the JSON format of Chrome's tracing, which Perfetto opens.
-void writeTrace(std::ostream &Stream, const std::vector<Event> &Events);
+void writeTrace(std::ostream &Stream, std::vector<Event> Events);
 
 } // namespace profile
 
