@@ -14,8 +14,8 @@
 #include "Region/Scalars.h"
 #include "Region/Stream.h"
 #include "Trace/Profile.h"
-#include "Verify/Replay.h"
 #include "Tuning/Trials.h"
+#include "Verify/Replay.h"
 
 #include <optional>
 

@@ -155,7 +155,8 @@ enum accc_plan_flag {
 };
 
 /* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, on
-   that vendor's devices, and with -DACCC_DEVICE_TYPE= the acc_device_t of the device. */
+   that vendor's devices, and with -DACCC_DEVICE_TYPE= the acc_device_t of the
+   device. */
 typedef struct accc_program {
   /* Pieces of the source, ended by a null. */
   const char *const *source;
