@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Kernels/Accumulators.h"
+#include "Schedule/Kernels/Batches.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Movable.h"
@@ -109,7 +110,9 @@ private:
       else if (contains<For>(Point) && !cooperates() && !OfPatches)
         // Few long points are better spread over all compute units.
         Width = select(lt(Length, W.computeUnits() * (4 * GroupItems)),
-                       i32(2 * Warp), Width);
+                       select(lt(Length, W.computeUnits() * (2 * Warp)),
+                              i32(Warp), i32(2 * Warp)),
+                       Width);
       return Width;
     }
     bool Transposes =
@@ -273,6 +276,16 @@ void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map) {
         "For large sizes, each work-item takes [" + std::to_string(Each.Rows) +
             "x" + std::to_string(Each.Columns) + "] iterations" +
             (Each.Columns > 1 ? ", as vectors, if the rows are aligned" : ""));
+  }
+  std::optional<Batches> Ahead = findBatches(W.P, N);
+  if (Ahead) {
+    Ways.push_back(
+        {"batches", Ahead->Possible, boolean(true),
+         [&](const ExprRef &Width) {
+           FlatWriter(W, Ahead->Batched, X, false).write(Width, nullptr);
+         },
+         Widths});
+    Map.note(N.Band[X], "Inner loops read a batch of iterations ahead");
   }
   Ways.push_back({"points", boolean(true), boolean(true),
                   [&](const ExprRef &Width) {

@@ -92,6 +92,14 @@ std::optional<ir::Stmt> retime(Planner &P, const ir::Stmt &Loop, const Site &At,
 /// Statements that bring the While \p Loop, a search, close to its end.
 std::optional<ir::Body> skipAhead(Planner &P, const ir::Stmt &Loop);
 
+/// The nest \p Loop as a parallel one, and then another for one of its stores.
+std::optional<ir::Body> deferStore(Planner &P, const ir::Stmt &Loop,
+                                   const Site &At, analysis::Tests &Needed);
+
+/// The nest \p Loop as a parallel one, after a copy of what it overwrites.
+std::optional<ir::Body> readFromCopy(Planner &P, const ir::Stmt &Loop,
+                                     const Site &At, analysis::Tests &Needed);
+
 /// The For \p Loop as parallel loops, if all that orders it is one store that
 /// several iterations may aim at the same element.
 std::optional<ir::Body> electWriters(Planner &P, const ir::Stmt &Loop,

@@ -233,11 +233,16 @@ private:
     if (Nest N = findBand(P, S, At, true); !N.Updates.empty())
       if (std::optional<Outline> Way = mapped(std::move(N)))
         Ways.push_back(std::move(*Way));
-    if (std::optional<Body> Passes = electWriters(P, S, At, Needed)) {
-      Remark Note = {
-          RemarkKind::Schedule, S.Where,
-          "The last iteration to store to an element is found first"};
-      Ways.push_back(resting(list(*Passes, At, true), Needed, &Note));
+    for (auto [Rewrite, What] :
+         {std::pair(&electWriters,
+                    "The last iteration to store to an element is found first"),
+          {&deferStore, "A store was moved to a nest of its own"},
+          {&readFromCopy,
+           "Values that are overwritten are read from a copy"}}) {
+      Tests Own;
+      Remark Note = {RemarkKind::Schedule, S.Where, What};
+      if (std::optional<Body> Passes = Rewrite(P, S, At, Own))
+        Ways.push_back(resting(list(*Passes, At, true), Own, &Note));
     }
   }
 

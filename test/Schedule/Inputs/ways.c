@@ -109,6 +109,16 @@ static void symmetric(double *a, const double *b, const double *c, int n,
                         c[j * depth + k] * b[i * depth + k];
 }
 
+static void sweep(double *a, double *p, const double *b, int rows, int n) {
+#pragma acc region
+  for (int i = 0; i < rows; i++) {
+    for (int j = 1; j < n; j++)
+      p[i * n + j] = b[j * rows + i] - p[i * n + j - 1];
+    for (int j = n - 2; j >= 0; j--)
+      a[j * rows + i] = p[i * n + j] - a[(j + 1) * rows + i];
+  }
+}
+
 enum { Size = 40000 * SCALE * SCALE };
 static _Alignas(16) float a[Size], b[Size], c[Size];
 static _Alignas(16) double x[Size], y[Size], z[Size];
@@ -140,5 +150,6 @@ int main(void) {
     peaks(a, b, odd ? 100 : 2100, 18), show("peaks");
     product(x, y, z, n, odd ? 130 : 20, 27 + 5 * odd), show("product");
     symmetric(x, y, z, n, 18 + odd), show("symmetric");
+    sweep(x, x + Size / 2, y, rows, n), show("sweep");
   }
 }

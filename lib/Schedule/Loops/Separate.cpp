@@ -1,0 +1,181 @@
+//===- Separate.cpp - Freeing an outer loop of what orders it -------------===//
+//
+// Two ways. A store that others never wait for moves to a nest of its own:
+//
+//   for i:                              for i: c[i] = ...
+//     for k < i: c[k] += ...      =>    for i: for k < i: c[k] += ...
+//     c[i] = ...
+//
+// And values that are only overwritten later are read from a copy:
+//
+//   for i:                              old = b
+//     for k > i: b[i] += b[k]     =>    for i: for k > i: b[i] += old[k]
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Footprints.h"
+#include "Analysis/Polynomial.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Nest.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Each store that is tried costs an analysis of the nest.
+constexpr size_t MaxStores = 6;
+
+/// The array that alone orders the nest \p S, if there is one.
+static const Array *soleObstacle(Planner &P, const Stmt &S, const Site &At) {
+  Verdict V = P.judge(S, At);
+  if (V.Forbidden || V.Collisions.size() != 1 || !V.Scalars.Carried.empty() ||
+      !V.Scalars.Scans.empty() || !contains<For>(S.as<For>()->Stmts) ||
+      anyStmt(S, [](const Stmt &Part) {
+        return !Part.is<For>() && !Part.is<If>() && !Part.is<Store>() &&
+               !Part.is<Assign>() && !Part.is<Declare>();
+      }))
+    return nullptr;
+  return V.Collisions[0].memory();
+}
+
+/// Whether an access that \p IsLater may touch what one that \p IsEarlier has
+/// touched before it in \p S.
+static bool mayFollow(Planner &P, const Stmt &S, const Site &At,
+                      llvm::function_ref<bool(const Access &)> IsEarlier,
+                      llvm::function_ref<bool(const Access &)> IsLater,
+                      Tests &Needed) {
+  return !Dependences(P.Known, S, At.Around)
+              .find(
+                  [&](const Access &Later, const Access &Earlier) {
+                    return IsEarlier(Earlier) && IsLater(Later)
+                               ? runsBefore(P.Known, Earlier, Later, true)
+                               : nullptr;
+                  },
+                  Needed)
+              .empty();
+}
+
+/// \p S with \p New for its store number \p Index.
+static Body replacingStore(const Stmt &S, size_t Index,
+                           llvm::function_ref<Body(Stmt &)> New) {
+  Body Copy = {S};
+  replaceStmts(Copy, [&](Stmt &Part) {
+    return Part.is<Store>() && Index-- == 0 ? New(Part) : Body{std::move(Part)};
+  });
+  return Copy;
+}
+
+/// The store that \p Mark guards in \p List, with the control that leads to it.
+static Body pathTo(Stmts List, const ExprRef &Mark) {
+  for (const Stmt &S : List) {
+    if (S.is<If>() && S.as<If>()->Condition == Mark)
+      return S.as<If>()->Then;
+    Stmt Copy = S;
+    bool Leads = false;
+    for (Body *Inner : bodiesOf(Copy))
+      Leads |= !(*Inner = pathTo(*Inner, Mark)).empty();
+    if (Leads)
+      return {std::move(Copy)};
+  }
+  return {};
+}
+
+std::optional<Body> deferStore(Planner &P, const Stmt &S, const Site &At,
+                               Tests &Needed) {
+  const Array *Obstacle = soleObstacle(P, S, At);
+  std::vector<ExprRef> Places;
+  forEachStmt(S, [&](const Stmt &Part) {
+    if (ExprRef Place = placeWrittenBy(Part))
+      Places.push_back(Place);
+  });
+  if (!Obstacle || Places.size() < 2 || Places.size() > MaxStores ||
+      !arraysDeclared(S).empty())
+    return std::nullopt;
+  Knowledge::Scope Changing(S);
+  for (auto [Index, Place] : llvm::enumerate(Places)) {
+    if (Place->Memory != Obstacle)
+      continue;
+    // A guard that always holds marks the store.
+    ExprRef Mark = boolean(true);
+    Body Marked = replacingStore(
+        S, Index, [&](Stmt &Write) { return Body{{If{Mark, {Write}, {}}}}; });
+    Body Deferred = pathTo(Marked, Mark);
+    Body Rest = replacingStore(S, Index, [](Stmt &) { return Body(); });
+    auto IsMarked = [&](const Access &A) {
+      return llvm::is_contained(A.Reach.Guards, Mark);
+    };
+    auto IsUnsteady = [&](const Stmt &Part) {
+      return llvm::any_of(exprsOf(Part), [&](const ExprRef &E) {
+        return mentions(E, Changing.Vars) ||
+               (!Part.is<Store>() && readsMemory(E));
+      });
+    };
+    Tests Own;
+    if (anyStmt(Deferred, IsUnsteady) || !P.judge(Rest[0], At).parallel() ||
+        mayFollow(P, Marked[0], At, IsMarked, std::not_fn(IsMarked), Own))
+      continue;
+    addTests(Needed, Own);
+    renewCounters(Deferred, P.R.Names);
+    append(Rest, Deferred);
+    return Rest;
+  }
+  return std::nullopt;
+}
+
+std::optional<Body> readFromCopy(Planner &P, const Stmt &S, const Site &At,
+                                 Tests &Needed) {
+  const Array *Memory = soleObstacle(P, S, At);
+  if (!Memory || Memory->Kind != Storage::Host)
+    return std::nullopt;
+  std::vector<Access> Uses = accessesOf(S);
+  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
+  Type Ty = Uses[0].Place->Ty;
+  // What an iteration also writes is its own, and stays where it is.
+  auto IsOld = [&](const ExprRef &Place) {
+    return Place->Memory == Memory && llvm::none_of(Uses, [&](const Access &A) {
+             return A.Writes && same(A.Place, Place);
+           });
+  };
+  Tests Own;
+  if (llvm::any_of(Uses,
+                   [&](const Access &A) {
+                     return A.Place->Ty != Ty ||
+                            !Polynomial(A.offset()).dividedBy(sizeOf(Ty));
+                   }) ||
+      mayFollow(
+          P, S, At, [](const Access &A) { return A.Writes; },
+          [&](const Access &A) { return IsOld(A.Place); }, Own))
+    return std::nullopt;
+  Footprint Touched = footprintOf(P.Known, S, At.Around, Memory);
+  if (!Touched.Exact || !Touched.Unbounded.empty() || Touched.Reads.empty())
+    return std::nullopt;
+
+  ExprRef Begin = i64(INT64_MAX / 4), End = i64(INT64_MIN / 4);
+  for (const Span &Read : Touched.Reads) {
+    Begin = select(Read.Reached, minOf(Begin, Read.Begin), Begin);
+    End = select(Read.Reached, maxOf(End, Read.End), End);
+  }
+  ExprRef First = Begin / sizeOf(Ty),
+          Count = maxOf(End - Begin, i64(0)) / sizeOf(Ty);
+  Array *Copy = P.R.Names.makeArray(Memory->Name + "_old", Storage::Scratch);
+  Copy->Bytes = maxOf(Count, i64(1)) * sizeOf(Ty);
+  Copy->ElementBytes = Memory->ElementBytes;
+  Emitter Out(P.R.Names);
+  Out.add(Declare{nullptr, Copy});
+  Out.loop("element", i64(0), Count, [&](const ExprRef &Index) {
+    Out.add(
+        Store{element(Copy, Ty, Index), element(Memory, Ty, First + Index)});
+  });
+  Body Freed = {S};
+  rewrite(Freed, [&](const ExprRef &E) {
+    return IsOld(E) ? load(Ty, Copy, E->Ops[0] - First * sizeOf(Ty)) : E;
+  });
+  if (!P.judge(Freed[0], At).parallel())
+    return std::nullopt;
+  addTests(Needed, Own);
+  Out.append(Freed);
+  return Out.take();
+}
+
+} // namespace accc::schedule
