@@ -61,6 +61,10 @@ static std::vector<Definition> definitions(bool ForGpu) {
       {"ACCC_RESTRICT", "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
                         "#define ACCC_RESTRICT restrict\n#endif\n"},
       {"ACCC_M", MinMaxMacros},
+      {"ACCC_WARP_BARRIER",
+       "#ifdef ACCC_NVIDIA\n#define ACCC_WARP_BARRIER() "
+       "asm volatile(\"bar.warp.sync 0xffffffff;\" ::: \"memory\")\n#else\n"
+       "#define ACCC_WARP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)\n#endif\n"},
       {"ACCC_WIDE_VECTORS",
        "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
        "#define ACCC_WIDE_VECTORS 0\n#endif\n"},

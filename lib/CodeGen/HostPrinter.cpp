@@ -92,6 +92,8 @@ private:
 
   Text call(const ExprRef &E) {
     const std::string &Name = E->Callee;
+    if (Name == builtin::ReadBegin || Name == builtin::ReadEnd)
+      return {entryOf(E->Ops[0]->Memory) + "." + Name};
     if (Name == builtin::Peek)
       return with(
           E->Ops[0],

@@ -186,6 +186,8 @@ void KernelPrinter::effect(const Effect &Call) {
     line("barrier(CLK_LOCAL_MEM_FENCE);");
   else if (Call.Callee == builtin::GlobalBarrier)
     line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+  else if (Call.Callee == builtin::WarpBarrier)
+    line("ACCC_WARP_BARRIER();");
   else if (Call.Callee == builtin::StoreVector)
     line("vstore{0}({1}, 0, &{2});", Call.Args[0]->Int, expr(Call.Args[2]),
          expr(Call.Args[1], Prefix));

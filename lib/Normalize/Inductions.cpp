@@ -7,10 +7,14 @@
 //   for i in [0, n) { a[k + i * 2] = 0; }
 //   k = k + max(n, 0) * 2;
 //
+// A step that grows with the counter, as in a triangular nest, adds up to a
+// triangular number.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/Inductions.h"
 
+#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Simplify.h"
 
@@ -101,6 +105,21 @@ static void retarget(Body &List, const Var *From, const Var *To) {
   }
 }
 
+/// \p E, a sum that holds \p Narrowed, with \p Value in its place; or null.
+static ExprRef widened(const ExprRef &E, const ExprRef &Narrowed,
+                       const ExprRef &Value) {
+  if (same(E, Narrowed))
+    return Value;
+  if ((E->Kind != Op::Add && E->Kind != Op::Sub) || E->Ty != Type::I32)
+    return nullptr;
+  ExprRef Left = widened(E->Ops[0], Narrowed, Value),
+          Right = widened(E->Ops[1], Narrowed, Value);
+  return Left || Right
+             ? binary(E->Kind, Left ? Left : cast(Value->Ty, E->Ops[0]),
+                      Right ? Right : cast(Value->Ty, E->Ops[1]))
+             : nullptr;
+}
+
 void restartEachPass(Context &C, Body &LoopBody, const Var *V,
                      const ExprRef &Value) {
   const Var *Copy = C.cloneVar(V);
@@ -114,9 +133,9 @@ void restartEachPass(Context &C, Body &LoopBody, const Var *V,
     if (Node->Variable == V)
       return Narrowed;
     bool Widens = Node->Kind == Op::Cast && sizeOf(V->Ty) < sizeOf(Value->Ty) &&
-                  sizeOf(V->Ty) < sizeOf(Node->Ty) &&
-                  same(Node->Ops[0], Narrowed);
-    return Widens ? cast(Node->Ty, Value) : Node;
+                  sizeOf(V->Ty) < sizeOf(Node->Ty);
+    ExprRef Wide = Widens ? widened(Node->Ops[0], Narrowed, Value) : nullptr;
+    return Wide ? cast(Node->Ty, Wide) : Node;
   });
   substitute(Rest, {{V, use(Copy)}});
   retarget(Rest, V, Copy);
@@ -161,7 +180,76 @@ static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
   }
 }
 
+static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
+  For &Loop = *S.as<For>();
+  for (const auto &[V, Step] : stepsIn(Loop.Stmts)) {
+    Linear Rest(asOffset(Step));
+    int64_t Growth = Rest.extract(Loop.Counter);
+    if (!Growth || canFault(Step) || (V->Ty != Type::I32 && sizeOf(V->Ty) != 8))
+      continue;
+    ExprRef Begin = cast(Type::I64, Loop.Begin),
+            First = Rest.toExpr() + Begin * Growth;
+    auto At = [&, V = V](const ExprRef &Counter) {
+      ExprRef Passes = cast(Type::I64, Counter) - Begin;
+      return cast(Type::I64, use(V)) + Passes * First +
+             Passes * (Passes - 1) / 2 * Growth;
+    };
+    restartEachPass(C, Loop.Stmts, V, At(use(Loop.Counter)));
+    After.push_back(
+        {Assign{V, cast(V->Ty, At(maxOf(Loop.End, Loop.Begin)))}, S.Where});
+  }
+}
+
+/// Whether giving \p V this \p Value twice brings back what it was.
+static bool toggles(const ExprRef &Value, const Var *V) {
+  auto Is = [&](unsigned I) { return asVar(Value->Ops[I]) == V; };
+  auto IsMinusOne = [&](unsigned I) {
+    return same(Value->Ops[I], constant(V->Ty, -1));
+  };
+  switch (Value->Kind) {
+  case Op::Neg:
+  case Op::Not:
+    return Is(0);
+  case Op::Mul:
+    return (Is(0) && IsMinusOne(1)) || (Is(1) && IsMinusOne(0));
+  case Op::Sub:
+    return asInt(Value->Ops[0]) && Is(1);
+  case Op::BitXor:
+    return Is(0) && asInt(Value->Ops[1]);
+  default:
+    return false;
+  }
+}
+
+/// `sign = -sign` is a matter of the counter's parity.
+static void closeToggles(Context &C, Stmt &S, Body &After) {
+  For &Loop = *S.as<For>();
+  State AtEnd;
+  execute(Loop.Stmts, AtEnd, Changes(Loop.Stmts));
+  for (const auto &[V, Value] : AtEnd) {
+    if (!Value || !toggles(Value, V))
+      continue;
+    auto At = [&, V = V, Value = Value](const ExprRef &Counter) {
+      ExprRef Odd = binary(Op::BitAnd, binary(Op::BitXor, Counter, Loop.Begin),
+                           constant(Counter->Ty, 1));
+      return select(ne(Odd, constant(Odd->Ty, 0)), Value, use(V));
+    };
+    restartEachPass(C, Loop.Stmts, V, At(use(Loop.Counter)));
+    After.push_back({Assign{V, At(maxOf(Loop.End, Loop.Begin))}, S.Where});
+  }
+}
+
 void closeInductions(Context &C) {
+  // These see what the last round has made of the inner loops, tidied.
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    Body After;
+    if (S.is<For>() && !leaves(S.as<For>()->Stmts)) {
+      closeTriangularSums(C, S, After);
+      closeToggles(C, S, After);
+    }
+    Out.push_back(std::move(S));
+    append(Out, After);
+  });
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     auto *Loop = S.as<For>();

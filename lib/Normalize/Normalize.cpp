@@ -52,7 +52,8 @@ void accc::normalize(Region &R) {
   resolvePointers(C);
   tidy(C);
   repeat(C, {dropUnreadArrays, raiseExitTests, tidy, countLoops, tidy,
-             closeInductions, tidy, widenSubscripts, hoistLastValues, tidy});
+             closeInductions, keepExtremeValues, tidy, widenSubscripts,
+             hoistLastValues, tidy});
   unswitchArrayChoices(C);
   tidy(C);
   describeArrays(C);

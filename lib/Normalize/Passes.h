@@ -34,6 +34,7 @@ void unswitchArrayChoices(Context &C);
 void raiseExitTests(Context &C);
 void countLoops(Context &C);
 void closeInductions(Context &C);
+void keepExtremeValues(Context &C);
 void hoistLastValues(Context &C);
 void widenSubscripts(Context &C);
 

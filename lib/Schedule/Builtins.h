@@ -19,6 +19,8 @@ constexpr char LocalId[] = "get_local_id";
 constexpr char Barrier[] = "barrier";
 /// Orders global memory too.
 constexpr char GlobalBarrier[] = "global_barrier";
+/// A Barrier that need only order 32 neighbouring work-items.
+constexpr char WarpBarrier[] = "warp_barrier";
 /// (lanes, scalar)
 constexpr char Splat[] = "splat";
 /// (lanes, place)
@@ -67,6 +69,8 @@ constexpr char ComputeUnits[] = "accc_compute_units";
 constexpr char IsBounded[] = "accc_is_bounded";
 /// (address)
 constexpr char IsAttached[] = "accc_is_attached";
+/// (array): the offsets between which kernels may read it; equal if not known.
+constexpr char ReadBegin[] = "read_begin", ReadEnd[] = "read_end";
 /// (address): the value as a kernel would see it, before data has moved.
 constexpr char Peek[] = "peek";
 /// (array, slot, pointer, begin, end)

@@ -114,6 +114,11 @@ void forEachPart(Stmts List, llvm::function_ref<bool(const Stmt &)> IsSpecial,
   }
 }
 
+Body withoutLines(Body List) {
+  replaceStmts(List, [](Stmt &S) { return Body{{std::move(S.Node)}}; });
+  return List;
+}
+
 void renewCounters(Body &List, Symbols &Names) {
   replaceStmts(List, [&](Stmt &S) {
     if (auto *Loop = S.as<For>()) {

@@ -73,6 +73,8 @@ void forEachPart(ir::Stmts List,
                  llvm::function_ref<bool(const ir::Stmt &)> IsSpecial,
                  llvm::function_ref<void(ir::Stmts)> Plain,
                  llvm::function_ref<void(const ir::Stmt &)> Special);
+/// \p List as code that accc made up, which the report passes over.
+ir::Body withoutLines(ir::Body List);
 /// Gives the loops of a copy counters of their own.
 void renewCounters(ir::Body &List, ir::Symbols &Names);
 /// Gives a copy variables of its own for \p Vars. Returns what stands for each.

@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
+#include "Schedule/Loops/Ragged.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -87,8 +88,12 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
 
   auto [Entry, IsNew] = Carried.try_emplace(keyOf(S, At.Around));
   auto &[Collisions, Tests] = Entry->second;
-  if (IsNew)
+  if (IsNew) {
     Collisions = carriedBy(Known, S, At.Around, Tests);
+    llvm::erase_if(Collisions, [&](const Collision &C) {
+      return keepsToItsRow(*this, Loop, C.memory(), boolean(true));
+    });
+  }
   Result.Needed = Tests;
   for (const Collision &C : Collisions) {
     if (!Shared.contains(C.memory()))

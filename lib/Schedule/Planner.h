@@ -45,6 +45,8 @@ struct Verdict {
   bool parallel() const { return parallelWithAtomics() && Updates.empty(); }
 };
 
+enum class SortOrder { None, Ascending, Descending };
+
 class Planner {
 public:
   Planner(ir::Region &R, const Options &Opts);
@@ -56,6 +58,8 @@ public:
   std::vector<ir::Remark> Remarks;
   /// They have moved accesses on the ground that different arrays are apart.
   bool AssumesApart = R.AssumesApart;
+  /// The sorts of plain numbers, by the variable that their While doubles.
+  llvm::DenseMap<const ir::Var *, SortOrder> Sorts;
 
   /// The site of the region's own statements.
   Site top() const;

@@ -8,6 +8,7 @@
 #include "Schedule/Launcher/Replay.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Prepare.h"
+#include "Schedule/Loops/Sorts.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -112,6 +113,7 @@ static std::vector<Location> findVectorSums(Planner &P) {
 
 Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
+  takeSortMarks(P);
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
 

@@ -198,6 +198,10 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     });
     Place At = First->isRow() ? Memory->bindRowTable({First, Last}) : First->At;
     pointAt(Arrays[First->Array], At);
+    Span Readable =
+        First->isUnsure() ? Span{} : First->Read.shifted(-First->Address);
+    Arrays[First->Array].read_begin = Readable.Begin;
+    Arrays[First->Array].read_end = Readable.End;
     First = Last;
   }
   // With no rows touched, the parent's own pointers are device addresses.

@@ -219,7 +219,8 @@ typedef struct accc_array {
   const char *name;
   /* Of offset 0, on the host or on the device. */
   accc_int address;
-  /* Half-open ranges of byte offsets; empty unless begin < end. */
+  /* Half-open ranges of byte offsets; empty unless begin < end. accc_map makes
+     the first one all that kernels are sure to be able to read. */
   accc_int read_begin, read_end, write_begin, write_end;
   unsigned flags;
   int parent;

@@ -324,6 +324,31 @@ void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
   Out.repeat(Count, PlaceOne, {.Independent = true});
 }
 
+/// The order of \p Sort, if it is a natural one of plain numbers; or null.
+static const char *naturalOrder(const FunctionDecl *Sort, QualType Element) {
+  if (!Element->isBuiltinType() || Element->isBooleanType() ||
+      !Element->isRealType())
+    return nullptr;
+  const CXXRecordDecl *Adaptor =
+      Sort->getParamDecl(2)->getType()->getAsCXXRecordDecl();
+  if (Adaptor->getName() == "_Iter_less_iter")
+    return "ascending";
+  auto ArgumentOf = [](const CXXRecordDecl *Class) {
+    return cast<ClassTemplateSpecializationDecl>(Class)
+        ->getTemplateArgs()[0]
+        .getAsType();
+  };
+  const CXXRecordDecl *Order = Adaptor->getName() == "_Iter_comp_iter"
+                                   ? ArgumentOf(Adaptor)->getAsCXXRecordDecl()
+                                   : nullptr;
+  // std::less of another type converts the elements first.
+  if (!Order || !isStandard(Order, {"less", "greater"}) ||
+      !(ArgumentOf(Order)->isVoidType() ||
+        ASTContext::hasSameUnqualifiedType(ArgumentOf(Order), Element)))
+    return nullptr;
+  return Order->getName() == "less" ? "ascending" : "descending";
+}
+
 /// sort and stable_sort: a bottom-up merge sort, to a buffer and back.
 bool Lowering::mergeSort() {
   std::optional<Sequence> Data = argumentRange();
@@ -342,6 +367,9 @@ bool Lowering::mergeSort() {
   const ir::Var *Width = Out.declare("width", ir::Type::I64);
   Out.assign(Width, ir::i64(1));
   ir::Body Passes = Out.collect([&] {
+    // Schedule may make a radix sort of it.
+    if (const char *Order = naturalOrder(Current->Function, Data->Element))
+      Out.add(ir::Effect{"sort", {}, Order});
     mergeRuns(*Data, Buffer, ir::use(Width));
     mergeRuns(Buffer, *Data, ir::use(Width) * 2);
     Out.assign(Width, ir::use(Width) * 4);

@@ -40,6 +40,9 @@ bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map);
 bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
 /// Two passes, by groups of \p Items work-items.
 void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map);
+/// For a nest that sorts, by groups of \p Items work-items.
+void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
+                    Mapping &Map);
 
 } // namespace accc::schedule
 

@@ -64,7 +64,7 @@ private:
                    return OnDevice.contains(V);
                  }));
     forEachNode(S, [&](const ExprRef &E) {
-      Needs |= E->Memory || OnDevice.contains(E->Variable) ||
+      Needs |= E->Kind == Op::Load || OnDevice.contains(E->Variable) ||
                E->Callee == "acc_on_device";
     });
     return Needs;

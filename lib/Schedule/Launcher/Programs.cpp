@@ -12,7 +12,9 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  if (!N.Scans.empty())
+  if (N.Sorts != SortOrder::None)
+    writeRadixSort(W, N, GroupItems, Map);
+  else if (!N.Scans.empty())
     writeScan(W, N, GroupItems, Map);
   else if (TeamShape Shape = teamShape(W.P, N); Shape.OneSum)
     writeSmallTeams(W, N, Shape, Map);
@@ -28,7 +30,9 @@ static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
 
 static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   std::optional<Reuse> Tile = findReuse(N);
-  if (!N.Scans.empty()) {
+  if (N.Sorts != SortOrder::None) {
+    writeRadixSort(W, N, 1, Map);
+  } else if (!N.Scans.empty()) {
     writeScan(W, N, 1, Map);
   } else if (N.Band.empty()) {
     writeSerial(W, N);

@@ -98,6 +98,8 @@ double evaluate(const ExprRef &E, double Size) {
     return Operand(0) * Operand(1);
   case Op::Div:
     return Operand(1) == 0 ? 0 : Operand(0) / Operand(1);
+  case Op::Rem:
+    return std::min(Operand(0), Operand(1)) / 2;
   case Op::Min:
     return std::min(Operand(0), Operand(1));
   case Op::Max:
@@ -287,6 +289,15 @@ TeamShape teamShape(const Planner &P, const Nest &N) {
                             : GroupItems};
 }
 
+static Cost costOfSort(const ExprRef &Keys) {
+  constexpr double Launches = 12, TimePerKey = 0.04, HostWorkPerKey = 200;
+  Cost Result;
+  Result.Launches = real(Launches);
+  Result.Time = plus(real(LaunchTime * Launches), times(Keys, TimePerKey));
+  Result.ParallelWork = times(Keys, HostWorkPerKey);
+  return Result;
+}
+
 Cost costOfKernel(const Planner &P, const Nest &N) {
   ExprRef Points = real(1);
   Path Around = N.At.Around;
@@ -294,6 +305,8 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
     Points = times(Points, tripsOf(P, D.Begin, D.End, Around));
     Around.Loops.push_back({D.Counter, D.Begin, D.End});
   }
+  if (N.Sorts != SortOrder::None)
+    return costOfSort(Points);
   ExprRef PointWork = workOf(P, N.Point, Around);
   ExprRef Work = times(Points, PointWork);
   ExprRef Depth = times(PointWork, Latency);

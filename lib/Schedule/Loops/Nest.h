@@ -40,6 +40,8 @@ struct Nest {
   llvm::DenseMap<const ir::Var *, std::vector<analysis::Reduction>> TeamLoops{};
   /// Arrays with an element that Point keeps in a variable.
   ir::ArraySet InRegisters;
+  /// Source is the two passes of a merge sort, and stands for the whole sort.
+  SortOrder Sorts = SortOrder::None;
   /// Transformations for the report to name.
   std::vector<ir::Remark> Notes;
 
@@ -73,6 +75,8 @@ bool isAlone(Planner &P, ir::Stmts List, const analysis::Path &Around,
 
 /// Fills in N.TeamLoops.
 void findTeamLoops(Planner &P, Nest &N);
+/// Whether the bounds of a team loop of \p N are read from memory.
+bool hasLengthInData(const Nest &N);
 
 /// The For \p Loop as a row of loops with the same effect, cut wherever that is
 /// legal. With \p Deep, inner loops are cut first.

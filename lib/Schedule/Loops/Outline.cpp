@@ -9,8 +9,13 @@
 #include "Schedule/Loops/Outline.h"
 
 #include "IR/Build.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Ragged.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Scan.h"
+#include "Schedule/Loops/Sorts.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -45,8 +50,9 @@ static double timeOf(const Outline &Way, double Size = UsualSize) {
   return evaluate(Way.Estimate.Time, Size);
 }
 
-static const Nest *soleKernel(const Outline &Way) {
-  return Way.Stmts.size() == 1 ? Way.kernelAt(Way.Stmts[0]) : nullptr;
+static const Nest *fusableKernel(const Outline &Way) {
+  const Nest *N = Way.Stmts.size() == 1 ? Way.kernelAt(Way.Stmts[0]) : nullptr;
+  return N && N->Sorts == SortOrder::None ? N : nullptr;
 }
 
 static bool readsRows(const Stmt &S) {
@@ -120,8 +126,11 @@ private:
     if (!Tiles && !N.needsOrder() &&
         (N.Band.empty() || !N.Band.back().Hints.Kernel))
       findTeamLoops(P, Team);
+    // No estimate sees the long rows that would hold up a lone work-item.
+    TeamShape Shape = teamShape(P, Team);
+    bool Balances = Shape.Points > 1 && !Shape.Across && hasLengthInData(Team);
     std::vector<Outline> Ways;
-    if (!N.Band.empty())
+    if (!N.Band.empty() && !Balances)
       Ways.push_back(kernel(std::move(N)));
     if (!Team.TeamLoops.empty())
       Ways.push_back(kernel(std::move(Team)));
@@ -131,7 +140,7 @@ private:
   }
 
   bool fuse(Outline &First, const Outline &Second, const Site &At) {
-    const Nest *A = soleKernel(First), *B = soleKernel(Second);
+    const Nest *A = fusableKernel(First), *B = fusableKernel(Second);
     if (!A || !B || A->Band.empty() || A->Band.size() != B->Band.size() ||
         A->Source.size() >= MaxFused || !A->Updates.empty() ||
         !B->Updates.empty() ||
@@ -246,6 +255,39 @@ private:
     }
   }
 
+  /// \p List, whose last statement takes no time to speak of.
+  Outline ignoringLast(Stmts List, const Site &At) {
+    Outline Way =
+        list(List.drop_back(), At.ofEach(List)[List.size() - 2], true);
+    Way.Stmts.push_back(List.back());
+    return Way;
+  }
+
+  void addIdioms(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+    Tests Needed;
+    if (std::optional<Body> Scan = carryTotals(P, S, At, Needed))
+      Ways.push_back(resting(list(*Scan, At, true), std::exchange(Needed, {})));
+    if (std::optional<Body> Levels = splitComplexProduct(P, S, At)) {
+      Remark Note = {RemarkKind::Schedule, S.Where,
+                     "Complex product made in stretches"};
+      Ways.push_back(resting(ignoringLast(*Levels, At), {}, &Note));
+    }
+    if (std::optional<RaggedLoop> Rows = testRowStarts(P, S, At, Needed))
+      Ways.push_back(resting(tested(*Rows, S, At), Needed));
+  }
+
+  Outline tested(const RaggedLoop &Rows, const Stmt &S, const Site &At) {
+    Remark Note = {RemarkKind::Schedule, S.Where,
+                   "Rows run in parallel after a test that their starts rise"};
+    Outline Fast = resting(list(Rows.Parallel, At, true), {}, &Note);
+    Body All = Rows.Test;
+    All.push_back(
+        {If{Rows.Rises, std::exchange(Fast.Stmts, {}), withoutLines({S})}});
+    Outline Way = ignoringLast(All, At);
+    Way.append(std::move(Fast));
+    return Way;
+  }
+
   void addSearch(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
     std::optional<Body> Ahead = skipAhead(P, S);
     if (!Ahead)
@@ -255,28 +297,29 @@ private:
         "The first iteration that leaves is searched for in parallel"};
     Outline Way = resting(list(*Ahead, At.into(S), true), {}, &Note);
     Way.Stmts.push_back(S);
+    // Where no extent is known, the host searches to find it, and gains
+    // nothing.
+    for (const Array *Memory : arraysUsed(*Ahead))
+      if (!Memory->Bytes)
+        Way.Estimate =
+            Cost::choose(call(Type::Bool, builtin::IsBounded, {Memory->Base}),
+                         Way.Estimate, {});
     Ways.push_back(std::move(Way));
   }
 
-  void addRetimed(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
+  /// A new sequential loop around parallel ones: on the host, or with \p
+  /// AlsoAsTeam in one work-group too.
+  void addReordered(std::vector<Outline> &Ways, const Stmt &S, const Site &At,
+                    decltype(skew) &Reorder, const char *What,
+                    bool AlsoAsTeam) {
     Tests Needed;
-    std::optional<Stmt> Steps = retime(P, S, At, Needed);
+    std::optional<Stmt> Steps = Reorder(P, S, At, Needed);
     if (!Steps)
       return;
-    Remark Note = {RemarkKind::Schedule, S.Where,
-                   "Innermost loops moved outermost"};
+    Remark Note = {RemarkKind::Schedule, S.Where, What};
     Ways.push_back(resting(around(*Steps, At), Needed, &Note));
-  }
-
-  void addWavefront(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
-    Tests Needed;
-    std::optional<Stmt> Waves = skew(P, S, At, Needed);
-    if (!Waves)
-      return;
-    Remark Note = {RemarkKind::Schedule, S.Where,
-                   "Loops skewed into a wavefront"};
-    Ways.push_back(resting(around(*Waves, At), Needed, &Note));
-    if (std::optional<Outline> Team = mapped(lone(*Waves, At)))
+    if (std::optional<Outline> Team =
+            AlsoAsTeam ? mapped(lone(*Steps, At)) : std::nullopt)
       Ways.push_back(resting(std::move(*Team), Needed, &Note));
   }
 
@@ -285,6 +328,8 @@ private:
   }
 
   Outline stmt(const Stmt &S, const Site &At, bool Whole) {
+    if (std::optional<Nest> Sort = findSort(P, S, At))
+      return kernel(std::move(*Sort));
     std::vector<Outline> Ways;
     const auto *Loop = S.as<For>();
     bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
@@ -305,8 +350,10 @@ private:
       if (IsOutermost &&
           (Loop->Hints.Independent || Loop->Hints.Gang || Depth > 1))
         return choose(std::move(Ways), S.Where);
-      if (Thorough && !IsOutermost)
+      if (Thorough && !IsOutermost) {
         addRewrites(Ways, S, At);
+        addIdioms(Ways, S, At);
+      }
     }
     if (Thorough && S.is<While>() && P.R.Kind != ConstructKind::Serial)
       addSearch(Ways, S, At);
@@ -317,8 +364,9 @@ private:
       if (std::optional<Outline> Team = mapped(lone(S, At)))
         Ways.push_back(std::move(*Team));
       if (Loop && !P.judge(S, At).parallel()) {
-        addWavefront(Ways, S, At);
-        addRetimed(Ways, S, At);
+        addReordered(Ways, S, At, skew, "Loops skewed into a wavefront", true);
+        addReordered(Ways, S, At, retime, "Innermost loops moved outermost",
+                     false);
       }
     }
     return choose(std::move(Ways), S.Where);

@@ -5,13 +5,15 @@
 //     i += 1                      if found(t): first = min(first, t)
 //                               i = max(i, first - 1)
 //
-// The loop itself then follows, with two iterations left at most.
+// The loop itself then follows, with two iterations left at most. Iterations
+// that the source would never reach read nothing outside their arrays' extents.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"
+#include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 
 using namespace accc::ir;
@@ -19,81 +21,175 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Makes \p List safe for iterations that the source would never reach.
-static bool confine(Body &List) {
-  bool Safe = true;
-  rewrite(List, [&](const ExprRef &E) {
-    if ((E->Kind == Op::Div || E->Kind == Op::Rem) && !isFloat(E->Ty))
-      Safe &= asInt(E->Ops[1]) > 0;
-    if (E->Kind != Op::Load)
-      return E;
-    const ExprRef &Bytes = E->Memory->Bytes;
-    Safe &= Bytes && E->Ops.size() == 1;
-    return Safe ? withOps(E, {maxOf(minOf(E->Ops[0], Bytes - sizeOf(E->Ty)),
-                                    i64(0))})
-                : E;
-  });
-  return Safe;
+namespace {
+
+/// A While that steps a counter by one towards a bound that it never changes.
+struct Walk {
+  const Var *Counter;
+  bool Falls;
+  /// The test of the bound, which the loop's condition starts with.
+  ExprRef Test;
+
+  const ExprRef &bound() const { return Test->Ops[!Falls]; }
+  /// \p E on an axis along which the counter rises. Its own inverse.
+  ExprRef rising(const ExprRef &E) const {
+    return Falls ? i64(0) - wide(E) : wide(E);
+  }
+  ExprRef end() const { return rising(bound()) + (Test->Kind == Op::Le); }
+};
+
+/// Makes a loop's body one that only notes whether it would end the search.
+struct Prober {
+  Body Stop;
+  /// What the loop's condition reads, and what its body declares.
+  VarSet Flags, Declared;
+  llvm::DenseSet<unsigned> Labels = {};
+
+  bool convert(Body &List, bool AtTop);
+
+private:
+  bool setsFlag(const Stmt &S) const {
+    return S.is<Assign>() && Flags.contains(varSetBy(S));
+  }
+  ExprRef endingOf(const Stmt &S) const;
+};
+
+} // namespace
+
+static std::optional<Walk> walkOf(const Stmt &S) {
+  const While &Loop = *S.as<While>();
+  ExprRef Test = Loop.Condition;
+  while (Test->Kind == Op::And)
+    Test = Test->Ops[0];
+  const Assign *Step =
+      Loop.Stmts.empty() ? nullptr : Loop.Stmts.back().as<Assign>();
+  if (!Step || (Test->Kind != Op::Lt && Test->Kind != Op::Le))
+    return std::nullopt;
+  ExprRef Counter = use(Step->Target);
+  Walk W = {Step->Target, !same(Step->Value, Counter + 1), Test};
+  if (isFloat(Counter->Ty) || sizeOf(Counter->Ty) < 4 ||
+      asVar(Test->Ops[W.Falls]) != W.Counter ||
+      (W.Falls && !same(Step->Value, Counter - 1)) ||
+      (!isSigned(Counter->Ty) && (W.Falls || Test->Kind == Op::Le)) ||
+      mentions(W.bound(), varsWritten(S)) || readsMemory(W.bound()) ||
+      varsWritten(Stmts(Loop.Stmts).drop_back()).contains(W.Counter))
+    return std::nullopt;
+  return W;
 }
 
-/// The `i < n` that \p Condition starts with, or null.
-static ExprRef boundIn(ExprRef Condition) {
-  while (Condition->Kind == Op::And)
-    Condition = Condition->Ops[0];
-  return Condition->Kind == Op::Lt && asVar(Condition->Ops[0]) ? Condition
-                                                               : nullptr;
+/// The condition under which \p S ends the search, if it does nothing
+/// otherwise.
+ExprRef Prober::endingOf(const Stmt &S) const {
+  if (setsFlag(S)) {
+    const ExprRef &Value = S.as<Assign>()->Value;
+    return Value->Kind == Op::Select && asVar(Value->Ops[2]) == varSetBy(S)
+               ? Value->Ops[0]
+               : nullptr;
+  }
+  const auto *Branch = S.as<If>();
+  if (!Branch || !Branch->Else.empty() || Branch->Then.empty())
+    return nullptr;
+  const auto *Jump = Branch->Then.back().as<Leave>();
+  bool Ends =
+      (Jump && !Labels.contains(Jump->Label)) ||
+      llvm::any_of(Branch->Then, [&](auto &Part) { return setsFlag(Part); });
+  return Ends ? Branch->Condition : nullptr;
+}
+
+bool Prober::convert(Body &List, bool AtTop) {
+  for (Stmt &S : List) {
+    if (ExprRef Ending = endingOf(S)) {
+      S.Node = If{Ending, Stop, {}};
+      continue;
+    }
+    if (const auto *Labelled = S.as<Block>())
+      Labels.insert(Labelled->Label);
+    const auto *Fresh = S.as<Declare>();
+    if (Fresh)
+      Declared.insert(Fresh->Variable);
+    // The loop itself repeats one iteration, which sets only these for sure.
+    bool Fits = S.is<Assign>()  ? AtTop || Declared.contains(varSetBy(S))
+                : S.is<Leave>() ? Labels.contains(S.as<Leave>()->Label)
+                : S.is<While>() ? walkOf(S).has_value()
+                : S.is<For>()
+                    ? llvm::none_of(exprsOf(std::as_const(S)), readsMemory)
+                : Fresh ? Fresh->Variable != nullptr
+                        : S.is<If>() || S.is<Block>();
+    if (!Fits || !llvm::all_of(bodiesOf(S), [&](Body *Inner) {
+          return convert(*Inner, false);
+        }))
+      return false;
+  }
+  return true;
+}
+
+/// Makes \p List safe for iterations that the source would never reach. Returns
+/// what must hold for the others to read what the source would, or null.
+static ExprRef confine(Emitter &Out, Body &List) {
+  llvm::DenseMap<const Array *, std::pair<ExprRef, ExprRef>> Extents;
+  ExprRef Known = boolean(true);
+  for (const Array *Memory : arraysUsed(List)) {
+    if (Memory->Kind == Storage::Rows)
+      return nullptr;
+    auto &[Begin, End] = Extents[Memory] = {i64(0), Memory->Bytes};
+    if (End)
+      continue;
+    Begin = Out.let(Memory->Name + "_from",
+                    call(Type::I64, builtin::ReadBegin, {addressOf(Memory)}));
+    End = Out.let(Memory->Name + "_to",
+                  call(Type::I64, builtin::ReadEnd, {addressOf(Memory)}));
+    Known = both(Known, lt(Begin, End));
+  }
+  bool Divides = false;
+  rewrite(List, [&](const ExprRef &E) {
+    if ((E->Kind == Op::Div || E->Kind == Op::Rem) && !isFloat(E->Ty))
+      Divides |= asInt(E->Ops[1]) <= 0;
+    if (E->Kind != Op::Load)
+      return E;
+    auto [Begin, End] = Extents.at(E->Memory);
+    return select(
+        both(le(Begin, E->Ops[0]), le(E->Ops[0], End - sizeOf(E->Ty))), E,
+        constant(E->Ty, 0));
+  });
+  return Divides ? nullptr : Known;
 }
 
 std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
   const While &Loop = *S.as<While>();
-  ExprRef Bound = boundIn(Loop.Condition);
-  const Assign *Step =
-      Loop.Stmts.empty() ? nullptr : Loop.Stmts.back().as<Assign>();
-  if (!Bound || !Step || Loop.Hints.Seq ||
-      Step->Target != asVar(Bound->Ops[0]) ||
-      !same(Step->Value, Bound->Ops[0] + 1) || sizeOf(Step->Target->Ty) < 4)
+  std::optional<Walk> W = walkOf(S);
+  if (!W || Loop.Hints.Seq)
     return std::nullopt;
-  ExprRef Counter = Bound->Ops[0], End = Bound->Ops[1];
-  Type Ty = Counter->Ty == Type::I32 ? Type::I32 : Type::I64;
-  const Var *First = P.R.Names.makeVar("first", Ty),
-            *At = P.R.Names.makeVar(Step->Target->Name, Ty);
+  const Var *First = P.R.Names.makeVar("first", Type::I64),
+            *At = P.R.Names.makeVar(W->Counter->Name, Type::I64);
   unsigned Next = P.R.Names.makeLabel();
-  Body Stop = {{Assign{First, minOf(use(First), use(At))}}, {Leave{Next}}};
-
-  Body Probe;
-  if (Loop.Condition != Bound)
-    Probe.push_back({If{negate(Loop.Condition), Stop, {}}});
-  for (const Stmt &Part : Stmts(Loop.Stmts).drop_back()) {
-    const auto *Branch = Part.as<If>();
-    if (Branch && Branch->Else.empty() && !Branch->Then.empty() &&
-        Branch->Then.back().is<Leave>())
-      Probe.push_back({If{Branch->Condition, Stop, {}}});
-    else if (Part.is<Assign>() ||
-             (Part.is<Declare>() && Part.as<Declare>()->Variable))
-      Probe.push_back(Part);
-    else
-      return std::nullopt;
-  }
-  VarSet Own = varsWritten(Probe);
-  Own.remove(First);
-  if (Own.contains(Step->Target) || mentions(End, varsWritten(S)) ||
-      readsMemory(End) || !contains<Leave>(Probe) ||
-      arraysUsed(Probe).empty() ||
-      llvm::any_of(exposedIn(Probe),
-                   [&](auto *V) { return Own.contains(V); }) ||
-      !confine(Probe))
+  Prober Ending = {{{Assign{First, minOf(use(First), use(At))}}, {Leave{Next}}},
+                   varsRead(Stmt{If{Loop.Condition}})};
+  Body Probe = Stmts(Loop.Stmts).drop_back().vec();
+  if (!Ending.convert(Probe, true))
     return std::nullopt;
-  substitute(Probe, {{Step->Target, cast(Counter->Ty, use(At))}});
+  if (Loop.Condition != W->Test)
+    Probe.insert(Probe.begin(), {If{negate(Loop.Condition), Ending.Stop, {}}});
+  VarSet Own = varsWritten(Probe);
+  if (!Own.remove(First) || arraysUsed(Probe).empty() ||
+      llvm::any_of(exposedIn(Probe), [&](auto *V) { return Own.contains(V); }))
+    return std::nullopt;
 
+  Emitter Out(P.R.Names);
+  ExprRef Known = confine(Out, Probe);
+  if (!Known)
+    return std::nullopt;
+  auto CounterAt = [&](const ExprRef &Place) {
+    return cast(W->Counter->Ty, W->rising(Place));
+  };
+  substitute(Probe, {{W->Counter, CounterAt(use(At))}});
   // An unsigned end may lie past every signed one; the loop itself sees to
   // that.
-  Emitter Out(P.R.Names);
-  Out.define(First, End);
-  Out.append(
-      Stmt{For{At, cast(Ty, Counter), cast(Ty, End), {{Block{Next, Probe}}}},
-           S.Where});
-  Out.when(lt(cast(Ty, Counter), use(First)), [&] {
-    Out.add(Assign{Step->Target, cast(Counter->Ty, use(First) - 1)});
+  ExprRef Begin = W->rising(use(W->Counter));
+  Out.when(Known, [&] {
+    Out.define(First, W->end());
+    Out.append(Stmt{For{At, Begin, W->end(), {{Block{Next, Probe}}}}, S.Where});
+    Out.when(lt(Begin, use(First)),
+             [&] { Out.add(Assign{W->Counter, CounterAt(use(First) - 1)}); });
   });
   return Out.take();
 }

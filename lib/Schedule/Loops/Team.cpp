@@ -33,4 +33,17 @@ void findTeamLoops(Planner &P, Nest &N) {
   search(P, N, N.Point, N.AtPoint);
 }
 
+bool hasLengthInData(const Nest &N) {
+  VarSet Loaded;
+  return anyStmt(N.Point, [&](const Stmt &S) {
+    auto IsData = [&](const ExprRef &E) {
+      return readsMemory(E) || mentions(E, Loaded);
+    };
+    if (const auto *Set = S.as<Assign>(); Set && IsData(Set->Value))
+      Loaded.insert(Set->Target);
+    return S.is<For>() && N.TeamLoops.contains(varSetBy(S)) &&
+           llvm::any_of(exprsOf(S), IsData);
+  });
+}
+
 } // namespace accc::schedule

@@ -1,0 +1,78 @@
+//===- Extremes.cpp - Extremes that are kept by their index alone ---------===//
+//
+//   for i:                          x_best = x[best]
+//     if x[i] < x[best]:      =>    for i:
+//       best = i                      if x[i] < x_best:
+//                                       best = i; x_best = x[i]
+//
+//===----------------------------------------------------------------------===//
+
+#include "Normalize/Passes.h"
+#include "Normalize/Simplify.h"
+
+namespace accc::norm {
+
+/// \p S as a branch that only assigns, if it is or selects like one.
+static std::optional<If> asChoice(const Stmt &S) {
+  if (const auto *Set = S.as<Assign>()) {
+    const ExprRef &Value = Set->Value;
+    if (Value->Kind != Op::Select || asVar(Value->Ops[2]) != Set->Target)
+      return std::nullopt;
+    return If{Value->Ops[0], {{Assign{Set->Target, Value->Ops[1]}, S.Where}}};
+  }
+  const auto *Branch = S.as<If>();
+  if (!Branch || !Branch->Else.empty() || Branch->Then.size() != 1 ||
+      !Branch->Then[0].is<Assign>())
+    return std::nullopt;
+  return *Branch;
+}
+
+static unsigned assignmentsTo(const Var *V, Stmts List) {
+  unsigned Count = 0;
+  forEachStmt(List, [&](const Stmt &S) { Count += varSetBy(S) == V; });
+  return Count;
+}
+
+/// Rewrites \p S, a statement of \p Loop, and adds to \p Before what it needs.
+static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
+  std::optional<If> Choice = asChoice(S);
+  if (!Choice ||
+      (Choice->Condition->Kind != Op::Lt && Choice->Condition->Kind != Op::Le))
+    return;
+  auto [Index, NewIndex] = *Choice->Then[0].as<Assign>();
+  std::vector<ExprRef> Sides = Choice->Condition->Ops;
+  bool Side = mentions(Sides[1], Index);
+  ExprRef Best = Sides[Side], Rival = Sides[!Side];
+  if (!isInteger(Index->Ty) || !mentions(Best, Index) || !readsMemory(Best) ||
+      mentions(Best, Loop.Counter) || mentions(Rival, Index))
+    return;
+  Changes InLoop(Loop.Stmts);
+  ExprRef Next = substitute(Best, {{Index, NewIndex}});
+  if (!InLoop.spare(Next) || !same(simplified(Next), simplified(Rival)) ||
+      assignmentsTo(Index, Loop.Stmts) != 1 || contains<Trap>(Loop.Stmts) ||
+      leaves(Loop.Stmts) || anyStmt(Loop.Stmts, [&](const Stmt &Part) {
+        return Part.is<Declare>() && Part.as<Declare>()->Variable == Index;
+      }))
+    return;
+  InLoop.relyOnSparing(Next, C.R);
+  const Var *Kept = C.makeVar("value_at_" + Index->Name, Best->Ty);
+  Before.push_back({Declare{Kept}, S.Where});
+  Before.push_back({Assign{Kept, select(lt(Loop.Begin, Loop.End), Best,
+                                        constant(Best->Ty, 0))},
+                    S.Where});
+  Sides[Side] = use(Kept);
+  Choice->Condition = withOps(Choice->Condition, Sides);
+  Choice->Then.push_back({Assign{Kept, Rival}, S.Where});
+  S.Node = std::move(*Choice);
+}
+
+void keepExtremeValues(Context &C) {
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    if (auto *Loop = S.as<For>())
+      for (Stmt &Part : Loop->Stmts)
+        keepValue(C, *Loop, Part, Out);
+    Out.push_back(std::move(S));
+  });
+}
+
+} // namespace accc::norm

@@ -1,0 +1,34 @@
+//===- Ragged.h - Rows of unequal length, one after another -----*- C++ -*-===//
+//
+// In a packed triangle or in compressed rows, iteration i keeps within
+// [start(i), start(i + 1)). The start is not affine, but as long as it never
+// falls, no two iterations meet.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_LOOPS_RAGGED_H
+#define ACCC_SCHEDULE_LOOPS_RAGGED_H
+
+#include "Schedule/Planner.h"
+
+namespace accc::schedule {
+
+/// Whether \p Loop touches \p Memory in such rows, where \p Given holds for
+/// each iteration but the last.
+bool keepsToItsRow(Planner &P, const ir::For &Loop, const ir::Array *Memory,
+                   const ir::ExprRef &Given);
+
+/// A loop that is parallel if the starts of its rows, which are data, rise.
+struct RaggedLoop {
+  /// Sets Rises.
+  ir::Body Test;
+  ir::ExprRef Rises;
+  ir::Stmt Parallel;
+};
+std::optional<RaggedLoop> testRowStarts(Planner &P, const ir::Stmt &Loop,
+                                        const Site &At,
+                                        analysis::Tests &Needed);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LOOPS_RAGGED_H

@@ -1,0 +1,75 @@
+//===- RunningTotals.cpp - Totals that run through an array ---------------===//
+//
+//   for i in [1, n):                   total = y[0]
+//     y[i] = y[i - 1] + x[i]     =>    for i in [1, n):
+//                                        total = total + x[i]; y[i] = total
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Idioms.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// Keeps in a variable what each iteration of \p Loop stores in \p Memory, if
+/// only the next one reads it. \p Out gets the variable's start.
+static bool carry(Emitter &Out, For &Loop, const Array *Memory) {
+  std::vector<Access> Uses = accessesOf(Loop.Stmts);
+  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
+  const Access &Write = Uses.back();
+  const auto *Last = Loop.Stmts[Write.Item].as<Store>();
+  int64_t Slope = constantSlope(Write.offset(), Loop.Counter).value_or(0);
+  if (!Last || Last->Place != Write.Place || Memory->Kind == Storage::Rows ||
+      std::abs(Slope) < Write.bytes() || readsMemory(Write.offset()) ||
+      mentions(Write.offset(), varsWritten(Loop.Stmts)))
+    return false;
+  ExprRef Previous;
+  for (const Access &A : llvm::ArrayRef(Uses).drop_back()) {
+    std::optional<int64_t> Behind = distance(Write.offset(), A.offset());
+    if (A.Writes || A.Place->Ty != Write.Place->Ty ||
+        (Behind != 0 && Behind != Slope))
+      return false;
+    if (Behind == Slope && A.Reach.Certain && A.Reach.conditions().empty())
+      Previous = A.Place;
+  }
+  if (!Previous)
+    return false;
+
+  const Var *Total = Out.variable(
+      Memory->Name, select(lt(Loop.Begin, Loop.End),
+                           substitute(Previous, {{Loop.Counter, Loop.Begin}}),
+                           constant(Previous->Ty, 0)));
+  rewrite(Loop.Stmts, [&](const ExprRef &E) {
+    return E->Memory == Memory && distance(E->Ops[0], Previous->Ops[0]) == 0
+               ? use(Total)
+               : E;
+  });
+  Stmt &Step = Loop.Stmts[Write.Item];
+  Stmt Update = {
+      Assign{Total, std::exchange(Step.as<Store>()->Value, use(Total))},
+      Step.Where};
+  Loop.Stmts.insert(Loop.Stmts.begin() + Write.Item, std::move(Update));
+  return true;
+}
+
+std::optional<Body> carryTotals(Planner &P, const Stmt &S, const Site &At,
+                                Tests &Needed) {
+  Verdict V = P.judge(S, At);
+  Stmt Changed = S;
+  For &Loop = *Changed.as<For>();
+  Emitter Out(P.R.Names);
+  if (V.Forbidden || V.Collisions.empty() || contains<Trap>(S) ||
+      !llvm::all_of(
+          V.Collisions,
+          [&](const Collision &C) { return carry(Out, Loop, C.memory()); }) ||
+      !scalarsOf(Loop, At.Live, P.Opts.ReorderFloats).Carried.empty())
+    return std::nullopt;
+  addTests(Needed, V.Needed);
+  Out.append(Changed);
+  return Out.take();
+}
+
+} // namespace accc::schedule
