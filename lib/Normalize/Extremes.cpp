@@ -1,12 +1,17 @@
-//===- Extremes.cpp - Extremes that are kept by their index alone ---------===//
+//===- Extremes.cpp - The indices of extremes -----------------------------===//
 //
 //   for i:                          x_best = x[best]
 //     if x[i] < x[best]:      =>    for i:
 //       best = i                      if x[i] < x_best:
 //                                       best = i; x_best = x[i]
 //
+// An index that such a loop finds is then clamped to the loop's range. That
+// changes nothing, but bounds the subscripts that hold it, such as a pivot
+// row's.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Normalize/Inductions.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Simplify.h"
 
@@ -72,6 +77,60 @@ void keepExtremeValues(Context &C) {
       for (Stmt &Part : Loop->Stmts)
         keepValue(C, *Loop, Part, Out);
     Out.push_back(std::move(S));
+  });
+}
+
+/// The variable that \p Loop sets to its counter, in one branch and nowhere
+/// else.
+static const Var *indexFoundBy(const For &Loop) {
+  for (const Stmt &S : Loop.Stmts)
+    for (const Stmt &Part : S.is<If>() ? Stmts(S.as<If>()->Then) : Stmts())
+      if (const auto *Set = Part.as<Assign>();
+          Set && isInteger(Set->Target->Ty) &&
+          sizeOf(Set->Target->Ty) >= sizeOf(Loop.Counter->Ty) &&
+          (isSigned(Set->Target->Ty) || sizeOf(Set->Target->Ty) == 8) &&
+          same(Set->Value, cast(Set->Target->Ty, use(Loop.Counter))) &&
+          assignmentsTo(Set->Target, Loop.Stmts) == 1)
+        return Set->Target;
+  return nullptr;
+}
+
+void boundFoundIndices(Context &C) {
+  ArraySet Written = arraysWritten(C.R.Stmts);
+  VarSet InSubscripts;
+  forEachNode(C.R.Stmts, [&](const ExprRef &E) {
+    if (E->Memory && !E->Memory->Bytes)
+      InSubscripts.set_union(varsRead(Stmt{If{E}}));
+  });
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    const auto *Loop = S.as<For>();
+    const Var *Index = Loop ? indexFoundBy(*Loop) : nullptr;
+    // In arrays that stay as they are, the launch can find the index itself.
+    if (!InSubscripts.contains(Index) ||
+        llvm::none_of(Out,
+                      [&](auto &Prior) { return varSetBy(Prior) == Index; }) ||
+        llvm::any_of(exprsOf(std::as_const(S)), readsMemory) ||
+        llvm::none_of(arraysUsed(S),
+                      [&](auto *A) { return Written.contains(A); })) {
+      Out.push_back(std::move(S));
+      return;
+    }
+    auto Signed = [&](const ExprRef &E) {
+      return cast(isSigned(Index->Ty) ? Index->Ty : Type::I64, E);
+    };
+    ExprRef Low = minOf(Signed(use(Index)), Signed(Loop->Begin)),
+            High = maxOf(Signed(use(Index)), Signed(Loop->End) - 1);
+    const Var *Found = C.cloneVar(Index);
+    Body Search = {S};
+    substitute(Search, {{Index, use(Found)}});
+    retarget(Search, Index, Found);
+    Out.push_back({Declare{Found}, S.Where});
+    Out.push_back({Assign{Found, use(Index)}, S.Where});
+    append(Out, Search);
+    Out.push_back(
+        {Assign{Index,
+                cast(Index->Ty, minOf(maxOf(Signed(use(Found)), Low), High))},
+         S.Where});
   });
 }
 

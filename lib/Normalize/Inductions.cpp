@@ -94,7 +94,7 @@ Steps stepsIn(Stmts LoopBody) {
   return Found;
 }
 
-static void retarget(Body &List, const Var *From, const Var *To) {
+void retarget(Body &List, const Var *From, const Var *To) {
   for (Stmt &S : List) {
     if (auto *Set = S.as<Assign>(); Set && Set->Target == From)
       Set->Target = To;

@@ -14,6 +14,9 @@ using Steps = llvm::MapVector<const Var *, ExprRef>;
 /// \p LoopBody must not be left by a jump.
 Steps stepsIn(Stmts LoopBody);
 
+/// Makes what sets \p From set \p To.
+void retarget(Body &List, const Var *From, const Var *To);
+
 /// Makes \p LoopBody work on a copy of \p V that starts each pass at \p Value.
 /// Where \p Value is wider than \p V, it must fit.
 void restartEachPass(Context &C, Body &LoopBody, const Var *V,

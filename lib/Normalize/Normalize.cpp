@@ -54,6 +54,7 @@ void accc::normalize(Region &R) {
   repeat(C, {dropUnreadArrays, raiseExitTests, tidy, countLoops, tidy,
              closeInductions, keepExtremeValues, tidy, widenSubscripts,
              hoistLastValues, tidy});
+  boundFoundIndices(C);
   unswitchArrayChoices(C);
   tidy(C);
   describeArrays(C);

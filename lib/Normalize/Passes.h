@@ -35,6 +35,7 @@ void raiseExitTests(Context &C);
 void countLoops(Context &C);
 void closeInductions(Context &C);
 void keepExtremeValues(Context &C);
+void boundFoundIndices(Context &C);
 void hoistLastValues(Context &C);
 void widenSubscripts(Context &C);
 

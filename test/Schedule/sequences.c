@@ -113,6 +113,83 @@ static void product(int n, const double complex *z) {
   printf("%g %g\n", isinf(cabs(p)) ? 1 : creal(p) + 0, isinf(cabs(p)) ? 1 : cimag(p) + 0);
 }
 
+// CHECK-LABEL: in_place:
+// CHECK: Loop cut in two
+// CHECK-NOT: prevents
+static int in_place(int n, int kept) {
+#pragma acc region
+  {
+    for (int i = 0; i < n - 1; i++)
+      y[i] = y[i + 1] - y[i];
+    for (int i = 0; i < n; i++)
+      if (y[i] > 3)
+        y[kept++] = y[i];
+  }
+  return kept;
+}
+
+// CHECK-LABEL: shared_scalar:
+// CHECK: Loop cut in two
+static void shared_scalar(int n) {
+#pragma acc region
+  for (int i = 1; i < n; i++) {
+    double t = x[i] * 3;
+    y[i] = t + 1;
+    counts[i] = y[i - 1] - t;
+  }
+}
+
+// CHECK-LABEL: runs:
+// CHECK: Sum scan generated for 'k'
+static int runs(int n, const int *length, double *out) {
+  int k = 0;
+#pragma acc region
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < length[i]; j++)
+      out[k++] = i + j;
+  return k;
+}
+
+// CHECK-LABEL: pivots:
+// CHECK-NOT: not known
+static void pivots(int n, double *a) {
+#pragma acc region
+  for (int k = 0; k < n; k++) {
+    int p = k;
+    for (int i = k + 1; i < n; i++)
+      if (fabs(a[i * n + k]) > fabs(a[p * n + k]))
+        p = i;
+    for (int j = 0; j < n; j++) {
+      double t = a[k * n + j];
+      a[k * n + j] = a[p * n + j], a[p * n + j] = t;
+    }
+  }
+}
+
+// The second array's last element is set by some iterations only.
+// CHECK-LABEL: scratch:
+// CHECK-DAG: Privatized array 'all'
+// CHECK-DAG: of 'some' prevents
+static void scratch(int n, double *all, double *some) {
+#pragma acc region
+  {
+    for (int i = 0; i < n; i++) {
+      for (int j = 0; j < 4; j++)
+        all[j] = x[i + j];
+      if (i % 3 == 0)
+        all[1] = 7;
+      y[i] = all[0] - all[1] * all[3];
+    }
+    for (int i = 0; i < n; i++) {
+      for (int j = 0; j < 3; j++)
+        some[j] = x[i + j];
+      if (i % 3 == 0)
+        some[3] = i;
+      y[i] += some[0] - some[2];
+    }
+  }
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     x[i] = i * 37 % 1001 - 600, counts[i] = i % 3;
@@ -128,6 +205,16 @@ int main(void) {
   rows(3000, counts, y), show("rows", 0);
   counts[1500] = 5;
   rows(3000, counts, y), show("rows that overlap", 0);
+
+  double all[4], some[4];
+  scratch(500, all, some), show("scratch", all[1] + some[3]);
+  shared_scalar(N), show("scalar", 0);
+  pivots(Side, y), show("pivots", 0);
+  show("in place", in_place(N, 0));
+  show("ahead of its reads", in_place(1000, 9));
+  for (int i = 0; i < N; i++)
+    counts[i] = i % 7 - 2;
+  show("runs", runs(2000, counts, y));
 
   static double complex z[40000];
   for (int i = 0; i < 40000; i++)

@@ -15,7 +15,7 @@ using namespace accc::ir;
 namespace accc::schedule {
 
 constexpr unsigned DigitBits = 8, Digits = 1 << DigitBits;
-constexpr unsigned WarpItems = 32, Warps = GroupItems / WarpItems;
+constexpr unsigned Warps = GroupItems / Warp;
 static_assert(Digits == GroupItems, "a GPU has a work-item for each digit");
 /// A CPU's shorter stretches would not repay their tables.
 constexpr int64_t MinStretch = 8192;
@@ -127,8 +127,8 @@ private:
     Items == 1 ? countAlone() : countTogether();
     launch(Groups, Items);
     sumCounts();
-    launch(i64(Digits / std::min(Items, WarpItems)),
-           std::min(Items, WarpItems));
+    launch(i64(Digits / std::min<unsigned>(Items, Warp)),
+           std::min<unsigned>(Items, Warp));
     Items == 1 ? moveAlone() : moveTogether();
     launch(Groups, Items);
   }
@@ -226,7 +226,7 @@ private:
                      key(K),
                      select(lt(placeInTile(K), Length),
                             keyOfPass(*From, First + wide(placeInTile(i32(0))) +
-                                                 wide(K) * WarpItems),
+                                                 wide(K) * Warp),
                             Order.last())});
                });
                Inside(Length);
@@ -236,7 +236,7 @@ private:
 
   ExprRef key(const ExprRef &K) const { return element(Keys, Order.Ty, K); }
   ExprRef placeInTile(const ExprRef &K) const {
-    return (Item / WarpItems * PerItem + K) * WarpItems + Item % WarpItems;
+    return (Item / Warp * PerItem + K) * Warp + Item % Warp;
   }
 
   void countTogether() {
@@ -259,20 +259,20 @@ private:
   }
 
   /// The entry for a warp and a digit in one of the tables below.
-  static ExprRef cell(const Array *Table, const ExprRef &Warp,
+  static ExprRef cell(const Array *Table, const ExprRef &Own,
                       const ExprRef &Digit) {
     return element(Table, Table->ElementBytes == 2 ? Type::U16 : Type::U32,
-                   Warp * Digits + Digit);
+                   Own * Digits + Digit);
   }
 
   /// How many earlier keys of the warp have the same digit as \p Key. The lanes
   /// find their likes by setting their bits in that digit's word.
   ExprRef rankInWarp(const ExprRef &Key) {
     ExprRef Digit = Out.let("digit", Order.digitOf(Key, Shift));
-    ExprRef Word = cell(Lanes, Item / WarpItems, Digit),
-            Tally = cell(Seen, Item / WarpItems, Digit);
-    ExprRef Own = binary(Op::Shl, constant(Type::U32, 1),
-                         cast(Type::U32, Item % WarpItems));
+    ExprRef Word = cell(Lanes, Item / Warp, Digit),
+            Tally = cell(Seen, Item / Warp, Digit);
+    ExprRef Own =
+        binary(Op::Shl, constant(Type::U32, 1), cast(Type::U32, Item % Warp));
     atomically(Out, Op::BitOr, Word, Own);
     barrier(builtin::WarpBarrier);
     ExprRef Likes = Out.let("likes", Word);
@@ -313,24 +313,24 @@ private:
   /// each digit, and notes in Origin how far each digit's keys move from there.
   void placeDigits(const Var *Next) {
     const Var *Total = Out.variable("total", i32(0));
-    Out.unrolled("warp", Warps, [&](const ExprRef &Warp) {
+    Out.unrolled("warp", Warps, [&](const ExprRef &Own) {
       Out.add(
-          Assign{Total, use(Total) + cast(Type::I32, cell(Seen, Warp, Item))});
+          Assign{Total, use(Total) + cast(Type::I32, cell(Seen, Own, Item))});
     });
     const Var *Place = Out.variable("place", sumOfEarlier(use(Total)));
     Out.add(
         Store{element(Origin, Type::I64, Item), use(Next) - wide(use(Place))});
     Out.add(Assign{Next, use(Next) + wide(use(Total))});
-    Out.unrolled("warp", Warps, [&](const ExprRef &Warp) {
-      ExprRef Here = Out.let("here", cast(Type::I32, cell(Seen, Warp, Item)));
-      Out.add(Store{cell(Seen, Warp, Item), cast(Type::U16, use(Place))});
+    Out.unrolled("warp", Warps, [&](const ExprRef &Own) {
+      ExprRef Here = Out.let("here", cast(Type::I32, cell(Seen, Own, Item)));
+      Out.add(Store{cell(Seen, Own, Item), cast(Type::U16, use(Place))});
       Out.add(Assign{Place, use(Place) + Here});
     });
   }
 
   void clear(const Array *Table) {
-    Out.unrolled("warp", Warps, [&](const ExprRef &Warp) {
-      ExprRef Place = cell(Table, Warp, Item);
+    Out.unrolled("warp", Warps, [&](const ExprRef &Own) {
+      ExprRef Place = cell(Table, Own, Item);
       Out.add(Store{Place, constant(Place->Ty, 0)});
     });
   }
@@ -365,8 +365,7 @@ private:
       placeDigits(Next);
       barrier();
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
-        ExprRef First =
-            cell(Seen, Item / WarpItems, Order.digitOf(key(K), Shift));
+        ExprRef First = cell(Seen, Item / Warp, Order.digitOf(key(K), Shift));
         Out.add(Store{
             element(Sorted, Order.Ty,
                     cast(Type::U32, First) + element(Ranks, Type::U32, K)),

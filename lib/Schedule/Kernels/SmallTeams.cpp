@@ -9,7 +9,10 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Jam.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/LongRows.h"
 #include "Schedule/Kernels/Ways.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace accc::ir;
 
@@ -114,11 +117,28 @@ private:
               llvm::function_ref<void(const Parts &)> Sum,
               const ExprRef &IsCut) {
     ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
+    ExprRef First = workItem(builtin::GroupId) * Shape.Points;
+    LongRows Long(Out, N, Shape, Item);
+    teams(Item,
+          First +
+              wide(Shape.Across ? Item % Shape.Points : Item / Shape.Members),
+          Sum, IsCut, &Long);
+    Long.takeUp([&](const ExprRef &Team) {
+      llvm::SaveAndRestore Whole(Shape, {GroupItems});
+      teams(Item, First + wide(Team), Sum, IsCut, nullptr);
+    });
+    Grid Groups = Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems);
+    Groups.Groups[1] = Stretches;
+    W.launch(N.Source.front().Where, Out.take(), Groups, GroupItems);
+  }
+
+  /// Each team runs its point \p Number, unless \p Long takes it.
+  void teams(const ExprRef &Item, const ExprRef &Number,
+             llvm::function_ref<void(const Parts &)> Sum, const ExprRef &IsCut,
+             LongRows *Long) {
     Lane = Out.let("lane",
                    Shape.Across ? Item / Shape.Points : Item % Shape.Members);
-    Index = Out.let("point", workItem(builtin::GroupId) * Shape.Points +
-                                 wide(Shape.Across ? Item % Shape.Points
-                                                   : Item / Shape.Members));
+    Index = Out.let("point", Number);
     std::vector<ExprRef> Order = Extents;
     std::swap(Order[X], Order.back());
     std::vector<ExprRef> Steps = splitIndex(Index, Order);
@@ -135,11 +155,13 @@ private:
       if (Own.contains(V))
         Out.add(Assign{V, constant(V->Ty, 0)});
     Out.append(Point.Before);
+    ExprRef Runs =
+        Long ? Long->passOver(*Point.Loop, Point.Reached) : boolean(true);
     Sum(Point);
     Sums.joinTeams(Out, Item, Lane, Shape);
     // The first member may overwrite what the others have read.
     Out.add(Effect{builtin::GlobalBarrier});
-    Out.when(both(eq(Lane, i32(0)), lt(Index, Points)), [&] {
+    Out.when(both(both(eq(Lane, i32(0)), lt(Index, Points)), Runs), [&] {
       Out.when(
           IsCut,
           [&] {
@@ -148,9 +170,6 @@ private:
           },
           [&] { Out.append(Point.After); });
     });
-    Grid Groups = Grid::line(ceilDiv(Points, i64(Shape.Points)), GroupItems);
-    Groups.Groups[1] = Stretches;
-    W.launch(N.Source.front().Where, Out.take(), Groups, GroupItems);
   }
 
   ProgramWriter &W;
@@ -208,6 +227,7 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
         "The launch gives a short sum fewer work-items");
   }
   writeWays(W, N, Ways);
+  LongRows::explain(N, Usual, Map);
 
   for (const Dim &D : N.Band)
     Map.set(D, "parallel");

@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
+#include "Schedule/Loops/Idioms.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -35,10 +36,8 @@ static bool straddles(Stmts Before, Stmts After) {
          Meet(arraysDeclared(Before), arraysUsed(After));
 }
 
-/// Whether something before the cut must wait for an earlier iteration of
-/// something after it.
-static bool flowsBack(Planner &P, const For &Loop, size_t Cut,
-                      const Path &Around, Tests &Needed) {
+bool flowsBack(Planner &P, const For &Loop, size_t Cut, const Path &Around,
+               Tests &Needed) {
   For Halves = {Loop.Counter, Loop.Begin, Loop.End, {}};
   // A guard that always holds marks the second half.
   ExprRef Mark = boolean(true);

@@ -21,6 +21,28 @@ std::optional<ir::Body> carryTotals(Planner &P, const ir::Stmt &Loop,
 std::optional<ir::Body> splitComplexProduct(Planner &P, const ir::Stmt &Loop,
                                             const Site &At);
 
+/// After Test, Parallel has the loop's effect if Holds.
+struct TestedLoop {
+  ir::Body Test;
+  ir::ExprRef Holds;
+  ir::Body Parallel;
+};
+
+/// It writes compressed rows, which are apart if their starts rise.
+std::optional<TestedLoop> testRowStarts(Planner &P, const ir::Stmt &Loop,
+                                        const Site &At,
+                                        analysis::Tests &Needed);
+
+/// It can be cut in two, once some scalars have an element for each iteration.
+std::optional<TestedLoop> expandScalars(Planner &P, const ir::Stmt &Loop,
+                                        const Site &At,
+                                        analysis::Tests &Needed);
+
+/// Whether something before the cut must wait for an earlier iteration of
+/// something after it.
+bool flowsBack(Planner &P, const ir::For &Loop, size_t Cut,
+               const analysis::Path &Around, analysis::Tests &Needed);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_IDIOMS_H

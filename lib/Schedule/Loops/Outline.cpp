@@ -12,7 +12,6 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Loops/Idioms.h"
-#include "Schedule/Loops/Ragged.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Scan.h"
 #include "Schedule/Loops/Sorts.h"
@@ -258,7 +257,8 @@ private:
   /// \p List, whose last statement takes no time to speak of.
   Outline ignoringLast(Stmts List, const Site &At) {
     Outline Way =
-        list(List.drop_back(), At.ofEach(List)[List.size() - 2], true);
+        list(List.drop_back(),
+             List.size() > 1 ? At.ofEach(List)[List.size() - 2] : At, true);
     Way.Stmts.push_back(List.back());
     return Way;
   }
@@ -266,23 +266,33 @@ private:
   void addIdioms(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
     Tests Needed;
     if (std::optional<Body> Scan = carryTotals(P, S, At, Needed))
-      Ways.push_back(resting(list(*Scan, At, true), std::exchange(Needed, {})));
+      Ways.push_back(resting(list(*Scan, At, true), Needed));
     if (std::optional<Body> Levels = splitComplexProduct(P, S, At)) {
       Remark Note = {RemarkKind::Schedule, S.Where,
                      "Complex product made in stretches"};
       Ways.push_back(resting(ignoringLast(*Levels, At), {}, &Note));
     }
-    if (std::optional<RaggedLoop> Rows = testRowStarts(P, S, At, Needed))
-      Ways.push_back(resting(tested(*Rows, S, At), Needed));
+    for (auto [Rewrite, What] :
+         {std::pair(&testRowStarts,
+                    "Rows run in parallel after a test that their starts rise"),
+          {&expandScalars,
+           "Loop cut in two, with its temporaries kept in arrays"}}) {
+      Tests Own;
+      Remark Note = {RemarkKind::Schedule, S.Where, What};
+      if (std::optional<TestedLoop> New = Rewrite(P, S, At, Own))
+        Ways.push_back(tested(
+            resting(list(New->Parallel, At, true), Own, &Note), *New, S, At));
+    }
   }
 
-  Outline tested(const RaggedLoop &Rows, const Stmt &S, const Site &At) {
-    Remark Note = {RemarkKind::Schedule, S.Where,
-                   "Rows run in parallel after a test that their starts rise"};
-    Outline Fast = resting(list(Rows.Parallel, At, true), {}, &Note);
-    Body All = Rows.Test;
+  /// \p Fast where the test of \p New passes, and else \p S.
+  Outline tested(Outline Fast, const TestedLoop &New, const Stmt &S,
+                 const Site &At) {
+    if (asInt(New.Holds) == 1)
+      return Fast;
+    Body All = New.Test;
     All.push_back(
-        {If{Rows.Rises, std::exchange(Fast.Stmts, {}), withoutLines({S})}});
+        {If{New.Holds, std::exchange(Fast.Stmts, {}), withoutLines({S})}});
     Outline Way = ignoringLast(All, At);
     Way.append(std::move(Fast));
     return Way;
@@ -296,7 +306,7 @@ private:
         RemarkKind::Schedule, S.Where,
         "The first iteration that leaves is searched for in parallel"};
     Outline Way = resting(list(*Ahead, At.into(S), true), {}, &Note);
-    Way.Stmts.push_back(S);
+    append(Way.Stmts, withoutLines({S}));
     // Where no extent is known, the host searches to find it, and gains
     // nothing.
     for (const Array *Memory : arraysUsed(*Ahead))

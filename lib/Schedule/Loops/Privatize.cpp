@@ -40,7 +40,8 @@ public:
 private:
   /// Whether every iteration writes the same elements, so that the last one
   /// leaves them all as the loop would.
-  static bool writesAlike(const For &Loop, const Array *Memory) {
+  bool writesAlike(const Stmt &S, const Site &At, const Array *Memory) {
+    const For &Loop = *S.as<For>();
     Knowledge::Scope Changing(Loop.Stmts);
     auto Varies = [&](const ExprRef &E) {
       return anyNode(E, [&](const Expr &N) {
@@ -49,11 +50,27 @@ private:
                Changing.Arrays.contains(N.Memory);
       });
     };
-    return llvm::all_of(accessesOf(Loop.Stmts), [&](const Access &A) {
-      return A.memory() != Memory || !A.Writes ||
-             (A.Reach.Certain && !Varies(A.offset()) &&
-              llvm::none_of(A.Reach.conditions(), Varies));
+    bool AnyAlike = false;
+    std::vector<ExprRef> Unlike;
+    for (const Access &A : usesOf(Loop, Memory)) {
+      if (A.Writes && A.Reach.Certain && !Varies(A.offset()) &&
+          llvm::none_of(A.Reach.conditions(), Varies))
+        AnyAlike = true;
+      else if (A.Writes)
+        Unlike.push_back(A.Place);
+    }
+    if (Unlike.empty() || !AnyAlike)
+      return Unlike.empty();
+    // The others must hit elements that are already written, as reads must.
+    Body AsReads = {S};
+    replaceStmts(AsReads, [&](Stmt &Part) {
+      if (ExprRef Place = placeWrittenBy(Part);
+          llvm::is_contained(Unlike, Place))
+        Part.Node = Effect{"", {Place}};
+      return Body{std::move(Part)};
     });
+    return Dependences(P.Known, AsReads, At.Around)
+        .writesBeforeReading(Memory, 1);
   }
 
   bool outlives(const Stmt &Loop, const Array *Memory) const {
@@ -87,7 +104,7 @@ private:
     For &Loop = *S.as<For>();
     if (contains<Atomic>(Loop.Stmts) ||
         llvm::none_of(arraysWritten(Loop.Stmts), [&](const Array *A) {
-          return A->Kind == Storage::Private || writesAlike(Loop, A);
+          return A->Kind == Storage::Private || writesAlike(S, At, A);
         }))
       return std::nullopt;
     Verdict Now = P.judge(S, At);
@@ -100,7 +117,7 @@ private:
     for (const Collision &C : Now.Collisions) {
       const Array *Memory = C.memory();
       bool Outlives = outlives(S, Memory);
-      if ((Outlives && !writesAlike(Loop, Memory)) ||
+      if ((Outlives && !writesAlike(S, At, Memory)) ||
           !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1))
         return std::nullopt;
       Sizes[Memory] = sizeOf(S, At.Around, Memory);

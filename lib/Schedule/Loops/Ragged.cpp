@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Ragged.h"
 
 #include "Schedule/Emitter.h"
+#include "Schedule/Loops/Idioms.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -83,8 +84,7 @@ static ExprRef inNext(const ExprRef &E, const For &Loop) {
 bool keepsToItsRow(Planner &P, const For &Loop, const Array *Memory,
                    const ExprRef &Given) {
   Knowledge::Scope Changing(Loop.Stmts);
-  std::vector<Access> Uses = accessesOf(Loop.Stmts);
-  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
+  std::vector<Access> Uses = usesOf(Loop, Memory);
   if (Memory->Kind == Storage::Rows || Uses.empty())
     return false;
   ExprRef Start = Uses[0].offset();
@@ -111,15 +111,28 @@ bool keepsToItsRow(Planner &P, const For &Loop, const Array *Memory,
          });
 }
 
-std::optional<RaggedLoop> testRowStarts(Planner &P, const Stmt &S,
+/// Where the inner loop of \p S begins, if \p S is sure to read that from
+/// memory.
+static ExprRef startOfRow(const Stmt &S) {
+  if (const auto *Row = S.as<For>())
+    return readsMemory(Row->Begin) ? Row->Begin : nullptr;
+  // Unsigned bounds are compared first.
+  const auto *Branch = S.as<If>();
+  if (!Branch || Branch->Then.empty() || Branch->Condition->Kind != Op::Lt)
+    return nullptr;
+  ExprRef Start = startOfRow(Branch->Then.front());
+  return Start && same(Start, cast(Start->Ty, Branch->Condition->Ops[0]))
+             ? Start
+             : nullptr;
+}
+
+std::optional<TestedLoop> testRowStarts(Planner &P, const Stmt &S,
                                         const Site &At, Tests &Needed) {
   const For &Loop = *S.as<For>();
-  auto Row = llvm::find_if(Loop.Stmts, [](const Stmt &Part) {
-    return Part.is<For>() && readsMemory(Part.as<For>()->Begin);
-  });
+  auto Row = llvm::find_if(Loop.Stmts, startOfRow);
   if (Row == Loop.Stmts.end() || contains<Trap>(S))
     return std::nullopt;
-  const ExprRef &Start = Row->as<For>()->Begin;
+  ExprRef Start = startOfRow(*Row);
   ExprRef Rises = le(Start, inNext(Start, Loop));
   Verdict V = P.judge(S, At);
   if (V.Forbidden || V.Collisions.empty() || !V.Scalars.Carried.empty() ||
@@ -137,9 +150,9 @@ std::optional<RaggedLoop> testRowStarts(Planner &P, const Stmt &S,
         All, minOf(use(All),
                    cast(Type::I32, substitute(Rises, {{Loop.Counter, I}})))});
   });
-  RaggedLoop Result = {Out.take(), ne(use(All), i32(0)), S};
+  TestedLoop Result = {Out.take(), ne(use(All), i32(0)), {S}};
   Result.Test.back().Where = S.Where;
-  Result.Parallel.as<For>()->Hints.Independent = true;
+  Result.Parallel[0].as<For>()->Hints.Independent = true;
   addTests(Needed, V.Needed);
   return Result;
 }

@@ -18,17 +18,6 @@ namespace accc::schedule {
 bool keepsToItsRow(Planner &P, const ir::For &Loop, const ir::Array *Memory,
                    const ir::ExprRef &Given);
 
-/// A loop that is parallel if the starts of its rows, which are data, rise.
-struct RaggedLoop {
-  /// Sets Rises.
-  ir::Body Test;
-  ir::ExprRef Rises;
-  ir::Stmt Parallel;
-};
-std::optional<RaggedLoop> testRowStarts(Planner &P, const ir::Stmt &Loop,
-                                        const Site &At,
-                                        analysis::Tests &Needed);
-
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_RAGGED_H

@@ -17,8 +17,7 @@ namespace accc::schedule {
 /// Keeps in a variable what each iteration of \p Loop stores in \p Memory, if
 /// only the next one reads it. \p Out gets the variable's start.
 static bool carry(Emitter &Out, For &Loop, const Array *Memory) {
-  std::vector<Access> Uses = accessesOf(Loop.Stmts);
-  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
+  std::vector<Access> Uses = usesOf(Loop, Memory);
   const Access &Write = Uses.back();
   const auto *Last = Loop.Stmts[Write.Item].as<Store>();
   int64_t Slope = constantSlope(Write.offset(), Loop.Counter).value_or(0);

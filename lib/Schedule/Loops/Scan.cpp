@@ -65,6 +65,42 @@ static bool appendsTo(Stmts List, const Array *Memory,
   return Found;
 }
 
+/// The same for `for j in [0, length): out[count + j] = ..; count += length`.
+static bool appendsRuns(const For &Loop, const Array *Memory,
+                        const LoopScalars &Scalars) {
+  std::vector<Access> Uses = usesOf(Loop, Memory);
+  const Access &Write = Uses[0];
+  if (Uses.size() != 1 || Write.Reach.Loops.size() != 1 ||
+      Write.Place->Ops.size() != 1 || readsMemory(Write.offset()))
+    return false;
+  const LoopRange &Run = Write.Reach.Loops[0];
+  ExprRef Length = Run.End - Run.Begin;
+  std::optional<int64_t> Slope = constantSlope(Write.offset(), Run.Counter);
+  Knowledge::Scope Changing(Loop.Stmts);
+  if (Slope < Write.bytes() || asInt(Run.Begin) != 0 ||
+      anyNode(
+          Length,
+          [&](const Expr &E) {
+            return Changing.Vars.contains(E.Variable) ||
+                   Changing.Arrays.contains(E.Memory);
+          }))
+    return false;
+  return llvm::any_of(Scalars.Scans, [&](const Reduction &Scan) {
+    const Var *Count = Scan.Variable;
+    auto Sets = [&](const Stmt &S) { return varsWritten(S).contains(Count); };
+    auto Step = llvm::find_if(Loop.Stmts, Sets);
+    VarSet Others = Changing.Vars;
+    Others.remove(Count);
+    return llvm::count_if(Loop.Stmts, Sets) == 1 && Step->is<Assign>() &&
+           Step > Loop.Stmts.begin() + Write.Item && sizeOf(Count->Ty) >= 4 &&
+           same(Step->as<Assign>()->Value,
+                use(Count) +
+                    cast(Count->Ty, maxOf(Length, constant(Length->Ty, 0)))) &&
+           constantSlope(Write.offset(), Count) == Slope &&
+           !mentions(Write.offset(), Others);
+  });
+}
+
 std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
   const For &Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
@@ -74,7 +110,8 @@ std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
     return std::nullopt;
   for (const Collision &C : V.Collisions)
     if (mentions(C.First.offset(), Loop.Counter) ||
-        !appendsTo(Loop.Stmts, C.memory(), V.Scalars))
+        !(appendsTo(Loop.Stmts, C.memory(), V.Scalars) ||
+          appendsRuns(Loop, C.memory(), V.Scalars)))
       return std::nullopt;
 
   // The first pass runs before any store, and with no running value known.

@@ -41,10 +41,7 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
       llvm::any_of(exprsOf(S), readsMemory) ||
       distance(Loop.End, Loop.Begin).value_or(MinTrips) < MinTrips)
     return std::nullopt;
-  std::vector<Access> Uses = accessesOf(Loop.Stmts);
-  llvm::erase_if(Uses, [&](const Access &A) {
-    return A.memory() != V.Collisions[0].memory();
-  });
+  std::vector<Access> Uses = usesOf(Loop, V.Collisions[0].memory());
   ExprRef Place = Uses[0].Place, Offset = Uses[0].offset();
   // Elements must coincide or be apart, and be chosen by the iteration.
   std::optional<Polynomial> Index =
