@@ -94,6 +94,32 @@ static ExprRef testApart(Knowledge &Known, const ExprRef &A, const ExprRef &B,
                        atMost(Other->Max + sizeOf(B->Ty), One->Min)));
 }
 
+/// A test that two accesses lie in different planes, as `a[i]` and
+/// `a[m * n + i]` do. It is offered only where the gap between them is a
+/// product of more sizes than the loops can span.
+static ExprRef testPlanes(Knowledge &Known, const ExprRef &A, const ExprRef &B,
+                          const Conditions &Given) {
+  auto DegreeOf = [](const Polynomial &P) {
+    size_t Degree = 0;
+    for (const Term &T : P.terms())
+      Degree = std::max(Degree, T.Product.size());
+    return Degree;
+  };
+  Polynomial Gap = Polynomial(A->Ops[0]) - Polynomial(B->Ops[0]), Varying;
+  for (const Term &T : Gap.terms())
+    if (!Known.isFixed(T.toExpr()))
+      Varying.add(T);
+  size_t Degree = DegreeOf(Gap - Varying);
+  std::optional<Interval> Range =
+      Degree > 1 ? Known.rangeOf(Gap, Given) : std::nullopt;
+  if (!Range || A->Ops.size() > 1 || DegreeOf(Varying) >= Degree ||
+      DegreeOf(Polynomial(Range->Max) - Polynomial(Range->Min)) >= Degree)
+    return nullptr;
+  return either(negate(Range->Reached),
+                either(atMost(Range->Max + sizeOf(A->Ty), i64(0)),
+                       atMost(i64(sizeOf(B->Ty)), Range->Min)));
+}
+
 bool Dependences::mayCollide(const Access &First, const Access &Second,
                              const ExprRef &Related, Tests &Needed) {
   // Searching such an offset for a reason would be long, and find none.
@@ -139,6 +165,8 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
   // Stretches are compared over the whole region, so not inside another loop.
   ExprRef Test =
       Outside.empty() ? testApart(Known, A.Place, B.Place, Given) : nullptr;
+  if (!Test)
+    Test = testPlanes(Known, A.Place, B.Place, Given);
   if (Test)
     addTests(Needed, {{Test,
                        "the parts of '" + First.memory()->Name +

@@ -190,6 +190,17 @@ static void scratch(int n, double *all, double *some) {
   }
 }
 
+// CHECK-LABEL: planes:
+// CHECK-NOT: prevents
+static void planes(int rows, int columns, double *field) {
+#pragma acc region
+  for (int k = 0; k <= rows; k++)
+    for (int i = 0; i < columns; i++) {
+      field[k * (columns + 1) + i] = i;
+      field[(rows + 1) * (columns + 1) + k * (columns + 1) + i] = k;
+    }
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     x[i] = i * 37 % 1001 - 600, counts[i] = i % 3;
@@ -208,6 +219,7 @@ int main(void) {
 
   double all[4], some[4];
   scratch(500, all, some), show("scratch", all[1] + some[3]);
+  planes(20, 50, y), show("planes", 0);
   shared_scalar(N), show("scalar", 0);
   pivots(Side, y), show("pivots", 0);
   show("in place", in_place(N, 0));
