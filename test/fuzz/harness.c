@@ -10,16 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 
-enum { GUARD = 32, MOST_BLOCKS = 256, SECONDS_PER_CALL = 100 };
+enum { PAGE = 4096, GUARD = 32, MOST_BLOCKS = 256, SECONDS_PER_CALL = 100 };
 
 static struct block {
   const char *name;
   enum kind kind;
   int size;
   long count;
-  char *values;
+  char *values, *pages;
+  long bytes;
 } blocks[MOST_BLOCKS];
 static int block_count, is_void;
 static uint64_t state;
@@ -30,17 +32,31 @@ static uint32_t draw(void) {
   return state >> 32;
 }
 
-void *spare(long bytes) {
-  blocks[block_count].name = NULL;
-  return blocks[block_count++].values = (char *)calloc(bytes + 1, 1);
+/* The memory touches a page that cannot be read: at its start, or its end. */
+static struct block *fenced(long bytes, int at_start) {
+  struct block *made = &blocks[block_count++];
+  long usable = (bytes + PAGE - 1) / PAGE * PAGE;
+  made->name = NULL;
+  made->bytes = usable + 2 * PAGE;
+  made->pages = (char *)mmap(NULL, made->bytes, PROT_NONE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(made->pages + PAGE, usable, PROT_READ | PROT_WRITE);
+  made->values = made->pages + PAGE + (at_start ? 0 : usable - bytes);
+  return made;
 }
+
+void *spare(long bytes) { return fenced(bytes, 0)->values; }
 
 void *input(const char *name, enum kind kind, int size, long count, int low,
             int high) {
-  /* Half of the arrays begin at an address that suits no vector. */
-  long before = GUARD + (draw() % 2 ? draw() % 4 : 0);
-  long total = before + count + GUARD;
-  char *values = (char *)spare(total * size);
+  /* An array begins at a fence, ends at one, or has numbers on either side and
+     an address that may suit no vector. */
+  int place = draw() % 4;
+  long before = place == 0 ? 0 : GUARD + (place == 2 ? draw() % 4 : 0);
+  long total = before + count + (place == 1 ? 0 : GUARD);
+  struct block *made = fenced(total * size, place != 1);
+  char *values = made->values;
+  made->name = name, made->kind = kind, made->size = size, made->count = total;
   for (long i = 0; i < total; i++) {
     int64_t value = low + (int64_t)((uint64_t)draw() * (high - low + 1) >> 32);
     if (kind == FLOATING && size == sizeof(float))
@@ -51,8 +67,6 @@ void *input(const char *name, enum kind kind, int size, long count, int low,
       for (int byte = 0; byte < size; byte++)
         values[i * size + byte] = value >> 8 * byte;
   }
-  struct block made = {name, kind, size, total, values};
-  blocks[block_count - 1] = made;
   return values + before * size;
 }
 
@@ -106,7 +120,7 @@ static void make_call(const struct call *call) {
   for (struct block *b = blocks; b < blocks + block_count; b++) {
     if (b->name)
       show(b->name, b->kind, b->size, b->count, b->values);
-    free(b->values);
+    munmap(b->pages, b->bytes);
   }
   puts(is_void ? " void" : "");
   fflush(stdout);

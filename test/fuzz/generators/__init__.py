@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import (algorithms, borderline, data, dense, explicit, idioms, language,
-               nests, recurrences)
+from . import (algorithms, borderline, data, dense, explicit, hazards, idioms,
+               language, nests, recurrences)
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(borderline.offsets, 22),
     Generator(borderline.pitches, 5),
     Generator(borderline.counters, 6),
+    Generator(hazards.aliases, 4),
+    Generator(hazards.guards, 4),
     Generator(data.data, 5),
     Generator(language.language, 8),
     Generator(explicit.parallel, 8),
