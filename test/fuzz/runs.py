@@ -14,7 +14,10 @@ WAYS = ["vectors,rows,transposed,jammed,groups,tiles-128x128,tiles-64x128",
         "vectors/32,rows/256,points/32,transposed,warps,tiles-64x64",
         "vectors/128,rows/64,jammed,teams,tiles-128x128,tiles-64x128",
         "rows,vectors,transposed,groups,tiles-64x64"]
-HARMLESS = re.compile(r"launch kernel|host run|asked |\d+ warnings? generated|$")
+# Notices; what ACCC_VERIFY and ACCC_DEVICE_MEMORY may say; Oclgrind's count.
+HARMLESS = re.compile(
+    r"[a-z ]+ file=|asked |.*ACCC_VERIFY does not run|.*the data does not fit|"
+    r"\d+ warnings? generated|$")
 
 
 @dataclass(frozen=True)
