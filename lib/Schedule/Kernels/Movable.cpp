@@ -20,10 +20,14 @@ bool isPlainBox(const Planner &P, const Nest &N) {
            !Hints.GangWidth && !Hints.VectorWidth && !Hints.SeqWidth &&
            !Hints.Tile && !Hints.Unroll && !Hints.Short;
   };
-  return llvm::all_of(N.Band, IsOpen) && !P.R.VectorLength &&
-         N.Updates.empty() && !N.needsOrder() && !contains<Trap>(N.Point) &&
-         !contains<Atomic>(N.Point) && !contains<Effect>(N.Point) &&
-         arraysDeclared(N.Point).empty() &&
+  // Moving a place rewrites the whole point, so the cost is its size squared.
+  constexpr size_t MaxNodes = 5000;
+  size_t Nodes = 0;
+  forEachNode(N.Point, [&](const ExprRef &) { ++Nodes; });
+  return Nodes <= MaxNodes && llvm::all_of(N.Band, IsOpen) &&
+         !P.R.VectorLength && N.Updates.empty() && !N.needsOrder() &&
+         !contains<Trap>(N.Point) && !contains<Atomic>(N.Point) &&
+         !contains<Effect>(N.Point) && arraysDeclared(N.Point).empty() &&
          llvm::none_of(arraysUsed(N.Point), [](const Array *Memory) {
            return Memory->Kind == Storage::Rows;
          });
