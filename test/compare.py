@@ -19,6 +19,10 @@ SCHEDULES = {
 }
 ALWAYS = {"ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1"}
 PARALLEL_ITEMS = 32
+# Oclgrind itself stores a vector as `undef` and then its elements. A loop of
+# compare-and-swap checks the guess that it began with.
+NO_FAULT = re.compile(r"store <.*> (undef|poison),|load volatile.*cmpxchg|"
+                      r"cmpxchg.*load volatile", re.S)
 
 
 def run(command, settings=None):
@@ -51,14 +55,20 @@ def grind(program, source, expected, args):
          Path(__file__).with_name("Inputs") / "whole-writes.c"])
     done = subprocess.run(
         ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
-         "--data-races", "--uninitialized", "--check-api", "--max-errors", "3",
+         "--data-races", "--uninitialized", "--check-api",
+         "--build-options", "-cl-opt-disable", "--max-errors", "1000000",
          "--num-threads", "1", "--log", f"{program}.errors",
          "sh", "-c", 'LD_PRELOAD="$0.so:$LD_PRELOAD" exec "$0"', program],
         capture_output=True, text=True, errors="replace",
         env={**os.environ, **ALWAYS, **SCHEDULES["GPU"]})
     errors = Path(f"{program}.errors")
-    if errors.exists() and errors.stat().st_size:
-        sys.exit(errors.read_text(errors="replace"))
+    text = errors.read_text(errors="replace") if errors.exists() else ""
+    # The last report may have been cut short.
+    found = [report for report in re.findall(r"^\S.*?\n\n(?=\S|\Z)", text,
+                                             re.M | re.S)
+             if not NO_FAULT.search(report)]
+    if found:
+        sys.exit("".join(found[:3]))
     stopped = done.returncode == -signal.SIGXCPU
     if done.returncode and not stopped:
         sys.exit(f"Oclgrind exited {done.returncode}:\n{done.stderr[-2000:]}")
