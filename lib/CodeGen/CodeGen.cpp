@@ -85,6 +85,7 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#define ACCC_ON_DEVICE(type) \\\n"
        "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
       {builtin::Shuffle, ShuffleMacros},
+      {builtin::Fence, FenceMacros},
       {builtin::MultiplyTiles, MatrixMacros},
       {builtin::CopyAhead, CopyMacros},
       {"accc_atomic_add_float", atomicHelpers(Type::F32)},

@@ -18,6 +18,15 @@ uint accc_shuffle(uint value, int item) {
 #endif
 )";
 
+const char *const FenceMacros = R"(#if ACCC_NVIDIA > 0
+#define ACCC_HAS_FENCES() 1
+#define ACCC_FENCE() asm volatile("membar.gl;" : : : "memory")
+#else
+#define ACCC_HAS_FENCES() 0
+#define ACCC_FENCE()
+#endif
+)";
+
 const char *const MatrixMacros = R"(#if ACCC_NVIDIA >= 90
 #define ACCC_HAS_MATRIX_UNITS() 1
 #define ACCC_MULTIPLY_TILES(s0, s1, s2, s3, a0, a1, b) \

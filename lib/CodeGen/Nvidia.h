@@ -9,6 +9,7 @@ namespace accc::codegen {
 // compute capability, as in 90. Other devices get a plain stand-in, or skip the
 // code that would use one.
 extern const char *const ShuffleMacros;
+extern const char *const FenceMacros;
 extern const char *const MatrixMacros;
 extern const char *const CopyMacros;
 

@@ -37,6 +37,9 @@ constexpr char Lane[] = "lane";
 constexpr char HasShuffles[] = "ACCC_HAS_SHUFFLES";
 /// (U32 or U64, work-item): that work-item's value. The whole warp calls it.
 constexpr char Shuffle[] = "ACCC_SHUFFLE";
+/// Whether a group can see what another wrote before a fence.
+constexpr char HasFences[] = "ACCC_HAS_FENCES";
+constexpr char Fence[] = "ACCC_FENCE";
 constexpr char HasMatrixUnits[] = "ACCC_HAS_MATRIX_UNITS";
 /// (four sums, two left factors, a right one): the warp adds the product of
 /// 16 x 4 by 4 x 8 doubles.
@@ -61,6 +64,8 @@ constexpr char Decline[] = "decline";
 /// May change the variable \c way.
 constexpr char ChooseWay[] = "choose_way";
 constexpr char NextWay[] = "accc_next_way";
+/// (array)
+constexpr char EndCounter[] = "accc_end_counter";
 constexpr char ArraysOverlap[] = "accc_arrays_overlap";
 /// (array): its place in a buffer, which is aligned for any vector.
 constexpr char OffsetOf[] = "offset_of";

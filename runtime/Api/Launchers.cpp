@@ -109,6 +109,11 @@ int accc_arrays_overlap(accc_region *region) {
   return unwrap(region).arraysOverlap();
 }
 
+int accc_end_counter(accc_region *region, accc_array *array) {
+  attempt(region, &Region::pointAtEndCounter, *array);
+  return array->buffer != nullptr;
+}
+
 int accc_choose_way(accc_region *region, const char *ways, int usual,
                     accc_int possible, accc_int points, int tunable) {
   Region &Self = unwrap(region);

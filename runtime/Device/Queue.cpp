@@ -67,6 +67,13 @@ void Queue::put(Place To, const void *From, Int Bytes, const Origin &For) {
   hold(Copy, Bytes);
 }
 
+cl_mem Queue::endCounter() {
+  if (cl_uint Zero = 0; !EndCounter())
+    EndCounter =
+        cl::Buffer(Owner.context(), CL_MEM_COPY_HOST_PTR, sizeof Zero, &Zero);
+  return EndCounter();
+}
+
 void Queue::fetch(void *To, Place From, Int Bytes, const Origin &For) {
   move({false, static_cast<char *>(To), From, Bytes, For.Name}, true, For);
 }

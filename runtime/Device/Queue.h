@@ -36,6 +36,9 @@ public:
   /// Makes what kernels wrote in a buffer of the host's \p Bytes visible there.
   void publish(const cl::Buffer &Wrapper, Span Bytes);
 
+  /// For accc_end_counter. Kernels of one queue do not run at once.
+  cl_mem endCounter();
+
   /// Keeps \p Object alive until the commands so far are complete.
   void hold(std::shared_ptr<const void> Object, Int Bytes);
   /// Notes that the commands so far may write these bytes of the host.
@@ -91,6 +94,7 @@ private:
   /// Carries large async transfers, while Commands waits for them.
   cl::CommandQueue Background;
   std::shared_future<void> LastTransfer;
+  cl::Buffer EndCounter;
   Batch Open;
   std::deque<Batch> Closed;
   std::vector<Span> HostWrites;

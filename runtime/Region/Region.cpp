@@ -160,6 +160,12 @@ void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
     station().On.fetch(To, placeOf(Array, Offset), Bytes, {Where, Array.name});
 }
 
+void Region::pointAtEndCounter(accc_array &Array) {
+  const DeviceInfo &Info = Target->Info;
+  if (Info.Type == acc_device_nvidia && Info.Capability > 0)
+    Array.buffer = station().On.endCounter();
+}
+
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
   if (const Use *Data = Shapes.streamed(Array)) {

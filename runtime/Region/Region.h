@@ -66,6 +66,7 @@ public:
   bool arraysOverlap() const { return ArraysOverlap; }
   int chooseWay(const Ways &Offered);
   int nextWay();
+  void pointAtEndCounter(accc_array &Array);
   void scratch(accc_array &Array, Int Bytes);
   void startNest(int Nest, Span Iterations, double Width);
   bool nextChunk();

@@ -283,6 +283,11 @@ int accc_runs_gpu_program(accc_region *region);
 int accc_compute_units(accc_region *region);
 int accc_arrays_overlap(accc_region *region);
 
+/* Points `array` at an unsigned 0, which a kernel may count its groups in, and
+   must leave at 0. Returns 0 instead unless ACCC_NVIDIA is above 0: elsewhere,
+   groups cannot see each other's stores. */
+int accc_end_counter(accc_region *region, accc_array *array);
+
 /* Picks one of the ways to run a nest of about `points` iterations. `ways` is a
    key for the nest and then their names, with a space between each two. Bit n
    of `possible` stands for way n. Unless `tunable`, the ways round differently,

@@ -191,11 +191,12 @@ void Accumulators::mergePartial(Emitter &Out, const ExprRef &Group) const {
   merge(Out, [&](size_t I) { return partial(I, Group); });
 }
 
-void Accumulators::gather(Emitter &Out, const ExprRef &Count,
-                          unsigned Items) const {
-  ExprRef Lane =
-      Items == 1 ? i32(0)
-                 : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
+void Accumulators::gather(Emitter &Out, const ExprRef &Count, unsigned Items,
+                          ExprRef Lane) const {
+  if (!Lane)
+    Lane = Items == 1
+               ? i32(0)
+               : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Assign{V, partial(I, minOf(wide(Lane), Count - 1))});
   reset(Out, lt(wide(Lane), Count));
@@ -203,6 +204,39 @@ void Accumulators::gather(Emitter &Out, const ExprRef &Count,
            [&](const ExprRef &Group) { mergePartial(Out, Group); })
       .Step = i64(Items);
   joinGroup(Out, Lane, Items);
+}
+
+ExprRef Accumulators::finishInLast(ProgramWriter &W, Emitter &Out,
+                                   const ExprRef &Lane,
+                                   const ExprRef &Groups) const {
+  if (empty())
+    return boolean(true);
+  ExprRef Count = W.Host.let("groups", Groups);
+  const Array *Counter = Out.Names.makeArray("ended", Storage::Scratch);
+  ExprRef Ended = element(Counter, Type::U32, i32(0));
+  Out.when(call(Type::Bool, builtin::HasFences), [&] {
+    ExprRef IsLast =
+        element(Out.array("is_last", Storage::Group, Type::Bool, 1), Type::Bool,
+                i32(0));
+    Out.when(eq(Lane, i32(0)), [&] {
+      const Var *Before = Out.Names.makeVar("before", Type::U32);
+      Out.add(Effect{builtin::Fence});
+      Out.add(Declare{Before});
+      Out.add(Atomic{Ended, Before, use(Before) + 1});
+      Out.add(Store{IsLast, eq(wide(use(Before)), Count - 1)});
+    });
+    Out.add(Effect{builtin::GlobalBarrier});
+    Out.when(IsLast, [&] {
+      Out.add(Effect{builtin::Fence});
+      gather(Out, Count, GroupItems, Lane);
+      Out.when(eq(Lane, i32(0)), [&] {
+        W.storeCells(Out, Vars);
+        Out.add(Store{Ended, constant(Type::U32, 0)});
+      });
+    });
+  });
+  return W.Host.let(
+      "one_pass", call(Type::Bool, builtin::EndCounter, {addressOf(Counter)}));
 }
 
 void Accumulators::finish(ProgramWriter &W, const Location &Where,

@@ -2,9 +2,9 @@
 //
 // Each work-item reduces in the user's own variables. The first starts from the
 // value before the loop, the others from the identity. A tree, in local memory
-// or by shuffles, joins the work-items of a group, and a second kernel joins
-// the groups. The order depends on the sizes alone, so results repeat bit for
-// bit.
+// or by shuffles, joins the work-items of a group, and the last group, or a
+// second kernel, joins the groups. The order depends on the sizes alone, so
+// results repeat bit for bit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,7 +38,14 @@ public:
   void storePartial(Emitter &Out, const ir::ExprRef &Group) const;
   void mergePartial(Emitter &Out, const ir::ExprRef &Group) const;
   /// Joins the first \p Count partial results, at least one, in a group.
-  void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items) const;
+  void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items,
+              ir::ExprRef Lane = nullptr) const;
+  /// Ends a GPU's kernel, whose \p Groups have stored their partial results.
+  /// Where the device allows it, the last to end finishes the sums. Returns,
+  /// for the host, whether that is so.
+  ir::ExprRef finishInLast(ProgramWriter &W, Emitter &Out,
+                           const ir::ExprRef &Lane,
+                           const ir::ExprRef &Groups) const;
   /// Launches the kernel that puts the final values in their cells.
   void finish(ProgramWriter &W, const ir::Location &Where,
               const ir::ExprRef &Groups, unsigned Items) const;

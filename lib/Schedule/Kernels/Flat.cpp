@@ -74,8 +74,10 @@ public:
                [&] { Sums.storePartial(Out, use(Group)); });
 
     const Location &Where = N.Source.front().Where;
+    ExprRef OnePass = Sums.finishInLast(W, Out, use(Lane), Shape.groupCount());
     launch(Out.take(), Shape, 2);
-    Sums.finish(W, Where, Shape.groupCount(), GroupItems);
+    W.Host.when(negate(OnePass),
+                [&] { Sums.finish(W, Where, Shape.groupCount(), GroupItems); });
     if (Map)
       describe(*Map);
   }

@@ -13,7 +13,7 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 /// The registers that a patch's loads may fill.
-constexpr int64_t MaxLoadedBytes = 400;
+constexpr int64_t MaxLoadedBytes = 480;
 /// Heavier patches are bound by arithmetic, and take long to build.
 constexpr int64_t MaxNodes = 3000, MaxCalls = 8;
 
@@ -110,11 +110,16 @@ private:
     if (I == Size.X) {
       Start = binary(Op::BitAnd, Start + Shift, i64(-Each));
       End = End + Shift;
+    } else if (Each > 1) {
+      // The patch that lacks rows is slow, so it starts first.
+      Start = End - ceilDiv(End - Start, i64(Each)) * Each;
     }
+    ExprRef Count =
+        ceilDiv(End - (I == Size.X ? Start : wide(D.Begin)), i64(Each));
     const std::string &Name = D.Counter->Name;
     D.Counter = Out.Names.makeVar(Name + "_patch", Type::I64);
     D.Begin = i64(0);
-    D.End = D.Extent = simplified(ceilDiv(End - Start, i64(Each)));
+    D.End = D.Extent = simplified(Count);
     Corner.push_back(Out.let(Name + "_corner", Start + use(D.Counter) * Each));
   }
 
@@ -190,11 +195,10 @@ private:
     if (Inner.HasMargins[Size.X])
       Done = both(Done, both(isInner(column(i64(0))),
                              isInner(column(i64(Size.Columns - 1)))));
-    ExprRef Rows = Size.Rows == 1
-                       ? i64(1)
-                       : minOf(wide(Y.End) - Corner[Size.Y], i64(Size.Rows));
+    ExprRef Lacking =
+        Size.Rows == 1 ? i64(0) : maxOf(wide(Y.Begin) - Corner[Size.Y], i64(0));
     Out.when(negate(Done), [&] {
-      Out.loop("row", i64(0), Rows,
+      Out.loop("row", Lacking, i64(Size.Rows),
                [&](const ExprRef &Row) {
                  Out.loop("column", i32(0), i32(Size.Columns),
                           [&](auto &Column) {
@@ -265,18 +269,28 @@ std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N, size_t X) {
     // Two vectors or four points keep the bus busy. More rows must save loads.
     int64_t Enough = Columns > 1 ? 2 : 4;
     std::unique_ptr<PatchWriter> Best;
+    int64_t BestRows = 0;
     auto Try = [&](Shape Size, double Gain) {
       auto Next = std::make_unique<PatchWriter>(W, N, Inner, Moves, Size);
+      if (Best && BestRows == Size.Rows)
+        Gain = 1;
       if (Next->fits() &&
-          (!Best || Next->bytesPerPoint() * Gain <= Best->bytesPerPoint()))
+          (!Best || Next->bytesPerPoint() * Gain <= Best->bytesPerPoint())) {
         Best = std::move(Next);
+        BestRows = Size.Rows;
+      }
     };
     if (Columns > 1)
       Try({X, X, Columns, 1}, 1);
-    for (int64_t Rows = 2; Rows <= 2 * Enough; Rows *= 2)
-      for (size_t Y = 0; Y < N.Band.size(); ++Y)
-        if (Y != X && asInt(N.Band[Y].Extent).value_or(INT64_MAX) >= 4 * Rows)
-          Try({X, Y, Columns, Rows}, Rows > Enough ? 1.15 : 1);
+    // A work-group shares the rows of a plane in its cache, but not the planes.
+    bool ByPlanes = Columns > 1 && N.Band.size() > 2;
+    for (int64_t Rows = 2; Rows <= (ByPlanes ? 4 : 2) * Enough; Rows *= 2)
+      for (size_t I = 0; I < N.Band.size(); ++I)
+        if (size_t Y = ByPlanes ? N.Band.size() - 1 - I : I;
+            Y != X && asInt(N.Band[Y].Extent).value_or(INT64_MAX) >= 4 * Rows)
+          Try({X, Y, Columns, Rows}, Rows <= Enough ? 1
+                                     : ByPlanes     ? 1.05
+                                                    : 1.15);
     if (Best)
       Found.push_back(Best->write());
   }

@@ -186,6 +186,30 @@ private:
     return true;
   }
 
+  /// `for i: if (k < i)` becomes `for i > k`, where k is the new outer counter.
+  void absorbGuard(For &Loop) const {
+    const If *Guard = Loop.Stmts.size() == 1 ? Loop.Stmts[0].as<If>() : nullptr;
+    if (!Guard || !Guard->Else.empty())
+      return;
+    const ExprRef &Test = Guard->Condition;
+    if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
+        Test->Ops[0]->Ty != Loop.Counter->Ty || Counter->Ty != Loop.Counter->Ty)
+      return;
+    bool FromBelow = asVar(Test->Ops[0]) == Counter;
+    const ExprRef &Own = Test->Ops[FromBelow];
+    std::optional<int64_t> Offset = distance(Own, use(Loop.Counter));
+    if (asVar(Test->Ops[!FromBelow]) != Counter || !Offset ||
+        std::abs(*Offset) > MaxOverhang)
+      return;
+    int64_t Strict = Test->Kind == Op::Lt;
+    ExprRef Edge = wide(use(Counter)) - *Offset;
+    if (FromBelow)
+      Loop.Begin = maxOf(Loop.Begin, cast(Counter->Ty, Edge + Strict));
+    else
+      Loop.End = minOf(Loop.End, cast(Counter->Ty, Edge + (1 - Strict)));
+    Loop.Stmts = Body(Guard->Then);
+  }
+
   Body rebuild(Stmts Inner) const {
     Body Result;
     for (const Stmt &S : Inner) {
@@ -193,6 +217,8 @@ private:
         Stmt &Copy = Result.emplace_back(S);
         for (auto [To, From] : llvm::zip(bodiesOf(Copy), bodiesOf(S)))
           *To = rebuild(*From);
+        if (auto *Passed = Copy.as<For>())
+          absorbGuard(*Passed);
         continue;
       }
       const For &Loop = *S.as<For>();
