@@ -107,8 +107,14 @@ static std::vector<std::string> kernelNames(const Region &R,
 static std::string printKernels(const Region &R, const Plan &P,
                                 const Program &Device) {
   std::string Kernels, Head;
-  for (auto [K, Name] : llvm::zip(Device.Kernels, kernelNames(R, Device)))
-    Kernels += "\n" + KernelPrinter(K).print(Name);
+  bool HasWays =
+      llvm::any_of(Device.Kernels, [](auto &K) { return !K.Way.empty(); });
+  for (auto [K, Name] : llvm::zip(Device.Kernels, kernelNames(R, Device))) {
+    Kernels += "\n";
+    if (HasWays)
+      Kernels += "// Way: " + (K.Way.empty() ? "any" : K.Way) + "\n";
+    Kernels += KernelPrinter(K).print(Name);
+  }
   Needs Asked(Device);
   if (Asked.Doubles)
     Head += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";

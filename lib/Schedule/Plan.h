@@ -37,6 +37,8 @@ struct Kernel {
   unsigned Items = 0;
   std::vector<const ir::Array *> Arrays = {};
   std::vector<const ir::Var *> Scalars = {};
+  /// The way that it belongs to, if its nest has several.
+  std::string Way = {};
 };
 
 /// The region on one kind of device.

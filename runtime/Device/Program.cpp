@@ -24,7 +24,7 @@ std::string optionsFor(const DeviceInfo &Info) {
                                     : "");
 }
 
-cl_int build(const cl::Program &Unbuilt, const std::string &Options) {
+cl_int buildWith(const cl::Program &Unbuilt, const std::string &Options) {
   return clBuildProgram(Unbuilt(), 0, nullptr, Options.c_str(), nullptr,
                         nullptr);
 }
@@ -35,7 +35,7 @@ cl::Program loadBinary(Device &Target, const std::string &Binary,
   try {
     cl::Program Loaded(Target.context(), {Target.Info.Handle},
                        {{Binary.begin(), Binary.end()}});
-    return build(Loaded, Options) == CL_SUCCESS ? Loaded : cl::Program();
+    return buildWith(Loaded, Options) == CL_SUCCESS ? Loaded : cl::Program();
   } catch (const cl::Error &) {
     return {};
   }
@@ -56,7 +56,7 @@ std::string logOf(const cl::Program &Failed, const cl::Device &Handle) {
 cl::Program compile(Device &Target, const std::string &Source,
                     const std::string &Options) {
   cl::Program Built(Target.context(), Source);
-  cl_int Status = build(Built, Options);
+  cl_int Status = buildWith(Built, Options);
   if (Status == CL_SUCCESS)
     return Built;
   std::string Log = logOf(Built, Target.Info.Handle);
@@ -115,21 +115,44 @@ bool canLoadKernels(const Device &Target) {
 }
 
 Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)
-    : Target(Target) {
-  std::string Text;
-  for (const char *const *Piece = Source.source; Piece && *Piece; ++Piece)
-    Text += *Piece;
+    : Target(Target), Options(ArraysOverlap ? " -DACCC_OVERLAP" : ""),
+      GroupItems(Source.group_size) {
+  constexpr std::string_view Marker = "// Way: ";
   for (const char *Name : std::span(Source.kernels, Source.kernel_count))
     Kernels.push_back({Name});
-  Prints = Text.find("printf(") != std::string::npos;
-  if (Kernels.empty())
-    return;
-  try {
-    Handle = buildProgram(Target, Text, ArraysOverlap ? " -DACCC_OVERLAP" : "");
-    for (Kernel &Each : Kernels) {
-      Each.Handle = cl::Kernel(Handle, Each.Name.c_str());
-      checkGroupSize(Each.Handle, Target.Info, Source.group_size);
+  std::string *Text = &Head;
+  auto Next = Kernels.begin();
+  for (const char *const *Piece = Source.source; Piece && *Piece; ++Piece) {
+    std::string_view Line = *Piece;
+    if (Line.starts_with(Marker) && Next != Kernels.end()) {
+      Next->Way = Line.substr(Marker.size());
+      Text = &Next++->Text;
     }
+    *Text += Line;
+    Prints |= Line.find("printf(") != std::string_view::npos;
+  }
+  // A tuning is to time the kernels, and not their builds.
+  if (!Kernels.empty() && (Next == Kernels.begin() || settings().Tune))
+    build(nullptr);
+}
+
+void Program::build(const Kernel *Wanted) {
+  std::vector<Kernel *> Chosen;
+  std::string Text = Head;
+  for (Kernel &Each : Kernels)
+    if (!Each.Handle() &&
+        (!Wanted || Each.Way == Wanted->Way || Each.Way == "any\n")) {
+      Chosen.push_back(&Each);
+      Text += Each.Text;
+    }
+  try {
+    cl::Program Built = buildProgram(Target, Text, Options);
+    for (Kernel *Each : Chosen) {
+      cl::Kernel Made(Built, Each->Name.c_str());
+      checkGroupSize(Made, Target.Info, GroupItems);
+      Each->Handle = Made;
+    }
+    HasRun = false;
   } catch (const std::exception &Error) {
     Failure = explain(Error);
   }
@@ -149,6 +172,10 @@ void Program::Kernel::set(unsigned Index, const void *Value, size_t Bytes,
 
 cl_kernel Program::prepare(int Index, std::span<const accc_arg> Arguments) {
   Kernel &Chosen = Kernels.at(Index);
+  if (!Chosen.Handle())
+    build(&Chosen);
+  if (!Failure.empty())
+    throw Fault(Failure);
   bool StaleBuffers = Chosen.BuffersMade != Target.Pool.buffersMade();
   unsigned Next = 0;
   for (const accc_arg &Argument : Arguments) {

@@ -29,7 +29,7 @@ public:
   /// Remembers a failed build, rather than throwing.
   Program(Device &Target, const accc_program &Source, bool ArraysOverlap);
 
-  /// Empty if it was built.
+  /// Empty unless a build has failed.
   const std::string &failure() const { return Failure; }
   const char *nameOf(int Index) const { return Kernels.at(Index).Name.c_str(); }
   /// The kernel, with those arguments set that differ from last time's.
@@ -37,12 +37,15 @@ public:
 
   bool prints() const { return Prints; }
 
-  /// Whether any of its kernels has run to the end of a construct.
+  /// Whether the kernels built last have run to the end of a construct.
   bool HasRun = false;
 
 private:
   struct Kernel {
     std::string Name;
+    /// Both are empty unless the program has ways.
+    std::string Way;
+    std::string Text;
     cl::Kernel Handle;
     /// The bytes of each parameter.
     std::vector<std::string> Values;
@@ -51,8 +54,14 @@ private:
     void set(unsigned Index, const void *Value, size_t Bytes, bool Stale);
   };
 
+  /// Builds the way of \p Wanted, or with none all kernels.
+  void build(const Kernel *Wanted);
+
   Device &Target;
-  cl::Program Handle;
+  std::string Options;
+  int GroupItems;
+  /// The source that is no kernel's own.
+  std::string Head;
   std::vector<Kernel> Kernels;
   std::string Failure;
   bool Prints = false;

@@ -158,7 +158,9 @@ enum accc_plan_flag {
    that vendor's devices, and with -DACCC_DEVICE_TYPE= the acc_device_t of the
    device. */
 typedef struct accc_program {
-  /* Pieces of the source, ended by a null. */
+  /* Pieces of the source, ended by a null. Either no kernel or each one, in
+     order, begins with a piece "// Way: NAME\n". A way is then built when it is
+     first launched, and the way "any" along with the first. */
   const char *const *source;
   const char *const *kernels;
   int kernel_count;

@@ -38,6 +38,7 @@ std::string cachedBlock(int64_t Rows, int64_t Columns,
 void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
                            const Grid &Shape, unsigned FixedItems) {
   Kernel K = {Where, {}, FixedItems};
+  K.Way = OpenWay;
   for (const Var *V : exposedIn(Stmts)) {
     if (ExprRef Cell = Scalars.Places.lookup(V))
       K.Stmts.push_back({Assign{V, Cell}});

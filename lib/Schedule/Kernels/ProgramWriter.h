@@ -51,6 +51,8 @@ public:
   Emitter Host;
   /// How many nests of each line have had several ways.
   llvm::DenseMap<unsigned, unsigned> WaysOnLine;
+  /// The way that is being written, of a nest that has several.
+  std::string OpenWay;
 
   /// Makes a kernel of \p Stmts, whose free variables come from the host or
   /// from their cells, and launches it.

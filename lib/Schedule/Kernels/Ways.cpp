@@ -4,6 +4,8 @@
 
 #include "Schedule/Kernels/Kernels.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace accc::ir;
 using namespace accc::analysis;
 
@@ -54,6 +56,7 @@ static void dispatch(ProgramWriter &W, llvm::ArrayRef<Way> Ways,
         for (int64_t I = First + 1; I < End; ++I)
           Size =
               select(eq(Chosen, i32(I)), i32(Next.Sizes[I - First - 1]), Size);
+        llvm::SaveAndRestore Open(W.OpenWay, Next.Name);
         Next.Write(W.Host.let("size", Size));
       },
       [&] { dispatch(W, Ways.drop_front(), Chosen, End); });
