@@ -115,6 +115,17 @@ void PinnedTransfers::run(const cl::CommandQueue &Commands,
              [&](int Member) { Lanes[Member].move(Shared); });
 }
 
+void PinnedTransfers::claimPages(Span Bytes) {
+  if (Bytes.size() < LeastBytes || !prepareNewPages(Bytes))
+    return;
+  std::atomic<Int> Next = alignDown(Bytes.Begin, SlotBytes);
+  Movers.run(int(std::min<Int>(threadCount(), Bytes.size() / SlotBytes + 1)),
+             [&](int) {
+               for (Int Start; (Start = Next.fetch_add(SlotBytes)) < Bytes.End;)
+                 populate(Span::at(Start, SlotBytes).clip(Bytes));
+             });
+}
+
 void PinnedTransfers::prepare(const cl::CommandQueue &Commands) {
   Movers.hire(threadCount());
   Movers.run(1, [&](int) {

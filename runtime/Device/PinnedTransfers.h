@@ -42,6 +42,10 @@ public:
   void run(const cl::CommandQueue &Commands, const Transfer &Whole,
            std::atomic<Int> &Landings);
 
+  /// Before an upload of \p Bytes that will come back. If the host has not
+  /// touched them, reading would map a page of zeros that is slow to replace.
+  void claimPages(Span Bytes);
+
   /// Pins the memory now, which the first transfer would otherwise pay for.
   void prepare(const cl::CommandQueue &Commands);
 

@@ -152,6 +152,8 @@ void Temporaries::copyWhole(const Group &Data) {
       Data, Compares ? std::vector{Data.Bytes}
                      : collect(Data.Members, {&Use::Needed, &Use::Preserved}));
   for (Span Bytes : Inputs) {
+    for (Span Returned : collect(Data.Members, {&Use::Returned}))
+      On.Owner.Pinned.claimPages(Returned.clip(Bytes));
     // An upper bound may cover memory that is freed before a queue gets to it.
     if (Data.Unsure) {
       On.awaitHostWrites(Bytes);
@@ -263,11 +265,13 @@ void Temporaries::watch(Original Sent, std::vector<Result> Parts) {
 /// other end of \p Offsets.
 Int Temporaries::findChange(const Original &Sent, Span Offsets, bool First,
                             const Origin &For) {
+  std::string Now, Before;
   for (Int Step = 64 * KiB; !Offsets.empty();
        Step = std::min(4 * Step, PackBytes)) {
     Span Piece = Span::at(First ? Offsets.Begin : Offsets.End - Step, Step)
                      .clip(Offsets);
-    std::string Now(Piece.size(), 0), Before(Piece.size(), 0);
+    Now.resize(Piece.size());
+    Before.resize(Piece.size());
     On.fetch(Now.data(), Sent.At + Piece.Begin, Piece.size(), For);
     On.fetch(Before.data(), Sent.Copy + Piece.Begin, Piece.size(), For);
     if (Now == Before)
