@@ -56,9 +56,15 @@ void dot(Data &d, int n) {
 
 void transpose(Data &d, int n) {
   POINTERS;
-  PRAGMA(acc parallel loop gang worker vector tile(32, 32) num_workers(8) copyin(b[:n * n]) copyout(a[:n * n]))
-  for (int j = 0; j < n; ++j)
-    for (int i = 0; i < n; ++i) a[j * n + i] = b[i * n + j];
+  int tiles = (n + 31) / 32;
+  PRAGMA(acc parallel loop gang collapse(2) num_workers(8) vector_length(32) copyin(b[:n * n]) copyout(a[:n * n]))
+  for (int down = 0; down < tiles; ++down)
+    for (int across = 0; across < tiles; ++across)
+      PRAGMA(acc loop worker) for (int y = 0; y < 32; ++y)
+        LANES() for (int x = 0; x < 32; ++x) {
+          int j = down * 32 + y, i = across * 32 + x;
+          if (i < n && j < n) a[j * n + i] = b[i * n + j];
+        }
 }
 
 void rowSums(Data &d, int n) {
