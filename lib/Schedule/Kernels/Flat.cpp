@@ -150,6 +150,9 @@ private:
       ExprRef Groups = ceilDiv(productOf(extentsAlong(Axis)),
                                wide(Shape.Items[Axis]) * Each);
       ExprRef Most = Limit;
+      // So narrow a group may need more than the 2^31 - 1 that x allows.
+      if (!Most && Axis == 0 && askedWidth(0) && askedWidth(0) < Warp)
+        Most = i64(INT32_MAX);
       if (unsigned Asked = Hints.Short ? 1 : Hints.GangWidth)
         Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);
       Strides[Axis] = Most || Each > 1;
