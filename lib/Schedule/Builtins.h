@@ -66,6 +66,7 @@ constexpr char ChooseWay[] = "choose_way";
 constexpr char NextWay[] = "accc_next_way";
 /// (array)
 constexpr char EndCounter[] = "accc_end_counter";
+constexpr char RunsGpuProgram[] = "accc_runs_gpu_program";
 constexpr char ArraysOverlap[] = "accc_arrays_overlap";
 /// (array): its place in a buffer, which is aligned for any vector.
 constexpr char OffsetOf[] = "offset_of";

@@ -1,7 +1,7 @@
 //===- CpuTiles.cpp - Packed panels and vector registers ------------------===//
 //
 // A work-item has a tall, narrow tile. It packs the values that run along x
-// into a panel that stays in the first cache, and takes its rows a few at a
+// into a panel that stays in the second cache, and takes its rows a few at a
 // time, with their results in vector registers.
 //
 //===----------------------------------------------------------------------===//
@@ -17,11 +17,12 @@ namespace accc::schedule {
 
 /// One register of AVX-512, or two of AVX2.
 constexpr int64_t VectorBytes = 64;
-/// Twelve registers of results, with two vectors to a row or with one.
+/// 24 of AVX-512's registers of results, with four vectors to a row; or 12 of
+/// AVX2's, with one.
 constexpr int64_t MaxRows = 6;
-constexpr int64_t VectorsAcross = 2;
-constexpr int64_t Height = 240;
-constexpr int64_t PanelBytes = 24 * 1024;
+constexpr int64_t VectorsAcross = 4;
+constexpr int64_t Height = 258;
+constexpr int64_t PanelBytes = 96 * 1024;
 
 namespace {
 

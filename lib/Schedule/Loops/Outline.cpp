@@ -15,6 +15,7 @@
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Scan.h"
 #include "Schedule/Loops/Sorts.h"
+#include "Schedule/Loops/TimeSteps.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -173,6 +174,30 @@ private:
     Way.Stmts = {std::move(Copy)};
     Way.Estimate = Way.Estimate * tripsOf(P, S, At.Around);
     return Way;
+  }
+
+  /// Lets a GPU run all but the last iterations of \p Way, the host's loop \p
+  /// S, two at a time. No estimate sees the loads that their points share.
+  void fuseTimeSteps(Outline &Way, const Stmt &S, const Site &At) {
+    std::optional<FusedSteps> Steps = fuseSteps(P, S, At);
+    if (!Steps)
+      return;
+    Outline Fused;
+    for (const Stmt &Sweep : Steps->Nests)
+      Fused.append(kernel(findBand(P, Sweep, At.into(S), false)));
+    For &Rest = *Way.Stmts[0].as<For>();
+    ExprRef Pairs = select(
+        both(call(Type::Bool, builtin::RunsGpuProgram), Steps->Possible),
+        maxOf(wide(Rest.End) - wide(Rest.Begin) - 1, i64(0)) / 2, i64(0));
+    Rest.Begin = cast(Rest.Begin->Ty, wide(Rest.Begin) + Pairs * 2);
+    Fused.Stmts = {{For{P.R.Names.makeVar("pair", Type::I64), i64(0), Pairs,
+                        std::move(Fused.Stmts)}}};
+    Fused.Estimate = {};
+    Remark Note = {RemarkKind::Schedule, S.Where,
+                   "On a GPU, two sweeps of the time loop run as one"};
+    Fused = resting(std::move(Fused), {}, &Note);
+    Fused.append(std::move(Way));
+    Way = std::move(Fused);
   }
 
   static size_t best(const std::vector<Outline> &Ways, double Size) {
@@ -368,6 +393,8 @@ private:
     if (Thorough && S.is<While>() && P.R.Kind != ConstructKind::Serial)
       addSearch(Ways, S, At);
     Ways.push_back(around(S, At));
+    if (Loop && Ways.back().Kernels.size() == 2)
+      fuseTimeSteps(Ways.back(), S, At);
     bool IsLoop = Loop || S.is<While>() ||
                   (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);
     if (Thorough && IsLoop && !leaves(S)) {
