@@ -14,10 +14,11 @@ WAYS = ["vectors,rows,transposed,jammed,groups,tiles-128x128,tiles-64x128",
         "vectors/32,rows/256,points/32,transposed,warps,tiles-64x64",
         "vectors/128,rows/64,jammed,teams,tiles-128x128,tiles-64x128",
         "rows,vectors,transposed,groups,tiles-64x64"]
-# Notices; what ACCC_VERIFY and ACCC_DEVICE_MEMORY may say; Oclgrind's count.
-HARMLESS = re.compile(
-    r"[a-z ]+ file=|asked |.*ACCC_VERIFY does not run|.*the data does not fit|"
-    r"\d+ warnings? generated|$")
+HARMLESS = re.compile("|".join([
+    r"[a-z ]+ file=", "asked ", r"\d+ warnings? generated", "$",
+    ".*ACCC_VERIFY does not run",
+    *[".*(does not fit|ALLOCATION_FAILURE)"] * (
+        "ACCC_DEVICE_MEMORY" in os.environ)]))
 
 
 @dataclass(frozen=True)
