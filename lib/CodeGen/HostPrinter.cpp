@@ -210,10 +210,15 @@ private:
     }
     bool Written = llvm::any_of(
         R.Results, [&](auto &Last) { return Last.Source == In.Target; });
+    bool Indirect = llvm::any_of(R.Entry, [&](const Input &Earlier) {
+      return Earlier.Value->Kind != Op::Capture &&
+             mentions(In.Value, Earlier.Target);
+    });
     std::vector<llvm::StringRef> Flags;
     for (auto [Applies, Flag] :
          {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
           {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
+          {Indirect, "ACCC_INDIRECT"},
           {Written, "ACCC_WRITTEN"},
           {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
           {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}})

@@ -58,7 +58,10 @@ void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
   }
   if (On)
     On->awaitHostWrites(Bytes);
-  std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
+  if (!(Flags & ACCC_INDIRECT))
+    std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
+  else if (!tryToRead(Bytes, To))
+    std::memset(To, 0, Bytes.size());
   if (Mapping *Before = tailOf(On, Bytes)) {
     std::string Values(Bytes.size(), 0);
     if (Flags & ACCC_POINTER && Before->Attached.contains(Bytes.Begin))
@@ -156,6 +159,11 @@ void Scalars::commit(Queue &On) {
     bool Shared = On.Owner.Info.SharesMemory;
     if (Shared || On.writesHost(Bytes))
       On.finish();
+    // A place that the region never wrote may be wild, or read-only.
+    if (std::string Old(Bytes.size(), 0);
+        useOf(Bytes).Flags & ACCC_INDIRECT && !tailOf(&On, Bytes) &&
+        (!tryToRead(Bytes, Old.data()) || Old == Value))
+      continue;
     if (Shared || returnsToHost(Bytes))
       std::memcpy(toPointer(Bytes.Begin), Value.data(), Bytes.size());
     if (Mapping *Before = tailOf(&On, Bytes))

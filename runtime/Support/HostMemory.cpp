@@ -6,6 +6,8 @@
 #include <cstring>
 #include <fstream>
 #include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 // In programs that are built with AddressSanitizer.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -78,6 +80,17 @@ Span readableSequel(Span Bytes) {
       !__asan_region_is_poisoned)
     return Bytes;
   return ReadablePages().prefix(Bytes);
+}
+
+bool tryToRead(Span Bytes, char *To) {
+  iovec Here = {To, size_t(Bytes.size())},
+        There = {toPointer(Bytes.Begin), Here.iov_len};
+  ssize_t Count = process_vm_readv(getpid(), &Here, 1, &There, 1, 0);
+  if (Count >= 0 || errno == EFAULT)
+    return Count == Bytes.size();
+  // A container may forbid the call.
+  std::memcpy(To, There.iov_base, There.iov_len);
+  return true;
 }
 
 /// Only a hint, for the pages of size \p Unit that lie in \p Bytes.

@@ -29,6 +29,9 @@ private:
 /// The part of \p Bytes that can be read, given that the byte before it can.
 Span readableSequel(Span Bytes);
 
+/// Copies \p Bytes to \p To, or returns false if they cannot be read.
+bool tryToRead(Span Bytes, char *To);
+
 /// Before all of \p Bytes is written: whether its pages seem to be untouched.
 /// If so, asks for large ones, which cost fewer faults.
 bool prepareNewPages(Span Bytes);

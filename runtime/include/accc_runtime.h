@@ -193,7 +193,10 @@ enum accc_read_flag {
   /* An accc_write to this place follows. */
   ACCC_WRITTEN = 4,
   /* For finding footprints: not tested for overlap. */
-  ACCC_PEEK = 8
+  ACCC_PEEK = 8,
+  /* Behind a pointer of the user's, which may be wild if the region would not
+     have followed it. A place that cannot be read gives zero. */
+  ACCC_INDIRECT = 16
 };
 
 /* Reads a scalar as a kernel would see it. The region may never have touched

@@ -48,9 +48,10 @@ def guards(case: Case) -> None:
     out = make_array(case, element, "n", "m")("i", "j")
     row = make_array(case, element, "m", bare=True)
     keys = make_array(case, "int", "n", values=(-3, 70))("i")
+    wild = dice.pick(["0", f"({element} *)spare(0)"])
     case.before += [
-        f"{element} *maybe = k % 2 ? {row.name} : 0;",
-        f"{element} *unless_empty = n && m ? {row.name} : 0;",
+        f"{element} *maybe = k % 2 ? {row.name} : {wild};",
+        f"{element} *unless_empty = n && m ? {row.name} : {wild};",
         f"struct link {{ int count; {element} *data; }} one = "
         f"{{m, {row.name}}}, *head = k > 1 ? &one : 0;"]
 
