@@ -57,10 +57,13 @@ def grind(program, source, expected, args):
         ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
          "--data-races", "--uninitialized", "--check-api",
          "--build-options", "-cl-opt-disable", "--max-errors", "1000000",
+         # It adds up the kernels whose names begin alike.
+         "--local-mem-size", "1000000",
          "--num-threads", "1", "--log", f"{program}.errors",
          "sh", "-c", 'LD_PRELOAD="$0.so:$LD_PRELOAD" exec "$0"', program],
         capture_output=True, text=True, errors="replace",
-        env={**os.environ, **ALWAYS, **SCHEDULES["GPU"]})
+        env={**os.environ, **ALWAYS, **SCHEDULES["GPU"],
+             "ACCC_CACHE_DIR": f"{program}.cache"})
     errors = Path(f"{program}.errors")
     text = errors.read_text(errors="replace") if errors.exists() else ""
     # The last report may have been cut short.

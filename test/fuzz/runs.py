@@ -78,7 +78,8 @@ class Runner:
                 prefix / "lib" / "libaccc-simulator.so")
         elif device == "oclgrind":
             self.launcher = ["oclgrind", "--data-races", "--check-api",
-                             "--num-threads", "1", "--max-errors", "3"]
+                             "--num-threads", "1", "--max-errors", "3",
+                             "--local-mem-size", "1000000"]
 
     def check(self, program: Program, modes: list[Mode]) -> Outcome:
         outcome = Outcome({number: Failure("compiler fault", fault)
