@@ -229,8 +229,8 @@ static void copy(const cl::Buffer &Own, const Array<float> &Resident, bool In) {
   queue().finish();
 }
 
-static std::function<void()> fetcher(const cl::Buffer &Result, Data &D) {
-  return [=, Kept = makeResident(D)] {
+static std::function<void()> fetcher(const cl::Buffer &From, Data &D) {
+  return [Result = From, Kept = makeResident(D)] {
     copy(Result, Kept->A, false);
     fetchResults(*Kept);
   };

@@ -11,15 +11,15 @@
 /// The sum of \p Term over [0, Count), modulo 2^64.
 template <typename F> uint64_t parallelSum(size_t Count, F Term) {
   size_t Threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
-  std::vector<std::future<uint64_t>> Parts;
+  std::vector<std::future<uint64_t>> Parts(Threads);
   for (size_t T = 0; T < Threads; ++T)
-    Parts.push_back(std::async(std::launch::async, [=] {
+    Parts[T] = std::async(std::launch::async, [=] {
       uint64_t Sum = 0;
       for (size_t I = Count * T / Threads, End = Count * (T + 1) / Threads;
            I < End; ++I)
         Sum += Term(I);
       return Sum;
-    }));
+    });
   uint64_t Sum = 0;
   for (std::future<uint64_t> &Part : Parts)
     Sum += Part.get();

@@ -21,12 +21,13 @@ inline Timing measure(const std::function<void()> &Run, double Budget) {
   using Clock = std::chrono::steady_clock;
   Run();
   std::vector<double> Times;
-  for (double Spent = 0; Times.size() < 15 && Spent < Budget;
-       Spent += Times.back()) {
+  double Spent = 0;
+  while (Times.size() < 15 && Spent < Budget) {
     Clock::time_point Start = Clock::now();
     Run();
     Times.push_back(
         std::chrono::duration<double>(Clock::now() - Start).count());
+    Spent += Times.back();
   }
   std::ranges::sort(Times);
   size_t Runs = Times.size(), Last = Runs - 1;

@@ -85,6 +85,10 @@ bool mayFault(const ExprRef &E) {
   });
 }
 
+ExprRef bitcast(Type Ty, const ExprRef &Value) {
+  return std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {Value}});
+}
+
 ExprRef ceilDiv(const ExprRef &A, const ExprRef &B) {
   return (A + (B - 1)) / B;
 }

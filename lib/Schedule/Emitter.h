@@ -52,6 +52,7 @@ private:
 ir::ExprRef element(const ir::Array *Memory, ir::Type Ty,
                     const ir::ExprRef &Index);
 ir::ExprRef addressOf(const ir::Array *Memory);
+ir::ExprRef bitcast(ir::Type Ty, const ir::ExprRef &Value);
 inline ir::ExprRef wide(const ir::ExprRef &E) {
   return ir::cast(ir::Type::I64, E);
 }

@@ -103,9 +103,7 @@ void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item,
 static ExprRef shuffled(const ExprRef &Value, const ExprRef &Source) {
   Type Bits = sizeOf(Value->Ty) == 8 ? Type::U64 : Type::U32;
   auto As = [&](Type Ty, const ExprRef &E) {
-    return isFloat(Value->Ty)
-               ? std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {E}})
-               : cast(Ty, E);
+    return isFloat(Value->Ty) ? bitcast(Ty, E) : cast(Ty, E);
   };
   return As(Value->Ty, call(Bits, builtin::Shuffle, {As(Bits, Value), Source}));
 }

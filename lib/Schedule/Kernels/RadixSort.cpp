@@ -20,10 +20,6 @@ static_assert(Digits == GroupItems, "a GPU has a work-item for each digit");
 /// A CPU's shorter stretches would not repay their tables.
 constexpr int64_t MinStretch = 8192;
 
-static ExprRef bitcast(Type Ty, const ExprRef &Value) {
-  return std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {Value}});
-}
-
 static void increment(Emitter &Out, const ExprRef &Place, const ExprRef &By) {
   Out.add(Store{Place, Place + cast(Place->Ty, By)});
 }

@@ -11,10 +11,6 @@ using namespace accc::ir;
 
 namespace accc::schedule {
 
-static ExprRef reinterpret(Type Ty, const ExprRef &Value) {
-  return std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {Value}});
-}
-
 /// The integer type in which a value of \p Ty crosses to the runtime.
 static Type carrierOf(Type Ty) {
   return Ty == Type::F32 ? Type::U32 : Ty == Type::F64 ? Type::U64 : Ty;
@@ -91,13 +87,13 @@ private:
   ExprRef read(const ExprRef &Place, bool MayRace) {
     ExprRef Bits = call(carrierOf(Place->Ty), "accc_replay_load",
                         describe(Place, MayRace));
-    return isFloat(Place->Ty) ? reinterpret(Place->Ty, Bits) : Bits;
+    return isFloat(Place->Ty) ? bitcast(Place->Ty, Bits) : Bits;
   }
 
   void store(const ExprRef &Place, const ExprRef &Value, bool MayRace) {
     std::vector<ExprRef> Args = describe(Place, MayRace);
     Args.push_back(isFloat(Value->Ty)
-                       ? reinterpret(carrierOf(Value->Ty), value(Value))
+                       ? bitcast(carrierOf(Value->Ty), value(Value))
                        : value(Value));
     Out.add(Effect{"accc_replay_store", Args});
   }
