@@ -278,6 +278,7 @@ void Queue::retireAll() {
   Completed = Enqueued;
   Open.Objects.clear();
   Open.Transfers.clear();
+  LastTransfer = {};
   Open.Bytes = Open.Launches = 0;
   Closed.clear();
   HostWrites.clear();
