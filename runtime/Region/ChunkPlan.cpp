@@ -172,11 +172,13 @@ const char *ChunkPlan::fit(std::span<Use> Uses, std::span<accc_array> Arrays,
   double Work =
       Cost.parallel_work / (OnePass ? 1 : std::max(Cost.launches, 1.0));
   clear(Uses);
-  for (Use &Data : Uses)
-    if ((Data.IsStreamed = canStream(Data, Info)))
+  for (Use &Data : Uses) {
+    Data.IsStreamed = canStream(Data, Info);
+    if (Data.IsStreamed)
       Streamed.emplace_back(&Arrays[Data.Array], &Data);
     else if (!Data.At.Buffer)
       Room -= deviceBytes(Data, Data.hull().size());
+  }
   for (NestPlan &Nest : Nests) {
     for (Window &Part : Nest.Windows)
       Part.Data = streamed(*Part.Array);
