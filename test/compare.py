@@ -48,14 +48,14 @@ def check(name, done, expected, args):
         sys.exit("\n".join(host_runs))
 
 
-def grind(program, source, expected, args):
+def grind(program, source, expected, args, checks=("--uninitialized",)):
     """Oclgrind is slow, so a program may get only part of the way."""
     seconds, log = args.oclgrind
     run(["gcc", "-shared", "-fPIC", "-o", f"{program}.so",
          Path(__file__).with_name("Inputs") / "whole-writes.c"])
     done = subprocess.run(
         ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
-         "--data-races", "--uninitialized", "--check-api",
+         "--data-races", *checks, "--check-api",
          "--build-options", "-cl-opt-disable", "--max-errors", "1000000",
          # It adds up the kernels whose names begin alike.
          "--local-mem-size", "1000000",
@@ -72,6 +72,9 @@ def grind(program, source, expected, args):
              if not NO_FAULT.search(report)]
     if found:
         sys.exit("".join(found[:3]))
+    # That check crashes Oclgrind when a second thread moves a large array.
+    if done.returncode == -signal.SIGSEGV and checks:
+        return grind(program, source, expected, args, checks=())
     stopped = done.returncode == -signal.SIGXCPU
     if done.returncode and not stopped:
         sys.exit(f"Oclgrind exited {done.returncode}:\n{done.stderr[-2000:]}")
@@ -79,7 +82,8 @@ def grind(program, source, expected, args):
         check("GPU", done, expected, args)
     with open(log, "a") as lines:
         print(f"{source}: {done.stderr.count('launch kernel')} launches clean",
-              *["before its time ran out"] * stopped, file=lines)
+              *["before its time ran out"] * stopped,
+              *["(uninitialised values not checked)"] * (not checks), file=lines)
 
 
 def main():
