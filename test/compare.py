@@ -83,7 +83,8 @@ def grind(program, source, expected, args, checks=("--uninitialized",)):
     with open(log, "a") as lines:
         print(f"{source}: {done.stderr.count('launch kernel')} launches clean",
               *["before its time ran out"] * stopped,
-              *["(uninitialised values not checked)"] * (not checks), file=lines)
+              *["(uninitialised values not checked)"] * (not checks),
+              file=lines)
 
 
 def main():
