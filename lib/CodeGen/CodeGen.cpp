@@ -52,10 +52,13 @@ struct Definition {
 static std::vector<Definition> definitions(bool ForGpu) {
   std::string Unroll = "#define ACCC_UNROLL(count) ACCC_PRAGMA(unroll count)\n";
   // A CPU that runs a GPU's kernels would take minutes to build them unrolled.
+  // PoCL 3.1 can also vectorize a team's strided loop wrongly.
   if (ForGpu)
-    Unroll = "#if defined(__x86_64__) || defined(__aarch64__)\n"
-             "#define ACCC_UNROLL(count) ACCC_PRAGMA(nounroll)\n#else\n" +
-             Unroll + "#endif\n";
+    Unroll =
+        "#if defined(__x86_64__) || defined(__aarch64__)\n"
+        "#define ACCC_UNROLL(count) "
+        "ACCC_PRAGMA(clang loop unroll(disable) vectorize(disable))\n#else\n" +
+        Unroll + "#endif\n";
   return {
       {"ACCC_UNROLL", "#define ACCC_PRAGMA(text) _Pragma(#text)\n" + Unroll},
       {"ACCC_RESTRICT", "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
