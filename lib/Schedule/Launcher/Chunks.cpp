@@ -100,8 +100,11 @@ Chunks::Chunks(Planner &P, const Outline &Cut, const Cells &Scalars)
     : P(P), Scalars(Scalars), OnePass(countPasses(Cut, Cut.Stmts) < 2) {
   ArraySet Arrays = arraysTouched(Cut.Stmts);
   auto IsRows = [](const Array *A) { return A->Kind == Storage::Rows; };
+  // A sort's kernels touch more than its loops show.
+  auto Sorts = [](auto &Each) { return Each.second.Sorts != SortOrder::None; };
   // Once a nest has changed the host's data, no later one may lack memory.
-  if (Cut.Kernels.size() > MaxNests || llvm::any_of(Arrays, IsRows) ||
+  if (Cut.Kernels.size() > MaxNests || llvm::any_of(Cut.Kernels, Sorts) ||
+      llvm::any_of(Arrays, IsRows) ||
       (!OnePass && llvm::any_of(Arrays, needsScratch)) ||
       accessesOf(Cut.Stmts).size() > MaxAccesses)
     return;
