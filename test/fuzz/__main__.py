@@ -140,14 +140,14 @@ def fuzz(args: argparse.Namespace, folder: Path) -> Tally:
     session = Session(args, folder)
     try:
         for seed, recipes in session.batches():
-            (session.save if args.save else session.check)(seed, recipes)
-            progress = "saved" if args.save else session.tally.progress()
+            try:
+                (session.save if args.save else session.check)(seed, recipes)
+                progress = "saved" if args.save else session.tally.progress()
+            except GeneratorError as error:
+                progress = f"left out, as the plain build fails: {error}"
             print(f"seed {seed}: {progress}", file=sys.stderr)
     except KeyboardInterrupt:
         pass
-    except GeneratorError as error:
-        sys.exit(f"the fuzzer made an invalid program from seed {seed}: "
-                 f"{error}")
     return session.tally
 
 

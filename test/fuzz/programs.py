@@ -90,7 +90,7 @@ class Builder:
         done = run("plain build", command)
         if done.returncode:
             raise GeneratorError(f"{command[0]} exited {done.returncode}:\n"
-                                 f"{done.stderr[-2000:]}")
+                                 f"{done.stderr[-500:]}")
         return done.stdout
 
     def build(self, cases: list[Case], path: Path) -> Program:

@@ -261,7 +261,7 @@ class Nests:
             (1, f"for ({start} {i} < {high}; {i} += m % 3 + 1)"),
             (1, f"for (int {i} = 1; {i} < {high}; {i} *= 2)"),
             (1, f"for (short {i} = {low}; {i} < {high}; {i}++)"),
-            (1, f"for (unsigned {i} = n; {i}-- > 0;)"),
+            (1, f"for (size_t {i} = n; {i}-- > 0;)"),
             (1, f"for (int {i} = 0; {i} != m; ++{i})"),
             (1, f"for ({start} {i} < {high} && {i} < k; {i}++)"), (4, ""))
         if not header:
