@@ -43,6 +43,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(recurrences.elimination, 2),
     Generator(recurrences.scratch, 3),
     Generator(recurrences.iteration, 2),
+    Generator(recurrences.sweeps, 3),
     Generator(algorithms.sort, 8, needs_cpp=True),
     Generator(algorithms.algorithms, 25, needs_cpp=True),
 ]}

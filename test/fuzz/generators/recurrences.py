@@ -140,3 +140,33 @@ def iteration(case: Case) -> None:
         block("do", body) + [f"while ({test});"],
         block("for (;;)", [*body, f"if (!({test})) break;"])]))
     case.after.append(f'show("newest", {kind_of(element)}, n, {old.name});')
+
+
+def sweeps(case: Case) -> None:
+    """Two stencils that take turns in a time loop, which a GPU may fuse."""
+    dice, element = case.dice, case.any_type()
+    rank = dice.between(1, 2)
+    case.choose_sizes((3000, 1, 8) if rank == 1 else (70, 140, 8), 40000)
+    counters, sizes = ["i", "j"][:rank], ["n", "m"][:rank]
+    grids = [make_array(case, element, *sizes, margin=dice.mostly(2, 3),
+                        values=(0, 1)) for _ in range(3)]
+
+    def sweep(new: int, old: int) -> Lines:
+        def point() -> str:
+            grid = grids[dice.weighted((30, old), (3, 2), (1, new))]
+            return grid(*(plus(counter, dice.mostly(0, -1, 1, -1, 1, -2, 2))
+                          for counter in counters))
+
+        value = " - ".join(dice.several(point, 0.75, 6))
+        value += dice.mostly("", " + i", " + step")
+        target = [plus(counter, dice.weighted((20, 0), (1, 1)))
+                  for counter in counters]
+        body = [f"{grids[new](*target)} = {value};"]
+        for counter, size in reversed(list(zip(counters, sizes))):
+            low = dice.weighted((30, 0), (1, 1))
+            body = block(f"for (int {counter} = {low}; {counter} < {size}; "
+                         f"{counter}++)", body)
+        return body
+
+    case.body = case.region(block("for (int step = 0; step < k; step++)",
+                                  sweep(1, 0) + sweep(0, 1)))
