@@ -6,7 +6,4 @@ add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/accc-lit
 
 add_subdirectory(fuzz/parser)
 add_subdirectory(fuzz/simulator)
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/Runtime/CMakeLists.txt)
-  add_subdirectory(Runtime)
-endif()
+add_subdirectory(Runtime)

@@ -83,10 +83,9 @@ static std::vector<Definition> definitions(bool ForGpu) {
                         "ACCC_SHIFT_OF(byte, size) (8 * (byte))\n"
                         "#else\n#define ACCC_SHIFT_OF(byte, size) (32 - 8 "
                         "* ((byte) + (size)))\n#endif\n"},
-      // The numbers are acc_device_default and acc_device_not_host.
       {"ACCC_ON_DEVICE",
        "#define ACCC_ON_DEVICE(type) \\\n"
-       "  ((type) == ACCC_DEVICE_TYPE || (type) == 1 || (type) == 3)\n"},
+       "  ((uint)(type) < 32 && (ACCC_DEVICE_TYPES >> (type) & 1))\n"},
       {builtin::Shuffle, ShuffleMacros},
       {builtin::Fence, FenceMacros},
       {builtin::MultiplyTiles, MatrixMacros},

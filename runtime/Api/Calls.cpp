@@ -2,6 +2,7 @@
 
 #include "Api/Calls.h"
 #include "Region/Cost.h"
+#include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 
 namespace accc::runtime {
@@ -66,6 +67,24 @@ void shutDownDevices(acc_device_t Type, int Number, const Site &Where) {
     DeviceLock Lock = Each->lock();
     orStop(Where, [&] { Each->shutDown(); });
   }
+}
+
+int &defaultAsync() {
+  thread_local int Async = 0;
+  return Async;
+}
+
+int resolveAsync(int Async, const Site &Where) {
+  if (settings().Verify)
+    return acc_async_sync;
+  if (Async == acc_async_noval)
+    return defaultAsync();
+  if (Async == acc_async_default)
+    return 0;
+  if (Async < 0 && Async != acc_async_sync)
+    stop(Where,
+         concat(Async, " is no async value: a queue's number is 0 or more"));
+  return Async;
 }
 
 } // namespace accc::runtime

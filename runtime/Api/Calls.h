@@ -3,6 +3,7 @@
 #ifndef ACCC_RUNTIME_API_CALLS_H
 #define ACCC_RUNTIME_API_CALLS_H
 
+#include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
 #include "Verify/HostCopyWatch.h"
@@ -12,6 +13,11 @@ namespace accc::runtime {
 /// Set while this thread runs a compute construct in a kernel's stead. The
 /// directives that it meets then act as they do on the host.
 inline thread_local bool IsStandingIn = false;
+
+/// The queue that `async` with no value means, on this thread.
+int &defaultAsync();
+/// ACCC_ASYNC_SYNC, or a queue's number.
+int resolveAsync(int Async, const Site &Where);
 
 /// Null for the host.
 inline Device *activeDevice() {

@@ -182,10 +182,11 @@ void *acc_get_opencl_buffer(const void *Data, size_t *Offset) {
     Target.Table.IsSharedWithUser = Home->Defined = true;
     Place At = Home->placeOf(toAddress(Data));
     if (!At.Buffer && Target.Info.SharesMemory) {
+      Span Wrapped = {alignDown(Home->At.Offset, WrapAlignment),
+                      Home->At.Offset + Home->whole().size()};
       if (!Home->Wrapper())
-        Home->Wrapper = Target.Pool.wrap(
-            Span::at(Home->At.Offset, Home->whole().size()), true, nullptr);
-      At = {Home->Wrapper(), At.Offset - Home->At.Offset};
+        Home->Wrapper = Target.Pool.wrap(Wrapped, true, nullptr);
+      At = {Home->Wrapper(), At.Offset - Wrapped.Begin};
     }
     if (Offset)
       *Offset = At.Buffer ? At.Offset : 0;

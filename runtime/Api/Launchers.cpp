@@ -4,15 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Region/Region.h"
+#include "Api/Handles.h"
 
 #include <cstring>
 
 using namespace accc::runtime;
-
-static Region &unwrap(accc_region *Handle) {
-  return *reinterpret_cast<Region *>(Handle);
-}
 
 template <typename Method, typename... Arguments>
 static void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
@@ -22,10 +18,9 @@ static void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
 
 template <typename Method, typename... Arguments>
 static int ask(accc_region *Handle, Method Question, Arguments... Argument) {
-  Region &Self = unwrap(Handle);
-  bool Answer = false;
-  Self.attempt([&] { Answer = (Self.*Question)(Argument...); });
-  return Answer;
+  return answer(Handle, [&](Region &Self) {
+           return (Self.*Question)(Argument...);
+         }) != 0;
 }
 
 // The parameters are named in the style of the C header.
@@ -116,19 +111,14 @@ int accc_end_counter(accc_region *region, accc_array *array) {
 
 int accc_choose_way(accc_region *region, const char *ways, int usual,
                     accc_int possible, accc_int points, int tunable) {
-  Region &Self = unwrap(region);
-  int Way = -1;
-  Self.attempt([&] {
-    Way = Self.chooseWay({ways, usual, possible, points, tunable != 0});
-  });
-  return Way;
+  auto Choose = [&](Region &Self) {
+    return Self.chooseWay({ways, usual, possible, points, tunable != 0});
+  };
+  return int(answer(region, Choose, -1));
 }
 
 int accc_next_way(accc_region *region) {
-  Region &Self = unwrap(region);
-  int Way = -1;
-  Self.attempt([&] { Way = Self.nextWay(); });
-  return Way;
+  return int(answer(region, std::mem_fn(&Region::nextWay), -1));
 }
 
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {

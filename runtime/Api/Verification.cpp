@@ -5,23 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Api/Calls.h"
-#include "Region/Region.h"
+#include "Api/Handles.h"
 #include "Support/Settings.h"
 
 using namespace accc::runtime;
-
-static Region &unwrap(accc_region *Handle) {
-  return *reinterpret_cast<Region *>(Handle);
-}
-
-/// The result is 0 once the region has stopped.
-template <typename Function>
-static Int ask(accc_region *Handle, Function Step) {
-  Region &Self = unwrap(Handle);
-  Int Answer = 0;
-  Self.attempt([&] { Answer = Step(Self); });
-  return Answer;
-}
 
 // The parameters are named in the style of the C header.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -49,7 +36,7 @@ void accc_unreduced(const accc_directive *directive, const char *name, int line,
 }
 
 int accc_replay_begin(accc_region *region) {
-  return settings().Verify && ask(region, std::mem_fn(&Region::startReplay));
+  return settings().Verify && answer(region, std::mem_fn(&Region::startReplay));
 }
 
 void accc_replay_scalar(accc_region *region, accc_int address, int bytes) {
@@ -58,14 +45,14 @@ void accc_replay_scalar(accc_region *region, accc_int address, int bytes) {
 }
 
 int accc_replay_step(accc_region *region, int depth, int is_first, int line) {
-  return int(ask(region, [&](Region &Self) {
+  return int(answer(region, [&](Region &Self) {
     return Self.replay().step(depth, is_first, line);
   }));
 }
 
 accc_int accc_replay_load(accc_region *region, int array, accc_int base,
                           accc_int offset, int bytes, int depth, int line) {
-  return ask(region, [&](Region &Self) {
+  return answer(region, [&](Region &Self) {
     return Self.replay().load({array, base, offset, bytes, depth, line});
   });
 }

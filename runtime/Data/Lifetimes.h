@@ -27,12 +27,6 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind);
 void updateData(Queue &On, const Site &Where, const Items &Data,
                 bool IfPresent);
 
-/// Adds a `declare` that holds on every device, from the device's first use.
-void declareData(const Site &Where, Items Data);
-bool hasDeclaredData();
-/// Locks the device, and maps the declared data that it lacks.
-std::unique_lock<std::recursive_mutex> useDevice(Device &Target);
-
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_DATA_LIFETIMES_H

@@ -63,7 +63,8 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
 
 /// Kernels lay out structs, and the pointers in them, as the host does.
 bool isUsable(const cl::Device &Handle) {
-  return Handle.getInfo<CL_DEVICE_AVAILABLE>() &&
+  return Handle.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 1.2" &&
+         Handle.getInfo<CL_DEVICE_AVAILABLE>() &&
          Handle.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() &&
          Handle.getInfo<CL_DEVICE_ENDIAN_LITTLE>() &&
          Handle.getInfo<CL_DEVICE_ADDRESS_BITS>() == 64;

@@ -13,6 +13,9 @@ namespace accc::runtime {
 class Device;
 class Queue;
 
+/// At this alignment, every CPU driver uses the host's memory in place.
+constexpr Int WrapAlignment = 128;
+
 /// Small blocks are cut from shared buffers, by size. On a GPU, others come
 /// from one arena while it has room. Any other block is a buffer.
 class MemoryPool {

@@ -15,8 +15,14 @@ namespace accc::runtime {
 namespace {
 
 std::string optionsFor(const DeviceInfo &Info) {
+  unsigned Types = 0;
+  for (acc_device_t Type :
+       {Info.Type, Info.IsGpu ? acc_device_gpu : acc_device_cpu,
+        acc_device_default, acc_device_not_host, acc_device_opencl,
+        acc_device_current})
+    Types |= 1U << Type;
   // Without -w, drivers count their warnings on the user's stderr.
-  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPE=", Info.Type,
+  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPES=", Types,
                 Info.Type == acc_device_nvidia
                     ? concat(" -DACCC_NVIDIA=", Info.Capability)
                     : "",
@@ -65,7 +71,6 @@ cl::Program compile(Device &Target, const std::string &Source,
 }
 
 /// Its registers may hold a kernel to smaller groups than its device allows.
-/// That is better found before any kernel has changed data.
 void checkGroupSize(const cl::Kernel &Built, const DeviceInfo &Info,
                     int Items) {
   size_t Most = Built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Info.Handle);

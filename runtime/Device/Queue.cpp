@@ -104,8 +104,8 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
     Owner.Pinned.run(Commands, What, Landings);
   else
     What.enqueue(Commands(), Blocking, Traced.event());
-  // The end of a staged upload is still under way.
-  if (Blocking && !(IsLarge && What.ToDevice))
+  // A write may still be under way when its source is free again.
+  if (Blocking && !What.ToDevice)
     retireAll();
 }
 

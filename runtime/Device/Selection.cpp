@@ -163,24 +163,6 @@ void selectDevice(acc_device_t Type, int Number) {
     firstThreadsChoice() = *OwnChoice;
 }
 
-int &defaultAsync() {
-  thread_local int Async = 0;
-  return Async;
-}
-
-int resolveAsync(int Async, const Site &Where) {
-  if (settings().Verify)
-    return acc_async_sync;
-  if (Async == acc_async_noval)
-    return defaultAsync();
-  if (Async == acc_async_default)
-    return 0;
-  if (Async < 0 && Async != acc_async_sync)
-    stop(Where,
-         concat(Async, " is no async value: a queue's number is 0 or more"));
-  return Async;
-}
-
 void leaveDevicesAtExit() {
   std::atexit([] {
     if (Forked || Exiting.exchange(true))

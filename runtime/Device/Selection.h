@@ -23,11 +23,6 @@ Device *currentDevice();
 bool isHostSelected();
 void selectDevice(acc_device_t Type, int Number);
 
-/// The queue that `async` with no value means, on this thread.
-int &defaultAsync();
-/// ACCC_ASYNC_SYNC, or a queue's number.
-int resolveAsync(int Async, const Site &Where);
-
 /// Exit handlers run in reverse, so a driver's own may run before the user's.
 /// Called after a driver may have added some, this sees to it that work is
 /// complete by then, and that later regions run on the host.

@@ -1,8 +1,7 @@
 //===- Cost.cpp - Whether a region is worth a device ----------------------===//
 
 #include "Region/Cost.h"
-
-#include <thread>
+#include "Support/Crew.h"
 
 namespace accc::runtime {
 
@@ -20,6 +19,8 @@ struct Rates {
   double Launch;
   double Parallel;
   double Serial;
+  /// Well under the rate of the bus, since a first transfer also pays for
+  /// buffers and for pages not yet touched.
   double Bytes;
 };
 
@@ -82,7 +83,7 @@ bool isTrivial(const accc_cost &Cost) {
 }
 
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
-  static const int Cores = int(std::thread::hardware_concurrency());
+  static const int Cores = usableCores();
   Rates Cpu = cpuRates(Cores, Work);
   double Saving =
       std::max(saving(Work, GpuRates, true), saving(Work, Cpu, false));

@@ -1,6 +1,7 @@
 //===- Region.cpp - One execution of a compute construct ------------------===//
 
 #include "Region/Region.h"
+#include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
 #include "Support/Settings.h"

@@ -107,12 +107,10 @@ std::vector<Stream::Helper> Region::findHelpers() {
     if (Other == Target || Other->Info.Name != Target->Info.Name)
       continue;
     DeviceLock Held = Other->tryLock();
-    if (!Held || roomOn(*Other) < Needed)
+    if (!Held || Other->IsLost || roomOn(*Other) < Needed)
       continue;
-    Program &Built = programOn(*Other);
-    if (!Built.failure().empty())
-      throw Fault(Built.failure());
-    Helpers.push_back({std::move(Held), &Other->syncQueue(), &Built});
+    Helpers.push_back(
+        {std::move(Held), &Other->syncQueue(), &programOn(*Other)});
   }
   return Helpers;
 }

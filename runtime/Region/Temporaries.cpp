@@ -8,8 +8,6 @@ namespace accc::runtime {
 
 namespace {
 
-/// At this alignment, every CPU driver uses the host's memory in place.
-constexpr Int WrapAlignment = 128;
 /// A larger upper bound is cut down to mapped memory before it is wrapped.
 constexpr Int LargestBlindWrap = 256 * MiB;
 constexpr Int LargestPacked = 256 * KiB;

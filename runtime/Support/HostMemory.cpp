@@ -89,6 +89,8 @@ bool tryToRead(Span Bytes, char *To) {
   if (Count >= 0 || errno == EFAULT)
     return Count == Bytes.size();
   // A container may forbid the call.
+  if (ReadablePages().prefix(Bytes).size() != Bytes.size())
+    return false;
   std::memcpy(To, There.iov_base, There.iov_len);
   return true;
 }

@@ -1,5 +1,4 @@
-//===- Activity.h - Telling of launches, transfers and host runs -*- C++
-//-*-===//
+//===- Activity.h - Telling of what the runtime does ------------*- C++ -*-===//
 //
 // Each goes to ACC_NOTIFY, to the profile and to the tools of acc_prof.h.
 //

@@ -1,7 +1,7 @@
 //===- TuningFile.h - The ways that won, kept on disk -----------*- C++ -*-===//
 //
 // The file is only ever added to, a line in one write, so many processes may
-// share it. Each line starts with its format's version. See docs/tuning.md.
+// share it. Each line starts with its format's version. See docs/kernels.md.
 //
 //===----------------------------------------------------------------------===//
 

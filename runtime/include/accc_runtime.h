@@ -155,8 +155,8 @@ enum accc_plan_flag {
 };
 
 /* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, on
-   that vendor's devices, and with -DACCC_DEVICE_TYPE= the acc_device_t of the
-   device. */
+   that vendor's devices, and with -DACCC_DEVICE_TYPES= a bit for each
+   acc_device_t that the device answers to. */
 typedef struct accc_program {
   /* Pieces of the source, ended by a null. Either no kernel or each one, in
      order, begins with a piece "// Way: NAME\n". A way is then built when it is

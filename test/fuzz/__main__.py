@@ -144,6 +144,7 @@ def fuzz(args: argparse.Namespace, folder: Path) -> Tally:
                 (session.save if args.save else session.check)(seed, recipes)
                 progress = "saved" if args.save else session.tally.progress()
             except GeneratorError as error:
+                session.tally.left_out += len(recipes)
                 progress = f"left out, as the plain build fails: {error}"
             print(f"seed {seed}: {progress}", file=sys.stderr)
     except KeyboardInterrupt:

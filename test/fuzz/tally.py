@@ -11,6 +11,7 @@ class Tally:
     def __init__(self) -> None:
         self._rows: dict[str, Counter[str]] = defaultdict(Counter)
         self.total: Counter[str] = Counter()
+        self.left_out = 0
 
     def add(self, kinds: list[str], program: Program,
             outcome: Outcome) -> None:
@@ -41,4 +42,5 @@ class Tally:
                 f"{row['failed']:8}")
         steps = ", ".join(f"{step} {seconds / regions:.3f}"
                           for step, seconds in SECONDS.items())
-        return "\n".join([*lines, f"CPU seconds for each region: {steps}"])
+        return "\n".join([*lines, f"Regions left out: {self.left_out}",
+                          f"CPU seconds for each region: {steps}"])

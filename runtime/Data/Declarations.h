@@ -1,0 +1,19 @@
+//===- Declarations.h - Data that is on every device ------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_DECLARATIONS_H
+#define ACCC_RUNTIME_DATA_DECLARATIONS_H
+
+#include "Data/Items.h"
+#include "Device/Device.h"
+
+namespace accc::runtime {
+
+/// Adds a `declare` that holds on every device, from the device's first use.
+void declareData(const Site &Where, Items Data);
+bool hasDeclaredData();
+/// Locks the device, and maps the declared data that it lacks.
+DeviceLock useDevice(Device &Target);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_DECLARATIONS_H
