@@ -2,6 +2,7 @@
 
 #include "Analysis/Accesses.h"
 
+#include "Analysis/Polynomial.h"
 #include "IR/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,10 +15,21 @@ namespace accc::analysis {
 /// solver.
 constexpr size_t GuardsAtEachEnd = 6;
 
+ExprRef tripsBetween(const ExprRef &Begin, const ExprRef &End) {
+  return (Polynomial(End) - Polynomial(Begin)).toExpr();
+}
+
+ExprRef halfway(ExprRef E, llvm::ArrayRef<LoopRange> Around) {
+  for (const LoopRange &Loop : llvm::reverse(Around))
+    E = substitute(E, {{Loop.Counter, (Loop.Begin + Loop.End) / 2}});
+  return simplified(E);
+}
+
 Path Path::inside(const For &Loop) const {
   Path Inner = *this;
   Inner.Loops.push_back({Loop.Counter, Loop.Begin, Loop.End});
   Inner.Certain &= !leaves(Loop.Stmts);
+  Inner.Repeats = true;
   return Inner;
 }
 
@@ -35,6 +47,7 @@ Path Path::into(const Stmt &S, unsigned Index) const {
     return under(Index == 0 ? Branch->Condition : negate(Branch->Condition));
   Path Inner = *this;
   Inner.Certain &= !S.is<While>();
+  Inner.Repeats |= S.is<While>();
   return Inner;
 }
 
@@ -117,6 +130,12 @@ std::vector<Access> accessesOf(Stmts List) {
   Collector Accesses;
   Accesses.list(List, {}, true);
   return std::move(Accesses.Found);
+}
+
+std::vector<Access> accessesOf(Stmts List, const Array *Memory) {
+  std::vector<Access> All = accessesOf(List);
+  llvm::erase_if(All, [&](const Access &A) { return A.memory() != Memory; });
+  return All;
 }
 
 bool hasEffects(Stmts List) {

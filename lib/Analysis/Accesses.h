@@ -13,12 +13,19 @@ struct LoopRange {
   ir::ExprRef End;
 };
 
+/// An I64, which is negative for some loops that do not run.
+ir::ExprRef tripsBetween(const ir::ExprRef &Begin, const ir::ExprRef &End);
+/// \p E with the loops \p Around halfway through.
+ir::ExprRef halfway(ir::ExprRef E, llvm::ArrayRef<LoopRange> Around);
+
 /// The loops and branches around some code.
 struct Path {
   llvm::SmallVector<LoopRange, 4> Loops;
   Conditions Guards;
   /// The code runs once for each point that the loops and guards admit.
   bool Certain = true;
+  /// A loop of either kind is around it.
+  bool Repeats = false;
 
   Path inside(const ir::For &Loop) const;
   Path under(const ir::ExprRef &Guard) const;
@@ -46,6 +53,7 @@ struct Access {
 
 /// In the order of execution. An atomic update counts as a read and a write.
 std::vector<Access> accessesOf(ir::Stmts List);
+std::vector<Access> accessesOf(ir::Stmts List, const ir::Array *Memory);
 
 /// Whether \p List writes memory or output.
 bool hasEffects(ir::Stmts List);

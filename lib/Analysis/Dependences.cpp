@@ -249,12 +249,7 @@ bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
         continue;
       Instance Earlier = instantiate(Write, true);
       // A value that is not known must not be taken as free to choose.
-      auto IsUnknown = [&](const ExprRef &E) {
-        return anyNode(E, [&](const Expr &N) {
-          return Changing.Vars.contains(N.Variable) ||
-                 Changing.Arrays.contains(N.Memory);
-        });
-      };
+      auto IsUnknown = [&](const ExprRef &E) { return Changing.changes(E); };
       if (IsUnknown(Write.offset()) ||
           llvm::any_of(Write.Reach.conditions(), IsUnknown))
         continue;

@@ -45,7 +45,7 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
     bool Falls = Slope->terms().front().Coefficient < 0;
     StepsAndCounts.emplace_back(
         (Falls ? Polynomial() - *Slope : *Slope).toExpr(),
-        (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr());
+        tripsBetween(Loop.Begin, Loop.End));
   }
   ExprRef Dense = boolean(true), Length = i64(Write.bytes());
   while (!StepsAndCounts.empty()) {
@@ -65,9 +65,7 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
 Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
                       const Array *Memory, bool BoundData) {
   Footprint Result;
-  for (Access &A : accessesOf(List)) {
-    if (A.memory() != Memory)
-      continue;
+  for (Access &A : accessesOf(List, Memory)) {
     Path Reach = Around;
     Reach.Loops.append(A.Reach.Loops);
     Reach.Guards.append(A.Reach.Guards);

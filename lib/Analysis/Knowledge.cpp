@@ -3,6 +3,7 @@
 #include "Analysis/Knowledge.h"
 
 #include "IR/Build.h"
+#include "IR/Calls.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -31,9 +32,15 @@ Knowledge::Knowledge(const Region &R) : Whole(R.Stmts) {
       Fixed.insert(In.Target);
 }
 
+bool Knowledge::Scope::changes(const ExprRef &E) const {
+  return anyNode(E, [&](const Expr &Node) {
+    return Vars.contains(Node.Variable) || Arrays.contains(Node.Memory);
+  });
+}
+
 bool Knowledge::isFixed(const ExprRef &E) const {
   return !anyNode(E, [&](const Expr &Node) {
-    return Node.Kind == Op::Load || Node.Callee == "acc_on_device" ||
+    return Node.Kind == Op::Load || Node.Callee == OnDeviceCall ||
            (Node.Variable && !Fixed.contains(Node.Variable));
   });
 }

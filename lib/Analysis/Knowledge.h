@@ -29,6 +29,8 @@ public:
     ir::VarSet Vars;
     ir::ArraySet Arrays;
     explicit Scope(ir::Stmts List);
+    /// Whether \p E reads any of those.
+    bool changes(const ir::ExprRef &E) const;
   };
   ir::ExprRef atOneMoment(const ir::ExprRef &E, const Scope &Changing);
   Conditions atOneMoment(const Conditions &Given, const Scope &Changing);

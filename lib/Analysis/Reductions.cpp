@@ -275,12 +275,6 @@ private:
 
 } // namespace
 
-static unsigned assignmentsTo(const Var *V, Stmts List) {
-  unsigned Count = 0;
-  forEachStmt(List, [&](const Stmt &S) { Count += varSetBy(S) == V; });
-  return Count;
-}
-
 bool LoopScalars::needsOrder() const {
   return llvm::any_of(Reductions, [](auto &R) { return !R.Riders.empty(); });
 }

@@ -314,10 +314,8 @@ private:
     VarSet Vars;
     for (const Input &In : R.Entry)
       Vars.insert(In.Target);
-    for (const Body *List : {&P.Prologue, &P.Gpu.Host, &P.Cpu.Host}) {
-      Vars.set_union(varsWritten(*List));
-      Vars.set_union(varsRead(*List));
-    }
+    for (const Body *List : {&P.Prologue, &P.Gpu.Host, &P.Cpu.Host})
+      Vars.set_union(varsUsed(*List));
     for (const Program *Device : {&P.Gpu, &P.Cpu})
       for (const Kernel &K : Device->Kernels)
         Vars.insert_range(K.Scalars);

@@ -3,6 +3,7 @@
 #include "CodeGen/KernelPrinter.h"
 
 #include "IR/Build.h"
+#include "IR/Calls.h"
 #include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -153,7 +154,7 @@ Printer::Text KernelPrinter::call(const ExprRef &E) {
         Prefix};
   if (E->Callee == builtin::WideVectors)
     return {"ACCC_WIDE_VECTORS"};
-  if (E->Callee == "acc_on_device")
+  if (E->Callee == OnDeviceCall)
     return {formatv("ACCC_ON_DEVICE({0})", expr(Ops[0]))};
   std::string Code = E->Callee + "(" + arguments(Ops) + ")";
   return E->Ty == Type::Bool ? Text{Code + " != 0", Comparison} : Text{Code};

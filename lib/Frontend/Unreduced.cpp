@@ -11,6 +11,7 @@
 
 using namespace clang;
 using namespace llvm;
+using accc::frontend::lowering::targetOf;
 using accc::frontend::lowering::variableNamedBy;
 
 namespace accc::frontend {
@@ -25,13 +26,6 @@ struct Role {
   /// Its value serves more than its own updates, or a clause speaks of it.
   bool IsAccountedFor = false;
 };
-
-const Expr *targetOf(const Stmt *S) {
-  if (const auto *Set = dyn_cast<BinaryOperator>(S))
-    return Set->isAssignmentOp() ? Set->getLHS() : nullptr;
-  const auto *Step = dyn_cast<UnaryOperator>(S);
-  return Step && Step->isIncrementDecrementOp() ? Step->getSubExpr() : nullptr;
-}
 
 bool anyInside(const Stmt *S, function_ref<bool(const Stmt *)> Test) {
   return S && (Test(S) || any_of(S->children(), [&](const Stmt *Child) {

@@ -2,6 +2,8 @@
 
 #include "IR/Build.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -351,5 +353,19 @@ ExprRef either(const ExprRef &A, const ExprRef &B) {
   return binary(Op::Or, A, B);
 }
 ExprRef negate(const ExprRef &Condition) { return unary(Op::Not, Condition); }
+
+ExprRef addressOf(const Array *Memory) {
+  return std::make_shared<Expr>(
+      Expr{.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
+}
+
+ExprRef bitcast(Type Ty, const ExprRef &Value) {
+  return std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {Value}});
+}
+
+bool mayDivideBadly(const Expr &E) {
+  return (E.Kind == Op::Div || E.Kind == Op::Rem) && !isFloat(E.Ty) &&
+         llvm::is_contained({0, -1}, asInt(E.Ops[1]).value_or(0));
+}
 
 } // namespace accc::ir

@@ -17,12 +17,16 @@ namespace accc::ir {
 /// \p Value converted to \p Ty, which may be any type.
 ExprRef constant(Type Ty, int64_t Value);
 ExprRef floating(Type Ty, double Value);
+inline ExprRef real(double Value) { return floating(Type::F64, Value); }
 inline ExprRef i64(int64_t Value) { return constant(Type::I64, Value); }
 inline ExprRef i32(int64_t Value) { return constant(Type::I32, Value); }
 inline ExprRef boolean(bool Value) { return constant(Type::Bool, Value); }
 ExprRef use(const Var *V);
 ExprRef load(Type Ty, const Array *Memory, ExprRef Offset);
+ExprRef addressOf(const Array *Memory);
 ExprRef cast(Type Ty, ExprRef Value);
+/// Between an integer and a floating type of one size.
+ExprRef bitcast(Type Ty, const ExprRef &Value);
 ExprRef unary(Op Kind, ExprRef Value);
 ExprRef binary(Op Kind, ExprRef Left, ExprRef Right);
 ExprRef select(ExprRef Condition, ExprRef Then, ExprRef Else);
@@ -34,6 +38,8 @@ ExprRef withOps(const ExprRef &E, std::vector<ExprRef> Ops);
 std::optional<int64_t> asInt(const ExprRef &E);
 /// The variable that \p E is, or null.
 inline const Var *asVar(const ExprRef &E) { return E->Variable; }
+/// Whether \p E itself divides integers by what may be 0, or -1.
+bool mayDivideBadly(const Expr &E);
 /// Structural equality.
 bool same(const ExprRef &A, const ExprRef &B);
 

@@ -1,9 +1,4 @@
-//===- Calls.h - Calls from one source file into another --------*- C++ -*-===//
-//
-// Lowering cannot inline a routine that another file defines. It leaves these
-// effects in the raw IR, and linking takes them out before Normalize.
-//
-//===----------------------------------------------------------------------===//
+//===- Calls.h - The calls and effects that cross folders -------*- C++ -*-===//
 
 #ifndef ACCC_IR_CALLS_H
 #define ACCC_IR_CALLS_H
@@ -13,6 +8,17 @@
 #include <string_view>
 
 namespace accc::ir {
+
+/// (begin, end): the addresses between which a container's elements lie.
+constexpr char ExtentEffect[] = "extent";
+/// Marks the loops that stand for a sort, in the order that Text names.
+constexpr char SortEffect[] = "sort";
+/// An address in an array that lies within another's element.
+constexpr char SubarrayCall[] = "subarray";
+constexpr char OnDeviceCall[] = "acc_on_device";
+
+// Lowering cannot inline a routine that another file defines. It leaves these
+// effects in the raw IR, and linking takes them out before Normalize.
 
 /// Calls the routine whose symbol is Text. The arguments are the address for a
 /// result, that of an object, and then numbers and addresses.

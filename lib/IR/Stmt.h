@@ -75,7 +75,6 @@ struct LoopHints {
   unsigned GangWidth = 0;
   unsigned VectorWidth = 0;
   unsigned SeqWidth = 0;
-  unsigned HostWidth = 0;
   unsigned Unroll = 0;
   unsigned Tile = 0;
   /// From Schedule: its sums may be reordered to fill vector lanes.

@@ -221,4 +221,28 @@ void append(Body &To, Stmts More) {
   To.insert(To.end(), More.begin(), More.end());
 }
 
+void forEachPart(Stmts List, llvm::function_ref<bool(const Stmt &)> IsSpecial,
+                 llvm::function_ref<void(Stmts)> Plain,
+                 llvm::function_ref<void(const Stmt &)> Special) {
+  while (!List.empty()) {
+    Stmts Run = List.take_until(IsSpecial);
+    Run.empty() ? Special(List.front()) : Plain(Run);
+    List = List.drop_front(std::max<size_t>(Run.size(), 1));
+  }
+}
+
+unsigned assignmentsTo(const Var *V, Stmts List) {
+  unsigned Count = 0;
+  forEachStmt(List, [&](const Stmt &S) { Count += varSetBy(S) == V; });
+  return Count;
+}
+
+VarSet varsUsed(Stmts List) {
+  VarSet All = varsWritten(List);
+  All.set_union(varsRead(List));
+  return All;
+}
+
+bool mayFault(const ExprRef &E) { return anyNode(E, mayDivideBadly); }
+
 } // namespace accc::ir

@@ -38,6 +38,11 @@ void forEachNode(const ExprRef &E,
 void forEachNode(Stmts List, llvm::function_ref<void(const ExprRef &)> Visit);
 /// Every Load that is read, which leaves out the place of a Store.
 void forEachRead(Stmts List, llvm::function_ref<void(const ExprRef &)> Visit);
+/// Calls \p Special for each statement that \p IsSpecial, and \p Plain for each
+/// run of others.
+void forEachPart(Stmts List, llvm::function_ref<bool(const Stmt &)> IsSpecial,
+                 llvm::function_ref<void(Stmts)> Plain,
+                 llvm::function_ref<void(const Stmt &)> Special);
 bool anyStmt(Stmts List, llvm::function_ref<bool(const Stmt &)> Test);
 bool anyNode(const ExprRef &E, llvm::function_ref<bool(const Expr &)> Test);
 
@@ -47,10 +52,15 @@ template <typename T> bool contains(Stmts List) {
 bool mentions(const ExprRef &E, const Var *V);
 bool mentions(const ExprRef &E, const VarSet &Vars);
 bool readsMemory(const ExprRef &E);
+/// Whether some division in \p E may trap.
+bool mayFault(const ExprRef &E);
 
 VarSet varsRead(Stmts List);
 /// With the counters of loops.
 VarSet varsWritten(Stmts List);
+/// Read or written.
+VarSet varsUsed(Stmts List);
+unsigned assignmentsTo(const Var *V, Stmts List);
 ArraySet arraysUsed(Stmts List);
 ArraySet arraysWritten(Stmts List);
 /// Whether a Leave in \p List jumps out of it.

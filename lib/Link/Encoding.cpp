@@ -33,7 +33,7 @@ void fields(auto &IO, Expr &X) {
 void fields(auto &IO, ReductionClause &X) { IO(X.Operator, X.Variable, X.Memory, X.Address); }
 void fields(auto &IO, LoopHints &X) {
   IO(X.Independent, X.Seq, X.Gang, X.Worker, X.Vector, X.Host, X.Kernel, X.Short, X.GangWidth,
-     X.VectorWidth, X.SeqWidth, X.HostWidth, X.Unroll, X.Tile, X.Reductions, X.Cached);
+     X.VectorWidth, X.SeqWidth,  X.Unroll, X.Tile, X.Reductions, X.Cached);
 }
 void fields(auto &IO, Declare &X) { IO(X.Variable, X.Memory); }
 void fields(auto &IO, Assign &X) { IO(X.Target, X.Value); }

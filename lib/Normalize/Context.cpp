@@ -28,14 +28,7 @@ const Extent *Context::extentFrom(const Var *V) const {
   return Found == Extents.end() ? nullptr : &*Found;
 }
 
-bool canFault(const ExprRef &E) {
-  return anyNode(E, [](const Expr &Node) {
-    bool Divides =
-        (Node.Kind == Op::Div || Node.Kind == Op::Rem) && !isFloat(Node.Ty);
-    return Node.Kind == Op::Load ||
-           (Divides && asInt(Node.Ops[1]).value_or(0) <= 0);
-  });
-}
+bool canFault(const ExprRef &E) { return readsMemory(E) || mayFault(E); }
 
 bool Context::isKnownAtEntry(const ExprRef &E) const {
   return !canFault(E) && !anyNode(E, [&](const Expr &Node) {
@@ -152,24 +145,6 @@ Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
   Why.Details = {{RemarkKind::Cause, Where, std::move(Cause)},
                  {RemarkKind::Remedy, Where, std::move(Remedy)}};
   return {Obstacle{std::move(Why)}, Where};
-}
-
-void expandStmts(Body &List, llvm::function_ref<void(Stmt &, Body &)> Expand) {
-  Body Out;
-  Out.reserve(List.size());
-  for (Stmt &S : List) {
-    for (Body *Inner : bodiesOf(S))
-      expandStmts(*Inner, Expand);
-    Expand(S, Out);
-  }
-  List = std::move(Out);
-}
-
-void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test) {
-  llvm::erase_if(List, Test);
-  for (Stmt &S : List)
-    for (Body *Inner : bodiesOf(S))
-      eraseStmts(*Inner, Test);
 }
 
 } // namespace accc::norm

@@ -4,6 +4,7 @@
 #define ACCC_NORMALIZE_CONTEXT_H
 
 #include "IR/Build.h"
+#include "IR/Edit.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
 
@@ -91,11 +92,6 @@ ExprRef opposite(const ExprRef &Condition);
 LoopHints *hintsOf(Stmt &S);
 Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
               std::string Remedy);
-
-/// Replaces each statement, inner ones first, by what \p Expand appends.
-void expandStmts(Body &List, llvm::function_ref<void(Stmt &, Body &)> Expand);
-/// Removes the statements, at any depth, that pass \p Test.
-void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
 
 } // namespace accc::norm
 

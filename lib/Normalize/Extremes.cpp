@@ -32,12 +32,6 @@ static std::optional<If> asChoice(const Stmt &S) {
   return *Branch;
 }
 
-static unsigned assignmentsTo(const Var *V, Stmts List) {
-  unsigned Count = 0;
-  forEachStmt(List, [&](const Stmt &S) { Count += varSetBy(S) == V; });
-  return Count;
-}
-
 /// Rewrites \p S, a statement of \p Loop, and adds to \p Before what it needs.
 static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
   std::optional<If> Choice = asChoice(S);
@@ -53,7 +47,10 @@ static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
     return;
   Changes InLoop(Loop.Stmts);
   ExprRef Next = substitute(Best, {{Index, NewIndex}});
-  if (!InLoop.spare(Next) || !same(simplified(Next), simplified(Rival)) ||
+  // The index that the loop starts with may be any.
+  ExprRef AtStart = substitute(Best, {{Index, use(C.cloneVar(Index))}});
+  if (!InLoop.spare(Next) || !InLoop.spare(AtStart) ||
+      !same(simplified(Next), simplified(Rival)) ||
       assignmentsTo(Index, Loop.Stmts) != 1 || contains<Trap>(Loop.Stmts) ||
       leaves(Loop.Stmts) || anyStmt(Loop.Stmts, [&](const Stmt &Part) {
         return Part.is<Declare>() && Part.as<Declare>()->Variable == Index;

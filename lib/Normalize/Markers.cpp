@@ -8,24 +8,19 @@
 
 #include "Normalize/Markers.h"
 
+#include "IR/Calls.h"
 #include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
 namespace accc::norm {
 
-static constexpr llvm::StringLiteral ExtentMarker = "extent";
 static constexpr llvm::StringLiteral SizeMarker = "size";
 static constexpr llvm::StringLiteral ReductionMarker = "reduction";
 
-static const Effect *asMarker(const Stmt &S, llvm::StringRef Kind) {
-  const auto *Call = S.as<Effect>();
-  return Call && Call->Callee == Kind ? Call : nullptr;
-}
-
 bool isMarker(const Stmt &S) {
-  return asMarker(S, ExtentMarker) || asMarker(S, SizeMarker) ||
-         asMarker(S, ReductionMarker);
+  return asEffect(S, ExtentEffect) || asEffect(S, SizeMarker) ||
+         asEffect(S, ReductionMarker);
 }
 
 void placeMarkers(Context &C) {
@@ -46,9 +41,8 @@ void placeMarkers(Context &C) {
     Out.push_back(std::move(S));
     if (!Memory || !Memory->Bytes || asInt(Memory->Bytes))
       return;
-    auto Address = std::make_shared<Expr>(
-        Expr{.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
-    Out.push_back({Effect{SizeMarker.str(), {Address, Memory->Bytes}}, Where});
+    Out.push_back(
+        {Effect{SizeMarker.str(), {addressOf(Memory), Memory->Bytes}}, Where});
   });
 }
 
@@ -74,14 +68,14 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
 
 void readMarkers(Context &C) {
   eraseStmts(C.R.Stmts, [&](const Stmt &S) {
-    if (const Effect *Size = asMarker(S, SizeMarker)) {
+    if (const Effect *Size = asEffect(S, SizeMarker)) {
       if (!C.isKnownAtEntry(Size->Args[1]))
         return false;
       const_cast<Array *>(Size->Args[0]->Memory)->Bytes =
           asOffset(Size->Args[1]);
       return true;
     }
-    const Effect *Marker = asMarker(S, ExtentMarker);
+    const Effect *Marker = asEffect(S, ExtentEffect);
     if (!Marker)
       return false;
     Extent Found{Marker->Args[0], Marker->Args[1]};
@@ -95,13 +89,13 @@ void readMarkers(Context &C) {
 
 void dropMarkers(Context &C) {
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
-    if (const Effect *Size = asMarker(S, SizeMarker)) {
+    if (const Effect *Size = asEffect(S, SizeMarker)) {
       const std::string &Name = Size->Args[0]->Memory->Name;
       Out.push_back(obstacle(
           S.Where, "Size of '" + Name + "' prevents parallelization",
           "The size of '" + Name + "' is not known when the region starts",
           "Give '" + Name + "' a size that the region does not compute"));
-    } else if (!asMarker(S, ExtentMarker)) {
+    } else if (!asEffect(S, ExtentEffect)) {
       Out.push_back(std::move(S));
     }
   });
@@ -113,7 +107,7 @@ static void resolveReductions(Body &List, LoopHints *Hints,
     for (Body *Inner : bodiesOf(S))
       resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
   llvm::erase_if(List, [&](const Stmt &S) {
-    const Effect *Marker = asMarker(S, ReductionMarker);
+    const Effect *Marker = asEffect(S, ReductionMarker);
     if (!Marker || !Hints)
       return Marker != nullptr;
     ReductionClause Clause = Resolve(Marker->Args[0]);

@@ -3,6 +3,7 @@
 #ifndef ACCC_NORMALIZE_POINTSTO_H
 #define ACCC_NORMALIZE_POINTSTO_H
 
+#include "IR/Calls.h"
 #include "Normalize/Context.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -14,7 +15,7 @@ namespace accc::norm {
 
 /// The address Ops[0] of a member that is an array of Ops[1] bytes.
 inline bool isSubarray(const ExprRef &E) {
-  return E->Kind == Op::Call && E->Callee == "subarray";
+  return E->Kind == Op::Call && E->Callee == SubarrayCall;
 }
 
 /// An address as `Start + Displacement + Varying`.

@@ -17,8 +17,7 @@ static ExprRef reinterpret(Type Ty, const ExprRef &Value) {
     return cast(Ty, Value);
   if (Value->Kind == Op::Bitcast)
     return reinterpret(Ty, Value->Ops[0]);
-  return std::make_shared<Expr>(
-      Expr{.Kind = Op::Bitcast, .Ty = Ty, .Ops = {Value}});
+  return bitcast(Ty, Value);
 }
 
 namespace {

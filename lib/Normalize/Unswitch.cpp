@@ -63,7 +63,6 @@ private:
   States followLoop(const Stmt &S, States Now);
   States assign(const Var *V, const ExprRef &Value, const States &Now) const;
   Body specialize(Stmt Nest, const States &Possible, unsigned Copies);
-  void renewCounters(Body &List);
   void expand(Body &List);
 
   Context &C;
@@ -147,17 +146,6 @@ States Unswitcher::follow(Stmts List, States Now) {
   return Now;
 }
 
-void Unswitcher::renewCounters(Body &List) {
-  expandStmts(List, [&](Stmt &S, Body &Out) {
-    if (auto *Loop = S.as<For>()) {
-      const Var *Fresh = C.cloneVar(Loop->Counter);
-      substitute(Loop->Stmts,
-                 {{std::exchange(Loop->Counter, Fresh), use(Fresh)}});
-    }
-    Out.push_back(std::move(S));
-  });
-}
-
 /// Replaces the conditions that have one outcome in all \p Possible states.
 static void settle(Body &List, const States &Possible) {
   rewrite(List, [&](const ExprRef &Node) {
@@ -188,7 +176,7 @@ Body Unswitcher::specialize(Stmt Nest, const States &Possible,
       continue;
     }
     Body Copy = {Nest};
-    renewCounters(Copy);
+    renewCounters(Copy, C.R.Names);
     rewrite(Copy, [&](const ExprRef &Node) {
       if (Node->Ty == Type::Bool && same(negate(Node), Test))
         return boolean(!Holds);

@@ -1,6 +1,7 @@
 //===- Builtins.h - The calls and effects that only plans hold --*- C++ -*-===//
 //
-// An array is named by its AddressOf, and a place by its Load.
+// An array is named by its AddressOf, and a place by its Load. A launcher may
+// also call any function of accc_runtime.h by its name.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,6 +4,7 @@
 #define ACCC_SCHEDULE_EMITTER_H
 
 #include "IR/Build.h"
+#include "IR/Edit.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
 
@@ -30,7 +31,7 @@ public:
   /// Declares \p V, with a value.
   void define(const ir::Var *V, const ir::ExprRef &Value);
   const ir::Var *variable(const std::string &Name, const ir::ExprRef &Value);
-  /// \p Value, through a new variable unless it is as simple as one.
+  /// \p Value, through a new variable unless it is an integer constant.
   ir::ExprRef let(const std::string &Name, const ir::ExprRef &Value);
   /// Declares an array of \p Count elements.
   const ir::Array *array(const std::string &Name, ir::Storage Kind, ir::Type Ty,
@@ -51,45 +52,17 @@ private:
 /// The Load of element \p Index.
 ir::ExprRef element(const ir::Array *Memory, ir::Type Ty,
                     const ir::ExprRef &Index);
-ir::ExprRef addressOf(const ir::Array *Memory);
-ir::ExprRef bitcast(ir::Type Ty, const ir::ExprRef &Value);
+/// Statements that make \p Place into `Place Kind Value`, in one step.
+ir::Body atomically(ir::Symbols &Names, ir::Op Kind, const ir::ExprRef &Place,
+                    const ir::ExprRef &Value);
 inline ir::ExprRef wide(const ir::ExprRef &E) {
   return ir::cast(ir::Type::I64, E);
 }
-/// Whether \p E divides integers by something that may be zero.
-bool mayFault(const ir::ExprRef &E);
 /// For a dividend that is not negative.
 ir::ExprRef ceilDiv(const ir::ExprRef &A, const ir::ExprRef &B);
 /// One of OpenCL's work-item functions.
 ir::ExprRef workItem(const char *Builtin, int Dimension = 0,
                      ir::Type Ty = ir::Type::I64);
-
-/// Calls \p Change on each statement, inner ones first; it returns what is to
-/// stand in the statement's place.
-void replaceStmts(ir::Body &List,
-                  llvm::function_ref<ir::Body(ir::Stmt &)> Change);
-/// Calls \p Special for each statement that \p IsSpecial, and \p Plain for each
-/// run of others.
-void forEachPart(ir::Stmts List,
-                 llvm::function_ref<bool(const ir::Stmt &)> IsSpecial,
-                 llvm::function_ref<void(ir::Stmts)> Plain,
-                 llvm::function_ref<void(const ir::Stmt &)> Special);
-/// \p List as code that accc made up, which the report passes over.
-ir::Body withoutLines(ir::Body List);
-/// Gives the loops of a copy counters of their own.
-void renewCounters(ir::Body &List, ir::Symbols &Names);
-/// Gives a copy variables of its own for \p Vars. Returns what stands for each.
-ir::Substitution renewVars(ir::Body &List, const ir::VarSet &Vars,
-                           ir::Symbols &Names);
-/// Keeps the variables of \p Places there instead.
-void moveToMemory(ir::Body &List, const ir::Substitution &Places);
-/// Puts \p New wherever \p List has \p Old.
-void replaceValue(ir::Body &List, const ir::ExprRef &Old,
-                  const ir::ExprRef &New);
-void undeclare(ir::Body &List, const ir::Array *Memory);
-/// Rewrites loads and stores of \p From to go to \p To, \p Shift bytes further.
-void redirect(ir::Body &List, const ir::Array *From, const ir::Array *To,
-              const ir::ExprRef &Shift);
 
 } // namespace accc::schedule
 

@@ -71,9 +71,7 @@ public:
                      const Collision &C)
       : P(P), S(S), Loop(*S.as<For>()), At(At), Memory(C.memory()),
         Name(quote(Memory->Name)), First(C.First), Second(C.Second) {
-    for (const Access &A : accessesOf(S))
-      if (A.memory() == Memory)
-        All.push_back(A);
+    All = accessesOf(S, Memory);
     VarSet Assigned = Knowledge::Scope(S).Vars;
     auto IsKnown = [&](const Access &A) {
       return !readsMemory(A.offset()) && !mentions(A.offset(), Assigned) &&

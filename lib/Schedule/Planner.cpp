@@ -40,12 +40,6 @@ Site Planner::top() const {
   return Top;
 }
 
-std::vector<Access> usesOf(const For &Loop, const Array *Memory) {
-  std::vector<Access> Uses = accessesOf(Loop.Stmts);
-  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
-  return Uses;
-}
-
 bool isKeptSequential(const For &Loop) {
   const LoopHints &Hints = Loop.Hints;
   return (Hints.Seq || Hints.Host) && !Hints.Gang && !Hints.Worker &&

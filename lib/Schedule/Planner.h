@@ -78,10 +78,6 @@ private:
 /// compiler may put those into vector lanes.
 void markVectorLoops(Planner &P, ir::Body &List, const Site &At);
 
-/// The accesses of the body of \p Loop to \p Memory, in their order.
-std::vector<analysis::Access> usesOf(const ir::For &Loop,
-                                     const ir::Array *Memory);
-
 /// Whether the user has said that \p Loop is not to run in parallel.
 bool isKeptSequential(const ir::For &Loop);
 

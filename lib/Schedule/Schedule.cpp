@@ -61,8 +61,7 @@ static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
 
 /// What the launch computes ahead of the loops may divide where they would not.
 static ExprRef guardDivisor(const ExprRef &E) {
-  if ((E->Kind != Op::Div && E->Kind != Op::Rem) || isFloat(E->Ty) ||
-      asInt(E->Ops[1]))
+  if (!mayDivideBadly(*E))
     return E;
   ExprRef Zero = constant(E->Ty, 0);
   return select(eq(E->Ops[1], Zero), Zero, E);

@@ -42,9 +42,7 @@ static ArraySummary summarize(Planner &P, const Array *Memory) {
 /// Where the range is not known, each subscript counts as one size.
 static double assumedBytes(Stmts List, const Array *Memory) {
   double Elements = 1;
-  for (const Access &A : accessesOf(List)) {
-    if (A.memory() != Memory)
-      continue;
+  for (const Access &A : accessesOf(List, Memory)) {
     double Reach = 1;
     for (const LoopRange &Loop : A.Reach.Loops)
       Reach *= mentions(A.Place, Loop.Counter) ? AssumedSize : 1;

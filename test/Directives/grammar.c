@@ -47,7 +47,7 @@ void compute(float *a, float *device, int n) {
 #pragma acc atomic capture
       { t = table[0]; table[0] += t; }
     }
-#pragma acc kernels loop tile(*, 4) auto private(t) default(none) copy(a[0:n * n])
+#pragma acc kernels loop tile(*, 4) auto private(t) default(none) copy(a[0:n * n], n)
   for (i = 0; i < n; i++)
     for (j = 0; j < n; j++) a[i * n + j] = 0;
 #pragma acc serial loop seq self

@@ -140,12 +140,12 @@ ExprRef Lowering::readPacked(const Place &P) {
     ir::Type Signed = Work == ir::Type::U32 ? ir::Type::I32 : ir::Type::I64;
     Bits = shift(Op::Shr, ir::cast(Signed, shift(Op::Shl, Bits, Spare)), Spare);
   }
-  return bitcast(Ty, Bits);
+  return asBits(Ty, Bits);
 }
 
 void Lowering::writePacked(const Place &P, const ExprRef &New) {
   ir::Type Work = workingType(New->Ty);
-  ExprRef Bits = Out.stable(bitcast(Work, New));
+  ExprRef Bits = Out.stable(asBits(Work, New));
   ExprRef Record = Out.stable(P.Address);
   for (const Piece &Part : piecesOf(P.Packed)) {
     ExprRef Word = loadAt(Part.Word, Record + Part.Offset, P);

@@ -8,6 +8,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Calls.h"
 #include "IR/Walk.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -369,7 +370,7 @@ bool Lowering::mergeSort() {
   ir::Body Passes = Out.collect([&] {
     // Schedule may make a radix sort of it.
     if (const char *Order = naturalOrder(Current->Function, Data->Element))
-      Out.add(ir::Effect{"sort", {}, Order});
+      Out.add(ir::Effect{ir::SortEffect, {}, Order});
     mergeRuns(*Data, Buffer, ir::use(Width));
     mergeRuns(Buffer, *Data, ir::use(Width) * 2);
     Out.assign(Width, ir::use(Width) * 4);

@@ -1,6 +1,7 @@
 //===- Captures.cpp - Variables that live outside the region --------------===//
 
 #include "Frontend/Lower/Lowering.h"
+#include "IR/Calls.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -140,8 +141,8 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
     Result.Complete = nullptr;
   if (Ty->isVariableArrayType())
     Out.into(Prologue, [&] {
-      Out.add(
-          ir::Effect{"extent", {Result.Address, Result.Address + sizeOf(Ty)}});
+      Out.add(ir::Effect{ir::ExtentEffect,
+                         {Result.Address, Result.Address + sizeOf(Ty)}});
     });
   if (!HostCopy)
     HostObjects[Variable] = Result;

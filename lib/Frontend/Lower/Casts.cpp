@@ -34,7 +34,7 @@ Value Lowering::reinterpret(const CastExpr *E, const ExprRef &Slot) {
   const Expr *Operand = E->getSubExpr();
   if (scalarTypeOf(Context, E->getType()) &&
       scalarTypeOf(Context, Operand->getType()))
-    return {bitcast(typeOf(E->getType()), scalar(Operand))};
+    return {asBits(typeOf(E->getType()), scalar(Operand))};
   Place Source = allocate(Operand->getType(), "tmp");
   initialize(Source, Operand);
   Source.Ty = E->getType();

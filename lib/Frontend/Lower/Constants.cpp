@@ -15,7 +15,7 @@ Place Lowering::table(QualType Ty, std::string Name,
   Memory->ElementBytes =
       std::max<int64_t>(bytesOf(Context, Context.getBaseElementType(Ty)), 1);
   Memory->Contents = std::move(Contents);
-  return completeObject(Ty, lowering::addressOf(Memory), std::move(Name));
+  return completeObject(Ty, ir::addressOf(Memory), std::move(Name));
 }
 
 Place Lowering::stringLiteral(const StringLiteral *E) {

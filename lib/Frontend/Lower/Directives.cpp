@@ -59,7 +59,6 @@ ir::LoopHints Lowering::hintsOf(const Directive &Pragma) const {
                       .GangWidth = Width(Gang),
                       .VectorWidth = Width(Vector),
                       .SeqWidth = Width(Seq),
-                      .HostWidth = Width(Host),
                       .Unroll = Width(Unroll)};
   for (const Clause &C : Pragma.Clauses)
     if (C.Kind == Cache)

@@ -11,16 +11,10 @@ namespace accc::frontend::lowering {
 
 using ir::Op;
 
-ExprRef addressOf(const ir::Array *Memory) {
-  return std::make_shared<ir::Expr>(
-      ir::Expr{.Kind = Op::AddressOf, .Ty = ir::Type::Ptr, .Memory = Memory});
-}
-
-ExprRef bitcast(ir::Type Ty, ExprRef Value) {
+ExprRef asBits(ir::Type Ty, ExprRef Value) {
   if (ir::isFloat(Ty) == ir::isFloat(Value->Ty))
     return convert(Ty, Value);
-  return std::make_shared<ir::Expr>(
-      ir::Expr{.Kind = Op::Bitcast, .Ty = Ty, .Ops = {std::move(Value)}});
+  return ir::bitcast(Ty, Value);
 }
 
 ExprRef truthOf(const ExprRef &Value) {

@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Formulas.h"
 
 #include "Frontend/Lower/Emitter.h"
+#include "IR/Calls.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -153,7 +154,7 @@ Formula findFormula(llvm::StringRef Name) {
       {"rotateleft", rotate<Op::Shl, Op::Shr>},
       {"rotateright", rotate<Op::Shr, Op::Shl>},
       {"acc_on_device", [](Args X) {
-         return call(Type::I32, "acc_on_device", {ir::cast(Type::I32, X[0])});
+         return call(Type::I32, ir::OnDeviceCall, {ir::cast(Type::I32, X[0])});
        }}};
   return Formulas.lookup(Name);
 }

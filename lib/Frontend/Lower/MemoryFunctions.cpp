@@ -64,7 +64,7 @@ Value Lowering::copyBytes(const CallExpr *E, bool MayOverlap) {
     Place Target = objectAt(ToTy, advance(To, Index, ToTy), E->getArg(0));
     Place Source = objectAt(FromTy, advance(From, Index, FromTy), E->getArg(1));
     if (scalarTypeOf(Context, ToTy))
-      write(Target, {bitcast(typeOf(ToTy), read(Source).Real)});
+      write(Target, {asBits(typeOf(ToTy), read(Source).Real)});
     else
       copy(Target, Source);
   };
@@ -101,7 +101,7 @@ Value Lowering::setBytes(const CallExpr *E) {
           ExprRef Bits = ir::cast(unsignedOfSize(ir::sizeOf(Of)), Pattern);
           Out.add(ir::Store{loadAt(Of, To + Offset, Whole),
                             ir::asInt(Bits) == 0 ? ir::constant(Of, 0)
-                                                 : bitcast(Of, Bits)});
+                                                 : asBits(Of, Bits)});
         });
   });
   return {To};

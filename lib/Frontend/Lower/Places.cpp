@@ -1,6 +1,7 @@
 //===- Places.cpp - Finding the object that an lvalue names ---------------===//
 
 #include "Frontend/Lower/Lowering.h"
+#include "IR/Calls.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecordLayout.h"
@@ -180,7 +181,7 @@ Place Lowering::member(const MemberExpr *E) {
   if (const ConstantArrayType *Array =
           Context.getAsConstantArrayType(Result.Ty);
       Array && Array->getZExtSize() > 1)
-    Result.Address = ir::call(ir::Type::Ptr, "subarray",
+    Result.Address = ir::call(ir::Type::Ptr, ir::SubarrayCall,
                               {Result.Address, sizeOf(Result.Ty)});
   return Result;
 }

@@ -1,6 +1,7 @@
 //===- StandardLibrary.cpp - What inlining C++'s library does not show ----===//
 
 #include "Frontend/Lower/Lowering.h"
+#include "IR/Calls.h"
 
 namespace accc::frontend::lowering {
 
@@ -139,7 +140,7 @@ void Lowering::noteExtent(const CXXMethodDecl *Method, const Place &Container) {
   if (End->Ty != ir::Type::Ptr)
     End = advance(Begin, End + Row->Spare,
                   First->second->getType()->getPointeeType());
-  Out.add(ir::Effect{"extent", {Begin, End}});
+  Out.add(ir::Effect{ir::ExtentEffect, {Begin, End}});
 }
 
 } // namespace accc::frontend::lowering

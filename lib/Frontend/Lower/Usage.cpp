@@ -43,8 +43,7 @@ ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
   return Plain ? Kind : None;
 }
 
-/// What the assignment, increment or decrement \p S changes, or null.
-static const Expr *targetOf(const Stmt *S) {
+const Expr *targetOf(const Stmt *S) {
   if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
     return Assignment->isAssignmentOp() ? Assignment->getLHS()->IgnoreParens()
                                         : nullptr;

@@ -68,6 +68,9 @@ AtomicForm atomicFormOf(const clang::ASTContext &Context,
 bool isSameExpression(const clang::ASTContext &Context, const clang::Expr *A,
                       const clang::Expr *B);
 
+/// What the assignment, increment or decrement \p S changes, or null.
+const clang::Expr *targetOf(const clang::Stmt *S);
+
 } // namespace accc::frontend::lowering
 
 #endif // ACCC_FRONTEND_LOWER_USAGE_H

@@ -3,6 +3,7 @@
 #include "Schedule/Kernels/Accumulators.h"
 
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Shape.h"
 
 #include <bit>
 

@@ -12,6 +12,7 @@
 #define ACCC_SCHEDULE_KERNELS_ACCUMULATORS_H
 
 #include "Schedule/Kernels/ProgramWriter.h"
+#include "Schedule/Loops/Shape.h"
 
 namespace accc::schedule {
 

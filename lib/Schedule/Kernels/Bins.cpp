@@ -10,8 +10,8 @@ namespace accc::schedule {
 /// For the copies of one kernel together.
 constexpr int64_t MaxCopyBytes = 16384;
 
-static Body atomically(Symbols &Names, const ExprRef &Place,
-                       const ExprRef &Value, const Location &Where) {
+static Body asAtomic(Symbols &Names, const ExprRef &Place, const ExprRef &Value,
+                     const Location &Where) {
   const Var *Old = Names.makeVar("old", Place->Ty);
   ExprRef New = rewrite(
       Value, [&](const ExprRef &E) { return same(E, Place) ? use(Old) : E; });
@@ -25,9 +25,7 @@ static int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
   if (Memory->Bytes && asInt(Memory->Bytes))
     return *asInt(Memory->Bytes);
   int64_t Bytes = 0;
-  for (const Access &A : accessesOf(N.Source)) {
-    if (A.memory() != Memory)
-      continue;
+  for (const Access &A : accessesOf(N.Source, Memory)) {
     std::optional<Interval> Range = P.Known.rangeOf(A.offset(), A.Reach);
     if (!Range || asInt(Range->Min).value_or(-1) < 0 || !asInt(Range->Max))
       return 0;
@@ -60,7 +58,7 @@ Bins::Bins(Planner &P, const Nest &N, Body &List, unsigned Items)
     replaceStmts(List, [&](Stmt &S) {
       const auto *Write = S.as<Store>();
       return Write && Write->Place->Memory == Target
-                 ? atomically(P.R.Names, Write->Place, Write->Value, S.Where)
+                 ? asAtomic(P.R.Names, Write->Place, Write->Value, S.Where)
                  : Body{std::move(S)};
     });
   }
@@ -92,7 +90,7 @@ void Bins::flush(Emitter &Out, const ExprRef &Lane) const {
               Place = element(C.Original, C.Ty, Bin);
       // A bin that was never hit may not exist in the original.
       Out.when(ne(Own, C.Step.identity(C.Ty)), [&] {
-        Out.append(atomically(Out.Names, Place, C.Step.apply(Place, Own), {}));
+        Out.append(asAtomic(Out.Names, Place, C.Step.apply(Place, Own), {}));
       });
     });
 }

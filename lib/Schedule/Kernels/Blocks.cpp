@@ -10,6 +10,7 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

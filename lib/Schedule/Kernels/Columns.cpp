@@ -9,7 +9,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Kernels.h"
-#include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

@@ -233,8 +233,7 @@ private:
 
   void sweep(const For &Loop, const Shared &Values) override {
     Steps = *assignmentsOf(Loop);
-    Used = varsRead(Loop.Stmts);
-    Used.set_union(varsWritten(Loop.Stmts));
+    Used = varsUsed(Loop.Stmts);
     int64_t Depth = PanelBytes /
                     (VectorsAcross * VectorBytes * std::ssize(Values.Along[X]));
     int64_t Results = llvm::count_if(

@@ -13,6 +13,7 @@
 #include "Schedule/Kernels/Movable.h"
 #include "Schedule/Kernels/Patches.h"
 #include "Schedule/Kernels/Transposition.h"
+#include "Schedule/Loops/Shape.h"
 
 #include <bit>
 
@@ -131,6 +132,9 @@ private:
             select(le(Length, i64(Narrow)), minOf(Width, i32(Narrow)), Width);
       Width = select(le(Extents[Axes[1][0]], i64(2)), i32(GroupItems), Width);
     }
+    // A patch of several planes finds the rows beside it in its group's cache.
+    if (OfPatches && !Asked && N.Band.size() > 2)
+      return minOf(Width, i32(Warp));
     // A patch has its own rows, so it gains more from long ones.
     for (int64_t Wide : {128, 256})
       if (OfPatches)

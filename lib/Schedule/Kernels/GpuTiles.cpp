@@ -10,7 +10,7 @@
 #include "Schedule/Kernels/Products.h"
 #include "Schedule/Kernels/Tiles.h"
 #include "Schedule/Kernels/Ways.h"
-#include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

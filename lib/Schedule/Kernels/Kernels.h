@@ -10,6 +10,7 @@
 
 #include "Schedule/Kernels/ProgramWriter.h"
 #include "Schedule/Loops/Reuse.h"
+#include "Schedule/Loops/Shape.h"
 
 namespace accc::schedule {
 

@@ -3,6 +3,7 @@
 #include "Schedule/Kernels/LongRows.h"
 
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 
@@ -39,9 +40,8 @@ ExprRef LongRows::passOver(const For &Loop, const Var *Reached) {
       both(use(Reached), le(i64(LongRow), wide(Loop.End) - wide(Loop.Begin))));
   Out.when(both(IsLong, eq(Item % Shape.Members, i32(0))), [&] {
     Out.add(Store{flag(Flags, Item / Shape.Members), i32(1)});
-    const Var *Old = Out.Names.makeVar("old", Type::I32);
-    Out.add(Declare{Old});
-    Out.add(Atomic{flag(Flags, i32(Shape.Points)), Old, use(Old) + 1});
+    Out.append(
+        atomically(Out.Names, Op::Add, flag(Flags, i32(Shape.Points)), i32(1)));
   });
   Out.add(Assign{Reached, both(use(Reached), negate(IsLong))});
   return negate(IsLong);

@@ -10,6 +10,7 @@
 #define ACCC_SCHEDULE_KERNELS_LONGROWS_H
 
 #include "Schedule/Kernels/ProgramWriter.h"
+#include "Schedule/Loops/Shape.h"
 
 namespace accc::schedule {
 

@@ -284,7 +284,7 @@ std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N, size_t X) {
       Try({X, X, Columns, 1}, 1);
     // A work-group shares the rows of a plane in its cache, but not the planes.
     bool ByPlanes = Columns > 1 && N.Band.size() > 2;
-    for (int64_t Rows = 2; Rows <= (ByPlanes ? 4 : 2) * Enough; Rows *= 2)
+    for (int64_t Rows = 2; Rows <= 2 * Enough; Rows *= 2)
       for (size_t I = 0; I < N.Band.size(); ++I)
         if (size_t Y = ByPlanes ? N.Band.size() - 1 - I : I;
             Y != X && asInt(N.Band[Y].Extent).value_or(INT64_MAX) >= 4 * Rows)

@@ -24,13 +24,6 @@ static void increment(Emitter &Out, const ExprRef &Place, const ExprRef &By) {
   Out.add(Store{Place, Place + cast(Place->Ty, By)});
 }
 
-static void atomically(Emitter &Out, Op Kind, const ExprRef &Place,
-                       const ExprRef &Value) {
-  const Var *Old = Out.Names.makeVar("old", Place->Ty);
-  Out.add(Declare{Old});
-  Out.add(Atomic{Place, Old, binary(Kind, use(Old), cast(Place->Ty, Value))});
-}
-
 /// The sum of \p Term over [Begin, End).
 static ExprRef sumOf(Emitter &Out, const std::string &Name, Type Ty,
                      const ExprRef &Begin, const ExprRef &End,
@@ -243,9 +236,9 @@ private:
     forEachTile([&](const ExprRef &Length) {
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
         Out.when(lt(placeInTile(K), Length), [&] {
-          atomically(Out, Op::Add,
-                     element(Bins, Type::U32, Order.digitOf(key(K), Shift)),
-                     i32(1));
+          Out.append(atomically(
+              Out.Names, Op::Add,
+              element(Bins, Type::U32, Order.digitOf(key(K), Shift)), i32(1)));
         });
       });
     });
@@ -269,7 +262,7 @@ private:
             Tally = cell(Seen, Item / Warp, Digit);
     ExprRef Own =
         binary(Op::Shl, constant(Type::U32, 1), cast(Type::U32, Item % Warp));
-    atomically(Out, Op::BitOr, Word, Own);
+    Out.append(atomically(Out.Names, Op::BitOr, Word, Own));
     barrier(builtin::WarpBarrier);
     ExprRef Likes = Out.let("likes", Word);
     ExprRef Rank =

@@ -11,6 +11,7 @@
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/LongRows.h"
 #include "Schedule/Kernels/Ways.h"
+#include "Schedule/Loops/Shape.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -37,9 +38,7 @@ struct Parts {
 /// Cuts \p List at its team loop, and declares in \p Out what remembers the way
 /// there.
 static Parts cut(Emitter &Out, const Nest &N, Stmts List) {
-  auto IsTeams = [&](const Stmt &S) {
-    return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
-  };
+  auto IsTeams = [&](const Stmt &S) { return N.isTeamLoop(S); };
   Stmts Before =
       List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
   const Stmt &Next = List[Before.size()];

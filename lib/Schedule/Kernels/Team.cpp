@@ -9,6 +9,7 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -74,15 +75,11 @@ public:
   }
 
 private:
-  bool isShared(const Stmt &S) const {
-    return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
-  }
-
   /// Arrays of a shared loop's body are each member's; others are the team's.
   void placeArrays(Body &Point) {
     ArraySet Members;
     replaceStmts(Point, [&](Stmt &S) {
-      if (isShared(S)) {
+      if (N.isTeamLoop(S)) {
         OfMembers.take(W, S.as<For>()->Stmts, GpuPrivateBytes,
                        Group * Items + wide(Lane));
         Members.set_union(arraysDeclared(S));
@@ -167,11 +164,11 @@ private:
     std::vector<VarSet> After = liveAfterEach(List, Live);
     auto IsPlain = [&](const Stmt &S) {
       return !leaves(S) &&
-             !anyStmt(S, [&](const Stmt &Part) { return isShared(Part); });
+             !anyStmt(S, [&](const Stmt &Part) { return N.isTeamLoop(Part); });
     };
     for (size_t I = 0; I < List.size(); ++I) {
       const Stmt &S = List[I];
-      if (isShared(S)) {
+      if (N.isTeamLoop(S)) {
         share(S);
       } else if (!IsPlain(S)) {
         control(S, After[I]);

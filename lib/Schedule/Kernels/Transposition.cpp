@@ -3,7 +3,7 @@
 #include "Schedule/Kernels/Transposition.h"
 
 #include "Schedule/Kernels/Movable.h"
-#include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

@@ -24,19 +24,13 @@ static Body loopsOf(const Nest &N) {
   return Loops;
 }
 
-static ArraySet arraysTouched(Stmts List) {
-  ArraySet All = arraysWritten(List);
-  All.set_union(arraysUsed(List));
-  return All;
-}
-
 /// How many nests that touch the program's arrays may run in \p List; 2 stands
 /// for more.
 static unsigned countPasses(const Outline &Cut, Stmts List) {
   unsigned Count = 0;
   for (const Stmt &S : List) {
     if (Cut.kernelAt(S)) {
-      Count += llvm::any_of(arraysTouched(S), isTransferred);
+      Count += llvm::any_of(arraysUsed(S), isTransferred);
       continue;
     }
     unsigned Inside = 0;
@@ -98,7 +92,7 @@ static bool needsScratch(const Array *Memory) {
 
 Chunks::Chunks(Planner &P, const Outline &Cut, const Cells &Scalars)
     : P(P), Scalars(Scalars), OnePass(countPasses(Cut, Cut.Stmts) < 2) {
-  ArraySet Arrays = arraysTouched(Cut.Stmts);
+  ArraySet Arrays = arraysUsed(Cut.Stmts);
   auto IsRows = [](const Array *A) { return A->Kind == Storage::Rows; };
   // A sort's kernels touch more than its loops show.
   auto Sorts = [](auto &Each) { return Each.second.Sorts != SortOrder::None; };
@@ -173,7 +167,7 @@ static Hull hullOf(Emitter &Out, const Array *Memory, const Footprint &Touched,
 void Chunks::describe(Emitter &Out, const Entry &Each) const {
   const Nest &N = *Each.Whole;
   Body Loops = loopsOf(N);
-  ArraySet Outer = arraysTouched(Loops);
+  ArraySet Outer = arraysUsed(Loops);
   Outer.set_subtract(arraysDeclared(Loops));
   bool Spreads = Each.IsCut && llvm::none_of(Outer, [](const Array *A) {
                    return A->Kind == Storage::Private;

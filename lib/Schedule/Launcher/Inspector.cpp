@@ -10,6 +10,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
+#include "IR/Calls.h"
 #include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
@@ -24,9 +25,7 @@ namespace accc::schedule {
 /// Its arguments are the range's two ends, and a row's pointer and slot.
 constexpr char Marker[] = "touch";
 
-static bool isMarker(const Stmt &S) {
-  return S.is<Effect>() && S.as<Effect>()->Callee == Marker;
-}
+static bool isMarker(const Stmt &S) { return asEffect(S, Marker) != nullptr; }
 
 /// The markers for the uses of \p Place in \p E, under the guards that they
 /// have.
@@ -63,8 +62,7 @@ static Body marked(Body List, const ExprRef &Place) {
 }
 
 static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
-  replaceStmts(List,
-               [&](Stmt &S) { return Drops(S) ? Body() : Body{std::move(S)}; });
+  eraseStmts(List, Drops);
   return List;
 }
 

@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Placement.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Calls.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -65,7 +66,7 @@ private:
                  }));
     forEachNode(S, [&](const ExprRef &E) {
       Needs |= E->Kind == Op::Load || OnDevice.contains(E->Variable) ||
-               E->Callee == "acc_on_device";
+               E->Callee == OnDeviceCall;
     });
     return Needs;
   }

@@ -5,6 +5,7 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Launcher/Work.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

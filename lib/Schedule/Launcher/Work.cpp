@@ -17,8 +17,6 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static ExprRef real(double Value) { return floating(Type::F64, Value); }
-
 static double flopsIn(const ExprRef &E) {
   bool Counts =
       isFloat(E->Ty) && llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Div,
@@ -63,10 +61,7 @@ private:
 
   /// With the kernel's loops \p Outer halfway through.
   ExprRef tripsOf(const LoopRange &Loop, llvm::ArrayRef<LoopRange> Outer) {
-    ExprRef Count = (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr();
-    for (const LoopRange &Each : llvm::reverse(Outer))
-      Count = substitute(Count, {{Each.Counter, (Each.Begin + Each.End) / 2}});
-    Count = simplified(Count);
+    ExprRef Count = halfway(tripsBetween(Loop.Begin, Loop.End), Outer);
     Substitution OnHost;
     for (const LoopRange &Each : N.At.Around.Loops)
       OnHost[Each.Counter] = constant(Each.Counter->Ty, 1);
@@ -139,18 +134,9 @@ private:
     return Elements * real(static_cast<double>(std::min(Fields, Stride)));
   }
 
-  VarSet assignedVariables() const {
-    VarSet Found;
-    forEachStmt(N.Source, [&](const Stmt &S) {
-      if (!S.is<For>() && varSetBy(S))
-        Found.insert(varSetBy(S));
-    });
-    return Found;
-  }
-
   const Planner &P;
   const Nest &N;
-  const VarSet Assigned = assignedVariables();
+  const VarSet Assigned = Knowledge::Scope(N.Source).Vars;
   bool IsKnown = true;
 };
 

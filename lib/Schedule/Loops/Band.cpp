@@ -106,13 +106,6 @@ private:
     Verdict Alone;
   };
 
-  bool isSteady(const ExprRef &E) const {
-    return !anyNode(E, [&](const Expr &N) {
-      return Changing.Vars.contains(N.Variable) ||
-             Changing.Arrays.contains(N.Memory);
-    });
-  }
-
   bool take(const Stmt &S, const Site &Here, llvm::ArrayRef<LoopRange> Passed) {
     const For &Loop = *S.as<For>();
     Member M = {&S, Loop.Begin, Loop.End};
@@ -122,7 +115,8 @@ private:
         if (*Bound && mentions(*Bound, Outer.Counter))
           if (ExprRef Hull = *Bound = extreme(*Bound, Outer, Greatest))
             *Bound = cast(Loop.Counter->Ty, Hull);
-    if (!M.Begin || !M.End || !isSteady(M.Begin) || !isSteady(M.End) ||
+    if (!M.Begin || !M.End || Changing.changes(M.Begin) ||
+        Changing.changes(M.End) ||
         ((List.size() > 1 || &S != List.data()) &&
          (readsMemory(M.Begin) || readsMemory(M.End))))
       return false;
@@ -271,7 +265,7 @@ private:
 
 /// The most iterations that \p Loop has at any point of \p Band, or null.
 static ExprRef extentOf(const For &Loop, llvm::ArrayRef<Dim> Band) {
-  ExprRef Extent = (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr();
+  ExprRef Extent = tripsBetween(Loop.Begin, Loop.End);
   for (const Dim &Outer : llvm::reverse(Band))
     if (Extent && mentions(Extent, Outer.Counter))
       Extent = extreme(Extent, {Outer.Counter, Outer.Begin, Outer.End}, true);

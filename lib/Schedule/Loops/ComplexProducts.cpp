@@ -9,7 +9,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -56,8 +56,7 @@ static bool isProduct(const ExprRef &Real, const ExprRef &Imag,
 }
 
 static bool touches(Stmts List, const VarSet &Vars) {
-  VarSet All = varsRead(List);
-  All.set_union(varsWritten(List));
+  VarSet All = varsUsed(List);
   return llvm::any_of(Vars, [&](const Var *V) { return All.contains(V); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "Schedule/Loops/Reuse.h"
+#include "Schedule/Loops/Shape.h"
 
 #include <cmath>
 
@@ -26,11 +27,7 @@ constexpr double StridedPenalty = 3;
 constexpr double TilingGain = 8;
 constexpr double ResidentItems = 250000;
 constexpr double ResidentGroups = 4000;
-/// Iterations of a loop whose length depends on data.
-constexpr double UnknownTrips = 16;
 constexpr double MathCallWork = 16;
-
-static ExprRef real(double Value) { return floating(Type::F64, Value); }
 
 static ExprRef fold(Op Kind, const ExprRef &A, const ExprRef &B) {
   ExprRef Neutral = real(Kind == Op::Add ? 0 : 1);
@@ -116,14 +113,10 @@ double evaluate(const ExprRef &E, double Size) {
 /// The iterations of a loop, with the loops around it halfway through.
 static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
                        const ExprRef &End, const Path &Around) {
-  ExprRef Count = (Polynomial(End) - Polynomial(Begin)).toExpr();
-  ExprRef Most = Count;
-  for (const LoopRange &Outer : llvm::reverse(Around.Loops)) {
-    Count = substitute(Count, {{Outer.Counter, (Outer.Begin + Outer.End) / 2}});
+  ExprRef Most = tripsBetween(Begin, End), Count = halfway(Most, Around.Loops);
+  for (const LoopRange &Outer : llvm::reverse(Around.Loops))
     if (Most && mentions(Most, Outer.Counter))
       Most = extreme(Most, Outer, true);
-  }
-  Count = simplified(Count);
   // From a start that varies to a fixed end, most of the way is likely left.
   if (!P.Known.isFixed(Count) && P.Known.isFixed(End) && !readsMemory(Begin))
     Count = End;
@@ -170,7 +163,7 @@ static ExprRef workOf(const Planner &P, Stmts List, const Path &Around,
          S.is<For>() ? llvm::SmallVector<ExprRef, 2>() : exprsOf(S))
       Straight += workOf(E);
     ExprRef Trips = tripsOf(P, S, Around);
-    if (Team && S.is<For>() && Team->TeamLoops.contains(varSetBy(S))) {
+    if (Team && Team->isTeamLoop(S)) {
       Trips = larger(times(Trips, 1.0 / Members), real(1));
       Straight += TeamLoopTime / Latency;
     }
@@ -181,82 +174,6 @@ static ExprRef workOf(const Planner &P, Stmts List, const Path &Around,
   return plus(Total, real(Straight));
 }
 
-double stridedShare(Stmts List, const Var *Counter) {
-  double Strided = 0, All = 0;
-  for (const Access &A : accessesOf(List)) {
-    if (A.memory()->Kind == Storage::Private ||
-        A.memory()->Kind == Storage::Constant)
-      continue;
-    double Weight =
-        std::pow(UnknownTrips, A.Reach.Loops.size()) * (A.Writes ? 1.5 : 1);
-    std::optional<int64_t> Slope = constantSlope(A.offset(), Counter);
-    bool OtherRow =
-        A.Place->Ops.size() > 1 && mentions(A.Place->Ops[1], Counter);
-    bool OwnStretch = llvm::any_of(A.Reach.Loops, [&](const LoopRange &Loop) {
-      return mentions(A.offset(), Loop.Counter) && readsMemory(Loop.Begin) &&
-             mentions(Loop.Begin, Counter);
-    });
-    All += Weight;
-    if (!Slope || OtherRow || OwnStretch)
-      Strided += Weight;
-    else if (std::abs(*Slope) > A.bytes())
-      Strided +=
-          Weight * std::min(1.0, static_cast<double>(std::abs(*Slope)) / 64);
-  }
-  return All == 0 ? 0 : Strided / All;
-}
-
-size_t contiguousDim(const Nest &N) {
-  size_t Best = N.Band.size() - 1;
-  if (N.needsOrder())
-    return Best;
-  auto Score = [&](size_t I) {
-    bool Short = asInt(N.Band[I].Extent).value_or(GroupItems) < 8;
-    return stridedShare(N.Point, N.Band[I].Counter) + (Short ? 0.5 : 0);
-  };
-  for (size_t I = Best; I-- > 0;)
-    if (Score(I) < Score(Best))
-      Best = I;
-  return Best;
-}
-
-size_t storedDim(const Nest &N) {
-  Body Stores;
-  forEachStmt(N.Point, [&](const Stmt &S) {
-    if (ExprRef Place = placeWrittenBy(S))
-      Stores.push_back({Store{Place, constant(Place->Ty, 0)}});
-  });
-  return contiguousDim({.Band = N.Band, .Point = Stores});
-}
-
-static void
-forEachTeamLoop(const Nest &N, Stmts List, const Path &Around,
-                llvm::function_ref<void(const Stmt &, const Path &)> Visit) {
-  for (const Stmt &S : List) {
-    if (S.is<For>() && N.TeamLoops.contains(varSetBy(S)))
-      Visit(S, Around);
-    else
-      for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-        forEachTeamLoop(N, *Inner, Around.into(S, Index), Visit);
-  }
-}
-
-/// Whether \p List reaches one team loop through branches alone, and stores
-/// only after it.
-static bool isOneReduction(const Nest &N, Stmts List) {
-  auto IsTeams = [&](const Stmt &S) {
-    return S.is<For>() && N.TeamLoops.contains(varSetBy(S));
-  };
-  Stmts Before =
-      List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
-  if (Before.size() == List.size() || hasEffects(Before) || leaves(List))
-    return false;
-  const Stmt &Next = List[Before.size()];
-  if (const auto *Branch = Next.as<If>())
-    return isOneReduction(N, Branch->Then);
-  return IsTeams(Next) && !hasEffects(Next);
-}
-
 ExprRef teamTrips(const Planner &P, const Nest &N) {
   ExprRef Longest = real(0);
   forEachTeamLoop(N, N.Point, N.AtPoint.Around,
@@ -265,28 +182,6 @@ ExprRef teamTrips(const Planner &P, const Nest &N) {
                   });
   return Longest->Kind == Op::Float ? i64(static_cast<int64_t>(Longest->Float))
                                     : cast(Type::I64, Longest);
-}
-
-TeamShape teamShape(const Planner &P, const Nest &N) {
-  if (N.Band.empty())
-    return {GroupItems};
-  constexpr double LargeSize = 4096;
-  double Longest = evaluate(teamTrips(P, N), LargeSize), Strided = 0;
-  forEachTeamLoop(N, N.Point, N.AtPoint.Around,
-                  [&](const Stmt &S, const Path &) {
-                    Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
-                  });
-  if (N.TeamLoops.size() == 1 && N.Reductions.empty() &&
-      arraysDeclared(N.Point).empty() && isOneReduction(N, N.Point)) {
-    if (stridedShare(N.Point, N.Band[contiguousDim(N)].Counter) < Strided)
-      return {16, GroupItems / 16, true, true};
-    unsigned Members = Longest <= 32 ? 4 : Longest <= 1024 ? 32 : GroupItems;
-    return {Members, GroupItems / Members, false, true};
-  }
-  return {Longest <= 48     ? 32
-          : Longest <= 128  ? 64
-          : Longest <= 1024 ? 128
-                            : GroupItems};
 }
 
 static Cost costOfSort(const ExprRef &Keys) {

@@ -12,6 +12,9 @@
 
 namespace accc::schedule {
 
+/// Iterations of a loop whose length depends on data.
+constexpr double UnknownTrips = 16;
+
 struct Cost {
   Cost();
   /// Nanoseconds on a large GPU.
@@ -36,28 +39,9 @@ ir::ExprRef tripsOf(const Planner &P, const ir::Stmt &S,
 /// The value of an estimate if every size is \p Size.
 double evaluate(const ir::ExprRef &Estimate, double Size);
 
-/// The share of the accesses of \p List that lie far apart for neighbouring
-/// values of \p Counter, weighted by the loops around them.
-double stridedShare(ir::Stmts List, const ir::Var *Counter);
-/// The dimension of the band whose neighbours touch neighbouring memory.
-size_t contiguousDim(const Nest &N);
-/// The same for its stores alone.
-size_t storedDim(const Nest &N);
 /// Whether the function \p Callee is one instruction.
 bool isCheapCall(llvm::StringRef Callee);
 
-/// How the work-items of a group share the points of a nest with team loops.
-struct TeamShape {
-  /// For each point.
-  unsigned Members;
-  /// Above 1 only with OneSum.
-  unsigned Points = 1;
-  /// Neighbouring work-items have neighbouring points, not the same one.
-  bool Across = false;
-  /// The point is one reduction and what leads to it.
-  bool OneSum = false;
-};
-TeamShape teamShape(const Planner &P, const Nest &N);
 /// An I64 in fixed terms: about how long the longest team loop is.
 ir::ExprRef teamTrips(const Planner &P, const Nest &N);
 

@@ -1,10 +1,10 @@
 //===- Distribute.cpp - Cutting a loop into several -----------------------===//
 
-#include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Rewrites.h"
 
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
-#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -16,11 +16,6 @@ constexpr size_t MaxStatements = 48;
 
 /// Whether a variable or an array of the iteration's own lives across a cut.
 static bool straddles(Stmts Before, Stmts After) {
-  auto Touched = [](Stmts List) {
-    VarSet Vars = varsRead(List);
-    Vars.set_union(varsWritten(List));
-    return Vars;
-  };
   auto Set = [](Stmts List) {
     VarSet Vars = Knowledge::Scope(List).Vars;
     for (const Stmt &S : List)
@@ -31,8 +26,8 @@ static bool straddles(Stmts Before, Stmts After) {
   auto Meet = [](const auto &A, const auto &B) {
     return llvm::any_of(A, [&](auto *Item) { return B.contains(Item); });
   };
-  return Meet(Set(Before), Touched(After)) ||
-         Meet(Set(After), Touched(Before)) ||
+  return Meet(Set(Before), varsUsed(After)) ||
+         Meet(Set(After), varsUsed(Before)) ||
          Meet(arraysDeclared(Before), arraysUsed(After));
 }
 

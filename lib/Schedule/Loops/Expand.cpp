@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Rewrites.h"
 #include "Schedule/Loops/Scan.h"
 
 using namespace accc::ir;
@@ -29,8 +29,7 @@ static std::optional<Body> cutAt(Planner &P, const Stmt &S, size_t Cut,
   For First = Loop, Second = Loop;
   First.Stmts.resize(Cut);
   Second.Stmts = Stmts(Loop.Stmts).drop_front(Cut).vec();
-  VarSet Early = varsWritten(First.Stmts), Late = varsWritten(Second.Stmts);
-  Early.set_union(varsRead(First.Stmts));
+  VarSet Early = varsUsed(First.Stmts), Late = varsWritten(Second.Stmts);
   if (llvm::any_of(Late, [&](auto *V) { return Early.contains(V); }))
     return std::nullopt;
 
@@ -60,7 +59,7 @@ static std::optional<Body> cutAt(Planner &P, const Stmt &S, size_t Cut,
 /// Makes \p Loop begin by reading what it needs of \p Memory into variables, if
 /// it reads all of that in each iteration, and before it writes any.
 static bool readFirst(Planner &P, For &Loop, const Array *Memory) {
-  std::vector<Access> Uses = usesOf(Loop, Memory);
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   if (!std::ranges::is_partitioned(Uses, std::not_fn(&Access::Writes)) ||
       Memory->Kind == Storage::Rows)
     return false;
@@ -83,18 +82,17 @@ static bool readFirst(Planner &P, For &Loop, const Array *Memory) {
       });
     return Body{std::move(S)};
   });
-  bool Done =
-      llvm::all_of(usesOf(Loop, Memory), [](auto &A) { return A.Writes; });
+  bool Done = llvm::all_of(accessesOf(Loop.Stmts, Memory),
+                           [](auto &A) { return A.Writes; });
   Out.append(Loop.Stmts);
   Loop.Stmts = Out.take();
   return Done;
 }
 
 /// For `x[count++] = x[i]`: what must hold ahead of \p Loop for its one store
-/// to
-/// \p Memory never to overtake its reads. Null if nothing would do.
+/// to \p Memory never to overtake its reads. Null if nothing would do.
 static ExprRef staysBehind(const For &Loop, const Array *Memory) {
-  std::vector<Access> Uses = usesOf(Loop, Memory);
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   const Access &Write = Uses.back();
   VarSet Counts = varsWritten(Loop.Stmts);
   Counts.remove_if([&](auto *V) { return !mentions(Write.offset(), V); });

@@ -51,6 +51,9 @@ struct Nest {
 
   void relyOn(const Verdict &V);
   bool needsOrder() const;
+  bool isTeamLoop(const ir::Stmt &S) const {
+    return S.is<ir::For>() && TeamLoops.contains(ir::varSetBy(S));
+  }
   /// Whether \p D has the same bounds throughout the band.
   bool isRectangular(const Dim &D) const;
 };
@@ -77,37 +80,6 @@ bool isAlone(Planner &P, ir::Stmts List, const analysis::Path &Around,
 void findTeamLoops(Planner &P, Nest &N);
 /// Whether the bounds of a team loop of \p N are read from memory.
 bool hasLengthInData(const Nest &N);
-
-/// The For \p Loop as a row of loops with the same effect, cut wherever that is
-/// legal. With \p Deep, inner loops are cut first.
-ir::Body distribute(Planner &P, const ir::Stmt &Loop, const Site &At, bool Deep,
-                    analysis::Tests &Needed);
-
-/// The For \p Loop and one or two inside it as a loop over diagonals, around
-/// parallel ones; if there are such diagonals.
-std::optional<ir::Stmt> skew(Planner &P, const ir::Stmt &Loop, const Site &At,
-                             analysis::Tests &Needed);
-
-/// The For \p Loop with its innermost loops made into one outermost, if that
-/// keeps every dependence.
-std::optional<ir::Stmt> retime(Planner &P, const ir::Stmt &Loop, const Site &At,
-                               analysis::Tests &Needed);
-
-/// Statements that bring the While \p Loop, a search, close to its end.
-std::optional<ir::Body> skipAhead(Planner &P, const ir::Stmt &Loop);
-
-/// The nest \p Loop as a parallel one, and then another for one of its stores.
-std::optional<ir::Body> deferStore(Planner &P, const ir::Stmt &Loop,
-                                   const Site &At, analysis::Tests &Needed);
-
-/// The nest \p Loop as a parallel one, after a copy of what it overwrites.
-std::optional<ir::Body> readFromCopy(Planner &P, const ir::Stmt &Loop,
-                                     const Site &At, analysis::Tests &Needed);
-
-/// The For \p Loop as parallel loops, if all that orders it is one store that
-/// several iterations may aim at the same element.
-std::optional<ir::Body> electWriters(Planner &P, const ir::Stmt &Loop,
-                                     const Site &At, analysis::Tests &Needed);
 
 } // namespace accc::schedule
 

@@ -11,9 +11,10 @@
 #include "IR/Build.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Idioms.h"
 #include "Schedule/Loops/Reuse.h"
+#include "Schedule/Loops/Rewrites.h"
 #include "Schedule/Loops/Scan.h"
+#include "Schedule/Loops/Shape.h"
 #include "Schedule/Loops/Sorts.h"
 #include "Schedule/Loops/TimeSteps.h"
 

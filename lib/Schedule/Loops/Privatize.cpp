@@ -44,15 +44,11 @@ private:
     const For &Loop = *S.as<For>();
     Knowledge::Scope Changing(Loop.Stmts);
     auto Varies = [&](const ExprRef &E) {
-      return anyNode(E, [&](const Expr &N) {
-        return N.Variable == Loop.Counter ||
-               Changing.Vars.contains(N.Variable) ||
-               Changing.Arrays.contains(N.Memory);
-      });
+      return mentions(E, Loop.Counter) || Changing.changes(E);
     };
     bool AnyAlike = false;
     std::vector<ExprRef> Unlike;
-    for (const Access &A : usesOf(Loop, Memory)) {
+    for (const Access &A : accessesOf(Loop.Stmts, Memory)) {
       if (A.Writes && A.Reach.Certain && !Varies(A.offset()) &&
           llvm::none_of(A.Reach.conditions(), Varies))
         AnyAlike = true;
@@ -74,12 +70,9 @@ private:
   }
 
   bool outlives(const Stmt &Loop, const Array *Memory) const {
-    auto Count = [&](const std::vector<Access> &Among) {
-      return llvm::count_if(Among,
-                            [&](auto &A) { return A.memory() == Memory; });
-    };
     return Memory->Kind != Storage::Private ||
-           Count(accessesOf(Loop)) != Count(accessesOf(P.R.Stmts));
+           accessesOf(Loop, Memory).size() !=
+               accessesOf(P.R.Stmts, Memory).size();
   }
 
   /// Enough bytes for all that \p Loop writes of \p Memory, from offset 0.

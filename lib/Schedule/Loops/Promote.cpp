@@ -9,6 +9,7 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Parts.h"
 #include "Schedule/Emitter.h"
 
 using namespace accc::ir;
@@ -64,9 +65,9 @@ private:
     for (const Stmt &S : List) {
       const auto *Branch = S.as<If>();
       if (same(placeWrittenBy(S), Place) ||
-          (Branch && llvm::any_of(Branch->Condition->Ops, [&](auto &Side) {
-             return same(Side, Place);
-           })))
+          (Branch &&
+           llvm::any_of(eagerOperands(Branch->Condition),
+                        [&](auto &Side) { return same(Side, Place); })))
         return boolean(true);
       const auto *Loop = S.as<For>();
       if (Loop && asInt(Sure) == 0 && !mentions(Loop->Begin, Changing) &&

@@ -3,7 +3,7 @@
 #include "Schedule/Loops/Ragged.h"
 
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -68,15 +68,6 @@ static Polynomial doubled(const ExprRef &E) {
   return Result;
 }
 
-/// Whether \p E has one value throughout each iteration of \p Loop, for given
-/// counters.
-static bool isSteady(const ExprRef &E, const Knowledge::Scope &Changing) {
-  return !anyNode(E, [&](const Expr &Node) {
-    return Changing.Vars.contains(Node.Variable) ||
-           Changing.Arrays.contains(Node.Memory);
-  });
-}
-
 static ExprRef inNext(const ExprRef &E, const For &Loop) {
   return substitute(E, {{Loop.Counter, use(Loop.Counter) + 1}});
 }
@@ -84,28 +75,28 @@ static ExprRef inNext(const ExprRef &E, const For &Loop) {
 bool keepsToItsRow(Planner &P, const For &Loop, const Array *Memory,
                    const ExprRef &Given) {
   Knowledge::Scope Changing(Loop.Stmts);
-  std::vector<Access> Uses = usesOf(Loop, Memory);
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   if (Memory->Kind == Storage::Rows || Uses.empty())
     return false;
   ExprRef Start = Uses[0].offset();
   for (const LoopRange &Inner : llvm::reverse(Uses[0].Reach.Loops))
     Start = substitute(Start, {{Inner.Counter, Inner.Begin}});
   // The solver has seen to affine starts.
-  if (!isSteady(Start, Changing) || Polynomial(Start).slope(Loop.Counter))
+  if (Changing.changes(Start) || Polynomial(Start).slope(Loop.Counter))
     return false;
 
   Conditions InLoop = Path().inside(Loop).conditions();
   auto Holds = [&](const ExprRef &Low, const ExprRef &High, Conditions Where) {
     for (const ExprRef &Condition : InLoop)
       Where.push_back(Condition);
-    llvm::erase_if(Where, [&](auto &E) { return !isSteady(E, Changing); });
+    llvm::erase_if(Where, [&](auto &E) { return Changing.changes(E); });
     Where.push_back(lt((doubled(High) - doubled(Low)).toExpr(), i64(0)));
     return !P.Known.solver().mayHold(Where);
   };
   ExprRef Next = inNext(Start, Loop);
   return Holds(Start, Next, {Given}) &&
          llvm::all_of(Uses, [&](const Access &A) {
-           return isSteady(A.offset(), Changing) &&
+           return !Changing.changes(A.offset()) &&
                   Holds(Start, A.offset(), A.Reach.conditions()) &&
                   Holds(A.offset() + A.bytes(), Next, A.Reach.conditions());
          });
@@ -136,8 +127,7 @@ std::optional<TestedLoop> testRowStarts(Planner &P, const Stmt &S,
   ExprRef Rises = le(Start, inNext(Start, Loop));
   Verdict V = P.judge(S, At);
   if (V.Forbidden || V.Collisions.empty() || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() ||
-      !isSteady(Start, Knowledge::Scope(Loop.Stmts)) ||
+      !V.Scalars.Scans.empty() || Knowledge::Scope(Loop.Stmts).changes(Start) ||
       !llvm::all_of(V.Collisions, [&](const Collision &C) {
         return keepsToItsRow(P, Loop, C.memory(), Rises);
       }))

@@ -14,6 +14,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Emitter.h"
+#include "Schedule/Loops/Rewrites.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -36,7 +37,7 @@ static void keepInMemory(Planner &P, Body &List, const Site &At,
   const Assign *Start =
       First == Stmts(List).end() ? nullptr : First->as<Assign>();
   const Store *End = Start ? List.back().as<Store>() : nullptr;
-  if (!End || !same(Start->Value, End->Place) ||
+  if (!End || leaves(List) || !same(Start->Value, End->Place) ||
       At.Live.contains(Start->Target) ||
       mentions(End->Place, varsWritten(List)) ||
       readsMemory(End->Place->Ops[0]))

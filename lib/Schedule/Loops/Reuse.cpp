@@ -3,7 +3,7 @@
 #include "Schedule/Loops/Reuse.h"
 
 #include "IR/Parts.h"
-#include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -26,18 +26,12 @@ ReuseFinder::ReuseFinder(const Nest &N, Reuse Tile)
                  boundsMention(N.Band[Tile.Y], Counters[0])) {}
 
 bool ReuseFinder::isUniform(const ExprRef &E) const {
-  return !anyNode(E, [&](const Expr &Node) {
-    return llvm::is_contained(Counters, Node.Variable) ||
-           Changing.Vars.contains(Node.Variable) ||
-           Changing.Arrays.contains(Node.Memory);
-  });
+  return !mentions(E, Counters[0]) && !mentions(E, Counters[1]) &&
+         !Changing.changes(E);
 }
 
 void ReuseFinder::collect(const ExprRef &E, Shared &Into) const {
-  bool Steady = !anyNode(E, [&](const Expr &Node) {
-    return Changing.Vars.contains(Node.Variable) ||
-           Changing.Arrays.contains(Node.Memory);
-  });
+  bool Steady = !Changing.changes(E);
   bool InX = mentions(E, Counters[0]), InY = mentions(E, Counters[1]);
   if (Steady && InX != InY && readsMemory(E) && E->Ty != Type::Bool) {
     std::vector<ExprRef> &Values = Into.Along[InY];
@@ -60,10 +54,7 @@ bool ReuseFinder::isSafeOutside(Stmts List, const Shared &Values) const {
     if (E->Kind == Op::Load)
       return isUniform(E) || (!Triangular && !mentions(E, Changing.Vars) &&
                               !Changing.Arrays.contains(E->Memory));
-    if ((E->Kind == Op::Div || E->Kind == Op::Rem) && !isFloat(E->Ty) &&
-        !asInt(E->Ops[1]))
-      return false;
-    return llvm::all_of(E->Ops, IsSafe);
+    return !mayDivideBadly(*E) && llvm::all_of(E->Ops, IsSafe);
   };
   return !anyStmt(List, [&](const Stmt &S) {
     return (!S.is<Assign>() && !S.is<Declare>() && !S.is<If>()) ||

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Idioms.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -17,7 +17,7 @@ namespace accc::schedule {
 /// Keeps in a variable what each iteration of \p Loop stores in \p Memory, if
 /// only the next one reads it. \p Out gets the variable's start.
 static bool carry(Emitter &Out, For &Loop, const Array *Memory) {
-  std::vector<Access> Uses = usesOf(Loop, Memory);
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   const Access &Write = Uses.back();
   const auto *Last = Loop.Stmts[Write.Item].as<Store>();
   int64_t Slope = constantSlope(Write.offset(), Loop.Counter).value_or(0);

@@ -14,9 +14,7 @@ namespace accc::schedule {
 /// one store, at a counter that goes up in the same body.
 static bool appendsTo(Stmts List, const Array *Memory,
                       const LoopScalars &Scalars) {
-  std::vector<Access> Accesses = accessesOf(List);
-  llvm::erase_if(Accesses,
-                 [&](const Access &A) { return A.memory() != Memory; });
+  std::vector<Access> Accesses = accessesOf(List, Memory);
   if (Accesses.size() != 1 || Accesses[0].Place->Ops.size() != 1)
     return false;
   const ExprRef &Place = Accesses[0].Place;
@@ -32,6 +30,8 @@ static bool appendsTo(Stmts List, const Array *Memory,
     for (const Stmt &S : llvm::reverse(llvm::make_range(Inner.begin(), Store)))
       if (const auto *Set = S.as<Assign>())
         Offset = substitute(Offset, {{Set->Target, Set->Value}});
+      else if (mentions(Offset, varsWritten(S)))
+        return;
     for (const Reduction &Scan : Scalars.Scans) {
       const Var *Count = Scan.Variable;
       auto Steps = [&](const Stmt &S) {
@@ -49,7 +49,6 @@ static bool appendsTo(Stmts List, const Array *Memory,
       };
       Written.remove(Count);
       Found |= !mentions(Offset, Written) && !readsMemory(Offset) &&
-
                llvm::any_of(Inner, Steps) && !anyStmt(List, [&](const Stmt &S) {
                  return varSetBy(S) == Count &&
                         (!Steps(S) || &S < Inner.begin() || &S >= Inner.end());
@@ -68,7 +67,7 @@ static bool appendsTo(Stmts List, const Array *Memory,
 /// The same for `for j in [0, length): out[count + j] = ..; count += length`.
 static bool appendsRuns(const For &Loop, const Array *Memory,
                         const LoopScalars &Scalars) {
-  std::vector<Access> Uses = usesOf(Loop, Memory);
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   const Access &Write = Uses[0];
   if (Uses.size() != 1 || Write.Reach.Loops.size() != 1 ||
       Write.Place->Ops.size() != 1 || readsMemory(Write.offset()))
@@ -78,12 +77,7 @@ static bool appendsRuns(const For &Loop, const Array *Memory,
   std::optional<int64_t> Slope = constantSlope(Write.offset(), Run.Counter);
   Knowledge::Scope Changing(Loop.Stmts);
   if (Slope < Write.bytes() || asInt(Run.Begin) != 0 ||
-      anyNode(
-          Length,
-          [&](const Expr &E) {
-            return Changing.Vars.contains(E.Variable) ||
-                   Changing.Arrays.contains(E.Memory);
-          }))
+      Changing.changes(Length))
     return false;
   return llvm::any_of(Scalars.Scans, [&](const Reduction &Scan) {
     const Var *Count = Scan.Variable;
@@ -130,7 +124,7 @@ std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
     bool Stored = false;
     for (const Access &A : accessesOf(Loop.Stmts)) {
       if (A.memory() == Memory && Read.contains(Memory) &&
-          (!A.Reach.Loops.empty() || (Stored && !A.Writes)))
+          (A.Reach.Repeats || (Stored && !A.Writes)))
         return std::nullopt;
       Stored |= A.memory() == Memory && A.Writes;
     }
@@ -143,8 +137,7 @@ std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
             .Reductions = V.Scalars.Reductions,
             .Scans = V.Scalars.Scans};
   N.Band.push_back({Loop.Counter, Loop.Begin, Loop.End,
-                    (Polynomial(Loop.End) - Polynomial(Loop.Begin)).toExpr(),
-                    Loop.Hints});
+                    tripsBetween(Loop.Begin, Loop.End), Loop.Hints});
   N.Band[0].Merged.insert(Loop.Counter);
   N.relyOn(V);
   N.Proved = true;

@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Rewrites.h"
 
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
@@ -41,7 +41,7 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
       llvm::any_of(exprsOf(S), readsMemory) ||
       distance(Loop.End, Loop.Begin).value_or(MinTrips) < MinTrips)
     return std::nullopt;
-  std::vector<Access> Uses = usesOf(Loop, V.Collisions[0].memory());
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, V.Collisions[0].memory());
   ExprRef Place = Uses[0].Place, Offset = Uses[0].offset();
   // Elements must coincide or be apart, and be chosen by the iteration.
   std::optional<Polynomial> Index =
@@ -80,9 +80,8 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
   Owners->Bytes = maxOf(use(High) - use(Low) + 1, i64(1)) * sizeOf(Me->Ty);
   Out.add(Declare{nullptr, Owners});
   ExprRef Owner = element(Owners, Me->Ty, Element - use(Low));
-  const Var *Old = P.R.Names.makeVar("old", Me->Ty);
   Pass({{Store{Owner, Loop.Begin}}});
-  Pass({{Declare{Old}}, {Atomic{Owner, Old, maxOf(use(Old), Me)}}});
+  Pass(atomically(P.R.Names, Op::Max, Owner, Me));
   Out.append(Stmt{replacing(Loop, Place,
                             [&](Stmt &Write) {
                               return Body{{If{eq(Owner, Me), {Write}, {}}}};

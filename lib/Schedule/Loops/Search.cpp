@@ -10,7 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Rewrites.h"
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Builtins.h"
@@ -142,8 +142,7 @@ static ExprRef confine(Emitter &Out, Body &List) {
   }
   bool Divides = false;
   rewrite(List, [&](const ExprRef &E) {
-    if ((E->Kind == Op::Div || E->Kind == Op::Rem) && !isFloat(E->Ty))
-      Divides |= asInt(E->Ops[1]) <= 0;
+    Divides |= mayDivideBadly(*E);
     if (E->Kind != Op::Load)
       return E;
     auto [Begin, End] = Extents.at(E->Memory);
@@ -185,7 +184,7 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
   // An unsigned end may lie past every signed one; the loop itself sees to
   // that.
   ExprRef Begin = W->rising(use(W->Counter));
-  Out.when(Known, [&] {
+  Out.when(both(Known, W->Test), [&] {
     Out.define(First, W->end());
     Out.append(Stmt{For{At, Begin, W->end(), {{Block{Next, Probe}}}}, S.Where});
     Out.when(lt(Begin, use(First)),

@@ -16,7 +16,7 @@
 #include "Analysis/Footprints.h"
 #include "Analysis/Polynomial.h"
 #include "Schedule/Emitter.h"
-#include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -128,8 +128,7 @@ std::optional<Body> readFromCopy(Planner &P, const Stmt &S, const Site &At,
   const Array *Memory = soleObstacle(P, S, At);
   if (!Memory || Memory->Kind != Storage::Host)
     return std::nullopt;
-  std::vector<Access> Uses = accessesOf(S);
-  llvm::erase_if(Uses, [&](const Access &A) { return A.memory() != Memory; });
+  std::vector<Access> Uses = accessesOf(S, Memory);
   Type Ty = Uses[0].Place->Ty;
   // What an iteration also writes is its own, and stays where it is.
   auto IsOld = [&](const ExprRef &Place) {

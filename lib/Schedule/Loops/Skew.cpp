@@ -8,6 +8,7 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "Schedule/Emitter.h"
+#include "Schedule/Loops/Rewrites.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

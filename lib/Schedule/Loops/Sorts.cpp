@@ -23,7 +23,9 @@ static void hideLoops(Stmt &Sort) {
 }
 
 void takeSortMarks(Planner &P) {
-  auto IsMark = [](const Stmt &S) { return asEffect(S, "sort") != nullptr; };
+  auto IsMark = [](const Stmt &S) {
+    return asEffect(S, SortEffect) != nullptr;
+  };
   replaceStmts(P.R.Stmts, [&](Stmt &S) {
     auto *Loop = S.as<While>();
     if (Loop && llvm::any_of(Loop->Stmts, IsMark)) {

@@ -41,8 +41,7 @@ bool hasLengthInData(const Nest &N) {
     };
     if (const auto *Set = S.as<Assign>(); Set && IsData(Set->Value))
       Loaded.insert(Set->Target);
-    return S.is<For>() && N.TeamLoops.contains(varSetBy(S)) &&
-           llvm::any_of(exprsOf(S), IsData);
+    return N.isTeamLoop(S) && llvm::any_of(exprsOf(S), IsData);
   });
 }
 

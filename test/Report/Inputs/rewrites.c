@@ -14,7 +14,9 @@
 void dependences(float *a, float *b, unsigned *r, int n) {
   // REMEDY: Write the results to another array
 #pragma acc region
-  EACH EITHER(a, b)[i] = a[i + 1] * a[i];
+  EACH {
+    EITHER(a[i] = b[i], r[i]) = a[i + 1] * b[i + 1];
+  }
 
   // REMEDY: Give each iteration its own elements
 #pragma acc region

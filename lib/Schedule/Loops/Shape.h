@@ -1,0 +1,38 @@
+//===- Shape.h - How a nest lies on the work-items --------------*- C++ -*-===//
+
+#ifndef ACCC_SCHEDULE_LOOPS_SHAPE_H
+#define ACCC_SCHEDULE_LOOPS_SHAPE_H
+
+#include "Schedule/Loops/Nest.h"
+
+namespace accc::schedule {
+
+/// The share of the accesses of \p List that lie far apart for neighbouring
+/// values of \p Counter, weighted by the loops around them.
+double stridedShare(ir::Stmts List, const ir::Var *Counter);
+/// The dimension of the band whose neighbours touch neighbouring memory.
+size_t contiguousDim(const Nest &N);
+/// The same for its stores alone.
+size_t storedDim(const Nest &N);
+
+void forEachTeamLoop(
+    const Nest &N, ir::Stmts List, const analysis::Path &Around,
+    llvm::function_ref<void(const ir::Stmt &, const analysis::Path &)> Visit);
+
+/// How the work-items of a group share the points of a nest with team loops.
+struct TeamShape {
+  /// For each point.
+  unsigned Members;
+  /// Above 1 only with OneSum.
+  unsigned Points = 1;
+  /// Neighbouring work-items have neighbouring points, not the same one.
+  bool Across = false;
+  /// The point is one reduction and what leads to it.
+  bool OneSum = false;
+};
+
+TeamShape teamShape(const Planner &P, const Nest &N);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LOOPS_SHAPE_H
