@@ -4,6 +4,7 @@
 
 #include "CodeGen/Printer.h"
 #include "IR/Build.h"
+#include "IR/Calls.h"
 #include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "Schedule/Builtins.h"
@@ -113,6 +114,8 @@ private:
                      8 * sizeOf(E->Ty));
     else if (Name == "popcount")
       Code = "__builtin_popcountll(" + Args + ")";
+    else if (Name == OnDeviceCall)
+      Code = "accc_on_device(region, " + Args + ")";
     else if (isMathFunction(Name))
       Code = formatv(
           "__builtin_{0}{1}({2})", Name,

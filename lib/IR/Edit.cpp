@@ -105,4 +105,12 @@ void redirect(Body &List, const Array *From, const Array *To,
   });
 }
 
+Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
+              std::string Remedy) {
+  Remark Why{RemarkKind::Refusal, Where, std::move(Text)};
+  Why.Details = {{RemarkKind::Cause, Where, std::move(Cause)},
+                 {RemarkKind::Remedy, Where, std::move(Remedy)}};
+  return {Obstacle{std::move(Why)}, Where};
+}
+
 } // namespace accc::ir

@@ -30,6 +30,9 @@ void undeclare(Body &List, const Array *Memory);
 void redirect(Body &List, const Array *From, const Array *To,
               const ExprRef &Shift);
 
+Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
+              std::string Remedy);
+
 } // namespace accc::ir
 
 #endif // ACCC_IR_EDIT_H

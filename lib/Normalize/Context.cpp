@@ -139,12 +139,4 @@ LoopHints *hintsOf(Stmt &S) {
   return Loop ? &Loop->Hints : nullptr;
 }
 
-Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
-              std::string Remedy) {
-  Remark Why{RemarkKind::Refusal, Where, std::move(Text)};
-  Why.Details = {{RemarkKind::Cause, Where, std::move(Cause)},
-                 {RemarkKind::Remedy, Where, std::move(Remedy)}};
-  return {Obstacle{std::move(Why)}, Where};
-}
-
 } // namespace accc::norm

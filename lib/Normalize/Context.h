@@ -90,9 +90,6 @@ llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
 /// The negation, with `!(a || b)` as `!a && !b`.
 ExprRef opposite(const ExprRef &Condition);
 LoopHints *hintsOf(Stmt &S);
-Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
-              std::string Remedy);
-
 } // namespace accc::norm
 
 #endif // ACCC_NORMALIZE_CONTEXT_H

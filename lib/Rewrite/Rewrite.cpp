@@ -17,6 +17,7 @@
 
 #include "Frontend/Unreduced.h"
 #include "Rewrite/Description.h"
+#include "Rewrite/EarlyMacros.h"
 #include "Rewrite/Editor.h"
 #include "Rewrite/HostAccesses.h"
 #include "Rewrite/HostSums.h"
@@ -168,9 +169,7 @@ public:
 
 private:
   std::string header() const {
-    std::string Text =
-        "/* Made by accc: a plan for each compute construct. */\n"
-        "#pragma GCC system_header\n#include <accc_host.h>\n\n";
+    std::string Text = "#include <accc_host.h>\n\n";
     for (StringRef Macro : Opts.Macros)
       Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n",
                       Macro.split('=').first, Macro.split('=').second);
@@ -181,7 +180,9 @@ private:
           "\nACCC_AT_START accc_start(void) {{ accc_configure({0} | {1}); }\n",
           Opts.Profile ? "ACCC_PROFILE_ON" : "0",
           Opts.Managed ? "ACCC_MANAGED" : "0");
-    return Text + "\n" + join(Ahead, "\n\n") + "\n";
+    return "/* Made by accc: a plan for each compute construct. */\n"
+           "#pragma GCC system_header\n" +
+           withoutEarlyMacros(U, Text + "\n" + join(Ahead, "\n\n") + "\n");
   }
 
   void rewriteDirective(Instances Sites) {

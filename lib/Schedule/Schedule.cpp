@@ -2,6 +2,7 @@
 
 #include "Schedule/Schedule.h"
 
+#include "IR/Calls.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
@@ -64,7 +65,14 @@ static ExprRef guardDivisor(const ExprRef &E) {
   if (!mayDivideBadly(*E))
     return E;
   ExprRef Zero = constant(E->Ty, 0);
-  return select(eq(E->Ops[1], Zero), Zero, E);
+  ExprRef Faults = eq(E->Ops[1], Zero);
+  if (isSigned(E->Ty))
+    Faults = either(
+        Faults,
+        both(eq(E->Ops[1], constant(E->Ty, -1)),
+             eq(E->Ops[0],
+                constant(E->Ty, sizeOf(E->Ty) == 8 ? INT64_MIN : INT32_MIN))));
+  return select(Faults, Zero, E);
 }
 
 static void guardDivisors(Plan &Result) {
@@ -110,9 +118,38 @@ static std::vector<Location> findVectorSums(Planner &P) {
   return Sums;
 }
 
+static void refuseOutputBeforeErrors(Body &List) {
+  if (contains<Trap>(List))
+    replaceStmts(List, [](Stmt &S) {
+      if (const Effect *Call = asEffect(S, "printf"))
+        S = obstacle(S.Where,
+                     "Call to '" + Call->Callee + "' prevents parallelization",
+                     "'" + Call->Callee +
+                         "' cannot be undone if an error branch is taken",
+                     "Print after the region, or test for the error before it");
+      return Body{std::move(S)};
+    });
+}
+
+/// The host can fetch from a buffer, but only a kernel knows where a row is.
+static std::optional<Stmt> findSteeringByRow(Stmts Host, Location Where) {
+  std::optional<Stmt> Found;
+  forEachRead(Host, [&](const ExprRef &E) {
+    if (E->Memory && E->Memory->Kind == Storage::Rows)
+      Found = obstacle(Where,
+                       "Control by '" + E->Memory->Name +
+                           "' prevents parallelization",
+                       "A condition or bound outside the parallel loops reads "
+                       "through a table of pointers",
+                       "Keep that value in a plain array");
+  });
+  return Found;
+}
+
 Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
   takeSortMarks(P);
+  refuseOutputBeforeErrors(R.Stmts);
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
 
@@ -134,6 +171,11 @@ Plan plan(Region &R, const Options &Opts) {
   Mappings Maps;
   Result.Gpu = writeProgram(P, Cut, Scalars, Parts, Target::Gpu, Maps);
   Result.Cpu = writeProgram(P, Cut, Scalars, Parts, Target::Cpu, Maps);
+  if (std::optional<Stmt> Blocked =
+          findSteeringByRow(Result.Gpu.Host, R.Where)) {
+    R.Stmts.push_back(*Blocked);
+    return stayOnHost(P);
+  }
   for (const ir::Result &Last : R.Results)
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), Scalars.Places)});

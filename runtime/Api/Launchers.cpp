@@ -96,6 +96,10 @@ int accc_runs_gpu_program(accc_region *region) {
   return unwrap(region).runsGpuProgram();
 }
 
+int accc_on_device(accc_region *region, int type) {
+  return unsigned(type) < 32 && (unwrap(region).deviceTypes() >> type & 1);
+}
+
 int accc_compute_units(accc_region *region) {
   return unwrap(region).computeUnits();
 }

@@ -85,6 +85,15 @@ void addDevices(const cl::Platform &Platform, std::vector<DeviceInfo> &Found) {
 
 } // namespace
 
+unsigned DeviceInfo::types() const {
+  unsigned Bits = 0;
+  for (acc_device_t Each :
+       {Type, IsGpu ? acc_device_gpu : acc_device_cpu, acc_device_default,
+        acc_device_not_host, acc_device_opencl, acc_device_current})
+    Bits |= 1U << Each;
+  return Bits;
+}
+
 std::vector<DeviceInfo> findDevices() {
   std::vector<DeviceInfo> Found;
   cl_uint Count = 0;

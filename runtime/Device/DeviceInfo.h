@@ -30,6 +30,9 @@ struct DeviceInfo {
   Int LocalBytes = 0;
   Int MemoryBytes = 0;
   Int LargestBuffer = 0;
+
+  /// A bit for each acc_device_t for which acc_on_device holds.
+  unsigned types() const;
 };
 
 /// Loads the OpenCL drivers, and lists the usable devices, GPUs first.

@@ -15,14 +15,8 @@ namespace accc::runtime {
 namespace {
 
 std::string optionsFor(const DeviceInfo &Info) {
-  unsigned Types = 0;
-  for (acc_device_t Type :
-       {Info.Type, Info.IsGpu ? acc_device_gpu : acc_device_cpu,
-        acc_device_default, acc_device_not_host, acc_device_opencl,
-        acc_device_current})
-    Types |= 1U << Type;
   // Without -w, drivers count their warnings on the user's stderr.
-  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPES=", Types,
+  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPES=", Info.types(),
                 Info.Type == acc_device_nvidia
                     ? concat(" -DACCC_NVIDIA=", Info.Capability)
                     : "",

@@ -62,6 +62,7 @@ public:
   void declineFor(const char *Why);
   void decline(std::string Why);
   bool runsGpuProgram() const;
+  unsigned deviceTypes() const { return Target ? Target->Info.types() : 0; }
   int computeUnits() const { return Target ? Target->Info.ComputeUnits : 1; }
   bool arraysOverlap() const { return ArraysOverlap; }
   int chooseWay(const Ways &Offered);

@@ -24,12 +24,12 @@ static Mapping *tailOf(Queue *On, Span Bytes) {
 }
 
 void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
-  // One variable may be read twice; two names for one place are an overlap.
+  // Two variables at one place are an overlap, unless both are only read.
   constexpr size_t MostRecent = 64;
   for (ScalarUse &Earlier :
        std::span(Uses).last(std::min(Uses.size(), MostRecent)))
     if (Earlier.Bytes.Begin == Bytes.Begin && Earlier.Bytes.End == Bytes.End &&
-        Name && Earlier.Name && std::strcmp(Name, Earlier.Name) == 0) {
+        !((Earlier.Flags | Flags) & ACCC_WRITTEN)) {
       Earlier.Flags |= Flags;
       return;
     }

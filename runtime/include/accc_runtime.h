@@ -286,6 +286,8 @@ int accc_failed(accc_region *region);
 /* After accc_map. */
 int accc_runs_gpu_program(accc_region *region);
 int accc_compute_units(accc_region *region);
+/* What acc_on_device gives in a kernel. */
+int accc_on_device(accc_region *region, int type);
 int accc_arrays_overlap(accc_region *region);
 
 /* Points `array` at an unsigned 0, which a kernel may count its groups in, and

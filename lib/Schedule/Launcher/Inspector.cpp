@@ -98,10 +98,15 @@ static std::optional<Stmt> once(const Stmt &S, bool &Loose) {
   if (!Folds || llvm::any_of(exposedIn(Inner),
                              [&](auto *V) { return Changing.contains(V); }))
     return std::nullopt;
+  // What a loop that does not run would have read may not be there.
+  bool Reads = !arraysUsed(Inner).empty();
+  if (Reads && Stops)
+    return std::nullopt;
   Loose |= !Counted;
-  return Stmt{If{Counted ? lt(Counted->Begin, Counted->End) : boolean(true),
-                 std::move(Inner),
-                 {}}};
+  ExprRef Runs = Counted ? lt(Counted->Begin, Counted->End)
+                 : Reads ? S.as<While>()->Condition
+                         : boolean(true);
+  return Stmt{If{Runs, std::move(Inner), {}}};
 }
 
 /// \p List, reading the program's memory where it lies. \p Resident says which

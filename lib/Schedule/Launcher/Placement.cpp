@@ -3,7 +3,6 @@
 #include "Schedule/Launcher/Placement.h"
 
 #include "Analysis/Liveness.h"
-#include "IR/Calls.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -65,8 +64,7 @@ private:
                    return OnDevice.contains(V);
                  }));
     forEachNode(S, [&](const ExprRef &E) {
-      Needs |= E->Kind == Op::Load || OnDevice.contains(E->Variable) ||
-               E->Callee == OnDeviceCall;
+      Needs |= E->Kind == Op::Load || OnDevice.contains(E->Variable);
     });
     return Needs;
   }

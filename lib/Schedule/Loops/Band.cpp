@@ -118,7 +118,8 @@ private:
     if (!M.Begin || !M.End || Changing.changes(M.Begin) ||
         Changing.changes(M.End) ||
         ((List.size() > 1 || &S != List.data()) &&
-         (readsMemory(M.Begin) || readsMemory(M.End))))
+         (readsMemory(M.Begin) || readsMemory(M.End) || mayFault(M.Begin) ||
+          mayFault(M.End))))
       return false;
     M.Alone = P.judge(S, Here);
     if (!(WithAtomics ? M.Alone.parallelWithAtomics() : M.Alone.parallel()))

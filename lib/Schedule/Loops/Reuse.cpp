@@ -45,7 +45,8 @@ void ReuseFinder::collect(const ExprRef &E, Shared &Into) const {
 }
 
 /// Points past the band's edge run the loop too, on made-up values of the
-/// point's own variables. They must neither divide nor index by those.
+/// point's own variables. They must not divide or index by those, nor read
+/// where only those lead.
 bool ReuseFinder::isSafeOutside(Stmts List, const Shared &Values) const {
   std::function<bool(const ExprRef &)> IsSafe = [&](const ExprRef &E) {
     for (const std::vector<ExprRef> &Side : Values.Along)
@@ -56,6 +57,17 @@ bool ReuseFinder::isSafeOutside(Stmts List, const Shared &Values) const {
                               !Changing.Arrays.contains(E->Memory));
     return !mayDivideBadly(*E) && llvm::all_of(E->Ops, IsSafe);
   };
+  auto IsMadeUp = [&](const ExprRef &Guard) {
+    return mentions(Guard, Changing.Vars) || (Triangular && !isUniform(Guard));
+  };
+  auto IsReadAnyway = [&](const ExprRef &Place) {
+    return llvm::any_of(
+        llvm::concat<const ExprRef>(Values.Along[0], Values.Along[1]),
+        [&](const ExprRef &Value) { return same(Value, Place); });
+  };
+  for (const Access &A : accessesOf(List))
+    if (llvm::any_of(A.Reach.Guards, IsMadeUp) && !IsReadAnyway(A.Place))
+      return false;
   return !anyStmt(List, [&](const Stmt &S) {
     return (!S.is<Assign>() && !S.is<Declare>() && !S.is<If>()) ||
            !llvm::all_of(exprsOf(S), IsSafe);

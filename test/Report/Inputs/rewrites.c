@@ -15,7 +15,8 @@ void dependences(float *a, float *b, unsigned *r, int n) {
   // REMEDY: Write the results to another array
 #pragma acc region
   EACH {
-    EITHER(a[i] = b[i], r[i]) = a[i + 1] * b[i + 1];
+    if (a[i + 1] < 0) abort();
+    EITHER(a, b)[i] = a[i + 1] * a[i];
   }
 
   // REMEDY: Give each iteration its own elements
@@ -68,6 +69,16 @@ void extent(float *a, const float *table, int size, int n) {
   }
 }
 
+void steered(float *a, int **rows, int *firsts, int n) {
+  // REMEDY: Keep that value in a plain array
+#pragma acc region
+  for (int step = 0; step < n; step++) {
+    if (EITHER(rows[step][0], firsts[step]) < step) break;
+    EACH a[i] += i;
+    a[0] = a[5];
+  }
+}
+
 float elsewhere(float);
 static float here(float x) { return x * x; }
 static float power(float x, int k) { return k ? x * power(x, k - 1) : 1; }
@@ -111,6 +122,13 @@ void calls(float *a, float (*f)(float), int n) {
   // REMEDY: Use a literal format
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) printf(EITHER("%*d", "%d %d"), 4, i);
+
+  // REMEDY: or test for the error before it
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    EITHER(if (a[i] < 0) abort(), );
+    printf("%f\n", a[i]);
+  }
 
   // REMEDY: write a function that does its work
 #pragma acc region
