@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <ranges>
 
 constexpr char Usage[] = R"(usage: bench [OPTION...] [CASE...]
 A CASE may hold wildcards, as in 'product*'. With none, all cases run.
@@ -20,6 +21,10 @@ A CASE may hold wildcards, as in 'product*'. With none, all cases run.
   --seconds S    the time after which a figure gets no more runs (0.25)
   --out FOLDER   also write results.md and results.svg there
 )";
+
+constexpr const char *PeerNames[] = {"transfers", "spellings", "hand",
+                                     "nvidia",    "gcc",       "host",
+                                     "openblas",  "none"};
 
 namespace {
 
@@ -66,6 +71,10 @@ static Options parseOptions(int Count, char **Arguments) {
       std::exit(Key == '?' ? 2 : 0);
     }
   }
+  for (auto Word : std::views::split(O.Peers, ','))
+    if (std::string Name(Word.begin(), Word.end());
+        !std::ranges::count(PeerNames, Name))
+      throw std::runtime_error("there is no peer '" + Name + "'");
   O.Cases.assign(Arguments + optind, Arguments + Count);
   return O;
 }

@@ -21,7 +21,7 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), lit_config.params["llvm_tools"], os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "cache")
 
-compare = [sys.executable, str(tests / "compare.py")]
+compare = [sys.executable, "-B", str(tests / "compare.py")]
 if "oclgrind" in lit_config.params:
     compare += ["--oclgrind", lit_config.params["oclgrind"],
                 lit_config.params["oclgrind_log"]]

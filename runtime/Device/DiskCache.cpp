@@ -37,13 +37,6 @@ bool isPrivate(const struct stat &Status, mode_t Type, mode_t Strangers) {
          !(Status.st_mode & Strangers) && Status.st_size <= MostBytes;
 }
 
-/// Its group may write it, since each entry is tested too.
-bool isPrivateFolder(const fs::path &Folder) {
-  struct stat Status;
-  return stat(Folder.c_str(), &Status) == 0 &&
-         isPrivate(Status, S_IFDIR, S_IWOTH);
-}
-
 /// Empty unless the file is private. It is tested once it is open, so that no
 /// other can take its place.
 std::string readEntry(const fs::path &Path) {
@@ -84,17 +77,24 @@ void evict(const fs::path &Folder) {
 
 } // namespace
 
+/// Its group may write it, since each entry is tested too.
+bool hasCacheFolder() {
+  struct stat Status;
+  return stat(settings().CacheFolder.c_str(), &Status) == 0 &&
+         isPrivate(Status, S_IFDIR, S_IWOTH);
+}
+
 bool makeCacheFolder() {
   fs::path Folder = settings().CacheFolder;
   std::error_code Ignored;
   fs::create_directories(Folder.parent_path(), Ignored);
   mkdir(Folder.c_str(), S_IRWXU);
-  return isPrivateFolder(Folder);
+  return hasCacheFolder();
 }
 
 std::optional<std::string> loadFromCache(const std::string &Key) {
   fs::path Path = pathOf(Key);
-  if (!isPrivateFolder(settings().CacheFolder))
+  if (!hasCacheFolder())
     return std::nullopt;
   std::string Text = readEntry(Path);
   size_t Start = Text.find('\n') + 1 + Key.size();

@@ -13,7 +13,9 @@
 
 namespace accc::runtime {
 
-/// Returns whether the folder is there, and private.
+/// Whether the folder is there, and private.
+bool hasCacheFolder();
+/// Returns the same.
 bool makeCacheFolder();
 std::optional<std::string> loadFromCache(const std::string &Key);
 void storeInCache(const std::string &Key, const std::string &Value);

@@ -20,7 +20,7 @@ constexpr int FormatVersion = 1;
 
 struct TuningFile {
   TuningFile() {
-    if (settings().CacheFolder.empty())
+    if (!hasCacheFolder())
       return;
     std::ifstream In(Path);
     int Number = 0;

@@ -17,6 +17,8 @@ HERE = Path(__file__).resolve().parent
 # A call that overflows is told apart by the trap.
 PLAIN_FLAGS = ["-fsanitize=signed-integer-overflow,float-cast-overflow",
                "-fsanitize-undefined-trap-on-error"]
+# A step that hangs fails.
+MOST_SECONDS = "1800"
 # The CPU seconds that each step has taken so far.
 SECONDS: dict[str, float] = defaultdict(float)
 
@@ -63,8 +65,9 @@ def run(step: str, command: Sequence[object],
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = used()
-    done = subprocess.run(list(map(str, command)), capture_output=True,
-                          text=True, errors="replace", env=environment)
+    done = subprocess.run(["timeout", MOST_SECONDS, *map(str, command)],
+                          capture_output=True, text=True, errors="replace",
+                          env=environment)
     SECONDS[step] += used() - before
     return done
 
