@@ -165,7 +165,7 @@ std::span<const Case> allCases() {
     {"product-tt", Products, Small, product, Flops, checkProduct},
     {"product-double", {4096, 2048, 4001}, Small, doubleProduct, Flops, checkProduct},
     {"triad", Long, Short, triad, Bytes, Host, true},
-    {"dot", {1 << 26, 1 << 21, 15000001}, Short, dot, Bytes, Host, true},
+    {"dot", {1 << 27, 1 << 26, 1 << 21, 15000001}, Short, dot, Bytes, Host, true},
     {"transpose", Wide, Narrow, square, Bytes, Host, true},
     {"matvec-rows", {16384, 2048, 6001}, Narrow, matrixAndVector, Bytes, Host, true},
     {"matvec-columns", {16384, 2048, 6001}, Narrow, matrixAndVector, Bytes, Host, true},

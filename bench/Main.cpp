@@ -171,6 +171,10 @@ int main(int Count, char **Arguments) try {
   // Else a region with transfers may stay on the host.
   setenv("ACCC_OFFLOAD", "always", 0);
   Machine On = findMachine();
+  // OpenMP then only checks results, and its threads would spin beside the
+  // timing.
+  if (!On.SharesMemory)
+    setenv("OMP_WAIT_POLICY", "passive", 0);
   std::vector<Row> Rows = listRows(O, On);
   writeHeading(std::cout, On.Name);
   bool AllRight = true;

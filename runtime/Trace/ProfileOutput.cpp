@@ -46,7 +46,8 @@ std::string countText(const Subject &Of, Int Count) {
 
 std::string lineText(const Subject &Of, const Total &Sum) {
   std::string Text = nameOf(Of.What);
-  if (isTransfer(Of.What))
+  // A routine such as acc_copyin knows neither a line nor a name.
+  if (isTransfer(Of.What) && Of.Line > 0)
     Text += Of.Name.empty() ? " of scalars" : " " + quote(Of.Name.c_str());
   Text += concat(": ", countText(Of, Sum.Count), ", ", timeText(Sum.Duration));
   if (Of.What == Kind::HostRun)

@@ -48,7 +48,10 @@ public:
              use(Group) * GroupItems + wide(use(Lane)));
     Shape.Items[0] =
         W.Host.let("width", select(eq(Width, i32(0)), usualWidth(), Width));
-    if (N.Band.size() > 1)
+    // Patches of planes fill the registers, where smaller groups pack better.
+    if (hasPlanes() && !cooperates())
+      Shape.Items[1] = maxOf(i32(GroupItems / 2) / Shape.Items[0], i32(1));
+    else if (N.Band.size() > 1)
       Shape.Items[1] = i32(GroupItems) / Shape.Items[0];
     chooseGroups();
     Big.allocate(W, Shape.groupCount() * GroupItems);
@@ -84,6 +87,8 @@ public:
   }
 
 private:
+  bool hasPlanes() const { return OfPatches && N.Band.size() > 2; }
+
   bool cooperates() const {
     return !Sums.empty() || !Counts.empty() || Big.maxOwners();
   }
@@ -133,7 +138,7 @@ private:
       Width = select(le(Extents[Axes[1][0]], i64(2)), i32(GroupItems), Width);
     }
     // A patch of several planes finds the rows beside it in its group's cache.
-    if (OfPatches && !Asked && N.Band.size() > 2)
+    if (hasPlanes() && !Asked)
       return minOf(Width, i32(Warp));
     // A patch has its own rows, so it gains more from long ones.
     for (int64_t Wide : {128, 256})
