@@ -116,7 +116,7 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   }
   if (TestsLast) {
     // A counter that starts past its bound could wrap back into range.
-    if (!asInt(Count->Guard) || !Count->Counter ||
+    if (asInt(Count->Guard) != 1 || !Count->Counter ||
         !isSigned(Count->Counter->Ty) || sizeOf(Count->Counter->Ty) < 4 ||
         !asInt(Count->Step)) {
       Loop.Uncounted = "its counter may wrap around";

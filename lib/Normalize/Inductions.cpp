@@ -239,6 +239,25 @@ static void closeToggles(Context &C, Stmt &S, Body &After) {
   }
 }
 
+/// The bounds of an empty loop may be too far apart to subtract. The terms that
+/// they share are left out, since those may vary in an outer loop.
+static ExprRef passesOf(const For &Loop) {
+  Linear Begin(Loop.Begin), End(Loop.End);
+  size_t Terms = Begin.Terms.size();
+  llvm::erase_if(Begin.Terms, [&](const Linear::Term &T) {
+    auto *Twin = llvm::find_if(End.Terms, [&](const Linear::Term &Other) {
+      return Other.Factor == T.Factor && same(Other.Atom, T.Atom);
+    });
+    if (Twin == End.Terms.end())
+      return false;
+    End.Terms.erase(Twin);
+    return true;
+  });
+  if (Begin.Terms.size() == Terms)
+    return maxOf(Loop.End, Loop.Begin) - Loop.Begin;
+  return maxOf(End.toExpr(), Begin.toExpr()) - Begin.toExpr();
+}
+
 void closeInductions(Context &C) {
   // These see what the last round has made of the inner loops, tidied.
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
@@ -253,7 +272,9 @@ void closeInductions(Context &C) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     auto *Loop = S.as<For>();
-    for (const auto &[V, Step] : Loop ? stepsIn(Loop->Stmts) : Steps()) {
+    if (!Loop || leaves(Loop->Stmts))
+      return Out.push_back(std::move(S));
+    for (const auto &[V, Step] : stepsIn(Loop->Stmts)) {
       if (mentions(Step, Loop->Counter))
         continue;
       Changes(S).relyOnSparing(Step, C.R);
@@ -267,13 +288,10 @@ void closeInductions(Context &C) {
                          S.Where});
       else
         After.push_back(
-            {Assign{V,
-                    advanced(V, maxOf(Passes, constant(Passes->Ty, 0)), Step)},
-             S.Where});
+            {Assign{V, advanced(V, passesOf(*Loop), Step)}, S.Where});
     }
     Body Lagging;
-    if (Loop)
-      closeLaggingVars(C, *Loop, S.Where, Lagging);
+    closeLaggingVars(C, *Loop, S.Where, Lagging);
     Out.push_back(std::move(S));
     // Their last values are in terms of the inductions' first.
     append(Out, Lagging);

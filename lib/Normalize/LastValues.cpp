@@ -102,7 +102,7 @@ static bool hoist(const Stmt &S, const Var *V, const Changes &InLoop,
 void hoistLastValues(Context &C) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
-    if (auto *Loop = S.as<For>()) {
+    if (auto *Loop = S.as<For>(); Loop && !leaves(Loop->Stmts)) {
       Changes InLoop(Loop->Stmts);
       VarSet Read = varsRead(Loop->Stmts);
       for (const Var *V : varsWritten(Loop->Stmts))

@@ -20,6 +20,14 @@ static ExprRef reinterpret(Type Ty, const ExprRef &Value) {
   return bitcast(Ty, Value);
 }
 
+/// A Bool would lose the bits of the other members of a union.
+static Type typeOf(const Cluster &Place) {
+  for (const ExprRef &Access : Place.Accesses)
+    if (Access->Ty != Type::Bool)
+      return Access->Ty;
+  return Type::Bool;
+}
+
 namespace {
 
 class Promoter {
@@ -44,7 +52,7 @@ private:
 
 const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
   const Var *Holder = Place.Bytes.Object->Pointer;
-  Type Ty = Place.Accesses.front()->Ty;
+  Type Ty = typeOf(Place);
   const Capture *Captured = C.captureIn(Holder);
   bool IsPointerVariable = Captured && Captured->Kind == Capture::Address &&
                            Ty == Type::Ptr && Captured->Bytes == sizeOf(Ty);
@@ -87,8 +95,7 @@ void Promoter::run() {
     if (!Place.IsScalar ||
         (Object->Memory && Object->Memory->Kind != Storage::Private))
       continue;
-    const Var *V = Object->Memory ? C.makeVar(scalarName(Place),
-                                              Place.Accesses.front()->Ty)
+    const Var *V = Object->Memory ? C.makeVar(scalarName(Place), typeOf(Place))
                                   : promoteProgramPlace(Place);
     Variables[Object][Place.Bytes.Begin] = V;
     if (Object->Memory)

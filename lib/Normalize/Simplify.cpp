@@ -102,9 +102,12 @@ static ExprRef simplifyComparison(const ExprRef &E) {
   return E;
 }
 
+/// Whether a sum stays below the top of its type, or else above the bottom.
+using RangeTest = llvm::function_ref<bool(const ExprRef &Sum, bool AtTop)>;
+
 /// `a < b ? a : b` and its kin, on integers.
 static ExprRef asExtremum(const ExprRef &Test, const ExprRef &Then,
-                          const ExprRef &Else) {
+                          const ExprRef &Else, RangeTest Fits = nullptr) {
   if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) || !isInteger(Then->Ty))
     return nullptr;
   const ExprRef &Low = Test->Ops[0], &High = Test->Ops[1];
@@ -120,9 +123,20 @@ static ExprRef asExtremum(const ExprRef &Test, const ExprRef &Then,
     std::optional<int64_t> Shift = distance(Small - Large, Low - High);
     return Shift == 0 || Shift == (Test->Kind == Op::Lt ? 1 : -1);
   };
-  if (MeetsAt(Then, Else))
-    return minOf(Then, Else);
-  return MeetsAt(Else, Then) ? maxOf(Else, Then) : nullptr;
+  bool IsMin = MeetsAt(Then, Else);
+  // The arm that loses is computed too, and the test may be there to keep it
+  // from overflowing.
+  auto IsSafe = [&](const ExprRef &Arm) {
+    auto StaysWithin = [&](const ExprRef &Side) {
+      return (IsMin ? distance(Side, Arm) : distance(Arm, Side)) >= 0;
+    };
+    return !llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Neg},
+                               Arm->Kind) ||
+           StaysWithin(Low) || StaysWithin(High) || (Fits && Fits(Arm, IsMin));
+  };
+  if ((!IsMin && !MeetsAt(Else, Then)) || !IsSafe(Then) || !IsSafe(Else))
+    return nullptr;
+  return IsMin ? minOf(Then, Else) : maxOf(Else, Then);
 }
 
 static ExprRef simplifySelect(const ExprRef &E) {
@@ -261,13 +275,43 @@ static ExprRef decide(const ExprRef &E, llvm::ArrayRef<ExprRef> Facts) {
   return E;
 }
 
-static void simplify(Body &List, std::vector<ExprRef> &Facts) {
-  auto Simplified = [&](const ExprRef &E) {
-    return rewrite(E, [&](const ExprRef &Node) {
-      return decide(simplifyNode(Node), Facts);
+/// `j < n - 1 ? j + 1 : n - 1`, where the enclosing loops bound the arms.
+static ExprRef asClamp(Context &C, const ExprRef &E,
+                       llvm::ArrayRef<CounterRange> Enclosing,
+                       const Location &Where) {
+  if (E->Kind != Op::Select || Enclosing.empty())
+    return E;
+  auto IsCounter = [&](const Linear::Term &T) {
+    return llvm::any_of(Enclosing, [&](const CounterRange &Range) {
+      return same(T.Atom, cast(Type::I64, use(Range.Counter)));
     });
   };
+  Requirements Needs(C, Enclosing, Where);
+  auto Fits = [&](const ExprRef &Arm, bool AtTop) {
+    // No loop runs 2^63 times.
+    if (Linear Sum(Arm); Arm->Ty == Type::I64)
+      return llvm::isInt<32>(Sum.Constant) &&
+             llvm::all_of(Sum.Terms, IsCounter);
+    return AtTop ? Needs.atMost(cast(Type::I64, Arm), highestOf(Arm->Ty))
+                 : Needs.atLeast(cast(Type::I64, Arm), lowestOf(Arm->Ty));
+  };
+  ExprRef Clamp = asExtremum(E->Ops[0], E->Ops[1], E->Ops[2], Fits);
+  if (!Clamp)
+    return E;
+  Needs.commit();
+  return Clamp;
+}
+
+static void simplify(Context &C, Body &List,
+                     std::vector<CounterRange> &Enclosing,
+                     std::vector<ExprRef> &Facts) {
   for (Stmt &S : List) {
+    auto Simplified = [&](const ExprRef &E) {
+      return rewrite(E, [&](const ExprRef &Node) {
+        return decide(asClamp(C, simplifyNode(Node), Enclosing, S.Where),
+                      Facts);
+      });
+    };
     auto Exprs = exprsOf(S);
     // A place stays a Load; formSelects splits one that picks.
     if (S.is<Store>() || S.is<Atomic>()) {
@@ -284,20 +328,23 @@ static void simplify(Body &List, std::vector<ExprRef> &Facts) {
       *E = Simplified(*E);
     size_t Outer = Facts.size();
     if (const auto *Loop = S.as<For>()) {
-      auto [V, First, Last] = CounterRange(*Loop);
+      auto [V, First, Last] = Enclosing.emplace_back(*Loop);
       ExprRef Counter = cast(Type::I64, use(V));
       Facts.insert(Facts.end(),
                    {Counter - First, Last - Counter, Last - First});
     }
     for (Body *Inner : bodiesOf(S))
-      simplify(*Inner, Facts);
+      simplify(C, *Inner, Enclosing, Facts);
+    if (S.is<For>())
+      Enclosing.pop_back();
     Facts.resize(Outer);
   }
 }
 
 void simplify(Context &C) {
   std::vector<ExprRef> Facts;
-  simplify(C.R.Stmts, Facts);
+  std::vector<CounterRange> Enclosing;
+  simplify(C, C.R.Stmts, Enclosing, Facts);
 }
 
 } // namespace accc::norm

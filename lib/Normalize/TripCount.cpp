@@ -169,11 +169,18 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   ExprRef Shift = cast(Type::I64, L.Shift);
   if (!isSigned(L.Ty)) {
     // The end at which the loop is empty, if it is taken for a huge number.
-    NeedsGuard |= !Needs.atLeast(L.IsDown ? Bound : First + Shift, 0);
-    // The other end would make it endless, unless something else ends it.
+    ExprRef Near = L.IsDown ? Bound : First + Shift;
+    NeedsGuard |= !Needs.atLeast(Near, 0);
+    // The other end would make it endless, unless something else ends it, or
+    // the near end or the step may be huge too.
     ExprRef Far = L.IsDown ? First + Shift : Bound;
     bool CanEnd = Limits.size() > 1 || (Wraps && L.IsDown);
-    if ((CanEnd || Loop.HasTrap) && !Needs.atLeast(Far, 0) && CanEnd)
+    bool MayBeHuge =
+        L.Ty == Type::U64 && (NeedsGuard || Needs.hasTests() ||
+                              !llvm::isInt<32>(asInt(Near).value_or(0)) ||
+                              !llvm::isInt<32>(asInt(Step).value_or(0)));
+    if ((CanEnd || Loop.HasTrap || MayBeHuge) && !Needs.atLeast(Far, 0) &&
+        (CanEnd || asInt(Far)))
       return false;
   }
   if (!L.IsDown)
@@ -221,10 +228,19 @@ Expected<TripCount> Counting::count() {
     return Main.IsDown ? cast(Ty, First) - StopAs(Ty)
                        : StopAs(Ty) - cast(Ty, First);
   };
-  bool DownToZero = asInt(Step) == -1 && asInt(StopAs(Type::I64)) >= -1;
-  if (IsNarrow && asInt(Step) != 1 && !DownToZero)
-    IsNarrow =
-        Needs.atMost(DistanceAs(Type::I64) + (Size - 1), highestOf(Type::I32));
+  // Other steps than 1 subtract the bounds, which may be far apart in either
+  // order: an empty range is often INT_MAX to INT_MIN.
+  int64_t FixedStop = asInt(StopAs(Type::I64)).value_or(-2);
+  bool CountsDown = asInt(Step) == -1 && FixedStop >= -1;
+  if (IsNarrow && asInt(Step) != 1 && !(CountsDown && FixedStop <= 0)) {
+    ExprRef Span = DistanceAs(Type::I64) + (Size - 1);
+    IsNarrow = (CountsDown || Needs.atMost(Span, highestOf(Type::I32))) &&
+               Needs.atLeast(Span, lowestOf(Type::I32));
+  }
+  auto IsAnyLong = [](const ExprRef &E) {
+    return E->Ty == Type::I64 && (asVar(E) || E->Kind == Op::Load);
+  };
+  NeedsGuard |= asInt(Step) != 1 && IsAnyLong(First) && IsAnyLong(Main.Bound);
   Type Ty = IsNarrow ? Type::I32 : Type::I64;
   return TripCount{
       boolean(true),  dividedUp(DistanceAs(Ty), cast(Ty, Size), Main.Kind),
