@@ -30,27 +30,30 @@ lengthOf(const ArrayType *Array,
 }
 
 void Lowering::forEachElement(const Place &Array,
-                              llvm::function_ref<void(const Place &)> Visit) {
+                              llvm::function_ref<void(const Place &)> Visit,
+                              bool Backward) {
   const ArrayType *Ty = Context.getAsArrayType(Array.Ty);
   if (!Ty)
     return Visit(Array);
   QualType Element = Ty->getElementType();
-  forEachIndex(lengthOf(Ty, Lengths), [&](const ExprRef &Index) {
+  ExprRef Length = lengthOf(Ty, Lengths);
+  forEachIndex(Length, [&](const ExprRef &Pass) {
+    ExprRef Index = Backward ? Length - 1 - Pass : Pass;
     forEachElement(
         completeObject(Element,
                        Out.stable(advance(Array.Address, Index, Element)),
                        Array.Name),
-        Visit);
+        Visit, Backward);
   });
 }
 
-/// Visits the offset and type of each scalar in an object. Padding has none.
+/// Visits the offset and type of each scalar in an object.
 void Lowering::forEachLeaf(QualType Ty, const ExprRef &Offset,
-                           LeafVisitor Visit) {
+                           LeafVisitor Visit, Padding Gaps) {
   if (const ArrayType *Array = Context.getAsArrayType(Ty)) {
     QualType Element = Array->getElementType();
     return forEachIndex(lengthOf(Array, Lengths), [&](const ExprRef &Index) {
-      forEachLeaf(Element, Offset + Index * sizeOf(Element), Visit);
+      forEachLeaf(Element, Offset + Index * sizeOf(Element), Visit, Gaps);
     });
   }
   if (isVector(Ty)) {
@@ -60,8 +63,12 @@ void Lowering::forEachLeaf(QualType Ty, const ExprRef &Offset,
       forEachLeaf(Lane, Offset + At, Visit);
     return;
   }
-  if (const RecordDecl *Record = Ty->getAsRecordDecl())
-    return forEachLeafOf(Record, Offset, Visit);
+  if (const RecordDecl *Record = Ty->getAsRecordDecl()) {
+    int64_t End = forEachLeafOf(Record, Offset, Visit, Gaps);
+    if (Gaps == Padding::Include)
+      forEachWord(Record, Offset, End, bytesOf(Context, Ty), Visit);
+    return;
+  }
   std::optional<ir::Type> Part = scalarTypeOf(Context, partTypeOf(Ty));
   if (!Part)
     return refuseType(Ty);
@@ -75,8 +82,51 @@ static bool holdsData(const FieldDecl *Field) {
   return !Field->isUnnamedBitField() && !(Class && Class->isEmpty());
 }
 
+/// Whether \p Ty, or an element, base or member at any depth, passes \p Test.
+static bool holds(QualType Ty, bool (Type::*Test)() const) {
+  const Type *Leaf = Ty->getBaseElementTypeUnsafe();
+  const RecordDecl *Record = Leaf->getAsRecordDecl();
+  if (!Record)
+    return (Leaf->*Test)();
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (holds(Base.getType(), Test))
+        return true;
+  return llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+    return holds(Field->getType(), Test);
+  });
+}
+
+static bool holdsPointer(const FieldDecl *Field) {
+  return holds(Field->getType(), &Type::hasPointerRepresentation);
+}
+
+/// Whether a pointer in \p Union may share its bytes with something else.
+static bool mixesPointers(const RecordDecl *Union) {
+  return llvm::count_if(Union->fields(), holdsData) > 1 &&
+         llvm::any_of(Union->fields(), holdsPointer) &&
+         !llvm::all_of(Union->fields(), [](const FieldDecl *Field) {
+           return Field->getType()->isPointerType();
+         });
+}
+
+/// Notes a use of \p Member, or of all of \p Union. The later passes take it
+/// that bytes which hold a pointer are never seen as anything else.
+void Lowering::viewUnion(const RecordDecl *Union, const FieldDecl *Member) {
+  if (!mixesPointers(Union))
+    return;
+  if (Member && !holdsPointer(Member))
+    Member = nullptr;
+  if (UnionViews.try_emplace(Union, Member).first->second != Member)
+    refuse("Union of a pointer and other data",
+           "Use only the pointer or only the other members in the region, or "
+           "make the union a struct");
+}
+
 /// The member of \p Union that covers all the others, if there is one.
 static const FieldDecl *widestMember(const RecordDecl *Union) {
+  if (mixesPointers(Union))
+    return nullptr;
   const ASTContext &Context = Union->getASTContext();
   bool IsAlone = llvm::count_if(Union->fields(), holdsData) == 1;
   for (const FieldDecl *Field : Union->fields()) {
@@ -91,58 +141,109 @@ static const FieldDecl *widestMember(const RecordDecl *Union) {
   return nullptr;
 }
 
-void Lowering::forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
-                             LeafVisitor Visit) {
+/// Visits the bytes [\p From, \p To) of a record as aligned integers.
+void Lowering::forEachWord(const RecordDecl *Record, const ExprRef &Offset,
+                           int64_t From, int64_t To, LeafVisitor Visit) {
+  int64_t Widest = std::min<int64_t>(
+      Context.getASTRecordLayout(Record).getAlignment().getQuantity(), 8);
+  while (From < To) {
+    int64_t Word = Widest;
+    while (From % Word != 0 || From + Word > To)
+      Word /= 2;
+    int64_t Count = Word == Widest ? (To - From) / Word : 1;
+    forEachIndex(ir::i64(Count), [&](const ExprRef &Index) {
+      Visit(Offset + From + Index * Word, unsignedOfSize(Word));
+    });
+    From += Count * Word;
+  }
+}
+
+/// Returns where the leaves end. They stay out of the padding at the end, where
+/// a derived class may keep members.
+int64_t Lowering::forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
+                                LeafVisitor Visit, Padding Gaps) {
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
   if (Class && Class->isEmpty())
-    return;
+    return 0;
+  int64_t DataEnd = Layout.getDataSize().getQuantity();
+  if (Record->isUnion())
+    viewUnion(Record, nullptr);
   const FieldDecl *Widest = Record->isUnion() ? widestMember(Record) : nullptr;
   if (llvm::any_of(Record->fields(), isMisaligned) ||
       (Record->isUnion() && !Widest)) {
-    int64_t Word = std::min<int64_t>(Layout.getAlignment().getQuantity(), 8);
-    return forEachIndex(ir::i64(Layout.getDataSize().getQuantity() / Word),
-                        [&](const ExprRef &Index) {
-                          Visit(Offset + Index * Word, unsignedOfSize(Word));
-                        });
+    forEachWord(Record, Offset, 0, DataEnd, Visit);
+    return DataEnd;
   }
-  if (Widest)
-    return forEachLeaf(Widest->getType(), Offset, Visit);
+  if (Widest) {
+    forEachLeaf(Widest->getType(), Offset, Visit, Gaps);
+    return bytesOf(Context, Widest->getType());
+  }
+  int64_t End = 0;
+  auto Cover = [&](int64_t Start, int64_t Bytes) {
+    if (Gaps == Padding::Include)
+      forEachWord(Record, Offset, End, Start, Visit);
+    End = std::max(End, Start + Bytes);
+  };
   if (Class)
     for (const CXXBaseSpecifier &Base : Class->bases())
       if (const auto *Inner = Base.getType()->getAsCXXRecordDecl();
-          !Base.isVirtual())
-        forEachLeafOf(Inner,
-                      Offset + Layout.getBaseClassOffset(Inner).getQuantity(),
-                      Visit);
+          !Base.isVirtual()) {
+        int64_t Start = Layout.getBaseClassOffset(Inner).getQuantity();
+        Cover(Start, forEachLeafOf(Inner, Offset + Start, Visit, Gaps));
+      }
   int64_t VisitedWord = -1;
   for (const FieldDecl *Field : Record->fields()) {
     if (!holdsData(Field))
       continue;
+    int64_t Bytes = bytesOf(Context, Field->getType());
     if (!Field->isBitField()) {
-      forEachLeaf(Field->getType(), Offset + offsetOf(Field), Visit);
+      Cover(offsetOf(Field), Bytes);
+      forEachLeaf(Field->getType(), Offset + offsetOf(Field), Visit, Gaps);
       continue;
     }
-    int64_t Word = bytesOf(Context, Field->getType());
-    int64_t Start = offsetOf(Field) / Word * Word;
-    if (Start + Word > VisitedWord)
-      Visit(Offset + Start, unsignedOfSize(Word));
-    VisitedWord = std::max(VisitedWord, Start + Word);
+    int64_t Start = offsetOf(Field) / Bytes * Bytes;
+    int64_t Stop = std::min(Start + Bytes, DataEnd);
+    Cover(Start, Stop - Start);
+    if (Stop > VisitedWord)
+      forEachWord(Record, Offset, Start, Stop, Visit);
+    VisitedWord = std::max(VisitedWord, Stop);
   }
+  return End;
 }
 
-void Lowering::copy(const Place &To, const Place &From) {
+void Lowering::copy(const Place &To, const Place &From, Padding Gaps) {
   if (!checkAccess(To) || !checkAccess(From))
     return;
   ExprRef Source = Out.stable(addressOf(From));
   ExprRef Target = Out.stable(addressOf(To));
-  forEachLeaf(To.Ty, ir::i64(0), [&](const ExprRef &Offset, ir::Type Ty) {
+  auto CopyLeaf = [&](const ExprRef &Offset, ir::Type Ty) {
     Out.add(ir::Store{loadAt(Ty, Target + Offset, To),
                       loadAt(Ty, Source + Offset, From)});
+  };
+  forEachLeaf(To.Ty, ir::i64(0), CopyLeaf, Gaps);
+}
+
+/// A null pointer to a member is -1.
+void Lowering::nullMemberPointers(const Place &Object) {
+  if (!holds(Object.Ty, &Type::isMemberDataPointerType))
+    return;
+  forEachElement(Object, [&](const Place &Each) {
+    const CXXRecordDecl *Class = Each.Ty->getAsCXXRecordDecl();
+    if (!Class)
+      return write(Each, {ir::i64(-1)});
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (!Base.isVirtual())
+        nullMemberPointers(basePart(Each, Base.getType()));
+    for (const FieldDecl *Field : Class->fields())
+      if (!Class->isUnion() || Field->getFieldIndex() == 0)
+        nullMemberPointers(storageOf(Each, Field));
   });
 }
 
 void Lowering::zero(const Place &Object) {
+  if (Object.Ty->isMemberDataPointerType())
+    return nullMemberPointers(Object);
   if (!isAggregate(Object.Ty))
     return write(Object, convertTo(Object.Ty, {ir::i32(0)}));
   ExprRef Target = Out.stable(addressOf(Object));
@@ -150,6 +251,7 @@ void Lowering::zero(const Place &Object) {
     Out.add(
         ir::Store{loadAt(Ty, Target + Offset, Object), ir::constant(Ty, 0)});
   });
+  nullMemberPointers({Object.Ty, Target, Object.Name});
 }
 
 /// The address of \p Object must be stable.

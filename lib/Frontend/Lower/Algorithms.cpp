@@ -8,8 +8,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "Frontend/Lower/Lookahead.h"
 #include "IR/Calls.h"
-#include "IR/Walk.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -118,28 +118,33 @@ bool Lowering::skipUnrolledStart() {
   return true;
 }
 
+/// A loop in which the current call's first parameter is each iterator in turn.
+void Lowering::walk(const Sequence &Range,
+                    llvm::function_ref<void(ExprRef)> Emit) {
+  withOwnNames(true, [&] {
+    Out.repeat(Range.Count, [&](const ExprRef &K) {
+      bindParameter(Current->Function->getParamDecl(0), iteratorAt(Range, K));
+      Emit(K);
+    });
+  });
+}
+
 /// Finds the first element that passes \p Test by a reduction over all of them,
 /// unless the program could tell that the search went on past it.
-bool Lowering::searchEverywhere(const Expr *Test) {
-  std::optional<Sequence> Range =
-      InnermostLoop ? std::nullopt : argumentRange();
-  if (!Range)
-    return false;
+bool Lowering::searchEverywhere(const Sequence &Range, const Expr *Test) {
   const ir::Var *Index = Out.declare("position", ir::Type::I64);
-  Out.assign(Index, Range->Count);
-  auto Probe = [&](const ExprRef &K) {
-    bindParameter(Current->Function->getParamDecl(0), iteratorAt(*Range, K));
-    ExprRef Passes = condition(Test);
-    Out.assign(Index,
-               ir::minOf(ir::use(Index), ir::select(Passes, K, Range->Count)));
-  };
-  ir::Body Search = Out.collect(
-      [&] { withOwnNames(true, [&] { Out.repeat(Range->Count, Probe); }); });
-  if (!LibraryRefused &&
-      (storesOutside(Search) || ir::contains<ir::Trap>(Search)))
+  Out.assign(Index, Range.Count);
+  ir::Body Search = Out.collect([&] {
+    walk(Range, [&](const ExprRef &K) {
+      ExprRef Passes = condition(Test);
+      Out.assign(Index,
+                 ir::minOf(ir::use(Index), ir::select(Passes, K, Range.Count)));
+    });
+  });
+  if (!LibraryRefused && !mayLookAhead(*Search.back().as<ir::For>()))
     return false;
   Out.append(std::move(Search));
-  Current->Result = iteratorAt(*Range, ir::use(Index), Current->ReturnSlot);
+  Current->Result = iteratorAt(Range, ir::use(Index), Current->ReturnSlot);
   return true;
 }
 
@@ -152,13 +157,18 @@ bool Lowering::findFirst() {
   if (!Rest || Loop == Body->body_end())
     return false;
   const auto *Steps = cast<CompoundStmt>(cast<ForStmt>(*Loop)->getBody());
-  if (searchEverywhere(cast<IfStmt>(Steps->body_front())->getCond()))
+  const auto *Probe = cast<IfStmt>(Steps->body_front());
+  std::optional<Sequence> Range = argumentRange();
+  if (Range && !InnermostLoop && searchEverywhere(*Range, Probe->getCond()))
     return true;
-  Out.repeat(ir::cast(ir::Type::I64, scalar(Rest->getCond())),
-             [&](const ExprRef &) {
-               statement(Steps->body_begin()[0]);
-               statement(Steps->body_begin()[1]);
-             });
+  if (Range)
+    walk(*Range, [&](const ExprRef &) { statement(Probe); });
+  else
+    Out.repeat(ir::cast(ir::Type::I64, scalar(Rest->getCond())),
+               [&](const ExprRef &) {
+                 statement(Probe);
+                 statement(Steps->body_begin()[1]);
+               });
   statement(cast<CompoundStmt>(Rest->getBody())->body_back());
   return true;
 }
@@ -204,10 +214,34 @@ static bool isPlain(QualType Ty) {
          (!Class || Class->hasTrivialCopyConstructor());
 }
 
+/// Whether the library's \p Function calls code that the user wrote.
+bool Lowering::callsBack(const FunctionDecl *Function) const {
+  llvm::SmallPtrSet<const FunctionDecl *, 16> Seen;
+  SmallVector<const Stmt *> Open = {Function->getBody()};
+  while (!Open.empty()) {
+    const Stmt *S = Open.pop_back_val();
+    if (!S)
+      continue;
+    llvm::append_range(Open, S->children());
+    const FunctionDecl *Callee = nullptr;
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      Callee = Call->getDirectCallee();
+    else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
+      Callee = Construction->getConstructor();
+    if (!Callee || !Seen.insert(Callee).second)
+      continue;
+    if (!Callee->isImplicit() && !Callee->isDefaulted() &&
+        !isInLibrary(Callee->getLocation()))
+      return true;
+    Open.push_back(Callee->getBody());
+  }
+  return false;
+}
+
 /// reverse, whose own loop moves both of its ends.
 bool Lowering::swapEnds() {
   std::optional<Sequence> Range = argumentRange();
-  if (!Range || !isPlain(Range->Element))
+  if (!Range || !isPlain(Range->Element) || callsBack(Current->Function))
     return false;
   int64_t Size = bytesOf(Context, Range->Element);
   auto Swap = [&](const ExprRef &K) {

@@ -178,8 +178,14 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
 
   if (llvm::is_contained({"expect", "expect_with_probability", "unpredictable",
                           "assume_aligned", "launder"},
-                         Name))
-    return convertTo(E->getType(), valueOf(E->getArg(0)));
+                         Name)) {
+    Value First = valueOf(E->getArg(0));
+    size_t Mark = Out.mark();
+    for (const Expr *Hint : llvm::drop_begin(E->arguments()))
+      if (Hint->HasSideEffects(Context))
+        discard(Hint);
+    return convertTo(E->getType(), keep(First, Mark));
+  }
   if (llvm::is_contained({"assume", "unreachable"}, Name))
     return Value();
   if (Name == "prefetch")

@@ -82,13 +82,17 @@ const CXXMethodDecl *Lowering::overrider(const CXXMethodDecl *Method,
   return Final;
 }
 
+static bool runsRightFirst(const CallExpr *E) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+  return Operator && Operator->isAssignmentOp();
+}
+
 Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
                            const ExprRef &Slot) {
   ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
   const auto *Member = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParens());
   const Expr *Base = Member ? Member->getBase() : Args.consume_front();
-  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
-  bool RightFirst = Operator && Operator->isAssignmentOp();
+  bool RightFirst = runsRightFirst(E);
 
   std::vector<Value> Values;
   if (RightFirst)
@@ -131,8 +135,8 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
     return Nothing;
   }
   const Expr *Target = E->getCallee()->IgnoreParenImpCasts();
-  if (isa<CXXPseudoDestructorExpr>(Target))
-    return {};
+  if (const auto *Destructor = dyn_cast<CXXPseudoDestructorExpr>(Target))
+    return discard(Destructor->getBase()), Value();
   const auto *Member = dyn_cast<MemberExpr>(Target);
   const auto *Callee =
       Member ? dyn_cast<FunctionDecl>(Member->getMemberDecl()) : nullptr;
@@ -163,7 +167,10 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
     refuseUndefined(Callee);
     return unknown(E, Slot);
   }
-  return invoke(Callee, {}, arguments(Args), Slot);
+  if (!runsRightFirst(E))
+    return invoke(Callee, {}, arguments(Args), Slot);
+  std::vector<Value> Reversed = arguments({Args[1], Args[0]});
+  return invoke(Callee, {}, {Reversed[1], Reversed[0]}, Slot);
 }
 
 } // namespace accc::frontend::lowering

@@ -85,8 +85,12 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
   if (Mention && Mention->isNonOdrUse() && Object &&
       Object->hasLocalStorage() && Object->getDeclContext() != Site.Function)
     return std::nullopt;
-  bool IsPlainMention = Current == &Root && Mention &&
-                        !Mention->getQualifier() &&
+  // A name that the region's own `using namespace` finds is unknown before it.
+  bool IsSpelledAlike =
+      Current == &Root && Mention &&
+      !(Uses.OpensNamespace &&
+        Variable->getDeclContext()->getRedeclContext()->isNamespace());
+  bool IsPlainMention = IsSpelledAlike && !Mention->getQualifier() &&
                         !Mention->hasExplicitTemplateArgs() &&
                         !isDeclaredInside(Site, Mention->getFoundDecl());
   if (IsPlainMention || (IsLocal && !isDeclaredInside(Site, Variable) &&
@@ -98,7 +102,7 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
       Name.Text = "::" + nameOf(Object);
     return Name;
   }
-  if (Current == &Root && Mention && Mention->getQualifier() &&
+  if (IsSpelledAlike && Mention->getQualifier() &&
       !Site.Function->isTemplateInstantiation())
     return ir::Capture{ir::Capture::Address, spell(Mention)};
   const auto *Class = dyn_cast<CXXRecordDecl>(Variable->getDeclContext());

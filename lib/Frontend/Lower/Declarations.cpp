@@ -66,8 +66,7 @@ void Lowering::declareVariable(const VarDecl *Variable) {
     initialize(Own, Init);
   if (Own.Variable && !Current->Uses->mayChange(Variable))
     Out.markFixed(Own.Variable);
-  if (!IsResult)
-    destroyLater(Own, /*IsTemporary=*/false);
+  destroyLater(Own, /*IsTemporary=*/false);
 }
 
 void Lowering::declare(const Decl *D) {

@@ -106,17 +106,22 @@ ExprRef Emitter::stable(ExprRef Value, std::string Name) {
   return ir::use(Copy);
 }
 
+ExprRef rootOf(const ExprRef &Access) {
+  ExprRef Root = Access->Ops[0];
+  while (Root->Kind == Op::Add)
+    Root = Root->Ops[0];
+  return Root;
+}
+
 bool storesOutside(ir::Stmts List) {
   llvm::DenseSet<const ir::Array *> Own;
   return ir::anyStmt(List, [&](const ir::Stmt &S) {
     if (const auto *New = S.as<ir::Declare>(); New && New->Memory)
       Own.insert(New->Memory);
-    ExprRef Root = ir::placeWrittenBy(S);
-    if (!Root)
+    ExprRef Written = ir::placeWrittenBy(S);
+    if (!Written)
       return ir::asEffect(S, ir::CallEffect) != nullptr;
-    do
-      Root = Root->Ops[0];
-    while (Root->Kind == Op::Add);
+    ExprRef Root = rootOf(Written);
     return Root->Kind != Op::AddressOf || !Own.contains(Root->Memory);
   });
 }

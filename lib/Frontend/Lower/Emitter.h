@@ -23,6 +23,8 @@ ExprRef truthOf(const ExprRef &Value);
 ExprRef convert(ir::Type Ty, const ExprRef &Value);
 ir::Type unsignedOfSize(uint64_t Bytes);
 
+/// The pointer from which the address of \p Access is counted.
+ExprRef rootOf(const ExprRef &Access);
 /// Whether \p List may store to memory that is older than it.
 bool storesOutside(llvm::ArrayRef<ir::Stmt> List);
 

@@ -170,6 +170,15 @@ Value Lowering::shareResult(const Value &V) {
   return Shared;
 }
 
+/// Returns the variable that was built as the result, and so lives on.
+void Lowering::returnInPlace() {
+  llvm::SaveAndRestore OnOtherPaths(Cleanups);
+  for (Cleanup &Due : llvm::drop_begin(Cleanups, Current->Return->Cleanups))
+    if (ir::same(Due.Object.Address, Current->ReturnSlot))
+      Due.Guard = ir::boolean(false);
+  jump(Current->Return, "return");
+}
+
 void Lowering::returnFrom(const ReturnStmt *S) {
   const Expr *Returned = S->getRetValue();
   if (!Current->Return || !Returned)
@@ -178,8 +187,9 @@ void Lowering::returnFrom(const ReturnStmt *S) {
   if (Current->Function->getReturnType()->isVoidType()) {
     discard(Returned);
   } else if (Current->ReturnSlot) {
-    if (!Local || !Local->isNRVOVariable())
-      emit(Returned, Current->ReturnSlot);
+    if (Local && Local->isNRVOVariable())
+      return returnInPlace();
+    emit(Returned, Current->ReturnSlot);
   } else {
     Value V = emit(Returned);
     // The only return that can be reached needs no variable.

@@ -89,6 +89,9 @@ struct LoopParts {
 
 struct Sequence;
 
+/// Whether the bytes between and after the members of a struct count.
+enum class Padding { Skip, Include };
+
 /// Whether \p D is one of \p Names in namespace std.
 bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names);
 
@@ -192,15 +195,21 @@ private:
   Value sizeOfOperand(const UnaryExprOrTypeTraitExpr *E);
 
   // Aggregates.cpp
-  void forEachLeaf(QualType Ty, const ExprRef &Offset, LeafVisitor Visit);
-  void forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
-                     LeafVisitor Visit);
+  void forEachLeaf(QualType Ty, const ExprRef &Offset, LeafVisitor Visit,
+                   Padding Gaps = Padding::Skip);
+  int64_t forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
+                        LeafVisitor Visit, Padding Gaps);
+  void forEachWord(const RecordDecl *Record, const ExprRef &Offset,
+                   int64_t From, int64_t To, LeafVisitor Visit);
+  void viewUnion(const RecordDecl *Union, const FieldDecl *Member);
   void forEachIndex(const ExprRef &Count,
                     llvm::function_ref<void(ExprRef)> Visit);
   void forEachElement(const Place &Array,
-                      llvm::function_ref<void(const Place &)> Visit);
-  void copy(const Place &To, const Place &From);
+                      llvm::function_ref<void(const Place &)> Visit,
+                      bool Backward = false);
+  void copy(const Place &To, const Place &From, Padding Gaps = Padding::Skip);
   void zero(const Place &Object);
+  void nullMemberPointers(const Place &Object);
   void initialize(const Place &Object, const Expr *Init);
   Place storageOf(const Place &Record, const FieldDecl *Field);
   void initializeArray(const Place &Array, ArrayRef<Expr *> Inits,
@@ -253,6 +262,7 @@ private:
   bool canInline(const FunctionDecl *Callee, size_t ArgumentCount);
   void bindParameter(const ParmVarDecl *Parameter, const Value &Arg);
   void lowerBody();
+  void returnInPlace();
   void returnFrom(const ReturnStmt *S);
   Value shareResult(const Value &V);
 
@@ -301,7 +311,9 @@ private:
                  const ExprRef &Width);
   ExprRef isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B);
   bool playTournament();
-  bool searchEverywhere(const Expr *Test);
+  void walk(const Sequence &Range, llvm::function_ref<void(ExprRef)> Emit);
+  bool searchEverywhere(const Sequence &Range, const Expr *Test);
+  bool callsBack(const FunctionDecl *Function) const;
 
   // Statements.cpp
   void statement(const Stmt *S);
@@ -383,6 +395,8 @@ private:
   /// The lengths of variable-length arrays, by their size expressions.
   llvm::DenseMap<const Expr *, ExprRef> Lengths;
   llvm::DenseSet<const CXXRecordDecl *> OwnClosures;
+  /// The member with pointers by which a union is used, or null for its bits.
+  llvm::DenseMap<const RecordDecl *, const FieldDecl *> UnionViews;
 
   /// Run once at the start, and once for each gang.
   ir::Body Prologue, GangPrologue;

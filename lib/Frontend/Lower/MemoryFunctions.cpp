@@ -66,7 +66,7 @@ Value Lowering::copyBytes(const CallExpr *E, bool MayOverlap) {
     if (scalarTypeOf(Context, ToTy))
       write(Target, {asBits(typeOf(ToTy), read(Source).Real)});
     else
-      copy(Target, Source);
+      copy(Target, Source, Padding::Include);
   };
   auto Forward = [&] { forEachIndex(Count, Move); };
   if (!MayOverlap || ir::asInt(Count) == 1 || copiesForward()) {
@@ -95,16 +95,23 @@ Value Lowering::setBytes(const CallExpr *E) {
   constexpr int64_t InEveryByte = 0x0101010101010101;
   ExprRef Pattern = ir::cast(ir::Type::U64, Byte) * InEveryByte;
   Place Whole = objectAt(Ty, To, E->getArg(0));
+  auto SetLeaf = [&](const ExprRef &Offset, ir::Type Of) {
+    ExprRef Bits = ir::cast(unsignedOfSize(ir::sizeOf(Of)), Pattern);
+    Out.add(ir::Store{loadAt(Of, To + Offset, Whole), ir::asInt(Bits) == 0
+                                                          ? ir::constant(Of, 0)
+                                                          : asBits(Of, Bits)});
+  };
   forEachIndex(Count, [&](const ExprRef &Index) {
-    forEachLeaf(
-        Ty, Index * sizeOf(Ty), [&](const ExprRef &Offset, ir::Type Of) {
-          ExprRef Bits = ir::cast(unsignedOfSize(ir::sizeOf(Of)), Pattern);
-          Out.add(ir::Store{loadAt(Of, To + Offset, Whole),
-                            ir::asInt(Bits) == 0 ? ir::constant(Of, 0)
-                                                 : asBits(Of, Bits)});
-        });
+    forEachLeaf(Ty, Index * sizeOf(Ty), SetLeaf, Padding::Include);
   });
   return {To};
+}
+
+/// \p Limit may be null, or SIZE_MAX to the same end.
+static ExprRef isBelow(const ExprRef &Index, const ExprRef &Limit) {
+  if (!Limit || ir::asInt(Limit).value_or(0) < 0)
+    return ir::boolean(true);
+  return ir::lt(ir::cast(Limit->Ty, Index), Limit);
 }
 
 /// The first index below \p Limit, if there is one, at which \p Stops holds.
@@ -113,8 +120,7 @@ ExprRef Lowering::search(const ExprRef &Limit,
   const ir::Var *Index = Out.declare("index", ir::Type::I64);
   Out.assign(Index, ir::i64(0));
   ExprRef At = ir::use(Index);
-  ExprRef Goes = ir::both(Limit ? ir::lt(At, Limit) : ir::boolean(true),
-                          ir::negate(Stops(At)));
+  ExprRef Goes = ir::both(isBelow(At, Limit), ir::negate(Stops(At)));
   Out.add(ir::While{Goes, Out.collect([&] { Out.assign(Index, At + 1); })});
   return At;
 }
@@ -133,8 +139,7 @@ Value Lowering::searchBytes(const CallExpr *E, StringRef Name) {
   };
   if (Name == "strlen")
     return convertTo(E->getType(), {search(nullptr, IsEnd)});
-  ExprRef Limit =
-      Args.size() == 3 ? ir::cast(ir::Type::I64, Args[2].Real) : nullptr;
+  ExprRef Limit = Args.size() == 3 ? Args[2].Real : nullptr;
   ExprRef Found = search(Limit, [&](const ExprRef &Index) {
     if (Name == "memchr")
       return ir::eq(Byte(0, Index), ir::cast(ir::Type::U8, Args[1].Real));
@@ -145,8 +150,8 @@ Value Lowering::searchBytes(const CallExpr *E, StringRef Name) {
                        ? Args[0].Real + Found
                        : ir::cast(ir::Type::I32, Byte(0, Found)) -
                              ir::cast(ir::Type::I32, Byte(1, Found));
-  return {ir::select(Limit ? ir::lt(Found, Limit) : ir::boolean(true), Result,
-                     ir::constant(Result->Ty, 0))};
+  return {
+      ir::select(isBelow(Found, Limit), Result, ir::constant(Result->Ty, 0))};
 }
 
 } // namespace accc::frontend::lowering

@@ -84,10 +84,11 @@ Value Lowering::placementNew(const CXXNewExpr *E) {
 void Lowering::destroy(const Place &Object) {
   if (Object.Ty.isDestructedType() != QualType::DK_cxx_destructor)
     return;
-  forEachElement(Object, [&](const Place &Each) {
+  auto Destroy = [&](const Place &Each) {
     invoke(Each.Ty->getAsCXXRecordDecl()->getDestructor(),
            completeObject(Each.Ty, Each.Address, Each.Name), {}, nullptr);
-  });
+  };
+  forEachElement(Object, Destroy, /*Backward=*/true);
 }
 
 /// What a destructor does after its body.
@@ -115,7 +116,8 @@ void Lowering::destroyLater(const Place &Object, bool IsTemporary) {
 void Lowering::runCleanups(size_t Kept) {
   for (size_t I = Cleanups.size(); I > Kept && !Out.hasEnded(); --I) {
     Cleanup Due = Cleanups[I - 1];
-    Out.branch(Due.Guard, Out.collect([&] { destroy(Due.Object); }));
+    if (ir::asInt(Due.Guard) != 0)
+      Out.branch(Due.Guard, Out.collect([&] { destroy(Due.Object); }));
   }
 }
 

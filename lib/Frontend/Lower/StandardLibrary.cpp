@@ -53,6 +53,12 @@ const FunctionDecl *Lowering::adaptedFunction(const ValueDecl *Member) const {
   return nullptr;
 }
 
+static bool picksObject(const Expr *E) {
+  const auto *Pair = dyn_cast<BinaryOperator>(E);
+  return isa<ConditionalOperator>(E) || (Pair && Pair->isCommaOp()) ||
+         scalarAlgorithmOf(E) != ScalarAlgorithm::None;
+}
+
 Value Lowering::scalarAlgorithm(const CallExpr *E) {
   ScalarAlgorithm Kind = scalarAlgorithmOf(E);
   if (Kind == ScalarAlgorithm::Swap) {
@@ -62,13 +68,28 @@ Value Lowering::scalarAlgorithm(const CallExpr *E) {
     write(Sides[1].At, First);
     return {};
   }
-  ExprRef Result = scalar(E->getArg(0));
-  for (unsigned Index = 1; Index < E->getNumArgs(); ++Index) {
-    size_t Mark = Out.mark();
-    ExprRef Next = scalar(E->getArg(Index));
+  // The arguments are references, so each is read after all have run. One that
+  // picks among objects is read as it runs, and so goes last.
+  std::vector<Value> Args(E->getNumArgs());
+  std::vector<std::pair<size_t, size_t>> Marks;
+  for (bool Last : {false, true})
+    for (auto [Index, Arg] : llvm::enumerate(E->arguments())) {
+      const Expr *Bare = Arg->IgnoreParenNoopCasts(Context);
+      if (picksObject(Bare) != Last)
+        continue;
+      bool IsRead = Last || isa<MaterializeTemporaryExpr>(Bare);
+      Args[Index] = IsRead ? valueOf(Arg) : emit(Arg);
+      Marks.emplace_back(Index, Out.mark());
+    }
+  for (auto [Index, Mark] : llvm::reverse(Marks))
+    Args[Index] = keep(Args[Index], Mark);
+  ExprRef Result;
+  for (auto [Index, Arg] : llvm::enumerate(Args)) {
+    ExprRef Next = Arg.Real ? Arg.Real : read(Arg.At).Real;
     bool Lowers = Kind == ScalarAlgorithm::Min || Index == 2;
-    Result = ir::binary(Lowers ? ir::Op::Min : ir::Op::Max,
-                        Out.keep(Result, Mark), Next);
+    Result = Result
+                 ? ir::binary(Lowers ? ir::Op::Min : ir::Op::Max, Result, Next)
+                 : Next;
   }
   return {Result};
 }

@@ -43,6 +43,8 @@ struct Tracker {
     Fate Result;
     for (const Stmt *Child : S->children())
       Result = Result.orElse(of(Child));
+    for (const Stmt *Part : hiddenPartsOf(S))
+      Result = Result.orElse(of(Part));
     return Result;
   }
 
@@ -73,10 +75,10 @@ struct Tracker {
   bool mentions(const Stmt *S) const {
     if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S))
       return variableNamedBy(Name) == Variable;
+    auto Mentions = [&](const Stmt *Part) { return mentions(Part); };
     return S && (isa<GotoStmt, IndirectGotoStmt>(S) ||
-                 llvm::any_of(S->children(), [&](const Stmt *Child) {
-                   return mentions(Child);
-                 }));
+                 llvm::any_of(S->children(), Mentions) ||
+                 llvm::any_of(hiddenPartsOf(S), Mentions));
   }
 
   Fate of(const Stmt *S) const {

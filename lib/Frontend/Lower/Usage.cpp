@@ -20,6 +20,37 @@ const ValueDecl *variableNamedBy(const Expr *E) {
   return cast<ValueDecl>(Name->getDecl()->getCanonicalDecl());
 }
 
+static void addSizes(QualType Ty, SmallVectorImpl<const Stmt *> &Parts) {
+  while (!Ty.isNull() && Ty->isVariablyModifiedType() &&
+         !Ty->getAs<TypedefType>() && !Ty->getAs<AutoType>()) {
+    if (const auto *Of = Ty->getAs<TypeOfExprType>())
+      return Parts.push_back(Of->getUnderlyingExpr());
+    const ArrayType *Array = Ty->getAsArrayTypeUnsafe();
+    if (const auto *Varying = dyn_cast_or_null<VariableArrayType>(Array))
+      Parts.push_back(Varying->getSizeExpr());
+    Ty = Array ? Array->getElementType() : Ty->getPointeeType();
+  }
+}
+
+SmallVector<const Stmt *, 2> hiddenPartsOf(const Stmt *S) {
+  SmallVector<const Stmt *, 2> Parts;
+  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(S)) {
+    Parts.push_back(Copy->getCommonExpr()->getSourceExpr());
+  } else if (isa<ExplicitCastExpr, CompoundLiteralExpr, VAArgExpr>(S)) {
+    addSizes(cast<Expr>(S)->getType(), Parts);
+  } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S)) {
+    if (Size->isArgumentType())
+      addSizes(Size->getArgumentType(), Parts);
+  } else if (const auto *Group = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Group->decls())
+      if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+        addSizes(Alias->getUnderlyingType(), Parts);
+      else if (const auto *Variable = dyn_cast<VarDecl>(D))
+        addSizes(Variable->getType(), Parts);
+  }
+  return Parts;
+}
+
 ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
   using enum ScalarAlgorithm;
   const auto *Call = dyn_cast<CallExpr>(E);
@@ -175,8 +206,15 @@ struct Scanner {
     if (!S)
       return;
     if (std::optional<Construct> Inner = Site.Lookup(S))
-      construct(*Inner);
-    else if (const auto *E = dyn_cast<Expr>(S))
+      return construct(*Inner);
+    const auto *E = dyn_cast<Expr>(S);
+    for (const Stmt *Part : hiddenPartsOf(E ? E->IgnoreParens() : S))
+      scan(Part, true);
+    if (const auto *Group = dyn_cast<DeclStmt>(S))
+      Found.OpensNamespace |=
+          llvm::any_of(Group->decls(),
+                       llvm::IsaPred<UsingDirectiveDecl, NamespaceAliasDecl>);
+    if (E)
       expression(E->IgnoreParens(), AsValue);
     else
       children(S, !isa<DeclStmt, ReturnStmt, AsmStmt, CapturedStmt>(S));

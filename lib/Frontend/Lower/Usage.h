@@ -21,6 +21,8 @@ struct Usage {
   VariableSet Mapped;
   /// Named whole in a reduction clause, or the target of an atomic.
   VariableSet Combined;
+  /// It has a using-directive or an alias of a namespace.
+  bool OpensNamespace = false;
 
   bool needsAddress(const clang::Decl *Variable) const {
     return Addressed.contains(Variable->getCanonicalDecl());
@@ -47,6 +49,10 @@ bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
 
 /// The canonical variable or structured binding that \p E names, or null.
 const clang::ValueDecl *variableNamedBy(const clang::Expr *E);
+
+/// The code that \p S runs and that its children() may leave out: the sizes in
+/// its types, and the source of an array's copy.
+llvm::SmallVector<const clang::Stmt *, 2> hiddenPartsOf(const clang::Stmt *S);
 
 /// Standard functions that take scalars by reference but need no address.
 enum class ScalarAlgorithm { None, Min, Max, Clamp, Swap };
