@@ -189,6 +189,13 @@ void Checker::checkSection(const Clause &C, const Section &S) {
       !(C.Kind == ClauseKind::DevicePtr && Ty->isArrayType()))
     return error(S.Where, "'" + nameOf(C.Kind) + "' needs a pointer, and '" +
                               S.Base.Text + "' is not one");
+  // A name can be hidden, and a pointer can be changed for a while.
+  if (C.Kind == ClauseKind::UseDevice &&
+      (Ty->isArrayType() || !S.Base.Value->isLValue()) &&
+      S.Base.Text.find_first_of(".-+:[(") != std::string::npos)
+    return error(S.Where, "'use_device' cannot change the address '" +
+                              S.Base.Text +
+                              "'; put it in a pointer, and name that");
   checkRanges(C, S);
 }
 

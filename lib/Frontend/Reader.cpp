@@ -8,6 +8,8 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -31,13 +33,42 @@ makeInvocation(ArrayRef<std::string> Command) {
       Options);
 }
 
+/// A precompiled header fits only the host compiler's flags, so its source is
+/// read in its place.
+void avoidPrecompiledHeader(CompilerInstance &Compiler) {
+  PreprocessorOptions &Opts = Compiler.getPreprocessorOpts();
+  if (Opts.ImplicitPCHInclude.empty())
+    return;
+  FileManager Files(Compiler.getFileSystemOpts());
+  std::string Header = ASTReader::getOriginalSourceFile(
+      std::exchange(Opts.ImplicitPCHInclude, ""), Files,
+      Compiler.getPCHContainerReader(), Compiler.getDiagnostics());
+  // CMake names both.
+  llvm::erase_if(Opts.Includes, [&](StringRef Other) {
+    return sys::fs::equivalent(Other, Header);
+  });
+  if (!Header.empty())
+    Opts.Includes.insert(Opts.Includes.begin(), Header);
+}
+
 bool execute(std::shared_ptr<CompilerInvocation> Invocation,
              FrontendAction &Action, DiagnosticConsumer *Consumer) {
   CompilerInstance Compiler(std::move(Invocation));
   Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(Consumer);
+  Compiler.createDiagnostics(Consumer, /*ShouldOwnClient=*/!Consumer);
+  avoidPrecompiledHeader(Compiler);
   return Compiler.ExecuteAction(Action);
 }
+
+/// Counts nothing, so that Clang prints no sum of errors.
+struct FirstError : DiagnosticConsumer {
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level >= DiagnosticsEngine::Error && Text.empty())
+      Info.FormatDiagnostic(Text);
+  }
+  SmallString<64> Text;
+};
 
 class SurveyAction : public PreprocessorFrontendAction {
 public:
@@ -45,6 +76,7 @@ public:
 
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    Found.Refusal.reset();
     PP.IgnorePragmas();
     PP.AddPragmaHandler(new Spotter(Found));
     PP.EnterMainSourceFile();
@@ -113,7 +145,7 @@ private:
 } // namespace
 
 Survey survey(ArrayRef<std::string> Command, StringRef ScratchFile) {
-  Survey Found;
+  Survey Found{.Refusal = "it takes no such command"};
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Command);
   if (!Invocation)
     return Found;
@@ -121,7 +153,10 @@ Survey survey(ArrayRef<std::string> Command, StringRef ScratchFile) {
   if (!Rule.empty())
     Found.DependencyFile = std::exchange(Rule, ScratchFile.str());
   SurveyAction Action(Found);
-  execute(Invocation, Action, new IgnoringDiagConsumer);
+  FirstError Objection;
+  execute(Invocation, Action, &Objection);
+  if (Found.Refusal)
+    Found.Refusal = Objection.Text.str();
   return Found;
 }
 

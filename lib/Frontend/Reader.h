@@ -11,6 +11,8 @@ namespace accc::frontend {
 
 /// What preprocessing alone tells of a file.
 struct Survey {
+  /// Clang's objection, if it could not even begin. Then nothing is known.
+  std::optional<std::string> Refusal;
   bool HasDirectives = false;
   /// Each as a whole line, with its macros expanded.
   std::vector<std::string> Directives;

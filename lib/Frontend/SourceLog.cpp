@@ -34,17 +34,20 @@ public:
 
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef,
                           bool IsAngled, CharSourceRange Name,
-                          OptionalFileEntryRef File, StringRef, StringRef,
-                          const Module *, bool,
-                          SrcMgr::CharacteristicKind Kind) override {
+                          OptionalFileEntryRef File, StringRef Folder,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
     if (!File)
       return;
+    const SourceManager &SM = PP.getSourceManager();
     SourceLocation End = Name.getEnd();
     if (End.isMacroID())
       End = PP.getLocForEndOfToken(
-          PP.getSourceManager().getExpansionRange(Name.getBegin()).getEnd());
+          SM.getExpansionRange(Name.getBegin()).getEnd());
+    OptionalFileEntryRef Includer = SM.getFileEntryRefForID(SM.getFileID(Hash));
     Log.Includes.push_back(
-        {Hash, End, *File, !IsAngled && Kind == SrcMgr::C_User});
+        {Hash, End, *File,
+         !IsAngled && Includer && Includer->getDir().getName() == Folder});
   }
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
@@ -87,6 +90,12 @@ std::optional<size_t> SourceLog::find(SourceLocation Where, size_t From) const {
     if (Tokens[Entry].getLocation() == Where)
       return Entry;
   return std::nullopt;
+}
+
+bool SourceLog::hasOpenMP(size_t First, size_t Last) const {
+  return std::any_of(
+      Pragmas.lower_bound(First), Pragmas.upper_bound(Last),
+      [](const auto &Entry) { return Entry.second.Text.starts_with("omp"); });
 }
 
 std::string spell(const Preprocessor &PP, ArrayRef<Token> Tokens) {

@@ -37,9 +37,8 @@ struct LoggedInclude {
   /// From the `#` to the end of the file's name.
   clang::SourceLocation Begin, End;
   clang::FileEntryRef File;
-  /// A quoted name of a file of the user's, which may be relative to the
-  /// file that includes it.
-  bool Local;
+  /// It was found from the folder of the file that includes it.
+  bool IsBeside;
   /// Invalid if the file was skipped.
   clang::FileID Entered = {};
 };
@@ -56,6 +55,8 @@ struct SourceLog {
   /// The entry of the token at \p Where, which is not before \p From.
   std::optional<size_t> find(clang::SourceLocation Where,
                              size_t From = 0) const;
+  /// Whether one of the entries from \p First to \p Last is OpenMP's pragma.
+  bool hasOpenMP(size_t First, size_t Last) const;
 };
 
 /// Source text that reads as \p Tokens.

@@ -5,6 +5,7 @@
 #include "Frontend/Errors.h"
 #include "Rewrite/Text.h"
 
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -33,8 +34,8 @@ std::string workingDirectoryPrefix() {
   return (Path + "/./").str();
 }
 
-Editor::Editor(const frontend::Unit &U)
-    : U(U), Log(U.Log), SM(U.PP.getSourceManager()) {}
+Editor::Editor(const frontend::Unit &U, StringRef Stem)
+    : U(U), Log(U.Log), SM(U.PP.getSourceManager()), Stem(Stem) {}
 
 void Editor::insertBefore(size_t Entry, StringRef Text) {
   TokenEdits[Entry].Before += Text;
@@ -55,11 +56,17 @@ std::string Editor::finish() {
   return render(SM.getMainFileID());
 }
 
-std::vector<std::string> Editor::editedFiles() const {
+std::vector<std::string> Editor::unsearchedFolders() const {
+  DenseSet<const DirectoryEntry *> Searched;
+  for (const DirectoryLookup &Folder :
+       U.PP.getHeaderSearchInfo().search_dir_range())
+    if (OptionalDirectoryEntryRef Entry = Folder.getDirRef())
+      Searched.insert(*Entry);
   std::vector<std::string> Names;
   for (FileID File : make_first_range(FileEdits))
-    if (OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File))
-      Names.push_back(Entry->getName().str());
+    if (OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
+        Entry && Searched.insert(Entry->getDir()).second)
+      Names.push_back(Entry->getDir().getName().str());
   return Names;
 }
 
@@ -103,7 +110,8 @@ void Editor::placeInMacro(size_t First, size_t Last) {
   const auto &[Entry, Edit] = *TokenEdits.lower_bound(First);
   if (Entry == Last && Edit.Before.empty() && !Edit.Instead)
     return place(End, End, Edit.After);
-  place(Begin, End, spellEdited(First, Last));
+  place(Begin, End,
+        " ACCC_EXPANSION " + spellEdited(First, Last) + " ACCC_END_EXPANSION ");
 }
 
 std::string Editor::spellEdited(size_t First, size_t Last) const {
@@ -173,7 +181,7 @@ void Editor::placeIncludes() {
     erase_if(Left, Place);
   }
   for (const frontend::LoggedInclude *Include : Left)
-    if (Include->Local && FileEdits.contains(SM.getFileID(Include->Begin)))
+    if (Include->IsBeside && FileEdits.contains(SM.getFileID(Include->Begin)))
       place(Include->Begin, Include->End,
             includeByFullPath(Include->File.getName()));
 
@@ -190,6 +198,17 @@ std::string Editor::lineMarker(SourceLocation Where) const {
   return formatv("#line {0} {1}", Place.getLine(), quote(Place.getFilename()));
 }
 
+/// Compilers warn of more in the main file than in a header, and of nothing in
+/// a system header.
+std::string Editor::includeCopyOf(FileID Header) {
+  std::string Text = render(Header);
+  if (SM.isInSystemHeader(SM.getLocForStartOfFile(Header)))
+    Text.insert(0, "#pragma GCC system_header\n");
+  std::string Name = formatv("{0}.{1}.h", Stem, Headers.size() + 1);
+  Headers[Name] = std::move(Text);
+  return "#include \"" + Name + "\"";
+}
+
 std::string Editor::render(FileID File) {
   StringRef Source = SM.getBufferData(File);
   SourceLocation Start = SM.getLocForStartOfFile(File);
@@ -203,7 +222,8 @@ std::string Editor::render(FileID File) {
   unsigned Done = Source.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0;
   for (const FileEdit &Edit : Edits) {
     Text += Source.slice(Done, Edit.Begin);
-    std::string New = Edit.Header.isValid() ? render(Edit.Header) : Edit.Text;
+    std::string New =
+        Edit.Header.isValid() ? includeCopyOf(Edit.Header) : Edit.Text;
     size_t OldLines =
         SM.getLineNumber(File, Edit.End) - SM.getLineNumber(File, Edit.Begin);
     Text += New;

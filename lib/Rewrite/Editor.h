@@ -1,9 +1,9 @@
 //===- Editor.h - Editing source by its tokens ------------------*- C++ -*-===//
 //
-// An edit names an entry of the SourceLog, wherever that came from. The result
-// is one file: a use of a macro with an edit inside is expanded, and a header
-// with an edit inside takes the place of its #include. Every line that the user
-// wrote keeps its number and its file's name.
+// An edit names an entry of the SourceLog, wherever that came from. A use of a
+// macro with an edit inside is expanded, and a header with an edit inside is
+// replaced by a copy. Every line that the user wrote keeps its number and its
+// file's name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +20,13 @@ namespace accc::rewrite {
 /// spells a path so, and the host compiler can take it off again.
 std::string workingDirectoryPrefix();
 
+/// The texts of files, by their names.
+using Files = std::map<std::string, std::string>;
+
 class Editor {
 public:
-  explicit Editor(const frontend::Unit &U);
+  /// The names of the copies of headers begin with \p Stem.
+  Editor(const frontend::Unit &U, llvm::StringRef Stem);
 
   void insertBefore(size_t Entry, llvm::StringRef Text);
   void insertAfter(size_t Entry, llvm::StringRef Text);
@@ -30,8 +34,11 @@ public:
 
   /// The main file, with all edits.
   std::string finish();
-  /// After finish(): the files whose text it holds.
-  std::vector<std::string> editedFiles() const;
+  /// After finish(): the copies that it includes.
+  const Files &headers() const { return Headers; }
+  /// After finish(): the folders of the edited files, but for those that are
+  /// searched for headers already.
+  std::vector<std::string> unsearchedFolders() const;
 
 private:
   struct TokenEdit {
@@ -53,11 +60,14 @@ private:
   void placeIncludes();
   bool removeOnce(clang::FileID File);
   std::string render(clang::FileID File);
+  std::string includeCopyOf(clang::FileID Header);
   std::string lineMarker(clang::SourceLocation Where) const;
 
   const frontend::Unit &U;
   const frontend::SourceLog &Log;
   const clang::SourceManager &SM;
+  std::string Stem;
+  Files Headers;
   std::map<size_t, TokenEdit> TokenEdits;
   std::map<clang::FileID, std::vector<FileEdit>> FileEdits;
 };

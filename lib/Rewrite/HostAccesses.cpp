@@ -155,7 +155,8 @@ private:
   }
 
   void access(const Stmt *Whole, const Expr *Place, bool Reads) {
-    if (!Place->getType()->isRealType() || Place->refersToBitField())
+    if (!Place->getType()->isRealType() ||
+        Place->getObjectKind() != OK_Ordinary)
       return;
     SmallVector<const Decl *> Holders = holdersOf(Place, U.Context);
     if (OnDevice && !isa<CastExpr>(Whole))
@@ -200,15 +201,6 @@ private:
   bool OnDevice = false;
 };
 
-/// OpenMP insists on the forms of its statements.
-bool hasOpenMP(const SourceLog &Log, size_t Begin, size_t End) {
-  return any_of(
-      make_range(Log.Pragmas.lower_bound(Begin), Log.Pragmas.upper_bound(End)),
-      [](const auto &Entry) {
-        return StringRef(Entry.second.Text).starts_with("omp");
-      });
-}
-
 } // namespace
 
 void markHostAccesses(const Unit &U, Editor &Source) {
@@ -228,7 +220,8 @@ void markHostAccesses(const Unit &U, Editor &Source) {
       continue;
     std::optional<size_t> End = U.Log.find(S.Function->getEndLoc(), D.Entry);
     std::optional<size_t> Begin = U.Log.find(S.Function->getLocation());
-    if (Begin && End && !hasOpenMP(U.Log, *Begin, *End))
+    // OpenMP insists on the forms of its statements.
+    if (Begin && End && !U.Log.hasOpenMP(*Begin, *End))
       AccessMarker(U, Source, WithDirectives, D.Entry)
           .walk(S.Function->getBody());
   }

@@ -89,7 +89,8 @@ Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
 } // namespace
 
 Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
-                  StringRef Scope, ArrayRef<std::string> Decayed) {
+                  StringRef Scope, ArrayRef<std::string> Decayed,
+                  bool HidesPlan) {
   Launch Result;
   for (const PlannedRegion *Plan : Plans) {
     Result.Ahead.push_back(definePlan(*Plan));
@@ -101,7 +102,7 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
   if (IsTemplate)
     Result.Ahead.push_back(definePlan(planForUnknown(First)));
   Lines Shared;
-  if (!IsTemplate &&
+  if (!IsTemplate && !HidesPlan &&
       none_of(First.Captures, std::mem_fn(&ir::Capture::AtFileScope))) {
     for (const ir::Capture &C : First.Captures)
       Shared.push_back(valueOf(C, Decayed));

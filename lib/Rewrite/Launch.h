@@ -36,8 +36,11 @@ struct Launch {
 
 /// \p Plans are those of one directive, and \p Scope names its accc_scope.
 /// \p Decayed are arrays whose names stand for pointers there.
+/// \p HidesPlan keeps its name from the construct, for OpenMP's
+/// `default(none)`.
 Launch makeLaunch(llvm::ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
-                  llvm::StringRef Scope, llvm::ArrayRef<std::string> Decayed);
+                  llvm::StringRef Scope, llvm::ArrayRef<std::string> Decayed,
+                  bool HidesPlan);
 
 } // namespace accc::rewrite
 

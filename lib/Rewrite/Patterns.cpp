@@ -39,6 +39,11 @@ bool isNameable(const TagDecl &Tag) {
   if (!Tag.hasNameForLinkage() || Tag.getParentFunctionOrMethod() ||
       Tag.getAccess() == AS_private || Tag.getAccess() == AS_protected)
     return false;
+  // As the function `stat` hides the struct.
+  if (any_of(
+          Tag.getDeclContext()->getRedeclContext()->lookup(Tag.getDeclName()),
+          IsaPred<ValueDecl>))
+    return false;
   if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag)) {
     AccessSpecifier Access = Instance->getSpecializedTemplate()->getAccess();
     if (Access == AS_private || Access == AS_protected ||

@@ -17,13 +17,12 @@
 
 #include "Frontend/Unreduced.h"
 #include "Rewrite/Description.h"
-#include "Rewrite/EarlyMacros.h"
-#include "Rewrite/Editor.h"
 #include "Rewrite/HostAccesses.h"
 #include "Rewrite/HostSums.h"
 #include "Rewrite/Launch.h"
 #include "Rewrite/Linked.h"
 #include "Rewrite/Shadows.h"
+#include "Rewrite/UserMacros.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -36,17 +35,18 @@ using namespace accc::frontend;
 namespace accc::rewrite {
 namespace {
 
-/// Whether a pragma that is not ours insists on a loop right after it.
-bool needsLoop(StringRef Pragma) {
+/// Whether a pragma that is not ours insists on the user's statement right
+/// after it.
+bool clings(StringRef Pragma) {
   SmallVector<StringRef> Words;
   SplitString(Pragma, Words, " \t\\\r\n(");
-  constexpr StringRef LoopWords[] = {
-      "for",    "simd", "loop",     "distribute",     "taskloop",
-      "unroll", "tile", "nounroll", "unroll_and_jam", "nounroll_and_jam",
-      "ivdep"};
+  constexpr StringRef Clinging[] = {
+      "for",    "simd",  "loop",     "distribute",     "taskloop",
+      "unroll", "tile",  "nounroll", "unroll_and_jam", "nounroll_and_jam",
+      "ivdep",  "atomic"};
   return !Words.empty() && Words[0] != "acc" &&
          any_of(ArrayRef(Words).take_front(4),
-                [&](StringRef Word) { return is_contained(LoopWords, Word); });
+                [&](StringRef Word) { return is_contained(Clinging, Word); });
 }
 
 std::string argumentOf(const Directive &D, ClauseKind Kind,
@@ -139,7 +139,7 @@ Lines decayedAround(const Site &S) {
 class Rewriter {
 public:
   Rewriter(const Unit &U, ArrayRef<PlannedRegion> Planned, const Options &Opts)
-      : U(U), Opts(Opts), Source(U), Known(U) {
+      : U(U), Opts(Opts), Source(U, Opts.HeaderStem), Known(U) {
     for (const PlannedRegion &Plan : Planned)
       Plans[Plan.Where->What.Pragma.Entry].push_back(&Plan);
   }
@@ -159,12 +159,14 @@ public:
     if (!Offered.Module.Regions.empty() || !Offered.Module.Routines.empty())
       Ahead.push_back(embed(Offered.Module));
 
-    std::string Text =
-        "#include \"" + Opts.HeaderName + "\"\n" + Source.finish();
+    std::string HeaderName = Opts.HeaderStem + ".h";
+    std::string Text = "#include \"" + HeaderName + "\"\n" + Source.finish();
     if (!Behind.empty())
-      Text += "\n#line 1 \"<accc>\"\nACCC_QUIET\n" + indent(Behind, 0) +
-              "\nACCC_LOUD\n";
-    return {Text, header(), Source.editedFiles()};
+      Text += "\n#line 1 \"<accc>\"\nACCC_QUIET\n" +
+              withoutLateMacros(U, indent(Behind, 0)) + "\nACCC_LOUD\n";
+    Files Headers = Source.headers();
+    Headers[HeaderName] = header();
+    return {Text, Headers, Source.unsearchedFolders()};
   }
 
 private:
@@ -258,7 +260,7 @@ private:
           "if (!__atomic_exchange_n(&" + Name + ", 1, __ATOMIC_RELAXED)) {";
       Code.insert(Code.begin(), "static int " + Name + ";");
     } else {
-      Code[0] = "ACCC_AT_START " + Name + "(void) {";
+      Code[0] = "ACCC_AFTER_INITIALIZERS(" + Name + ") {";
     }
     return Code;
   }
@@ -284,8 +286,8 @@ private:
   Lines compute(Instances Sites) {
     const Site &S = *Sites[0];
     const Directive &D = S.What.Pragma;
-    Launch Start =
-        makeLaunch(Plans[D.Entry], Known, guardOf(D), decayedAround(S));
+    Launch Start = makeLaunch(Plans[D.Entry], Known, guardOf(D),
+                              decayedAround(S), U.Log.hasOpenMP(0, D.Entry));
     append_range(Ahead, Start.Ahead);
     append_range(Behind, Start.Behind);
     if (Plans[D.Entry].size() == 1)
@@ -374,10 +376,9 @@ private:
     // A pragma cannot stand between an `if` and its statement in GCC.
     Code[0] = "{ ACCC_QUIET";
     Code.push_back("ACCC_LOUD ");
-    // The pragmas of OpenMP and of unrolling must stay right before their loop.
     size_t First = D.Entry;
     while (U.Log.Pragmas.contains(First - 1) &&
-           needsLoop(U.Log.Pragmas.at(First - 1).Text))
+           clings(U.Log.Pragmas.at(First - 1).Text))
       --First;
     Source.insertBefore(First,
                         Opts.Readable ? indent(Code, 2) : join(Code, " "));
@@ -410,7 +411,16 @@ private:
         U.Log.find(Function.getEndLoc(), Begin.value_or(0));
     for (size_t Entry = Begin.value_or(0); Entry < End.value_or(0); ++Entry)
       if (U.Log.Tokens[Entry].is(tok::kw_register))
-        Source.replace(Entry, "");
+        Source.replace(Entry, hasImplicitInt(Entry) ? "int" : "");
+  }
+
+  /// As in `register i, j;`.
+  bool hasImplicitInt(size_t Register) const {
+    ArrayRef<Token> Tokens = U.Log.Tokens;
+    return Tokens[Register - 1].isOneOf(tok::semi, tok::l_brace,
+                                        tok::r_paren) &&
+           Tokens[Register + 1].is(tok::identifier) &&
+           Tokens[Register + 2].isOneOf(tok::semi, tok::comma, tok::equal);
   }
 
   const Unit &U;

@@ -5,6 +5,7 @@
 
 #include "Frontend/Reader.h"
 #include "Link/Module.h"
+#include "Rewrite/Editor.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -42,8 +43,8 @@ constexpr llvm::StringRef InstanceObstacle =
     "This instantiation cannot be told from another by its template arguments";
 
 struct Options {
-  /// The name by which the source includes its header.
-  std::string HeaderName;
+  /// What the names of the source's headers begin with.
+  std::string HeaderStem;
   frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;
   /// One statement to a line. Otherwise all that stands for a directive is on
   /// the directive's line, as a debugger should see it.
@@ -56,10 +57,10 @@ struct Options {
 
 struct HostSource {
   std::string Text;
-  /// The plans and their kernels.
-  std::string Header;
-  /// The user's files that Text stands for.
-  std::vector<std::string> Files;
+  /// One with the plans and their kernels, and the user's that were edited.
+  Files Headers;
+  /// Where the user's edited files are, unless the flags search there.
+  std::vector<std::string> Folders;
 };
 
 /// The compute constructs in templates whose plan the host source cannot pick.

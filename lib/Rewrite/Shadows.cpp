@@ -63,8 +63,9 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
   if (!isPlainName(Name) || !S.Base.Value->isLValue() || IsConstant ||
       Ty->isIncompleteType() || !claim(Code, Name))
     return;
+  // A table of rows is of no use without its pointers.
   if (IsRange)
-    return addPrivateRange(Code, S, First, Inclusive);
+    return addPrivateRange(Code, S, First || S.Ranges.size() > 1, Inclusive);
   // An object is copied even for `private`: it may have no other constructor.
   if (!First && (Ty->isArrayType() || !Element->getAsCXXRecordDecl()))
     return Code.Inner.push_back(formatv("ACCC_SHADOW({0});", Name));

@@ -24,6 +24,13 @@ bool isStandardOwner(QualType Ty) {
          !Class->hasTrivialDestructor();
 }
 
+/// A class's `static const int N = 8` need not have an address.
+bool isClassConstant(const Expr &E) {
+  const auto *Member = dyn_cast_or_null<VarDecl>(E.getReferencedDeclOfCallee());
+  return Member && Member->isStaticDataMember() && !Member->isInline() &&
+         Member->getType()->isScalarType() && Member->getFirstDecl()->hasInit();
+}
+
 Shape shapeOfClass(const CXXRecordDecl &Class, bool HasRange) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
   if (Instance && Class.isInStdNamespace() &&
@@ -43,7 +50,8 @@ Shape shapeOf(const frontend::Section &S) {
   if (Ty->isPointerType())
     return isStandardOwner(Ty->getPointeeType()) ? Shape::Diffuse
                                                  : Shape::Pointer;
-  if (!S.Base.Value->isLValue() || S.Base.Value->refersToBitField())
+  if (!S.Base.Value->isLValue() || S.Base.Value->refersToBitField() ||
+      isClassConstant(*S.Base.Value))
     return Shape::Diffuse;
   if (Ty->isIncompleteArrayType())
     return S.Ranges.empty() ? Shape::Diffuse : Shape::Pointer;

@@ -22,7 +22,9 @@ std::string quote(StringRef Text) {
 }
 
 std::string parenthesize(StringRef Expression) {
-  if (all_of(Expression, [](char C) { return isAlnum(C) || C == '_'; }))
+  if (all_of(Expression, [](char C) {
+        return isAlnum(C) || C == '_' || C == '$' || !isASCII(C);
+      }))
     return Expression.str();
   return ("(" + Expression + ")").str();
 }

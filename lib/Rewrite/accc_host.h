@@ -37,6 +37,22 @@
 #endif
 #define ACCC_LOUD _Pragma("GCC diagnostic pop")
 
+/* Around the text that a macro gave. Clang forgives these only in macros. */
+#ifdef __clang__
+/* clang-format off */
+#define ACCC_EXPANSION                                                         \
+  _Pragma("clang diagnostic push")                                             \
+  _Pragma("clang diagnostic ignored \"-Wparentheses\"")                        \
+  _Pragma("clang diagnostic ignored \"-Wself-assign\"")                        \
+  _Pragma("clang diagnostic ignored \"-Wtautological-compare\"")               \
+  _Pragma("clang diagnostic ignored \"-Wunused-value\"")
+/* clang-format on */
+#define ACCC_END_EXPANSION _Pragma("clang diagnostic pop")
+#else
+#define ACCC_EXPANSION
+#define ACCC_END_EXPANSION
+#endif
+
 #ifdef __clang__
 #define ACCC_VECTOR_SUM _Pragma("clang loop vectorize(enable)")
 #define ACCC_MAY_NOT_VECTORIZE                                                 \
@@ -55,9 +71,15 @@
 #ifdef __cplusplus
 #define ACCC_ADDRESS(object) __builtin_addressof(object)
 #define ACCC_C extern "C"
+/* A function that runs once the variables above it have their values. */
+#define ACCC_AFTER_INITIALIZERS(name)                                          \
+  static void name();                                                          \
+  ACCC_UNUSED static const int name##_done = (name(), 0);                      \
+  static void name()
 #else
 #define ACCC_ADDRESS(object) (&(object))
 #define ACCC_C
+#define ACCC_AFTER_INITIALIZERS(name) ACCC_AT_START name(void)
 #endif
 
 /* For ACCC_VERIFY, ahead of the host's own access to resident data. */

@@ -3,6 +3,12 @@
 // RUN: %compare --all-regions %s -mp -Wall -Werror
 #include <stdio.h>
 
+static void count(int *p) {
+#pragma omp atomic
+#pragma acc atomic
+  ++*p;
+}
+
 int main(void) {
   static int a[500];
 #pragma omp parallel for
@@ -20,5 +26,9 @@ int main(void) {
 #pragma acc region
   for (int i = 0; i < 500; i++)
     a[i] *= 3;
+#pragma omp parallel default(none) shared(a) num_threads(1)
+#pragma acc parallel loop
+  for (int i = 0; i < 500; i++)
+    count(&a[i]);
   printf("%d %d\n", a[1], a[499]);
 }

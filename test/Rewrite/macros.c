@@ -1,5 +1,5 @@
 // Directives that come from macros, or stand in their arguments.
-// RUN: %compare --all-regions %s
+// RUN: %compare --all-regions %s -Wall -Werror
 // RUN: %compare --all-regions %s --acc-host-compiler=gcc
 #include <stdio.h>
 
@@ -7,6 +7,7 @@
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define EACH(i, n) PRAGMA(acc kernels loop independent) for (int i = 0; i < (n); ++i)
 #define TWICE(statement) { statement } { statement }
+#define EQUAL(x, y) ((x) == (y))
 #define DEFINE_SUM(name, T)                                                    \
   static T name(const T *v, int n) {                                           \
     T sum = 0;                                                                 \
@@ -19,11 +20,15 @@
 DEFINE_SUM(sumInts, int) DEFINE_SUM(sumLongs,
                                     long)
 
+static int stride = 1;
+static int step(void) { return stride; }
+
 int main(void) {
   static int a[400];
   static long b[400];
   EACH(i, 400) a[i] = i;
   TWICE(EACH(i,
-             400) b[i] += a[i] + 1;)
+             400) if (EQUAL(i % 3, 0)) b[i] += a[i] + step();)
   printf("%d %ld %d\n", sumInts(a, 400), sumLongs(b, 400), __LINE__);
 }
+#define stride "too late for the variable"

@@ -7,7 +7,6 @@
 
 #include "Frontend/Errors.h"
 #include "Report/Profile.h"
-#include "Rewrite/Editor.h"
 
 #include "clang/Lex/Preprocessor.h"
 
@@ -15,6 +14,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -44,17 +44,18 @@ std::string hostSourceName(StringRef Path) {
 }
 
 /// It must be fit to stand in an #include.
-std::string headerName(StringRef Path) {
+std::string headerStem(StringRef Path) {
   std::string Stem = sys::path::stem(Path).str();
   std::ranges::replace_if(
       Stem, [](char C) { return !isAlnum(C) && C != '-'; }, '_');
-  return Stem + ".accc.h";
+  return Stem + ".accc";
 }
 
 Error writeHostSource(StringRef Folder, StringRef Path,
                       const rewrite::HostSource &Source) {
-  if (Error Fault = writeFile(Folder + "/" + headerName(Path), Source.Header))
-    return Fault;
+  for (const auto &[Name, Text] : Source.Headers)
+    if (Error Fault = writeFile(Folder + "/" + Name, Text))
+      return Fault;
   return writeFile(Folder + "/" + hostSourceName(Path), Source.Text);
 }
 
@@ -112,11 +113,19 @@ Error Compilation::prepare(HostArgument &Source) {
     std::string Copy = *Folder + "/stdin";
     if (Error Fault = copyFile(std::exchange(Path, Copy), Copy))
       return Fault;
-    Added.emplace_back("-iquote.");
   }
 
   std::string Rule = *Folder + "/rule.accc.d";
   frontend::Survey Found = frontend::survey(readingCommand(Opts, Source), Rule);
+  // accc's own Clang will say the same as the host compiler, and stop.
+  if (Found.Refusal && !Opts.HostCompiler.empty() && sys::fs::exists(Path)) {
+    std::string Text =
+        "the directives of '" + Path +
+        "' are ignored, as Clang cannot read it: " + *Found.Refusal;
+    if (Opts.RequireOffload)
+      return createStringError(Text);
+    WithColor::warning(errs(), "accc") << Text << '\n';
+  }
   Opts.Restrict |= Found.UsesRestrict;
   if (Found.HasDirectives && Source.Kind == HostArgument::Header)
     return createStringError("'" + Path +
@@ -155,7 +164,7 @@ Compilation::translate(const HostArgument &Source) {
     Modules.push_back(Offered.Module);
     announce(U, Result.Regions);
     Result.Source = rewrite::rewrite(U, Plans, Offered,
-                                     {.HeaderName = headerName(Source.Words[0]),
+                                     {.HeaderStem = headerStem(Source.Words[0]),
                                       .Ranges = Opts.Ranges,
                                       .Readable = !Opts.EmitFolder.empty(),
                                       .Profile = Opts.Profile,
@@ -225,10 +234,9 @@ Error Compilation::substitute(HostArgument &Source, const Translation &Result,
   if (hostIsClang(Opts))
     Added.emplace_back("-fno-file-reproducible");
   // For __has_include, and for includes that only the host compiler reaches.
-  for (StringRef File : Result.Source.Files) {
-    StringRef Parent = sys::path::parent_path(File);
-    append_values(Added, "-idirafter", Parent.empty() ? "." : Parent.str());
-  }
+  // A folder that -I names too would lose its place in the search.
+  for (const std::string &Home : Result.Source.Folders)
+    append_values(Added, "-idirafter", Home);
   Path = Folder + "/" + hostSourceName(Path);
   return Error::success();
 }
@@ -240,7 +248,7 @@ Error Compilation::emit(StringRef Path, const Translation &Result) {
   if (sys::fs::equivalent(Path, Folder + "/" + hostSourceName(Path)))
     return createStringError("--acc-emit would overwrite '" + Path +
                              "'; name another folder");
-  if (!Emitted.insert(headerName(Path)).second)
+  if (!Emitted.insert(headerStem(Path)).second)
     return createStringError("--acc-emit cannot keep two sources named '" +
                              sys::path::stem(Path) + "'; compile them apart");
   for (const CompiledRegion &Region : Result.Regions) {

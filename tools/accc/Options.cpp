@@ -33,11 +33,13 @@ bool store(Options &Opts, StringRef Value) {
 
 bool ignore(Options &, StringRef) { return true; }
 
-bool pass(Options &Opts, const char *Flag,
+bool pass(Options &Opts, const Twine &Flag,
           HostArgument::Role Kind = HostArgument::Flag) {
-  Opts.Host.push_back({Kind, {Flag}});
+  Opts.Host.push_back({Kind, {Flag.str()}});
   return true;
 }
+
+bool optimize(Options &Opts, StringRef) { return pass(Opts, "-O3"); }
 
 bool keepMultipliesApart(Options &Opts, StringRef) {
   Opts.Schedule.FuseMultiplyAdd = false;
@@ -109,7 +111,7 @@ bool readRanges(Options &Opts, StringRef Value) {
 
 enum class Form {
   Bare,     ///< `-flag`
-  Valued,   ///< `-flag=value` or `-flag value`
+  Valued,   ///< `-flag=value`, `-flag:value` or `-flag value`
   Optional, ///< `-flag` or `-flag=value`
   Prefix,   ///< Anything that begins so.
 };
@@ -178,8 +180,8 @@ constexpr Flag Flags[] = {
     {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
     {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
     {"-fopenmp", Bare, enableOpenMP},
-    {"-fast", Bare, [](Options &Opts, StringRef) { return pass(Opts, "-O3"); },
-     "", "as -O3"},
+    {"-fast", Bare, optimize, "", "as -O3"},
+    {"-fastsse", Bare, optimize},
     {"-c99", Bare,
      [](Options &Opts, StringRef) {
        return Opts.IsCxx || pass(Opts, "-std=gnu99");
@@ -188,6 +190,10 @@ constexpr Flag Flags[] = {
     {"-c11", Bare,
      [](Options &Opts, StringRef) {
        return Opts.IsCxx || pass(Opts, "-std=gnu11");
+     }},
+    {"--c++", Prefix,
+     [](Options &Opts, StringRef Year) {
+       return pass(Opts, "-std=gnu++" + Year);
      }},
     {"--help", Bare, enable<&Options::Help>, "", "print this text"},
     {"-help", Bare, enable<&Options::Help>},
@@ -217,7 +223,7 @@ bool matches(const Flag &F, StringRef Word) {
   if (!Word.consume_front(F.Name))
     return false;
   return Word.empty() || F.Syntax == Prefix ||
-         (F.Syntax != Bare && Word[0] == '=');
+         (F.Syntax != Bare && (Word[0] == '=' || Word[0] == ':'));
 }
 
 bool isTranslated(clang::driver::types::ID Type) {
@@ -245,7 +251,7 @@ public:
 private:
   Error readOwn(const Flag &F) {
     StringRef Word = Words[Next++];
-    StringRef Value = Word.split('=').second;
+    StringRef Value = Word.substr(F.Name.size() + (F.Syntax != Prefix));
     if (F.Syntax == Valued && Word == F.Name && Next < Words.size())
       Value = Words[Next++];
     if (F.Apply(Opts, Value))
@@ -269,6 +275,9 @@ private:
     if (!Parsed)
       return createStringError("'" + Word + "' needs a value");
     HostArgument::Role Kind = classify(*Parsed);
+    // The standard input is read from a copy in another folder.
+    if (Word == "-" && Kind == HostArgument::Source)
+      pass(Opts, "-iquote.");
     Opts.Host.push_back(
         {Kind, {Words.begin() + First, Words.begin() + Next}, Language});
     return Error::success();
@@ -301,7 +310,8 @@ private:
       return HostArgument::OtherInput;
     return IsAny(id::OPT_UNKNOWN, id::OPT_x, id::OPT_v, id::OPT_H, id::OPT_S,
                  id::OPT_fopenmp_EQ, id::OPT_fopenmp_simd,
-                 id::OPT_save_temps_EQ, id::OPT_MJ, id::OPT_ftime_report)
+                 id::OPT_save_temps_EQ, id::OPT_MJ, id::OPT_ftime_report,
+                 id::OPT_mtune_EQ)
                ? HostArgument::HostOnly
                : HostArgument::Flag;
   }

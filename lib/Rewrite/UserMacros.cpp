@@ -1,9 +1,10 @@
-//===- EarlyMacros.cpp - Macros that are defined ahead of a source --------===//
+//===- UserMacros.cpp - Keeping macros from generated code ----------------===//
 
-#include "Rewrite/EarlyMacros.h"
+#include "Rewrite/UserMacros.h"
 
 #include "clang/Lex/Preprocessor.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -12,6 +13,10 @@ using namespace clang;
 using namespace llvm;
 
 namespace accc::rewrite {
+
+static bool isUsers(StringRef Macro) {
+  return !Macro.starts_with("_") && !Macro.starts_with("ACCC_");
+}
 
 static std::set<StringRef> findEarlyMacros(Preprocessor &PP) {
   const SourceManager &Sources = PP.getSourceManager();
@@ -22,9 +27,8 @@ static std::set<StringRef> findEarlyMacros(Preprocessor &PP) {
     while (First && First->getPrevious())
       First = First->getPrevious();
     SourceLocation Where = First ? First->getLocation() : SourceLocation();
-    if (Where.isValid() && !Name->getName().starts_with("_") &&
-        !Name->getName().starts_with("ACCC_") &&
-        !Sources.isInSystemHeader(Where) &&
+    if (Where.isValid() && isUsers(Name->getName()) &&
+        !Sources.isWrittenInBuiltinFile(Where) &&
         Sources.isBeforeInTranslationUnit(Where, Start))
       Names.insert(Name->getName());
   }
@@ -38,6 +42,16 @@ std::string withoutEarlyMacros(const frontend::Unit &U, StringRef Text) {
     After += formatv("#pragma pop_macro(\"{0}\")\n", Name);
   }
   return Before + Text.str() + After;
+}
+
+std::string withoutLateMacros(const frontend::Unit &U, StringRef Text) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, " \n()[]{}<>,;:*&.-=");
+  std::string Before;
+  for (StringRef Word : std::set(Words.begin(), Words.end()))
+    if (isUsers(Word) && U.PP.isMacroDefined(Word))
+      Before += formatv("#undef {0}\n", Word);
+  return Before + Text.str();
 }
 
 } // namespace accc::rewrite
