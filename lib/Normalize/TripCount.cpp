@@ -233,9 +233,11 @@ Expected<TripCount> Counting::count() {
   int64_t FixedStop = asInt(StopAs(Type::I64)).value_or(-2);
   bool CountsDown = asInt(Step) == -1 && FixedStop >= -1;
   if (IsNarrow && asInt(Step) != 1 && !(CountsDown && FixedStop <= 0)) {
-    ExprRef Span = DistanceAs(Type::I64) + (Size - 1);
-    IsNarrow = (CountsDown || Needs.atMost(Span, highestOf(Type::I32))) &&
-               Needs.atLeast(Span, lowestOf(Type::I32));
+    ExprRef Distance = DistanceAs(Type::I64);
+    IsNarrow = (CountsDown ||
+                Needs.atMost(Distance + (Size - 1), highestOf(Type::I32))) &&
+               Needs.atLeast(Distance + (asInt(Size).value_or(1) - 1),
+                             lowestOf(Type::I32));
   }
   auto IsAnyLong = [](const ExprRef &E) {
     return E->Ty == Type::I64 && (asVar(E) || E->Kind == Op::Load);

@@ -174,6 +174,11 @@ void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
 #pragma acc region
   EACH a[i] *= EITHER(*knob, setting);
 
+  EITHER(union, struct) { float *at; long scale; } cell = {.scale = 2};
+  // REMEDY: Use only the pointer or only the other members
+#pragma acc region
+  EACH a[i] *= cell.scale + !cell.at;
+
   EITHER(atomic_int, int) count = 0;
   // REMEDY: Use a plain variable under '#pragma acc atomic'
 #pragma acc parallel loop copy(count)
