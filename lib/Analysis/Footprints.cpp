@@ -82,6 +82,8 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
                     Range->Reached};
     cover(A.Writes ? Result.Writes : Result.Reads, Touched);
     Result.Exact &= Range->Exact;
+    if (Range->Exact)
+      cover(A.Writes ? Result.ExactWrites : Result.ExactReads, Touched);
     if (A.Writes && Range->Exact)
       if (ExprRef Dense = densityOf(Known, A))
         Result.Fills.push_back({Touched, Dense});

@@ -29,6 +29,8 @@ struct Footprint {
   std::vector<Fill> Fills;
   /// The ends of every span are really touched.
   bool Exact = true;
+  /// The spans of which that is so.
+  std::vector<Span> ExactReads, ExactWrites;
 };
 
 /// Without \p BoundData, a subscript that is read from memory counts as

@@ -299,9 +299,12 @@ private:
     line("cost.parallel_work = {0};", expr(P.ParallelWork));
     line("cost.serial_work = {0};", expr(P.SerialWork));
     line("cost.launches = {0};", expr(P.Launches));
+    line("cost.search_work = 0;");
     if (contains<For>(P.Prologue) || contains<While>(P.Prologue))
       line("if (!accc_may_repay(region, &cost)) return 0;");
     list(P.Prologue);
+    if (P.SearchWork)
+      line("cost.search_work = {0};", expr(use(P.SearchWork)));
     for (const Transfer &T : P.Transfers)
       describe(T);
     line("if (!accc_map(region, arrays, {0}, &cost)) return 0;",

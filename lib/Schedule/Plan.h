@@ -76,6 +76,8 @@ struct Plan {
   std::vector<Transfer> Transfers;
   /// F64s, as in accc_cost.
   ir::ExprRef ParallelWork, SerialWork, Launches;
+  /// The same, but valid only after the prologue; null if it searches nothing.
+  const ir::Var *SearchWork = nullptr;
   Program Gpu, Cpu;
   std::vector<LastValue> LastValues;
 

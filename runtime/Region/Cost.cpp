@@ -47,7 +47,7 @@ Rates cpuRates(int Cores, const Workload &Work) {
 
 double saving(const Workload &Work, const Rates &Device, bool Moves) {
   const accc_cost &Cost = Work.Cost;
-  return (Cost.parallel_work + Cost.serial_work) / HostRate -
+  return (Cost.parallel_work + Cost.serial_work - Cost.search_work) / HostRate -
          (Device.Region + Cost.launches * Device.Launch +
           Cost.parallel_work / Device.Parallel +
           Cost.serial_work / Device.Serial +
@@ -96,7 +96,9 @@ const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
   Rates Device = Info.IsGpu ? GpuRates : cpuRates(Info.ComputeUnits, Work);
   double Saving = saving(Work, Device, !Info.SharesMemory);
   if (Saving <= 0)
-    return "the work would not repay the launches and transfers";
+    return Saving + Work.Cost.search_work / HostRate > 0
+               ? "the work would not repay the pass over the subscripts"
+               : "the work would not repay the launches and transfers";
   if (IsBuilt || repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
                         Device.Build))
     return nullptr;

@@ -18,7 +18,7 @@ struct ConstructState {
   std::atomic<double> Forgone = 0;
   /// Of the last run that found its footprints; the work is 0 before the first
   /// run, and below 0 until one has.
-  std::atomic<double> LastWork = 0;
+  std::atomic<double> LastWork = 0, LastSearchWork = 0;
   std::atomic<Int> LastBytes = 0, LastMovedBytes = 0;
 };
 

@@ -56,7 +56,7 @@ public:
   bool isBounded(Int Address);
   bool isAttached(Int Address);
   void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
-  void weighEarly(const accc_cost &Cost);
+  void weighEarly(accc_cost Cost);
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
   /// \p Why outlives the region.
   void declineFor(const char *Why);

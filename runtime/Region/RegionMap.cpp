@@ -15,12 +15,13 @@ static double workOf(const accc_cost &Cost) {
 
 /// The same work is taken to move the same bytes as last time, and the first to
 /// move none.
-void Region::weighEarly(const accc_cost &Cost) {
+void Region::weighEarly(accc_cost Cost) {
   if (!mayChoose() || (Target && !Target->Table.empty()))
     return;
   if (isTrivial(Cost))
     return declineFor("the work would not repay a launch");
   ConstructState &State = stateOf(Plan);
+  Cost.search_work = State.LastSearchWork;
   double Never = 0;
   if (State.LastWork.compare_exchange_strong(Never, -1) ||
       State.LastWork == workOf(Cost))
@@ -115,6 +116,7 @@ bool Region::chooseDevice(const accc_cost &Cost) {
   if (!Resident) {
     ConstructState &State = stateOf(Plan);
     State.LastWork = workOf(Cost);
+    State.LastSearchWork = Cost.search_work;
     State.LastBytes = Work.Bytes;
     State.LastMovedBytes = Work.MovedBytes;
   }

@@ -253,6 +253,8 @@ typedef struct accc_cost {
   double parallel_work;
   double serial_work;
   double launches;
+  /* Operations of the host to find the footprints. */
+  double search_work;
 } accc_cost;
 
 /* Before a costly search for footprints: 0 if the host is to run the region. */

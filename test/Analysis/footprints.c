@@ -76,6 +76,30 @@ static void gathered(int *out, const int *in, const int *index, int n) {
   for (int i = 0; i < n; i++) out[i] = in[index[i] * 33];
 }
 
+// The mask allows more than the array holds.
+static void masked(int *bins, const int *in, int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) bins[in[i] & 4095] += i;
+}
+
+static void clearedThenMasked(int *bins, const int *in, int n) {
+#pragma acc region
+  {
+    for (int i = 0; i < 512; i++) bins[i] = 0;
+    for (int i = 0; i < n; i++) bins[in[i] * 9 & 511] += i;
+  }
+}
+
+// What is sure to be touched covers the guarded accesses only if `shift` is 0.
+static void partlySure(int *out, const int *mask, int shift, int n) {
+#pragma acc region
+  {
+    for (int i = 0; i < n - shift; i++) out[i] += mask[i];
+    for (int i = 0; i < n; i++)
+      if (mask[i] > 3 && mask[i] < 30 - 30 * (i / (n - 1))) out[i + shift] = i;
+  }
+}
+
 int main(void) {
   int *a = fenced(), *b = fenced(), *c = fenced(), *mask = fenced();
   guarded(a, b, N), show(a);
@@ -85,4 +109,7 @@ int main(void) {
   readThenWritten(b, c, N), show(b), show(c);
   guardedByData(a, b, mask, N), show(a);
   gathered(c, a, mask, N), show(c);
+  masked(a, mask, N), show(a);
+  clearedThenMasked(b, mask, N), show(b);
+  for (int shift = 0; shift < 2; shift++) partlySure(c, mask, shift, N), show(c);
 }

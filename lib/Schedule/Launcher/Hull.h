@@ -27,6 +27,10 @@ struct Hull {
     return {{ir::Assign{asVar(Begin), minOf(Begin, From)}},
             {ir::Assign{asVar(End), maxOf(End, To)}}};
   }
+  ir::ExprRef contains(const Hull &Other) const {
+    return either(le(Other.End, Other.Begin),
+                  both(le(Begin, Other.Begin), le(Other.End, End)));
+  }
   ir::Body clip(const ir::ExprRef &Bytes) const {
     if (!asVar(Begin))
       return {};

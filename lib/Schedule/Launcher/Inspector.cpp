@@ -15,7 +15,7 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
-#include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Cost.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -170,6 +170,8 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   });
   List = sliceFor(List, {},
                   [](const Stmt &S) { return isMarker(S) || S.is<Trap>(); });
+
+  Result.Work = costOfSerial(P, List, {}).SerialWork;
 
   Emitter Out(P.R.Names);
   ArraySet Written = arraysWritten(P.R.Stmts);

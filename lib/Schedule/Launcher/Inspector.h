@@ -19,6 +19,8 @@ struct Inspection {
   ir::Body Stmts;
   /// It may touch more than the region does.
   bool Loose = false;
+  /// An F64, as in accc_cost.
+  ir::ExprRef Work;
 
   /// Stmts, with the code of \p Touch for the markers.
   ir::Body with(Toucher Touch, ir::Symbols &Names) const;

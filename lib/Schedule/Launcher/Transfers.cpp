@@ -36,18 +36,22 @@ public:
   }
 
   void plan() {
-    Loose = !Touched.Exact || Result.Undoable;
+    Loose = Result.Undoable;
     for (bool Writes : {false, true}) {
       const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
       if (!Spans.empty() || isUnbounded(Touched, Writes))
         Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"),
                            Spans);
     }
+    bool Sized = Memory->Bytes && Memory->Kind != Storage::Rows;
+    ExprRef Unsure = Sized ? boolean(false) : mayReachOutside();
     if (Memory->Kind == Storage::Rows)
       findRows();
     else if (!Touched.Unbounded.empty())
       findByData();
-    bool Sized = Memory->Bytes && Memory->Kind != Storage::Rows;
+    if (Loose && !Sized)
+      Unsure = boolean(true);
+    Loose |= !Touched.Exact;
     if (Loose && Sized)
       for (const Hull &Range : Hulls)
         Out.append(Range.clip(Memory->Bytes));
@@ -61,12 +65,31 @@ public:
     append(Result.Prologue, Out.take());
     Result.Transfers.push_back(
         {Memory, Hulls[0].Begin, Hulls[0].End, Hulls[1].Begin, Hulls[1].End,
-         both(Overwritten, negate(Unknown)), boolean(Loose && !Sized), Unknown,
-         boolean(Sized && (Loose || !Touched.Unbounded.empty()))});
+         both(Overwritten, negate(Unknown)), Unsure, Unknown,
+         both(negate(Unsure),
+              boolean(Loose || (Sized && !Touched.Unbounded.empty())))});
     report();
   }
 
 private:
+  /// Whether the spans go beyond what is sure to be touched, and so may cover
+  /// memory that is not the array's.
+  ExprRef mayReachOutside() {
+    if (Touched.Exact || Touched.ExactWrites.empty() != Touched.Writes.empty())
+      return boolean(!Touched.Exact);
+    std::vector<Span> All = Touched.ExactReads;
+    llvm::append_range(All, Touched.ExactWrites);
+    if (All.empty())
+      return boolean(true);
+    Hull Own, Written;
+    Own.open(Out, Memory->Name + "_sure", All);
+    if (!Touched.Writes.empty())
+      Written.open(Out, Memory->Name + "_sure_write", Touched.ExactWrites);
+    return Out.let(
+        Memory->Name + "_unsure",
+        negate(both(Own.contains(Hulls[0]), Written.contains(Hulls[1]))));
+  }
+
   /// Makes a pass over the data for each unbounded access, if each has one.
   bool findPasses() {
     llvm::StringSet<> Seen;
@@ -110,7 +133,42 @@ private:
   /// Whether each unbounded access has its pass.
   bool hasPasses() { return !Passes.empty() || findPasses(); }
 
+  /// The ranges that the subscripts' types, masks and remainders allow.
+  std::optional<std::array<Hull, 2>> findLimits() {
+    Footprint Most = footprintOf(P.Known, P.R.Stmts, {}, Memory);
+    if (!Most.Unbounded.empty())
+      return std::nullopt;
+    std::array<Hull, 2> Limits;
+    for (bool Writes : {false, true})
+      if (asVar(Hulls[Writes].Begin))
+        Limits[Writes].open(Out, Memory->Name + "_limit",
+                            Writes ? Most.Writes : Most.Reads);
+    return Limits;
+  }
+
+  /// Leaves the passes if they can find nothing new.
+  Stmt leaveAt(const std::array<Hull, 2> &Limits, unsigned Label) const {
+    const auto &[Read, Written] = Limits;
+    Body Stop =
+        asVar(Read.Begin) ? Hulls[0].cover(Read.Begin, Read.End) : Body();
+    Stop.push_back({Leave{Label}});
+    return {If{both(Hulls[1].contains(Written),
+                    either(Hulls[1].contains(Read), Hulls[0].contains(Read))),
+               std::move(Stop),
+               {}}};
+  }
+
   void runPasses() {
+    if (Passes.empty())
+      return;
+    if (!Result.SearchWork) {
+      Emitter Start(P.R.Names);
+      Result.SearchWork = Start.variable("search_work", real(0));
+      append(Result.Prologue, Start.take());
+    }
+    std::optional<std::array<Hull, 2>> Limits = findLimits();
+    Block All = {P.R.Names.makeLabel(), {}};
+    ExprRef Work = use(Result.SearchWork);
     for (const DataPass &Each : Passes) {
       auto Touch = [&](auto &Begin, auto &End, auto &Row, auto &Slot) {
         if (Memory->Kind == Storage::Rows)
@@ -119,11 +177,16 @@ private:
         Body Covers = Hulls[Each.Of.Writes].cover(Begin, End);
         if (Each.Updates)
           append(Covers, Hulls[1].cover(Begin, End));
+        if (Limits)
+          Covers.push_back(leaveAt(*Limits, All.Label));
         return Covers;
       };
       Loose |= Each.Pass.Loose;
-      Out.append(Each.Pass.with(Touch, P.R.Names));
+      append(All.Stmts, Each.Pass.with(Touch, P.R.Names));
+      Work = Work + Each.Pass.Work;
     }
+    All.Stmts.push_back({Assign{Result.SearchWork, Work}});
+    Limits ? Out.add(std::move(All)) : Out.append(All.Stmts);
   }
 
   /// Makes the ranges say only whether the array is read, and written.

@@ -79,7 +79,7 @@ accc_array writes(int *Data, long Count, unsigned Flags) {
 }
 
 bool map(accc_region *Region, std::vector<accc_array> &Arrays, double Work) {
-  accc_cost Cost = {Work, 0, 1};
+  accc_cost Cost = {Work, 0, 1, 0};
   return accc_map(Region, Arrays.data(), int(Arrays.size()), &Cost);
 }
 
