@@ -161,6 +161,9 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   };
   if (Directive.flags & ACCC_DISABLED) {
     applyWaits(Directive, ACCC_ASYNC_SYNC, Where);
+    // It keeps its place in its queue.
+    if (Directive.async != ACCC_ASYNC_SYNC && areDevicesKnown())
+      waitForQueue(currentDevice(), Directive.async, ACCC_ASYNC_SYNC, Where);
     return RunOnHost("an if or self clause chose the host");
   }
   if (isHostSelected())

@@ -1,6 +1,7 @@
 //===- HostView.cpp - The device's values, for host code ------------------===//
 
 #include "Data/HostView.h"
+#include "Data/Pointers.h"
 #include "Support/HostMemory.h"
 
 #include <cstring>
@@ -12,9 +13,12 @@ constexpr Int MostKeptBytes = 32 * MiB;
 constexpr Int SwapBytes = 16 * MiB;
 
 HostView::HostView(Queue &On, const Site &Where,
-                   const std::vector<Mapping *> &Data)
+                   const std::vector<Mapping *> &Data, const Items &Clauses)
     : On(On), Where(Where) {
   On.finish();
+  for (const Item &Clause : Clauses)
+    if (Clause.attaches() && On.Owner.Table.findOnHost(Clause.Slot))
+      Pointers.push_back({Clause.Slot, pointerAt(Clause.Slot)});
   ReadablePages Pages;
   Int Kept = 0;
   for (Mapping *Each : Data) {
@@ -45,6 +49,14 @@ HostView::HostView(Queue &On, const Site &Where,
   for (const Exchange &Each : Exchanges)
     copyChanged(toPointer(Each.Bytes.Begin), Each.DeviceValues.data(),
                 Each.HostValues.data(), Int(Each.DeviceValues.size()));
+  for (KeptPointer &Each : Pointers) {
+    Each.DeviceValue = pointerAt(Each.Slot);
+    if (Each.DeviceValue != Each.HostValue)
+      replacePointer(toPointer(Each.Slot), Each.DeviceValue, Each.HostValue);
+  }
+  std::erase_if(Pointers, [](const KeptPointer &Each) {
+    return Each.DeviceValue == Each.HostValue;
+  });
 }
 
 void HostView::open(Mapping &Data, Span Bytes) {
@@ -104,6 +116,8 @@ void HostView::sendChanges(const Exchange &Done) {
 void HostView::close() {
   if (!Lock)
     return;
+  for (const KeptPointer &Each : Pointers)
+    replacePointer(toPointer(Each.Slot), Each.HostValue, Each.DeviceValue);
   for (const Exchange &Each : Exchanges)
     sendChanges(Each);
   for (const auto &[Each, Bytes] : Swapped)

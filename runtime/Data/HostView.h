@@ -3,6 +3,7 @@
 #ifndef ACCC_RUNTIME_DATA_HOSTVIEW_H
 #define ACCC_RUNTIME_DATA_HOSTVIEW_H
 
+#include "Data/Items.h"
 #include "Device/Device.h"
 
 namespace accc::runtime {
@@ -12,8 +13,10 @@ namespace accc::runtime {
 /// written, and the host has its own values again.
 class HostView {
 public:
-  /// Holds the device's lock until it is closed, if it changed anything.
-  HostView(Queue &On, const Site &Where, const std::vector<Mapping *> &Data);
+  /// Holds the device's lock until it is closed, if it changed anything. The
+  /// pointers that the construct's \p Clauses attach keep the host's values.
+  HostView(Queue &On, const Site &Where, const std::vector<Mapping *> &Data,
+           const Items &Clauses);
   void close();
 
 private:
@@ -25,6 +28,12 @@ private:
     std::string DeviceValues;
   };
 
+  struct KeptPointer {
+    Int Slot;
+    Int HostValue;
+    Int DeviceValue = 0;
+  };
+
   void open(Mapping &Data, Span Bytes);
   void sendChanges(const Exchange &Done);
   void swap(Mapping &Data, Span Bytes);
@@ -33,6 +42,7 @@ private:
   Queue &On;
   Site Where;
   std::vector<Exchange> Exchanges;
+  std::vector<KeptPointer> Pointers;
   /// What is too large to keep twice: the device holds the host's values.
   std::vector<std::pair<MappingRef, Span>> Swapped;
 };

@@ -67,8 +67,8 @@ private:
 
   /// The hull of \p Dimensions, which index the array at \p Start.
   Item cover(Item Part, Int Start, Int Bytes, Ranges Dimensions) const {
-    Int Element = Dimensions.back().stride;
-    Part.Core = Span::at(Start, Element);
+    Part.ElementBytes = Dimensions.back().stride;
+    Part.Core = Span::at(Start, Part.ElementBytes);
     Part.End = Part.Core.End;
     bool HasSeveral = false;
     for (const accc_range &Range : Dimensions) {

@@ -25,6 +25,7 @@ struct Item {
   bool HasGaps = false;
   /// The pointers of a[0:n][0:m], of which each side keeps its own.
   bool IsPointerTable = false;
+  Int ElementBytes = 1;
   /// The mapping that holds it, once that is known.
   std::weak_ptr<Mapping> Home;
 
@@ -41,6 +42,9 @@ struct Item {
   bool namesData() const {
     return Action != ACCC_DEVICEPTR && Action != ACCC_ATTACH &&
            Action != ACCC_DETACH && !updates();
+  }
+  bool attaches() const {
+    return Slot && (namesData() || Action == ACCC_ATTACH);
   }
   bool copiesOut() const {
     return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable;

@@ -40,6 +40,7 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   New->Core = Extent.Core;
   New->End = Extent.End;
   New->Base = Extent.Base;
+  New->ElementBytes = Extent.ElementBytes;
   New->Inclusive = Extent.Flags & ACCC_INCLUSIVE;
   New->At = {nullptr, Extent.Core.Begin};
   if (!Target.Info.SharesMemory) {

@@ -1,6 +1,7 @@
 //===- Mapping.cpp - Data that has a copy on a device ---------------------===//
 
 #include "Data/Mapping.h"
+#include "Data/Pointers.h"
 #include "Device/Device.h"
 #include "Support/HostMemory.h"
 #include "Verify/HostCopyWatch.h"
@@ -22,11 +23,6 @@ auto attachmentsIn(const std::map<Int, Attachment> &Attached, Span Bytes) {
       First, Bytes.size() < PointerBytes
                  ? First
                  : Attached.upper_bound(Bytes.End - PointerBytes));
-}
-
-void replacePointer(char *Slot, Int Old, Int New) {
-  if (std::memcmp(Slot, &Old, PointerBytes) == 0)
-    std::memcpy(Slot, &New, PointerBytes);
 }
 
 /// Those of \p Queues, a set of bits, that have work; but never \p Own.
@@ -118,12 +114,27 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
   }
   if (Watch)
     Watch->noteTransfer(Rest);
-  if (Tail.empty())
+  if (!Tail.empty())
+    copyTailOut(On, Tail, For);
+}
+
+void Mapping::copyTailOut(Queue &On, Span Bytes, const Origin &For) {
+  std::string Now(Bytes.size(), 0);
+  On.fetch(Now.data(), placeOf(Bytes.Begin), Bytes.size(), For);
+  copyChangedTail(Bytes, Now.data(), toPointer(Bytes.Begin));
+  char *Sent = &TailSent[Bytes.Begin - TailBegin];
+  Int Changed = Bytes.size();
+  while (Changed > 0 && Now[Changed - 1] == Sent[Changed - 1])
+    --Changed;
+  std::ranges::copy(Now, Sent);
+  if (Changed == 0 || hasAttachments(Bytes))
     return;
-  std::string Now(Tail.size(), 0);
-  On.fetch(Now.data(), placeOf(Tail.Begin), Tail.size(), For);
-  copyChangedTail(Tail, Now.data(), toPointer(Tail.Begin));
-  TailSent.replace(Tail.Begin - TailBegin, Now.size(), Now);
+  // The elements up to one that a kernel changed are the array's own.
+  Int Elements = (Bytes.Begin + Changed - 1 - Core.Begin) / ElementBytes + 1;
+  Span Own = Bytes.clip(Span::at(Core.Begin, Elements * ElementBytes));
+  std::memcpy(toPointer(Own.Begin), Now.data(), Own.size());
+  if (On.Owner.Table.overlapping({Core.End, Own.End}).empty())
+    confirm(Own.End);
 }
 
 void Mapping::copyChangedTail(Span Bytes, const char *Values, char *To) const {

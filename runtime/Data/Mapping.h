@@ -7,7 +7,7 @@
 //   | found by any address in it |      tail      |
 //
 // The tail goes to the device too, but only its changed bytes come back. It
-// joins the core once a kernel is sure to touch it.
+// joins the core once a kernel is sure to touch it, or is seen to have.
 //
 //===----------------------------------------------------------------------===//
 
@@ -72,6 +72,7 @@ public:
   Int End = 0;
   /// Element 0 of the array, which may lie outside.
   Int Base = 0;
+  Int ElementBytes = 1;
   Place At;
   std::shared_ptr<const void> Storage;
   /// Of shared memory, for acc_get_opencl_buffer.
@@ -102,6 +103,8 @@ public:
 private:
   Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }
   bool hasAttachments(Span Bytes) const;
+  /// Brings back \p Bytes of the tail.
+  void copyTailOut(Queue &On, Span Bytes, const Origin &For);
   /// Tells the other names for the same memory of a write.
   void noteWriteElsewhere(Queue &On, Span Offsets);
   /// Empties the shadow if any device memory may have been written.

@@ -7,10 +7,15 @@
 
 namespace accc::runtime {
 
-static Int hostValueAt(Int Slot) {
+Int pointerAt(Int Slot) {
   Int Value = 0;
   std::memcpy(&Value, toPointer(Slot), sizeof Value);
   return Value;
+}
+
+void replacePointer(char *Slot, Int Old, Int New) {
+  if (std::memcmp(Slot, &Old, sizeof Old) == 0)
+    std::memcpy(Slot, &New, sizeof New);
 }
 
 static Mapping *findHolder(const PresentTable &Table, Int Slot) {
@@ -23,7 +28,7 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
   Mapping *Holder = findHolder(Table, Slot);
   if (!Holder || !Holder->whole().contains(Span::at(Slot, sizeof(void *))))
     return;
-  Int HostValue = hostValueAt(Slot);
+  Int HostValue = pointerAt(Slot);
   if (!Target)
     Target = Table.findTarget(HostValue);
   if (!Target)
@@ -59,7 +64,7 @@ void PointerChanges::detach(Int Slot, bool Finalize) {
     return;
   Holder->Attached.erase(Pointer);
   if (!Holder->isOnHost())
-    NewValues[Slot] = hostValueAt(Slot);
+    NewValues[Slot] = pointerAt(Slot);
 }
 
 void PointerChanges::send() {

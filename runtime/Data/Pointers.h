@@ -7,6 +7,11 @@
 
 namespace accc::runtime {
 
+/// The pointer in the host's memory at \p Slot.
+Int pointerAt(Int Slot);
+/// Does nothing unless \p Slot holds \p Old.
+void replacePointer(char *Slot, Int Old, Int New);
+
 /// Gathers changes to the device's copies of pointers, so that neighbours go in
 /// one transfer. A pointer that is not itself present is left alone.
 class PointerChanges {

@@ -78,6 +78,18 @@ std::vector<Mapping *> guessMappings(const Use &Data,
   return {};
 }
 
+/// Whether the upper bound \p Data may as well be of a short array that lies
+/// beside \p Near, as of a pointer that is offset from it.
+bool mayBeBeside(const Use &Data, const Mapping &Near) {
+  if (!Data.isUnsure() || isUnknown(Data) || Near.InDeviceSpace ||
+      Near.Base == Data.Address || Near.Core.contains(Data.Address))
+    return false;
+  Span Outside = Data.Address < Near.Core.Begin
+                     ? Data.hull().below(Near.whole())
+                     : Data.hull().above(Near.whole());
+  return Outside.size() > Data.ElementBytes;
+}
+
 std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
   if (!isSure(Data))
     return guessMappings(Data, Table);
@@ -129,6 +141,11 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
   if (Found.empty())
     return false;
   Mapping &First = *Found.front();
+  if (mayBeBeside(Data, First)) {
+    // With one copy of the data, it does not matter which.
+    Data.Flags |= First.isOnHost() ? 0 : ACCC_UNKNOWN;
+    return false;
+  }
   bool Fits = !isSure(Data) || First.whole().contains(Data.hull()) ||
               overruns(Data, First) ||
               (!isExact(Data) && First.Base == Data.Address);
@@ -147,9 +164,20 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
   return true;
 }
 
+/// Whether \p Clause is written for another of \p Uses, which \p Data aliases.
+bool isForAlias(const Item &Clause, const Use &Data,
+                std::span<const Use> Uses) {
+  auto IsNamed = [&](const Use &Each) {
+    return Clause.Name && Each.Name &&
+           std::string_view(Clause.Name) == Each.Name;
+  };
+  return !Data.isRow() && !IsNamed(Data) && std::ranges::any_of(Uses, IsNamed);
+}
+
 /// The construct's own clauses give bounds and directions; the footprint gives
 /// the bytes.
-void applyClauses(Use &Data, const std::vector<const Item *> &Clauses) {
+void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
+                  std::span<const Use> Uses) {
   Span Bounds;
   bool In = false, Out = false, Inclusive = false, HasTail = false;
   for (const Item *Clause : Clauses) {
@@ -171,6 +199,11 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses) {
   Data.moveFootprint();
   // A clause that is too short for what is sure to be touched is overruled.
   if (Bounds.empty() || !Bounds.contains(Data.hull()))
+    return;
+  // An array in no clause moves both ways.
+  if (std::ranges::all_of(Clauses, [&](const Item *Each) {
+        return isForAlias(*Each, Data, Uses);
+      }))
     return;
   if (!Out)
     Data.Returned = Data.Preserved = {};
@@ -232,10 +265,13 @@ bool locate(Use &Data, const Surroundings &Around) {
       isSure(Data) && Data.Write.size() > LargestScalar &&
       findHeapBlock(Data.Write.Begin).empty())
     stopAbsent(Data.Name, Data.Write, Around.Where);
-  applyClauses(Data, Clauses);
+  applyClauses(Data, Clauses, Around.Uses);
   if (isSure(Data))
     return true;
-  if (Span Allocation = findHeapBlock(Data.Address); !Allocation.empty()) {
+  // A pointer that is offset from its array may point into another block.
+  if (Span Allocation = findHeapBlock(Data.Address);
+      isUnknown(Data) ? !Allocation.empty()
+                      : Allocation.overlaps(Data.hull())) {
     clipTo(Data, Allocation);
     Data.moveFootprint();
   }

@@ -56,6 +56,7 @@ struct Surroundings {
   /// Null while no device is known.
   PresentTable *Table;
   const Items &Clauses;
+  std::span<const Use> Uses;
   const Site &Where;
   bool DefaultPresent;
 };

@@ -42,7 +42,7 @@ Queue *Region::startedQueue() {
 }
 
 Surroundings Region::surroundings() {
-  return {Target ? &Target->Table : nullptr, Clauses, Where,
+  return {Target ? &Target->Table : nullptr, Clauses, Uses, Where,
           Target && Directive.flags & ACCC_DEFAULT_PRESENT};
 }
 
@@ -90,8 +90,7 @@ bool Region::clausesHoldPointers() const {
       return Other.isBounded() && Other.Core.contains(Clause.Slot);
     };
     return Clause.IsPointerTable ||
-           (Clause.Slot &&
-            (Clause.namesData() || Clause.Action == ACCC_ATTACH) &&
+           (Clause.attaches() &&
             (std::ranges::any_of(Clauses, Holds) ||
              (Target && Target->Table.findOnHost(Clause.Slot))));
   });
@@ -290,7 +289,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
       std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
   if (Touched.empty() || Target->IsLost)
     return nullptr;
-  return std::make_unique<HostView>(queue(), Where, Touched);
+  return std::make_unique<HostView>(queue(), Where, Touched, Clauses);
 }
 
 std::vector<MappingRef> Region::listHomes() const {

@@ -1,6 +1,7 @@
 //===- Scalars.cpp - The scalars that a launcher reads and writes ---------===//
 
 #include "Region/Scalars.h"
+#include "Data/Pointers.h"
 #include "Support/HostMemory.h"
 
 #include <cstring>
@@ -78,14 +79,15 @@ void Scalars::readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
     Home.read(On, Bytes, To, MayRemember, For);
     return;
   }
-  // The construct's own clauses attach their pointers only if kernels need it.
+  // A clause attaches its pointer anew, since the host may have swapped it. But
+  // the construct's own clauses are entered only if kernels need that.
   Int Value = 0;
-  auto Clause = std::ranges::find(Clauses, Bytes.Begin, &Item::Slot);
-  auto Pointer = Home.Attached.find(Bytes.Begin);
-  if (Pointer == Home.Attached.end() && Clause != Clauses.end() &&
-      (Clause->namesData() || Clause->Action == ACCC_ATTACH)) {
-    std::memcpy(&Value, toPointer(Bytes.Begin), sizeof Value);
+  if (std::ranges::any_of(Clauses, [&](const Item &Clause) {
+        return Clause.Slot == Bytes.Begin && Clause.attaches();
+      })) {
+    Value = pointerAt(Bytes.Begin);
   } else {
+    auto Pointer = Home.Attached.find(Bytes.Begin);
     Home.read(On, Bytes, reinterpret_cast<char *>(&Value), MayRemember, For);
     if (Pointer != Home.Attached.end() && Value == Pointer->second.DeviceValue)
       Value = Pointer->second.HostValue;
@@ -157,11 +159,13 @@ void Scalars::commit(Queue &On) {
       continue;
     }
     bool Shared = On.Owner.Info.SharesMemory;
-    if (Shared || On.writesHost(Bytes))
+    // Behind a pointer, it may be in an array that the queue is yet to upload.
+    bool IsIndirect = useOf(Bytes).Flags & ACCC_INDIRECT;
+    if (Shared || IsIndirect || On.writesHost(Bytes))
       On.finish();
     // A place that the region never wrote may be wild, or read-only.
     if (std::string Old(Bytes.size(), 0);
-        useOf(Bytes).Flags & ACCC_INDIRECT && !tailOf(&On, Bytes) &&
+        IsIndirect && !tailOf(&On, Bytes) &&
         (!tryToRead(Bytes, Old.data()) || Old == Value))
       continue;
     if (Shared || returnsToHost(Bytes))
