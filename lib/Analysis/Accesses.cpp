@@ -3,6 +3,7 @@
 #include "Analysis/Accesses.h"
 
 #include "Analysis/Polynomial.h"
+#include "Analysis/Reductions.h"
 #include "IR/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -63,10 +64,35 @@ Conditions Path::conditions() const {
   return All;
 }
 
+bool Access::commutesWith(const Access &Other) const {
+  return Commutes && same(Commutes, Other.Commutes);
+}
+
+/// Access::Commutes for \p S, which is among \p All.
+static ExprRef commutingMark(const Stmt &S, Stmts All) {
+  const auto *Step = S.as<Atomic>();
+  if (!Step || !Step->Value || anyStmt(All, [&](const Stmt &Other) {
+        return varSetBy(Other) != Step->Old &&
+               llvm::any_of(exprsOf(Other),
+                            [&](auto &E) { return mentions(E, Step->Old); });
+      }))
+    return nullptr;
+  Type Ty = Step->Old->Ty;
+  if (std::optional<Update> Kind = matchUpdate(Step->Value, use(Step->Old)))
+    return call(Ty, Kind->name());
+  // Any one function of the old value alone commutes with itself.
+  ExprRef Function = substitute(Step->Value, {{Step->Old, call(Ty, "old")}});
+  return anyNode(Function, [](auto &E) { return E.Variable || E.Memory; })
+             ? nullptr
+             : Function;
+}
+
 namespace {
 
 class Collector {
 public:
+  explicit Collector(Stmts All) : All(All) {}
+
   std::vector<Access> Found;
 
   void list(Stmts List, Path Reach, bool Top) {
@@ -86,40 +112,43 @@ public:
 private:
   void stmt(const Stmt &S, const Path &Reach) {
     Where = S.Where;
-    ExprRef Place = placeWrittenBy(S);
+    ExprRef Place = placeWrittenBy(S), Mark = commutingMark(S, All);
     if (const auto *Write = S.as<Store>()) {
       for (const ExprRef &Operand : Place->Ops)
-        reads(Operand, Reach, false);
-      reads(Write->Value, Reach, false);
+        reads(Operand, Reach);
+      reads(Write->Value, Reach);
     } else {
-      bool IsPlace = S.is<Atomic>();
+      ExprRef OfPlace = Mark;
       for (const ExprRef &E : exprsOf(S))
         reads(E, S.is<While>() ? Reach.into(S, 0) : Reach,
-              std::exchange(IsPlace, false));
+              std::exchange(OfPlace, nullptr));
     }
     if (Place)
-      add(Place, true, S.is<Atomic>(), Reach);
+      add(Place, true, Mark, Reach);
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
       list(*Inner, Reach.into(S, Index), false);
   }
 
-  void reads(const ExprRef &E, const Path &Reach, bool Atomic) {
+  void reads(const ExprRef &E, const Path &Reach,
+             const ExprRef &Mark = nullptr) {
     for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
       ExprRef Guard = guardOfOperand(E, Index);
       if (!Guard)
-        reads(Operand, Reach, false);
+        reads(Operand, Reach);
       else if (readsMemory(Operand))
-        reads(Operand, Reach.under(Guard), false);
+        reads(Operand, Reach.under(Guard));
     }
     if (E->Kind == Op::Load)
-      add(E, false, Atomic, Reach);
+      add(E, false, Mark, Reach);
   }
 
-  void add(const ExprRef &Place, bool Writes, bool Atomic, const Path &Reach) {
+  void add(const ExprRef &Place, bool Writes, const ExprRef &Mark,
+           const Path &Reach) {
     if (Place->Memory)
-      Found.push_back({Place, Writes, Atomic, Reach, Item, Where});
+      Found.push_back({Place, Writes, Mark, Reach, Item, Where});
   }
 
+  Stmts All;
   unsigned Item = 0;
   Location Where;
 };
@@ -127,7 +156,7 @@ private:
 } // namespace
 
 std::vector<Access> accessesOf(Stmts List) {
-  Collector Accesses;
+  Collector Accesses(List);
   Accesses.list(List, {}, true);
   return std::move(Accesses.Found);
 }

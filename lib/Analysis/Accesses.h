@@ -39,7 +39,9 @@ struct Access {
   /// A Load.
   ir::ExprRef Place;
   bool Writes;
-  bool Atomic;
+  /// For an atomic update whose old value nothing else reads, a mark of what it
+  /// does. Those with equal marks may run in any order.
+  ir::ExprRef Commutes;
   /// From the list that it was collected in.
   Path Reach;
   /// The statement of that list that holds it.
@@ -49,6 +51,7 @@ struct Access {
   const ir::Array *memory() const { return Place->Memory; }
   const ir::ExprRef &offset() const { return Place->Ops[0]; }
   int64_t bytes() const { return ir::sizeOf(Place->Ty); }
+  bool commutesWith(const Access &Other) const;
 };
 
 /// In the order of execution. An atomic update counts as a read and a write.

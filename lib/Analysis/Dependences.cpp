@@ -26,8 +26,7 @@ void addTests(Tests &To, const Tests &More) {
 }
 
 Dependences::Dependences(Knowledge &Known, Stmts List, const Path &Around)
-    : Known(Known), Changing(List),
-      Outside(Known.atOneMoment(Around.conditions())),
+    : Known(Known), Changing(List), Outside(Known.conditionsOf(Around)),
       Accesses(accessesOf(List)) {}
 
 Dependences::Instance Dependences::instantiate(const Access &A, bool AsTwin) {
@@ -184,7 +183,7 @@ std::optional<Collision> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
       // The writes come first.
       if (!First.Writes && !Second.Writes)
         break;
-      if (First.Atomic && Second.Atomic)
+      if (First.commutesWith(Second))
         continue;
       ExprRef Condition = Related(First, Second);
       if (Condition && mayCollide(First, Second, Condition, ForAll))
@@ -202,7 +201,7 @@ std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
   for (bool Writes : {true, false})
     for (const Access &A : Accesses)
       if (A.Writes == Writes && Changing.Arrays.contains(A.memory()) &&
-          Seen.insert(std::to_string(2 * A.Item + A.Atomic) + ":" +
+          Seen.insert(std::to_string(A.Item) + ":" + keyOf(A.Commutes) + ":" +
                       keyOf(A.Place) + keyOf(A.Reach.conditions()))
               .second)
         ByArray[A.memory()].push_back(A);

@@ -26,10 +26,15 @@ Knowledge::Scope::Scope(Stmts List) : Arrays(arraysWritten(List)) {
   });
 }
 
-Knowledge::Knowledge(const Region &R) : Whole(R.Stmts) {
+Knowledge::Knowledge(const Region &R)
+    : SteadyVars(varsUsed(R.Stmts)), SteadyArrays(arraysUsed(R.Stmts)) {
+  Scope Whole(R.Stmts);
   for (const Input &In : R.Entry)
     if (!Whole.Vars.contains(In.Target))
       Fixed.insert(In.Target);
+  SteadyVars.set_union(Fixed);
+  SteadyVars.remove_if([&](auto *V) { return Whole.Vars.contains(V); });
+  SteadyArrays.remove_if([&](auto *A) { return Whole.Arrays.contains(A); });
 }
 
 bool Knowledge::Scope::changes(const ExprRef &E) const {
@@ -65,11 +70,23 @@ ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
   });
 }
 
-Conditions Knowledge::atOneMoment(const Conditions &Given,
-                                  const Scope &Changing) {
+ExprRef Knowledge::atOneMoment(const ExprRef &E, const Path &Reach) {
+  Scope Changing(Stmts{});
+  forEachNode(E, [&](const ExprRef &Node) {
+    const Var *V = Node->Variable;
+    if (V && !SteadyVars.contains(V) &&
+        llvm::none_of(Reach.Loops, [&](auto &L) { return L.Counter == V; }))
+      Changing.Vars.insert(V);
+    if (Node->Memory && !SteadyArrays.contains(Node->Memory))
+      Changing.Arrays.insert(Node->Memory);
+  });
+  return atOneMoment(E, Changing);
+}
+
+Conditions Knowledge::conditionsOf(const Path &Reach) {
   Conditions Result;
-  for (const ExprRef &Condition : Given)
-    Result.push_back(atOneMoment(Condition, Changing));
+  for (const ExprRef &Condition : Reach.conditions())
+    Result.push_back(atOneMoment(Condition, Reach));
   return Result;
 }
 
@@ -187,8 +204,8 @@ std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
 
 std::optional<Interval> Knowledge::rangeOf(const ExprRef &E,
                                            const Path &Reach) {
-  Conditions Given = atOneMoment(Reach.conditions());
-  std::optional<Interval> Range = rangeOf(expand(atOneMoment(E, Whole)), Given);
+  Conditions Given = conditionsOf(Reach);
+  std::optional<Interval> Range = rangeOf(expand(atOneMoment(E, Reach)), Given);
   bool HasAllGuards =
       Given.size() == 2 * Reach.Loops.size() + Reach.Guards.size();
   if (Range)
@@ -199,7 +216,8 @@ std::optional<Interval> Knowledge::rangeOf(const ExprRef &E,
 std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
   std::string Key;
   llvm::raw_string_ostream Out(Key);
-  for (const ExprRef &E : Exprs)
+  for (const ExprRef &E :
+       llvm::make_filter_range(Exprs, [](auto &E) { return E != nullptr; }))
     forEachNode(E, [&](const ExprRef &N) {
       Out << static_cast<int>(N->Kind) << ' ' << static_cast<int>(N->Ty) << ' ';
       if (N->Variable || N->Memory)

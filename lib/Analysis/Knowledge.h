@@ -33,11 +33,8 @@ public:
     bool changes(const ir::ExprRef &E) const;
   };
   ir::ExprRef atOneMoment(const ir::ExprRef &E, const Scope &Changing);
-  Conditions atOneMoment(const Conditions &Given, const Scope &Changing);
-  /// The same for the whole region.
-  Conditions atOneMoment(const Conditions &Given) {
-    return atOneMoment(Given, Whole);
-  }
+  /// The conditions of \p Reach, each at one moment of the whole region.
+  Conditions conditionsOf(const Path &Reach);
   /// A second variable for \p Counter, for another iteration.
   const ir::Var *twinOf(const ir::Var *Counter);
   /// An I64 that the region does not have.
@@ -54,18 +51,22 @@ public:
   std::optional<Interval> rangeOf(const ir::ExprRef &E, const Path &Reach);
 
 private:
+  ir::ExprRef atOneMoment(const ir::ExprRef &E, const Path &Reach);
   std::optional<Interval> affineRange(const Polynomial &P,
                                       const Conditions &Given);
 
   Solver Integers;
-  Scope Whole;
   ir::VarSet Fixed;
+  /// What the region's own statements use and never change, with counters. The
+  /// registers and copies that passes add later are not among them.
+  ir::VarSet SteadyVars;
+  ir::ArraySet SteadyArrays;
   ir::Symbols Unknowns;
   llvm::DenseMap<const ir::Var *, const ir::Var *> Twins;
   llvm::StringMap<std::optional<Interval>> Ranges;
 };
 
-/// A key that is equal just for equal expressions.
+/// A key that is equal just for equal expressions. Null ones are skipped.
 std::string keyOf(llvm::ArrayRef<ir::ExprRef> Exprs);
 
 /// `A <= B`, decided now if the two differ by a constant.

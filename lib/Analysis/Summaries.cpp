@@ -52,9 +52,9 @@ std::vector<Access> summarize(Knowledge &Known,
     int64_t Constant = Offset.coefficientOf({});
     Offset.add({-Constant, {}});
     std::string Kind = {static_cast<char>(A.Place->Ty),
-                        static_cast<char>(A.Writes + 2 * A.Atomic)};
+                        static_cast<char>(A.Writes)};
     auto [Entry, IsNew] = Positions.try_emplace(
-        Kind + keyOf(Offset.toExpr()) + "|" +
+        Kind + keyOf(A.Commutes) + "|" + keyOf(Offset.toExpr()) + "|" +
             keyOf(llvm::ArrayRef(A.Place->Ops).drop_front()) + "|" +
             keyOf(A.Reach.conditions()),
         Families.size());

@@ -106,7 +106,49 @@ static void search_past_end(size_t start, size_t n) {
   printf("%ld\n", found);
 }
 
+// The place stands still, as the count and the counter rise together.
+static void append_in_place(int n) {
+  int count = 0;
+  for (int i = 0; i < n; i++) x[i] = i;
+#pragma acc region
+  for (int i = 0; i < n; i++)
+    if (x[i] >= 0) {
+      int at = count - i;
+      count++;
+      z[at] = x[i];
+    }
+  printf("%d %d\n", count, z[0]);
+}
+
+// The two tests see different values, also of a register or of a private copy.
+static void changed_between_tests(int n) {
+  static int a[2][N], t[1];
+#pragma acc region
+  for (int i = 0; i < 2; i++) {
+    y[i] = 0;
+    for (int k = 0; k < n; k++) y[i] += k % 3;
+    if (y[i] > 0) {
+      y[i] = -y[i];
+      if (y[i] < 0)
+        for (int j = 1; j < n; j++) a[i][j] = a[i][j - 1] * 3 % 1000 + j;
+    }
+  }
+  printf("%d\n", a[1][n - 1]);
+#pragma acc region
+  for (int i = 0; i < 2; i++) {
+    t[0] = a[i][1];
+    if (t[0] > 0) {
+      t[0] = -t[0];
+      if (t[0] < 0)
+        for (int j = 1; j < n; j++) a[i][j] = a[i][j - 1] * 5 % 1000 + j;
+    }
+  }
+  printf("%d\n", a[1][n - 1]);
+}
+
 int main(void) {
+  append_in_place(N);
+  changed_between_tests(N);
   start_of_extreme(N);
   lazy_operand(600, 100, 0);
   jump_past_store(60);

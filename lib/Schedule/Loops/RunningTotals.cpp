@@ -61,6 +61,7 @@ std::optional<Body> carryTotals(Planner &P, const Stmt &S, const Site &At,
   For &Loop = *Changed.as<For>();
   Emitter Out(P.R.Names);
   if (V.Forbidden || V.Collisions.empty() || contains<Trap>(S) ||
+      contains<Atomic>(S) ||
       !llvm::all_of(
           V.Collisions,
           [&](const Collision &C) { return carry(Out, Loop, C.memory()); }) ||

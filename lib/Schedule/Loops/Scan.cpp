@@ -10,15 +10,17 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Whether \p List is all that touches \p Memory, as in `out[count++] = ..`:
+/// Whether \p Loop only appends to \p Memory, as in `out[count++] = ..`:
 /// one store, at a counter that goes up in the same body.
-static bool appendsTo(Stmts List, const Array *Memory,
+static bool appendsTo(const For &Loop, const Array *Memory,
                       const LoopScalars &Scalars) {
+  Stmts List = Loop.Stmts;
   std::vector<Access> Accesses = accessesOf(List, Memory);
   if (Accesses.size() != 1 || Accesses[0].Place->Ops.size() != 1)
     return false;
   const ExprRef &Place = Accesses[0].Place;
   VarSet Written = varsWritten(List);
+  Written.insert(Loop.Counter);
   bool Found = false;
   auto Inspect = [&](Stmts Inner) {
     auto *Store = llvm::find_if(
@@ -104,7 +106,7 @@ std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
     return std::nullopt;
   for (const Collision &C : V.Collisions)
     if (mentions(C.First.offset(), Loop.Counter) ||
-        !(appendsTo(Loop.Stmts, C.memory(), V.Scalars) ||
+        !(appendsTo(Loop, C.memory(), V.Scalars) ||
           appendsRuns(Loop, C.memory(), V.Scalars)))
       return std::nullopt;
 
