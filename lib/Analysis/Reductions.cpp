@@ -3,7 +3,8 @@
 #include "Analysis/Reductions.h"
 
 #include "Analysis/Liveness.h"
-#include "IR/Build.h"
+#include "Analysis/Polynomial.h"
+#include "IR/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -205,6 +206,59 @@ std::optional<Update> matchUpdate(const ExprRef &Value, const ExprRef &Old) {
   return std::nullopt;
 }
 
+/// Whether \p E itself may fault in an iteration of \p Loop, if that is known,
+/// in which the source does not evaluate it.
+static bool isRisky(const ExprRef &E, Stmts List, const For *Loop) {
+  if (E->Kind == Op::Load)
+    return readsMemory(E->Ops[0]) || anyStmt(List, [&](const Stmt &S) {
+             return S.is<Assign>() && mentions(E->Ops[0], varSetBy(S));
+           });
+  if (!mayDivideBadly(*E))
+    return false;
+  const ExprRef &By = E->Ops[1];
+  if (!Loop || readsMemory(By) || mentions(By, varsWritten(List)))
+    return true;
+  return mentions(By, Loop->Counter) &&
+         (constantSlope(By, Loop->Counter) < 0 ||
+          asInt(substitute(By, {{Loop->Counter, Loop->Begin}})) <= 0);
+}
+
+/// Whether \p Test, by the running value \p Old, keeps \p Operand from what may
+/// fault. A partial result would not.
+static bool shields(const ExprRef &Test, const ExprRef &Operand,
+                    const ExprRef &Old, Stmts List, const For *Loop) {
+  bool Found = false;
+  if (holds(Test, Old))
+    forEachNode(Operand, [&](const ExprRef &E) {
+      auto Compares = [&](const Expr &Node) {
+        auto Has = [&](const ExprRef &Part) {
+          return holds(Node.Ops[0], Part) || holds(Node.Ops[1], Part);
+        };
+        return (Node.Kind == Op::Lt || Node.Kind == Op::Le) && Has(Old) &&
+               Has(E);
+      };
+      Found |= isRisky(E, List, Loop) && !anyNode(Test, Compares);
+    });
+  return Found;
+}
+
+/// Whether \p Old does that anywhere in \p List.
+static bool shieldsAny(const ExprRef &Old, Stmts List, const For *Loop) {
+  bool Found = false;
+  forEachNode(List, [&](const ExprRef &E) {
+    for (const ExprRef &Lazy :
+         llvm::drop_begin(E->Ops, eagerOperands(E).size()))
+      Found |= shields(E->Ops[0], Lazy, Old, List, Loop);
+  });
+  forEachStmt(List, [&](const Stmt &S) {
+    if (const auto *Branch = S.as<If>())
+      for (const Stmt &Rider : Branch->Then)
+        if (const auto *Set = Rider.as<Assign>())
+          Found |= shields(Branch->Condition, Set->Value, Old, List, Loop);
+  });
+  return Found;
+}
+
 namespace {
 
 /// Goes through all that a loop does with one variable.
@@ -297,7 +351,11 @@ LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
       return Uses.Updates == 1 && !Uses.ReadElsewhere &&
              !Read.contains(Rider) && assignmentsTo(Rider, Loop.Stmts) == 1;
     });
-    if (!Uses.Consistent || !RidersFit ||
+    auto Speculates = [&] {
+      return !Asked && !Loop.Hints.Independent && !Found.Step.identity(V->Ty) &&
+             shieldsAny(use(V), Loop.Stmts, &Loop);
+    };
+    if (!Uses.Consistent || !RidersFit || Speculates() ||
         (Found.Step.rounds(V->Ty) && !ReorderFloats && !Asked)) {
       Result.Carried.push_back(V);
       continue;
@@ -329,7 +387,8 @@ std::optional<Update> onlyUpdates(Stmts List, const Array *Memory) {
     bool Fits = Step && Found.value_or(*Step) == *Step &&
                 Ty.value_or(Write->Place->Ty) == Write->Place->Ty &&
                 !Count(Write->Place, Write->Place) &&
-                !Count(Write->Value, Write->Place);
+                !Count(Write->Value, Write->Place) &&
+                !shieldsAny(Write->Place, List, nullptr);
     Found = Step;
     Ty = Write->Place->Ty;
     return !Fits;

@@ -1,4 +1,5 @@
 // RUN: %compare --all-regions %s | FileCheck %s
+#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -87,6 +88,18 @@ static void untouched(int above) {
   printf("%d %d\n", every, some);
 }
 
+// The product of a stretch is too small for a float, and the whole is not.
+// CHECK-LABEL: tinyFactors:
+// CHECK: Complex product made in stretches
+static void tinyFactors(int n) {
+  static float complex f[N];
+  float complex p = 0x1p100f;
+  for (int i = 0; i < n; i++) f[i] = i < 2 ? 0x1p-80f : I;
+#pragma acc region
+  for (int i = 0; i < n; i++) p *= f[i];
+  printf("%a\n", cabsf(p));
+}
+
 int main(void) {
   for (int i = 0; i < N; i++) x[i] = i * 37 % 101 + 3, y[i] = i % 1000 ? i % 777 : NAN;
   for (int i = 0; i < 150 * 90; i++) grid[i / 90][i % 90] = (i * 11 + 5) % 53;
@@ -94,4 +107,5 @@ int main(void) {
   places(150, 90), places(1, 3), places(0, 90), places(33, 65);
   lookAlikes(N);
   untouched(1000), untouched(102);
+  tinyFactors(N);
 }

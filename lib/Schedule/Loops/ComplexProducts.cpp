@@ -2,8 +2,9 @@
 //
 // Its two parts feed each other, so it is no reduction of one variable. Many
 // stretches of the loop each make a product, and two more levels join those.
-// Infinities have rules of their own, so if the result is not finite, the loop
-// is run again as it stands.
+// Infinities have rules of their own, and a stretch may underflow where the
+// whole does not. So if the result is not finite, or is zero, the loop is run
+// again as it stands.
 //
 //===----------------------------------------------------------------------===//
 
@@ -199,7 +200,8 @@ std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
   auto IsFinite = [&](int Part) {
     return call(Type::Bool, "isfinite", {use(Whole[Part])});
   };
-  Out.add(If{both(IsFinite(0), IsFinite(1)),
+  auto IsSet = [&](int Part) { return ne(use(Whole[Part]), constant(Ty, 0)); };
+  Out.add(If{both(both(IsFinite(0), IsFinite(1)), either(IsSet(0), IsSet(1))),
              {{Assign{Z[0], use(Whole[0])}}, {Assign{Z[1], use(Whole[1])}}},
              withoutLines({S})});
   return Out.take();
