@@ -60,6 +60,8 @@ public:
   bool AssumesApart = R.AssumesApart;
   /// The sorts of plain numbers, by the variable that their While doubles.
   llvm::DenseMap<const ir::Var *, SortOrder> Sorts;
+  /// For each search, the most iterations that its arrays have room for.
+  ir::VarSet Caps;
 
   /// The site of the region's own statements.
   Site top() const;

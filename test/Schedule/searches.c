@@ -1,6 +1,7 @@
 // Searches through bare pointers. The arrays end where a page does, and the
 // loops' bounds lie far beyond.
 // RUN: %compare %s --all-regions | FileCheck %s
+#include <limits.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -54,12 +55,43 @@ static int nested(int n, const int *x, int key) {
   return row * 100 + column;
 }
 
+// What the iterations past the end of the search assign is not kept.
+// CHECK-LABEL: before:
+// CHECK: searched for in parallel
+static int before(int n, const int *x, int key) {
+  int last = -1;
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    if (x[i] == key)
+      break;
+    last = x[i];
+  }
+  return last;
+}
+
+// CHECK-LABEL: endless:
+// CHECK-COUNT-2: searched for in parallel
+static long endless(long from, long least, long most, const int *x, int key) {
+  long i, j;
+#pragma acc region
+  for (i = 0; i <= most; i++)
+    if (x[i] == key)
+      break;
+#pragma acc region
+  for (j = from; j >= least; j--)
+    if (x[j] == key)
+      break;
+  return i * 10000 + j;
+}
+
 static void search(const int *x, int n) {
   // 0 is what a read outside the array yields.
   for (int key = 0; key < 1000; key += 333)
     printf("%d %d %d %d\n", up(9 * n, x, key), down(n - 1, -n, x, key), flagged(9 * n, x, key),
            nested(n, x, key));
   printf("%d %d %d %d\n", up(n, x, -1), down(n - 1, 0, x, -1), flagged(n, x, -1), up(0, x, 1));
+  printf("%d %d %d %ld\n", before(n, x, 1), before(n, x, 70), up(INT_MAX, x, 70),
+         endless(n - 1, LONG_MIN, LONG_MAX, x, 70));
 }
 
 int main(void) {

@@ -112,7 +112,13 @@ double evaluate(const ExprRef &E, double Size) {
 
 /// The iterations of a loop, with the loops around it halfway through.
 static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
-                       const ExprRef &End, const Path &Around) {
+                       const ExprRef &Stop, const Path &Around) {
+  // The cap on a search is seldom what ends it.
+  ExprRef End = rewrite(Stop, [&](const ExprRef &E) {
+    bool Caps = (E->Kind == Op::Min || E->Kind == Op::Max) &&
+                mentions(E->Ops[1], P.Caps);
+    return Caps ? E->Ops[0] : E;
+  });
   ExprRef Most = tripsBetween(Begin, End), Count = halfway(Most, Around.Loops);
   for (const LoopRange &Outer : llvm::reverse(Around.Loops))
     if (Most && mentions(Most, Outer.Counter))

@@ -21,7 +21,13 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+/// How far a search looks ahead at least, and if its arrays do not tell.
+constexpr int64_t LeastTrips = 1 << 20, BlindTrips = 1 << 30;
+
 namespace {
+
+/// The offsets between which each array may be read.
+using Extents = llvm::DenseMap<const Array *, std::pair<ExprRef, ExprRef>>;
 
 /// A While that steps a counter by one towards a bound that it never changes.
 struct Walk {
@@ -35,7 +41,14 @@ struct Walk {
   ExprRef rising(const ExprRef &E) const {
     return Falls ? i64(0) - wide(E) : wide(E);
   }
-  ExprRef end() const { return rising(bound()) + (Test->Kind == Op::Le); }
+  /// On that axis, and not much more than \p Trips ahead of the counter.
+  ExprRef end(const ExprRef &Trips) const {
+    Type Ty = Counter->Ty == Type::U64 ? Type::U64 : Type::I64;
+    ExprRef Here = cast(Ty, use(Counter)), Bound = cast(Ty, bound());
+    return rising(Falls ? maxOf(Bound, Here - Trips)
+                        : minOf(Bound, Here + cast(Ty, Trips))) +
+           (Test->Kind == Op::Le);
+  }
 };
 
 /// Makes a loop's body one that only notes whether it would end the search.
@@ -123,15 +136,13 @@ bool Prober::convert(Body &List, bool AtTop) {
   return true;
 }
 
-/// Makes \p List safe for iterations that the source would never reach. Returns
-/// what must hold for the others to read what the source would, or null.
-static ExprRef confine(Emitter &Out, Body &List) {
-  llvm::DenseMap<const Array *, std::pair<ExprRef, ExprRef>> Extents;
+/// Fills in \p Limits. Returns what must hold for them to be true, or null.
+static ExprRef findExtents(Emitter &Out, Stmts List, Extents &Limits) {
   ExprRef Known = boolean(true);
   for (const Array *Memory : arraysUsed(List)) {
     if (Memory->Kind == Storage::Rows)
       return nullptr;
-    auto &[Begin, End] = Extents[Memory] = {i64(0), Memory->Bytes};
+    auto &[Begin, End] = Limits[Memory] = {i64(0), Memory->Bytes};
     if (End)
       continue;
     Begin = Out.let(Memory->Name + "_from",
@@ -140,17 +151,42 @@ static ExprRef confine(Emitter &Out, Body &List) {
                   call(Type::I64, builtin::ReadEnd, {addressOf(Memory)}));
     Known = both(Known, lt(Begin, End));
   }
+  return Known;
+}
+
+/// Enough iterations for each read that moves with \p Counter to cross its
+/// array. A bound such as LONG_MAX only says that the search will find
+/// something.
+static ExprRef tripsWithin(const Extents &Limits, Stmts List,
+                           const Var *Counter) {
+  ExprRef Most;
+  forEachRead(List, [&](const ExprRef &E) {
+    std::optional<Polynomial> Slope = Polynomial(E->Ops[0]).slope(Counter);
+    if (!Slope || Slope->terms().empty())
+      return;
+    auto [Begin, End] = Limits.at(E->Memory);
+    ExprRef Trips =
+        (End - Begin) / std::abs(Slope->asConstant().value_or(sizeOf(E->Ty))) +
+        2;
+    Most = maxOf(Most ? Most : i64(LeastTrips), Trips);
+  });
+  return Most ? Most : i64(BlindTrips);
+}
+
+/// Makes \p List safe for iterations that the source would never reach, if it
+/// can.
+static bool confine(Body &List, const Extents &Limits) {
   bool Divides = false;
   rewrite(List, [&](const ExprRef &E) {
     Divides |= mayDivideBadly(*E);
     if (E->Kind != Op::Load)
       return E;
-    auto [Begin, End] = Extents.at(E->Memory);
+    auto [Begin, End] = Limits.at(E->Memory);
     return select(
         both(le(Begin, E->Ops[0]), le(E->Ops[0], End - sizeOf(E->Ty))), E,
         constant(E->Ty, 0));
   });
-  return Divides ? nullptr : Known;
+  return !Divides;
 }
 
 std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
@@ -168,25 +204,37 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
     return std::nullopt;
   if (Loop.Condition != W->Test)
     Probe.insert(Probe.begin(), {If{negate(Loop.Condition), Ending.Stop, {}}});
-  VarSet Own = varsWritten(Probe);
+  VarSet Own = varsWritten(Probe), Assigned = Knowledge::Scope(Probe).Vars;
+  Assigned.remove(First);
   if (!Own.remove(First) || arraysUsed(Probe).empty() ||
       llvm::any_of(exposedIn(Probe), [&](auto *V) { return Own.contains(V); }))
     return std::nullopt;
 
   Emitter Out(P.R.Names);
-  ExprRef Known = confine(Out, Probe);
+  Extents Limits;
+  ExprRef Known = findExtents(Out, Probe, Limits);
   if (!Known)
     return std::nullopt;
+  const Var *Cap =
+      Out.variable("reach", tripsWithin(Limits, Probe, W->Counter));
+  if (!confine(Probe, Limits))
+    return std::nullopt;
+  P.Caps.insert(Cap);
+  // The loop itself must find its variables as they were.
+  Substitution Fresh = renewVars(Probe, Own, P.R.Names);
+  for (const Var *V : Assigned)
+    if (!Ending.Declared.contains(V))
+      Probe.insert(Probe.begin(), {Declare{asVar(Fresh[V])}});
   auto CounterAt = [&](const ExprRef &Place) {
     return cast(W->Counter->Ty, W->rising(Place));
   };
   substitute(Probe, {{W->Counter, CounterAt(use(At))}});
-  // An unsigned end may lie past every signed one; the loop itself sees to
+  // An unsigned counter may lie past every signed one; the loop itself sees to
   // that.
-  ExprRef Begin = W->rising(use(W->Counter));
+  ExprRef Begin = W->rising(use(W->Counter)), End = W->end(use(Cap));
   Out.when(both(Known, W->Test), [&] {
-    Out.define(First, W->end());
-    Out.append(Stmt{For{At, Begin, W->end(), {{Block{Next, Probe}}}}, S.Where});
+    Out.define(First, End);
+    Out.append(Stmt{For{At, Begin, End, {{Block{Next, Probe}}}}, S.Where});
     Out.when(lt(Begin, use(First)),
              [&] { Out.add(Assign{W->Counter, CounterAt(use(First) - 1)}); });
   });
