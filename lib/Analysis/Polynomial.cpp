@@ -176,7 +176,7 @@ ExprRef Polynomial::toExpr() const {
       Sum = Sum + T.toExpr();
   int64_t Constant = coefficientOf({});
   if (asInt(Sum))
-    Sum = i64(std::exchange(Constant, 0));
+    Sum = Sum + std::exchange(Constant, 0);
   for (const Term &T : Terms)
     if (T.Coefficient < 0 && !T.Product.empty())
       Sum = Sum - Term{-T.Coefficient, T.Product}.toExpr();

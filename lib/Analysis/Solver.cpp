@@ -30,6 +30,8 @@ constexpr unsigned long LeastOperations = 256;
 constexpr unsigned MaxLoosePieces = 8;
 /// Larger factors are hashes, which are meant to wrap.
 constexpr int64_t MaxFactor = int64_t{1} << 48;
+/// The same for unsigned products, which may.
+constexpr double MaxUnsignedFactor = 1 << 24;
 
 namespace {
 
@@ -39,7 +41,7 @@ class Translator {
 public:
   explicit Translator(isl::ctx Context)
       : Context(Context), All(isl::set::universe(isl::space::unit(Context))),
-        Facts(All) {}
+        Facts(All), HugeDivisor(All.complement()) {}
 
   isl::pw_aff value(const ExprRef &E);
   isl::set holds(const ExprRef &Condition);
@@ -47,6 +49,9 @@ public:
   bool mayHold(const Conditions &Given);
   /// What is known of the unknowns so far.
   isl::set facts() const { return Facts; }
+  /// \p Set without the values of \p Value that only an unsigned divisor with
+  /// its top bit set allows, and that no array is large enough for.
+  isl::set withinMemory(const isl::set &Set, const isl::pw_aff &Value) const;
   isl::set eliminate(isl::set Set, IsFixed Fixed) const;
   /// Whether \p E is or holds an unknown that varies and is not a counter.
   bool isOpaque(const ExprRef &E, IsFixed Fixed) const;
@@ -72,6 +77,7 @@ private:
   isl::ctx Context;
   isl::set All;
   isl::set Facts;
+  isl::set HugeDivisor;
   std::vector<ExprRef> Unknowns;
 };
 
@@ -87,6 +93,19 @@ static bool keepsValue(Type From, Type To) {
 static std::optional<int64_t> positiveOperand(const ExprRef &E) {
   std::optional<int64_t> Value = asInt(E->Ops[1]);
   return Value && *Value > 0 ? Value : std::nullopt;
+}
+
+/// The most that the constants of the sum \p E scale an unknown by.
+static double gainOf(const ExprRef &E) {
+  double Gain = 1;
+  if (E->Kind == Op::Mul)
+    for (const ExprRef &Factor : E->Ops)
+      Gain *= asInt(Factor) ? std::abs(static_cast<double>(Factor->Int))
+                            : gainOf(Factor);
+  else if (llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Cast}, E->Kind))
+    for (const ExprRef &Operand : E->Ops)
+      Gain = std::max(Gain, gainOf(Operand));
+  return Gain;
 }
 
 std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
@@ -116,6 +135,8 @@ std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   case Op::Neg:
     return value(Ops[0]).neg();
   case Op::Mul:
+    if (E->Ty == Type::U64 && gainOf(E) > MaxUnsignedFactor)
+      return std::nullopt;
     for (unsigned Side : {0, 1})
       if (auto By = asInt(Ops[Side]); By && *By > -MaxFactor && *By < MaxFactor)
         return value(Ops[1 - Side]).mul(number(*By));
@@ -167,9 +188,17 @@ isl::set Translator::factsOf(const ExprRef &E, const isl::pw_aff &Value) {
     // A zero divisor may be guarded, and must not be ruled out.
     isl::pw_aff By = value(E->Ops[1]);
     isl::pw_aff Limit = By.max(By.neg()).add_constant(-1).max(Zero);
-    if (!isSigned(E->Ty))
+    if (E->Ty == Type::U32)
       return Between(Zero, Limit);
-    isl::set Negative = value(E->Ops[0]).lt_set(Zero);
+    isl::pw_aff Whole = value(E->Ops[0]);
+    isl::set Negative = Whole.lt_set(Zero);
+    if (!isSigned(E->Ty)) {
+      isl::set Huge = By.lt_set(Zero);
+      HugeDivisor = HugeDivisor.unite(Huge);
+      return Between(Zero, Limit)
+          .subtract(Huge)
+          .unite(Huge.intersect(Negative.unite(Value.eq_set(Whole))));
+    }
     return Between(Zero, Limit)
         .unite(Negative.intersect(Between(Limit.neg(), Zero)));
   }
@@ -260,6 +289,14 @@ bool Translator::mayHold(const Conditions &Given) {
       Set = Set.coalesce();
   }
   return !Set.is_empty();
+}
+
+isl::set Translator::withinMemory(const isl::set &Set,
+                                  const isl::pw_aff &Value) const {
+  if (HugeDivisor.is_empty())
+    return Set;
+  return Set.subtract(HugeDivisor.intersect(
+      Value.le_set(number(-MaxFactor)).unite(Value.ge_set(number(MaxFactor)))));
 }
 
 isl::set Translator::eliminate(isl::set Set, IsFixed Fixed) const {
@@ -439,7 +476,8 @@ Solver::rangeOf(const ExprRef &Value, const Conditions &Given, IsFixed Fixed) {
     Translator T(Context);
     isl::set Set = T.holds(Given);
     isl::id Name(Context, "value");
-    Set = Set.intersect(T.value(Value).bind(Name));
+    isl::pw_aff Number = T.value(Value);
+    Set = T.withinMemory(Set, Number).intersect(Number.bind(Name));
     Set = T.eliminate(Set.intersect(T.facts()), Fixed);
     if (Set.is_empty())
       return Interval{i64(0), i64(-1), boolean(false)};

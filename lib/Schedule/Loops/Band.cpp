@@ -50,9 +50,11 @@ ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
     if (T.Product.size() != 1 || !mentions(T.Product[0], Loop.Counter))
       continue;
     ExprRef Choice = T.Product[0];
-    while (Choice->Kind == Op::Cast && sizeOf(Choice->Ty) == 8)
+    while (Choice->Kind == Op::Cast && sizeOf(Choice->Ty) == 8 &&
+           !isFloat(Choice->Ty))
       Choice = Choice->Ops[0];
-    if (Choice->Kind != Op::Min && Choice->Kind != Op::Max)
+    if ((Choice->Kind != Op::Min && Choice->Kind != Op::Max) ||
+        isFloat(Choice->Ty))
       continue;
     Polynomial Rest = Value;
     Rest.add({-T.Coefficient, T.Product});
@@ -64,12 +66,31 @@ ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
     };
     ExprRef A = Side(0), B = Side(1);
     bool Least = (Choice->Kind == Op::Min) == (T.Coefficient > 0);
-    if (A && B)
-      return Least ? minOf(A, B) : maxOf(A, B);
-    if (Least == Greatest)
-      return A ? A : B;
+    ExprRef Loose = A && B ? (Greatest ? maxOf(A, B) : minOf(A, B)) : nullptr;
+    if (Least != Greatest && Loose)
+      return Loose;
+    if (Least != Greatest)
+      continue;
+    ExprRef Tight = A && B ? (Least ? minOf(A, B) : maxOf(A, B)) : A ? A : B;
+    if (Choice->Ty != Type::U64 || !Tight)
+      return Tight;
+    // Unsigned operands compare as signed ones only if neither is negative.
+    ExprRef Alike = boolean(true);
+    for (const ExprRef &Operand : Choice->Ops) {
+      ExprRef Lowest = extreme(Operand, Loop, false);
+      Alike = both(Alike, Lowest ? le(i64(0), Lowest) : boolean(false));
+    }
+    return Loose ? select(Alike, Tight, Loose) : nullptr;
   }
   return nullptr;
+}
+
+ExprRef saturated(Type Ty, const ExprRef &Hull) {
+  ExprRef Plain = cast(Ty, Hull);
+  if (Ty != Type::I32 || Hull->Ty == Ty ||
+      (Plain->Kind != Op::Cast && !asInt(Plain)))
+    return Plain;
+  return cast(Ty, maxOf(minOf(Hull, i64(INT32_MAX)), i64(INT32_MIN)));
 }
 
 namespace {
@@ -114,7 +135,7 @@ private:
            {std::pair(&M.Begin, false), {&M.End, true}})
         if (*Bound && mentions(*Bound, Outer.Counter))
           if (ExprRef Hull = *Bound = extreme(*Bound, Outer, Greatest))
-            *Bound = cast(Loop.Counter->Ty, Hull);
+            *Bound = saturated(Loop.Counter->Ty, Hull);
     if (!M.Begin || !M.End || Changing.changes(M.Begin) ||
         Changing.changes(M.End) ||
         ((List.size() > 1 || &S != List.data()) &&

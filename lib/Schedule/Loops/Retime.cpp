@@ -202,7 +202,7 @@ private:
       Loop.Stmts = std::move(Nest);
       Nest = {std::move(Outer)};
     }
-    Begin = cast(Now->Ty, Begin), End = cast(Now->Ty, End);
+    Begin = saturated(Now->Ty, Begin), End = saturated(Now->Ty, End);
     Steps.Begin = Steps.Begin ? minOf(Steps.Begin, Begin) : Begin;
     Steps.End = Steps.End ? maxOf(Steps.End, End) : End;
     if (ExprRef Rest = both(Started, Running); !asInt(Rest))

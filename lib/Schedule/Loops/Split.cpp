@@ -15,11 +15,18 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static Body splitAt(Planner &P, const Stmt &S, const ExprRef &Pivot) {
+static Body splitAt(Planner &P, const Stmt &S, const Site &Where,
+                    const ExprRef &Pivot) {
   const For &Loop = *S.as<For>();
   Body Before = {S}, After = {S}, At = Loop.Stmts;
   Before[0].as<For>()->End = minOf(Loop.End, Pivot);
-  After[0].as<For>()->Begin = maxOf(Loop.Begin, Pivot + 1);
+  // Only a counter is known to have a successor.
+  bool Counts = llvm::any_of(Where.Around.Loops, [&](auto &Outer) {
+    return Outer.Counter == asVar(Pivot);
+  });
+  After[0].as<For>()->Begin =
+      maxOf(Loop.Begin, select(either(boolean(Counts), lt(Pivot, Loop.End)),
+                               Pivot + 1, Loop.End));
   substitute(At, {{Loop.Counter, Pivot}});
   renewCounters(At, P.R.Names);
   renewCounters(After, P.R.Names);
@@ -48,7 +55,7 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
   for (const Var *Pivot : Pivots) {
     if (Pivot->Ty != Loop.Counter->Ty)
       continue;
-    Body Pieces = splitAt(P, S, use(Pivot));
+    Body Pieces = splitAt(P, S, At, use(Pivot));
     if (P.judge(Pieces[0], At).parallel() &&
         P.judge(Pieces[2], At).parallel()) {
       P.Remarks.push_back({RemarkKind::Schedule, S.Where,
