@@ -194,4 +194,16 @@ std::optional<int64_t> constantSlope(const ExprRef &E, const Var *V) {
   return Slope ? Slope->asConstant() : std::nullopt;
 }
 
+double gainOf(const ExprRef &E) {
+  double Gain = 1;
+  if (E->Kind == Op::Mul)
+    for (const ExprRef &Factor : E->Ops)
+      Gain *= asInt(Factor) ? std::abs(static_cast<double>(Factor->Int))
+                            : gainOf(Factor);
+  else if (llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Cast}, E->Kind))
+    for (const ExprRef &Operand : E->Ops)
+      Gain = std::max(Gain, gainOf(Operand));
+  return Gain;
+}
+
 } // namespace accc::analysis

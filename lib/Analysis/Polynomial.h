@@ -57,6 +57,8 @@ ir::ExprRef simplified(const ir::ExprRef &E);
 std::optional<int64_t> distance(const ir::ExprRef &A, const ir::ExprRef &B);
 /// The slope of \p E in \p V, if it is a constant.
 std::optional<int64_t> constantSlope(const ir::ExprRef &E, const ir::Var *V);
+/// The most that the constants of the sum \p E scale an unknown by.
+double gainOf(const ir::ExprRef &E);
 
 } // namespace accc::analysis
 

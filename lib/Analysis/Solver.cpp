@@ -7,6 +7,7 @@
 
 #include "Analysis/Solver.h"
 
+#include "Analysis/Polynomial.h"
 #include "IR/Build.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,9 +30,7 @@ constexpr unsigned long LeastOperations = 256;
 /// Merging fewer pieces of a set costs more than it saves.
 constexpr unsigned MaxLoosePieces = 8;
 /// Larger factors are hashes, which are meant to wrap.
-constexpr int64_t MaxFactor = int64_t{1} << 48;
-/// The same for unsigned products, which may.
-constexpr double MaxUnsignedFactor = 1 << 24;
+constexpr int64_t MaxFactor = int64_t{1} << 48, MaxUnsignedFactor = 1 << 24;
 
 namespace {
 
@@ -49,9 +48,13 @@ public:
   bool mayHold(const Conditions &Given);
   /// What is known of the unknowns so far.
   isl::set facts() const { return Facts; }
-  /// \p Set without the values of \p Value that only an unsigned divisor with
-  /// its top bit set allows, and that no array is large enough for.
-  isl::set withinMemory(const isl::set &Set, const isl::pw_aff &Value) const;
+  /// \p Set without the values of \p Value that only a huge divisor allows, and
+  /// that no array is large enough for.
+  isl::set withinMemory(const isl::set &Set, const isl::pw_aff &Value) const {
+    isl::set Beyond = Value.max(Value.neg()).ge_set(number(MaxFactor));
+    return HugeDivisor.is_empty() ? Set
+                                  : Set.subtract(HugeDivisor.intersect(Beyond));
+  }
   isl::set eliminate(isl::set Set, IsFixed Fixed) const;
   /// Whether \p E is or holds an unknown that varies and is not a counter.
   bool isOpaque(const ExprRef &E, IsFixed Fixed) const;
@@ -75,9 +78,8 @@ private:
   }
 
   isl::ctx Context;
-  isl::set All;
-  isl::set Facts;
-  isl::set HugeDivisor;
+  isl::set All, Facts;
+  isl::set HugeDivisor; ///< Where an unsigned one has its top bit set.
   std::vector<ExprRef> Unknowns;
 };
 
@@ -93,19 +95,6 @@ static bool keepsValue(Type From, Type To) {
 static std::optional<int64_t> positiveOperand(const ExprRef &E) {
   std::optional<int64_t> Value = asInt(E->Ops[1]);
   return Value && *Value > 0 ? Value : std::nullopt;
-}
-
-/// The most that the constants of the sum \p E scale an unknown by.
-static double gainOf(const ExprRef &E) {
-  double Gain = 1;
-  if (E->Kind == Op::Mul)
-    for (const ExprRef &Factor : E->Ops)
-      Gain *= asInt(Factor) ? std::abs(static_cast<double>(Factor->Int))
-                            : gainOf(Factor);
-  else if (llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Cast}, E->Kind))
-    for (const ExprRef &Operand : E->Ops)
-      Gain = std::max(Gain, gainOf(Operand));
-  return Gain;
 }
 
 std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
@@ -289,14 +278,6 @@ bool Translator::mayHold(const Conditions &Given) {
       Set = Set.coalesce();
   }
   return !Set.is_empty();
-}
-
-isl::set Translator::withinMemory(const isl::set &Set,
-                                  const isl::pw_aff &Value) const {
-  if (HugeDivisor.is_empty())
-    return Set;
-  return Set.subtract(HugeDivisor.intersect(
-      Value.le_set(number(-MaxFactor)).unite(Value.ge_set(number(MaxFactor)))));
 }
 
 isl::set Translator::eliminate(isl::set Set, IsFixed Fixed) const {
