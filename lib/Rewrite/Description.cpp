@@ -74,7 +74,7 @@ public:
   Describer(const Unit &U, Instances Sites, RangeRule Rule)
       : U(U), Sites(Sites), D(Sites[0]->What.Pragma), Rule(Rule) {}
 
-  Lines run() {
+  Lines run(Lines Flags) {
     for (auto [ClauseIndex, C] : enumerate(D.Clauses))
       for (auto [SectionIndex, S] : enumerate(C.Sections))
         addItem(C, S, agree(ClauseIndex, SectionIndex));
@@ -86,11 +86,12 @@ public:
       Clauses = utostr(Items.size()) + ", accc_clauses";
     }
     std::string Waits = addWaits();
+    append_range(Flags, flags());
     const FunctionDecl *Function = Sites[0]->Function;
     Code.push_back(formatv("const accc_directive accc_here = {{__FILE__, {0}, "
                            "{1}, {2}, {3}, {4}, {5}};",
                            quote(Function ? Function->getNameAsString() : ""),
-                           locate(U, D.Where).Line, joinFlags(flags()), queue(),
+                           locate(U, D.Where).Line, joinFlags(Flags), queue(),
                            Clauses, Waits));
     return std::move(Code);
   }
@@ -100,6 +101,7 @@ private:
   struct Common {
     Shape Kind;
     std::string DeclaredLength;
+    bool IsConstant = true;
   };
 
   Common agree(size_t ClauseIndex, size_t SectionIndex) const {
@@ -110,6 +112,7 @@ private:
           Instance->What.Pragma.Clauses[ClauseIndex].Sections[SectionIndex];
       if (S.declaredLength() != All.DeclaredLength)
         All.DeclaredLength.clear();
+      All.IsConstant &= isDeclaredConstant(S, U.Context);
       // The overloads that serve containers serve any mix of shapes.
       if (Shape Kind = shapeOf(S);
           Kind != All.Kind && All.Kind != Shape::Diffuse)
@@ -137,7 +140,9 @@ private:
     Item Fields = All.Kind == Shape::Pointer
                       ? locatePointer(C, S, All.DeclaredLength)
                       : locateItem(C, S, All.Kind);
-    if (is_contained(C.Words, "zero"))
+    if (All.IsConstant)
+      Fields.Flags.push_back("ACCC_CONSTANT");
+    else if (is_contained(C.Words, "zero"))
       Fields.Flags.push_back("ACCC_ZERO");
     std::string Ranges = "0";
     if (!Fields.Ranges.empty()) {
@@ -306,8 +311,8 @@ private:
 
 } // namespace
 
-Lines describe(const Unit &U, Instances Sites, RangeRule Ranges) {
-  return Describer(U, Sites, Ranges).run();
+Lines describe(const Unit &U, Instances Sites, RangeRule Ranges, Lines Flags) {
+  return Describer(U, Sites, Ranges).run(std::move(Flags));
 }
 
 } // namespace accc::rewrite

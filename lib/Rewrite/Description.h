@@ -24,8 +24,9 @@ namespace accc::rewrite {
 using Instances = llvm::ArrayRef<const frontend::Site *>;
 
 /// Declares `accc_here`. Only a compute construct's takes in its `if` clause.
+/// \p Flags are added to those that follow from the directive.
 Lines describe(const frontend::Unit &U, Instances Sites,
-               frontend::RangeRule Ranges);
+               frontend::RangeRule Ranges, Lines Flags = {});
 
 } // namespace accc::rewrite
 

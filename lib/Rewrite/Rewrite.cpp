@@ -295,8 +295,20 @@ private:
                                     lastEntryOf(*S.What.Governed, D.Entry),
                                     Plans[D.Entry][0]->VectorSums);
 
+    Shadows Hiding = privatesOf(D);
+    for (const Site *Instance : Sites)
+      for (const VarDecl *Scalar : implicitFirstPrivates(U, *Instance))
+        addCopy(Hiding, *Scalar);
+    Lines Flags;
+    if (!Hiding.Outer.empty()) {
+      Flags.push_back("ACCC_COPIES_FIRST");
+      Hiding.Setup.push_back(
+          formatv("if ({0}.state) accc_stand_in(&{0});", guardOf(D)));
+    }
+
     Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};
-    Lines Data = concatenate(describe(U, Sites, Opts.Ranges), Start.Captures);
+    Lines Data =
+        concatenate(describe(U, Sites, Opts.Ranges, Flags), Start.Captures);
     for (const Unreduced &Scalar : findUnreduced(U, S))
       Data.push_back(formatv("accc_unreduced(&accc_here, {0}, {1}, {2});",
                              quote(Scalar.Name), Scalar.Where.Line,
@@ -311,10 +323,6 @@ private:
       append_range(Code, Data);
       Code.push_back("if (!" + Start.Call + ") {");
     }
-    Shadows Hiding = privatesOf(D);
-    for (const Site *Instance : Sites)
-      for (const VarDecl *Scalar : implicitFirstPrivates(U, *Instance))
-        addCopy(Hiding, *Scalar);
     openShadows(Code, Hiding);
     mention(Code, sizesOf(D));
     return Code;

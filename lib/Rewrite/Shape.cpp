@@ -4,6 +4,7 @@
 
 #include "Rewrite/Text.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 
@@ -43,7 +44,54 @@ Shape shapeOfClass(const CXXRecordDecl &Class, bool HasRange) {
   return HasRange ? Shape::Container : Shape::Object;
 }
 
+/// The variable that \p E is, or is a part of; or null.
+const VarDecl *variableHolding(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E)) {
+    const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
+    return Array->getType()->isArrayType() ? variableHolding(Array) : nullptr;
+  }
+  if (!isa<DeclRefExpr, MemberExpr>(E))
+    return nullptr;
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const ValueDecl *Named =
+      Member ? Member->getMemberDecl() : cast<DeclRefExpr>(E)->getDecl();
+  if (Named->getType()->isReferenceType())
+    return nullptr;
+  if (Member && isa<FieldDecl>(Named))
+    return Member->isArrow() ? nullptr : variableHolding(Member->getBase());
+  return dyn_cast<VarDecl>(Named);
+}
+
+/// The type of the elements that lie in an object of type \p Ty; or null.
+QualType ownElementOf(QualType Ty) {
+  if (const ArrayType *Array = Ty->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Ty->getAsCXXRecordDecl());
+  return Class && Class->isInStdNamespace() && Class->getName() == "array"
+             ? Class->getTemplateArgs()[0].getAsType()
+             : QualType();
+}
+
 } // namespace
+
+bool isDeclaredConstant(const frontend::Section &S, const ASTContext &Context) {
+  const VarDecl *Variable = variableHolding(S.Base.Value);
+  QualType Ty = S.Base.Value->getType();
+  if (!Variable || !Variable->getType().isConstant(Context) ||
+      !Ty.isConstant(Context) || Ty->isPointerType())
+    return false;
+  if (const CXXRecordDecl *Class =
+          Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      Class && (!Class->hasDefinition() || Class->hasMutableFields()))
+    return false;
+  if (S.Ranges.empty())
+    return shapeOf(S) != Shape::Container;
+  for (size_t Left = S.Ranges.size(); Left > 0 && !Ty.isNull(); --Left)
+    Ty = ownElementOf(Ty);
+  return !Ty.isNull();
+}
 
 Shape shapeOf(const frontend::Section &S) {
   QualType Ty = S.Base.Value->getType();

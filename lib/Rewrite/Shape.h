@@ -7,6 +7,10 @@
 
 #include "llvm/ADT/StringRef.h"
 
+namespace clang {
+class ASTContext;
+} // namespace clang
+
 namespace accc::rewrite {
 
 enum class Shape {
@@ -21,6 +25,11 @@ enum class Shape {
 };
 
 Shape shapeOf(const frontend::Section &S);
+
+/// Whether all that \p S names lies in a variable that is declared const. What
+/// a pointer or a reference to const leads to may change under another name.
+bool isDeclaredConstant(const frontend::Section &S,
+                        const clang::ASTContext &Context);
 
 /// The number of elements in \p R, and the index of the first, as accc_int.
 /// \p Whole counts the elements of the dimension.

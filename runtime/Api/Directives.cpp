@@ -141,6 +141,11 @@ public:
     Then.Updates.run();
   }
 
+  void standIn() {
+    if (Then.View)
+      orStop(Where, [&] { Then.View->show(); });
+  }
+
 private:
   Site Where;
   Aftermath Then;
@@ -157,6 +162,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
     if (!Then.empty() || settings().Profile)
       Rest.state =
           static_cast<Scope *>(new HostScope(Where, Cause, std::move(Then)));
+    if (Rest.state && !(Directive.flags & ACCC_COPIES_FIRST))
+      accc_stand_in(&Rest);
     return false;
   };
   if (Directive.flags & ACCC_DISABLED) {
@@ -229,6 +236,10 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   return orStop(Where, [&] {
     return compute(*scope, *directive, *plan, captures, Where);
   });
+}
+
+void accc_stand_in(accc_scope *scope) {
+  static_cast<HostScope *>(static_cast<Scope *>(scope->state))->standIn();
 }
 
 void accc_scope_end(accc_scope *scope) {

@@ -5,6 +5,7 @@
 #include "Support/HostMemory.h"
 
 #include <cstring>
+#include <utility>
 
 namespace accc::runtime {
 
@@ -38,6 +39,11 @@ HostView::HostView(Queue &On, const Site &Where,
     Kept += Bytes.size();
     open(*Each, Bytes);
   }
+}
+
+void HostView::show() {
+  if (!Lock || std::exchange(IsShown, true))
+    return;
   // Tails overlap their neighbours, so all were saved before any is changed.
   // Constant data is the same on both sides, and so is never written.
   for (const auto &[Each, Bytes] : Swapped)
@@ -116,6 +122,8 @@ void HostView::sendChanges(const Exchange &Done) {
 void HostView::close() {
   if (!Lock)
     return;
+  // The constructor of a private copy may have thrown.
+  show();
   for (const KeptPointer &Each : Pointers)
     replacePointer(toPointer(Each.Slot), Each.HostValue, Each.DeviceValue);
   for (const Exchange &Each : Exchanges)

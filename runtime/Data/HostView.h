@@ -17,6 +17,8 @@ public:
   /// pointers that the construct's \p Clauses attach keep the host's values.
   HostView(Queue &On, const Site &Where, const std::vector<Mapping *> &Data,
            const Items &Clauses);
+  /// Until this is called, the host's copies keep their own values.
+  void show();
   void close();
 
 private:
@@ -45,6 +47,7 @@ private:
   std::vector<KeptPointer> Pointers;
   /// What is too large to keep twice: the device holds the host's values.
   std::vector<std::pair<MappingRef, Span>> Swapped;
+  bool IsShown = false;
 };
 
 } // namespace accc::runtime

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <span>
+#include <utility>
 
 namespace accc::runtime {
 
@@ -66,16 +67,17 @@ private:
   }
 
   /// The hull of \p Dimensions, which index the array at \p Start.
-  Item cover(Item Part, Int Start, Int Bytes, Ranges Dimensions) const {
+  Item cover(Item Part, Int Start, Int WholeBytes, Ranges Dimensions) const {
+    Int Bytes = WholeBytes;
     Part.ElementBytes = Dimensions.back().stride;
     Part.Core = Span::at(Start, Part.ElementBytes);
     Part.End = Part.Core.End;
-    bool HasSeveral = false;
+    bool HasSeveral = false, HasGaps = false;
     for (const accc_range &Range : Dimensions) {
       auto [First, SureLast, Last] = indicesOf(Range, Bytes);
       if (Last < First)
         return {};
-      Part.HasGaps |= HasSeveral && (Last - First + 1) * Range.stride != Bytes;
+      HasGaps |= HasSeveral && (Last - First + 1) * Range.stride != Bytes;
       Part.Doubtful |= SureLast < First && &Range == &Dimensions.front();
       Part.Core.Begin += First * Range.stride;
       Part.Core.End += std::max(First, SureLast) * Range.stride;
@@ -83,7 +85,18 @@ private:
       HasSeveral |= Last > First;
       Bytes = Range.stride;
     }
+    if (HasGaps)
+      Part.Rows = rowsOf(Dimensions, WholeBytes);
     return Part;
+  }
+
+  std::shared_ptr<SubBlock> rowsOf(Ranges Dimensions, Int Bytes) const {
+    auto Rows = std::make_shared<SubBlock>();
+    for (const accc_range &Range : Dimensions) {
+      Indices Named = indicesOf(Range, std::exchange(Bytes, Range.stride));
+      Rows->addDimension(Named.Last - Named.First + 1, Range.stride);
+    }
+    return Rows;
   }
 
   void addRanges(const Item &Part, Int Start, Int Bytes, Ranges Dimensions) {
@@ -95,7 +108,7 @@ private:
       return;
     Hull.IsPointerTable = Direct < Dimensions.size();
     // An update must leave the gaps, and the pointers, as they are.
-    bool ByRows = Hull.IsPointerTable || (Hull.HasGaps && isUpdate());
+    bool ByRows = Hull.IsPointerTable || (Hull.Rows && isUpdate());
     if (!ByRows || !isUpdate())
       add(Hull);
     if (ByRows)

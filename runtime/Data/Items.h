@@ -21,11 +21,11 @@ struct Item {
   Int Slot = 0;
   /// The core too may be more than was meant.
   bool Doubtful = false;
-  /// It holds bytes that the clause does not name.
-  bool HasGaps = false;
   /// The pointers of a[0:n][0:m], of which each side keeps its own.
   bool IsPointerTable = false;
   Int ElementBytes = 1;
+  /// What the clause names of it, if that is not all.
+  std::shared_ptr<const SubBlock> Rows;
   /// The mapping that holds it, once that is known.
   std::weak_ptr<Mapping> Home;
 
@@ -36,6 +36,7 @@ struct Item {
   Span core() const { return Core; }
   Span whole() const { return {Core.Begin, End}; }
   bool isBounded() const { return !(Flags & ACCC_UNBOUNDED); }
+  bool isConstant() const { return Flags & ACCC_CONSTANT; }
   bool updates() const { return Action >= ACCC_UPDATE_HOST; }
   bool creates() const { return Action <= ACCC_CREATE; }
   /// Whether it names data to hold, and not a pointer or a device address.
@@ -47,11 +48,12 @@ struct Item {
     return Slot && (namesData() || Action == ACCC_ATTACH);
   }
   bool copiesOut() const {
-    return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable;
+    return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable &&
+           !isConstant();
   }
   bool copiesIn() const {
     return Action == ACCC_COPY || Action == ACCC_COPYIN || IsPointerTable ||
-           (HasGaps && copiesOut());
+           (Rows && copiesOut()) || (isConstant() && creates());
   }
 };
 

@@ -157,7 +157,15 @@ std::vector<Item *> awaitLeaving(Queue &On, Items &Data) {
 void copyBack(Queue &On, const Site &Where,
               const std::vector<Item *> &Leaving) {
   std::vector<const Item *> Copied;
-  std::ranges::copy_if(Leaving, std::back_inserter(Copied), &Item::copiesOut);
+  for (const Item *Each : Leaving) {
+    if (!Each->copiesOut())
+      continue;
+    if (Each->Rows)
+      Each->Home.lock()->copyRowsOut(On, Each->whole(), *Each->Rows,
+                                     {Where, Each->Name});
+    else
+      Copied.push_back(Each);
+  }
   forEachRun(Copied, &Item::whole,
              [&](Mapping &Home, Span Run, const char *Name) {
                Home.copyOut(On, Run, {Where, Name});
@@ -238,10 +246,10 @@ void updateData(Queue &On, const Site &Where, const Items &Data,
       continue;
     Span Bytes =
         Each.isBounded() ? Each.whole().clip(Home->whole()) : Home->whole();
-    if (Each.Action == ACCC_UPDATE_HOST)
-      Home->copyOut(On, Bytes, {Where, Each.Name});
-    else
+    if (Each.Action != ACCC_UPDATE_HOST)
       Home->copyIn(On, Bytes, {Where, Each.Name});
+    else if (!Each.isConstant())
+      Home->copyOut(On, Bytes, {Where, Each.Name});
   }
 }
 

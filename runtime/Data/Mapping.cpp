@@ -118,6 +118,32 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
     copyTailOut(On, Tail, For);
 }
 
+void Mapping::copyRowsOut(Queue &On, Span Hull, const SubBlock &Rows,
+                          const Origin &For) {
+  if (isOnHost())
+    return;
+  noteUse(On);
+  // A transfer for each short row would be slow, so many are fetched at once.
+  constexpr Int MostFetchedBytes = 16 * MiB;
+  Span Plain = Hull.clip(whole()).below(tail()), Fetched;
+  std::string Values;
+  Rows.forEachRow(Hull.Begin, [&](Span Row) {
+    Row = Row.clip(whole());
+    if (Row.empty() || Row.size() >= PinnedTransfers::LeastBytes ||
+        !Plain.contains(Row) || hasAttachments(Row))
+      return copyOut(On, Row, For);
+    if (!Fetched.contains(Row)) {
+      Fetched = Span::at(Row.Begin, MostFetchedBytes).clip(Plain);
+      Values.resize(Fetched.size());
+      On.fetch(Values.data(), placeOf(Fetched.Begin), Fetched.size(), For);
+    }
+    std::memcpy(toPointer(Row.Begin), &Values[Row.Begin - Fetched.Begin],
+                Row.size());
+    if (Watch)
+      Watch->noteTransfer(Row);
+  });
+}
+
 void Mapping::copyTailOut(Queue &On, Span Bytes, const Origin &For) {
   std::string Now(Bytes.size(), 0);
   On.fetch(Now.data(), placeOf(Bytes.Begin), Bytes.size(), For);

@@ -15,6 +15,7 @@
 #define ACCC_RUNTIME_DATA_MAPPING_H
 
 #include "Data/Shadow.h"
+#include "Data/SubBlock.h"
 #include "Device/Queue.h"
 
 namespace accc::runtime {
@@ -45,6 +46,9 @@ public:
   /// Between the host's copy and the device's.
   void copyIn(Queue &On, Span Bytes, const Origin &For);
   void copyOut(Queue &On, Span Bytes, const Origin &For);
+  /// The host keeps what it has between the \p Rows of \p Hull.
+  void copyRowsOut(Queue &On, Span Hull, const SubBlock &Rows,
+                   const Origin &For);
 
   /// The device's values, as host code is to see them. \p To holds the host's.
   void load(Queue &On, Span Bytes, char *To, const Origin &For);

@@ -42,7 +42,9 @@ enum accc_clause_flag {
   /* Inclusive if the directive that mapped the data was: for `update`. */
   ACCC_AS_MAPPED = 4,
   /* A pointer with no range: whatever mapping holds its target. */
-  ACCC_UNBOUNDED = 8
+  ACCC_UNBOUNDED = 8,
+  /* The object is declared const, so the host's copy is never written. */
+  ACCC_CONSTANT = 16
 };
 
 typedef struct accc_range {
@@ -83,7 +85,10 @@ enum accc_directive_flag {
   /* `wait(devnum: ...)`: wait_device is set. */
   ACCC_WAIT_DEVICE = 32,
   /* `kernels` or `region`: it may stay on the host to save time. */
-  ACCC_KERNELS = 64
+  ACCC_KERNELS = 64,
+  /* If the host is to run the construct, it first makes private copies of its
+     own values, and then calls accc_stand_in. */
+  ACCC_COPIES_FIRST = 128
 };
 
 enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
@@ -112,6 +117,8 @@ void accc_data(accc_scope *scope, const accc_directive *directive);
 /* Returns 1 if the device ran the construct, or 0 if the caller is to. */
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures);
+/* From now on, host code sees the device's values. `state` is not null. */
+void accc_stand_in(accc_scope *scope);
 void accc_scope_end(accc_scope *scope);
 void accc_enter_data(const accc_directive *directive);
 void accc_exit_data(const accc_directive *directive);
