@@ -258,6 +258,7 @@ private:
                            .str());
     line("{0}.name = {1};", Entry, quoted(Memory->Name));
     line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
+    line("{0}.index_bytes = {1};", Entry, Memory->IndexBytes);
     if (Memory->Kind == Storage::Rows) {
       line("{0}.parent = {1};", Entry,
            llvm::find(Arrays, rootOf(Memory)) - Arrays.begin());

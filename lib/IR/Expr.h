@@ -59,6 +59,9 @@ struct Array {
   unsigned ElementBytes = 1;
   const Array *Parent = nullptr;
   std::vector<uint8_t> Contents = {};
+  /// What a data clause counts after Name, which may be a row or a struct of
+  /// elements. 0 for rows whose length only the run will tell.
+  int64_t IndexBytes = 0;
 };
 
 enum class Op {
@@ -119,6 +122,9 @@ struct Expr {
   /// take no part in equality.
   unsigned Line = 0;
   std::string Spelling = {};
+  /// For the Load of a pointer: its Array::IndexBytes, or -1 if its type does
+  /// not tell.
+  int64_t PointeeBytes = -1;
 };
 
 } // namespace accc::ir

@@ -28,7 +28,7 @@ void fields(auto &IO, Remark &X) { IO(X.Kind, X.Where, X.Text, X.Details); }
 void fields(auto &IO, Var &X) { IO(X.Name, X.Ty); }
 void fields(auto &IO, Array &X) { IO(X.Name, X.Kind, X.Bytes, X.ElementBytes, X.Contents); }
 void fields(auto &IO, Expr &X) {
-  IO(X.Kind, X.Ty, X.Ops, X.Int, X.Float, X.Variable, X.Memory, X.Callee, X.Line, X.Spelling);
+  IO(X.Kind, X.Ty, X.Ops, X.Int, X.Float, X.Variable, X.Memory, X.Callee, X.Line, X.Spelling, X.PointeeBytes);
 }
 void fields(auto &IO, ReductionClause &X) { IO(X.Operator, X.Variable, X.Memory, X.Address); }
 void fields(auto &IO, LoopHints &X) {

@@ -52,6 +52,8 @@ public:
   std::vector<Extent> Extents;
   /// The program's arrays, for the pass that completes their descriptions.
   std::vector<Array *> ProgramArrays;
+  /// The Expr::PointeeBytes of Inputs.
+  llvm::DenseMap<const Var *, int64_t> Pointees;
 
 private:
   /// Each Input's place in Region::Entry.

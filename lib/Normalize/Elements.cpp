@@ -64,8 +64,11 @@ void describeArrays(Context &C) {
     if (Node->Kind == Op::Load)
       Accesses[Node->Memory].push_back(Node);
   });
-  for (Array *Memory : C.ProgramArrays)
+  for (Array *Memory : C.ProgramArrays) {
     Memory->ElementBytes = elementBytes(Accesses[Memory]);
+    Memory->IndexBytes = C.Pointees.lookup_or(
+        Memory->Base ? asVar(Memory->Base) : nullptr, Memory->ElementBytes);
+  }
   refuseMisaligned(C.R.Stmts);
 }
 

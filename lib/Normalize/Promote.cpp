@@ -61,6 +61,9 @@ const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
   ExprRef Address = use(Holder) + Place.Bytes.Begin;
   const Var *Start =
       C.addInput(scalarName(Place), load(Ty, nullptr, Address), HostCopy);
+  for (const ExprRef &Access : Place.Accesses)
+    if (Access->PointeeBytes >= 0)
+      C.Pointees.try_emplace(Start, Access->PointeeBytes);
   if (!Place.IsWritten)
     return Start;
   const Var *Working = C.cloneVar(Start);

@@ -4,6 +4,7 @@
 #define ACCC_SCHEDULE_EXPLAIN_H
 
 #include "Analysis/Footprints.h"
+#include "Schedule/Formula.h"
 #include "Schedule/Launcher/Programs.h"
 
 namespace accc::schedule {
@@ -31,6 +32,9 @@ std::optional<ir::Remark> explainTransfer(Planner &P, const ir::Array *Memory,
 /// compiling.
 std::optional<analysis::Span> elementsOf(Planner &P, const ir::Array *Memory,
                                          const analysis::Footprint &Touched);
+/// How many of what a data clause counts it takes to hold so many elements.
+std::optional<Formula> indicesFor(const ir::Array *Memory,
+                                  const ir::ExprRef &Elements);
 /// `copyin`, `copyout` or `copy`.
 const char *clauseFor(const analysis::Footprint &Touched);
 

@@ -210,7 +210,8 @@ private:
       return std::nullopt;
     std::optional<Span> Range = elementsOf(
         P, Memory, footprintOf(P.Known, S, At.Around, Memory, false));
-    std::optional<Formula> End = Range ? Formula::of(Range->End) : std::nullopt;
+    std::optional<Formula> End =
+        Range ? indicesFor(Memory, Range->End) : std::nullopt;
     if (!End || !llvm::all_of(End->names(), isIdentifier))
       return std::nullopt;
     return Memory->Name + "[0:" + End->text() + "]";
@@ -259,6 +260,15 @@ Cure cureScalar(const Planner &P, const For &Loop, const Var *V,
     if (!llvm::is_contained(Freely.Carried, V))
       return {"Drop -Kieee, to allow another order of rounding"};
   }
+  For Vouched = Loop;
+  Vouched.Hints.Independent = true;
+  LoopScalars Unshielded = scalarsOf(Vouched, {}, P.Opts.ReorderFloats);
+  if (llvm::any_of(Unshielded.Reductions,
+                   [&](auto &R) { return R.Variable == V; }))
+    return {"If what " + quote(Name) +
+                " guards is safe to compute in every iteration, add '#pragma "
+                "acc loop independent'",
+            "independent"};
   if (WrittenFirst && isIdentifier(Name) && !picksArray(V))
     return {"If each iteration writes " + quote(Name) +
                 " before reading it, and nothing reads it afterwards, " +

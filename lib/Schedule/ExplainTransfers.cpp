@@ -87,11 +87,27 @@ static std::string withoutSpaces(std::string Text) {
   return Text;
 }
 
-static std::string section(const Array *Memory, const ExprRef &First,
-                           const ExprRef &Second) {
-  std::optional<Formula> A = Formula::of(First), B = Formula::of(Second);
-  return Memory->Name +
-         (A && B ? "[" + A->text() + ":" + B->text() + "]" : "[:]");
+std::optional<Formula> indicesFor(const Array *Memory,
+                                  const ExprRef &Elements) {
+  if (!Memory->IndexBytes || Memory->IndexBytes == Memory->ElementBytes)
+    return Formula::of(Elements);
+  std::optional<Formula> Bytes = Formula::of(Elements * Memory->ElementBytes);
+  return Bytes ? std::optional(Bytes->inRows(Memory->IndexBytes, {})) : Bytes;
+}
+
+/// `a[first:length]`; or, with \p Past, `a[first:last + Past]`.
+static std::string section(const Array *Memory, const Span &Range,
+                           std::optional<int64_t> Past = {}) {
+  std::optional<Formula> First = indicesFor(Memory, Range.Begin + 1),
+                         End = indicesFor(Memory, Range.End);
+  if (!First || !End)
+    return Memory->Name + "[:]";
+  // The first is that of the first element's first byte.
+  First = Memory->IndexBytes && Memory->IndexBytes < Memory->ElementBytes
+              ? indicesFor(Memory, Range.Begin)
+              : First->plus(-1);
+  return Memory->Name + "[" + First->text() + ":" +
+         (Past ? End->plus(*Past - 1) : End->minus(*First)).text() + "]";
 }
 
 const char *clauseFor(const Footprint &Touched) {
@@ -114,13 +130,13 @@ static std::optional<Remark> checkRange(Planner &P, const Array *Memory,
                                         const StatedTransfer &Stated,
                                         const Span &Range) {
   std::string Written = withoutSpaces(Stated.Text);
-  if (Written != section(Memory, Range.Begin, Range.End) &&
-      Written != section(Memory, Range.Begin, Range.End - 2))
+  if (Written != section(Memory, Range, 1) &&
+      Written != section(Memory, Range, -1))
     return std::nullopt;
-  return Remark{
-      RemarkKind::Warning, P.R.Where,
-      "'" + Stated.Text + "' includes its last index, but the region touches " +
-          section(Memory, Range.Begin, Range.End - 1) + "; that is what moves"};
+  return Remark{RemarkKind::Warning, P.R.Where,
+                "'" + Stated.Text +
+                    "' includes its last index, but the region touches " +
+                    section(Memory, Range, 0) + "; that is what moves"};
 }
 
 std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
@@ -133,9 +149,7 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
       return Stated.Inclusive && Range && Touched.Exact
                  ? checkRange(P, Memory, Stated, *Range)
                  : std::nullopt;
-  std::string Item =
-      Range ? section(Memory, Range->Begin, Range->End - Range->Begin)
-            : Memory->Name + "[:]";
+  std::string Item = Range ? section(Memory, *Range) : Memory->Name + "[:]";
   // An array of one element is named after that element.
   if (Memory->Name.ends_with(']') && Memory->Bytes &&
       asInt(Memory->Bytes) == Memory->ElementBytes)

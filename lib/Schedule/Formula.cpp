@@ -84,6 +84,13 @@ Formula Formula::plus(int64_t Amount) const {
   return Sum;
 }
 
+Formula Formula::minus(const Formula &Other) const {
+  Formula Difference = *this;
+  for (const auto &[Factors, Coefficient] : Other.Terms)
+    Difference.add(Factors, -Coefficient);
+  return Difference;
+}
+
 Formula Formula::inRows(int64_t Scale, const Product &Length) const {
   constexpr double LargeSize = 1e6;
   Formula Rows, Left;

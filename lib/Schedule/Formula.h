@@ -26,6 +26,7 @@ public:
   /// Its value if every name stands for \p Size.
   double at(double Size) const;
   Formula plus(int64_t Amount) const;
+  Formula minus(const Formula &Other) const;
   /// The rows of `Scale * Length` elements that hold this many, if what is left
   /// over is no more than a row.
   Formula inRows(int64_t Scale, const Product &Length) const;

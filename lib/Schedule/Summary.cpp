@@ -29,7 +29,7 @@ static ArraySummary summarize(Planner &P, const Array *Memory) {
   ArraySummary Result = {Memory->Name, clauseFor(Touched),
                          Memory->Kind == Storage::Rows};
   if (std::optional<Span> Range = elementsOf(P, Memory, Touched)) {
-    Result.End = Formula::of(Range->End);
+    Result.End = indicesFor(Memory, Range->End);
     if (!Result.IsRows)
       Result.Bytes =
           Formula::of((Range->End - Range->Begin) * Memory->ElementBytes);

@@ -21,7 +21,7 @@ struct ArraySummary {
   std::string Clause;
   /// It is reached through the pointers of another array.
   bool IsRows = false;
-  /// Past its last element that is touched.
+  /// Past the last index that is touched; in elements, if rows vary in length.
   std::optional<Formula> End = {};
   /// What crosses one way.
   std::optional<Formula> Bytes = {};

@@ -2,6 +2,7 @@
 
 #include "Region/Footprints.h"
 #include "Managed/HeapBlocks.h"
+#include "Support/HostMemory.h"
 
 namespace accc::runtime {
 
@@ -195,6 +196,10 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
   if (!Bounds.empty() && (!isSure(Data) || (!isExact(Data) && IsOwn))) {
     clipTo(Data, Bounds);
     Data.Flags |= HasTail ? ACCC_UNSURE : 0;
+    if (const Item &Only = *Clauses.front();
+        Clauses.size() == 1 && !Only.Doubtful)
+      Data.IsReadable =
+          readableSequel({Only.Core.End, Only.End}).End == Only.End;
   }
   Data.moveFootprint();
   // A clause that is too short for what is sure to be touched is overruled.

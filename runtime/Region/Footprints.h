@@ -36,6 +36,8 @@ struct Use {
   Span Returned;
   /// It goes to the device nest by nest, and chunk by chunk.
   bool IsStreamed = false;
+  /// Though it is unsure, reading all of it does no harm.
+  bool IsReadable = false;
 
   Span hull() const { return Read.hull(Write); }
   bool isRow() const { return Flags & ACCC_ROWS; }

@@ -33,7 +33,13 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     return declineFor("the work would not repay a launch");
   for (accc_array &Array : Arrays)
     pointAt(Array, {});
-  if (!locateAll(Arrays) || !testOverlap() || !chooseDevice(Cost))
+  if (!locateAll(Arrays))
+    return;
+  for (const Use &Data : Uses)
+    if (!Data.isRow())
+      Timed.noteArray(Arrays[Data.Array], Data.hull().shifted(-Data.Address),
+                      !Data.Write.empty());
+  if (!testOverlap() || !chooseDevice(Cost))
     return;
   auto Zeroes = [](const Item &Clause) { return Clause.Flags & ACCC_ZERO; };
   if (!ClausesEntered && (std::ranges::any_of(Clauses, Zeroes) ||
@@ -103,10 +109,7 @@ Workload Region::workload(const accc_cost &Cost) const {
 
 bool Region::chooseDevice(const accc_cost &Cost) {
   Workload Work = workload(Cost);
-  for (const Use &Data : Uses)
-    if (!Data.isRow())
-      Timed.noteRange(Data.Name, Data.hull().shifted(-Data.Address),
-                      Data.ElementBytes);
+
   bool Resident = isResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (mayChoose() && Target->Info.SharesMemory))) {
@@ -200,8 +203,9 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     });
     Place At = First->isRow() ? Memory->bindRowTable({First, Last}) : First->At;
     pointAt(Arrays[First->Array], At);
-    Span Readable =
-        First->isUnsure() ? Span{} : First->Read.shifted(-First->Address);
+    Span Readable = First->isUnsure() && !First->IsReadable
+                        ? Span{}
+                        : First->Read.shifted(-First->Address);
     Arrays[First->Array].read_begin = Readable.Begin;
     Arrays[First->Array].read_end = Readable.End;
     First = Last;

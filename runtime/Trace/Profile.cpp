@@ -24,7 +24,12 @@ struct Record : Event {
   Sampler *Sampled = nullptr;
   /// It has no event, and its sampler accounts for its time.
   bool IsSkipped = false;
-  std::vector<std::pair<const char *, Span>> Ranges;
+  struct Array {
+    const char *Name;
+    Int Address, IndexBytes;
+    Touch Touched;
+  };
+  std::vector<Array> Arrays;
 };
 
 namespace {
@@ -55,10 +60,7 @@ public:
   void add(Record New) {
     std::lock_guard Lock(Mutex);
     noteContents(New);
-    for (auto [Name, Elements] : New.Ranges) {
-      Span &Known = Seen.Ranges[{New.File, New.Line, Name}];
-      Known = Known.hull(Elements);
-    }
+    noteArrays(New);
     if (!New.Done())
       return keep(New);
     Pending.push_back(std::move(New));
@@ -107,6 +109,19 @@ public:
   }
 
 private:
+  void noteArrays(const Record &New) {
+    constexpr size_t MostAddresses = 8;
+    for (const Record::Array &Each : New.Arrays) {
+      Named &Known = Seen.Arrays[{New.File, New.Line, Each.Name}];
+      Known.IndexBytes = Each.IndexBytes;
+      Known.Own.add(Each.Touched);
+      if (Known.Addresses.size() < MostAddresses)
+        Known.Addresses.insert(Each.Address);
+      if (Known.Addresses.contains(Each.Address))
+        Seen.Touches[Each.Address].add(Each.Touched);
+    }
+  }
+
   /// Compares up to 256 pieces of a transfer with what last crossed there. They
   /// lie on a grid of addresses, which transfers of like ranges share.
   void noteContents(Record &New) {
@@ -245,11 +260,10 @@ cl_event *Timer::event() {
   return Timed && recorder().wantsEvent(*Timed) ? &Timed->Done() : nullptr;
 }
 
-void Timer::noteRange(const char *Name, Span Offsets, Int ElementBytes) {
-  if (Timed && Name && ElementBytes > 0 && !Offsets.empty())
-    Timed->Ranges.emplace_back(
-        Name, Span{Offsets.Begin / ElementBytes,
-                   (Offsets.End + ElementBytes - 1) / ElementBytes});
+void Timer::noteArray(const accc_array &Array, Span Offsets, bool Writes) {
+  if (Timed && Array.name && !Offsets.empty())
+    Timed->Arrays.push_back(
+        {Array.name, Array.address, Array.index_bytes, {Offsets, Writes}});
 }
 
 void expectWork(double Flops, double Bytes) { NextWork = {Flops, Bytes}; }

@@ -4,6 +4,7 @@
 #define ACCC_RUNTIME_TRACE_PROFILE_H
 
 #include "Support/Messages.h"
+#include "accc_runtime.h"
 
 #include <memory>
 
@@ -29,8 +30,8 @@ public:
 
   /// Null if the command needs none. It is called once at most.
   cl_event *event();
-  /// For a region: the \p Offsets that it touches of an array, for advice.
-  void noteRange(const char *Name, Span Offsets, Int ElementBytes);
+  /// For a region: the \p Offsets that it touches of \p Array, for advice.
+  void noteArray(const accc_array &Array, Span Offsets, bool Writes);
   void cancel();
 
 private:

@@ -60,14 +60,20 @@ std::string lineText(const Subject &Of, const Total &Sum) {
 
 /// The data clause that would keep the array of the upload \p Of on the device.
 std::string clauseFor(Subject Of, const Summary &Seen) {
+  auto Found = Seen.Arrays.find({Of.File, Of.Line, Of.Name});
+  Named Array = Found == Seen.Arrays.end() ? Named() : Found->second;
+  Touch All = Array.Own;
+  for (Int Address : Array.Addresses)
+    All.add(Seen.Touches.at(Address));
   Of.What = Kind::Download;
-  auto Range = Seen.Ranges.find({Of.File, Of.Line, Of.Name});
-  return concat(
-      Seen.Totals.contains(Of) ? " copy(" : " copyin(", Of.Name,
-      Range == Seen.Ranges.end()
-          ? ""
-          : concat("[", Range->second.Begin, ":", Range->second.size(), "]"),
-      ")");
+  std::string Range = Found == Seen.Arrays.end() ? "" : "[FIRST:COUNT]";
+  if (Int Size = Array.IndexBytes) {
+    Int First = All.Offsets.Begin / Size;
+    Range = concat("[", First, ":", (All.Offsets.End + Size - 1) / Size - First,
+                   "]");
+  }
+  return concat(All.Writes || Seen.Totals.contains(Of) ? " copy(" : " copyin(",
+                Of.Name, Range, ")");
 }
 
 /// For the uploads of one directive that were repeated.
@@ -80,7 +86,8 @@ struct Waste {
     case acc_construct_kernels:
     case acc_construct_parallel:
       return "put `#pragma acc data" + Clauses +
-             "` around the loop that repeats this region";
+             "` around the loop that repeats this region, unless the host uses "
+             "that data in between";
     case acc_construct_update:
       return "update only after the host has changed the data";
     default:

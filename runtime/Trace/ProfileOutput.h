@@ -6,6 +6,7 @@
 #include "Trace/Profile.h"
 
 #include <map>
+#include <set>
 
 namespace accc::runtime {
 
@@ -52,10 +53,33 @@ struct Subject {
   auto operator<=>(const Subject &) const = default;
 };
 
+/// What regions do with the memory behind a pointer.
+struct Touch {
+  /// From the pointer.
+  Span Offsets;
+  bool Writes = false;
+
+  void add(const Touch &Other) {
+    Offsets = Offsets.hull(Other.Offsets);
+    Writes |= Other.Writes;
+  }
+};
+
+/// An array of one region.
+struct Named {
+  /// As in accc_array.
+  Int IndexBytes = 0;
+  Touch Own;
+  /// The first few values of its pointer.
+  std::set<Int> Addresses;
+};
+
 struct Summary {
   std::map<Subject, Total> Totals;
-  /// The elements that a region touches, by its file and line and their array.
-  std::map<std::tuple<std::string, int, std::string>, Span> Ranges;
+  /// By file, line and name.
+  std::map<std::tuple<std::string, int, std::string>, Named> Arrays;
+  /// Of all regions, by the pointer's value: a data region serves them all.
+  std::map<Int, Touch> Touches;
 };
 
 std::string formatSummary(const Summary &Seen, double Elapsed);

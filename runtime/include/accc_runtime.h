@@ -241,6 +241,8 @@ typedef struct accc_array {
   accc_int offset;
   /* The size of an element, to name an index in messages; 0 if unknown. */
   accc_int element_bytes;
+  /* The same for what a data clause counts: a row, a struct or an element. */
+  accc_int index_bytes;
 } accc_array;
 
 /* Whether `address` is in a mapping, a clause of this construct, a device

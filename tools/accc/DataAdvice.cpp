@@ -74,7 +74,10 @@ private:
                                      const frontend::Mention &Shape) const {
     if (!Array.End)
       return std::nullopt;
-    schedule::Formula Rows = Array.End->inRows(Shape.RowScale, Shape.RowLength);
+    schedule::Formula Rows =
+        Shape.RowLength.empty()
+            ? *Array.End
+            : Array.End->inRows(Shape.RowScale, Shape.RowLength);
     auto IsKnownHere = [&](StringRef Name) {
       Name.consume_back(".size()");
       return mentionOf(Name) != nullptr;

@@ -6,13 +6,24 @@ namespace accc::frontend::lowering {
 
 using ir::Op;
 
+static int64_t pointeeBytes(const clang::ASTContext &Context, QualType Ty) {
+  if (Ty.isNull() || !Ty->isPointerType() ||
+      !Ty->getPointeeType()->isObjectType() ||
+      Ty->getPointeeType()->isIncompleteType())
+    return -1;
+  Ty = Ty->getPointeeType();
+  return Ty->isConstantSizeType() ? Context.getTypeSizeInChars(Ty).getQuantity()
+                                  : 0;
+}
+
 ExprRef Lowering::loadAt(ir::Type Ty, ExprRef Address, const Place &Whole) {
   return std::make_shared<ir::Expr>(
       ir::Expr{.Kind = Op::Load,
                .Ty = Ty,
                .Ops = {std::move(Address)},
                .Line = Whole.Line ? Whole.Line : Out.Here.Line,
-               .Spelling = Whole.Name});
+               .Spelling = Whole.Name,
+               .PointeeBytes = pointeeBytes(Context, Whole.Ty)});
 }
 
 static bool isPrivate(ExprRef Address) {

@@ -119,6 +119,12 @@ void calls(float *a, float (*f)(float), int n) {
 #endif
   for (int i = 0; i < n; i++) printf("%d\n", i);
 
+  int ok = 1;
+  // REMEDY: guards is safe to compute in every iteration
+#pragma acc region
+  for (int i = 0; i < n; i++) ok = ok && a[(int)a[i]] > 0;
+  printf("%d\n", ok);
+
   // REMEDY: Use a literal format
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) printf(EITHER("%*d", "%d %d"), 4, i);

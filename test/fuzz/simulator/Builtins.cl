@@ -46,6 +46,8 @@ INTEGERS(NUMBER) FLOATS(NUMBER)
 #define FLOATING(T) \
   MATH(, T) WIDTHS(MATH, T) \
   API int isnan(T a) { return a != a; } \
+  API int isinf(T a) { return __builtin_isinf(a); } \
+  API int isfinite(T a) { return __builtin_isfinite(a); } \
   API int signbit(T a) { return __builtin_signbit(a); }
 FLOATS(FLOATING)
 
