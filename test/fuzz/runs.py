@@ -99,7 +99,10 @@ class Runner:
                     "ACCC_MEMORY": mode.memory, "ACCC_WAYS": mode.ways})
 
         def fail(number: int, kind: str, detail: str) -> None:
-            outcome.failures.setdefault(number, Failure(kind, detail, mode))
+            # A warning must not hide what is worse.
+            known = outcome.failures.get(number)
+            if not known or known.kind == "message" != kind:
+                outcome.failures[number] = Failure(kind, detail, mode)
 
         current, lines = first, done.stderr.splitlines()
         for position, line in enumerate(lines):
