@@ -160,6 +160,10 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
                          First.Where}});
       return false;
     }
+    // `3 * x + 1` never meets `3 * y`, wherever the rows lie.
+    Pair.Strides.clear();
+    if (!Meet(Pair))
+      return false;
   }
   // Stretches are compared over the whole region, so not inside another loop.
   ExprRef Test =

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <cstring>
 #include <numeric>
 
 using namespace accc::ir;
@@ -81,9 +82,34 @@ void OffsetPair::findStrides() {
   });
 }
 
+/// The terms of \p P, apart from whole strides, that have the most factors of
+/// \p Stride, without those factors. They outweigh the others.
+static std::vector<Term> coarsest(const Polynomial &P, const Factors &Stride) {
+  std::vector<Term> Found;
+  size_t Most = 0;
+  for (Term T : P.terms()) {
+    if (sameFactors(T.Product, Stride))
+      continue;
+    size_t Shared = 0;
+    for (const ExprRef &Factor : Stride)
+      if (std::optional<Factors> Others = divideFactors(T.Product, {Factor})) {
+        T.Product = *Others;
+        ++Shared;
+      }
+    if (Shared > Most)
+      Found.clear();
+    Most = std::max(Most, Shared);
+    if (Shared == Most)
+      Found.push_back(T);
+  }
+  return Found;
+}
+
 /// Takes the multiples of \p Stride out of \p P, and returns how many. What is
 /// left is meant to be a column, so `i * n + n - 1` stays in row i.
-static Polynomial takeRows(Polynomial &P, const Term &Stride) {
+static Polynomial takeRows(Polynomial &P, const Term &Stride, int64_t Element) {
+  int64_t Slant = std::max(Stride.Coefficient / RowRatio,
+                           Stride.Coefficient >= 4 * Element ? Element : 0);
   Polynomial Rows, Rest;
   for (const Term &T : P.terms()) {
     std::optional<Factors> Others = divideFactors(T.Product, Stride.Product);
@@ -91,21 +117,20 @@ static Polynomial takeRows(Polynomial &P, const Term &Stride) {
     if (!Others || Others->empty())
       continue;
     // `i * 1001` is `i * 1000 + i`.
-    int64_t Count = llvm::divideFloorSigned(
-        T.Coefficient + Stride.Coefficient / RowRatio, Stride.Coefficient);
+    int64_t Count =
+        llvm::divideFloorSigned(T.Coefficient + Slant, Stride.Coefficient);
     int64_t Left = T.Coefficient - Count * Stride.Coefficient;
-    if (std::abs(Left) > Stride.Coefficient / RowRatio)
+    if (std::abs(Left) > Slant)
       continue;
     Rows.add({Count, *Others});
     Rest.add({Left - T.Coefficient, T.Product});
   }
   int64_t Whole = Rest.coefficientOf(Stride.Product);
   bool Rises = false, Falls = false;
-  for (const Term &T : Rest.terms())
-    if (!sameFactors(T.Product, Stride.Product)) {
-      Rises |= T.Coefficient > 0 && !T.Product.empty();
-      Falls |= T.Coefficient < 0;
-    }
+  for (const Term &T : coarsest(Rest, Stride.Product)) {
+    Rises |= T.Coefficient > 0 && !T.Product.empty();
+    Falls |= T.Coefficient < 0;
+  }
   int64_t Count = llvm::divideFloorSigned(
       Rises ? Whole + Stride.Coefficient / 2 : Whole, Stride.Coefficient);
   if (!Rises && Falls && Count * Stride.Coefficient == Whole)
@@ -120,7 +145,8 @@ std::vector<OffsetPair::Cut> OffsetPair::cuts() const {
   std::vector<Cut> Cuts;
   Polynomial Left = A, Right = B;
   for (const Stride &S : Strides) {
-    Polynomial Rows = takeRows(Left, S.Bytes) - takeRows(Right, S.Bytes);
+    Polynomial Rows =
+        takeRows(Left, S.Bytes, BytesOfA) - takeRows(Right, S.Bytes, BytesOfB);
     Cuts.push_back({Rows, Left - Right});
   }
   return Cuts;
@@ -138,12 +164,60 @@ Conditions OffsetPair::overlap() const {
   return Meet;
 }
 
+/// \p Given, and the bounds of what \p P reads from constant tables.
+static Conditions withTableBounds(Conditions Given, const Polynomial &P) {
+  forEachNode(P.toExpr(), [&](const ExprRef &Read) {
+    if (Read->Kind != Op::Load || !Read->Memory ||
+        Read->Memory->Kind != Storage::Constant || isFloat(Read->Ty) ||
+        Read->Ty == Type::Bool)
+      return;
+    const std::vector<uint8_t> &Table = Read->Memory->Contents;
+    unsigned Size = sizeOf(Read->Ty);
+    if (Table.size() < Size || !Polynomial(Read->Ops[0]).dividedBy(Size))
+      return;
+    int64_t Low = INT64_MAX, High = INT64_MIN;
+    for (size_t At = 0; At + Size <= Table.size(); At += Size) {
+      int64_t Bits = 0;
+      std::memcpy(&Bits, &Table[At], Size);
+      int64_t Value = cast(Read->Ty, i64(Bits))->Int;
+      Low = std::min(Low, Value);
+      High = std::max(High, Value);
+    }
+    ExprRef Wide = cast(Type::I64, Read);
+    Given.append({le(i64(Low), Wide), le(Wide, i64(High))});
+  });
+  return Given;
+}
+
+/// Whether \p Reach passes \p Row once the row's own sizes are more than tiny.
+static bool outgrows(const ExprRef &Reach, const ExprRef &Row) {
+  Polynomial Excess = Polynomial(Reach) - Polynomial(Row), Sizes(Row);
+  auto IsSize = [&](const ExprRef &Factor) {
+    return llvm::any_of(Sizes.terms(), [&](const Term &T) {
+      return T.Coefficient > 0 && divideFactors(T.Product, {Factor});
+    });
+  };
+  return !Excess.asConstant() && llvm::all_of(Excess.terms(), [&](auto &T) {
+    return T.Product.empty() ||
+           (T.Coefficient > 0 && llvm::all_of(T.Product, IsSize));
+  });
+}
+
+bool OffsetPair::leapsOver(const Polynomial &Column, const Term &Row) const {
+  return llvm::any_of(Column.terms(), [&](const Term &T) {
+    std::optional<Factors> Product = Known.strideOf(T);
+    return Product && sameFactors(*Product, Row.Product) &&
+           2 * std::abs(T.Coefficient) > Row.Coefficient;
+  });
+}
+
 ExprRef OffsetPair::test(const Conditions &Given) const {
   ExprRef Holds = boolean(true);
   for (auto [S, C] : llvm::zip(Strides, cuts())) {
     if (C.Quotient.asConstant() == 0)
       continue;
-    std::optional<Interval> Gap = Known.rangeOf(C.Remainder, Given);
+    std::optional<Interval> Gap =
+        Known.rangeOf(C.Remainder, withTableBounds(Given, C.Remainder));
     if (!Gap)
       return nullptr;
     ExprRef Row = S.Bytes.toExpr();
@@ -155,7 +229,9 @@ ExprRef OffsetPair::test(const Conditions &Given) const {
       Conditions Fails = {Gap->Reached, negate(Fits)};
       if (!Known.solver().mayHold(Fails))
         continue;
-      if (!Known.solver().mayHold({Gap->Reached, Fits}))
+      // A test that only tiny sizes pass would send the others to the host.
+      if (outgrows(Reach, Row) || leapsOver(C.Remainder, S.Bytes) ||
+          !Known.solver().mayHold({Gap->Reached, Fits}))
         return nullptr;
       Holds = both(Holds, either(negate(Gap->Reached), Fits));
     }

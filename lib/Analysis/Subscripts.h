@@ -38,6 +38,8 @@ private:
   };
   std::vector<Cut> cuts() const;
   void findStrides();
+  /// Whether two steps of some counter take \p Column past a \p Row.
+  bool leapsOver(const Polynomial &Column, const Term &Row) const;
 
   Knowledge &Known;
   Polynomial A;

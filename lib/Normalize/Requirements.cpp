@@ -10,6 +10,9 @@
 
 namespace accc::norm {
 
+/// A launch test that a size up to this fails is of no use.
+constexpr int64_t SmallSize = 100;
+
 int64_t lowestOf(Type Ty) {
   return isSigned(Ty) ? llvm::minIntN(8 * sizeOf(Ty)) : 0;
 }
@@ -24,10 +27,24 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
   auto OfOperand = [&](unsigned Index, bool High) {
     return extreme(cast(Type::I64, E->Ops[Index]), High, Allowed);
   };
+  auto MayBeNegative = [&](unsigned Index) {
+    ExprRef Least = extreme(cast(Type::I64, E->Ops[Index]), false,
+                            hasInputs(Allowed) ? Terms::Numbers : Allowed);
+    return !Least || asInt(Least).value_or(-1) < 0;
+  };
   if (const Var *V = asVar(E))
     for (const CounterRange &Range : Enclosing)
       if (Range.Counter == V)
         return extreme(Highest ? Range.Last : Range.First, Highest, Allowed);
+  if (E->Kind == Op::BitAnd && asInt(E->Ops[1]) > 0)
+    return i64(Highest ? E->Ops[1]->Int : 0);
+  if (E->Kind == Op::Rem &&
+      llvm::isUInt<31>(asInt(E->Ops[1]).value_or(0) - 1)) {
+    int64_t Most = E->Ops[1]->Int - 1;
+    if (Highest)
+      return i64(Most);
+    return i64(isSigned(E->Ty) && MayBeNegative(0) ? -Most : 0);
+  }
   // A U64 that fits agrees with the I64 arithmetic of its parts.
   bool IsWideProduct = E->Kind == Op::Mul && E->Ty == Type::U64;
   if (E->Ops.size() != 2 || (!isSigned(E->Ty) && !IsWideProduct) ||
@@ -38,17 +55,11 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
     return binary(E->Kind, A, B);
   if (E->Kind == (Highest ? Op::Min : Op::Max))
     return A ? A : B;
-  if (E->Kind == Op::Mul && A && B &&
-      llvm::all_of(E->Ops,
-                   [&](const ExprRef &Factor) {
-                     ExprRef Least = extreme(cast(Type::I64, Factor), false,
-                                             Terms::Numbers);
-                     return Least && asInt(Least) >= 0;
-                   }) &&
+  if (E->Kind == Op::Mul && A && B && !MayBeNegative(0) && !MayBeNegative(1) &&
       llvm::isInt<32>(asInt(A).value_or(0)) &&
       llvm::isInt<32>(asInt(B).value_or(0)))
     return A * B;
-  if (E->Kind == Op::Mul && Allowed == Terms::Inputs)
+  if (E->Kind == Op::Mul && hasInputs(Allowed))
     for (unsigned Side : {0, 1}) {
       ExprRef Scale = cast(Type::I64, E->Ops[Side]);
       ExprRef Low = OfOperand(1 - Side, false),
@@ -63,14 +74,17 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
 
 ExprRef Requirements::extremeOfAtom(const ExprRef &Atom, bool Highest,
                                     Terms Allowed) const {
-  if (Allowed == Terms::Inputs && C.isKnownAtEntry(Atom))
+  if (hasInputs(Allowed) && C.isKnownAtEntry(Atom))
     return Atom;
   ExprRef Inner = Atom->Kind == Op::Cast ? Atom->Ops[0] : Atom;
   if (ExprRef Found = extremeOfOperation(Inner, Highest, Allowed))
     return Found;
+  if (Allowed == Terms::SmallSizes)
+    return i64(Highest ? SmallSize : 0);
   if (isFloat(Inner->Ty) || sizeOf(Inner->Ty) == 8)
     return nullptr;
-  return i64(Highest ? highestOf(Inner->Ty) : lowestOf(Inner->Ty));
+  int64_t End = Highest ? highestOf(Inner->Ty) : lowestOf(Inner->Ty);
+  return Allowed == Terms::Inputs && End != 0 ? nullptr : i64(End);
 }
 
 ExprRef Requirements::extreme(const ExprRef &E, bool Highest,
@@ -87,16 +101,33 @@ ExprRef Requirements::extreme(const ExprRef &E, bool Highest,
 }
 
 bool Requirements::require(const ExprRef &Value, int64_t Limit, bool IsUpper) {
-  for (Terms Allowed : {Terms::Numbers, Terms::Inputs}) {
+  auto IsWithin = [&](const ExprRef &Worst) {
+    return IsUpper ? le(Worst, i64(Limit)) : le(i64(Limit), Worst);
+  };
+  for (Terms Allowed : {Terms::Numbers, Terms::Inputs, Terms::InputsAndTypes}) {
     ExprRef Worst = extreme(Value, IsUpper, Allowed);
     if (!Worst)
       continue;
-    ExprRef Holds = IsUpper ? le(Worst, i64(Limit)) : le(i64(Limit), Worst);
+    // The range of a type may leave no room: `n + INT_MAX <= INT_MAX`.
+    if (Allowed == Terms::InputsAndTypes) {
+      ExprRef Usual = extreme(Worst, IsUpper, Terms::SmallSizes);
+      if (!Usual || asInt(IsWithin(Usual)) != 1)
+        return false;
+    }
+    ExprRef Holds = IsWithin(Worst);
     if (!asInt(Holds))
       Tests.push_back(Holds);
     if (asInt(Holds) != 0)
       return true;
   }
+  return false;
+}
+
+bool Requirements::fits(const ExprRef &Low, const ExprRef &High, Type Ty) {
+  size_t Before = Tests.size();
+  if (atMost(High, highestOf(Ty)) && atLeast(Low, lowestOf(Ty)))
+    return true;
+  Tests.resize(Before);
   return false;
 }
 

@@ -36,13 +36,23 @@ public:
   bool atMost(const ExprRef &Value, int64_t Limit) {
     return require(Value, Limit, true);
   }
+  /// Whether \p Ty holds all from \p Low to \p High. If not, no test is left.
+  bool fits(const ExprRef &Low, const ExprRef &High, Type Ty);
   bool hasTests() const { return !Tests.empty(); }
   /// Hands the tests to the region, once the transformation is certain.
   void commit();
 
 private:
-  enum class Terms { Numbers, Inputs };
+  enum class Terms {
+    Numbers,        ///< What is not known has the range of its type.
+    Inputs,         ///< The region's inputs stand for themselves.
+    InputsAndTypes, ///< Both.
+    SmallSizes      ///< What is not known is taken for a small size.
+  };
 
+  static bool hasInputs(Terms Allowed) {
+    return Allowed == Terms::Inputs || Allowed == Terms::InputsAndTypes;
+  }
   bool require(const ExprRef &Value, int64_t Limit, bool IsUpper);
   /// The highest or lowest value of \p E, in such terms; or null.
   ExprRef extreme(const ExprRef &E, bool Highest, Terms Allowed) const;

@@ -234,10 +234,9 @@ Expected<TripCount> Counting::count() {
   bool CountsDown = asInt(Step) == -1 && FixedStop >= -1;
   if (IsNarrow && asInt(Step) != 1 && !(CountsDown && FixedStop <= 0)) {
     ExprRef Distance = DistanceAs(Type::I64);
-    IsNarrow = (CountsDown ||
-                Needs.atMost(Distance + (Size - 1), highestOf(Type::I32))) &&
-               Needs.atLeast(Distance + (asInt(Size).value_or(1) - 1),
-                             lowestOf(Type::I32));
+    IsNarrow =
+        Needs.fits(Distance + (asInt(Size).value_or(1) - 1),
+                   CountsDown ? i64(0) : Distance + (Size - 1), Type::I32);
   }
   auto IsAnyLong = [](const ExprRef &E) {
     return E->Ty == Type::I64 && (asVar(E) || E->Kind == Op::Load);

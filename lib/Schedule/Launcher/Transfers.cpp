@@ -20,7 +20,7 @@ namespace {
 struct DataPass {
   Access Of;
   Inspection Pass;
-  /// What it reads is written too.
+  /// What it finds is both read and written.
   bool Updates = false;
 };
 
@@ -90,30 +90,62 @@ private:
         negate(both(Own.contains(Hulls[0]), Written.contains(Hulls[1]))));
   }
 
+  /// Whether \p Inner is at the place of \p Outer, under all its conditions.
+  static bool covers(const Access &Outer, const Access &Inner) {
+    if (!same(Outer.Place, Inner.Place))
+      return false;
+    Conditions Given = Inner.Reach.conditions();
+    return llvm::all_of(Outer.Reach.conditions(), [&](const ExprRef &Needed) {
+      return llvm::any_of(Given, [&](auto &C) { return same(C, Needed); });
+    });
+  }
+
   /// Makes a pass over the data for each unbounded access, if each has one.
   bool findPasses() {
     llvm::StringSet<> Seen;
     VarSet Assigned = Knowledge::Scope(P.R.Stmts).Vars;
+    auto IsSteady = [&](const Access &A) {
+      return A.Reach.Certain && !mentions(A.Place, Assigned) &&
+             llvm::none_of(A.Reach.conditions(),
+                           [&](auto &C) { return mentions(C, Assigned); });
+    };
+    std::vector<const Access *> Hidden;
     Passes.clear();
     for (const Access &A : Touched.Unbounded) {
       bool IsRows = Memory->Kind == Storage::Rows;
       std::string Key = keyOf(A.Place) + keyOf(A.Reach.conditions()) +
                         (A.Writes && !IsRows ? "w" : "r");
-      if (A.Reach.Certain && !mentions(A.Place, Assigned) &&
-          llvm::none_of(A.Reach.conditions(),
-                        [&](auto &C) { return mentions(C, Assigned); }) &&
-          !Seen.insert(Key).second)
+      if (IsSteady(A) && !Seen.insert(Key).second)
         continue;
       if (!Passes.empty() && isUpdate(Passes.back().Of, A)) {
         Passes.back().Updates = true;
         continue;
       }
-      std::optional<Inspection> Pass = inspect(P, A.Place);
-      if (!Pass) {
+      if (std::optional<Inspection> Pass = inspect(P, A.Place))
+        Passes.push_back({A, std::move(*Pass)});
+      else if (llvm::any_of(Touched.Unbounded, [&](const Access &Other) {
+                 return &Other != &A && covers(Other, A) && IsSteady(Other);
+               }))
+        Hidden.push_back(&A);
+      else {
         Passes.clear();
         return false;
       }
-      Passes.push_back({A, std::move(*Pass)});
+    }
+    // A guard that the host cannot know does not matter, if the element is
+    // touched without it too.
+    for (const Access *A : Hidden) {
+      auto Wider = llvm::find_if(Passes, [&](const DataPass &Each) {
+        return covers(Each.Of, *A) && IsSteady(Each.Of);
+      });
+      if (Wider == Passes.end()) {
+        Passes.clear();
+        return false;
+      }
+      if (Memory->Kind != Storage::Rows && Wider->Of.Writes != A->Writes) {
+        Wider->Pass.Loose |= A->Writes;
+        Wider->Updates = true;
+      }
     }
     return true;
   }
@@ -176,7 +208,7 @@ private:
                               {addressOf(Memory), Slot, Row, Begin, End}}}};
         Body Covers = Hulls[Each.Of.Writes].cover(Begin, End);
         if (Each.Updates)
-          append(Covers, Hulls[1].cover(Begin, End));
+          append(Covers, Hulls[!Each.Of.Writes].cover(Begin, End));
         if (Limits)
           Covers.push_back(leaveAt(*Limits, All.Label));
         return Covers;
