@@ -121,10 +121,12 @@ static ExprRef testPlanes(Knowledge &Known, const ExprRef &A, const ExprRef &B,
 
 bool Dependences::mayCollide(const Access &First, const Access &Second,
                              const ExprRef &Related, Tests &Needed) {
-  // Searching such an offset for a reason would be long, and find none.
+  // Searching such an offset for a reason would be long, and find none. One
+  // that skips bytes leaves room for the other members of a struct.
   auto IsArbitrary = [&](const Access &Side) {
     Polynomial Offset(Side.offset());
     return Side.Place->Ops.size() == 1 && Offset.terms().size() == 1 &&
+           std::abs(Offset.terms()[0].Coefficient) <= Side.bytes() &&
            mentions(Side.offset(), Changing.Vars);
   };
   if (IsArbitrary(First) || IsArbitrary(Second))

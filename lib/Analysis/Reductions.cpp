@@ -369,11 +369,20 @@ LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
   return Result;
 }
 
-std::optional<Update> onlyUpdates(Stmts List, const Array *Memory) {
+std::optional<Update> onlyUpdates(Stmts List, const Array *Memory,
+                                  std::vector<ExprRef> *Reads) {
   auto Count = [&](const ExprRef &E, const ExprRef &Except) {
     unsigned Uses = 0;
-    forEachNode(
-        E, [&](auto &N) { Uses += N->Memory == Memory && !same(N, Except); });
+    forEachNode(E, [&](const ExprRef &N) {
+      if (N->Memory != Memory || same(N, Except))
+        return;
+      if (Reads && !anyStmt(List, [&](const Stmt &S) {
+            return same(placeWrittenBy(S), N);
+          }))
+        Reads->push_back(N);
+      else
+        ++Uses;
+    });
     return Uses;
   };
   std::optional<Update> Found;

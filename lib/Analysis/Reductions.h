@@ -56,7 +56,9 @@ LoopScalars scalarsOf(const ir::For &Loop, const ir::VarSet &LiveAfter,
                       bool ReorderFloats);
 
 /// The update that is all that \p List does to \p Memory, if there is one.
-std::optional<Update> onlyUpdates(ir::Stmts List, const ir::Array *Memory);
+/// With \p Reads, it may also read places that no store names, which go there.
+std::optional<Update> onlyUpdates(ir::Stmts List, const ir::Array *Memory,
+                                  std::vector<ir::ExprRef> *Reads = nullptr);
 
 } // namespace accc::analysis
 

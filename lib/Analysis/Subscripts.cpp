@@ -63,7 +63,10 @@ void OffsetPair::findStrides() {
   for (const std::vector<Term> &Side : Sides)
     for (const Term &T : Side) {
       int64_t Least = Step(T, All);
-      if (Least && T.Coefficient > std::max(Least, Step(T, Side)))
+      // Under an outer loop's counter, two rows differ by a fixed term alone.
+      int64_t Gap = T.Product.empty() ? 0 : Difference.coefficientOf(T.Product);
+      if (Least ? T.Coefficient > std::max(Least, Step(T, Side))
+                : Gap && Gap % T.Coefficient == 0)
         Add(T, false);
       else if (Least && T.Coefficient >= RowRatio * Least)
         Alone.push_back(T);

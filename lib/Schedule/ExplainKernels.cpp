@@ -28,9 +28,9 @@ static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
 static void noteUpdates(const Nest &N, const Location &Where,
                         std::vector<Remark> &Into) {
   for (const auto &[Memory, Step] : N.Updates) {
-    bool Rounds = false;
-    forEachNode(N.Source, [&](const ExprRef &E) {
-      Rounds |= E->Memory == Memory && Step.rounds(E->Ty);
+    bool Rounds = anyStmt(N.Source, [&](const Stmt &S) {
+      ExprRef Place = placeWrittenBy(S);
+      return Place && Place->Memory == Memory && Step.rounds(Place->Ty);
     });
     Into.push_back({RemarkKind::Schedule, Where,
                     "Atomic updates generated for '" + Memory->Name + "'" +

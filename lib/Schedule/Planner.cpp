@@ -68,6 +68,26 @@ static std::string keyOf(const Stmt &Loop, const Path &Around) {
   return Key;
 }
 
+/// The update that is all that the For \p S does to \p Memory, but for reads of
+/// what it never writes, such as the other members of a struct.
+static std::optional<Update> updateOf(Knowledge &Known, const Stmt &S,
+                                      const Path &Around, const Array *Memory) {
+  std::vector<ExprRef> Reads;
+  std::optional<Update> Step = onlyUpdates(S.as<For>()->Stmts, Memory, &Reads);
+  if (!Step || Reads.empty())
+    return Step;
+  auto Feeds = [&](const Access &Write, const Access &Read) {
+    return Write.Writes &&
+                   llvm::any_of(Reads,
+                                [&](auto &E) { return same(E, Read.Place); })
+               ? boolean(true)
+               : nullptr;
+  };
+  Tests Needed;
+  bool Apart = Dependences(Known, S, Around).find(Feeds, Needed).empty();
+  return Apart && Needed.empty() ? Step : std::nullopt;
+}
+
 Verdict Planner::judge(const Stmt &S, const Site &At) {
   const For &Loop = *S.as<For>();
   Verdict Result;
@@ -99,7 +119,7 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
     if (!Shared.contains(C.memory()))
       continue;
     Result.Collisions.push_back(C);
-    std::optional<Update> Step = onlyUpdates(Loop.Stmts, C.memory());
+    std::optional<Update> Step = updateOf(Known, S, At.Around, C.memory());
     if (Step && (Opts.ReorderFloats || Reduced.contains(C.memory()) ||
                  !Step->rounds(C.First.Place->Ty)))
       Result.Updates.insert({C.memory(), *Step});

@@ -42,8 +42,10 @@ Bins::Bins(Planner &P, const Nest &N, Body &List, unsigned Items)
     forEachNode(
         List, [&](const ExprRef &E) { Ty = E->Memory == Memory ? E->Ty : Ty; });
     const Array *Target = Memory;
-    if (int64_t Bytes = reachOf(P, N, Memory);
-        Bytes && Bytes <= Room && Step.identity(Ty)) {
+    // A copy would not hold the other members that the kernel reads.
+    if (int64_t Bytes = reachOf(P, N, Memory); Bytes && Bytes <= Room &&
+                                               Step.identity(Ty) &&
+                                               onlyUpdates(N.Point, Memory)) {
       Array *Own =
           P.R.Names.makeArray(Memory->Name + "_bins",
                               Items == 1 ? Storage::Private : Storage::Group);

@@ -31,6 +31,29 @@ static bool straddles(Stmts Before, Stmts After) {
          Meet(arraysDeclared(Before), arraysUsed(After));
 }
 
+/// \p Loop, reading after the cut from memory the variables that it has stored
+/// before it.
+static For reloading(For Loop, size_t Cut) {
+  Stmts All = Loop.Stmts;
+  Substitution Stored;
+  for (auto [Index, S] : llvm::enumerate(All.take_front(Cut))) {
+    const auto *Write = S.as<Store>();
+    if (!Write || !asVar(Write->Value) ||
+        !varsWritten(All).contains(asVar(Write->Value)))
+      continue;
+    Knowledge::Scope Itself(S), Later(All.drop_front(Index + 1));
+    if (!Later.changes(Write->Value) && !Later.changes(Write->Place) &&
+        llvm::none_of(Write->Place->Ops,
+                      [&](auto &E) { return Itself.changes(E); }))
+      Stored[asVar(Write->Value)] = Write->Place;
+  }
+  Body After = All.drop_front(Cut).vec();
+  substitute(After, Stored);
+  Loop.Stmts.resize(Cut);
+  append(Loop.Stmts, After);
+  return Loop;
+}
+
 bool flowsBack(Planner &P, const For &Loop, size_t Cut, const Path &Around,
                Tests &Needed) {
   For Halves = {Loop.Counter, Loop.Begin, Loop.End, {}};
@@ -87,10 +110,16 @@ Body distribute(Planner &P, const Stmt &S, const Site &At, bool Deep,
   Body Pieces;
   size_t Start = 0;
   for (size_t Cut = 1; Cut <= All.size(); ++Cut) {
-    if (Cut < All.size() &&
-        (straddles(All.take_front(Cut), All.drop_front(Cut)) ||
-         (!Free && flowsBack(P, Loop, Cut, At.Around, Needed))))
-      continue;
+    if (Cut < All.size()) {
+      // Reading back costs traffic, which only pays for a loop held in order.
+      For Parted = Whole.parallelWithAtomics() ? Loop : reloading(Loop, Cut);
+      Stmts Parts = Parted.Stmts;
+      if (straddles(Parts.take_front(Cut), Parts.drop_front(Cut)) ||
+          (!Free && flowsBack(P, Parted, Cut, At.Around, Needed)))
+        continue;
+      Loop = std::move(Parted);
+      All = Loop.Stmts;
+    }
     For Piece = {Loop.Counter, Loop.Begin, Loop.End,
                  All.slice(Start, Cut - Start).vec(), Loop.Hints};
     if (!Pieces.empty()) {

@@ -270,6 +270,7 @@ private:
     for (auto [Rewrite, What] :
          {std::pair(&electWriters,
                     "The last iteration to store to an element is found first"),
+          {&findFlagsFirst, "Whether an element will change is found first"},
           {&deferStore, "A store was moved to a nest of its own"},
           {&readFromCopy,
            "Values that are overwritten are read from a copy"}}) {
@@ -301,6 +302,8 @@ private:
     for (auto [Rewrite, What] :
          {std::pair(&testRowStarts,
                     "Rows run in parallel after a test that their starts rise"),
+          {&testShifts,
+           "Columns run in parallel after a test that no shift is negative"},
           {&expandScalars,
            "Loop cut in two, with its temporaries kept in arrays"}}) {
       Tests Own;

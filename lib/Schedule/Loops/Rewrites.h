@@ -42,6 +42,11 @@ std::optional<ir::Body> readFromCopy(Planner &P, const ir::Stmt &Loop,
 std::optional<ir::Body> electWriters(Planner &P, const ir::Stmt &Loop,
                                      const Site &At, analysis::Tests &Needed);
 
+/// It keeps a minimum or a maximum in elements, and sets flags if it changes
+/// one.
+std::optional<ir::Body> findFlagsFirst(Planner &P, const ir::Stmt &Loop,
+                                       const Site &At, analysis::Tests &Needed);
+
 /// Each iteration adds to the element that the one before has stored.
 std::optional<ir::Body> carryTotals(Planner &P, const ir::Stmt &Loop,
                                     const Site &At, analysis::Tests &Needed);
@@ -62,6 +67,11 @@ struct TestedLoop {
 std::optional<TestedLoop> testRowStarts(Planner &P, const ir::Stmt &Loop,
                                         const Site &At,
                                         analysis::Tests &Needed);
+
+/// Its inner loops are parallel if the data that shift its subscripts are not
+/// negative.
+std::optional<TestedLoop> testShifts(Planner &P, const ir::Stmt &Loop,
+                                     const Site &At, analysis::Tests &Needed);
 
 /// It can be cut in two, once some scalars have an element for each iteration.
 std::optional<TestedLoop> expandScalars(Planner &P, const ir::Stmt &Loop,

@@ -14,6 +14,8 @@
 #include "Analysis/Slice.h"
 #include "Schedule/Emitter.h"
 
+#include <numeric>
+
 using namespace accc::ir;
 using namespace accc::analysis;
 
@@ -32,6 +34,34 @@ static For replacing(For Loop, const ExprRef &Place,
   return Loop;
 }
 
+/// The number of the element that \p Uses fill, if they are adjacent stores of
+/// \p Loop to members of one. Elements coincide or are apart.
+static ExprRef elementFilled(const Stmt &Loop, llvm::ArrayRef<Access> Uses) {
+  auto Makes = [](const Stmt &S, const Access &A) {
+    return A.Writes && placeWrittenBy(S) == A.Place;
+  };
+  if (!anyStmt(Loop, [&](const Stmt &S) {
+        return llvm::any_of(bodiesOf(S), [&](const Body *List) {
+          return !std::ranges::search(*List, Uses, Makes).empty();
+        });
+      }))
+    return nullptr;
+  Polynomial Start(Uses[0].offset());
+  Start.add({-Start.coefficientOf({}), {}});
+  int64_t Stride = 0, Begin = INT64_MAX, End = INT64_MIN;
+  for (const Term &T : Start.terms())
+    Stride = std::gcd(Stride, T.Coefficient);
+  for (const Access &A : Uses) {
+    std::optional<int64_t> Member =
+        (Polynomial(A.offset()) - Start).asConstant();
+    if (!Member)
+      return nullptr;
+    Begin = std::min(Begin, *Member);
+    End = std::max(End, *Member + A.bytes());
+  }
+  return End - Begin <= Stride ? Start.dividedBy(Stride)->toExpr() : nullptr;
+}
+
 std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
                                  Tests &Needed) {
   const For &Loop = *S.as<For>();
@@ -43,11 +73,9 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
     return std::nullopt;
   std::vector<Access> Uses = accessesOf(Loop.Stmts, V.Collisions[0].memory());
   ExprRef Place = Uses[0].Place, Offset = Uses[0].offset();
-  // Elements must coincide or be apart, and be chosen by the iteration.
-  std::optional<Polynomial> Index =
-      Polynomial(Offset).dividedBy(Uses[0].bytes());
-  if (Uses.size() != 1 || !Index || Place->Ops.size() > 1 ||
-      !Uses[0].Reach.Loops.empty() || !mentions(Offset, varsWritten(S)))
+  ExprRef Element = elementFilled(S, Uses);
+  if (!Element || Place->Ops.size() > 1 || !Uses[0].Reach.Loops.empty() ||
+      !mentions(Offset, varsWritten(S)))
     return std::nullopt;
 
   For Finder = replacing(Loop, Place,
@@ -71,7 +99,7 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
     renewCounters(Copy, P.R.Names);
     Out.append(Copy);
   };
-  ExprRef Element = Index->toExpr(), Me = use(Loop.Counter);
+  ExprRef Me = use(Loop.Counter);
   const Var *Low = Out.variable("lowest", i64(INT64_MAX / 4)),
             *High = Out.variable("highest", i64(INT64_MIN / 4));
   Pass({{Assign{Low, minOf(use(Low), Element)}},
@@ -82,11 +110,12 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
   ExprRef Owner = element(Owners, Me->Ty, Element - use(Low));
   Pass({{Store{Owner, Loop.Begin}}});
   Pass(atomically(P.R.Names, Op::Max, Owner, Me));
-  Out.append(Stmt{replacing(Loop, Place,
-                            [&](Stmt &Write) {
-                              return Body{{If{eq(Owner, Me), {Write}, {}}}};
-                            }),
-                  S.Where});
+  For Last = Loop;
+  for (const Access &Member : Uses)
+    Last = replacing(Last, Member.Place, [&](Stmt &Write) {
+      return Body{{If{eq(Owner, Me), {Write}, {}}}};
+    });
+  Out.append(Stmt{Last, S.Where});
   addTests(Needed, V.Needed);
   return Out.take();
 }
