@@ -14,6 +14,12 @@ static Body keep(Stmts List, const VarSet &Wanted, Test Matters) {
     Stmt Copy = S;
     for (Body *Inner : bodiesOf(Copy))
       *Inner = keep(*Inner, Wanted, Matters);
+    // A jump over nothing changes nothing.
+    if (auto *Jumped = Copy.as<Block>())
+      while (!Jumped->Stmts.empty() &&
+             !anyStmt(Jumped->Stmts.back(), Matters) &&
+             !leaves(Stmt{Block{Jumped->Label, {Jumped->Stmts.back()}}}))
+        Jumped->Stmts.pop_back();
     const auto *Fresh = S.as<Declare>();
     if (anyStmt(Copy, Matters) || leaves(Copy) ||
         (Fresh && Wanted.contains(Fresh->Variable)))

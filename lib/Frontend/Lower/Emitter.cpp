@@ -11,7 +11,7 @@ namespace accc::frontend::lowering {
 
 using ir::Op;
 
-ExprRef asBits(ir::Type Ty, ExprRef Value) {
+ExprRef asBits(ir::Type Ty, const ExprRef &Value) {
   if (ir::isFloat(Ty) == ir::isFloat(Value->Ty))
     return convert(Ty, Value);
   return ir::bitcast(Ty, Value);

@@ -16,7 +16,7 @@ namespace accc::frontend::lowering {
 using ir::ExprRef;
 using Action = llvm::function_ref<void()>;
 
-ExprRef asBits(ir::Type Ty, ExprRef Value);
+ExprRef asBits(ir::Type Ty, const ExprRef &Value);
 /// Whether \p Value differs from zero.
 ExprRef truthOf(const ExprRef &Value);
 /// C's conversion between scalar types.

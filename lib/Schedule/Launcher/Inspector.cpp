@@ -67,8 +67,8 @@ static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
 }
 
 /// The markers of the loop \p S, run once for all its iterations, if they can
-/// be.
-static std::optional<Stmt> once(const Stmt &S, bool &Loose) {
+/// be. With \p Unasked, also if the loop would not get to them.
+static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
   const auto *Counted = S.as<For>();
   Body Inner = *bodiesOf(S)[0];
   bool Stops = leaves(Inner);
@@ -99,13 +99,20 @@ static std::optional<Stmt> once(const Stmt &S, bool &Loose) {
                              [&](auto *V) { return Changing.contains(V); }))
     return std::nullopt;
   // What a loop that does not run would have read may not be there.
-  bool Reads = !arraysUsed(Inner).empty();
-  if (Reads && Stops)
-    return std::nullopt;
+  ArraySet Read = arraysUsed(Inner);
+  ExprRef Runs = boolean(true);
+  if (Counted) {
+    Runs = lt(Counted->Begin, Counted->End);
+  } else if (Unasked) {
+    for (const Array *Memory : Read)
+      if (Memory->Kind == Storage::Host)
+        Runs = both(Runs, ne(cast(Type::I64, Memory->Base), i64(0)));
+  } else if (!Read.empty()) {
+    if (Stops)
+      return std::nullopt;
+    Runs = S.as<While>()->Condition;
+  }
   Loose |= !Counted;
-  ExprRef Runs = Counted ? lt(Counted->Begin, Counted->End)
-                 : Reads ? S.as<While>()->Condition
-                         : boolean(true);
   return Stmt{If{Runs, std::move(Inner), {}}};
 }
 
@@ -154,14 +161,15 @@ static Body withoutBranch(const If &Branch, Symbols &Names) {
   return Out.take();
 }
 
-std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
+static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
+                                         bool Unasked) {
   Inspection Result;
   Body List = marked(P.R.Stmts, Place);
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
     if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
         !contains<Trap>(S))
-      Folded = once(S, Result.Loose);
+      Folded = once(S, Unasked, Result.Loose);
     if (!Folded)
       return Body{std::move(S)};
     Body Both = without({std::move(S)}, isMarker);
@@ -212,6 +220,13 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
       [&] { Out.append(inPlace(List, Resident, false)); });
   Result.Stmts = Out.take();
   return Result;
+}
+
+std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
+  if (std::optional<Inspection> Exact = inspect(P, Place, false))
+    return Exact;
+  // Whether a solver takes a step rests on what the region computes.
+  return inspect(P, Place, true);
 }
 
 Body Inspection::with(Toucher Touch, Symbols &Names) const {
