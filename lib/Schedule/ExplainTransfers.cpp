@@ -106,8 +106,10 @@ static std::string section(const Array *Memory, const Span &Range,
   First = Memory->IndexBytes && Memory->IndexBytes < Memory->ElementBytes
               ? indicesFor(Memory, Range.Begin)
               : First->plus(-1);
-  return Memory->Name + "[" + First->text() + ":" +
-         (Past ? End->plus(*Past - 1) : End->minus(*First)).text() + "]";
+  constexpr size_t LongestHelpful = 64;
+  std::string Text = First->text() + ":" +
+                     (Past ? End->plus(*Past - 1) : End->minus(*First)).text();
+  return Memory->Name + "[" + (Text.size() > LongestHelpful ? ":" : Text) + "]";
 }
 
 const char *clauseFor(const Footprint &Touched) {
