@@ -115,7 +115,7 @@ void Accumulators::joinByShuffles(Emitter &Out, const ExprRef &Item,
   // Leaves the result of each Count neighbours in the first of them.
   auto Join = [&](int64_t Count) {
     Out.unrolled("level", llvm::Log2_64(Count), [&](const ExprRef &Level) {
-      std::vector<ExprRef> Theirs;
+      llvm::SmallVector<ExprRef> Theirs;
       for (const Var *V : Vars)
         Theirs.push_back(Out.let(
             V->Name + "_other",

@@ -171,7 +171,7 @@ private:
   }
 
   void interior() {
-    std::vector<ExprRef> Valid;
+    llvm::SmallVector<ExprRef> Valid;
     for (int64_t Column = 0; Column < Size.Columns; ++Column)
       Valid.push_back(Size.Columns == 1
                           ? boolean(true)

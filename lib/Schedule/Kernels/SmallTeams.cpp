@@ -212,7 +212,9 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
                le(residentItems(W) * MinShare, pointsOf(N) * Trips)));
     Add("teams", N, Usual, boolean(true));
   } else {
-    if (Usual.Members > Warp && (Joint = jamPoints(W, N, X))) {
+    if (Usual.Members > Warp)
+      Joint = jamPoints(W, N, X);
+    if (Joint) {
       Add("jammed", *Joint, Teams(2 * Warp),
           both(Suits(2 * Warp), le(W.computeUnits() * 8, pointsOf(N))));
       Map.note(N.Band[X], "For large sizes, " + std::to_string(JammedPoints) +

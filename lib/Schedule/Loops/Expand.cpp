@@ -76,7 +76,8 @@ static bool readFirst(Planner &P, For &Loop, const Array *Memory) {
         !mentions(A.offset(), varsWritten(Loop.Stmts)))
       Values.emplace_back(A.Place, Out.let(Memory->Name, A.Place));
   replaceStmts(Loop.Stmts, [&](Stmt &S) {
-    for (ExprRef *E : llvm::drop_begin(exprsOf(S), S.is<Store>()))
+    auto Exprs = exprsOf(S);
+    for (ExprRef *E : llvm::drop_begin(Exprs, S.is<Store>()))
       *E = rewrite(*E, [&](const ExprRef &Node) {
         return ValueOf(Node) ? ValueOf(Node) : Node;
       });

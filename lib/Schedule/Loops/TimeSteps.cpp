@@ -50,7 +50,7 @@ struct Sweep {
   /// Its value at \p At, with \p Source for each element of the other array.
   ExprRef valueAt(Shift At, llvm::function_ref<ExprRef(Shift)> Source) const {
     ExprRef Moved = shifted(Value, At);
-    std::vector<ExprRef> Old;
+    llvm::SmallVector<ExprRef> Old;
     for (const auto &Read : Reads)
       Old.push_back(shifted(Read.first, At));
     return rewrite(Moved, [&](const ExprRef &E) {

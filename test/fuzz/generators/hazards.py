@@ -50,14 +50,16 @@ def guards(case: Case) -> None:
     keys = make_array(case, "int", "n", values=(-3, 70))("i")
     wild = dice.pick(["0", f"({element} *)spare(0)"])
     case.before += [
-        f"{element} *maybe = k % 2 ? {row.name} : {wild};",
+        f"{element} *maybe = k % 2 ? {row.name} : 0;",
+        f"{element} *if_odd = k % 2 ? {row.name} : {wild};",
         f"{element} *unless_empty = n && m ? {row.name} : {wild};",
         f"struct link {{ int count; {element} *data; }} one = "
         f"{{m, {row.name}}}, *head = k > 1 ? &one : 0;"]
 
     def statement() -> str:
         test, value = dice.pick([
-            ("maybe", "maybe[j]"), ("k % 2", "*maybe"), ("1", "*unless_empty"),
+            ("maybe", "maybe[j]"), ("k % 2", "*if_odd"),
+            ("1", "*unless_empty"),
             ("head", "head->data[j]"), ("head && j < head->count / 2", "7"),
             ("k", "m / k"), ("k", row("j / k")), ("j", "i % j"),
             ("k > 1", row("j % (k - 1)")), ("j > 0", row("j - 1")),

@@ -97,7 +97,7 @@ class _Body:
             "{{ unsigned by = {}; for (unsigned *at = own; at < own + 4;) "
             "*at++ += by; }}",
             f"((unsigned char *)&{word})[{self.index(4)}]++;",
-            "v0 = w++ & 1 ? r->low-- : (v2 ^= 5);",
+            "v0 = w++ & 1 ? (int)r->low-- : (v2 ^= 5);",
             "v1 = (w += 3) & 2 && w--;"])
         return [form.format(self.value(1))]
 
