@@ -83,7 +83,10 @@ private:
       if (P.Known.solver().mayHold(
               {Written.Reached, lt(Written.Begin, i64(0))}))
         return nullptr;
-      Bytes = maxOf(Bytes, Written.End);
+      // The ends of a span that is not reached may be anything.
+      Bytes = maxOf(Bytes, asInt(Written.End)
+                               ? Written.End
+                               : select(Written.Reached, Written.End, i64(0)));
     }
     if (Memory->Bytes && asInt(Memory->Bytes) && !asInt(Bytes))
       return Memory->Bytes;
