@@ -127,13 +127,18 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
   return Result;
 }
 
+bool isShortForLanes(const For &Loop) {
+  constexpr int64_t LeastTrips = 16;
+  return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
+}
+
 void markVectorLoops(Planner &P, Body &List, const Site &At) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     auto *Loop = S.as<For>();
     if (Loop && !contains<For>(Loop->Stmts)) {
       Verdict V = P.judge(S, Here);
-      Loop->Hints.Lanes = P.Opts.ReorderFloats && V.parallel() &&
-                          !V.Scalars.needsOrder() &&
+      Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
+                          V.parallel() && !V.Scalars.needsOrder() &&
                           !V.Scalars.Reductions.empty();
       continue;
     }

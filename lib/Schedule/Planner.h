@@ -76,6 +76,9 @@ private:
       Carried;
 };
 
+/// Whether \p Loop is better unrolled, so that the one around it fills lanes.
+bool isShortForLanes(const ir::For &Loop);
+
 /// Marks the innermost loops that are parallel and have sums, so that a CPU's
 /// compiler may put those into vector lanes.
 void markVectorLoops(Planner &P, ir::Body &List, const Site &At);

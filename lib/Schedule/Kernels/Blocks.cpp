@@ -9,6 +9,7 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
+#include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -81,6 +82,20 @@ static void confine(Emitter &Out, Body &Source, const Dim &D,
   });
 }
 
+/// Compilers vectorize only innermost loops, which should be the long ones.
+static void unrollInside(const Nest &N, Body &Source) {
+  replaceStmts(Source, [&](Stmt &S) -> Body {
+    const auto *Loop = S.as<For>();
+    if (!Loop || !isShortForLanes(*Loop) || contains<For>(Loop->Stmts) ||
+        !arraysDeclared(Loop->Stmts).empty() ||
+        llvm::any_of(N.Band, [&](const Dim &D) {
+          return D.Merged.contains(Loop->Counter);
+        }))
+      return {std::move(S)};
+    return unrollIfShort(S);
+  });
+}
+
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Emitter Out(W.P.R.Names);
   ExprRef Item = Out.let("item", workItem(builtin::GlobalId));
@@ -105,6 +120,7 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
     confine(Out, Source, D, Block, Side);
   Sums.start(Out, eq(Item, i64(0)));
   Sums.stamp(Source, orderIn(N.Band, Extents));
+  unrollInside(N, Source);
   Counts.clear(Out, i32(0));
   Out.append(W.catchTraps(std::move(Source)));
   Counts.flush(Out, i32(0));

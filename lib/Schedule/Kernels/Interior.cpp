@@ -13,7 +13,7 @@ namespace accc::schedule {
 constexpr int64_t MaxUnrolled = 256;
 constexpr int64_t MaxMargin = 8;
 
-static Body unrollIfShort(Stmt &S) {
+Body unrollIfShort(Stmt &S) {
   const auto *Loop = S.as<For>();
   std::optional<int64_t> Trips =
       Loop && !readsMemory(Loop->Begin) && !Loop->Hints.Unroll

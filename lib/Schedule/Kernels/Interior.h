@@ -24,6 +24,9 @@ struct Interior {
 
 Interior interiorOf(const Nest &N);
 
+/// The iterations of \p S one after another, if it is a short loop; else \p S.
+ir::Body unrollIfShort(ir::Stmt &S);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_KERNELS_INTERIOR_H
