@@ -355,7 +355,10 @@ LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
       return !Asked && !Loop.Hints.Independent && !Found.Step.identity(V->Ty) &&
              shieldsAny(use(V), Loop.Stmts, &Loop);
     };
-    if (!Uses.Consistent || !RidersFit || Speculates() ||
+    // The product of a stretch may overflow where no running value does.
+    bool MayOverflow = Uses.ReadElsewhere && isFloat(V->Ty) &&
+                       Found.Step.Operator == ReductionOp::Mul && !Asked;
+    if (!Uses.Consistent || !RidersFit || Speculates() || MayOverflow ||
         (Found.Step.rounds(V->Ty) && !ReorderFloats && !Asked)) {
       Result.Carried.push_back(V);
       continue;

@@ -17,6 +17,14 @@ static void start_of_extreme(int n) {
   printf("%d\n", best);
 }
 
+// The factors of a stretch overflow, though the running product stays 0.
+static void growth_from_zero(int n, float factor) {
+  static float size[N];
+#pragma acc region
+  for (int i = 1; i < n; i++) size[i] = size[i - 1] * factor;
+  printf("%g %g\n", size[n / 2], size[n - 1]);
+}
+
 // Only one iteration reaches on[j], so no other may keep it in a register.
 static void lazy_operand(int n, int m, int j) {
   static _Bool on[1];
@@ -153,6 +161,7 @@ int main(void) {
   lazy_operand(600, 100, 0);
   jump_past_store(60);
   clamped_append(N, 10);
+  growth_from_zero(N, 4097);
   scan_over_stores(N);
   search_past_end(-1, N);
 }

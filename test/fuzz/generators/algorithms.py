@@ -54,7 +54,7 @@ def algorithms(case: Case) -> None:
             f"std::transform({over}, {out}, {change})",
             f"std::for_each({over}, [](auto &v) {{ v += 1; }})",
             f"for (auto &v : {source}) v = v < m",
-            f"std::fill({over}, m)", f"std::iota({over}, m)",
+            f"std::fill({over}, m)", f"std::iota({over}, +m)",
             f"std::copy({over}, {out})", f"std::reverse({over})",
             f"std::replace({over}, {source}_all[0], {source}_all[1])",
             f"std::inclusive_scan({over}, {out})",

@@ -80,7 +80,8 @@ class Nests:
             (odd / 2, f"({i} > 0 ? {i} - 1 : 0)"),
             (odd / 2, f"({i} < {j} ? {i} : {j})"),
             (odd / 3, f"(unsigned char)({i} * 5 + 250) / 32"),
-            (odd / 3, f"({i} - 3u) % 8u"), (odd / 3, f"((int){i} - 4) / 3"),
+            (odd / 3, f"(int)(({i} - 3u) % 8u)"),
+            (odd / 3, f"((int){i} - 4) / 3"),
             *((odd * is_long, text) for text in [
                 f"2 * {i}", f"2 * {i} + 1", f"{i} + {j}", f"{i} + m",
                 f"side + {i} - {j}"]),
