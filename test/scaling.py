@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
+ACCC = Path(__file__).resolve().parents[1] / "build" / "bin" / "accc"
 HEAD = "void f{}(int n, float *a, float *b, float *c) {{\n"
 REGION = "#pragma acc region\n"
 LOOP = "for (int i = 0; i < n; i++) "
@@ -120,7 +121,7 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
 
 def measure(source: Path) -> tuple[float, int]:
     """CPU seconds and the peak of memory, in MiB."""
-    child = subprocess.Popen(["accc", "-fsyntax-only", source])
+    child = subprocess.Popen([ACCC, "-fsyntax-only", source])
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise SystemExit(f"accc failed on {source.name}")
