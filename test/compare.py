@@ -19,6 +19,9 @@ def main():
                         help="no kernel needs to run")
     parser.add_argument("--all-regions", action="store_true",
                         help="no region may run on the host")
+    parser.add_argument("--unset-bits", action="store_true",
+                        help="the source leaves part of a bit-field's word "
+                        "unset, which Oclgrind takes for all of it")
     parser.add_argument("--oclgrind", nargs=2, metavar=("SECONDS", "LOG"),
                         help="run only the GPU schedule, under Oclgrind")
     args, flags = parser.parse_known_args()
@@ -36,7 +39,9 @@ def main():
         print(run(["accc" if is_c else "accc++", "-O1", "-Minfo=accel",
                    *common, *flags, "-o", program]).stderr)
         if args.oclgrind:
-            return grind(program, Path(sources[0]).name, expected, args)
+            checks = () if args.unset_bits else ("--uninitialized",)
+            return grind(program, Path(sources[0]).name, expected, args,
+                         checks)
         for name, settings in SCHEDULES.items():
             check(name, run([program], {**ALWAYS, **settings}), expected, args)
 

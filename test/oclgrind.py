@@ -14,7 +14,7 @@ NO_FAULT = re.compile(r"store <.*> (undef|poison),|load volatile.*cmpxchg|"
                       r"cmpxchg.*load volatile", re.S)
 
 
-def grind(program, source, expected, args, checks=("--uninitialized",)):
+def grind(program, source, expected, args, checks):
     """Oclgrind is slow, so a program may get only part of the way."""
     seconds, log = args.oclgrind
     run(["gcc", "-shared", "-fPIC", "-o", f"{program}.so",

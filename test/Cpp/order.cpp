@@ -1,5 +1,5 @@
 // What C++ runs, and in which order.
-// RUN: %simulated %compare --all-regions %s
+// RUN: %simulated %compare --unset-bits --all-regions %s
 #include "../Lower/Inputs/check.h"
 #include <algorithm>
 

@@ -41,7 +41,8 @@ static void on_device(int n) {
 #pragma acc region
   if (acc_on_device(acc_device_not_host)) {
     for (int i = 0; i < n; i++)
-      y[i] += acc_on_device(acc_device_current) + acc_on_device(acc_device_cpu);
+      y[i] += acc_on_device(acc_device_current) +
+              (acc_on_device(acc_device_cpu) || acc_on_device(acc_device_gpu));
     y[0] = y[5];
   }
   show(n);
