@@ -28,8 +28,10 @@ constexpr char Marker[] = "touch";
 static bool isMarker(const Stmt &S) { return asEffect(S, Marker) != nullptr; }
 
 /// The markers for the uses of \p Place in \p E, under the guards that they
-/// have.
-static Body markersIn(const ExprRef &E, const ExprRef &Place) {
+/// have. One that tests \p Running is left out: in a reduction each part starts
+/// afresh, and so reads what the source would skip.
+static Body markersIn(const ExprRef &E, const ExprRef &Place,
+                      const Var *Running, bool &Loose) {
   if (E == Place) {
     Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
     if (E->Ops.size() > 1)
@@ -38,8 +40,12 @@ static Body markersIn(const ExprRef &E, const ExprRef &Place) {
   }
   Body Markers;
   for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
-    Body Inner = markersIn(Operand, Place);
+    Body Inner = markersIn(Operand, Place, Running, Loose);
     ExprRef Guard = guardOfOperand(E, Index);
+    if (!Inner.empty() && Guard && Running && mentions(Guard, Running)) {
+      Guard = nullptr;
+      Loose = true;
+    }
     if (Inner.empty() || !Guard)
       append(Markers, Inner);
     else
@@ -48,11 +54,12 @@ static Body markersIn(const ExprRef &E, const ExprRef &Place) {
   return Markers;
 }
 
-static Body marked(Body List, const ExprRef &Place) {
+static Body marked(Body List, const ExprRef &Place, bool &Loose) {
   replaceStmts(List, [&](Stmt &S) {
     Body Result;
     for (const ExprRef &E : exprsOf(std::as_const(S)))
-      append(Result, markersIn(E, Place));
+      append(Result, markersIn(E, Place, S.is<Assign>() ? varSetBy(S) : nullptr,
+                               Loose));
     if (auto *Loop = S.as<While>())
       append(Loop->Stmts, Result);
     Result.push_back(std::move(S));
@@ -164,7 +171,7 @@ static Body withoutBranch(const If &Branch, Symbols &Names) {
 static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
                                          bool Unasked) {
   Inspection Result;
-  Body List = marked(P.R.Stmts, Place);
+  Body List = marked(P.R.Stmts, Place, Result.Loose);
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
     if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
