@@ -210,7 +210,8 @@ std::optional<Update> matchUpdate(const ExprRef &Value, const ExprRef &Old) {
 /// in which the source does not evaluate it.
 static bool isRisky(const ExprRef &E, Stmts List, const For *Loop) {
   if (E->Kind == Op::Load)
-    return readsMemory(E->Ops[0]) || anyStmt(List, [&](const Stmt &S) {
+    return llvm::any_of(E->Ops, readsMemory) ||
+           anyStmt(List, [&](const Stmt &S) {
              return S.is<Assign>() && mentions(E->Ops[0], varSetBy(S));
            });
   if (!mayDivideBadly(*E))

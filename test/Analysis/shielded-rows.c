@@ -13,4 +13,14 @@ int main(void) {
   for (int i = 0; i < N; i++)
     for (int j = 0; j < M; j++) found = found || rows[i][j] > 2;
   printf("%d\n", found);
+
+  // Without a clause, such a loop stays in order; the first one is the kernel.
+  int best = 0, beside = 0, copy[N];
+#pragma acc region
+  {
+    for (int i = 0; i < N; i++) copy[i] = all[i];
+    for (int i = 0; i < N; i++)
+      if (all[i] > best) best = all[i], beside = rows[i][1];
+  }
+  printf("%d %d %d\n", best, beside, copy[N - 1]);
 }
