@@ -3,7 +3,6 @@
 #include "Analysis/Reductions.h"
 
 #include "Analysis/Liveness.h"
-#include "Analysis/Polynomial.h"
 #include "IR/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -206,29 +205,10 @@ std::optional<Update> matchUpdate(const ExprRef &Value, const ExprRef &Old) {
   return std::nullopt;
 }
 
-/// Whether \p E itself may fault in an iteration of \p Loop, if that is known,
-/// in which the source does not evaluate it.
-static bool isRisky(const ExprRef &E, Stmts List, const For *Loop) {
-  if (E->Kind == Op::Load)
-    return llvm::any_of(E->Ops, readsMemory) ||
-           anyStmt(List, [&](const Stmt &S) {
-             return S.is<Assign>() && mentions(E->Ops[0], varSetBy(S));
-           });
-  if (!mayDivideBadly(*E))
-    return false;
-  const ExprRef &By = E->Ops[1];
-  if (!Loop || readsMemory(By) || mentions(By, varsWritten(List)))
-    return true;
-  return mentions(By, Loop->Counter) &&
-         (constantSlope(By, Loop->Counter) < 0 ||
-          asInt(substitute(By, {{Loop->Counter, Loop->Begin}})) <= 0);
-}
-
-/// Whether \p Test, by the running value \p Old, keeps \p Operand from what may
-/// fault. A partial result would not.
-static bool shields(const ExprRef &Test, const ExprRef &Operand,
-                    const ExprRef &Old, Stmts List, const For *Loop) {
-  bool Found = false;
+/// Adds what \p Test, by the running value \p Old, keeps \p Operand from
+/// computing.
+static void addShielded(const ExprRef &Test, const ExprRef &Operand,
+                        const ExprRef &Old, std::vector<ExprRef> &Found) {
   if (holds(Test, Old))
     forEachNode(Operand, [&](const ExprRef &E) {
       auto Compares = [&](const Expr &Node) {
@@ -238,26 +218,66 @@ static bool shields(const ExprRef &Test, const ExprRef &Operand,
         return (Node.Kind == Op::Lt || Node.Kind == Op::Le) && Has(Old) &&
                Has(E);
       };
-      Found |= isRisky(E, List, Loop) && !anyNode(Test, Compares);
+      if ((E->Kind == Op::Load || mayDivideBadly(*E)) &&
+          !anyNode(Test, Compares))
+        Found.push_back(E);
     });
-  return Found;
 }
 
-/// Whether \p Old does that anywhere in \p List.
-static bool shieldsAny(const ExprRef &Old, Stmts List, const For *Loop) {
-  bool Found = false;
+/// The reads and divisions of \p List that the running value \p Old may skip,
+/// and that a partial result would not.
+static std::vector<ExprRef> shieldedBy(const ExprRef &Old, Stmts List) {
+  std::vector<ExprRef> Found;
   forEachNode(List, [&](const ExprRef &E) {
     for (const ExprRef &Lazy :
          llvm::drop_begin(E->Ops, eagerOperands(E).size()))
-      Found |= shields(E->Ops[0], Lazy, Old, List, Loop);
+      addShielded(E->Ops[0], Lazy, Old, Found);
   });
   forEachStmt(List, [&](const Stmt &S) {
     if (const auto *Branch = S.as<If>())
       for (const Stmt &Rider : Branch->Then)
         if (const auto *Set = Rider.as<Assign>())
-          Found |= shields(Branch->Condition, Set->Value, Old, List, Loop);
+          addShielded(Branch->Condition, Set->Value, Old, Found);
   });
   return Found;
+}
+
+static bool shieldsIndirectRead(const ExprRef &Old, Stmts List) {
+  return llvm::any_of(shieldedBy(Old, List), [&](const ExprRef &E) {
+    return E->Kind == Op::Load && (llvm::any_of(E->Ops, readsMemory) ||
+                                   anyStmt(List, [&](const Stmt &S) {
+                                     return S.is<Assign>() &&
+                                            mentions(E->Ops[0], varSetBy(S));
+                                   }));
+  });
+}
+
+ExprRef runningValueOf(const Stmt &S) {
+  const auto *Branch = S.as<If>();
+  if (Branch && !Branch->Else.empty())
+    return nullptr;
+  Stmts Parts = Branch ? Stmts(Branch->Then) : Stmts(S);
+  if (!llvm::all_of(Parts, [](const Stmt &Part) {
+        return Part.is<Assign>() || Part.is<Store>();
+      }))
+    return nullptr;
+  for (const Stmt &Part : Parts) {
+    ExprRef Old = Part.is<Store>() ? placeWrittenBy(Part) : use(varSetBy(Part));
+    ExprRef New = exprsOf(Part).back();
+    std::optional<Update> Step = Branch
+                                     ? matchGuarded(Branch->Condition, New, Old)
+                                     : matchUpdate(New, Old);
+    if (Step && !Step->identity(Old->Ty))
+      return Old;
+  }
+  return nullptr;
+}
+
+bool shieldsDivision(const Stmt &S) {
+  ExprRef Old = runningValueOf(S);
+  return Old && llvm::any_of(shieldedBy(Old, S), [](const ExprRef &E) {
+           return E->Kind != Op::Load;
+         });
 }
 
 namespace {
@@ -354,7 +374,7 @@ LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
     });
     auto Speculates = [&] {
       return !Asked && !Loop.Hints.Independent && !Found.Step.identity(V->Ty) &&
-             shieldsAny(use(V), Loop.Stmts, &Loop);
+             shieldsIndirectRead(use(V), Loop.Stmts);
     };
     // The product of a stretch may overflow where no running value does.
     bool MayOverflow = Uses.ReadElsewhere && isFloat(V->Ty) &&
@@ -371,6 +391,13 @@ LoopScalars scalarsOf(const For &Loop, const VarSet &LiveAfter,
     if (!Exposed.contains(V) && !Riding.contains(V) && LiveAfter.contains(V))
       Result.Reductions.push_back({nullptr, {}, {V}});
   return Result;
+}
+
+bool startsAfresh(const For &Loop, const Var *V) {
+  LoopScalars Scalars = scalarsOf(Loop, {}, true);
+  return llvm::any_of(
+      llvm::concat<Reduction>(Scalars.Reductions, Scalars.Scans),
+      [&](const Reduction &R) { return R.Variable == V; });
 }
 
 std::optional<Update> onlyUpdates(Stmts List, const Array *Memory,
@@ -401,7 +428,7 @@ std::optional<Update> onlyUpdates(Stmts List, const Array *Memory,
                 Ty.value_or(Write->Place->Ty) == Write->Place->Ty &&
                 !Count(Write->Place, Write->Place) &&
                 !Count(Write->Value, Write->Place) &&
-                !shieldsAny(Write->Place, List, nullptr);
+                !shieldsIndirectRead(Write->Place, List);
     Found = Step;
     Ty = Write->Place->Ty;
     return !Fits;

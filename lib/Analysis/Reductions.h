@@ -29,6 +29,12 @@ struct Update {
 std::optional<Update> matchUpdate(const ir::ExprRef &Value,
                                   const ir::ExprRef &Old);
 
+/// The variable or element that \p S updates by an operator that may test it:
+/// a minimum, a maximum or a logical one. Else null.
+ir::ExprRef runningValueOf(const ir::Stmt &S);
+/// Whether that value may keep \p S from a division that could fault.
+bool shieldsDivision(const ir::Stmt &S);
+
 /// Variables whose values the iterations of a loop make together.
 struct Reduction {
   /// Null for last values.
@@ -54,6 +60,10 @@ struct LoopScalars {
 /// Sorts what \p Loop assigns. All that is not listed is private.
 LoopScalars scalarsOf(const ir::For &Loop, const ir::VarSet &LiveAfter,
                       bool ReorderFloats);
+
+/// Whether parts of \p Loop may each make a value of \p V of their own, and so
+/// get past tests of it that stop the source.
+bool startsAfresh(const ir::For &Loop, const ir::Var *V);
 
 /// The update that is all that \p List does to \p Memory, if there is one.
 /// With \p Reads, it may also read places that no store names, which go there.

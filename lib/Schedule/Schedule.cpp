@@ -3,6 +3,7 @@
 #include "Schedule/Schedule.h"
 
 #include "IR/Calls.h"
+#include "Schedule/Divisors.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
@@ -58,32 +59,6 @@ static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
             {{RemarkKind::Test, P.R.Where, "Tested at launch: " + Test.Text}});
   }
   Result.Prologue = Out.take();
-}
-
-/// What the launch computes ahead of the loops may divide where they would not.
-static ExprRef guardDivisor(const ExprRef &E) {
-  if (!mayDivideBadly(*E))
-    return E;
-  ExprRef Zero = constant(E->Ty, 0);
-  ExprRef Faults = eq(E->Ops[1], Zero);
-  if (isSigned(E->Ty))
-    Faults = either(
-        Faults,
-        both(eq(E->Ops[1], constant(E->Ty, -1)),
-             eq(E->Ops[0],
-                constant(E->Ty, sizeOf(E->Ty) == 8 ? INT64_MIN : INT32_MIN))));
-  return select(Faults, Zero, E);
-}
-
-static void guardDivisors(Plan &Result) {
-  rewrite(Result.Prologue, guardDivisor);
-  for (Program *Device : {&Result.Gpu, &Result.Cpu})
-    rewrite(Device->Host, guardDivisor);
-  for (Transfer &T : Result.Transfers)
-    T.Overwritten = rewrite(T.Overwritten, guardDivisor);
-  for (ExprRef *Estimate :
-       {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
-    *Estimate = rewrite(*Estimate, guardDivisor);
 }
 
 static void explainOutcome(Planner &P, Plan &Result) {
@@ -153,6 +128,7 @@ Plan plan(Region &R, const Options &Opts) {
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
 
+  guardShieldedDivisors(R.Stmts);
   privatizeArrays(P);
   splitOffPivots(P);
   Outline Cut = outline(P);

@@ -9,6 +9,7 @@
 #include "Schedule/Launcher/Inspector.h"
 
 #include "Analysis/Liveness.h"
+#include "Analysis/Reductions.h"
 #include "Analysis/Slice.h"
 #include "IR/Calls.h"
 #include "IR/Parts.h"
@@ -27,46 +28,108 @@ constexpr char Marker[] = "touch";
 
 static bool isMarker(const Stmt &S) { return asEffect(S, Marker) != nullptr; }
 
-/// The markers for the uses of \p Place in \p E, under the guards that they
-/// have. One that tests \p Running is left out: in a reduction each part starts
-/// afresh, and so reads what the source would skip.
-static Body markersIn(const ExprRef &E, const ExprRef &Place,
-                      const Var *Running, bool &Loose) {
-  if (E == Place) {
-    Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
-    if (E->Ops.size() > 1)
-      llvm::append_values(Touch.Args, E->Ops[1], E->Ops[1]->Ops[0]);
-    return {{std::move(Touch)}};
-  }
-  Body Markers;
-  for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
-    Body Inner = markersIn(Operand, Place, Running, Loose);
-    ExprRef Guard = guardOfOperand(E, Index);
-    if (!Inner.empty() && Guard && Running && mentions(Guard, Running)) {
-      Guard = nullptr;
-      Loose = true;
-    }
-    if (Inner.empty() || !Guard)
-      append(Markers, Inner);
-    else
-      Markers.push_back({If{Guard, std::move(Inner), {}}});
-  }
-  return Markers;
+/// \p Guard with each test of \p Running made to favour \p Outcome.
+static ExprRef assuming(const ExprRef &Guard, const Var *Running,
+                        bool Outcome) {
+  if (!mentions(Guard, Running))
+    return Guard;
+  if (Guard->Kind == Op::Not)
+    return negate(assuming(Guard->Ops[0], Running, !Outcome));
+  if (Guard->Kind != Op::And && Guard->Kind != Op::Or)
+    return boolean(Outcome);
+  return binary(Guard->Kind, assuming(Guard->Ops[0], Running, Outcome),
+                assuming(Guard->Ops[1], Running, Outcome));
 }
 
-static Body marked(Body List, const ExprRef &Place, bool &Loose) {
-  replaceStmts(List, [&](Stmt &S) {
+namespace {
+
+/// Puts a marker ahead of each use of a place, under the guards that it has.
+class Marking {
+public:
+  explicit Marking(const ExprRef &Place) : Place(Place) {}
+
+  /// A guard was left out.
+  bool Loose = false;
+
+  Body list(Stmts List) {
     Body Result;
-    for (const ExprRef &E : exprsOf(std::as_const(S)))
-      append(Result, markersIn(E, Place, S.is<Assign>() ? varSetBy(S) : nullptr,
-                               Loose));
-    if (auto *Loop = S.as<While>())
-      append(Loop->Stmts, Result);
-    Result.push_back(std::move(S));
+    for (const Stmt &S : List) {
+      Body Markers;
+      for (const ExprRef &E : exprsOf(S))
+        append(Markers, markersIn(E, S));
+      append(Result, Markers);
+      Stmt Copy = S;
+      if (S.is<For>())
+        Loops.push_back(S.as<For>());
+      if (!markRiders(S, Result))
+        for (auto [To, From] : llvm::zip(bodiesOf(Copy), bodiesOf(S)))
+          *To = list(*From);
+      if (S.is<For>())
+        Loops.pop_back();
+      if (auto *Loop = Copy.as<While>())
+        append(Loop->Stmts, Markers);
+      Result.push_back(std::move(Copy));
+    }
     return Result;
-  });
-  return List;
-}
+  }
+
+private:
+  /// Adds the markers of what \p S sets beside a new minimum or maximum, if
+  /// kernels may take that branch more often than the source.
+  bool markRiders(const Stmt &S, Body &To) {
+    const auto *Branch = S.as<If>();
+    if (!Branch || !passedValue(Branch->Condition, S))
+      return false;
+    for (const Stmt &Part : Branch->Then)
+      for (const ExprRef &E : exprsOf(Part))
+        append(To, guarded(markersIn(E, S), Branch->Condition, S));
+    return true;
+  }
+
+  /// The running value of \p S, if kernels may get past its test in \p Guard
+  /// where the source does not.
+  const Var *passedValue(const ExprRef &Guard, const Stmt &S) const {
+    ExprRef Old = runningValueOf(S);
+    const Var *Running = Old ? asVar(Old) : nullptr;
+    auto Restarts = [&](auto *Loop) { return startsAfresh(*Loop, Running); };
+    return Running && mentions(Guard, Running) && llvm::any_of(Loops, Restarts)
+               ? Running
+               : nullptr;
+  }
+
+  Body guarded(Body Markers, ExprRef Guard, const Stmt &S) {
+    if (Markers.empty() || !Guard)
+      return Markers;
+    if (const Var *Running = passedValue(Guard, S)) {
+      Loose = true;
+      // The other tests may keep the host from a bad subscript. If it reads
+      // none, they could only make it fault.
+      if (llvm::none_of(Place->Ops, readsMemory))
+        return Markers;
+      Guard = assuming(Guard, Running, true);
+    }
+    return {{If{Guard, std::move(Markers), {}}}};
+  }
+
+  Body markersIn(const ExprRef &E, const Stmt &S) {
+    if (E == Place) {
+      Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
+      if (E->Ops.size() > 1)
+        llvm::append_values(Touch.Args, E->Ops[1], E->Ops[1]->Ops[0]);
+      return {{std::move(Touch)}};
+    }
+    Body Markers;
+    for (auto [Index, Operand] : llvm::enumerate(E->Ops))
+      append(Markers,
+             guarded(markersIn(Operand, S), guardOfOperand(E, Index), S));
+    return Markers;
+  }
+
+  const ExprRef &Place;
+  std::vector<const For *> Loops;
+};
+
+} // namespace
 
 static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
   eraseStmts(List, Drops);
@@ -170,8 +233,9 @@ static Body withoutBranch(const If &Branch, Symbols &Names) {
 
 static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
                                          bool Unasked) {
-  Inspection Result;
-  Body List = marked(P.R.Stmts, Place, Result.Loose);
+  Marking Marks(Place);
+  Body List = Marks.list(P.R.Stmts);
+  Inspection Result = {.Loose = Marks.Loose};
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
     if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
@@ -233,7 +297,7 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   if (std::optional<Inspection> Exact = inspect(P, Place, false))
     return Exact;
   // Whether a solver takes a step rests on what the region computes.
-  return inspect(P, Place, true);
+  return contains<While>(P.R.Stmts) ? inspect(P, Place, true) : std::nullopt;
 }
 
 Body Inspection::with(Toucher Touch, Symbols &Names) const {

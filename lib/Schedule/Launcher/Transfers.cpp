@@ -36,7 +36,6 @@ public:
   }
 
   void plan() {
-    Loose = Result.Undoable;
     for (bool Writes : {false, true}) {
       const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
       if (!Spans.empty() || isUnbounded(Touched, Writes))
@@ -49,9 +48,11 @@ public:
       findRows();
     else if (!Touched.Unbounded.empty())
       findByData();
-    if (Loose && !Sized)
+    // Kernels get further than the source beyond an error branch, too.
+    bool Overshoots = Result.Undoable || PassesOvershoot;
+    if (Overshoots && !Sized)
       Unsure = boolean(true);
-    Loose |= !Touched.Exact;
+    bool Loose = Overshoots || !Touched.Exact;
     if (Loose && Sized)
       for (const Hull &Range : Hulls)
         Out.append(Range.clip(Memory->Bytes));
@@ -213,7 +214,7 @@ private:
           Covers.push_back(leaveAt(*Limits, All.Label));
         return Covers;
       };
-      Loose |= Each.Pass.Loose;
+      PassesOvershoot |= Each.Pass.Loose;
       append(All.Stmts, Each.Pass.with(Touch, P.R.Names));
       Work = Work + Each.Pass.Work;
     }
@@ -293,7 +294,7 @@ private:
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
-  bool Loose = false, Inspected = false;
+  bool PassesOvershoot = false, Inspected = false;
 };
 
 } // namespace

@@ -9,7 +9,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Emitter.h"
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"

@@ -14,6 +14,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Builtins.h"
+#include "Schedule/Divisors.h"
 #include "Schedule/Emitter.h"
 
 using namespace accc::ir;
@@ -173,20 +174,16 @@ static ExprRef tripsWithin(const Extents &Limits, Stmts List,
   return Most ? Most : i64(BlindTrips);
 }
 
-/// Makes \p List safe for iterations that the source would never reach, if it
-/// can.
-static bool confine(Body &List, const Extents &Limits) {
-  bool Divides = false;
+/// Makes \p List safe for iterations that the source would never reach.
+static void confine(Body &List, const Extents &Limits) {
   rewrite(List, [&](const ExprRef &E) {
-    Divides |= mayDivideBadly(*E);
     if (E->Kind != Op::Load)
-      return E;
+      return guardDivisor(E);
     auto [Begin, End] = Limits.at(E->Memory);
     return select(
         both(le(Begin, E->Ops[0]), le(E->Ops[0], End - sizeOf(E->Ty))), E,
         constant(E->Ty, 0));
   });
-  return !Divides;
 }
 
 std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
@@ -217,8 +214,7 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
     return std::nullopt;
   const Var *Cap =
       Out.variable("reach", tripsWithin(Limits, Probe, W->Counter));
-  if (!confine(Probe, Limits))
-    return std::nullopt;
+  confine(Probe, Limits);
   P.Caps.insert(Cap);
   // The loop itself must find its variables as they were.
   Substitution Fresh = renewVars(Probe, Own, P.R.Names);

@@ -1,0 +1,51 @@
+//===- Divisors.cpp - Divisions that the source would skip ----------------===//
+
+#include "Schedule/Divisors.h"
+
+#include "Analysis/Reductions.h"
+#include "IR/Build.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+ExprRef guardDivisor(const ExprRef &E) {
+  if (!mayDivideBadly(*E))
+    return E;
+  ExprRef Zero = constant(E->Ty, 0);
+  ExprRef Faults = eq(E->Ops[1], Zero);
+  if (isSigned(E->Ty))
+    Faults = either(
+        Faults,
+        both(eq(E->Ops[1], constant(E->Ty, -1)),
+             eq(E->Ops[0],
+                constant(E->Ty, sizeOf(E->Ty) == 8 ? INT64_MIN : INT32_MIN))));
+  return select(Faults, Zero, E);
+}
+
+void guardShieldedDivisors(Body &List) {
+  for (Stmt &S : List) {
+    if (!shieldsDivision(S)) {
+      for (Body *Inner : bodiesOf(S))
+        guardShieldedDivisors(*Inner);
+      continue;
+    }
+    Body Alone = {std::move(S)};
+    rewrite(Alone, guardDivisor);
+    S = std::move(Alone[0]);
+  }
+}
+
+void guardDivisors(Plan &Result) {
+  rewrite(Result.Prologue, guardDivisor);
+  for (Program *Device : {&Result.Gpu, &Result.Cpu})
+    rewrite(Device->Host, guardDivisor);
+  for (Transfer &T : Result.Transfers)
+    T.Overwritten = rewrite(T.Overwritten, guardDivisor);
+  for (ExprRef *Estimate :
+       {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
+    *Estimate = rewrite(*Estimate, guardDivisor);
+}
+
+} // namespace accc::schedule
