@@ -93,7 +93,7 @@ public:
 
 private:
   void writePasses() {
-    ExprRef Wanted = W.computeUnits() * (Items == 1 ? 2 : 6);
+    ExprRef Wanted = W.computeUnits() * (Items == 1 ? 2 : 4);
     Stretch = W.Host.let("stretch",
                          maxOf(ceilDiv(Count, Wanted * Tile), i64(1)) * Tile);
     Groups = W.Host.let("groups", ceilDiv(Count, Stretch));
@@ -202,25 +202,22 @@ private:
     });
   }
 
-  /// Calls \p Inside for each tile of the stretch, with the work-item's keys in
-  /// Keys. Each warp has a run of the tile, which is padded with last keys.
-  void forEachTile(llvm::function_ref<void(const ExprRef &Length)> Inside) {
-    Keys = Out.array("keys", Storage::Private, Order.Ty, PerItem);
-    Out.loop("tile", Begin, End,
-             [&](const ExprRef &First) {
-               ExprRef Length = Out.let(
-                   "length", cast(Type::I32, minOf(End - First, i64(Tile))));
-               Out.unrolled("k", PerItem, [&](const ExprRef &K) {
-                 Out.add(Store{
-                     key(K),
-                     select(lt(placeInTile(K), Length),
-                            keyOfPass(*From, First + wide(placeInTile(i32(0))) +
-                                                 wide(K) * Warp),
-                            Order.last())});
-               });
-               Inside(Length);
-             })
-        .Step = i64(Tile);
+  void forEachTile(Emitter::LoopBody Inside) {
+    Out.loop("tile", Begin, End, Inside).Step = i64(Tile);
+  }
+
+  ExprRef lengthOfTile(const ExprRef &First) {
+    return Out.let("length", cast(Type::I32, minOf(End - First, i64(Tile))));
+  }
+
+  /// Puts the work-item's keys of a tile in Keys. Each warp has a run of the
+  /// tile, which is padded with last keys.
+  void loadKeys(const ExprRef &First, const ExprRef &Length) {
+    Out.unrolled("k", PerItem, [&](const ExprRef &K) {
+      ExprRef At = First + wide(placeInTile(i32(0))) + wide(K) * Warp;
+      Out.add(Store{key(K), select(lt(placeInTile(K), Length),
+                                   keyOfPass(*From, At), Order.last())});
+    });
   }
 
   ExprRef key(const ExprRef &K) const { return element(Keys, Order.Ty, K); }
@@ -233,7 +230,10 @@ private:
     const Array *Bins = Out.array("bins", Storage::Group, Type::U32, Digits);
     Out.add(Store{element(Bins, Type::U32, Item), constant(Type::U32, 0)});
     barrier();
-    forEachTile([&](const ExprRef &Length) {
+    Keys = Out.array("keys", Storage::Private, Order.Ty, PerItem);
+    forEachTile([&](const ExprRef &First) {
+      ExprRef Length = lengthOfTile(First);
+      loadKeys(First, Length);
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
         Out.when(lt(placeInTile(K), Length), [&] {
           Out.append(atomically(
@@ -342,7 +342,10 @@ private:
     const Var *Next = Out.variable(
         "next", sumOf(Out, "lower", Type::I64, i32(0), Item, Total) +
                     entry(Sums, Group, Item));
-    forEachTile([&](const ExprRef &Length) {
+    Keys = Out.array("keys", Storage::Private, Order.Ty, PerItem);
+    loadKeys(Begin, lengthOfTile(Begin));
+    forEachTile([&](const ExprRef &First) {
+      ExprRef Length = lengthOfTile(First);
       barrier();
       clear(Lanes);
       clear(Seen);
@@ -354,13 +357,15 @@ private:
       placeDigits(Next);
       barrier();
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
-        ExprRef First = cell(Seen, Item / Warp, Order.digitOf(key(K), Shift));
+        ExprRef Start = cell(Seen, Item / Warp, Order.digitOf(key(K), Shift));
         Out.add(Store{
             element(Sorted, Order.Ty,
-                    cast(Type::U32, First) + element(Ranks, Type::U32, K)),
+                    cast(Type::U32, Start) + element(Ranks, Type::U32, K)),
             key(K)});
       });
       barrier();
+      // The next tile is on its way while this one is stored.
+      loadKeys(First + Tile, lengthOfTile(First + Tile));
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
         ExprRef At = Out.let("at", K * Items + Item);
         ExprRef Key = Out.let("key", element(Sorted, Order.Ty, At));
