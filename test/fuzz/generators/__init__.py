@@ -23,6 +23,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(borderline.counters, 6),
     Generator(hazards.aliases, 4),
     Generator(hazards.guards, 4),
+    Generator(hazards.shields, 3),
     Generator(data.data, 5),
     Generator(language.language, 8),
     Generator(explicit.parallel, 8),

@@ -79,3 +79,42 @@ def guards(case: Case) -> None:
     case.body = case.region(case.loops(
         dice.shuffled([("i", "0", "n"), ("j", "0", "m")]),
         dice.several(statement, 0.3, 3)))
+
+
+def shields(case: Case) -> None:
+    """Reads and divisions that a running value lets the source skip."""
+    dice = case.dice
+    case.choose_sizes((3000, 40, 3), 20_000)
+    x = make_array(case, "int", "n", values=(0, 90))("i")
+    at = make_array(case, "int", "n", values=(0, 49))("i")
+    table = make_array(case, "int", "50 * n", values=(0, 9))
+    grid = make_array(case, "int", "n", "m + 1", values=(0, 9))
+    clauses: list[str] = []
+
+    def statement() -> str:
+        read = dice.pick([table(f"{at} * n + i"), table("i * i % (50 * n)"),
+                          table("(i ^ 1) * 25"), grid("i", f"{at} % (m + 1)"),
+                          grid("i", "m"), table(table("i"))])
+        rare = dice.pick([f"{read} > 7", f"i % 3 && {read} > 5",
+                          f"{read} == k + 9", "9 / (4 - i) == 9"])
+        # Only the first test keeps the source from dividing by k.
+        rare = dice.mostly(rare, f"i == 0 || {x} / k")
+        all_, any_ = case.scalar("int", "1"), case.scalar("int", "0")
+        best, beside = case.scalar("int", "-1"), case.scalar("int", "-1")
+        clause, text = dice.pick([
+            (f"&&:{all_}", f"{all_} = {all_} && !({rare});"),
+            (f"||:{any_}", f"{any_} = {any_} || {rare};"),
+            (f"max:{best}", f"if ({x} > {best} && {read} > 2) {best} = {x};"),
+            (f"max:{best}",
+             f"if ({x} > {best}) {best} = {x}, {beside} = {read};")])
+        clauses.append(f"reduction({clause})")
+        return text
+
+    body = dice.several(statement, 0.3, 3)
+    vouching = dice.pick(["", "independent", " ".join(clauses)])
+    # With another loop for a kernel, one that stays in order is offloaded too.
+    other = make_array(case, "int", "n")("i")
+    case.body = case.region([
+        *[f"#pragma acc loop {vouching}"] * bool(vouching),
+        *block("for (int i = 0; i < n; i++)", body),
+        *block("for (int i = 0; i < n; i++)", [f"{other} += {x};"])])
