@@ -16,6 +16,14 @@ namespace {
 /// Data up to this size is shadowed as it is uploaded.
 constexpr Int LargestEagerShadow = KiB;
 constexpr Int PointerBytes = sizeof(void *);
+/// Of a piece of data that passes through the runtime's memory.
+constexpr Int StagedBytes = 16 * MiB;
+
+/// The host's \p Bytes may be read-only.
+void storeIfChanged(Span Bytes, const char *Values) {
+  if (std::memcmp(toPointer(Bytes.Begin), Values, Bytes.size()) != 0)
+    std::memcpy(toPointer(Bytes.Begin), Values, Bytes.size());
+}
 
 auto attachmentsIn(const std::map<Int, Attachment> &Attached, Span Bytes) {
   auto First = Attached.lower_bound(Bytes.Begin);
@@ -99,23 +107,29 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
   noteUse(On);
   Span Tail = Bytes.clip(tail());
   Span Rest = Bytes.below(Tail);
-  char *Host = toPointer(Rest.Begin);
-  if (hasAttachments(Rest)) {
-    std::vector<std::pair<char *, Int>> Pointers;
-    for (const auto &Entry : attachmentsIn(Attached, Rest)) {
-      auto &[Slot, Value] = Pointers.emplace_back(toPointer(Entry.first), 0);
-      std::memcpy(&Value, Slot, PointerBytes);
-    }
-    On.fetch(Host, placeOf(Rest.Begin), Rest.size(), For);
-    for (auto [Slot, Value] : Pointers)
-      std::memcpy(Slot, &Value, PointerBytes);
-  } else {
-    On.download(Host, placeOf(Rest.Begin), Rest.size(), For);
-  }
+  if (hasAttachments(Rest))
+    copyOutAroundPointers(On, Rest, For);
+  else
+    On.download(toPointer(Rest.Begin), placeOf(Rest.Begin), Rest.size(), For);
   if (Watch)
     Watch->noteTransfer(Rest);
   if (!Tail.empty())
     copyTailOut(On, Tail, For);
+}
+
+void Mapping::copyOutAroundPointers(Queue &On, Span Bytes, const Origin &For) {
+  std::string Values(std::min(Bytes.size(), StagedBytes), 0);
+  for (Int Start = Bytes.Begin; Start < Bytes.End; Start += StagedBytes) {
+    Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
+    On.fetch(Values.data(), placeOf(Start), Piece.size(), For);
+    Span Around = {Start - PointerBytes, Piece.End + PointerBytes};
+    for (const auto &Entry : attachmentsIn(Attached, Around))
+      if (Span Own = Span::at(Entry.first, PointerBytes).clip(Piece);
+          !Own.empty())
+        std::memcpy(&Values[Own.Begin - Start], toPointer(Own.Begin),
+                    Own.size());
+    storeIfChanged(Piece, Values.data());
+  }
 }
 
 void Mapping::copyRowsOut(Queue &On, Span Hull, const SubBlock &Rows,
@@ -124,7 +138,6 @@ void Mapping::copyRowsOut(Queue &On, Span Hull, const SubBlock &Rows,
     return;
   noteUse(On);
   // A transfer for each short row would be slow, so many are fetched at once.
-  constexpr Int MostFetchedBytes = 16 * MiB;
   Span Plain = Hull.clip(whole()).below(tail()), Fetched;
   std::string Values;
   Rows.forEachRow(Hull.Begin, [&](Span Row) {
@@ -133,12 +146,11 @@ void Mapping::copyRowsOut(Queue &On, Span Hull, const SubBlock &Rows,
         !Plain.contains(Row) || hasAttachments(Row))
       return copyOut(On, Row, For);
     if (!Fetched.contains(Row)) {
-      Fetched = Span::at(Row.Begin, MostFetchedBytes).clip(Plain);
+      Fetched = Span::at(Row.Begin, StagedBytes).clip(Plain);
       Values.resize(Fetched.size());
       On.fetch(Values.data(), placeOf(Fetched.Begin), Fetched.size(), For);
     }
-    std::memcpy(toPointer(Row.Begin), &Values[Row.Begin - Fetched.Begin],
-                Row.size());
+    storeIfChanged(Row, &Values[Row.Begin - Fetched.Begin]);
     if (Watch)
       Watch->noteTransfer(Row);
   });
@@ -186,10 +198,9 @@ void Mapping::store(Queue &On, Span Bytes, const char *From,
     write(On, Bytes, From, For);
     return;
   }
-  constexpr Int Step = 16 * MiB;
-  for (Int Start = alignDown(Bytes.Begin, Step); Start < Bytes.End;
-       Start += Step) {
-    Span Piece = Span::at(Start, Step).clip(Bytes);
+  for (Int Start = alignDown(Bytes.Begin, StagedBytes); Start < Bytes.End;
+       Start += StagedBytes) {
+    Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
     std::string Patched(From + (Piece.Begin - Bytes.Begin), Piece.size());
     for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Piece))
       replacePointer(&Patched[Slot - Piece.Begin], Pointer.HostValue,

@@ -107,6 +107,8 @@ public:
 private:
   Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }
   bool hasAttachments(Span Bytes) const;
+  /// The host keeps its own values of attached pointers.
+  void copyOutAroundPointers(Queue &On, Span Bytes, const Origin &For);
   /// Brings back \p Bytes of the tail.
   void copyTailOut(Queue &On, Span Bytes, const Origin &For);
   /// Tells the other names for the same memory of a write.

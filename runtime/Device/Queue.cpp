@@ -2,6 +2,7 @@
 
 #include "Device/Queue.h"
 #include "Device/Device.h"
+#include "Support/HostMemory.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
 
@@ -51,9 +52,23 @@ void Queue::upload(Place To, const void *From, Int Bytes, const Origin &For) {
 }
 
 void Queue::download(void *To, Place From, Int Bytes, const Origin &For) {
-  move({false, static_cast<char *>(To), From, Bytes, For.Name}, !isAsync(),
-       For);
+  char *Host = static_cast<char *>(To);
+  if (Bytes > 0 && !isWritable(toAddress(To)))
+    return fetchChanges(Host, From, Bytes, For);
+  move({false, Host, From, Bytes, For.Name}, !isAsync(), For);
   noteHostWrite(Span::at(toAddress(To), Bytes));
+}
+
+/// So the program crashes only where its own loop would.
+void Queue::fetchChanges(char *To, Place From, Int Bytes, const Origin &For) {
+  constexpr Int Step = 16 * MiB;
+  std::string Values(std::min(Bytes, Step), 0);
+  for (Int Done = 0; Done < Bytes; Done += Step) {
+    Int Size = std::min(Step, Bytes - Done);
+    fetch(Values.data(), From + Done, Size, For);
+    ++Landings;
+    copyChanged(To + Done, Values.data(), To + Done, Size);
+  }
 }
 
 void Queue::put(Place To, const void *From, Int Bytes, const Origin &For) {

@@ -24,7 +24,8 @@ public:
 
   /// The host's memory must stay as it is until the queue has finished.
   void upload(Place To, const void *From, Int Bytes, const Origin &For);
-  /// On the synchronous queue, the same as fetch.
+  /// On the synchronous queue, it is complete on return. \p To may be read-only
+  /// memory that has the same bytes already.
   void download(void *To, Place From, Int Bytes, const Origin &For);
   /// An upload of the bytes as they are now.
   void put(Place To, const void *From, Int Bytes, const Origin &For);
@@ -85,6 +86,7 @@ private:
 
   cl::CommandQueue makeCommands() const;
   void move(const Transfer &What, bool Blocking, const Origin &For);
+  void fetchChanges(char *To, Place From, Int Bytes, const Origin &For);
   void moveInBackground(const Transfer &What, const Origin &For);
   void closeFullBatch();
   void retireOldest();

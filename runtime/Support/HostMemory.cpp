@@ -5,7 +5,9 @@
 
 #include <cstring>
 #include <fstream>
+#include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -93,6 +95,15 @@ bool tryToRead(Span Bytes, char *To) {
     return false;
   std::memcpy(To, There.iov_base, There.iov_len);
   return true;
+}
+
+bool isWritable(Int Address) {
+  // The kernel adds 0 to the word, atomically, so no thread's store is lost.
+  int Unused = 0;
+  return syscall(SYS_futex, &Unused, FUTEX_WAKE_OP_PRIVATE, 0L, 0L,
+                 alignDown(Address, sizeof Unused),
+                 long{FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)}) >= 0 ||
+         errno != EFAULT;
 }
 
 /// Only a hint, for the pages of size \p Unit that lie in \p Bytes.

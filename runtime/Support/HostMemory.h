@@ -32,6 +32,9 @@ Span readableSequel(Span Bytes);
 /// Copies \p Bytes to \p To, or returns false if they cannot be read.
 bool tryToRead(Span Bytes, char *To);
 
+/// Whether the page of \p Address can be written. It takes one system call.
+bool isWritable(Int Address);
+
 /// Before all of \p Bytes is written: whether its pages seem to be untouched.
 /// If so, asks for large ones, which cost fewer faults.
 bool prepareNewPages(Span Bytes);

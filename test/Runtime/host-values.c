@@ -5,6 +5,7 @@
 // RUN:   %t 2>&1 >/dev/null | FileCheck %s
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static void print(const int *v, int n) {
   long sum = 0;
@@ -31,6 +32,32 @@ static void constants(const int *t, const int *row) {
   }
 #pragma acc enter data copyin(model)
 #pragma acc exit data copyout(model)
+  print(upper, 50), print(lower, 50);
+}
+
+struct list {
+  int length, *items;
+};
+
+// CHECK-COUNT-2: launch kernel {{.*}} function=read_only
+static void read_only(char *text, int (*grid)[4], struct list *list, int *pages,
+                      int n) {
+#pragma acc data copy(text[0:50], grid[0:2][1:2], list[0:1], list->items[0:50])
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < 50; i++)
+      list->items[i] = text[i] + grid[i % 2][1] + list->length;
+#pragma acc update self(list[0:1], text[0:50]) async
+#pragma acc wait
+  }
+#pragma acc enter data copyin(pages[0:n])
+#pragma acc exit data copyout(pages[0:n])
+#pragma acc kernels
+  for (int i = 0; i < 50; i++) {
+    if (text[i] < 'a')
+      text[i] += 32;
+    lower[i] = text[i];
+  }
   print(upper, 50), print(lower, 50);
 }
 
@@ -92,6 +119,11 @@ static void updated_block(int depth) {
 
 int main(void) {
   constants(table, model.grid[1]);
+  static const struct list list = {50, upper};
+  read_only("abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz",
+            (void *)model.grid, (void *)&list,
+            mmap(0, 20 << 20, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+            5 << 20);
   first_values();
   inner_block(0), inner_block(18 * 28);
   updated_block(5), updated_block(8);
