@@ -127,7 +127,7 @@ private:
   void printFix(const Remark &Remedy) {
     const SourceFile &File = Files.of(Remedy.Where);
     std::optional<Edit> Fix = File.editFor(Remedy);
-    if (Fix && !StringRef(Fix->Text).ends_with("\n")) {
+    if (Fix && !isSpace(Fix->Text.back())) {
       printSource(Fix->Replaced, true);
       printUnder(marginOf(Fix->Replaced.Where), Fix->Text, false);
     } else {

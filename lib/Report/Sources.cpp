@@ -23,7 +23,14 @@ const SourceFile &Sources::of(const ir::Location &Where) {
       .first->second;
 }
 
-void SourceFile::findLines() {
+SourceFile::SourceFile(StringRef Contents)
+    : Text(Contents), Newline(Contents.contains("\r\n") ? "\r\n" : "\n") {
+  if (Contents.contains('\r') && !Contents.contains('\n'))
+    Newline = "\r";
+  for (size_t At = 0; At < Text.size(); ++At)
+    if (Text[At] == '\r' && Text[At + 1] != '\n')
+      Text[At] = '\n';
+  Tokens = tokenize(Text);
   for (StringRef Rest = Text; !Rest.empty();) {
     auto [Line, More] = Rest.split('\n');
     Lines.push_back(Line.rtrim('\r'));
@@ -141,7 +148,6 @@ std::optional<Edit> SourceFile::editFor(const ir::Remark &Remedy) const {
     if (Above.Kind >= Token::Directive)
       break;
   }
-  std::string Newline = StringRef(Text).contains("\r\n") ? "\r\n" : "\n";
   if (line(Where.Line).take_front(Where.Column - 1).trim().empty())
     return Edit{{{Where.File, Where.Line, 1}}, Remedy.Directive + Newline};
   return Edit{{Where}, Newline + Remedy.Directive + Newline};

@@ -29,10 +29,7 @@ struct Edit {
 /// A file that cannot be read has no lines.
 class SourceFile {
 public:
-  explicit SourceFile(llvm::StringRef Text)
-      : Text(Text), Tokens(tokenize(this->Text)) {
-    findLines();
-  }
+  explicit SourceFile(llvm::StringRef Contents);
   SourceFile(const SourceFile &) = delete;
 
   unsigned lineCount() const { return Lines.size(); }
@@ -51,12 +48,14 @@ public:
   std::optional<Edit> editFor(const ir::Remark &Remedy) const;
 
 private:
-  void findLines();
   ir::Location locate(const std::string &File, const char *Place) const;
   std::optional<Edit> extendDirective(const ir::Remark &Remedy,
                                       const Token &Above) const;
 
+  /// A carriage return that ends a line by itself has become a line feed.
   std::string Text;
+  /// As the file has it.
+  std::string Newline;
   std::vector<Token> Tokens;
   std::vector<llvm::StringRef> Lines;
 };

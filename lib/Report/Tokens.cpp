@@ -24,7 +24,7 @@ size_t lengthOfDirective(StringRef Text) {
     StringRef Rest = Text.substr(Length);
     if (Rest.starts_with("//") ||
         (Rest[0] == '\n' &&
-         !Text.take_front(Length).rtrim('\r').ends_with("\\")))
+         !Text.take_front(Length).rtrim(" \t\r").ends_with("\\")))
       break;
     if (Rest.starts_with("/*"))
       Length = lengthThrough(Text, "*/", Length + 2) - 1;

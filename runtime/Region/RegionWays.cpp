@@ -25,6 +25,8 @@ int Region::chooseWay(const Ways &Offered) {
   TuningKey Key = {Target->Info.Name, Where.File, Where.Function,
                    std::string(Offered.key()),
                    int(std::bit_width(std::uint64_t(Offered.Points)))};
+  // An entry of the tuning file is one line.
+  std::ranges::replace(Key.File, '\n', ' ');
   if (!settings().Tune || !claimForTuning(Key) || !saveForTrials())
     return Offered.find(tunedWay(Key)).value_or(Offered.Usual);
   queue().finish();

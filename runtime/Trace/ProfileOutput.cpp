@@ -2,6 +2,7 @@
 
 #include "Trace/ProfileOutput.h"
 
+#include <bit>
 #include <cmath>
 #include <iomanip>
 #include <unistd.h>
@@ -155,14 +156,31 @@ void separate(std::vector<Event> &Events) {
   }
 }
 
-std::string jsonString(const std::string &Text) {
+/// The bytes of the first character of \p Text; 0 if they are not UTF-8.
+size_t characterBytes(std::string_view Text) {
+  size_t Bytes = std::countl_one(static_cast<unsigned char>(Text[0]));
+  if (Bytes == 0)
+    return 1;
+  auto Continues = [](char Byte) { return (Byte & 0xC0) == 0x80; };
+  bool IsWhole = Bytes >= 2 && Bytes <= std::min<size_t>(Text.size(), 4) &&
+                 std::ranges::all_of(Text.substr(1, Bytes - 1), Continues);
+  return IsWhole ? Bytes : 0;
+}
+
+/// A path may be in any encoding, but JSON is UTF-8.
+std::string jsonString(std::string_view Text) {
+  constexpr int Replacement = 0xFFFD;
   std::ostringstream Stream;
+  Stream.imbue(std::locale::classic());
   Stream << '"' << std::hex << std::setfill('0');
-  for (unsigned char Character : Text) {
-    if (Character == '"' || Character == '\\' || Character < ' ')
-      Stream << "\\u" << std::setw(4) << int(Character);
+  while (!Text.empty()) {
+    size_t Bytes = characterBytes(Text);
+    unsigned char First = Text[0];
+    if (!Bytes || First == '"' || First == '\\' || First < ' ')
+      Stream << "\\u" << std::setw(4) << (Bytes ? First : Replacement);
     else
-      Stream << Character;
+      Stream << Text.substr(0, Bytes);
+    Text.remove_prefix(std::max<size_t>(Bytes, 1));
   }
   return Stream.str() + '"';
 }

@@ -86,8 +86,7 @@ private:
       Out << (Events.empty() ? "" : "<td>" + movedText(Array.Name)) << '\n';
     }
     Out << "</table><p class=\"aside\">Arrays of a data region, and memory "
-           "that the "
-           "device shares, do not move.</p></div>\n";
+           "that the device shares, do not move.</p></div>\n";
   }
 
   static bool isAboutLaunch(const Remark &R) {

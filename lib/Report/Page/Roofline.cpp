@@ -155,8 +155,7 @@ private:
         << ". Under the slope, memory is the limit: fuse loops, or use smaller "
            "types. Under the flat part, arithmetic is. A kernel far below both "
            "may be too short to fill the device, or may read with a stride. "
-           "One "
-           "above the slope finds its data in a cache.</p>";
+           "One above the slope finds its data in a cache.</p>";
   }
 
   std::vector<Point> Points;

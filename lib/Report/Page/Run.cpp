@@ -109,7 +109,7 @@ std::vector<const Event *> eventsOf(const RegionReport &Region, Sources &Files,
   for (const Event &E : Run->Events)
     if (any_of(Stretches, [&](const KernelGroup &Part) {
           return Part.First <= E.Line && E.Line <= Part.Last &&
-                 isSameFile(E.File, Part.File);
+                 isSameFile(E.File, asUtf8(Part.File));
         }))
       Events.push_back(&E);
   return Events;
