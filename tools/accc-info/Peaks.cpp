@@ -8,7 +8,7 @@
 
 namespace accc::runtime {
 
-constexpr Int GroupSize = 256;
+constexpr Int GroupSize = 256, VectorBytes = 16;
 
 constexpr const char *TriadSource = R"(
 __kernel void triad(__global float4 *a, __global const float4 *b,
@@ -40,8 +40,10 @@ __kernel void multiply_add(__global VECTOR *out) {
 )";
 
 Int probeBytes(const DeviceInfo &Info) {
+  // A triad holds three at once.
+  Int Fitting = std::min(Info.LargestBuffer / 2, Info.MemoryBytes / 4);
   return std::min(Info.IsGpu ? 512 * MiB : 64 * MiB,
-                  alignDown(Info.LargestBuffer / 2, MiB));
+                  alignDown(Fitting, GroupSize * VectorBytes));
 }
 
 /// The first run warms up.
@@ -73,7 +75,6 @@ static double rateOf(Device &Target, cl::Kernel Kernel, Int Bytes, Int Items,
 }
 
 double triadRate(Device &Target) {
-  constexpr Int VectorBytes = 16;
   Int Bytes = probeBytes(Target.Info);
   return rateOf(Target, {buildProgram(Target, TriadSource, ""), "triad"}, Bytes,
                 Bytes / VectorBytes, 3.0 * double(Bytes));
