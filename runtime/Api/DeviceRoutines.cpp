@@ -69,7 +69,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
     return Target->Info.MemoryBytes;
   case acc_property_free_memory:
     // OpenCL does not tell what other programs use.
-    return Target->Info.MemoryBytes - Target->Pool.bytesInUse();
+    return Target->Pool.freeBytes();
   case acc_property_shared_memory_support:
     return Target->Info.SharesMemory;
   default:

@@ -11,6 +11,13 @@ inline Region &unwrap(accc_region *Handle) {
   return *reinterpret_cast<Region *>(Handle);
 }
 
+/// Calls a method of the region, unless that has stopped.
+template <typename Method, typename... Arguments>
+void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
+  Region &Self = unwrap(Handle);
+  Self.attempt([&] { (Self.*Step)(Argument...); });
+}
+
 /// The result is \p Otherwise once the region has stopped.
 template <typename Function>
 Int answer(accc_region *Handle, Function Step, Int Otherwise = 0) {

@@ -11,12 +11,6 @@
 using namespace accc::runtime;
 
 template <typename Method, typename... Arguments>
-static void attempt(accc_region *Handle, Method Step, Arguments &&...Argument) {
-  Region &Self = unwrap(Handle);
-  Self.attempt([&] { (Self.*Step)(Argument...); });
-}
-
-template <typename Method, typename... Arguments>
 static int ask(accc_region *Handle, Method Question, Arguments... Argument) {
   return answer(Handle, [&](Region &Self) {
            return (Self.*Question)(Argument...);

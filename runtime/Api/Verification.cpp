@@ -40,8 +40,7 @@ int accc_replay_begin(accc_region *region) {
 }
 
 void accc_replay_scalar(accc_region *region, accc_int address, int bytes) {
-  Region &Self = unwrap(region);
-  Self.attempt([&] { Self.replayScalar(Span::at(address, bytes)); });
+  attempt(region, &Region::replayScalar, Span::at(address, bytes));
 }
 
 int accc_replay_step(accc_region *region, int depth, int is_first, int line) {

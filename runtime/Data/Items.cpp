@@ -46,8 +46,6 @@ public:
   }
 
 private:
-  bool isUpdate() const { return Clause.action >= ACCC_UPDATE_HOST; }
-
   void add(const Item &Part) {
     if (Part.Base && !Part.Core.empty())
       Result.push_back(Part);
@@ -108,8 +106,8 @@ private:
       return;
     Hull.IsPointerTable = Direct < Dimensions.size();
     // An update must leave the gaps, and the pointers, as they are.
-    bool ByRows = Hull.IsPointerTable || (Hull.Rows && isUpdate());
-    if (!ByRows || !isUpdate())
+    bool ByRows = Hull.IsPointerTable || (Hull.Rows && Part.updates());
+    if (!ByRows || !Part.updates())
       add(Hull);
     if (ByRows)
       addRows(Part, Start, Bytes, Dimensions);

@@ -39,7 +39,6 @@ public:
   /// What a block of \p Bytes takes.
   static Int roundSize(Int Bytes);
   Int freeBytes() const;
-  Int bytesInUse() const { return InUse; }
   /// While this stays the same, equal handles are the same buffer.
   Int buffersMade() const { return BuffersMade; }
 

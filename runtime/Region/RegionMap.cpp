@@ -109,7 +109,6 @@ Workload Region::workload(const accc_cost &Cost) const {
 
 bool Region::chooseDevice(const accc_cost &Cost) {
   Workload Work = workload(Cost);
-
   bool Resident = isResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (mayChoose() && Target->Info.SharesMemory))) {

@@ -47,8 +47,7 @@ struct TuningFile {
       warn({}, Path + " has lines from a later accc, which are not used");
     else if (!Fields || Version != FormatVersion)
       warn({}, concat("line ", Number, " of ", Path,
-                      " is damaged, and is not "
-                      "used"));
+                      " is damaged, and is not used"));
     else
       Winners[Key] = Way;
   }
