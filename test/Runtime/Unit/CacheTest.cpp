@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <fstream>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace accc::test {
@@ -40,21 +39,6 @@ long compilationsInARun() {
   return Seen.Compilations;
 }
 
-pid_t startChild(const std::function<void()> &Action) {
-  pid_t Child = fork();
-  if (Child == 0) {
-    Action();
-    _exit(testing::Test::HasFailure());
-  }
-  return Child;
-}
-
-int statusOf(pid_t Child) {
-  int Status = -1;
-  waitpid(Child, &Status, 0);
-  return Status;
-}
-
 TEST_F(Runtime, TheCacheIsPrivateAndSurvivesDamage) {
   auto Run = [] {
     Cache Kept;
@@ -67,6 +51,8 @@ TEST_F(Runtime, TheCacheIsPrivateAndSurvivesDamage) {
         [&] { fs::resize_file(Entry, 0); },
         [&] { std::ofstream(Entry) << "something else"; },
         [&] { std::fstream(Entry).seekp(-9, std::ios::end) << "changed"; },
+        // The checksum holds, but the key is another device's.
+        [&] { std::fstream(Entry).seekp(40) << "other"; },
         [&] {
           fs::permissions(Entry, fs::perms::group_write, fs::perm_options::add);
         },
@@ -76,6 +62,12 @@ TEST_F(Runtime, TheCacheIsPrivateAndSurvivesDamage) {
       EXPECT_EQ(compilationsInARun(), 1);
       EXPECT_EQ(compilationsInARun(), 0);
     }
+    // Only root can give a file away.
+    if (chown(Entry.c_str(), geteuid() + 1, -1) == 0)
+      EXPECT_EQ(compilationsInARun(), 1);
+    failCalls(Call::Load);
+    EXPECT_EQ(compilationsInARun(), 1);
+    failCalls(Call::None);
     fs::permissions(Kept.Folder, fs::perms::all);
     EXPECT_EQ(compilationsInARun(), 1);
   };
@@ -134,7 +126,7 @@ TEST_F(Runtime, AWriterThatIsKilledLeavesNoEntry) {
       killWhileCaching();
       runRegion();
     }));
-    EXPECT_TRUE(WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL);
+    EXPECT_EQ(Status, -SIGKILL);
     EXPECT_EQ(Kept.files().size(), 1U);
     EXPECT_EQ(compilationsInARun(), 1);
     EXPECT_EQ(compilationsInARun(), 0);

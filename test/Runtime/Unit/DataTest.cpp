@@ -195,17 +195,6 @@ TEST_F(Runtime, MappedMemoryIsTheDevicesCopy) {
   EXPECT_EQ(Data, ramp(100, 1));
 }
 
-TEST_F(Runtime, TheTableHoldsManyMappings) {
-  std::vector<int> Data(100'000);
-  for (int &Each : Data)
-    enter({whole(ACCC_CREATE, Each)});
-  EXPECT_TRUE(acc_is_present(&Data[77'777], 4));
-  EXPECT_FALSE(acc_is_present(&Data[77'777], 8));
-  for (int &Each : Data)
-    acc_delete(&Each, sizeof Each);
-  EXPECT_FALSE(acc_is_present(&Data[77'777], 4));
-}
-
 TEST_F(Runtime, DeclaredDataIsPresentFromTheStart) {
   static int Table[3] = {4, 5, 6};
   auto Run = [] {

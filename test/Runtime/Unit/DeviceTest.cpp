@@ -10,20 +10,36 @@ TEST_F(Runtime, WithNoDeviceItWarnsOnce) {
     setenv("OCL_ICD_VENDORS", "/nonexistent", 1);
     EXPECT_FALSE(runRegion());
     EXPECT_FALSE(runRegion());
+    std::vector<int> Data = ramp(100);
+    DataRegion Held({all(ACCC_COPY, Data)});
+    update({all(ACCC_UPDATE_HOST, Data)});
     EXPECT_EQ(acc_get_device_type(), acc_device_host);
   };
   EXPECT_IN_NEW_PROCESS(Run(), 0,
                         "^accc: warning: found no OpenCL device[^\n]*\n$");
 }
 
-TEST_F(Runtime, WithoutDoublesItWarnsOnce) {
+TEST_F(Runtime, WithoutAnExtensionItWarnsOnce) {
   auto Run = [] {
     hideDeviceExtensions();
-    EXPECT_FALSE(runRegion(0, ACCC_NEEDS_FP64));
-    EXPECT_FALSE(runRegion(0, ACCC_NEEDS_FP64));
+    for (unsigned Needs :
+         {ACCC_NEEDS_FP64, ACCC_NEEDS_FP64, ACCC_NEEDS_ATOMICS64})
+      EXPECT_FALSE(runRegion(0, Needs));
     EXPECT_TRUE(runRegion());
   };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "^accc: warning: [^\n]*fp64[^\n]*\n$");
+  EXPECT_IN_NEW_PROCESS(Run(), 0,
+                        "^accc: warning: [^\n]*fp64[^\n]*\n"
+                        "accc: warning: [^\n]*64-bit atomics[^\n]*\n$");
+}
+
+TEST_F(Runtime, BuildsAskForExactDivisionWhereItIsOffered) {
+  cl_device_fp_config Offered = 0;
+  clGetDeviceInfo(static_cast<cl_device_id>(acc_get_current_opencl_device()),
+                  CL_DEVICE_SINGLE_FP_CONFIG, sizeof Offered, &Offered,
+                  nullptr);
+  EXPECT_TRUE(runRegion());
+  EXPECT_EQ(Seen.InexactBuilds == 0,
+            (Offered & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0);
 }
 
 TEST_F(Runtime, ABadSettingIsAnError) {

@@ -2,8 +2,7 @@
 
 #include "Harness.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sched.h>
 
 namespace accc::test {
 namespace {
@@ -11,44 +10,37 @@ namespace {
 /// Enough to pass through pinned memory in several pieces.
 constexpr long Large = 1 << 20;
 
-/// The exit status of a child that runs \p Action.
-int statusOfChild(const std::function<void()> &Action) {
-  pid_t Child = fork();
-  if (Child == 0) {
-    Action();
-    _exit(testing::Test::HasFailure() ? 2 : 0);
-  }
-  int Status = -1;
-  waitpid(Child, &Status, 0);
-  return WIFEXITED(Status) ? WEXITSTATUS(Status) : -1;
-}
-
 TEST_F(Runtime, TheHostTakesOverAfterAFault) {
-  for (Call Kind : {Call::Allocate, Call::Build, Call::Write, Call::Launch,
-                    Call::Wait, Call::Read}) {
-    auto Run = [&] {
-      setenv("ACCC_MEMORY", "separate", 1);
-      failCalls(Kind);
-      EXPECT_FALSE(runRegion());
-      EXPECT_FALSE(runRegion());
-    };
+  auto Run = [](Call Kind) {
+    failCalls(Kind);
+    EXPECT_FALSE(runRegion());
+    EXPECT_FALSE(runRegion());
+  };
+  std::vector Kinds = {Call::Start,    Call::Allocate, Call::Build,
+                       Call::Argument, Call::Launch,   Call::Wait};
+  if (!isShared())
+    Kinds.insert(Kinds.end(), {Call::Write, Call::Read});
+  for (Call Kind : Kinds)
     EXPECT_IN_NEW_PROCESS(
-        Run(), 0, "^accc: user.c:7: warning: [^\n]* failed with CL_[^\n]*\n$");
-  }
+        Run(Kind), 0,
+        "^accc: user.c:7: warning: [^\n]* failed with CL_[^\n]*\n$");
 }
 
-TEST_F(Runtime, DataWithNoRoomStaysOnTheHost) {
-  auto Run = [] {
+TEST_F(Runtime, DataThatCannotBeMappedStaysOnTheHost) {
+  auto Run = [](Call Kind) {
     std::vector<int> Data = ramp(100);
-    failCalls(Call::Allocate);
+    failCalls(Kind);
     {
       DataRegion Held({all(ACCC_COPY, Data)});
       EXPECT_FALSE(bump(Data, 1));
     }
     EXPECT_EQ(Data, ramp(100, 1));
   };
-  EXPECT_IN_NEW_PROCESS(Run(), 0,
+  EXPECT_IN_NEW_PROCESS(Run(Call::Allocate), 0,
                         "warning: .*CL_MEM_OBJECT_ALLOCATION_FAILURE");
+  EXPECT_IN_NEW_PROCESS(Run(Call::Start), 0, "the data stays on the host");
+  if (!isShared())
+    EXPECT_IN_NEW_PROCESS(Run(Call::Write), 0, "the data stays on the host");
 }
 
 TEST_F(Separate, WithoutAddressesTheHostFollowsPointers) {
@@ -97,6 +89,24 @@ TEST_F(Separate, AFailedCopyOutStopsTheProgram) {
       "user.c:7: error: .*'x' failed with CL_OUT_OF_RESOURCES");
 }
 
+TEST_F(Separate, AFaultWithResidentDataStopsTheProgram) {
+  auto Run = [](Call Kind, int Update) {
+    std::vector<int> Data = ramp(100);
+    enter({all(ACCC_COPYIN, Data)});
+    failCalls(Kind);
+    if (Update)
+      update({all(Update, Data)});
+    else
+      runRegion();
+  };
+  const char *Named = "user.c:7: error: .*'x' failed with CL_OUT_OF_RESOURCES";
+  EXPECT_IN_NEW_PROCESS(Run(Call::Read, ACCC_UPDATE_HOST), 1, Named);
+  EXPECT_IN_NEW_PROCESS(Run(Call::Write, ACCC_UPDATE_DEVICE), 1, Named);
+  // As after a kernel's crash.
+  EXPECT_IN_NEW_PROCESS(Run(Call::Wait, 0), 1,
+                        "user.c:7: error: .*CL_OUT_OF_RESOURCES");
+}
+
 TEST_F(Runtime, RegionsRunAtExit) {
   auto Run = [] {
     std::atexit([] {
@@ -111,7 +121,7 @@ TEST_F(Runtime, RegionsRunAtExit) {
 TEST_F(Runtime, RegionsRunAfterFork) {
   auto Run = [] {
     EXPECT_TRUE(runRegion());
-    EXPECT_EQ(statusOfChild([] { EXPECT_FALSE(runRegion()); }), 0);
+    EXPECT_EQ(statusOf(startChild([] { EXPECT_FALSE(runRegion()); })), 0);
     EXPECT_TRUE(runRegion());
   };
   EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: a process made by fork");
@@ -121,7 +131,7 @@ TEST_F(Separate, AChildCannotEndItsParentsDataRegion) {
   auto Run = [] {
     std::vector<int> Data = ramp(100);
     auto Held = std::make_unique<DataRegion>(std::vector{all(ACCC_COPY, Data)});
-    EXPECT_EQ(statusOfChild([&] { Held.reset(); }), 1);
+    EXPECT_EQ(statusOf(startChild([&] { Held.reset(); })), 1);
   };
   EXPECT_IN_NEW_PROCESS(Run(), 0, "error: .*cannot reach the data");
 }
@@ -130,7 +140,7 @@ TEST_F(Runtime, AChildCannotWaitForItsParentsWork) {
   auto Run = [] {
     std::vector<int> Data = ramp(100);
     bump(Data, 1, {{}, 0, 1});
-    EXPECT_EQ(statusOfChild([] { acc_wait(1); }), 1);
+    EXPECT_EQ(statusOf(startChild([] { acc_wait(1); })), 1);
     acc_wait(1);
   };
   EXPECT_IN_NEW_PROCESS(Run(), 0, "error: .*async work");

@@ -3,6 +3,8 @@
 #include "Harness.h"
 
 #include <numeric>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace accc::test {
 namespace {
@@ -173,6 +175,21 @@ cl_event holdUpQueue(int Async) {
 void release(cl_event Gate) {
   clSetUserEventStatus(Gate, CL_COMPLETE);
   clReleaseEvent(Gate);
+}
+
+pid_t startChild(const std::function<void()> &Action) {
+  pid_t Child = fork();
+  if (Child == 0) {
+    Action();
+    _exit(testing::Test::HasFailure() ? 2 : 0);
+  }
+  return Child;
+}
+
+int statusOf(pid_t Child) {
+  int Status = -1;
+  waitpid(Child, &Status, 0);
+  return WIFEXITED(Status) ? WEXITSTATUS(Status) : -WTERMSIG(Status);
 }
 
 void Runtime::SetUp() { resetCounts(); }

@@ -24,10 +24,23 @@ struct Counts {
   std::atomic<long> Arguments, Waits, EventWaits, Buffers;
   /// References to events that the runtime holds.
   std::atomic<long> Events;
+  /// Builds that do not ask for correctly rounded division and square roots.
+  std::atomic<long> InexactBuilds;
 };
 extern Counts Seen;
 
-enum class Call { None, Allocate, Build, Launch, Read, Write, Wait };
+enum class Call {
+  None,
+  Start,
+  Allocate,
+  Build,
+  Load,
+  Argument,
+  Launch,
+  Read,
+  Write,
+  Wait
+};
 /// Lets \p Successes more calls of one kind succeed, and fails the rest.
 void failCalls(Call Kind, int Successes = 0);
 void hideDeviceExtensions();
@@ -124,6 +137,12 @@ bool isShared();
 /// The queue runs nothing more until the event is released.
 cl_event holdUpQueue(int Async);
 void release(cl_event Gate);
+
+/// Runs \p Action in a child of this process, which exits with 2 if an
+/// expectation fails.
+pid_t startChild(const std::function<void()> &Action);
+/// Waits for \p Child. Returns its exit status, or minus its signal.
+int statusOf(pid_t Child);
 
 class Runtime : public testing::Test {
   void SetUp() override;

@@ -8,6 +8,7 @@
 
 #include <CL/cl.h>
 #include <csignal>
+#include <cstring>
 #include <dlfcn.h>
 #include <filesystem>
 #include <optional>
@@ -82,6 +83,30 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue Queue, cl_kernel Kernel,
                                       Local, Count, Awaited, Done);
 }
 
+cl_context clCreateContext(const cl_context_properties *Properties,
+                           cl_uint Count, const cl_device_id *Devices,
+                           void(CL_CALLBACK *Notify)(const char *, const void *,
+                                                     size_t, void *),
+                           void *Data, cl_int *Status) {
+  if (!fails(Call::Start))
+    return REAL(clCreateContext)(Properties, Count, Devices, Notify, Data,
+                                 Status);
+  *Status = CL_DEVICE_NOT_AVAILABLE;
+  return nullptr;
+}
+
+cl_program clCreateProgramWithBinary(cl_context Context, cl_uint Count,
+                                     const cl_device_id *Devices,
+                                     const size_t *Lengths,
+                                     const unsigned char **Binaries,
+                                     cl_int *Each, cl_int *Status) {
+  if (!fails(Call::Load))
+    return REAL(clCreateProgramWithBinary)(Context, Count, Devices, Lengths,
+                                           Binaries, Each, Status);
+  *Status = CL_INVALID_BINARY;
+  return nullptr;
+}
+
 cl_mem clCreateBuffer(cl_context Context, cl_mem_flags Flags, size_t Bytes,
                       void *Host, cl_int *Status) {
   ++Seen.Buffers;
@@ -104,6 +129,8 @@ cl_int clBuildProgram(cl_program Program, cl_uint Count,
                       void(CL_CALLBACK *Done)(cl_program, void *), void *Data) {
   if (fails(Call::Build))
     return CL_BUILD_PROGRAM_FAILURE;
+  Seen.InexactBuilds +=
+      !std::strstr(Options, "-cl-fp32-correctly-rounded-divide-sqrt");
   return REAL(clBuildProgram)(Program, Count, Devices, Options, Done, Data);
 }
 
@@ -126,6 +153,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel Kernel, cl_device_id Device,
 
 cl_int clSetKernelArg(cl_kernel Kernel, cl_uint Index, size_t Bytes,
                       const void *Value) {
+  if (fails(Call::Argument))
+    return CL_INVALID_ARG_SIZE;
   ++Seen.Arguments;
   return REAL(clSetKernelArg)(Kernel, Index, Bytes, Value);
 }

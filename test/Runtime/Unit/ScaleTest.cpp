@@ -2,6 +2,7 @@
 
 #include "Harness.h"
 
+#include <ctime>
 #include <fstream>
 #include <malloc.h>
 #include <thread>
@@ -87,15 +88,27 @@ TEST_F(Runtime, ARegionQueuesOnlySoManyLaunches) {
   EXPECT_IN_NEW_PROCESS(Run(), 0, "^$");
 }
 
-TEST_F(Runtime, TheTableHoldsManyPartsOfOneArray) {
-  std::vector<int> Data = ramp(100'000);
-  for (long I = 0; I < 100'000; ++I)
-    enter({range(ACCC_CREATE, Data.data(), I, 1)});
-  for (long I = 100'000; I-- > 0;) {
-    ASSERT_TRUE(acc_is_present(&Data[I], sizeof(int)));
-    leave({range(ACCC_DELETE, Data.data(), I, 1)});
+TEST_F(Runtime, TheTableHoldsManyMappings) {
+  constexpr long Count = 100'000;
+  std::vector<int> Data(Count);
+  EXPECT_TRUE(runRegion());
+  std::clock_t Start = std::clock();
+  for (bool ArePartsOfOneArray : {false, true}) {
+    auto Element = [&](int Action, long I) {
+      return ArePartsOfOneArray ? range(Action, Data.data(), I, 1)
+                                : whole(Action, Data[I]);
+    };
+    for (long I = 0; I < Count; ++I)
+      enter({Element(ACCC_CREATE, I)});
+    EXPECT_FALSE(acc_is_present(&Data[77'777], 2 * sizeof(int)));
+    for (long I = Count; I-- > 0;) {
+      ASSERT_TRUE(acc_is_present(&Data[I], sizeof(int)));
+      leave({Element(ACCC_DELETE, I)});
+    }
+    EXPECT_FALSE(acc_is_present(Data.data(), sizeof(int)));
   }
-  EXPECT_FALSE(acc_is_present(Data.data(), sizeof(int)));
+  // Far above the need, and far below a pass over the table for each.
+  EXPECT_LT(std::clock() - Start, 15 * CLOCKS_PER_SEC);
 }
 
 TEST_F(Separate, TheHostStandsInWithoutACopyOfTheData) {
