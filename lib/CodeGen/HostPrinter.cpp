@@ -248,6 +248,7 @@ private:
                                {T.Unsure, "ACCC_UNSURE"},
                                {T.Unknown, "ACCC_UNKNOWN"},
                                {T.Loose, "ACCC_LOOSE"},
+                               {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
                                {holds(Memory, Type::F32), "ACCC_HAS_FLOAT"},
                                {holds(Memory, Type::F64), "ACCC_HAS_DOUBLE"}})
       if (asInt(Holds) != 0)

@@ -62,6 +62,9 @@ struct Array {
   /// What a data clause counts after Name, which may be a row or a struct of
   /// elements. 0 for rows whose length only the run will tell.
   int64_t IndexBytes = 0;
+  /// Host: the source of a firstprivate. It is read from the host's copy even
+  /// where the device has one, and is never written.
+  bool HostCopy = false;
 };
 
 enum class Op {

@@ -34,7 +34,8 @@ struct Capture {
   /// Text is to be read at the end of the file, not at the directive: it names
   /// a global that only an inlined function mentions.
   bool AtFileScope = false;
-  /// The region sees the host's copy, and cannot change it: a firstprivate.
+  /// The region sees the host's copy of what lies at this address, and cannot
+  /// change it: a firstprivate.
   bool HostCopy = false;
   /// The size of the object whose Address this is, or 0 if it is not known.
   uint64_t Bytes = 0;

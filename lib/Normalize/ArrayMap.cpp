@@ -33,7 +33,9 @@ Array *ArrayMap::makeArray(const Cluster &Place, Storage Kind) {
 ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
   const Span &Bytes = Place.Bytes;
   const Var *Pointer = Bytes.Object->Pointer;
+  const Capture *Captured = C.captureIn(Pointer);
   Array *Made = makeArray(Place, Storage::Host);
+  Made->HostCopy = Captured && Captured->HostCopy;
   if (!Bytes.isWhole()) {
     Made->Base = use(Pointer) + Bytes.Begin;
     Made->Bytes = i64(Bytes.End - Bytes.Begin);
@@ -43,7 +45,6 @@ ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
   if (const Extent *Known = C.extentFrom(Pointer))
     Made->Bytes = asOffset(simplified(cast(Type::I64, Known->End) -
                                       cast(Type::I64, Known->Begin)));
-  const Capture *Captured = C.captureIn(Pointer);
   if (Captured && Captured->Kind == Capture::Address && Captured->Bytes)
     Made->Bytes = i64(static_cast<int64_t>(Captured->Bytes));
   return {Made};

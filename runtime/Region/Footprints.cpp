@@ -261,6 +261,10 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
 
 bool locate(Use &Data, const Surroundings &Around) {
   Data.At = {nullptr, Data.Address};
+  if (Data.isFirstPrivate() && isSure(Data)) {
+    Data.moveFootprint();
+    return true;
+  }
   std::vector<const Item *> Clauses = clausesOn(Data, Around.Clauses);
   if (Around.Table && locateResident(Data, Clauses, Around)) {
     Data.moveFootprint();

@@ -41,6 +41,7 @@ struct Use {
 
   Span hull() const { return Read.hull(Write); }
   bool isRow() const { return Flags & ACCC_ROWS; }
+  bool isFirstPrivate() const { return Flags & ACCC_FIRSTPRIVATE; }
   bool isUnsure() const { return Flags & ACCC_UNSURE; }
   /// Sets what moves from the footprint alone.
   void moveFootprint();

@@ -9,7 +9,8 @@ namespace accc::runtime {
 /// Only a footprint that is exact can show that a range is too short.
 static void checkRange(const Use &Data, const Items &Clauses,
                        const PresentTable &Table, const Site &Where) {
-  if (Data.Flags & (ACCC_UNSURE | ACCC_UNKNOWN | ACCC_LOOSE))
+  if (Data.Flags &
+      (ACCC_UNSURE | ACCC_UNKNOWN | ACCC_LOOSE | ACCC_FIRSTPRIVATE))
     return;
   std::vector<Span> Named;
   for (const Mapping *Home : Table.withBase(Data.Address))

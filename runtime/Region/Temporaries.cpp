@@ -47,6 +47,12 @@ Place Temporaries::allocate(Int Bytes, const char *Name) {
   return *Blocks.emplace_back(On.Owner.Pool.allocate(Bytes, Name), Bytes).first;
 }
 
+/// Memory that is aligned as \p Bytes are. Returns the place of address 0.
+Place Temporaries::allocateLike(Span Bytes, const char *Name) {
+  Int Skew = Bytes.Begin % KeptAlignment;
+  return allocate(Skew + Bytes.size(), Name) + (Skew - Bytes.Begin);
+}
+
 std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
                                                     Int Alignment) {
   auto BytesOf = [&](const Use *Data) {
@@ -81,7 +87,9 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
       continue;
     if (Shared)
       Data.moveFootprint();
-    if (!Shared && !Data.Parts.empty())
+    if (Data.isFirstPrivate() && !Data.isUnsure() && On.isAsync())
+      copyAtOnce(Data);
+    else if (!Shared && !Data.Parts.empty())
       copyParts(Data);
     else
       Pending.push_back(&Data);
@@ -142,9 +150,8 @@ std::vector<Span> Temporaries::readableParts(const Group &Data,
 
 void Temporaries::copyWhole(const Group &Data) {
   const char *Name = Data.Members.front()->Name;
-  Int Skew = Data.Bytes.Begin % KeptAlignment;
-  Place Start = allocate(Skew + Data.Bytes.size(), Name) + Skew;
-  Place Zero = Start + -Data.Bytes.Begin;
+  Place Zero = allocateLike(Data.Bytes, Name);
+  Place Start = Zero + Data.Bytes.Begin;
   bool Compares = Data.Unsure && Data.Written;
   std::vector<Span> Inputs = readableParts(
       Data, Compares ? std::vector{Data.Bytes}
@@ -173,12 +180,21 @@ void Temporaries::copyWhole(const Group &Data) {
   settle(Data, Start);
 }
 
+/// The host may change \p Data before the queue gets to the region.
+void Temporaries::copyAtOnce(Use &Data) {
+  Span Hull = Data.hull();
+  Place Zero = allocateLike(Hull, Data.Name);
+  On.awaitHostWrites(Hull);
+  On.put(Zero + Hull.Begin, toPointer(Hull.Begin), Hull.size(),
+         {Where, Data.Name});
+  Data.At = Zero + Data.Address;
+}
+
 /// For an array that is not in one mapping: each part comes from where a kernel
 /// would find it, and goes back there.
 void Temporaries::copyParts(Use &Data) {
   Span Hull = Data.hull();
-  Int Skew = Hull.Begin % KeptAlignment;
-  Place Zero = allocate(Skew + Hull.size(), Data.Name) + (Skew - Hull.Begin);
+  Place Zero = allocateLike(Hull, Data.Name);
   auto Bring = [&](Span Bytes, Mapping *Home) {
     Bytes = Bytes.clip(Hull);
     if (Bytes.empty())

@@ -77,11 +77,13 @@ private:
     bool IsOneArray = false;
   };
 
+  Place allocateLike(Span Bytes, const char *Name);
   static std::vector<Group> gather(std::vector<Use *> &Uses, Int Alignment);
   static void settle(const Group &Data, Place Start);
   std::vector<Span> readableParts(const Group &Data, std::vector<Span> Spans);
   void wrap(Group Data);
   void copyWhole(const Group &Data);
+  void copyAtOnce(Use &Data);
   void copyParts(Use &Data);
   void addToPack(Pack &Open, const Group &Data);
   void send(Pack Full);

@@ -224,7 +224,9 @@ enum accc_array_flag {
      laid out like the parent, with device addresses in the pointers' places. */
   ACCC_ROWS = 8,
   /* The ranges lie in the allocation, but may be wider than what is touched. */
-  ACCC_LOOSE = 16
+  ACCC_LOOSE = 16,
+  /* It is only read, and from the host's copy as that is at the launch. */
+  ACCC_FIRSTPRIVATE = 32
 };
 
 typedef struct accc_array {

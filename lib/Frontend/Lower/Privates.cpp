@@ -18,9 +18,9 @@ void Lowering::privateRange(const Section &Item, bool CopiesIn) {
       (Item.Ranges.size() > 1 && Element->isPointerType()))
     return refuse("Private range '" + Item.Text + "'",
                   "Give one range with a length, over contiguous memory");
-  ExprRef Original;
-  if (CopiesIn || Element->isVariablyModifiedType())
-    Original = Out.stable(scalar(Item.Base.Value));
+  // Naming the pointer finds the lengths in its type.
+  if (Element->isVariablyModifiedType())
+    scalar(Item.Base.Value);
   ExprRef First = bound(Extent.First), Count = bound(Extent.Second);
   if (Site.Compute.Pragma.InclusiveRanges)
     Count = Count - First + 1;
@@ -28,11 +28,15 @@ void Lowering::privateRange(const Section &Item, bool CopiesIn) {
   ExprRef Own =
       Out.allocate(Name, Count * sizeOf(Element),
                    bytesOf(Context, Context.getBaseElementType(Element)));
-  if (CopiesIn)
+  if (CopiesIn) {
+    ExprRef Original = capture(
+        {.Kind = ir::Capture::Value, .Text = Item.Base.Text, .HostCopy = true},
+        ir::Type::Ptr);
     forEachIndex(Count, [&](const ExprRef &Index) {
       copy({Element, advance(Own, Index, Element), Name},
            {Element, advance(Original, First + Index, Element), Name});
     });
+  }
   write(newVariable(Pointer),
         {advance(Own, ir::unary(ir::Op::Neg, First), Element)});
 }

@@ -101,6 +101,9 @@ private:
   ExprRef value(const ExprRef &E) {
     if (const Var *Copy = Copies.lookup(asVar(E)))
       return use(Copy);
+    if (E->Kind == Op::Load && E->Memory->HostCopy)
+      return load(E->Ty, nullptr,
+                  cast(Type::Ptr, E->Memory->Base) + value(E->Ops[0]));
     if (E->Kind == Op::Load && E->Memory->Kind != Storage::Constant)
       return read(E, true);
     IsPossible &= E->Kind != Op::Call || hostCanCall(E->Callee);

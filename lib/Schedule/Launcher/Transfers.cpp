@@ -253,7 +253,7 @@ private:
     // Parents come first, so the root's footprint has been found.
     auto Parent = llvm::find_if(Result.Transfers,
                                 [&](auto &T) { return T.Memory == Root; });
-    ExprRef Attached = Parent == Result.Transfers.end()
+    ExprRef Attached = Parent == Result.Transfers.end() || Root->HostCopy
                            ? boolean(false)
                            : either(le(Parent->ReadEnd, Parent->ReadBegin),
                                     call(Type::Bool, builtin::IsAttached,
