@@ -50,6 +50,13 @@ public:
          !IsAngled && Includer && Includer->getDir().getName() == Folder});
   }
 
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (Name.getIdentifierInfo()->isStr("__COUNTER__"))
+      Log.Counts.push_back(
+          PP.getSourceManager().getExpansionLoc(Name.getLocation()));
+  }
+
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {

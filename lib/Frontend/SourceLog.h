@@ -49,6 +49,8 @@ struct SourceLog {
   std::vector<clang::Token> Tokens;
   std::map<size_t, LoggedPragma> Pragmas;
   std::vector<LoggedInclude> Includes;
+  /// For each expansion of `__COUNTER__`, the place in a file that led to it.
+  std::vector<clang::SourceLocation> Counts;
 
   /// Starts to fill the log, which must outlive the preprocessing.
   void listenTo(clang::Preprocessor &PP);

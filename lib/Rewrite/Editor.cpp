@@ -72,6 +72,10 @@ std::vector<std::string> Editor::unsearchedFolders() const {
 
 void Editor::place(SourceLocation Begin, SourceLocation End, std::string Text,
                    FileID Header) {
+  // The new text has `__COUNTER__` expanded, but later uses must count on.
+  for (SourceLocation Count : Log.Counts)
+    if (Begin <= Count && Count < End)
+      Text.insert(0, " ACCC_COUNT ");
   auto [File, Offset] = SM.getDecomposedLoc(Begin);
   FileEdits[File].push_back(
       {Offset, SM.getFileOffset(End), std::move(Text), Header});

@@ -62,6 +62,11 @@
 #define ACCC_MAY_NOT_VECTORIZE
 #endif
 
+/* Advances __COUNTER__, and expands to nothing. */
+#define ACCC_COUNT ACCC_EXPAND_AND_DROP(__COUNTER__)
+#define ACCC_EXPAND_AND_DROP(text) ACCC_DROP(text)
+#define ACCC_DROP(text)
+
 #define ACCC_ON_EXIT(function) __attribute__((__cleanup__(function)))
 #define ACCC_SCOPE(name) ACCC_ON_EXIT(accc_leave) accc_scope name = {0}
 #define ACCC_UNUSED __attribute__((__unused__))
