@@ -100,7 +100,6 @@ private:
   struct Spotter : PragmaHandler {
     explicit Spotter(Survey &Found) : PragmaHandler("acc"), Found(Found) {}
     void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Tok) override {
-      Found.HasDirectives = true;
       std::vector<Token> Tokens;
       for (PP.Lex(Tok); Tok.isNot(tok::eod); PP.Lex(Tok))
         Tokens.push_back(Tok);

@@ -13,7 +13,6 @@ namespace accc::frontend {
 struct Survey {
   /// Clang's objection, if it could not even begin. Then nothing is known.
   std::optional<std::string> Refusal;
-  bool HasDirectives = false;
   /// Each as a whole line, with its macros expanded.
   std::vector<std::string> Directives;
   /// It is C++, and uses `restrict` as C does.

@@ -62,6 +62,12 @@ void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
                   "-Wl,--pop-state");
 }
 
+void addArgument(const HostArgument &Arg, std::vector<std::string> &Command) {
+  if (!Arg.Language.empty())
+    append_values(Command, "-x", Arg.Language);
+  append_range(Command, Arg.Words);
+}
+
 bool hasArgument(const Options &Opts, HostArgument::Role Kind) {
   return any_of(Opts.Host,
                 [&](const HostArgument &Arg) { return Arg.Kind == Kind; });
@@ -109,9 +115,7 @@ std::vector<std::string> readingCommand(const Options &Opts,
   for (const HostArgument &Arg : Opts.Host)
     if (Arg.Kind == HostArgument::Flag)
       append_range(Command, Arg.Words);
-  if (!Source.Language.empty())
-    append_values(Command, "-x", Source.Language);
-  append_range(Command, Source.Words);
+  addArgument(Source, Command);
   return Command;
 }
 
@@ -127,7 +131,7 @@ Expected<int> runHostCompiler(const Options &Opts, StringRef OutputFile) {
   std::vector<std::string> Command = {*Program};
   append_range(Command, hostDefaults(Opts));
   for (const HostArgument &Arg : Opts.Host)
-    append_range(Command, Arg.Words);
+    addArgument(Arg, Command);
   if (Opts.Links && (hasArgument(Opts, HostArgument::Source) ||
                      hasArgument(Opts, HostArgument::OtherInput)))
     addRuntime(Opts, Command);

@@ -127,12 +127,12 @@ Error Compilation::prepare(HostArgument &Source) {
     WithColor::warning(errs(), "accc") << Text << '\n';
   }
   Opts.Restrict |= Found.UsesRestrict;
-  if (Found.HasDirectives && Source.Kind == HostArgument::Header)
+  if (!Found.Directives.empty() && Source.Kind == HostArgument::Header)
     return createStringError("'" + Path +
                              "' has directives, and so cannot be precompiled");
   if (Opts.Suggest)
     Failed |= !Suggestions.read(Opts, Source);
-  if (!Found.HasDirectives || (Opts.Suggest && Failed))
+  if (Found.Directives.empty() || (Opts.Suggest && Failed))
     return Error::success();
   if (!Found.DependencyFile.empty())
     Rules.emplace_back(Rule, Found.DependencyFile);
@@ -238,6 +238,9 @@ Error Compilation::substitute(HostArgument &Source, const Translation &Result,
   for (const std::string &Home : Result.Source.Folders)
     append_values(Added, "-idirafter", Home);
   Path = Folder + "/" + hostSourceName(Path);
+  if (StringRef(Source.Language).ends_with("cpp-output"))
+    Source.Language =
+        StringRef(Source.Language).starts_with("c++") ? "c++" : "c";
   return Error::success();
 }
 

@@ -2,6 +2,8 @@
 
 #include "Options.h"
 
+#include "Commands.h"
+
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
 
@@ -245,10 +247,24 @@ public:
               Own == std::end(Flags) ? readHostArgument() : readOwn(*Own))
         return Fault;
     }
+    if (HasPreprocessedInput && !NeedsPreprocessor)
+      preventSecondExpansion();
     return Error::success();
   }
 
 private:
+  /// The host source of a preprocessed file is preprocessed again.
+  void preventSecondExpansion() {
+    for (size_t Index : MacroFlags)
+      Opts.Host[Index].Words.clear();
+    std::vector<std::string> Added = {"-Ulinux", "-Uunix"};
+    if (hostIsClang(Opts)) {
+      Added.insert(Added.begin(), "--start-no-unused-arguments");
+      append_values(Added, "-Wno-gnu-line-marker", "--end-no-unused-arguments");
+    }
+    Opts.Host.push_back({HostArgument::HostOnly, Added});
+  }
+
   Error readOwn(const Flag &F) {
     StringRef Word = Words[Next++];
     StringRef Value = Word.substr(F.Name.size() + (F.Syntax != Prefix));
@@ -279,7 +295,9 @@ private:
     if (Word == "-" && Kind == HostArgument::Source)
       pass(Opts, "-iquote.");
     Opts.Host.push_back(
-        {Kind, {Words.begin() + First, Words.begin() + Next}, Language});
+        {Kind,
+         {Words.begin() + First, Words.begin() + Next},
+         Parsed->getOption().matches(id::OPT_INPUT) ? Language : ""});
     return Error::success();
   }
 
@@ -304,6 +322,8 @@ private:
     if (IsAny(id::OPT_fcolor_diagnostics, id::OPT_fno_color_diagnostics))
       Opts.Carets.Colours = IsAny(id::OPT_fcolor_diagnostics);
     Opts.OpenMP |= IsAny(id::OPT_fopenmp_EQ);
+    if (IsAny(id::OPT_D, id::OPT_include, id::OPT_imacros))
+      MacroFlags.push_back(Opts.Host.size());
     if (IsAny(id::OPT_L))
       Opts.LibraryFolders.emplace_back(Parsed.getValue());
     if (IsAny(id::OPT_l))
@@ -316,13 +336,17 @@ private:
                : HostArgument::Flag;
   }
 
-  HostArgument::Role classifyInput(StringRef Path) const {
+  HostArgument::Role classifyInput(StringRef Path) {
     namespace types = clang::driver::types;
     types::ID Type = Language.empty()
                          ? types::lookupTypeForExtension(
                                sys::path::extension(Path).substr(1))
                          : types::lookupTypeForTypeSpecifier(Language.c_str());
-    if (Type != types::TY_INVALID && types::onlyPrecompileType(Type))
+    if (Type == types::TY_INVALID)
+      return HostArgument::OtherInput;
+    HasPreprocessedInput |= Type == types::TY_PP_C || Type == types::TY_PP_CXX;
+    NeedsPreprocessor |= types::getPreprocessedType(Type) != types::TY_INVALID;
+    if (types::onlyPrecompileType(Type))
       return HostArgument::Header;
     return isTranslated(Type) ? HostArgument::Source : HostArgument::OtherInput;
   }
@@ -332,6 +356,9 @@ private:
   Options &Opts;
   unsigned Next = 0;
   std::string Language;
+  /// Indices into Opts.Host.
+  std::vector<size_t> MacroFlags;
+  bool HasPreprocessedInput = false, NeedsPreprocessor = false;
 };
 
 /// A database may also be named like a source.

@@ -26,7 +26,7 @@ struct HostArgument {
   };
   Role Kind;
   std::vector<std::string> Words;
-  /// For a source, the language that `-x` gave it, if any.
+  /// For an input, the language that `-x` gave it, if any.
   std::string Language = {};
 };
 
