@@ -1,5 +1,4 @@
-//===- Inline.h - Putting routines into the regions that call them -*- C++
-//-*-===//
+//===- Inline.h - Putting routines into their regions -----------*- C++ -*-===//
 
 #ifndef ACCC_LINK_INLINE_H
 #define ACCC_LINK_INLINE_H

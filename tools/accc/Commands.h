@@ -1,5 +1,4 @@
-//===- Commands.h - Command lines for Clang and the host compiler -*- C++
-//-*-===//
+//===- Commands.h - Command lines for the compilers -------------*- C++ -*-===//
 
 #ifndef ACCC_TOOL_COMMANDS_H
 #define ACCC_TOOL_COMMANDS_H

@@ -18,7 +18,8 @@ link::Flags flagsToKeep(const Options &Opts) {
           static_cast<unsigned>(Opts.Report)};
 }
 
-/// A flag holds if it was given when compiling or is given now.
+/// A flag holds if it was given when compiling or is given now. A promise about
+/// pointers holds only for the file that was compiled with it.
 static Options withFlags(Options Opts, const link::Flags &Kept) {
   Opts.Schedule.FuseMultiplyAdd &= Kept.FuseMultiplyAdd;
   Opts.Schedule.ReorderFloats &= Kept.ReorderFloats;

@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Complex.h"
 
+#include "Frontend/Lower/Formulas.h"
+
 #include "llvm/ADT/StringMap.h"
 
 #include <cmath>
@@ -13,15 +15,6 @@ namespace accc::frontend::lowering {
 using ir::both;
 using ir::either;
 using ir::select;
-
-static ExprRef math(const char *Name, std::vector<ExprRef> Args) {
-  ir::Type Ty = Args[0]->Ty;
-  return ir::call(Ty, Name, std::move(Args));
-}
-
-static ExprRef test(const char *Name, const ExprRef &X) {
-  return ir::call(ir::Type::Bool, Name, {X});
-}
 
 static ExprRef minus(const ExprRef &X) { return ir::unary(ir::Op::Neg, X); }
 
@@ -48,15 +41,16 @@ static Value pick(const ExprRef &Condition, const Value &A, const Value &B) {
 }
 
 static ExprRef isInfinite(const Value &Z) {
-  return either(test("isinf", Z.Real), test("isinf", Z.Imag));
+  return either(mathCall("isinf", {Z.Real}), mathCall("isinf", {Z.Imag}));
 }
 
 /// An infinite \p Z shrunk to its direction; otherwise \p Z with zero for NaN.
 static Value direction(Emitter &Out, const Value &Z) {
   ExprRef Infinite = Out.stable(isInfinite(Z));
   auto Part = [&](const ExprRef &X) {
-    ExprRef Unit = math("copysign", {ir::cast(X->Ty, test("isinf", X)), X});
-    return select(either(Infinite, test("isnan", X)), Unit, X);
+    ExprRef Unit =
+        mathCall("copysign", {ir::cast(X->Ty, mathCall("isinf", {X})), X});
+    return select(either(Infinite, mathCall("isnan", {X})), Unit, X);
   };
   return stable(Out, {Part(Z.Real), Part(Z.Imag)});
 }
@@ -69,12 +63,13 @@ static Value repaired(Emitter &Out, const Value &Plain,
   Out.assign(Real, Plain.Real);
   Out.assign(Imag, Plain.Imag);
   Value Result{ir::use(Real), ir::use(Imag)};
-  Out.branch(both(test("isnan", Result.Real), test("isnan", Result.Imag)),
-             Out.collect([&] {
-               Value Better = Repair(Result);
-               Out.assign(Real, Better.Real);
-               Out.assign(Imag, Better.Imag);
-             }));
+  Out.branch(
+      both(mathCall("isnan", {Result.Real}), mathCall("isnan", {Result.Imag})),
+      Out.collect([&] {
+        Value Better = Repair(Result);
+        Out.assign(Real, Better.Real);
+        Out.assign(Imag, Better.Imag);
+      }));
   return Result;
 }
 
@@ -97,14 +92,14 @@ static Value divide(Emitter &Out, const Value &A, const Value &B) {
   if (!ir::isFloat(A.Real->Ty))
     return Quotient(B);
   // Scaling by a power of two keeps the divisor's norm in range, and is exact.
-  ExprRef Size = Out.stable(
-      math("fmax", {math("fabs", {B.Real}), math("fabs", {B.Imag})}));
-  ExprRef Exponent = Out.stable(
-      select(both(test("isfinite", Size), truthOf(Size)),
-             minus(ir::call(ir::Type::I32, "ilogb", {Size})), ir::i32(0)));
+  ExprRef Size = Out.stable(mathCall(
+      "fmax", {mathCall("fabs", {B.Real}), mathCall("fabs", {B.Imag})}));
+  ExprRef Exponent =
+      Out.stable(select(both(mathCall("isfinite", {Size}), truthOf(Size)),
+                        minus(mathCall("ilogb", {Size})), ir::i32(0)));
   auto Rescale = [&](const Value &Z) {
-    return Value{math("ldexp", {Z.Real, Exponent}),
-                 math("ldexp", {Z.Imag, Exponent})};
+    return Value{mathCall("ldexp", {Z.Real, Exponent}),
+                 mathCall("ldexp", {Z.Imag, Exponent})};
   };
   Value Plain = Rescale(Quotient(stable(Out, Rescale(B))));
   return repaired(Out, Plain, [&](const Value &NaN) {
@@ -112,10 +107,11 @@ static Value divide(Emitter &Out, const Value &A, const Value &B) {
     Value Towards =
         stable(Out, times(direction(Out, A), conjugate(direction(Out, B))));
     auto IsFinite = [](const Value &Z) {
-      return both(test("isfinite", Z.Real), test("isfinite", Z.Imag));
+      return both(mathCall("isfinite", {Z.Real}),
+                  mathCall("isfinite", {Z.Imag}));
     };
     return pick(ir::negate(either(truthOf(B.Real), truthOf(B.Imag))),
-                scaled(A, math("copysign", {Huge, B.Real})),
+                scaled(A, mathCall("copysign", {Huge, B.Real})),
                 pick(both(isInfinite(A), IsFinite(B)), scaled(Towards, Huge),
                      pick(both(IsFinite(A), isInfinite(B)),
                           scaled(Towards, like(Size, 0)), NaN)));
@@ -151,34 +147,35 @@ Value complexArithmetic(Emitter &Out, BinaryOperatorKind Kind, Value A,
 }
 
 static ExprRef magnitude(const Value &Z) {
-  return math("hypot", {Z.Real, Z.Imag});
+  return mathCall("hypot", {Z.Real, Z.Imag});
 }
 
 static Value logarithm(const Value &Z) {
-  return {math("log", {magnitude(Z)}), math("atan2", {Z.Imag, Z.Real})};
+  return {mathCall("log", {magnitude(Z)}), mathCall("atan2", {Z.Imag, Z.Real})};
 }
 
 /// A zero stays one beside an infinite factor.
 static ExprRef timesSine(const ExprRef &Factor, const ExprRef &Angle) {
-  return select(truthOf(Angle), Factor * math("sin", {Angle}), Angle);
+  return select(truthOf(Angle), Factor * mathCall("sin", {Angle}), Angle);
 }
 
 static Value exponential(Emitter &Out, const Value &Z) {
-  ExprRef Radius = Out.stable(math("exp", {Z.Real}));
-  return {Radius * math("cos", {Z.Imag}), timesSine(Radius, Z.Imag)};
+  ExprRef Radius = Out.stable(mathCall("exp", {Z.Real}));
+  return {Radius * mathCall("cos", {Z.Imag}), timesSine(Radius, Z.Imag)};
 }
 
 static Value squareRoot(Emitter &Out, const Value &Z) {
   ExprRef Half = like(Z.Real, 0.5);
-  ExprRef Large = Out.stable(select(
-      test("isinf", Z.Imag), math("fabs", {Z.Imag}),
-      math("sqrt", {Half * magnitude(Z) + Half * math("fabs", {Z.Real})})));
+  ExprRef Large =
+      Out.stable(select(mathCall("isinf", {Z.Imag}), mathCall("fabs", {Z.Imag}),
+                        mathCall("sqrt", {Half * magnitude(Z) +
+                                          Half * mathCall("fabs", {Z.Real})})));
   ExprRef Small = Out.stable(
-      select(either(test("isinf", Z.Imag), ir::negate(truthOf(Large))), Large,
-             Half * math("fabs", {Z.Imag}) / Large));
+      select(either(mathCall("isinf", {Z.Imag}), ir::negate(truthOf(Large))),
+             Large, Half * mathCall("fabs", {Z.Imag}) / Large));
   ExprRef Left = ir::lt(Z.Real, like(Z.Real, 0));
   return {select(Left, Small, Large),
-          math("copysign", {select(Left, Large, Small), Z.Imag})};
+          mathCall("copysign", {select(Left, Large, Small), Z.Imag})};
 }
 
 static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
@@ -190,12 +187,13 @@ static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
 }
 
 static Value hyperbolic(const char *Even, const char *Odd, const Value &Z) {
-  return {math(Even, {Z.Real}) * math("cos", {Z.Imag}),
-          timesSine(math(Odd, {Z.Real}), Z.Imag)};
+  return {mathCall(Even, {Z.Real}) * mathCall("cos", {Z.Imag}),
+          timesSine(mathCall(Odd, {Z.Real}), Z.Imag)};
 }
 
 static Value hyperbolicTangent(Emitter &Out, const Value &Z) {
-  Value Parts = stable(Out, {math("tanh", {Z.Real}), math("tan", {Z.Imag})});
+  Value Parts =
+      stable(Out, {mathCall("tanh", {Z.Real}), mathCall("tan", {Z.Imag})});
   return divide(Out, Parts,
                 stable(Out, {like(Z.Real, 1), Parts.Real * Parts.Imag}));
 }

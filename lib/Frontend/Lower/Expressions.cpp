@@ -213,9 +213,7 @@ Value Lowering::valueOf(const Expr *E) {
 }
 
 ExprRef Lowering::condition(const Expr *E) {
-  Value V = valueOf(E);
-  return V.Imag ? ir::either(truthOf(V.Real), truthOf(V.Imag))
-                : truthOf(V.Real);
+  return convertTo(Context.BoolTy, valueOf(E)).Real;
 }
 
 void Lowering::discard(const Expr *E) {
