@@ -68,6 +68,10 @@ static void hints(void) {
   for (int i = 0; i < N; i++) {
     int k = i;
     out[i] = __builtin_expect(i, k++);
+    // GCC and Clang drop the hint of a constant, with its side effect.
+    out[i] += __builtin_expect(1, k++);
+    const long once = __builtin_expect(2, k++), twice = (k++, 3);
+    out[i] += once + twice + __builtin_labs(__builtin_expect(-4, k++));
     out[i] += 1000 * k;
   }
   show("hints");

@@ -91,6 +91,7 @@ Value Lowering::conversion(const CastExpr *E, const ExprRef &Slot) {
     discard(Operand);
     return {ir::constant(ir::Type::Ptr, 0)};
   case CK_NullToMemberPointer:
+    discard(Operand);
     return {ir::i64(-1)};
   case CK_MemberPointerToBoolean:
     return {ir::ne(scalar(Operand), ir::i64(-1))};
