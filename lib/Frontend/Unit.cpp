@@ -3,7 +3,6 @@
 #include "Frontend/Unit.h"
 
 #include "Frontend/Checker.h"
-#include "Frontend/Lower/Lower.h"
 #include "Frontend/Routines.h"
 
 #include "clang/AST/ASTContext.h"
@@ -117,9 +116,23 @@ ir::Region lowerSite(const Unit &U, const Site &S) {
   return callOnSite(lower, U, S);
 }
 
-std::vector<const VarDecl *> implicitFirstPrivates(const Unit &U,
-                                                   const Site &S) {
-  return callOnSite<std::vector<const VarDecl *>>(implicitFirstPrivates, U, S);
+std::vector<ImplicitCopy> implicitCopies(const Unit &U, const Site &S) {
+  return callOnSite<std::vector<ImplicitCopy>>(implicitCopies, U, S);
+}
+
+size_t lastEntryOf(const Unit &U, const Stmt &S, size_t From) {
+  ArrayRef<Token> Tokens = U.Log.Tokens;
+  std::optional<size_t> Last = U.Log.find(S.getEndLoc(), From);
+  // Only the second half of a `>>` is missing from the log.
+  if (!Last)
+    Last = U.Log.find(U.Context.getSourceManager()
+                          .getImmediateExpansionRange(S.getEndLoc())
+                          .getBegin(),
+                      From);
+  while (Tokens[*Last].isNot(tok::semi) && Tokens[*Last].isNot(tok::r_brace))
+    ++*Last;
+  return *Last +
+         (Tokens[*Last].is(tok::r_brace) && Tokens[*Last + 1].is(tok::semi));
 }
 
 ir::Region lowerRoutine(const Unit &U, const FunctionDecl &Routine,

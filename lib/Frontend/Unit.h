@@ -4,18 +4,12 @@
 #define ACCC_FRONTEND_UNIT_H
 
 #include "Frontend/Carrier.h"
+#include "Frontend/Lower/Lower.h"
 #include "Frontend/SourceLog.h"
-#include "IR/Region.h"
 
 #include "llvm/ADT/SetVector.h"
 
 #include <deque>
-
-namespace clang {
-class ASTContext;
-class FunctionDecl;
-class VarDecl;
-} // namespace clang
 
 namespace accc::frontend {
 
@@ -59,9 +53,12 @@ ir::Region lowerSite(const Unit &U, const Site &S);
 ir::Region lowerRoutine(const Unit &U, const clang::FunctionDecl &Routine,
                         ir::ConstructKind Caller);
 
-/// The scalars of which the compute construct at \p S changes only a copy.
-std::vector<const clang::VarDecl *> implicitFirstPrivates(const Unit &U,
-                                                          const Site &S);
+/// Of the compute construct at \p S.
+std::vector<ImplicitCopy> implicitCopies(const Unit &U, const Site &S);
+
+/// The entry that ends \p S, at or after \p From. That is its semicolon, which
+/// Clang leaves out of most statements.
+size_t lastEntryOf(const Unit &U, const clang::Stmt &S, size_t From);
 
 /// The name of the main file.
 llvm::StringRef nameOf(const Unit &U);

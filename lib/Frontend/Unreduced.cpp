@@ -136,7 +136,10 @@ std::vector<Unreduced> findUnreduced(const Unit &U, const Site &Compute) {
         SM.isPointWithin(Variable->getLocation(), Extent.getBegin(),
                          Extent.getEnd()))
       continue;
-    bool IsLost = is_contained(implicitFirstPrivates(U, Compute), Variable);
+    bool IsLost =
+        any_of(implicitCopies(U, Compute), [&](const ImplicitCopy &Copy) {
+          return Copy.Variable == Variable;
+        });
     if (Own.Accumulates || (IsLost && isUsedElsewhere(Variable, Compute, SM)))
       Found.push_back(
           {Variable->getNameAsString(), locate(U, Own.Updated), IsLost});

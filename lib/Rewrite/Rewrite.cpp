@@ -292,13 +292,11 @@ private:
     append_range(Behind, Start.Behind);
     if (Plans[D.Entry].size() == 1)
       HasVectorSums |= markHostSums(U, Source, D.Entry,
-                                    lastEntryOf(*S.What.Governed, D.Entry),
+                                    lastEntryOf(U, *S.What.Governed, D.Entry),
                                     Plans[D.Entry][0]->VectorSums);
 
     Shadows Hiding = privatesOf(D);
-    for (const Site *Instance : Sites)
-      for (const VarDecl *Scalar : implicitFirstPrivates(U, *Instance))
-        addCopy(Hiding, *Scalar);
+    addImplicitCopies(Hiding, U, Sites);
     Lines Flags;
     if (!Hiding.Outer.empty()) {
       Flags.push_back("ACCC_COPIES_FIRST");
@@ -390,23 +388,7 @@ private:
       --First;
     Source.insertBefore(First,
                         Opts.Readable ? indent(Code, 2) : join(Code, " "));
-    Source.insertAfter(lastEntryOf(*S.What.Governed, D.Entry), Closing);
-  }
-
-  /// With the semicolon, which Clang leaves out of most statements.
-  size_t lastEntryOf(const Stmt &Governed, size_t From) const {
-    ArrayRef<Token> Tokens = U.Log.Tokens;
-    std::optional<size_t> Last = U.Log.find(Governed.getEndLoc(), From);
-    // Only the second half of a `>>` is missing from the log.
-    if (!Last)
-      Last = U.Log.find(U.Context.getSourceManager()
-                            .getImmediateExpansionRange(Governed.getEndLoc())
-                            .getBegin(),
-                        From);
-    while (Tokens[*Last].isNot(tok::semi) && Tokens[*Last].isNot(tok::r_brace))
-      ++*Last;
-    return *Last +
-           (Tokens[*Last].is(tok::r_brace) && Tokens[*Last + 1].is(tok::semi));
+    Source.insertAfter(lastEntryOf(U, *S.What.Governed, D.Entry), Closing);
   }
 
   /// C forbids the address of a `register` variable.

@@ -17,6 +17,15 @@ bool isPlainName(StringRef Text) {
   return parenthesize(Text) == Text && Text != "this";
 }
 
+/// Whether \p Name is a reference, through which a plain value may change.
+bool isViewOfVariable(const Expr &Name) {
+  const auto *View =
+      dyn_cast_or_null<VarDecl>(Name.getReferencedDeclOfCallee());
+  return View && View->getType()->isReferenceType() && !View->isConstexpr() &&
+         !Name.getType()->isArrayType() &&
+         Name.getType().isTriviallyCopyableType(View->getASTContext());
+}
+
 /// Returns false if the name has its shadow already.
 bool claim(Shadows &Code, const std::string &Name) {
   if (is_contained(Code.Names, Name))
@@ -25,9 +34,10 @@ bool claim(Shadows &Code, const std::string &Name) {
   return true;
 }
 
+/// In a lambda, a capture may be const though its `__typeof__` is not.
 void addOuterAddress(Shadows &Code, const std::string &Name) {
-  Code.Outer.push_back(
-      formatv("__typeof__({0}) *accc_outer_{0} = ACCC_ADDRESS({0});", Name));
+  Code.Outer.push_back(formatv(
+      "const __typeof__({0}) *accc_outer_{0} = ACCC_ADDRESS({0});", Name));
 }
 
 void addObjectCopy(Shadows &Code, const std::string &Name) {
@@ -58,8 +68,9 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
   QualType Ty = S.Base.Value->getType();
   const Type *Element = Ty->getBaseElementTypeUnsafe();
   bool IsRange = Ty->isPointerType() && !S.Ranges.empty();
-  bool IsConstant = IsRange ? Ty->getPointeeType().isConstQualified()
-                            : Ty.getCanonicalType().isConstQualified();
+  bool IsConstant = IsRange ? !First && Ty->getPointeeType().isConstQualified()
+                            : Ty.getCanonicalType().isConstQualified() &&
+                                  !(First && isViewOfVariable(*S.Base.Value));
   if (!isPlainName(Name) || !S.Base.Value->isLValue() || IsConstant ||
       Ty->isIncompleteType() || !claim(Code, Name))
     return;
@@ -73,18 +84,32 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
     return addObjectCopy(Code, Name);
   addOuterAddress(Code, Name);
   Code.Inner.push_back(formatv("ACCC_SHADOW({0});", Name));
-  Code.Setup.push_back(
-      formatv("__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});", Name));
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  Code.Setup.push_back(formatv(
+      Class && !Class->isTriviallyCopyable() && Ty->isConstantArrayType()
+          ? "accc_assign({0}, *accc_outer_{0});"
+          : "__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});",
+      Name));
 }
 
-void addCopy(Shadows &Code, const VarDecl &Scalar) {
-  // A qualified name cannot be hidden.
-  bool IsUnqualified =
-      Scalar.isLocalVarDeclOrParm() ||
-      Scalar.getDeclContext()->getRedeclContext()->isTranslationUnit();
-  std::string Name = Scalar.getNameAsString();
-  if (IsUnqualified && claim(Code, Name))
-    addObjectCopy(Code, Name);
+void addImplicitCopies(Shadows &Code, const Unit &U, Instances Sites) {
+  struct Tally {
+    size_t Instances = 0;
+    bool MayChange = false, CanBeHidden = true;
+  };
+  std::map<std::string, Tally> ByName;
+  for (const Site *Instance : Sites)
+    for (const ImplicitCopy &Copy : implicitCopies(U, *Instance)) {
+      Tally &All = ByName[Copy.Variable->getNameAsString()];
+      ++All.Instances;
+      All.MayChange |= Copy.MayChange;
+      All.CanBeHidden &= Copy.CanBeHidden;
+    }
+  // In another instantiation the name may be that of a large object.
+  for (const auto &[Name, All] : ByName)
+    if (All.CanBeHidden && (All.MayChange || All.Instances == Sites.size()) &&
+        claim(Code, Name))
+      addObjectCopy(Code, Name);
 }
 
 void addDeviceAddress(Shadows &Code, const Section &S) {

@@ -8,12 +8,7 @@
 #ifndef ACCC_REWRITE_SHADOWS_H
 #define ACCC_REWRITE_SHADOWS_H
 
-#include "Frontend/Directive.h"
-#include "Rewrite/Text.h"
-
-namespace clang {
-class VarDecl;
-} // namespace clang
+#include "Rewrite/Description.h"
 
 namespace accc::rewrite {
 
@@ -33,8 +28,8 @@ struct Shadows {
 void addPrivate(Shadows &Code, const frontend::Section &S, bool First,
                 bool Inclusive);
 
-/// For a scalar that is `firstprivate` with no clause.
-void addCopy(Shadows &Code, const clang::VarDecl &Scalar);
+/// For the scalars that are `firstprivate` with no clause.
+void addImplicitCopies(Shadows &Code, const frontend::Unit &U, Instances Sites);
 
 /// For `use_device`. It uses `accc_here`, and `accc_enabled` for the `if`.
 void addDeviceAddress(Shadows &Code, const frontend::Section &S);

@@ -145,6 +145,16 @@ static __inline__ void *accc_private(const volatile void *from,
 
 static __inline__ void accc_free_private(void **copy) { __builtin_free(*copy); }
 
+#ifdef __cplusplus
+/* For the host's copy of a firstprivate array of objects. */
+template <class T> void accc_assign(T &to, const T &from) { to = from; }
+template <class T, __SIZE_TYPE__ N>
+void accc_assign(T (&to)[N], const T (&from)[N]) {
+  for (__SIZE_TYPE__ i = 0; i < N; ++i)
+    accc_assign(to[i], from[i]);
+}
+#endif
+
 /* A pointer that holds a device address for a while, as no name can hide it. */
 typedef struct accc_swap {
   const volatile void *place;

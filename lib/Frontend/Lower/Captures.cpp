@@ -50,17 +50,12 @@ static bool isReachableAtFileScope(const VarDecl *Variable) {
 /// expression that is valid for a pack of any length.
 static std::string spellParameter(const ParmVarDecl *Parameter) {
   std::string Name = Parameter->getNameAsString();
-  const auto *Function = dyn_cast<FunctionDecl>(Parameter->getDeclContext());
-  const FunctionDecl *Pattern =
-      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  if (!isElementOfPack(Parameter))
+    return Name;
+  const auto *Function = cast<FunctionDecl>(Parameter->getDeclContext());
   auto HasName = [&](const ParmVarDecl *Other) {
     return Other->getDeclName() == Parameter->getDeclName();
   };
-  if (!Pattern ||
-      llvm::none_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
-        return Written->isParameterPack() && HasName(Written);
-      }))
-    return Name;
   auto Index = llvm::count_if(
       Function->parameters().take_front(Parameter->getFunctionScopeIndex()),
       HasName);
@@ -85,16 +80,11 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
   if (Mention && Mention->isNonOdrUse() && Object &&
       Object->hasLocalStorage() && Object->getDeclContext() != Site.Function)
     return std::nullopt;
-  // A name that the region's own `using namespace` finds is unknown before it.
   bool IsSpelledAlike =
-      Current == &Root && Mention &&
-      !(Uses.OpensNamespace &&
-        Variable->getDeclContext()->getRedeclContext()->isNamespace());
-  bool IsPlainMention = IsSpelledAlike && !Mention->getQualifier() &&
-                        !Mention->hasExplicitTemplateArgs() &&
-                        !isDeclaredInside(Site, Mention->getFoundDecl());
-  if (IsPlainMention || (IsLocal && !isDeclaredInside(Site, Variable) &&
-                         (Current == &Root || Around.isVisible(Variable))))
+      Current == &Root && Mention && !mayBeFoundInside(Uses, Variable);
+  if ((IsSpelledAlike && isPlainMention(Site, Uses, Mention)) ||
+      (IsLocal && !isDeclaredInside(Site, Variable) &&
+       (Current == &Root || Around.isVisible(Variable))))
     return Name;
   if (Object && isReachableAtFileScope(Object)) {
     Name.AtFileScope = true;

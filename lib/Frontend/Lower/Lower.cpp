@@ -142,18 +142,4 @@ ir::Region lowerRoutine(const LoweringSite &Site) {
   return Routine;
 }
 
-std::vector<const clang::VarDecl *>
-implicitFirstPrivates(const LoweringSite &Site) {
-  lowering::Usage Uses = lowering::usageOf(Site);
-  lowering::VariableSet Changed = Uses.Assigned;
-  Changed.insert_range(Uses.Addressed);
-  std::vector<const clang::VarDecl *> Found;
-  for (const clang::Decl *Variable : Changed)
-    if (lowering::isFirstPrivateByDefault(Site, Uses, Variable))
-      if (const auto *Object = llvm::cast<clang::VarDecl>(Variable);
-          !Object->getType().isConstQualified())
-        Found.push_back(Object);
-  return Found;
-}
-
 } // namespace accc::frontend

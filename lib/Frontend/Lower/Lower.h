@@ -38,10 +38,17 @@ ir::Region lower(const LoweringSite &Site);
 /// construct of the kind of Site.Compute.
 ir::Region lowerRoutine(const LoweringSite &Site);
 
-/// The scalars that a parallel or serial construct may change without the host
-/// seeing it, though no clause of the construct need name them.
-std::vector<const clang::VarDecl *>
-implicitFirstPrivates(const LoweringSite &Site);
+/// A scalar that is firstprivate though no clause says so.
+struct ImplicitCopy {
+  const clang::VarDecl *Variable;
+  bool MayChange;
+  /// A local variable of its name, around the statement, can take its place.
+  bool CanBeHidden;
+};
+
+/// Those that the host could tell from the original: the construct may change
+/// them, or a device may hold the original with another value.
+std::vector<ImplicitCopy> implicitCopies(const LoweringSite &Site);
 
 } // namespace accc::frontend
 

@@ -263,6 +263,29 @@ bool isDeclaredInside(const LoweringSite &Site, const Decl *Variable) {
              Variable->getLocation(), Extent.getBegin(), Extent.getEnd());
 }
 
+bool mayBeFoundInside(const Usage &Uses, const Decl *Variable) {
+  return Uses.OpensNamespace &&
+         Variable->getDeclContext()->getRedeclContext()->isNamespace();
+}
+
+bool isPlainMention(const LoweringSite &Site, const Usage &Uses,
+                    const DeclRefExpr *Mention) {
+  return !Mention->getQualifier() && !Mention->hasExplicitTemplateArgs() &&
+         !mayBeFoundInside(Uses, Mention->getDecl()) &&
+         !isDeclaredInside(Site, Mention->getFoundDecl());
+}
+
+bool isElementOfPack(const VarDecl *Variable) {
+  const auto *Function = dyn_cast<FunctionDecl>(Variable->getDeclContext());
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  return Pattern && isa<ParmVarDecl>(Variable) &&
+         llvm::any_of(Pattern->parameters(), [&](const ParmVarDecl *Written) {
+           return Written->isParameterPack() &&
+                  Written->getDeclName() == Variable->getDeclName();
+         });
+}
+
 bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
                              const Decl *Variable) {
   const auto *Object = dyn_cast<VarDecl>(Variable);

@@ -43,6 +43,14 @@ Usage usageOf(const LoweringSite &Site);
 
 bool isDeclaredInside(const LoweringSite &Site, const clang::Decl *Variable);
 
+/// Whether \p Mention, in the construct, is a bare name that means the same at
+/// the directive.
+bool isPlainMention(const LoweringSite &Site, const Usage &Uses,
+                    const clang::DeclRefExpr *Mention);
+/// Whether the construct's own `using namespace` may be what finds \p Variable.
+bool mayBeFoundInside(const Usage &Uses, const clang::Decl *Variable);
+/// Whether \p Variable shares its name with the rest of a pack.
+bool isElementOfPack(const clang::VarDecl *Variable);
 /// Whether OpenACC makes \p Variable firstprivate where no clause says so.
 bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
                              const clang::Decl *Variable);
