@@ -49,14 +49,16 @@ Statements jumpsOutOf(const Stmt *S) {
   return Jumps;
 }
 
-Statements jumpsInto(const Stmt *S, const Stmt *FunctionBody) {
+Statements jumpsInto(ArrayRef<const Stmt *> Row, const Stmt *FunctionBody) {
   Statements Labels, Jumps;
-  collect<LabelStmt>(S, Labels);
+  for (const Stmt *S : Row)
+    collect<LabelStmt>(S, Labels);
   if (!Labels.empty())
     collect<GotoStmt>(FunctionBody, Jumps,
-                      [&](const Stmt *Sub) { return Sub == S; });
+                      [&](const Stmt *Sub) { return is_contained(Row, Sub); });
   erase_if(Jumps, [&](const Stmt *Goto) { return !leadsToAny(Goto, Labels); });
-  collect<SwitchCase>(S, Jumps, IsaPred<SwitchStmt>);
+  for (const Stmt *S : Row)
+    collect<SwitchCase>(S, Jumps, IsaPred<SwitchStmt>);
   return Jumps;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ACCC_FRONTEND_JUMPS_H
 #define ACCC_FRONTEND_JUMPS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace clang {
@@ -14,9 +15,11 @@ namespace accc::frontend {
 /// The `return`, `break`, `continue` and `goto` statements that leave \p S.
 llvm::SmallVector<const clang::Stmt *> jumpsOutOf(const clang::Stmt *S);
 
-/// The `goto` statements and `case` labels that lead into the middle of \p S.
+/// The `goto` statements and `case` labels that lead from elsewhere into the
+/// statements of \p Row.
 llvm::SmallVector<const clang::Stmt *>
-jumpsInto(const clang::Stmt *S, const clang::Stmt *FunctionBody);
+jumpsInto(llvm::ArrayRef<const clang::Stmt *> Row,
+          const clang::Stmt *FunctionBody);
 
 } // namespace accc::frontend
 

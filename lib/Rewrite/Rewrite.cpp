@@ -17,6 +17,7 @@
 
 #include "Frontend/Unreduced.h"
 #include "Rewrite/Description.h"
+#include "Rewrite/EarlyGuard.h"
 #include "Rewrite/HostAccesses.h"
 #include "Rewrite/HostSums.h"
 #include "Rewrite/Launch.h"
@@ -249,10 +250,20 @@ private:
                        call(Sites, "accc_data(&" + Guard + ", "));
   }
 
-  Lines declare(Instances Sites) const {
+  /// A `declare` whose data lasts to the end of its block.
+  Lines declareInBlock(Instances Sites) {
+    std::string Guard = guardOf(Sites[0]->What.Pragma);
+    Lines Code = data(Sites);
+    // A jump back may lead here again while the guard lives.
+    if (declareGuardEarly(U, Source, *Sites[0], Guard))
+      Code[0] = "accc_leave(&" + Guard + ");";
+    return Code;
+  }
+
+  Lines declare(Instances Sites) {
     const Directive &D = Sites[0]->What.Pragma;
     if (Sites[0]->Function && !namesOnlyStatics(D))
-      return data(Sites);
+      return declareInBlock(Sites);
     std::string Name = "accc_declare_" + utostr(D.Entry);
     Lines Code = call(Sites, "accc_declare(");
     if (Sites[0]->Function) {
