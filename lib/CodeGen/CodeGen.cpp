@@ -43,7 +43,7 @@ struct Needs {
 
 /// A definition that goes ahead of the kernels that use its name.
 struct Definition {
-  const char *Name;
+  std::string Name;
   std::string Text;
 };
 
@@ -59,7 +59,7 @@ static std::vector<Definition> definitions(bool ForGpu) {
         "#define ACCC_UNROLL(count) "
         "ACCC_PRAGMA(clang loop unroll(disable) vectorize(disable))\n#else\n" +
         Unroll + "#endif\n";
-  return {
+  std::vector<Definition> All = {
       {"ACCC_UNROLL", "#define ACCC_PRAGMA(text) _Pragma(#text)\n" + Unroll},
       {"ACCC_RESTRICT", "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
                         "#define ACCC_RESTRICT restrict\n#endif\n"},
@@ -92,6 +92,18 @@ static std::vector<Definition> definitions(bool ForGpu) {
       {builtin::CopyAhead, CopyMacros},
       {"accc_atomic_add_float", atomicHelpers(Type::F32)},
       {"accc_atomic_add_double", atomicHelpers(Type::F64)}};
+  for (Type Ty : {Type::I8, Type::U8, Type::I16, Type::U16, Type::I32,
+                  Type::U32, Type::I64, Type::U64, Type::F32, Type::F64})
+    for (auto [Prefix, Text] :
+         {std::pair("accc_any_",
+                    "typedef {0} __attribute__((may_alias)) {1};\n"),
+          {"accc_min_", "{0} {1}({0} a, {0} b) {{ return b < a ? b : a; }\n"},
+          {"accc_max_",
+           "{0} {1}({0} a, {0} b) {{ return a < b ? b : a; }\n"}}) {
+      std::string Name = Prefix + openclType(Ty);
+      All.push_back({Name, formatv(Text, openclType(Ty), Name)});
+    }
+  return All;
 }
 
 static std::vector<std::string> kernelNames(const Region &R,

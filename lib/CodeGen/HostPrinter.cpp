@@ -75,6 +75,12 @@ private:
                     Inside.Code)};
   }
 
+  Text deepExtremum(const ExprRef &E) override {
+    return {
+        formatv("({{ {0} accc_a = {1}, accc_b = {2}; {3}(accc_a, accc_b); })",
+                typeName(E->Ty), expr(E->Ops[0]), expr(E->Ops[1]), macroOf(E))};
+  }
+
   Text load(const ExprRef &E) {
     const Array *Memory = E->Memory;
     unsigned Size = sizeOf(E->Ty);

@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Calls.h"
+#include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -54,7 +55,7 @@ void KernelPrinter::findUnscoped(Stmts List,
   }
 }
 
-std::string KernelPrinter::typeName(Type Ty) const {
+std::string openclType(Type Ty) {
   // OpenCL's bool can be neither stored nor passed.
   static constexpr const char *Names[] = {"uchar",  "char",  "uchar",  "short",
                                           "ushort", "int",   "uint",   "long",
@@ -79,34 +80,13 @@ std::string KernelPrinter::spaceOf(const Array *Memory) const {
   return Memory->Kind == Storage::Constant ? "__constant " : "";
 }
 
-/// \p Bytes in elements of \p Size, if its form shows that it is whole ones.
-static ExprRef inElements(const ExprRef &Bytes, int64_t Size) {
-  const std::vector<ExprRef> &Ops = Bytes->Ops;
-  if (Size == 1)
-    return Bytes;
-  switch (Bytes->Kind) {
-  case Op::Int:
-    return Bytes->Int % Size ? nullptr : Bytes / Size;
-  case Op::Mul:
-    if (ExprRef Right = inElements(Ops[1], Size))
-      return Ops[0] * Right;
-    if (ExprRef Left = inElements(Ops[0], Size))
-      return Left * Ops[1];
-    return nullptr;
-  case Op::Add:
-  case Op::Sub: {
-    ExprRef Left = inElements(Ops[0], Size), Right = inElements(Ops[1], Size);
-    return Left && Right ? binary(Bytes->Kind, Left, Right) : nullptr;
-  }
-  default:
-    return nullptr;
-  }
-}
-
 Printer::Text KernelPrinter::place(const ExprRef &Load) {
   const Array *Memory = Load->Memory;
   std::string Space = spaceOf(Memory), Base = nameOf(Memory);
-  std::string Pointer = "(" + Space + typeName(Load->Ty) + " *)";
+  // A union or a memcpy may have written these bytes as another type.
+  bool MayAlias = Written.contains(Memory) && Elements.at(Memory) != Load->Ty;
+  std::string Pointer =
+      "(" + Space + (MayAlias ? "accc_any_" : "") + typeName(Load->Ty) + " *)";
   bool Typed = Elements.at(Memory) == Load->Ty && !schedule::isEmbedded(Memory);
   if (Memory->Kind == Storage::Rows) {
     // Its own table has the device's addresses in the places of the parent's.
@@ -158,6 +138,19 @@ Printer::Text KernelPrinter::call(const ExprRef &E) {
     return {formatv("ACCC_ON_DEVICE({0})", expr(Ops[0]))};
   std::string Code = E->Callee + "(" + arguments(Ops) + ")";
   return E->Ty == Type::Bool ? Text{Code + " != 0", Comparison} : Text{Code};
+}
+
+static bool isVector(const ExprRef &E) {
+  if (E->Variable)
+    return E->Variable->Lanes > 1;
+  return E->Callee != builtin::Lane && llvm::any_of(E->Ops, isVector);
+}
+
+Printer::Text KernelPrinter::deepExtremum(const ExprRef &E) {
+  if (isVector(E))
+    return {macroOf(E) + "(" + arguments(E->Ops) + ")"};
+  return {formatv("accc_{0}_{1}({2})", E->Kind == Op::Min ? "min" : "max",
+                  typeName(E->Ty), arguments(E->Ops))};
 }
 
 Printer::Text KernelPrinter::special(const ExprRef &E) {

@@ -10,6 +10,8 @@
 
 namespace accc::codegen {
 
+std::string openclType(ir::Type Ty);
+
 class KernelPrinter : public Printer {
 public:
   explicit KernelPrinter(const schedule::Kernel &K);
@@ -17,7 +19,8 @@ public:
   std::string print(const std::string &Name);
 
 private:
-  std::string typeName(ir::Type Ty) const override;
+  std::string typeName(ir::Type Ty) const override { return openclType(Ty); }
+  Text deepExtremum(const ir::ExprRef &E) override;
   Text special(const ir::ExprRef &E) override;
   std::string nonFinite(ir::Type Ty, double Value) const override;
   void special(const ir::Stmt &S) override;

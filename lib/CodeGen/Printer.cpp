@@ -13,6 +13,8 @@ using namespace accc::ir;
 
 namespace accc::codegen {
 
+constexpr unsigned MaxNestedMacros = 4;
+
 const char *const MinMaxMacros =
     "#ifndef ACCC_MIN\n"
     "#define ACCC_MIN(a, b) ((b) < (a) ? (b) : (a))\n"
@@ -87,6 +89,13 @@ Printer::Text Printer::infix(const ExprRef &E) {
           R.Binds};
 }
 
+static unsigned nestedExtrema(const ExprRef &E) {
+  unsigned Inner = 0;
+  for (const ExprRef &Operand : E->Ops)
+    Inner = std::max(Inner, nestedExtrema(Operand));
+  return Inner + (E->Kind == Op::Min || E->Kind == Op::Max);
+}
+
 Printer::Text Printer::text(const ExprRef &E) {
   const std::vector<ExprRef> &Ops = E->Ops;
   Text Result;
@@ -106,8 +115,9 @@ Printer::Text Printer::text(const ExprRef &E) {
             Ternary};
   case Op::Min:
   case Op::Max:
-    return {(E->Kind == Op::Min ? "ACCC_MIN(" : "ACCC_MAX(") + arguments(Ops) +
-            ")"};
+    if (nestedExtrema(E) > MaxNestedMacros)
+      return deepExtremum(E);
+    return {macroOf(E) + "(" + arguments(Ops) + ")"};
   case Op::Capture:
   case Op::Load:
   case Op::AddressOf:

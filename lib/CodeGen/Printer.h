@@ -40,13 +40,19 @@ protected:
   virtual std::string typeName(ir::Type Ty) const = 0;
   /// Loads, calls, bitcasts, captures and addresses.
   virtual Text special(const ir::ExprRef &E) = 0;
+  /// A Min or Max with each operand spelled once. The macros repeat theirs, so
+  /// that a chain of them doubles with each link.
+  virtual Text deepExtremum(const ir::ExprRef &E) = 0;
   virtual std::string nonFinite(ir::Type Ty, double Value) const = 0;
-  /// Declare, Store, Atomic and Effect; the head of a loop.
+  /// Declare, Store, Atomic and Effect.
   virtual void special(const ir::Stmt &S) = 0;
-  virtual void assign(const ir::Assign &Set);
+  void assign(const ir::Assign &Set);
   virtual std::string beforeLoop(const ir::Stmt &S) = 0;
   virtual void startIteration() {}
 
+  static std::string macroOf(const ir::ExprRef &Extremum) {
+    return Extremum->Kind == ir::Op::Min ? "ACCC_MIN" : "ACCC_MAX";
+  }
   std::string expr(const ir::ExprRef &E, Level Within = Any);
   Text text(const ir::ExprRef &E);
   std::string arguments(llvm::ArrayRef<ir::ExprRef> Args);

@@ -1,9 +1,10 @@
-//===- Parts.h - What an operand or an array depends on ---------*- C++ -*-===//
+//===- Parts.h - The parts of expressions and arrays ------------*- C++ -*-===//
 
 #ifndef ACCC_IR_PARTS_H
 #define ACCC_IR_PARTS_H
 
 #include "IR/Build.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -22,6 +23,16 @@ inline ExprRef guardOfOperand(const ExprRef &E, size_t Index) {
     return nullptr;
   return E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0]) : E->Ops[0];
 }
+
+/// The Loads that are evaluated whenever \p E is.
+std::vector<ExprRef> unguardedLoads(const ExprRef &E);
+/// Those of \p List that no test guards, other than the bounds of loops. The
+/// places of stores are among them.
+std::vector<ExprRef> unguardedLoads(llvm::ArrayRef<Stmt> List);
+
+/// \p Bytes in elements of \p Size, or null unless its form shows that it is
+/// whole ones.
+ExprRef inElements(const ExprRef &Bytes, int64_t Size);
 
 /// The outermost table of pointers that leads to \p Memory, or itself.
 inline const Array *rootOf(const Array *Memory) {

@@ -2,7 +2,7 @@
 
 #include "IR/Print.h"
 
-#include "IR/Build.h"
+#include "IR/Parts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -38,24 +38,6 @@ constexpr Infix Infixes[] = {
     {Op::Eq, "==", 6},    {Op::Ne, "!=", 6},   {Op::BitAnd, "&", 5},
     {Op::BitXor, "^", 4}, {Op::BitOr, "|", 3}, {Op::And, "&&", 2},
     {Op::Or, "||", 1}};
-
-/// \p Offset in units of \p Size bytes, or null if that is not plain to see.
-ExprRef elementIndex(const ExprRef &Offset, int64_t Size) {
-  if (Size == 1)
-    return Offset;
-  if (std::optional<int64_t> Value = asInt(Offset))
-    return *Value % Size == 0 ? i64(*Value / Size) : nullptr;
-  if (Offset->Kind != Op::Add && Offset->Kind != Op::Sub &&
-      Offset->Kind != Op::Mul)
-    return nullptr;
-  ExprRef Left = elementIndex(Offset->Ops[0], Size);
-  ExprRef Right = elementIndex(Offset->Ops[1], Size);
-  if (Offset->Kind != Op::Mul)
-    return Left && Right ? binary(Offset->Kind, Left, Right) : nullptr;
-  if (Right)
-    return Offset->Ops[0] * Right;
-  return Left ? Left * Offset->Ops[1] : nullptr;
-}
 
 std::string floatText(const Expr &E) {
   std::array<char, 32> Digits;
@@ -146,7 +128,7 @@ std::string Printer::loadText(const Expr &E) {
     return callText("load" + Typed, E.Ops);
   std::string Whole = E.Ops.size() > 1 ? text(E.Ops[1]) : name(E.Memory);
   if (E.Memory->ElementBytes == sizeOf(E.Ty))
-    if (ExprRef Index = elementIndex(E.Ops[0], sizeOf(E.Ty)))
+    if (ExprRef Index = inElements(E.Ops[0], sizeOf(E.Ty)))
       return Whole + "[" + text(Index) + "]";
   return Whole + Typed + "@(" + text(E.Ops[0]) + ")";
 }

@@ -12,26 +12,6 @@
 
 namespace accc::norm {
 
-/// The loads that no test guards, other than the bounds of loops.
-static void findUnguarded(const ExprRef &E, std::vector<ExprRef> &Found) {
-  if (E->Kind == Op::Load)
-    Found.push_back(E);
-  for (const ExprRef &Operand : eagerOperands(E))
-    findUnguarded(Operand, Found);
-}
-
-static void findUnguarded(Stmts List, std::vector<ExprRef> &Found) {
-  for (const Stmt &S : List) {
-    for (const ExprRef &E : exprsOf(S))
-      findUnguarded(E, Found);
-    if (!S.is<If>())
-      for (const Body *Inner : bodiesOf(S))
-        findUnguarded(*Inner, Found);
-    if (S.is<If>() && contains<Trap>(S))
-      return;
-  }
-}
-
 /// The element that \p Access lies in, or null if that varies.
 static ExprRef elementOf(const Context &C, const ExprRef &Access) {
   AddressParts Parts = partsOf(Access->Ops[0]);
@@ -40,8 +20,7 @@ static ExprRef elementOf(const Context &C, const ExprRef &Access) {
 }
 
 void readFixedElements(Context &C) {
-  std::vector<ExprRef> Unguarded;
-  findUnguarded(C.R.Stmts, Unguarded);
+  std::vector<ExprRef> Unguarded = unguardedLoads(C.R.Stmts);
   auto IsSureToBeRead = [&](const ExprRef &Access) {
     ExprRef Element = elementOf(C, Access);
     return Element && llvm::any_of(Unguarded, [&](const ExprRef &Other) {

@@ -19,13 +19,6 @@ static bool boundsMention(const Dim &D, const Var *Counter) {
   return mentions(D.Begin, Counter) || mentions(D.End, Counter);
 }
 
-static bool alwaysReads(const ExprRef &E, const ExprRef &Place) {
-  return same(E, Place) ||
-         llvm::any_of(eagerOperands(E), [&](const ExprRef &Operand) {
-           return alwaysReads(Operand, Place);
-         });
-}
-
 ReuseFinder::ReuseFinder(const Nest &N, Reuse Tile)
     : Counters{N.Band[Tile.X].Counter, N.Band[Tile.Y].Counter},
       Changing(N.Point),
@@ -70,7 +63,10 @@ bool ReuseFinder::isSafeOutside(Stmts List, const Shared &Values) const {
   auto IsReadAnyway = [&](const ExprRef &Place) {
     return llvm::any_of(
         llvm::concat<const ExprRef>(Values.Along[0], Values.Along[1]),
-        [&](const ExprRef &Value) { return alwaysReads(Value, Place); });
+        [&](const ExprRef &Value) {
+          return llvm::any_of(unguardedLoads(Value),
+                              [&](auto &Read) { return same(Read, Place); });
+        });
   };
   for (const Access &A : accessesOf(List))
     if (llvm::any_of(A.Reach.Guards, IsMadeUp) && !IsReadAnyway(A.Place))
