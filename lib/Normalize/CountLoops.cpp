@@ -107,7 +107,7 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
     Starts[V] = startingValue(V, Out, InBody);
   Requirements Needs(C, Enclosing, S.Where);
   llvm::Expected<TripCount> Count =
-      countTrips({Loop.Condition, InBody, Advancing, Starts,
+      countTrips({Loop.Condition, Loop.Stmts, InBody, Advancing, Starts,
                   contains<Trap>(Loop.Stmts), Loop.Hints.Independent},
                  Needs);
   if (!Count) {
@@ -134,6 +134,9 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
     InBody.relyOnSparing(Starts[V], C.R);
   }
   Body Code = build(S, *Count, Advancing, Starts);
+  if (Count->Overruns)
+    Code.insert(Code.begin(),
+                {If{Count->Overruns, {{Trap{}, S.Where}}, {}}, S.Where});
   if (asInt(Count->Guard) == 1)
     std::move(Code.begin(), Code.end(), std::back_inserter(Out));
   else

@@ -145,10 +145,36 @@ void restartEachPass(Context &C, Body &LoopBody, const Var *V,
   std::move(Rest.begin(), Rest.end(), std::back_inserter(LoopBody));
 }
 
-/// Narrow types wrap, so they are advanced in a type that does too.
+/// The signed variables that are advanced in unsigned arithmetic, and so may
+/// wrap. One that is a term of a subscript or a bound does not.
+static VarSet wrappingVars(Stmts List) {
+  VarSet Wrapping;
+  forEachStmt(List, [&](const Stmt &S) {
+    const auto *Set = S.as<Assign>();
+    if (Set && Set->Value->Kind == Op::Cast && isSigned(Set->Target->Ty) &&
+        mentions(Set->Value, Set->Target))
+      Wrapping.insert(Set->Target);
+  });
+  auto RemoveTerms = [&](const ExprRef &Sum) {
+    Wrapping.remove_if([&](const Var *V) { return isTermOf(Sum, V); });
+  };
+  forEachNode(List, [&](const ExprRef &Node) {
+    if (Node->Kind == Op::Load)
+      RemoveTerms(Node->Ops[0]);
+  });
+  forEachStmt(List, [&](const Stmt &S) {
+    if (S.is<For>())
+      llvm::for_each(exprsOf(S), RemoveTerms);
+  });
+  return Wrapping;
+}
+
+/// What may wrap, as narrow types do, is advanced in a type that does too.
 static ExprRef advanced(const Var *V, const ExprRef &Passes,
-                        const ExprRef &Step) {
-  Type Ty = sizeOf(V->Ty) < 4 ? Type::U32 : V->Ty;
+                        const ExprRef &Step, const VarSet &Wrapping) {
+  Type Ty = V->Ty;
+  if (sizeOf(Ty) < 4 || Wrapping.contains(V))
+    Ty = sizeOf(Ty) == 8 ? Type::U64 : Type::U32;
   return cast(V->Ty, cast(Ty, use(V)) + cast(Ty, Passes) * cast(Ty, Step));
 }
 
@@ -180,7 +206,8 @@ static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
   }
 }
 
-static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
+static void closeTriangularSums(Context &C, Stmt &S, const VarSet &Wrapping,
+                                Body &After) {
   For &Loop = *S.as<For>();
   for (const auto &[V, Step] : stepsIn(Loop.Stmts)) {
     Linear Rest(asOffset(Step));
@@ -194,7 +221,10 @@ static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
       return cast(Type::I64, use(V)) + Passes * First +
              Passes * (Passes - 1) / 2 * Growth;
     };
-    restartEachPass(C, Loop.Stmts, V, At(use(Loop.Counter)));
+    // The sum stands for V where that is widened, unless V wraps.
+    ExprRef Now = At(use(Loop.Counter));
+    restartEachPass(C, Loop.Stmts, V,
+                    Wrapping.contains(V) ? cast(V->Ty, Now) : Now);
     After.push_back(
         {Assign{V, cast(V->Ty, At(maxOf(Loop.End, Loop.Begin)))}, S.Where});
   }
@@ -259,11 +289,12 @@ static ExprRef passesOf(const For &Loop) {
 }
 
 void closeInductions(Context &C) {
+  VarSet Wrapping = wrappingVars(C.R.Stmts);
   // These see what the last round has made of the inner loops, tidied.
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     if (S.is<For>() && !leaves(S.as<For>()->Stmts)) {
-      closeTriangularSums(C, S, After);
+      closeTriangularSums(C, S, Wrapping, After);
       closeToggles(C, S, After);
     }
     Out.push_back(std::move(S));
@@ -278,17 +309,19 @@ void closeInductions(Context &C) {
       if (mentions(Step, Loop->Counter))
         continue;
       Changes(S).relyOnSparing(Step, C.R);
-      restartEachPass(C, Loop->Stmts, V,
-                      advanced(V, use(Loop->Counter) - Loop->Begin, Step));
+      restartEachPass(
+          C, Loop->Stmts, V,
+          advanced(V, use(Loop->Counter) - Loop->Begin, Step, Wrapping));
       ExprRef Passes = Loop->End - Loop->Begin;
       if (canFault(Step))
-        After.push_back({If{lt(Loop->Begin, Loop->End),
-                            {{Assign{V, advanced(V, Passes, Step)}, S.Where}},
-                            {}},
-                         S.Where});
+        After.push_back(
+            {If{lt(Loop->Begin, Loop->End),
+                {{Assign{V, advanced(V, Passes, Step, Wrapping)}, S.Where}},
+                {}},
+             S.Where});
       else
         After.push_back(
-            {Assign{V, advanced(V, passesOf(*Loop), Step)}, S.Where});
+            {Assign{V, advanced(V, passesOf(*Loop), Step, Wrapping)}, S.Where});
     }
     Body Lagging;
     closeLaggingVars(C, *Loop, S.Where, Lagging);

@@ -118,4 +118,10 @@ ExprRef asOffset(const ExprRef &E) {
   return cast(Type::I64, E);
 }
 
+bool isTermOf(const ExprRef &E, const Var *V) {
+  if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Cast}, E->Kind))
+    return asVar(E) == V;
+  return llvm::any_of(E->Ops, [&](auto &Part) { return isTermOf(Part, V); });
+}
+
 } // namespace accc::norm

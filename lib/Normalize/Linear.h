@@ -40,6 +40,9 @@ private:
 /// and bounds: they are small, whatever the type that they were computed in.
 ExprRef asOffset(const ExprRef &E);
 
+/// Whether only sums, products and conversions lead from \p E to \p V.
+bool isTermOf(const ExprRef &E, const Var *V);
+
 } // namespace accc::norm
 
 #endif // ACCC_NORMALIZE_LINEAR_H

@@ -131,6 +131,32 @@ bool Requirements::fits(const ExprRef &Low, const ExprRef &High, Type Ty) {
   return false;
 }
 
+/// Whether the I64 \p E may be a mark such as LONG_MIN. A product is none.
+static bool mayBeExtreme(const ExprRef &E) {
+  if (E->Kind == Op::Int)
+    return !llvm::isInt<63>(E->Int);
+  if (E->Kind == Op::Var || E->Kind == Op::Load)
+    return isInteger(E->Ty) && sizeOf(E->Ty) == 8;
+  return E->Kind != Op::Mul && llvm::any_of(E->Ops, mayBeExtreme);
+}
+
+bool Requirements::canSubtract(const ExprRef &A, const ExprRef &B, bool AtTop) {
+  if (std::optional<int64_t> Known = asInt(B);
+      Known && (AtTop ? *Known >= 0 : *Known <= 0))
+    return true;
+  ExprRef Difference = cast(Type::I64, A) - cast(Type::I64, B);
+  if (A->Ty == Type::I32)
+    return AtTop ? atMost(Difference, INT32_MAX)
+                 : atLeast(Difference, INT32_MIN);
+  if (!asInt(B) && Linear(Difference).Terms.empty())
+    return true;
+  // There is no wider type to test in, so each side keeps to half the range.
+  constexpr int64_t Half = INT64_MAX / 2;
+  const ExprRef &High = AtTop ? A : B, &Low = AtTop ? B : A;
+  return (!mayBeExtreme(High) || atMost(High, Half)) &&
+         (!mayBeExtreme(Low) || atLeast(Low, -Half));
+}
+
 void Requirements::commit() {
   for (const ExprRef &Holds : Tests)
     C.assume({Holds, toString(Holds), Where});

@@ -38,6 +38,10 @@ public:
   }
   /// Whether \p Ty holds all from \p Low to \p High. If not, no test is left.
   bool fits(const ExprRef &Low, const ExprRef &High, Type Ty);
+  /// Whether `A - B`, in their signed type, stays below its top, or else above
+  /// its bottom.
+  bool canSubtract(const ExprRef &A, const ExprRef &B, bool AtTop);
+
   bool hasTests() const { return !Tests.empty(); }
   /// Hands the tests to the region, once the transformation is certain.
   void commit();

@@ -1,12 +1,15 @@
 //===- TripCount.cpp - How often a loop runs ------------------------------===//
 //
 // A signed counter does not overflow, and no loop runs 2^63 times. Any other
-// counter must be shown not to wrap.
+// counter must be shown not to wrap. A bound may be any value, such as INT_MIN
+// for an empty range, so arithmetic that the user did not write must not
+// overflow.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/TripCount.h"
 
+#include "IR/Parts.h"
 #include "Normalize/Linear.h"
 #include "Normalize/Simplify.h"
 
@@ -29,6 +32,13 @@ struct Limit {
   bool IsDown;
   /// In the signed type that holds values of Ty.
   ExprRef Shift, Bound;
+  /// How far the comparison is from failing, in Ty.
+  ExprRef Gap;
+
+  /// What stop() takes from Bound.
+  ExprRef excess() const {
+    return Kind != Op::Le ? Shift : IsDown ? Shift + 1 : Shift - 1;
+  }
 
   /// The first value of the counter that fails the comparison.
   ExprRef stop() const {
@@ -46,10 +56,19 @@ public:
   Expected<TripCount> run();
 
 private:
+  ExprRef guard() const {
+    return NeedsGuard ? substitute(Loop.Condition, Loop.Starts) : boolean(true);
+  }
+  /// For an `A - B` that can overflow at this end only if the loop is empty.
+  void guardDifference(const ExprRef &A, const ExprRef &B, bool AtTop = false) {
+    NeedsGuard = NeedsGuard || !Needs.canSubtract(A, B, AtTop);
+  }
   std::optional<Limit> asLimit(const ExprRef &Test) const;
   Expected<TripCount> countGap(const ExprRef &Test);
   std::optional<TripCount> countPastZero(const Limit &L) const;
   bool staysInRange(const Limit &L, const ExprRef &Step);
+  void keepStopInRange(Limit &L);
+  TripCount countUnsigned(const Limit &L, const ExprRef &Size);
   Expected<TripCount> count();
 
   const LoopFacts &Loop;
@@ -57,6 +76,9 @@ private:
   std::vector<Limit> Limits;
   /// The loop needs its first test as a guard, which makes the bounds exact.
   bool NeedsGuard = false;
+  /// Unsigned bounds may lie on both sides of 2^63.
+  bool MayStraddle = false;
+  ExprRef Overruns;
 };
 
 } // namespace
@@ -85,6 +107,40 @@ static ExprRef dividedUp(const ExprRef &Distance, const ExprRef &Size,
   return simplified((Kind == Op::Ne ? Distance : Distance + (Size - 1)) / Size);
 }
 
+static bool isSmallConstant(const ExprRef &E) {
+  return asInt(E) && llvm::isInt<32>(E->Int);
+}
+
+/// Whether \p E is `end - begin` for two addresses, in bytes or in elements.
+static bool isContainerSize(const ExprRef &E) {
+  if (E->Kind == Op::Div)
+    return isContainerSize(E->Ops[0]);
+  Linear Sum(E);
+  return Sum.Constant == 0 && Sum.Terms.size() == 2 &&
+         llvm::all_of(Sum.Terms, [](const Linear::Term &T) {
+           return T.Atom->Kind == Op::Cast && T.Atom->Ops[0]->Ty == Type::Ptr;
+         });
+}
+
+/// Whether \p V indexes what \p List writes or is sure to read, and so is far
+/// below 2^63.
+static bool isIndex(const Var *V, Stmts List) {
+  auto Indexes = [&](const ExprRef &Place) {
+    return Place && isTermOf(Place->Ops[0], V) &&
+           !anyNode(Place->Ops[0], [&](const Expr &Node) {
+             bool Rebases =
+                 Node.Kind == Op::Sub && !isSmallConstant(Node.Ops[1]);
+             bool Narrows = Node.Kind == Op::Cast && sizeOf(Node.Ty) < 8;
+             return (Rebases || Narrows) &&
+                    llvm::any_of(Node.Ops,
+                                 [&](auto &Part) { return isTermOf(Part, V); });
+           });
+  };
+  return llvm::any_of(unguardedLoads(List), Indexes) ||
+         anyStmt(List,
+                 [&](const Stmt &S) { return Indexes(placeWrittenBy(S)); });
+}
+
 std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
   if ((Test->Kind != Op::Lt && Test->Kind != Op::Le && Test->Kind != Op::Ne) ||
       !isInteger(Test->Ops[0]->Ty))
@@ -103,7 +159,13 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
       continue;
     bool IsDown =
         Test->Kind == Op::Ne ? asInt(asSignedStep(Step)) < 0 : IsRight;
-    return Limit{V, Moving->Ty, Test->Kind, IsDown, Shift, asSigned(Bound)};
+    return Limit{V,
+                 Moving->Ty,
+                 Test->Kind,
+                 IsDown,
+                 Shift,
+                 asSigned(Bound),
+                 IsDown ? Moving - Bound : Bound - Moving};
   }
   return std::nullopt;
 }
@@ -125,8 +187,11 @@ Expected<TripCount> Counting::countGap(const ExprRef &Test) {
       Closing = Closing - asSignedStep(Step) * Rest.extract(V);
   if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.spare(Rest.toExpr()))
     return Failure();
+  if (Test->Ops[0]->Ty == Type::I64)
+    guardDifference(substitute(Test->Ops[1], Loop.Starts),
+                    substitute(Test->Ops[0], Loop.Starts));
   Gap = substitute(Gap, Loop.Starts) + (Test->Kind == Op::Le ? 1 : 0);
-  return TripCount{boolean(true), dividedUp(Gap, Closing, Op::Lt)};
+  return TripCount{guard(), dividedUp(Gap, Closing, Op::Lt)};
 }
 
 /// `for (size_t i = n - 1; i < n; i--)`, which ends by wrapping.
@@ -158,8 +223,16 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
     ExprRef Distance = L.IsDown ? First - Stop : Stop - First;
     if (!Wraps && L.Ty != Type::U32) {
       // A counter that misses its bound may yet run into the trap.
+      ExprRef Rest = Distance % std::abs(Step->Int);
       if (Loop.HasTrap && Needs.atLeast(Distance, 0))
-        Needs.atMost(Distance % std::abs(Step->Int), 0);
+        Needs.atMost(Rest, 0);
+      else if (Loop.HasTrap && !isContainerSize(Distance))
+        Overruns = either(L.IsDown ? lt(First, Stop) : lt(Stop, First),
+                          ne(Rest, i64(0)));
+      MayStraddle = L.Ty == Type::U64 && !isSmallConstant(First) &&
+                    !isSmallConstant(Stop) &&
+                    !isIndex(L.Counter, Loop.LoopBody) &&
+                    !(Needs.atLeast(First, 0) && Needs.atLeast(Stop, 0));
       return true;
     }
     return std::abs(Step->Int) == 1 && Needs.atLeast(Distance, 0) &&
@@ -179,15 +252,43 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
         L.Ty == Type::U64 && (NeedsGuard || Needs.hasTests() ||
                               !llvm::isInt<32>(asInt(Near).value_or(0)) ||
                               !llvm::isInt<32>(asInt(Step).value_or(0)));
-    if ((CanEnd || Loop.HasTrap || MayBeHuge) && !Needs.atLeast(Far, 0) &&
-        (CanEnd || asInt(Far)))
-      return false;
+    if ((CanEnd || Loop.HasTrap || MayBeHuge) && !Needs.atLeast(Far, 0)) {
+      if (CanEnd || asInt(Far))
+        return false;
+      MayStraddle = MayBeHuge && !isIndex(L.Counter, Loop.LoopBody);
+      if (Loop.HasTrap && !isContainerSize(Far))
+        Overruns = both(le(i64(0), Near), lt(Far, i64(0)));
+    }
   }
   if (!L.IsDown)
     return !Wraps || Needs.atMost(Stop + Step - 1, Highest);
   if (!isSigned(L.Ty))
     return Needs.atLeast(Stop + Shift + Step + 1, 0);
   return !Wraps || Needs.atLeast(Stop + Step + 1, Lowest);
+}
+
+/// A stop may overflow where the comparison does not. On the near side the loop
+/// is then empty. On the far side something else must end it.
+void Counting::keepStopInRange(Limit &L) {
+  if (L.Kind == Op::Ne || (!isSigned(L.Ty) && L.IsDown))
+    return;
+  ExprRef Excess = L.excess();
+  if (isSigned(L.Ty))
+    guardDifference(L.Bound, Excess, L.IsDown);
+  if ((Limits.size() == 1 && !Loop.HasTrap) ||
+      Needs.canSubtract(L.Bound, Excess, !L.IsDown))
+    return;
+  Type Ty = Excess->Ty;
+  ExprRef Zero = constant(Ty, 0);
+  L.Bound = L.IsDown ? maxOf(L.Bound, maxOf(Excess, Zero) + lowestOf(Ty))
+                     : minOf(L.Bound, minOf(Excess, Zero) + highestOf(Ty));
+}
+
+/// Counts from 0, and leaves the counter to be closed as an induction.
+TripCount Counting::countUnsigned(const Limit &L, const ExprRef &Size) {
+  NeedsGuard = true;
+  ExprRef Span = substitute(L.Gap, Loop.Starts) - (L.Kind == Op::Le ? 0 : 1);
+  return {guard(), cast(Type::I64, Span / cast(L.Ty, Size) + 1)};
 }
 
 Expected<TripCount> Counting::count() {
@@ -207,7 +308,7 @@ Expected<TripCount> Counting::count() {
     NeedsGuard = true;
   }
   bool IsNarrow = Counter->Ty != Type::U32;
-  for (const Limit &L : Limits) {
+  for (Limit &L : Limits) {
     if (L.Counter != Counter || L.IsDown != Main.IsDown ||
         (L.Kind == Op::Ne && Limits.size() > 1))
       return createStringError("it has several unrelated conditions");
@@ -215,8 +316,11 @@ Expected<TripCount> Counting::count() {
                        L.Kind != Op::Ne && !asInt(L.Bound);
     if (!staysInRange(L, Step) && !IsCanonical)
       return createStringError("'" + Counter->Name + "' may wrap around");
+    keepStopInRange(L);
     IsNarrow &= L.Ty == Type::I32;
   }
+  if (MayStraddle && !Loop.HasTrap && sizeOf(Counter->Ty) == 8)
+    return countUnsigned(Main, Size);
   ExprRef First = asSigned(Loop.Starts.at(Counter));
   auto StopAs = [&](Type Ty) {
     ExprRef Stop = cast(Ty, Main.stop());
@@ -238,15 +342,21 @@ Expected<TripCount> Counting::count() {
         Needs.fits(Distance + (asInt(Size).value_or(1) - 1),
                    CountsDown ? i64(0) : Distance + (Size - 1), Type::I32);
   }
-  auto IsAnyLong = [](const ExprRef &E) {
-    return E->Ty == Type::I64 && (asVar(E) || E->Kind == Op::Load);
-  };
-  NeedsGuard |= asInt(Step) != 1 && IsAnyLong(First) && IsAnyLong(Main.Bound);
+  if (asInt(Step) != 1 && Main.Kind != Op::Ne && isSigned(Main.Ty)) {
+    auto IsAnyLong = [](const ExprRef &E) {
+      return E->Ty == Type::I64 && (asVar(E) || E->Kind == Op::Load);
+    };
+    // A guard keeps LONG_MAX to LONG_MIN on the device, as a test would not.
+    NeedsGuard |= IsAnyLong(First) && IsAnyLong(Main.Bound);
+    ExprRef From = cast(Type::I64, First), To = StopAs(Type::I64);
+    guardDifference(Main.IsDown ? From : To, Main.IsDown ? To : From);
+  }
   Type Ty = IsNarrow ? Type::I32 : Type::I64;
   return TripCount{
-      boolean(true),  dividedUp(DistanceAs(Ty), cast(Ty, Size), Main.Kind),
+      guard(),        dividedUp(DistanceAs(Ty), cast(Ty, Size), Main.Kind),
       Counter,        cast(Ty, First),
-      cast(Ty, Step), StopAs(Ty)};
+      cast(Ty, Step), StopAs(Ty),
+      Overruns};
 }
 
 Expected<TripCount> Counting::run() {
@@ -269,10 +379,7 @@ Expected<TripCount> Counting::run() {
   if (auto Count =
           Limits.size() == 1 ? countPastZero(Limits.front()) : std::nullopt)
     return *Count;
-  Expected<TripCount> Count = count();
-  if (Count && NeedsGuard)
-    Count->Guard = substitute(Loop.Condition, Loop.Starts);
-  return Count;
+  return count();
 }
 
 Expected<TripCount> countTrips(const LoopFacts &Loop, Requirements &Needs) {

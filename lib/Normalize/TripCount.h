@@ -13,6 +13,7 @@ namespace accc::norm {
 /// A loop, as far as counting it is concerned.
 struct LoopFacts {
   ExprRef Condition;
+  Stmts LoopBody;
   const Changes &InBody;
   const Steps &Advancing;
   /// The values that the advancing variables have before the loop.
@@ -33,6 +34,9 @@ struct TripCount {
   ExprRef Step = nullptr;
   /// The first value that a Step of 1 does not reach.
   ExprRef Stop = nullptr;
+  /// If set, where it holds the loop instead runs until an error branch ends
+  /// it.
+  ExprRef Overruns = nullptr;
 };
 
 /// The error completes "the loop cannot be counted: ...".
