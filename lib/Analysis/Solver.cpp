@@ -18,6 +18,7 @@
 #include <bit>
 #include <isl/cpp.h>
 #include <isl/version.h>
+#include <numeric>
 
 using namespace accc::ir;
 
@@ -86,10 +87,9 @@ private:
 } // namespace
 
 static bool keepsValue(Type From, Type To) {
-  if (isFloat(From) || To == Type::Bool)
-    return false;
-  return sizeOf(To) == 8 || From == Type::Bool ||
-         (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From)));
+  return !isFloat(From) && To != Type::Bool &&
+         (sizeOf(To) == 8 || From == Type::Bool ||
+          (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From))));
 }
 
 static std::optional<int64_t> positiveOperand(const ExprRef &E) {
@@ -114,7 +114,10 @@ std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   default:
     break;
   }
-  if (E->Ty != Type::I32 && sizeOf(E->Ty) != 8)
+  // `x << 24 >> 24` is meant to lose bits.
+  bool Divides = llvm::is_contained({Op::Shr, Op::Div, Op::Rem}, E->Kind);
+  if ((E->Ty != Type::I32 && sizeOf(E->Ty) != 8) ||
+      (Divides && Ops[0]->Kind == Op::Shl))
     return std::nullopt;
   switch (E->Kind) {
   case Op::Add:
@@ -317,10 +320,8 @@ ExprRef Translator::toExpr(const isl::ast_expr &E) const {
   for (unsigned I = 0; I < Operation.n_arg(); ++I)
     Args.push_back(toExpr(Operation.arg(static_cast<int>(I))));
   auto Fold = [&](Op Kind) {
-    ExprRef Result = Args[0];
-    for (const ExprRef &Next : llvm::drop_begin(Args))
-      Result = binary(Kind, Result, Next);
-    return Result;
+    return std::accumulate(Args.begin() + 1, Args.end(), Args[0],
+                           std::bind_front(binary, Kind));
   };
   switch (isl_ast_expr_op_get_type(E.get())) {
   case isl_ast_expr_op_and:

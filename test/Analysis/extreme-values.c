@@ -58,6 +58,13 @@ static void guarded_bound(int n, int step) {
   show();
 }
 
+// The shifts extend a sign, so that subscripts repeat.
+static void low_bits(int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) a[(i << 29 >> 29) + 4] = i;
+  show();
+}
+
 int main(void) {
   show();
   blocks(30, 20), blocks(30, SIZE_MAX);
@@ -65,4 +72,5 @@ int main(void) {
   hashed(a, N);
   pivot(N, 5), pivot(N, INT_MAX);
   guarded_bound(5, 1 << 29);
+  low_bits(N);
 }
