@@ -45,6 +45,15 @@ void addObjectCopy(Shadows &Code, const std::string &Name) {
   Code.Inner.push_back(formatv("ACCC_SHADOW({0}) = *accc_outer_{0};", Name));
 }
 
+/// For a name that is an object or a reference in some instantiations.
+void addCopyIfScalar(Shadows &Code, const std::string &Name) {
+  Code.Outer.push_back(formatv("auto &accc_outer_{0} = {0};", Name));
+  Code.Inner.push_back(
+      formatv("ACCC_UNUSED typename accc_copy_if_scalar<decltype({0}), "
+              "decltype(accc_outer_{0})>::type {0} = accc_outer_{0};",
+              Name));
+}
+
 void addPrivateRange(Shadows &Code, const Section &S, bool First,
                      bool Inclusive) {
   const std::string &Name = S.Base.Text;
@@ -105,11 +114,11 @@ void addImplicitCopies(Shadows &Code, const Unit &U, Instances Sites) {
       All.MayChange |= Copy.MayChange;
       All.CanBeHidden &= Copy.CanBeHidden;
     }
-  // In another instantiation the name may be that of a large object.
-  for (const auto &[Name, All] : ByName)
-    if (All.CanBeHidden && (All.MayChange || All.Instances == Sites.size()) &&
-        claim(Code, Name))
-      addObjectCopy(Code, Name);
+  for (const auto &[Name, All] : ByName) {
+    bool IsInAll = All.Instances == Sites.size();
+    if (All.CanBeHidden && (IsInAll || All.MayChange) && claim(Code, Name))
+      IsInAll ? addObjectCopy(Code, Name) : addCopyIfScalar(Code, Name);
+  }
 }
 
 void addDeviceAddress(Shadows &Code, const Section &S) {

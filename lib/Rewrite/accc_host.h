@@ -222,6 +222,24 @@ template <class T> accc_int accc_bytes(T &&item) {
   return accc_bytes(item, accc_rank<4>());
 }
 
+/* Only a scalar is firstprivate by default. Anything else is bound instead. */
+template <class T, class Reference, bool = __is_class(T) || __is_union(T)>
+struct accc_copy_if_scalar {
+  typedef T type;
+};
+template <class T, class Reference>
+struct accc_copy_if_scalar<T, Reference, true> {
+  typedef Reference type;
+};
+template <class T, __SIZE_TYPE__ N, class Reference>
+struct accc_copy_if_scalar<T[N], Reference, false> {
+  typedef Reference type;
+};
+template <class T, class Reference>
+struct accc_copy_if_scalar<T &&, Reference, false> {
+  typedef Reference type;
+};
+
 /*===- Telling instantiations apart ---------------------------------------===*\
 |*
 |* A directive in a template lists the template's arguments as its key. The end

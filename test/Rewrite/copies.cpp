@@ -29,6 +29,14 @@ template <class T> static void scalarOrNot(T value) {
     out[i] = (value ? peek(i) : 0) + shared<int>;
 }
 
+static void bump(int &value) { value += peek(1); }
+static void bump(std::unique_ptr<int> &value) { bump(*value); }
+template <class T> static T bumped(T value) {
+#pragma acc serial
+  bump(value);
+  return std::forward<T>(value);
+}
+
 static void view(const int &seen, int &original) {
 #pragma acc enter data copyin(original, scale)
   original = 20, scale = 300;
@@ -45,7 +53,11 @@ int main() {
   scalarOrNot(1), scalarOrNot(std::make_unique<int>(1));
   std::printf("mixed %d\n", out[7]); // CHECK: mixed 7
 
-  int local = 5;
+  int local = 3;
+  bumped<int &>(local), bumped<int &&>(std::move(local));
+  std::printf("bumped %d %d %d\n", bumped(1), *bumped(std::make_unique<int>(1)), local);
+  // CHECK: bumped 1 2 5
+
   [=] {
 #pragma acc parallel loop
     for (int i = 0; i < 8; i++)
