@@ -119,6 +119,13 @@ static ExprRef testPlanes(Knowledge &Known, const ExprRef &A, const ExprRef &B,
                        atMost(i64(sizeOf(B->Ty)), Range->Min)));
 }
 
+/// A test that fixed subscripts keep \p Pair in different declared rows.
+static ExprRef testRows(const OffsetPair &Pair, const Conditions &Given) {
+  ExprRef Differ = Pair.inOtherRows();
+  ExprRef Fit = Differ ? Pair.test(Given) : nullptr;
+  return Fit ? both(Differ, Fit) : nullptr;
+}
+
 bool Dependences::mayCollide(const Access &First, const Access &Second,
                              const ExprRef &Related, Tests &Needed) {
   // Searching such an offset for a reason would be long, and find none. One
@@ -137,6 +144,8 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
   Given.append(B.Given);
   auto Meet = [&](const OffsetPair &Pair) {
     Conditions All = Pair.overlap();
+    if (llvm::any_of(All, [](auto &Part) { return asInt(Part) == 0; }))
+      return false;
     All.push_back(Related);
     All.append(Given);
     return Known.solver().mayHold(All);
@@ -144,6 +153,7 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
 
   // Places are apart if their offsets are, or the rows that they lie in.
   for (OffsetPair &Pair : offsetPairs(Known, A.Place, B.Place)) {
+    Pair.settleByRows();
     if (Meet(Pair))
       continue;
     // Each stride costs a test that may fail, so keep only those that matter.
@@ -172,6 +182,8 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
       Outside.empty() ? testApart(Known, A.Place, B.Place, Given) : nullptr;
   if (!Test)
     Test = testPlanes(Known, A.Place, B.Place, Given);
+  if (!Test)
+    Test = testRows(OffsetPair(Known, A.Place, B.Place), Given);
   if (Test)
     addTests(Needed, {{Test,
                        "the parts of '" + First.memory()->Name +

@@ -21,8 +21,13 @@ OffsetPair::OffsetPair(Knowledge &Known, const ExprRef &First,
                        const ExprRef &Second)
     : Known(Known), A(Known.expand(First->Ops[0], Second->Ops[0])),
       B(Known.expand(Second->Ops[0], First->Ops[0])),
-      BytesOfA(sizeOf(First->Ty)), BytesOfB(sizeOf(Second->Ty)) {
+      BytesOfA(sizeOf(First->Ty)), BytesOfB(sizeOf(Second->Ty)),
+      RowBytes(First->Memory->RowBytes) {
   findStrides();
+}
+
+bool OffsetPair::isDeclared(const Term &Row) const {
+  return Row.Product.empty() && llvm::is_contained(RowBytes, Row.Coefficient);
 }
 
 void OffsetPair::findStrides() {
@@ -57,6 +62,13 @@ void OffsetPair::findStrides() {
   for (const Term &T : Difference.terms())
     if (!T.Product.empty() && !Known.strideOf(T))
       All.push_back({std::abs(T.Coefficient), {}});
+  // No counter shows the rows of `a[0][i]` and `a[1][i]`.
+  for (int64_t Row : RowBytes)
+    if (llvm::any_of(Difference.terms(), [&](const Term &T) {
+          return T.Product.empty() ? 2 * std::abs(T.Coefficient) >= Row
+                                   : std::abs(T.Coefficient) == Row;
+        }))
+      Add({Row, {}}, false);
   // A stride that stands beside a finer one is surely a row's. One that stands
   // alone may be a diagonal's, which is no multiple of a row.
   std::vector<Term> Alone;
@@ -108,8 +120,37 @@ static std::vector<Term> coarsest(const Polynomial &P, const Factors &Stride) {
   return Found;
 }
 
-/// Takes the multiples of \p Stride out of \p P, and returns how many. What is
-/// left is meant to be a column, so `i * n + n - 1` stays in row i.
+/// How many strides the fixed part of \p Column makes. What is left is meant to
+/// be a column, so `i * n + n - 1` stays in row i.
+static int64_t guessRow(const Polynomial &Column, const Term &Stride) {
+  int64_t Whole = Column.coefficientOf(Stride.Product);
+  bool Rises = false, Falls = false;
+  for (const Term &T : coarsest(Column, Stride.Product)) {
+    Rises |= T.Coefficient > 0 && !T.Product.empty();
+    Falls |= T.Coefficient < 0;
+  }
+  int64_t Count = llvm::divideFloorSigned(
+      Rises ? Whole + Stride.Coefficient / 2 : Whole, Stride.Coefficient);
+  return Count - (!Rises && Falls && Count * Stride.Coefficient == Whole);
+}
+
+/// The same for a \p Row among the declared \p RowBytes. Only the outermost
+/// subscript that varies can make up for a constant outside its bounds.
+static int64_t declaredRow(const Polynomial &Column, int64_t Row,
+                           llvm::ArrayRef<int64_t> RowBytes) {
+  int64_t Step = 0;
+  for (const Term &T : Column.terms())
+    if (!T.Product.empty() &&
+        std::pair(std::abs(T.Coefficient), T.Coefficient) >
+            std::pair(std::abs(Step), Step))
+      Step = T.Coefficient;
+  int64_t Span = Step < Row ? *llvm::upper_bound(RowBytes, Step) : Row;
+  return llvm::divideFloorSigned(
+      Column.coefficientOf({}) + (Step > 0 ? Span : Step) / 2, Row);
+}
+
+/// Takes the terms that are multiples of \p Stride out of \p P, and returns
+/// how many.
 static Polynomial takeRows(Polynomial &P, const Term &Stride, int64_t Element) {
   int64_t Slant = std::max(Stride.Coefficient / RowRatio,
                            Stride.Coefficient >= 4 * Element ? Element : 0);
@@ -128,18 +169,6 @@ static Polynomial takeRows(Polynomial &P, const Term &Stride, int64_t Element) {
     Rows.add({Count, *Others});
     Rest.add({Left - T.Coefficient, T.Product});
   }
-  int64_t Whole = Rest.coefficientOf(Stride.Product);
-  bool Rises = false, Falls = false;
-  for (const Term &T : coarsest(Rest, Stride.Product)) {
-    Rises |= T.Coefficient > 0 && !T.Product.empty();
-    Falls |= T.Coefficient < 0;
-  }
-  int64_t Count = llvm::divideFloorSigned(
-      Rises ? Whole + Stride.Coefficient / 2 : Whole, Stride.Coefficient);
-  if (!Rises && Falls && Count * Stride.Coefficient == Whole)
-    --Count;
-  Rows.add({Count, {}});
-  Rest.add({-Count * Stride.Coefficient, Stride.Product});
   P = Rest;
   return Rows;
 }
@@ -148,8 +177,16 @@ std::vector<OffsetPair::Cut> OffsetPair::cuts() const {
   std::vector<Cut> Cuts;
   Polynomial Left = A, Right = B;
   for (const Stride &S : Strides) {
-    Polynomial Rows =
-        takeRows(Left, S.Bytes, BytesOfA) - takeRows(Right, S.Bytes, BytesOfB);
+    auto RowOf = [&](Polynomial &Side, int64_t Element) {
+      Polynomial Rows = takeRows(Side, S.Bytes, Element);
+      int64_t Count = isDeclared(S.Bytes)
+                          ? declaredRow(Side, S.Bytes.Coefficient, RowBytes)
+                          : guessRow(Side, S.Bytes);
+      Rows.add({Count, {}});
+      Side.add({-Count * S.Bytes.Coefficient, S.Bytes.Product});
+      return Rows;
+    };
+    Polynomial Rows = RowOf(Left, BytesOfA) - RowOf(Right, BytesOfB);
     Cuts.push_back({Rows, Left - Right});
   }
   return Cuts;
@@ -165,6 +202,24 @@ Conditions OffsetPair::overlap() const {
   Meet.push_back(lt(i64(-BytesOfA), Gap.toExpr()));
   Meet.push_back(lt(Gap.toExpr(), i64(BytesOfB)));
   return Meet;
+}
+
+void OffsetPair::settleByRows() {
+  for (auto [Index, C] : llvm::enumerate(cuts()))
+    if (isDeclared(Strides[Index].Bytes) &&
+        C.Quotient.asConstant().value_or(0)) {
+      Strides[Index].Required = true;
+      Strides.resize(Index + 1);
+      return;
+    }
+}
+
+ExprRef OffsetPair::inOtherRows() const {
+  for (auto [S, C] : llvm::zip(Strides, cuts()))
+    if (isDeclared(S.Bytes) && !C.Quotient.asConstant() &&
+        Known.isFixed(C.Quotient.toExpr()))
+      return ne(C.Quotient.toExpr(), i64(0));
+  return nullptr;
 }
 
 /// \p Given, and the bounds of what \p P reads from constant tables.

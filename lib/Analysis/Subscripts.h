@@ -21,13 +21,20 @@ public:
   /// From the largest down.
   struct Stride {
     Term Bytes;
-    /// The difference is not affine without it.
+    /// The difference is not affine without it, or it alone parts the two.
     bool Required;
   };
   std::vector<Stride> Strides;
 
+  /// If the two lie a constant number of declared rows apart, keeps only the
+  /// strides that show it. That spares the solver many questions.
+  void settleByRows();
   /// Holds where the two Loads overlap.
   Conditions overlap() const;
+  /// Holds where fixed subscripts, such as the `to` and `from` of `a[to][i]`
+  /// and `a[from][j]`, put the two in different declared rows. Null if there
+  /// are none.
+  ir::ExprRef inOtherRows() const;
   /// The launch test that makes `overlap` right, if one can be made.
   ir::ExprRef test(const Conditions &Given) const;
 
@@ -38,6 +45,7 @@ private:
   };
   std::vector<Cut> cuts() const;
   void findStrides();
+  bool isDeclared(const Term &Row) const;
   /// Whether two steps of some counter take \p Column past a \p Row.
   bool leapsOver(const Polynomial &Column, const Term &Row) const;
 
@@ -46,6 +54,7 @@ private:
   Polynomial B;
   int64_t BytesOfA;
   int64_t BytesOfB;
+  llvm::ArrayRef<int64_t> RowBytes;
 };
 
 } // namespace accc::analysis

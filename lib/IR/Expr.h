@@ -44,6 +44,14 @@ enum class Storage {
   Group,    ///< Memory shared by one work-group. From Schedule.
 };
 
+/// An array within an object's type, such as the `[N]` of `a[3][N]`.
+struct DeclaredRow {
+  /// Of the first of its kind.
+  int64_t Offset;
+  int64_t Bytes;
+};
+using DeclaredRows = std::vector<DeclaredRow>;
+
 /// A stretch of memory. Two arrays are taken to be apart, and the launch tests
 /// that they are.
 struct Array {
@@ -59,6 +67,9 @@ struct Array {
   unsigned ElementBytes = 1;
   const Array *Parent = nullptr;
   std::vector<uint8_t> Contents = {};
+  /// The sizes of its declared rows and planes, rising. A subscript may run
+  /// past its row, so they only tell what is worth a test at launch.
+  std::vector<int64_t> RowBytes = {};
   /// What a data clause counts after Name, which may be a row or a struct of
   /// elements. 0 for rows whose length only the run will tell.
   int64_t IndexBytes = 0;
@@ -128,6 +139,8 @@ struct Expr {
   /// For the Load of a pointer: its Array::IndexBytes, or -1 if its type does
   /// not tell.
   int64_t PointeeBytes = -1;
+  /// For the same: the rows of what it points to.
+  DeclaredRows PointeeRows = {};
 };
 
 } // namespace accc::ir

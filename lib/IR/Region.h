@@ -41,6 +41,10 @@ struct Capture {
   uint64_t Bytes = 0;
   /// What reports call it, if not Text.
   std::string Name = {};
+  /// Of the object whose Address this is.
+  DeclaredRows Rows = {};
+  /// Address is that of a variable, and not of what a reference leads to.
+  bool IsVariable = false;
 };
 
 /// A step of Region::Entry: gives a variable its starting value on the host.

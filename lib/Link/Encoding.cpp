@@ -20,6 +20,7 @@ namespace accc::link {
 namespace {
 
 /// Its number is raised whenever a list of fields or an enumeration changes.
+/// Hints are left out: declared rows, and Capture::IsVariable.
 constexpr StringRef Magic = "accc module 1\n";
 
 // clang-format off

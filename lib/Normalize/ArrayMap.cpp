@@ -9,6 +9,7 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <numeric>
+#include <set>
 
 namespace accc::norm {
 
@@ -30,12 +31,27 @@ Array *ArrayMap::makeArray(const Cluster &Place, Storage Kind) {
       C.R.Names.makeArray(arrayName(Place), Kind));
 }
 
+/// The sizes of the rows that the type of its root declares within \p Bytes.
+static std::vector<int64_t> rowSizesIn(const Context &C, const Span &Bytes) {
+  const Capture *Captured = C.captureIn(Bytes.Object->Pointer);
+  ExprRef Read = C.Pointees.lookup(Bytes.Object->Pointer);
+  std::set<int64_t> Sizes;
+  for (auto [Offset, Size] : Captured ? Captured->Rows
+                             : Read   ? Read->PointeeRows
+                                      : DeclaredRows())
+    if (Size && Bytes.Begin <= Offset && Offset + Size < Bytes.End &&
+        !(Captured && static_cast<uint64_t>(Size) == Captured->Bytes))
+      Sizes.insert(Size);
+  return {Sizes.begin(), Sizes.end()};
+}
+
 ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
   const Span &Bytes = Place.Bytes;
   const Var *Pointer = Bytes.Object->Pointer;
   const Capture *Captured = C.captureIn(Pointer);
   Array *Made = makeArray(Place, Storage::Host);
   Made->HostCopy = Captured && Captured->HostCopy;
+  Made->RowBytes = rowSizesIn(C, Bytes);
   if (!Bytes.isWhole()) {
     Made->Base = use(Pointer) + Bytes.Begin;
     Made->Bytes = i64(Bytes.End - Bytes.Begin);

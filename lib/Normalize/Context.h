@@ -52,8 +52,8 @@ public:
   std::vector<Extent> Extents;
   /// The program's arrays, for the pass that completes their descriptions.
   std::vector<Array *> ProgramArrays;
-  /// The Expr::PointeeBytes of Inputs.
-  llvm::DenseMap<const Var *, int64_t> Pointees;
+  /// For Inputs that are pointers: a Load that tells what they point to.
+  llvm::DenseMap<const Var *, ExprRef> Pointees;
 
 private:
   /// Each Input's place in Region::Entry.

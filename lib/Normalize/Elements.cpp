@@ -66,8 +66,9 @@ void describeArrays(Context &C) {
   });
   for (Array *Memory : C.ProgramArrays) {
     Memory->ElementBytes = elementBytes(Accesses[Memory]);
-    Memory->IndexBytes = C.Pointees.lookup_or(
-        Memory->Base ? asVar(Memory->Base) : nullptr, Memory->ElementBytes);
+    ExprRef Pointer =
+        C.Pointees.lookup(Memory->Base ? asVar(Memory->Base) : nullptr);
+    Memory->IndexBytes = Pointer ? Pointer->PointeeBytes : Memory->ElementBytes;
   }
   refuseMisaligned(C.R.Stmts);
 }

@@ -63,7 +63,7 @@ const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
       C.addInput(scalarName(Place), load(Ty, nullptr, Address), HostCopy);
   for (const ExprRef &Access : Place.Accesses)
     if (Access->PointeeBytes >= 0)
-      C.Pointees.try_emplace(Start, Access->PointeeBytes);
+      C.Pointees.try_emplace(Start, Access);
   if (!Place.IsWritten)
     return Start;
   const Var *Working = C.cloneVar(Start);

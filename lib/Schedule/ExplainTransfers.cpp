@@ -145,12 +145,14 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
                                       const Footprint &Touched) {
   if (Memory->Kind == Storage::Constant)
     return std::nullopt;
-  std::optional<Span> Range = elementsOf(P, Memory, Touched);
   for (const StatedTransfer &Stated : llvm::reverse(P.R.Transfers))
-    if (Stated.Name == Memory->Name)
-      return Stated.Inclusive && Range && Touched.Exact
-                 ? checkRange(P, Memory, Stated, *Range)
-                 : std::nullopt;
+    if (Stated.Name == Memory->Name) {
+      std::optional<Span> Used = Stated.Inclusive && Touched.Exact
+                                     ? elementsOf(P, Memory, Touched)
+                                     : std::nullopt;
+      return Used ? checkRange(P, Memory, Stated, *Used) : std::nullopt;
+    }
+  std::optional<Span> Range = elementsOf(P, Memory, Touched);
   std::string Item = Range ? section(Memory, *Range) : Memory->Name + "[:]";
   // An array of one element is named after that element.
   if (Memory->Name.ends_with(']') && Memory->Bytes &&

@@ -6,24 +6,27 @@ namespace accc::frontend::lowering {
 
 using ir::Op;
 
-static int64_t pointeeBytes(const clang::ASTContext &Context, QualType Ty) {
+/// Null unless \p Ty points to an object of a complete type.
+static QualType objectBehind(QualType Ty) {
   if (Ty.isNull() || !Ty->isPointerType() ||
       !Ty->getPointeeType()->isObjectType() ||
       Ty->getPointeeType()->isIncompleteType())
-    return -1;
-  Ty = Ty->getPointeeType();
-  return Ty->isConstantSizeType() ? Context.getTypeSizeInChars(Ty).getQuantity()
-                                  : 0;
+    return {};
+  return Ty->getPointeeType();
 }
 
 ExprRef Lowering::loadAt(ir::Type Ty, ExprRef Address, const Place &Whole) {
-  return std::make_shared<ir::Expr>(
-      ir::Expr{.Kind = Op::Load,
-               .Ty = Ty,
-               .Ops = {std::move(Address)},
-               .Line = Whole.Line ? Whole.Line : Out.Here.Line,
-               .Spelling = Whole.Name,
-               .PointeeBytes = pointeeBytes(Context, Whole.Ty)});
+  ir::Expr Read = {.Kind = Op::Load,
+                   .Ty = Ty,
+                   .Ops = {std::move(Address)},
+                   .Line = Whole.Line ? Whole.Line : Out.Here.Line,
+                   .Spelling = Whole.Name};
+  if (QualType Object = objectBehind(Whole.Ty); !Object.isNull()) {
+    Read.PointeeBytes =
+        Object->isConstantSizeType() ? bytesOf(Context, Object) : 0;
+    Read.PointeeRows = rowsIn(Context, Object);
+  }
+  return std::make_shared<ir::Expr>(std::move(Read));
 }
 
 static bool isPrivate(ExprRef Address) {

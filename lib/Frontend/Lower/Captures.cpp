@@ -122,12 +122,14 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
   }
 
   captureSizes(Ty, Wanted->Text);
+  Wanted->Rows = rowsIn(Context, Ty);
   const RecordDecl *Record = Ty->getAsRecordDecl();
   bool IsWhole = Object && !Declared->isReferenceType();
   if (!Ty->isVariableArrayType() &&
       (!Record || (IsWhole && !Record->hasFlexibleArrayMember())))
     Wanted->Bytes = bytesOf(Context, Ty);
   Wanted->HostCopy = HostCopy;
+  Wanted->IsVariable = IsWhole;
   if (HostCopy || Around.isConfined(Variable))
     Ty.removeLocalVolatile();
   Place Result = completeObject(Ty, capture(*Wanted, ir::Type::Ptr), Name);

@@ -66,6 +66,39 @@ int64_t offsetOf(const FieldDecl *Field) {
   return static_cast<int64_t>(Field->getASTContext().getFieldOffset(Field) / 8);
 }
 
+static void addRows(const ASTContext &Context, QualType Ty, int64_t Offset,
+                    unsigned &Budget, ir::DeclaredRows &Rows) {
+  if (!Budget)
+    return;
+  --Budget;
+  if (const ArrayType *Array = Context.getAsArrayType(Ty)) {
+    if (isa<ConstantArrayType>(Array))
+      Rows.push_back({Offset, bytesOf(Context, Ty)});
+    addRows(Context, Array->getElementType(), Offset, Budget, Rows);
+    return;
+  }
+  const RecordDecl *Record = Ty->getAsRecordDecl();
+  if (!Record || Ty->isIncompleteType() || Record->isInvalidDecl())
+    return;
+  for (const FieldDecl *Field : Record->fields())
+    if (!Field->getType()->isScalarType())
+      addRows(Context, Field->getType(), Offset + offsetOf(Field), Budget,
+              Rows);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (std::optional<int64_t> Start =
+              offsetOfBase(Class, Base.getType()->getAsCXXRecordDecl()))
+        addRows(Context, Base.getType(), Offset + *Start, Budget, Rows);
+}
+
+ir::DeclaredRows rowsIn(const ASTContext &Context, QualType Ty) {
+  // Nested classes may have exponentially many parts.
+  unsigned Budget = 256;
+  ir::DeclaredRows Rows;
+  addRows(Context, Ty, 0, Budget, Rows);
+  return Rows;
+}
+
 bool isMisaligned(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
   QualType Ty = Context.getBaseElementType(Field->getType()).getCanonicalType();

@@ -21,6 +21,8 @@ clang::QualType partTypeOf(clang::QualType Ty);
 int64_t bytesOf(const clang::ASTContext &Context, clang::QualType Ty);
 /// In bytes, rounded down for a bit-field.
 int64_t offsetOf(const clang::FieldDecl *Field);
+/// The arrays of a constant size in an object of type \p Ty, itself included.
+ir::DeclaredRows rowsIn(const clang::ASTContext &Context, clang::QualType Ty);
 /// Whether packing may leave \p Field at an address that its type forbids.
 bool isMisaligned(const clang::FieldDecl *Field);
 /// Where a \p Base lies in a complete \p Derived, if it is there exactly once.

@@ -257,7 +257,11 @@ std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N, size_t X) {
     return {};
   Interior Inner = interiorOf(N);
   Movables Moves = findMovables(W.P, N, Inner.Point);
-  if (llvm::none_of(Moves.Places, [&](const Movable &Place) {
+  int64_t PointBytes = 0;
+  for (const Movable &Place : Moves.Places)
+    PointBytes += Place.ReadEarly ? sizeOf(Place.place()->Ty) : 0;
+  if (PointBytes > MaxLoadedBytes ||
+      llvm::none_of(Moves.Places, [&](const Movable &Place) {
         return Place.isContiguous(N.Band[X]);
       }))
     return {};

@@ -14,10 +14,19 @@ namespace accc::schedule {
 /// Each costs a test at launch, and some an analysis.
 constexpr size_t MaxPairs = 24;
 
+static bool liesInVariable(const Region &R, const Array *Memory) {
+  return llvm::any_of(R.Entry, [&](const Input &In) {
+    return In.Value->Kind == Op::Capture &&
+           R.Captures[In.Value->Int].IsVariable &&
+           mentions(Memory->Base, In.Target);
+  });
+}
+
 /// Whether the band of \p N stays parallel with \p Other taken for \p Written.
 static bool survivesMerging(Planner &P, const Nest &N, const Array *Written,
                             const Array *Other) {
-  if (Written->ElementBytes != Other->ElementBytes)
+  if (Written->ElementBytes != Other->ElementBytes ||
+      (liesInVariable(P.R, Written) && liesInVariable(P.R, Other)))
     return false;
   Body Merged = N.Source;
   redirect(Merged, Other, Written, i64(0));

@@ -129,6 +129,7 @@ private:
       Array *Copy = P.R.Names.makeArray(Memory->Name, Storage::Private);
       Copy->Bytes = Bytes;
       Copy->ElementBytes = Memory->ElementBytes;
+      Copy->RowBytes = Memory->RowBytes;
       redirect(Loop.Stmts, Memory, Copy, i64(0));
       P.AssumesApart |= Memory->Kind != Storage::Private;
       Loop.Stmts.insert(Loop.Stmts.begin(), Stmt{Declare{nullptr, Copy}});
