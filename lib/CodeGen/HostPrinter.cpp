@@ -69,6 +69,12 @@ private:
                     Fill)};
   }
 
+  /// The same for a call of the runtime. One that fails gives 0, which an
+  /// earlier read of the same place may have ruled out as a divisor.
+  Text fetched(Type Ty, const std::string &Call) const {
+    return filled(Ty, Call + "; if (accc_failed(region)) return 0");
+  }
+
   /// With the value of \p E in `accc_in`.
   Text with(const ExprRef &E, const Text &Inside) {
     return {formatv("({{ {0} accc_in = {1}; {2}; })", typeName(E->Ty), expr(E),
@@ -87,7 +93,7 @@ private:
     if (Memory && Memory->Kind != Storage::Constant)
       return with(
           E->Ops[0],
-          filled(E->Ty,
+          fetched(E->Ty,
                  formatv("accc_fetch(region, &{0}, accc_in, &accc_value, {1})",
                          entryOf(Memory), Size)));
     std::string Base = Memory ? tableOf(Memory) + " + " : "";
@@ -104,7 +110,7 @@ private:
     if (Name == builtin::Peek)
       return with(
           E->Ops[0],
-          filled(E->Ty, formatv("accc_read(region, \"\", accc_in, &accc_value, "
+          fetched(E->Ty, formatv("accc_read(region, \"\", accc_in, &accc_value, "
                                 "{0}, ACCC_PEEK{1})",
                                 sizeOf(E->Ty),
                                 E->Ty == Type::Ptr ? " | ACCC_POINTER" : "")));

@@ -75,7 +75,7 @@ static int steer(int n) {
     for (int i = 0; i < n; i++)
       if (x[i] > best)
         best = x[i], where = i;
-    for (int i = 0; i < best % 7 + where; i++)
+    for (int i = 0; i < n / best + where; i++)
       y[i] += best;
   }
   return where;
