@@ -94,8 +94,8 @@ private:
       return with(
           E->Ops[0],
           fetched(E->Ty,
-                 formatv("accc_fetch(region, &{0}, accc_in, &accc_value, {1})",
-                         entryOf(Memory), Size)));
+                  formatv("accc_fetch(region, &{0}, accc_in, &accc_value, {1})",
+                          entryOf(Memory), Size)));
     std::string Base = Memory ? tableOf(Memory) + " + " : "";
     return with(E->Ops[0],
                 filled(E->Ty, formatv("__builtin_memcpy(&accc_value, (const "
@@ -110,10 +110,11 @@ private:
     if (Name == builtin::Peek)
       return with(
           E->Ops[0],
-          fetched(E->Ty, formatv("accc_read(region, \"\", accc_in, &accc_value, "
-                                "{0}, ACCC_PEEK{1})",
-                                sizeOf(E->Ty),
-                                E->Ty == Type::Ptr ? " | ACCC_POINTER" : "")));
+          fetched(E->Ty,
+                  formatv("accc_read(region, \"\", accc_in, &accc_value, "
+                          "{0}, ACCC_PEEK{1})",
+                          sizeOf(E->Ty),
+                          E->Ty == Type::Ptr ? " | ACCC_POINTER" : "")));
     if (Name == builtin::OffsetOf)
       return {entryOf(E->Ops[0]->Memory) + ".offset"};
     std::string Args = arguments(E->Ops), Code;
