@@ -20,6 +20,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(nests.nest, 24),
     Generator(borderline.offsets, 22),
     Generator(borderline.pitches, 5),
+    Generator(borderline.planes, 5),
     Generator(borderline.counters, 6),
     Generator(hazards.aliases, 4),
     Generator(hazards.guards, 4),

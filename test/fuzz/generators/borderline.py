@@ -88,6 +88,41 @@ def pitches(case: Case) -> None:
         body))
 
 
+def planes(case: Case) -> None:
+    """Components of one declared array, by constant or fixed subscripts."""
+    dice = case.dice
+    case.choose_sizes((60, 12, 3), 2000)
+    counters, extents = ["j", "i"], [case.largest("m + 2"),
+                                     case.largest("n + 2")]
+    if dice.chance(0.3):
+        counters, extents = counters[1:], extents[1:]
+    axis = dice.between(0, len(counters))
+    extents.insert(axis, 3)
+    x = make_array(case, "unsigned", *map(str, extents), values=(0, 250),
+                   sized=True)
+    case.before.append("int to = k % 3, from = m % 3;")
+    sizes = {"j": "m", "i": "n"}
+
+    def place(*components: str) -> str:
+        at = [dice.weighted((6, f"{c} + 1"), (2, c), (2, f"{c} + 2"),
+                            (1, f"{sizes[c]} - {c}"), (1, "0"),
+                            (1, f"{sizes[c]} + 1"),
+                            (0.4 * (c == "i" and axis < len(counters)), "j"))
+              for c in counters]
+        at.insert(axis, dice.pick(components))
+        return x(*at)
+
+    def statement() -> str:
+        reads = dice.several(
+            lambda: place("1", "2", "1", "from", "0", "2 - to"), 0.4, 3)
+        return (f"{place('0', '0', 'to', '2')} {dice.mostly('=', '+=')} "
+                f"3 * {' + '.join(reads)} + i;")
+
+    case.body = case.region(case.loops(
+        dice.shuffled([("j", "0", "m"), ("i", "0", "n")]),
+        dice.several(statement, 0.3, 3)))
+
+
 def counters(case: Case) -> None:
     """Loops of every spelling, whose counters and inductions are kept."""
     dice = case.dice
