@@ -2,6 +2,8 @@
 
 #include "IR/Build.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -366,6 +368,15 @@ ExprRef bitcast(Type Ty, const ExprRef &Value) {
 bool mayDivideBadly(const Expr &E) {
   return (E.Kind == Op::Div || E.Kind == Op::Rem) && !isFloat(E.Ty) &&
          llvm::is_contained({0, -1}, asInt(E.Ops[1]).value_or(0));
+}
+
+ExprRef passesBetween(const ExprRef &Begin, const ExprRef &End) {
+  return maxOf(End, Begin) - Begin;
+}
+
+ExprRef onePassBefore(const ExprRef &End) {
+  return maxOf(End, constant(End->Ty, llvm::minIntN(8 * sizeOf(End->Ty)) + 1)) -
+         1;
 }
 
 } // namespace accc::ir

@@ -63,6 +63,14 @@ ExprRef both(const ExprRef &A, const ExprRef &B);
 ExprRef either(const ExprRef &A, const ExprRef &B);
 ExprRef negate(const ExprRef &Condition);
 
+// An empty loop may go from INT_MAX to INT_MIN, where `End - Begin` and
+// `End - 1` overflow. These two do not.
+
+/// How often a loop with these bounds runs.
+ExprRef passesBetween(const ExprRef &Begin, const ExprRef &End);
+/// The end of a loop that stops one pass before the signed \p End.
+ExprRef onePassBefore(const ExprRef &End);
+
 } // namespace accc::ir
 
 #endif // ACCC_IR_BUILD_H

@@ -116,7 +116,7 @@ void boundFoundIndices(Context &C) {
       return cast(isSigned(Index->Ty) ? Index->Ty : Type::I64, E);
     };
     ExprRef Low = minOf(Signed(use(Index)), Signed(Loop->Begin)),
-            High = maxOf(Signed(use(Index)), Signed(Loop->End) - 1);
+            High = maxOf(Signed(use(Index)), Signed(onePassBefore(Loop->End)));
     const Var *Found = C.cloneVar(Index);
     Body Search = {S};
     substitute(Search, {{Index, use(Found)}});

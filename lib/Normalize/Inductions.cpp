@@ -284,8 +284,8 @@ static ExprRef passesOf(const For &Loop) {
     return true;
   });
   if (Begin.Terms.size() == Terms)
-    return maxOf(Loop.End, Loop.Begin) - Loop.Begin;
-  return maxOf(End.toExpr(), Begin.toExpr()) - Begin.toExpr();
+    return passesBetween(Loop.Begin, Loop.End);
+  return passesBetween(Begin.toExpr(), End.toExpr());
 }
 
 void closeInductions(Context &C) {

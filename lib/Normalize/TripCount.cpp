@@ -350,6 +350,9 @@ Expected<TripCount> Counting::count() {
     NeedsGuard |= IsAnyLong(First) && IsAnyLong(Main.Bound);
     ExprRef From = cast(Type::I64, First), To = StopAs(Type::I64);
     guardDifference(Main.IsDown ? From : To, Main.IsDown ? To : From);
+  } else if (Main.Ty == Type::I64 && Main.Kind != Op::Ne) {
+    // Footprints and schedules subtract these too, and have no wider type.
+    Needs.canSubtract(StopAs(Type::I64), cast(Type::I64, First), false);
   }
   Type Ty = IsNarrow ? Type::I32 : Type::I64;
   return TripCount{

@@ -135,6 +135,27 @@ class Case:
         return [f"#pragma acc {construct} {clauses}".rstrip(),
                 *block("", body)]
 
+    def empty_from_afar(self) -> None:
+        """Makes a size 0, and the bounds of its loops too far to subtract."""
+        axis = self.dice.between(0, 2)
+        size = "nmk"[axis]
+        n, m, k = (0 if each == axis else value
+                   for each, value in enumerate(self.sizes[0]))
+        self.sizes[0] = n, m, k
+        for integer, top in [("int", "__INT_MAX__"), ("long", "__LONG_MAX__")]:
+            start = self.dice.pick(["", f"{top} - 2", "2"])
+            end = self.dice.pick([f"-{top} - 1", f"-{top}", "-7"])
+            self.before += [
+                f"{integer} {integer}_start = {size} ? 0 : {start or 0};",
+                f"{integer} {integer}_end = {size} ? {size} : {end};"]
+            head = rf"(for \({integer} \w+ = )"
+            body = re.sub(rf"{head}([^;]*; \w+ < ){size};",
+                          rf"\1\2{integer}_end;", "\n".join(self.body))
+            if start:
+                body = re.sub(rf"{head}([01]; \w+ < {integer}_end;)",
+                              rf"\1{integer}_start + \2", body)
+            self.body = body.split("\n")
+
     def text(self, number: int) -> str:
         parameters, start = "int n, int m, int k, int side", []
         if self._sizes_are_constant:

@@ -41,6 +41,8 @@ class Recipe:
 def make_case(generator: str, is_cpp: bool, dice: Dice) -> Case:
     case = Case(dice, is_cpp)
     GENERATORS[generator].fill(case)
+    if dice.chance(0.06):
+        case.empty_from_afar()
     return case
 
 

@@ -253,8 +253,10 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
 void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
                 const ExprRef &Lane, unsigned Members, const ExprRef &Part,
                 const ExprRef &Parts) {
-  ExprRef Begin = Out.let("first", wide(Loop.Begin)),
-          End = Out.let("last", wide(Loop.End));
+  ExprRef Begin = wide(Loop.Begin), End = Out.let("last", wide(Loop.End));
+  // No lane can be added to the LONG_MAX that starts an empty range.
+  bool MayBeFar = Loop.Counter->Ty == Type::I64 && asInt(Begin) != 0;
+  Begin = Out.let("first", MayBeFar ? minOf(Begin, End) : Begin);
   Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
   ExprRef From = asInt(Parts) ? Begin : use(Out.variable("from", Begin)),
           To = asInt(Parts) ? End : use(Out.variable("to", End));

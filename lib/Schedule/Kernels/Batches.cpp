@@ -74,7 +74,7 @@ std::optional<Batches> findBatches(Planner &P, const Nest &N) {
               End = Out.let("end", Loop->End);
       ExprRef Rest = Out.let(
           "rest",
-          cast(First->Ty, wide(Begin) + maxOf(wide(End) - wide(Begin), i64(0)) /
+          cast(First->Ty, wide(Begin) + passesBetween(wide(Begin), wide(End)) /
                                             Steps * Steps));
       Out.add(For{First,
                   Begin,

@@ -106,7 +106,7 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Bins Counts(W.P, N, Source, 1);
   Accumulators Sums(Out.Names, N.Reductions);
 
-  std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+  std::vector<ExprRef> Extents = extentsOf(W, N);
   std::vector<ExprRef> Sides = blockSides(W, N, Extents, Big.maxOwners()),
                        Blocks;
   for (auto [Extent, Side] : llvm::zip(Extents, Sides))

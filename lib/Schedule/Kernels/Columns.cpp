@@ -54,7 +54,7 @@ public:
   }
 
   void write() {
-    std::vector<ExprRef> Counts = extentsOf(W, N.Band);
+    std::vector<ExprRef> Counts = extentsOf(W, N);
     ExprRef Length = std::exchange(Counts[X], i64(1));
     ExprRef Wanted = maxOf(
         ceilDiv(W.computeUnits(), maxOf(productOf(Counts), i64(1))), i64(1));

@@ -44,7 +44,7 @@ public:
         }))
       return false;
     Lanes = VectorBytes / sizeOf(Ty);
-    std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+    std::vector<ExprRef> Extents = extentsOf(W, N);
     W.launch(N.Source.front().Where,
              kernel(workItem(builtin::GlobalId), Extents, width(), Height,
                     width() * Height),
@@ -246,9 +246,8 @@ private:
                                  Ty, Depth * width()));
 
     ExprRef Count =
-        Out.let("panels",
-                ceilDiv(maxOf(Loop.End - Loop.Begin, constant(Loop.End->Ty, 0)),
-                        constant(Loop.End->Ty, Depth)));
+        Out.let("panels", ceilDiv(passesBetween(Loop.Begin, Loop.End),
+                                  constant(Loop.End->Ty, Depth)));
     Out.loop("panel", i32(0), Count, [&](const ExprRef &Panel) {
       ExprRef From = Out.let("from", Loop.Begin + Panel * Depth);
       ExprRef Levels = Out.let(

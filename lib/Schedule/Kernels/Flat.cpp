@@ -32,7 +32,7 @@ public:
   FlatWriter(ProgramWriter &W, const Nest &N, size_t X, bool OfPatches)
       : W(W), N(N), OfPatches(OfPatches), Out(W.P.R.Names),
         Sums(Out.Names, N.Reductions), Point(N.Point),
-        Counts(W.P, N, Point, GroupItems), Extents(extentsOf(W, N.Band)) {
+        Counts(W.P, N, Point, GroupItems), Extents(extentsOf(W, N)) {
     Axes[0] = {X};
     for (size_t I = N.Band.size(); I-- > 0;)
       if (I != X)

@@ -317,7 +317,7 @@ private:
     openStreams(Loop, Values);
     Type Ty = Loop.Counter->Ty;
     ExprRef Slabs =
-        Out.let("slabs", maxOf(Loop.End - Loop.Begin, constant(Ty, 0)) / Depth);
+        Out.let("slabs", passesBetween(Loop.Begin, Loop.End) / Depth);
     auto PlaceOf = [&](const ExprRef &Slab) {
       return Out.let("side",
                      cast(Type::I32, cast(Type::U32, Slab) % slabsAtOnce()));
@@ -373,7 +373,7 @@ private:
 } // namespace
 
 void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map) {
-  std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+  std::vector<ExprRef> Extents = extentsOf(W, N);
   GpuTileWriter Writer(W, N, Tile);
   std::vector<Way> Ways;
   for (TileShape Shape : Writer.shapes()) {

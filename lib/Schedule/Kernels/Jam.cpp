@@ -57,7 +57,7 @@ std::optional<Nest> jamPoints(ProgramWriter &W, const Nest &N, size_t X) {
   Coarse.Counter = Names.makeVar(D.Counter->Name + "_jam", Type::I64);
   Coarse.Begin = i64(0);
   Coarse.End = Coarse.Extent =
-      simplified(ceilDiv(maxOf(D.Extent, i64(0)), i64(JammedPoints)));
+      simplified(ceilDiv(N.countOf(D), i64(JammedPoints)));
   std::vector<Reduction> &JointSums = Joint.TeamLoops[Counter];
   JointSums.clear();
   Emitter Before(Names), After(Names);

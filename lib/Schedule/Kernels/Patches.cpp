@@ -117,6 +117,8 @@ private:
     ExprRef Count =
         ceilDiv(End - (I == Size.X ? Start : wide(D.Begin)), i64(Each));
     const std::string &Name = D.Counter->Name;
+    if (D.Counter->Ty == Type::I64)
+      Count = select(lt(D.Begin, D.End), Count, i64(0));
     D.Counter = Out.Names.makeVar(Name + "_patch", Type::I64);
     D.Begin = i64(0);
     D.End = D.Extent = simplified(Count);

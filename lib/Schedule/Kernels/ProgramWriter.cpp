@@ -157,11 +157,10 @@ std::vector<ExprRef> splitIndex(const ExprRef &Index,
   return Steps;
 }
 
-std::vector<ExprRef> extentsOf(ProgramWriter &W, llvm::ArrayRef<Dim> Band) {
+std::vector<ExprRef> extentsOf(ProgramWriter &W, const Nest &N) {
   std::vector<ExprRef> Extents;
-  for (const Dim &D : Band)
-    Extents.push_back(
-        W.Host.let(D.Counter->Name + "_count", maxOf(D.Extent, i64(0))));
+  for (const Dim &D : N.Band)
+    Extents.push_back(W.Host.let(D.Counter->Name + "_count", N.countOf(D)));
   return Extents;
 }
 

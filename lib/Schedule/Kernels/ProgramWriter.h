@@ -100,7 +100,7 @@ void emitPoint(Emitter &Out, llvm::ArrayRef<Dim> Band,
 std::vector<ir::ExprRef> splitIndex(const ir::ExprRef &Index,
                                     llvm::ArrayRef<ir::ExprRef> Extents);
 /// The extents of \p Band, in host variables, and at least 0.
-std::vector<ir::ExprRef> extentsOf(ProgramWriter &W, llvm::ArrayRef<Dim> Band);
+std::vector<ir::ExprRef> extentsOf(ProgramWriter &W, const Nest &N);
 ir::ExprRef productOf(llvm::ArrayRef<ir::ExprRef> Factors);
 /// Rises with the order in which the source meets the points of \p Band.
 ir::ExprRef orderIn(llvm::ArrayRef<Dim> Band,

@@ -87,7 +87,7 @@ public:
         Tile(Items == 1 ? MinStretch : Items * PerItem) {}
 
   void write() {
-    Count = extentsOf(W, N.Band)[0];
+    Count = extentsOf(W, N)[0];
     W.Host.when(lt(i64(1), Count), [&] { writePasses(); });
   }
 

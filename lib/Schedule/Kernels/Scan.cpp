@@ -29,7 +29,7 @@ class ScanWriter {
 public:
   ScanWriter(ProgramWriter &W, const Nest &N, unsigned Items)
       : W(W), N(N), Items(Items), Out(W.P.R.Names), Running(Out.Names, N.Scans),
-        Sums(Out.Names, N.Reductions), Count(extentsOf(W, N.Band)[0]),
+        Sums(Out.Names, N.Reductions), Count(extentsOf(W, N)[0]),
         Increments(sliceFor(
             N.Point, VarSet(Running.vars().begin(), Running.vars().end()))),
         Point(N.Point) {

@@ -64,7 +64,7 @@ public:
   /// \p X is the dimension that runs fastest.
   TeamsWriter(ProgramWriter &W, const Nest &N, size_t X, TeamShape Shape)
       : W(W), N(N), X(X), Shape(Shape), Out(W.P.R.Names),
-        Extents(extentsOf(W, N.Band)), Points(productOf(Extents)),
+        Extents(extentsOf(W, N)), Points(productOf(Extents)),
         Sums(Out.Names, N.TeamLoops.begin()->second) {}
 
   /// Where the points are too few to fill the device, several work-groups take

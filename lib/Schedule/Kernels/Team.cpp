@@ -31,7 +31,7 @@ public:
   void write(Mapping &Map) {
     Body Point = N.Point;
     placeArrays(Point);
-    std::vector<ExprRef> Extents = extentsOf(W, N.Band);
+    std::vector<ExprRef> Extents = extentsOf(W, N);
     Accumulators Sums(Out.Names, N.Reductions);
     ExprRef Points = productOf(Extents), Groups = minOf(Points, i64(INT32_MAX));
     if (!Sums.empty())

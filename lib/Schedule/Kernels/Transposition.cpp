@@ -44,8 +44,7 @@ struct Transposer {
   std::vector<ExprRef> tileCounts() const {
     std::vector<ExprRef> Counts;
     for (size_t I : order())
-      Counts.push_back(
-          ceilDiv(maxOf(N.Band[I].Extent, i64(0)), i64(sideOf(I))));
+      Counts.push_back(ceilDiv(N.countOf(N.Band[I]), i64(sideOf(I))));
     return Counts;
   }
 

@@ -14,7 +14,7 @@ namespace accc::schedule {
 ExprRef pointsOf(const Nest &N) {
   ExprRef Points = i64(1);
   for (const Dim &D : N.Band)
-    Points = Points * maxOf(D.Extent, i64(0));
+    Points = Points * N.countOf(D);
   return Points;
 }
 

@@ -36,6 +36,13 @@ bool Nest::isRectangular(const Dim &D) const {
   });
 }
 
+ExprRef Nest::countOf(const Dim &D) const {
+  // From LONG_MAX to LONG_MIN, the Extent wraps.
+  if (D.Counter->Ty == Type::I64 && asInt(D.Begin) != 0 && isRectangular(D))
+    return select(lt(D.Begin, D.End), D.Extent, i64(0));
+  return maxOf(D.Extent, i64(0));
+}
+
 ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
   Polynomial Value(E);
   if (std::optional<int64_t> Slope = constantSlope(E, Loop.Counter)) {

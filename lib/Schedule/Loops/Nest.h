@@ -56,6 +56,8 @@ struct Nest {
   }
   /// Whether \p D has the same bounds throughout the band.
   bool isRectangular(const Dim &D) const;
+  /// The Extent of \p D, or 0 if it is empty.
+  ir::ExprRef countOf(const Dim &D) const;
 };
 
 /// \p List with as many loops moved outside as can run in parallel. Adjacent

@@ -138,7 +138,7 @@ private:
     }
     if (!NeedsLast)
       return std::nullopt;
-    Loop.End = Loop.End - 1;
+    Loop.End = onePassBefore(Loop.End);
     return Last;
   }
 

@@ -135,11 +135,13 @@ std::optional<TestedLoop> testRowStarts(Planner &P, const Stmt &S,
 
   Emitter Out(P.R.Names);
   const Var *All = Out.variable("starts_rise", i32(1));
-  Out.loop(Loop.Counter->Name, Loop.Begin, Loop.End - 1, [&](const ExprRef &I) {
-    Out.add(Assign{
-        All, minOf(use(All),
-                   cast(Type::I32, substitute(Rises, {{Loop.Counter, I}})))});
-  });
+  Out.loop(Loop.Counter->Name, Loop.Begin, onePassBefore(Loop.End),
+           [&](const ExprRef &I) {
+             Out.add(Assign{
+                 All, minOf(use(All),
+                            cast(Type::I32,
+                                 substitute(Rises, {{Loop.Counter, I}})))});
+           });
   TestedLoop Result = {Out.take(), ne(use(All), i32(0)), {S}};
   Result.Test.back().Where = S.Where;
   Result.Parallel[0].as<For>()->Hints.Independent = true;
