@@ -143,7 +143,9 @@ void Checker::checkLoops(const Construct &C) {
 void Checker::checkJumps(const Site &S) {
   const Directive &D = S.What.Pragma;
   const Stmt *Body = S.What.Governed;
-  if (D.Kind == DirectiveKind::Loop || D.Kind == DirectiveKind::Atomic)
+  if (is_contained(
+          {DirectiveKind::Loop, DirectiveKind::Atomic, DirectiveKind::Cache},
+          D.Kind))
     return;
   auto Refuse = [&](ArrayRef<const Stmt *> Jumps, StringRef Way) {
     for (const Stmt *Jump : Jumps)
@@ -196,6 +198,12 @@ void Checker::checkSection(const Clause &C, const Section &S) {
     return error(S.Where, "'use_device' cannot change the address '" +
                               S.Base.Text +
                               "'; put it in a pointer, and name that");
+  if (mapsData(C.Kind) && S.Ranges.empty() && Ty->isArithmeticType() &&
+      isa<ArraySubscriptExpr>(S.Base.Value) && Reported.insert(S.Where).second)
+    reportWarning(U.Context.getDiagnostics(), S.Where,
+                  "'" + S.Text +
+                      "' is one element; if its subscript is a length, write a "
+                      "range or pass --acc-ranges=counts");
   checkRanges(C, S);
 }
 

@@ -111,6 +111,20 @@ struct Operand {
   std::optional<unsigned> Slot = {};
 };
 
+/// Whether a clause gives data a place on the device.
+inline bool mapsData(ClauseKind Kind) {
+  return Kind == ClauseKind::Copy || Kind == ClauseKind::CopyIn ||
+         Kind == ClauseKind::CopyOut || Kind == ClauseKind::Create;
+}
+
+enum class RangeRule {
+  ByDirective,
+  Inclusive,
+  Length,
+  /// As Length, and a data clause reads `x[n]` as `x[0:n]`.
+  Counts
+};
+
 /// `[First:Second]`; Second is a length, or under PGI's rule the last index.
 struct Range {
   Operand First;
@@ -149,6 +163,8 @@ struct Directive {
   clang::SourceLocation Where;
   /// Only those that apply to accc's devices, after `device_type`.
   std::vector<Clause> Clauses;
+  /// A `cache` that stands between a loop or construct and its bare body.
+  bool LeadsBody = false;
   /// Written in PGI's words.
   bool Pgi = false;
   /// The function that a `routine` names, if it names one.
@@ -165,7 +181,8 @@ struct Directive {
   bool isLoop() const { return Combined || Kind == DirectiveKind::Loop; }
   bool governsStatement() const {
     return isCompute() || isLoop() || Kind == DirectiveKind::Data ||
-           Kind == DirectiveKind::HostData || Kind == DirectiveKind::Atomic;
+           Kind == DirectiveKind::HostData || Kind == DirectiveKind::Atomic ||
+           LeadsBody;
   }
 
   const Clause *find(ClauseKind Wanted) const {

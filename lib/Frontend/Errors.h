@@ -18,6 +18,14 @@ inline clang::DiagnosticBuilder reportError(clang::DiagnosticsEngine &Diags,
   return Builder;
 }
 
+inline void reportWarning(clang::DiagnosticsEngine &Diags,
+                          clang::SourceLocation Where,
+                          const llvm::Twine &Message) {
+  Diags.Report(Where,
+               Diags.getCustomDiagID(clang::DiagnosticsEngine::Warning, "%0"))
+      << Message.str();
+}
+
 } // namespace accc::frontend
 
 #endif // ACCC_FRONTEND_ERRORS_H

@@ -30,6 +30,14 @@ constexpr std::pair<StringRef, ir::ReductionOp> ReductionOperators[] = {
 constexpr StringRef OwnDeviceTypes[] = {"opencl", "acc_device_opencl", "nvidia",
                                         "acc_device_nvidia", "default"};
 
+bool takesCounts(ClauseKind Kind) {
+  return mapsData(Kind) ||
+         is_contained({ClauseKind::Present, ClauseKind::NoCreate,
+                       ClauseKind::Delete, ClauseKind::UpdateHost,
+                       ClauseKind::UpdateDevice},
+                      Kind);
+}
+
 StringRef wordOf(const Token &Tok) {
   const IdentifierInfo *Word = Tok.getIdentifierInfo();
   return Word ? Word->getName() : "";
@@ -79,7 +87,8 @@ StringRef closestTo(StringRef Written, ArrayRef<StringRef> Names) {
 /// points at the token that follows it, which is where its error goes.
 class DirectiveParser {
 public:
-  DirectiveParser(Preprocessor &PP, TokenSpan Tokens) : PP(PP), Rest(Tokens) {}
+  DirectiveParser(Preprocessor &PP, TokenSpan Tokens, RangeRule Ranges)
+      : PP(PP), Rest(Tokens), Ranges(Ranges) {}
 
   std::optional<ParsedDirective> parse(SourceLocation Where) {
     Result.Pragma.Where = Where;
@@ -370,7 +379,9 @@ private:
     switch (Rule.Form) {
     case Syntax::Variables:
     case Syntax::Reduction:
-      return parseSection(Item, C.Sections.emplace_back());
+      return parseSection(Item,
+                          Ranges == RangeRule::Counts && takesCounts(C.Kind),
+                          C.Sections.emplace_back());
     case Syntax::Words:
       return parseWord(Rule, Item, C.Words.emplace_back());
     case Syntax::Function:
@@ -432,8 +443,24 @@ private:
     return Open;
   }
 
-  bool parseSection(TokenSpan Item, Section &S) {
+  /// The first of the subscripts with which \p Item ends, or its size.
+  static size_t findLastSubscripts(TokenSpan Item) {
+    for (size_t First = 0, Next = 0;;) {
+      size_t Open = Next + findOutermost(Item.drop_front(Next), tok::l_square);
+      if (Open != Next || Next == 0)
+        First = Open;
+      if (Open == Item.size())
+        return First;
+      Next = std::min(Item.size(),
+                      Open + subscript(Item.drop_front(Open)).size() + 2);
+    }
+  }
+
+  bool parseSection(TokenSpan Item, bool HasCounts, Section &S) {
     size_t Open = findFirstRange(Item);
+    HasCounts &= Open == Item.size();
+    if (HasCounts)
+      Open = findLastSubscripts(Item);
     if (Open == 0)
       return fail(*Item.data(), "expected a variable");
     S.Where = Item[0].getLocation();
@@ -445,7 +472,9 @@ private:
       TokenSpan Inside = subscript(Item);
       if (Inside.size() + 2 > Item.size())
         return fail(*Item.end(), "expected ']'");
-      if (!parseRange(Inside, S.Ranges.emplace_back()))
+      if (HasCounts)
+        fill(S.Ranges.emplace_back().Second, Inside);
+      else if (!parseRange(Inside, S.Ranges.emplace_back()))
         return false;
       Item = Item.drop_front(Inside.size() + 2);
     }
@@ -463,15 +492,18 @@ private:
 
   Preprocessor &PP;
   TokenSpan Rest;
+  RangeRule Ranges;
   ParsedDirective Result = {};
   std::vector<ClauseGroup> Groups = {{}};
 };
 
 } // namespace
 
-std::optional<ParsedDirective>
-parseDirective(Preprocessor &PP, SourceLocation Where, ArrayRef<Token> Tokens) {
-  return DirectiveParser(PP, Tokens).parse(Where);
+std::optional<ParsedDirective> parseDirective(Preprocessor &PP,
+                                              SourceLocation Where,
+                                              ArrayRef<Token> Tokens,
+                                              RangeRule Ranges) {
+  return DirectiveParser(PP, Tokens, Ranges).parse(Where);
 }
 
 } // namespace accc::frontend

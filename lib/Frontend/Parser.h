@@ -25,7 +25,7 @@ struct ParsedDirective {
 /// the line. Reports the first error, and then returns nothing.
 std::optional<ParsedDirective>
 parseDirective(clang::Preprocessor &PP, clang::SourceLocation Where,
-               llvm::ArrayRef<clang::Token> Tokens);
+               llvm::ArrayRef<clang::Token> Tokens, RangeRule Ranges);
 
 } // namespace accc::frontend
 

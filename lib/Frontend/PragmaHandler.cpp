@@ -75,13 +75,20 @@ void DirectiveHandler::HandlePragma(Preprocessor &PP,
   } while (Tokens.back().isNot(tok::eod));
 
   std::optional<ParsedDirective> Parsed =
-      parseDirective(PP, Introducer.Loc, Tokens);
+      parseDirective(PP, Introducer.Loc, Tokens, Ranges);
   if (!Parsed)
     return;
   Directive &D = Parsed->Pragma;
   D.Entry = Entry;
   if (Ranges != RangeRule::ByDirective)
     D.InclusiveRanges = Ranges == RangeRule::Inclusive;
+  // As a mere hint, it must not take the place of the body.
+  D.LeadsBody = D.Kind == DirectiveKind::Cache &&
+                (AwaitsBody == Entry ||
+                 (Entry && Log.Tokens[Entry - 1].isOneOf(
+                               tok::r_paren, tok::kw_else, tok::kw_do)));
+  if (D.governsStatement())
+    AwaitsBody = Entry + 1;
   if (checkPosition(PP, D) && checkFollower(PP, D))
     Pragmas.insert(PP, *Parsed);
 }

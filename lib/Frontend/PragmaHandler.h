@@ -31,6 +31,8 @@ private:
   /// The depth of braces before the entry Counted.
   int Depth = 0;
   size_t Counted = 0;
+  /// The entry after the last directive that governs a statement.
+  std::optional<size_t> AwaitsBody;
 };
 
 } // namespace accc::frontend

@@ -25,8 +25,6 @@ struct Survey {
 /// to \p ScratchFile. Errors are left for a later step to find.
 Survey survey(llvm::ArrayRef<std::string> Command, llvm::StringRef ScratchFile);
 
-enum class RangeRule { ByDirective, Inclusive, Length };
-
 /// Parses the source of \p Command and, if it is free of errors, calls \p Use.
 /// Returns false if an error was reported, by then or by \p Use.
 bool read(llvm::ArrayRef<std::string> Command, RangeRule Ranges,

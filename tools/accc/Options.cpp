@@ -106,9 +106,13 @@ bool readSuggest(Options &Opts, StringRef Database) {
 }
 
 bool readRanges(Options &Opts, StringRef Value) {
-  Opts.Ranges = Value == "pgi" ? frontend::RangeRule::Inclusive
-                               : frontend::RangeRule::Length;
-  return Value == "pgi" || Value == "openacc";
+  using enum frontend::RangeRule;
+  Opts.Ranges = StringSwitch<frontend::RangeRule>(Value)
+                    .Case("pgi", Inclusive)
+                    .Case("openacc", Length)
+                    .Case("counts", Counts)
+                    .Default(ByDirective);
+  return Opts.Ranges != ByDirective;
 }
 
 enum class Form {
@@ -150,8 +154,9 @@ constexpr Flag Flags[] = {
      "make a region that stays on the host an error"},
     {"--acc-suggest", Optional, readSuggest, "compile_commands.json",
      "list the loops with no directive that would run in parallel"},
-    {"--acc-ranges", Valued, readRanges, "pgi|openacc",
-     "read every x[a:b] as first:last, or as first:length"},
+    {"--acc-ranges", Valued, readRanges, "pgi|openacc|counts",
+     "read x[a:b] as first:last, or first:length; counts reads x[n] as x[0:n] "
+     "too"},
     {"--acc-host-compiler", Valued, store<&Options::HostCompiler>, "PROGRAM",
      "compile and link the host code with another compiler"},
     {"--acc-dump", Valued,

@@ -39,7 +39,9 @@ public:
     DiagnosticConsumer &Messages = Clang.getDiagnosticClient();
     Messages.clear();
     auto Parsed = accc::frontend::parseDirective(
-        Clang.getPreprocessor(), Tokens[0].getLocation(), Tokens);
+        Clang.getPreprocessor(), Tokens[0].getLocation(), Tokens,
+        Input.size() % 2 ? accc::frontend::RangeRule::Counts
+                         : accc::frontend::RangeRule::ByDirective);
     if (Messages.getNumErrors() != (Parsed ? 0 : 1))
       std::abort();
     if (Parsed)

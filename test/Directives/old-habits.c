@@ -1,0 +1,39 @@
+// Subscripts for lengths, and `cache` with no braces around it.
+// RUN: %simulated %compare --all-regions --acc-ranges=counts %s | FileCheck %s
+// RUN: accc -Werror -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=PLAIN
+#include <stdio.h>
+#include <stdlib.h>
+
+// CHECK-NOT: warning
+// CHECK: Generating copyin(weights[2][3])
+// PLAIN: warning: 'x[n]' is one element; if its subscript is a length, write a range or pass --acc-ranges=counts
+// PLAIN-NOT: warning: 'fields[1].y[0 : n]'
+
+struct Field { int *y; };
+
+int main(void) {
+  int n = 100, weights[2][3] = {{1, 2, 3}, {4, 5, 6}};
+  int *x = calloc(n, sizeof *x);
+  struct Field fields[2] = {{0}, {calloc(n, sizeof(int))}};
+#pragma acc data create(x[n]) copyin(fields[1].y[0 : n])
+  {
+#pragma acc kernels copyin(weights[2][3]) present(x[n])
+#pragma acc cache(weights)
+#pragma acc loop independent
+    for (int i = 0; i < n; i++) x[i] = weights[i % 2][i % 3] + i;
+
+#pragma acc parallel loop
+    for (int i = 1; i < n; i++)
+#pragma acc cache(x[i - 1 : 2])
+      fields[1].y[i] = x[i - 1] + x[i];
+#pragma acc update host(x[n], fields[1].y[n])
+  }
+  for (int i = 0; i < n; i++) printf("%d %d\n", x[i], fields[1].y[i]);
+
+  // No elements need not be present.
+  for (n = 0; n < 200; n += 100)
+#pragma acc data copy(x[n])
+#pragma acc parallel loop present(x[n])
+    for (int i = 0; i < n; i++) x[i] *= 2;
+  printf("%d\n", x[99]);
+}
