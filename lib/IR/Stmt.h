@@ -85,7 +85,7 @@ struct LoopHints {
 
 /// `for (Counter = Begin; Counter < End; ++Counter)`. Counter is an I32 or an
 /// I64 that belongs to this loop alone and is read only inside it. Nothing in
-/// the body changes Counter, Begin or End.
+/// the body changes Counter, Begin or End, but a Leave may end the loop.
 struct For {
   const Var *Counter;
   ExprRef Begin;

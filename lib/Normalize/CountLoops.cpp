@@ -32,6 +32,33 @@ static ExprRef startingValue(const Var *V, Stmts Before,
   return use(V);
 }
 
+/// Whether a loop that may be left early gains by a range for \p Counter, as
+/// one around the steps of an elimination does. A search stays a While.
+static bool stepsThroughData(Stmts LoopBody, const Var *Counter) {
+  bool Indexes = false;
+  forEachNode(LoopBody, [&](const ExprRef &Node) {
+    Indexes |= Node->Kind == Op::Load && mentions(Node->Ops[0], Counter);
+  });
+  Stmts FromStep = LoopBody.drop_until(
+      [&](const Stmt &S) { return varsWritten(S).contains(Counter); });
+  return Indexes && !leaves(FromStep) && anyStmt(LoopBody, [](const Stmt &S) {
+           return (S.is<While>() || S.is<For>()) && !arraysWritten(S).empty();
+         });
+}
+
+/// A bound that is never reached may be any, and footprints multiply it.
+static bool hasModestRange(const TripCount &Count, Requirements &Needs) {
+  if (!Count.Counter || Count.Overruns || !asInt(Count.Step))
+    return false;
+  ExprRef Low = cast(Type::I64, Count.First),
+          High = cast(Type::I64, Count.Stop);
+  bool IsDown = Count.Step->Int < 0;
+  if (IsDown)
+    std::swap(Low, High);
+  return Needs.atLeast(Low, int64_t{INT32_MIN} + IsDown) &&
+         Needs.atMost(High, int64_t{INT32_MAX} - !IsDown);
+}
+
 namespace {
 
 class LoopCounter {
@@ -75,8 +102,11 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
       return IsDown ? Count.First - Trips * -Count.Step->Int
                     : Count.First + Trips * Count.Step;
     };
-    restartEachPass(C, Loop.Stmts, V,
-                    IsPlain ? use(Index) : Fixed(ValueAfter(use(Index))));
+    ExprRef Now = IsPlain ? use(Index) : Fixed(ValueAfter(use(Index)));
+    restartEachPass(C, Loop.Stmts, V, Now);
+    if (leaves(Loop.Stmts))
+      Loop.Stmts.insert(Loop.Stmts.begin(),
+                        {Assign{V, cast(V->Ty, Now)}, S.Where});
     ExprRef Last =
         IsPlain ? maxOf(Count.First, Count.Stop) : ValueAfter(Passes);
     After.push_back({Assign{V, cast(V->Ty, Fixed(Last))}, S.Where});
@@ -91,29 +121,34 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
 
 bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   While &Loop = *S.as<While>();
-  if (leaves(Loop.Stmts)) {
-    Loop.Uncounted = asInt(Loop.Condition)
-                         ? "it ends at a test inside its body"
-                         : "a break or return can leave it early";
-    return false;
-  }
   Changes InBody(Loop.Stmts);
   Steps Advancing = stepsIn(Loop.Stmts);
   Advancing.remove_if([&](const auto &Entry) {
     return !mentions(Loop.Condition, Entry.first);
   });
+  bool Leaves = leaves(Loop.Stmts);
+  if (Leaves) {
+    Loop.Uncounted = asInt(Loop.Condition)
+                         ? "it ends at a test inside its body"
+                         : "a break or return can leave it early";
+    if (TestsLast || Advancing.size() != 1 ||
+        !stepsThroughData(Loop.Stmts, Advancing.front().first))
+      return false;
+  }
   Substitution Starts;
   for (const Var *V : llvm::make_first_range(Advancing))
     Starts[V] = startingValue(V, Out, InBody);
   Requirements Needs(C, Enclosing, S.Where);
-  llvm::Expected<TripCount> Count =
-      countTrips({Loop.Condition, Loop.Stmts, InBody, Advancing, Starts,
-                  contains<Trap>(Loop.Stmts), Loop.Hints.Independent},
-                 Needs);
+  llvm::Expected<TripCount> Count = countTrips(
+      {Loop.Condition, Loop.Stmts, InBody, Advancing, Starts,
+       Leaves || contains<Trap>(Loop.Stmts), !Leaves && Loop.Hints.Independent},
+      Needs);
   if (!Count) {
     Loop.Uncounted = llvm::toString(Count.takeError());
     return false;
   }
+  if (Leaves && !hasModestRange(*Count, Needs))
+    return false;
   if (TestsLast) {
     // A counter that starts past its bound could wrap back into range.
     if (asInt(Count->Guard) != 1 || !Count->Counter ||

@@ -101,7 +101,7 @@ void boundFoundIndices(Context &C) {
   });
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     const auto *Loop = S.as<For>();
-    const Var *Index = Loop ? indexFoundBy(*Loop) : nullptr;
+    const Var *Index = Loop && !leaves(S) ? indexFoundBy(*Loop) : nullptr;
     // In arrays that stay as they are, the launch can find the index itself.
     if (!InSubscripts.contains(Index) ||
         llvm::none_of(Out,

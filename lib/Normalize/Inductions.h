@@ -11,7 +11,7 @@ namespace accc::norm {
 
 /// What each pass through a loop's body adds to a variable, in its type.
 using Steps = llvm::MapVector<const Var *, ExprRef>;
-/// \p LoopBody must not be left by a jump.
+/// Of the passes that no jump cuts short.
 Steps stepsIn(Stmts LoopBody);
 
 /// Makes what sets \p From set \p To.

@@ -25,12 +25,15 @@ static int64_t unitOf(const Context &C, const ExprRef &Bytes) {
   for (const Array *Memory : C.ProgramArrays) {
     if (!same(Memory->Bytes, Bytes))
       continue;
-    ExprRef Size = Bytes / Memory->ElementBytes;
-    forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
-      if (same(Node, Size) ||
-          (Node->Memory == Memory && sizeOf(Node->Ty) == Memory->ElementBytes))
-        Unit = Memory->ElementBytes;
-    });
+    // The elements of the user's container may hold several of ours.
+    for (int64_t Size : {int64_t{Memory->ElementBytes}, Memory->IndexBytes}) {
+      ExprRef Count = Bytes / std::max<int64_t>(Size, 1);
+      forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
+        if (same(Node, Count) ||
+            (Node->Memory == Memory && sizeOf(Node->Ty) == Size))
+          Unit = std::max(Unit, Size);
+      });
+    }
   }
   return Unit;
 }

@@ -224,9 +224,9 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
     if (!Wraps && L.Ty != Type::U32) {
       // A counter that misses its bound may yet run into the trap.
       ExprRef Rest = Distance % std::abs(Step->Int);
-      if (Loop.HasTrap && Needs.atLeast(Distance, 0))
+      if (Loop.MayEndEarly && Needs.atLeast(Distance, 0))
         Needs.atMost(Rest, 0);
-      else if (Loop.HasTrap && !isContainerSize(Distance))
+      else if (Loop.MayEndEarly && !isContainerSize(Distance))
         Overruns = either(L.IsDown ? lt(First, Stop) : lt(Stop, First),
                           ne(Rest, i64(0)));
       MayStraddle = L.Ty == Type::U64 && !isSmallConstant(First) &&
@@ -252,11 +252,11 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
         L.Ty == Type::U64 && (NeedsGuard || Needs.hasTests() ||
                               !llvm::isInt<32>(asInt(Near).value_or(0)) ||
                               !llvm::isInt<32>(asInt(Step).value_or(0)));
-    if ((CanEnd || Loop.HasTrap || MayBeHuge) && !Needs.atLeast(Far, 0)) {
+    if ((CanEnd || Loop.MayEndEarly || MayBeHuge) && !Needs.atLeast(Far, 0)) {
       if (CanEnd || asInt(Far))
         return false;
       MayStraddle = MayBeHuge && !isIndex(L.Counter, Loop.LoopBody);
-      if (Loop.HasTrap && !isContainerSize(Far))
+      if (Loop.MayEndEarly && !isContainerSize(Far))
         Overruns = both(le(i64(0), Near), lt(Far, i64(0)));
     }
   }
@@ -275,7 +275,7 @@ void Counting::keepStopInRange(Limit &L) {
   ExprRef Excess = L.excess();
   if (isSigned(L.Ty))
     guardDifference(L.Bound, Excess, L.IsDown);
-  if ((Limits.size() == 1 && !Loop.HasTrap) ||
+  if ((Limits.size() == 1 && !Loop.MayEndEarly) ||
       Needs.canSubtract(L.Bound, Excess, !L.IsDown))
     return;
   Type Ty = Excess->Ty;
@@ -302,7 +302,7 @@ Expected<TripCount> Counting::count() {
   // With any other step the loop is empty or endless.
   if (!Needs.atLeast(Size, 1)) {
     if (!Loop.IsVouchedFor &&
-        (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.HasTrap))
+        (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.MayEndEarly))
       return createStringError("the step of '" + Counter->Name +
                                "' may not be positive");
     NeedsGuard = true;
@@ -319,7 +319,7 @@ Expected<TripCount> Counting::count() {
     keepStopInRange(L);
     IsNarrow &= L.Ty == Type::I32;
   }
-  if (MayStraddle && !Loop.HasTrap && sizeOf(Counter->Ty) == 8)
+  if (MayStraddle && !Loop.MayEndEarly && sizeOf(Counter->Ty) == 8)
     return countUnsigned(Main, Size);
   ExprRef First = asSigned(Loop.Starts.at(Counter));
   auto StopAs = [&](Type Ty) {

@@ -18,8 +18,8 @@ struct LoopFacts {
   const Steps &Advancing;
   /// The values that the advancing variables have before the loop.
   const Substitution &Starts;
-  /// An error branch may end a loop that would otherwise run for ever.
-  bool HasTrap;
+  /// An error branch or a jump may end what would otherwise run for ever.
+  bool MayEndEarly;
   /// It is a loop of a directive that requires its steps to lead to its bound.
   bool IsVouchedFor;
 };

@@ -18,14 +18,19 @@ static Remark refusal(const Location &Where, std::string Text,
            {RemarkKind::Remedy, Where, std::move(Remedy)}}};
 }
 
-static Remark refuseEarlyExit(const Stmt &S) {
-  return refusal(S.Where, "Loop with an early exit prevents parallelization",
-                 "Later iterations run only if earlier ones do not leave",
-                 "If they would do no harm, set a flag instead of leaving, and "
-                 "test it after the loop");
+static Remark refuseEarlyExit(const Stmt &S, const Remark *Needless) {
+  Remark Said =
+      refusal(S.Where, "Loop with an early exit prevents parallelization",
+              "Later iterations run only if earlier ones do not leave",
+              "If they would do no harm, set a flag instead of leaving, and "
+              "test it after the loop");
+  if (Needless)
+    Said.Details.back() = *Needless;
+  return Said;
 }
 
-static Remark refuseOutright(const Planner &P, const Stmt &S) {
+static Remark refuseOutright(const Planner &P, const Stmt &S,
+                             const Remark *Needless) {
   const For &Loop = *S.as<For>();
   if (P.R.Kind == ConstructKind::Serial || isKeptSequential(Loop))
     return {RemarkKind::Verdict, S.Where,
@@ -43,7 +48,7 @@ static Remark refuseOutright(const Planner &P, const Stmt &S) {
         "See line " + std::to_string(Why->Where.Line),
         "Move that code out of the region");
   if (leaves(Loop.Stmts))
-    return refuseEarlyExit(S);
+    return refuseEarlyExit(S, Needless);
   return refusal(S.Where, "Output in the loop prevents parallelization",
                  "Its lines must keep their order",
                  "If any order will do, add '#pragma acc loop independent'");
@@ -59,10 +64,8 @@ static Remark refuseUncounted(const Stmt &S, const Remark *Needless) {
       refusal(S.Where, "Loop is not countable, and runs sequentially", Cause,
               "To run it in parallel, give it a counter and a bound that it "
               "does not change");
-  if (Needless)
-    Said.Details.back() = *Needless;
-  else if (leaves(Loop.Stmts) && !asInt(Loop.Condition))
-    Said.Details.back() = refuseEarlyExit(S).Details.back();
+  if (Needless || (leaves(Loop.Stmts) && !asInt(Loop.Condition)))
+    Said.Details.back() = refuseEarlyExit(S, Needless).Details.back();
   return Said;
 }
 
@@ -136,7 +139,7 @@ private:
     if (!V)
       return {refuseUncounted(S, Needless)};
     if (V->Forbidden)
-      return {refuseOutright(P, S)};
+      return {refuseOutright(P, S, Needless)};
     return explainDependences(P, S, At, *V, Needless);
   }
 

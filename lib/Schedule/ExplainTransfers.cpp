@@ -9,6 +9,13 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+/// Whether \p Factor may grow faster than one size does.
+static bool hidesProduct(const ExprRef &Factor) {
+  return anyNode(Factor, [](const Expr &Node) {
+    return Node.Kind == Op::Mul && !asInt(Node.Ops[0]) && !asInt(Node.Ops[1]);
+  });
+}
+
 /// \p E without the minima and maxima that large sizes decide.
 static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
                              const ExprRef &Given) {
@@ -18,7 +25,8 @@ static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
     for (const Term &T : Lead.terms())
       Degree = std::max(Degree, T.Product.size());
     auto Adds = [&](const Term &T) {
-      return T.Product.size() < Degree || T.Coefficient > 0;
+      return T.Coefficient > 0 || (T.Product.size() < Degree &&
+                                   llvm::none_of(T.Product, hidesProduct));
     };
     return llvm::all_of(Lead.terms(), Adds) ||
            !P.Known.solver().mayHold({Given, lt(Lead.toExpr(), i64(0))});
@@ -62,7 +70,13 @@ std::optional<Span> elementsOf(Planner &P, const Array *Memory,
                                const Footprint &Touched) {
   std::vector<Span> All = Touched.Reads;
   llvm::append_range(All, Touched.Writes);
-  if (!Touched.Unbounded.empty()) {
+  // The type of a subscript may allow more than the array has.
+  auto Overshoots = [&](const Span &S) {
+    return Memory->Bytes && asInt(S.End) &&
+           (asInt(S.Begin).value_or(0) < 0 ||
+            S.End->Int > asInt(Memory->Bytes).value_or(INT64_MAX));
+  };
+  if (!Touched.Unbounded.empty() || llvm::any_of(All, Overshoots)) {
     if (!Memory->Bytes || Memory->Kind == Storage::Rows)
       return std::nullopt;
     All = {{i64(0), Memory->Bytes, boolean(true)}};
@@ -92,7 +106,12 @@ std::optional<Formula> indicesFor(const Array *Memory,
   if (!Memory->IndexBytes || Memory->IndexBytes == Memory->ElementBytes)
     return Formula::of(Elements);
   std::optional<Formula> Bytes = Formula::of(Elements * Memory->ElementBytes);
-  return Bytes ? std::optional(Bytes->inRows(Memory->IndexBytes, {})) : Bytes;
+  // What is left over counts as one row, which a container's bytes are not.
+  if (!Bytes || llvm::any_of(Bytes->names(), [](llvm::StringRef Name) {
+        return Name.contains(".bytes");
+      }))
+    return std::nullopt;
+  return Bytes->inRows(Memory->IndexBytes, {});
 }
 
 /// `a[first:length]`; or, with \p Past, `a[first:last + Past]`.

@@ -16,6 +16,7 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
+#include "Schedule/Launcher/SmallArrays.h"
 #include "Schedule/Loops/Cost.h"
 
 using namespace accc::ir;
@@ -139,14 +140,14 @@ static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
 /// The markers of the loop \p S, run once for all its iterations, if they can
 /// be. With \p Unasked, also if the loop would not get to them.
 static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
-  const auto *Counted = S.as<For>();
   Body Inner = *bodiesOf(S)[0];
   bool Stops = leaves(Inner);
+  const For *Counted = Stops ? nullptr : S.as<For>();
   llvm::erase_if(Inner, [](const Stmt &Part) {
     return leaves(Part) && !anyStmt(Part, isMarker);
   });
   Inner = sliceFor(Inner, {}, isMarker);
-  if (leaves(Inner) || (Counted && Stops))
+  if (leaves(Inner))
     return std::nullopt;
   bool Folds = true;
   replaceStmts(Inner, [&](Stmt &Part) {
@@ -231,25 +232,42 @@ static Body withoutBranch(const If &Branch, Symbols &Names) {
   return Out.take();
 }
 
-static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
-                                         bool Unasked) {
-  Marking Marks(Place);
-  Body List = Marks.list(P.R.Stmts);
-  Inspection Result = {.Loose = Marks.Loose};
+/// What leads to the markers of \p List.
+static Body sliceForMarkers(Body List, bool Unasked, bool &Loose) {
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
     if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
         !contains<Trap>(S))
-      Folded = once(S, Unasked, Result.Loose);
+      Folded = once(S, Unasked, Loose);
     if (!Folded)
       return Body{std::move(S)};
     Body Both = without({std::move(S)}, isMarker);
     Both.insert(Both.begin(), std::move(*Folded));
     return Both;
   });
-  List = sliceFor(List, {},
+  return sliceFor(List, {},
                   [](const Stmt &S) { return isMarker(S) || S.is<Trap>(); });
+}
 
+static const Array *privateArrayIn(Stmts List) {
+  for (const Array *Memory : arraysUsed(List))
+    if (Memory->Kind == Storage::Private)
+      return Memory;
+  return nullptr;
+}
+
+static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
+                                         bool Unasked) {
+  Marking Marks(Place);
+  Body Marked = Marks.list(P.R.Stmts);
+  Inspection Result = {.Loose = Marks.Loose};
+  Body List = sliceForMarkers(Marked, Unasked, Result.Loose);
+  while (const Array *Own = privateArrayIn(List)) {
+    if (!turnIntoVariables(Marked, Own, P.R.Names))
+      return std::nullopt;
+    Result.Loose = Marks.Loose;
+    List = sliceForMarkers(Marked, Unasked, Result.Loose);
+  }
   Result.Work = costOfSerial(P, List, {}).SerialWork;
 
   Emitter Out(P.R.Names);
@@ -257,14 +275,16 @@ static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
   llvm::DenseMap<const Array *, ExprRef> Resident;
   ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
-    if (Written.contains(Memory) || Memory->Kind == Storage::Private)
+    if (Written.contains(Memory))
       return std::nullopt;
     const Array *Root = rootOf(Memory);
     if (Root->Kind != Storage::Host)
       continue;
     Resident[Memory] =
-        Out.let(Memory->Name + "_mapped",
-                call(Type::Bool, builtin::IsBounded, {Root->Base}));
+        Root->HostCopy
+            ? boolean(false)
+            : Out.let(Memory->Name + "_mapped",
+                      call(Type::Bool, builtin::IsBounded, {Root->Base}));
     Peeks = either(Peeks, Resident[Memory]);
   }
 
@@ -297,7 +317,10 @@ std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
   if (std::optional<Inspection> Exact = inspect(P, Place, false))
     return Exact;
   // Whether a solver takes a step rests on what the region computes.
-  return contains<While>(P.R.Stmts) ? inspect(P, Place, true) : std::nullopt;
+  bool MayStop = anyStmt(P.R.Stmts, [](const Stmt &S) {
+    return S.is<While>() || (S.is<For>() && leaves(S));
+  });
+  return MayStop ? inspect(P, Place, true) : std::nullopt;
 }
 
 Body Inspection::with(Toucher Touch, Symbols &Names) const {

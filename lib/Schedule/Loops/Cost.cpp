@@ -135,9 +135,13 @@ static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
 }
 
 ExprRef tripsOf(const Planner &P, const Stmt &S, const Path &Around) {
-  if (const auto *Loop = S.as<For>())
-    return tripsOf(P, Loop->Begin, Loop->End, Around);
-  return real(S.is<While>() ? UnknownTrips : 1);
+  const auto *Loop = S.as<For>();
+  if (!Loop)
+    return real(S.is<While>() ? UnknownTrips : 1);
+  // A large bound is more often a cap on the steps than their number.
+  constexpr double MostBeforeLeaving = 256;
+  ExprRef Trips = tripsOf(P, Loop->Begin, Loop->End, Around);
+  return leaves(S) ? minOf(Trips, real(MostBeforeLeaving)) : Trips;
 }
 
 bool isCheapCall(llvm::StringRef Callee) {

@@ -370,7 +370,8 @@ private:
     if (std::optional<Nest> Sort = findSort(P, S, At))
       return kernel(std::move(*Sort));
     std::vector<Outline> Ways;
-    const auto *Loop = S.as<For>();
+    // A loop that may be left early is only ever kept around its body.
+    const For *Loop = leaves(S) ? nullptr : S.as<For>();
     bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
     bool Thorough = ++Weighings <= MaxWeighings && !OnHost;
     if (Loop && !OnHost) {

@@ -9,6 +9,7 @@
 #include "Schedule/Loops/Prepare.h"
 
 #include "Analysis/Footprints.h"
+#include "IR/Print.h"
 #include "Schedule/Emitter.h"
 
 using namespace accc::ir;
@@ -95,6 +96,55 @@ private:
                : Bytes;
   }
 
+  /// A launch test that no loop inside \p S has a count below 0. After
+  /// `t[0] = ..` and a loop from 1 to n, only then is `t[n - 1]` written.
+  ExprRef countsAreNatural(const Stmt &S) const {
+    Tests All;
+    forEachStmt(S.as<For>()->Stmts, [&](const Stmt &Part) {
+      const auto *Inner = Part.as<For>();
+      if (Inner && P.Known.isFixed(Inner->Begin) &&
+          P.Known.isFixed(Inner->End) && !mayFault(Inner->Begin) &&
+          !mayFault(Inner->End))
+        addTests(All, {{atMost(wide(Inner->Begin), wide(Inner->End)), ""}});
+    });
+    ExprRef Holds = boolean(true);
+    for (const Assumption &Test : All)
+      if (P.Known.solver().mayHold({Holds, negate(Test.Holds)}))
+        Holds = both(Holds, Test.Holds);
+    return Holds;
+  }
+
+  using Copies = llvm::MapVector<const Array *, ExprRef>;
+
+  /// The arrays of \p Collisions with their sizes, if all can be private.
+  std::optional<Copies> findCopies(const Stmt &S, const Site &At,
+                                   llvm::ArrayRef<Collision> Collisions) {
+    Copies Sizes;
+    for (const Collision &C : Collisions) {
+      const Array *Memory = C.memory();
+      if ((outlives(S, Memory) && !writesAlike(S, At, Memory)) ||
+          !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1))
+        return std::nullopt;
+      Sizes[Memory] = sizeOf(S, At.Around, Memory);
+      if (!Sizes[Memory])
+        return std::nullopt;
+    }
+    return Sizes;
+  }
+
+  /// As findCopies, with a launch test where that helps.
+  std::optional<Copies> chooseCopies(const Stmt &S, const Site &At,
+                                     llvm::ArrayRef<Collision> Collisions) {
+    std::optional<Copies> Sizes = findCopies(S, At, Collisions);
+    ExprRef Natural = Sizes ? boolean(true) : countsAreNatural(S);
+    if (asInt(Natural))
+      return Sizes;
+    Sizes = findCopies(S, {At.Around.under(Natural), At.Live}, Collisions);
+    if (Sizes)
+      P.R.Assumptions.push_back({Natural, toString(Natural), S.Where});
+    return Sizes;
+  }
+
   /// Returns the last iteration, if it has to be split off.
   std::optional<Stmt> privatize(Stmt &S, const Site &At) {
     For &Loop = *S.as<For>();
@@ -108,24 +158,16 @@ private:
         !Now.Scalars.Carried.empty() || readsMemory(Loop.End))
       return std::nullopt;
 
-    llvm::MapVector<const Array *, ExprRef> Sizes;
-    bool NeedsLast = false;
-    for (const Collision &C : Now.Collisions) {
-      const Array *Memory = C.memory();
-      bool Outlives = outlives(S, Memory);
-      if ((Outlives && !writesAlike(S, At, Memory)) ||
-          !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1))
-        return std::nullopt;
-      Sizes[Memory] = sizeOf(S, At.Around, Memory);
-      if (!Sizes[Memory])
-        return std::nullopt;
-      NeedsLast |= Outlives;
-    }
+    std::optional<Copies> Sizes = chooseCopies(S, At, Now.Collisions);
+    if (!Sizes)
+      return std::nullopt;
+    bool NeedsLast = llvm::any_of(
+        Now.Collisions, [&](auto &C) { return outlives(S, C.memory()); });
 
     Stmt Last = {If{lt(Loop.Begin, Loop.End), Loop.Stmts, {}}, S.Where};
     substitute(Last.as<If>()->Then, {{Loop.Counter, Loop.End - 1}});
     renewCounters(Last.as<If>()->Then, P.R.Names);
-    for (const auto &[Memory, Bytes] : Sizes) {
+    for (const auto &[Memory, Bytes] : *Sizes) {
       Array *Copy = P.R.Names.makeArray(Memory->Name, Storage::Private);
       Copy->Bytes = Bytes;
       Copy->ElementBytes = Memory->ElementBytes;

@@ -153,6 +153,31 @@ def scatter(case: Case) -> None:
     case.body = case.region(case.loops([("i", "0", "n")], body))
 
 
+def assembly(case: Case) -> None:
+    """Subscripts that pass through a small array of the iteration's own."""
+    dice, element = case.dice, case.any_type()
+    case.choose_sizes((3000, 9, 9), 10 ** 7)
+    count = dice.pick([3, 1, 4, 8])
+    mesh = make_array(case, "int", "n", str(count), values=(0, 40))
+    x, y = (make_array(case, element, "50") for _ in range(2))
+    out = make_array(case, element, "n")
+    integer = dice.mostly("int", "long", "unsigned char")
+    corners = ", ".join(f"({integer}){mesh('i', str(c))}"
+                        for c in range(count))
+    body = [f"{integer} at[{count}] = {{{corners}}};"]
+    if dice.chance(0.6):
+        body = [f"{integer} at[{count}];", *case.loop(
+            "c", "0", str(count), [f"at[c] = {mesh('i', 'c')};"])]
+    body += [line for line in [
+        f"at[i % {count}] += 5;", f"if ({x('at[0]')} > 1) at[0] = 49;",
+        f"at[at[0] % {count}] = m;"] if dice.chance(0.2)]
+    for _ in range(dice.between(1, 2)):
+        body += case.loop("c", "0", str(count), [dice.pick([
+            f"{y('at[c]')} += {x(f'at[{count - 1} - c]')};",
+            f"{out('i')} += {x('at[c]')};", f"{y('at[c]')} = 1;"])])
+    case.body = case.region(case.loops([("i", "0", "n")], body))
+
+
 def sparse(case: Case) -> None:
     dice, element = case.dice, case.any_type()
     case.choose_sizes((1100, 70, 3), 40_000)

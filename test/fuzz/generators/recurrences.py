@@ -4,7 +4,7 @@ from __future__ import annotations
 from typing import Callable
 
 from ..arrays import make_array
-from ..case import Case, Lines, block, kind_of, plus
+from ..case import Case, Lines, block, joined, kind_of, plus
 
 
 def wavefront(case: Case) -> None:
@@ -92,6 +92,52 @@ def elimination(case: Case) -> None:
     case.body = case.region(loop("i", "0", "n", body))
 
 
+def stops(case: Case) -> None:
+    """A loop over rows that may be left early, alone or in each of a batch."""
+    dice = case.dice
+    case.choose_sizes((40, 70, 9), 4000)
+    batch = ["k"] * dice.chance(0.3)
+    outer = ["b"] * len(batch)
+    a = make_array(case, "unsigned", *batch, "n + 2", "m + 1",
+                   values=(0, 250))
+    log = make_array(case, "unsigned", *batch, "n + 2")
+    integer = dice.mostly("int", "long", "unsigned", "size_t", "short")
+    row, total = case.scalar(integer, "77"), case.scalar("unsigned")
+    found = case.scalar("int", "1")
+    here = a(*outer, row, "j")
+
+    def leave() -> Lines:
+        value = dice.pick([a(*outer, row, "0"), total, log(*outer, row), row])
+        jump = dice.weighted((8, "break;"), (2, "goto out;"), (1, "continue;"))
+        last = dice.pick(["", f"{found} = {row};", f"{log(*outer, row)} = 9;"])
+        return block(f"if ({value} % {dice.pick([13, 5, 41, 1000])} == 4)",
+                     [last, jump])
+
+    def sweep() -> Lines:
+        other = dice.pick([f"{row} + 1", row, "0"])
+        return case.loop("j", "0", "m", [dice.pick([
+            f"{here} += 3 * {a(*outer, other, 'j')};",
+            f"{a(*outer, other, 'j')} ^= {a(*outer, row, 'm')} + j;",
+            f"{total} += {here}++;",
+            f"if ({here}++ == 250) goto out;"])])
+
+    parts = [leave(), sweep(), *dice.several(lambda: dice.pick([
+        leave, sweep, lambda: [f"{log(*outer, row)} += {total};"],
+        lambda: [f"if ({a(*outer, row, '0')} > 99) {found} = {row};"],
+        lambda: [f"{log(*outer, found)}++;"]])(), 0.5, 3)]
+    header = dice.weighted(
+        (5, f"{row} = 0; {row} < n; {row}++"),
+        (2, f"{row} = 1; {row} <= n; {row}++"),
+        (2, f"{row} = n; {row} > 0; {row}--"),
+        (1, f"{row} = 0; {row} != n; {row}++"),
+        (1, f"{row} = 0; {row} < n; {row} += 2"))
+    body = [*block(f"for ({header})", joined(dice.shuffled(parts))),
+            f"{total} += {row};", f"out: {log(*outer, '0')} += {row};"]
+    if batch:
+        body = case.loop("b", "0", "k", [f"{total} = 0, {found} = 1;", *body])
+    case.body = case.region(body)
+
+
 def scratch(case: Case) -> None:
     """An array that each iteration writes before it reads, or nearly."""
     dice, element = case.dice, case.any_type()
@@ -110,6 +156,12 @@ def scratch(case: Case) -> None:
     read = place(dice.weighted((4, "m - 1 - j"), (4, "j"), (2, "j / 2"),
                                (1, "j + 1"), (1, "0")))
     use = case.loops([("j", "0", "m")], [f"{grid('i', 'j')} += {read};"])
+    if dice.chance(0.4):
+        # A recurrence, whose last element is there only for most sizes.
+        fill = [f"{place('1')} = {grid('i', '0')};", *case.loop(
+            "j", dice.mostly("1", "2"), "m",
+            [f"{place('j + 1')} = {grid('i', 'j')} - {place('j')};"])]
+        use.append(f"{grid('i', 'm')} = {place(dice.mostly('m', 'm + 1'))};")
     case.body = case.region(case.loops([("i", "0", "n")], start + fill + use))
 
 
