@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Parts.h"
 #include "Normalize/ExitTests.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Simplify.h"
@@ -64,16 +65,19 @@ namespace {
 class LoopCounter {
 public:
   explicit LoopCounter(Context &C) : C(C) {}
-  void run(Body &List);
+  /// \p Ahead has just run when \p List starts.
+  void run(Body &List, Stmts Ahead = {});
 
 private:
   bool convert(Stmt &S, bool TestsLast, Body &Out);
   bool convertTestedLast(const Block &Around, Body &Out);
+  bool convertCapped(const Stmt &S, Body &Out);
   Body build(Stmt &S, const TripCount &Count, const Steps &Advancing,
              const Substitution &Starts);
 
   Context &C;
   std::vector<CounterRange> Enclosing;
+  Stmts AheadOfList;
 };
 
 } // namespace
@@ -135,9 +139,10 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
         !stepsThroughData(Loop.Stmts, Advancing.front().first))
       return false;
   }
+  Stmts Before = Out.empty() ? AheadOfList : Stmts(Out);
   Substitution Starts;
   for (const Var *V : llvm::make_first_range(Advancing))
-    Starts[V] = startingValue(V, Out, InBody);
+    Starts[V] = startingValue(V, Before, InBody);
   Requirements Needs(C, Enclosing, S.Where);
   llvm::Expected<TripCount> Count = countTrips(
       {Loop.Condition, Loop.Stmts, InBody, Advancing, Starts,
@@ -165,7 +170,7 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   for (const auto &[V, Step] : Advancing) {
     InBody.relyOnSparing(Step, C.R);
     if (readsMemory(Starts[V]))
-      Changes(Out).relyOnSparing(Starts[V], C.R);
+      Changes(Before).relyOnSparing(Starts[V], C.R);
     InBody.relyOnSparing(Starts[V], C.R);
   }
   Body Code = build(S, *Count, Advancing, Starts);
@@ -194,11 +199,41 @@ bool LoopCounter::convertTestedLast(const Block &Around, Body &Out) {
   return convert(Trial, true, Out);
 }
 
-void LoopCounter::run(Body &List) {
+/// `while (error > limit && step < most)`, as a loop to `most` that may leave.
+bool LoopCounter::convertCapped(const Stmt &S, Body &Out) {
+  Steps Advancing = stepsIn(S.as<While>()->Stmts);
+  ExprRef Cap, Others = boolean(true);
+  for (const ExprRef &Test : conjunctsOf(S.as<While>()->Condition))
+    if (!Cap && !canFault(Test) && !readsMemory(Test) &&
+        llvm::any_of(Advancing,
+                     [&](auto &Step) { return mentions(Test, Step.first); }))
+      Cap = Test;
+    else
+      Others = both(Others, Test);
+  if (!Cap || asInt(Others))
+    return false;
+  Block Around = {C.R.Names.makeLabel()};
+  Stmt Trial = S;
+  While &Loop = *Trial.as<While>();
+  Loop.Condition = Cap;
+  Loop.Stmts.insert(
+      Loop.Stmts.begin(),
+      {If{opposite(Others), {{Leave{Around.Label}, S.Where}}, {}}, S.Where});
+  size_t Before = Out.size();
+  if (!convert(Trial, false, Out))
+    return false;
+  append(Around.Stmts, Stmts(Out).drop_front(Before));
+  Out.resize(Before);
+  Out.push_back({std::move(Around), S.Where});
+  return true;
+}
+
+void LoopCounter::run(Body &List, Stmts Ahead) {
+  AheadOfList = Ahead;
   Body Out;
   for (Stmt &S : List) {
     bool IsCounted =
-        S.is<While>() ? convert(S, false, Out)
+        S.is<While>() ? convert(S, false, Out) || convertCapped(S, Out)
                       : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);
     if (!IsCounted)
       Out.push_back(std::move(S));
@@ -207,8 +242,10 @@ void LoopCounter::run(Body &List) {
   for (Stmt &S : List) {
     if (const auto *Loop = S.as<For>())
       Enclosing.emplace_back(*Loop);
+    // The block that a `break` leaves parts a loop from its counter's start.
+    Stmts Before = &S == List.data() ? Ahead : Stmts(List.data(), &S);
     for (Body *Inner : bodiesOf(S))
-      run(*Inner);
+      run(*Inner, S.is<Block>() ? Before : Stmts());
     if (S.is<For>())
       Enclosing.pop_back();
   }

@@ -23,12 +23,12 @@ static void show(const unsigned *a, int n) {
 // CHECK: No change is needed
 // CHECK-NOT: Loop carried
 static int eliminate(unsigned *a, int n) {
-  int k;
+  long k;
 #pragma acc region
   for (k = 0; k < n; k++) {
     if (a[k * n + k] == 0) break;
-    for (int i = k + 1; i < n; i++)
-      for (int j = k + 1; j < n; j++) a[i * n + j] -= a[i * n + k] * a[k * n + j];
+    for (long i = k + 1; i < n; i++)
+      for (long j = k + 1; j < n; j++) a[i * n + j] -= a[i * n + k] * a[k * n + j];
     }
   return k;
 }
@@ -65,6 +65,23 @@ static int solve(unsigned *x, unsigned *y, const unsigned *from, unsigned *histo
   return step;
 }
 
+// CHECK-LABEL: extend:
+// CHECK-NOT: Its extent is not known
+static int extend(unsigned *basis, const unsigned *from, int n, int most) {
+  int step = 0;
+  unsigned sum = 1;
+#pragma acc region
+  while (sum % 5 && step < most) {
+    sum = 0;
+    for (int i = 0; i < n; i++) {
+      basis[(step + 1) * n + i] = i + basis[step * n + from[i]];
+      sum += from[i] + step;
+    }
+    step++;
+  }
+  return step;
+}
+
 int main(void) {
   int n = 90;
   for (int last = 0; last < 200; last += 50) {
@@ -77,4 +94,6 @@ int main(void) {
   unsigned *x = numbers(1001), *history = numbers(40);
   printf("%d\n", solve(x, numbers(1001), numbers(1001), history, 1001, 40));
   show(x, 1001), show(history, 40);
+  unsigned *basis = numbers(9 * 1001);
+  printf("%d\n", extend(basis, numbers(1001), 1001, 8)), show(basis, 9 * 1001);
 }

@@ -137,12 +137,26 @@ static Body without(Body List, llvm::function_ref<bool(const Stmt &)> Drops) {
   return List;
 }
 
+/// The least or greatest value of \p E in \p Loop; or \p E, if that is not
+/// known.
+static ExprRef overAll(const ExprRef &E, const For &Loop, bool Greatest) {
+  if (ExprRef Hull = extreme(E, {Loop.Counter, Loop.Begin, Loop.End}, Greatest))
+    return Hull;
+  Polynomial Line(E);
+  if (!Line.slope(Loop.Counter))
+    return E;
+  auto At = [&](const ExprRef &Count) {
+    return substitute(Line.toExpr(), {{Loop.Counter, Count}});
+  };
+  return binary(Greatest ? Op::Max : Op::Min, At(Loop.Begin), At(Loop.End - 1));
+}
+
 /// The markers of the loop \p S, run once for all its iterations, if they can
 /// be. With \p Unasked, also if the loop would not get to them.
 static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
+  const auto *Counted = S.as<For>();
   Body Inner = *bodiesOf(S)[0];
   bool Stops = leaves(Inner);
-  const For *Counted = Stops ? nullptr : S.as<For>();
   llvm::erase_if(Inner, [](const Stmt &Part) {
     return leaves(Part) && !anyStmt(Part, isMarker);
   });
@@ -154,9 +168,7 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
     if (Counted && isMarker(Part))
       for (bool End : {false, true}) {
         ExprRef &Bound = Part.as<Effect>()->Args[End];
-        ExprRef Hull = extreme(
-            Bound, {Counted->Counter, Counted->Begin, Counted->End}, End);
-        Bound = Hull ? Hull : Bound;
+        Bound = overAll(Bound, *Counted, End);
       }
     return Body{std::move(Part)};
   });
@@ -171,10 +183,10 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
     return std::nullopt;
   // What a loop that does not run would have read may not be there.
   ArraySet Read = arraysUsed(Inner);
-  ExprRef Runs = boolean(true);
-  if (Counted) {
-    Runs = lt(Counted->Begin, Counted->End);
-  } else if (Unasked) {
+  ExprRef Runs = Counted ? lt(Counted->Begin, Counted->End) : boolean(true);
+  if (Counted && !Stops)
+    return Stmt{If{Runs, std::move(Inner), {}}};
+  if (Unasked) {
     for (const Array *Memory : Read)
       if (Memory->Kind == Storage::Host)
         Runs = both(Runs, ne(cast(Type::I64, Memory->Base), i64(0)));
@@ -183,7 +195,7 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
       return std::nullopt;
     Runs = S.as<While>()->Condition;
   }
-  Loose |= !Counted;
+  Loose = true;
   return Stmt{If{Runs, std::move(Inner), {}}};
 }
 

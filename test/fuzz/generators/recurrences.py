@@ -131,7 +131,11 @@ def stops(case: Case) -> None:
         (2, f"{row} = n; {row} > 0; {row}--"),
         (1, f"{row} = 0; {row} != n; {row}++"),
         (1, f"{row} = 0; {row} < n; {row} += 2"))
-    body = [*block(f"for ({header})", joined(dice.shuffled(parts))),
+    start, test, step = header.split("; ")
+    other = dice.pick([f"{total} % 7 != 3", f"{log(*outer, row)} != 4"])
+    test = dice.mostly(test, f"{test} && {other}", f"{other} && {test}")
+    body = [*block(f"for ({start}; {test}; {step})",
+                   joined(dice.shuffled(parts))),
             f"{total} += {row};", f"out: {log(*outer, '0')} += {row};"]
     if batch:
         body = case.loop("b", "0", "k", [f"{total} = 0, {found} = 1;", *body])
