@@ -19,6 +19,8 @@ HARMLESS = re.compile("|".join([
     ".*ACCC_VERIFY does not run",
     *[".*(does not fit|ALLOCATION_FAILURE)"] * (
         "ACCC_DEVICE_MEMORY" in os.environ)]))
+# A CPU's product kernel has more private memory than a GPU gives.
+NO_ROOM = re.compile(".*clEnqueueNDRangeKernel.*CL_OUT_OF_HOST_MEMORY")
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,8 @@ class Runner:
                 outcome.on_device.add(current)
                 if int(items[1]) > 1:
                     outcome.in_parallel.add(current)
-            elif not HARMLESS.match(line):
+            elif not (HARMLESS.match(line) or
+                      mode.schedule == "cpu" and NO_ROOM.match(line)):
                 fail(current, "message", "\n".join(lines[position:][:8]))
         if done.returncode:
             fail(current, "crash", f"exit status {done.returncode}")
