@@ -159,6 +159,7 @@ std::vector<ExprRef> splitIndex(const ExprRef &Index,
 
 std::vector<ExprRef> extentsOf(ProgramWriter &W, const Nest &N) {
   std::vector<ExprRef> Extents;
+  Extents.reserve(N.Band.size());
   for (const Dim &D : N.Band)
     Extents.push_back(W.Host.let(D.Counter->Name + "_count", N.countOf(D)));
   return Extents;
