@@ -16,6 +16,7 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
+#include "Schedule/Launcher/Rounding.h"
 #include "Schedule/Launcher/SmallArrays.h"
 #include "Schedule/Loops/Cost.h"
 
@@ -281,6 +282,9 @@ static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
     List = sliceForMarkers(Marked, Unasked, Result.Loose);
   }
   Result.Work = costOfSerial(P, List, {}).SerialWork;
+  Result.RoundsApart = restsOnFusing(List);
+  if (Result.RoundsApart)
+    roundProducts(List);
 
   Emitter Out(P.R.Names);
   ArraySet Written = arraysWritten(P.R.Stmts);

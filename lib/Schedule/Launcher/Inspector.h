@@ -19,6 +19,8 @@ struct Inspection {
   ir::Body Stmts;
   /// It may touch more than the region does.
   bool Loose = false;
+  /// Kernels touch the same only if they round each multiply and each add.
+  bool RoundsApart = false;
   /// An F64, as in accc_cost.
   ir::ExprRef Work;
 

@@ -63,6 +63,7 @@ public:
           either(Overwritten, both(both(F.Range.Reached, F.Dense),
                                    both(le(F.Range.Begin, Hulls[1].Begin),
                                         le(Hulls[1].End, F.Range.End))));
+    Result.FuseMultiplyAdd &= !RoundsApart;
     append(Result.Prologue, Out.take());
     Result.Transfers.push_back(
         {Memory, Hulls[0].Begin, Hulls[0].End, Hulls[1].Begin, Hulls[1].End,
@@ -215,6 +216,7 @@ private:
         return Covers;
       };
       PassesOvershoot |= Each.Pass.Loose;
+      RoundsApart |= Each.Pass.RoundsApart;
       append(All.Stmts, Each.Pass.with(Touch, P.R.Names));
       Work = Work + Each.Pass.Work;
     }
@@ -282,6 +284,10 @@ private:
       Said->Details.push_back({RemarkKind::Remedy, P.R.Where,
                                "Its extent is not known: name it in a data "
                                "clause, or the region runs on the host"});
+    if (RoundsApart)
+      Said->Details.push_back(
+          {RemarkKind::Test, P.R.Where,
+           "The kernels round each multiply and each add, as that pass does"});
     Result.Remarks.push_back(std::move(*Said));
   }
 
@@ -294,7 +300,7 @@ private:
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
-  bool PassesOvershoot = false, Inspected = false;
+  bool PassesOvershoot = false, RoundsApart = false, Inspected = false;
 };
 
 } // namespace
