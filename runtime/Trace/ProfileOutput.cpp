@@ -2,9 +2,9 @@
 
 #include "Trace/ProfileOutput.h"
 
-#include <bit>
 #include <cmath>
 #include <iomanip>
+#include <locale>
 #include <unistd.h>
 
 namespace accc::runtime {
@@ -158,13 +158,11 @@ void separate(std::vector<Event> &Events) {
 
 /// The bytes of the first character of \p Text; 0 if they are not UTF-8.
 size_t characterBytes(std::string_view Text) {
-  size_t Bytes = std::countl_one(static_cast<unsigned char>(Text[0]));
-  if (Bytes == 0)
-    return 1;
-  auto Continues = [](char Byte) { return (Byte & 0xC0) == 0x80; };
-  bool IsWhole = Bytes >= 2 && Bytes <= std::min<size_t>(Text.size(), 4) &&
-                 std::ranges::all_of(Text.substr(1, Bytes - 1), Continues);
-  return IsWhole ? Bytes : 0;
+  using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  std::mbstate_t State = {};
+  const auto *First = reinterpret_cast<const char8_t *>(Text.data());
+  return std::use_facet<Decoder>(std::locale::classic())
+      .length(State, First, First + Text.size(), 1);
 }
 
 /// A path may be in any encoding, but JSON is UTF-8.
