@@ -106,9 +106,10 @@ std::optional<Formula> indicesFor(const Array *Memory,
   if (!Memory->IndexBytes || Memory->IndexBytes == Memory->ElementBytes)
     return Formula::of(Elements);
   std::optional<Formula> Bytes = Formula::of(Elements * Memory->ElementBytes);
-  // What is left over counts as one row, which a container's bytes are not.
+  // What is left over counts as one row. A container's bytes may be more, and
+  // so may `min(80*a,80*b)`.
   if (!Bytes || llvm::any_of(Bytes->names(), [](llvm::StringRef Name) {
-        return Name.contains(".bytes");
+        return Name.contains(".bytes") || Name.contains('*');
       }))
     return std::nullopt;
   return Bytes->inRows(Memory->IndexBytes, {});

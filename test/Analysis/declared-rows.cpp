@@ -69,6 +69,13 @@ static void overrun(int (*rows)[N], int n) {
   for (int i = 0; i < n; i++) rows[1][i] = rows[0][i] + 1;
 }
 
+// CHECK-LABEL: anyTwoRows:
+// CHECK: Generating copy(rows[:])
+static void anyTwoRows(std::vector<std::array<int, N>> &rows, int to, int from, int n) {
+#pragma acc region
+  for (int i = 0; i < n; i++) rows[to][i] = rows[from][i + 1] + i;
+}
+
 int main() {
   int *all = &field[0][0][0][0], count = sizeof field / sizeof *all;
   for (int i = 0; i < count; i++) all[i] = i % 89;
@@ -80,6 +87,7 @@ int main() {
   levels(3, 2, K + 1, N);
   levels(4, 4, K + 1, N);
   members(cells, rows, 4, N);
+  anyTwoRows(rows, 1, 0, N - 1);
   lastPlane(K, N);
   overrun(field[2][0], N);
   overrun(field[2][1], 3 * N);
