@@ -127,6 +127,18 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
   return Result;
 }
 
+void Planner::noteReordered(llvm::ArrayRef<Reduction> Sums) {
+  for (const Reduction &Sum : Sums)
+    if (Sum.Variable && Sum.Step.rounds(Sum.Variable->Ty))
+      noteReordered(Sum.Variable);
+}
+
+void Planner::noteReordered(const Var *Sum) {
+  Reordered.insert(Sum);
+  if (const Array *Home = Homes.lookup(Sum))
+    ReorderedArrays.insert(Home);
+}
+
 bool isShortForLanes(const For &Loop) {
   constexpr int64_t LeastTrips = 16;
   return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
@@ -140,6 +152,8 @@ void markVectorLoops(Planner &P, Body &List, const Site &At) {
       Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
                           V.parallel() && !V.Scalars.needsOrder() &&
                           !V.Scalars.Reductions.empty();
+      if (Loop->Hints.Lanes)
+        P.noteReordered(V.Scalars.Reductions);
       continue;
     }
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))

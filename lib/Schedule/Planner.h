@@ -62,11 +62,20 @@ public:
   llvm::DenseMap<const ir::Var *, SortOrder> Sorts;
   /// For each search, the most iterations that its arrays have room for.
   ir::VarSet Caps;
+  /// The floating sums and products that some kernel makes in another order.
+  ir::VarSet Reordered;
+  /// The arrays that hold such sums.
+  ir::ArraySet ReorderedArrays;
+  /// For a variable that stands for an element: its array.
+  llvm::DenseMap<const ir::Var *, const ir::Array *> Homes;
 
   /// The site of the region's own statements.
   Site top() const;
   /// \p Loop is a For.
   Verdict judge(const ir::Stmt &Loop, const Site &At);
+  /// For what a kernel will make in parts.
+  void noteReordered(llvm::ArrayRef<analysis::Reduction> Sums);
+  void noteReordered(const ir::Var *Sum);
 
 private:
   bool isAsserted(const ir::For &Loop, const ir::Array *Memory) const;

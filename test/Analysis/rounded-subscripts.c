@@ -21,11 +21,29 @@ static void plain(int *count, const float *x, int n, float scale, float shift) {
   for (int i = 0; i < n; i++) count[(int)((x[i] - shift) * scale)]++;
 }
 
+// CHECK-LABEL: summedInOrder:
+// CHECK-NOT: Its extent is not known
+// CHECK: Its extent is found by a pass
+static void summedInOrder(float *sum, const float *volume, int n, float step) {
+#pragma acc region
+  for (int ray = 0; ray < n; ray++) {
+    float at = ray % 8, total = 0;
+    for (int k = 0; k < 100; k++) {
+      total += volume[(int)at];
+      at += step;
+    }
+    sum[ray] = total;
+  }
+}
+
 int main(void) {
   int n = 1000, *count = calloc(8, sizeof *count);
   float *x = malloc(n * sizeof *x);
   for (int i = 0; i < n; i++) x[i] = 1 + 0x1p-12f;
   fusible(count, x, n, 1 + 0x1p-12f, 1 + 0x1p-11f);
   plain(count, x, n, 2, 0);
+  float *sum = malloc(n * sizeof *sum);
+  summedInOrder(sum, x, n, 0.3f);
+  printf("%.2f\n", sum[n - 1]);
   for (int bin = 0; bin < 8; bin++) printf("%d\n", count[bin]);
 }

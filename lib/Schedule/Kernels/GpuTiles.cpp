@@ -57,6 +57,9 @@ public:
           OnlyLoads &= isGlobalLoad(Along, Value);
         }
     });
+    if (ForUnits)
+      for (const Var *Sum : llvm::make_first_range(Kept))
+        W.P.noteReordered(Sum);
   }
 
   /// From the largest that the registers hold.

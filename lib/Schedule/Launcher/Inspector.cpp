@@ -276,11 +276,14 @@ static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
   Inspection Result = {.Loose = Marks.Loose};
   Body List = sliceForMarkers(Marked, Unasked, Result.Loose);
   while (const Array *Own = privateArrayIn(List)) {
-    if (!turnIntoVariables(Marked, Own, P.R.Names))
+    if (P.ReorderedArrays.contains(Own) ||
+        !turnIntoVariables(Marked, Own, P.R.Names))
       return std::nullopt;
     Result.Loose = Marks.Loose;
     List = sliceForMarkers(Marked, Unasked, Result.Loose);
   }
+  if (restsOn(List, P.Reordered))
+    return std::nullopt;
   Result.Work = costOfSerial(P, List, {}).SerialWork;
   Result.RoundsApart = restsOnFusing(List);
   if (Result.RoundsApart)

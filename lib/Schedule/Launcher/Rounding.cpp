@@ -33,6 +33,15 @@ static VarSet holdersOf(Stmts List, NodeTest IsSource) {
   return Holders;
 }
 
+static bool reachesEffect(Stmts List, NodeTest IsSource) {
+  VarSet Holders = holdersOf(List, IsSource);
+  return anyStmt(List, [&](const Stmt &S) {
+    return S.is<Effect>() && llvm::any_of(exprsOf(S), [&](const ExprRef &E) {
+             return comesFrom(E, IsSource, Holders);
+           });
+  });
+}
+
 bool restsOnFusing(Stmts List) {
   VarSet Products = holdersOf(List, isProduct);
   auto MayFuse = [&](const Expr &E) {
@@ -41,12 +50,12 @@ bool restsOnFusing(Stmts List) {
              return comesFrom(Side, isProduct, Products);
            });
   };
-  VarSet Sums = holdersOf(List, MayFuse);
-  return anyStmt(List, [&](const Stmt &S) {
-    return S.is<Effect>() && llvm::any_of(exprsOf(S), [&](const ExprRef &E) {
-             return comesFrom(E, MayFuse, Sums);
-           });
-  });
+  return reachesEffect(List, MayFuse);
+}
+
+bool restsOn(Stmts List, const VarSet &Sums) {
+  return reachesEffect(
+      List, [&](const Expr &E) { return Sums.contains(E.Variable); });
 }
 
 void roundProducts(Body &List) {

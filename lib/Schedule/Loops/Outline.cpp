@@ -427,6 +427,19 @@ private:
 
 } // namespace
 
-Outline outline(Planner &P) { return Outliner(P).list(P.R.Stmts, P.top()); }
+Outline outline(Planner &P) {
+  Outline Cut = Outliner(P).list(P.R.Stmts, P.top());
+  for (const Nest &N : llvm::make_second_range(Cut.Kernels)) {
+    P.noteReordered(N.Reductions);
+    P.noteReordered(N.Scans);
+    for (const auto &Sums : llvm::make_second_range(N.TeamLoops))
+      P.noteReordered(Sums);
+    for (const Access &A : accessesOf(N.Point))
+      if (N.Updates.count(A.memory()) &&
+          N.Updates.lookup(A.memory()).rounds(A.Place->Ty))
+        P.ReorderedArrays.insert(A.memory());
+  }
+  return Cut;
+}
 
 } // namespace accc::schedule

@@ -109,6 +109,7 @@ private:
 
   void replace(Body &List, const ExprRef &Place, const ExprRef &Sure) {
     const Var *Register = P.R.Names.makeVar(Place->Memory->Name, Place->Ty);
+    P.Homes[Register] = Place->Memory;
     Location Where = List.front().Where;
     Body Inner = List;
     replaceStmts(Inner, [&](Stmt &S) -> Body {
