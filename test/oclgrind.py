@@ -1,5 +1,6 @@
 """Runs a test's program under Oclgrind, with the GPU schedule."""
 import os
+import random
 import re
 import signal
 import subprocess
@@ -19,8 +20,12 @@ def grind(program, source, expected, args, checks):
     seconds, log = args.oclgrind
     run(["gcc", "-shared", "-fPIC", "-o", f"{program}.so",
          Path(__file__).with_name("Inputs") / "whole-writes.c"])
+    # Oclgrind's queues are not safe for threads, and the runtime moves a large
+    # array with a thread for each core.
+    core = random.choice(list(os.sched_getaffinity(0)))
     done = subprocess.run(
-        ["prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
+        ["taskset", "--cpu-list", str(core),
+         "prlimit", f"--cpu={seconds}:", "--core=0", "oclgrind",
          "--data-races", *checks, "--check-api",
          "--build-options", "-cl-opt-disable", "--max-errors", "1000000",
          # It adds up the kernels whose names begin alike.
@@ -38,9 +43,6 @@ def grind(program, source, expected, args, checks):
              if not NO_FAULT.search(report)]
     if found:
         sys.exit("".join(found[:3]))
-    # That check crashes Oclgrind when a second thread moves a large array.
-    if done.returncode == -signal.SIGSEGV and checks:
-        return grind(program, source, expected, args, checks=())
     stopped = done.returncode == -signal.SIGXCPU
     if done.returncode and not stopped:
         sys.exit(f"Oclgrind exited {done.returncode}:\n{done.stderr[-2000:]}")
