@@ -1,6 +1,6 @@
-"""Measure how accc's own time and memory grow with the size of a source.
+"""Measure how accc's time and memory grow with the size of a source.
 
-Each shape is compiled at a size and at ten times that, with -fsyntax-only.
+Each shape is compiled at a size and at ten times that, with -O2 -c.
 """
 import argparse
 import os
@@ -99,6 +99,19 @@ def arrays(count: int) -> str:
         LOOP + "{\n" + lines(count, "x@[i] = x$[i] + 1;") + "}\n")
 
 
+def gathers(count: int) -> str:
+    """Reads of one array, by a subscript that takes a loop to find."""
+    return region(LOOP + "{ int j = i;\nwhile (c[j] > 0) j = c[j];\n"
+                  + lines(count, f"a[i] += b[{count} * j + $];") + "}\n")
+
+
+def tables(count: int) -> str:
+    """Each read gives the next one's subscript, in a table of its own."""
+    return lines(count, "int *t@;") + region(
+        LOOP + "{ int j = i;\n" + lines(count, "if (j > @) j = t@[j];")
+        + "a[i] = j; }\n")
+
+
 def calls(count: int) -> str:
     return lines(count, "static float g@(float v) { return v * v + @; }") + (
         region(LOOP + "{ float t = b[i];\n" + lines(count, "t += g@(t);")
@@ -116,12 +129,14 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
         (functions, 50), (regions, 50), (loops, 20), (temporaries, 200),
         (updates, 100), (stores, 50), (branches, 100), (arrays, 20),
         (calls, 200), (cases, 50), (chain, 40), (terms, 80), (sums, 30),
-        (exits, 30), (stencils, 20), (collisions, 40), (depth, 2)]}
+        (exits, 30), (stencils, 20), (collisions, 40), (gathers, 20),
+        (tables, 2), (depth, 2)]}
 
 
 def measure(source: Path) -> tuple[float, int]:
     """CPU seconds and the peak of memory, in MiB."""
-    child = subprocess.Popen([ACCC, "-fsyntax-only", source])
+    child = subprocess.Popen([ACCC, "-O2", "-c", source],
+                             cwd=source.parent)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise SystemExit(f"accc failed on {source.name}")

@@ -2,8 +2,8 @@
 
 #include "CodeGen/CodeGen.h"
 
-#include "CodeGen/HostPrinter.h"
 #include "CodeGen/KernelPrinter.h"
+#include "CodeGen/Launcher.h"
 #include "CodeGen/Nvidia.h"
 #include "IR/Build.h"
 #include "Schedule/Builtins.h"
@@ -187,7 +187,7 @@ Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
       embed(R, P.Gpu, Result.GpuKernels, Symbol + "_gpu", GroupItems, Host);
   std::string Cpu =
       embed(R, P.Cpu, Result.CpuKernels, Symbol + "_cpu", 1, Host);
-  Host += printLauncher(R, P, Symbol + "_launch");
+  Host += printLauncher(R, P, Symbol);
   Host += formatv("static void *{0}_cache;\n"
                   "static const accc_plan {0} = {{\n"
                   "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache};\n",

@@ -1,15 +1,57 @@
-//===- HostPrinter.h - A launcher as C --------------------------*- C++ -*-===//
+//===- HostPrinter.h - A plan's host code as C ------------------*- C++ -*-===//
 
 #ifndef ACCC_CODEGEN_HOSTPRINTER_H
 #define ACCC_CODEGEN_HOSTPRINTER_H
 
+#include "CodeGen/Printer.h"
 #include "Schedule/Plan.h"
 
 namespace accc::codegen {
 
-/// The function \p Name, in the part of GNU C89 that is also C++.
-std::string printLauncher(const ir::Region &R, const schedule::Plan &P,
-                          const std::string &Name);
+/// Prints in the part of GNU C89 that is also C++, for a function that has
+/// `region`, `captures` and `arrays`, and that returns 0 to give up.
+class HostPrinter : public Printer {
+protected:
+  /// \p Symbol starts the names at file scope.
+  explicit HostPrinter(std::string Symbol) : Symbol(std::move(Symbol)) {}
+
+  std::string typeName(ir::Type Ty) const override;
+  std::string entryOf(const ir::Array *Memory);
+  std::string nameOfTable(const ir::Array *Memory);
+  /// The address of a constant table.
+  std::string tableOf(const ir::Array *Memory);
+
+  const std::string Symbol;
+  /// The program that is being printed, if any.
+  const schedule::Program *Running = nullptr;
+  /// The entries of `arrays`.
+  ir::ArraySet Arrays;
+  /// Those that the text so far needs.
+  ir::ArraySet Tables;
+
+private:
+  std::string nonFinite(ir::Type Ty, double Value) const override;
+  Text deepExtremum(const ir::ExprRef &E) override;
+  Text special(const ir::ExprRef &E) override;
+  void special(const ir::Stmt &S) override;
+  std::string beforeLoop(const ir::Stmt &S) override;
+  void startIteration() override;
+
+  /// An expression for what \p Fill, a call, puts at `&accc_value`.
+  Text filled(ir::Type Ty, const std::string &Fill) const;
+  /// The same for a call of the runtime. One that fails gives 0, which an
+  /// earlier read of the same place may have ruled out as a divisor.
+  Text fetched(ir::Type Ty, const std::string &Call) const;
+  /// What the host's memory holds at \p Address.
+  Text copied(ir::Type Ty, const std::string &Address) const;
+  /// With the value of \p E in `accc_in`.
+  Text with(const ir::ExprRef &E, const Text &Inside);
+  Text load(const ir::ExprRef &E);
+  Text peek(const ir::ExprRef &E);
+  Text call(const ir::ExprRef &E);
+  void launch(const ir::Effect &Call);
+  void effect(const ir::Effect &Call);
+};
 
 } // namespace accc::codegen
 

@@ -50,7 +50,8 @@ std::string Names::fresh(llvm::StringRef Name) {
   Stem = llvm::StringRef(Stem).rtrim('_').str();
   if (Stem.empty() || llvm::isDigit(Stem.front()))
     Stem = "t" + Stem;
-  if (isReserved(Stem))
+  // The test is slow, and a stem that was given has passed it.
+  if (!Numbers.contains(Stem) && isReserved(Stem))
     Stem = "my_" + Stem + "_";
   std::string Candidate = Stem;
   unsigned &Number = Numbers.try_emplace(Stem, 1).first->second;

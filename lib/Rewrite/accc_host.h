@@ -62,6 +62,12 @@
 #define ACCC_MAY_NOT_VECTORIZE
 #endif
 
+#ifdef __clang__
+#define ACCC_UNOPTIMIZED __attribute__((__optnone__, __noinline__))
+#else
+#define ACCC_UNOPTIMIZED __attribute__((__optimize__("O0"), __noinline__))
+#endif
+
 /* Advances __COUNTER__, and expands to nothing. */
 #define ACCC_COUNT ACCC_EXPAND_AND_DROP(__COUNTER__)
 #define ACCC_EXPAND_AND_DROP(text) ACCC_DROP(text)

@@ -78,7 +78,8 @@ constexpr char IsBounded[] = "accc_is_bounded";
 constexpr char IsAttached[] = "accc_is_attached";
 /// (array): the offsets between which kernels may read it; equal if not known.
 constexpr char ReadBegin[] = "read_begin", ReadEnd[] = "read_end";
-/// (address): the value as a kernel would see it, before data has moved.
+/// (address, may be on the device): the value as a kernel would see it, before
+/// data has moved.
 constexpr char Peek[] = "peek";
 /// (array, slot, pointer, begin, end)
 constexpr char TouchRow[] = "touch_row";

@@ -39,6 +39,7 @@ void guardShieldedDivisors(Body &List) {
 
 void guardDivisors(Plan &Result) {
   rewrite(Result.Prologue, guardDivisor);
+  rewrite(Result.Replay, guardDivisor);
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     rewrite(Device->Host, guardDivisor);
   for (Transfer &T : Result.Transfers)

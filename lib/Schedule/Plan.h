@@ -73,6 +73,8 @@ struct Plan {
 
   /// After Region::Entry: the launch tests and the footprints.
   ir::Body Prologue;
+  /// After the prologue, under ACCC_VERIFY; see Launcher/Replay.h.
+  ir::Body Replay;
   std::vector<Transfer> Transfers;
   /// F64s, as in accc_cost.
   ir::ExprRef ParallelWork, SerialWork, Launches;

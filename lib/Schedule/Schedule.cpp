@@ -61,7 +61,7 @@ static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
   Result.Prologue = Out.take();
 }
 
-static void explainOutcome(Planner &P, Plan &Result) {
+static void explainOutcome(Planner &P, Plan &Result, bool PassesFit) {
   if (!Result.MayOverlap && Result.Transfers.size() > 1 &&
       llvm::any_of(Result.Transfers,
                    [](auto &T) { return !asInt(T.WriteEnd); }))
@@ -76,7 +76,7 @@ static void explainOutcome(Planner &P, Plan &Result) {
     Result.Remarks.push_back({RemarkKind::Refusal, P.R.Where,
                               "No parallel kernels found: the region runs on "
                               "the host, unless its data is on the device"});
-  if (P.Known.solver().ranOutOfQuota())
+  if (!PassesFit || P.Known.solver().ranOutOfQuota())
     Result.Remarks.push_back({RemarkKind::Schedule, P.R.Where,
                               "The analysis reached its limit, and took the "
                               "cautious answer in places"});
@@ -156,10 +156,10 @@ Plan plan(Region &R, const Options &Opts) {
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), Scalars.Places)});
   planTests(P, Cut, Result);
-  planTransfers(P, Result);
+  bool PassesFit = planTransfers(P, Result);
   allowInPlace(P, Cut, Result);
   Parts.describe(Result);
-  planReplay(R, Result);
+  Result.Replay = writeReplay(R, Result.Transfers);
   guardDivisors(Result);
   if (R.Kind == ConstructKind::Kernels && Result.Offloaded)
     Result.VectorSums = findVectorSums(P);
@@ -168,7 +168,7 @@ Plan plan(Region &R, const Options &Opts) {
   std::ranges::stable_partition(Result.Remarks, [](auto &Said) {
     return Said.Kind == RemarkKind::Transfer;
   });
-  explainOutcome(P, Result);
+  explainOutcome(P, Result, PassesFit);
   std::vector<Remark> Kernels = explainKernels(Cut, Maps);
   addOnce(Result.Remarks, explainLoops(P, Kernels));
   addOnce(Result.Remarks, P.Remarks);

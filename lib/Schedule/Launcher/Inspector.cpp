@@ -25,7 +25,7 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Its arguments are the range's two ends, and a row's pointer and slot.
+/// Its arguments are the members of a Touch.
 constexpr char Marker[] = "touch";
 
 static bool isMarker(const Stmt &S) { return asEffect(S, Marker) != nullptr; }
@@ -45,10 +45,17 @@ static ExprRef assuming(const ExprRef &Guard, const Var *Running,
 
 namespace {
 
-/// Puts a marker ahead of each use of a place, under the guards that it has.
+/// Puts a marker ahead of each use of some places, under the guards that it
+/// has.
 class Marking {
 public:
-  explicit Marking(const ExprRef &Place) : Place(Place) {}
+  explicit Marking(llvm::ArrayRef<Sought> All) {
+    for (const Sought &Each : All) {
+      Sought &Known = Places.try_emplace(Each.Place.get(), Each).first->second;
+      Known.Reads |= Each.Reads;
+      Known.Writes |= Each.Writes;
+    }
+  }
 
   /// A guard was left out.
   bool Loose = false;
@@ -57,8 +64,9 @@ public:
     Body Result;
     for (const Stmt &S : List) {
       Body Markers;
-      for (const ExprRef &E : exprsOf(S))
-        append(Markers, markersIn(E, S));
+      forEachUse(S, [&](const ExprRef &E, const Sought &Used) {
+        append(Markers, markersIn(E, Used, S));
+      });
       append(Result, Markers);
       Stmt Copy = S;
       if (S.is<For>())
@@ -76,6 +84,30 @@ public:
   }
 
 private:
+  /// Whether \p Node is sought, and for the same bytes and use as \p Used.
+  bool isLike(const ExprRef &Node, const Sought &Used) const {
+    auto Found = Places.find(Node.get());
+    return Found != Places.end() && Found->second.Reads == Used.Reads &&
+           Found->second.Writes == Used.Writes && same(Node, Used.Place);
+  }
+
+  /// Visits each expression of \p S with each of the different places in it.
+  void
+  forEachUse(const Stmt &S,
+             llvm::function_ref<void(const ExprRef &, const Sought &)> Visit) {
+    for (const ExprRef &E : exprsOf(S)) {
+      std::vector<Sought> Seen;
+      forEachNode(E, [&](const ExprRef &Node) {
+        auto Found = Places.find(Node.get());
+        if (Found == Places.end() ||
+            llvm::any_of(Seen, [&](auto &Old) { return isLike(Node, Old); }))
+          return;
+        Seen.push_back(Found->second);
+        Visit(E, Found->second);
+      });
+    }
+  }
+
   /// Adds the markers of what \p S sets beside a new minimum or maximum, if
   /// kernels may take that branch more often than the source.
   bool markRiders(const Stmt &S, Body &To) {
@@ -83,8 +115,9 @@ private:
     if (!Branch || !passedValue(Branch->Condition, S))
       return false;
     for (const Stmt &Part : Branch->Then)
-      for (const ExprRef &E : exprsOf(Part))
-        append(To, guarded(markersIn(E, S), Branch->Condition, S));
+      forEachUse(Part, [&](const ExprRef &E, const Sought &Used) {
+        append(To, guarded(markersIn(E, Used, S), Branch->Condition, Used, S));
+      });
     return true;
   }
 
@@ -99,35 +132,39 @@ private:
                : nullptr;
   }
 
-  Body guarded(Body Markers, ExprRef Guard, const Stmt &S) {
+  Body guarded(Body Markers, ExprRef Guard, const Sought &Used, const Stmt &S) {
     if (Markers.empty() || !Guard)
       return Markers;
     if (const Var *Running = passedValue(Guard, S)) {
       Loose = true;
       // The other tests may keep the host from a bad subscript. If it reads
       // none, they could only make it fault.
-      if (llvm::none_of(Place->Ops, readsMemory))
+      if (llvm::none_of(Used.Place->Ops, readsMemory))
         return Markers;
       Guard = assuming(Guard, Running, true);
     }
     return {{If{Guard, std::move(Markers), {}}}};
   }
 
-  Body markersIn(const ExprRef &E, const Stmt &S) {
-    if (E == Place) {
-      Effect Touch = {Marker, {E->Ops[0], E->Ops[0] + sizeOf(E->Ty)}};
+  Body markersIn(const ExprRef &E, const Sought &Used, const Stmt &S) {
+    if (isLike(E, Used)) {
+      Effect Mark = {Marker,
+                     {E->Ops[0], E->Ops[0] + sizeOf(E->Ty), boolean(Used.Reads),
+                      boolean(Used.Writes)}};
       if (E->Ops.size() > 1)
-        llvm::append_values(Touch.Args, E->Ops[1], E->Ops[1]->Ops[0]);
-      return {{std::move(Touch)}};
+        llvm::append_values(Mark.Args, E->Ops[1], E->Ops[1]->Ops[0]);
+      return {{std::move(Mark)}};
     }
     Body Markers;
     for (auto [Index, Operand] : llvm::enumerate(E->Ops))
-      append(Markers,
-             guarded(markersIn(Operand, S), guardOfOperand(E, Index), S));
-    return Markers;
+      append(Markers, guarded(markersIn(Operand, Used, S),
+                              guardOfOperand(E, Index), Used, S));
+    // One without a guard covers all the others.
+    auto Sure = llvm::find_if(Markers, isMarker);
+    return Sure == Markers.end() ? Markers : Body{*Sure};
   }
 
-  const ExprRef &Place;
+  llvm::DenseMap<const Expr *, Sought> Places;
   std::vector<const For *> Loops;
 };
 
@@ -211,9 +248,9 @@ static Body inPlace(Body List,
       return Node;
     ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
     ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
-    return select(MayPeek ? OnDevice : boolean(false),
-                  call(Node->Ty, builtin::Peek, {Address}),
-                  load(Node->Ty, nullptr, Address));
+    return MayPeek && asInt(OnDevice) != 0
+               ? call(Node->Ty, builtin::Peek, {Address, OnDevice})
+               : load(Node->Ty, nullptr, Address);
   });
   return List;
 }
@@ -269,9 +306,9 @@ static const Array *privateArrayIn(Stmts List) {
   return nullptr;
 }
 
-static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
-                                         bool Unasked) {
-  Marking Marks(Place);
+static std::optional<Inspection>
+inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
+  Marking Marks(Places);
   Body Marked = Marks.list(P.R.Stmts);
   Inspection Result = {.Loose = Marks.Loose};
   Body List = sliceForMarkers(Marked, Unasked, Result.Loose);
@@ -332,17 +369,20 @@ static std::optional<Inspection> inspect(Planner &P, const ExprRef &Place,
   return Result;
 }
 
-std::optional<Inspection> inspect(Planner &P, const ExprRef &Place) {
-  if (std::optional<Inspection> Exact = inspect(P, Place, false))
+std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places) {
+  std::optional<Inspection> Exact = inspect(P, Places, false);
+  if (Exact || Places.size() > 1)
     return Exact;
-  // Whether a solver takes a step rests on what the region computes.
+  // Whether a solver takes a step rests on what the region computes. Passing
+  // over that is a risk, which is taken only for a place that needs it.
   bool MayStop = anyStmt(P.R.Stmts, [](const Stmt &S) {
     return S.is<While>() || (S.is<For>() && leaves(S));
   });
-  return MayStop ? inspect(P, Place, true) : std::nullopt;
+  return MayStop ? inspect(P, Places, true) : std::nullopt;
 }
 
-Body Inspection::with(Toucher Touch, Symbols &Names) const {
+Body Inspection::with(llvm::function_ref<Body(const Touch &)> Note,
+                      Symbols &Names) const {
   Body List = Stmts;
   replaceStmts(List, [&](Stmt &S) -> Body {
     if (const auto *Branch = S.as<If>(); Branch && Branch->Else.empty() &&
@@ -352,8 +392,9 @@ Body Inspection::with(Toucher Touch, Symbols &Names) const {
     if (!isMarker(S))
       return {std::move(S)};
     std::vector<ExprRef> Args = S.as<Effect>()->Args;
-    Args.resize(4);
-    return Touch(Args[0], Args[1], Args[2], Args[3]);
+    Args.resize(6);
+    return Note({Args[0], Args[1], asInt(Args[2]) == 1, asInt(Args[3]) == 1,
+                 Args[4], Args[5]});
   });
   return List;
 }

@@ -7,11 +7,19 @@
 
 namespace accc::schedule {
 
-/// What the host does to touch bytes [Begin, End) of an array; or of a row,
-/// whose pointer lies at the offset Slot of its table.
-using Toucher = llvm::function_ref<ir::Body(
-    const ir::ExprRef &Begin, const ir::ExprRef &End, const ir::ExprRef &Row,
-    const ir::ExprRef &Slot)>;
+/// A Load of the region's, whose bytes a pass is to find.
+struct Sought {
+  ir::ExprRef Place;
+  bool Reads, Writes;
+};
+
+/// Bytes [Begin, End) of an array; or of a row, whose pointer lies at the
+/// offset Slot of its table.
+struct Touch {
+  ir::ExprRef Begin, End;
+  bool Reads, Writes;
+  ir::ExprRef Row, Slot;
+};
 
 struct Inspection {
   /// Host code that reads memory in place, and changes none of the region's
@@ -24,13 +32,14 @@ struct Inspection {
   /// An F64, as in accc_cost.
   ir::ExprRef Work;
 
-  /// Stmts, with the code of \p Touch for the markers.
-  ir::Body with(Toucher Touch, ir::Symbols &Names) const;
+  /// Stmts, with what \p Note gives for each marker.
+  ir::Body with(llvm::function_ref<ir::Body(const Touch &)> Note,
+                ir::Symbols &Names) const;
 };
 
-/// The part of the region that finds where \p Place, one of its Loads, goes.
-/// There is none if that depends on what the region writes.
-std::optional<Inspection> inspect(Planner &P, const ir::ExprRef &Place);
+/// The part of the region that finds where all of \p Places go. There is none
+/// if that depends on what the region writes.
+std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places);
 
 } // namespace accc::schedule
 

@@ -24,12 +24,12 @@ namespace {
 
 class ReplayWriter {
 public:
-  ReplayWriter(Region &R, const Plan &Result)
+  ReplayWriter(Region &R, llvm::ArrayRef<Transfer> Transfers)
       : R(R), Out(R.Names), End(R.Names.makeLabel()),
         Own(analysis::arraysDeclared(R.Stmts)) {
-    for (const Transfer &T : Result.Transfers)
+    for (const Transfer &T : Transfers)
       if (T.Memory->Kind != Storage::Constant)
-        Numbers[T.Memory] = &T - Result.Transfers.data();
+        Numbers[T.Memory] = &T - Transfers.data();
     for (auto [Index, Memory] : llvm::enumerate(Own))
       Numbers[Memory] = -1 - static_cast<int64_t>(Index);
     forEachStmt(R.Stmts, [&](const Stmt &S) {
@@ -39,13 +39,10 @@ public:
     });
   }
 
-  /// Empty if the host cannot follow the region.
   Body write() {
-    Out.when(call(Type::Bool, "accc_replay_begin"), [&] {
-      checkScalars();
-      copyVariables();
-      Out.add(Block{End, Out.nested([&] { list(R.Stmts); })});
-    });
+    checkScalars();
+    copyVariables();
+    Out.add(Block{End, Out.nested([&] { list(R.Stmts); })});
     return IsPossible ? Out.take() : Body();
   }
 
@@ -193,8 +190,8 @@ private:
 
 } // namespace
 
-void planReplay(Region &R, Plan &Result) {
-  append(Result.Prologue, ReplayWriter(R, Result).write());
+Body writeReplay(Region &R, llvm::ArrayRef<Transfer> Transfers) {
+  return ReplayWriter(R, Transfers).write();
 }
 
 } // namespace accc::schedule

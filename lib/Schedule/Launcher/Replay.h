@@ -17,9 +17,9 @@
 
 namespace accc::schedule {
 
-/// Adds the replay to the prologue. The plan's transfers are in their last
-/// order.
-void planReplay(ir::Region &R, Plan &Result);
+/// Empty if the host cannot follow the region. It changes none of the
+/// launcher's variables. \p Transfers are in their last order.
+ir::Body writeReplay(ir::Region &R, llvm::ArrayRef<Transfer> Transfers);
 
 } // namespace accc::schedule
 

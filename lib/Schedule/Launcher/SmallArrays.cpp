@@ -42,6 +42,11 @@ bool turnIntoVariables(Body &List, const Array *Memory, Symbols &Names) {
   for (int64_t I : llvm::seq(Count))
     Elements.push_back(
         Names.makeVar(Memory->Name + "_" + std::to_string(I), *Ty));
+  auto ElementAt = [&](const ExprRef &Place) {
+    int64_t Offset = asInt(Place->Ops[0]).value_or(-1);
+    return Offset >= 0 && Offset < Count * Size ? Elements[Offset / Size]
+                                                : nullptr;
+  };
 
   replaceStmts(List, [&](Stmt &S) -> Body {
     Emitter Out(Names);
@@ -50,6 +55,8 @@ bool turnIntoVariables(Body &List, const Array *Memory, Symbols &Names) {
       for (const Var *Element : Elements)
         Out.define(Element, constant(*Ty, 0));
     } else if (Write && Write->Place->Memory == Memory) {
+      if (const Var *Element = ElementAt(Write->Place))
+        return {{Assign{Element, Write->Value}}};
       ExprRef Offset = Out.let("offset", Write->Place->Ops[0]),
               Value = use(Out.variable("value", Write->Value));
       for (int64_t I : llvm::seq(Count))

@@ -6,9 +6,7 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/Hull.h"
-#include "Schedule/Launcher/Inspector.h"
-
-#include "llvm/ADT/StringSet.h"
+#include "Schedule/Launcher/Passes.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -17,21 +15,14 @@ namespace accc::schedule {
 
 namespace {
 
-struct DataPass {
-  Access Of;
-  Inspection Pass;
-  /// What it finds is both read and written.
-  bool Updates = false;
-};
-
 class TransferPlanner {
 public:
-  TransferPlanner(Planner &P, Plan &Result, const Array *Memory)
-      : P(P), Result(Result), Memory(Memory), Out(P.R.Names),
+  TransferPlanner(Planner &P, Plan &Result, const Array *Memory, int64_t &Room)
+      : P(P), Result(Result), Memory(Memory), Room(Room), Out(P.R.Names),
         Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
                             Memory->Bytes != nullptr)) {
     // A pass over the data beats an interval, which may reach a neighbour.
-    if (!Memory->Bytes && !Touched.Unbounded.empty() && !findPasses())
+    if (!Memory->Bytes && !Touched.Unbounded.empty() && !hasPasses())
       Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
   }
 
@@ -92,80 +83,12 @@ private:
         negate(both(Own.contains(Hulls[0]), Written.contains(Hulls[1]))));
   }
 
-  /// Whether \p Inner is at the place of \p Outer, under all its conditions.
-  static bool covers(const Access &Outer, const Access &Inner) {
-    if (!same(Outer.Place, Inner.Place))
-      return false;
-    Conditions Given = Inner.Reach.conditions();
-    return llvm::all_of(Outer.Reach.conditions(), [&](const ExprRef &Needed) {
-      return llvm::any_of(Given, [&](auto &C) { return same(C, Needed); });
-    });
+  /// Whether a pass finds each unbounded access.
+  bool hasPasses() {
+    if (Passes.empty())
+      Passes = findPasses(P, Touched.Unbounded, Room);
+    return !Passes.empty();
   }
-
-  /// Makes a pass over the data for each unbounded access, if each has one.
-  bool findPasses() {
-    llvm::StringSet<> Seen;
-    VarSet Assigned = Knowledge::Scope(P.R.Stmts).Vars;
-    auto IsSteady = [&](const Access &A) {
-      return A.Reach.Certain && !mentions(A.Place, Assigned) &&
-             llvm::none_of(A.Reach.conditions(),
-                           [&](auto &C) { return mentions(C, Assigned); });
-    };
-    std::vector<const Access *> Hidden;
-    Passes.clear();
-    for (const Access &A : Touched.Unbounded) {
-      bool IsRows = Memory->Kind == Storage::Rows;
-      std::string Key = keyOf(A.Place) + keyOf(A.Reach.conditions()) +
-                        (A.Writes && !IsRows ? "w" : "r");
-      if (IsSteady(A) && !Seen.insert(Key).second)
-        continue;
-      if (!Passes.empty() && isUpdate(Passes.back().Of, A)) {
-        Passes.back().Updates = true;
-        continue;
-      }
-      if (std::optional<Inspection> Pass = inspect(P, A.Place))
-        Passes.push_back({A, std::move(*Pass)});
-      else if (llvm::any_of(Touched.Unbounded, [&](const Access &Other) {
-                 return &Other != &A && covers(Other, A) && IsSteady(Other);
-               }))
-        Hidden.push_back(&A);
-      else {
-        Passes.clear();
-        return false;
-      }
-    }
-    // A guard that the host cannot know does not matter, if the element is
-    // touched without it too.
-    for (const Access *A : Hidden) {
-      auto Wider = llvm::find_if(Passes, [&](const DataPass &Each) {
-        return covers(Each.Of, *A) && IsSteady(Each.Of);
-      });
-      if (Wider == Passes.end()) {
-        Passes.clear();
-        return false;
-      }
-      if (Memory->Kind != Storage::Rows && Wider->Of.Writes != A->Writes) {
-        Wider->Pass.Loose |= A->Writes;
-        Wider->Updates = true;
-      }
-    }
-    return true;
-  }
-
-  /// Whether each statement that makes \p Write also makes \p Read there.
-  bool isUpdate(const Access &Read, const Access &Write) const {
-    return !Read.Writes && Write.Writes && same(Read.Place, Write.Place) &&
-           !anyStmt(P.R.Stmts, [&](const Stmt &S) {
-             const auto *Set = S.as<Store>();
-             return placeWrittenBy(S) == Write.Place &&
-                    !(Set && Set->Value->Kind != Op::Select &&
-                      Set->Value->Ty != Type::Bool &&
-                      llvm::is_contained(Set->Value->Ops, Read.Place));
-           });
-  }
-
-  /// Whether each unbounded access has its pass.
-  bool hasPasses() { return !Passes.empty() || findPasses(); }
 
   /// The ranges that the subscripts' types, masks and remainders allow.
   std::optional<std::array<Hull, 2>> findLimits() {
@@ -203,22 +126,24 @@ private:
     std::optional<std::array<Hull, 2>> Limits = findLimits();
     Block All = {P.R.Names.makeLabel(), {}};
     ExprRef Work = use(Result.SearchWork);
-    for (const DataPass &Each : Passes) {
-      auto Touch = [&](auto &Begin, auto &End, auto &Row, auto &Slot) {
-        if (Memory->Kind == Storage::Rows)
-          return Body{{Effect{builtin::TouchRow,
-                              {addressOf(Memory), Slot, Row, Begin, End}}}};
-        Body Covers = Hulls[Each.Of.Writes].cover(Begin, End);
-        if (Each.Updates)
-          append(Covers, Hulls[!Each.Of.Writes].cover(Begin, End));
-        if (Limits)
-          Covers.push_back(leaveAt(*Limits, All.Label));
-        return Covers;
-      };
-      PassesOvershoot |= Each.Pass.Loose;
-      RoundsApart |= Each.Pass.RoundsApart;
-      append(All.Stmts, Each.Pass.with(Touch, P.R.Names));
-      Work = Work + Each.Pass.Work;
+    auto Note = [&](const Touch &At) {
+      if (Memory->Kind == Storage::Rows)
+        return Body{
+            {Effect{builtin::TouchRow,
+                    {addressOf(Memory), At.Slot, At.Row, At.Begin, At.End}}}};
+      Body Covers;
+      for (bool Writes : {false, true})
+        if (Writes ? At.Writes : At.Reads)
+          append(Covers, Hulls[Writes].cover(At.Begin, At.End));
+      if (Limits)
+        Covers.push_back(leaveAt(*Limits, All.Label));
+      return Covers;
+    };
+    for (const Inspection &Pass : Passes) {
+      PassesOvershoot |= Pass.Loose;
+      RoundsApart |= Pass.RoundsApart;
+      append(All.Stmts, Pass.with(Note, P.R.Names));
+      Work = Work + Pass.Work;
     }
     All.Stmts.push_back({Assign{Result.SearchWork, Work}});
     Limits ? Out.add(std::move(All)) : Out.append(All.Stmts);
@@ -294,9 +219,10 @@ private:
   Planner &P;
   Plan &Result;
   const Array *Memory;
+  int64_t &Room;
   Emitter Out;
   Footprint Touched;
-  std::vector<DataPass> Passes;
+  std::vector<Inspection> Passes;
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
@@ -305,17 +231,19 @@ private:
 
 } // namespace
 
-void planTransfers(Planner &P, Plan &Result) {
+bool planTransfers(Planner &P, Plan &Result) {
   for (const StatedTransfer &Stated : P.R.Transfers)
     Result.Remarks.push_back(
         {RemarkKind::Transfer, P.R.Where,
          "Generating " + Stated.Clause + "(" + Stated.Text + ")"});
   ArraySet Used = arraysWritten(P.R.Stmts);
   Used.set_union(arraysUsed(P.R.Stmts));
+  int64_t Room = MaxPassOperations;
   for (bool Rows : {false, true})
     for (const Array *Memory : Used)
       if (isTransferred(Memory) && (Memory->Kind == Storage::Rows) == Rows)
-        TransferPlanner(P, Result, Memory).plan();
+        TransferPlanner(P, Result, Memory, Room).plan();
+  return Room >= 0;
 }
 
 } // namespace accc::schedule

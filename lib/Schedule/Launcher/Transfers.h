@@ -13,7 +13,8 @@ inline bool isTransferred(const ir::Array *Memory) {
 
 /// Adds to \p Result a transfer for each array of the program's, the code that
 /// finds its footprint, and its remark.
-void planTransfers(Planner &P, Plan &Result);
+/// Returns false if the passes over subscripts outgrew their limit.
+bool planTransfers(Planner &P, Plan &Result);
 
 } // namespace accc::schedule
 

@@ -1,0 +1,248 @@
+//===- Launcher.cpp - The functions that run a plan -----------------------===//
+//
+//   _launch   reads the inputs, tests, finds the footprints and maps them
+//   _replay   goes through the region's accesses, under ACCC_VERIFY
+//   _enqueue  launches the kernels, and writes the last values back
+//
+// The host's compiler takes more than linear time to optimize a function, and
+// only the first has loops that need it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CodeGen/Launcher.h"
+
+#include "CodeGen/HostPrinter.h"
+#include "IR/Build.h"
+#include "IR/Parts.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace accc::ir;
+using namespace accc::schedule;
+using llvm::formatv;
+
+namespace accc::codegen {
+
+constexpr char Parameters[] = "accc_region *region, const accc_int *captures";
+/// About ten nests. The runtime's own work hides what optimizing more gains.
+constexpr int64_t MostLinesToOptimize = 1000;
+
+namespace {
+
+class LauncherPrinter : public HostPrinter {
+public:
+  LauncherPrinter(const Region &R, const Plan &P, const std::string &Symbol)
+      : HostPrinter(Symbol), R(R), P(P) {
+    // The runtime expects the transfers first.
+    for (const Transfer &T : P.Transfers)
+      Arrays.insert(T.Memory);
+    for (const Input &In : R.Entry)
+      Prepared.insert(In.Target);
+    Prepared.set_union(varsUsed(P.Prologue));
+  }
+
+  std::string print() {
+    std::string Replay = P.Replay.empty() ? "" : replayFunction();
+    std::string Run = enqueueFunction();
+    launchFunction(Replay, Run);
+    std::string Functions = std::exchange(Out, {});
+    for (const Array *Table : Tables)
+      bytes(formatv("static const unsigned char {0}[]", nameOfTable(Table)),
+            Table->Contents);
+    return Out + Functions;
+  }
+
+private:
+  void readInput(const Input &In) {
+    if (In.Value->Kind != Op::Load) {
+      assign({In.Target, In.Value});
+      return;
+    }
+    bool Written = llvm::any_of(
+        R.Results, [&](auto &Last) { return Last.Source == In.Target; });
+    bool Indirect = llvm::any_of(R.Entry, [&](const Input &Earlier) {
+      return Earlier.Value->Kind != Op::Capture &&
+             mentions(In.Value, Earlier.Target);
+    });
+    std::vector<llvm::StringRef> Flags;
+    for (auto [Applies, Flag] :
+         {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
+          {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
+          {Indirect, "ACCC_INDIRECT"},
+          {Written, "ACCC_WRITTEN"},
+          {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
+          {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}})
+      if (Applies)
+        Flags.emplace_back(Flag);
+    line("accc_read(region, {0}, {1}, &{2}, sizeof {2}, {3});",
+         quoted(In.Target->Name), expr(In.Value->Ops[0]), nameOf(In.Target),
+         Flags.empty() ? "0" : llvm::join(Flags, " | "));
+  }
+
+  ExprRef holds(const Array *Memory, Type Ty) const {
+    bool Found = false;
+    forEachNode(R.Stmts, [&](const ExprRef &Node) {
+      Found |= Node->Memory == Memory && Node->Ty == Ty;
+    });
+    return boolean(Found);
+  }
+
+  void describe(const Transfer &T) {
+    const Array *Memory = T.Memory;
+    std::string Entry = entryOf(Memory),
+                Flags = Memory->Kind == Storage::Rows ? "ACCC_ROWS" : "0";
+    for (auto [Holds, Flag] : {std::pair(T.Overwritten, "ACCC_OVERWRITTEN"),
+                               {T.Unsure, "ACCC_UNSURE"},
+                               {T.Unknown, "ACCC_UNKNOWN"},
+                               {T.Loose, "ACCC_LOOSE"},
+                               {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
+                               {holds(Memory, Type::F32), "ACCC_HAS_FLOAT"},
+                               {holds(Memory, Type::F64), "ACCC_HAS_DOUBLE"}})
+      if (asInt(Holds) != 0)
+        Flags = (Flags == "0" ? "" : Flags + " | ") +
+                (asInt(Holds)
+                     ? Flag
+                     : formatv("({0} ? {1} : 0)", expr(Holds, LogicalOr), Flag)
+                           .str());
+    line("{0}.name = {1};", Entry, quoted(Memory->Name));
+    line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
+    line("{0}.index_bytes = {1};", Entry, Memory->IndexBytes);
+    if (Memory->Kind == Storage::Rows) {
+      line("{0}.parent = {1};", Entry,
+           llvm::find(Arrays, rootOf(Memory)) - Arrays.begin());
+    } else {
+      line("{0}.address = {1};", Entry,
+           Memory->Base ? expr(Memory->Base) : tableOf(Memory));
+    }
+    for (auto [Field, Value] : {std::pair("read_begin", T.ReadBegin),
+                                {"read_end", T.ReadEnd},
+                                {"write_begin", T.WriteBegin},
+                                {"write_end", T.WriteEnd}})
+      if (asInt(Value) != 0)
+        line("{0}.{1} = {2};", Entry, Field, expr(Value));
+    if (Flags != "0")
+      line("{0}.flags = {1};", Entry, Flags);
+  }
+
+  void writeBack(const LastValue &Last) {
+    const ExprRef &Value = Last.Value;
+    if (Value->Memory) {
+      line("accc_write_from(region, {0}, &{1}, {2}, {3});", expr(Last.Address),
+           entryOf(Value->Memory), expr(Value->Ops[0]), sizeOf(Value->Ty));
+      return;
+    }
+    const std::string &Name = nameOf(Value->Variable);
+    line("accc_write(region, {0}, &{1}, sizeof {1});", expr(Last.Address),
+         Name);
+  }
+
+  void declare(const Var *V) {
+    line("{0} {1} = 0;", typeName(V->Ty), nameOf(V));
+  }
+
+  /// Prints a function that _launch calls, and returns the call. Of \p Used, it
+  /// gets the values that _launch has, and declares the others.
+  std::string function(llvm::StringRef Suffix, const VarSet &Used,
+                       int64_t MostLines, llvm::function_ref<void()> Inside) {
+    std::string Head = formatv("static int {0}{1}({2}, accc_array *arrays",
+                               Symbol, Suffix, Parameters),
+                Call =
+                    formatv("{0}{1}(region, captures, arrays", Symbol, Suffix);
+    for (const Var *V : Used)
+      if (Prepared.contains(V)) {
+        Head += ", " + typeName(V->Ty) + " " + nameOf(V);
+        Call += ", " + nameOf(V);
+      }
+    std::string Before = std::exchange(Out, {});
+    braces(Head + ")", [&] {
+      for (const Var *V : Used)
+        if (!Prepared.contains(V))
+          declare(V);
+      Inside();
+      line("return 1;");
+    });
+    bool IsLong = llvm::count(Out, '\n') > MostLines;
+    Out = Before + (IsLong ? "ACCC_UNOPTIMIZED\n" : "") + Out;
+    return Call + ")";
+  }
+
+  std::string replayFunction() {
+    return function("_replay", varsUsed(P.Replay), 0, [&] { list(P.Replay); });
+  }
+
+  std::string enqueueFunction() {
+    VarSet Used;
+    for (const Program *Device : {&P.Gpu, &P.Cpu}) {
+      Used.set_union(varsUsed(Device->Host));
+      for (const Kernel &K : Device->Kernels)
+        Used.insert_range(K.Scalars);
+    }
+    for (const LastValue &Last : P.LastValues)
+      Used.set_union(varsUsed({{Effect{"", {Last.Address, Last.Value}}}}));
+    auto Run = [&](const Program &Device) {
+      llvm::SaveAndRestore Inside(Running, &Device);
+      list(Device.Host);
+    };
+    return function("_enqueue", Used, MostLinesToOptimize, [&] {
+      braces("if (accc_runs_gpu_program(region))", [&] { Run(P.Gpu); }, "");
+      braces("} else", [&] { Run(P.Cpu); });
+      for (const LastValue &Last : P.LastValues)
+        writeBack(Last);
+    });
+  }
+
+  void prepare() {
+    line("__builtin_memset(arrays, 0, sizeof arrays);");
+    for (const Input &In : R.Entry)
+      readInput(In);
+    line("cost.parallel_work = {0};", expr(P.ParallelWork));
+    line("cost.serial_work = {0};", expr(P.SerialWork));
+    line("cost.launches = {0};", expr(P.Launches));
+    line("cost.search_work = 0;");
+    line("if (!accc_may_repay(region, &cost)) return 0;");
+    list(P.Prologue);
+  }
+
+  void launchFunction(const std::string &Replay, const std::string &Run) {
+    // The declarations come first, but are known only after the statements.
+    std::string Before = std::exchange(Out, {});
+    braces("", [&] {
+      prepare();
+      if (!Replay.empty())
+        line("if (accc_replay_begin(region)) {0};", Replay);
+      if (P.SearchWork)
+        line("cost.search_work = {0};", expr(use(P.SearchWork)));
+      for (const Transfer &T : P.Transfers)
+        describe(T);
+      line("if (!accc_map(region, arrays, {0}, &cost)) return 0;",
+           P.Transfers.size());
+      line("return {0};", Run);
+    });
+    std::string Statements = std::exchange(Out, Before).substr(2);
+    braces(
+        formatv("static int {0}_launch({1})", Symbol, Parameters),
+        [&] {
+          for (const Var *V : Prepared)
+            declare(V);
+          line("accc_array arrays[{0}];", std::max<size_t>(Arrays.size(), 1));
+          line("accc_cost cost;");
+        },
+        "");
+    Out += Statements;
+  }
+
+  const Region &R;
+  const Plan &P;
+  /// The variables of _launch.
+  VarSet Prepared;
+};
+
+} // namespace
+
+std::string printLauncher(const Region &R, const Plan &P,
+                          const std::string &Symbol) {
+  return LauncherPrinter(R, P, Symbol).print();
+}
+
+} // namespace accc::codegen
