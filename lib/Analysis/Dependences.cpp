@@ -6,7 +6,6 @@
 #include "Analysis/Summaries.h"
 #include "IR/Build.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -211,9 +210,9 @@ std::optional<Collision> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
   return std::nullopt;
 }
 
-std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
-                                         bool OnlyOutermost) {
-  llvm::MapVector<const Array *, std::vector<Access>> ByArray;
+const Dependences::Groups &Dependences::byArray() {
+  if (!ByArray.empty())
+    return ByArray;
   llvm::StringSet<> Seen;
   // Writes come first, and stand for the reads of the same place.
   for (bool Writes : {true, false})
@@ -223,9 +222,24 @@ std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
                       keyOf(A.Place) + keyOf(A.Reach.conditions()))
               .second)
         ByArray[A.memory()].push_back(A);
+  return ByArray;
+}
 
+bool Dependences::isAlone(const ExprRef &Place, Tests &Needed) {
+  auto OneIsPlace = [&](const Access &A, const Access &B) {
+    return same(A.Place, Place) && !same(B.Place, Place) ? boolean(true)
+                                                         : nullptr;
+  };
+  const auto *Group = byArray().find(Place->Memory);
+  return Group == ByArray.end() ||
+         !findAmong(Group->second, OneIsPlace, Needed);
+}
+
+std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
+                                         bool OnlyOutermost) {
   std::vector<Collision> Found;
-  for (const std::vector<Access> &OfArray : llvm::make_second_range(ByArray)) {
+  for (const std::vector<Access> &OfArray :
+       llvm::make_second_range(byArray())) {
     if (OnlyOutermost && OfArray.size() > MaxUnsummarized &&
         !findAmong(summarize(Known, Changing, OfArray), Related, Needed))
       continue;
@@ -253,24 +267,39 @@ ExprRef runsBefore(Knowledge &Known, const Access &First, const Access &Second,
 bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
   if (Memory->Kind == Storage::Rows)
     return false;
+  // A value that is not known must not be taken as free to choose.
+  auto IsUnknown = [&](const ExprRef &E) { return Changing.changes(E); };
+  auto IsKnown = [&](const Access &A) {
+    return !IsUnknown(A.offset()) &&
+           llvm::none_of(A.Reach.conditions(), IsUnknown);
+  };
+  // What holds of an access holds of the later ones that repeat it.
+  llvm::StringSet<> Seen;
+  auto IsFirst = [&](const Access &A) {
+    return Seen
+        .insert((A.Writes ? "w" : "r") + keyOf(A.Place) +
+                keyOf(A.Reach.conditions()))
+        .second;
+  };
+  std::vector<std::pair<const Access &, Instance>> Writes;
+  for (const Access &Write : Accesses)
+    if (Write.memory() == Memory && Write.Writes && Write.Reach.Certain &&
+        IsKnown(Write) && IsFirst(Write))
+      Writes.emplace_back(Write, instantiate(Write, true));
+
   for (const Access &Read : Accesses) {
-    if (Read.memory() != Memory || Read.Writes)
+    if (Read.memory() != Memory || Read.Writes || !IsFirst(Read))
       continue;
     Instance Later = instantiate(Read, false);
     Later.Given.append(Outside);
     std::vector<Conditions> Sources;
     VarSet Twins;
-    for (const Access &Write : Accesses) {
-      if (Write.memory() != Memory || !Write.Writes || !Write.Reach.Certain ||
-          Write.bytes() != Read.bytes())
-        continue;
-      Instance Earlier = instantiate(Write, true);
-      // A value that is not known must not be taken as free to choose.
-      auto IsUnknown = [&](const ExprRef &E) { return Changing.changes(E); };
-      if (IsUnknown(Write.offset()) ||
-          llvm::any_of(Write.Reach.conditions(), IsUnknown))
+    for (const auto &[Write, Earlier] : Writes) {
+      if (Write.bytes() != Read.bytes())
         continue;
       OffsetPair Pair(Known, Earlier.Place, Later.Place);
+      if (Pair.interleave())
+        continue;
       llvm::erase_if(Pair.Strides, [](auto &S) { return !S.Required; });
       Conditions Source = Pair.overlap();
       Source.append(Earlier.Given);

@@ -5,6 +5,8 @@
 
 #include "Analysis/Knowledge.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace accc::analysis {
 
 using Tests = std::vector<ir::Assumption>;
@@ -33,6 +35,10 @@ public:
   std::vector<Collision> find(Relation Related, Tests &Needed,
                               bool OnlyOutermost = false);
 
+  /// Whether no other access touches the element at \p Place. If so, \p Needed
+  /// gets the launch tests that this rests on.
+  bool isAlone(const ir::ExprRef &Place, Tests &Needed);
+
   /// Whether each read of \p Memory finds a value that the list has written.
   /// The loops in \p Within, and those around them, are in one iteration.
   bool writesBeforeReading(const ir::Array *Memory, unsigned Within = 0);
@@ -42,6 +48,9 @@ private:
     ir::ExprRef Place;
     Conditions Given;
   };
+  using Groups = llvm::MapVector<const ir::Array *, std::vector<Access>>;
+  /// The accesses of each array that is written, without repeats.
+  const Groups &byArray();
   Instance instantiate(const Access &A, bool AsTwin);
   bool mayCollide(const Access &First, const Access &Second,
                   const ir::ExprRef &Related, Tests &Needed);
@@ -52,6 +61,7 @@ private:
   Knowledge::Scope Changing;
   Conditions Outside;
   std::vector<Access> Accesses;
+  Groups ByArray;
 };
 
 /// Holds where the twin of \p First runs before \p Second, with the outer

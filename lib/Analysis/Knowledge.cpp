@@ -128,6 +128,22 @@ std::optional<Factors> Knowledge::strideOf(const Term &T) const {
                                           : std::nullopt;
 }
 
+/// Equal for questions that differ only in the variables of opaque values,
+/// which are fresh each time.
+static std::string keyOfQuestion(const ExprRef &Value, Conditions Given) {
+  Given.push_back(Value);
+  VarSet Fresh;
+  for (ExprRef &E : Given)
+    E = rewrite(E, [&](const ExprRef &Node) {
+      if (Node->Callee != Opaque || !asVar(Node->Ops[0]))
+        return Node;
+      const Var *Own = asVar(Node->Ops[0]);
+      Fresh.insert(Own);
+      return withOps(Node, {i64(llvm::find(Fresh, Own) - Fresh.begin())});
+    });
+  return keyOf(Given);
+}
+
 std::optional<Interval> Knowledge::affineRange(const Polynomial &P,
                                                const Conditions &Given) {
   int64_t Scale = 0;
@@ -135,7 +151,7 @@ std::optional<Interval> Knowledge::affineRange(const Polynomial &P,
     Scale = std::gcd(Scale, T.Coefficient);
   Scale = std::max<int64_t>(Scale, 1);
   ExprRef Value = P.dividedBy(Scale)->toExpr();
-  auto [Entry, IsNew] = Ranges.try_emplace(keyOf(Value) + keyOf(Given));
+  auto [Entry, IsNew] = Ranges.try_emplace(keyOfQuestion(Value, Given));
   if (IsNew)
     Entry->second = Integers.rangeOf(
         Value, Given, [&](const ExprRef &E) { return isFixed(E); });

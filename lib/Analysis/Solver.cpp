@@ -491,6 +491,8 @@ bool Solver::impliesAny(const Conditions &Given,
       if (llvm::any_of(Option, [&](auto &E) { return T.isOpaque(E, Fixed); }))
         continue;
       Rest = Rest.subtract(T.eliminate(Set, Fixed));
+      if (Rest.is_empty())
+        return true;
     }
     return Rest.intersect(T.facts()).is_empty();
   });

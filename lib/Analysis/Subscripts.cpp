@@ -192,6 +192,18 @@ std::vector<OffsetPair::Cut> OffsetPair::cuts() const {
   return Cuts;
 }
 
+bool OffsetPair::interleave() const {
+  Polynomial Gap = A - B;
+  int64_t Step = 0;
+  for (const Term &T : Gap.terms())
+    if (!T.Product.empty())
+      Step = std::gcd(Step, T.Coefficient);
+  if (Step <= 0)
+    return false;
+  int64_t Phase = llvm::mod(Gap.coefficientOf({}), Step);
+  return Phase >= BytesOfB && Step - Phase >= BytesOfA;
+}
+
 Conditions OffsetPair::overlap() const {
   Conditions Meet;
   Polynomial Gap = A - B;

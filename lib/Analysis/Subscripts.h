@@ -29,6 +29,9 @@ public:
   /// If the two lie a constant number of declared rows apart, keeps only the
   /// strides that show it. That spares the solver many questions.
   void settleByRows();
+  /// Whether their steps alone keep the two apart, as with `p[i].x` and
+  /// `p[j].y`.
+  bool interleave() const;
   /// Holds where the two Loads overlap.
   Conditions overlap() const;
   /// Holds where fixed subscripts, such as the `to` and `from` of `a[to][i]`

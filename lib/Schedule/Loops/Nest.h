@@ -77,10 +77,6 @@ ir::ArraySet promoteElements(Planner &P, ir::Body &List,
                              const analysis::Path &Around,
                              analysis::Tests &Needed, bool Recurse);
 
-/// Whether no other access of \p List may reach \p Place.
-bool isAlone(Planner &P, ir::Stmts List, const analysis::Path &Around,
-             const ir::ExprRef &Place, analysis::Tests &Needed);
-
 /// Fills in N.TeamLoops.
 void findTeamLoops(Planner &P, Nest &N);
 /// Whether the bounds of a team loop of \p N are read from memory.

@@ -17,19 +17,6 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-bool isAlone(Planner &P, Stmts List, const Path &Around, const ExprRef &Place,
-             Tests &Needed) {
-  Tests Mine;
-  auto OneIsPlace = [&](const Access &A, const Access &B) {
-    return same(A.Place, Place) && !same(B.Place, Place) ? boolean(true)
-                                                         : nullptr;
-  };
-  if (!Dependences(P.Known, List, Around).find(OneIsPlace, Mine).empty())
-    return false;
-  addTests(Needed, Mine);
-  return true;
-}
-
 namespace {
 
 class Promoter {
@@ -85,6 +72,7 @@ private:
     VarSet Changing = varsWritten(List);
     ArraySet Written = arraysWritten(List), Own = arraysDeclared(List);
     std::vector<ExprRef> Tried;
+    std::optional<Dependences> Among;
     for (const Access &A : accessesOf(List)) {
       const ExprRef &Place = A.Place;
       auto Moves = [&](const ExprRef &E) {
@@ -98,8 +86,11 @@ private:
         continue;
       Tried.push_back(Place);
       ExprRef Sure = reaches(List, Place, Changing);
-      if (asInt(Sure) != 0 && (asInt(Sure) || same(Sure, runs(List))) &&
-          isAlone(P, List, Around, Place, Needed)) {
+      if (asInt(Sure) == 0 || (!asInt(Sure) && !same(Sure, runs(List))))
+        continue;
+      if (!Among)
+        Among.emplace(P.Known, List, Around);
+      if (Among->isAlone(Place, Needed)) {
         replace(List, Place, Sure);
         return true;
       }

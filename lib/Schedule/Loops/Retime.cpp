@@ -46,7 +46,8 @@ static void keepInMemory(Planner &P, Body &List, const Site &At,
   Body Rest(First + 1, Stmts(List).end());
   unsigned Uses = 0;
   forEachNode(Rest, [&](const ExprRef &E) { Uses += same(E, Place); });
-  if (Uses != 1 || !isAlone(P, Rest, At.Around, Place, Needed))
+  if (Uses != 1 ||
+      !Dependences(P.Known, Rest, At.Around).isAlone(Place, Needed))
     return;
   moveToMemory(Rest, {{Start->Target, Place}});
   if (same(Rest.back().as<Store>()->Value, Place))
