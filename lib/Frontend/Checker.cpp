@@ -92,7 +92,8 @@ void Checker::checkLevels(const Site &S) {
       continue;
     for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
       for (ClauseKind Finer : {ClauseKind::Worker, ClauseKind::Vector})
-        if (Finer != Inner.Kind && Outer->What.Pragma.find(Finer))
+        // Programs for PGI repeat `gang vector` to give the grid dimensions.
+        if (Outer->What.Pragma.find(Finer) && !S.What.Pragma.find(Finer))
           error(Inner.Where, "a '" + nameOf(Inner.Kind) +
                                  "' loop cannot stand inside a '" +
                                  nameOf(Finer) + "' loop");

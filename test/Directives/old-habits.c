@@ -1,4 +1,5 @@
-// Subscripts for lengths, and `cache` with no braces around it.
+// Subscripts for lengths, `cache` with no braces around it, and `gang vector`
+// on each loop of a nest.
 // RUN: %simulated %compare --all-regions --acc-ranges=counts %s | FileCheck %s
 // RUN: accc -Werror -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=PLAIN
 #include <stdio.h>
@@ -29,6 +30,11 @@ int main(void) {
 #pragma acc update host(x[n], fields[1].y[n])
   }
   for (int i = 0; i < n; i++) printf("%d %d\n", x[i], fields[1].y[i]);
+
+#pragma acc parallel loop gang vector copy(x[0 : n])
+  for (int row = 0; row < 10; row++)
+#pragma acc loop gang vector
+    for (int column = 0; column < 10; column++) x[10 * row + column] += row;
 
   // No elements need not be present.
   for (n = 0; n < 200; n += 100)
