@@ -87,9 +87,7 @@ private:
 } // namespace
 
 static bool keepsValue(Type From, Type To) {
-  return !isFloat(From) && To != Type::Bool &&
-         (sizeOf(To) == 8 || From == Type::Bool ||
-          (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From))));
+  return widens(From, To) || (!isFloat(From) && sizeOf(To) == 8);
 }
 
 static std::optional<int64_t> positiveOperand(const ExprRef &E) {

@@ -36,6 +36,13 @@ bool isSigned(Type Ty) {
          Ty == Type::I64;
 }
 
+bool widens(Type From, Type To) {
+  if (isFloat(From) || isFloat(To) || To == Type::Bool)
+    return false;
+  return From == Type::Bool ||
+         (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From)));
+}
+
 static ExprRef make(Expr E) { return std::make_shared<Expr>(std::move(E)); }
 
 static int64_t wrap(Type Ty, int64_t Value) {
@@ -74,14 +81,6 @@ ExprRef load(Type Ty, const Array *Memory, ExprRef Offset) {
 
 std::optional<int64_t> asInt(const ExprRef &E) {
   return E->Kind == Op::Int ? std::optional(E->Int) : std::nullopt;
-}
-
-/// Whether every value of the integer type \p From is one of \p To.
-static bool widens(Type From, Type To) {
-  if (isFloat(From) || isFloat(To) || To == Type::Bool)
-    return false;
-  return From == Type::Bool ||
-         (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From)));
 }
 
 ExprRef cast(Type Ty, ExprRef Value) {

@@ -22,6 +22,8 @@ enum class Type { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, Ptr };
 unsigned sizeOf(Type Ty);
 bool isFloat(Type Ty);
 bool isSigned(Type Ty); ///< Signed integers only.
+/// Whether every value of the integer type \p From is one of \p To.
+bool widens(Type From, Type To);
 
 struct Expr;
 using ExprRef = std::shared_ptr<const Expr>;
