@@ -61,10 +61,9 @@ public:
   bool find() {
     if (add(Places))
       return Room >= 0;
-    if (Places.size() == 1)
-      return false;
+    size_t Tried = Places.size();
     bool Loose = dropHidden();
-    if (!findInParts(Places))
+    if (!(Places.size() < Tried ? findInParts(Places) : findInHalves(Places)))
       return false;
     Passes.front().Loose |= Loose;
     return true;
@@ -93,8 +92,10 @@ private:
   }
 
   bool findInParts(llvm::ArrayRef<Sought> Some) {
-    if (add(Some))
-      return Room >= 0;
+    return add(Some) ? Room >= 0 : findInHalves(Some);
+  }
+
+  bool findInHalves(llvm::ArrayRef<Sought> Some) {
     size_t Half = Some.size() / 2;
     return Half > 0 && findInParts(Some.take_front(Half)) &&
            findInParts(Some.drop_front(Half));
