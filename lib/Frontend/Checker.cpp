@@ -153,8 +153,8 @@ void Checker::checkJumps(const Site &S) {
       error(Jump->getBeginLoc(), "cannot jump " + Way + " " + quotedName(D));
   };
   Refuse(jumpsInto(Body, S.Function->getBody()), "into");
-  // Data regions end on any exit, so only kernels cannot be left.
-  if (D.isCompute())
+  // Data regions end on any exit, and the host runs a `kernels` that is left.
+  if (D.isCompute() && D.Kind != DirectiveKind::Kernels)
     Refuse(jumpsOutOf(Body), "out of");
 }
 

@@ -322,16 +322,19 @@ private:
       Data.push_back(formatv("accc_unreduced(&accc_here, {0}, {1}, {2});",
                              quote(Scalar.Name), Scalar.Where.Line,
                              int{Scalar.IsLost}));
+    std::string Ran = Start.Call;
     if (mayRunWhileCompiling(S)) {
       append_values(Code, "int accc_ran = 0;",
                     "if (" + AtRunTime.str() + ") {");
-      append_range(Code, Data);
-      append_values(Code, "accc_ran = " + Start.Call + ";", "}",
-                    "if (!accc_ran) {");
-    } else {
-      append_range(Code, Data);
-      Code.push_back("if (!" + Start.Call + ") {");
+      append_values(Data, "accc_ran = " + Start.Call + ";", "}");
+      Ran = "accc_ran";
     }
+    append_range(Code, Data);
+    // The host compiler must see no way around a statement that always returns.
+    if (all_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::staysOnHost)))
+      append_values(Code, "(void)" + Ran + ";", "{");
+    else
+      Code.push_back("if (!" + Ran + ") {");
     openShadows(Code, Hiding);
     mention(Code, sizesOf(D));
     return Code;

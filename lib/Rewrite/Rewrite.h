@@ -24,6 +24,8 @@ struct PlannedRegion {
   std::string Start = {};
   /// As in schedule::Plan.
   std::vector<ir::Location> VectorSums = {};
+
+  bool staysOnHost() const { return Code.empty() && Start.empty(); }
 };
 
 struct ExportedRoutine {

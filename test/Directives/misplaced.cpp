@@ -32,13 +32,13 @@ int jumps(float *a, int n) {
   inside:;
   }
   for (;;) {
-#pragma acc region
+#pragma acc parallel
     {
-// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'region'
+// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'parallel'
       if (n == 1) goto out;
-// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'region'
+// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'parallel'
       if (n == 2) return 1;
-// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'region'
+// CHECK: [[#@LINE+1]]:19: error: cannot jump out of 'parallel'
       if (n == 3) break;
       for (int i = 0; i < n; i++)
         if ([&] { return a[i] > 0; }()) break;

@@ -248,6 +248,12 @@ void statements(float *a, struct Node *node, int n) {
     EITHER(again: a[i] /= 2; if (a[i] > 1) goto again, a[i] /= 2; for (int k = 0; k < 9; k++) if (a[i] > 1) a[i] /= 2);
   }
 
+  // REMEDY: Set a flag in the region, and test it afterwards
+  int negative = 0;
+#pragma acc region
+  EACH if (a[i] < 0) EITHER(return, negative = 1);
+  if (negative) return;
+
   // REMEDY: Put each case directly in the body of its switch
 #pragma acc region
   EACH switch (i % 2) {
