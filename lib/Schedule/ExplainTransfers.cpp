@@ -16,6 +16,17 @@ static bool hidesProduct(const ExprRef &Factor) {
   });
 }
 
+/// Each minimum or maximum doubles the solver's work, and a range that keeps
+/// many is too long to print.
+static bool isWorthAsking(const ExprRef &E) {
+  constexpr unsigned MostChoices = 4;
+  unsigned Choices = 0;
+  forEachNode(E, [&](const ExprRef &Node) {
+    Choices += Node->Kind == Op::Min || Node->Kind == Op::Max;
+  });
+  return Choices <= MostChoices;
+}
+
 /// \p E without the minima and maxima that large sizes decide.
 static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
                              const ExprRef &Given) {
@@ -28,8 +39,10 @@ static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
       return T.Coefficient > 0 || (T.Product.size() < Degree &&
                                    llvm::none_of(T.Product, hidesProduct));
     };
-    return llvm::all_of(Lead.terms(), Adds) ||
-           !P.Known.solver().mayHold({Given, lt(Lead.toExpr(), i64(0))});
+    if (llvm::all_of(Lead.terms(), Adds))
+      return true;
+    ExprRef Trails = lt(Lead.toExpr(), i64(0));
+    return isWorthAsking(Trails) && !P.Known.solver().mayHold({Given, Trails});
   };
   return simplified(rewrite(E, [&](const ExprRef &Node) {
     if (Node->Kind == Op::Min || Node->Kind == Op::Max)
