@@ -41,7 +41,8 @@ struct Needs {
   }
 };
 
-/// A definition that goes ahead of the kernels that use its name.
+/// A definition that goes ahead of the kernels, if they or an earlier
+/// definition use its name.
 struct Definition {
   std::string Name;
   std::string Text;
@@ -68,6 +69,13 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#ifdef ACCC_NVIDIA\n#define ACCC_WARP_BARRIER() "
        "asm volatile(\"bar.warp.sync 0xffffffff;\" ::: \"memory\")\n#else\n"
        "#define ACCC_WARP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)\n#endif\n"},
+      // LLVM would merge the barriers that begin or end two branches, and PoCL
+      // 3.1 may then send every work-item the first one's way through them.
+      {"barrier(",
+       "#if defined(__x86_64__) || defined(__aarch64__)\n"
+       "#define ACCC_UNIQUE __asm__ volatile(\"\" :: \"i\"(__LINE__))\n"
+       "#define barrier(fences) "
+       "do { ACCC_UNIQUE; barrier(fences); ACCC_UNIQUE; } while (0)\n#endif\n"},
       {"ACCC_WIDE_VECTORS",
        "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
        "#define ACCC_WIDE_VECTORS 0\n#endif\n"},
@@ -137,7 +145,8 @@ static std::string printKernels(const Region &R, const Plan &P,
   if (!P.FuseMultiplyAdd)
     Head += "#pragma OPENCL FP_CONTRACT OFF\n";
   for (const Definition &D : definitions(&Device == &P.Gpu))
-    if (llvm::StringRef(Kernels).contains(D.Name))
+    if (llvm::StringRef(Kernels).contains(D.Name) ||
+        llvm::StringRef(Head).contains(D.Name))
       Head += D.Text;
   return Head + Kernels;
 }

@@ -45,6 +45,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(recurrences.pivot, 2),
     Generator(recurrences.elimination, 2),
     Generator(recurrences.stops, 4),
+    Generator(recurrences.branches, 3),
     Generator(recurrences.scratch, 3),
     Generator(recurrences.iteration, 2),
     Generator(recurrences.sweeps, 3),

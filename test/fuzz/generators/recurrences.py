@@ -142,6 +142,50 @@ def stops(case: Case) -> None:
     case.body = case.region(body)
 
 
+def branches(case: Case) -> None:
+    """Parallel and sequential steps on a row, in branches and short loops."""
+    dice = case.dice
+    case.choose_sizes((20, 700, 4), 10_000)
+    a = make_array(case, "unsigned", "n", "m + 2", values=(0, 250))
+
+    def step() -> Lines:
+        here, first, last = a("i", "j"), a("i", "0"), a("i", "m + 1")
+        return dice.pick([
+            lambda: case.loop("j", "0", "m", [f"{here} += 3 * held + j;"]),
+            lambda: case.loop("j", "0", "m", [f"held += {here};"]),
+            lambda: case.loop("j", "0", "m", [f"held ^= {here}++;"]),
+            lambda: case.loop("j", "0", "m",
+                              [f"{here} = 3 * {a('i', 'j + 1')} + 1;"]),
+            lambda: [f"{last} += held + 1;"],
+            lambda: [f"held += {first}++;"],
+            lambda: [f"held = 5 * held + {first};"]])()
+
+    def branch(depth: int, in_loop: bool) -> Lines:
+        value = dice.pick(["held", a("i", "0"), "(i + k)"])
+        jump = dice.weighted((6, ""), (2, "goto out;"), (in_loop, "break;"),
+                             (in_loop, "continue;"))
+        lines = block(f"if ({value} % {dice.pick([2, 3])} == 1)",
+                      [*steps(depth, in_loop), jump])
+        if dice.chance(0.6):
+            lines += block("else", steps(depth, in_loop))
+        return lines
+
+    def loop(depth: int) -> Lines:
+        count = case.fresh("t")
+        test = dice.mostly("", " && held % 5 != 2")
+        return block(f"for (int {count} = 0; {count} < k{test}; {count}++)",
+                     steps(depth, True))
+
+    def steps(depth: int, in_loop: bool) -> Lines:
+        return joined(dice.several(lambda: dice.weighted(
+            (3, step), (depth, lambda: branch(depth - 1, in_loop)),
+            (depth / 3, lambda: loop(depth - 1)))(), 0.4, 3))
+
+    case.body = case.region(case.loop("i", "0", "n", [
+        "unsigned held = i;", *branch(2, False), *steps(2, False),
+        "out:" + dice.pick([";", f"{a('i', 'm')} += held;"])]))
+
+
 def scratch(case: Case) -> None:
     """An array that each iteration writes before it reads, or nearly."""
     dice, element = case.dice, case.any_type()
