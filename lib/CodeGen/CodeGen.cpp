@@ -72,7 +72,8 @@ static std::vector<Definition> definitions(bool ForGpu) {
       // LLVM would merge the barriers that begin or end two branches, and PoCL
       // 3.1 may then send every work-item the first one's way through them.
       {"barrier(",
-       "#if defined(__x86_64__) || defined(__aarch64__)\n"
+       "#if defined(POCL_DEVICE_ADDRESS_BITS) && "
+       "(defined(__x86_64__) || defined(__aarch64__))\n"
        "#define ACCC_UNIQUE __asm__ volatile(\"\" :: \"i\"(__LINE__))\n"
        "#define barrier(fences) "
        "do { ACCC_UNIQUE; barrier(fences); ACCC_UNIQUE; } while (0)\n#endif\n"},
