@@ -219,7 +219,7 @@ const Dependences::Groups &Dependences::byArray() {
     for (const Access &A : Accesses)
       if (A.Writes == Writes && Changing.Arrays.contains(A.memory()) &&
           Seen.insert(std::to_string(A.Item) + ":" + keyOf(A.Commutes) + ":" +
-                      keyOf(A.Place) + keyOf(A.Reach.conditions()))
+                      keyOf(A))
               .second)
         ByArray[A.memory()].push_back(A);
   return ByArray;
@@ -276,10 +276,7 @@ bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
   // What holds of an access holds of the later ones that repeat it.
   llvm::StringSet<> Seen;
   auto IsFirst = [&](const Access &A) {
-    return Seen
-        .insert((A.Writes ? "w" : "r") + keyOf(A.Place) +
-                keyOf(A.Reach.conditions()))
-        .second;
+    return Seen.insert((A.Writes ? "w" : "r") + keyOf(A)).second;
   };
   std::vector<std::pair<const Access &, Instance>> Writes;
   for (const Access &Write : Accesses)

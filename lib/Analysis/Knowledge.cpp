@@ -243,6 +243,10 @@ std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
   return Key;
 }
 
+std::string keyOf(const Access &A) {
+  return keyOf(A.Place) + keyOf(A.Reach.conditions());
+}
+
 ExprRef atMost(const ExprRef &A, const ExprRef &B) {
   if (std::optional<int64_t> Gap = distance(B, A))
     return boolean(*Gap >= 0);

@@ -68,6 +68,8 @@ private:
 
 /// A key that is equal just for equal expressions. Null ones are skipped.
 std::string keyOf(llvm::ArrayRef<ir::ExprRef> Exprs);
+/// Equal for accesses at the same place, under the same conditions.
+std::string keyOf(const Access &A);
 
 /// `A <= B`, decided now if the two differ by a constant.
 ir::ExprRef atMost(const ir::ExprRef &A, const ir::ExprRef &B);

@@ -28,9 +28,13 @@ std::string HostPrinter::nonFinite(Type Ty, double Value) const {
                  std::isnan(Value) ? "__builtin_nan(\"\")" : "__builtin_inf()");
 }
 
+size_t HostPrinter::indexOf(const Array *Memory) const {
+  return llvm::find(Arrays, Memory) - Arrays.begin();
+}
+
 std::string HostPrinter::entryOf(const Array *Memory) {
   Arrays.insert(Memory);
-  return formatv("arrays[{0}]", llvm::find(Arrays, Memory) - Arrays.begin());
+  return formatv("arrays[{0}]", indexOf(Memory));
 }
 
 std::string HostPrinter::nameOfTable(const Array *Memory) {
@@ -175,8 +179,7 @@ void HostPrinter::effect(const Effect &Call) {
   else if (Call.Callee == builtin::Scratch)
     line("accc_scratch(region, {0});", arguments(Args));
   else if (Call.Callee == builtin::TouchRow)
-    line("accc_touch_row(region, {0}, {1});",
-         llvm::find(Arrays, Args[0]->Memory) - Arrays.begin(),
+    line("accc_touch_row(region, {0}, {1});", indexOf(Args[0]->Memory),
          arguments(Args.drop_front()));
   else
     line("{0}(region, {1});", Call.Callee, arguments(Args));

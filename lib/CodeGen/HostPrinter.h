@@ -16,6 +16,7 @@ protected:
   explicit HostPrinter(std::string Symbol) : Symbol(std::move(Symbol)) {}
 
   std::string typeName(ir::Type Ty) const override;
+  size_t indexOf(const ir::Array *Memory) const;
   std::string entryOf(const ir::Array *Memory);
   std::string nameOfTable(const ir::Array *Memory);
   /// The address of a constant table.

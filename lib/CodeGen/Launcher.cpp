@@ -109,8 +109,7 @@ private:
     line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
     line("{0}.index_bytes = {1};", Entry, Memory->IndexBytes);
     if (Memory->Kind == Storage::Rows) {
-      line("{0}.parent = {1};", Entry,
-           llvm::find(Arrays, rootOf(Memory)) - Arrays.begin());
+      line("{0}.parent = {1};", Entry, indexOf(rootOf(Memory)));
     } else {
       line("{0}.address = {1};", Entry,
            Memory->Base ? expr(Memory->Base) : tableOf(Memory));

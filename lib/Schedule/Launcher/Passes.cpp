@@ -45,8 +45,7 @@ public:
       : P(P), Room(Room), Assigned(Knowledge::Scope(P.R.Stmts).Vars) {
     llvm::StringSet<> Seen;
     for (const Access &A : Unbounded) {
-      std::string Key = keyOf(A.Place) + keyOf(A.Reach.conditions()) +
-                        (A.Writes && !isRow(A) ? "w" : "r");
+      std::string Key = keyOf(A) + (A.Writes && !isRow(A) ? "w" : "r");
       if (isSteady(A) && !Seen.insert(Key).second)
         continue;
       if (!Accesses.empty() && isUpdate(*Accesses.back(), A, P.R.Stmts)) {
