@@ -17,3 +17,10 @@ bool accc::ir::isMathFunction(llvm::StringRef Name) {
       "tanh",     "tgamma",  "trunc"};
   return llvm::is_contained(Names, Name);
 }
+
+bool accc::ir::roundsOrRaises(const Expr &E) {
+  if (E.Ops.empty() ||
+      llvm::is_contained({Op::Load, Op::Bitcast, Op::Neg, Op::Select}, E.Kind))
+    return false;
+  return isFloat(E.Ty) || isFloat(E.Ops[0]->Ty);
+}

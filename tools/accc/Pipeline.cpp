@@ -6,6 +6,7 @@
 
 #include "CodeGen/CodeGen.h"
 #include "Frontend/Routines.h"
+#include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
@@ -148,7 +149,7 @@ void keepOnHost(ir::Region &R, StringRef Why, const char *Remedy) {
 
 CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
                            const Options &Opts, const std::string &Symbol,
-                           bool IsLookalike) {
+                           bool IsLookalike, frontend::StatusTests &Tests) {
   auto Lower = [&] {
     ir::Region R = frontend::lowerSite(U, S);
     if (R.ReadsClosure && !hostIsClang(Opts))
@@ -159,6 +160,8 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
       keepOnHost(R, rewrite::InstanceObstacle,
                  "Give the template a type argument that differs and has a "
                  "public name");
+    if (std::optional<ir::Remark> Why = Tests.findObstacle(S, R))
+      R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{*Why}, R.Where});
     return R;
   };
   CompiledRegion Result =
@@ -230,12 +233,13 @@ std::string CompiledRegion::whyOnHost() const {
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts) {
   DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
+  frontend::StatusTests Tests(U);
   std::vector<CompiledRegion> Regions;
   for (const frontend::Site &S : U.Sites)
     if (S.What.Pragma.isCompute())
       Regions.push_back(compileSite(U, S, Opts,
                                     "accc_plan_" + utostr(Regions.size() + 1),
-                                    Lookalikes.contains(&S)));
+                                    Lookalikes.contains(&S), Tests));
   return Regions;
 }
 
