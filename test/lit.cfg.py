@@ -21,6 +21,12 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), lit_config.params["llvm_tools"], os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "cache")
 
+# scripts/test-drivers names another OpenCL driver.
+config.available_features.add(lit_config.params.get("driver", "system-driver"))
+for variable in ("OCL_ICD_VENDORS", "LD_PRELOAD"):
+    if variable in lit_config.params:
+        config.environment[variable] = lit_config.params[variable]
+
 compare = [sys.executable, "-B", str(tests / "compare.py")]
 if "oclgrind" in lit_config.params:
     compare += ["--oclgrind", lit_config.params["oclgrind"],
