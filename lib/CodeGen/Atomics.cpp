@@ -17,7 +17,7 @@ namespace accc::codegen {
 std::string atomicHelpers(Type Ty) {
   constexpr char Helper[] =
       R"({0} accc_atomic_add_{0}(__global {0} *place, {0} value) {{
-#ifdef ACCC_NVIDIA
+#if ACCC_NVIDIA >= {5}
   {0} old;
   asm volatile("atom.global.add.{3} %0, [%1], %2;"
                : "={4}"(old) : "l"(place), "{4}"(value) : "memory");
@@ -33,11 +33,12 @@ std::string atomicHelpers(Type Ty) {
 #endif
 }
 )";
-  return Ty == Type::F32
-             ? formatv(Helper, "float", "uint", "atomic_cmpxchg", "f32", "f")
-                   .str()
-             : formatv(Helper, "double", "ulong", "atom_cmpxchg", "f64", "d")
-                   .str();
+  return Ty == Type::F32 ? formatv(Helper, "float", "uint", "atomic_cmpxchg",
+                                   "f32", "f", 20)
+                               .str()
+                         : formatv(Helper, "double", "ulong", "atom_cmpxchg",
+                                   "f64", "d", 60)
+                               .str();
 }
 
 /// \p E without conversions that only change its sign.

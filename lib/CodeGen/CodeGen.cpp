@@ -6,6 +6,7 @@
 #include "CodeGen/Launcher.h"
 #include "CodeGen/Nvidia.h"
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
 #include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -173,7 +174,15 @@ static std::string embed(const Region &R, const Program &Device,
                  Device.Kernels.size(), GroupSize, Needs(Device).LocalBytes);
 }
 
-static std::string flagsOf(const Plan &P) {
+static bool computesFloats(const Region &R) {
+  bool Found = llvm::any_of(R.Entry, [](const Input &In) {
+    return anyNode(In.Value, roundsOrRaises);
+  });
+  forEachNode(R.Stmts, [&](const ExprRef &E) { Found |= roundsOrRaises(*E); });
+  return Found;
+}
+
+static std::string flagsOf(const Region &R, const Plan &P) {
   Needs Asked(P.Gpu);
   bool Rows = llvm::any_of(
       P.Transfers, [](auto &T) { return T.Memory->Kind == Storage::Rows; });
@@ -181,6 +190,7 @@ static std::string flagsOf(const Plan &P) {
   for (auto [Applies, Flag] : {std::pair(Asked.Doubles, "ACCC_NEEDS_FP64"),
                                {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
                                {Rows, "ACCC_NEEDS_ADDRESSES"},
+                               {computesFloats(R), "ACCC_FLOAT_FLAGS"},
                                {P.Undoable, "ACCC_UNDOABLE"},
                                {P.MayOverlap, "ACCC_MAY_OVERLAP"},
                                {!P.Offloaded, "ACCC_SEQUENTIAL"}})
@@ -201,7 +211,7 @@ Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
   Host += formatv("static void *{0}_cache;\n"
                   "static const accc_plan {0} = {{\n"
                   "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache};\n",
-                  Symbol, flagsOf(P), Gpu, Cpu);
+                  Symbol, flagsOf(R, P), Gpu, Cpu);
   return Result;
 }
 

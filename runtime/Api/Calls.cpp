@@ -22,34 +22,37 @@ Queue *openQueue(Device &Target, int Async, const Site &Where) {
 }
 
 void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
-  Async = resolveAsync(Async, Where);
-  if (Awaited != AllQueues)
-    Awaited = resolveAsync(Awaited, Where);
-  if (!Owner || Owner->IsLost)
-    return;
-  // An event cannot be waited for in another device's context.
-  bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
-  DeviceLock Lock = Owner->lock();
-  Announcement Announced(acc_ev_wait_start, {Owner, {Where}, Async});
-  std::vector<Queue *> Queues =
-      Awaited == AllQueues ? Owner->busyQueues()
-                           : std::vector{Owner->existingQueue(Awaited)};
-  std::erase(Queues, nullptr);
-  orStop(Where, [&] {
-    for (Queue *Each : Queues) {
-      if (OnHost) {
-        Each->finish(Lock);
-      } else {
-        Owner->queue(Async).waitFor(*Each);
-        Owner->queue(Async).submit();
+  asGuest([&] {
+    Async = resolveAsync(Async, Where);
+    if (Awaited != AllQueues)
+      Awaited = resolveAsync(Awaited, Where);
+    if (!Owner || Owner->IsLost)
+      return;
+    // An event cannot be waited for in another device's context.
+    bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
+    DeviceLock Lock = Owner->lock();
+    Announcement Announced(acc_ev_wait_start, {Owner, {Where}, Async});
+    std::vector<Queue *> Queues =
+        Awaited == AllQueues ? Owner->busyQueues()
+                             : std::vector{Owner->existingQueue(Awaited)};
+    std::erase(Queues, nullptr);
+    orStop(Where, [&] {
+      for (Queue *Each : Queues) {
+        if (OnHost) {
+          Each->finish(Lock);
+        } else {
+          Owner->queue(Async).waitFor(*Each);
+          Owner->queue(Async).submit();
+        }
       }
-    }
+    });
   });
 }
 
 void startDevices(acc_device_t Type, int Number, const Site &Where) {
+  CallerState Kept;
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
-    if (On.Owner.Info.SharesMemory)
+    if (On.Owner.Info.SharesMemory || isForked())
       return;
     On.Owner.Pinned.prepare(On.handle());
     On.Owner.Pool.prepare(On);
@@ -60,12 +63,13 @@ void startDevices(acc_device_t Type, int Number, const Site &Where) {
 void shutDownDevices(acc_device_t Type, int Number, const Site &Where) {
   if (!areDevicesKnown())
     return;
+  CallerState Kept;
   for (Device *Each : Number < 0 ? devicesOfType(Type)
                                  : std::vector{findDevice(Type, Number)}) {
     if (!Each)
       continue;
     DeviceLock Lock = Each->lock();
-    orStop(Where, [&] { Each->shutDown(); });
+    asGuest([&] { orStop(Where, [&] { Each->shutDown(); }); });
   }
 }
 
@@ -75,7 +79,7 @@ int &defaultAsync() {
 }
 
 int resolveAsync(int Async, const Site &Where) {
-  if (settings().Verify)
+  if (settings().Verify || isForked())
     return acc_async_sync;
   if (Async == acc_async_noval)
     return defaultAsync();

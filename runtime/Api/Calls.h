@@ -6,6 +6,7 @@
 #include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
+#include "Support/Caller.h"
 #include "Verify/HostCopyWatch.h"
 
 namespace accc::runtime {
@@ -21,6 +22,7 @@ int resolveAsync(int Async, const Site &Where);
 
 /// Null for the host.
 inline Device *activeDevice() {
+  CallerState Kept;
   return IsStandingIn ? nullptr : currentDevice();
 }
 
@@ -31,17 +33,19 @@ Queue *openQueue(Device &Target, int Async, const Site &Where);
 /// doing nothing, on the host. A fault stops the program.
 template <typename Function>
 bool withQueue(Device *Target, int Async, const Site &Where, Function Action) {
-  Async = resolveAsync(Async, Where);
-  if (!Target || isCutOffByFork() || !openQueue(*Target, Async, Where))
-    return false;
-  WatchPause Paused;
-  DeviceLock Lock = useDevice(*Target);
-  orStop(Where, [&] {
-    Queue &On = Target->queue(Async);
-    Action(On);
-    On.submit();
+  return asGuest([&] {
+    Async = resolveAsync(Async, Where);
+    if (!Target || isCutOffByFork() || !openQueue(*Target, Async, Where))
+      return false;
+    WatchPause Paused;
+    DeviceLock Lock = useDevice(*Target);
+    orStop(Where, [&] {
+      Queue &On = Target->queue(Async);
+      Action(On);
+      On.submit();
+    });
+    return true;
   });
-  return true;
 }
 
 /// Stands for every async queue.

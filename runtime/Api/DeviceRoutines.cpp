@@ -29,26 +29,33 @@ static Device *exactDevice(acc_device_t Type, int Number) {
 }
 
 int acc_get_num_devices(acc_device_t Type) {
+  CallerState Kept;
   if (Type == acc_device_host ||
       (Type == acc_device_default && !findDevice(Type, 0)))
     return 1;
   return int(devicesOfType(Type).size());
 }
 
-void acc_set_device_type(acc_device_t Type) { selectDevice(Type, -1); }
+void acc_set_device_type(acc_device_t Type) {
+  CallerState Kept;
+  selectDevice(Type, -1);
+}
 void acc_set_device(acc_device_t Type) { acc_set_device_type(Type); }
 
 acc_device_t acc_get_device_type() {
+  CallerState Kept;
   Device *Current = currentDevice();
   return Current ? Current->Info.Type : acc_device_host;
 }
 acc_device_t acc_get_device() { return acc_get_device_type(); }
 
 void acc_set_device_num(int Number, acc_device_t Type) {
+  CallerState Kept;
   selectDevice(Type, Number < 0 ? settings().DeviceNumber : Number);
 }
 
 int acc_get_device_num(acc_device_t Type) {
+  CallerState Kept;
   std::vector<Device *> Devices = devicesOfType(Type);
   if (Devices.empty())
     return Type == acc_device_host || !currentDevice() ? 0 : -1;
@@ -58,6 +65,7 @@ int acc_get_device_num(acc_device_t Type) {
 
 size_t acc_get_property(int Number, acc_device_t Type,
                         acc_device_property_t Property) {
+  CallerState Kept;
   if (Type == acc_device_host)
     return hostProperty(Property);
   Device *Target = exactDevice(Type, Number);
@@ -79,6 +87,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
 
 const char *acc_get_property_string(int Number, acc_device_t Type,
                                     acc_device_property_t Property) {
+  CallerState Kept;
   if (Type == acc_device_host)
     return Property == acc_property_name ? "host" : nullptr;
   Device *Target = exactDevice(Type, Number);
@@ -99,6 +108,7 @@ const char *acc_get_property_string(int Number, acc_device_t Type,
 void acc_init(acc_device_t Type) { acc_init_device(-1, Type); }
 
 void acc_init_device(int Number, acc_device_t Type) {
+  CallerState Kept;
   // PGI's programs choose their device this way.
   if (Number < 0)
     selectDevice(Type, Number);

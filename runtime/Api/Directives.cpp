@@ -36,6 +36,7 @@ void applyWaits(const accc_directive &Directive, int Async, const Site &Where) {
   if ((!Directive.wait_count && !WaitsForAll) || !areDevicesKnown() ||
       IsStandingIn)
     return;
+  CallerState Kept;
   Device *Owner = Directive.flags & ACCC_WAIT_DEVICE
                       ? findDevice(acc_device_current, Directive.wait_device)
                       : currentDevice();
@@ -155,8 +156,8 @@ private:
 
 /// Returns whether the device ran the construct.
 bool compute(accc_scope &Rest, const accc_directive &Directive,
-             const accc_plan &Plan, const accc_int *Captures,
-             const Site &Where) {
+             const accc_plan &Plan, const accc_int *Captures, const Site &Where,
+             FloatModes Modes) {
   auto RunOnHost = [&](const char *Cause, Aftermath Then = {}) {
     notifyHostRun(Where, Cause);
     if (!Then.empty() || settings().Profile)
@@ -192,13 +193,15 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                          {Target, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
-  Region Execution(Directive, Plan, Where, Async, Target);
+  bool HasDevicePointers = hasClause(Directive, ACCC_DEVICEPTR);
+  Region Execution(Directive, Plan, Where, Async, Target,
+                   HasDevicePointers ? FloatModes() : Modes);
   if (Execution.run(Captures)) {
     AtExit.run();
     return true;
   }
-  std::unique_ptr<HostView> View = Execution.leaveToHost(
-      hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
+  std::unique_ptr<HostView> View =
+      Execution.leaveToHost(HasDevicePointers, DevicePointerScopes > 0);
   return RunOnHost(Execution.cause(), {Execution.takeComparison(),
                                        std::move(View), std::move(AtExit)});
 }
@@ -233,17 +236,23 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
                                       ? acc_construct_kernels
                                       : acc_construct_parallel);
-  return orStop(Where, [&] {
-    return compute(*scope, *directive, *plan, captures, Where);
+  FloatModes Modes = FloatModes::current();
+  return asGuest([&] {
+    return orStop(Where, [&] {
+      return compute(*scope, *directive, *plan, captures, Where, Modes);
+    });
   });
 }
 
 void accc_stand_in(accc_scope *scope) {
-  static_cast<HostScope *>(static_cast<Scope *>(scope->state))->standIn();
+  asGuest([&] {
+    static_cast<HostScope *>(static_cast<Scope *>(scope->state))->standIn();
+  });
 }
 
 void accc_scope_end(accc_scope *scope) {
-  delete static_cast<Scope *>(std::exchange(scope->state, nullptr));
+  if (auto *Rest = static_cast<Scope *>(std::exchange(scope->state, nullptr)))
+    asGuest([&] { delete Rest; });
 }
 
 void accc_enter_data(const accc_directive *directive) {
@@ -278,6 +287,7 @@ void accc_wait(const accc_directive *directive) {
 }
 
 void accc_declare(const accc_directive *directive) {
+  CallerState Kept;
   // The data stays mapped for good, so its library must outlast a dlclose.
   if (Dl_info Owner; dladdr(directive->file, &Owner))
     dlopen(Owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
@@ -313,6 +323,7 @@ void accc_shutdown(const char *type, int number) {
 }
 
 void accc_set_device(const char *type, int number) {
+  CallerState Kept;
   if (std::optional<acc_device_t> Type = typeOf(type))
     selectDevice(*Type, number);
 }
@@ -320,6 +331,7 @@ void accc_set_device(const char *type, int number) {
 void accc_set_default_async(int async) { acc_set_default_async(async); }
 
 void accc_configure(unsigned flags) {
+  CallerState Kept;
   if (flags & ACCC_PROFILE_ON)
     settings().Profile = true;
   if (flags & ACCC_MANAGED && !accc_heap_block)

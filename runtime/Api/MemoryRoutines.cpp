@@ -16,8 +16,9 @@ Span spanOf(const void *Start, size_t Bytes) {
 MappingRef allocate(Queue &On, Int Bytes) {
   MemoryPool &Pool = On.Owner.Pool;
   auto New = std::make_shared<Mapping>();
-  Block Memory = On.Owner.Info.SharesMemory ? Pool.allocateOnHost(Bytes)
-                                            : Pool.allocate(Bytes, nullptr);
+  Block Memory = On.Owner.Info.SharesMemory || isForked()
+                     ? Pool.allocateOnHost(Bytes)
+                     : Pool.allocate(Bytes, nullptr);
   New->File = "acc_malloc";
   New->At = *Memory;
   New->Storage = Memory;
@@ -173,6 +174,7 @@ void acc_memcpy_device_async(void *To, void *From, size_t Bytes, int Async) {
 
 void acc_memcpy_d2d_async(void *To, void *From, size_t Bytes, int ToNumber,
                           int FromNumber, int Async) {
+  CallerState Kept;
   // Devices share no context, so the data passes through the host.
   constexpr Int Step = 64 * MiB;
   Site Where = {.Function = "acc_memcpy_d2d"};

@@ -10,6 +10,7 @@ using namespace accc::runtime;
 static Device *usedDevice(int Number = -1) {
   if (!areDevicesKnown() || IsStandingIn)
     return nullptr;
+  CallerState Kept;
   return Number < 0 ? currentDevice() : findDevice(acc_device_current, Number);
 }
 
@@ -18,11 +19,13 @@ static int test(Device *Owner, int Async) {
   if (!Owner)
     return 1;
   DeviceLock Lock = Owner->lock();
-  return orStop(Where, [&] {
-    if (Async == AllQueues)
-      return std::ranges::all_of(Owner->busyQueues(), &Queue::poll);
-    Queue *Tested = Owner->existingQueue(resolveAsync(Async, Where));
-    return !Tested || Tested->poll();
+  return asGuest([&] {
+    return orStop(Where, [&] {
+      if (Async == AllQueues)
+        return std::ranges::all_of(Owner->busyQueues(), &Queue::poll);
+      Queue *Tested = Owner->existingQueue(resolveAsync(Async, Where));
+      return !Tested || Tested->poll();
+    });
   });
 }
 
@@ -57,6 +60,7 @@ void acc_async_wait_all() { acc_wait_all(); }
 int acc_wait_any_device(int Count, int Awaited[], int Number) {
   if (std::count(Awaited, Awaited + Count, acc_async_sync) == Count)
     return -1;
+  CallerState Kept;
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(20)))
     for (int I = 0; I < Count; ++I)
       if (Awaited[I] != acc_async_sync && test(usedDevice(Number), Awaited[I]))
@@ -68,6 +72,7 @@ int acc_wait_any(int Count, int Awaited[]) {
 
 int acc_get_default_async() { return defaultAsync(); }
 void acc_set_default_async(int Async) {
+  CallerState Kept;
   defaultAsync() = resolveAsync(Async, {.Function = __func__});
 }
 

@@ -17,12 +17,14 @@ int accc_is_verifying(void) { return settings().Verify; }
 
 void accc_host_access(const volatile void *place, int access, const char *file,
                       int line) {
+  CallerState Kept;
   if (!IsStandingIn)
     noteHostAccess(toAddress(place), accc_access(access), {file, "", line});
 }
 
 void accc_unreduced(const accc_directive *directive, const char *name, int line,
                     int is_lost) {
+  CallerState Kept;
   if (!settings().Verify)
     return;
   Site Where = {directive->file, "", directive->line};

@@ -3,6 +3,7 @@
 #include "Data/Lifetimes.h"
 #include "Data/Pointers.h"
 #include "Device/Device.h"
+#include "Device/Fork.h"
 #include "Support/HostMemory.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
@@ -43,7 +44,7 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   New->ElementBytes = Extent.ElementBytes;
   New->Inclusive = Extent.Flags & ACCC_INCLUSIVE;
   New->At = {nullptr, Extent.Core.Begin};
-  if (!Target.Info.SharesMemory) {
+  if (!Target.Info.SharesMemory && !isForked()) {
     try {
       Int Skew = Extent.Core.Begin % KeptAlignment;
       Block Memory =

@@ -70,6 +70,13 @@ std::vector<Mapping *> PresentTable::allOnHost() const {
   return All;
 }
 
+std::vector<Mapping *> PresentTable::all() const {
+  std::vector<Mapping *> All = allOnHost();
+  for (const auto &Entry : DeviceSpace)
+    All.push_back(Entry.second.get());
+  return All;
+}
+
 Int PresentTable::hostAddressOf(Int Address) const {
   Mapping *Data = atOrBefore(UserMappings, Address);
   if (!Data || Address - Data->DeviceAddress >= Data->whole().size()) {

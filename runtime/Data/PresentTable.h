@@ -24,6 +24,7 @@ public:
   /// Those whose cores overlap \p Bytes, in order.
   std::vector<Mapping *> overlapping(Span Bytes) const;
   std::vector<Mapping *> allOnHost() const;
+  std::vector<Mapping *> all() const;
   /// The host address that device address \p Address stands for, or 0.
   Int hostAddressOf(Int Address) const;
 

@@ -1,6 +1,7 @@
 //===- Device.cpp - One device and all that is on it ----------------------===//
 
 #include "Device/Device.h"
+#include "Device/DriverSetup.h"
 #include "Device/Selection.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
@@ -12,10 +13,12 @@ static int slotOf(int Async) {
 }
 
 const cl::Context &Device::context() {
+  if (isForked())
+    throw Fault("a process made by fork cannot start a device");
   if (!isStarted()) {
     Announcement Announced(acc_ev_device_init_start, {.On = this});
     profile::Timer Timed(profile::Kind::Start, {});
-    Context = cl::Context(Info.Handle);
+    Context = setUpDriver([&] { return cl::Context(Info.Handle); });
     leaveDevicesAtExit();
   }
   return Context;
@@ -28,6 +31,8 @@ void Device::shutDown() {
   finishAll();
   Table = PresentTable();
   Declared = 0;
+  if (isForked())
+    return;
   Programs.clear();
   Pool.trim();
 }
@@ -38,6 +43,14 @@ bool Device::giveUp() {
     return false;
   IsLost = true;
   return true;
+}
+
+void Device::orphan() {
+  // Its owner was a thread of the parent.
+  std::construct_at(&Mutex);
+  for (const std::unique_ptr<Queue> &Each : Queues)
+    if (Each)
+      Each->share(false);
 }
 
 Queue &Device::queue(int Async) {

@@ -29,6 +29,8 @@ public:
 
   DeviceLock lock() { return DeviceLock(Mutex); }
   DeviceLock tryLock() { return {Mutex, std::try_to_lock}; }
+  /// For a lock that was released.
+  void unlock() { Mutex.unlock(); }
 
   /// The first call starts the device.
   const cl::Context &context();
@@ -38,6 +40,9 @@ public:
   /// After a fault that no wait gets past. Returns false, doing nothing, if it
   /// holds data or async work.
   bool giveUp();
+  /// In the child of a fork, which must not call the driver. The parent held
+  /// the lock, and had waited for all work.
+  void orphan();
 
   Queue &syncQueue() { return queue(ACCC_ASYNC_SYNC); }
   /// \p Async is ACCC_ASYNC_SYNC, or 0 or more.

@@ -1,6 +1,7 @@
 //===- DeviceInfo.cpp - The OpenCL devices and their limits ---------------===//
 
 #include "Device/DeviceInfo.h"
+#include "Device/DriverSetup.h"
 #include "Support/Settings.h"
 
 namespace accc::runtime {
@@ -22,6 +23,7 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   DeviceInfo Info;
   Info.Index = Index;
   Info.Handle = Handle;
+  Info.PlatformHandle = Platform();
   Info.Name = Handle.getInfo<CL_DEVICE_NAME>();
   Info.Vendor = Handle.getInfo<CL_DEVICE_VENDOR>();
   Info.Driver = Handle.getInfo<CL_DRIVER_VERSION>();
@@ -39,7 +41,16 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
   };
   Info.HasFp64 = Has("cl_khr_fp64");
   Info.HasAtomics64 = Has("cl_khr_int64_base_atomics");
-  if (Has("cl_nv_device_attribute_query"))
+  // Mesa reports the hardware's vendor, so only the platform tells the driver.
+  std::string Maker = Platform.getInfo<CL_PLATFORM_NAME>();
+  Info.HasNarrowGrids = Maker == "AMD Accelerated Parallel Processing";
+  // Shared memory is the host's, which no driver moves.
+  if (!Info.SharesMemory && Has("cl_ext_buffer_device_address"))
+    Info.Reach = Indirection::ListedAddresses;
+  else if (Info.IsGpu && Maker.starts_with("Intel") &&
+           Has("cl_intel_unified_shared_memory"))
+    Info.Reach = Indirection::IntelAllocations;
+  if (Maker == "NVIDIA CUDA" && Has("cl_nv_device_attribute_query"))
     Info.Capability =
         10 * Handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
         Handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
@@ -63,6 +74,10 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
 
 /// Kernels lay out structs, and the pointers in them, as the host does.
 bool isUsable(const cl::Device &Handle) {
+  if (Handle.getInfo<CL_DEVICE_NAME>().starts_with("llvmpipe")) {
+    warn({}, "Mesa's llvmpipe is left out, as it cuts long loops short");
+    return false;
+  }
   return Handle.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 1.2" &&
          Handle.getInfo<CL_DEVICE_AVAILABLE>() &&
          Handle.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() &&
@@ -83,6 +98,19 @@ void addDevices(const cl::Platform &Platform, std::vector<DeviceInfo> &Found) {
   }
 }
 
+std::vector<DeviceInfo> loadDrivers() {
+  std::vector<DeviceInfo> Found;
+  cl_uint Count = 0;
+  // The loader calls it an error that no driver is installed.
+  if (clGetPlatformIDs(0, nullptr, &Count) != CL_SUCCESS || Count == 0)
+    return Found;
+  std::vector<cl::Platform> Platforms;
+  cl::Platform::get(&Platforms);
+  for (const cl::Platform &Platform : Platforms)
+    addDevices(Platform, Found);
+  return Found;
+}
+
 } // namespace
 
 unsigned DeviceInfo::types() const {
@@ -95,15 +123,11 @@ unsigned DeviceInfo::types() const {
 }
 
 std::vector<DeviceInfo> findDevices() {
-  std::vector<DeviceInfo> Found;
-  cl_uint Count = 0;
-  // The loader calls it an error that no driver is installed.
-  if (clGetPlatformIDs(0, nullptr, &Count) != CL_SUCCESS || Count == 0)
-    return Found;
-  std::vector<cl::Platform> Platforms;
-  cl::Platform::get(&Platforms);
-  for (const cl::Platform &Platform : Platforms)
-    addDevices(Platform, Found);
+  if (!hasRoomForDrivers()) {
+    warn({}, "the limit on this process's memory leaves no room for a driver");
+    return {};
+  }
+  std::vector<DeviceInfo> Found = setUpDriver(loadDrivers);
   // A GPU of another vendor is likely to be the small one beside the CPU.
   std::ranges::sort(Found, {}, [](const DeviceInfo &Info) {
     return std::tuple(!Info.IsGpu, Info.Type, Info.Index);

@@ -7,8 +7,12 @@
 
 namespace accc::runtime {
 
+/// How a driver learns of the buffers that a kernel reaches by their addresses.
+enum class Indirection { Undeclared, ListedAddresses, IntelAllocations };
+
 struct DeviceInfo {
   cl::Device Handle;
+  cl_platform_id PlatformHandle = nullptr;
   /// Its place among all devices.
   int Index = 0;
   std::string Name;
@@ -23,8 +27,12 @@ struct DeviceInfo {
   bool HasFp64 = false;
   bool HasAtomics64 = false;
   bool RoundsDivision = false;
-  /// NVIDIA's compute capability, as in 90.
+  /// The compute capability, as in 90, if the driver is NVIDIA's own. No other
+  /// takes PTX.
   cl_uint Capability = 0;
+  /// A launch has fewer than 2^32 work-items along each axis.
+  bool HasNarrowGrids = false;
+  Indirection Reach = Indirection::Undeclared;
   int ComputeUnits = 1;
   Int GroupSize = 1;
   Int LocalBytes = 0;

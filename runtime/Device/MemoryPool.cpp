@@ -1,7 +1,10 @@
 //===- MemoryPool.cpp - Device memory, kept for reuse ---------------------===//
 
 #include "Device/MemoryPool.h"
+#include "Device/Buffers.h"
 #include "Device/Device.h"
+#include "Device/DriverSetup.h"
+#include "Device/Fork.h"
 
 #include <bit>
 
@@ -68,18 +71,18 @@ Block MemoryPool::allocateOnHost(Int Bytes) {
 
 cl::Buffer MemoryPool::wrap(Span Bytes, bool Written, const char *Name) {
   cl_mem_flags Access = Written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-  return cl::Buffer(create(Access | CL_MEM_USE_HOST_PTR, Bytes.size(),
-                           toPointer(Bytes.Begin), Name));
-}
-
-cl_mem MemoryPool::create(cl_mem_flags Flags, Int Bytes, void *Host,
-                          const char *Name) {
   cl_int Status = CL_SUCCESS;
   cl_mem Buffer =
-      clCreateBuffer(Owner.context()(), Flags, Bytes, Host, &Status);
+      clCreateBuffer(Owner.context()(), Access | CL_MEM_USE_HOST_PTR,
+                     Bytes.size(), toPointer(Bytes.Begin), &Status);
   check(Status, "clCreateBuffer", Name);
   ++BuffersMade;
-  return Buffer;
+  return cl::Buffer(Buffer);
+}
+
+cl_mem MemoryPool::create(Int Bytes, const char *Name) {
+  ++BuffersMade;
+  return createBuffer(Owner.Info, Owner.context()(), Bytes, Name);
 }
 
 void MemoryPool::prepare(Queue &On) {
@@ -102,7 +105,7 @@ Place MemoryPool::cutFromArena(Int Size, const char *Name) {
       Size <= LargestSmallBlock || Size > ArenaBytes / 2)
     return {};
   if (!Arena) {
-    Arena = create(CL_MEM_READ_WRITE, ArenaBytes, nullptr, Name);
+    Arena = create(ArenaBytes, Name);
     Reserved += ArenaBytes;
     ArenaGaps = {{0, ArenaBytes}};
   }
@@ -121,7 +124,7 @@ void MemoryPool::refill(Int Size, const char *Name) {
   // Drivers allocate at first use, which is too late to make room.
   if (Reserved + Bytes > Owner.Info.MemoryBytes / 2)
     trim();
-  cl_mem Buffer = create(CL_MEM_READ_WRITE, Bytes, nullptr, Name);
+  cl_mem Buffer = create(Bytes, Name);
   Reserved += Bytes;
   for (Int Offset = Bytes - Size; Offset >= 0; Offset -= Size)
     Free[Size].push_back({Buffer, Offset});
@@ -142,9 +145,9 @@ void MemoryPool::giveBack(Place At, Int Size) {
 }
 
 void MemoryPool::release(cl_mem Buffer, Int Size) {
-  Addresses.erase(Buffer);
+  AddressChanges += Int(Addresses.erase(Buffer));
   Reserved -= Size;
-  if (clReleaseMemObject(Buffer) != CL_SUCCESS)
+  if (!isForked() && clReleaseMemObject(Buffer) != CL_SUCCESS)
     warn({}, "a buffer of the device could not be released");
 }
 
@@ -168,11 +171,21 @@ Int MemoryPool::addressOf(Place At) {
   if (Addresses.empty() && askForAddress(At.Buffer) != Address)
     throw Fault("this device's buffers have no fixed addresses");
   Addresses[At.Buffer] = Address;
+  ++AddressChanges;
   return Address + At.Offset;
 }
 
+std::vector<Int> MemoryPool::addresses() const {
+  std::vector<Int> All;
+  All.reserve(Addresses.size());
+  for (const auto &Entry : Addresses)
+    All.push_back(Entry.second);
+  return All;
+}
+
 Int MemoryPool::askForAddress(cl_mem Buffer) {
-  if (!AddressKernel())
+  bool IsNew = !AddressKernel();
+  if (IsNew)
     AddressKernel = {buildProgram(Owner, AddressSource, ""), "accc_address"};
   Int Address = 0;
   Block Result = allocate(sizeof Address, nullptr);
@@ -181,7 +194,10 @@ Int MemoryPool::askForAddress(cl_mem Buffer) {
   AddressKernel.setArg(1, Results);
   AddressKernel.setArg(2, cl_long(Result->Offset / sizeof Address));
   const cl::CommandQueue &Commands = Owner.syncQueue().handle();
-  Commands.enqueueNDRangeKernel(AddressKernel, cl::NullRange, 1, 1);
+  auto Launch = [&] {
+    Commands.enqueueNDRangeKernel(AddressKernel, cl::NullRange, 1, 1);
+  };
+  IsNew ? setUpDriver(Launch) : Launch();
   Commands.enqueueReadBuffer(Results, CL_TRUE, Result->Offset, sizeof Address,
                              &Address);
   return Address;

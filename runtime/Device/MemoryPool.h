@@ -33,6 +33,10 @@ public:
   cl::Buffer wrap(Span Bytes, bool Written, const char *Name);
   /// The address that kernels have for \p At.
   Int addressOf(Place At);
+  /// Of the buffers whose addresses are known, and so may be stored anywhere.
+  std::vector<Int> addresses() const;
+  /// While this stays the same, so do those.
+  Int addressChanges() const { return AddressChanges; }
   /// Releases the large buffers that no block uses.
   void trim();
 
@@ -43,7 +47,7 @@ public:
   Int buffersMade() const { return BuffersMade; }
 
 private:
-  cl_mem create(cl_mem_flags Flags, Int Bytes, void *Host, const char *Name);
+  cl_mem create(Int Bytes, const char *Name);
   /// Null if there is no arena, or no room in it.
   Place cutFromArena(Int Size, const char *Name);
   void refill(Int Size, const char *Name);
@@ -62,6 +66,7 @@ private:
   Int InUse = 0;
   Int Reserved = 0;
   Int BuffersMade = 0;
+  Int AddressChanges = 0;
 };
 
 } // namespace accc::runtime

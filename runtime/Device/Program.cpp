@@ -1,8 +1,10 @@
 //===- Program.cpp - Kernels built for a device ---------------------------===//
 
 #include "Device/Program.h"
+#include "Device/Buffers.h"
 #include "Device/Device.h"
 #include "Device/DiskCache.h"
+#include "Device/DriverSetup.h"
 #include "Support/Settings.h"
 #include "Trace/Profile.h"
 
@@ -16,12 +18,20 @@ namespace {
 
 std::string optionsFor(const DeviceInfo &Info) {
   // Without -w, drivers count their warnings on the user's stderr.
-  return concat("-cl-std=CL1.2 -w -DACCC_DEVICE_TYPES=", Info.types(),
-                Info.Type == acc_device_nvidia
-                    ? concat(" -DACCC_NVIDIA=", Info.Capability)
-                    : "",
-                Info.RoundsDivision ? " -cl-fp32-correctly-rounded-divide-sqrt"
-                                    : "");
+  return concat(
+      "-cl-std=CL1.2 -w -DACCC_DEVICE_TYPES=", Info.types(),
+      Info.Capability ? concat(" -DACCC_NVIDIA=", Info.Capability) : "",
+      Info.RoundsDivision ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
+/// Queue::launch cuts a grid that is too wide into parts, each with an offset.
+/// Kernels that ask for the size of their grid are never that wide.
+std::string preambleFor(const DeviceInfo &Info) {
+  return Info.HasNarrowGrids
+             ? "#define get_group_id(axis) (get_global_offset(axis) ? "
+               "get_global_id(axis) / get_local_size(axis) : "
+               "get_group_id(axis))\n#line 1\n"
+             : "";
 }
 
 cl_int buildWith(const cl::Program &Unbuilt, const std::string &Options) {
@@ -75,13 +85,9 @@ void checkGroupSize(const cl::Kernel &Built, const DeviceInfo &Info,
                        ", and the device allows it ", Most));
 }
 
-} // namespace
-
-cl::Program buildProgram(Device &Target, const std::string &Source,
-                         const std::string &Options) {
+cl::Program loadOrCompile(Device &Target, const std::string &Source,
+                          const std::string &Options) {
   const DeviceInfo &Info = Target.Info;
-  Target.context();
-  profile::Timer Timed(profile::Kind::Build, {});
   std::string AllOptions = optionsFor(Info) + Options;
   std::string Key = concat(Info.Platform, "\n", Info.Name, "\n", Info.Driver,
                            "\n", AllOptions, "\n", Source);
@@ -95,10 +101,26 @@ cl::Program buildProgram(Device &Target, const std::string &Source,
   return Built;
 }
 
+} // namespace
+
+cl::Program buildProgram(Device &Target, const std::string &Source,
+                         const std::string &Options) {
+  Target.context();
+  if (!hasRoomForBuild())
+    throw Fault("the limit on this process's memory leaves no room to build "
+                "kernels");
+  profile::Timer Timed(profile::Kind::Build, {});
+  return setUpDriver([&] {
+    return loadOrCompile(Target, preambleFor(Target.Info) + Source, Options);
+  });
+}
+
 void prepareLoading(Device &Target) {
   // An empty module, for which NVIDIA's driver sets up its assembler.
-  if (Target.Info.Type == acc_device_nvidia)
-    loadBinary(Target, ".version 7.0\n.target sm_52\n.address_size 64\n", "");
+  if (Target.Info.Capability)
+    setUpDriver([&] {
+      loadBinary(Target, ".version 7.0\n.target sm_52\n.address_size 64\n", "");
+    });
 }
 
 bool canLoadKernels(const Device &Target) {
@@ -169,8 +191,7 @@ void Program::Kernel::set(unsigned Index, const void *Value, size_t Bytes,
   Values[Index] = Wanted;
 }
 
-cl_kernel Program::prepare(int Index, std::span<const accc_arg> Arguments) {
-  Kernel &Chosen = Kernels.at(Index);
+void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments) {
   if (!Chosen.Handle())
     build(&Chosen);
   if (!Failure.empty())
@@ -188,7 +209,23 @@ cl_kernel Program::prepare(int Index, std::span<const accc_arg> Arguments) {
     Chosen.set(Next++, &Array->offset, sizeof(cl_long), false);
   }
   Chosen.BuffersMade = Target.Pool.buffersMade();
-  return Chosen.Handle();
+  if (Int Now = Target.Pool.addressChanges(); Chosen.AddressChanges != Now) {
+    declareBuffers(Target.Info, Chosen.Handle(), Target.Pool.addresses());
+    Chosen.AddressChanges = Now;
+  }
+}
+
+void Program::launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
+                     const accc_grid &Grid, const Site &Where) {
+  Kernel &Chosen = Kernels.at(Index);
+  prepare(Chosen, Arguments);
+  Origin For = {Where, Chosen.Name.c_str()};
+  if (std::exchange(Chosen.WasLaunched, true))
+    return On.launch(Chosen.Handle(), Grid, For);
+  setUpDriver([&] {
+    On.launch(Chosen.Handle(), Grid, For);
+    On.handle().flush();
+  });
 }
 
 } // namespace accc::runtime

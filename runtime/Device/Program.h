@@ -11,6 +11,7 @@
 namespace accc::runtime {
 
 class Device;
+class Queue;
 
 /// Builds \p Source, or loads it from the cache.
 cl::Program buildProgram(Device &Target, const std::string &Source,
@@ -31,9 +32,8 @@ public:
 
   /// Empty unless a build has failed.
   const std::string &failure() const { return Failure; }
-  const char *nameOf(int Index) const { return Kernels.at(Index).Name.c_str(); }
-  /// The kernel, with those arguments set that differ from last time's.
-  cl_kernel prepare(int Index, std::span<const accc_arg> Arguments);
+  void launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
+              const accc_grid &Grid, const Site &Where);
 
   bool prints() const { return Prints; }
 
@@ -50,12 +50,17 @@ private:
     /// The bytes of each parameter.
     std::vector<std::string> Values;
     Int BuffersMade = 0;
+    /// MemoryPool::addressChanges, when its buffers were last declared.
+    Int AddressChanges = 0;
+    bool WasLaunched = false;
 
     void set(unsigned Index, const void *Value, size_t Bytes, bool Stale);
   };
 
   /// Builds the way of \p Wanted, or with none all kernels.
   void build(const Kernel *Wanted);
+  /// Sets those arguments that differ from last time's.
+  void prepare(Kernel &Chosen, std::span<const accc_arg> Arguments);
 
   Device &Target;
   std::string Options;

@@ -2,6 +2,7 @@
 
 #include "Device/Queue.h"
 #include "Device/Device.h"
+#include "Device/DriverSetup.h"
 #include "Support/HostMemory.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
@@ -43,7 +44,9 @@ Queue::Queue(Device &Owner, int Number)
 cl::CommandQueue Queue::makeCommands() const {
   cl_command_queue_properties Properties =
       settings().Profile ? CL_QUEUE_PROFILING_ENABLE : 0;
-  return {Owner.context(), Owner.Info.Handle, Properties};
+  const cl::Context &Context = Owner.context();
+  return setUpDriver(
+      [&] { return cl::CommandQueue(Context, Owner.Info.Handle, Properties); });
 }
 
 void Queue::upload(Place To, const void *From, Int Bytes, const Origin &For) {
@@ -142,7 +145,7 @@ void Queue::moveInBackground(const Transfer &What, const Origin &For) {
       Done.setStatus(CL_COMPLETE);
     });
   };
-  LastTransfer = std::async(std::launch::async, Run).share();
+  LastTransfer = runOnHelper(Run).share();
   Open.Transfers.push_back(LastTransfer);
   // Each has a thread, so that few may be outstanding.
   Open.Bytes += BytesPerBatch / 8;
@@ -194,9 +197,17 @@ void Queue::launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For) {
   }
   Activity Traced(*this, Grid, For);
   ++Enqueued;
-  check(clEnqueueNDRangeKernel(Commands(), Kernel, 3, nullptr, Global, Local, 0,
-                               nullptr, Traced.event()),
-        "clEnqueueNDRangeKernel", For.Name);
+  // Programs make up for the offset of a part; see preambleFor.
+  size_t Whole = Global[0];
+  size_t Most =
+      Owner.Info.HasNarrowGrids ? UINT32_MAX / Local[0] * Local[0] : Whole;
+  for (size_t Offset[3] = {}; Offset[0] < Whole; Offset[0] += Most) {
+    Global[0] = std::min(Most, Whole - Offset[0]);
+    check(clEnqueueNDRangeKernel(Commands(), Kernel, 3,
+                                 Offset[0] ? Offset : nullptr, Global, Local, 0,
+                                 nullptr, Offset[0] ? nullptr : Traced.event()),
+          "clEnqueueNDRangeKernel", For.Name);
+  }
 }
 
 void Queue::publish(const cl::Buffer &Wrapper, Span Bytes) {

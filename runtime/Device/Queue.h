@@ -64,7 +64,7 @@ public:
   /// Rises when a part of a large download has changed the host's memory.
   Int landings() const { return Landings; }
   /// The user adds commands too, so it is never known to be idle.
-  void share() { Shared = true; }
+  void share(bool IsShared = true) { Shared = IsShared; }
 
   bool isAsync() const { return Number != ACCC_ASYNC_SYNC; }
   /// For sets of async queues.

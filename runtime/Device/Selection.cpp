@@ -1,11 +1,11 @@
 //===- Selection.cpp - Which device a thread uses -------------------------===//
 
 #include "Device/Selection.h"
+#include "Support/Caller.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 namespace accc::runtime {
@@ -19,8 +19,6 @@ struct Choice {
 
 std::atomic<bool> DevicesKnown = false;
 std::atomic<bool> Exiting = false;
-/// In the child of a fork, where the drivers' threads are gone.
-bool Forked = false;
 
 /// A thread that has chosen no device follows the first thread.
 std::atomic<Choice> &firstThreadsChoice() {
@@ -39,10 +37,11 @@ std::deque<Device> &allDevices() {
   static std::deque<Device> &Devices = *[] {
     loadTools();
     profile::Timer Timed(profile::Kind::Start, {});
+    noticeForks();
     auto *Found = new std::deque<Device>;
     for (DeviceInfo &Info : orStop({}, findDevices))
       Found->emplace_back(std::move(Info));
-    pthread_atfork(nullptr, nullptr, [] { Forked = true; });
+    bequeathAtFork(*Found);
     DevicesKnown = true;
     return Found;
   }();
@@ -98,26 +97,13 @@ Device *resolve(Choice Wanted) {
   return Devices[Number];
 }
 
-void leaveParentsDevices() {
-  for (Device &Each : allDevices()) {
-    if (Each.Table.holdsCopies())
-      stop({}, "a process made by fork cannot reach the data that its parent "
-               "has on the device");
-    if (std::ranges::any_of(Each.busyQueues(), &Queue::hasOwnWork))
-      stop({}, "a process made by fork cannot get the results of its parent's "
-               "async work; wait for that before the fork");
-  }
-  warn({}, "a process made by fork cannot use its parent's device; regions "
-           "run on the host");
-}
-
 } // namespace
 
 std::vector<Device *> devicesOfType(acc_device_t Type) {
   if (Type == acc_device_current)
     Type = currentChoice().Type;
   std::vector<Device *> Devices;
-  if (!meansHost(Type) && !Forked)
+  if (!meansHost(Type) && !isCutOffByFork())
     for (Device &Each : allDevices())
       if (matches(Each.Info, Type))
         Devices.push_back(&Each);
@@ -165,21 +151,17 @@ void selectDevice(acc_device_t Type, int Number) {
 
 void leaveDevicesAtExit() {
   std::atexit([] {
-    if (Forked || Exiting.exchange(true))
+    if (isForked() || Exiting.exchange(true))
       return;
-    for (Device &Each : allDevices()) {
-      DeviceLock Lock = Each.lock();
-      orStop({}, [&] { Each.finishAll(); });
-    }
-    profile::collectEvents();
-    announce(acc_ev_runtime_shutdown, {});
+    asGuest([] {
+      for (Device &Each : allDevices()) {
+        DeviceLock Lock = Each.lock();
+        orStop({}, [&] { Each.finishAll(); });
+      }
+      profile::collectEvents();
+      announce(acc_ev_runtime_shutdown, {});
+    });
   });
-}
-
-bool isCutOffByFork() {
-  if (Forked)
-    leaveParentsDevices();
-  return Forked;
 }
 
 bool isExiting() { return Exiting; }

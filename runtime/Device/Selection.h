@@ -8,7 +8,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_SELECTION_H
 #define ACCC_RUNTIME_DEVICE_SELECTION_H
 
-#include "Device/Device.h"
+#include "Device/Fork.h"
 
 namespace accc::runtime {
 
@@ -28,9 +28,6 @@ void selectDevice(acc_device_t Type, int Number);
 /// complete by then, and that later regions run on the host.
 void leaveDevicesAtExit();
 bool isExiting();
-/// Whether the devices are a parent's. Stops if the process needs what is
-/// there.
-bool isCutOffByFork();
 
 } // namespace accc::runtime
 

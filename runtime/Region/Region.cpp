@@ -3,6 +3,7 @@
 #include "Region/Region.h"
 #include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
+#include "Device/DriverSetup.h"
 #include "Device/Selection.h"
 #include "Support/Settings.h"
 
@@ -11,9 +12,9 @@
 namespace accc::runtime {
 
 Region::Region(const accc_directive &Directive, const accc_plan &Plan,
-               const Site &Where, int Async, Device *Target)
+               const Site &Where, int Async, Device *Target, FloatModes Modes)
     : Directive(Directive), Plan(Plan), Where(Where), Async(Async),
-      Timed(profile::Kind::Region, {Where}),
+      Modes(Modes), Timed(profile::Kind::Region, {Where}),
       Clauses(itemsOf(Directive, nullptr)), Values(Clauses, this->Where) {
   if (Target)
     adopt(*Target);
@@ -51,6 +52,8 @@ bool Region::run(const accc_int *Captures) {
     declineFor(Plan.obstacle);
   else if (isExiting())
     decline("the program is exiting");
+  else if (isForked())
+    decline("the process was made by fork");
   else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
     declineFor("a launch test failed");
   if (Chunks)
@@ -148,8 +151,7 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
   Site Loop = Where;
   Loop.Line = Line;
   Station Now = station();
-  Now.On.launch(Now.Kernels->prepare(Kernel, Arguments), Grid,
-                {Loop, Kernels->nameOf(Kernel)});
+  Now.Kernels->launch(Kernel, Arguments, Now.On, Grid, Loop);
   Launched = true;
 }
 
@@ -161,8 +163,7 @@ void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
 }
 
 void Region::pointAtEndCounter(accc_array &Array) {
-  const DeviceInfo &Info = Target->Info;
-  if (Info.Type == acc_device_nvidia && Info.Capability > 0)
+  if (Target->Info.Capability)
     Array.buffer = station().On.endCounter();
 }
 
@@ -234,8 +235,10 @@ void Region::complete() {
   if (Kernels && Kernels->prints())
     On.finish();
   On.submit();
-  if (Kernels && !std::exchange(Kernels->HasRun, true))
+  if (Kernels && !std::exchange(Kernels->HasRun, true)) {
     leaveDevicesAtExit();
+    reclaimSignalHandlers();
+  }
 }
 
 void Region::undo() {

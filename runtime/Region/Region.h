@@ -13,6 +13,7 @@
 #include "Region/Cost.h"
 #include "Region/Scalars.h"
 #include "Region/Stream.h"
+#include "Support/Caller.h"
 #include "Trace/Profile.h"
 #include "Tuning/Trials.h"
 #include "Verify/Replay.h"
@@ -23,9 +24,10 @@ namespace accc::runtime {
 
 class Region {
 public:
-  /// \p Target is null while the devices are unknown.
+  /// \p Target is null while the devices are unknown. \p Modes are those of the
+  /// program's thread.
   Region(const accc_directive &Directive, const accc_plan &Plan,
-         const Site &Where, int Async, Device *Target);
+         const Site &Where, int Async, Device *Target, FloatModes Modes);
 
   /// Returns whether the device ran the construct.
   bool run(const accc_int *Captures);
@@ -110,6 +112,7 @@ private:
   // The steps of map. Each returns whether to go on.
   bool locateAll(std::span<const accc_array> Arrays);
   bool testOverlap();
+  bool testFloatModes();
   bool chooseDevice(const accc_cost &Cost);
   bool planChunks(std::span<accc_array> Arrays, const accc_cost &Cost);
   bool buildKernels();
@@ -139,6 +142,7 @@ private:
   const accc_plan &Plan;
   const Site Where;
   const int Async;
+  const FloatModes Modes;
   profile::Timer Timed;
   Device *Target = nullptr;
   DeviceLock Lock;

@@ -39,7 +39,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     if (!Data.isRow())
       Timed.noteArray(Arrays[Data.Array], Data.hull().shifted(-Data.Address),
                       !Data.Write.empty());
-  if (!testOverlap() || !chooseDevice(Cost))
+  if (!testOverlap() || !testFloatModes() || !chooseDevice(Cost))
     return;
   auto Zeroes = [](const Item &Clause) { return Clause.Flags & ACCC_ZERO; };
   if (!ClausesEntered && (std::ranges::any_of(Clauses, Zeroes) ||
@@ -87,6 +87,25 @@ bool Region::testOverlap() {
     decline(Found.Other);
   else if (ArraysOverlap && !hasFlag(ACCC_MAY_OVERLAP))
     decline(Found.OfArrays);
+  return !hasStopped();
+}
+
+bool Region::testFloatModes() {
+  if (Modes.isDefault() || !hasFlag(ACCC_COMPUTES_FLOATS))
+    return true;
+  // The host cannot follow a device's addresses.
+  auto IsOnDevice = [](const Mapping *Home) {
+    return Home && Home->InDeviceSpace && Home->At.Buffer;
+  };
+  if (std::ranges::any_of(Uses, IsOnDevice, &Use::Home) ||
+      std::ranges::any_of(Values.homes(), IsOnDevice))
+    return true;
+  if (Modes.Rounds)
+    declineFor("the program has set a rounding mode");
+  else if (Modes.Traps)
+    declineFor("the program has enabled floating traps");
+  else if (!hasFlag(ACCC_FAST_MATH))
+    declineFor("the program flushes denormal numbers to zero");
   return !hasStopped();
 }
 

@@ -1,6 +1,7 @@
 //===- Stream.cpp - Running nests chunk by chunk --------------------------===//
 
 #include "Region/Stream.h"
+#include "Support/Threads.h"
 #include "Trace/Activity.h"
 
 namespace accc::runtime {
@@ -48,12 +49,11 @@ void Stream::pointArrays(const Cargo &Loaded, bool Sliding) const {
 
 void Stream::sendBack(Worker &From) {
   Cargo &Last = *From.Moving.back();
-  Last.Returned =
-      std::async(std::launch::async, [&Last, Ran = From.Here.On.mark()] {
-        sleepUntil(Ran);
-        Last.Memory.writeBack();
-        Last.On.finish();
-      });
+  Last.Returned = runOnHelper([&Last, Ran = From.Here.On.mark()] {
+    sleepUntil(Ran);
+    Last.Memory.writeBack();
+    Last.On.finish();
+  });
 }
 
 void Stream::retireOldest(Worker &From) {

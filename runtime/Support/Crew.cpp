@@ -1,6 +1,7 @@
 //===- Crew.cpp - Threads that wait to share a job ------------------------===//
 
 #include "Support/Crew.h"
+#include "Support/Threads.h"
 
 #include <sched.h>
 #include <thread>
@@ -17,8 +18,16 @@ int usableCores() {
 
 void Crew::hire(int Members) {
   std::lock_guard Lock(Mutex);
-  for (; Hired < Members; ++Hired)
-    std::thread(&Crew::serve, this).detach();
+  if (Hired >= Members)
+    return;
+  MakingHelpers Meanwhile;
+  try {
+    for (; Hired < Members; ++Hired)
+      std::thread(&Crew::serve, this).detach();
+  } catch (const std::system_error &) {
+    // Those that there are do the job.
+    return;
+  }
 }
 
 void Crew::run(int Members, const Share &Each) {

@@ -20,7 +20,8 @@ namespace accc::runtime {
 namespace {
 
 std::vector<Span> listReadableRuns() {
-  std::ifstream Maps("/proc/self/maps");
+  // The process's own file is empty once its first thread has ended.
+  std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
   if (!Maps)
     throw Fault("/proc/self/maps cannot be read");
   std::vector<Span> Runs;
@@ -87,7 +88,7 @@ Span readableSequel(Span Bytes) {
 bool tryToRead(Span Bytes, char *To) {
   iovec Here = {To, size_t(Bytes.size())},
         There = {toPointer(Bytes.Begin), Here.iov_len};
-  ssize_t Count = process_vm_readv(getpid(), &Here, 1, &There, 1, 0);
+  ssize_t Count = process_vm_readv(gettid(), &Here, 1, &There, 1, 0);
   if (Count >= 0 || errno == EFAULT)
     return Count == Bytes.size();
   // A container may forbid the call.

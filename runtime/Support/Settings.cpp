@@ -1,6 +1,7 @@
 //===- Settings.cpp - What the environment asks for -----------------------===//
 
 #include "Support/Settings.h"
+#include "Support/Caller.h"
 #include "Support/Messages.h"
 
 #include <charconv>
@@ -110,6 +111,7 @@ const char *findLocalRank() {
 }
 
 Settings readSettings() {
+  CallerState Kept;
   Settings Result;
   Result.DeviceType = readChoice<acc_device_t>("ACC_DEVICE_TYPE", DeviceTypes);
   Result.DeviceNumber = readNumber("ACC_DEVICE_NUM");

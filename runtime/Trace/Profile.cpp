@@ -2,6 +2,7 @@
 
 #include "Trace/Profile.h"
 #include "Device/Device.h"
+#include "Support/Caller.h"
 #include "Support/Settings.h"
 #include "Trace/ProfileOutput.h"
 #include "Trace/Sampler.h"
@@ -205,7 +206,9 @@ Recorder &recorder() {
 [[gnu::constructor]] void startClock() { now(); }
 
 /// This runs after the user's exit handlers and static destructors.
-[[gnu::destructor]] void reportAtExit() { recorder().report(); }
+[[gnu::destructor]] void reportAtExit() {
+  asGuest([] { recorder().report(); });
+}
 
 /// The time that this thread has spent starting devices and building kernels.
 thread_local double Overhead = 0;

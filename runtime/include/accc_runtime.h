@@ -158,11 +158,21 @@ enum accc_plan_flag {
   /* Arrays may overlap; the kernels are then built with -DACCC_OVERLAP. */
   ACCC_MAY_OVERLAP = 16,
   /* No loop is parallel: run on the device only if some data is there. */
-  ACCC_SEQUENTIAL = 32
+  ACCC_SEQUENTIAL = 32,
+  /* Its results depend on the thread's floating modes. */
+  ACCC_COMPUTES_FLOATS = 1024,
+  /* -ffast-math flushes denormal numbers, but promises nothing about them. */
+  ACCC_FAST_MATH = 2048
 };
 
-/* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, on
-   that vendor's devices, and with -DACCC_DEVICE_TYPES= a bit for each
+#ifdef __FAST_MATH__
+#define ACCC_FLOAT_FLAGS (ACCC_COMPUTES_FLOATS | ACCC_FAST_MATH)
+#else
+#define ACCC_FLOAT_FLAGS ACCC_COMPUTES_FLOATS
+#endif
+
+/* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, by
+   that vendor's driver, and with -DACCC_DEVICE_TYPES= a bit for each
    acc_device_t that the device answers to. */
 typedef struct accc_program {
   /* Pieces of the source, ended by a null. Either no kernel or each one, in

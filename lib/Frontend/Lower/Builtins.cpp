@@ -123,6 +123,10 @@ deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
     else if (!Length.empty() && Length[0] != 'h')
       Length = "l";
     Result += ("%" + Flags + Length + Twine(Conversion)).str();
+    // OpenCL takes a float as it is, on a device without doubles too.
+    if (const auto *Promotion = dyn_cast<ImplicitCastExpr>(Arg);
+        Promotion && Promotion->getCastKind() == CK_FloatingCast)
+      Arg = Promotion->getSubExpr();
     Numbers.push_back(Arg);
   }
   return Args.empty() ? std::optional(Result) : std::nullopt;

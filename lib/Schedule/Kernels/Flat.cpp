@@ -161,12 +161,13 @@ private:
       ExprRef Most = Limit;
       // So narrow a group may need more than the 2^31 - 1 that x allows.
       if (!Most && Axis == 0 && askedWidth(0) && askedWidth(0) < Warp)
-        Most = i64(INT32_MAX);
+        Most = i64(MostStridingGroups);
       if (unsigned Asked = Hints.Short ? 1 : Hints.GangWidth)
         Most = Most ? minOf(Most, i64(Asked)) : i64(Asked);
       Strides[Axis] = Most || Each > 1;
-      if (Strides[Axis] && Axis > 0)
-        Most = Most ? minOf(Most, i64(MaxGroups)) : i64(MaxGroups);
+      if (ExprRef Room = i64(Axis > 0 ? MaxGroups : MostStridingGroups);
+          Strides[Axis] && (Axis > 0 || !Limit))
+        Most = Most ? minOf(Most, Room) : Room;
       Shape.Groups[Axis] = W.Host.let(std::string("groups_") + "xyz"[Axis],
                                       Most ? minOf(Groups, Most) : Groups);
       if (Limit)

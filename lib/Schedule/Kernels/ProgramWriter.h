@@ -11,6 +11,10 @@
 
 namespace accc::schedule {
 
+/// Along x, for a kernel that strides by the size of its grid. ROCm takes fewer
+/// than 2^32 work-items, and the runtime can cut only other grids into parts.
+constexpr int64_t MostStridingGroups = UINT32_MAX / GroupItems;
+
 struct Grid {
   /// I64s and I32s, for the host to evaluate.
   std::array<ir::ExprRef, 3> Groups = {ir::i64(1), ir::i64(1), ir::i64(1)};

@@ -33,7 +33,8 @@ public:
     placeArrays(Point);
     std::vector<ExprRef> Extents = extentsOf(W, N);
     Accumulators Sums(Out.Names, N.Reductions);
-    ExprRef Points = productOf(Extents), Groups = minOf(Points, i64(INT32_MAX));
+    ExprRef Points = productOf(Extents);
+    ExprRef Groups = minOf(Points, i64(MostStridingGroups));
     if (!Sums.empty())
       Groups = minOf(Groups,
                      W.computeUnits() * (GroupsPerUnit * GroupItems / Items));

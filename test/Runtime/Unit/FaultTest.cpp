@@ -127,23 +127,34 @@ TEST_F(Runtime, RegionsRunAfterFork) {
   EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: a process made by fork");
 }
 
-TEST_F(Separate, AChildCannotEndItsParentsDataRegion) {
+TEST_F(Separate, AChildEndsItsParentsDataRegion) {
   auto Run = [] {
     std::vector<int> Data = ramp(100);
     auto Held = std::make_unique<DataRegion>(std::vector{all(ACCC_COPY, Data)});
-    EXPECT_EQ(statusOf(startChild([&] { Held.reset(); })), 1);
+    bump(Data, 1);
+    auto End = [&] {
+      EXPECT_EQ(Data, ramp(100));
+      Held.reset();
+      EXPECT_EQ(Data[7], 8);
+    };
+    EXPECT_EQ(statusOf(startChild(End)), 0);
+    End();
   };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "error: .*cannot reach the data");
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: a process made by fork");
 }
 
-TEST_F(Runtime, AChildCannotWaitForItsParentsWork) {
+TEST_F(Runtime, AChildHasTheResultsOfItsParentsQueues) {
   auto Run = [] {
     std::vector<int> Data = ramp(100);
     bump(Data, 1, {{}, 0, 1});
-    EXPECT_EQ(statusOf(startChild([] { acc_wait(1); })), 1);
-    acc_wait(1);
+    auto Wait = [&] {
+      acc_wait(1);
+      EXPECT_EQ(Data[7], 8);
+    };
+    EXPECT_EQ(statusOf(startChild(Wait)), 0);
+    Wait();
   };
-  EXPECT_IN_NEW_PROCESS(Run(), 0, "error: .*async work");
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "warning: a process made by fork");
 }
 
 TEST_F(Runtime, AFaultAfterWritingOnlyOutputLosesNothing) {

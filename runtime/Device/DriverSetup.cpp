@@ -1,0 +1,121 @@
+//===- DriverSetup.cpp - Keeping drivers off the process's state ----------===//
+
+#include "Device/DriverSetup.h"
+
+#include <array>
+#include <link.h>
+#include <span>
+#include <sys/mman.h>
+#include <thread>
+
+namespace accc::runtime {
+
+namespace {
+
+/// A driver's libraries, with those of its compiler.
+constexpr Int RoomForLibraries = 512 * MiB;
+/// A CPU's driver has a thread for each core, with a stack and a heap.
+constexpr Int RoomForCore = 96 * MiB;
+constexpr Int RoomForBuild = 256 * MiB;
+
+struct Handlers {
+  std::mutex Mutex;
+  /// What the program last had for each signal.
+  std::array<struct sigaction, NSIG> Own = {};
+  /// The code that drivers have brought.
+  std::vector<Span> DriversCode;
+};
+
+Handlers &handlers() {
+  static Handlers &Instance = *new Handlers;
+  return Instance;
+}
+
+/// The loaded code of the program and its libraries.
+std::vector<Span> listCode() {
+  std::vector<Span> Code;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Library, size_t, void *To) {
+        for (const auto &Segment :
+             std::span(Library->dlpi_phdr, Library->dlpi_phnum))
+          if (Segment.p_type == PT_LOAD && Segment.p_flags & PF_X)
+            static_cast<std::vector<Span> *>(To)->push_back(
+                Span::at(Int(Library->dlpi_addr + Segment.p_vaddr),
+                         Int(Segment.p_memsz)));
+        return 0;
+      },
+      &Code);
+  return Code;
+}
+
+/// Sets the stack size of new threads to what \p Change makes of it. Returns
+/// the size before.
+template <typename Function> Int changeDefaultStack(Function Change) {
+  pthread_attr_t Attributes;
+  size_t Bytes = UsualStack;
+  if (pthread_getattr_default_np(&Attributes) != 0)
+    return Int(Bytes);
+  pthread_attr_getstacksize(&Attributes, &Bytes);
+  pthread_attr_setstacksize(&Attributes, Change(Int(Bytes)));
+  pthread_setattr_default_np(&Attributes);
+  pthread_attr_destroy(&Attributes);
+  return Int(Bytes);
+}
+
+bool canMap(Int Bytes) {
+  void *Trial = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return Trial != MAP_FAILED && munmap(Trial, Bytes) == 0;
+}
+
+} // namespace
+
+DriverSetup::DriverSetup()
+    : Threads(listThreads()), StackBytes(changeDefaultStack([](Int Bytes) {
+        return std::max(Bytes, UsualStack);
+      })) {
+  for (Span Code : listCode())
+    Libraries.insert(Code.Begin);
+  reclaimSignalHandlers();
+  sigaltstack(nullptr, &SignalStack);
+}
+
+DriverSetup::~DriverSetup() {
+  for (Span Code : listCode())
+    if (!Libraries.contains(Code.Begin)) {
+      std::lock_guard Lock(handlers().Mutex);
+      handlers().DriversCode.push_back(Code);
+    }
+  reclaimSignalHandlers();
+  sigaltstack(&SignalStack, nullptr);
+  if (StackBytes < UsualStack)
+    changeDefaultStack([&](Int) { return StackBytes; });
+  noteDriversThreads(Threads);
+}
+
+void reclaimSignalHandlers() {
+  Handlers &Known = handlers();
+  std::lock_guard Lock(Known.Mutex);
+  for (int Signal = 1; Signal < NSIG; ++Signal) {
+    struct sigaction Now;
+    if (sigaction(Signal, nullptr, &Now) != 0)
+      continue;
+    // Another thread of the program may change a handler at any time.
+    auto Holds = [&](Span Code) {
+      return Code.contains(toAddress(Now.sa_handler));
+    };
+    if (std::ranges::any_of(Known.DriversCode, Holds))
+      sigaction(Signal, &Known.Own[Signal], nullptr);
+    else
+      Known.Own[Signal] = Now;
+  }
+}
+
+bool hasRoomForDrivers() {
+  return canMap(RoomForLibraries + RoomForBuild +
+                RoomForCore * std::thread::hardware_concurrency());
+}
+
+bool hasRoomForBuild() { return canMap(RoomForBuild); }
+
+} // namespace accc::runtime

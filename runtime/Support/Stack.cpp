@@ -1,0 +1,119 @@
+//===- Stack.cpp - Calling a driver from a small stack --------------------===//
+
+#include "Support/Stack.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+// Unlike swapcontext, this makes no system call, and exceptions and backtraces
+// pass through it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("hidden")]] void
+call_on_stack(void *Argument, void (*Action)(void *), void *Top);
+
+#define DEFINE_CALL_ON_STACK(Instructions)                                     \
+  asm(".pushsection .text\n.p2align 4\n.type call_on_stack, %function\n"       \
+      "call_on_stack:\n.cfi_startproc\n" Instructions                          \
+      ".cfi_endproc\n.size call_on_stack, . - call_on_stack\n.popsection")
+
+#if defined(__x86_64__)
+DEFINE_CALL_ON_STACK(R"(
+  push %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  mov %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret
+)");
+#elif defined(__aarch64__)
+DEFINE_CALL_ON_STACK(R"(
+  stp x29, x30, [sp, -16]!
+  mov x29, sp
+  .cfi_def_cfa x29, 16
+  .cfi_offset x29, -16
+  .cfi_offset x30, -8
+  mov sp, x2
+  blr x1
+  mov sp, x29
+  ldp x29, x30, [sp], 16
+  .cfi_def_cfa sp, 0
+  .cfi_restore x29
+  .cfi_restore x30
+  ret
+)");
+#else
+void call_on_stack(void *Argument, void (*Action)(void *), void *) {
+  Action(Argument);
+}
+#endif
+
+namespace accc::runtime {
+
+namespace {
+
+/// The end of a spare stack, where an overflow faults.
+constexpr Int GuardBytes = 64 * KiB;
+
+thread_local Span Spare;
+
+Span findOwnStack() {
+  pthread_attr_t Attributes;
+  void *Bottom = nullptr;
+  size_t Bytes = 0;
+  if (pthread_getattr_np(pthread_self(), &Attributes) == 0) {
+    pthread_attr_getstack(&Attributes, &Bottom, &Bytes);
+    pthread_attr_destroy(&Attributes);
+  }
+  return Span::at(toAddress(Bottom), Int(Bytes));
+}
+
+/// A key, since destructors of thread_local objects run before exit handlers.
+void freeAtThreadExit(void *Memory) {
+  static const pthread_key_t Key = [] {
+    pthread_key_t New;
+    pthread_key_create(&New, [](void *Old) {
+      munmap(Old, UsualStack);
+      Spare = {};
+    });
+    return New;
+  }();
+  pthread_setspecific(Key, Memory);
+}
+
+void makeSpare() {
+  void *Memory =
+      mmap(nullptr, UsualStack, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (Memory == MAP_FAILED)
+    return;
+  mprotect(Memory, GuardBytes, PROT_NONE);
+  freeAtThreadExit(Memory);
+  Spare = Span::at(toAddress(Memory), UsualStack);
+}
+
+Int stackPointer() { return toAddress(__builtin_frame_address(0)); }
+
+} // namespace
+
+bool hasStack(Int Bytes) {
+  thread_local const Span Own = findOwnStack();
+  // On neither, it is on a coroutine's stack, of unknown size.
+  Int Here = stackPointer();
+  return Spare.contains(Here) ||
+         (Own.contains(Here) && Here - Own.Begin >= Bytes);
+}
+
+void callOnSpareStack(void *Argument, void (*Action)(void *)) {
+  if (Spare.empty())
+    makeSpare();
+  if (Spare.empty())
+    Action(Argument);
+  else
+    call_on_stack(Argument, Action, toPointer(Spare.End));
+}
+
+} // namespace accc::runtime
