@@ -183,7 +183,7 @@ void Patterns::mark(Editor &Source, const CXXRecordDecl &Class,
   std::string Origin =
       utostr(Place) + ", " + keyOf(Class.getDeclContext()).Text;
   if (Class.isLambda()) {
-    Source.insertBefore(Place, " ::accc_mark<" + Origin + ">(");
+    Source.insertBefore(Place, " (false ? ::accc_mark<" + Origin + ">() : ");
     Source.insertAfter(
         *U.Log.find(Class.getLambdaCallOperator()->getEndLoc(), Place), ")");
     return;

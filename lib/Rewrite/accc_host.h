@@ -285,9 +285,14 @@ template <long Place, class Key, class T> constexpr bool accc_mark_class() {
   return (void)&accc_record_origin<T, Place, Key>, true;
 }
 
-template <long Place, class Key, class T> constexpr T accc_mark(T &&lambda) {
-  return (void)accc_mark_class<Place, Key, T>(), static_cast<T &&>(lambda);
-}
+/* `false ? accc_mark<...>() : lambda` learns the lambda's type, and yields that
+   very object: a function that took the lambda would have to move it. */
+template <long Place, class Key> struct accc_mark {
+  template <class T> operator T() const {
+    accc_mark_class<Place, Key, T>();
+    __builtin_unreachable();
+  }
+};
 
 template <bool Value> struct accc_verdict {
   static bool holds() { return Value; }
