@@ -55,22 +55,29 @@ static Value direction(Emitter &Out, const Value &Z) {
   return stable(Out, {Part(Z.Real), Part(Z.Imag)});
 }
 
+/// \p Usual, or the result of \p Other where \p IsRare holds.
+static Value unless(Emitter &Out, const Value &Usual, const ExprRef &IsRare,
+                    llvm::function_ref<Value()> Other) {
+  const ir::Var *Real = Out.declare("re", Usual.Real->Ty);
+  const ir::Var *Imag = Out.declare("im", Usual.Real->Ty);
+  Out.assign(Real, Usual.Real);
+  Out.assign(Imag, Usual.Imag);
+  Out.branch(IsRare, Out.collect([&] {
+    Value Better = Other();
+    Out.assign(Real, Better.Real);
+    Out.assign(Imag, Better.Imag);
+  }));
+  return {ir::use(Real), ir::use(Imag)};
+}
+
 /// \p Plain, or the result of \p Repair where both of its parts are NaN.
-static Value repaired(Emitter &Out, const Value &Plain,
+static Value repaired(Emitter &Out, Value Plain,
                       llvm::function_ref<Value(const Value &)> Repair) {
-  const ir::Var *Real = Out.declare("re", Plain.Real->Ty);
-  const ir::Var *Imag = Out.declare("im", Plain.Real->Ty);
-  Out.assign(Real, Plain.Real);
-  Out.assign(Imag, Plain.Imag);
-  Value Result{ir::use(Real), ir::use(Imag)};
-  Out.branch(
-      both(mathCall("isnan", {Result.Real}), mathCall("isnan", {Result.Imag})),
-      Out.collect([&] {
-        Value Better = Repair(Result);
-        Out.assign(Real, Better.Real);
-        Out.assign(Imag, Better.Imag);
-      }));
-  return Result;
+  Plain = stable(Out, Plain);
+  return unless(
+      Out, Plain,
+      both(mathCall("isnan", {Plain.Real}), mathCall("isnan", {Plain.Imag})),
+      [&] { return Repair(Plain); });
 }
 
 static Value multiply(Emitter &Out, const Value &A, const Value &B) {
@@ -78,32 +85,85 @@ static Value multiply(Emitter &Out, const Value &A, const Value &B) {
     return times(A, B);
   return repaired(Out, times(A, B), [&](const Value &NaN) {
     Value Towards = times(direction(Out, A), direction(Out, B));
-    return pick(either(isInfinite(A), isInfinite(B)),
-                scaled(Towards, like(A.Real, INFINITY)), NaN);
+    // A product of two parts may overflow, beside a part that is NaN.
+    ExprRef IsHuge = either(
+        either(isInfinite(A), isInfinite(B)),
+        either(isInfinite(scaled(A, B.Real)), isInfinite(scaled(A, B.Imag))));
+    return pick(IsHuge, scaled(Towards, like(A.Real, INFINITY)), NaN);
   });
 }
 
+static Value plainQuotient(Emitter &Out, const Value &A, const Value &B) {
+  ExprRef Norm = Out.stable(B.Real * B.Real + B.Imag * B.Imag);
+  Value Top = times(A, conjugate(B));
+  return {Top.Real / Norm, Top.Imag / Norm};
+}
+
+namespace {
+
+/// Fraction * 2^Exponent, in which products neither overflow nor underflow.
+struct Unbounded {
+  ExprRef Fraction, Exponent;
+
+  Unbounded operator*(const Unbounded &Other) const {
+    return {Fraction * Other.Fraction, Exponent + Other.Exponent};
+  }
+  ExprRef inUnitsOf(const ExprRef &Unit) const {
+    return mathCall("ldexp", {Fraction, Exponent - Unit});
+  }
+};
+
+} // namespace
+
+static Unbounded unbounded(Emitter &Out, const ExprRef &X) {
+  // A zero is smaller than any product that it is added to.
+  constexpr int OfZero = -10000;
+  ExprRef Exponent = Out.stable(select(
+      mathCall("isfinite", {X}),
+      select(truthOf(X), mathCall("ilogb", {X}), ir::i32(OfZero)), ir::i32(0)));
+  return {Out.stable(mathCall("ldexp", {X, minus(Exponent)})), Exponent};
+}
+
+static Unbounded sum(Emitter &Out, const Unbounded &A, const Unbounded &B) {
+  ExprRef Unit = Out.stable(ir::maxOf(A.Exponent, B.Exponent));
+  return {Out.stable(A.inUnitsOf(Unit) + B.inUnitsOf(Unit)), Unit};
+}
+
+/// Each part overflows or underflows only if the exact one does.
+static Value carefulQuotient(Emitter &Out, const Value &Top,
+                             const Value &Bottom) {
+  Unbounded A = unbounded(Out, Top.Real), B = unbounded(Out, Top.Imag),
+            C = unbounded(Out, Bottom.Real), D = unbounded(Out, Bottom.Imag);
+  Unbounded Norm = sum(Out, C * C, D * D);
+  auto OverNorm = [&](const Unbounded &X) {
+    return Unbounded{X.Fraction / Norm.Fraction, X.Exponent}.inUnitsOf(
+        Norm.Exponent);
+  };
+  return {
+      OverNorm(sum(Out, A * C, B * D)),
+      OverNorm(sum(Out, B * C, A * Unbounded{minus(D.Fraction), D.Exponent}))};
+}
+
+/// Whether products of two such parts are far from the ends of their type.
+static ExprRef isModerate(const Value &Z) {
+  double Most = Z.Real->Ty == ir::Type::F32 ? 0x1p50 : 0x1p480;
+  auto Part = [&](const ExprRef &X) {
+    ExprRef Size = mathCall("fabs", {X});
+    return both(
+        ir::lt(Size, like(X, Most)),
+        either(ir::lt(like(X, 1 / Most), Size), ir::negate(truthOf(X))));
+  };
+  return both(Part(Z.Real), Part(Z.Imag));
+}
+
 static Value divide(Emitter &Out, const Value &A, const Value &B) {
-  auto Quotient = [&](const Value &By) {
-    ExprRef Norm = Out.stable(By.Real * By.Real + By.Imag * By.Imag);
-    Value Top = times(A, conjugate(By));
-    return Value{Top.Real / Norm, Top.Imag / Norm};
-  };
+  Value Plain = plainQuotient(Out, A, B);
   if (!ir::isFloat(A.Real->Ty))
-    return Quotient(B);
-  // Scaling by a power of two keeps the divisor's norm in range, and is exact.
-  ExprRef Size = Out.stable(mathCall(
-      "fmax", {mathCall("fabs", {B.Real}), mathCall("fabs", {B.Imag})}));
-  ExprRef Exponent =
-      Out.stable(select(both(mathCall("isfinite", {Size}), truthOf(Size)),
-                        minus(mathCall("ilogb", {Size})), ir::i32(0)));
-  auto Rescale = [&](const Value &Z) {
-    return Value{mathCall("ldexp", {Z.Real, Exponent}),
-                 mathCall("ldexp", {Z.Imag, Exponent})};
-  };
-  Value Plain = Rescale(Quotient(stable(Out, Rescale(B))));
+    return Plain;
+  Plain = unless(Out, Plain, ir::negate(both(isModerate(A), isModerate(B))),
+                 [&] { return carefulQuotient(Out, A, B); });
   return repaired(Out, Plain, [&](const Value &NaN) {
-    ExprRef Huge = like(Size, INFINITY);
+    ExprRef Huge = like(A.Real, INFINITY);
     Value Towards =
         stable(Out, times(direction(Out, A), conjugate(direction(Out, B))));
     auto IsFinite = [](const Value &Z) {
@@ -114,7 +174,7 @@ static Value divide(Emitter &Out, const Value &A, const Value &B) {
                 scaled(A, mathCall("copysign", {Huge, B.Real})),
                 pick(both(isInfinite(A), IsFinite(B)), scaled(Towards, Huge),
                      pick(both(IsFinite(A), isInfinite(B)),
-                          scaled(Towards, like(Size, 0)), NaN)));
+                          scaled(Towards, like(A.Real, 0)), NaN)));
   });
 }
 
@@ -150,8 +210,24 @@ static ExprRef magnitude(const Value &Z) {
   return mathCall("hypot", {Z.Real, Z.Imag});
 }
 
-static Value logarithm(const Value &Z) {
-  return {mathCall("log", {magnitude(Z)}), mathCall("atan2", {Z.Imag, Z.Real})};
+/// A power of four by which \p Z has a magnitude that is a normal number.
+static ExprRef scaleFor(const Value &Z) {
+  ExprRef Size = mathCall(
+      "fmax", {mathCall("fabs", {Z.Real}), mathCall("fabs", {Z.Imag})});
+  return select(ir::lt(like(Size, 0x1p100), Size), like(Size, 0.25),
+                select(ir::lt(Size, like(Size, 0x1p-100)), like(Size, 0x1p60),
+                       like(Size, 1)));
+}
+
+static ExprRef argument(const Value &Z) {
+  return mathCall("atan2", {Z.Imag, Z.Real});
+}
+
+static Value logarithm(Emitter &Out, const Value &Z) {
+  ExprRef Scale = Out.stable(scaleFor(Z));
+  return {mathCall("log", {magnitude(scaled(Z, Scale))}) -
+              mathCall("log", {Scale}),
+          argument(Z)};
 }
 
 /// A zero stays one beside an infinite factor.
@@ -159,36 +235,58 @@ static ExprRef timesSine(const ExprRef &Factor, const ExprRef &Angle) {
   return select(truthOf(Angle), Factor * mathCall("sin", {Angle}), Angle);
 }
 
+/// \p Sizes times the cosine and the sine of Z's imaginary part. A size may
+/// overflow where the result does not; it is then \p Share of an exponential.
+static Value onCircle(Emitter &Out, const Value &Z, Value Sizes, double Share) {
+  Sizes = stable(Out, Sizes);
+  auto Parts = [&](const Value &By) {
+    return Value{By.Real * mathCall("cos", {Z.Imag}),
+                 timesSine(By.Imag, Z.Imag)};
+  };
+  return unless(Out, Parts(Sizes), isInfinite(Sizes), [&] {
+    ExprRef Root = Out.stable(
+        mathCall("exp", {like(Z.Real, 0.5) * mathCall("fabs", {Z.Real})}));
+    auto Rest = [&](const ExprRef &Size) {
+      return mathCall("copysign", {Root * like(Root, Share), Size});
+    };
+    Value Smaller = stable(Out, Parts({Rest(Sizes.Real), Rest(Sizes.Imag)}));
+    return Value{Smaller.Real * Root,
+                 select(truthOf(Z.Imag), Smaller.Imag * Root, Smaller.Imag)};
+  });
+}
+
 static Value exponential(Emitter &Out, const Value &Z) {
   ExprRef Radius = Out.stable(mathCall("exp", {Z.Real}));
-  return {Radius * mathCall("cos", {Z.Imag}), timesSine(Radius, Z.Imag)};
+  return onCircle(Out, Z, {Radius, Radius}, 1);
 }
 
 static Value squareRoot(Emitter &Out, const Value &Z) {
-  ExprRef Half = like(Z.Real, 0.5);
+  ExprRef Half = like(Z.Real, 0.5), Scale = Out.stable(scaleFor(Z));
+  ExprRef Mean = Half * magnitude(scaled(Z, Scale)) +
+                 Half * mathCall("fabs", {Z.Real * Scale});
   ExprRef Large =
       Out.stable(select(mathCall("isinf", {Z.Imag}), mathCall("fabs", {Z.Imag}),
-                        mathCall("sqrt", {Half * magnitude(Z) +
-                                          Half * mathCall("fabs", {Z.Real})})));
+                        mathCall("sqrt", {Mean}) / mathCall("sqrt", {Scale})));
   ExprRef Small = Out.stable(
       select(either(mathCall("isinf", {Z.Imag}), ir::negate(truthOf(Large))),
-             Large, Half * mathCall("fabs", {Z.Imag}) / Large));
+             Large, mathCall("fabs", {Z.Imag}) / (Large + Large)));
   ExprRef Left = ir::lt(Z.Real, like(Z.Real, 0));
   return {select(Left, Small, Large),
           mathCall("copysign", {select(Left, Large, Small), Z.Imag})};
 }
 
 static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
-  Value Product = multiply(Out, stable(Out, logarithm(Base)), Exponent);
+  Value Product = multiply(Out, stable(Out, logarithm(Out, Base)), Exponent);
   Value Result = exponential(Out, stable(Out, Product));
   ExprRef Zero = like(Base.Real, 0);
   return pick(both(ir::eq(magnitude(Base), Zero), ir::lt(Zero, Exponent.Real)),
               {Zero, Zero}, Result);
 }
 
-static Value hyperbolic(const char *Even, const char *Odd, const Value &Z) {
-  return {mathCall(Even, {Z.Real}) * mathCall("cos", {Z.Imag}),
-          timesSine(mathCall(Odd, {Z.Real}), Z.Imag)};
+static Value hyperbolic(Emitter &Out, const char *Even, const char *Odd,
+                        const Value &Z) {
+  return onCircle(Out, Z, {mathCall(Even, {Z.Real}), mathCall(Odd, {Z.Real})},
+                  0.5);
 }
 
 static Value hyperbolicTangent(Emitter &Out, const Value &Z) {
@@ -210,23 +308,25 @@ ComplexFunction findComplexFunction(StringRef Name) {
       {"cimag", [](Emitter &, Args Z) { return Value{Z[0].Imag}; }},
       {"conj", [](Emitter &, Args Z) { return conjugate(Z[0]); }},
       {"cabs", [](Emitter &, Args Z) { return Value{magnitude(Z[0])}; }},
-      {"carg", [](Emitter &, Args Z) { return Value{logarithm(Z[0]).Imag}; }},
-      {"clog", [](Emitter &, Args Z) { return logarithm(Z[0]); }},
+      {"carg", [](Emitter &, Args Z) { return Value{argument(Z[0])}; }},
+      {"clog", [](Emitter &Out, Args Z) { return logarithm(Out, Z[0]); }},
       {"cexp", [](Emitter &Out, Args Z) { return exponential(Out, Z[0]); }},
       {"csqrt", [](Emitter &Out, Args Z) { return squareRoot(Out, Z[0]); }},
       {"cpow", [](Emitter &Out, Args Z) { return power(Out, Z[0], Z[1]); }},
-      {"csinh",
-       [](Emitter &, Args Z) { return hyperbolic("sinh", "cosh", Z[0]); }},
-      {"ccosh",
-       [](Emitter &, Args Z) { return hyperbolic("cosh", "sinh", Z[0]); }},
+      {"csinh", [](Emitter &Out,
+                   Args Z) { return hyperbolic(Out, "sinh", "cosh", Z[0]); }},
+      {"ccosh", [](Emitter &Out,
+                   Args Z) { return hyperbolic(Out, "cosh", "sinh", Z[0]); }},
       {"ctanh",
        [](Emitter &Out, Args Z) { return hyperbolicTangent(Out, Z[0]); }},
       {"csin",
-       [](Emitter &, Args Z) {
-         return overI(hyperbolic("sinh", "cosh", timesI(Z[0])));
+       [](Emitter &Out, Args Z) {
+         return overI(hyperbolic(Out, "sinh", "cosh", timesI(Z[0])));
        }},
-      {"ccos", [](Emitter &,
-                  Args Z) { return hyperbolic("cosh", "sinh", timesI(Z[0])); }},
+      {"ccos",
+       [](Emitter &Out, Args Z) {
+         return hyperbolic(Out, "cosh", "sinh", timesI(Z[0]));
+       }},
       {"ctan", [](Emitter &Out, Args Z) {
          return overI(hyperbolicTangent(Out, timesI(Z[0])));
        }}};
