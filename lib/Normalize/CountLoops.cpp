@@ -14,6 +14,7 @@
 #include "Normalize/Passes.h"
 #include "Normalize/Simplify.h"
 #include "Normalize/TripCount.h"
+#include "Normalize/Wrapping.h"
 
 namespace accc::norm {
 
@@ -58,6 +59,13 @@ static bool hasModestRange(const TripCount &Count, Requirements &Needs) {
     std::swap(Low, High);
   return Needs.atLeast(Low, int64_t{INT32_MIN} + IsDown) &&
          Needs.atMost(High, int64_t{INT32_MAX} - !IsDown);
+}
+
+/// Whether the counter of \p Count is far enough from the ends of an I32 to
+/// take a step.
+static bool startsWithRoom(const TripCount &Count, Requirements &Needs) {
+  ExprRef Next = cast(Type::I64, Count.First) + Count.Step->Int;
+  return Needs.fits(Next, Next, Type::I32);
 }
 
 namespace {
@@ -158,7 +166,9 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
     // A counter that starts past its bound could wrap back into range.
     if (asInt(Count->Guard) != 1 || !Count->Counter ||
         !isSigned(Count->Counter->Ty) || sizeOf(Count->Counter->Ty) < 4 ||
-        !asInt(Count->Step)) {
+        !asInt(Count->Step) ||
+        (advancesByWrapping(Count->Counter, Loop.Stmts) &&
+         !startsWithRoom(*Count, Needs))) {
       Loop.Uncounted = "its counter may wrap around";
       return false;
     }

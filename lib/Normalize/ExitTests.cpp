@@ -22,11 +22,18 @@ ExprRef exitCondition(const Stmt &S, unsigned Label) {
   return Jump && Jump->Label == Label ? Branch->Condition : nullptr;
 }
 
+static bool isErrorBranch(const Stmt &S) {
+  const auto *Branch = S.as<If>();
+  return Branch && Branch->Else.empty() && Branch->Then.size() == 1 &&
+         Branch->Then.front().is<Trap>();
+}
+
 static void raiseExitTest(Block &Around) {
   constexpr unsigned MaxNodes = 100;
   While &Loop = *Around.Stmts.back().as<While>();
   Substitution Values;
   size_t Test = 0;
+  bool MayTrap = false;
   for (; Test < Loop.Stmts.size(); ++Test) {
     const Stmt &S = Loop.Stmts[Test];
     if (const auto *Set = S.as<Assign>()) {
@@ -34,6 +41,8 @@ static void raiseExitTest(Block &Around) {
       if (nodeCount(Value) > MaxNodes)
         return;
       Values[Set->Target] = Value;
+    } else if (isErrorBranch(S)) {
+      MayTrap = true;
     } else if (!S.is<Declare>() || S.as<Declare>()->Memory) {
       break;
     }
@@ -44,6 +53,9 @@ static void raiseExitTest(Block &Around) {
   if (!Exits)
     return;
   Exits = substitute(Exits, Values);
+  // The error branch may be what keeps the test from faulting.
+  if (MayTrap && (canFault(Exits) || asInt(Loop.Condition) != 1))
+    return;
   // A search keeps its break.
   bool IsFirstTest = asInt(Loop.Condition) == 1;
   if (!IsFirstTest && (!Values.empty() || readsMemory(Exits)))

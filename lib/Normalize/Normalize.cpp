@@ -3,6 +3,7 @@
 #include "Normalize/Normalize.h"
 
 #include "Normalize/Passes.h"
+#include "Normalize/Wrapping.h"
 
 #include "llvm/ADT/Hashing.h"
 
@@ -52,8 +53,9 @@ void accc::normalize(Region &R) {
   resolvePointers(C);
   tidy(C);
   repeat(C, {dropUnreadArrays, raiseExitTests, tidy, countLoops, tidy,
-             closeInductions, keepExtremeValues, tidy, widenSubscripts,
-             hoistLastValues, tidy});
+             closeInductions, keepExtremeValues, tidy, restoreSigns,
+             widenSubscripts, hoistLastValues, tidy});
+  hideWrappedTests(C);
   boundFoundIndices(C);
   unswitchArrayChoices(C);
   tidy(C);

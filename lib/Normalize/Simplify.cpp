@@ -6,6 +6,7 @@
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 #include "Normalize/Requirements.h"
+#include "Normalize/Wrapping.h"
 
 #include <bit>
 #include <cstring>
@@ -167,6 +168,9 @@ static ExprRef simplifyCast(const ExprRef &E) {
   const ExprRef &Value = E->Ops[0];
   if (Value->Ty == Type::Ptr && E->Ty == Type::I64 && Value->Kind == Op::Add)
     return simplified(cast(Type::I64, Value->Ops[0])) + Value->Ops[1];
+  if (E->Ty == Type::I32 && Value->Ty == Type::U32 && Value->Kind == Op::Cast &&
+      Value->Ops[0]->Ty == Type::I32)
+    return Value->Ops[0];
   return E;
 }
 
@@ -263,9 +267,10 @@ static ExprRef decide(const ExprRef &E, llvm::ArrayRef<ExprRef> Facts) {
   Type Ty = E->Ops[0]->Ty;
   if (!isSigned(Ty) && Ty != Type::U64)
     return E;
+  bool MayWrap = !isSigned(Ty) || llvm::any_of(E->Ops, isWrapping);
   auto Exceeds = [&](const ExprRef &High, const ExprRef &Low, int64_t Gap) {
     return exceeds(High, Low, Gap, Facts) &&
-           (isSigned(Ty) || exceeds(Low, i64(0), 0, Facts));
+           (!MayWrap || exceeds(Low, i64(0), 0, Facts));
   };
   const ExprRef &A = E->Ops[0], &B = E->Ops[1];
   if (Exceeds(B, A, E->Kind == Op::Lt))

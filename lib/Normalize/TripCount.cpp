@@ -1,9 +1,9 @@
 //===- TripCount.cpp - How often a loop runs ------------------------------===//
 //
-// A signed counter does not overflow, and no loop runs 2^63 times. Any other
-// counter must be shown not to wrap. A bound may be any value, such as INT_MIN
-// for an empty range, so arithmetic that the user did not write must not
-// overflow.
+// A counter in signed arithmetic does not overflow, and no loop runs 2^63
+// times. Any other counter must be shown not to wrap. A bound may be any value,
+// such as INT_MIN for an empty range, so arithmetic that the user did not write
+// must not overflow.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +12,7 @@
 #include "IR/Parts.h"
 #include "Normalize/Linear.h"
 #include "Normalize/Simplify.h"
+#include "Normalize/Wrapping.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -66,6 +67,10 @@ private:
   std::optional<Limit> asLimit(const ExprRef &Test) const;
   Expected<TripCount> countGap(const ExprRef &Test);
   std::optional<TripCount> countPastZero(const Limit &L) const;
+  bool mayWrap(const Var *V) const {
+    return advancesByWrapping(V, Loop.LoopBody);
+  }
+  bool keepsItsSign(const Limit &L, const ExprRef &Step);
   bool staysInRange(const Limit &L, const ExprRef &Step);
   void keepStopInRange(Limit &L);
   TripCount countUnsigned(const Limit &L, const ExprRef &Size);
@@ -141,6 +146,16 @@ static bool isIndex(const Var *V, Stmts List) {
                  [&](const Stmt &S) { return Indexes(placeWrittenBy(S)); });
 }
 
+/// The `V + 4` that \p E is, if that wraps as an I32; or else \p E.
+static ExprRef unwrappedShift(const ExprRef &E, const Var *V) {
+  if (E->Ty != Type::I32 || !isWrapping(E))
+    return E;
+  Linear Sum(E->Ops[0]);
+  if (Sum.extract(V) != 1 || !Sum.Terms.empty())
+    return E;
+  return use(V) + Sum.Constant;
+}
+
 std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
   if ((Test->Kind != Op::Lt && Test->Kind != Op::Le && Test->Kind != Op::Ne) ||
       !isInteger(Test->Ops[0]->Ty))
@@ -150,7 +165,8 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
   if (!Loop.InBody.spare(Bound))
     return std::nullopt;
   for (const auto &[V, Step] : Loop.Advancing) {
-    Linear Sum(Moving->Ty == Type::U32 ? Moving : asSigned(Moving));
+    ExprRef Shifted = mayWrap(V) ? unwrappedShift(Moving, V) : Moving;
+    Linear Sum(Moving->Ty == Type::U32 ? Moving : asSigned(Shifted));
     if (Sum.extract(V) != 1)
       continue;
     ExprRef Shift = asSigned(Sum.toExpr());
@@ -183,7 +199,7 @@ Expected<TripCount> Counting::countGap(const ExprRef &Test) {
   Linear Rest(Gap);
   ExprRef Closing = i64(0);
   for (const auto &[V, Step] : Loop.Advancing)
-    if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4)
+    if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4 && !mayWrap(V))
       Closing = Closing - asSignedStep(Step) * Rest.extract(V);
   if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.spare(Rest.toExpr()))
     return Failure();
@@ -210,11 +226,35 @@ std::optional<TripCount> Counting::countPastZero(const Limit &L) const {
                    i64(-1)};
 }
 
+/// What a signed counter that may wrap needs, besides what a narrow one does.
+bool Counting::keepsItsSign(const Limit &L, const ExprRef &Step) {
+  ExprRef First = asOffset(Loop.Starts.at(L.Counter));
+  ExprRef Stop = cast(Type::I64, L.stop()), Shift = cast(Type::I64, L.Shift);
+  if (L.Counter->Ty == Type::I32) {
+    ExprRef Last = Stop + Step + (L.IsDown ? 1 : -1);
+    return asInt(Shift) == 0 ||
+           (Needs.fits(First + Shift, First + Shift, Type::I32) &&
+            Needs.fits(Last + Shift, Last + Shift, Type::I32));
+  }
+  if (L.Kind == Op::Lt && asInt(Step) == (L.IsDown ? -1 : 1) &&
+      asInt(Shift) == 0)
+    return true;
+  constexpr int64_t Most = INT64_MAX / 8;
+  for (const ExprRef &Term : {First, cast(Type::I64, L.Bound), Shift, Step})
+    if (!Needs.atLeast(Term, -Most) || !Needs.atMost(Term, Most))
+      return false;
+  return L.Kind != Op::Ne ||
+         Needs.atLeast(L.IsDown ? First - Stop : Stop - First, 0);
+}
+
 bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   Type Own = L.Counter->Ty;
+  if (mayWrap(L.Counter) && !keepsItsSign(L, Step))
+    return false;
   ExprRef First = asOffset(Loop.Starts.at(L.Counter));
   ExprRef Stop = cast(Type::I64, L.stop()), Bound = cast(Type::I64, L.Bound);
-  bool Wraps = sizeOf(Own) < 4 || Own == Type::U32;
+  bool Wraps = sizeOf(Own) < 4 || Own == Type::U32 ||
+               (Own == Type::I32 && mayWrap(L.Counter));
   int64_t Lowest = std::max(lowestOf(Own), lowestOf(L.Ty));
   int64_t Highest = std::min(highestOf(Own), highestOf(L.Ty));
   if (Wraps && !Needs.atMost(First, Highest))
@@ -302,7 +342,8 @@ Expected<TripCount> Counting::count() {
   // With any other step the loop is empty or endless.
   if (!Needs.atLeast(Size, 1)) {
     if (!Loop.IsVouchedFor &&
-        (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 || Loop.MayEndEarly))
+        (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 ||
+         mayWrap(Counter) || Loop.MayEndEarly))
       return createStringError("the step of '" + Counter->Name +
                                "' may not be positive");
     NeedsGuard = true;

@@ -41,11 +41,17 @@ static bool appendsTo(const For &Loop, const Array *Memory,
         if (!Set || Set->Target != Count)
           return false;
         // Each step must carry the place past what was stored.
-        const ExprRef &Sum = Set->Value;
-        int64_t Step = Sum->Kind == Op::Add && asVar(Sum->Ops[0]) == Count
+        auto Bits = [&](const ExprRef &E) {
+          bool Wraps = E->Kind == Op::Cast && !isFloat(E->Ty) &&
+                       !isFloat(E->Ops[0]->Ty) &&
+                       sizeOf(E->Ops[0]->Ty) == sizeOf(E->Ty);
+          return Wraps ? E->Ops[0] : E;
+        };
+        ExprRef Sum = Bits(Set->Value);
+        int64_t Step = Sum->Kind == Op::Add && asVar(Bits(Sum->Ops[0])) == Count
                            ? asInt(Sum->Ops[1]).value_or(0)
                            : 0;
-        return Step > 0 && sizeOf(Count->Ty) >= 4 &&
+        return Step > 0 && Step <= INT32_MAX && sizeOf(Count->Ty) >= 4 &&
                std::abs(constantSlope(Offset, Count).value_or(0)) * Step >=
                    sizeOf(Place->Ty);
       };
