@@ -2,7 +2,7 @@
 
 The program runs under the CPU schedule, and under the GPU schedule with
 separate memory. Prints accc's report. Other flags go to accc; other sources
-and -D, -I and -std flags go to both builds.
+and -D, -I, -std and -fwrapv go to both builds.
 """
 import argparse
 import sys
@@ -11,6 +11,8 @@ from pathlib import Path
 
 from oclgrind import grind
 from programs import ALWAYS, SCHEDULES, check, run
+
+SHARED = ("-D", "-I", "-std", "-fwrapv")
 
 
 def main():
@@ -28,7 +30,7 @@ def main():
     sources = [flag for flag in flags if flag.endswith((".c", ".cpp"))]
     is_c = sources[0].endswith(".c")
     common = ["-lm"] if is_c else ["-std=c++20"]
-    shared = [flag for flag in flags if flag.startswith(("-D", "-I", "-std"))]
+    shared = [flag for flag in flags if flag.startswith(SHARED)]
     with tempfile.TemporaryDirectory() as folder:
         plain, program = Path(folder, "plain"), Path(folder, "program")
         run(["gcc" if is_c else "g++", "-w", *sources, *common, *shared,

@@ -35,12 +35,17 @@ static bool isPrivate(ExprRef Address) {
   return Address->Kind == Op::AddressOf;
 }
 
+static bool isVolatile(QualType Ty) {
+  const RecordDecl *Record = Ty->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return Ty.isVolatileQualified() || (Record && Record->hasVolatileMember());
+}
+
 bool Lowering::checkAccess(const Place &P) {
   if (!hasDeviceType(P.Ty))
     refuseType(P.Ty);
   else if (P.Function)
     refuseType(Context.getPointerType(P.Function->getType()));
-  else if (P.Ty.isVolatileQualified() && P.Address && !isPrivate(P.Address))
+  else if (isVolatile(P.Ty) && P.Address && !isPrivate(P.Address))
     refuse("Volatile access to '" + P.Name + "'",
            "Copy it to a variable that is not volatile before the region");
   else

@@ -203,7 +203,12 @@ int64_t Lowering::forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
       continue;
     }
     int64_t Start = offsetOf(Field) / Bytes * Bytes;
-    int64_t Stop = std::min(Start + Bytes, DataEnd);
+    // Packing lets it run on into the next word.
+    auto Reach = static_cast<int64_t>(
+        llvm::alignTo(Context.getFieldOffset(Field) + Field->getBitWidthValue(),
+                      8 * Bytes) /
+        8);
+    int64_t Stop = std::min(Reach, DataEnd);
     Cover(Start, Stop - Start);
     if (Stop > VisitedWord)
       forEachWord(Record, Offset, Start, Stop, Visit);
@@ -299,8 +304,10 @@ void Lowering::initializeRecord(const Place &Record, ArrayRef<Expr *> Inits,
       Fill(storageOf(Record, UnionMember));
     return;
   }
-  if (llvm::any_of(Declaration->fields(),
-                   [](const FieldDecl *Field) { return Field->isBitField(); }))
+  if (llvm::any_of(
+          Declaration->fields(),
+          [](const FieldDecl *Field) { return Field->isBitField(); }) &&
+      llvm::none_of(Inits, llvm::IsaPred<NoInitExpr>))
     zero(Record);
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Declaration))
     for (const CXXBaseSpecifier &Base : Class->bases())

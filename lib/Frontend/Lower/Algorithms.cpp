@@ -1,43 +1,27 @@
 //===- Algorithms.cpp - Standard algorithms as plain loops ----------------===//
 //
 // Most algorithms are plain loops already, and are inlined like any function.
-// Those here get another body: the library's is unrolled by hand, or is
-// sequential by nature.
+// Those here and in Sorting.cpp get another body, since a library's is unrolled
+// by hand or is sequential by nature. Each is known by its public signature,
+// and does what the standard says. Where the arguments do not suit it, it
+// returns false and the library's own body is inlined.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Frontend/Lower/Lowering.h"
 
 #include "Frontend/Lower/Lookahead.h"
-#include "IR/Calls.h"
+#include "Frontend/Lower/Phrases.h"
+#include "Frontend/Lower/Sequence.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace accc::frontend::lowering {
 
 using ir::Op;
 
-/// Elements that lie side by side, in either direction.
-struct Sequence {
-  QualType Iterator, Element;
-  bool IsReversed = false;
-  /// The pointer inside the first iterator.
-  ExprRef Start = nullptr;
-  ExprRef Count = nullptr;
-  std::string Name = {};
-
-  /// Changes no valid index, but shows analysis its range.
-  ExprRef clamped(const ExprRef &Index) const {
-    return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
-  }
-  ExprRef pointerAt(const ExprRef &Index, int64_t Size) const {
-    return Start + Index * (IsReversed ? -Size : Size);
-  }
-  Place at(const ExprRef &Index, int64_t Size) const {
-    return {Element, pointerAt(Index, Size) - (IsReversed ? Size : 0), Name};
-  }
-};
-
+/// Nothing unless \p Iterator is a pointer, or a class that holds just one.
 static std::optional<Sequence> sequenceOf(QualType Iterator) {
   if (Iterator->isPointerType())
     return Sequence{Iterator, Iterator->getPointeeType()};
@@ -45,6 +29,9 @@ static std::optional<Sequence> sequenceOf(QualType Iterator) {
       Iterator->getAsCXXRecordDecl());
   bool Reverses = Class && isStandard(Class, {"reverse_iterator"});
   if (!Reverses && !(Class && Class->getName() == "__normal_iterator"))
+    return std::nullopt;
+  const ASTContext &Context = Class->getASTContext();
+  if (bytesOf(Context, Iterator) != bytesOf(Context, Context.VoidPtrTy))
     return std::nullopt;
   std::optional<Sequence> Inner =
       sequenceOf(Class->getTemplateArgs()[0].getAsType());
@@ -84,7 +71,6 @@ std::optional<Sequence> Lowering::argumentRange() {
       sequenceOf(Current->Function->getParamDecl(0)->getType());
   if (!Range)
     return std::nullopt;
-
   ExprRef First = Out.stable(pointerIn(Current->Arguments[0]));
   ExprRef Last = pointerIn(Current->Arguments[1]);
   Range->Start = First;
@@ -109,67 +95,157 @@ Value Lowering::iteratorAt(const Sequence &Range, const ExprRef &Index,
   return {.At = Object};
 }
 
-/// reduce and transform_reduce open with an unrolled copy of their loop.
-bool Lowering::skipUnrolledStart() {
-  const auto *Body = cast<CompoundStmt>(Current->Function->getBody());
-  for (const Stmt *S : Body->body())
-    if (!isa<IfStmt>(S))
-      statement(S);
-  return true;
+/// Of the current call.
+Place Lowering::parameter(unsigned Index) {
+  return Current->Variables.at(Current->Function->getParamDecl(Index));
 }
 
-/// A loop in which the current call's first parameter is each iterator in turn.
-void Lowering::walk(const Sequence &Range,
-                    llvm::function_ref<void(ExprRef)> Emit) {
-  withOwnNames(true, [&] {
-    Out.repeat(Range.Count, [&](const ExprRef &K) {
-      bindParameter(Current->Function->getParamDecl(0), iteratorAt(Range, K));
-      Emit(K);
-    });
+/// An expression of the \p Wanted shape in the current algorithm or its
+/// helpers.
+std::optional<Phrase> Lowering::findPhrase(const Shape &Wanted) const {
+  std::optional<Phrase> Found;
+  anyReachable(
+      Current->Function,
+      [&](const FunctionDecl *Callee) {
+        return isInLibrary(Callee->getLocation());
+      },
+      [&](const Expr *E) { return (Found = match(E, Wanted)).has_value(); });
+  return Found;
+}
+
+/// Lowers \p Words on \p Operands. Yields its truth, if it is a number.
+Value Lowering::say(const Phrase &Words, ArrayRef<Place> Operands) {
+  llvm::SaveAndRestore Unbound(Current->Operands);
+  for (auto [Written, Given] : llvm::zip_equal(Words.Operands, Operands))
+    Current->Operands[Written] = Given;
+  return scoped([&]() -> Value {
+    if (!Words.Whole->getType()->isScalarType())
+      return discard(Words.Whole), Value();
+    return {condition(Words.Whole)};
   });
 }
 
-/// Finds the first element that passes \p Test by a reduction over all of them,
-/// unless the program could tell that the search went on past it.
-bool Lowering::searchEverywhere(const Sequence &Range, const Expr *Test) {
-  const ir::Var *Index = Out.declare("position", ir::Type::I64);
-  Out.assign(Index, Range.Count);
-  ir::Body Search = Out.collect([&] {
-    walk(Range, [&](const ExprRef &K) {
-      ExprRef Passes = condition(Test);
-      Out.assign(Index,
-                 ir::minOf(ir::use(Index), ir::select(Passes, K, Range.Count)));
-    });
-  });
-  if (!LibraryRefused && !mayLookAhead(*Search.back().as<ir::For>()))
+/// reduce and transform_reduce, in the forms that name all their operations:
+///
+///   for (; first != last; ++first) init = combine(init, transform(*first));
+bool Lowering::reduceInOrder() {
+  const FunctionDecl *Function = Current->Function;
+  unsigned Count = Function->getNumParams();
+  bool Transforms = Function->getName() != "reduce";
+  auto TypeOf = [&](unsigned Index) {
+    return Function->getParamDecl(Index)->getType().getNonReferenceType();
+  };
+  if (Transforms ? Count != 5 && Count != 6 : Count != 4)
     return false;
-  Out.append(std::move(Search));
-  Current->Result = iteratorAt(Range, ir::use(Index), Current->ReturnSlot);
-  return true;
-}
+  unsigned Init = Count == 6 ? 3 : 2;
+  SmallVector<unsigned, 2> Iterators = {0};
+  if (Count == 6)
+    Iterators.push_back(2);
 
-/// The search behind find, find_if and any_of. Its loop holds four copies of
-/// `if (pred(first)) return first; ++first;`, and a switch does the rest.
-bool Lowering::findFirst() {
-  const auto *Body = cast<CompoundStmt>(Current->Function->getBody());
-  const auto *Rest = dyn_cast<SwitchStmt>(Body->body_back());
-  const auto *Loop = llvm::find_if(Body->body(), llvm::IsaPred<ForStmt>);
-  if (!Rest || Loop == Body->body_end())
+  SmallVector<unsigned> Operands = {Init, Init + 1, Init};
+  std::vector<Shape> Parts;
+  if (Transforms) {
+    Operands.push_back(Init + 2);
+    Parts.emplace_back(TypeOf(Init + 2));
+  }
+  std::vector<Phrase> Steps;
+  for (unsigned Each : Iterators) {
+    Operands.push_back(Each);
+    Parts.push_back({OO_Star, {TypeOf(Each)}});
+    if (std::optional<Phrase> Step = findPhrase({OO_PlusPlus, {TypeOf(Each)}}))
+      Steps.push_back(*Step);
+  }
+  Shape Term = Transforms ? Shape(OO_Call, Parts) : Parts.front();
+  Shape Sum(OO_Call, {TypeOf(Init + 1), {TypeOf(Init), true}, Term});
+  std::optional<Phrase> Adds = findPhrase({OO_Equal, {TypeOf(Init), Sum}});
+  std::optional<Phrase> GoesOn =
+      findPhrase({OO_ExclaimEqual, {TypeOf(0), TypeOf(1)}});
+  if (!Adds || !GoesOn || !GoesOn->Whole->getType()->isScalarType() ||
+      Steps.size() != Iterators.size() || !movesAsBytes(TypeOf(Init)))
     return false;
-  const auto *Steps = cast<CompoundStmt>(cast<ForStmt>(*Loop)->getBody());
-  const auto *Probe = cast<IfStmt>(Steps->body_front());
-  std::optional<Sequence> Range = argumentRange();
-  if (Range && !InnermostLoop && searchEverywhere(*Range, Probe->getCond()))
-    return true;
-  if (Range)
-    walk(*Range, [&](const ExprRef &) { statement(Probe); });
+
+  // An overload may take any of these by reference.
+  std::vector<Place> Own;
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    Place Given = parameter(Index);
+    Own.push_back(Given);
+    if (!Given.Address && !Given.Function)
+      write(Own.back() = allocate(Given.Ty, Given.Name), read(Given));
+  }
+  unsigned Exit = Out.makeLabel();
+  ir::While Loop{
+      ir::boolean(true), Out.collect([&] {
+        ExprRef Ends = ir::negate(say(*GoesOn, {Own[0], Own[1]}).Real);
+        Out.branch(Ends, Out.collect([&] { Out.leave(Exit); }));
+        say(*Adds, llvm::map_to_vector(
+                       Operands, [&](unsigned Index) { return Own[Index]; }));
+        for (auto [Step, Each] : llvm::zip(Steps, Iterators))
+          say(Step, Own[Each]);
+      })};
+  Out.block(Exit, Out.collect([&] { Out.add(std::move(Loop)); }));
+  if (Current->ReturnSlot)
+    copy({TypeOf(Init), Current->ReturnSlot}, Own[Init]);
   else
-    Out.repeat(ir::cast(ir::Type::I64, scalar(Rest->getCond())),
-               [&](const ExprRef &) {
-                 statement(Probe);
-                 statement(Steps->body_begin()[1]);
-               });
-  statement(cast<CompoundStmt>(Rest->getBody())->body_back());
+    Current->Result = read(Own[Init]);
+  return true;
+}
+
+/// find and its kin, any_of, all_of and none_of. The first match comes from a
+/// reduction over all elements, unless the program could tell.
+bool Lowering::findFirst() {
+  StringRef Name = Current->Function->getName();
+  std::optional<Sequence> Range =
+      Current->Function->getNumParams() == 3 ? argumentRange() : std::nullopt;
+  if (!Range)
+    return false;
+  QualType Third =
+      Current->Function->getParamDecl(2)->getType().getNonReferenceType();
+  bool Compares = Name == "find";
+  std::optional<Phrase> Test =
+      findPhrase(Compares ? Shape(OO_EqualEqual, {Range->Element, Third})
+                          : Shape(OO_Call, {Third, Range->Element}));
+  if (!Test || !Test->Whole->getType()->isScalarType())
+    return false;
+  auto Matches = [&](const ExprRef &K) {
+    Place Element =
+        stable({.At = Range->at(K, bytesOf(Context, Range->Element))}).At;
+    ExprRef Passes = (Compares ? say(*Test, {Element, parameter(2)})
+                               : say(*Test, {parameter(2), Element}))
+                         .Real;
+    return Name == "find_if_not" || Name == "all_of" ? ir::negate(Passes)
+                                                     : Passes;
+  };
+
+  const ir::Var *Index = Out.declare("position", ir::Type::I64);
+  Out.assign(Index, Range->Count);
+  ir::Body Search;
+  if (!InnermostLoop)
+    Out.into(Search, [&] {
+      Out.repeat(Range->Count, [&](const ExprRef &K) {
+        ExprRef Found = ir::select(Matches(K), K, Range->Count);
+        Out.assign(Index, ir::minOf(ir::use(Index), Found));
+      });
+    });
+  if (!LibraryRefused &&
+      (Search.empty() || !mayLookAhead(*Search.back().as<ir::For>()))) {
+    unsigned Exit = Out.makeLabel();
+    auto Try = [&](const ExprRef &K) {
+      ExprRef Found = Matches(K);
+      Out.branch(Found, Out.collect([&] {
+        Out.assign(Index, K);
+        Out.leave(Exit);
+      }));
+    };
+    Search = Out.collect([&] {
+      Out.block(Exit, Out.collect([&] { Out.repeat(Range->Count, Try); }));
+    });
+  }
+  Out.append(std::move(Search));
+  ExprRef Any = ir::ne(ir::use(Index), Range->Count);
+  Current->Result =
+      Name.starts_with("find")
+          ? iteratorAt(*Range, ir::use(Index), Current->ReturnSlot)
+          : Value{Name == "any_of" ? Any : ir::negate(Any)};
   return true;
 }
 
@@ -177,11 +253,12 @@ bool Lowering::findFirst() {
 /// value, and then the first index that holds it.
 bool Lowering::findExtreme() {
   const FunctionDecl *Function = Current->Function;
-  std::optional<Sequence> Range =
-      Function->getNumParams() == 2 ? argumentRange() : std::nullopt;
-  if (!Range || !Range->Element->isRealType() ||
-      Range->Element->isEnumeralType() || Range->Element->isBooleanType())
+  std::optional<Sequence> Range = argumentRange();
+  if (!Range)
     return false;
+  if (Function->getNumParams() != 2 || !Range->Element->isRealType() ||
+      Range->Element->isEnumeralType() || Range->Element->isBooleanType())
+    return playTournament(*Range);
   auto Element = [&](const ExprRef &Index) {
     return read(Range->at(Index, bytesOf(Context, Range->Element))).Real;
   };
@@ -207,41 +284,44 @@ bool Lowering::findExtreme() {
   return true;
 }
 
-/// Whether moving the bytes of a \p Ty moves the object.
-static bool isPlain(QualType Ty) {
-  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
-  return !Ty.isDestructedType() &&
-         (!Class || Class->hasTrivialCopyConstructor());
+/// Assigning to such an object may change another.
+static bool holdsReference(QualType Ty) {
+  const CXXRecordDecl *Class =
+      Ty->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  auto Holds = [](const auto &Part) { return holdsReference(Part.getType()); };
+  return Class ? llvm::any_of(Class->bases(), Holds) ||
+                     llvm::any_of(llvm::make_pointee_range(Class->fields()),
+                                  Holds)
+               : Ty->isReferenceType();
 }
 
-/// Whether the library's \p Function calls code that the user wrote.
-bool Lowering::callsBack(const FunctionDecl *Function) const {
-  llvm::SmallPtrSet<const FunctionDecl *, 16> Seen;
-  SmallVector<const Stmt *> Open = {Function->getBody()};
-  while (!Open.empty()) {
-    const Stmt *S = Open.pop_back_val();
-    if (!S)
-      continue;
-    llvm::append_range(Open, S->children());
-    const FunctionDecl *Callee = nullptr;
-    if (const auto *Call = dyn_cast<CallExpr>(S))
-      Callee = Call->getDirectCallee();
-    else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
-      Callee = Construction->getConstructor();
-    if (!Callee || !Seen.insert(Callee).second)
-      continue;
-    if (!Callee->isImplicit() && !Callee->isDefaulted() &&
-        !isInLibrary(Callee->getLocation()))
-      return true;
-    Open.push_back(Callee->getBody());
-  }
-  return false;
+/// Whether copying the bytes of an \p Element is all that the current algorithm
+/// would do to move it.
+bool Lowering::movesAsBytes(QualType Element) const {
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (Element.isDestructedType() || holdsReference(Element) ||
+      (Class && !Class->hasTrivialCopyConstructor()))
+    return false;
+  auto IsUsers = [&](const FunctionDecl *Callee) {
+    return !Callee->isDefaulted() && !isInLibrary(Callee->getLocation());
+  };
+  auto Moves = [&](const Expr *E) {
+    const FunctionDecl *Callee = calleeOf(E);
+    if (!Callee || !IsUsers(Callee))
+      return false;
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee);
+    return Constructor ? Constructor->isCopyOrMoveConstructor()
+                       : Callee->getOverloadedOperator() == OO_Equal ||
+                             Callee->getNameAsString() == "swap" ||
+                             Callee->getNameAsString() == "iter_swap";
+  };
+  return !anyReachable(Current->Function, std::not_fn(IsUsers), Moves);
 }
 
 /// reverse, whose own loop moves both of its ends.
 bool Lowering::swapEnds() {
   std::optional<Sequence> Range = argumentRange();
-  if (!Range || !isPlain(Range->Element) || callsBack(Current->Function))
+  if (!Range || !movesAsBytes(Range->Element))
     return false;
   int64_t Size = bytesOf(Context, Range->Element);
   auto Swap = [&](const ExprRef &K) {
@@ -256,176 +336,24 @@ bool Lowering::swapEnds() {
   return true;
 }
 
-/// The instance of the adaptor's operator() that compares two iterators.
-static const FunctionDecl *comparisonOf(const FunctionDecl *Algorithm) {
-  QualType Iterator = Algorithm->getParamDecl(0)->getType();
-  QualType Adaptor = Algorithm->getParamDecl(2)->getType();
-  for (const Decl *Member : Adaptor->getAsCXXRecordDecl()->decls())
-    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
-      for (const FunctionDecl *Instance : Template->specializations())
-        if (Instance->hasBody() && Instance->getNumParams() == 2 &&
-            llvm::all_of(Instance->parameters(), [&](const ParmVarDecl *P) {
-              return ASTContext::hasSameType(P->getType(), Iterator);
-            }))
-          return Instance;
-  return nullptr;
-}
-
-ExprRef Lowering::isLess(const Sequence &Range, const ExprRef &A,
-                         const ExprRef &B) {
-  Value Sides[] = {iteratorAt(Range, Range.clamped(A)),
-                   iteratorAt(Range, Range.clamped(B))};
-  return invoke(comparisonOf(Current->Function), Current->Arguments[2].At,
-                Sides, nullptr)
-      .Real;
-}
-
-/// min_element and max_element by any order, as a knockout tournament in which
-/// the earlier element wins a tie.
-bool Lowering::playTournament() {
-  // std::min of a list comes here too. That, like a search in a loop, is short.
-  if (InnermostLoop ||
-      !isStandard(Current->Caller->Function, {"min_element", "max_element"}))
-    return false;
-  std::optional<Sequence> Range = argumentRange();
-  if (!Range || !comparisonOf(Current->Function))
-    return false;
-  const ExprRef &Count = Range->Count;
-  constexpr int64_t Size = sizeof(int64_t);
-  Sequence Winners{{},    Context.LongLongTy,
-                   false, Out.allocate("winners", (Count + 1) * Size, Size),
-                   Count, "winners"};
-  Out.repeat(Count + 1,
-             [&](const ExprRef &K) { write(Winners.at(K, Size), {K}); });
-  const ir::Var *Gap = Out.declare("gap", ir::Type::I64);
-  Out.assign(Gap, ir::i64(1));
-  auto Match = [&](const ExprRef &K) {
-    ExprRef First = K * ir::use(Gap) * 2;
-    Place Seat = Winners.at(Winners.clamped(First), Size);
-    ExprRef Early = Out.stable(read(Seat).Real, "early");
-    ExprRef Late = Out.stable(
-        read(Winners.at(Winners.clamped(First + ir::use(Gap)), Size)).Real,
-        "late");
-    ExprRef Upset = Current->Function->getName() == "__min_element"
-                        ? isLess(*Range, Late, Early)
-                        : isLess(*Range, Early, Late);
-    write(Seat, {ir::select(Upset, Late, Early)});
-  };
-  ir::Body Round = Out.collect([&] {
-    Out.repeat((Count + ir::use(Gap) - 1) / (ir::use(Gap) * 2), Match,
-               {.Independent = true});
-    Out.assign(Gap, ir::use(Gap) * 2);
-  });
-  Out.add(ir::While{ir::lt(ir::use(Gap), Count), std::move(Round)});
-  Current->Result = iteratorAt(*Range, read(Winners.at(ir::i64(0), Size)).Real,
-                               Current->ReturnSlot);
-  return true;
-}
-
-/// Merges neighbouring sorted runs of \p Width elements, a power of two. Each
-/// element finds its own place, by a binary search in the other run.
-void Lowering::mergeRuns(const Sequence &From, const Sequence &To,
-                         const ExprRef &Width) {
-  const ExprRef &Count = From.Count;
-  int64_t Size = bytesOf(Context, From.Element);
-
-  auto PlaceOne = [&](const ExprRef &Own) {
-    ExprRef OwnRun = Out.stable(
-        ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
-    ExprRef IsLeft = Out.stable(
-        ir::eq(ir::binary(Op::BitAnd, Own, Width), ir::i64(0)), "left");
-    ExprRef OtherRun = Out.stable(
-        ir::minOf(ir::binary(Op::BitXor, OwnRun, Width), Count), "other");
-    const ir::Var *Low = Out.declare("low", ir::Type::I64);
-    const ir::Var *High = Out.declare("high", ir::Type::I64);
-    Out.assign(Low, OtherRun);
-    Out.assign(High, ir::minOf(OtherRun + Width, Count));
-    ir::Body Halve = Out.collect([&] {
-      ExprRef Middle = Out.stable(
-          ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)),
-          "middle");
-      // Asking `right < left` keeps equal elements in their order.
-      ExprRef Swapped = isLess(From, ir::select(IsLeft, Middle, Own),
-                               ir::select(IsLeft, Own, Middle));
-      Out.branch(ir::eq(Swapped, IsLeft),
-                 Out.collect([&] { Out.assign(Low, Middle + 1); }),
-                 Out.collect([&] { Out.assign(High, Middle); }));
-    });
-    Out.add(ir::While{ir::lt(ir::use(Low), ir::use(High)), std::move(Halve)});
-    ExprRef Before = ir::use(Low) - OtherRun;
-    ExprRef Target = ir::select(IsLeft, Own, Own - Width) + Before;
-    copy(To.at(To.clamped(Target), Size), From.at(Own, Size));
-  };
-  Out.repeat(Count, PlaceOne, {.Independent = true});
-}
-
-/// The order of \p Sort, if it is a natural one of plain numbers; or null.
-static const char *naturalOrder(const FunctionDecl *Sort, QualType Element) {
-  if (!Element->isBuiltinType() || Element->isBooleanType() ||
-      !Element->isRealType())
-    return nullptr;
-  const CXXRecordDecl *Adaptor =
-      Sort->getParamDecl(2)->getType()->getAsCXXRecordDecl();
-  if (Adaptor->getName() == "_Iter_less_iter")
-    return "ascending";
-  auto ArgumentOf = [](const CXXRecordDecl *Class) {
-    return cast<ClassTemplateSpecializationDecl>(Class)
-        ->getTemplateArgs()[0]
-        .getAsType();
-  };
-  const CXXRecordDecl *Order = Adaptor->getName() == "_Iter_comp_iter"
-                                   ? ArgumentOf(Adaptor)->getAsCXXRecordDecl()
-                                   : nullptr;
-  // std::less of another type converts the elements first.
-  if (!Order || !isStandard(Order, {"less", "greater"}) ||
-      !(ArgumentOf(Order)->isVoidType() ||
-        ASTContext::hasSameUnqualifiedType(ArgumentOf(Order), Element)))
-    return nullptr;
-  return Order->getName() == "less" ? "ascending" : "descending";
-}
-
-/// sort and stable_sort: a bottom-up merge sort, to a buffer and back.
-bool Lowering::mergeSort() {
-  std::optional<Sequence> Data = argumentRange();
-
-  if (!Data || !comparisonOf(Current->Function) || !isPlain(Data->Element)) {
-    refuse("Sorting these elements",
-           "Sort an array or a vector of plain values, such as indices");
-    return true;
-  }
-  int64_t Size = bytesOf(Context, Data->Element);
-  Sequence Buffer = *Data;
-  Buffer.Name = "sorted range";
-  Buffer.Start = Out.allocate(Buffer.Name, Data->Count * Size, Size);
-  if (Buffer.IsReversed)
-    Buffer.Start = Buffer.Start + Data->Count * Size;
-  const ir::Var *Width = Out.declare("width", ir::Type::I64);
-  Out.assign(Width, ir::i64(1));
-  ir::Body Passes = Out.collect([&] {
-    // Schedule may make a radix sort of it.
-    if (const char *Order = naturalOrder(Current->Function, Data->Element))
-      Out.add(ir::Effect{ir::SortEffect, {}, Order});
-    mergeRuns(*Data, Buffer, ir::use(Width));
-    mergeRuns(Buffer, *Data, ir::use(Width) * 2);
-    Out.assign(Width, ir::use(Width) * 4);
-  });
-  Out.add(ir::While{ir::lt(ir::use(Width), Data->Count), std::move(Passes)});
-  return true;
-}
-
 /// Emits a body for the current call, if it is to one of these algorithms.
 bool Lowering::replaceAlgorithm() {
   const FunctionDecl *Function = Current->Function;
-  if (!Function->getIdentifier() || !Function->isInStdNamespace())
+  // The forms that begin with an execution policy do not begin with a range.
+  if (!Current->InLibrary || !Function->getIdentifier() ||
+      !Function->isInStdNamespace() || Function->getNumParams() < 2 ||
+      !ASTContext::hasSameType(Function->getParamDecl(0)->getType(),
+                               Function->getParamDecl(1)->getType()))
     return false;
   auto Replacement =
       llvm::StringSwitch<bool (Lowering::*)()>(Function->getName())
-          .Cases({"reduce", "transform_reduce"}, &Lowering::skipUnrolledStart)
+          .Cases({"reduce", "transform_reduce"}, &Lowering::reduceInOrder)
           .Case("reverse", &Lowering::swapEnds)
-          .Case("__find_if", &Lowering::findFirst)
+          .Cases(
+              {"find", "find_if", "find_if_not", "any_of", "all_of", "none_of"},
+              &Lowering::findFirst)
           .Cases({"min_element", "max_element"}, &Lowering::findExtreme)
-          .Cases({"__min_element", "__max_element"}, &Lowering::playTournament)
-          .Cases({"__sort", "__stable_sort"}, &Lowering::mergeSort)
+          .Cases({"sort", "stable_sort"}, &Lowering::mergeSort)
           .Default(nullptr);
   return Replacement && (this->*Replacement)();
 }

@@ -17,12 +17,20 @@ static StringRef stemOf(StringRef Name,
   return {};
 }
 
+/// The host's lgamma leaves a sign in the variable `signgam`.
+static bool mentionsSignOfGamma(ASTContext &Context) {
+  return llvm::any_of(
+      Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("signgam")),
+      [](const NamedDecl *D) { return D->isReferenced(); });
+}
+
 std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
   Name = stemOf(Name, [](StringRef Stem) {
     return ir::isMathFunction(Stem) || findFormula(Stem) ||
            findComplexFunction(Stem);
   });
-  if (Name.empty() || !E->getNumArgs())
+  if (Name.empty() || !E->getNumArgs() ||
+      (Name == "lgamma" && mentionsSignOfGamma(Context)))
     return std::nullopt;
   std::vector<Value> Args;
   std::vector<size_t> Marks;
@@ -35,7 +43,7 @@ std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
   // A square is exact, and far cheaper than a power.
   bool Squares = Name == "pow" &&
                  ir::same(Args[1].Real, ir::constant(Args[1].Real->Ty, 2));
-  bool IsIntrinsic = ir::isMathFunction(Name) && !Squares;
+  bool IsIntrinsic = ir::isMathFunction(Name) && !Squares && !findFormula(Name);
   std::vector<ExprRef> Scalars;
   for (Value &Arg : Args) {
     Arg = IsIntrinsic ? Arg : stable(Arg);
@@ -80,12 +88,10 @@ Value Lowering::checkedArithmetic(const CallExpr *E, StringRef Name) {
                                        : ir::Op::Mul;
   std::vector<Value> Args = arguments({E->getArgs(), 2});
   Place Target = pointee(E->getArg(2));
-  std::optional<CheckedResult> Result =
-      checked(Kind, typeOf(Target.Ty), Args[0].Real, Args[1].Real);
-  if (!Result)
-    return refuseExpression(E, nullptr);
-  write(Target, {Result->Wrapped});
-  return convertTo(E->getType(), {Result->Overflows});
+  CheckedResult Result =
+      checked(Out, Kind, typeOf(Target.Ty), Args[0].Real, Args[1].Real);
+  write(Target, {Result.Wrapped});
+  return convertTo(E->getType(), {Result.Overflows});
 }
 
 /// Respells a format for OpenCL, which has no `ll` or `z` and no strings but
@@ -160,6 +166,18 @@ Value Lowering::print(const CallExpr *E) {
   return {};
 }
 
+/// Whether the C library has no \p Name, which any other library may then use.
+static bool needsPrefix(StringRef Name) {
+  auto IsOfCompiler = [](StringRef Stem) {
+    return llvm::is_contained({"addressof", "assume", "bswap", "clz", "complex",
+                               "ctz", "expect", "launder", "parity", "popcount",
+                               "powi", "prefetch", "rotateleft", "rotateright",
+                               "unpredictable", "unreachable"},
+                              Stem);
+  };
+  return Name.ends_with("_overflow") || !stemOf(Name, IsOfCompiler).empty();
+}
+
 std::optional<Value> Lowering::builtin(const CallExpr *E,
                                        const FunctionDecl *Callee) {
   if (!Callee->getIdentifier())
@@ -178,7 +196,8 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
   if (!IsOfLibrary || (Definition && !isInLibrary(Definition->getLocation()) &&
                        Name != "acc_on_device"))
     return std::nullopt;
-  Name.consume_front("__builtin_");
+  if (!Name.consume_front("__builtin_") && needsPrefix(Name))
+    return std::nullopt;
 
   if (llvm::is_contained({"expect", "expect_with_probability", "unpredictable",
                           "assume_aligned", "launder"},
@@ -194,6 +213,10 @@ std::optional<Value> Lowering::builtin(const CallExpr *E,
     return Value();
   if (Name == "prefetch")
     return discard(E->getArg(0)), Value();
+  if (llvm::is_contained({"abs", "labs", "llabs", "imaxabs"}, Name)) {
+    ExprRef X = Out.stable(scalar(E->getArg(0)));
+    return Value{ir::maxOf(X, negated(X))};
+  }
   if (Name == "addressof")
     return Value{addressOf(place(E->getArg(0)))};
   if (Name == "constant_p" || Name == "is_constant_evaluated")

@@ -4,11 +4,15 @@
 
 #include "Frontend/Routines.h"
 
+#include "clang/AST/RecordLayout.h"
+
 namespace accc::frontend::lowering {
 
 /// The function that \p E is, or certainly points to. Emits nothing.
 const FunctionDecl *Lowering::functionOf(const Expr *E) {
   E = E->IgnoreParenImpCasts();
+  if (auto Given = Current->Operands.find(E); Given != Current->Operands.end())
+    return Given->second.Function;
   if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
     return functionOf(Argument->getReplacement());
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
@@ -60,6 +64,43 @@ std::vector<Value> Lowering::arguments(ArrayRef<const Expr *> Args) {
   return Values;
 }
 
+namespace {
+
+/// Seeks the last override of a method for one base of a complete object. That
+/// may have several bases of the class, each with overrides of its own.
+struct OverriderSearch {
+  const CXXMethodDecl *Method;
+  const Place &Base;
+  const CXXMethodDecl *Final = nullptr;
+  int64_t FinalOffset = 0;
+
+  /// Returns whether the \p Class at \p Offset holds the base.
+  bool visit(const CXXRecordDecl *Class, int64_t Offset) {
+    const ASTContext &Context = Class->getASTContext();
+    bool Holds = Offset == Base.OffsetInComplete &&
+                 declaresSameEntity(Class, Method->getParent());
+    for (const CXXBaseSpecifier &Step : Class->bases()) {
+      const CXXRecordDecl *Inner = Step.getType()->getAsCXXRecordDecl();
+      CharUnits Start =
+          Step.isVirtual()
+              ? Context.getASTRecordLayout(Base.Complete)
+                    .getVBaseClassOffset(Inner)
+              : Context.getASTRecordLayout(Class).getBaseClassOffset(Inner) +
+                    CharUnits::fromQuantity(Offset);
+      Holds |= visit(Inner, Start.getQuantity());
+    }
+    const CXXMethodDecl *Own =
+        Holds ? Method->getCorrespondingMethodDeclaredInClass(Class) : nullptr;
+    if (Own && (!Final || Class->isDerivedFrom(Final->getParent()))) {
+      Final = Own;
+      FinalOffset = Offset;
+    }
+    return Holds;
+  }
+};
+
+} // namespace
+
 /// The method that a virtual call reaches, where the object's class is certain.
 /// Moves \p Object to the class of that method.
 const CXXMethodDecl *Lowering::overrider(const CXXMethodDecl *Method,
@@ -68,18 +109,15 @@ const CXXMethodDecl *Lowering::overrider(const CXXMethodDecl *Method,
     return Method;
   if (!Object.Complete)
     return nullptr;
-  const CXXMethodDecl *Final =
-      Method->getCorrespondingMethodInClass(Object.Complete);
-  if (!Final ||
-      !Context.hasSameType(Final->getReturnType(), Method->getReturnType()))
+  OverriderSearch Search{Method, Object};
+  Search.visit(Object.Complete, 0);
+  if (!Search.Final || !Context.hasSameType(Search.Final->getReturnType(),
+                                            Method->getReturnType()))
     return nullptr;
-  std::optional<int64_t> Offset =
-      offsetOfBase(Object.Complete, Final->getParent());
-  if (!Offset)
-    return nullptr;
-  Object.Address = Object.Address + (*Offset - Object.OffsetInComplete);
-  Object.OffsetInComplete = *Offset;
-  return Final;
+  Object.Address =
+      Object.Address + (Search.FinalOffset - Object.OffsetInComplete);
+  Object.OffsetInComplete = Search.FinalOffset;
+  return Search.Final;
 }
 
 static bool runsRightFirst(const CallExpr *E) {

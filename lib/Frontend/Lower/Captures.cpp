@@ -26,6 +26,19 @@ ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
                              IsPointer ? Ty : ir::Type::I64));
 }
 
+/// Whether a scope around the unnamed namespace of \p D has its name too, so
+/// that a qualified name cannot reach it.
+static bool isEclipsed(const NamedDecl *D) {
+  for (const DeclContext *Scope = D->getDeclContext()->getRedeclContext();
+       Scope->isNamespace() &&
+       cast<NamespaceDecl>(Scope)->isAnonymousNamespace();) {
+    Scope = Scope->getParent()->getRedeclContext();
+    if (!Scope->lookup(D->getDeclName()).empty())
+      return true;
+  }
+  return false;
+}
+
 /// Whether code at the end of the file can spell the name of \p Variable.
 static bool isReachableAtFileScope(const VarDecl *Variable) {
   if (Variable->getTLSKind() != VarDecl::TLS_None ||
@@ -40,7 +53,8 @@ static bool isReachableAtFileScope(const VarDecl *Variable) {
             D) &&
         cast<NamedDecl>(D)->getLinkageInternal() != Linkage::External;
     if (D->getAccess() == AS_private || D->getAccess() == AS_protected ||
-        isa<FunctionDecl>(D) || HasLocalArguments)
+        isa<FunctionDecl>(D) || HasLocalArguments ||
+        (isa<NamedDecl>(D) && isEclipsed(cast<NamedDecl>(D))))
       return false;
   }
   return true;
@@ -84,7 +98,8 @@ std::optional<ir::Capture> Lowering::nameOnHost(const ValueDecl *Variable,
       Current == &Root && Mention && !mayBeFoundInside(Uses, Variable);
   if ((IsSpelledAlike && isPlainMention(Site, Uses, Mention)) ||
       (IsLocal && !isDeclaredInside(Site, Variable) &&
-       (Current == &Root || Around.isVisible(Variable))))
+       ((Current == &Root && !(Object && Object->isLocalExternDecl())) ||
+        Around.isVisible(Variable))))
     return Name;
   if (Object && isReachableAtFileScope(Object)) {
     Name.AtFileScope = true;

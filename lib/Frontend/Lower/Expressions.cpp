@@ -19,6 +19,8 @@ bool Lowering::hasDeviceType(QualType Ty) const {
 
 Value Lowering::emit(const Expr *E, ExprRef Slot) {
   E = E->IgnoreParens();
+  if (auto Given = Current->Operands.find(E); Given != Current->Operands.end())
+    return {.At = Given->second};
   if (isAtomicTarget(E))
     return {.At = {.Ty = E->getType(), .IsAtomic = true}};
   if (LibraryRefused)
@@ -119,9 +121,11 @@ Value Lowering::dispatchWrapper(const Expr *E, const ExprRef &Slot) {
   if (const auto *Block = dyn_cast<StmtExpr>(E))
     return statementExpression(Block, Slot);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return defaulted(Default->getExpr(), Slot);
+    return defaulted(E, Default->getExpr(), Slot);
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
-    return defaulted(Default->getExpr(), Slot);
+    return defaulted(E, Default->getExpr(), Slot);
+  if (const auto *Where = dyn_cast<SourceLocExpr>(E))
+    return sourceLocation(Where);
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
     return placementNew(New);
   if (isa<ArrayInitIndexExpr>(E))
@@ -133,7 +137,7 @@ Value Lowering::dispatchWrapper(const Expr *E, const ExprRef &Slot) {
   if (std::optional<Value> Folded = fold(E))
     return *Folded;
   if (const auto *Constant = dyn_cast<ConstantExpr>(E))
-    return emit(Constant->getSubExpr(), Slot);
+    return evaluated(Constant, Slot);
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
     return sizeOfOperand(Size);
   if (const auto *List = dyn_cast<InitListExpr>(E);
@@ -148,42 +152,18 @@ Value Lowering::dispatchWrapper(const Expr *E, const ExprRef &Slot) {
 }
 
 /// A default argument or member initializer sees none of the caller's names.
-Value Lowering::defaulted(const Expr *E, const ExprRef &Slot) {
+Value Lowering::defaulted(const Expr *Use, const Expr *E, const ExprRef &Slot) {
   Frame Own{.Function = Current->Function,
             .Uses = Current->Uses,
             .Caller = Current,
             .CallSite = Out.Here,
             .InLibrary = Current->InLibrary,
-            .This = Initialized};
+            .This = Initialized,
+            .Defaulted = Current->Defaulted ? Current->Defaulted : Use};
   llvm::SaveAndRestore Enter(Current, &Own);
   // Its temporaries last as long as the expression that uses it.
   const auto *Full = dyn_cast<ExprWithCleanups>(E);
   return emit(Full ? Full->getSubExpr() : E, Slot);
-}
-
-std::optional<Value> Lowering::fold(const Expr *E) {
-  QualType Ty = E->getType();
-  std::optional<ir::Type> Part = scalarTypeOf(Context, partTypeOf(Ty));
-  Expr::EvalResult Result;
-  if (!Part || E->isGLValue() || !E->EvaluateAsRValue(Result, Context) ||
-      Result.HasSideEffects || Result.HasUndefinedBehavior)
-    return std::nullopt;
-  const APValue &Found = Result.Val;
-  if (Found.isComplexFloat())
-    return Value{numberOf(APValue(Found.getComplexFloatReal()), *Part),
-                 numberOf(APValue(Found.getComplexFloatImag()), *Part)};
-  if (Found.isComplexInt())
-    return Value{numberOf(APValue(Found.getComplexIntReal()), *Part),
-                 numberOf(APValue(Found.getComplexIntImag()), *Part)};
-  if (Found.isMemberPointer() && Found.getMemberPointerPath().empty()) {
-    const ValueDecl *Member = Found.getMemberPointerDecl();
-    return Value{ir::i64(
-        Member ? static_cast<int64_t>(Context.getFieldOffset(Member) / 8)
-               : -1)};
-  }
-  if (ExprRef Number = numberOf(Found, *Part))
-    return Value{Number};
-  return std::nullopt;
 }
 
 /// Reads through the operators that only pick an lvalue, so that variables need
@@ -315,13 +295,17 @@ Value Lowering::conditional(const AbstractConditionalOperator *E,
 
 Value Lowering::statementExpression(const StmtExpr *E, const ExprRef &Slot) {
   const CompoundStmt *Block = E->getSubStmt();
+  // In a body of its own, a return is not taken for the function's only one.
+  auto Apart = [&](Action Emit) { Out.append(Out.collect(Emit)); };
   if (E->getType()->isVoidType())
-    return statement(Block), Value();
+    return Apart([&] { statement(Block); }), Value();
   const auto *Last = dyn_cast<Expr>(Block->body_back());
   if (!Last)
     return refuseExpression(E, Slot);
   return scoped([&] {
-    sequence(ArrayRef<const Stmt *>(Block->body_begin(), Block->size() - 1));
+    Apart([&] {
+      sequence(ArrayRef<const Stmt *>(Block->body_begin(), Block->size() - 1));
+    });
     return emit(Last, Slot);
   });
 }

@@ -2,10 +2,11 @@
 
 #include "Frontend/Lower/Formulas.h"
 
-#include "Frontend/Lower/Emitter.h"
 #include "IR/Calls.h"
 
 #include "llvm/ADT/StringMap.h"
+
+#include <cmath>
 
 namespace accc::frontend::lowering {
 
@@ -70,11 +71,15 @@ template <Op Forth, Op Back> static ExprRef rotate(Args X) {
       binary(Back, Word, binary(Op::BitAnd, zeroLike(By) - By, Mask)));
 }
 
-static ExprRef absolute(Args X) { return maxOf(X[0], unary(Op::Neg, X[0])); }
-
 static ExprRef signOfInfinity(Args X) {
   return select(mathCall("isinf", X),
                 select(lt(X[0], zeroLike(X[0])), i32(-1), i32(1)), i32(0));
+}
+
+/// C leaves the exponents of 0 and NaN open, and OpenCL has its own.
+static ExprRef exponentOf(Args X) {
+  return select(mathCall("isnan", X), i32(FP_ILOGBNAN),
+                select(truthOf(X[0]), mathCall("ilogb", X), i32(FP_ILOGB0)));
 }
 
 /// Takes the codes for NaN, infinite, normal, subnormal and zero first.
@@ -85,22 +90,48 @@ static ExprRef classify(Args X) {
                               select(truthOf(X[5]), X[3], X[4]))));
 }
 
-std::optional<CheckedResult> checked(Op Kind, Type Ty, const ExprRef &A,
-                                     const ExprRef &B) {
-  ExprRef Wide = binary(Kind, ir::cast(Type::U64, A), ir::cast(Type::U64, B));
-  ExprRef Result = ir::cast(Ty, Wide), Zero = constant(Ty, 0);
+static ExprRef isNegative(const ExprRef &X) {
+  return isSigned(X->Ty) ? lt(X, zeroLike(X)) : boolean(false);
+}
+
+/// The bits of \p X above the 64th: 0 or -1.
+static ExprRef highPart(const ExprRef &X) {
+  if (!isSigned(X->Ty))
+    return i64(0);
+  return binary(Op::Shr, ir::cast(Type::I64, X), i64(63));
+}
+
+/// Whether `A + B`, which is \p Sum, carries out of a U64.
+static ExprRef carry(const ExprRef &A, const ExprRef &B, const ExprRef &Sum) {
+  ExprRef Carries = binary(
+      Op::BitOr, binary(Op::BitAnd, A, B),
+      binary(Op::BitAnd, binary(Op::BitOr, A, B), unary(Op::Complement, Sum)));
+  return ir::cast(Type::I64, binary(Op::Shr, Carries, constant(Type::U64, 63)));
+}
+
+CheckedResult checked(Emitter &Out, Op Kind, Type Ty, const ExprRef &A,
+                      const ExprRef &B) {
+  ExprRef X = ir::cast(Type::U64, A), Y = ir::cast(Type::U64, B);
+  ExprRef Low = Out.stable(binary(Kind, X, Y));
+  ExprRef Result = convert(Ty, Low);
+  ExprRef IsCut = ne(ir::cast(Type::U64, Result), Low);
   if (std::max({sizeOf(Ty), sizeOf(A->Ty), sizeOf(B->Ty)}) < 8)
-    return {{Result, ne(ir::cast(Type::U64, Result), Wide)}};
-  if (A->Ty != Ty || B->Ty != Ty)
-    return std::nullopt;
-  ExprRef Negative = isSigned(Ty) ? lt(B, Zero) : boolean(false);
-  if (Kind != Op::Mul)
-    return {{Result,
-             ne(Kind == Op::Add ? lt(Result, A) : lt(A, Result), Negative)}};
-  // Dividing the least number by -1 would itself overflow.
-  ExprRef Negates = isSigned(Ty) ? eq(A, constant(Ty, -1)) : boolean(false);
-  return {{Result, select(Negates, eq(B, constant(Ty, INT64_MIN)),
-                          both(truthOf(A), ne(Result / A, B)))}};
+    return {Result, IsCut};
+  // Analysis takes a 64-bit sum for exact, so none is compared: bits tell.
+  ExprRef High, IsHuge = boolean(false);
+  if (Kind == Op::Mul) {
+    auto Magnitude = [&](const ExprRef &Of, const ExprRef &Bits) {
+      return Out.stable(select(isNegative(Of), zeroLike(Bits) - Bits, Bits));
+    };
+    ExprRef First = Magnitude(A, X), Second = Magnitude(B, Y);
+    IsHuge = both(truthOf(Second), lt(constant(Type::U64, -1) / Second, First));
+    High = select(both(truthOf(A), truthOf(B)),
+                  binary(Op::BitXor, highPart(A), highPart(B)), i64(0));
+  } else {
+    High = binary(Kind, binary(Kind, highPart(A), highPart(B)),
+                  Kind == Op::Add ? carry(X, Y, Low) : carry(Low, Y, X));
+  }
+  return {Result, either(IsHuge, either(IsCut, ne(High, highPart(Result))))};
 }
 
 static ExprRef inRange(const ExprRef &X, char First, char Last) {
@@ -109,10 +140,6 @@ static ExprRef inRange(const ExprRef &X, char First, char Last) {
 
 Formula findFormula(llvm::StringRef Name) {
   static const llvm::StringMap<Formula> Formulas = {
-      {"abs", absolute},
-      {"labs", absolute},
-      {"llabs", absolute},
-      {"imaxabs", absolute},
       {"lround", [](Args X) { return mathCall("round", X); }},
       {"llround", [](Args X) { return mathCall("round", X); }},
       {"lrint", [](Args X) { return mathCall("rint", X); }},
@@ -125,6 +152,7 @@ Formula findFormula(llvm::StringRef Name) {
        [](Args X) {
          return mathCall("pow", {X[0], ir::cast(X[0]->Ty, X[1])});
        }},
+      {"ilogb", exponentOf},
       {"isinf_sign", signOfInfinity},
       {"fpclassify", classify},
       {"isgreater", [](Args X) { return lt(X[1], X[0]); }},

@@ -3,29 +3,27 @@
 #ifndef ACCC_FRONTEND_LOWER_FORMULAS_H
 #define ACCC_FRONTEND_LOWER_FORMULAS_H
 
-#include "IR/Expr.h"
+#include "Frontend/Lower/Emitter.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-
-#include <optional>
 
 namespace accc::frontend::lowering {
 
 /// May repeat its arguments. The caller converts the result to the call's type.
 using Formula = ir::ExprRef (*)(llvm::ArrayRef<ir::ExprRef>);
 
-/// For a function that is no IR intrinsic itself, or null. \p Name has neither
+/// For a function that is not quite an IR intrinsic, or null. \p Name has
+/// neither
 /// `__builtin_` nor a suffix for its type.
 Formula findFormula(llvm::StringRef Name);
 
 struct CheckedResult {
   ir::ExprRef Wrapped, Overflows;
 };
-/// A sum, difference or product that is to fit \p Ty. Nothing if it mixes a
-/// 64-bit type with another.
-std::optional<CheckedResult>
-checked(ir::Op Kind, ir::Type Ty, const ir::ExprRef &A, const ir::ExprRef &B);
+/// A sum, difference or product of stable integers that is to fit \p Ty.
+CheckedResult checked(Emitter &Out, ir::Op Kind, ir::Type Ty,
+                      const ir::ExprRef &A, const ir::ExprRef &B);
 
 /// A call of the intrinsic \p Name from C's math library.
 ir::ExprRef mathCall(llvm::StringRef Name, std::vector<ir::ExprRef> Args);

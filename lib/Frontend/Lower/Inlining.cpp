@@ -73,6 +73,14 @@ void Lowering::lowerBody() {
   for (auto [Parameter, Arg] :
        llvm::zip(Function->parameters(), Current->Arguments))
     bindParameter(Parameter, Arg);
+  if (isLambdaCallWithExplicitObjectParameter(Function)) {
+    const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Function)->getParent();
+    Place Object = Current->Variables[Function->getParamDecl(0)];
+    const CXXRecordDecl *Given = Object.Ty->getAsCXXRecordDecl();
+    if (auto Offset = Given ? offsetOfBase(Given, Closure) : std::nullopt)
+      Current->This = {Context.getCanonicalTagType(Closure),
+                       Object.Address + *Offset};
+  }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
     runInitializers(Constructor);
   Current->Return = makeJump();

@@ -63,6 +63,10 @@ struct Frame {
   std::optional<Value> Result = {};
   /// Hold the result where there are several returns.
   std::vector<const ir::Var *> ResultVars = {};
+  /// The outermost default argument or initializer that is being lowered.
+  const Expr *Defaulted = nullptr;
+  /// What the operands of a Phrase stand for.
+  llvm::SmallDenseMap<const Expr *, Place, 1> Operands{};
 };
 
 /// What directives say about a loop that is yet to be lowered.
@@ -87,7 +91,9 @@ struct LoopParts {
   bool TestsLast = false;
 };
 
+struct Phrase;
 struct Sequence;
+struct Shape;
 
 /// Whether the bytes between and after the members of a struct count.
 enum class Padding { Skip, Include };
@@ -141,15 +147,20 @@ private:
   ExprRef condition(const Expr *E);
   Place place(const Expr *E) { return emit(E).At; }
   void discard(const Expr *E);
-  std::optional<Value> fold(const Expr *E);
   Value stable(Value V);
   Value keep(Value V, size_t Mark);
   Value choose(ExprRef Condition, Producer Then, Producer Else);
   Value conditional(const AbstractConditionalOperator *E, const ExprRef &Slot);
   Value statementExpression(const StmtExpr *E, const ExprRef &Slot);
-  Value defaulted(const Expr *E, const ExprRef &Slot);
+  Value defaulted(const Expr *Use, const Expr *E, const ExprRef &Slot);
   ir::Type typeOf(QualType Ty) const;
   bool hasDeviceType(QualType Ty) const;
+
+  // Folding.cpp
+  std::optional<Value> fold(const Expr *E);
+  Value evaluated(const ConstantExpr *E, const ExprRef &Slot);
+  ExprRef constantPart(const APValue &Part, QualType Ty);
+  Value sourceLocation(const SourceLocExpr *E);
 
   // Places.cpp
   Place variable(const ValueDecl *Variable, const Expr *Use);
@@ -178,6 +189,8 @@ private:
   Value assignment(const BinaryOperator *E, const ExprRef &Slot);
   Value arithmetic(BinaryOperatorKind Kind, const Value &Left, QualType LeftTy,
                    const Value &Right, QualType RightTy);
+  ExprRef integerOperation(ir::Op Kind, const ExprRef &A, const ExprRef &B);
+  ExprRef negated(const ExprRef &X);
   Value compareThreeWay(const BinaryOperator *E, const ExprRef &Slot);
   ExprRef advance(const ExprRef &Pointer, const ExprRef &Count,
                   QualType Element);
@@ -301,19 +314,25 @@ private:
   std::optional<Sequence> argumentRange();
   Value iteratorAt(const Sequence &Range, const ExprRef &Index,
                    ExprRef Slot = nullptr);
-  bool skipUnrolledStart();
+  std::optional<Value> compareIterators(const CXXRewrittenBinaryOperator *E);
+  Place parameter(unsigned Index);
+  Value say(const Phrase &Words, ArrayRef<Place> Operands);
+  std::optional<Phrase> findPhrase(const Shape &Wanted) const;
+  bool reduceInOrder();
   bool findFirst();
   bool findExtreme();
   bool swapEnds();
-  bool mergeSort();
-  std::optional<Value> compareIterators(const CXXRewrittenBinaryOperator *E);
-  void mergeRuns(const Sequence &From, const Sequence &To,
+  bool movesAsBytes(QualType Element) const;
+
+  // Sorting.cpp
+  std::optional<Phrase> findOrder(const Sequence &Range) const;
+  ExprRef isLess(const Phrase &Order, const Sequence &Range, const ExprRef &A,
+                 const ExprRef &B);
+  bool changesData(const Phrase &Order, const Sequence &Range);
+  void mergeRuns(const Phrase &Order, const Sequence &From, const Sequence &To,
                  const ExprRef &Width);
-  ExprRef isLess(const Sequence &Range, const ExprRef &A, const ExprRef &B);
-  bool playTournament();
-  void walk(const Sequence &Range, llvm::function_ref<void(ExprRef)> Emit);
-  bool searchEverywhere(const Sequence &Range, const Expr *Test);
-  bool callsBack(const FunctionDecl *Function) const;
+  bool mergeSort();
+  bool playTournament(const Sequence &Range);
 
   // Statements.cpp
   void statement(const Stmt *S);

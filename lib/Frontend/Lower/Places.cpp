@@ -197,12 +197,15 @@ Place Lowering::element(const ArraySubscriptExpr *E) {
     refuseType(E->getBase()->getType());
     return unknown(E->getType(), true).At;
   }
-  ExprRef Base = scalar(E->getBase());
+  ExprRef Base = scalar(E->getLHS());
   size_t Mark = Out.mark();
-  ExprRef Index = scalar(E->getIdx());
+  ExprRef Index = scalar(E->getRHS());
+  Base = Out.keep(Base, Mark);
+  // In `i[a]` too, the left side runs first.
+  if (E->getLHS() != E->getBase())
+    std::swap(Base, Index);
   Place Result = completeObject(
-      E->getType(), advance(Out.keep(Base, Mark), Index, E->getType()),
-      Base->Spelling);
+      E->getType(), advance(Base, Index, E->getType()), Base->Spelling);
   // A pointer may lead to a base of a larger object.
   if (!E->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
     Result.Complete = nullptr;

@@ -1,6 +1,7 @@
 //===- Scalars.cpp - The built-in operators -------------------------------===//
 
 #include "Frontend/Lower/Complex.h"
+#include "Frontend/Lower/Formulas.h"
 #include "Frontend/Lower/Lowering.h"
 
 namespace accc::frontend::lowering {
@@ -10,6 +11,36 @@ using ir::Op;
 ExprRef Lowering::advance(const ExprRef &Pointer, const ExprRef &Count,
                           QualType Element) {
   return Pointer + ir::cast(ir::Type::I64, Count) * sizeOf(Element);
+}
+
+/// A binary operation, with the meaning that -fwrapv or -ftrapv gives to a
+/// signed overflow. The IR's signed arithmetic has none.
+ExprRef Lowering::integerOperation(Op Kind, const ExprRef &A,
+                                   const ExprRef &B) {
+  auto Overflow = Context.getLangOpts().getSignedOverflowBehavior();
+  // C++ lets a shift wrap. Only one by a constant could be taken for a product.
+  if (Kind == Op::Shl && ir::asInt(B) && Context.getLangOpts().CPlusPlus)
+    Overflow = LangOptions::SOB_Defined;
+  if (Overflow == LangOptions::SOB_Undefined || !ir::isSigned(A->Ty) ||
+      !llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl}, Kind))
+    return ir::binary(Kind, A, B);
+  if (Overflow == LangOptions::SOB_Defined || Kind == Op::Shl) {
+    ir::Type Bits = unsignedOfSize(ir::sizeOf(A->Ty));
+    return ir::cast(A->Ty,
+                    ir::binary(Kind, ir::cast(Bits, A), ir::cast(Bits, B)));
+  }
+  ExprRef Left = Out.stable(A), Right = Out.stable(B);
+  Out.branch(checked(Out, Kind, A->Ty, Left, Right).Overflows,
+             Out.collect([&] { Out.add(ir::Trap{}); }));
+  return ir::binary(Kind, Left, Right);
+}
+
+ExprRef Lowering::negated(const ExprRef &X) {
+  if (!ir::isSigned(X->Ty) ||
+      Context.getLangOpts().getSignedOverflowBehavior() ==
+          LangOptions::SOB_Undefined)
+    return ir::unary(Op::Neg, X);
+  return integerOperation(Op::Sub, ir::constant(X->Ty, 0), X);
 }
 
 Value Lowering::unary(const UnaryOperator *E) {
@@ -35,7 +66,7 @@ Value Lowering::unary(const UnaryOperator *E) {
   ExprRef Negated = V.Imag ? ir::unary(Op::Neg, V.Imag) : nullptr;
   switch (Kind) {
   case UO_Minus:
-    return {ir::unary(Op::Neg, V.Real), Negated};
+    return {negated(V.Real), Negated};
   case UO_Not:
     return {V.Imag ? V.Real : ir::unary(Op::Complement, V.Real), Negated};
   case UO_Real:
@@ -63,9 +94,9 @@ Value Lowering::step(const UnaryOperator *E) {
   } else {
     ir::Type Own = Old.Real->Ty;
     ir::Type Wide = ir::sizeOf(Own) < 4 ? ir::Type::I32 : Own;
-    New.Real = convert(Own, ir::binary(E->isIncrementOp() ? Op::Add : Op::Sub,
-                                       ir::cast(Wide, Old.Real),
-                                       ir::constant(Wide, 1)));
+    New.Real = convert(
+        Own, integerOperation(E->isIncrementOp() ? Op::Add : Op::Sub,
+                              ir::cast(Wide, Old.Real), ir::constant(Wide, 1)));
   }
   write(Target.At, New);
   if (E->isGLValue())
@@ -73,8 +104,8 @@ Value Lowering::step(const UnaryOperator *E) {
   return E->isPostfix() || !IsUsed ? Old : read(Target.At);
 }
 
-static ExprRef operate(BinaryOperatorKind Kind, const ExprRef &A,
-                       const ExprRef &B) {
+/// `>` and `>=` take their operands in reverse.
+static Op operatorOf(BinaryOperatorKind Kind) {
   static const std::map<BinaryOperatorKind, Op> Operators = {
       {BO_Mul, Op::Mul}, {BO_Div, Op::Div},    {BO_Rem, Op::Rem},
       {BO_Add, Op::Add}, {BO_Sub, Op::Sub},    {BO_Shl, Op::Shl},
@@ -82,9 +113,7 @@ static ExprRef operate(BinaryOperatorKind Kind, const ExprRef &A,
       {BO_LE, Op::Le},   {BO_GE, Op::Le},      {BO_EQ, Op::Eq},
       {BO_NE, Op::Ne},   {BO_And, Op::BitAnd}, {BO_Xor, Op::BitXor},
       {BO_Or, Op::BitOr}};
-  if (Kind == BO_GT || Kind == BO_GE)
-    return ir::binary(Operators.at(Kind), ir::cast(A->Ty, B), A);
-  return ir::binary(Operators.at(Kind), A, ir::cast(A->Ty, B));
+  return Operators.at(Kind);
 }
 
 Value Lowering::arithmetic(BinaryOperatorKind Kind, const Value &Left,
@@ -93,9 +122,11 @@ Value Lowering::arithmetic(BinaryOperatorKind Kind, const Value &Left,
   if (Left.Imag || Right.Imag)
     return complexArithmetic(Out, Kind, Left, Right);
   const ExprRef &A = Left.Real, &B = Right.Real;
+  if (Kind == BO_GT || Kind == BO_GE)
+    return {ir::binary(operatorOf(Kind), ir::cast(A->Ty, B), A)};
   if (!BinaryOperator::isAdditiveOp(Kind) ||
       (!LeftTy->isPointerType() && !RightTy->isPointerType()))
-    return {operate(Kind, A, B)};
+    return {integerOperation(operatorOf(Kind), A, ir::cast(A->Ty, B))};
   if (!LeftTy->isPointerType())
     return {advance(B, A, RightTy->getPointeeType())};
   QualType Element = LeftTy->getPointeeType();

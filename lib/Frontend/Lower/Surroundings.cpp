@@ -1,13 +1,15 @@
 //===- Surroundings.cpp - The function around a construct -----------------===//
 //
 // Liveness follows the structure of the statements. Where that does not show
-// the flow of control (goto, exceptions), a variable is taken to be live.
+// the flow of control (goto, exceptions, setjmp), a variable is taken to be
+// live.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Frontend/Lower/Surroundings.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
@@ -160,6 +162,9 @@ bool mayRead(const Stmt *Code, const ValueDecl *Variable) {
 }
 
 bool Surroundings::isReadAfter(const ValueDecl *Variable) const {
+  // After a longjmp, only a volatile variable has a value that may be read.
+  if (Variable->getType().isVolatileQualified())
+    return true;
   Tracker Track{Variable};
   // An exception can skip any assignment on its way to a handler.
   Fate Result{.MayJump = llvm::any_of(Path, llvm::IsaPred<CXXTryStmt>)};
@@ -168,17 +173,53 @@ bool Surroundings::isReadAfter(const ValueDecl *Variable) const {
   return Result.MayBeRead;
 }
 
+namespace {
+
+/// Finds the last declaration of a name that a statement leaves in scope.
+struct NameFinder : ConstDynamicRecursiveASTVisitor {
+  DeclarationName Name;
+  const NamedDecl *Found = nullptr;
+
+  bool TraverseStmt(const Stmt *S) override {
+    return isa_and_nonnull<CompoundStmt, ForStmt, CXXForRangeStmt, WhileStmt,
+                           IfStmt, SwitchStmt, LambdaExpr, CXXTryStmt>(S) ||
+           ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+
+  bool VisitNamedDecl(const NamedDecl *D) override {
+    const auto *Field = dyn_cast<FieldDecl>(D);
+    if (D->getDeclName() == Name && !isa<ParmVarDecl>(D) &&
+        (!Field || Field->getParent()->isAnonymousStructOrUnion()))
+      Found = D;
+    return true;
+  }
+
+  bool VisitUsingEnumDecl(const UsingEnumDecl *D) override {
+    for (const UsingShadowDecl *Shadow : D->shadows())
+      VisitNamedDecl(Shadow);
+    return true;
+  }
+};
+
+} // namespace
+
 bool Surroundings::isVisible(const ValueDecl *Variable) const {
-  for (auto [Inner, Parent] : llvm::zip(Path, llvm::drop_begin(Path)))
+  NameFinder Names;
+  Names.Name = Variable->getDeclName();
+  for (auto [Inner, Parent] : llvm::zip(Path, llvm::drop_begin(Path))) {
+    if (const auto *Handler = dyn_cast<CXXCatchStmt>(Parent))
+      Names.TraverseDecl(Handler->getExceptionDecl());
     for (const Stmt *Child : Parent->children()) {
+      // The directive may lie within a declaration.
+      if (Child == Inner && !isa<DeclStmt>(Child))
+        break;
+      Names.TraverseStmt(Child);
       if (Child == Inner)
         break;
-      if (const auto *Group = dyn_cast_or_null<DeclStmt>(Child))
-        for (const Decl *D : Group->decls())
-          if (const auto *Named = dyn_cast<NamedDecl>(D);
-              Named && Named->getDeclName() == Variable->getDeclName())
-            return declaresSameEntity(Named, Variable);
     }
+    if (Names.Found)
+      return declaresSameEntity(Names.Found, Variable);
+  }
   return false;
 }
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import (algorithms, borderline, data, dense, explicit, hazards, idioms,
-               language, nests, recurrences)
+from . import (algorithms, borderline, corners, data, dense, explicit, hazards,
+               idioms, language, nests, recurrences)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(hazards.shields, 3),
     Generator(data.data, 5),
     Generator(language.language, 8),
+    Generator(corners.overflows, 3),
+    Generator(corners.overriders, 4, needs_cpp=True),
     Generator(explicit.parallel, 8),
     Generator(dense.stream, 6),
     Generator(dense.product, 6),
