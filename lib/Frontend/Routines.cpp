@@ -142,9 +142,13 @@ const FunctionDecl *deviceVersionOf(const FunctionDecl *Callee) {
   return Callee;
 }
 
+bool isRoutine(const FunctionDecl *Function) {
+  return isMarked(Function, RoutineAnnotation);
+}
+
 bool isLinkable(const FunctionDecl *Function) {
-  return isMarked(Function, RoutineAnnotation) &&
-         Function->isExternallyVisible() && !Function->isVariadic() &&
+  return isRoutine(Function) && Function->isExternallyVisible() &&
+         !Function->isVariadic() &&
          !isa<CXXConstructorDecl, CXXDestructorDecl>(Function);
 }
 

@@ -22,6 +22,7 @@ void resolveRoutines(const Unit &U);
 /// bound to, or else itself. Either may be the call operator of a lambda.
 const clang::FunctionDecl *deviceVersionOf(const clang::FunctionDecl *Callee);
 
+bool isRoutine(const clang::FunctionDecl *Function);
 /// Whether \p Function is a routine that a region of another file can call.
 bool isLinkable(const clang::FunctionDecl *Function);
 /// Whether it is linkable, and this file is the one that defines it.

@@ -3,6 +3,7 @@
 #include "Frontend/Unit.h"
 
 #include "Frontend/Checker.h"
+#include "Frontend/Oversights.h"
 #include "Frontend/Routines.h"
 
 #include "clang/AST/ASTContext.h"
@@ -87,6 +88,8 @@ private:
   std::vector<const Site *> Declared;
 };
 
+} // namespace
+
 std::vector<Construct> enclosing(const Site &S) {
   std::vector<Construct> Enclosing;
   for (const Site *Outer = S.Parent; Outer; Outer = Outer->Parent)
@@ -98,26 +101,15 @@ std::vector<Construct> enclosing(const Site &S) {
   return Enclosing;
 }
 
-template <typename T>
-T callOnSite(T (*Function)(const LoweringSite &), const Unit &U,
-             const Site &S) {
-  auto Lookup = [&](const Stmt *Carrier) { return U.Pragmas.read(Carrier); };
-  return Function({U.Context, S.Function, S.What, enclosing(S), Lookup});
-}
-
-} // namespace
-
 void findSites(Unit &U) {
   SiteFinder(U).TraverseAST(U.Context);
   resolveRoutines(U);
+  warnOfStrayLoops(U);
+  warnOfWritesToCopyIn(U);
 }
 
 ir::Region lowerSite(const Unit &U, const Site &S) {
-  return callOnSite(lower, U, S);
-}
-
-std::vector<ImplicitCopy> implicitCopies(const Unit &U, const Site &S) {
-  return callOnSite<std::vector<ImplicitCopy>>(implicitCopies, U, S);
+  return callOnSite(U, S, lower);
 }
 
 size_t lastEntryOf(const Unit &U, const Stmt &S, size_t From) {
@@ -141,8 +133,9 @@ ir::Region lowerRoutine(const Unit &U, const FunctionDecl &Routine,
       Caller == ir::ConstructKind::Parallel ? DirectiveKind::Parallel
       : Caller == ir::ConstructKind::Serial ? DirectiveKind::Serial
                                             : DirectiveKind::Kernels};
-  return callOnSite<ir::Region>(lowerRoutine, U,
-                                {{Compute, Routine.getBody()}, &Routine});
+  return callOnSite(
+      U, {{Compute, Routine.getBody()}, &Routine},
+      [](const LoweringSite &Site) { return lowerRoutine(Site); });
 }
 
 StringRef nameOf(const Unit &U) {

@@ -46,15 +46,24 @@ struct Unit {
 /// Fills in the sites of \p U, and reports the directives that are misplaced.
 void findSites(Unit &U);
 
+/// The data constructs around \p S, outermost first, and visible `declare`s.
+std::vector<Construct> enclosing(const Site &S);
+
+/// Calls \p Function with the compute construct at \p S, as lowering sees it.
+auto callOnSite(const Unit &U, const Site &S, auto Function) {
+  auto Lookup = [&](const clang::Stmt *Carrier) {
+    return U.Pragmas.read(Carrier);
+  };
+  return Function(
+      LoweringSite{U.Context, S.Function, S.What, enclosing(S), Lookup});
+}
+
 /// Lowers the compute construct at \p S.
 ir::Region lowerSite(const Unit &U, const Site &S);
 
 /// Lowers \p Routine for calls from a construct of the kind \p Caller.
 ir::Region lowerRoutine(const Unit &U, const clang::FunctionDecl &Routine,
                         ir::ConstructKind Caller);
-
-/// Of the compute construct at \p S.
-std::vector<ImplicitCopy> implicitCopies(const Unit &U, const Site &S);
 
 /// The entry that ends \p S, at or after \p From. That is its semicolon, which
 /// Clang leaves out of most statements.

@@ -7,13 +7,13 @@
 
 namespace accc::frontend {
 
-/// A scalar from outside a compute construct, in which the iterations of an
-/// independent loop gather a result that no clause combines.
+/// A scalar from outside a compute construct, in which a loop leaves a result
+/// that no clause combines.
 struct Unreduced {
   std::string Name;
   /// Its first update.
   ir::Location Where;
-  /// It is firstprivate, so the program never sees the result. Otherwise accc
+  /// It is firstprivate, so a later read misses the result. Otherwise accc
   /// finds the reduction, or keeps the loop in order.
   bool IsLost;
 };

@@ -2,6 +2,8 @@
 
 #include "Rewrite/HostAccesses.h"
 
+#include "Frontend/Holders.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -16,59 +18,6 @@ namespace accc::rewrite {
 namespace {
 
 using Declarations = SmallPtrSet<const Decl *, 8>;
-
-/// What \p Place is an element or a member of. Null if there is no such thing,
-/// or if finding it a second time could change something.
-const Expr *wholeOf(const Expr *Place, const ASTContext &Context) {
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Place))
-    return Element->getIdx()->HasSideEffects(Context) ? nullptr
-                                                      : Element->getBase();
-  if (const auto *Member = dyn_cast<MemberExpr>(Place))
-    return Member->getBase();
-  if (const auto *Target = dyn_cast<UnaryOperator>(Place))
-    return Target->getOpcode() == UO_Deref ? Target->getSubExpr() : nullptr;
-  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Place);
-  const auto *Class =
-      Call && Call->getOperator() == OO_Subscript && Call->getNumArgs() == 2
-          ? Call->getArg(0)->getType()->getAsCXXRecordDecl()
-          : nullptr;
-  bool IsSequence =
-      Class && Class->isInStdNamespace() &&
-      is_contained({"vector", "array", "span", "valarray"}, Class->getName());
-  return IsSequence && !Call->getArg(1)->HasSideEffects(Context)
-             ? Call->getArg(0)
-             : nullptr;
-}
-
-/// The variables and members that \p Place lies in, from the innermost.
-SmallVector<const Decl *> holdersOf(const Expr *Place,
-                                    const ASTContext &Context) {
-  SmallVector<const Decl *> Holders;
-  for (; Place; Place = wholeOf(Place, Context)) {
-    Place = Place->IgnoreParenImpCasts();
-    if (const auto *Member = dyn_cast<MemberExpr>(Place))
-      Holders.push_back(Member->getMemberDecl());
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Place))
-      Holders.push_back(Name->getDecl()->getCanonicalDecl());
-    if (isa<DeclRefExpr, CXXThisExpr>(Place))
-      return Holders;
-  }
-  return {};
-}
-
-/// The place that \p S loads or changes, and whether its old value is needed.
-std::pair<const Expr *, bool> accessBy(const Stmt *S) {
-  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-      Cast && Cast->getCastKind() == CK_LValueToRValue)
-    return {Cast->getSubExpr(), true};
-  if (const auto *Set = dyn_cast<BinaryOperator>(S);
-      Set && Set->isAssignmentOp())
-    return {Set->getLHS(), Set->isCompoundAssignmentOp()};
-  if (const auto *Step = dyn_cast<UnaryOperator>(S);
-      Step && Step->isIncrementDecrementOp())
-    return {Step->getSubExpr(), true};
-  return {};
-}
 
 /// Walks one function in the order of its text.
 class AccessMarker {

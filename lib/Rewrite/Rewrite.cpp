@@ -22,6 +22,7 @@
 #include "Rewrite/HostSums.h"
 #include "Rewrite/Launch.h"
 #include "Rewrite/Linked.h"
+#include "Rewrite/OwnReductions.h"
 #include "Rewrite/Shadows.h"
 #include "Rewrite/UserMacros.h"
 
@@ -307,7 +308,7 @@ private:
                                     Plans[D.Entry][0]->VectorSums);
 
     Shadows Hiding = privatesOf(D);
-    addImplicitCopies(Hiding, U, Sites);
+    addImplicitCopies(Hiding, U, Source, Sites);
     Lines Flags;
     if (!Hiding.Outer.empty()) {
       Flags.push_back("ACCC_COPIES_FIRST");
@@ -337,7 +338,7 @@ private:
       Code.push_back("if (!" + Ran + ") {");
     openShadows(Code, Hiding);
     mention(Code, sizesOf(D));
-    return Code;
+    return concatenate(Code, openOwnReductions(U, Sites));
   }
 
   Lines hostData(Instances Sites) const {

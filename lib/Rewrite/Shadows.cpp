@@ -4,6 +4,7 @@
 
 #include "Rewrite/Shape.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -70,6 +71,52 @@ void addPrivateRange(Shadows &Code, const Section &S, bool First,
   Code.Inner.push_back(formatv("ACCC_SHADOW({0}) = accc_outer_{0};", Name));
 }
 
+/// How the directive can name the global of \p Copy. Empty if it cannot.
+std::string spellGlobal(const Site &S, const ImplicitCopy &Copy) {
+  const VarDecl *Global = Copy.Variable;
+  const ASTContext &Context = Global->getASTContext();
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Text;
+  raw_string_ostream Out(Text);
+  if (isa<VarTemplateSpecializationDecl>(Global) &&
+      S.Function->isTemplateInstantiation())
+    return "";
+  if (Context.getLangOpts().CPlusPlus && Global->isFileVarDecl())
+    Global->getNameForDiagnostic(Out << "::", Policy, /*Qualified=*/true);
+  else if (Global->isStaticLocal() ||
+           none_of(S.Function->decls(), [&](const Decl *D) {
+             const auto *Local = dyn_cast<VarDecl>(D);
+             return Local && !Local->hasExternalStorage() &&
+                    Local->getDeclName() == Global->getDeclName();
+           }))
+    Out << Global->getName();
+  return Text;
+}
+
+/// Gives the global of \p Copy a copy under another name, which all its
+/// mentions take.
+void addRenamedCopy(Shadows &Code, const Unit &U, Editor &Source, const Site &S,
+                    const ImplicitCopy &Copy) {
+  std::string Original = spellGlobal(S, Copy);
+  if (Original.empty() || (Copy.IsInLambda && S.Function->isConstexpr() &&
+                           !isLambdaCallOperator(S.Function)))
+    return;
+  std::string Name =
+      formatv("accc_{0}_{1}", Copy.Variable->getName(), Code.Outer.size());
+  Code.Outer.push_back(formatv("ACCC_UNUSED {0}__typeof__({1}) {2}; {2} = {1};",
+                               Copy.IsInLambda ? "static __thread " : "",
+                               Original, Name));
+  for (const DeclRefExpr *Mention : Copy.Mentions) {
+    std::optional<size_t> First =
+        U.Log.find(Mention->getBeginLoc(), S.What.Pragma.Entry);
+    std::optional<size_t> Last =
+        First ? U.Log.find(Mention->getEndLoc(), *First) : std::nullopt;
+    for (size_t Entry = First.value_or(0); Last && Entry <= *Last; ++Entry)
+      Source.replace(Entry, Entry == *First ? " " + Name : "");
+  }
+}
+
 } // namespace
 
 void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
@@ -101,14 +148,20 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
       Name));
 }
 
-void addImplicitCopies(Shadows &Code, const Unit &U, Instances Sites) {
+void addImplicitCopies(Shadows &Code, const Unit &U, Editor &Source,
+                       Instances Sites) {
   struct Tally {
     size_t Instances = 0;
     bool MayChange = false, CanBeHidden = true;
   };
   std::map<std::string, Tally> ByName;
   for (const Site *Instance : Sites)
-    for (const ImplicitCopy &Copy : implicitCopies(U, *Instance)) {
+    for (const ImplicitCopy &Copy : callOnSite(U, *Instance, implicitCopies)) {
+      if (!Copy.CanBeHidden && Copy.Variable->hasGlobalStorage()) {
+        if (Instance == Sites[0])
+          addRenamedCopy(Code, U, Source, *Instance, Copy);
+        continue;
+      }
       Tally &All = ByName[Copy.Variable->getNameAsString()];
       ++All.Instances;
       All.MayChange |= Copy.MayChange;

@@ -9,6 +9,7 @@
 #define ACCC_REWRITE_SHADOWS_H
 
 #include "Rewrite/Description.h"
+#include "Rewrite/Editor.h"
 
 namespace accc::rewrite {
 
@@ -28,8 +29,10 @@ struct Shadows {
 void addPrivate(Shadows &Code, const frontend::Section &S, bool First,
                 bool Inclusive);
 
-/// For the scalars that are `firstprivate` with no clause.
-void addImplicitCopies(Shadows &Code, const frontend::Unit &U, Instances Sites);
+/// For the scalars that are `firstprivate` with no clause. A global that no
+/// name can hide is renamed in \p Source.
+void addImplicitCopies(Shadows &Code, const frontend::Unit &U, Editor &Source,
+                       Instances Sites);
 
 /// For `use_device`. It uses `accc_here`, and `accc_enabled` for the `if`.
 void addDeviceAddress(Shadows &Code, const frontend::Section &S);

@@ -151,6 +151,18 @@ static __inline__ void *accc_private(const volatile void *from,
 
 static __inline__ void accc_free_private(void **copy) { __builtin_free(*copy); }
 
+/* The identities of `max` and `min`, for the type of a number. */
+#define ACCC_IS_FLOATING(x) (__builtin_classify_type(x) == 8)
+#define ACCC_LEAST_BITS(x)                                                     \
+  ((__typeof__(x))-1 < 0 ? ~0ULL << (sizeof(x) < 8 ? 8 * sizeof(x) - 1 : 63)   \
+                         : 0)
+#define ACCC_LEAST(x)                                                          \
+  (ACCC_IS_FLOATING(x) ? (__typeof__(x))-__builtin_inf()                       \
+                       : (__typeof__(x))ACCC_LEAST_BITS(x))
+#define ACCC_GREATEST(x)                                                       \
+  (ACCC_IS_FLOATING(x) ? (__typeof__(x))__builtin_inf()                        \
+                       : (__typeof__(x))~ACCC_LEAST_BITS(x))
+
 #ifdef __cplusplus
 /* For the host's copy of a firstprivate array of objects. */
 template <class T> void accc_assign(T &to, const T &from) { to = from; }

@@ -20,6 +20,14 @@ std::vector<ir::Remark> explainDependences(Planner &P, const ir::Stmt &S,
                                            const Site &At, const Verdict &V,
                                            const ir::Remark *Needless);
 
+/// The reductions in the verdict \p V on the For \p S that no clause names.
+std::vector<ir::Remark> explainImplicitReductions(const ir::Stmt &S,
+                                                  const Verdict &V);
+/// Whether all that ties the iterations of the For \p S is reductions.
+bool onlyReduces(const ir::Stmt &S, const Verdict &V);
+/// As a `reduction` clause spells it.
+const char *clauseOperator(ir::ReductionOp Operator);
+
 std::vector<ir::Remark> explainKernels(const Outline &Cut,
                                        const Mappings &Maps);
 

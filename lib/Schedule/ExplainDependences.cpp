@@ -240,10 +240,6 @@ private:
   bool Reuse;
 };
 
-const char *clauseOperator(ReductionOp Operator) {
-  return Operator == ReductionOp::Mul ? "*" : "+";
-}
-
 Cure cureScalar(const Planner &P, const For &Loop, const Var *V,
                 bool WrittenFirst) {
   std::string Name = nameOf(V);

@@ -86,11 +86,13 @@ public:
     for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
       if (const auto *Blocked = S.as<Obstacle>())
         Said.push_back(Blocked->Why);
+      size_t Around = Reductions.size();
       if ((S.is<For>() || S.is<While>()) && S.Where.Line)
         llvm::append_range(Said, verdictsOn(S, Here, Outer));
       for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
         explain(*Inner, Here.into(S, Index),
                 !Outer && fillsDevice(S) ? S.Where.Line : Outer);
+      Reductions.resize(Around);
     }
   }
 
@@ -111,6 +113,22 @@ private:
                          FewIterations);
   }
 
+  /// Whether it is the user who asks for the For \p S to run in parallel.
+  bool isUsersLoop(const Stmt &S) const {
+    return S.as<For>()->Hints.Independent ||
+           (P.R.Kind == ConstructKind::Parallel && isMapped(S));
+  }
+
+  /// The loops of a nest share their reductions, and the outermost has the say.
+  void noteImplicitReductions(const Stmt &S, const Verdict &V) {
+    for (const Remark &New : explainImplicitReductions(S, V))
+      if (llvm::none_of(Reductions,
+                        [&](auto &Old) { return Old == New.Text; })) {
+        Reductions.push_back(New.Text);
+        Said.push_back(New);
+      }
+  }
+
   /// The remedy for a loop whose nest runs in parallel all the same.
   std::optional<Remark> needless(const Stmt &S, unsigned Line) const {
     forEachStmt(S, [&](const Stmt &Part) {
@@ -129,7 +147,10 @@ private:
     std::optional<Verdict> V;
     if (S.is<For>())
       V = P.judge(S, At);
-    if (V && V->parallel())
+    bool Reduces = V && isUsersLoop(S) && onlyReduces(S, *V);
+    if (Reduces)
+      noteImplicitReductions(S, *V);
+    if (V && (V->parallel() || (Reduces && Outer)))
       return {{RemarkKind::Verdict, S.Where, "Loop is parallelizable"}};
     if (isMapped(S) && !llvm::is_contained(Sequential, S.Where))
       return {{RemarkKind::Verdict, S.Where,
@@ -146,6 +167,8 @@ private:
   Planner &P;
   /// The loops that some kernel runs in parallel, and that some runs in order.
   std::vector<Location> Mapped, Sequential;
+  /// What was said of the reductions of the loops around.
+  std::vector<std::string> Reductions;
 };
 
 } // namespace

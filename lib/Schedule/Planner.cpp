@@ -2,6 +2,7 @@
 
 #include "Schedule/Planner.h"
 
+#include "Analysis/Accumulations.h"
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
 #include "Schedule/Loops/Ragged.h"
@@ -53,7 +54,7 @@ bool Planner::isAsserted(const For &Loop, const Array *Memory) const {
   bool WithinGang = !Hints.Gang && (Hints.Worker || Hints.Vector);
   bool PerGang = R.Kind == ConstructKind::Parallel &&
                  Memory->Kind == Storage::Private && !WithinGang;
-  return Hints.Independent && !Reduced.contains(Memory) && !PerGang;
+  return !Reduced.contains(Memory) && !PerGang;
 }
 
 static std::string keyOf(const Stmt &Loop, const Path &Around) {
@@ -101,7 +102,12 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
 
   ArraySet Shared = arraysWritten(Loop.Stmts);
   Shared.set_subtract(arraysDeclared(Loop.Stmts));
-  Shared.remove_if([&](const Array *A) { return isAsserted(Loop, A); });
+  if (Loop.Hints.Independent) {
+    ArraySet Plain = plainlyShared(Known, S);
+    Shared.remove_if([&](const Array *A) {
+      return isAsserted(Loop, A) && !Plain.contains(A);
+    });
+  }
   Result.Proved = !Loop.Hints.Independent;
   if (Shared.empty())
     return Result;

@@ -37,12 +37,12 @@ static double no_reduction(int fault, double *a) {
   if (fault == 4) {
 #pragma acc parallel loop
     for (int i = 0; i < N; i++)
-      sum += a[i];
+      sum = a[i];
     // CHECK: faults.c:[[@LINE-3]]: error: {{.*}} 'sum' gathers a result at line [[@LINE-1]], but a `reduction` clause is missing
     // COMPILE: faults.c:[[@LINE-2]]:{{.*}}warning: 'sum' is firstprivate, so its result is lost
   }
   if (fault == 5) {
-#pragma acc parallel loop
+#pragma acc serial loop
     for (int i = 0; i < N; i++)
       if (a[i] > largest)
         largest = a[i];
@@ -56,7 +56,7 @@ static double no_reduction(int fault, double *a) {
     // CHECK: 'bins[2]' is updated at line [[@LINE-1]] by several iterations {{.*}}`reduction`
   }
   if (fault == 0) {
-#pragma acc parallel loop copy(sum)
+#pragma acc parallel loop
     for (int i = 0; i < N; i++)
       sum += a[i];
     // HARMLESS: warning: ACCC_VERIFY: 'sum' gathers a result at line [[@LINE-1]]

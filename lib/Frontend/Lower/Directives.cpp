@@ -1,6 +1,7 @@
 //===- Directives.cpp - Directives inside a compute construct -------------===//
 
 #include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Roles.h"
 
 namespace accc::frontend::lowering {
 
@@ -45,10 +46,7 @@ ir::LoopHints Lowering::hintsOf(const Directive &Pragma) const {
   using enum ClauseKind;
   auto Has = [&](ClauseKind Kind) { return Pragma.find(Kind) != nullptr; };
   auto Width = [&](ClauseKind Kind) { return widthOf(Pragma.find(Kind)); };
-  bool Implied =
-      Region.Kind == ir::ConstructKind::Parallel && !Has(Seq) && !Has(Auto);
-  ir::LoopHints Hints{.Independent = Region.Kind != ir::ConstructKind::Serial &&
-                                     (Implied || Has(Independent)),
+  ir::LoopHints Hints{.Independent = isIndependent(Site, Pragma),
                       .Seq = Has(Seq),
                       .Gang = Has(Gang),
                       .Worker = Has(Worker),

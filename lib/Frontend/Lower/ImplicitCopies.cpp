@@ -20,16 +20,15 @@ public:
   MentionFinder(const LoweringSite &Site, const Usage &Uses)
       : Site(Site), Uses(Uses) {}
 
-  /// For each variable, whether all its mentions could mean a local instead.
-  llvm::MapVector<const VarDecl *, bool> CanBeHidden;
+  llvm::MapVector<const VarDecl *, ImplicitCopy> Copies;
 
   bool TraverseLambdaExpr(const LambdaExpr *E) override {
-    llvm::SaveAndRestore Inside(InOtherFunction, true);
+    llvm::SaveAndRestore Inside(InLambda, true);
     return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(E);
   }
 
   bool TraverseCXXRecordDecl(const CXXRecordDecl *D) override {
-    llvm::SaveAndRestore Inside(InOtherFunction, true);
+    llvm::SaveAndRestore Inside(InClass, true);
     return ConstDynamicRecursiveASTVisitor::TraverseCXXRecordDecl(D);
   }
 
@@ -38,17 +37,25 @@ public:
     if (!Variable || Name->isNonOdrUse() ||
         !isFirstPrivateByDefault(Site, Uses, Variable))
       return true;
-    // Such a function would have to capture the local.
-    bool IsOutOfReach = InOtherFunction && !Variable->hasLocalStorage();
-    CanBeHidden.try_emplace(Variable, !isElementOfPack(Variable))
-        .first->second &= !IsOutOfReach && isPlainMention(Site, Uses, Name);
+    ImplicitCopy Fresh = {Variable,
+                          Uses.mayChange(Variable),
+                          !isElementOfPack(Variable),
+                          false,
+                          {}};
+    ImplicitCopy &Copy = Copies.try_emplace(Variable, Fresh).first->second;
+    Copy.IsInLambda |= InLambda && Variable->hasGlobalStorage();
+    Copy.CanBeHidden &=
+        !Copy.IsInLambda && !InClass && isPlainMention(Site, Uses, Name);
+    // The methods of a local class mean the variable itself.
+    if (!InClass)
+      Copy.Mentions.push_back(Name);
     return true;
   }
 
 private:
   const LoweringSite &Site;
   const Usage &Uses;
-  bool InOtherFunction = false;
+  bool InLambda = false, InClass = false;
 };
 
 } // namespace
@@ -57,16 +64,16 @@ std::vector<ImplicitCopy> implicitCopies(const LoweringSite &Site) {
   Usage Uses = usageOf(Site);
   MentionFinder Mentions(Site, Uses);
   Mentions.TraverseStmt(Site.Compute.Governed);
-  if (Mentions.CanBeHidden.empty())
+  if (Mentions.Copies.empty())
     return {};
   Surroundings Around(Site);
   std::vector<ImplicitCopy> Found;
-  for (auto [Variable, CanBeHidden] : Mentions.CanBeHidden) {
-    bool MayChange = Uses.mayChange(Variable);
+  for (const auto &[Variable, Copy] : Mentions.Copies) {
     bool MayBeResident = !Around.isConfined(Variable) &&
                          Variable->getStorageClass() != SC_Register;
-    if (!Variable->getType().isConstQualified() && (MayChange || MayBeResident))
-      Found.push_back({Variable, MayChange, CanBeHidden});
+    if (!Variable->getType().isConstQualified() &&
+        (Copy.MayChange || MayBeResident))
+      Found.push_back(Copy);
   }
   return Found;
 }

@@ -97,7 +97,8 @@ void Lowering::lowerConstruct() {
           privatize(Item, C.Kind == ClauseKind::FirstPrivate);
     if (Pragma.Combined)
       planLoops(Site.Compute);
-    scope([&] { statement(Site.Compute.Governed); });
+    withOwnReductions(
+        [&] { scope([&] { statement(Site.Compute.Governed); }); });
   });
 
   if (!TooLarge)

@@ -11,6 +11,7 @@
 
 namespace clang {
 class ASTContext;
+class DeclRefExpr;
 class FunctionDecl;
 class VarDecl;
 } // namespace clang
@@ -44,6 +45,9 @@ struct ImplicitCopy {
   bool MayChange;
   /// A local variable of its name, around the statement, can take its place.
   bool CanBeHidden;
+  /// A lambda in the statement names it, and could not capture a local.
+  bool IsInLambda;
+  std::vector<const clang::DeclRefExpr *> Mentions;
 };
 
 /// Those that the host could tell from the original: the construct may change

@@ -112,6 +112,7 @@ public:
 
 private:
   using LeafVisitor = llvm::function_ref<void(const ExprRef &, ir::Type)>;
+  using PairVisitor = llvm::function_ref<void(const Place &, const Place &)>;
   using Producer = llvm::function_ref<Value()>;
 
   // Lower.cpp
@@ -380,6 +381,13 @@ private:
   void privatize(const Section &Item, bool CopiesIn);
   void privateRange(const Section &Item, bool CopiesIn);
   ExprRef bound(const Operand &Bound);
+
+  // OwnReductions.cpp
+  void withOwnReductions(Action Gang);
+  void reduceAround(ir::ReductionOp Operator, const Section &Item, Action Gang);
+  void forEachPair(const Place &A, const Place &B, const ExprRef &Count,
+                   PairVisitor Visit);
+  Value combine(ir::ReductionOp Operator, const Value &A, const Value &B);
 
   // Atomics.cpp
   void atomic(const AtomicForm &Form);

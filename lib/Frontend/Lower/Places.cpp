@@ -37,6 +37,14 @@ Place Lowering::variable(const ValueDecl *Variable, const Expr *Use) {
     return Own->second;
   if (std::optional<Place> Constant = constant(Variable))
     return *Constant;
+  // A lambda of the construct's own sees the construct's copy of a global.
+  if (Current != &Root && isLambdaCallOperator(Current->Function) &&
+      isFirstPrivateByDefault(Site, Uses, Variable) &&
+      cast<VarDecl>(Variable)->hasGlobalStorage() &&
+      isDeclaredInside(Site, Current->Function)) {
+    llvm::SaveAndRestore InConstruct(Current, &Root);
+    return variable(Variable, Use);
+  }
   if (std::optional<Place> Captured = closureMember(Variable))
     return *Captured;
   return outerVariable(Variable, Use);

@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Usage.h"
 
 #include "Frontend/Lower/Layout.h"
+#include "Frontend/Lower/Roles.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -163,6 +164,21 @@ struct Scanner {
     scan(Inner.Governed, true);
   }
 
+  /// A lambda changes a global itself, as any function would.
+  void lambda(const FunctionDecl *Operator) {
+    Usage Inside;
+    if (const FunctionTemplateDecl *Generic =
+            Operator->getDescribedFunctionTemplate())
+      for (const FunctionDecl *Instance : Generic->specializations())
+        Inside.addCode(Instance->getBody(), Site);
+    else
+      Inside.addCode(Operator->getBody(), Site);
+    for (const Decl *D : llvm::concat<const Decl *const>(
+             Inside.Addressed, Inside.Assigned, Inside.Combined))
+      if (isa<VarDecl>(D) && cast<VarDecl>(D)->hasGlobalStorage())
+        Found.Combined.insert(D);
+  }
+
   bool algorithm(const Expr *E, bool AsValue) {
     ScalarAlgorithm Kind = scalarAlgorithmOf(E);
     if (Kind == ScalarAlgorithm::None)
@@ -195,6 +211,7 @@ struct Scanner {
     } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
       for (const Expr *Init : Lambda->capture_inits())
         scan(Init, false);
+      lambda(Lambda->getCallOperator());
     } else if (!algorithm(E, AsValue)) {
       children(E, isa<UnaryExprOrTypeTraitExpr>(E) ||
                       (AsValue && isa<ConditionalOperator, FullExpr>(E)));
@@ -253,6 +270,7 @@ Usage usageOf(const LoweringSite &Site) {
   Uses.addClauses(Site.Compute.Pragma);
   for (const Construct &Data : Site.Enclosing)
     Uses.addClauses(Data.Pragma);
+  Uses.Combined.insert_range(implicitReductions(Site));
   return Uses;
 }
 

@@ -19,7 +19,8 @@ struct Usage {
   VariableSet Assigned;
   /// Named whole in a data clause.
   VariableSet Mapped;
-  /// Named whole in a reduction clause, or the target of an atomic.
+  /// What all gangs change together: named whole in a reduction clause, reduced
+  /// without one, the target of an atomic, or a global that a lambda changes.
   VariableSet Combined;
   /// It has a using-directive or an alias of a namespace.
   bool OpensNamespace = false;

@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..case import Case
 from . import (algorithms, borderline, corners, data, dense, explicit, hazards,
-               idioms, language, nests, recurrences)
+               idioms, language, nests, recurrences, unreduced)
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(corners.overflows, 3),
     Generator(corners.overriders, 4, needs_cpp=True),
     Generator(explicit.parallel, 8),
+    Generator(unreduced.unreduced, 6),
     Generator(dense.stream, 6),
     Generator(dense.product, 6),
     Generator(dense.stencil, 6),

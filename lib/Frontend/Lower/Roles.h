@@ -1,0 +1,61 @@
+//===- Roles.h - Variables in which loops gather a result -------*- C++ -*-===//
+//
+//   #pragma acc parallel loop
+//   for (...) { t = x[i] - y[i]; sum += t * t; }
+//
+// OpenACC makes both scalars firstprivate. That suits `t`, but would leave
+// `sum` without a purpose, so `sum` is the program's own variable instead. The
+// analysis of loops then finds its reduction, as it does under `kernels`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_FRONTEND_LOWER_ROLES_H
+#define ACCC_FRONTEND_LOWER_ROLES_H
+
+#include "Frontend/Lower/Usage.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace accc::frontend::lowering {
+
+/// What some code does with one variable.
+struct Role {
+  /// Its first change, if it has one.
+  clang::SourceLocation Changed;
+  /// A clause or an atomic directive speaks of it.
+  bool HasClause = false;
+  /// The value that it had before the code is used.
+  bool ReadsFirst = false;
+  /// Its value serves more than its own changes.
+  bool IsRead = false;
+  /// Its value decides whether it changes.
+  bool IsTested = false;
+  /// It gets a value that owes nothing to its old one: maybe, or surely.
+  bool IsSet = false, IsOverwritten = false;
+  /// Those of its updates, where they show one.
+  llvm::SmallVector<ir::ReductionOp, 1> Operators;
+};
+using Roles = llvm::MapVector<const clang::ValueDecl *, Role>;
+
+/// In \p Part, which is the construct of \p Site or lies in it.
+Roles rolesIn(const LoweringSite &Site, const Construct &Part);
+
+/// Calls \p Visit for the outermost loop directives of the construct that pass
+/// \p Test.
+void forEachLoop(const LoweringSite &Site,
+                 llvm::function_ref<bool(const Directive &)> Test,
+                 llvm::function_ref<void(const Construct &)> Visit);
+bool isIndependent(const LoweringSite &Site, const Directive &Loop);
+
+/// The scalars in which the loops of a `parallel` construct gather a result,
+/// though no clause says so.
+VariableSet implicitReductions(const LoweringSite &Site);
+
+/// Whether \p Item, of the construct's own \p Reduction, has to start at the
+/// identity. What only that operator updates may as well keep its value.
+bool startsAtIdentity(const LoweringSite &Site, const Clause &Reduction,
+                      const Section &Item);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_ROLES_H

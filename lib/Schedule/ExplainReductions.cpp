@@ -1,0 +1,103 @@
+//===- ExplainReductions.cpp - Reductions that no clause asks for ---------===//
+
+#include "Schedule/Explain.h"
+
+#include "IR/Build.h"
+#include "IR/Edit.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+const char *clauseOperator(ReductionOp Operator) {
+  constexpr const char *Spellings[] = {"+", "*", "min", "max", "&",
+                                       "|", "^", "&&",  "||"};
+  return Spellings[static_cast<int>(Operator)];
+}
+
+/// The operator that \p V stands for, if \p List only sets it to one constant.
+static std::optional<ReductionOp> flagOperator(Stmts List, const Var *V) {
+  std::optional<int64_t> Mark;
+  bool IsFlag = !varsRead(List).contains(V) && !anyStmt(List, [&](auto &S) {
+    if (varSetBy(S) != V)
+      return false;
+    std::optional<int64_t> Value =
+        S.template is<Assign>() ? asInt(exprsOf(S).back()) : std::nullopt;
+    return !Value || std::exchange(Mark, Value).value_or(*Value) != *Value;
+  });
+  if (!IsFlag || !Mark)
+    return std::nullopt;
+  return *Mark ? ReductionOp::Or : ReductionOp::And;
+}
+
+/// How \p Loop updates the element at which \p C lies, if that is all it does.
+static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
+                                           const Collision &C) {
+  if (V.Updates.contains(C.memory()))
+    return V.Updates.lookup(C.memory());
+  // `if (x < least[k]) least[k] = x` is a reduction once it is in a register.
+  const ExprRef &Place = C.First.Place;
+  if (!same(Place, C.Second.Place) || llvm::any_of(Place->Ops, [&](auto &E) {
+        return mentions(E, varsWritten(Stmt{Loop}));
+      }))
+    return std::nullopt;
+  Var Register = {"", Place->Ty};
+  For Promoted = Loop;
+  replaceStmts(Promoted.Stmts, [&](Stmt &S) -> Body {
+    if (S.is<Store>() && same(placeWrittenBy(S), Place))
+      return {{Assign{&Register, S.as<Store>()->Value}}};
+    return {std::move(S)};
+  });
+  replaceValue(Promoted.Stmts, Place, use(&Register));
+  if (!arraysUsed(Promoted.Stmts).contains(C.memory()))
+    for (const Reduction &R : scalarsOf(Promoted, {}, false).Reductions)
+      if (R.Variable == &Register)
+        return R.Step;
+  return std::nullopt;
+}
+
+bool onlyReduces(const Stmt &S, const Verdict &V) {
+  return !V.Forbidden && V.Scalars.Carried.empty() && V.Scalars.Scans.empty() &&
+         llvm::all_of(V.Collisions, [&](const Collision &C) {
+           return elementUpdate(*S.as<For>(), V, C).has_value();
+         });
+}
+
+std::vector<Remark> explainImplicitReductions(const Stmt &S, const Verdict &V) {
+  const For &Loop = *S.as<For>();
+  std::vector<Remark> Said;
+  auto Say = [&](ReductionOp Operator, const std::string &Name) {
+    Said.push_back({RemarkKind::Schedule, S.Where,
+                    std::string("Generating implicit reduction(") +
+                        clauseOperator(Operator) + ":" + Name + ")"});
+  };
+  auto IsNamed = [&](const Var *Scalar, const Array *Memory = nullptr) {
+    return anyStmt(S, [&](const Stmt &Part) {
+      return Part.is<For>() &&
+             llvm::any_of(Part.as<For>()->Hints.Reductions, [&](auto &Clause) {
+               return Clause.Variable == Scalar && Clause.Memory == Memory;
+             });
+    });
+  };
+  for (const Reduction &R : V.Scalars.Reductions) {
+    if (R.Variable && !IsNamed(R.Variable))
+      Say(R.Step.Operator, nameOf(R.Variable));
+    if (R.Variable || IsNamed(R.Riders.front()))
+      continue;
+    if (std::optional<ReductionOp> Operator =
+            flagOperator(Loop.Stmts, R.Riders.front()))
+      Say(*Operator, nameOf(R.Riders.front()));
+  }
+  for (const Collision &C : V.Collisions) {
+    if (IsNamed(nullptr, C.memory()))
+      continue;
+    const ExprRef &Place = (C.First.Writes ? C.First : C.Second).Place;
+    if (std::optional<Update> Step = elementUpdate(Loop, V, C))
+      Say(Step->Operator,
+          Place->Spelling.empty() ? C.memory()->Name : Place->Spelling);
+  }
+  return Said;
+}
+
+} // namespace accc::schedule
