@@ -7,6 +7,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
+#include <cmath>
+
 using namespace accc::ir;
 
 namespace accc::analysis {
@@ -200,6 +202,8 @@ double gainOf(const ExprRef &E) {
     for (const ExprRef &Factor : E->Ops)
       Gain *= asInt(Factor) ? std::abs(static_cast<double>(Factor->Int))
                             : gainOf(Factor);
+  else if (E->Kind == Op::Shl)
+    Gain = gainOf(E->Ops[0]) * std::exp2(asInt(E->Ops[1]).value_or(0));
   else if (llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Cast}, E->Kind))
     for (const ExprRef &Operand : E->Ops)
       Gain = std::max(Gain, gainOf(Operand));

@@ -32,6 +32,8 @@ constexpr unsigned long LeastOperations = 256;
 constexpr unsigned MaxLoosePieces = 8;
 /// Larger factors are hashes, which are meant to wrap.
 constexpr int64_t MaxFactor = int64_t{1} << 48, MaxUnsignedFactor = 1 << 24;
+/// The same for the shift of an `int`, which may overflow without a fault.
+constexpr int64_t MaxShiftFactor = 1 << 16;
 
 namespace {
 
@@ -95,6 +97,24 @@ static std::optional<int64_t> positiveOperand(const ExprRef &E) {
   return Value && *Value > 0 ? Value : std::nullopt;
 }
 
+/// Whether \p E looks as if it were meant to lose its top bits.
+static bool isMeantToWrap(const ExprRef &E) {
+  auto IsData = [](const ExprRef &Operand) {
+    return anyNode(Operand, [](const Expr &Node) {
+      return Node.Kind == Op::Load || Node.Kind == Op::Call;
+    });
+  };
+  if (E->Kind == Op::Shl)
+    return gainOf(E) >
+           (sizeOf(E->Ty) == 8 ? MaxUnsignedFactor : MaxShiftFactor);
+  if (E->Ty != Type::U64)
+    return false;
+  // The 64 bits of a hash leave no room to grow.
+  if (E->Kind == Op::Mul)
+    return gainOf(E) > MaxUnsignedFactor || IsData(E);
+  return E->Kind == Op::Add && llvm::all_of(E->Ops, IsData);
+}
+
 std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   const std::vector<ExprRef> &Ops = E->Ops;
   switch (E->Kind) {
@@ -115,7 +135,7 @@ std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   // `x << 24 >> 24` is meant to lose bits.
   bool Divides = llvm::is_contained({Op::Shr, Op::Div, Op::Rem}, E->Kind);
   if ((E->Ty != Type::I32 && sizeOf(E->Ty) != 8) ||
-      (Divides && Ops[0]->Kind == Op::Shl))
+      (Divides && Ops[0]->Kind == Op::Shl) || isMeantToWrap(E))
     return std::nullopt;
   switch (E->Kind) {
   case Op::Add:
@@ -125,8 +145,7 @@ std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   case Op::Neg:
     return value(Ops[0]).neg();
   case Op::Mul:
-    if (E->Ty == Type::U64 && gainOf(E) > MaxUnsignedFactor)
-      return std::nullopt;
+
     for (unsigned Side : {0, 1})
       if (auto By = asInt(Ops[Side]); By && *By > -MaxFactor && *By < MaxFactor)
         return value(Ops[1 - Side]).mul(number(*By));
