@@ -49,8 +49,9 @@ private:
       return isReadBack(Write) && repeats(Write);
     if (Write.Place->Ops.size() > 1 && varies(Write.Place->Ops[1]))
       return false;
-    return (overlapsNeighbour(Write) || isBinned(Write)) &&
-           isOnlyUpdated(Write.memory());
+    return meetsNeighbour(Write) ||
+           ((overlapsNeighbour(Write) || isBinned(Write)) &&
+            isOnlyUpdated(Write));
   }
 
   /// A flag that all iterations only set does no harm.
@@ -68,9 +69,13 @@ private:
     });
   }
 
-  bool isOnlyUpdated(const Array *Memory) const {
+  bool isOnlyUpdated(const Access &Write) const {
     std::vector<ExprRef> Reads;
-    return onlyUpdates(Loop.Stmts, Memory, &Reads).has_value();
+    return onlyUpdates(Loop.Stmts, Write.memory(), &Reads) ||
+           anyStmt(Loop.Stmts, [&](const Stmt &S) {
+             ExprRef Extreme = runningValueOf(S);
+             return Extreme && same(Extreme, Write.Place);
+           });
   }
 
   /// Whether the guards of \p Write let two iterations pass.
@@ -86,49 +91,121 @@ private:
     return Known.solver().mayHold(Both);
   }
 
+  /// How far \p Write moves in an iteration, or 0 if that is no constant.
+  int64_t stepOf(const Access &Write) const {
+    return Changing.changes(Write.offset())
+               ? 0
+               : constantSlope(Write.offset(), Loop.Counter).value_or(0);
+  }
+
+  /// Whether \p Other gets to the place of \p Write within two iterations.
+  bool isBeside(const Access &Other, const Access &Write) const {
+    if (Other.memory() != Write.memory() ||
+        (Write.Place->Ops.size() > 1 &&
+         !same(Other.Place->Ops[1], Write.Place->Ops[1])))
+      return false;
+    int64_t Step = std::abs(stepOf(Write));
+    int64_t Gap =
+        std::abs(distance(Other.offset(), Write.offset()).value_or(0));
+    return Gap && (Gap == Step || Gap == 2 * Step);
+  }
+
+  /// As in `y[i] = y[i - 1] + 1`, where no test could keep the two apart.
+  bool meetsNeighbour(const Access &Write) const {
+    auto IsSure = [&](const Access &A) {
+      return A.Reach.Certain && A.Reach.Guards.empty() &&
+             llvm::none_of(A.Reach.Loops, [&](const LoopRange &Inner) {
+               return Varying.contains(Inner.Counter);
+             });
+    };
+    return IsSure(Write) && llvm::any_of(Accesses, [&](const Access &Read) {
+             return !Read.Writes && IsSure(Read) && isBeside(Read, Write) &&
+                    !isAtomic(Read);
+           });
+  }
+
   /// As in `y[i + j]`, or in `y[i]` beside `y[i + 1]`.
   bool overlapsNeighbour(const Access &Write) const {
-    int64_t Step = constantSlope(Write.offset(), Loop.Counter).value_or(0);
-    if (!Step || Changing.changes(Write.offset()))
-      return false;
+    int64_t Step = std::abs(stepOf(Write));
     auto Slides = [&](const LoopRange &Inner) {
       return !Varying.contains(Inner.Counter) &&
              std::abs(
                  constantSlope(Write.offset(), Inner.Counter).value_or(0)) ==
-                 std::abs(Step);
+                 Step;
     };
-    auto IsNear = [&](const Access &Other) {
-      int64_t Gap = Other.Writes && Other.memory() == Write.memory()
-                        ? distance(Other.offset(), Write.offset()).value_or(0)
-                        : 0;
-      return Gap == Step || Gap == 2 * Step;
-    };
-    return llvm::any_of(Write.Reach.Loops, Slides) ||
-           llvm::any_of(Accesses, IsNear);
+    return Step && (llvm::any_of(Write.Reach.Loops, Slides) ||
+                    llvm::any_of(Accesses, [&](const Access &Other) {
+                      return Other.Writes && isBeside(Other, Write);
+                    }));
   }
 
-  /// Whether the subscript of \p Write sorts many iterations into few elements.
+  /// Whether the subscripts of \p Write sort many iterations into few elements.
   bool isBinned(const Access &Write) {
     Polynomial Offset(Write.offset());
-    ExprRef Bin;
+    Factors Bins;
     for (const Term &T : Offset.terms())
-      for (const ExprRef &Factor : T.Product)
-        if (varies(Factor) && std::exchange(Bin, Factor))
-          return false;
-    while (Bin && Bin->Kind == Op::Cast && !isFloat(Bin->Ty))
-      Bin = Bin->Ops[0];
-    if (!Bin || Varying.contains(asVar(Bin)))
+      llvm::copy_if(T.Product, std::back_inserter(Bins),
+                    [&](auto &Factor) { return varies(Factor); });
+    for (ExprRef &Bin : Bins)
+      Bin = unconverted(Bin);
+    auto IsCounter = [&](auto &Bin) { return Varying.contains(asVar(Bin)); };
+    // `i / n` and `i % n` tell iterations apart between them.
+    auto HasTwin = [&](const ExprRef &Bin) {
+      return llvm::any_of(Bins, [&](const ExprRef &Other) {
+        return Other->Kind != Bin->Kind && Other->Ops.size() == 2 &&
+               Bin->Ops.size() == 2 &&
+               same(unconverted(Other->Ops[0]), unconverted(Bin->Ops[0])) &&
+               !readsMemory(Bin);
+      });
+    };
+    if (Bins.empty() || llvm::any_of(Bins, IsCounter) ||
+        llvm::any_of(Bins, HasTwin))
       return false;
-    if (Bin->Kind == Op::Rem || Bin->Kind == Op::BitAnd)
-      return Known.solver().mayHold(
-          {lt(cast(Type::I64, Bin->Ops[1]) + (Bin->Kind == Op::BitAnd),
-              tripsBetween(Loop.Begin, Loop.End))});
+    if (Bins.size() > 1)
+      return llvm::all_of(Bins,
+                          [&](auto &Bin) {
+                            return Changing.changes(Bin) || readsMemory(Bin);
+                          }) &&
+             (counts(Write) ||
+              llvm::all_of(Bins, [&](auto &Bin) { return narrows(Bin); }));
     const ExprRef &Bytes = Write.memory()->Bytes;
-    return Bin->Kind == Op::Div || Bin->Kind == Op::Shr || isFloat(Bin->Ty) ||
-           sizeOf(Bin->Ty) == 1 || counts(Write) ||
-           (Bytes && asInt(Bytes) &&
+    return narrows(Bins[0]) || counts(Write) ||
+           (Bytes && asInt(Bytes) && !isRotation(Bins[0]) &&
             *asInt(Bytes) / Write.bytes() <
                 distance(Loop.End, Loop.Begin).value_or(FewBins));
+  }
+
+  static ExprRef unconverted(ExprRef E) {
+    while (E->Kind == Op::Cast && !isFloat(E->Ty))
+      E = E->Ops[0];
+    return E;
+  }
+
+  /// A remainder that leaves room for all iterations, as in `(i + 1) % n`.
+  bool isRotation(const ExprRef &Bin) {
+    return (Bin->Kind == Op::Rem || Bin->Kind == Op::BitAnd) &&
+           !Known.solver().mayHold(
+               {lt(cast(Type::I64, Bin->Ops[1]) + (Bin->Kind == Op::BitAnd),
+                   tripsBetween(Loop.Begin, Loop.End))});
+  }
+
+  /// Whether \p Bin makes one value of many.
+  bool narrows(const ExprRef &Bin) {
+    auto Narrows = [&](const ExprRef &E) {
+      return llvm::is_contained(
+                 {Op::Div, Op::Shr, Op::Rem, Op::BitAnd, Op::Min, Op::Max},
+                 E->Kind)
+                 ? !isRotation(E)
+                 : isFloat(E->Ty) || sizeOf(E->Ty) == 1;
+    };
+    if (Bin->Kind == Op::Select)
+      return narrows(unconverted(Bin->Ops[1])) ||
+             narrows(unconverted(Bin->Ops[2]));
+    return Narrows(Bin) ||
+           (asVar(Bin) && anyStmt(Loop.Stmts, [&](const Stmt &S) {
+              return S.is<Assign>() && varSetBy(S) == asVar(Bin) &&
+                     Narrows(unconverted(S.as<Assign>()->Value));
+            }));
   }
 
   /// As in `count[key[i]]++`.

@@ -4,7 +4,8 @@
 //   for (j = 0; j < n; j++) p[i] += m[i][j];
 //
 // The user's word covers what analysis cannot tell, such as `y[index[j]]`. It
-// does not cover this loop, whose subscripts show that a clause is missing.
+// does not cover this loop, whose subscripts show that a clause is missing:
+// `reduction` here, and elsewhere `private` or `seq`.
 //
 //===----------------------------------------------------------------------===//
 

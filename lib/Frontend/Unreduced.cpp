@@ -23,12 +23,12 @@ static bool isReadLater(const Unit &U, const LoweringSite &Site,
 
 static std::vector<Unreduced> findUnreduced(const Unit &U,
                                             const LoweringSite &Site) {
-  Roles Overall = rolesIn(Site, Site.Compute);
+  Roles Overall = rolesIn(Site);
   Usage Uses = usageOf(Site);
   std::vector<Unreduced> Found;
   VariableSet Seen;
-  auto Search = [&](const Construct &Loop) {
-    for (const auto &[Named, Own] : rolesIn(Site, Loop)) {
+  auto Search = [&](const Directive &Loop, const Roles &Inside) {
+    for (const auto &[Named, Own] : Inside) {
       const auto *Variable = dyn_cast<VarDecl>(Named);
       if (!Variable || Own.Changed.isInvalid() || Overall[Named].HasClause ||
           Overall[Named].IsRead || (Own.IsTested && !Own.ReadsFirst) ||
@@ -39,7 +39,7 @@ static std::vector<Unreduced> findUnreduced(const Unit &U,
         continue;
       bool IsLost = isFirstPrivateByDefault(Site, Uses, Variable);
       if ((IsLost ? isReadLater(U, Site, Variable)
-                  : Own.ReadsFirst && isIndependent(Site, Loop.Pragma)) &&
+                  : Own.ReadsFirst && isIndependent(Site, Loop)) &&
           Seen.insert(Variable))
         Found.push_back(
             {Variable->getNameAsString(), locate(U, Own.Changed), IsLost});

@@ -101,13 +101,12 @@ void mention(Lines &Code, const Lines &Operands) {
     Code.push_back("if (0) (void)" + parenthesize(Operand) + ";");
 }
 
-Shadows privatesOf(const Directive &D) {
+Shadows privatesOf(const Construct &Whole) {
   Shadows Hiding;
-  for (const Clause &C : D.Clauses)
+  for (const Clause &C : Whole.Pragma.Clauses)
     if (C.Kind == ClauseKind::Private || C.Kind == ClauseKind::FirstPrivate)
       for (const Section &S : C.Sections)
-        addPrivate(Hiding, S, C.Kind == ClauseKind::FirstPrivate,
-                   D.InclusiveRanges);
+        addPrivate(Hiding, Whole, S, C.Kind == ClauseKind::FirstPrivate);
   return Hiding;
 }
 
@@ -307,7 +306,7 @@ private:
                                     lastEntryOf(U, *S.What.Governed, D.Entry),
                                     Plans[D.Entry][0]->VectorSums);
 
-    Shadows Hiding = privatesOf(D);
+    Shadows Hiding = privatesOf(S.What);
     addImplicitCopies(Hiding, U, Source, Sites);
     Lines Flags;
     if (!Hiding.Outer.empty()) {
@@ -367,7 +366,7 @@ private:
       // find those of the carrier, in the same order.
       mention(Code, D.Mentioned);
     } else {
-      openShadows(Code, privatesOf(D));
+      openShadows(Code, privatesOf(S.What));
       mention(Code, sizesOf(D));
     }
     if (Code.size() == 1)

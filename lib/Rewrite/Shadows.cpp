@@ -119,7 +119,8 @@ void addRenamedCopy(Shadows &Code, const Unit &U, Editor &Source, const Site &S,
 
 } // namespace
 
-void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
+static void addShadow(Shadows &Code, const Section &S, bool First,
+                      bool Inclusive) {
   const std::string &Name = S.Base.Text;
   QualType Ty = S.Base.Value->getType();
   const Type *Element = Ty->getBaseElementTypeUnsafe();
@@ -146,6 +147,33 @@ void addPrivate(Shadows &Code, const Section &S, bool First, bool Inclusive) {
           ? "accc_assign({0}, *accc_outer_{0});"
           : "__builtin_memcpy({0}, accc_outer_{0}, sizeof {0});",
       Name));
+}
+
+static bool namesInLambda(const Stmt *S, const Decl *Variable, bool InLambda) {
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S))
+    return InLambda && declaresSameEntity(Name->getDecl(), Variable);
+  return S && any_of(S->children(), [&](const Stmt *Child) {
+           return namesInLambda(Child, Variable,
+                                InLambda || isa<LambdaExpr>(S));
+         });
+}
+
+void addPrivate(Shadows &Code, const Construct &C, const Section &S,
+                bool First) {
+  size_t Count = Code.Inner.size();
+  addShadow(Code, S, First, C.Pragma.InclusiveRanges);
+  const auto *Global =
+      dyn_cast_or_null<VarDecl>(S.Base.Value->getReferencedDeclOfCallee());
+  if (Code.Inner.size() == Count || !Global || !Global->hasGlobalStorage() ||
+      !Global->getType().isTriviallyCopyableType(Global->getASTContext()) ||
+      !namesInLambda(C.Governed, Global, false))
+    return;
+  // The lambda need not capture a copy that is static too.
+  std::string &Declaration = Code.Inner.back();
+  if (StringRef Value = StringRef(Declaration).split(" = ").second;
+      !Value.empty())
+    Code.Setup.push_back(S.Base.Text + " = " + Value.str());
+  Declaration = formatv("static __thread ACCC_SHADOW({0});", S.Base.Text);
 }
 
 void addImplicitCopies(Shadows &Code, const Unit &U, Editor &Source,

@@ -26,8 +26,8 @@ struct Shadows {
 };
 
 /// For `private` and `firstprivate`, when the host runs the statement.
-void addPrivate(Shadows &Code, const frontend::Section &S, bool First,
-                bool Inclusive);
+void addPrivate(Shadows &Code, const frontend::Construct &C,
+                const frontend::Section &S, bool First);
 
 /// For the scalars that are `firstprivate` with no clause. A global that no
 /// name can hide is renamed in \p Source.

@@ -150,12 +150,12 @@ private:
     bool Reduces = V && isUsersLoop(S) && onlyReduces(S, *V);
     if (Reduces)
       noteImplicitReductions(S, *V);
-    if (V && (V->parallel() || (Reduces && Outer)))
+    std::optional<Remark> Remedy = needless(S, Outer);
+    if (V && (V->parallel() || (Reduces && Remedy)))
       return {{RemarkKind::Verdict, S.Where, "Loop is parallelizable"}};
     if (isMapped(S) && !llvm::is_contained(Sequential, S.Where))
       return {{RemarkKind::Verdict, S.Where,
                "Loop is parallelizable after a transformation"}};
-    std::optional<Remark> Remedy = needless(S, Outer);
     const Remark *Needless = Remedy ? &*Remedy : nullptr;
     if (!V)
       return {refuseUncounted(S, Needless)};

@@ -114,12 +114,13 @@ static double no_update_host(int fault, double *a) {
 #pragma acc kernels
     for (int i = 0; i < N; i++) {
       a[i] += 1, sum += a[i];
+      // COMPILE: warning: 'a' is written under 'copyin'
       if (i < 40)
         small[i] = i + 0.5f;
     }
     if (fault == 13)
       seen = a[0];
-    // CHECK: faults.c:[[@LINE-8]]: error: {{.*}} wrote 'a[0]' on the device, but the host reads its own old copy at {{.*}}faults.c:[[@LINE-1]]; an `update host` is missing
+    // CHECK: faults.c:[[@LINE-9]]: error: {{.*}} wrote 'a[0]' on the device, but the host reads its own old copy at {{.*}}faults.c:[[@LINE-1]]; an `update host` is missing
     if (fault == 14 && sum > 1)
       seen = 1;
     // CHECK: wrote 'sum' {{.*}}faults.c:[[@LINE-2]]

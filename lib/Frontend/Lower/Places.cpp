@@ -39,8 +39,9 @@ Place Lowering::variable(const ValueDecl *Variable, const Expr *Use) {
     return *Constant;
   // A lambda of the construct's own sees the construct's copy of a global.
   if (Current != &Root && isLambdaCallOperator(Current->Function) &&
-      isFirstPrivateByDefault(Site, Uses, Variable) &&
-      cast<VarDecl>(Variable)->hasGlobalStorage() &&
+      isa<VarDecl>(Variable) && cast<VarDecl>(Variable)->hasGlobalStorage() &&
+      (Root.Variables.contains(Variable) ||
+       isFirstPrivateByDefault(Site, Uses, Variable)) &&
       isDeclaredInside(Site, Current->Function)) {
     llvm::SaveAndRestore InConstruct(Current, &Root);
     return variable(Variable, Use);

@@ -5,6 +5,7 @@
 #include "Frontend/Holders.h"
 #include "Frontend/Routines.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -68,6 +69,14 @@ public:
 
   Roles Found;
 
+  /// The roles in \p Part alone. The aliases that were met before still hold.
+  Roles in(const Construct &Part) {
+    MayHaveJumped = false;
+    noteClauses(Site.Compute.Pragma);
+    construct(Part, {});
+    return std::exchange(Found, {});
+  }
+
   struct Context {
     bool IsConditional = false;
     /// The variable whose new value is being computed.
@@ -90,9 +99,9 @@ public:
       return;
     if (std::optional<Construct> Inner = Site.Lookup(S))
       return construct(*Inner, Around);
-    if (const ValueDecl *Variable = subjectOf(targetOf(S))) {
-      change(Variable, S, Around);
-      Found[Variable].IsRead |= !IsStatement;
+    const Expr *Target = targetOf(S);
+    if (subjectOf(Target) || isa_and_present<ConditionalOperator>(Target)) {
+      changeEither(Target, S, Around, IsStatement);
     } else if (const ValueDecl *Read = subjectOf(dyn_cast<Expr>(S))) {
       read(Read, Around);
     } else if (const ValueDecl *Escaped = pointeeOf(dyn_cast<Expr>(S))) {
@@ -168,7 +177,8 @@ private:
     ArrayRef<const Expr *> Args(Call->getArgs(), Call->getNumArgs());
     if (isa<CXXOperatorCallExpr>(Call) && isa<CXXMethodDecl>(Callee))
       Args = Args.drop_front();
-    bool Lends = false;
+    // A lambda of the construct's own has its variables already.
+    bool Lends = isLambdaCallOperator(Callee) && isDeclaredInside(Site, Callee);
     for (auto [Parameter, Arg] : llvm::zip(Callee->parameters(), Args))
       Lends |= lentBy(Parameter->getType(), Arg) != nullptr;
     if (!Lends)
@@ -236,6 +246,25 @@ private:
     noteChange(Own, S);
   }
 
+  /// \p Target may be a choice among variables.
+  void changeEither(const Expr *Target, const Stmt *S, Context Around,
+                    bool IsStatement) {
+    if (const auto *Choice =
+            dyn_cast<ConditionalOperator>(Target->IgnoreParens())) {
+      walk(Choice->getCond(), Around, false);
+      Around.IsConditional = true;
+      for (const Expr *Side : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+        changeEither(Side, S, Around, IsStatement);
+    } else if (const ValueDecl *Variable = subjectOf(Target)) {
+      change(Variable, S, Around);
+      Found[Variable].IsRead |= !IsStatement;
+    } else {
+      walk(Target, Around, false);
+      if (const auto *Assignment = dyn_cast<BinaryOperator>(S))
+        walk(Assignment->getRHS(), Around, false);
+    }
+  }
+
   void change(const ValueDecl *Variable, const Stmt *S, Context Around) {
     const auto *Assignment = dyn_cast<BinaryOperator>(S);
     llvm::SaveAndRestore Outer(
@@ -268,12 +297,8 @@ private:
 
 } // namespace
 
-Roles rolesIn(const LoweringSite &Site, const Construct &Part) {
-  RoleFinder Finder(Site);
-  Finder.noteClauses(Site.Compute.Pragma);
-  Finder.noteClauses(Part.Pragma);
-  Finder.walk(Part.Governed, {});
-  return std::move(Finder.Found);
+Roles rolesIn(const LoweringSite &Site) {
+  return RoleFinder(Site).in(Site.Compute);
 }
 
 /// A call of a routine with loop directives stands for one such loop.
@@ -304,12 +329,16 @@ static void findLoops(const LoweringSite &Site, const Stmt *S,
     findLoops(Site, Child, Test, Visit);
 }
 
-void forEachLoop(const LoweringSite &Site,
-                 llvm::function_ref<bool(const Directive &)> Test,
-                 llvm::function_ref<void(const Construct &)> Visit) {
+void forEachLoop(
+    const LoweringSite &Site, llvm::function_ref<bool(const Directive &)> Test,
+    llvm::function_ref<void(const Directive &, const Roles &)> Visit) {
+  RoleFinder Finder(Site);
+  Roles Overall = Finder.in(Site.Compute);
   if (Site.Compute.Pragma.isLoop() && Test(Site.Compute.Pragma))
-    return Visit(Site.Compute);
-  findLoops(Site, Site.Compute.Governed, Test, Visit);
+    return Visit(Site.Compute.Pragma, Overall);
+  findLoops(Site, Site.Compute.Governed, Test, [&](const Construct &Loop) {
+    Visit(Loop.Pragma, Finder.in(Loop));
+  });
 }
 
 bool isIndependent(const LoweringSite &Site, const Directive &Loop) {
@@ -345,11 +374,12 @@ static bool gathers(const Role &Own, bool IsIndependent) {
 
 VariableSet implicitReductions(const LoweringSite &Site) {
   VariableSet Found;
-  auto Search = [&](const Construct &Loop) {
-    if (!isRepeatedByGangs(Site, Loop.Pragma))
-      for (const auto &[Variable, Own] : rolesIn(Site, Loop))
-        if (gathers(Own, isIndependent(Site, Loop.Pragma)) &&
-            !Variable->getType()->isPointerType())
+  auto Search = [&](const Directive &Loop, const Roles &Inside) {
+    if (!isRepeatedByGangs(Site, Loop))
+      for (const auto &[Variable, Own] : Inside)
+        // A pointer that walks along an array is no result.
+        if (gathers(Own, isIndependent(Site, Loop)) &&
+            !(Own.IsRead && Variable->getType()->isPointerType()))
           Found.insert(Variable);
   };
   if (Site.Compute.Pragma.Kind == DirectiveKind::Parallel)

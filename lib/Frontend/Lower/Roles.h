@@ -37,14 +37,14 @@ struct Role {
 };
 using Roles = llvm::MapVector<const clang::ValueDecl *, Role>;
 
-/// In \p Part, which is the construct of \p Site or lies in it.
-Roles rolesIn(const LoweringSite &Site, const Construct &Part);
+/// In the construct as a whole.
+Roles rolesIn(const LoweringSite &Site);
 
 /// Calls \p Visit for the outermost loop directives of the construct that pass
-/// \p Test.
-void forEachLoop(const LoweringSite &Site,
-                 llvm::function_ref<bool(const Directive &)> Test,
-                 llvm::function_ref<void(const Construct &)> Visit);
+/// \p Test, with the roles in each.
+void forEachLoop(
+    const LoweringSite &Site, llvm::function_ref<bool(const Directive &)> Test,
+    llvm::function_ref<void(const Directive &, const Roles &)> Visit);
 bool isIndependent(const LoweringSite &Site, const Directive &Loop);
 
 /// The scalars in which the loops of a `parallel` construct gather a result,

@@ -164,7 +164,7 @@ struct Scanner {
     scan(Inner.Governed, true);
   }
 
-  /// A lambda changes a global itself, as any function would.
+  /// A lambda captures no global, but may change one.
   void lambda(const FunctionDecl *Operator) {
     Usage Inside;
     if (const FunctionTemplateDecl *Generic =
@@ -173,10 +173,16 @@ struct Scanner {
         Inside.addCode(Instance->getBody(), Site);
     else
       Inside.addCode(Operator->getBody(), Site);
-    for (const Decl *D : llvm::concat<const Decl *const>(
-             Inside.Addressed, Inside.Assigned, Inside.Combined))
-      if (isa<VarDecl>(D) && cast<VarDecl>(D)->hasGlobalStorage())
-        Found.Combined.insert(D);
+    auto AddGlobals = [](VariableSet &To, const VariableSet &From) {
+      for (const Decl *D : From)
+        if (isa<VarDecl>(D) && cast<VarDecl>(D)->hasGlobalStorage())
+          To.insert(D);
+    };
+    AddGlobals(Found.Addressed, Inside.Addressed);
+    AddGlobals(Found.Assigned, Inside.Assigned);
+    AddGlobals(Found.Combined, Inside.Combined);
+    AddGlobals(Found.ChangedInLambda, Inside.Addressed);
+    AddGlobals(Found.ChangedInLambda, Inside.Assigned);
   }
 
   bool algorithm(const Expr *E, bool AsValue) {
@@ -271,6 +277,10 @@ Usage usageOf(const LoweringSite &Site) {
   for (const Construct &Data : Site.Enclosing)
     Uses.addClauses(Data.Pragma);
   Uses.Combined.insert_range(implicitReductions(Site));
+  // As any function would, it changes the global itself.
+  for (const Decl *Global : Uses.ChangedInLambda)
+    if (!rolesIn(Site).lookup(cast<ValueDecl>(Global)).HasClause)
+      Uses.Combined.insert(Global);
   return Uses;
 }
 

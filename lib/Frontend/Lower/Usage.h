@@ -22,6 +22,8 @@ struct Usage {
   /// What all gangs change together: named whole in a reduction clause, reduced
   /// without one, the target of an atomic, or a global that a lambda changes.
   VariableSet Combined;
+  /// The globals that its lambdas may change.
+  VariableSet ChangedInLambda;
   /// It has a using-directive or an alias of a namespace.
   bool OpensNamespace = false;
 
