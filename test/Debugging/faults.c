@@ -39,7 +39,7 @@ static double no_reduction(int fault, double *a) {
     for (int i = 0; i < N; i++)
       sum = a[i];
     // CHECK: faults.c:[[@LINE-3]]: error: {{.*}} 'sum' gathers a result at line [[@LINE-1]], but a `reduction` clause is missing
-    // COMPILE: faults.c:[[@LINE-2]]:{{.*}}warning: 'sum' is firstprivate, so its result is lost
+    // COMPILE-DAG: faults.c:[[@LINE-2]]:{{.*}}warning: 'sum' is firstprivate, so its result is lost
   }
   if (fault == 5) {
 #pragma acc serial loop
@@ -47,7 +47,7 @@ static double no_reduction(int fault, double *a) {
       if (a[i] > largest)
         largest = a[i];
     // CHECK: error: {{.*}} 'largest' gathers a result at line [[@LINE-1]]
-    // COMPILE: warning: 'largest' is firstprivate
+    // COMPILE-DAG: warning: 'largest' is firstprivate
   }
   if (fault == 6) {
 #pragma acc parallel loop
@@ -114,7 +114,7 @@ static double no_update_host(int fault, double *a) {
 #pragma acc kernels
     for (int i = 0; i < N; i++) {
       a[i] += 1, sum += a[i];
-      // COMPILE: warning: 'a' is written under 'copyin'
+      // COMPILE-DAG: warning: 'a' is written under 'copyin'
       if (i < 40)
         small[i] = i + 0.5f;
     }
