@@ -65,6 +65,9 @@ static std::vector<Definition> definitions(bool ForGpu) {
       {"ACCC_UNROLL", "#define ACCC_PRAGMA(text) _Pragma(#text)\n" + Unroll},
       {"ACCC_RESTRICT", "#ifdef ACCC_OVERLAP\n#define ACCC_RESTRICT\n#else\n"
                         "#define ACCC_RESTRICT restrict\n#endif\n"},
+      {"accc_shared_",
+       "#ifdef ACCC_OVERLAP\n#define ACCC_SHARED __attribute__((may_alias))\n"
+       "#else\n#define ACCC_SHARED\n#endif\n"},
       {"ACCC_M", MinMaxMacros},
       {"ACCC_WARP_BARRIER",
        "#ifdef ACCC_NVIDIA\n#define ACCC_WARP_BARRIER() "
@@ -107,6 +110,7 @@ static std::vector<Definition> definitions(bool ForGpu) {
     for (auto [Prefix, Text] :
          {std::pair("accc_any_",
                     "typedef {0} __attribute__((may_alias)) {1};\n"),
+          {"accc_shared_", "typedef {0} ACCC_SHARED {1};\n"},
           {"accc_min_", "{0} {1}({0} a, {0} b) {{ return b < a ? b : a; }\n"},
           {"accc_max_",
            "{0} {1}({0} a, {0} b) {{ return a < b ? b : a; }\n"}}) {
@@ -137,7 +141,7 @@ static std::string printKernels(const Region &R, const Plan &P,
     Kernels += "\n";
     if (HasWays)
       Kernels += "// Way: " + (K.Way.empty() ? "any" : K.Way) + "\n";
-    Kernels += KernelPrinter(K).print(Name);
+    Kernels += KernelPrinter(K, P.MayOverlap).print(Name);
   }
   Needs Asked(Device);
   if (Asked.Doubles)

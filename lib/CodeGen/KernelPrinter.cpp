@@ -17,11 +17,19 @@ namespace builtin = accc::schedule::builtin;
 
 namespace accc::codegen {
 
-KernelPrinter::KernelPrinter(const schedule::Kernel &K)
+static bool isOfProgram(const Array *Memory) {
+  return Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows;
+}
+
+KernelPrinter::KernelPrinter(const schedule::Kernel &K, bool MayOverlap)
     : K(K), Written(arraysWritten(K.Stmts)) {
+  std::optional<Type> Last;
   forEachNode(K.Stmts, [&](const ExprRef &E) {
-    if (E->Memory)
-      Elements.try_emplace(E->Memory, E->Ty);
+    if (!E->Memory)
+      return;
+    Elements.try_emplace(E->Memory, E->Ty);
+    if (MayOverlap && isOfProgram(E->Memory))
+      MayMixTypes |= std::exchange(Last, E->Ty).value_or(E->Ty) != E->Ty;
   });
   findUnscoped(K.Stmts, {});
 }
@@ -80,13 +88,20 @@ std::string KernelPrinter::spaceOf(const Array *Memory) const {
   return Memory->Kind == Storage::Constant ? "__constant " : "";
 }
 
+std::string KernelPrinter::pointeeName(const Array *Memory, Type Ty) const {
+  if (!Written.contains(Memory))
+    return typeName(Ty);
+  // A union or a memcpy may have written these bytes as another type.
+  if (Elements.at(Memory) != Ty)
+    return "accc_any_" + typeName(Ty);
+  return (MayMixTypes && isOfProgram(Memory) ? "accc_shared_" : "") +
+         typeName(Ty);
+}
+
 Printer::Text KernelPrinter::place(const ExprRef &Load) {
   const Array *Memory = Load->Memory;
   std::string Space = spaceOf(Memory), Base = nameOf(Memory);
-  // A union or a memcpy may have written these bytes as another type.
-  bool MayAlias = Written.contains(Memory) && Elements.at(Memory) != Load->Ty;
-  std::string Pointer =
-      "(" + Space + (MayAlias ? "accc_any_" : "") + typeName(Load->Ty) + " *)";
+  std::string Pointer = "(" + Space + pointeeName(Memory, Load->Ty) + " *)";
   bool Typed = Elements.at(Memory) == Load->Ty && !schedule::isEmbedded(Memory);
   if (Memory->Kind == Storage::Rows) {
     // Its own table has the device's addresses in the places of the parent's.
@@ -278,11 +293,11 @@ std::string KernelPrinter::signature(const std::string &Name) {
 
 void KernelPrinter::declareTop() {
   for (const Array *Memory : K.Arrays) {
-    std::string Pointer =
-        spaceOf(Memory) +
-        (Memory->Kind == Storage::Rows ? "char"
-                                       : typeName(Elements.at(Memory))) +
-        " *";
+    std::string Pointer = spaceOf(Memory) +
+                          (Memory->Kind == Storage::Rows
+                               ? "char"
+                               : pointeeName(Memory, Elements.at(Memory))) +
+                          " *";
     line("{0}{1} = ({0})({2} + {3});", Pointer, nameOf(Memory),
          Identifiers.of(&Memory->Base, ""), Identifiers.of(&Memory->Bytes, ""));
   }

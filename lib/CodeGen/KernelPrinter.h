@@ -14,7 +14,7 @@ std::string openclType(ir::Type Ty);
 
 class KernelPrinter : public Printer {
 public:
-  explicit KernelPrinter(const schedule::Kernel &K);
+  KernelPrinter(const schedule::Kernel &K, bool MayOverlap);
 
   std::string print(const std::string &Name);
 
@@ -32,6 +32,8 @@ private:
   void declareTop();
   void declare(const ir::Array *Memory);
   std::string typeName(const ir::Var *V) const;
+  /// The name of \p Ty in a pointer to \p Memory.
+  std::string pointeeName(const ir::Array *Memory, ir::Type Ty) const;
   std::string spaceOf(const ir::Array *Memory) const;
   Text place(const ir::ExprRef &Load);
   /// The vector that starts at \p Load.
@@ -48,6 +50,8 @@ private:
   ir::ArraySet Written;
   /// The type of an array's first access, which its declaration takes.
   llvm::DenseMap<const ir::Array *, ir::Type> Elements;
+  /// The program's arrays may overlap, and are not all of one type.
+  bool MayMixTypes = false;
   /// Used outside the scope of a Declare, and so declared at the top.
   ir::VarSet TopVars;
   ir::ArraySet TopArrays;
