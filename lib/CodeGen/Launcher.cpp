@@ -11,6 +11,7 @@
 
 #include "CodeGen/Launcher.h"
 
+#include "CodeGen/Addresses.h"
 #include "CodeGen/HostPrinter.h"
 #include "IR/Build.h"
 #include "IR/Parts.h"
@@ -65,9 +66,14 @@ private:
       return Earlier.Value->Kind != Op::Capture &&
              mentions(In.Value, Earlier.Target);
     });
+    const ExprRef &Address = In.Value->Ops[0];
+    bool IsPointerVariable =
+        In.Target->Ty == Type::Ptr && Address->Kind == Op::Capture &&
+        R.Captures[Address->Int].Bytes == sizeOf(Type::Ptr);
     std::vector<llvm::StringRef> Flags;
     for (auto [Applies, Flag] :
          {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
+          {IsPointerVariable && !In.HostCopy && !Written, "ACCC_VARIABLE"},
           {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
           {Indirect, "ACCC_INDIRECT"},
           {Written, "ACCC_WRITTEN"},
@@ -76,7 +82,7 @@ private:
       if (Applies)
         Flags.emplace_back(Flag);
     line("accc_read(region, {0}, {1}, &{2}, sizeof {2}, {3});",
-         quoted(In.Target->Name), expr(In.Value->Ops[0]), nameOf(In.Target),
+         quoted(In.Target->Name), expr(Address), nameOf(In.Target),
          Flags.empty() ? "0" : llvm::join(Flags, " | "));
   }
 
@@ -92,13 +98,16 @@ private:
     const Array *Memory = T.Memory;
     std::string Entry = entryOf(Memory),
                 Flags = Memory->Kind == Storage::Rows ? "ACCC_ROWS" : "0";
-    for (auto [Holds, Flag] : {std::pair(T.Overwritten, "ACCC_OVERWRITTEN"),
-                               {T.Unsure, "ACCC_UNSURE"},
-                               {T.Unknown, "ACCC_UNKNOWN"},
-                               {T.Loose, "ACCC_LOOSE"},
-                               {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
-                               {holds(Memory, Type::F32), "ACCC_HAS_FLOAT"},
-                               {holds(Memory, Type::F64), "ACCC_HAS_DOUBLE"}})
+    for (auto [Holds, Flag] :
+         {std::pair(T.Overwritten, "ACCC_OVERWRITTEN"),
+          {T.Unsure, "ACCC_UNSURE"},
+          {T.Unknown, "ACCC_UNKNOWN"},
+          {T.Loose, "ACCC_LOOSE"},
+          {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
+          {boolean(usesAddressesIn(R.Stmts, Memory)), "ACCC_USES_ADDRESSES"},
+          {boolean(storesPointersIn(R.Stmts, Memory)), "ACCC_STORES_POINTERS"},
+          {holds(Memory, Type::F32), "ACCC_HAS_FLOAT"},
+          {holds(Memory, Type::F64), "ACCC_HAS_DOUBLE"}})
       if (asInt(Holds) != 0)
         Flags = (Flags == "0" ? "" : Flags + " | ") +
                 (asInt(Holds)

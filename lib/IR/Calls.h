@@ -11,6 +11,9 @@ namespace accc::ir {
 
 /// (begin, end): the addresses between which a container's elements lie.
 constexpr char ExtentEffect[] = "extent";
+/// (table, address): where the program has the object that a Constant array
+/// stands for. That of one of the region's own objects is the table's.
+constexpr char OriginalEffect[] = "original";
 /// Marks the loops that stand for a sort, in the order that Text names.
 constexpr char SortEffect[] = "sort";
 /// An address in an array that lies within another's element.

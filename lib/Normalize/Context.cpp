@@ -91,13 +91,13 @@ bool mayAlias(const Expr &A, const Expr &B) {
     return Memory &&
            (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
   };
-  return A.Memory != B.Memory && IsOfProgram(A.Memory) &&
-         IsOfProgram(B.Memory) && (A.Ty == Type::Ptr) == (B.Ty == Type::Ptr);
+  return IsOfProgram(A.Memory) && IsOfProgram(B.Memory) &&
+         (A.Memory != B.Memory ||
+          (A.Memory->Kind == Storage::Rows && !same(A.Ops[1], B.Ops[1])));
 }
 
 bool mayCollide(const Expr &A, const Expr &B) {
-  // A pointer changes only by the store of a pointer.
-  if (A.Memory != B.Memory || (A.Ty == Type::Ptr) != (B.Ty == Type::Ptr))
+  if (A.Memory != B.Memory)
     return false;
   // Different members of the elements of an array stay apart.
   Linear First(A.Ops[0]), Second(B.Ops[0]);

@@ -12,6 +12,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
+
 namespace accc::norm {
 
 using namespace ir;
@@ -54,6 +56,10 @@ public:
   std::vector<Array *> ProgramArrays;
   /// For Inputs that are pointers: a Load that tells what they point to.
   llvm::DenseMap<const Var *, ExprRef> Pointees;
+  /// For Constant arrays: the address in their OriginalEffect.
+  llvm::DenseMap<const Array *, ExprRef> Originals;
+  /// For Private arrays: where the parts that became variables begin and end.
+  llvm::DenseMap<const Array *, std::map<int64_t, int64_t>> Promoted;
 
 private:
   /// Each Input's place in Region::Entry.
@@ -74,8 +80,8 @@ struct Changes {
   std::vector<ExprRef> Places;
 };
 
-/// Whether two accesses are to different arrays of the program, which only the
-/// launch can show to be apart.
+/// Whether two accesses are to different arrays or rows of the program, which
+/// only the launch can show to be apart.
 bool mayAlias(const Expr &A, const Expr &B);
 /// Whether two accesses to arrays may ever touch a common byte.
 bool mayCollide(const Expr &A, const Expr &B);

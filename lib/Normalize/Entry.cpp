@@ -1,5 +1,6 @@
 //===- Entry.cpp - What the host computes before the region ---------------===//
 
+#include "IR/Calls.h"
 #include "Normalize/Passes.h"
 
 namespace accc::norm {
@@ -17,6 +18,12 @@ void readCaptures(Context &C) {
       V = C.addInput((Captured.Kind == Capture::Address ? "&" : "") + Name,
                      Node);
     return use(V);
+  });
+  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+    const Effect *Said = asEffect(S, OriginalEffect);
+    if (Said)
+      C.Originals[Said->Args[0]->Memory] = Said->Args[1];
+    return Said != nullptr;
   });
 }
 
@@ -61,8 +68,7 @@ static void dropUnusedInputs(Region &R) {
   for (const Input &Step : llvm::reverse(R.Entry)) {
     // A place may have dropped out just because it is taken not to change, so
     // the launch must still test that.
-    if (Step.Value->Kind == Op::Load && !Step.HostCopy &&
-        isInteger(Step.Target->Ty))
+    if (Step.Value->Kind == Op::Load && !Step.HostCopy)
       Used.insert(Step.Target);
     if (Used.contains(Step.Target))
       Note(Step.Value);

@@ -47,7 +47,8 @@ void accc::normalize(Region &R) {
   placeMarkers(C);
   readCaptures(C);
   // Each round peels one layer of objects that point to objects.
-  repeat(C, {tidy, readMarkers, readFixedElements, promoteFixedPlaces});
+  repeat(C, {tidy, readMarkers, recoverPointers, readFixedElements,
+             promoteFixedPlaces});
   dropMarkers(C);
   tidy(C);
   resolvePointers(C);

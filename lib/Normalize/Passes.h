@@ -23,6 +23,7 @@ void simplify(Context &C);
 void readCaptures(Context &C);
 void placeMarkers(Context &C);
 void readMarkers(Context &C);
+void recoverPointers(Context &C);
 void readFixedElements(Context &C);
 void promoteFixedPlaces(Context &C);
 void dropMarkers(Context &C);

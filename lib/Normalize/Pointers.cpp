@@ -10,8 +10,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/ArrayMap.h"
+#include "Normalize/Identity.h"
 #include "Normalize/Markers.h"
 #include "Normalize/Passes.h"
+#include "Normalize/Punning.h"
 
 namespace accc::norm {
 
@@ -35,7 +37,8 @@ struct Pointer {
 
 class Resolver {
 public:
-  explicit Resolver(Context &C) : C(C), Analysis(C), Arrays(C, Analysis) {}
+  Resolver(Context &C, PointsTo &Analysis)
+      : C(C), Analysis(Analysis), Arrays(C, Analysis) {}
   void run();
 
 private:
@@ -45,6 +48,12 @@ private:
   ExprRef choose(const Pointer &P, Alternative Make);
   bool isFollowed(const ExprRef &Address) {
     return PointsTo::canBeFollowed(Analysis.targetsOf(Address));
+  }
+  bool canAccess(const ExprRef &Access) {
+    return isFollowed(Access->Ops[0]) &&
+           llvm::none_of(Analysis.bytesOf(Access), [&](const Span &Bytes) {
+             return wasPromoted(C, Bytes);
+           });
   }
   const Pointer &variablesOf(const Var *V);
   Pointer split(const ExprRef &Address);
@@ -63,7 +72,7 @@ private:
   void checkEscape(const ExprRef &Value);
 
   Context &C;
-  PointsTo Analysis;
+  PointsTo &Analysis;
   ArrayMap Arrays;
   std::vector<Span> Tagged;
   std::map<const Var *, Pointer> Variables;
@@ -105,6 +114,8 @@ const Pointer &Resolver::variablesOf(const Var *V) {
 }
 
 Pointer Resolver::splitLoad(const ExprRef &Read) {
+  if (!canAccess(Read))
+    refuse(Read);
   Pointer Holder = split(Read->Ops[0]);
   auto Field = [&](bool WantsTag) {
     ExprRef Value = choose(Holder, [&](const Span &Target) -> ExprRef {
@@ -164,6 +175,8 @@ ExprRef Resolver::startOf(const Root *Object, const Pointer &P,
     return place(Type::Ptr, Object->Parent, Object->Within, P, Level + 1);
   if (Object->Pointer)
     return use(Object->Pointer);
+  if (ExprRef Original = programAddressOf(C, Object->Memory))
+    return Original;
   return constant(Type::Ptr,
                   Object->Memory ? tagOf({Object})->Int << AddressBits : 0);
 }
@@ -180,7 +193,8 @@ ExprRef Resolver::place(Type Ty, const Root *Object, int64_t Byte,
   if (!Memory)
     return nullptr;
   Expr Place{.Kind = Op::Load,
-             .Ty = Ty == Type::Ptr && Object->Memory ? Type::I64 : Ty,
+             .Ty =
+                 Ty == Type::Ptr && Analysis.holdsTags(Object) ? Type::I64 : Ty,
              .Ops = {P.offset(Level) - Origin},
              .Memory = Memory,
              .Line = Where.Line};
@@ -213,7 +227,8 @@ void Resolver::refuse(const ExprRef &Access) {
       At, "Pointer chasing in " + Name + " prevents parallelization",
       "The pointer behind " + Name +
           " comes from a linked structure, from an "
-          "integer, or from pointers that the region rewrites in memory",
+          "integer, or from pointers that the region rewrites in memory or "
+          "copies as bytes",
       "Keep the elements in an array, and refer to them by index");
 }
 
@@ -221,7 +236,8 @@ void Resolver::checkEscape(const ExprRef &Value) {
   if (Value->Ty != Type::Ptr)
     return;
   for (const Span &Target : Analysis.targetsOf(Value))
-    if (const Array *Memory = Target.Object->Memory)
+    if (const Array *Memory = Target.Object->Memory;
+        Memory && !programAddressOf(C, Memory))
       Refusal = obstacle(
           Where,
           "Stored address of '" + Memory->Name + "' prevents parallelization",
@@ -232,11 +248,11 @@ void Resolver::checkEscape(const ExprRef &Value) {
 
 ExprRef Resolver::resolveLoad(const ExprRef &Read) {
   ExprRef Value;
-  if (isFollowed(Read->Ops[0])) {
+  if (canAccess(Read)) {
     Pointer P = split(Read->Ops[0]);
     Value = choose(P, [&](const Span &Target) {
       ExprRef Place = placeOf(Read, Target, P);
-      if (!Place || Read->Ty != Type::Ptr || !Target.Object->Memory)
+      if (!Place || Place->Ty == Read->Ty)
         return Place;
       refuse(Read);
       return ExprRef();
@@ -284,7 +300,7 @@ void Resolver::assignPointer(const Assign &Set, Body &Out) {
 void Resolver::expandWrite(Stmt &S, Body &Out) {
   auto Exprs = exprsOf(std::as_const(S));
   const ExprRef &Access = Exprs.front();
-  if (!isFollowed(Access->Ops[0])) {
+  if (!canAccess(Access)) {
     refuse(Access);
     return;
   }
@@ -373,7 +389,10 @@ void resolvePointers(Context &C) {
       C.R.Stmts.push_back({Assign{Address, use(Last.Source)}, C.R.Where});
       Last.Source = Address;
     }
-  Resolver(C).run();
+  PointsTo Analysis(C);
+  Analysis.setPunned(findPunnedRoots(C, Analysis));
+  refuseUnknownAddresses(C, Analysis);
+  Resolver(C, Analysis).run();
 }
 
 } // namespace accc::norm

@@ -31,7 +31,29 @@ static bool include(Spans &Set, const Spans &More) {
   return Set.size() != Before;
 }
 
-PointsTo::PointsTo(const Context &C) : C(C) {
+bool wasPromoted(const Context &C, const Span &Bytes) {
+  auto Parts = C.Promoted.find(Bytes.Object->Memory);
+  if (Parts == C.Promoted.end())
+    return false;
+  auto After = Parts->second.lower_bound(Bytes.End);
+  return After != Parts->second.begin() &&
+         std::prev(After)->second > Bytes.Begin;
+}
+
+PointsTo::PointsTo(const Context &C) : C(C) { solve(); }
+
+void PointsTo::setPunned(llvm::DenseSet<const Root *> Holders) {
+  Punned = std::move(Holders);
+  if (!Punned.empty())
+    solve();
+}
+
+bool PointsTo::holdsTags(const Root *Object) const {
+  return Object->Memory && Object->Memory->Kind == Storage::Private &&
+         !Punned.contains(Object);
+}
+
+void PointsTo::solve() {
   for (bool Grew = true; std::exchange(Grew, false);)
     forEachStmt(C.R.Stmts, [&](const Stmt &S) {
       const Var *V = varSetBy(S);
@@ -102,8 +124,8 @@ Spans PointsTo::loadedBy(const ExprRef &Read) {
       return Target.Object->Kind == Root::Row;
     });
     // A row is found again through its parent, which must not change.
-    if (IsOwn ? HoldsRows || Object->Memory->Kind == Storage::Constant
-              : !Written.empty())
+    if (IsOwn ? HoldsRows || !holdsTags(Object)
+              : !Written.empty() || Punned.contains(Object))
       include(Targets, {{rootFor({Root::Unknown})}});
     else if (!IsOwn)
       include(Targets, {{rowOf(Holder, Read->Ops[0])}});

@@ -60,6 +60,10 @@ struct Span {
 };
 using Spans = llvm::SmallVector<Span, 2>;
 
+/// Whether variables have taken some of \p Bytes. An access to those was hidden
+/// at the time, as by an integer that held their address.
+bool wasPromoted(const Context &C, const Span &Bytes);
+
 /// Accesses to one root whose bytes may overlap.
 struct Cluster {
   Span Bytes;
@@ -74,6 +78,11 @@ struct Cluster {
 class PointsTo {
 public:
   explicit PointsTo(const Context &C);
+
+  /// From now on, what is loaded from \p Holders is plain data.
+  void setPunned(llvm::DenseSet<const Root *> Holders);
+  /// Whether \p Object holds its pointers as tags and offsets, not addresses.
+  bool holdsTags(const Root *Object) const;
 
   Spans targetsOf(const ExprRef &Pointer);
   /// What \p Access may touch, for each target of its address.
@@ -90,6 +99,7 @@ public:
   static bool canBeFollowed(const Spans &Targets);
 
 private:
+  void solve();
   const Root *rootFor(const Root &Key);
   Spans loadedBy(const ExprRef &Read);
 
@@ -100,6 +110,7 @@ private:
   llvm::DenseMap<const Var *, Spans> OfVar;
   /// The pointers that the region stores in each root.
   llvm::DenseMap<const Root *, Spans> Stored;
+  llvm::DenseSet<const Root *> Punned;
 };
 
 } // namespace accc::norm

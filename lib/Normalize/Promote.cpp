@@ -54,10 +54,7 @@ const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
   const Var *Holder = Place.Bytes.Object->Pointer;
   Type Ty = typeOf(Place);
   const Capture *Captured = C.captureIn(Holder);
-  bool IsPointerVariable = Captured && Captured->Kind == Capture::Address &&
-                           Ty == Type::Ptr && Captured->Bytes == sizeOf(Ty);
-  bool HostCopy = Captured && (Captured->HostCopy ||
-                               (IsPointerVariable && !Place.IsWritten));
+  bool HostCopy = Captured && Captured->HostCopy;
   ExprRef Address = use(Holder) + Place.Bytes.Begin;
   const Var *Start =
       C.addInput(scalarName(Place), load(Ty, nullptr, Address), HostCopy);
@@ -95,14 +92,16 @@ void Promoter::expand(Stmt &S, Body &Out) {
 void Promoter::run() {
   for (const Cluster &Place : Pointers.clusters()) {
     const Root *Object = Place.Bytes.Object;
-    if (!Place.IsScalar ||
+    if (!Place.IsScalar || wasPromoted(C, Place.Bytes) ||
         (Object->Memory && Object->Memory->Kind != Storage::Private))
       continue;
     const Var *V = Object->Memory ? C.makeVar(scalarName(Place), typeOf(Place))
                                   : promoteProgramPlace(Place);
     Variables[Object][Place.Bytes.Begin] = V;
-    if (Object->Memory)
+    if (Object->Memory) {
       Members[Object->Memory].push_back(V);
+      C.Promoted[Object->Memory][Place.Bytes.Begin] = Place.Bytes.End;
+    }
   }
   Body &Code = C.R.Stmts;
   resolveReductions(Code, [&](const ExprRef &Address) {

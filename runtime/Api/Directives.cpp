@@ -3,6 +3,7 @@
 #include "Api/Calls.h"
 #include "Managed/HeapBlocks.h"
 #include "Region/Region.h"
+#include "Region/StrayAddresses.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
 
@@ -122,8 +123,9 @@ struct Aftermath {
   std::unique_ptr<Comparison> Verified;
   std::unique_ptr<HostView> View;
   UpdateClauses Updates;
+  std::unique_ptr<StrayAddressTrap> Trap;
 
-  bool empty() const { return !Verified && !View && Updates.empty(); }
+  bool empty() const { return !Verified && !View && Updates.empty() && !Trap; }
 };
 
 class HostScope : public Scope {
@@ -202,8 +204,14 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   }
   std::unique_ptr<HostView> View =
       Execution.leaveToHost(HasDevicePointers, DevicePointerScopes > 0);
-  return RunOnHost(Execution.cause(), {Execution.takeComparison(),
-                                       std::move(View), std::move(AtExit)});
+  std::unique_ptr<StrayAddressTrap> Trap;
+  if (Target && !Target->Info.SharesMemory &&
+      Target->Table.hasDeviceAddresses())
+    Trap = std::make_unique<StrayAddressTrap>(Target->Table, Where,
+                                              Execution.cause());
+  return RunOnHost(Execution.cause(),
+                   {Execution.takeComparison(), std::move(View),
+                    std::move(AtExit), std::move(Trap)});
 }
 
 /// A word that names no device of ours selects nothing, as for another vendor.

@@ -7,7 +7,6 @@
 #include "Verify/HostCopyWatch.h"
 
 #include <cstring>
-#include <ranges>
 
 namespace accc::runtime {
 
@@ -23,14 +22,6 @@ constexpr Int StagedBytes = 16 * MiB;
 void storeIfChanged(Span Bytes, const char *Values) {
   if (std::memcmp(toPointer(Bytes.Begin), Values, Bytes.size()) != 0)
     std::memcpy(toPointer(Bytes.Begin), Values, Bytes.size());
-}
-
-auto attachmentsIn(const std::map<Int, Attachment> &Attached, Span Bytes) {
-  auto First = Attached.lower_bound(Bytes.Begin);
-  return std::ranges::subrange(
-      First, Bytes.size() < PointerBytes
-                 ? First
-                 : Attached.upper_bound(Bytes.End - PointerBytes));
 }
 
 /// Those of \p Queues, a set of bits, that have work; but never \p Own.
@@ -69,8 +60,16 @@ void Mapping::confirm(Int Address) {
   TailBegin = Address;
 }
 
+std::ranges::subrange<std::map<Int, Attachment>::const_iterator>
+Mapping::attachmentsIn(Span Bytes) const {
+  auto First = Attached.lower_bound(Bytes.Begin);
+  return {First, Bytes.size() < PointerBytes
+                     ? First
+                     : Attached.upper_bound(Bytes.End - PointerBytes)};
+}
+
 bool Mapping::hasAttachments(Span Bytes) const {
-  return !attachmentsIn(Attached, Bytes).empty();
+  return !attachmentsIn(Bytes).empty();
 }
 
 void Mapping::copyIn(Queue &On, Span Bytes, const Origin &For) {
@@ -123,7 +122,7 @@ void Mapping::copyOutAroundPointers(Queue &On, Span Bytes, const Origin &For) {
     Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
     On.fetch(Values.data(), placeOf(Start), Piece.size(), For);
     Span Around = {Start - PointerBytes, Piece.End + PointerBytes};
-    for (const auto &Entry : attachmentsIn(Attached, Around))
+    for (const auto &Entry : attachmentsIn(Around))
       if (Span Own = Span::at(Entry.first, PointerBytes).clip(Piece);
           !Own.empty())
         std::memcpy(&Values[Own.Begin - Start], toPointer(Own.Begin),
@@ -187,7 +186,7 @@ void Mapping::load(Queue &On, Span Bytes, char *To, const Origin &For) {
   std::string Now(Tail.size(), 0);
   On.fetch(Now.data(), placeOf(Tail.Begin), Tail.size(), For);
   copyChangedTail(Tail, Now.data(), To + Rest.size());
-  for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Bytes))
+  for (const auto &[Slot, Pointer] : attachmentsIn(Bytes))
     replacePointer(To + (Slot - Bytes.Begin), Pointer.DeviceValue,
                    Pointer.HostValue);
 }
@@ -202,9 +201,12 @@ void Mapping::store(Queue &On, Span Bytes, const char *From,
        Start += StagedBytes) {
     Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
     std::string Patched(From + (Piece.Begin - Bytes.Begin), Piece.size());
-    for (const auto &[Slot, Pointer] : attachmentsIn(Attached, Piece))
-      replacePointer(&Patched[Slot - Piece.Begin], Pointer.HostValue,
-                     Pointer.DeviceValue);
+    for (const auto &[Slot, Pointer] : attachmentsIn(Piece)) {
+      char *Value = &Patched[Slot - Piece.Begin];
+      if (pointerAt(toAddress(Value)) != Pointer.HostValue)
+        noteHostPointers(On);
+      replacePointer(Value, Pointer.HostValue, Pointer.DeviceValue);
+    }
     write(On, Piece, Patched.data(), For);
   }
 }
@@ -247,6 +249,11 @@ void Mapping::write(Queue &On, Span Bytes, const char *From,
   On.put(placeOf(Bytes.Begin), From, Bytes.size(), For);
   Known.patch(Bytes.shifted(-Core.Begin), From);
   noteWriteElsewhere(On, Bytes.shifted(-Core.Begin));
+}
+
+void Mapping::noteHostPointers(const Queue &On) {
+  if (!std::exchange(HasHostPointers, true))
+    ++On.Owner.Table.PointerVersion;
 }
 
 void Mapping::noteUse(const Queue &On) {

@@ -18,9 +18,12 @@
 #include "Data/SubBlock.h"
 #include "Device/Queue.h"
 
+#include <ranges>
+
 namespace accc::runtime {
 
 class HostCopyWatch;
+struct Reach;
 
 struct Attachment {
   Int HostValue = 0;
@@ -37,6 +40,9 @@ public:
   /// There is no second copy: the memory is shared, or the device had no room.
   bool isOnHost() const { return At == Place{nullptr, Core.Begin}; }
   std::string describe() const;
+  /// The entries of Attached that lie wholly in \p Bytes.
+  std::ranges::subrange<std::map<Int, Attachment>::const_iterator>
+  attachmentsIn(Span Bytes) const;
 
   /// Makes the bytes from \p Begin on the tail, and uploads them.
   void startTail(Queue &On, Int Begin, const Origin &For);
@@ -63,6 +69,8 @@ public:
   /// \p To.
   void copyChangedTail(Span Bytes, const char *Values, char *To) const;
 
+  /// Pointers were stored in it as the host has them, and not attached.
+  void noteHostPointers(const Queue &On);
   void noteUse(const Queue &On);
   /// Commands in \p On write \p Bytes.
   void noteWrite(Queue &On, Span Bytes);
@@ -103,6 +111,9 @@ public:
   std::uint32_t Writers = 0;
   /// By the address of the pointer.
   std::map<Int, Attachment> Attached;
+  bool HasHostPointers = false;
+  /// The last answer of reachOf.
+  std::shared_ptr<const Reach> Reached;
 
 private:
   Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }

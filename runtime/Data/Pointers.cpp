@@ -4,6 +4,7 @@
 #include "Device/Device.h"
 
 #include <cstring>
+#include <set>
 
 namespace accc::runtime {
 
@@ -21,6 +22,34 @@ void replacePointer(char *Slot, Int Old, Int New) {
 static Mapping *findHolder(const PresentTable &Table, Int Slot) {
   Mapping *Holder = Table.findOnHost(Slot);
   return Holder ? Holder : Table.findTail(Slot);
+}
+
+std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
+                                     Span Slots) {
+  if (const Reach *Last = Holder.Reached.get();
+      Last && Last->PointerVersion == Table.PointerVersion &&
+      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
+    return Holder.Reached;
+  Reach Found = {Slots, Table.PointerVersion};
+  std::set<Int> Seen;
+  std::vector<std::pair<const Mapping *, Span>> Pending = {{&Holder, Slots}};
+  while (!Pending.empty()) {
+    auto [Next, Bytes] = Pending.back();
+    Pending.pop_back();
+    Found.HasHostPointers |= Next->HasHostPointers;
+    for (const auto &[Slot, Pointer] : Next->attachmentsIn(Bytes)) {
+      const Mapping *Target = Table.findTarget(Pointer.HostValue);
+      if (!Target)
+        continue;
+      Found.IsNested |= !Target->Attached.empty();
+      if (Seen.insert(Target->Serial).second)
+        Pending.emplace_back(Target, Target->whole());
+      else
+        Found.Repeats = true;
+    }
+  }
+  Found.Serials.assign(Seen.begin(), Seen.end());
+  return Holder.Reached = std::make_shared<Reach>(std::move(Found));
 }
 
 void PointerChanges::attach(Int Slot, Mapping *Target) {
@@ -50,6 +79,7 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
     return;
   }
   Pointer = {HostValue, DeviceValue, 1};
+  ++Table.PointerVersion;
   if (!Holder->isOnHost())
     NewValues[Slot] = DeviceValue;
 }
@@ -63,6 +93,7 @@ void PointerChanges::detach(Int Slot, bool Finalize) {
       (--Pointer->second.Count > 0 && !Finalize))
     return;
   Holder->Attached.erase(Pointer);
+  ++On.Owner.Table.PointerVersion;
   if (!Holder->isOnHost())
     NewValues[Slot] = pointerAt(Slot);
 }

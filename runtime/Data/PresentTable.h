@@ -37,6 +37,8 @@ public:
   bool empty() const { return HostSpace.empty() && DeviceSpace.empty(); }
   /// Whether some data is not in the host's memory.
   bool holdsCopies() const;
+  bool hasHostMappings() const { return !HostSpace.empty(); }
+  bool hasDeviceAddresses() const { return !DeviceSpace.empty(); }
   bool hasUserMappings() const { return !UserMappings.empty(); }
   Int nextSerial() const { return Serial + 1; }
 
@@ -52,6 +54,8 @@ public:
   bool IsSharedWithUser = false;
   /// Some attached pointer holds a host address.
   bool LacksAddresses = false;
+  /// Rises whenever pointers on the device may come to lead elsewhere.
+  Int PointerVersion = 0;
 
 private:
   using Space = std::map<Int, MappingRef>;

@@ -241,6 +241,10 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
           {Array.write_begin, Array.write_end}, 0);
     ++Index;
   }
+  for (Use &Each : Uses)
+    Each.IsTable = std::ranges::any_of(Arrays, [&](const accc_array &Array) {
+      return Array.flags & ACCC_ROWS && Array.parent == Each.Array;
+    });
   auto KeyOf = [](const RowTouch &Row) {
     return std::pair(Row.Array, Row.Slot);
   };

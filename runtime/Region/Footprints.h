@@ -38,6 +38,8 @@ struct Use {
   bool IsStreamed = false;
   /// Though it is unsure, reading all of it does no harm.
   bool IsReadable = false;
+  /// Kernels reach rows through it, and take its pointers to stay.
+  bool IsTable = false;
 
   Span hull() const { return Read.hull(Write); }
   bool isRow() const { return Flags & ACCC_ROWS; }

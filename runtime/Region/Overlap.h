@@ -17,8 +17,8 @@ struct ScalarUse {
 struct Overlaps {
   /// Each says which two names overlap, one of them written; or is empty.
   std::string OfArrays;
-  /// No kernel can allow for these: a scalar is involved, or an array that is
-  /// copied on its own.
+  /// No kernel can allow for these: a scalar is involved, a table of rows, or
+  /// an array that is copied on its own.
   std::string Other;
 };
 

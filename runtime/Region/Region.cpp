@@ -3,8 +3,10 @@
 #include "Region/Region.h"
 #include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
+#include "Data/Pointers.h"
 #include "Device/DriverSetup.h"
 #include "Device/Selection.h"
+#include "Region/StrayAddresses.h"
 #include "Support/Settings.h"
 
 #include <cstring>
@@ -47,6 +49,25 @@ Surroundings Region::surroundings() {
           Target && Directive.flags & ACCC_DEFAULT_PRESENT};
 }
 
+void Region::runLauncher(const accc_int *Captures) {
+  auto *Handle = reinterpret_cast<accc_region *>(this);
+  bool Ran = Plan.launcher(Handle, Captures);
+  if (DoubtsAttached) {
+    std::string Doubt = std::exchange(Cause, nullptr);
+    FoundAttached = Located = ArraysOverlap = false;
+    Values.forgetReads();
+    Rows.clear();
+    Shapes = {};
+    Ran = Plan.launcher(Handle, Captures);
+    if (!Ran && !Located && !Faulted) {
+      Cause = nullptr;
+      decline(Doubt);
+    }
+  }
+  if (!Ran)
+    declineFor("a launch test failed");
+}
+
 bool Region::run(const accc_int *Captures) {
   if (!Plan.launcher)
     declineFor(Plan.obstacle);
@@ -54,8 +75,8 @@ bool Region::run(const accc_int *Captures) {
     decline("the program is exiting");
   else if (isForked())
     decline("the process was made by fork");
-  else if (!Plan.launcher(reinterpret_cast<accc_region *>(this), Captures))
-    declineFor("a launch test failed");
+  else
+    runLauncher(Captures);
   if (Chunks)
     Lost.add(std::exchange(Chunks, nullptr)->abandon());
   attempt([&] { Verified ? putResultsAside() : complete(); });
@@ -79,6 +100,8 @@ void Region::declineFor(const char *Why) {
 void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
   size_t Tested = Values.uses().size();
   Values.read(startedQueue(), Name, Bytes, To, Flags, !Kernels);
+  if (Target && Flags & ACCC_POINTER)
+    Addresses.notePointer(Target->Table, pointerAt(toAddress(To)));
   if (Kernels && !Launched && Values.uses().size() > Tested)
     testOverlap();
 }
@@ -110,7 +133,7 @@ bool Region::isAttached(Int Address) {
   if (!Target && clausesHoldPointers())
     if (Device *Chosen = currentDevice())
       adopt(*Chosen);
-  if (!Target)
+  if (!Target || DoubtsAttached)
     return false;
   if (clausesHoldPointers())
     enterClauses();
@@ -209,6 +232,8 @@ void Region::noteWrites() {
       Data.Home->noteWrite(On, Data.Write);
     else if (Data.Home)
       Data.Home->noteUse(On);
+    if (Data.Home && Launched && Data.Flags & ACCC_STORES_POINTERS)
+      Data.Home->noteHostPointers(On);
     if (Target->Info.SharesMemory)
       On.noteHostWrite(Data.Write);
   }
@@ -226,6 +251,7 @@ void Region::complete() {
   noteWrites();
   if (Memory)
     Memory->writeBack();
+  Addresses.writeBack(On, Where);
   if (!On.isAsync() && (Values.hasWrites() || ClausesEntered))
     On.finish();
   Lost.add({Values.hasWrites() || ClausesEntered});
@@ -280,9 +306,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     }
     if ((HasDevicePointers || (SeesDevicePointers && !Located)) &&
         !Target->Info.SharesMemory)
-      stop(Where, concat("the region uses device addresses, so the host cannot "
-                         "run it, and neither can the device: ",
-                         Cause));
+      stopForDeviceAddresses(Where, Cause);
     if (!Located || followsPointers() || Launched)
       Touched = On->Owner.Table.allOnHost();
   }

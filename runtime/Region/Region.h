@@ -10,6 +10,7 @@
 #define ACCC_RUNTIME_REGION_REGION_H
 
 #include "Data/HostView.h"
+#include "Region/Attachments.h"
 #include "Region/Cost.h"
 #include "Region/Scalars.h"
 #include "Region/Stream.h"
@@ -95,6 +96,7 @@ private:
     const char *Name;
   };
 
+  void runLauncher(const accc_int *Captures);
   void adopt(Device &Chosen);
   Queue &queue();
   /// Null if the device has not been started.
@@ -113,6 +115,7 @@ private:
   bool locateAll(std::span<const accc_array> Arrays);
   bool testOverlap();
   bool testFloatModes();
+  bool testAttachments(std::span<const accc_array> Arrays);
   bool chooseDevice(const accc_cost &Cost);
   bool planChunks(std::span<accc_array> Arrays, const accc_cost &Cost);
   bool buildKernels();
@@ -151,6 +154,9 @@ private:
   Items Clauses;
   bool ClausesEntered = false;
   bool FoundAttached = false;
+  /// Rows are to be found by a pass, as if no pointer were attached.
+  bool DoubtsAttached = false;
+  HostAddresses Addresses;
   /// Mappings from this one on are the construct's own.
   Int FirstOwnSerial = 0;
 

@@ -47,7 +47,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     enterClauses();
     locateAll(Arrays);
   }
-  if (!planChunks(Arrays, Cost) || !buildKernels())
+  if (!testAttachments(Arrays) || !planChunks(Arrays, Cost) || !buildKernels())
     return;
   if (followsPointers() && Target->Table.LacksAddresses)
     return declineFor("some pointers could not be attached");
@@ -106,6 +106,30 @@ bool Region::testFloatModes() {
     declineFor("the program has enabled floating traps");
   else if (!hasFlag(ACCC_FAST_MATH))
     declineFor("the program flushes denormal numbers to zero");
+  return !hasStopped();
+}
+
+bool Region::testAttachments(std::span<const accc_array> Arrays) {
+  for (const Use &Data : Uses)
+    if (Addresses.needsCopy(Data, *Target) && (!Data.Home || ArraysOverlap)) {
+      decline("kernels would see device addresses in " + quote(Data.Name));
+      return false;
+    }
+  if (!FoundAttached)
+    return true;
+  Hazards Found = findHazards(Arrays, Uses, *Target);
+  const char *Shared = Found.SharedWithArray;
+  if (hasFlag(ACCC_MAY_OVERLAP))
+    ArraysOverlap |= std::exchange(Shared, nullptr) != nullptr;
+  else if (!Shared && Directive.flags & ACCC_KERNELS)
+    Shared = Found.SharedByRows;
+  if (Found.WrongAddresses)
+    decline("the pointers to " + quote(Found.WrongAddresses) +
+            " mix the host's addresses with the device's");
+  else if (Shared)
+    decline("the attached rows of " + quote(Shared) +
+            " may overlap other data");
+  DoubtsAttached = hasStopped();
   return !hasStopped();
 }
 
@@ -214,6 +238,14 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     Backups.push_back(Saved);
   }
   Memory->bind(Uses, isUndoable());
+  // With no rows touched, the parent's own pointers are device addresses.
+  for (Use &Data : Uses) {
+    for (accc_array &Array : Arrays)
+      if (Array.flags & ACCC_ROWS && Array.parent == Data.Array)
+        pointAt(Array, Data.At);
+    if (Addresses.needsCopy(Data, *Target))
+      Addresses.makeCopy(Data, *Memory, On, Where);
+  }
   // The rows of an array are together, in the order of their slots.
   for (auto First = Uses.begin(); First != Uses.end();) {
     auto Last = std::find_if(First, Uses.end(), [&](const Use &Data) {
@@ -228,10 +260,6 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     Arrays[First->Array].read_end = Readable.End;
     First = Last;
   }
-  // With no rows touched, the parent's own pointers are device addresses.
-  for (accc_array &Array : Arrays)
-    if (Array.flags & ACCC_ROWS && !Array.buffer)
-      pointAt(Array, placeOf(Arrays[Array.parent], 0));
 }
 
 } // namespace accc::runtime

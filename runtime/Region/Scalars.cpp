@@ -45,12 +45,12 @@ void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
     std::memset(To, 0, Bytes.size());
     return;
   }
-  if (Flags & ACCC_HOST_COPY) {
+  if (!(Flags & (ACCC_PEEK | ACCC_HOST_COPY)))
+    noteUse(Name, Bytes, Flags);
+  if (Flags & (ACCC_HOST_COPY | ACCC_VARIABLE)) {
     std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
     return;
   }
-  if (!(Flags & ACCC_PEEK))
-    noteUse(Name, Bytes, Flags);
   if (Mapping *Home = homeOf(On, Bytes)) {
     if (Homes.empty() || Homes.back() != Home)
       Homes.push_back(Home);

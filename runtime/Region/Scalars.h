@@ -24,6 +24,8 @@ public:
   void writeFrom(Queue &On, Span Bytes, Place From);
   /// Writes a resident scalar at once, with no wait. False if it is not one.
   bool copyIfResident(Queue &On, Span Bytes, Place From);
+  /// Before the launcher starts again.
+  void forgetReads() { Uses.clear(); }
   bool hasWrites() const { return !Writes.empty(); }
   void commit(Queue &On);
   void addResultsTo(Comparison &Results) const;

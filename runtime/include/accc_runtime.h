@@ -213,7 +213,9 @@ enum accc_read_flag {
   ACCC_PEEK = 8,
   /* Behind a pointer of the user's, which may be wild if the region would not
      have followed it. A place that cannot be read gives zero. */
-  ACCC_INDIRECT = 16
+  ACCC_INDIRECT = 16,
+  /* A pointer variable: the host's copy, but tested for overlap. */
+  ACCC_VARIABLE = 32
 };
 
 /* Reads a scalar as a kernel would see it. The region may never have touched
@@ -236,7 +238,11 @@ enum accc_array_flag {
   /* The ranges lie in the allocation, but may be wider than what is touched. */
   ACCC_LOOSE = 16,
   /* It is only read, and from the host's copy as that is at the launch. */
-  ACCC_FIRSTPRIVATE = 32
+  ACCC_FIRSTPRIVATE = 32,
+  /* Kernels may do more with its pointers than follow them, so attached ones
+     must show the host's addresses, as all other pointers do. */
+  ACCC_USES_ADDRESSES = 1024,
+  ACCC_STORES_POINTERS = 2048
 };
 
 typedef struct accc_array {

@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..case import Case
 from . import (algorithms, borderline, corners, data, dense, explicit, hazards,
-               idioms, language, nests, recurrences, unreduced)
+               idioms, language, nests, pointers, recurrences, unreduced)
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(hazards.aliases, 4),
     Generator(hazards.guards, 4),
     Generator(hazards.shields, 3),
+    Generator(pointers.constants, 3),
+    Generator(pointers.handles, 3),
+    Generator(pointers.puns, 4),
+    Generator(pointers.attached, 3),
     Generator(data.data, 5),
     Generator(language.language, 8),
     Generator(corners.overflows, 3),

@@ -1,0 +1,54 @@
+//===- Attachments.h - Attached pointers in a region's arrays ---*- C++ -*-===//
+//
+// An attached pointer holds a device address, so that kernels can follow it.
+// Every other pointer that they meet holds the host's. So an array whose
+// pointers they compare, subtract or copy is replaced by one with the host's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_ATTACHMENTS_H
+#define ACCC_RUNTIME_REGION_ATTACHMENTS_H
+
+#include "Region/Temporaries.h"
+
+namespace accc::runtime {
+
+/// What could go wrong if kernels followed attached pointers unchecked. Each is
+/// the name of some rows, or null.
+struct Hazards {
+  /// They may overlap each other or other rows, and some are written.
+  const char *SharedByRows = nullptr;
+  /// The same, with an array that kernels reach directly.
+  const char *SharedWithArray = nullptr;
+  /// Their pointers are of the wrong kind for what kernels do with them.
+  const char *WrongAddresses = nullptr;
+};
+
+Hazards findHazards(std::span<const accc_array> Arrays,
+                    std::span<const Use> Uses, Device &Owner);
+
+/// The copies of one region.
+class HostAddresses {
+public:
+  /// The launcher has read \p Pointer. If that is a device address, the user
+  /// means to compare others into the same data with it as they are.
+  void notePointer(const PresentTable &Table, Int Pointer);
+  bool needsCopy(const Use &Data, Device &Owner) const;
+  /// Moves \p Data, which has a home, to a copy.
+  void makeCopy(Use &Data, Temporaries &Memory, Queue &On, const Site &Where);
+  void writeBack(Queue &On, const Site &Where);
+
+private:
+  struct Copy {
+    const Use *Data;
+    /// Of the range that is written.
+    std::string Before;
+  };
+
+  std::vector<Span> OnDevice;
+  std::vector<Copy> Written;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_ATTACHMENTS_H
