@@ -18,6 +18,9 @@ constexpr char OriginalEffect[] = "original";
 constexpr char SortEffect[] = "sort";
 /// An address in an array that lies within another's element.
 constexpr char SubarrayCall[] = "subarray";
+/// (address, bytes): a cast finds a struct of this size at the address, which
+/// may have led to one of its arrays until then.
+constexpr char EnclosingEffect[] = "enclosing";
 constexpr char OnDeviceCall[] = "acc_on_device";
 
 // Lowering cannot inline a routine that another file defines. It leaves these

@@ -14,6 +14,7 @@
 
 #include "Normalize/Inductions.h"
 
+#include "IR/Parts.h"
 #include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Simplify.h"
@@ -145,27 +146,31 @@ void restartEachPass(Context &C, Body &LoopBody, const Var *V,
   std::move(Rest.begin(), Rest.end(), std::back_inserter(LoopBody));
 }
 
-/// The signed variables that are advanced in unsigned arithmetic, and so may
-/// wrap. One that is a term of a subscript or a bound does not.
-static VarSet wrappingVars(Stmts List) {
+/// Whether only sums, products and conversions that keep its bits lead from
+/// \p E to \p V.
+static bool isWholeTermOf(const ExprRef &E, const Var *V) {
+  if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Cast}, E->Kind))
+    return asVar(E) == V;
+  return isInteger(E->Ty) && sizeOf(E->Ty) >= sizeOf(V->Ty) &&
+         llvm::any_of(E->Ops,
+                      [&](auto &Part) { return isWholeTermOf(Part, V); });
+}
+
+/// The variables that \p LoopBody advances in another type, and so may wrap.
+/// One that is a term of a subscript in every pass does not.
+static VarSet wrappingVars(Stmts LoopBody) {
+  State AtEnd;
+  execute(LoopBody, AtEnd, Changes(LoopBody));
   VarSet Wrapping;
-  forEachStmt(List, [&](const Stmt &S) {
-    const auto *Set = S.as<Assign>();
-    if (Set && Set->Value->Kind == Op::Cast && isSigned(Set->Target->Ty) &&
-        mentions(Set->Value, Set->Target))
-      Wrapping.insert(Set->Target);
-  });
-  auto RemoveTerms = [&](const ExprRef &Sum) {
-    Wrapping.remove_if([&](const Var *V) { return isTermOf(Sum, V); });
-  };
-  forEachNode(List, [&](const ExprRef &Node) {
-    if (Node->Kind == Op::Load)
-      RemoveTerms(Node->Ops[0]);
-  });
-  forEachStmt(List, [&](const Stmt &S) {
-    if (S.is<For>())
-      llvm::for_each(exprsOf(S), RemoveTerms);
-  });
+  for (const auto &[V, Value] : AtEnd)
+    if (Value && anyNode(Value, [V = V](const Expr &Node) {
+          return Node.Kind == Op::Cast && mentions(Node.Ops[0], V);
+        }))
+      Wrapping.insert(V);
+  if (!Wrapping.empty())
+    for (const ExprRef &Access : unguardedLoads(LoopBody))
+      Wrapping.remove_if(
+          [&](const Var *V) { return isWholeTermOf(Access->Ops[0], V); });
   return Wrapping;
 }
 
@@ -206,25 +211,29 @@ static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
   }
 }
 
-static void closeTriangularSums(Context &C, Stmt &S, const VarSet &Wrapping,
-                                Body &After) {
+static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
   For &Loop = *S.as<For>();
+  VarSet Wrapping = wrappingVars(Loop.Stmts);
   for (const auto &[V, Step] : stepsIn(Loop.Stmts)) {
     Linear Rest(asOffset(Step));
     int64_t Growth = Rest.extract(Loop.Counter);
     if (!Growth || canFault(Step) || (V->Ty != Type::I32 && sizeOf(V->Ty) != 8))
       continue;
-    ExprRef Begin = cast(Type::I64, Loop.Begin),
-            First = Rest.toExpr() + Begin * Growth;
+    bool Wraps = Wrapping.contains(V);
+    Type Ty = Wraps || V->Ty == Type::U64 ? Type::U64 : Type::I64;
+    ExprRef Begin = cast(Type::I64, Loop.Begin);
+    ExprRef First =
+        Ty == Type::I64
+            ? Rest.toExpr() + Begin * Growth
+            : cast(Ty, substitute(Step, {{Loop.Counter, Loop.Begin}}));
     auto At = [&, V = V](const ExprRef &Counter) {
       ExprRef Passes = cast(Type::I64, Counter) - Begin;
-      return cast(Type::I64, use(V)) + Passes * First +
-             Passes * (Passes - 1) / 2 * Growth;
+      return cast(Ty, use(V)) + cast(Ty, Passes) * First +
+             cast(Ty, Passes * (Passes - 1) / 2) * Growth;
     };
     // The sum stands for V where that is widened, unless V wraps.
     ExprRef Now = At(use(Loop.Counter));
-    restartEachPass(C, Loop.Stmts, V,
-                    Wrapping.contains(V) ? cast(V->Ty, Now) : Now);
+    restartEachPass(C, Loop.Stmts, V, Wraps ? cast(V->Ty, Now) : Now);
     After.push_back(
         {Assign{V, cast(V->Ty, At(maxOf(Loop.End, Loop.Begin)))}, S.Where});
   }
@@ -289,12 +298,11 @@ static ExprRef passesOf(const For &Loop) {
 }
 
 void closeInductions(Context &C) {
-  VarSet Wrapping = wrappingVars(C.R.Stmts);
   // These see what the last round has made of the inner loops, tidied.
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     if (S.is<For>() && !leaves(S.as<For>()->Stmts)) {
-      closeTriangularSums(C, S, Wrapping, After);
+      closeTriangularSums(C, S, After);
       closeToggles(C, S, After);
     }
     Out.push_back(std::move(S));
@@ -305,6 +313,7 @@ void closeInductions(Context &C) {
     auto *Loop = S.as<For>();
     if (!Loop || leaves(Loop->Stmts))
       return Out.push_back(std::move(S));
+    VarSet Wrapping = wrappingVars(Loop->Stmts);
     for (const auto &[V, Step] : stepsIn(Loop->Stmts)) {
       if (mentions(Step, Loop->Counter))
         continue;

@@ -20,7 +20,7 @@ static constexpr llvm::StringLiteral ReductionMarker = "reduction";
 
 bool isMarker(const Stmt &S) {
   return asEffect(S, ExtentEffect) || asEffect(S, SizeMarker) ||
-         asEffect(S, ReductionMarker);
+         asEffect(S, ReductionMarker) || asEffect(S, EnclosingEffect);
 }
 
 void placeMarkers(Context &C) {
@@ -87,6 +87,25 @@ void readMarkers(Context &C) {
   });
 }
 
+void mergeEnclosedArrays(Context &C) {
+  if (!anyStmt(C.R.Stmts,
+               [](const Stmt &S) { return asEffect(S, EnclosingEffect); }))
+    return;
+  PointsTo Pointers(C);
+  llvm::DenseSet<const Root *> Whole;
+  forEachStmt(C.R.Stmts, [&](const Stmt &S) {
+    if (const Effect *Cast = asEffect(S, EnclosingEffect))
+      for (const Span &Target : Pointers.targetsOf(Cast->Args[0]))
+        if (!Target.isWhole() && Target.End - Target.Begin < Cast->Args[1]->Int)
+          Whole.insert(Target.Object);
+  });
+  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+    std::optional<Span> Start =
+        isSubarray(Node) ? Pointers.fixedByte(Node) : std::nullopt;
+    return Start && Whole.contains(Start->Object) ? Node->Ops[0] : Node;
+  });
+}
+
 void dropMarkers(Context &C) {
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
     if (const Effect *Size = asEffect(S, SizeMarker)) {
@@ -95,7 +114,7 @@ void dropMarkers(Context &C) {
           S.Where, "Size of '" + Name + "' prevents parallelization",
           "The size of '" + Name + "' is not known when the region starts",
           "Give '" + Name + "' a size that the region does not compute"));
-    } else if (!asEffect(S, ExtentEffect)) {
+    } else if (!asEffect(S, ExtentEffect) && !asEffect(S, EnclosingEffect)) {
       Out.push_back(std::move(S));
     }
   });

@@ -48,7 +48,7 @@ void accc::normalize(Region &R) {
   readCaptures(C);
   // Each round peels one layer of objects that point to objects.
   repeat(C, {tidy, readMarkers, recoverPointers, readFixedElements,
-             promoteFixedPlaces});
+             mergeEnclosedArrays, promoteFixedPlaces});
   dropMarkers(C);
   tidy(C);
   resolvePointers(C);

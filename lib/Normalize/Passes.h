@@ -25,6 +25,7 @@ void placeMarkers(Context &C);
 void readMarkers(Context &C);
 void recoverPointers(Context &C);
 void readFixedElements(Context &C);
+void mergeEnclosedArrays(Context &C);
 void promoteFixedPlaces(Context &C);
 void dropMarkers(Context &C);
 void resolvePointers(Context &C);

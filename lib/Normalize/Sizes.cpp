@@ -25,9 +25,13 @@ static int64_t unitOf(const Context &C, const ExprRef &Bytes) {
   for (const Array *Memory : C.ProgramArrays) {
     if (!same(Memory->Bytes, Bytes))
       continue;
-    // The elements of the user's container may hold several of ours.
+    ExprRef Pointer = C.Pointees.lookup(asVar(Memory->Base));
+    // The elements of the user's container may hold several of ours. One of
+    // ours that spans several of them says nothing of the container's size.
     for (int64_t Size : {int64_t{Memory->ElementBytes}, Memory->IndexBytes}) {
-      ExprRef Count = Bytes / std::max<int64_t>(Size, 1);
+      if (!Pointer || Size <= 0 || Pointer->PointeeBytes % Size != 0)
+        continue;
+      ExprRef Count = Bytes / Size;
       forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
         if (same(Node, Count) ||
             (Node->Memory == Memory && sizeOf(Node->Ty) == Size))

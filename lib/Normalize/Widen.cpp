@@ -62,7 +62,8 @@ ExprRef Widener::congruent(const ExprRef &E) const {
   if (ExprRef Sum = withoutShift(E); varies(E) && isRingOperation(Sum))
     return binary(Sum->Kind, congruent(Sum->Ops[0]), congruent(Sum->Ops[1]));
   if (varies(E) && E->Kind == Op::Cast && isInteger(E->Ops[0]->Ty))
-    return asOffset(E->Ops[0]);
+    return E->Ops[0]->Ty == Type::U32 ? congruent(E->Ops[0])
+                                      : asOffset(E->Ops[0]);
   return cast(Type::I64, E);
 }
 

@@ -3,6 +3,7 @@
 #include "Schedule/Schedule.h"
 
 #include "IR/Calls.h"
+#include "IR/Parts.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/InPlace.h"
@@ -43,6 +44,26 @@ static Plan stayOnHost(Planner &P) {
   return Result;
 }
 
+/// The size of the I64 \p E, or more, as an F64.
+static ExprRef magnitudeOf(const ExprRef &E) {
+  if (E->Kind == Op::Mul)
+    return magnitudeOf(E->Ops[0]) * magnitudeOf(E->Ops[1]);
+  if (llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max}, E->Kind))
+    return magnitudeOf(E->Ops[0]) + magnitudeOf(E->Ops[1]);
+  return call(Type::F64, "fabs", {cast(Type::F64, E)});
+}
+
+/// Whether a product of unknowns in \p E overflows, and so could pass any test.
+static ExprRef productOverflows(const ExprRef &E) {
+  if (E->Kind == Op::Mul && E->Ty == Type::I64 && !asInt(E->Ops[0]) &&
+      !asInt(E->Ops[1]))
+    return le(real(0x1p62), magnitudeOf(E));
+  ExprRef Overflows = boolean(false);
+  for (const ExprRef &Operand : eagerOperands(E))
+    Overflows = either(Overflows, productOverflows(Operand));
+  return Overflows;
+}
+
 static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
   Tests All = P.R.Assumptions;
 
@@ -51,7 +72,7 @@ static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
   for (const Assumption &Test : All) {
     if (!P.Known.solver().mayHold({negate(Test.Holds)}))
       continue;
-    Out.when(negate(Test.Holds), [&] {
+    Out.when(either(productOverflows(Test.Holds), negate(Test.Holds)), [&] {
       Out.add(
           Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
     });

@@ -1,6 +1,7 @@
 //===- Casts.cpp - Conversions --------------------------------------------===//
 
 #include "Frontend/Lower/Lowering.h"
+#include "IR/Calls.h"
 
 namespace accc::frontend::lowering {
 
@@ -78,8 +79,15 @@ Value Lowering::conversion(const CastExpr *E, const ExprRef &Slot) {
     return {.At = {Ty, addressOf(Object), Object.Name}};
   }
   case CK_BitCast:
-    if (Ty->isPointerType())
-      return convertTo(Ty, valueOf(Operand));
+    if (Ty->isPointerType()) {
+      ExprRef Address = convertTo(Ty, valueOf(Operand)).Real;
+      if (const RecordDecl *Record = Ty->getPointeeType()->getAsRecordDecl();
+          Record && Record->isCompleteDefinition() && !Current->InLibrary)
+        Out.add(ir::Effect{
+            ir::EnclosingEffect,
+            {Address, ir::i64(bytesOf(Context, Ty->getPointeeType()))}});
+      return {Address};
+    }
     [[fallthrough]];
   case CK_LValueToRValueBitCast:
     return reinterpret(E, Slot);
