@@ -21,11 +21,29 @@ namespace {
 
 /// The functions that some code may call, at any depth.
 struct CalleeFinder : ConstDynamicRecursiveASTVisitor {
+  explicit CalleeFinder(const Unit &U) {
+    for (const FunctionDecl *Function : U.Functions)
+      if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+        noteOverrider(Method, Method);
+  }
+
   SetVector<const FunctionDecl *> Found;
+  DenseMap<const Decl *, SmallVector<const FunctionDecl *, 2>> Overriders;
+
+  void noteOverrider(const CXXMethodDecl *Method, const FunctionDecl *Last) {
+    for (const CXXMethodDecl *Base :
+         Method->getCanonicalDecl()->overridden_methods()) {
+      Overriders[Base->getCanonicalDecl()].push_back(Last);
+      noteOverrider(Base, Last);
+    }
+  }
 
   void add(const Decl *D) {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
-    if (Function && deviceVersionOf(Function)->hasBody(Function))
+    if (!Function)
+      return;
+    Found.insert_range(Overriders.lookup(Function->getCanonicalDecl()));
+    if (deviceVersionOf(Function)->hasBody(Function))
       Found.insert(Function);
   }
 
@@ -196,13 +214,12 @@ void warnOfStrayLoops(const Unit &U) {
   });
   if (Orphans.empty())
     return;
-  CalleeFinder OnDevice;
+  CalleeFinder OnDevice(U);
   for (const Site &S : U.Sites)
     if (S.What.Pragma.isCompute())
       OnDevice.TraverseStmt(S.What.Governed);
   for (const FunctionDecl *Function : U.Functions)
-    if (isRoutine(Function) || Function->isVirtualAsWritten() ||
-        Function->hasAttr<OverrideAttr>())
+    if (isRoutine(Function))
       OnDevice.add(Function);
   OnDevice.addCallees();
   // One instantiation on a device gives the directive its purpose.

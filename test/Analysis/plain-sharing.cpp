@@ -77,6 +77,15 @@ void scalars() {
   for (int i = 0; i < N; i++)
     if (x[i] > *best)
       best = x + i;
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) {
+    long before = odd;
+#pragma acc loop seq private(odd)
+    for (int j = 0; j < 2; j++)
+      odd = j, y[i] += odd;
+    odd = before + x[i];
+  }
+  show();
   std::printf("%ld %ld %ld %ld %td\n", called, aliased, odd, even, best - x);
 }
 

@@ -198,12 +198,21 @@ private:
   }
 
   void construct(const Construct &Inner, Context Around) {
+    // What happens to a private copy does not concern the variable.
+    Roles Outside;
+    for (const Clause &C : Inner.Pragma.Clauses)
+      for (const Section &Item : C.Sections)
+        if (const ValueDecl *Variable = subjectOf(Item.Base.Value);
+            Variable && C.Kind == ClauseKind::Private)
+          Outside[Variable] = Found.lookup(Variable);
     noteClauses(Inner.Pragma);
     if (Inner.Pragma.Kind == DirectiveKind::Atomic)
       if (const ValueDecl *Target =
               subjectOf(atomicFormOf(Site.Context, Inner).Target))
         Found[Target].HasClause = true;
     walk(Inner.Governed, Around);
+    for (const auto &[Variable, Before] : Outside)
+      (Found[Variable] = Before).HasPrivateCopy = true;
   }
 
   void children(const Stmt *S, Context Around, bool IsStatement) {

@@ -24,6 +24,8 @@ struct Role {
   clang::SourceLocation Changed;
   /// A clause or an atomic directive speaks of it.
   bool HasClause = false;
+  /// A loop has a private copy of it, which plays no part here.
+  bool HasPrivateCopy = false;
   /// The value that it had before the code is used.
   bool ReadsFirst = false;
   /// Its value serves more than its own changes.

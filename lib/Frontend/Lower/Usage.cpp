@@ -279,7 +279,8 @@ Usage usageOf(const LoweringSite &Site) {
   Uses.Combined.insert_range(implicitReductions(Site));
   // As any function would, it changes the global itself.
   for (const Decl *Global : Uses.ChangedInLambda)
-    if (!rolesIn(Site).lookup(cast<ValueDecl>(Global)).HasClause)
+    if (Role Own = rolesIn(Site).lookup(cast<ValueDecl>(Global));
+        !Own.HasClause && !Own.HasPrivateCopy)
       Uses.Combined.insert(Global);
   return Uses;
 }
