@@ -125,12 +125,17 @@ void restoreSigns(Context &C) {
   restore(C, C.R.Stmts, Ranges);
 }
 
+static bool holdsWideWrapping(const ExprRef &E) {
+  return E->Ty == Type::I64 && E->Kind != Op::Load &&
+         (isWrapping(E) || llvm::any_of(E->Ops, holdsWideWrapping));
+}
+
 // Analysis takes 64-bit arithmetic for exact, whatever its sign. Flipping the
 // top bits keeps the order, and is nothing that it can see through.
 void hideWrappedTests(Context &C) {
   rewrite(C.R.Stmts, [](const ExprRef &E) {
-    if ((E->Kind != Op::Lt && E->Kind != Op::Le) ||
-        E->Ops[0]->Ty != Type::I64 || llvm::none_of(E->Ops, isWrapping))
+    if (!llvm::is_contained({Op::Lt, Op::Le, Op::Eq, Op::Ne}, E->Kind) ||
+        E->Ops[0]->Ty != Type::I64 || llvm::none_of(E->Ops, holdsWideWrapping))
       return E;
     auto Flipped = [](const ExprRef &Side) {
       return binary(Op::BitXor, cast(Type::U64, Side),

@@ -183,7 +183,8 @@ void Patterns::mark(Editor &Source, const CXXRecordDecl &Class,
   std::string Origin =
       utostr(Place) + ", " + keyOf(Class.getDeclContext()).Text;
   if (Class.isLambda()) {
-    Source.insertBefore(Place, " (false ? ::accc_mark<" + Origin + ">() : ");
+    // The inner parentheses tell Clang that the dead arm is meant.
+    Source.insertBefore(Place, " ((false) ? ::accc_mark<" + Origin + ">() : ");
     Source.insertAfter(
         *U.Log.find(Class.getLambdaCallOperator()->getEndLoc(), Place), ")");
     return;

@@ -1,8 +1,9 @@
 // A name that means another thing at the directive is not taken for the
 // variable that an inlined function reads.
 // RUN: %simulated %compare --anywhere -w %s | FileCheck %s
-// CHECK-COUNT-7: The address of '{{gain|level}}' cannot be taken at the directive
+// CHECK-COUNT-8: The address of '{{gain|level|size}}' cannot be taken at the directive
 #include "../Lower/Inputs/check.h"
+#include <iterator>
 #include <utility>
 
 enum class Named { gain = 40 };
@@ -11,7 +12,10 @@ int level = 3;
 namespace inner {
 using ::level;
 }
+int size = 4;
+int sized(int i) { return i * size; }
 } // namespace
+using namespace std;
 static int levelled(int i) { return i * inner::level; }
 
 #define FILL(call)                                                                                                     \
@@ -50,6 +54,7 @@ int main(int argc, char **) {
     FILL(gained);
   }
   FILL(levelled);
+  FILL(sized);
 }
 
 int level = 70;

@@ -55,4 +55,19 @@ int main(void) {
       show(results[i][k]);
     show(quotient[i]), puts("");
   }
+
+  static const double special[] = {0, -0.0, 1.5, -2, INFINITY, -INFINITY, NAN, 0.25};
+  for (int i = 0; i < N; i++)
+    a[i] = CMPLX(special[i / 8], special[i % 8]), b[i] = CMPLX(special[i * 3 % 7], special[i * 5 % 8]);
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    double complex *r = results[i];
+    r[0] = a[i] * b[i], r[1] = a[i] / b[i], r[2] = cexp(a[i]);
+    r[3] = csinh(a[i]), r[4] = ctanh(a[i]), r[5] = cpow(a[i], b[i]);
+  }
+  for (int i = 0; i < N; i++) {
+    for (int k = 0; k < 6; k++)
+      show(results[i][k]);
+    puts("");
+  }
 }

@@ -51,6 +51,11 @@ static void wraps(const int *near, const long *far, long top) {
       out[i] = 1 + (top + i < top);
   show("guard");
 #pragma acc region
+  for (int i = 0; i < N; i++)
+    if ((far[i] + 100) / 2 < far[i] / 2)
+      out[i] = 1;
+  show("within");
+#pragma acc region
   for (int i = 0; i < N; i++) {
     int steps = 0;
     for (int k = near[i]; k > 0; k += 1 << 28)

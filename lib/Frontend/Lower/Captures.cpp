@@ -26,17 +26,31 @@ ExprRef Lowering::captureValue(std::string Text, ir::Type Ty) {
                              IsPointer ? Ty : ir::Type::I64));
 }
 
-/// Whether a scope around the unnamed namespace of \p D has its name too, so
-/// that a qualified name cannot reach it.
+/// Whether \p Scope, or a namespace that it uses, has another thing than \p D
+/// of that name.
+static bool hasNamesake(const DeclContext *Scope, const NamedDecl *D,
+                        llvm::SmallPtrSetImpl<const DeclContext *> &Seen) {
+  if (!Seen.insert(Scope->getPrimaryContext()).second)
+    return false;
+  auto IsOther = [&](const NamedDecl *Found) {
+    return !declaresSameEntity(Found->getUnderlyingDecl(), D);
+  };
+  return llvm::any_of(Scope->lookup(D->getDeclName()), IsOther) ||
+         llvm::any_of(Scope->using_directives(), [&](const auto *Using) {
+           return hasNamesake(Using->getNominatedNamespace(), D, Seen);
+         });
+}
+
+/// Whether \p D lies in an unnamed namespace, and has a name that is not its
+/// own alone outside it.
 static bool isEclipsed(const NamedDecl *D) {
-  for (const DeclContext *Scope = D->getDeclContext()->getRedeclContext();
-       Scope->isNamespace() &&
-       cast<NamespaceDecl>(Scope)->isAnonymousNamespace();) {
+  const DeclContext *Home = D->getDeclContext()->getRedeclContext(),
+                    *Scope = Home;
+  while (Scope->isNamespace() &&
+         cast<NamespaceDecl>(Scope)->isAnonymousNamespace())
     Scope = Scope->getParent()->getRedeclContext();
-    if (!Scope->lookup(D->getDeclName()).empty())
-      return true;
-  }
-  return false;
+  llvm::SmallPtrSet<const DeclContext *, 8> Seen;
+  return Scope != Home && D->getDeclName() && hasNamesake(Scope, D, Seen);
 }
 
 /// Whether code at the end of the file can spell the name of \p Variable.

@@ -243,7 +243,7 @@ static Value onCircle(Emitter &Out, const Value &Z, Value Sizes, double Share) {
     return Value{By.Real * mathCall("cos", {Z.Imag}),
                  timesSine(By.Imag, Z.Imag)};
   };
-  return unless(Out, Parts(Sizes), isInfinite(Sizes), [&] {
+  Value Result = unless(Out, Parts(Sizes), isInfinite(Sizes), [&] {
     ExprRef Root = Out.stable(
         mathCall("exp", {like(Z.Real, 0.5) * mathCall("fabs", {Z.Real})}));
     auto Rest = [&](const ExprRef &Size) {
@@ -252,6 +252,18 @@ static Value onCircle(Emitter &Out, const Value &Z, Value Sizes, double Share) {
     Value Smaller = stable(Out, Parts({Rest(Sizes.Real), Rest(Sizes.Imag)}));
     return Value{Smaller.Real * Root,
                  select(truthOf(Z.Imag), Smaller.Imag * Root, Smaller.Imag)};
+  });
+  // Without an angle, only an exact zero or infinity says anything.
+  return unless(Out, Result, ir::negate(mathCall("isfinite", {Z.Imag})), [&] {
+    ExprRef IsInfinite = mathCall("isinf", {Z.Real}), NaN = like(Z.Real, NAN);
+    auto OrZero = [&](const ExprRef &Size, const ExprRef &Other) {
+      return select(both(either(IsInfinite, ir::negate(truthOf(Z.Real))),
+                         ir::negate(truthOf(Size))),
+                    Size, Other);
+    };
+    return Value{
+        OrZero(Sizes.Real, select(IsInfinite, like(Z.Real, INFINITY), NaN)),
+        OrZero(Sizes.Imag, NaN)};
   });
 }
 
@@ -277,10 +289,7 @@ static Value squareRoot(Emitter &Out, const Value &Z) {
 
 static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
   Value Product = multiply(Out, stable(Out, logarithm(Out, Base)), Exponent);
-  Value Result = exponential(Out, stable(Out, Product));
-  ExprRef Zero = like(Base.Real, 0);
-  return pick(both(ir::eq(magnitude(Base), Zero), ir::lt(Zero, Exponent.Real)),
-              {Zero, Zero}, Result);
+  return exponential(Out, stable(Out, Product));
 }
 
 static Value hyperbolic(Emitter &Out, const char *Even, const char *Odd,
@@ -292,8 +301,11 @@ static Value hyperbolic(Emitter &Out, const char *Even, const char *Odd,
 static Value hyperbolicTangent(Emitter &Out, const Value &Z) {
   Value Parts =
       stable(Out, {mathCall("tanh", {Z.Real}), mathCall("tan", {Z.Imag})});
-  return divide(Out, Parts,
-                stable(Out, {like(Z.Real, 1), Parts.Real * Parts.Imag}));
+  Value Quotient = divide(
+      Out, Parts, stable(Out, {like(Z.Real, 1), Parts.Real * Parts.Imag}));
+  return pick(mathCall("isinf", {Z.Real}),
+              {Parts.Real, mathCall("copysign", {like(Z.Real, 0), Parts.Imag})},
+              pick(both(truthOf(Z.Real), truthOf(Z.Imag)), Quotient, Parts));
 }
 
 static Value timesI(const Value &Z) { return {minus(Z.Imag), Z.Real}; }
