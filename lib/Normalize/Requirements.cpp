@@ -64,7 +64,12 @@ ExprRef Requirements::extremeOfOperation(const ExprRef &E, bool Highest,
       ExprRef Scale = cast(Type::I64, E->Ops[Side]);
       ExprRef Low = OfOperand(1 - Side, false),
               High = OfOperand(1 - Side, true);
-      if (Low && High && C.isKnownAtEntry(Scale))
+      // A multiple of a type's whole range would fail any test.
+      auto IsKnown = [&](const ExprRef &End) {
+        return End && (Allowed == Terms::Inputs ||
+                       llvm::isInt<31>(Linear(End).Constant));
+      };
+      if (IsKnown(Low) && IsKnown(High) && C.isKnownAtEntry(Scale))
         return binary(Highest ? Op::Max : Op::Min, Low * Scale, High * Scale);
     }
   if (E->Kind == Op::Div && A && asInt(E->Ops[1]) > 0)

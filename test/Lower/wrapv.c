@@ -21,6 +21,9 @@ static void everyday(int n, int m, long count, const int *a, int *b, const int *
 #pragma acc region
   for (long i = count - 1; i >= 0; i--)
     out[2 * i + 1] += a[count - i];
+#pragma acc region
+  for (int i = 0; i < n * m; i++)
+    out[i] += a[a[i] % n * m] + a[starts[i / m] / m * m];
   int sum = 0, kept = 0;
 #pragma acc region
   for (int row = 0; row < n; row++)
