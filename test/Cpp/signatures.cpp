@@ -8,6 +8,7 @@
 #include <functional>
 #include <numeric>
 #include <ranges>
+#include <tuple>
 #include <vector>
 
 struct Key {
@@ -74,6 +75,10 @@ int main() {
 #pragma acc region
   std::sort(seats, seats + 3, [](const Seat &x, const Seat &y) { return x.guest < y.guest; });
   out[3] = seats[0].number;
+  std::tuple<int &> links[] = {v[0], v[1], v[2]};
+#pragma acc region
+  std::reverse(links, links + 3);
+  out[4] = v[0] - v[2];
 #endif
   show("results");
 }
