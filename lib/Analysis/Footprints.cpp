@@ -88,9 +88,9 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
       if (ExprRef Dense = densityOf(Known, A))
         Result.Fills.push_back({Touched, Dense});
   }
-  if (!Result.Fills.empty() &&
-      !Dependences(Known, List, Around).writesBeforeReading(Memory))
-    Result.Fills.clear();
+  Result.WritesFirst =
+      !Result.Fills.empty() &&
+      Dependences(Known, List, Around).writesBeforeReading(Memory);
   return Result;
 }
 

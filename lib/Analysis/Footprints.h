@@ -25,8 +25,9 @@ struct Footprint {
   std::vector<Span> Writes;
   /// Accesses that no span covers, since they depend on data.
   std::vector<Access> Unbounded;
-  /// Empty unless every read finds a value that the region has written.
   std::vector<Fill> Fills;
+  /// There are fills, and every read finds a value that the region has written.
+  bool WritesFirst = false;
   /// The ends of every span are really touched.
   bool Exact = true;
   /// The spans of which that is so.

@@ -2,6 +2,7 @@
 
 #include "CodeGen/CodeGen.h"
 
+#include "CodeGen/Checks.h"
 #include "CodeGen/KernelPrinter.h"
 #include "CodeGen/Launcher.h"
 #include "CodeGen/Nvidia.h"
@@ -150,6 +151,8 @@ static std::string printKernels(const Region &R, const Plan &P,
     Head += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   if (!P.FuseMultiplyAdd)
     Head += "#pragma OPENCL FP_CONTRACT OFF\n";
+  if (P.HasChecks)
+    Head += checkMacros();
   for (const Definition &D : definitions(&Device == &P.Gpu))
     if (llvm::StringRef(Kernels).contains(D.Name) ||
         llvm::StringRef(Head).contains(D.Name))

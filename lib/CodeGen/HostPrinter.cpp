@@ -86,13 +86,23 @@ Printer::Text HostPrinter::load(const ExprRef &E) {
 }
 
 Printer::Text HostPrinter::peek(const ExprRef &E) {
+  bool MayBeWild = E->Ops.size() > 2;
+  Text OnHost = copied(E->Ty, "accc_in");
+  if (MayBeWild)
+    OnHost = {formatv("({{ if (accc_in < {0}.probed.begin || "
+                      "accc_in > {0}.probed.end - {1}) {{ "
+                      "accc_probe(region, &{0}, accc_in, {1}); "
+                      "if (accc_failed(region)) return 0; } {2}; })",
+                      entryOf(E->Ops[2]->Memory), sizeOf(E->Ty), OnHost.Code)};
+  if (asInt(E->Ops[1]) == 0)
+    return with(E->Ops[0], OnHost);
   Text OnDevice = fetched(
-      E->Ty,
-      formatv("accc_read(region, \"\", accc_in, &accc_value, {0}, "
-              "ACCC_PEEK{1})",
-              sizeOf(E->Ty), E->Ty == Type::Ptr ? " | ACCC_POINTER" : ""));
+      E->Ty, formatv("accc_read(region, \"\", accc_in, &accc_value, {0}, "
+                     "ACCC_PEEK{1}{2})",
+                     sizeOf(E->Ty), E->Ty == Type::Ptr ? " | ACCC_POINTER" : "",
+                     MayBeWild ? " | ACCC_PROBE" : ""));
   return with(E->Ops[0], {expr(E->Ops[1], LogicalOr) + " ? " + OnDevice.Code +
-                          " : " + copied(E->Ty, "accc_in").Code});
+                          " : " + OnHost.Code});
 }
 
 Printer::Text HostPrinter::call(const ExprRef &E) {
@@ -147,7 +157,8 @@ Printer::Text HostPrinter::special(const ExprRef &E) {
 void HostPrinter::launch(const Effect &Call) {
   const Kernel &K = Running->Kernels[Call.Args[0]->Int];
   llvm::ArrayRef<ExprRef> Args = Call.Args;
-  size_t Count = K.Arrays.size() + K.Scalars.size();
+  size_t Count =
+      K.Arrays.size() + K.Scalars.size() + K.Checked.size() + K.Checks;
   braces("", [&] {
     line("accc_grid grid = {{{{{0}}, {{{1}}};", arguments(Args.slice(1, 3)),
          arguments(Args.slice(4, 3)));
@@ -155,9 +166,13 @@ void HostPrinter::launch(const Effect &Call) {
         "accc_arg args[] =",
         [&] {
           for (const Array *Memory : K.Arrays)
-            line("{{&{0}, 0},", entryOf(Memory));
+            line("{{&{0}, ACCC_ARG_ARRAY},", entryOf(Memory));
           for (const Var *V : K.Scalars)
             line("{{&{0}, sizeof {0}},", nameOf(V));
+          for (const Array *Memory : K.Checked.keys())
+            line("{{&{0}, ACCC_ARG_BOUNDS},", entryOf(Memory));
+          if (K.Checks)
+            line("{{0, ACCC_ARG_MISSES},");
           if (!Count)
             line("{{0, 0}");
         },

@@ -2,12 +2,14 @@
 
 #include "CodeGen/KernelPrinter.h"
 
+#include "CodeGen/Checks.h"
 #include "IR/Build.h"
 #include "IR/Calls.h"
 #include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
 
@@ -98,10 +100,24 @@ std::string KernelPrinter::pointeeName(const Array *Memory, Type Ty) const {
          typeName(Ty);
 }
 
-Printer::Text KernelPrinter::place(const ExprRef &Load) {
+Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes) {
+  const Array *Memory = Load->Memory;
+  std::string Element = pointeeName(Memory, Load->Ty);
+  Text Plain = uncheckedPlace(Load, Element);
+  if (!K.Checked.contains(Memory))
+    return Plain;
+  bool IsRow = Memory->Kind == Storage::Rows;
+  return {formatv("ACCC_{0}{1}({2}, {3}, {4}, {5}{6})",
+                  Load == Target ? "WRITE" : "READ", IsRow ? "_ROW" : "",
+                  nameOf(Memory), Element, Lanes,
+                  IsRow ? expr(Load->Ops[1]->Ops[0]) + ", " : "", Plain.Code)};
+}
+
+Printer::Text KernelPrinter::uncheckedPlace(const ExprRef &Load,
+                                            const std::string &Element) {
   const Array *Memory = Load->Memory;
   std::string Space = spaceOf(Memory), Base = nameOf(Memory);
-  std::string Pointer = "(" + Space + pointeeName(Memory, Load->Ty) + " *)";
+  std::string Pointer = "(" + Space + Element + " *)";
   bool Typed = Elements.at(Memory) == Load->Ty && !schedule::isEmbedded(Memory);
   if (Memory->Kind == Storage::Rows) {
     // Its own table has the device's addresses in the places of the parent's.
@@ -111,6 +127,8 @@ Printer::Text KernelPrinter::place(const ExprRef &Load) {
                : formatv("*(__global const long *)({0} + {1})", Base,
                          expr(Row->Ops[0], Product))
                      .str();
+    if (K.Checked.contains(Memory))
+      Base = formatv("ACCC_READ({0}, long, 1, {1})", nameOf(Memory), Base);
     Typed = false;
   }
   ExprRef Index = inElements(Load->Ops[0], sizeOf(Load->Ty));
@@ -127,7 +145,7 @@ Printer::Text KernelPrinter::place(const ExprRef &Load) {
 
 Printer::Text KernelPrinter::aligned(const ExprRef &Load, int64_t Lanes) {
   return {formatv("*({0}{1}{2} *)&{3}", spaceOf(Load->Memory),
-                  typeName(Load->Ty), Lanes, expr(Load, Prefix)),
+                  typeName(Load->Ty), Lanes, place(Load, Lanes).Code),
           Prefix};
 }
 
@@ -138,7 +156,8 @@ Printer::Text KernelPrinter::call(const ExprRef &E) {
         formatv("({0}{1})({2})", typeName(E->Ty), Ops[0]->Int, expr(Ops[1])),
         Prefix};
   if (E->Callee == builtin::LoadVector)
-    return {formatv("vload{0}(0, &{1})", Ops[0]->Int, expr(Ops[1], Prefix))};
+    return {formatv("vload{0}(0, &{1})", Ops[0]->Int,
+                    place(Ops[1], Ops[0]->Int).Code)};
   if (E->Callee == builtin::LoadAligned)
     return aligned(Ops[1], Ops[0]->Int);
   if (E->Callee == builtin::Lane)
@@ -147,6 +166,9 @@ Printer::Text KernelPrinter::call(const ExprRef &E) {
     return {
         formatv("({0}){1}({2})", typeName(E->Ty), E->Callee, arguments(Ops)),
         Prefix};
+  if (E->Callee == builtin::Divide || E->Callee == builtin::Remainder)
+    return {
+        formatv("{0}({1}, {2})", E->Callee, typeName(E->Ty), arguments(Ops))};
   if (E->Callee == builtin::WideVectors)
     return {"ACCC_WIDE_VECTORS"};
   if (E->Callee == OnDeviceCall)
@@ -199,7 +221,7 @@ void KernelPrinter::effect(const Effect &Call) {
     line("ACCC_WARP_BARRIER();");
   else if (Call.Callee == builtin::StoreVector)
     line("vstore{0}({1}, 0, &{2});", Call.Args[0]->Int, expr(Call.Args[2]),
-         expr(Call.Args[1], Prefix));
+         place(Call.Args[1], Call.Args[0]->Int).Code);
   else if (Call.Callee == builtin::StoreAligned)
     line("{0} = ({1}{2})({3});",
          aligned(Call.Args[0], std::ssize(Call.Args) - 1).Code,
@@ -212,7 +234,15 @@ void KernelPrinter::effect(const Effect &Call) {
          Call.Args.empty() ? "" : ", ", arguments(Call.Args));
 }
 
+static ExprRef targetOf(const Stmt &S) {
+  if (const Effect *Vector = asEffect(S, builtin::StoreVector))
+    return Vector->Args[1];
+  const Effect *Aligned = asEffect(S, builtin::StoreAligned);
+  return Aligned ? Aligned->Args[0] : placeWrittenBy(S);
+}
+
 void KernelPrinter::special(const Stmt &S) {
+  llvm::SaveAndRestore Writing(Target, targetOf(S));
   if (const auto *Write = S.as<Store>())
     line("{0} = {1};", expr(Write->Place), expr(Write->Value));
   else if (const auto *Update = S.as<Atomic>())
@@ -288,7 +318,21 @@ std::string KernelPrinter::signature(const std::string &Name) {
                 Identifiers.of(&Memory->Bytes, Memory->Name + "_offset")));
   for (const Var *V : K.Scalars)
     Parameters.push_back(typeName(V) + " " + nameOf(V));
-  return "void " + Name + "(\n    " + llvm::join(Parameters, ",\n    ") + ")";
+  std::string List = llvm::join(Parameters, ",\n    ");
+  if (K.Checks) {
+    List +=
+        std::string("\n#ifdef ACCC_CHECKED\n    ") + (List.empty() ? "" : ", ");
+    for (const Array *Memory : K.Checked.keys())
+      List += "ACCC_BOUNDS(" + nameOf(Memory) + "), ";
+    List += "ACCC_MISSES\n#endif\n";
+  }
+  return "void " + Name + "(\n    " + List + ")";
+}
+
+void KernelPrinter::declareChecks() {
+  line("ACCC_START_CHECKS;");
+  for (auto [Memory, Index] : K.Checked)
+    line("enum {{ accc_bit_{0} = {1} };", nameOf(Memory), missBit(Index));
 }
 
 void KernelPrinter::declareTop() {
@@ -319,7 +363,11 @@ std::string KernelPrinter::print(const std::string &Name) {
     line("__kernel");
   braces(signature(Name), [&] {
     declareTop();
+    if (K.Checks)
+      declareChecks();
     list(K.Stmts);
+    if (K.Checks)
+      line("ACCC_END_CHECKS;");
   });
   return Out;
 }

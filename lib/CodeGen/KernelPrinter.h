@@ -35,7 +35,10 @@ private:
   /// The name of \p Ty in a pointer to \p Memory.
   std::string pointeeName(const ir::Array *Memory, ir::Type Ty) const;
   std::string spaceOf(const ir::Array *Memory) const;
-  Text place(const ir::ExprRef &Load);
+  void declareChecks();
+  /// The first of \p Lanes elements that are touched together.
+  Text place(const ir::ExprRef &Load, int64_t Lanes = 1);
+  Text uncheckedPlace(const ir::ExprRef &Load, const std::string &Element);
   /// The vector that starts at \p Load.
   Text aligned(const ir::ExprRef &Load, int64_t Lanes);
   Text call(const ir::ExprRef &E);
@@ -55,6 +58,8 @@ private:
   /// Used outside the scope of a Declare, and so declared at the top.
   ir::VarSet TopVars;
   ir::ArraySet TopArrays;
+  /// The place that the statement being printed writes, or null.
+  ir::ExprRef Target;
 };
 
 /// The helpers that kernels with floating atomics call.

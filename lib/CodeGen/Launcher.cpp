@@ -19,6 +19,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <numeric>
+
 using namespace accc::ir;
 using namespace accc::schedule;
 using llvm::formatv;
@@ -94,6 +96,16 @@ private:
     return boolean(Found);
   }
 
+  /// Its size, or 0 if there is none.
+  unsigned narrowestStore(const Array *Memory) const {
+    unsigned Bytes = 0;
+    forEachStmt(R.Stmts, [&](const Stmt &S) {
+      if (ExprRef Place = placeWrittenBy(S); Place && Place->Memory == Memory)
+        Bytes = std::gcd(Bytes, sizeOf(Place->Ty));
+    });
+    return Bytes;
+  }
+
   void describe(const Transfer &T) {
     const Array *Memory = T.Memory;
     std::string Entry = entryOf(Memory),
@@ -103,6 +115,9 @@ private:
           {T.Unsure, "ACCC_UNSURE"},
           {T.Unknown, "ACCC_UNKNOWN"},
           {T.Loose, "ACCC_LOOSE"},
+          {T.Gapless, "ACCC_GAPLESS"},
+          {T.Guessed, "ACCC_GUESSED"},
+          {T.Rounded, "ACCC_ROUNDED"},
           {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
           {boolean(usesAddressesIn(R.Stmts, Memory)), "ACCC_USES_ADDRESSES"},
           {boolean(storesPointersIn(R.Stmts, Memory)), "ACCC_STORES_POINTERS"},
@@ -117,6 +132,8 @@ private:
     line("{0}.name = {1};", Entry, quoted(Memory->Name));
     line("{0}.element_bytes = {1};", Entry, Memory->ElementBytes);
     line("{0}.index_bytes = {1};", Entry, Memory->IndexBytes);
+    if (unsigned Bytes = narrowestStore(Memory))
+      line("{0}.store_bytes = {1};", Entry, Bytes);
     if (Memory->Kind == Storage::Rows) {
       line("{0}.parent = {1};", Entry, indexOf(rootOf(Memory)));
     } else {

@@ -9,14 +9,15 @@
 
 namespace accc::ir {
 
-/// (begin, end): the addresses between which a container's elements lie.
+/// (begin, end, whether it is only a view): the addresses between which a
+/// container's elements lie.
 constexpr char ExtentEffect[] = "extent";
 /// (table, address): where the program has the object that a Constant array
 /// stands for. That of one of the region's own objects is the table's.
 constexpr char OriginalEffect[] = "original";
 /// Marks the loops that stand for a sort, in the order that Text names.
 constexpr char SortEffect[] = "sort";
-/// An address in an array that lies within another's element.
+/// (address, bytes, whether it may be longer): an array that is a member.
 constexpr char SubarrayCall[] = "subarray";
 /// (address, bytes): a cast finds a struct of this size at the address, which
 /// may have led to one of its arrays until then.

@@ -78,6 +78,9 @@ struct Array {
   /// Host: the source of a firstprivate. It is read from the host's copy even
   /// where the device has one, and is never written.
   bool HostCopy = false;
+  /// Host, without Bytes: a size that a valid program may still go beyond, as
+  /// that of a view, or of a struct's last member.
+  ExprRef LikelyBytes = nullptr;
 };
 
 enum class Op {

@@ -24,3 +24,12 @@ bool accc::ir::roundsOrRaises(const Expr &E) {
     return false;
   return isFloat(E.Ty) || isFloat(E.Ops[0]->Ty);
 }
+
+bool accc::ir::isExactMathFunction(llvm::StringRef Name) {
+  static constexpr llvm::StringLiteral Names[] = {
+      "ceil",  "copysign", "fabs",    "fdim",  "floor",     "fma",
+      "fmax",  "fmin",     "fmod",    "ilogb", "isfinite",  "isinf",
+      "isnan", "isnormal", "ldexp",   "logb",  "nextafter", "remainder",
+      "rint",  "round",    "signbit", "sqrt",  "trunc"};
+  return llvm::is_contained(Names, Name);
+}

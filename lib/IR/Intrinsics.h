@@ -13,6 +13,8 @@ namespace accc::ir {
 /// and with float or double operands. `isnan`, `isinf`, `isfinite`, `isnormal`
 /// and `signbit` yield a Bool, `ilogb` an I32; `ldexp` takes an I32 second.
 bool isMathFunction(llvm::StringRef Name);
+/// Whether OpenCL requires the correctly rounded result of it, for doubles.
+bool isExactMathFunction(llvm::StringRef Name);
 
 /// Whether the operation \p E depends on the floating modes, or may raise a
 /// floating flag.

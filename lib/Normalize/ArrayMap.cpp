@@ -52,16 +52,23 @@ ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
   Array *Made = makeArray(Place, Storage::Host);
   Made->HostCopy = Captured && Captured->HostCopy;
   Made->RowBytes = rowSizesIn(C, Bytes);
+  bool IsSized =
+      Captured && Captured->Kind == Capture::Address && Captured->Bytes;
   if (!Bytes.isWhole()) {
+    bool MayRunOn = Bytes.MayRunOn && !(IsSized && Captured->IsVariable);
     Made->Base = use(Pointer) + Bytes.Begin;
-    Made->Bytes = i64(Bytes.End - Bytes.Begin);
+    (MayRunOn ? Made->LikelyBytes : Made->Bytes) = i64(Bytes.End - Bytes.Begin);
     return {Made, Bytes.Begin};
   }
   Made->Base = use(Pointer);
   if (const Extent *Known = C.extentFrom(Pointer))
-    Made->Bytes = asOffset(simplified(cast(Type::I64, Known->End) -
-                                      cast(Type::I64, Known->Begin)));
-  if (Captured && Captured->Kind == Capture::Address && Captured->Bytes)
+    (Known->IsView ? Made->LikelyBytes : Made->Bytes) = asOffset(simplified(
+        cast(Type::I64, Known->End) - cast(Type::I64, Known->Begin)));
+  // A reference to a number may be one to the first of many.
+  auto IsAll = [&](const DeclaredRow &Row) {
+    return static_cast<uint64_t>(Row.Bytes) == Captured->Bytes;
+  };
+  if (IsSized && (Captured->IsVariable || llvm::any_of(Captured->Rows, IsAll)))
     Made->Bytes = i64(static_cast<int64_t>(Captured->Bytes));
   return {Made};
 }

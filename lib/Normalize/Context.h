@@ -22,6 +22,8 @@ using namespace ir;
 struct Extent {
   ExprRef Begin;
   ExprRef End;
+  /// Its pointer may rightly be used beyond them.
+  bool IsView;
 };
 
 /// A region on its way to normal form. Until the last pass no statement

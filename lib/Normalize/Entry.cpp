@@ -58,6 +58,7 @@ static void dropUnusedInputs(Region &R) {
   for (const Array *Memory : arraysUsed(R.Stmts)) {
     Note(Memory->Base);
     Note(Memory->Bytes);
+    Note(Memory->LikelyBytes);
   }
   for (const Assumption &Fact : R.Assumptions)
     Note(Fact.Holds);

@@ -78,7 +78,7 @@ void readMarkers(Context &C) {
     const Effect *Marker = asEffect(S, ExtentEffect);
     if (!Marker)
       return false;
-    Extent Found{Marker->Args[0], Marker->Args[1]};
+    Extent Found{Marker->Args[0], Marker->Args[1], asInt(Marker->Args[2]) == 1};
     if (!C.isKnownAtEntry(Found.Begin) || !C.isKnownAtEntry(Found.End))
       return partsOf(Found.Begin).Start->Kind == Op::AddressOf;
     if (isOfContainer(C, Found) && !C.extentFrom(asVar(Found.Begin)))

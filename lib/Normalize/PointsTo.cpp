@@ -169,8 +169,8 @@ Spans PointsTo::targetsOf(const ExprRef &Pointer) {
     if (!isSubarray(Pointer))
       return {{rootFor({Root::Unknown})}};
     if (std::optional<Span> Start = fixedByte(Pointer))
-      return {
-          {Start->Object, Start->Begin, Start->Begin + Pointer->Ops[1]->Int}};
+      return {{Start->Object, Start->Begin, Start->Begin + Pointer->Ops[1]->Int,
+               asInt(Pointer->Ops[2]) == 1}};
     return targetsOf(Pointer->Ops[0]);
   }
 }
@@ -206,6 +206,7 @@ Spans PointsTo::bytesOf(const ExprRef &Access) {
 static void absorb(Cluster &Into, const Cluster &More) {
   Into.IsScalar &= More.IsScalar && Into.Bytes == More.Bytes;
   Into.IsWritten |= More.IsWritten;
+  Into.Bytes.MayRunOn |= More.Bytes.MayRunOn;
   Into.Bytes.End = std::max(Into.Bytes.End, More.Bytes.End);
   llvm::append_range(Into.Accesses, More.Accesses);
 }

@@ -54,6 +54,8 @@ struct Span {
   const Root *Object;
   int64_t Begin = std::numeric_limits<int64_t>::min();
   int64_t End = std::numeric_limits<int64_t>::max();
+  /// It is a last member, which may have been given more room.
+  bool MayRunOn = false;
 
   bool isWhole() const { return End == std::numeric_limits<int64_t>::max(); }
   bool operator==(const Span &) const = default;

@@ -127,11 +127,11 @@ static bool isContainerSize(const ExprRef &E) {
          });
 }
 
-/// Whether \p V indexes what \p List writes or is sure to read, and so is far
-/// below 2^63.
+/// Whether \p V indexes what \p List is sure to touch, and so is far below
+/// 2^63.
 static bool isIndex(const Var *V, Stmts List) {
   auto Indexes = [&](const ExprRef &Place) {
-    return Place && isTermOf(Place->Ops[0], V) &&
+    return isTermOf(Place->Ops[0], V) &&
            !anyNode(Place->Ops[0], [&](const Expr &Node) {
              bool Rebases =
                  Node.Kind == Op::Sub && !isSmallConstant(Node.Ops[1]);
@@ -141,9 +141,7 @@ static bool isIndex(const Var *V, Stmts List) {
                                  [&](auto &Part) { return isTermOf(Part, V); });
            });
   };
-  return llvm::any_of(unguardedLoads(List), Indexes) ||
-         anyStmt(List,
-                 [&](const Stmt &S) { return Indexes(placeWrittenBy(S)); });
+  return llvm::any_of(unguardedLoads(List), Indexes);
 }
 
 /// The `V + 4` that \p E is, if that wraps as an I32; or else \p E.

@@ -54,6 +54,20 @@ constexpr char AwaitCopies[] = "ACCC_AWAIT_COPIES";
 /// Whether the device has 32 vector registers of 64 bytes.
 constexpr char WideVectors[] = "wide_vectors";
 
+// In checked kernels; see Checks.h.
+constexpr char IsChecked[] = "ACCC_IS_CHECKED";
+/// Tells the host and the other work-items that an error branch is taken.
+constexpr char ErrorBranch[] = "ACCC_ERROR_BRANCH";
+/// (index, count): the index, or 0 if it is out of range.
+constexpr char Index[] = "ACCC_INDEX";
+/// (dividend, divisor): any value where the division would fault.
+constexpr char Divide[] = "ACCC_DIV", Remainder[] = "ACCC_REM";
+/// (begin, end): whether nothing has been missed, up to these bounds.
+constexpr char MayRun[] = "ACCC_MAY_RUN";
+/// (variable, most steps or 0): counts a step of a loop, and tells whether to
+/// take it.
+constexpr char GoesOn[] = "ACCC_GOES_ON";
+
 // On the host.
 /// (kernel, three counts of groups, three of items)
 constexpr char Launch[] = "launch";
@@ -78,8 +92,10 @@ constexpr char IsBounded[] = "accc_is_bounded";
 constexpr char IsAttached[] = "accc_is_attached";
 /// (array): the offsets between which kernels may read it; equal if not known.
 constexpr char ReadBegin[] = "read_begin", ReadEnd[] = "read_end";
-/// (address, may be on the device): the value as a kernel would see it, before
-/// data has moved.
+constexpr char HasMissed[] = "accc_has_missed";
+constexpr char LookForMisses[] = "accc_look_for_misses";
+/// (address, may be on the device, and its array if the address may be wild):
+/// the value as a kernel would see it, before data has moved.
 constexpr char Peek[] = "peek";
 /// (array, slot, pointer, begin, end)
 constexpr char TouchRow[] = "touch_row";

@@ -43,7 +43,8 @@ void guardDivisors(Plan &Result) {
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     rewrite(Device->Host, guardDivisor);
   for (Transfer &T : Result.Transfers)
-    T.Overwritten = rewrite(T.Overwritten, guardDivisor);
+    for (ExprRef *Flag : {&T.Overwritten, &T.Gapless})
+      *Flag = rewrite(*Flag, guardDivisor);
   for (ExprRef *Estimate :
        {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
     *Estimate = rewrite(*Estimate, guardDivisor);

@@ -90,9 +90,10 @@ std::optional<Span> elementsOf(Planner &P, const Array *Memory,
             S.End->Int > asInt(Memory->Bytes).value_or(INT64_MAX));
   };
   if (!Touched.Unbounded.empty() || llvm::any_of(All, Overshoots)) {
-    if (!Memory->Bytes || Memory->Kind == Storage::Rows)
+    ExprRef Bytes = Memory->Bytes ? Memory->Bytes : Memory->LikelyBytes;
+    if (!Bytes || Memory->Kind == Storage::Rows)
       return std::nullopt;
-    All = {{i64(0), Memory->Bytes, boolean(true)}};
+    All = {{i64(0), Bytes, boolean(true)}};
   }
   ExprRef Begin, End;
   Substitution Namesakes = namesakesIn(P.R);
@@ -157,7 +158,9 @@ const char *clauseFor(const Footprint &Touched) {
   };
   if (Touched.Writes.empty())
     return "copyin";
-  return llvm::any_of(Touched.Fills, FillsAll) ? "copyout" : "copy";
+  return Touched.WritesFirst && llvm::any_of(Touched.Fills, FillsAll)
+             ? "copyout"
+             : "copy";
 }
 
 /// A PGI range that is off by one was most likely written by OpenACC's rule.

@@ -10,6 +10,8 @@
 
 #include "IR/Region.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace accc::schedule {
 
 /// The work-items of a work-group on a GPU.
@@ -39,6 +41,10 @@ struct Kernel {
   std::vector<const ir::Var *> Scalars = {};
   /// The way that it belongs to, if its nest has several.
   std::string Way = {};
+  /// A checked build of it may find a miss.
+  bool Checks = false;
+  /// Those of Arrays that it then checks, with their places in Plan::Transfers.
+  llvm::MapVector<const ir::Array *, unsigned> Checked = {};
 };
 
 /// The region on one kind of device.
@@ -54,7 +60,9 @@ struct Transfer {
   const ir::Array *Memory;
   ir::ExprRef ReadBegin, ReadEnd, WriteBegin, WriteEnd;
   /// The flags of accc_array that have these names.
-  ir::ExprRef Overwritten, Unsure, Unknown, Loose;
+  ir::ExprRef Overwritten, Unsure, Unknown, Loose, Gapless, Guessed, Rounded;
+  /// The ranges' ends are touched, so the runtime never cuts them short.
+  bool IsExact;
 };
 
 /// A Result, from the variable or from the device memory that holds it.
@@ -88,6 +96,8 @@ struct Plan {
   bool FuseMultiplyAdd = true;
   /// The host may take over after kernels have run.
   bool Undoable = false;
+  /// Its kernels use the macros of Checks.h.
+  bool HasChecks = false;
   /// Nothing rests on different arrays being apart.
   bool MayOverlap = false;
 };

@@ -4,6 +4,7 @@
 
 #include "IR/Calls.h"
 #include "IR/Parts.h"
+#include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/InPlace.h"
@@ -182,6 +183,7 @@ Plan plan(Region &R, const Options &Opts) {
   Parts.describe(Result);
   Result.Replay = writeReplay(R, Result.Transfers);
   guardDivisors(Result);
+  addChecks(Result, R.Names);
   if (R.Kind == ConstructKind::Kernels && Result.Offloaded)
     Result.VectorSums = findVectorSums(P);
 

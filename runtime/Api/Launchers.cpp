@@ -32,6 +32,19 @@ int accc_is_bounded(accc_region *region, accc_int address) {
   return ask(region, &Region::isBounded, address);
 }
 
+void accc_probe(accc_region *region, accc_array *array, accc_int address,
+                int bytes) {
+  Region &Self = unwrap(region);
+  Self.attempt([&] {
+    Span Run = Self.probe(Span::at(address, bytes));
+    array->probed = {Run.Begin, Run.End};
+  });
+}
+
+int accc_has_missed(accc_region *region) {
+  return ask(region, &Region::hasMissed);
+}
+
 int accc_is_attached(accc_region *region, accc_int address) {
   return ask(region, &Region::isAttached, address);
 }
@@ -143,6 +156,11 @@ accc_int accc_chunk_end(accc_region *region) {
 void accc_launch(accc_region *region, int kernel, int line,
                  const accc_grid *grid, const accc_arg *args, int count) {
   attempt(region, &Region::launch, kernel, line, *grid, std::span(args, count));
+}
+
+int accc_look_for_misses(accc_region *region) {
+  attempt(region, &Region::lookForMisses);
+  return accc_failed(region);
 }
 
 void accc_count_work(accc_region *, double flops, double bytes) {

@@ -59,8 +59,10 @@ public:
   MemoryPool Pool;
   PinnedTransfers Pinned;
   PresentTable Table;
-  /// By construct, and by whether they are built for overlapping arrays.
-  std::map<std::pair<const void *, bool>, Program> Programs;
+  /// By construct, and by how they are built.
+  std::map<std::pair<const void *, Variant>, Program> Programs;
+  /// ChangeFinder's, once it has been needed.
+  cl::Program FindsChanges;
   /// How many of the program's `declare` directives hold here.
   size_t Declared = 0;
   /// It has stopped answering, and the host serves in its stead.

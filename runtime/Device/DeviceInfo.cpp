@@ -56,6 +56,8 @@ DeviceInfo describe(const cl::Platform &Platform, const cl::Device &Handle,
         Handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
   Info.RoundsDivision = Handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
                         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  Info.KeepsDenormals =
+      Handle.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM;
   Info.ComputeUnits = int(Handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   // A work-group may lie along x or along y.
   std::vector<size_t> Sides = Handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();

@@ -27,6 +27,7 @@ struct DeviceInfo {
   bool HasFp64 = false;
   bool HasAtomics64 = false;
   bool RoundsDivision = false;
+  bool KeepsDenormals = false;
   /// The compute capability, as in 90, if the driver is NVIDIA's own. No other
   /// takes PTX.
   cl_uint Capability = 0;

@@ -28,6 +28,13 @@ void await(cl::Event &Done, const char *Name) {
 
 void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
                        cl_event *Done) const {
+  if (Only) {
+    auto Buffer =
+        std::make_unique_for_overwrite<char[]>(Bytes + Only.sizeFor(Bytes));
+    marksTo(Buffer.get()).enqueue(Commands, true, nullptr);
+    through(Buffer.get()).enqueue(Commands, true, Done);
+    return land(Buffer.get());
+  }
   if (ToDevice)
     check(clEnqueueWriteBuffer(Commands, At.Buffer, Blocking, At.Offset, Bytes,
                                Host, 0, nullptr, Done),
@@ -36,6 +43,21 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
     check(clEnqueueReadBuffer(Commands, At.Buffer, Blocking, At.Offset, Bytes,
                               Host, 0, nullptr, Done),
           "clEnqueueReadBuffer", Name);
+}
+
+Transfer Transfer::through(char *Buffer) const {
+  return {ToDevice, Buffer, At, Bytes, Name};
+}
+
+Transfer Transfer::marksTo(char *Buffer) const {
+  return {false, Buffer + Bytes, Only.At, Only.sizeFor(Bytes), Name};
+}
+
+void Transfer::land(const char *Buffer) const {
+  if (Only)
+    copyMarked(Host, Buffer, Bytes, Buffer + Bytes, Only.ElementBytes);
+  else
+    std::memcpy(Host, Buffer, Bytes);
 }
 
 /// One transfer, from which threads take pieces.
@@ -51,8 +73,9 @@ struct PinnedTransfers::Job {
   /// Has no bytes once all are taken.
   Transfer take() {
     Int Offset = std::min(Taken.fetch_add(PieceBytes), Whole.Bytes);
-    return {Whole.ToDevice, Whole.Host + Offset, Whole.At + Offset,
-            std::min(PieceBytes, Whole.Bytes - Offset), Whole.Name};
+    return {Whole.ToDevice,    Whole.Host + Offset,
+            Whole.At + Offset, std::min(PieceBytes, Whole.Bytes - Offset),
+            Whole.Name,        Whole.Only.from(Offset)};
   }
 };
 
@@ -83,17 +106,18 @@ void PinnedTransfers::Lane::move(Job &Shared) {
     await(Done[Slot], Shared.Whole.Name);
     if (Transfer Piece = std::exchange(Arriving[Slot], {}); Piece.Bytes) {
       ++Shared.Landings;
-      std::memcpy(Piece.Host, Memory + Slot * SlotBytes, Piece.Bytes);
+      Piece.land(Memory + Slot * SlotBytes);
     }
   };
   for (Transfer Piece; (Piece = Shared.take()).Bytes; Turn ^= 1) {
     Empty(Turn);
-    Transfer Staged = Piece;
-    Staged.Host = Memory + Turn * SlotBytes;
+    Transfer Staged = Piece.through(Memory + Turn * SlotBytes);
     if (Piece.ToDevice)
       std::memcpy(Staged.Host, Piece.Host, Piece.Bytes);
     else
       Arriving[Turn] = Piece;
+    if (Piece.Only)
+      Piece.marksTo(Staged.Host).enqueue(Commands(), false, nullptr);
     Staged.enqueue(Commands(), false, &Done[Turn]());
     Commands.flush();
     if (Shared.FillsNewPages)
@@ -106,8 +130,9 @@ void PinnedTransfers::Lane::move(Job &Shared) {
 
 void PinnedTransfers::run(const cl::CommandQueue &Commands,
                           const Transfer &Whole, std::atomic<Int> &Landings) {
+  Int Room = SlotBytes - (Whole.Only ? Whole.Only.sizeFor(SlotBytes) : 0);
   Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
-                         LeastPieceBytes, SlotBytes);
+                         LeastPieceBytes, Room);
   Job Shared = {Commands, Whole, Landings, Piece,
                 !Whole.ToDevice && prepareNewPages(Span::at(
                                        toAddress(Whole.Host), Whole.Bytes))};

@@ -9,7 +9,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 #define ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 
-#include "Device/Place.h"
+#include "Device/Changes.h"
 #include "Support/Crew.h"
 
 #include <array>
@@ -23,9 +23,16 @@ struct Transfer {
   Place At;
   Int Bytes;
   const char *Name;
+  /// If set, only the marked elements reach the host.
+  Marks Only = {};
 
-  /// \p Done may be null.
+  /// \p Done may be null. With marks, it blocks.
   void enqueue(cl_command_queue Commands, bool Blocking, cl_event *Done) const;
+  /// The same bytes, to or from \p Buffer. Their marks are to follow them.
+  Transfer through(char *Buffer) const;
+  Transfer marksTo(char *Buffer) const;
+  /// Ends a download through \p Buffer.
+  void land(const char *Buffer) const;
 };
 
 /// Safe to use from any thread. Transfers take turns, since the host's cores

@@ -135,8 +135,10 @@ bool canLoadKernels(const Device &Target) {
   });
 }
 
-Program::Program(Device &Target, const accc_program &Source, bool ArraysOverlap)
-    : Target(Target), Options(ArraysOverlap ? " -DACCC_OVERLAP" : ""),
+Program::Program(Device &Target, const accc_program &Source, Variant Kind)
+    : Target(Target), Kind(Kind),
+      Options(concat(Kind.ArraysOverlap ? " -DACCC_OVERLAP" : "",
+                     Kind.IsChecked ? " -DACCC_CHECKED" : "")),
       GroupItems(Source.group_size) {
   constexpr std::string_view Marker = "// Way: ";
   for (const char *Name : std::span(Source.kernels, Source.kernel_count))
@@ -191,22 +193,36 @@ void Program::Kernel::set(unsigned Index, const void *Value, size_t Bytes,
   Values[Index] = Wanted;
 }
 
-void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments) {
+void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
+                      Queue &On) {
   if (!Chosen.Handle())
     build(&Chosen);
   if (!Failure.empty())
     throw Fault(Failure);
   bool StaleBuffers = Chosen.BuffersMade != Target.Pool.buffersMade();
   unsigned Next = 0;
+  auto SetBuffer = [&](const void *Buffer) {
+    Chosen.set(Next++, static_cast<const void *>(&Buffer), sizeof(cl_mem),
+               StaleBuffers);
+  };
+  auto SetLong = [&](cl_long Value) {
+    Chosen.set(Next++, &Value, sizeof Value, false);
+  };
   for (const accc_arg &Argument : Arguments) {
-    if (Argument.bytes) {
-      Chosen.set(Next++, Argument.value, Argument.bytes, false);
-      continue;
-    }
     const auto *Array = static_cast<const accc_array *>(Argument.value);
-    Chosen.set(Next++, static_cast<const void *>(&Array->buffer),
-               sizeof(cl_mem), StaleBuffers);
-    Chosen.set(Next++, &Array->offset, sizeof(cl_long), false);
+    if (Argument.bytes > 0) {
+      Chosen.set(Next++, Argument.value, Argument.bytes, false);
+    } else if (Argument.bytes == ACCC_ARG_ARRAY) {
+      SetBuffer(Array->buffer);
+      SetLong(Array->offset);
+    } else if (Kind.IsChecked && Argument.bytes == ACCC_ARG_BOUNDS) {
+      for (Int Bound : {Array->readable.begin, Array->readable.end,
+                        Array->writable.begin, Array->writable.end})
+        SetLong(Bound);
+    } else if (Kind.IsChecked) {
+      SetBuffer(On.missBuffer());
+      SetBuffer(On.missBuffer());
+    }
   }
   Chosen.BuffersMade = Target.Pool.buffersMade();
   if (Int Now = Target.Pool.addressChanges(); Chosen.AddressChanges != Now) {
@@ -218,7 +234,7 @@ void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments) {
 void Program::launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
                      const accc_grid &Grid, const Site &Where) {
   Kernel &Chosen = Kernels.at(Index);
-  prepare(Chosen, Arguments);
+  prepare(Chosen, Arguments, On);
   Origin For = {Where, Chosen.Name.c_str()};
   if (std::exchange(Chosen.WasLaunched, true))
     return On.launch(Chosen.Handle(), Grid, For);

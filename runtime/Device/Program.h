@@ -24,11 +24,19 @@ void prepareLoading(Device &Target);
 /// thread is in a constructor or destructor that the dynamic loader has called.
 bool canLoadKernels(const Device &Target);
 
+/// One of the builds of a construct's kernels.
+struct Variant {
+  bool ArraysOverlap = false;
+  bool IsChecked = false;
+
+  auto operator<=>(const Variant &) const = default;
+};
+
 /// The kernels of one compute construct.
 class Program {
 public:
   /// Remembers a failed build, rather than throwing.
-  Program(Device &Target, const accc_program &Source, bool ArraysOverlap);
+  Program(Device &Target, const accc_program &Source, Variant Kind);
 
   /// Empty unless a build has failed.
   const std::string &failure() const { return Failure; }
@@ -60,9 +68,10 @@ private:
   /// Builds the way of \p Wanted, or with none all kernels.
   void build(const Kernel *Wanted);
   /// Sets those arguments that differ from last time's.
-  void prepare(Kernel &Chosen, std::span<const accc_arg> Arguments);
+  void prepare(Kernel &Chosen, std::span<const accc_arg> Arguments, Queue &On);
 
   Device &Target;
+  Variant Kind;
   std::string Options;
   int GroupItems;
   /// The source that is no kernel's own.

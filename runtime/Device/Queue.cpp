@@ -57,13 +57,14 @@ void Queue::upload(Place To, const void *From, Int Bytes, const Origin &For) {
 void Queue::download(void *To, Place From, Int Bytes, const Origin &For) {
   char *Host = static_cast<char *>(To);
   if (Bytes > 0 && !isWritable(toAddress(To)))
-    return fetchChanges(Host, From, Bytes, For);
+    return fetchIfDifferent(Host, From, Bytes, For);
   move({false, Host, From, Bytes, For.Name}, !isAsync(), For);
   noteHostWrite(Span::at(toAddress(To), Bytes));
 }
 
 /// So the program crashes only where its own loop would.
-void Queue::fetchChanges(char *To, Place From, Int Bytes, const Origin &For) {
+void Queue::fetchIfDifferent(char *To, Place From, Int Bytes,
+                             const Origin &For) {
   constexpr Int Step = 16 * MiB;
   std::string Values(std::min(Bytes, Step), 0);
   for (Int Done = 0; Done < Bytes; Done += Step) {
@@ -92,8 +93,25 @@ cl_mem Queue::endCounter() {
   return EndCounter();
 }
 
+cl_mem Queue::missBuffer() {
+  if (!MissBuffer()) {
+    std::array<char, ACCC_MISS_BUFFER_BYTES> Zeros = {};
+    MissBuffer = cl::Buffer(Owner.context(), CL_MEM_COPY_HOST_PTR, Zeros.size(),
+                            Zeros.data());
+  }
+  return MissBuffer();
+}
+
 void Queue::fetch(void *To, Place From, Int Bytes, const Origin &For) {
   move({false, static_cast<char *>(To), From, Bytes, For.Name}, true, For);
+}
+
+void Queue::fetchChanged(void *To, Place From, Int Bytes,
+                         const ChangeFinder &Finder, const Origin &For) {
+  ++Enqueued;
+  Finder.enqueue(Commands);
+  move({false, static_cast<char *>(To), From, Bytes, For.Name, Finder.Changed},
+       true, For);
 }
 
 void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {

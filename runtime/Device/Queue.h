@@ -31,6 +31,9 @@ public:
   void put(Place To, const void *From, Int Bytes, const Origin &For);
   /// A download that is complete on return.
   void fetch(void *To, Place From, Int Bytes, const Origin &For);
+  /// The same, of just the elements that \p Finder marks.
+  void fetchChanged(void *To, Place From, Int Bytes, const ChangeFinder &Finder,
+                    const Origin &For);
   void copy(Place To, Place From, Int Bytes, const char *Name);
   void zero(Place To, Int Bytes, const char *Name);
   void launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For);
@@ -39,6 +42,8 @@ public:
 
   /// For accc_end_counter. Kernels of one queue do not run at once.
   cl_mem endCounter();
+  /// Where kernels tell of their misses; see accc_runtime.h.
+  cl_mem missBuffer();
 
   /// Keeps \p Object alive until the commands so far are complete.
   void hold(std::shared_ptr<const void> Object, Int Bytes);
@@ -86,7 +91,7 @@ private:
 
   cl::CommandQueue makeCommands() const;
   void move(const Transfer &What, bool Blocking, const Origin &For);
-  void fetchChanges(char *To, Place From, Int Bytes, const Origin &For);
+  void fetchIfDifferent(char *To, Place From, Int Bytes, const Origin &For);
   void moveInBackground(const Transfer &What, const Origin &For);
   void closeFullBatch();
   void retireOldest();
@@ -96,7 +101,7 @@ private:
   /// Carries large async transfers, while Commands waits for them.
   cl::CommandQueue Background;
   std::shared_future<void> LastTransfer;
-  cl::Buffer EndCounter;
+  cl::Buffer EndCounter, MissBuffer;
   Batch Open;
   std::deque<Batch> Closed;
   std::vector<Span> HostWrites;

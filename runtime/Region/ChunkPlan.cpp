@@ -124,9 +124,10 @@ bool mayBeCut(Int Bytes) {
 }
 
 Int deviceBytes(const Use &Data, Int Bytes) {
-  // To find what changed in an upper bound, a second copy may be kept.
-  return MemoryPool::roundSize(Bytes + KeptAlignment) *
-         (Data.isUnsure() && !Data.Write.empty() ? 2 : 1);
+  Int Copy = MemoryPool::roundSize(Bytes + KeptAlignment);
+  // To find what changed, there are a second copy and its marks.
+  return Data.hasGaps() ? 2 * Copy + MemoryPool::roundSize(Bytes / 8 + 1)
+                        : Copy;
 }
 
 bool canStream(const Use &Data, const DeviceInfo &Info) {

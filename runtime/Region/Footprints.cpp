@@ -28,7 +28,7 @@ void clipTo(Use &Data, Span Bounds) {
     if (!Range->empty())
       *Range = isUnknown(Data) ? Bounds : Range->clip(Bounds);
   if (isUnknown(Data))
-    Data.Flags &= ~ACCC_OVERWRITTEN;
+    Data.Flags &= ~(ACCC_OVERWRITTEN | ACCC_GAPLESS);
   Data.Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
 }
 
@@ -210,13 +210,48 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
         return isForAlias(*Each, Data, Uses);
       }))
     return;
+  Data.IsCopiedOut = Out;
   if (!Out)
     Data.Returned = Data.Preserved = {};
   if (!In && !(Inclusive && Out))
     Data.Needed = Data.Preserved = {};
 }
 
+bool findBounds(Use &Data, const Surroundings &Around) {
+  Data.At = {nullptr, Data.Address};
+  if (Data.isFirstPrivate() && isSure(Data)) {
+    Data.moveFootprint();
+    return true;
+  }
+  std::vector<const Item *> Clauses = clausesOn(Data, Around.Clauses);
+  if (Around.Table && locateResident(Data, Clauses, Around)) {
+    Data.moveFootprint();
+    return true;
+  }
+  if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
+      isSure(Data) && Data.Write.size() > LargestScalar &&
+      findHeapBlock(Data.Write.Begin).empty())
+    stopAbsent(Data.Name, Data.Write, Around.Where);
+  applyClauses(Data, Clauses, Around.Uses);
+  if (isSure(Data))
+    return true;
+  // A pointer that is offset from its array may point into another block.
+  if (Span Allocation = findHeapBlock(Data.Address);
+      isUnknown(Data) ? !Allocation.empty()
+                      : Allocation.overlaps(Data.hull())) {
+    clipTo(Data, Allocation);
+    Data.moveFootprint();
+  }
+  return !isUnknown(Data);
+}
+
 } // namespace
+
+bool Use::hasGaps() const {
+  return !Returned.empty() &&
+         (isUnsure() ||
+          !(IsCopiedOut || Flags & (ACCC_OVERWRITTEN | ACCC_GAPLESS)));
+}
 
 void Use::moveFootprint() {
   bool Overwritten = Flags & ACCC_OVERWRITTEN && !isUnsure();
@@ -233,7 +268,7 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
     if (!Read.empty() || !Write.empty())
       Uses.push_back({Arrays[Index].name, Address, Read.shifted(Address),
                       Write.shifted(Address), Arrays[Index].flags, Index, Slot,
-                      Arrays[Index].element_bytes});
+                      Arrays[Index].element_bytes, Arrays[Index].store_bytes});
   };
   for (int Index = 0; const accc_array &Array : Arrays) {
     if (!(Array.flags & ACCC_ROWS))
@@ -264,31 +299,19 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
 }
 
 bool locate(Use &Data, const Surroundings &Around) {
-  Data.At = {nullptr, Data.Address};
-  if (Data.isFirstPrivate() && isSure(Data)) {
-    Data.moveFootprint();
-    return true;
-  }
-  std::vector<const Item *> Clauses = clausesOn(Data, Around.Clauses);
-  if (Around.Table && locateResident(Data, Clauses, Around)) {
-    Data.moveFootprint();
-    return true;
-  }
-  if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
-      isSure(Data) && Data.Write.size() > LargestScalar &&
-      findHeapBlock(Data.Write.Begin).empty())
-    stopAbsent(Data.Name, Data.Write, Around.Where);
-  applyClauses(Data, Clauses, Around.Uses);
-  if (isSure(Data))
-    return true;
-  // A pointer that is offset from its array may point into another block.
-  if (Span Allocation = findHeapBlock(Data.Address);
-      isUnknown(Data) ? !Allocation.empty()
-                      : Allocation.overlaps(Data.hull())) {
-    clipTo(Data, Allocation);
-    Data.moveFootprint();
-  }
-  return !isUnknown(Data);
+  bool IsGuessed = Data.Flags & ACCC_GUESSED;
+  // Reads are checked against one range, so all of it must be on the device.
+  if (Data.Flags & (ACCC_GUESSED | ACCC_ROUNDED) && !Data.Read.empty())
+    Data.Read = Data.hull();
+  bool IsStated = isUnknown(Data) || IsGuessed;
+  Span Read = Data.Read, Write = Data.Write;
+  if (!findBounds(Data, Around))
+    return false;
+  if (IsGuessed && !(Data.Home && Data.hull().contains(Data.Home->certain())))
+    Data.Trust = Basis::Guessed;
+  else if (IsStated || !Data.Read.contains(Read) || !Data.Write.contains(Write))
+    Data.Trust = Basis::Stated;
+  return true;
 }
 
 bool isBounded(Int Address, const Surroundings &Around) {

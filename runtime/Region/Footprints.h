@@ -9,6 +9,15 @@
 
 namespace accc::runtime {
 
+/// Why a range is taken to hold all accesses to an array, from the best reason
+/// to the worst.
+enum class Basis {
+  Proved,
+  /// By a data clause or an allocation, which a valid program keeps to.
+  Stated,
+  Guessed
+};
+
 /// An array of a region, or one row of one. Its ranges are addresses.
 struct Use {
   const char *Name = nullptr;
@@ -22,7 +31,9 @@ struct Use {
   /// For a row: the offset of its pointer in the parent.
   Int Slot = 0;
   Int ElementBytes = 0;
+  Int StoreBytes = 0;
 
+  Basis Trust = Basis::Proved;
   /// The mapping that it is in.
   Mapping *Home = nullptr;
   /// If it has no home, the mappings that hold parts of it.
@@ -40,11 +51,17 @@ struct Use {
   bool IsReadable = false;
   /// Kernels reach rows through it, and take its pointers to stay.
   bool IsTable = false;
+  /// A clause asks for all of Returned.
+  bool IsCopiedOut = false;
+  /// Its values from before the region are kept, also where memory is shared.
+  bool IsSpared = false;
 
   Span hull() const { return Read.hull(Write); }
   bool isRow() const { return Flags & ACCC_ROWS; }
   bool isFirstPrivate() const { return Flags & ACCC_FIRSTPRIVATE; }
   bool isUnsure() const { return Flags & ACCC_UNSURE; }
+  /// Whether Returned may hold bytes that are not the region's to write.
+  bool hasGaps() const;
   /// Sets what moves from the footprint alone.
   void moveFootprint();
 };

@@ -79,6 +79,7 @@ bool Region::run(const accc_int *Captures) {
     runLauncher(Captures);
   if (Chunks)
     Lost.add(std::exchange(Chunks, nullptr)->abandon());
+  attempt([&] { lookForMisses(); });
   attempt([&] { Verified ? putResultsAside() : complete(); });
   if (hasStopped())
     Timed.cancel();
@@ -98,6 +99,9 @@ void Region::declineFor(const char *Why) {
 }
 
 void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
+  if (Flags & ACCC_PROBE && !(Target && Target->Table.find(Bytes.Begin)) &&
+      probe(Bytes).empty())
+    return;
   size_t Tested = Values.uses().size();
   Values.read(startedQueue(), Name, Bytes, To, Flags, !Kernels);
   if (Target && Flags & ACCC_POINTER)
@@ -175,10 +179,16 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
   Loop.Line = Line;
   Station Now = station();
   Now.Kernels->launch(Kernel, Arguments, Now.On, Grid, Loop);
+  if (IsChecked && !Arguments.empty() &&
+      Arguments.back().bytes == ACCC_ARG_MISSES)
+    MayHaveMissed = &Now.On;
   Launched = true;
 }
 
 void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
+  lookForMisses();
+  if (!mayTouch(Array, Span::at(Offset, Bytes), false))
+    return;
   if (const Use *Data = Shapes.streamed(Array))
     queue().fetch(To, Data->At + Offset, Bytes, {Where, Array.name});
   else if (Array.buffer)
@@ -192,6 +202,8 @@ void Region::pointAtEndCounter(accc_array &Array) {
 
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
+  if (!mayTouch(Array, Span::at(Offset, Bytes), true))
+    return;
   if (const Use *Data = Shapes.streamed(Array)) {
     Lost.add({true, Array.name});
     queue().put(Data->At + Offset, From, Bytes, {Where, Array.name});
@@ -201,6 +213,9 @@ void Region::put(const accc_array &Array, Int Offset, const void *From,
 }
 
 void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
+  lookForMisses();
+  if (hasStopped())
+    return;
   Place From = placeOf(Array, Offset);
   if (!isUndoable() && Values.copyIfResident(queue(), Bytes, From))
     Lost.add({true});
@@ -208,16 +223,20 @@ void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
     Values.writeFrom(queue(), Bytes, From);
 }
 
+bool Region::isWrittenInPlace(const Use &Data) const {
+  return !Data.Write.empty() &&
+         (Target->Info.SharesMemory || (Data.Home && !Data.IsStreamed &&
+                                        Data.Home->Serial < FirstOwnSerial));
+}
+
 Loss Region::lossInPlace() const {
-  if (!Launched || followsPointers())
+  if (!Launched || followsPointers() || (Missed && Kernels->prints()))
     return {Launched};
   for (const Use &Data : Uses) {
-    bool InPlace =
-        Target->Info.SharesMemory ||
-        (Data.Home && !Data.IsStreamed && Data.Home->Serial < FirstOwnSerial);
     // The host would write the same again where the region does not read.
-    if (InPlace && !isUndoable() && !Data.Write.empty() &&
-        (ArraysOverlap || Data.Needed.overlaps(Data.Write)))
+    bool IsSpoiled = Missed ? needsOldValues(Data)
+                            : ArraysOverlap || Data.Needed.overlaps(Data.Write);
+    if (isWrittenInPlace(Data) && !Data.IsSpared && IsSpoiled)
       return {true, Data.Name};
   }
   return {};
@@ -269,6 +288,8 @@ void Region::complete() {
 
 void Region::undo() {
   Queue &On = queue();
+  if (MayHaveMissed)
+    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, sizeof(cl_int), nullptr);
   if (Launched)
     for (const Backup &Saved : Backups)
       On.copy(Saved.Original, Saved.Copy, Saved.Bytes, Saved.Name);
@@ -286,14 +307,15 @@ void Region::undo() {
 
 std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
                                               bool SeesDevicePointers) {
-  if (Faulted) {
+  if (Faulted || Missed) {
     Lost.add(lossInPlace());
     Lost.add(Memory ? Memory->loss() : Loss());
     if (Lost.Happened)
       stop(Where,
            concat(CauseText, "; the host no longer has the region's input",
                   Lost.Name ? " in " + quote(Lost.Name) : ""));
-    warn(Where, CauseText + "; the host runs the region");
+    if (Faulted || Trust == Basis::Stated)
+      warn(Where, CauseText + "; the host runs the region");
   }
   std::vector<Mapping *> Touched;
   if (Queue *On = startedQueue()) {

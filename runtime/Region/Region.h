@@ -58,6 +58,9 @@ public:
   void read(const char *Name, Span Bytes, char *To, unsigned Flags);
   bool isBounded(Int Address);
   bool isAttached(Int Address);
+  Span probe(Span Bytes);
+  bool hasMissed() const { return stateOf(Plan).HasMissed; }
+  void lookForMisses();
   void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
   void weighEarly(accc_cost Cost);
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
@@ -103,7 +106,11 @@ private:
   Queue *startedQueue();
   Surroundings surroundings();
   bool hasFlag(accc_plan_flag Flag) const { return Plan.flags & Flag; }
-  bool isUndoable() const { return hasFlag(ACCC_UNDOABLE) || Verified; }
+  /// Whether a valid program may need its input after kernels have run.
+  bool isUndoable() const {
+    return hasFlag(ACCC_UNDOABLE) || Trust == Basis::Guessed || Verified;
+  }
+  Variant variant() const { return {ArraysOverlap, IsChecked}; }
   /// Whether kernels may reach data that is not among the launcher's arrays.
   bool followsPointers() const {
     return hasFlag(ACCC_NEEDS_ADDRESSES) && (Rows.empty() || FoundAttached);
@@ -117,8 +124,10 @@ private:
   bool testFloatModes();
   bool testAttachments(std::span<const accc_array> Arrays);
   bool chooseDevice(const accc_cost &Cost);
+  bool chooseChecks();
   bool planChunks(std::span<accc_array> Arrays, const accc_cost &Cost);
   bool buildKernels();
+  bool chooseSpared();
   void bindArrays(std::span<accc_array> Arrays);
 
   Workload workload(const accc_cost &Cost) const;
@@ -131,7 +140,14 @@ private:
   /// Whether the construct may stay on the host to save time.
   bool mayChoose() const;
   bool isResident() const;
+  /// Whether kernels write the only copy of \p Data.
+  bool isWrittenInPlace(const Use &Data) const;
+  /// Whether the host could not make up for wrong values in \p Data.
+  bool needsOldValues(const Use &Data) const;
   Loss lossInPlace() const;
+  void noteMiss(const char *Name);
+  /// Checks an access of the launcher's own. Returns whether to make it.
+  bool mayTouch(const accc_array &Array, Span Offsets, bool Writes);
   /// Copies all that kernels may write. Returns false if that cannot be done.
   bool saveForTrials();
   void startVerifying(std::span<const accc_array> Arrays);
@@ -166,6 +182,15 @@ private:
   /// Uses holds all that the construct touches.
   bool Located = false;
   bool ArraysOverlap = false;
+  /// The worst of the arrays'.
+  Basis Trust = Basis::Proved;
+  bool IsChecked = false;
+  /// The queue whose kernels may have set bits that were not looked at yet.
+  Queue *MayHaveMissed = nullptr;
+  /// A kernel went outside a range, and so may have written wrong values.
+  bool Missed = false;
+  ReadablePages Pages;
+  Span Probed;
   Program *Kernels = nullptr;
   std::optional<Temporaries> Memory;
   Workspaces Scratch;

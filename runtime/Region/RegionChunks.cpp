@@ -52,8 +52,9 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Target->finishAll();
   bool Must = Whole.IsStranded || !Whole.fits(roomOn(*Target), Info);
   bool Spreads = settings().SpreadDevices > 1;
+  // The look for misses after each chunk would leave nothing to overlap.
   bool May = Shapes.OnePass && Async == ACCC_ASYNC_SYNC &&
-             (Spreads || Whole.Bytes >= LeastOverlappedBytes);
+             (Spreads || (Whole.Bytes >= LeastOverlappedBytes && !IsChecked));
   IsCut = false;
   if (!Must && !May)
     return true;
@@ -65,7 +66,9 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (Shapes.Nests.empty() || settings().Verify)
     Obstacle = "its loops cannot be cut into chunks";
   else if (isUndoable() && std::ranges::any_of(Uses, StreamsOut))
-    Obstacle = "chunks could not be undone for its error branch";
+    Obstacle = hasFlag(ACCC_UNDOABLE)
+                   ? "chunks could not be undone for its error branch"
+                   : "chunks could not be undone if a subscript left its range";
   else if (const char *Name =
                Shapes.fit(Uses, Arrays, Info, roomOn(*Target), Cost))
     Obstacle = "a chunk of its loops needs too much of " + quote(Name);
@@ -127,6 +130,10 @@ void Region::startNest(int Nest, Span Iterations, double Width) {
 }
 
 bool Region::nextChunk() {
+  if (Chunks)
+    lookForMisses();
+  if (hasStopped())
+    return false;
   return Chunks ? Chunks->next() : std::exchange(NestIsDue, false);
 }
 

@@ -6,9 +6,6 @@
 
 namespace accc::runtime {
 
-/// What a CPU device copies, so that it can be undone, is the host's memory.
-constexpr Int MostUndoBytesOnCpu = 128 * MiB;
-
 static double workOf(const accc_cost &Cost) {
   return Cost.parallel_work + Cost.serial_work;
 }
@@ -32,7 +29,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (mayChoose() && (!Target || Target->Table.empty()) && isTrivial(Cost))
     return declineFor("the work would not repay a launch");
   for (accc_array &Array : Arrays)
-    pointAt(Array, {});
+    pointAt(Array, Place{});
   if (!locateAll(Arrays))
     return;
   for (const Use &Data : Uses)
@@ -47,7 +44,8 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     enterClauses();
     locateAll(Arrays);
   }
-  if (!testAttachments(Arrays) || !planChunks(Arrays, Cost) || !buildKernels())
+  if (!testAttachments(Arrays) || !chooseChecks() ||
+      !planChunks(Arrays, Cost) || !buildKernels())
     return;
   if (followsPointers() && Target->Table.LacksAddresses)
     return declineFor("some pointers could not be attached");
@@ -57,6 +55,8 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
       return decline("the device had no room for " + quote(Data.Name));
   if (settings().Verify)
     startVerifying(Arrays);
+  if (!chooseSpared())
+    return;
   bindArrays(Arrays);
   if (IsCut && !hasStopped())
     Chunks = std::make_unique<Stream>(Shapes, station(), findHelpers(), Where);
@@ -181,15 +181,16 @@ void Region::weigh(const Workload &Work, bool MayStay) {
   }
   if (!MayStay)
     return;
-  bool IsBuilt = Target->Programs.contains({&State, ArraysOverlap});
+  bool IsBuilt = Target->Programs.contains({&State, {ArraysOverlap, false}}) ||
+                 Target->Programs.contains({&State, {ArraysOverlap, true}});
   if (const char *Why = whyNotWorthwhile(Work, State, *Target, IsBuilt))
     declineFor(Why);
 }
 
 Program &Region::programOn(Device &Chosen) {
   return Chosen.Programs
-      .try_emplace({&stateOf(Plan), ArraysOverlap}, Chosen,
-                   runsGpuProgram() ? Plan.gpu : Plan.cpu, ArraysOverlap)
+      .try_emplace({&stateOf(Plan), variant()}, Chosen,
+                   runsGpuProgram() ? Plan.gpu : Plan.cpu, variant())
       .first->second;
 }
 
@@ -218,18 +219,10 @@ bool Region::buildKernels() {
 }
 
 void Region::bindArrays(std::span<accc_array> Arrays) {
-  if (hasFlag(ACCC_UNDOABLE) && Target->Info.SharesMemory) {
-    Int Written = 0;
-    for (const Use &Data : Uses)
-      Written += Data.Write.empty() ? 0 : Data.hull().size();
-    if (Written > MostUndoBytesOnCpu)
-      return declineFor("it has an error branch, and writes too much to keep "
-                        "a copy of its input");
-  }
   Queue &On = queue();
   Memory.emplace(On, Where);
   for (const Use &Data : Uses) {
-    if (!isUndoable() || !Data.At.Buffer || Data.Write.empty())
+    if (!Data.IsSpared || !Data.At.Buffer)
       continue;
     Int Bytes = Data.Write.size();
     Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
@@ -237,12 +230,14 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     On.copy(Saved.Copy, Saved.Original, Bytes, Data.Name);
     Backups.push_back(Saved);
   }
-  Memory->bind(Uses, isUndoable());
+  Memory->bind(Uses);
   // With no rows touched, the parent's own pointers are device addresses.
   for (Use &Data : Uses) {
     for (accc_array &Array : Arrays)
-      if (Array.flags & ACCC_ROWS && Array.parent == Data.Array)
-        pointAt(Array, Data.At);
+      if (Array.flags & ACCC_ROWS && Array.parent == Data.Array) {
+        pointAt(Array, Data);
+        Array.writable = {};
+      }
     if (Addresses.needsCopy(Data, *Target))
       Addresses.makeCopy(Data, *Memory, On, Where);
   }
@@ -251,8 +246,10 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
     auto Last = std::find_if(First, Uses.end(), [&](const Use &Data) {
       return Data.Array != First->Array;
     });
-    Place At = First->isRow() ? Memory->bindRowTable({First, Last}) : First->At;
-    pointAt(Arrays[First->Array], At);
+    if (First->isRow())
+      Memory->bindRowTable(Arrays[First->Array], {First, Last}, IsChecked);
+    else
+      pointAt(Arrays[First->Array], *First);
     Span Readable = First->isUnsure() && !First->IsReadable
                         ? Span{}
                         : First->Read.shifted(-First->Address);

@@ -41,6 +41,19 @@ void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
 
 void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
                    unsigned Flags, bool MayRemember) {
+  // A resident scalar is stored whether it changed or not, so queues take
+  // turns.
+  if (Mapping *Home = Flags & ACCC_WRITTEN ? homeOf(On, Bytes) : nullptr)
+    for (Queue *Other : Home->otherUsers(*On))
+      if (Home->Writers & Other->bit())
+        On->waitFor(*Other);
+  readValue(On, Name, Bytes, To, Flags, MayRemember);
+  if (Flags & ACCC_WRITTEN)
+    Starts.push_back({Bytes, std::string(To, Bytes.size())});
+}
+
+void Scalars::readValue(Queue *On, const char *Name, Span Bytes, char *To,
+                        unsigned Flags, bool MayRemember) {
   if (isInNullPage(Bytes)) {
     std::memset(To, 0, Bytes.size());
     return;
@@ -152,6 +165,14 @@ void Scalars::addResultsTo(Comparison &Results) const {
 
 void Scalars::commit(Queue &On) {
   for (const auto &[Bytes, Value] : Writes) {
+    // A place that the region never wrote may be wild, read-only, or another
+    // thread's.
+    auto Start = std::ranges::find(Starts, Bytes.Begin, [](const Write &Each) {
+      return Each.Bytes.Begin;
+    });
+    bool WasRead = Start != Starts.end() && Start->Bytes.End == Bytes.End;
+    if (WasRead && Start->Value == Value)
+      continue;
     Origin For = {Where, useOf(Bytes).Name};
     Mapping *Home = homeOf(&On, Bytes);
     if (Home && !Home->isOnHost()) {
@@ -163,11 +184,6 @@ void Scalars::commit(Queue &On) {
     bool IsIndirect = useOf(Bytes).Flags & ACCC_INDIRECT;
     if (Shared || IsIndirect || On.writesHost(Bytes))
       On.finish();
-    // A place that the region never wrote may be wild, or read-only.
-    if (std::string Old(Bytes.size(), 0);
-        IsIndirect && !tailOf(&On, Bytes) &&
-        (!tryToRead(Bytes, Old.data()) || Old == Value))
-      continue;
     if (Shared || returnsToHost(Bytes))
       std::memcpy(toPointer(Bytes.Begin), Value.data(), Bytes.size());
     if (Mapping *Before = tailOf(&On, Bytes))

@@ -41,6 +41,8 @@ private:
     std::string Value;
   };
 
+  void readValue(Queue *On, const char *Name, Span Bytes, char *To,
+                 unsigned Flags, bool MayRemember);
   void noteUse(const char *Name, Span Bytes, unsigned Flags);
   void readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
                     unsigned Flags, bool MayRemember, const Origin &For);
@@ -52,6 +54,8 @@ private:
   const Site &Where;
   std::vector<ScalarUse> Uses;
   std::vector<Mapping *> Homes;
+  /// What was read of the scalars that the region may write.
+  std::vector<Write> Starts;
   std::vector<Write> Writes;
 };
 

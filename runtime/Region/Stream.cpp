@@ -35,7 +35,7 @@ std::unique_ptr<Stream::Cargo> Stream::load(Queue &On, Span Iterations,
   for (const Window &Part : Nest->Windows)
     if (Part.Slides == Sliding)
       New->Uses.push_back(Plan.narrow(Part, Iterations));
-  New->Memory.bind(New->Uses, false);
+  New->Memory.bind(New->Uses);
   On.finish();
   return New;
 }
@@ -44,7 +44,7 @@ void Stream::pointArrays(const Cargo &Loaded, bool Sliding) const {
   auto Data = Loaded.Uses.begin();
   for (const Window &Part : Nest->Windows)
     if (Part.Slides == Sliding)
-      pointAt(*Part.Array, (Data++)->At);
+      pointAt(*Part.Array, *Data++);
 }
 
 void Stream::sendBack(Worker &From) {

@@ -3,6 +3,7 @@
 #include "Region/Temporaries.h"
 
 #include <cstring>
+#include <numeric>
 
 namespace accc::runtime {
 
@@ -34,6 +35,12 @@ bool isInput(std::span<Use *const> Members, Span Bytes) {
   return std::ranges::any_of(Members, [&](const Use *Member) {
     return inMemory(*Member, Member->Needed).overlaps(Bytes);
   });
+}
+
+/// The most, up to \p Bytes, that divides each store to \p Data and its place.
+Int elementBytesOf(const Use &Data, Int Bytes = 8) {
+  return std::gcd(std::gcd(Bytes, std::max<Int>(Data.StoreBytes, 1)),
+                  std::gcd(Data.Write.Begin, Data.Write.End));
 }
 
 } // namespace
@@ -70,6 +77,10 @@ std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
     Last.Written |= !Data->Write.empty();
     Last.Unsure |= Data->isUnsure();
     Last.Rows &= Data->isRow();
+    Last.Spared |= Data->IsSpared;
+    Last.HasGaps |= Data->hasGaps();
+    if (!Data->Write.empty())
+      Last.StoreBytes = elementBytesOf(*Data, Last.StoreBytes);
   }
   return Groups;
 }
@@ -79,7 +90,7 @@ void Temporaries::settle(const Group &Data, Place Start) {
     Member->At = Start + (Member->At.Offset - Data.Bytes.Begin);
 }
 
-void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
+void Temporaries::bind(std::span<Use> Uses) {
   bool Shared = On.Owner.Info.SharesMemory;
   std::vector<Use *> Pending;
   for (Use &Data : Uses) {
@@ -98,7 +109,7 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
   // Rows that are only read are packed apart, so that they need not come back.
   Pack Open[2];
   for (Group &Data : gather(Pending, 1)) {
-    if (Shared && !(SpareHost && Data.Written)) {
+    if (Shared && !Data.Spared) {
       InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
       continue;
     }
@@ -108,8 +119,7 @@ void Temporaries::bind(std::span<Use> Uses, bool SpareHost) {
         continue;
       Data.Bytes = Runs.front().hull(Runs.back());
     }
-    if ((Data.Rows || (Data.Unsure && Data.Written)) &&
-        Data.Bytes.size() <= LargestPacked)
+    if ((Data.Rows || Data.HasGaps) && Data.Bytes.size() <= LargestPacked)
       addToPack(Open[Data.Written], Data);
     else
       copyWhole(Data);
@@ -152,10 +162,10 @@ void Temporaries::copyWhole(const Group &Data) {
   const char *Name = Data.Members.front()->Name;
   Place Zero = allocateLike(Data.Bytes, Name);
   Place Start = Zero + Data.Bytes.Begin;
-  bool Compares = Data.Unsure && Data.Written;
   std::vector<Span> Inputs = readableParts(
-      Data, Compares ? std::vector{Data.Bytes}
-                     : collect(Data.Members, {&Use::Needed, &Use::Preserved}));
+      Data, Data.HasGaps && Data.Unsure
+                ? std::vector{Data.Bytes}
+                : collect(Data.Members, {&Use::Needed, &Use::Preserved}));
   for (Span Bytes : Inputs) {
     for (Span Returned : collect(Data.Members, {&Use::Returned}))
       On.Owner.Pinned.claimPages(Returned.clip(Bytes));
@@ -169,15 +179,11 @@ void Temporaries::copyWhole(const Group &Data) {
                 {Where, Name});
     }
   }
-  if (Compares)
-    return watch({.At = Start,
-                  .Bytes = Data.Bytes.size(),
-                  .IsOneArray = Data.Members.size() == 1},
-                 changeable(Data, Start));
-  for (Span Bytes : collect(Data.Members, {&Use::Returned}))
-    Results.push_back(
-        {Bytes, Zero + Bytes.Begin, Name, isInput(Data.Members, Bytes)});
-  settle(Data, Start);
+  for (Result &Part : changeable(Data, Start)) {
+    if (Data.HasGaps)
+      keepChangesOnly(Part);
+    Results.push_back(std::move(Part));
+  }
 }
 
 /// The host may change \p Data before the queue gets to the region.
@@ -205,8 +211,14 @@ void Temporaries::copyParts(Use &Data) {
     else
       On.upload(Zero + Bytes.Begin, toPointer(Bytes.Begin), Bytes.size(),
                 {Where, Data.Name});
-    if (Span Written = Bytes.clip(Data.Write); !Written.empty())
-      Results.push_back({Written, Zero + Written.Begin, Data.Name, true, Home});
+    Span Written = Bytes.clip(Data.Write);
+    if (Written.empty())
+      return;
+    Result &Part = Results.emplace_back(Result{
+        Written, Zero + Written.Begin, Data.Name, true, Home,
+        std::gcd(elementBytesOf(Data), std::gcd(Written.Begin, Written.End))});
+    if (!Home && Data.hasGaps())
+      keepChangesOnly(Part);
   };
   Int Done = Hull.Begin;
   for (Mapping *Part : Data.Parts) {
@@ -242,11 +254,23 @@ std::vector<Temporaries::Result> Temporaries::changeable(const Group &Data,
   std::vector<Result> Parts;
   for (Span Bytes : collect(Data.Members, {&Use::Returned}))
     if (Bytes = Bytes.clip(Data.Bytes); !Bytes.empty())
-      Parts.push_back({Bytes, Start + (Bytes.Begin - Data.Bytes.Begin),
-                       Data.Members.front()->Name,
-                       isInput(Data.Members, Bytes)});
+      Parts.push_back(
+          {Bytes, Start + (Bytes.Begin - Data.Bytes.Begin),
+           Data.Members.front()->Name, isInput(Data.Members, Bytes), nullptr,
+           std::gcd(Data.StoreBytes, std::gcd(Bytes.Begin, Bytes.End))});
   settle(Data, Start);
   return Parts;
+}
+
+/// \p Part is on the device as it was sent.
+void Temporaries::keepChangesOnly(Result &Part) {
+  Int Bytes = Part.Host.size();
+  Place Sent = allocate(Bytes, Part.Name);
+  On.copy(Sent, Part.At, Bytes, Part.Name);
+  Marks Changed = {.ElementBytes = Part.ElementBytes};
+  Changed.At = allocate(Changed.sizeFor(Bytes), Part.Name);
+  Part.Changes =
+      std::make_shared<ChangeFinder>(On.Owner, Part.At, Sent, Bytes, Changed);
 }
 
 void Temporaries::send(Pack Full) {
@@ -275,48 +299,12 @@ void Temporaries::watch(Original Sent, std::vector<Result> Parts) {
   Watched.emplace_back(std::move(Sent), std::move(Parts));
 }
 
-/// Where the bytes of \p Offsets that changed begin, or end; or, with none, the
-/// other end of \p Offsets.
-Int Temporaries::findChange(const Original &Sent, Span Offsets, bool First,
-                            const Origin &For) {
-  std::string Now, Before;
-  for (Int Step = 64 * KiB; !Offsets.empty();
-       Step = std::min(4 * Step, PackBytes)) {
-    Span Piece = Span::at(First ? Offsets.Begin : Offsets.End - Step, Step)
-                     .clip(Offsets);
-    Now.resize(Piece.size());
-    Before.resize(Piece.size());
-    On.fetch(Now.data(), Sent.At + Piece.Begin, Piece.size(), For);
-    On.fetch(Before.data(), Sent.Copy + Piece.Begin, Piece.size(), For);
-    if (Now == Before)
-      Offsets = First ? Offsets.above(Piece) : Offsets.below(Piece);
-    else if (First)
-      return Piece.Begin +
-             (std::ranges::mismatch(Now, Before).in1 - Now.begin());
-    else
-      return Piece.End -
-             (std::mismatch(Now.rbegin(), Now.rend(), Before.rbegin()).first -
-              Now.rbegin());
-  }
-  return Offsets.Begin;
-}
-
 void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
   auto OffsetsOf = [&](const Result &Part) {
     return Span::at(Part.At.Offset - Sent.At.Offset, Part.Host.size());
   };
   Span All = OffsetsOf(Parts.front()).hull(OffsetsOf(Parts.back()));
   Origin For = {Where, Parts.front().Name};
-  if (Sent.IsOneArray) {
-    // What lies between two bytes that changed is the array's own.
-    Span Changed = All;
-    Changed.Begin = findChange(Sent, Changed, true, For);
-    Changed.End = findChange(Sent, Changed, false, For);
-    Result Part = Parts.front();
-    Part.Host = Changed.shifted(Part.Host.Begin - All.Begin);
-    Part.At = Sent.At + Changed.Begin;
-    return bringBack(Part, true);
-  }
   std::string Now(std::min(All.size(), PackBytes), 0);
   std::string Fetched(Sent.Copy.Buffer ? Now.size() : 0, 0);
   for (Int Start = All.Begin; Start < All.End; Start += PackBytes) {
@@ -331,35 +319,42 @@ void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
         copyChanged(
             toPointer(Part.Host.Begin + (Bytes.Begin - OffsetsOf(Part).Begin)),
             &Now[Bytes.Begin - Start], Before + (Bytes.Begin - Start),
-            Bytes.size());
+            Bytes.size(), Part.ElementBytes);
       }
   }
 }
 
-Place Temporaries::bindRowTable(std::span<const Use> Rows) {
-  if (Rows.empty())
-    return {};
+void Temporaries::bindRowTable(accc_array &Array, std::span<const Use> Rows,
+                               bool WithBounds) {
   Span Slots = {Rows.front().Slot, Rows.back().Slot + Int(sizeof(void *))};
-  std::string Table(Slots.size(), 0);
+  Int Step = WithBounds ? Slots.size() : 0;
+  std::string Table(Slots.size() + 2 * Step, 0);
   for (const Use &Row : Rows) {
     Int Address = On.Owner.Pool.addressOf(Row.At);
-    std::memcpy(&Table[Row.Slot - Slots.Begin], &Address, sizeof Address);
+    Span Bounds = Row.hull().shifted(Address - Row.Address);
+    for (auto [Offset, Value] :
+         {std::pair(2 * Step, Bounds.End), {Step, Bounds.Begin}, {0, Address}})
+      std::memcpy(&Table[Row.Slot - Slots.Begin + Offset], &Value,
+                  sizeof Value);
   }
   const char *Name = Rows.front().Name;
-  Place Start = allocate(Slots.size(), Name);
-  On.put(Start, Table.data(), Slots.size(), {Where, Name});
-  return Start + -Slots.Begin;
+  Place Start = allocate(std::ssize(Table), Name);
+  On.put(Start, Table.data(), std::ssize(Table), {Where, Name});
+  Array.buffer = Start.Buffer;
+  Array.offset = Start.Offset - Slots.Begin;
+  Array.readable = {Slots.Begin, Slots.End};
+  Array.writable = {0, Step};
 }
 
-void Temporaries::bringBack(const Result &Part, bool Waits) {
+void Temporaries::bringBack(const Result &Part) {
   char *Host = toPointer(Part.Host.Begin);
   Int Bytes = Part.Host.size(), Before = On.landings();
   try {
     if (Part.Home) {
       On.copy(Part.Home->placeOf(Part.Host.Begin), Part.At, Bytes, Part.Name);
       Part.Home->noteWrite(On, Part.Host);
-    } else if (Waits) {
-      On.fetch(Host, Part.At, Bytes, {Where, Part.Name});
+    } else if (Part.Changes) {
+      On.fetchChanged(Host, Part.At, Bytes, *Part.Changes, {Where, Part.Name});
     } else {
       On.download(Host, Part.At, Bytes, {Where, Part.Name});
     }
@@ -381,7 +376,7 @@ void Temporaries::writeBack() {
     On.finish();
   std::ranges::sort(Results, {}, &Result::IsInput);
   for (const Result &Each : Results)
-    bringBack(Each, false);
+    bringBack(Each);
   for (const auto &[Sent, Parts] : Watched)
     receive(Sent, Parts);
 }

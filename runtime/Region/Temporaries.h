@@ -28,12 +28,12 @@ public:
   /// The queue keeps the memory for as long as its commands need it.
   ~Temporaries();
 
-  /// Gives each of \p Uses a place that kernels reach. With \p SpareHost, what
-  /// they write is a copy, even where memory is shared.
-  void bind(std::span<Use> Uses, bool SpareHost);
+  /// Gives each of \p Uses a place that kernels reach.
+  void bind(std::span<Use> Uses);
   /// For the rows of one array: their addresses, laid out as in their parent.
-  /// Returns the place of the parent's offset 0.
-  Place bindRowTable(std::span<const Use> Rows);
+  /// \p WithBounds adds two more such tables, of where they begin and end.
+  void bindRowTable(accc_array &Array, std::span<const Use> Rows,
+                    bool WithBounds);
   Place allocate(Int Bytes, const char *Name);
 
   void writeBack();
@@ -48,6 +48,10 @@ private:
     bool Written = false;
     bool Unsure = false;
     bool Rows = true;
+    bool Spared = false;
+    bool HasGaps = false;
+    /// Divides the size of each store.
+    Int StoreBytes = 8;
   };
 
   struct Result {
@@ -57,6 +61,10 @@ private:
     bool IsInput;
     /// Gets the result in the host's stead.
     Mapping *Home = nullptr;
+    /// Divides the range's ends, and the size of each store.
+    Int ElementBytes = 1;
+    /// Null if all of it comes back.
+    std::shared_ptr<ChangeFinder> Changes = nullptr;
   };
 
   /// Goes to the device as one image; only bytes that change come back.
@@ -74,7 +82,6 @@ private:
     /// One of these holds the bytes.
     std::string Image;
     Place Copy;
-    bool IsOneArray = false;
   };
 
   Place allocateLike(Span Bytes, const char *Name);
@@ -88,10 +95,9 @@ private:
   void addToPack(Pack &Open, const Group &Data);
   void send(Pack Full);
   static std::vector<Result> changeable(const Group &Data, Place Start);
+  void keepChangesOnly(Result &Part);
   void watch(Original Sent, std::vector<Result> Parts);
-  Int findChange(const Original &Sent, Span Offsets, bool First,
-                 const Origin &For);
-  void bringBack(const Result &Part, bool Waits);
+  void bringBack(const Result &Part);
   void receive(const Original &Sent, std::span<const Result> Parts);
 
   Queue &On;

@@ -4,6 +4,18 @@
 
 namespace accc::runtime {
 
+void pointAt(accc_array &Array, const Use &Data) {
+  pointAt(Array, Data.At);
+  auto Offsets = [&](Span Bytes) {
+    return Bytes.empty() || !Data.At.Buffer
+               ? accc_span{}
+               : accc_span{Bytes.Begin - Data.Address,
+                           Bytes.End - Data.Address};
+  };
+  Array.readable = Offsets(Data.hull());
+  Array.writable = Offsets(Data.Write);
+}
+
 void Workspaces::point(accc_array &Array, Int Bytes, Queue &On,
                        const Site &Where) {
   if (!Memory)
@@ -20,6 +32,7 @@ void Workspaces::point(accc_array &Array, Int Bytes, Queue &On,
     Found->At = Memory->allocate(Found->Bytes, Array.name);
   }
   pointAt(Array, Found->At);
+  Array.readable = Array.writable = {0, Bytes};
 }
 
 void Workspaces::resume() const {

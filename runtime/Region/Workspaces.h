@@ -19,6 +19,9 @@ inline void pointAt(accc_array &Array, Place At) {
   Array.offset = At.Buffer ? At.Offset : 0;
 }
 
+/// The same, with the bounds that kernels check.
+void pointAt(accc_array &Array, const Use &Data);
+
 class Workspaces {
 public:
   /// For accc_scratch.

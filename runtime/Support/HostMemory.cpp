@@ -78,6 +78,17 @@ Span ReadablePages::prefix(Span Bytes) {
   return Parts.front();
 }
 
+Span ReadablePages::around(Span Bytes) {
+  // Asking AddressSanitizer costs as much as the range is long.
+  Int Reach = __asan_region_is_poisoned ? PageBytes : Int{1} << 47;
+  if (!Span{0, Int{1} << 57}.contains(Bytes.Begin))
+    return {};
+  for (Span Run : within({Bytes.Begin - Reach, Bytes.End + Reach}))
+    if (Run.contains(Bytes))
+      return Run;
+  return {};
+}
+
 Span readableSequel(Span Bytes) {
   if (Bytes.End <= alignUp(Bytes.Begin, PageBytes) &&
       !__asan_region_is_poisoned)
@@ -125,16 +136,26 @@ bool prepareNewPages(Span Bytes) {
 
 void populate(Span Bytes) { advise(Bytes, PageBytes, MADV_POPULATE_WRITE); }
 
-void copyChanged(char *To, const char *Now, const char *Before, Int Bytes) {
+template <Int ElementBytes>
+static void copyChanged(char *To, const char *Now, const char *Before,
+                        Int Bytes) {
   constexpr Int Step = 256;
   for (Int Start = 0; Start < Bytes; Start += Step) {
     Int End = std::min(Start + Step, Bytes);
     if (std::memcmp(Now + Start, Before + Start, End - Start) == 0)
       continue;
-    for (Int I = Start; I < End; ++I)
-      if (Now[I] != Before[I])
-        To[I] = Now[I];
+    for (Int I = Start; I < End; I += ElementBytes)
+      if (std::memcmp(Now + I, Before + I, ElementBytes) != 0)
+        std::memcpy(To + I, Now + I, ElementBytes);
   }
+}
+
+void copyChanged(char *To, const char *Now, const char *Before, Int Bytes,
+                 Int ElementBytes) {
+  auto *Copy = ElementBytes == 8   ? copyChanged<8>
+               : ElementBytes == 4 ? copyChanged<4>
+                                   : copyChanged<1>;
+  Copy(To, Now, Before, Bytes);
 }
 
 } // namespace accc::runtime

@@ -21,6 +21,8 @@ public:
   std::vector<Span> within(Span Bytes);
   /// The part of \p Bytes before its first unreadable byte.
   Span prefix(Span Bytes);
+  /// A readable range that holds \p Bytes; empty if there is none.
+  Span around(Span Bytes);
 
 private:
   std::vector<Span> Runs;
@@ -41,8 +43,9 @@ bool prepareNewPages(Span Bytes);
 /// Takes the faults of writing to \p Bytes in one call.
 void populate(Span Bytes);
 
-/// Stores in \p To the bytes of \p Now that differ from those of \p Before.
-void copyChanged(char *To, const char *Now, const char *Before, Int Bytes);
+/// Stores in \p To the elements of \p Now that differ from those of \p Before.
+void copyChanged(char *To, const char *Now, const char *Before, Int Bytes,
+                 Int ElementBytes = 1);
 
 } // namespace accc::runtime
 

@@ -152,8 +152,8 @@ enum accc_plan_flag {
   ACCC_NEEDS_ATOMICS64 = 2,
   /* Kernels follow pointers that they load, so addresses must be real. */
   ACCC_NEEDS_ADDRESSES = 4,
-  /* The launcher may decline after its launches, and all must then be as it
-     was before them. */
+  /* It has an error branch. The launcher may decline after its launches, and
+     all must then be as it was before them. */
   ACCC_UNDOABLE = 8,
   /* Arrays may overlap; the kernels are then built with -DACCC_OVERLAP. */
   ACCC_MAY_OVERLAP = 16,
@@ -215,7 +215,9 @@ enum accc_read_flag {
      have followed it. A place that cannot be read gives zero. */
   ACCC_INDIRECT = 16,
   /* A pointer variable: the host's copy, but tested for overlap. */
-  ACCC_VARIABLE = 32
+  ACCC_VARIABLE = 32,
+  /* As after accc_probe. */
+  ACCC_PROBE = 64
 };
 
 /* Reads a scalar as a kernel would see it. The region may never have touched
@@ -242,8 +244,19 @@ enum accc_array_flag {
   /* Kernels may do more with its pointers than follow them, so attached ones
      must show the host's addresses, as all other pointers do. */
   ACCC_USES_ADDRESSES = 1024,
-  ACCC_STORES_POINTERS = 2048
+  ACCC_STORES_POINTERS = 2048,
+  /* Every byte of the written range is written, perhaps after it is read. */
+  ACCC_GAPLESS = 64,
+  /* Kernels may go outside the ranges, and have to check their accesses. */
+  ACCC_GUESSED = 128,
+  /* The same, unless the device's floats round as the host's do. */
+  ACCC_ROUNDED = 4096
 };
+
+/* Half-open. */
+typedef struct accc_span {
+  accc_int begin, end;
+} accc_span;
 
 typedef struct accc_array {
   const char *name;
@@ -261,7 +274,22 @@ typedef struct accc_array {
   accc_int element_bytes;
   /* The same for what a data clause counts: a row, a struct or an element. */
   accc_int index_bytes;
+  /* The size of the narrowest store to it; 0 if unknown. */
+  accc_int store_bytes;
+  /* Set by the runtime: the offsets that kernels check their accesses with. For
+     ACCC_ROWS, `readable` is of the slots, and each row's first and end address
+     lie once and twice `writable.end` past its slot, unless that is 0. */
+  accc_span readable, writable;
+  /* Set by accc_probe: addresses that the host can read. */
+  accc_span probed;
 } accc_array;
+
+/* For a pass that may read what the region would not: finds the readable memory
+   around these bytes. If there is none, the host is to run the region. */
+void accc_probe(accc_region *region, accc_array *array, accc_int address,
+                int bytes);
+/* Whether a kernel of this construct has ever gone outside an array's range. */
+int accc_has_missed(accc_region *region);
 
 /* Whether `address` is in a mapping, a clause of this construct, a device
    allocation or a managed block, so that ACCC_UNKNOWN would do. */
@@ -337,10 +365,35 @@ int accc_next_way(accc_region *region);
    `array` is passed here again. */
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes);
 
-/* With `bytes` 0, `value` is an accc_array, and fills two parameters: a
-   __global char * and a long offset. */
+/* Where the ranges are not sure to hold all accesses, kernels are built with
+   -DACCC_CHECKED. They then set bits in the first word of the miss buffer, read
+   its zeros in place of what is out of range, and write its sink. */
+enum accc_miss {
+  ACCC_MISS_ERROR_BRANCH = 1,
+  /* A loop that may lie past an error branch gave up. */
+  ACCC_MISS_LONG_LOOP = 2,
+  /* Shifted left by the array's index, or by ACCC_MISS_ARRAYS if that is less.
+   */
+  ACCC_MISS_ARRAY = 4,
+  ACCC_MISS_ARRAYS = 28,
+  ACCC_MISS_ZEROS_OFFSET = 128,
+  ACCC_MISS_SINK_OFFSET = 256,
+  ACCC_MISS_BUFFER_BYTES = 384
+};
+
+/* The last two fill no parameter unless the kernels are checked. */
+enum accc_arg_kind {
+  /* `value` is an accc_array: a __global char * and a long offset. */
+  ACCC_ARG_ARRAY = 0,
+  /* The same: four longs, of its readable and writable spans. */
+  ACCC_ARG_BOUNDS = -1,
+  /* The miss buffer, twice. */
+  ACCC_ARG_MISSES = -2
+};
+
 typedef struct accc_arg {
   const void *value;
+  /* The size of a scalar, or an accc_arg_kind. */
   int bytes;
 } accc_arg;
 
@@ -361,6 +414,8 @@ accc_int accc_chunk_end(accc_region *region);
 /* Does nothing if there are no groups. `line` is that of the user's loop. */
 void accc_launch(accc_region *region, int kernel, int line,
                  const accc_grid *grid, const accc_arg *args, int count);
+/* Waits for the launches so far. Returns 1 if the host is to run the region. */
+int accc_look_for_misses(accc_region *region);
 /* Reads device memory, after the launches so far. */
 void accc_fetch(accc_region *region, const accc_array *array, accc_int offset,
                 void *to, int bytes);
@@ -368,7 +423,7 @@ void accc_fetch(accc_region *region, const accc_array *array, accc_int offset,
 void accc_put(accc_region *region, const accc_array *array, accc_int offset,
               const void *from, int bytes);
 /* Gives a scalar its last value, where accc_read found it, once the launcher
-   has returned 1. */
+   has returned 1. A value that is what was read is not stored. */
 void accc_write(accc_region *region, accc_int address, const void *from,
                 int bytes);
 /* The same from device memory, with no wait if the scalar is resident. */

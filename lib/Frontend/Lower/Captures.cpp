@@ -166,8 +166,9 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
     Result.Complete = nullptr;
   if (Ty->isVariableArrayType())
     Out.into(Prologue, [&] {
-      Out.add(ir::Effect{ir::ExtentEffect,
-                         {Result.Address, Result.Address + sizeOf(Ty)}});
+      Out.add(ir::Effect{
+          ir::ExtentEffect,
+          {Result.Address, Result.Address + sizeOf(Ty), ir::boolean(false)}});
     });
   if (!HostCopy)
     HostObjects[Variable] = Result;

@@ -180,6 +180,23 @@ Place Lowering::field(const Place &Record, const FieldDecl *Field) {
   return {Stored.Ty->getPointeeType(), read(Stored).Real, Stored.Name};
 }
 
+/// Whether room may have been allocated behind the member that \p E names. GCC
+/// and Clang take an array there for a flexible one, whatever its size.
+static bool endsItsObject(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return !Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || Field->getType()->isReferenceType())
+    return true;
+  const RecordDecl *Record = Field->getParent();
+  return (Record->isUnion() ||
+          Field->getFieldIndex() + 1 == Record->getNumFields()) &&
+         (Member->isArrow() || endsItsObject(Member->getBase()));
+}
+
 Place Lowering::member(const MemberExpr *E) {
   const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
   if (!Field) {
@@ -192,8 +209,10 @@ Place Lowering::member(const MemberExpr *E) {
   if (const ConstantArrayType *Array =
           Context.getAsConstantArrayType(Result.Ty);
       Array && Array->getZExtSize() > 1)
-    Result.Address = ir::call(ir::Type::Ptr, ir::SubarrayCall,
-                              {Result.Address, sizeOf(Result.Ty)});
+    Result.Address = ir::call(
+        ir::Type::Ptr, ir::SubarrayCall,
+        {Result.Address, sizeOf(Result.Ty),
+         ir::boolean(!isInLibrary(Field->getLocation()) && endsItsObject(E))});
   return Result;
 }
 

@@ -161,7 +161,7 @@ void Lowering::noteExtent(const CXXMethodDecl *Method, const Place &Container) {
   if (End->Ty != ir::Type::Ptr)
     End = advance(Begin, End + Row->Spare,
                   First->second->getType()->getPointeeType());
-  Out.add(ir::Effect{ir::ExtentEffect, {Begin, End}});
+  Out.add(ir::Effect{ir::ExtentEffect, {Begin, End, ir::boolean(!Row->Owns)}});
 }
 
 } // namespace accc::frontend::lowering

@@ -80,7 +80,7 @@ Body ProgramWriter::catchTraps(Body List) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     if (!S.is<Trap>())
       return {std::move(S)};
-    return {{Store{Scalars.Trapped, i32(1)}, S.Where}, {Leave{Label}}};
+    return {{Effect{builtin::ErrorBranch}, S.Where}, {Leave{Label}}};
   });
   return {{Block{Label, std::move(List)}}};
 }

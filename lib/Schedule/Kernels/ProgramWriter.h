@@ -42,8 +42,6 @@ std::string cachedBlock(int64_t Rows, int64_t Columns, const std::string &Name);
 struct Cells {
   const ir::Array *Memory = nullptr;
   ir::Substitution Places;
-  /// Set by a kernel that has met an error branch.
-  ir::ExprRef Trapped;
 };
 
 class ProgramWriter {

@@ -172,8 +172,7 @@ void Chunks::describe(Emitter &Out, const Entry &Each) const {
   bool Spreads = Each.IsCut && llvm::none_of(Outer, [](const Array *A) {
                    return A->Kind == Storage::Private;
                  });
-  bool Carries =
-      !N.Reductions.empty() || !N.Scans.empty() || contains<Trap>(Loops);
+  bool Carries = !N.Reductions.empty() || !N.Scans.empty();
   Out.add(Effect{"accc_add_nest", {boolean(Spreads), boolean(Carries)}});
   // With no certain path, no time goes into what is overwritten.
   Path Around = N.At.Around;

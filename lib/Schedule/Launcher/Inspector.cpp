@@ -16,7 +16,6 @@
 #include "Schedule/Builtins.h"
 #include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
-#include "Schedule/Launcher/Rounding.h"
 #include "Schedule/Launcher/SmallArrays.h"
 #include "Schedule/Loops/Cost.h"
 
@@ -238,21 +237,46 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
 }
 
 /// \p List, reading the program's memory where it lies. \p Resident says which
-/// arrays may be on the device.
+/// arrays may be on the device. A \p Loose pass may follow stale subscripts.
 static Body inPlace(Body List,
                     const llvm::DenseMap<const Array *, ExprRef> &Resident,
-                    bool MayPeek) {
+                    bool MayPeek, bool Loose) {
   rewrite(List, [&](const ExprRef &Node) {
     ExprRef OnDevice = Resident.lookup(Node->Memory);
     if (Node->Kind != Op::Load || !OnDevice)
       return Node;
     ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
     ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
-    return MayPeek && asInt(OnDevice) != 0
+    if (!MayPeek)
+      OnDevice = boolean(false);
+    if (Loose)
+      return call(Node->Ty, builtin::Peek,
+                  {Address, OnDevice, addressOf(Node->Memory)});
+    return asInt(OnDevice) != 0
                ? call(Node->Ty, builtin::Peek, {Address, OnDevice})
                : load(Node->Ty, nullptr, Address);
   });
   return List;
+}
+
+/// Stale links may form a cycle, which the source would never have entered.
+static void boundWalks(Body &List, Symbols &Names) {
+  constexpr int64_t MostSteps = 1 << 28;
+  replaceStmts(List, [&](Stmt &S) {
+    Emitter Out(Names);
+    if (auto *Loop = S.as<While>()) {
+      const Var *Steps = Out.variable("steps", i64(0));
+      append(Loop->Stmts, Out.nested([&] {
+        Out.add(Assign{Steps, use(Steps) + 1});
+        Out.when(eq(use(Steps), i64(MostSteps)), [&] {
+          Out.add(Effect{
+              builtin::Decline, {}, "the pass over subscripts found no end"});
+        });
+      }));
+    }
+    Out.append(S);
+    return Out.take();
+  });
 }
 
 /// Whether \p S can be computed also where it would not have run.
@@ -313,14 +337,15 @@ inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
   Inspection Result = {.Loose = Marks.Loose};
   Body List = sliceForMarkers(Marked, Unasked, Result.Loose);
   while (const Array *Own = privateArrayIn(List)) {
-    if (P.ReorderedArrays.contains(Own) ||
-        !turnIntoVariables(Marked, Own, P.R.Names))
+    if (!turnIntoVariables(Marked, Own, P.R.Names))
       return std::nullopt;
+    if (P.ReorderedArrays.contains(Own))
+      Result.WithKernels = Agreement::Likely;
     Result.Loose = Marks.Loose;
     List = sliceForMarkers(Marked, Unasked, Result.Loose);
   }
-  if (restsOn(List, P.Reordered))
-    return std::nullopt;
+  Result.WithKernels =
+      std::max(Result.WithKernels, agreementOn(List, P.Reordered));
   Result.Work = costOfSerial(P, List, {}).SerialWork;
   Result.RoundsApart = restsOnFusing(List);
   if (Result.RoundsApart)
@@ -360,11 +385,13 @@ inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
       return {{declineForTrap()}};
     return {std::move(S)};
   });
+  if (Unasked)
+    boundWalks(List, P.R.Names);
   // The usual pass is kept free of calls, so that it runs at the memory's
   // speed.
   Out.when(
-      Peeks, [&] { Out.append(inPlace(List, Resident, true)); },
-      [&] { Out.append(inPlace(List, Resident, false)); });
+      Peeks, [&] { Out.append(inPlace(List, Resident, true, Result.Loose)); },
+      [&] { Out.append(inPlace(List, Resident, false, Result.Loose)); });
   Result.Stmts = Out.take();
   return Result;
 }
@@ -374,7 +401,7 @@ std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places) {
   if (Exact || Places.size() > 1)
     return Exact;
   // Whether a solver takes a step rests on what the region computes. Passing
-  // over that is a risk, which is taken only for a place that needs it.
+  // over that costs checks, so it is done only for a place that needs it.
   bool MayStop = anyStmt(P.R.Stmts, [](const Stmt &S) {
     return S.is<While>() || (S.is<For>() && leaves(S));
   });

@@ -3,6 +3,7 @@
 #ifndef ACCC_SCHEDULE_LAUNCHER_INSPECTOR_H
 #define ACCC_SCHEDULE_LAUNCHER_INSPECTOR_H
 
+#include "Schedule/Launcher/Rounding.h"
 #include "Schedule/Planner.h"
 
 namespace accc::schedule {
@@ -29,6 +30,7 @@ struct Inspection {
   bool Loose = false;
   /// Kernels touch the same only if they round each multiply and each add.
   bool RoundsApart = false;
+  Agreement WithKernels = Agreement::Exact;
   /// An F64, as in accc_cost.
   ir::ExprRef Work;
 

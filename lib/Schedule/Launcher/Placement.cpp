@@ -100,8 +100,7 @@ Cells place(Planner &P, Outline &Cut) {
   Pass.list(Cut.Stmts, P.top(), true);
 
   Cells Scalars;
-  bool Traps = contains<Trap>(Cut.Stmts);
-  if (Pass.OnDevice.empty() && !Traps)
+  if (Pass.OnDevice.empty())
     return Scalars;
   Array *Memory = P.R.Names.makeArray("scalars", Storage::Scratch);
   int64_t Bytes = 0;
@@ -110,8 +109,6 @@ Cells place(Planner &P, Outline &Cut) {
   };
   for (const Var *V : Pass.OnDevice)
     Scalars.Places[V] = Next(V->Ty);
-  if (Traps)
-    Scalars.Trapped = Next(Type::I32);
   Memory->Bytes = i64(Bytes);
   Scalars.Memory = Memory;
   return Scalars;

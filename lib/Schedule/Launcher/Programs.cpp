@@ -53,7 +53,6 @@ namespace {
 struct HostWriter {
   ProgramWriter &W;
   const Outline &Cut;
-  const Cells &Scalars;
   const Chunks &Parts;
   Target Device;
   Mappings &Maps;
@@ -68,7 +67,7 @@ struct HostWriter {
         });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))
-          W.Host.when(ne(Scalars.Trapped, i32(0)),
+          W.Host.when(call(Type::Bool, builtin::LookForMisses),
                       [&] { W.Host.add(declineForTrap()); });
       } else if (S.is<Trap>()) {
         W.Host.add(declineForTrap());
@@ -104,15 +103,13 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
     if (ExprRef Cell = Scalars.Places.lookup(In.Target);
         Cell && Needed.contains(In.Target))
       Out.add(Store{Cell, use(In.Target)});
-  if (Scalars.Trapped)
-    Out.add(Store{Scalars.Trapped, i32(0)});
   return Out.take();
 }
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
                      const Chunks &Parts, Target Device, Mappings &Maps) {
   ProgramWriter W(P, Scalars);
-  HostWriter{W, Cut, Scalars, Parts, Device, Maps}.list(Cut.Stmts);
+  HostWriter{W, Cut, Parts, Device, Maps}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);
   Result.Host.insert(Result.Host.begin(), Start.begin(), Start.end());

@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Rounding.h"
 
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -42,20 +43,31 @@ static bool reachesEffect(Stmts List, NodeTest IsSource) {
   });
 }
 
-bool restsOnFusing(Stmts List) {
-  VarSet Products = holdersOf(List, isProduct);
-  auto MayFuse = [&](const Expr &E) {
-    return (E.Kind == Op::Add || E.Kind == Op::Sub) && isFloat(E.Ty) &&
-           llvm::any_of(E.Ops, [&](const ExprRef &Side) {
-             return comesFrom(Side, isProduct, Products);
-           });
-  };
-  return reachesEffect(List, MayFuse);
+static bool mayFuse(const Expr &E, const VarSet &Products) {
+  return (E.Kind == Op::Add || E.Kind == Op::Sub) && isFloat(E.Ty) &&
+         llvm::any_of(E.Ops, [&](const ExprRef &Side) {
+           return comesFrom(Side, isProduct, Products);
+         });
 }
 
-bool restsOn(Stmts List, const VarSet &Sums) {
-  return reachesEffect(
-      List, [&](const Expr &E) { return Sums.contains(E.Variable); });
+bool restsOnFusing(Stmts List) {
+  VarSet Products = holdersOf(List, isProduct);
+  return reachesEffect(List,
+                       [&](const Expr &E) { return mayFuse(E, Products); });
+}
+
+Agreement agreementOn(Stmts List, const VarSet &Reordered) {
+  VarSet Products = holdersOf(List, isProduct);
+  bool Fuses = !restsOnFusing(List);
+  Agreement Worst = Agreement::Exact;
+  forEachNode(List, [&](const ExprRef &E) {
+    if (Reordered.contains(E->Variable) || (Fuses && mayFuse(*E, Products)) ||
+        (isMathFunction(E->Callee) && !isExactMathFunction(E->Callee)))
+      Worst = Agreement::Likely;
+    else if (E->Ty == Type::F32)
+      Worst = std::max(Worst, Agreement::IfFloatsRoundAlike);
+  });
+  return Worst;
 }
 
 void roundProducts(Body &List) {

@@ -13,6 +13,10 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+constexpr char CheckedRemark[] =
+    "The kernels check its subscripts: after one outside that extent, the host "
+    "runs the region";
+
 namespace {
 
 class TransferPlanner {
@@ -20,9 +24,10 @@ public:
   TransferPlanner(Planner &P, Plan &Result, const Array *Memory, int64_t &Room)
       : P(P), Result(Result), Memory(Memory), Room(Room), Out(P.R.Names),
         Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
-                            Memory->Bytes != nullptr)) {
+                            Memory->Bytes || Memory->LikelyBytes)) {
     // A pass over the data beats an interval, which may reach a neighbour.
-    if (!Memory->Bytes && !Touched.Unbounded.empty() && !hasPasses())
+    if (!Memory->Bytes && !Memory->LikelyBytes && !Touched.Unbounded.empty() &&
+        !hasPasses())
       Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
   }
 
@@ -35,10 +40,16 @@ public:
     }
     bool Sized = Memory->Bytes && Memory->Kind != Storage::Rows;
     ExprRef Unsure = Sized ? boolean(false) : mayReachOutside();
+    if (Memory->LikelyBytes && !isDeclaredSize())
+      Unsure = Out.let(
+          Memory->Name + "_unsure",
+          both(Unsure, negate(both(isInView(Hulls[0]), isInView(Hulls[1])))));
     if (Memory->Kind == Storage::Rows)
       findRows();
     else if (!Touched.Unbounded.empty())
       findByData();
+    if (isDeclaredSize())
+      Unsure = either(Unsure, Guessed);
     // Kernels get further than the source beyond an error branch, too.
     bool Overshoots = Result.Undoable || PassesOvershoot;
     if (Overshoots && !Sized)
@@ -48,23 +59,40 @@ public:
       for (const Hull &Range : Hulls)
         Out.append(Range.clip(Memory->Bytes));
 
-    ExprRef Overwritten = boolean(false);
+    ExprRef Gapless = boolean(false),
+            Sought = both(negate(Unknown), negate(Guessed));
     for (const Fill &F : Touched.Fills)
-      Overwritten =
-          either(Overwritten, both(both(F.Range.Reached, F.Dense),
-                                   both(le(F.Range.Begin, Hulls[1].Begin),
-                                        le(Hulls[1].End, F.Range.End))));
+      Gapless = either(Gapless, both(both(F.Range.Reached, F.Dense),
+                                     both(le(F.Range.Begin, Hulls[1].Begin),
+                                          le(Hulls[1].End, F.Range.End))));
+    Gapless = both(Gapless, negate(Unknown));
     Result.FuseMultiplyAdd &= !RoundsApart;
     append(Result.Prologue, Out.take());
     Result.Transfers.push_back(
         {Memory, Hulls[0].Begin, Hulls[0].End, Hulls[1].Begin, Hulls[1].End,
-         both(Overwritten, negate(Unknown)), Unsure, Unknown,
+         both(boolean(Touched.WritesFirst), Gapless), Unsure, Unknown,
          both(negate(Unsure),
-              boolean(Loose || (Sized && !Touched.Unbounded.empty())))});
+              either(Guessed,
+                     boolean(Loose || (Sized && !Touched.Unbounded.empty())))),
+         both(boolean(!Touched.WritesFirst), Gapless),
+         either(Guessed,
+                both(Sought, boolean(WithKernels == Agreement::Likely))),
+         both(Sought, boolean(WithKernels == Agreement::IfFloatsRoundAlike)),
+         Touched.Exact && Touched.Unbounded.empty()});
     report();
   }
 
 private:
+  /// Whether its likely size is a last member's, for which there may be no
+  /// room, and not that of a view.
+  bool isDeclaredSize() const {
+    return Memory->LikelyBytes && asInt(Memory->LikelyBytes);
+  }
+
+  ExprRef isInView(const Hull &Range) const {
+    return Hull{i64(0), Memory->LikelyBytes}.contains(Range);
+  }
+
   /// Whether the spans go beyond what is sure to be touched, and so may cover
   /// memory that is not the array's.
   ExprRef mayReachOutside() {
@@ -142,6 +170,7 @@ private:
     for (const Inspection &Pass : Passes) {
       PassesOvershoot |= Pass.Loose;
       RoundsApart |= Pass.RoundsApart;
+      WithKernels = std::max(WithKernels, Pass.WithKernels);
       append(All.Stmts, Pass.with(Note, P.R.Names));
       Work = Work + Pass.Work;
     }
@@ -156,20 +185,30 @@ private:
         Out.append(Range.cover(i64(0), i64(1)));
   }
 
+  void coverAll(const ExprRef &Bytes) {
+    for (bool Writes : {false, true})
+      if (isUnbounded(Touched, Writes))
+        Out.append(Hulls[Writes].cover(i64(0), Bytes));
+  }
+
   void findByData() {
-    if (Memory->Bytes) {
-      for (bool Writes : {false, true})
-        if (isUnbounded(Touched, Writes))
-          Out.append(Hulls[Writes].cover(i64(0), Memory->Bytes));
-      return;
-    }
+    if (Memory->Bytes)
+      return coverAll(Memory->Bytes);
+    // A likely size serves until it has once been too small.
+    if (Memory->LikelyBytes)
+      Guessed = Out.let(Memory->Name + "_guessed",
+                        negate(call(Type::Bool, builtin::HasMissed)));
     Inspected = hasPasses();
-    Unknown =
-        Inspected
-            ? Out.let(Memory->Name + "_mapped",
-                      call(Type::Bool, builtin::IsBounded, {Memory->Base}))
-            : boolean(true);
-    Out.when(Unknown, [&] { coverDirections(); }, [&] { runPasses(); });
+    Unknown = Out.let(
+        Memory->Name + "_mapped",
+        both(negate(Guessed),
+             Inspected ? call(Type::Bool, builtin::IsBounded, {Memory->Base})
+                       : boolean(true)));
+    Out.when(
+        Guessed, [&] { coverAll(Memory->LikelyBytes); },
+        [&] {
+          Out.when(Unknown, [&] { coverDirections(); }, [&] { runPasses(); });
+        });
   }
 
   void findRows() {
@@ -185,6 +224,15 @@ private:
                            : either(le(Parent->ReadEnd, Parent->ReadBegin),
                                     call(Type::Bool, builtin::IsAttached,
                                          {Root->Base + Parent->ReadBegin}));
+    if (Result.Undoable && P.R.Kind == ConstructKind::Kernels &&
+        !asInt(Attached))
+      Out.when(both(lt(Parent->ReadBegin, Parent->ReadEnd), Attached), [&] {
+        Out.add(Effect{
+            builtin::Decline,
+            {},
+            "iterations past an error branch might follow stale pointers in '" +
+                Root->Name + "'"});
+      });
     Out.when(negate(Attached), [&] {
       if (Inspected)
         runPasses();
@@ -201,7 +249,9 @@ private:
     std::optional<Remark> Said = explainTransfer(P, Memory, Touched);
     if (!Said)
       return;
-    if (Inspected)
+    if (Memory->LikelyBytes && !Touched.Unbounded.empty())
+      Said->Details.push_back({RemarkKind::Test, P.R.Where, CheckedRemark});
+    else if (Inspected)
       Said->Details.push_back(
           {RemarkKind::Test, P.R.Where,
            "Its extent is found by a pass over the subscripts at launch"});
@@ -209,6 +259,8 @@ private:
       Said->Details.push_back({RemarkKind::Remedy, P.R.Where,
                                "Its extent is not known: name it in a data "
                                "clause, or the region runs on the host"});
+    if (WithKernels == Agreement::Likely && !Memory->LikelyBytes)
+      Said->Details.push_back({RemarkKind::Test, P.R.Where, CheckedRemark});
     if (RoundsApart)
       Said->Details.push_back(
           {RemarkKind::Test, P.R.Where,
@@ -226,6 +278,9 @@ private:
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
+  /// The ranges are those of its likely size.
+  ExprRef Guessed = boolean(false);
+  Agreement WithKernels = Agreement::Exact;
   bool PassesOvershoot = false, RoundsApart = false, Inspected = false;
 };
 

@@ -339,7 +339,7 @@ private:
     // Where no extent is known, the host searches to find it, and gains
     // nothing.
     for (const Array *Memory : arraysUsed(*Ahead))
-      if (!Memory->Bytes)
+      if (!Memory->Bytes && !Memory->LikelyBytes)
         Way.Estimate =
             Cost::choose(call(Type::Bool, builtin::IsBounded, {Memory->Base}),
                          Way.Estimate, {});

@@ -13,6 +13,7 @@
 #include "Schedule/Loops/Rewrites.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Emitter.h"
@@ -174,15 +175,42 @@ static ExprRef tripsWithin(const Extents &Limits, Stmts List,
   return Most ? Most : i64(BlindTrips);
 }
 
-/// Makes \p List safe for iterations that the source would never reach.
-static void confine(Body &List, const Extents &Limits) {
+static ExprRef isWithin(const Extents &Limits, const ExprRef &Load) {
+  auto [Begin, End] = Limits.at(Load->Memory);
+  return both(le(Begin, Load->Ops[0]),
+              le(Load->Ops[0], End - sizeOf(Load->Ty)));
+}
+
+/// Holds where \p E reads beyond a range that may be only part of its array.
+static ExprRef readsBeyond(const Extents &Limits, const ExprRef &E) {
+  ExprRef Beyond = boolean(false);
+  for (auto [Index, Operand] : llvm::enumerate(E->Ops)) {
+    ExprRef Inner = readsBeyond(Limits, Operand),
+            Guard = guardOfOperand(E, Index);
+    if (asInt(Inner) != 0)
+      Beyond = either(Beyond, Guard ? both(Guard, Inner) : Inner);
+  }
+  return E->Kind == Op::Load && !E->Memory->Bytes
+             ? either(Beyond, negate(isWithin(Limits, E)))
+             : Beyond;
+}
+
+/// Makes \p List safe for iterations that the source would never reach. One
+/// that cannot be judged does \p Stop, and so is left to the loop itself.
+static void confine(Body &List, const Extents &Limits, const Body &Stop) {
+  expandStmts(List, [&](Stmt &S, Body &Out) {
+    for (const ExprRef &E : exprsOf(std::as_const(S)))
+      if (ExprRef Beyond = readsBeyond(Limits, E); asInt(Beyond) != 0) {
+        Out.push_back({If{Beyond, Stop, {}}});
+        if (auto *Loop = S.as<While>())
+          Loop->Stmts.push_back(Out.back());
+      }
+    Out.push_back(std::move(S));
+  });
   rewrite(List, [&](const ExprRef &E) {
-    if (E->Kind != Op::Load)
-      return guardDivisor(E);
-    auto [Begin, End] = Limits.at(E->Memory);
-    return select(
-        both(le(Begin, E->Ops[0]), le(E->Ops[0], End - sizeOf(E->Ty))), E,
-        constant(E->Ty, 0));
+    return E->Kind == Op::Load
+               ? select(isWithin(Limits, E), E, constant(E->Ty, 0))
+               : guardDivisor(E);
   });
 }
 
@@ -214,7 +242,7 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
     return std::nullopt;
   const Var *Cap =
       Out.variable("reach", tripsWithin(Limits, Probe, W->Counter));
-  confine(Probe, Limits);
+  confine(Probe, Limits, Ending.Stop);
   P.Caps.insert(Cap);
   // The loop itself must find its variables as they were.
   Substitution Fresh = renewVars(Probe, Own, P.R.Names);

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import (algorithms, borderline, corners, data, dense, explicit, hazards,
-               idioms, language, nests, pointers, recurrences, unreduced)
+from . import (algorithms, borderline, corners, data, dense, explicit, extents,
+               hazards, idioms, language, nests, pointers, recurrences,
+               unreduced)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(pointers.handles, 3),
     Generator(pointers.puns, 4),
     Generator(pointers.attached, 3),
+    Generator(extents.overruns, 4),
+    Generator(extents.aftermath, 10, needs_cpp=True),
     Generator(data.data, 5),
     Generator(language.language, 8),
     Generator(corners.overflows, 3),

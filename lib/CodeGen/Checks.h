@@ -1,0 +1,18 @@
+//===- Checks.h - The macros of checked kernels -----------------*- C++ -*-===//
+
+#ifndef ACCC_CODEGEN_CHECKS_H
+#define ACCC_CODEGEN_CHECKS_H
+
+#include <string>
+
+namespace accc::codegen {
+
+/// What Schedule/Checks.h asks for, with and without -DACCC_CHECKED.
+std::string checkMacros();
+
+/// The bit that a miss of the launcher's array number \p Index sets.
+unsigned missBit(unsigned Index);
+
+} // namespace accc::codegen
+
+#endif // ACCC_CODEGEN_CHECKS_H

@@ -1,0 +1,201 @@
+//===- Checks.cpp - Kernels that are safe outside their ranges ------------===//
+
+#include "Schedule/Checks.h"
+
+#include "IR/Calls.h"
+#include "IR/Parts.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Emitter.h"
+
+using namespace accc::ir;
+
+namespace accc::schedule {
+
+/// The error branch that would stop a loop may be waiting for the loop's core.
+/// So a loop gives up after this many steps, and leaves the region to the host.
+constexpr int64_t MostSteps = 1 << 24;
+
+static bool synchronizes(Stmts List) {
+  bool Found = anyStmt(List, [](const Stmt &S) {
+    return asEffect(S, builtin::Barrier) ||
+           asEffect(S, builtin::GlobalBarrier) ||
+           asEffect(S, builtin::WarpBarrier);
+  });
+  forEachNode(
+      List, [&](const ExprRef &E) { Found |= E->Callee == builtin::Shuffle; });
+  return Found;
+}
+
+static bool dependsOn(const ExprRef &E, const VarSet &FromData) {
+  return readsMemory(E) || mentions(E, FromData);
+}
+
+/// The variables whose values do not follow from the launch alone. One that
+/// builds on its own value may do so as often as the data says.
+static VarSet findFromData(Stmts List) {
+  VarSet Found;
+  for (bool Grew = true; std::exchange(Grew, false);)
+    forEachStmt(List, [&](const Stmt &S) {
+      const Var *V = varSetBy(S);
+      if (V && llvm::any_of(exprsOf(S), [&](const ExprRef &E) {
+            return dependsOn(E, Found) || mentions(E, V);
+          }))
+        Grew |= Found.insert(V);
+    });
+  return Found;
+}
+
+namespace {
+
+class KernelChecker {
+public:
+  KernelChecker(Kernel &K, const Plan &Result, Symbols &Names)
+      : K(K), Result(Result), Out(Names), FromData(findFromData(K.Stmts)) {
+    bool IsParallel = false;
+    forEachNode(K.Stmts, [&](const ExprRef &E) {
+      IsParallel |= E->Callee == builtin::GlobalId;
+    });
+    K.Checks = anyStmt(K.Stmts, [](const Stmt &S) {
+      return asEffect(S, builtin::ErrorBranch) != nullptr;
+    });
+    Overshoots = K.Checks && IsParallel;
+  }
+
+  void run() {
+    chooseArrays();
+    replaceStmts(K.Stmts, [&](Stmt &S) {
+      watchLoop(std::move(S));
+      return Out.take();
+    });
+    rewrite(K.Stmts, [&](const ExprRef &E) {
+      return E->Kind == Op::Load ? confineOwn(E) : divideSafely(E);
+    });
+    K.Checks |= !K.Checked.empty();
+  }
+
+private:
+  bool dependsOnData(const ExprRef &E) const { return dependsOn(E, FromData); }
+
+  /// Whether \p E may have a value that it never has in the source.
+  bool mayBeWild(const ExprRef &E) const {
+    return Overshoots ? !asInt(E) : dependsOnData(E);
+  }
+
+  void chooseArrays() {
+    ArraySet Wild;
+    forEachNode(K.Stmts, [&](const ExprRef &E) {
+      if (E->Kind == Op::Load && mayBeWild(E->Ops[0]))
+        Wild.insert(E->Memory);
+    });
+    for (const Array *Memory : K.Arrays) {
+      auto Moved =
+          std::ranges::find(Result.Transfers, Memory, &Transfer::Memory);
+      bool IsMoved = Moved != Result.Transfers.end();
+      // Only a row's own table can hold its bounds.
+      if (Memory->Parent && Memory->Parent->Parent)
+        continue;
+      if (IsMoved ? !Moved->IsExact || Overshoots : Wild.contains(Memory))
+        K.Checked[Memory] =
+            IsMoved ? Moved - Result.Transfers.begin() : UINT_MAX;
+    }
+  }
+
+  /// The kernel's own arrays are missed only after another miss.
+  ExprRef confineOwn(const ExprRef &Load) const {
+    const Array *Memory = Load->Memory;
+    if (llvm::is_contained(K.Arrays, Memory) || !mayBeWild(Load->Ops[0]))
+      return Load;
+    int64_t Size = sizeOf(Load->Ty), Bytes = *asInt(Memory->Bytes);
+    ExprRef Index = inElements(Load->Ops[0], Size);
+    return withOps(Load, {Index ? call(Type::I64, builtin::Index,
+                                       {Index, i64(Bytes / Size)}) *
+                                      Size
+                                : call(Type::I64, builtin::Index,
+                                       {Load->Ops[0], i64(Bytes - Size + 1)})});
+  }
+
+  ExprRef divideSafely(const ExprRef &E) const {
+    bool HasLanes = mayDivideBadly(*E) && anyNode(E, [](const Expr &Node) {
+                      return Node.Variable && Node.Variable->Lanes > 1;
+                    });
+    if (!mayDivideBadly(*E) || !mayBeWild(E->Ops[1]) || HasLanes)
+      return E;
+    return call(E->Ty,
+                E->Kind == Op::Div ? builtin::Divide : builtin::Remainder,
+                E->Ops);
+  }
+
+  ExprRef goesOn() {
+    K.Checks = true;
+    return call(Type::Bool, builtin::GoesOn,
+                {use(Out.variable("steps", constant(Type::U32, 0))),
+                 constant(Type::U32, Overshoots ? MostSteps : 0)});
+  }
+
+  /// The members of a team must all leave a loop at the same step.
+  void watchTogether(While &Loop) {
+    K.Checks = true;
+    ExprRef Checks = call(Type::Bool, builtin::IsChecked);
+    ExprRef Vote = element(Out.array("missed", Storage::Group, Type::I32, 1),
+                           Type::I32, i32(0));
+    const Var *Stops = Out.variable("stops", boolean(false));
+    Out.when(Checks, [&] {
+      Out.add(Store{Vote, i32(0)});
+      Out.add(Effect{builtin::Barrier});
+    });
+    ExprRef GoesOn = goesOn();
+    append(Loop.Stmts, Out.nested([&] {
+      Out.when(Checks, [&] {
+        Out.when(negate(GoesOn), [&] { Out.add(Store{Vote, i32(1)}); });
+        Out.add(Effect{builtin::Barrier});
+        Out.add(Assign{Stops, ne(Vote, i32(0))});
+        Out.add(Effect{builtin::Barrier});
+      });
+    }));
+    Loop.Condition = both(negate(use(Stops)), Loop.Condition);
+  }
+
+  void watchLoop(Stmt S) {
+    if (auto *Loop = S.as<While>()) {
+      if (synchronizes(Loop->Stmts))
+        watchTogether(*Loop);
+      else
+        Loop->Condition = both(Loop->Condition, goesOn());
+    }
+    auto *Loop = S.as<For>();
+    if (!Loop || !(dependsOnData(Loop->Begin) || dependsOnData(Loop->End)) ||
+        synchronizes(Loop->Stmts))
+      return Out.append(S);
+    K.Checks = true;
+    if (!Overshoots)
+      return Out.when(
+          call(Type::Bool, builtin::MayRun, {Loop->Begin, Loop->End}),
+          [&] { Out.append(S); });
+    unsigned Label = Out.Names.makeLabel();
+    Loop->Stmts.insert(Loop->Stmts.begin(),
+                       {If{negate(goesOn()), {{Leave{Label}}}, {}}});
+    Out.add(Block{Label, {std::move(S)}});
+  }
+
+  Kernel &K;
+  const Plan &Result;
+  Emitter Out;
+  VarSet FromData;
+  /// It may run iterations that lie past an error branch.
+  bool Overshoots = false;
+};
+
+} // namespace
+
+void addChecks(Plan &Result, Symbols &Names) {
+  Result.HasChecks =
+      Result.Undoable ||
+      !llvm::all_of(Result.Transfers, std::mem_fn(&Transfer::IsExact));
+  if (!Result.HasChecks)
+    return;
+  for (Program *Device : {&Result.Gpu, &Result.Cpu})
+    for (Kernel &K : Device->Kernels)
+      KernelChecker(K, Result, Names).run();
+}
+
+} // namespace accc::schedule
