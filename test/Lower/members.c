@@ -12,7 +12,7 @@ struct bits {
 };
 
 int main(void) {
-  // REPORT: Volatile access to 'port'
+  // REPORT: Volatile access to 'copies[i]'
 #pragma acc region
   for (int i = 0; i < 100; i++)
     copies[i] = port;
