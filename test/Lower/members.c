@@ -18,7 +18,7 @@ int main(void) {
     copies[i] = port;
 
   // A later designator changes one member of what an earlier one gave.
-  // REPORT-NOT: prevents
+  // REPORT-NOT: region ignored
   static int sums[100];
 #pragma acc region
   for (int i = 0; i < 100; i++) {
