@@ -49,18 +49,26 @@ std::vector<Mapping *> PresentTable::withBase(Int Base) const {
   return Found;
 }
 
-std::vector<Mapping *> PresentTable::overlapping(Span Bytes) const {
+static std::vector<Mapping *> overlappingIn(const auto &Mappings, Span Bytes) {
   std::vector<Mapping *> Found;
-  for (const Space *Mappings : {&DeviceSpace, &HostSpace}) {
-    if (Bytes.empty() || !Found.empty())
-      break;
-    if (Mapping *First = findIn(*Mappings, Bytes.Begin))
-      Found.push_back(First);
-    for (auto Next = Mappings->upper_bound(Bytes.Begin);
-         Next != Mappings->end() && Next->first < Bytes.End; ++Next)
-      Found.push_back(Next->second.get());
-  }
+  if (Bytes.empty())
+    return Found;
+  if (Mapping *First = atOrBefore(Mappings, Bytes.Begin);
+      First && First->Core.contains(Bytes.Begin))
+    Found.push_back(First);
+  for (auto Next = Mappings.upper_bound(Bytes.Begin);
+       Next != Mappings.end() && Next->first < Bytes.End; ++Next)
+    Found.push_back(Next->second.get());
   return Found;
+}
+
+std::vector<Mapping *> PresentTable::overlapping(Span Bytes) const {
+  std::vector<Mapping *> Found = overlappingIn(DeviceSpace, Bytes);
+  return Found.empty() ? overlappingOnHost(Bytes) : Found;
+}
+
+std::vector<Mapping *> PresentTable::overlappingOnHost(Span Bytes) const {
+  return overlappingIn(HostSpace, Bytes);
 }
 
 std::vector<Mapping *> PresentTable::allOnHost() const {

@@ -23,6 +23,7 @@ public:
   std::vector<Mapping *> withBase(Int Base) const;
   /// Those whose cores overlap \p Bytes, in order.
   std::vector<Mapping *> overlapping(Span Bytes) const;
+  std::vector<Mapping *> overlappingOnHost(Span Bytes) const;
   std::vector<Mapping *> allOnHost() const;
   std::vector<Mapping *> all() const;
   /// The host address that device address \p Address stands for, or 0.

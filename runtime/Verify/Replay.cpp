@@ -101,7 +101,8 @@ void Replay::applyClauses(Page &New) const {
 void Replay::applyMappings(Page &New) const {
   Span Bytes = New.Bytes;
   const PresentTable &Table = On->Owner.Table;
-  std::vector<Mapping *> Homes = Table.overlapping(Bytes);
+  // A buffer of the device may lie in the same page as the host's data.
+  std::vector<Mapping *> Homes = Table.overlappingOnHost(Bytes);
   if (Mapping *Before = Table.findTail(Bytes.Begin))
     Homes.push_back(Before);
   for (Mapping *Home : Homes) {
