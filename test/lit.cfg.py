@@ -22,7 +22,10 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["XDG_CACHE_HOME"] = str(build / "cache")
 
 # scripts/test-drivers names another OpenCL driver.
-config.available_features.add(lit_config.params.get("driver", "system-driver"))
+driver = lit_config.params.get("driver")
+if driver != "intel":
+    # POCL_DEVICES and POCL_MAX_WORK_GROUP_SIZE have their effect.
+    config.available_features.add("pocl")
 for variable in ("OCL_ICD_VENDORS", "LD_PRELOAD"):
     if variable in lit_config.params:
         config.environment[variable] = lit_config.params[variable]
@@ -31,6 +34,9 @@ compare = [sys.executable, "-B", str(tests / "compare.py")]
 if "oclgrind" in lit_config.params:
     compare += ["--oclgrind", lit_config.params["oclgrind"],
                 lit_config.params["oclgrind_log"]]
+
+if driver:
+    config.substitutions.append(("%simulated %compare", "%compare"))
 
 config.substitutions += [
     ("%compare", shlex.join(compare)),

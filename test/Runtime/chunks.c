@@ -10,10 +10,10 @@
 // They run over several devices when asked to, whether they fit or not.
 // DEFINE: %{two} = POCL_DEVICES="pthread pthread" ACCC_DEVICES=all
 // RUN: %{run} %{two} ACCC_DEVICE_MEMORY=400K %t 2>%t.log | diff - %t.expected
-// RUN: grep "^launch.*function=reduce.*device=1" %t.log
-// RUN: grep "^launch.*function=relax.*device=1" %t.log
+// RUN: %if pocl %{ grep "^launch.*function=reduce.*device=1" %t.log %}
+// RUN: %if pocl %{ grep "^launch.*function=relax.*device=1" %t.log %}
 // RUN: %{run} %{two} ACCC_MEMORY=auto %t 2>%t.log | diff - %t.expected
-// RUN: grep "^launch.*function=product.*device=1" %t.log
+// RUN: %if pocl %{ grep "^launch.*function=product.*device=1" %t.log %}
 //
 // A sum that rounds has the same bits in each run, and on any number of them.
 // RUN: %{run} ACCC_DEVICE_MEMORY=400K %t rounding > %t.expected

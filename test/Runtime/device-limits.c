@@ -4,7 +4,7 @@
 // RUN: accc -O1 %s -o %t -lm && env ACCC_OFFLOAD=never %t > %t.expected
 // RUN: env POCL_MAX_WORK_GROUP_SIZE=16 ACCC_SCHEDULE=gpu ACCC_OFFLOAD=always \
 // RUN:   ACC_NOTIFY=1 %t 2>%t.log | diff - %t.expected
-// RUN: not grep -v "^launch kernel .* block=1 " %t.log
+// RUN: %if pocl %{ not grep -v "^launch kernel .* block=1 " %t.log %}
 #include <math.h>
 #include <stdio.h>
 
