@@ -66,6 +66,21 @@ T lookUp(const char *Routine, T OnHost, Function Query) {
   return Answer;
 }
 
+/// Few programs use the address that acc_copyin returns. For large data, that
+/// chance does not repay showing it to each region that the host runs.
+void *deviceAddressOf(void *Host, bool WasAskedFor) {
+  constexpr Int LargestShown = 32 * MiB;
+  return lookUp("acc_deviceptr", Host, [&](Device &Target) -> void * {
+    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
+    if (!Home)
+      return nullptr;
+    Target.Table.HasGivenAddresses |=
+        WasAskedFor || Home->Core.size() <= LargestShown;
+    return toPointer(
+        Target.Table.deviceAddressOf(*Home, toAddress(Host), Target));
+  });
+}
+
 } // namespace
 
 void acc_copyin_async(void *Host, size_t Bytes, int Async) {
@@ -95,11 +110,11 @@ void acc_update_self_async(void *Host, size_t Bytes, int Async) {
 
 void *acc_copyin(void *Host, size_t Bytes) {
   acc_copyin_async(Host, Bytes, acc_async_sync);
-  return acc_deviceptr(Host);
+  return deviceAddressOf(Host, false);
 }
 void *acc_create(void *Host, size_t Bytes) {
   acc_create_async(Host, Bytes, acc_async_sync);
-  return acc_deviceptr(Host);
+  return deviceAddressOf(Host, false);
 }
 void acc_copyout(void *Host, size_t Bytes) {
   acc_copyout_async(Host, Bytes, acc_async_sync);
@@ -158,15 +173,7 @@ int acc_is_present(void *Host, size_t Bytes) {
   });
 }
 
-void *acc_deviceptr(void *Host) {
-  return lookUp(__func__, Host, [&](Device &Target) -> void * {
-    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
-    if (!Home)
-      return nullptr;
-    return toPointer(
-        Target.Table.deviceAddressOf(*Home, toAddress(Host), Target));
-  });
-}
+void *acc_deviceptr(void *Host) { return deviceAddressOf(Host, true); }
 
 void *acc_hostptr(void *Address) {
   return lookUp(__func__, Address, [&](Device &Target) {

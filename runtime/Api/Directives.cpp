@@ -124,8 +124,11 @@ struct Aftermath {
   std::unique_ptr<HostView> View;
   UpdateClauses Updates;
   std::unique_ptr<StrayAddressTrap> Trap;
+  /// Of another thread's view.
+  Loan::Share Share;
 
-  bool empty() const { return !Verified && !View && Updates.empty() && !Trap; }
+  bool standsIn() const { return Verified || View || Share; }
+  bool empty() const { return !standsIn() && Updates.empty() && !Trap; }
 };
 
 class HostScope : public Scope {
@@ -133,7 +136,7 @@ public:
   HostScope(const Site &Where, const char *Cause, Aftermath Steps)
       : Where(Where), Then(std::move(Steps)),
         Timed(profile::Kind::HostRun, {Where, Cause}) {
-    IsStandingIn = Then.View || Then.Verified;
+    IsStandingIn = Then.standsIn();
   }
   ~HostScope() override {
     IsStandingIn = false;
@@ -187,6 +190,10 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
     return RunOnHost("there is no device");
   if (Target && Target->IsLost)
     return RunOnHost("the device has failed");
+  if (Target && Target->Lent.isOpen() && !hasClause(Directive, ACCC_DEVICEPTR))
+    if (Loan::Share Share = Target->Lent.join())
+      return RunOnHost("another thread's region is running on the host",
+                       {.Share = std::move(Share)});
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -195,18 +202,17 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                          {Target, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
-  bool HasDevicePointers = hasClause(Directive, ACCC_DEVICEPTR);
-  Region Execution(Directive, Plan, Where, Async, Target,
-                   HasDevicePointers ? FloatModes() : Modes);
+  Region Execution(Directive, Plan, Where, Async, Target, Modes);
   if (Execution.run(Captures)) {
     AtExit.run();
     return true;
   }
-  std::unique_ptr<HostView> View =
-      Execution.leaveToHost(HasDevicePointers, DevicePointerScopes > 0);
+  std::unique_ptr<HostView> View = Execution.leaveToHost(
+      hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
   std::unique_ptr<StrayAddressTrap> Trap;
   if (Target && !Target->Info.SharesMemory &&
-      Target->Table.hasDeviceAddresses())
+      Target->Table.hasDeviceAddresses() &&
+      !(View && View->showsAllAddresses()))
     Trap = std::make_unique<StrayAddressTrap>(Target->Table, Where,
                                               Execution.cause());
   return RunOnHost(Execution.cause(),
@@ -311,6 +317,7 @@ void *accc_use_device(const accc_directive *directive, const char *name,
   Site Where = siteOf(*directive, acc_construct_host_data);
   withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
     PresentTable &Table = On.Owner.Table;
+    Table.HasGivenAddresses = true;
     if (Mapping *Home = Table.findTarget(Address))
       Address = Table.deviceAddressOf(*Home, Address, On.Owner);
     else if (!(directive->flags & ACCC_IF_PRESENT) &&

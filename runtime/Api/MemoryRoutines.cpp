@@ -85,6 +85,7 @@ void *acc_malloc(size_t Bytes) {
       Span New = On.Owner.Table.insert(allocate(On, Int(Bytes))).Core;
       announce(acc_ev_alloc, {&On.Owner, {Where}, On.Number, New});
       Address = toPointer(New.Begin);
+      On.Owner.Table.HasGivenAddresses = true;
     } catch (const std::exception &Error) {
       warn(Where, explain(Error));
     }

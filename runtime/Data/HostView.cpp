@@ -5,6 +5,7 @@
 #include "Support/HostMemory.h"
 
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 namespace accc::runtime {
@@ -13,31 +14,80 @@ namespace accc::runtime {
 constexpr Int MostKeptBytes = 32 * MiB;
 constexpr Int SwapBytes = 16 * MiB;
 
+static bool hasTwoCopies(const Mapping *Data) {
+  return !Data->isOnHost() && !Data->InDeviceSpace;
+}
+
+static size_t hashOf(Span Bytes) {
+  return std::hash<std::string_view>()(
+      {toPointer(Bytes.Begin), size_t(Bytes.size())});
+}
+
 HostView::HostView(Queue &On, const Site &Where,
-                   const std::vector<Mapping *> &Data, const Items &Clauses)
-    : On(On), Where(Where) {
+                   const std::vector<Mapping *> &Data, const Items &Clauses,
+                   Reach Scope)
+    : On(On), Where(Where), ShowsAll(Scope.IsGuess) {
   On.finish();
   for (const Item &Clause : Clauses)
     if (Clause.attaches() && On.Owner.Table.findOnHost(Clause.Slot))
       Pointers.push_back({Clause.Slot, pointerAt(Clause.Slot)});
+  if (!Scope.ShowsAddresses && std::ranges::none_of(Data, hasTwoCopies))
+    return;
+  Lock = On.Owner.lock();
+  On.Owner.finishAll();
+  if (Scope.ShowsAddresses)
+    Addresses.emplace(On, Where);
   ReadablePages Pages;
   Int Kept = 0;
-  for (Mapping *Each : Data) {
-    if (Each->isOnHost() || Each->InDeviceSpace)
-      continue;
-    if (!Lock) {
-      Lock = On.Owner.lock();
-      On.Owner.finishAll();
-    }
+  for (Mapping *Each : Data | std::views::filter(hasTwoCopies)) {
     // Programs do free data that they never took off the device.
-    Span Bytes = Pages.prefix(Each->whole());
-    if (Kept + Bytes.size() > MostKeptBytes) {
-      Span Certain = Bytes.clip(Each->certain());
-      Swapped.emplace_back(Each->shared_from_this(), Certain);
-      Bytes = Bytes.above(Certain);
+    std::vector<Span> Parts = {Pages.prefix(Each->whole())};
+    if (Scope.IsGuess && Each->Maker != std::this_thread::get_id())
+      Parts = watch(*Each, Parts.front());
+    // What is seen at its address too must stay on the device.
+    bool MaySwap = !Addresses || !Each->DeviceAddress;
+    for (Span Bytes : Parts) {
+      if (MaySwap && Kept + Bytes.size() > MostKeptBytes) {
+        Span Certain = Bytes.clip(Each->certain());
+        Swapped.emplace_back(Each->shared_from_this(), Certain);
+        Bytes = Bytes.above(Certain);
+      }
+      Kept += Bytes.size();
+      open(*Each, Bytes);
     }
-    Kept += Bytes.size();
-    open(*Each, Bytes);
+  }
+}
+
+std::vector<Span> HostView::watch(Mapping &Data, Span Bytes) {
+  std::vector<Span> Shown = Data.unreturned(On);
+  for (Span &Part : Shown)
+    Part = Part.clip(Bytes);
+  std::erase_if(Shown, std::mem_fn(&Span::empty));
+  std::vector<WatchedPage> Pages;
+  auto Add = [&](Span Part) {
+    for (Int Start = alignDown(Part.Begin, PageBytes);
+         !Part.empty() && Start < Part.End; Start += PageBytes) {
+      Span Page = Span::at(Start, PageBytes).clip(Part);
+      Pages.push_back({Page, hashOf(Page)});
+    }
+  };
+  for (Span Part : Shown) {
+    Add(Bytes.below(Part));
+    Bytes = Bytes.above(Part);
+  }
+  Add(Bytes);
+  Watched.emplace_back(Data.shared_from_this(), std::move(Pages));
+  return Shown;
+}
+
+void HostView::sendWatchedChanges() {
+  for (const auto &[Data, Pages] : Watched) {
+    std::vector<Span> Changed;
+    for (const WatchedPage &Page : Pages)
+      if (hashOf(Page.Bytes) != Page.Hash)
+        Changed.push_back(Page.Bytes);
+    for (Span Bytes : coalesce(std::move(Changed)))
+      Data->copyIn(On, Bytes, {Where, Data->Name.c_str()});
   }
 }
 
@@ -63,6 +113,7 @@ void HostView::show() {
   std::erase_if(Pointers, [](const KeptPointer &Each) {
     return Each.DeviceValue == Each.HostValue;
   });
+  On.Owner.Lent.open(ShowsAll);
 }
 
 void HostView::open(Mapping &Data, Span Bytes) {
@@ -124,6 +175,10 @@ void HostView::close() {
     return;
   // The constructor of a private copy may have thrown.
   show();
+  On.Owner.Lent.close();
+  if (Addresses)
+    Addresses->close();
+  sendWatchedChanges();
   for (const KeptPointer &Each : Pointers)
     replacePointer(toPointer(Each.Slot), Each.HostValue, Each.DeviceValue);
   for (const Exchange &Each : Exchanges)
@@ -139,6 +194,8 @@ void HostView::close() {
   }
   Exchanges.clear();
   Swapped.clear();
+  Watched.clear();
+  Addresses.reset();
   Lock.unlock();
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 /// Data up to this size is shadowed as it is uploaded.
 constexpr Int LargestEagerShadow = KiB;
+/// Beyond this, more counts as unreturned than is.
+constexpr size_t MostUnreturnedParts = 32;
 constexpr Int PointerBytes = sizeof(void *);
 /// Of a piece of data that passes through the runtime's memory.
 constexpr Int StagedBytes = 16 * MiB;
@@ -86,18 +88,17 @@ void Mapping::copyIn(Queue &On, Span Bytes, const Origin &For) {
     store(On, Tail, Sent, For);
   }
   Span Rest = Bytes.below(Tail);
-  if (Rest.empty())
-    return;
   if (hasAttachments(Rest)) {
     On.awaitHostWrites(Rest);
     store(On, Rest, Host, For);
-    return;
+  } else if (!Rest.empty()) {
+    On.upload(placeOf(Rest.Begin), Host, Rest.size(), For);
+    noteWrite(On, Rest);
+    if (Rest.contains(whole()) && Rest.size() <= LargestEagerShadow &&
+        !On.writesHost(Rest) && !Shadow::areFull())
+      shadow(On).fill({0, Rest.size()}, Host);
   }
-  On.upload(placeOf(Rest.Begin), Host, Rest.size(), For);
-  noteWrite(On, Rest);
-  if (Rest.contains(whole()) && Rest.size() <= LargestEagerShadow &&
-      !On.writesHost(Rest) && !Shadow::areFull())
-    shadow(On).fill({0, Rest.size()}, Host);
+  noteMoved(Bytes);
 }
 
 void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
@@ -114,6 +115,7 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
     Watch->noteTransfer(Rest);
   if (!Tail.empty())
     copyTailOut(On, Tail, For);
+  noteMoved(Bytes);
 }
 
 void Mapping::copyOutAroundPointers(Queue &On, Span Bytes, const Origin &For) {
@@ -269,6 +271,8 @@ void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
   noteUse(On);
   Defined = true;
   Writers |= On.bit();
+  Mapping &OnHost = Original ? *Original : *this;
+  OnHost.noteUnreturned(Offsets.shifted(OnHost.Core.Begin));
   if (Mapping *Twin = Original ? Original : Shown) {
     Twin->Known.forget(Offsets);
     Twin->Writers |= On.bit();
@@ -276,6 +280,34 @@ void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
   PresentTable &Table = On.Owner.Table;
   if ((InDeviceSpace || DeviceAddress) && Table.hasUserMappings())
     Table.noteBlindWrite(On);
+}
+
+void Mapping::noteUnreturned(Span Bytes) {
+  if (std::ranges::any_of(Unreturned,
+                          [&](Span Each) { return Each.contains(Bytes); }))
+    return;
+  Unreturned.push_back(Bytes);
+  Unreturned = coalesce(std::move(Unreturned));
+  if (Unreturned.size() > MostUnreturnedParts)
+    Unreturned = {Unreturned.front().hull(Unreturned.back())};
+}
+
+void Mapping::noteMoved(Span Bytes) {
+  std::vector<Span> Rest;
+  for (Span Each : Unreturned)
+    for (Span Part : {Each.below(Bytes), Each.above(Bytes)})
+      if (!Part.empty())
+        Rest.push_back(Part);
+  if (Rest.size() <= MostUnreturnedParts)
+    Unreturned = std::move(Rest);
+}
+
+std::vector<Span> Mapping::unreturned(const Queue &On) const {
+  const PresentTable &Table = On.Owner.Table;
+  if (Table.IsSharedWithUser || UserMapped ||
+      (DeviceAddress && Table.blindWrites()))
+    return {whole()};
+  return Unreturned;
 }
 
 std::vector<Queue *> Mapping::otherUsers(const Queue &On) const {

@@ -19,6 +19,7 @@
 #include "Device/Queue.h"
 
 #include <ranges>
+#include <thread>
 
 namespace accc::runtime {
 
@@ -74,12 +75,16 @@ public:
   void noteUse(const Queue &On);
   /// Commands in \p On write \p Bytes.
   void noteWrite(Queue &On, Span Bytes);
+  /// The parts that the device may have written since they last moved, in
+  /// order.
+  std::vector<Span> unreturned(const Queue &On) const;
   /// The other async queues that may still be using it.
   std::vector<Queue *> otherUsers(const Queue &On) const;
 
   std::string Name;
   std::string File;
   int Line = 0;
+  std::thread::id Maker = std::this_thread::get_id();
   Span Core;
   Int End = 0;
   /// Element 0 of the array, which may lie outside.
@@ -124,12 +129,16 @@ private:
   void copyTailOut(Queue &On, Span Bytes, const Origin &For);
   /// Tells the other names for the same memory of a write.
   void noteWriteElsewhere(Queue &On, Span Offsets);
+  void noteUnreturned(Span Bytes);
+  /// Both copies have the same \p Bytes.
+  void noteMoved(Span Bytes);
   /// Empties the shadow if any device memory may have been written.
   Shadow &shadow(const Queue &On);
 
   Int TailBegin = 0;
   /// The tail as both sides last had it.
   std::string TailSent;
+  std::vector<Span> Unreturned;
   Shadow Known;
   Int KnownAt = 0;
   /// One bit for each async queue.

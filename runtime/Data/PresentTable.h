@@ -53,6 +53,8 @@ public:
 
   /// The user's own OpenCL commands may write the data at any time.
   bool IsSharedWithUser = false;
+  /// The program has asked for a device address, which any region may then use.
+  bool HasGivenAddresses = false;
   /// Some attached pointer holds a host address.
   bool LacksAddresses = false;
   /// Rises whenever pointers on the device may come to lead elsewhere.

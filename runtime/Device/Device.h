@@ -5,6 +5,7 @@
 
 #include "Data/PresentTable.h"
 #include "Device/DeviceInfo.h"
+#include "Device/Loan.h"
 #include "Device/MemoryPool.h"
 #include "Device/Program.h"
 #include "Device/Queue.h"
@@ -16,7 +17,7 @@ namespace accc::runtime {
 
 using DeviceLock = std::unique_lock<std::recursive_mutex>;
 
-/// All but Info and Pinned is guarded by the lock.
+/// All but Info, Pinned and Lent is guarded by the lock.
 class Device {
 public:
   /// Async values that are equal modulo this share a queue.
@@ -67,6 +68,7 @@ public:
   size_t Declared = 0;
   /// It has stopped answering, and the host serves in its stead.
   std::atomic<bool> IsLost = false;
+  Loan Lent;
 
 private:
   std::recursive_mutex Mutex;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <link.h>
+#include <random>
 #include <span>
 #include <sys/mman.h>
 #include <thread>
@@ -78,9 +79,15 @@ DriverSetup::DriverSetup()
     Libraries.insert(Code.Begin);
   reclaimSignalHandlers();
   sigaltstack(nullptr, &SignalStack);
+  // All threads share the state, so another one would draw from ours.
+  if (isOnlyThread())
+    OwnRandomState =
+        initstate(std::random_device()(), RandomState, sizeof RandomState);
 }
 
 DriverSetup::~DriverSetup() {
+  if (OwnRandomState)
+    setstate(OwnRandomState);
   for (Span Code : listCode())
     if (!Libraries.contains(Code.Begin)) {
       std::lock_guard Lock(handlers().Mutex);

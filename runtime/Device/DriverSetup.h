@@ -1,9 +1,9 @@
 //===- DriverSetup.h - Keeping drivers off the process's state --*- C++ -*-===//
 //
 // When a driver is loaded, starts a device, makes a queue, builds a program or
-// first runs a kernel, it may make threads, install signal handlers and use
-// much stack. Each such step goes through setUpDriver, which takes some hundred
-// microseconds.
+// first runs a kernel, it may make threads, install signal handlers, seed
+// rand() and use much stack. Each such step goes through setUpDriver, which
+// takes some hundred microseconds.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,6 +31,9 @@ private:
   stack_t SignalStack;
   /// That of new threads.
   Int StackBytes;
+  /// The driver's state for rand(), and the program's while that is in use.
+  alignas(int) char RandomState[128];
+  char *OwnRandomState = nullptr;
 };
 
 template <typename Function> auto setUpDriver(Function Step) {

@@ -85,6 +85,19 @@ void checkGroupSize(const cl::Kernel &Built, const DeviceInfo &Info,
                        ", and the device allows it ", Most));
 }
 
+/// PoCL runs the linker as a child process, and aborts if that fails.
+void checkLinker(const DeviceInfo &Info) {
+  if (!Info.IsPocl)
+    return;
+  struct sigaction OnChild;
+  sigaction(SIGCHLD, nullptr, &OnChild);
+  if (OnChild.sa_handler != SIG_DFL || OnChild.sa_flags & SA_NOCLDWAIT)
+    throw Fault("PoCL cannot wait for its linker in a program that handles "
+                "or ignores SIGCHLD");
+  if (!std::getenv("PATH"))
+    throw Fault("PoCL cannot find its linker without a PATH");
+}
+
 cl::Program loadOrCompile(Device &Target, const std::string &Source,
                           const std::string &Options) {
   const DeviceInfo &Info = Target.Info;
@@ -106,6 +119,7 @@ cl::Program loadOrCompile(Device &Target, const std::string &Source,
 cl::Program buildProgram(Device &Target, const std::string &Source,
                          const std::string &Options) {
   Target.context();
+  checkLinker(Target.Info);
   if (!hasRoomForBuild())
     throw Fault("the limit on this process's memory leaves no room to build "
                 "kernels");

@@ -6,6 +6,7 @@
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 
+#include <thread>
 #include <unistd.h>
 
 namespace accc::runtime {
@@ -18,7 +19,10 @@ struct Choice {
 };
 
 std::atomic<bool> DevicesKnown = false;
+std::atomic<bool> IsLoading = false;
 std::atomic<bool> Exiting = false;
+/// The first thread has called exit, but no handler has run yet.
+std::atomic<bool> MainExits = false;
 
 /// A thread that has chosen no device follows the first thread.
 std::atomic<Choice> &firstThreadsChoice() {
@@ -35,12 +39,14 @@ Choice currentChoice() {
 
 std::deque<Device> &allDevices() {
   static std::deque<Device> &Devices = *[] {
+    IsLoading = true;
     loadTools();
     profile::Timer Timed(profile::Kind::Start, {});
     noticeForks();
     auto *Found = new std::deque<Device>;
-    for (DeviceInfo &Info : orStop({}, findDevices))
-      Found->emplace_back(std::move(Info));
+    if (!isExiting())
+      for (DeviceInfo &Info : orStop({}, findDevices))
+        Found->emplace_back(std::move(Info));
     bequeathAtFork(*Found);
     DevicesKnown = true;
     return Found;
@@ -95,6 +101,33 @@ Device *resolve(Choice Wanted) {
     warn({}, concat("there is no device number ", Wanted.Number,
                     "; using number ", Number));
   return Devices[Number];
+}
+
+void finishDevices() {
+  for (Device &Each : allDevices()) {
+    // Host code that stands in for a kernel may never end, and has left the
+    // device idle.
+    DeviceLock Lock;
+    while (!Each.Lent.isOpen() && !(Lock = Each.tryLock()))
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    if (Lock)
+      orStop({}, [&] { Each.finishAll(); });
+  }
+}
+
+/// Drivers' exit handlers free what a build or a kernel of another thread is
+/// using. The destructors of thread_local objects run before any of them.
+struct ExitOfMain {
+  ~ExitOfMain() {
+    MainExits = true;
+    if (IsLoading && !isForked())
+      asGuest(finishDevices);
+  }
+};
+
+[[gnu::constructor]] void awaitExitOfMain() {
+  if (gettid() == getpid()) [[maybe_unused]]
+    thread_local ExitOfMain Watch;
 }
 
 } // namespace
@@ -154,16 +187,13 @@ void leaveDevicesAtExit() {
     if (isForked() || Exiting.exchange(true))
       return;
     asGuest([] {
-      for (Device &Each : allDevices()) {
-        DeviceLock Lock = Each.lock();
-        orStop({}, [&] { Each.finishAll(); });
-      }
+      finishDevices();
       profile::collectEvents();
       announce(acc_ev_runtime_shutdown, {});
     });
   });
 }
 
-bool isExiting() { return Exiting; }
+bool isExiting() { return Exiting || (MainExits && gettid() != getpid()); }
 
 } // namespace accc::runtime

@@ -318,6 +318,8 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
       warn(Where, CauseText + "; the host runs the region");
   }
   std::vector<Mapping *> Touched;
+  bool NeedsAddresses = false;
+  HostView::Reach Scope = {.IsGuess = !Located};
   if (Queue *On = startedQueue()) {
     std::vector<MappingRef> Homes = listHomes();
     undo();
@@ -326,9 +328,11 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
       if (Target->Table.findOnHost(Home->Core.Begin) == Home.get())
         Touched.push_back(Home.get());
     }
-    if ((HasDevicePointers || (SeesDevicePointers && !Located)) &&
-        !Target->Info.SharesMemory)
-      stopForDeviceAddresses(Where, Cause);
+    HasDevicePointers |= SeesDevicePointers && !Located;
+    NeedsAddresses = HasDevicePointers && !Target->Info.SharesMemory;
+    Scope.ShowsAddresses = NeedsAddresses || ((!Located || followsPointers()) &&
+                                              Target->Table.HasGivenAddresses &&
+                                              !Target->Info.SharesMemory);
     if (!Located || followsPointers() || Launched)
       Touched = On->Owner.Table.allOnHost();
   }
@@ -336,9 +340,13 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     if (Clause.Flags & ACCC_ZERO && Clause.Home.expired() &&
         !Clause.IsPointerTable)
       std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
-  if (Touched.empty() || Target->IsLost)
+  if ((Touched.empty() && !Scope.ShowsAddresses) || Target->IsLost)
     return nullptr;
-  return std::make_unique<HostView>(queue(), Where, Touched, Clauses);
+  auto View =
+      std::make_unique<HostView>(queue(), Where, Touched, Clauses, Scope);
+  if (NeedsAddresses && !View->showsAllAddresses())
+    stopForDeviceAddresses(Where, Cause);
+  return View;
 }
 
 std::vector<MappingRef> Region::listHomes() const {

@@ -93,13 +93,6 @@ bool Region::testOverlap() {
 bool Region::testFloatModes() {
   if (Modes.isDefault() || !hasFlag(ACCC_COMPUTES_FLOATS))
     return true;
-  // The host cannot follow a device's addresses.
-  auto IsOnDevice = [](const Mapping *Home) {
-    return Home && Home->InDeviceSpace && Home->At.Buffer;
-  };
-  if (std::ranges::any_of(Uses, IsOnDevice, &Use::Home) ||
-      std::ranges::any_of(Values.homes(), IsOnDevice))
-    return true;
   if (Modes.Rounds)
     declineFor("the program has set a rounding mode");
   else if (Modes.Traps)

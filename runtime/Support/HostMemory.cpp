@@ -19,20 +19,38 @@ namespace accc::runtime {
 
 namespace {
 
-std::vector<Span> listReadableRuns() {
+struct Area {
+  Span Pages;
+  bool IsReadable;
+  /// It has no access and no file, and so only keeps others away.
+  bool IsReservation;
+};
+
+/// In order.
+std::vector<Area> listAreas() {
   // The process's own file is empty once its first thread has ended.
   std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
   if (!Maps)
     throw Fault("/proc/self/maps cannot be read");
-  std::vector<Span> Runs;
+  std::vector<Area> Areas;
   for (std::string Line; std::getline(Maps, Line);) {
     char *Rest = nullptr;
     auto Begin = static_cast<Int>(std::strtoull(Line.c_str(), &Rest, 16));
     auto End = static_cast<Int>(std::strtoull(Rest + 1, &Rest, 16));
     // Reading the kernel's own pages can raise a signal.
-    if (Rest[1] == 'r' && !std::strstr(Rest, " [v"))
-      Runs.push_back({Begin, End});
+    Areas.push_back({{Begin, End},
+                     Rest[1] == 'r' && !std::strstr(Rest, " [v"),
+                     std::string_view(Rest).starts_with(" ---p") &&
+                         !std::strchr(Rest, '/')});
   }
+  return Areas;
+}
+
+std::vector<Span> listReadableRuns() {
+  std::vector<Span> Runs;
+  for (const Area &Each : listAreas())
+    if (Each.IsReadable)
+      Runs.push_back(Each.Pages);
   return coalesce(std::move(Runs));
 }
 
@@ -87,6 +105,55 @@ Span ReadablePages::around(Span Bytes) {
     if (Run.contains(Bytes))
       return Run;
   return {};
+}
+
+void BorrowedPages::map(Span Pages) {
+  if (Pages.empty())
+    return;
+  void *Got = mmap(toPointer(Pages.Begin), Pages.size(), PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  // An old kernel takes the address as a hint.
+  if (toAddress(Got) == Pages.Begin)
+    Mapped.push_back(Pages);
+  else if (Got != MAP_FAILED)
+    munmap(Got, Pages.size());
+}
+
+void BorrowedPages::borrow(std::vector<Span> Wanted) {
+  Int Page = sysconf(_SC_PAGESIZE);
+  for (Span &Bytes : Wanted)
+    Bytes = {alignDown(Bytes.Begin, Page), alignUp(Bytes.End, Page)};
+  std::vector<Area> Areas = listAreas();
+  for (Span Rest : coalesce(std::move(Wanted))) {
+    for (const Area &Each : Areas) {
+      Span Part = Each.Pages.clip(Rest);
+      if (Part.empty())
+        continue;
+      map(Rest.below(Part));
+      if (Each.IsReservation && mprotect(toPointer(Part.Begin), Part.size(),
+                                         PROT_READ | PROT_WRITE) == 0)
+        Reserved.push_back(Part);
+      Rest = Rest.above(Part);
+    }
+    map(Rest);
+  }
+  All = Mapped;
+  All.insert(All.end(), Reserved.begin(), Reserved.end());
+  All = coalesce(std::move(All));
+}
+
+bool BorrowedPages::holds(Span Bytes) const {
+  auto Run = std::ranges::upper_bound(All, Bytes.Begin, {}, &Span::End);
+  return Run != All.end() && Run->contains(Bytes);
+}
+
+BorrowedPages::~BorrowedPages() {
+  for (Span Pages : Mapped)
+    munmap(toPointer(Pages.Begin), Pages.size());
+  for (Span Pages : Reserved) {
+    madvise(toPointer(Pages.Begin), Pages.size(), MADV_DONTNEED);
+    mprotect(toPointer(Pages.Begin), Pages.size(), PROT_NONE);
+  }
 }
 
 Span readableSequel(Span Bytes) {

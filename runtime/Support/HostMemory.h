@@ -28,6 +28,24 @@ private:
   std::vector<Span> Runs;
 };
 
+/// Memory at addresses where the process has none, or only a reservation. They
+/// are as before once this is gone.
+class BorrowedPages {
+public:
+  BorrowedPages() = default;
+  BorrowedPages(const BorrowedPages &) = delete;
+  ~BorrowedPages();
+
+  /// Takes those pages of \p Wanted that it can.
+  void borrow(std::vector<Span> Wanted);
+  bool holds(Span Bytes) const;
+
+private:
+  void map(Span Pages);
+
+  std::vector<Span> Mapped, Reserved, All;
+};
+
 /// The part of \p Bytes that can be read, given that the byte before it can.
 Span readableSequel(Span Bytes);
 

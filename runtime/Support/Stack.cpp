@@ -7,14 +7,13 @@
 
 // Unlike swapcontext, this makes no system call, and exceptions and backtraces
 // pass through it.
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" [[gnu::visibility("hidden")]] void
-call_on_stack(void *Argument, void (*Action)(void *), void *Top);
+acccCallOnStack(void *Argument, void (*Action)(void *), void *Top);
 
 #define DEFINE_CALL_ON_STACK(Instructions)                                     \
-  asm(".pushsection .text\n.p2align 4\n.type call_on_stack, %function\n"       \
-      "call_on_stack:\n.cfi_startproc\n" Instructions                          \
-      ".cfi_endproc\n.size call_on_stack, . - call_on_stack\n.popsection")
+  asm(".pushsection .text\n.p2align 4\n.type acccCallOnStack, %function\n"     \
+      "acccCallOnStack:\n.cfi_startproc\n" Instructions                        \
+      ".cfi_endproc\n.size acccCallOnStack, . - acccCallOnStack\n.popsection")
 
 #if defined(__x86_64__)
 DEFINE_CALL_ON_STACK(R"(
@@ -46,7 +45,7 @@ DEFINE_CALL_ON_STACK(R"(
   ret
 )");
 #else
-void call_on_stack(void *Argument, void (*Action)(void *), void *) {
+void acccCallOnStack(void *Argument, void (*Action)(void *), void *) {
   Action(Argument);
 }
 #endif
@@ -113,7 +112,7 @@ void callOnSpareStack(void *Argument, void (*Action)(void *)) {
   if (Spare.empty())
     Action(Argument);
   else
-    call_on_stack(Argument, Action, toPointer(Spare.End));
+    acccCallOnStack(Argument, Action, toPointer(Spare.End));
 }
 
 } // namespace accc::runtime

@@ -78,7 +78,8 @@ bool isHelper(pid_t Thread, const Status &Now) {
           Now.Name != statusOf(getpid()).Name);
 }
 
-bool onlyHelpersAreLeft() {
+/// But for \p Makers threads that are making some.
+bool onlyHelpersAreLeft(int Makers) {
   std::lock_guard Lock(Threads->Mutex);
   std::vector<pid_t> All = listThreads();
   auto Counts = [](pid_t Thread) {
@@ -86,7 +87,7 @@ bool onlyHelpersAreLeft() {
     return Now.IsAlive && !isHelper(Thread, Now);
   };
   // A thread may have made another just before it ended.
-  return Threads->Makers == 0 && !All.empty() &&
+  return Threads->Makers == Makers && !All.empty() &&
          std::ranges::none_of(All, Counts) && All == listThreads();
 }
 
@@ -99,7 +100,7 @@ void watchIfNeeded() {
   }
   MakingHelpers Meanwhile;
   std::thread([] {
-    while (!onlyHelpersAreLeft())
+    while (!onlyHelpersAreLeft(0))
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     // The exit handlers are the program's, and so are their signals.
     sigset_t None;
@@ -158,6 +159,8 @@ bool actsAsHelper() {
   Status Own = statusOf(gettid());
   return Own.Name == HelperName || Own.Blocked == HelperMask;
 }
+
+bool isOnlyThread() { return onlyHelpersAreLeft(1); }
 
 std::vector<pid_t> listThreads() {
   std::vector<pid_t> All;

@@ -37,6 +37,9 @@ template <typename Function> auto runOnHelper(Function Action) {
 /// Whether this thread is a helper, or is making some.
 bool actsAsHelper();
 
+/// Whether the program has no thread but this one, which is making helpers.
+bool isOnlyThread();
+
 /// In rising order.
 std::vector<pid_t> listThreads();
 /// A driver may have made the threads that are not among \p Earlier.

@@ -2,7 +2,7 @@
 // overlap.
 // RUN: %simulated %compare --all-regions %s
 
-// A host run cannot follow a device address.
+// A host run cannot follow a device address of large data that nothing tells of.
 // RUN: accc -DSTRAY %s -o %t
 // RUN: %simulated ACCC_MEMORY=separate not %t 2>&1 | FileCheck %s
 // CHECK: error: the region uses device addresses, so the host cannot run it
@@ -31,6 +31,16 @@ static void show(void) {
 }
 
 int main(void) {
+#ifdef STRAY
+  // As on a GPU, the host cannot read the device's memory.
+  static char large[40 << 20];
+  uintptr_t page = ((uintptr_t)acc_create(large, sizeof large) + 4095) & -4096UL;
+  mprotect((void *)page, 4096, PROT_NONE);
+#pragma acc parallel loop
+  for (int r = 0; r < ROWS; r++)
+    out[r] = *(int *)(page | r * sizeof(int));
+#endif
+
   for (int i = 0; i < ROWS * WIDTH; i++)
     pool[i] = i % 19;
   for (int r = 0; r < ROWS; r++) {
@@ -94,13 +104,4 @@ int main(void) {
     if (where[r])
       *(int *)where[r] -= 5;
   show();
-
-#ifdef STRAY
-  // As on a GPU, the host cannot read the device's memory.
-  uintptr_t page = ((uintptr_t)acc_malloc(3 * 4096) + 4095) & -4096UL;
-  mprotect((void *)page, 4096, PROT_NONE);
-#pragma acc parallel loop
-  for (int r = 0; r < ROWS; r++)
-    out[r] = *(int *)(page | r * sizeof(int));
-#endif
 }

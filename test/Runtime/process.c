@@ -11,6 +11,8 @@
 // RUN:   | FileCheck %s --check-prefixes=DEVICE,ALL
 // RUN: env ACCC_OFFLOAD=always ACC_NOTIFY=1 ACCC_MEMORY=separate %t fork 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=DEVICE,FORK,ALL
+// RUN: %{cold} %t race 2>&1 | FileCheck %s --check-prefixes=DEVICE,ALL
+// RUN: %{cold} %t children 2>&1 | FileCheck %s --check-prefix=ALL
 // RUN: for size in 300000 500000 700000; do \
 // RUN:   (ulimit -v $size; %{cold} %t fill 2>&1) \
 // RUN:   | FileCheck %s --check-prefixes=LIMIT,ALL || exit 1; done
@@ -169,6 +171,7 @@ static void leaveMain(void) {
   pthread_t thread;
   mainThread = pthread_self();
   atexit(reportAtExit);
+  addOne();
   pthread_create(&thread, 0, outliveMain, 0);
   pthread_exit(0);
 }
@@ -199,12 +202,32 @@ static void forkWithData(void) {
   assert(status == 0 && counts[0] == 0 && counts[9] == 9);
 }
 
+static void *fillForEver(void *unused) {
+  for (;;)
+    fill();
+  return unused;
+}
+
+// The program ends while another thread has the driver build a kernel.
+static void exitDuringBuild(void) {
+  pthread_t thread;
+  addOne();
+  pthread_create(&thread, 0, fillForEver, 0);
+  usleep(100000);
+}
+
+static void ignoreChildren(void) {
+  signal(SIGCHLD, SIG_IGN);
+  fill();
+}
+
 int main(int count, char **arguments) {
   static const struct {
     const char *name;
     void (*run)(void);
   } cases[] = {{"state", state},    {"stack", stack},       {"modes", modes},
-               {"exit", leaveMain}, {"fork", forkWithData}, {"fill", fill}};
+               {"exit", leaveMain}, {"fork", forkWithData}, {"fill", fill},
+               {"race", exitDuringBuild},                   {"children", ignoreChildren}};
   alarm(300);
   for (size_t i = 0; count > 1 && i < sizeof cases / sizeof *cases; i++)
     if (strcmp(cases[i].name, arguments[1]) == 0) {

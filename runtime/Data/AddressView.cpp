@@ -1,0 +1,70 @@
+//===- AddressView.cpp - A device's addresses, for host code --------------===//
+
+#include "Data/AddressView.h"
+#include "Device/Fork.h"
+
+#include <cstring>
+
+namespace accc::runtime {
+
+constexpr Int PieceBytes = 16 * MiB;
+
+/// Calls \p Visit with each piece of \p Data that the host has other bytes for,
+/// until it returns false. Returns whether it never did.
+template <typename Function>
+static bool forEachDifference(Queue &On, const Mapping &Data, const Site &Where,
+                              Function Visit) {
+  std::string Values(std::min(Data.Core.size(), PieceBytes), 0);
+  for (Int Start = Data.Core.Begin; Start < Data.Core.End;
+       Start += PieceBytes) {
+    Span Piece = Span::at(Start, PieceBytes).clip(Data.Core);
+    On.fetch(Values.data(), Data.placeOf(Start), Piece.size(), {Where});
+    if (std::memcmp(Values.data(), toPointer(Start), Piece.size()) != 0 &&
+        !Visit(Piece))
+      return false;
+  }
+  return true;
+}
+
+AddressView::AddressView(Queue &On, const Site &Where) : On(On), Where(Where) {
+  std::vector<Mapping *> All = On.Owner.Table.all();
+  std::erase_if(All, [](const Mapping *Each) {
+    return !Each->InDeviceSpace || Each->isOnHost();
+  });
+  std::vector<Span> Wanted;
+  Wanted.reserve(All.size());
+  for (const Mapping *Each : All)
+    Wanted.push_back(Each->Core);
+  Pages.borrow(Wanted);
+  ReadablePages Readable;
+  for (Mapping *Each : All) {
+    Span Bytes = Each->Core;
+    bool IsThere = Readable.prefix(Bytes).size() == Bytes.size();
+    // A child of fork has a CPU device's buffers, but no use for them.
+    if (IsThere && (Pages.holds(Bytes) || isForked())) {
+      On.fetch(toPointer(Bytes.Begin), Each->At, Bytes.size(), {Where});
+      Copied.push_back(Each->shared_from_this());
+    } else if (IsThere && isInPlace(*Each)) {
+      InPlace.push_back(Each->shared_from_this());
+    } else {
+      IsComplete = false;
+    }
+  }
+}
+
+bool AddressView::isInPlace(Mapping &Data) {
+  return forEachDifference(On, Data, Where, [](Span) { return false; });
+}
+
+void AddressView::close() {
+  for (const MappingRef &Each : Copied)
+    forEachDifference(On, *Each, Where, [&](Span Piece) {
+      Each->write(On, Piece, toPointer(Piece.Begin), {Where});
+      return true;
+    });
+  for (const MappingRef &Each : InPlace)
+    Each->noteWrite(On, Each->Core);
+  On.finish();
+}
+
+} // namespace accc::runtime
