@@ -76,8 +76,9 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#define ACCC_WARP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)\n#endif\n"},
       // LLVM would merge the barriers that begin or end two branches, and PoCL
       // 3.1 may then send every work-item the first one's way through them.
+      // PoCL 7, with its newer LLVM, goes wrong only if they are kept apart.
       {"barrier(",
-       "#if defined(POCL_DEVICE_ADDRESS_BITS) && "
+       "#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ < 19 && "
        "(defined(__x86_64__) || defined(__aarch64__))\n"
        "#define ACCC_UNIQUE __asm__ volatile(\"\" :: \"i\"(__LINE__))\n"
        "#define barrier(fences) "
