@@ -62,6 +62,16 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
   return asInt(Dense) == 0 ? nullptr : Dense;
 }
 
+static bool areWithin(llvm::ArrayRef<Span> Inner, llvm::ArrayRef<Span> Outer) {
+  return llvm::all_of(Inner, [&](const Span &Part) {
+    return llvm::any_of(Outer, [&](const Span &Whole) {
+      return distance(Part.Begin, Whole.Begin) >= 0 &&
+             distance(Whole.End, Part.End) >= 0 &&
+             same(Part.Reached, Whole.Reached);
+    });
+  });
+}
+
 Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
                       const Array *Memory, bool BoundData) {
   Footprint Result;
@@ -81,13 +91,14 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
     Span Touched = {Range->Min, simplified(Range->Max + A.bytes()),
                     Range->Reached};
     cover(A.Writes ? Result.Writes : Result.Reads, Touched);
-    Result.Exact &= Range->Exact;
     if (Range->Exact)
       cover(A.Writes ? Result.ExactWrites : Result.ExactReads, Touched);
     if (A.Writes && Range->Exact)
       if (ExprRef Dense = densityOf(Known, A))
         Result.Fills.push_back({Touched, Dense});
   }
+  Result.Exact = areWithin(Result.Reads, Result.ExactReads) &&
+                 areWithin(Result.Writes, Result.ExactWrites);
   Result.WritesFirst =
       !Result.Fills.empty() &&
       Dependences(Known, List, Around).writesBeforeReading(Memory);

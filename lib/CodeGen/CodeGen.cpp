@@ -201,6 +201,7 @@ static std::string flagsOf(const Region &R, const Plan &P) {
                                {computesFloats(R), "ACCC_FLOAT_FLAGS"},
                                {P.Undoable, "ACCC_UNDOABLE"},
                                {P.MayOverlap, "ACCC_MAY_OVERLAP"},
+                               {P.Repeats, "ACCC_REPEATS"},
                                {!P.Offloaded, "ACCC_SEQUENTIAL"}})
     if (Applies)
       Flags.emplace_back(Flag);

@@ -118,6 +118,7 @@ private:
           {T.Gapless, "ACCC_GAPLESS"},
           {T.Guessed, "ACCC_GUESSED"},
           {T.Rounded, "ACCC_ROUNDED"},
+          {boolean(T.Steers), "ACCC_STEERS"},
           {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
           {boolean(usesAddressesIn(R.Stmts, Memory)), "ACCC_USES_ADDRESSES"},
           {boolean(storesPointersIn(R.Stmts, Memory)), "ACCC_STORES_POINTERS"},

@@ -92,6 +92,8 @@ constexpr char IsBounded[] = "accc_is_bounded";
 constexpr char IsAttached[] = "accc_is_attached";
 /// (array): the offsets between which kernels may read it; equal if not known.
 constexpr char ReadBegin[] = "read_begin", ReadEnd[] = "read_end";
+/// (bits of a value); see Launcher/Steering.h.
+constexpr char Steer[] = "accc_steer";
 constexpr char HasMissed[] = "accc_has_missed";
 constexpr char LookForMisses[] = "accc_look_for_misses";
 /// (address, may be on the device, and its array if the address may be wild):

@@ -63,6 +63,8 @@ struct Transfer {
   ir::ExprRef Overwritten, Unsure, Unknown, Loose, Gapless, Guessed, Rounded;
   /// The ranges' ends are touched, so the runtime never cuts them short.
   bool IsExact;
+  /// Its values decide which elements of an inexact array are touched.
+  bool Steers = false;
 };
 
 /// A Result, from the variable or from the device memory that holds it.
@@ -98,6 +100,8 @@ struct Plan {
   bool Undoable = false;
   /// Its kernels use the macros of Checks.h.
   bool HasChecks = false;
+  /// The same steering inputs lead to the same accesses.
+  bool Repeats = false;
   /// Nothing rests on different arrays being apart.
   bool MayOverlap = false;
 };

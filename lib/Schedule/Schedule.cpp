@@ -10,6 +10,7 @@
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
 #include "Schedule/Launcher/Replay.h"
+#include "Schedule/Launcher/Steering.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Loops/Sorts.h"
@@ -180,6 +181,7 @@ Plan plan(Region &R, const Options &Opts) {
   planTests(P, Cut, Result);
   bool PassesFit = planTransfers(P, Result);
   allowInPlace(P, Cut, Result);
+  describeSteering(R, Result);
   Parts.describe(Result);
   Result.Replay = writeReplay(R, Result.Transfers);
   guardDivisors(Result);

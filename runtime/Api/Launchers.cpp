@@ -41,6 +41,10 @@ void accc_probe(accc_region *region, accc_array *array, accc_int address,
   });
 }
 
+void accc_steer(accc_region *region, accc_int bits) {
+  attempt(region, &Region::steer, bits);
+}
+
 int accc_has_missed(accc_region *region) {
   return ask(region, &Region::hasMissed);
 }

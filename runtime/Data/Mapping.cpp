@@ -270,11 +270,13 @@ void Mapping::noteWrite(Queue &On, Span Bytes) {
 void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
   noteUse(On);
   Defined = true;
+  ++Version;
   Writers |= On.bit();
   Mapping &OnHost = Original ? *Original : *this;
   OnHost.noteUnreturned(Offsets.shifted(OnHost.Core.Begin));
   if (Mapping *Twin = Original ? Original : Shown) {
     Twin->Known.forget(Offsets);
+    ++Twin->Version;
     Twin->Writers |= On.bit();
   }
   PresentTable &Table = On.Owner.Table;

@@ -98,6 +98,8 @@ public:
   std::shared_ptr<HostCopyWatch> Watch;
   /// Later mappings have greater ones.
   Int Serial = 0;
+  /// Rises with each write to the device's copy that is not blind.
+  Int Version = 0;
   int StructuredCount = 0;
   int DynamicCount = 0;
   bool Inclusive = false;

@@ -34,6 +34,7 @@ void Device::shutDown() {
   if (isForked())
     return;
   Programs.clear();
+  CleanRuns.clear();
   FindsChanges = {};
   Pool.trim();
 }

@@ -62,6 +62,8 @@ public:
   PresentTable Table;
   /// By construct, and by how they are built.
   std::map<std::pair<const void *, Variant>, Program> Programs;
+  /// By construct, what steered its latest checked runs that found no miss.
+  std::map<const void *, std::deque<std::vector<Int>>> CleanRuns;
   /// ChangeFinder's, once it has been needed.
   cl::Program FindsChanges;
   /// How many of the program's `declare` directives hold here.

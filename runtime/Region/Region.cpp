@@ -267,6 +267,7 @@ void Region::complete() {
   if (!Target)
     return decline("it has no kernel");
   Queue &On = queue();
+  noteCleanRun();
   noteWrites();
   if (Memory)
     Memory->writeBack();

@@ -60,6 +60,7 @@ public:
   bool isAttached(Int Address);
   Span probe(Span Bytes);
   bool hasMissed() const { return stateOf(Plan).HasMissed; }
+  void steer(Int Bits) { Course.push_back(Bits); }
   void lookForMisses();
   void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
   void weighEarly(accc_cost Cost);
@@ -145,6 +146,9 @@ private:
   /// Whether the host could not make up for wrong values in \p Data.
   bool needsOldValues(const Use &Data) const;
   Loss lossInPlace() const;
+  /// Completes Course. Returns whether a run with the same one found no miss.
+  bool repeatsCleanRun();
+  void noteCleanRun();
   void noteMiss(const char *Name);
   /// Checks an access of the launcher's own. Returns whether to make it.
   bool mayTouch(const accc_array &Array, Span Offsets, bool Writes);
@@ -185,6 +189,8 @@ private:
   /// The worst of the arrays'.
   Basis Trust = Basis::Proved;
   bool IsChecked = false;
+  /// All that decides whether kernels miss; empty if some of that is not known.
+  std::vector<Int> Course;
   /// The queue whose kernels may have set bits that were not looked at yet.
   Queue *MayHaveMissed = nullptr;
   /// A kernel went outside a range, and so may have written wrong values.

@@ -37,6 +37,41 @@ static void keepReadable(Use &Data, ReadablePages &Pages) {
     Data.Trust = Basis::Guessed;
 }
 
+bool Region::repeatsCleanRun() {
+  const PresentTable &Table = Target->Table;
+  bool IsKnown =
+      hasFlag(ACCC_REPEATS) && !Table.IsSharedWithUser && Rows.empty();
+  Course.push_back(Table.blindWrites());
+  for (const Use &Data : Uses) {
+    if (!IsKnown)
+      break;
+    Span Read = Data.Read.shifted(-Data.Address),
+         Write = Data.Write.shifted(-Data.Address);
+    Course.insert(Course.end(),
+                  {Data.Array, Read.Begin, Read.End, Write.Begin, Write.End});
+    if (!(Data.Flags & ACCC_STEERS))
+      continue;
+    // The host may change its own memory at any time.
+    IsKnown = Data.Home && Data.At.Buffer && !Target->Info.SharesMemory;
+    if (IsKnown)
+      Course.insert(Course.end(),
+                    {Data.Address, Data.Home->Serial, Data.Home->Version});
+  }
+  if (!IsKnown || ArraysOverlap)
+    Course.clear();
+  return !Course.empty() &&
+         std::ranges::count(Target->CleanRuns[&stateOf(Plan)], Course);
+}
+
+void Region::noteCleanRun() {
+  constexpr size_t MostKept = 32;
+  if (!IsChecked || Course.empty())
+    return;
+  std::deque<std::vector<Int>> &Runs = Target->CleanRuns[&stateOf(Plan)];
+  Runs.push_front(std::move(Course));
+  Runs.resize(std::min(Runs.size(), MostKept));
+}
+
 bool Region::chooseChecks() {
   const DeviceInfo &Info = Target->Info;
   auto Worst = [&] {
@@ -53,6 +88,11 @@ bool Region::chooseChecks() {
       isUndoable() || (Trust == Basis::Stated && Async == ACCC_ASYNC_SYNC);
   if (!IsChecked)
     return true;
+  if (repeatsCleanRun()) {
+    Trust = Basis::Proved;
+    IsChecked = false;
+    return true;
+  }
   for (Use &Data : Uses)
     if (Data.isUnsure() && !Data.IsReadable && !Data.At.Buffer)
       keepReadable(Data, Pages);

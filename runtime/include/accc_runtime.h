@@ -159,6 +159,9 @@ enum accc_plan_flag {
   ACCC_MAY_OVERLAP = 16,
   /* No loop is parallel: run on the device only if some data is there. */
   ACCC_SEQUENTIAL = 32,
+  /* Whether kernels go outside the ranges follows from the values given to
+     accc_steer, and from those of the arrays marked ACCC_STEERS. */
+  ACCC_REPEATS = 256,
   /* Its results depend on the thread's floating modes. */
   ACCC_COMPUTES_FLOATS = 1024,
   /* -ffast-math flushes denormal numbers, but promises nothing about them. */
@@ -250,7 +253,9 @@ enum accc_array_flag {
   /* Kernels may go outside the ranges, and have to check their accesses. */
   ACCC_GUESSED = 128,
   /* The same, unless the device's floats round as the host's do. */
-  ACCC_ROUNDED = 4096
+  ACCC_ROUNDED = 4096,
+  /* See ACCC_REPEATS. */
+  ACCC_STEERS = 8192
 };
 
 /* Half-open. */
@@ -288,6 +293,8 @@ typedef struct accc_array {
    around these bytes. If there is none, the host is to run the region. */
 void accc_probe(accc_region *region, accc_array *array, accc_int address,
                 int bytes);
+/* Before accc_map: the bits of a scalar input; see ACCC_REPEATS. */
+void accc_steer(accc_region *region, accc_int bits);
 /* Whether a kernel of this construct has ever gone outside an array's range. */
 int accc_has_missed(accc_region *region);
 

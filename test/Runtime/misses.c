@@ -90,6 +90,26 @@ static int solve(int *x, int *y, const int *start, const int *column) {
   return steps;
 }
 
+// A clean run vouches for later ones, but only while `at` and `n` stay the same.
+// CHECK:      launch kernel {{.*}} function=repeat
+// CHECK-NEXT: launch kernel {{.*}} function=repeat
+// CHECK-NEXT: launch kernel {{.*}} function=repeat
+// CHECK:      host run {{.*}} function=repeat
+// CHECK:      host run {{.*}} function=repeat
+static void repeat(int *y, const int *x, int *at) {
+  at[N - 1] = 20;
+#pragma acc data copyin(x[0:10], at[0:N]) copy(y[0:N])
+  for (int round = 0; round < 5; round++) {
+    int n = round == 2 ? N : N - 1;
+    if (round == 4) {
+      at[0] = 30;
+#pragma acc update device(at[0:1])
+    }
+#pragma acc kernels
+    for (int i = 0; i < n; i++) y[i] += x[at[i]];
+  }
+}
+
 // Old values of a large array are kept only in a construct's first run.
 // LATE: error: it went outside the range of 'x' that is on the device; the host no longer has the region's input in 'y'
 static void miss_late(void) {
@@ -128,4 +148,6 @@ int main(int count, char **words) {
   int *start = filled(N + 1, 1, N + 1);
   for (int r = 0; r <= N; r++) start[r] *= 4000000;
   printf("%d\n", solve(filled(N, 0, 1), y, start, near));
+  repeat(y, far, near);
+  print(y, N);
 }

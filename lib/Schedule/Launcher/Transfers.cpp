@@ -48,8 +48,8 @@ public:
       findRows();
     else if (!Touched.Unbounded.empty())
       findByData();
-    if (isDeclaredSize())
-      Unsure = either(Unsure, Guessed);
+    Unsure = either(Unsure,
+                    either(AtLimits, both(boolean(isDeclaredSize()), Guessed)));
     // Kernels get further than the source beyond an error branch, too.
     bool Overshoots = Result.Undoable || PassesOvershoot;
     if (Overshoots && !Sized)
@@ -60,7 +60,7 @@ public:
         Out.append(Range.clip(Memory->Bytes));
 
     ExprRef Gapless = boolean(false),
-            Sought = both(negate(Unknown), negate(Guessed));
+            Sought = negate(either(either(Unknown, AtLimits), Guessed));
     for (const Fill &F : Touched.Fills)
       Gapless = either(Gapless, both(both(F.Range.Reached, F.Dense),
                                      both(le(F.Range.Begin, Hulls[1].Begin),
@@ -123,17 +123,17 @@ private:
     Footprint Most = footprintOf(P.Known, P.R.Stmts, {}, Memory);
     if (!Most.Unbounded.empty())
       return std::nullopt;
-    std::array<Hull, 2> Limits;
+    std::array<Hull, 2> Found;
     for (bool Writes : {false, true})
       if (asVar(Hulls[Writes].Begin))
-        Limits[Writes].open(Out, Memory->Name + "_limit",
-                            Writes ? Most.Writes : Most.Reads);
-    return Limits;
+        Found[Writes].open(Out, Memory->Name + "_limit",
+                           Writes ? Most.Writes : Most.Reads);
+    return Found;
   }
 
   /// Leaves the passes if they can find nothing new.
-  Stmt leaveAt(const std::array<Hull, 2> &Limits, unsigned Label) const {
-    const auto &[Read, Written] = Limits;
+  Stmt leaveAtLimits(unsigned Label) const {
+    const auto &[Read, Written] = *Limits;
     Body Stop =
         asVar(Read.Begin) ? Hulls[0].cover(Read.Begin, Read.End) : Body();
     Stop.push_back({Leave{Label}});
@@ -151,7 +151,6 @@ private:
       Result.SearchWork = Start.variable("search_work", real(0));
       append(Result.Prologue, Start.take());
     }
-    std::optional<std::array<Hull, 2>> Limits = findLimits();
     Block All = {P.R.Names.makeLabel(), {}};
     ExprRef Work = use(Result.SearchWork);
     auto Note = [&](const Touch &At) {
@@ -164,7 +163,7 @@ private:
         if (Writes ? At.Writes : At.Reads)
           append(Covers, Hulls[Writes].cover(At.Begin, At.End));
       if (Limits)
-        Covers.push_back(leaveAt(*Limits, All.Label));
+        Covers.push_back(leaveAtLimits(All.Label));
       return Covers;
     };
     for (const Inspection &Pass : Passes) {
@@ -199,16 +198,28 @@ private:
       Guessed = Out.let(Memory->Name + "_guessed",
                         negate(call(Type::Bool, builtin::HasMissed)));
     Inspected = hasPasses();
-    Unknown = Out.let(
+    ExprRef Bounded = Out.let(
         Memory->Name + "_mapped",
         both(negate(Guessed),
              Inspected ? call(Type::Bool, builtin::IsBounded, {Memory->Base})
                        : boolean(true)));
+    // Limits that lie within a mapping spare the kernels their checks.
+    if (Inspected)
+      Limits = findLimits();
+    (Limits ? AtLimits : Unknown) = Bounded;
     Out.when(
         Guessed, [&] { coverAll(Memory->LikelyBytes); },
         [&] {
-          Out.when(Unknown, [&] { coverDirections(); }, [&] { runPasses(); });
+          Out.when(
+              Bounded, [&] { Limits ? coverLimits() : coverDirections(); },
+              [&] { runPasses(); });
         });
+  }
+
+  void coverLimits() {
+    for (auto [Range, Limit] : llvm::zip(Hulls, *Limits))
+      if (asVar(Range.Begin))
+        Out.append(Range.cover(Limit.Begin, Limit.End));
   }
 
   void findRows() {
@@ -278,8 +289,9 @@ private:
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
-  /// The ranges are those of its likely size.
-  ExprRef Guessed = boolean(false);
+  std::optional<std::array<Hull, 2>> Limits;
+  /// The ranges are those of its likely size, or are its limits.
+  ExprRef Guessed = boolean(false), AtLimits = boolean(false);
   Agreement WithKernels = Agreement::Exact;
   bool PassesOvershoot = false, RoundsApart = false, Inspected = false;
 };
