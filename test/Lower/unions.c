@@ -1,5 +1,5 @@
-// A union may hold a pointer, if a region uses it only as one or never as one.
-// RUN: %simulated %compare %s | FileCheck %s
+// A union may hold a pointer or other data.
+// RUN: %simulated %compare --all-regions %s
 #include "Inputs/check.h"
 
 union Cell {
@@ -10,8 +10,6 @@ static union Cell cells[N], copies[N];
 
 int main(void) {
   for (int i = 0; i < N; i++) cells[i].number = i + 5;
-  // CHECK-NOT: Union of
-  // CHECK: [[@LINE+2]], Loop is parallelizable
 #pragma acc region
   for (int i = 0; i < N; i++) {
     union Cell own[3];
@@ -23,8 +21,19 @@ int main(void) {
 #pragma acc region
   for (int i = 0; i < N; i++) {
     cells[i].at = 0;
-    // CHECK: [[@LINE+1]], Union of a pointer and other data prevents parallelization
     out[i] = cells[i].number;
   }
   show("both");
+  static int values[N];
+  for (int i = 0; i < N; i++) {
+    values[i] = i * i;
+    if (i % 3) cells[i].at = values + i * 7 % N;
+    else cells[i].number = i;
+  }
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    union Cell own = cells[i], pair[2] = {{values}, {values + i}};
+    out[i] = (i % 3 ? *own.at : own.number) + pair[i % 2].number - (long)values;
+  }
+  show("tagged");
 }

@@ -110,19 +110,6 @@ static bool mixesPointers(const RecordDecl *Union) {
          });
 }
 
-/// Notes a use of \p Member, or of all of \p Union. The later passes take it
-/// that bytes which hold a pointer are never seen as anything else.
-void Lowering::viewUnion(const RecordDecl *Union, const FieldDecl *Member) {
-  if (!mixesPointers(Union))
-    return;
-  if (Member && !holdsPointer(Member))
-    Member = nullptr;
-  if (UnionViews.try_emplace(Union, Member).first->second != Member)
-    refuse("Union of a pointer and other data",
-           "Use only the pointer or only the other members in the region, or "
-           "make the union a struct");
-}
-
 /// The member of \p Union that covers all the others, if there is one.
 static const FieldDecl *widestMember(const RecordDecl *Union) {
   if (mixesPointers(Union))
@@ -167,8 +154,6 @@ int64_t Lowering::forEachLeafOf(const RecordDecl *Record, const ExprRef &Offset,
   if (Class && Class->isEmpty())
     return 0;
   int64_t DataEnd = Layout.getDataSize().getQuantity();
-  if (Record->isUnion())
-    viewUnion(Record, nullptr);
   const FieldDecl *Widest = Record->isUnion() ? widestMember(Record) : nullptr;
   if (llvm::any_of(Record->fields(), isMisaligned) ||
       (Record->isUnion() && !Widest)) {

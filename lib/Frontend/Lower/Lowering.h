@@ -215,7 +215,6 @@ private:
                         LeafVisitor Visit, Padding Gaps);
   void forEachWord(const RecordDecl *Record, const ExprRef &Offset,
                    int64_t From, int64_t To, LeafVisitor Visit);
-  void viewUnion(const RecordDecl *Union, const FieldDecl *Member);
   void forEachIndex(const ExprRef &Count,
                     llvm::function_ref<void(ExprRef)> Visit);
   void forEachElement(const Place &Array,
@@ -422,8 +421,6 @@ private:
   /// The lengths of variable-length arrays, by their size expressions.
   llvm::DenseMap<const Expr *, ExprRef> Lengths;
   llvm::DenseSet<const CXXRecordDecl *> OwnClosures;
-  /// The member with pointers by which a union is used, or null for its bits.
-  llvm::DenseMap<const RecordDecl *, const FieldDecl *> UnionViews;
 
   /// Run once at the start, and once for each gang.
   ir::Body Prologue, GangPrologue;

@@ -161,8 +161,6 @@ Place Lowering::storageOf(const Place &Record, const FieldDecl *Field) {
   else if (!Hidden)
     Name += "." + Field->getNameAsString();
 
-  if (Field->getParent()->isUnion())
-    viewUnion(Field->getParent(), Field);
   ExprRef Address = addressOf(Record);
   bool Misaligned = isMisaligned(Field);
   if (Field->isBitField() || (Misaligned && scalarTypeOf(Context, Ty)))
