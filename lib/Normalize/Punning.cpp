@@ -18,91 +18,113 @@
 namespace accc::norm {
 namespace {
 
-/// The offsets `Begin + k * Stride` in a root, for any k.
+/// So many bytes from each offset `Begin + k * Stride` in a root.
 struct Window {
   int64_t Begin = 0;
   int64_t Stride = 0;
-  /// If not 0, anywhere in so many bytes from there: a member that is an array.
   int64_t Bytes = 0;
 
   auto operator<=>(const Window &) const = default;
 };
 
+/// A place lies in all of these. The first is its own, and the others are those
+/// of the member arrays around it. Empty if a pointer never gets a value.
+using Position = std::vector<Window>;
+
 /// Where in its root each pointer may point.
-class Windows {
+class Positions {
 public:
-  Windows(const Context &C, PointsTo &Pointers);
-  /// Nothing if the pointer never gets a value.
-  std::optional<Window> of(const ExprRef &Pointer) const;
+  Positions(const Context &C, PointsTo &Pointers);
+  Position of(const ExprRef &Pointer) const;
 
 private:
   bool isInOwnArray(const ExprRef &Access) const;
+  void advance(Position &Place, Linear Step) const;
 
   const Context &C;
   PointsTo &Pointers;
   /// The key null stands for all pointers in the region's own arrays.
-  std::map<const Var *, std::optional<Window>> OfVar;
+  std::map<const Var *, Position> OfVar;
+  /// For the loops by which lowering copies or fills an array.
+  llvm::DenseMap<const Var *, int64_t> Passes;
 };
 
 struct Accesses {
-  std::set<Window> ToPointers;
+  std::set<Position> ToPointers;
   /// With whether they may be to an array that ends a struct.
-  std::set<std::pair<Window, bool>> ToOthers;
+  std::set<std::pair<Position, bool>> ToOthers;
 };
 
 } // namespace
 
-static std::optional<Window> join(std::optional<Window> A,
-                                  std::optional<Window> B) {
-  if (!A || !B)
-    return A ? A : B;
-  if (!A->Bytes != !B->Bytes)
-    return Window{0, 1};
-  return Window{A->Begin,
-                std::gcd(std::gcd(A->Stride, B->Stride), A->Begin - B->Begin),
-                std::max(A->Bytes, B->Bytes)};
+static Position join(Position A, const Position &B) {
+  if (A.empty() || B.empty())
+    return A.empty() ? B : A;
+  A.resize(std::min(A.size(), B.size()));
+  for (auto [Own, Other] : llvm::zip(A, B)) {
+    Own.Stride =
+        std::gcd(std::gcd(Own.Stride, Other.Stride), Own.Begin - Other.Begin);
+    Own.Bytes = std::max(Own.Bytes, Other.Bytes);
+  }
+  return A;
 }
 
-Windows::Windows(const Context &C, PointsTo &Pointers)
+Positions::Positions(const Context &C, PointsTo &Pointers)
     : C(C), Pointers(Pointers) {
+  forEachStmt(C.R.Stmts, [&](const Stmt &S) {
+    if (const auto *Loop = S.as<For>(); Loop && asInt(Loop->Begin) == 0)
+      Passes[Loop->Counter] = asInt(Loop->End).value_or(0);
+  });
   for (bool Grew = true; std::exchange(Grew, false);)
     forEachStmt(C.R.Stmts, [&](const Stmt &S) {
       ExprRef Place = placeWrittenBy(S);
       if (!(S.is<Assign>() || (Place && isInOwnArray(Place))) ||
           exprsOf(S).back()->Ty != Type::Ptr)
         return;
-      std::optional<Window> &Known = OfVar[Place ? nullptr : varSetBy(S)];
-      std::optional<Window> Wider = join(Known, of(exprsOf(S).back()));
+      Position &Known = OfVar[Place ? nullptr : varSetBy(S)];
+      Position Wider = join(Known, of(exprsOf(S).back()));
       Grew |= std::exchange(Known, Wider) != Wider;
     });
 }
 
-bool Windows::isInOwnArray(const ExprRef &Access) const {
+bool Positions::isInOwnArray(const ExprRef &Access) const {
   return Access->Ty == Type::Ptr &&
          llvm::any_of(Pointers.targetsOf(Access->Ops[0]),
                       [](const Span &Holder) { return Holder.Object->Memory; });
 }
 
-std::optional<Window> Windows::of(const ExprRef &Pointer) const {
+void Positions::advance(Position &Place, Linear Step) const {
+  Place.front().Begin += Step.Constant;
+  llvm::sort(Step.Terms, [](auto &A, auto &B) { return A.Factor > B.Factor; });
+  for (const auto &[Atom, Factor] : Step.Terms) {
+    Window Start = Place.front();
+    Place.front().Stride = std::gcd(Start.Stride, Factor);
+    Start.Bytes = Passes.lookup(asVar(Atom)) * Factor;
+    if (Start.Bytes > 0)
+      Place.push_back(Start);
+  }
+}
+
+Position Positions::of(const ExprRef &Pointer) const {
   const Var *V = asVar(Pointer);
   if (V ? !C.isInput(V) : Pointer->Kind == Op::Load && isInOwnArray(Pointer)) {
     auto Found = OfVar.find(V);
-    return Found == OfVar.end() ? std::nullopt : Found->second;
+    return Found == OfVar.end() ? Position() : Found->second;
   }
   if (Pointer->Kind == Op::Int)
-    return std::nullopt;
+    return {};
   if (Pointer->Kind == Op::Select)
     return join(of(Pointer->Ops[1]), of(Pointer->Ops[2]));
   if (Pointer->Kind != Op::Add && !isSubarray(Pointer))
-    return Window{};
-  std::optional<Window> Start = of(Pointer->Ops[0]);
-  if (!Start || Start->Bytes)
-    return Start;
+    return {Window()};
+  Position Place = of(Pointer->Ops[0]);
+  if (Place.empty())
+    return Place;
   if (isSubarray(Pointer))
-    return Window{Start->Begin, Start->Stride, Pointer->Ops[1]->Int};
-  Linear Step(asOffset(Pointer->Ops[1]));
-  return Window{Start->Begin + Step.Constant,
-                std::gcd(Start->Stride, Step.stride())};
+    Place.push_back({Place[0].Begin, Place[0].Stride, Pointer->Ops[1]->Int});
+  else
+    advance(Place, Linear(asOffset(Pointer->Ops[1])));
+  return Place;
 }
 
 static bool mayMeet(const Window &Pointer, const Window &Other,
@@ -117,25 +139,34 @@ static bool mayMeet(const Window &Pointer, const Window &Other,
   return Gap < Pointer.Bytes || Stride - Gap < Other.Bytes;
 }
 
+static bool mayMeet(const Position &Pointer, const Position &Other,
+                    bool MayEndStruct) {
+  for (const Window &A : Pointer)
+    for (const Window &B : Other)
+      if (!mayMeet(A, B, MayEndStruct))
+        return false;
+  return true;
+}
+
 llvm::DenseSet<const Root *> findPunnedRoots(const Context &C,
                                              PointsTo &Pointers) {
-  Windows Places(C, Pointers);
+  Positions Places(C, Pointers);
   llvm::DenseMap<const Root *, Accesses> ByRoot;
   auto Note = [&](const ExprRef &Access, bool Writes) {
-    std::optional<Window> Place = Places.of(Access->Ops[0]);
-    if (!Place)
+    Position Place = Places.of(Access->Ops[0]);
+    if (Place.empty())
       return;
     bool IsPointer = Access->Ty == Type::Ptr;
-    bool MayEndStruct =
-        namesMember(llvm::StringRef(Access->Spelling).rsplit('[').first);
-    Place->Bytes = std::max<int64_t>(Place->Bytes, sizeOf(Access->Ty));
+    llvm::StringRef Array = llvm::StringRef(Access->Spelling).rsplit('[').first;
+    bool MayEndStruct = isFloat(Access->Ty) || namesMember(Array);
+    Place.front().Bytes = sizeOf(Access->Ty);
     for (const Span &Target : Pointers.targetsOf(Access->Ops[0])) {
       if (!Target.Object->Memory && Writes == IsPointer)
         continue;
       if (IsPointer)
-        ByRoot[Target.Object].ToPointers.insert(*Place);
+        ByRoot[Target.Object].ToPointers.insert(Place);
       else
-        ByRoot[Target.Object].ToOthers.emplace(*Place, MayEndStruct);
+        ByRoot[Target.Object].ToOthers.emplace(Place, MayEndStruct);
     }
   };
   forEachRead(C.R.Stmts, [&](const ExprRef &Read) { Note(Read, false); });
@@ -146,7 +177,7 @@ llvm::DenseSet<const Root *> findPunnedRoots(const Context &C,
 
   llvm::DenseSet<const Root *> Punned;
   for (const auto &[Object, Found] : ByRoot)
-    for (const Window &Pointer : Found.ToPointers)
+    for (const Position &Pointer : Found.ToPointers)
       for (const auto &[Other, MayEndStruct] : Found.ToOthers)
         if (mayMeet(Pointer, Other, MayEndStruct))
           Punned.insert(Object);

@@ -36,6 +36,17 @@ int main(void) {
   show();
   printf("%d\n", (int)(copies[7] - x));
 
+  // Members beside a pointer leave it alone, however they are reached.
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    struct { int before[20], *at; struct { int *at, count; } parts[3]; } one = {{i}, x + i}, two;
+    for (int k = 0; k < 3; k++)
+      one.parts[k].at = x + k, one.parts[k].count = i + k;
+    two = one;
+    out[i] = *two.at + two.before[i % 20] + *two.parts[i % 3].at * two.parts[i % 2].count;
+  }
+  show();
+
   uintptr_t start = (uintptr_t)out;
 #pragma acc region
   for (int i = 0; i < N; i++) {

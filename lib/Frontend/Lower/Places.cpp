@@ -70,6 +70,9 @@ std::optional<Place> Lowering::closureMember(const ValueDecl *Variable) {
   Place Stored = storageOf(Current->This, Field);
   Stored.Name = Variable ? Variable->getNameAsString() : "this";
   QualType Ty = Stored.Ty;
+  if (Ty->isConstantArrayType())
+    Stored.Address = ir::call(ir::Type::Ptr, ir::SubarrayCall,
+                              {Stored.Address, sizeOf(Ty), ir::boolean(false)});
   if (!Ty->isReferenceType() && (Variable || !Ty->isPointerType()))
     return Stored;
   return Place{Ty->getPointeeType(), read(Stored).Real,

@@ -72,9 +72,10 @@ def handles(case: Case) -> None:
         f"{out('i')} = ({out('i')} + {now}[i]) % 50;",
         f"next[i] = ({now}[i] + 1) % 10;",
         f"{out('i')} += {now} != first;"])])
+    change = dice.pick(changes)
     case.body = case.region([f"int *first = {now};", *block(
         "for (int step = 0; step < m; step++)",
-        dice.pick([[*work, dice.pick(changes)], [dice.pick(changes), *work]]))])
+        dice.pick([[*work, change], [change, *work]]))])
 
 
 def puns(case: Case) -> None:
@@ -150,6 +151,7 @@ def attached(case: Case) -> None:
     items = f"{pool}[0:n * m + 1]"
     case.body = [
         f"#pragma acc enter data copyin({items}, rows[0:n + 1])",
-        *_each(["#pragma acc enter data attach(rows[i].first, rows[i].cursor)"]),
+        *_each(["#pragma acc enter data "
+                "attach(rows[i].first, rows[i].cursor)"]),
         *(line for lines in dice.several(step, 0.6, 4) for line in lines),
         f"#pragma acc exit data copyout({items}) delete(rows[0:n + 1])"]
