@@ -123,7 +123,7 @@ static void elements(int n, int k, long *out, struct tally *t, int *counts) {
     *out += x[i], out[k] ^= x[i];
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
-    t->sum += x[i], t->bins[x[i] % 8] += i;
+    t->sum += x[i], t->bins[x[i] & 7] += i;
 #pragma acc kernels loop independent
   for (int i = 0; i < n; i++) {
     counts[x[i]]++, blocks[i / 100] += x[i];
