@@ -15,10 +15,12 @@ struct Timing {
   size_t Runs;
 };
 
-/// After a first run that is not counted: 15 runs, or as many as start within
-/// \p Budget seconds.
+/// 15 runs, or as many as start within \p Budget seconds. Two come first and
+/// are not counted, since each may build kernels: checked ones, and then plain
+/// ones.
 inline Timing measure(const std::function<void()> &Run, double Budget) {
   using Clock = std::chrono::steady_clock;
+  Run();
   Run();
   std::vector<double> Times;
   double Spent = 0;

@@ -1,5 +1,5 @@
-// A sum in another order would lead beyond what a pass over the subscripts
-// finds. So there is no pass, and only a clause gives the extent.
+// A sum in another order may lead beyond what a pass over the subscripts finds.
+// So the kernels check them.
 // RUN: %compare %s | FileCheck %s
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,8 @@ enum { Bins = 400 };
 
 // CHECK-LABEL: byRowSum:
 // CHECK: Generating copy(count[:])
-// CHECK-NEXT: Its extent is not known
+// CHECK-NEXT: Its extent is found by a pass
+// CHECK-NEXT: The kernels check its subscripts
 static void byRowSum(int *count, const float *x, int n, int m) {
 #pragma acc region
   for (int i = 0; i < n; i++) {
@@ -32,7 +33,8 @@ static void withClause(int *count, const float *x, int n, int m) {
 
 // CHECK-LABEL: resample:
 // CHECK: Generating copyin(in[:])
-// CHECK-NEXT: Its extent is not known
+// CHECK-NEXT: Its extent is found by a pass
+// CHECK-NEXT: The kernels check its subscripts
 static void resample(int *out, const int *in, const float *step, int n) {
   float at = 0;
 #pragma acc region
@@ -44,7 +46,8 @@ static void resample(int *out, const int *in, const float *step, int n) {
 
 // CHECK-LABEL: inElement:
 // CHECK: Generating copy(count[:])
-// CHECK-NEXT: Its extent is not known
+// CHECK-NEXT: Its extent is found by a pass
+// CHECK-NEXT: The kernels check its subscripts
 static void inElement(int *count, const float *x, int n, int m) {
 #pragma acc region
   for (int i = 0; i < n; i++) {
@@ -57,7 +60,8 @@ static void inElement(int *count, const float *x, int n, int m) {
 
 // CHECK-LABEL: byAtomics:
 // CHECK: Generating copy(count[:])
-// CHECK-NEXT: Its extent is not known
+// CHECK-NEXT: Its extent is found by a pass
+// CHECK-NEXT: The kernels check its subscripts
 static void byAtomics(int *count, const float *x, int n) {
 #pragma acc region
   {

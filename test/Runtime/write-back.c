@@ -41,6 +41,18 @@ GAPS(floats, i % 1000 < 900 && i < n / 1000 * 1000,
      for (int r = 0; r < count / 1000; r++) for (int c = 0; c < 900; c++) own[r * 1000 + c] *= 2)
 GAPS(doubles, i % 3 == 1, for (int i = 1; i < count; i += 3) own[i] = i % 5 * 2)
 
+static struct { unsigned kind : 5; char mark; } cells[300];
+
+static void mark(void) { cells[7].mark = 9; }
+
+static void try_bit_field(void) {
+  meanwhile = mark, launches = 0;
+#pragma acc region
+  for (int i = 0; i < 300; i++) cells[i].kind = i;
+  wrong += cells[7].mark != 9 || cells[7].kind != 7;
+  unlaunched += !launches;
+}
+
 static void fail(void) { failures = 41; }
 
 static void try_scalar(void) {
@@ -64,5 +76,6 @@ int main(int count, char **words) {
     try_bytes(), try_shorts(), try_floats(), try_doubles();
   }
   try_scalar();
+  try_bit_field();
   printf("%d wrong, %d without a launch\n", wrong, unlaunched);
 }

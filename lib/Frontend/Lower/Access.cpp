@@ -116,10 +116,25 @@ static unsigned bitsOf(const FieldDecl *Field) {
   return Field->isBitField() ? std::min(Field->getBitWidthValue(), Full) : Full;
 }
 
+/// Whether a member that is no bit-field lies in the word of \p Field. Another
+/// thread may write it meanwhile.
+static bool sharesWord(const FieldDecl *Field, uint64_t WordBits) {
+  const ASTContext &Context = Field->getASTContext();
+  uint64_t Word = llvm::alignDown(Context.getFieldOffset(Field), WordBits);
+  return !Field->getParent()->isUnion() &&
+         llvm::any_of(
+             Field->getParent()->fields(), [&](const FieldDecl *Other) {
+               uint64_t First = Context.getFieldOffset(Other);
+               return !Other->isBitField() && First < Word + WordBits &&
+                      Word < First + Context.getTypeSize(Other->getType());
+             });
+}
+
 static SmallVector<Piece> piecesOf(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
-  uint64_t WordBits =
-      isMisaligned(Field) ? 8 : Context.getTypeSize(Field->getType());
+  uint64_t WordBits = Context.getTypeSize(Field->getType());
+  if (isMisaligned(Field) || sharesWord(Field, WordBits))
+    WordBits = 8;
   SmallVector<Piece> Pieces;
   for (unsigned Done = 0; Done < bitsOf(Field); Done += Pieces.back().Width) {
     uint64_t Bit = Context.getFieldOffset(Field) + Done;
