@@ -41,6 +41,12 @@ static void tally(struct table *t, const int *at) {
   for (int i = 0; i < N; i++) t->value[at[i]] += t->count;
 }
 
+// CHECK-NEXT: launch kernel {{.*}} function=by_remainder
+static void by_remainder(struct table *t, const int *x) {
+#pragma acc region
+  for (int i = 0; i < N; i++) t->count += x[i], t->value[x[i] % 4]++;
+}
+
 // What a miss reads in place of the data is a divisor, a subscript and a link.
 // CHECK: host run {{.*}} function=misled
 static void misled(int *y, const struct table *t, const int *at) {
@@ -137,6 +143,7 @@ int main(int count, char **words) {
   print(y, N);
   printf("%d\n", find(t, t->value[300]));
   tally(t, far);
+  by_remainder(t, far);
   print(t->value, N);
   misled(y, t, far);
   print(y, N);

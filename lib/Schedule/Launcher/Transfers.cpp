@@ -55,9 +55,10 @@ public:
     if (Overshoots && !Sized)
       Unsure = boolean(true);
     bool Loose = Overshoots || !Touched.Exact;
-    if (Loose && Sized)
+    // A last member may run on, but other members lie before it.
+    if (Loose && (Sized || isDeclaredSize()))
       for (const Hull &Range : Hulls)
-        Out.append(Range.clip(Memory->Bytes));
+        Out.append(Range.clip(Sized ? Memory->Bytes : i64(Far)));
 
     ExprRef Gapless = boolean(false),
             Sought = negate(either(either(Unknown, AtLimits), Guessed));
