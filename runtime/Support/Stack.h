@@ -38,7 +38,8 @@ template <typename Function> auto withStack(Int Bytes, Function Action) {
     std::optional<Result> Answer;
     auto Keep = [&] { Answer.emplace(Action()); };
     withStack(Bytes, Keep);
-    return Result(std::move(Answer).value());
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+    return Result(std::move(*Answer));
   }
 }
 
