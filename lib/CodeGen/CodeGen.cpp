@@ -24,6 +24,8 @@ namespace {
 struct Needs {
   bool Doubles = false;
   bool WideAtomics = false;
+  /// Of the kernels that have no spare.
+  unsigned Items = 1;
   int64_t LocalBytes = 0;
 
   explicit Needs(const Program &Device) {
@@ -34,11 +36,10 @@ struct Needs {
         const auto *Update = S.as<Atomic>();
         WideAtomics |= Update && sizeOf(Update->Place->Ty) == 8;
       });
-      int64_t Bytes = 0;
-      for (const Array *Memory : arraysUsed(K.Stmts))
-        if (Memory->Kind == Storage::Group)
-          Bytes += *asInt(Memory->Bytes);
-      LocalBytes = std::max(LocalBytes, Bytes);
+      if (K.HasSpare)
+        continue;
+      Items = std::max(Items, K.MostItems);
+      LocalBytes = std::max(LocalBytes, K.localBytes());
     }
   }
 };
@@ -142,7 +143,9 @@ static std::string printKernels(const Region &R, const Plan &P,
   for (auto [K, Name] : llvm::zip(Device.Kernels, kernelNames(R, Device))) {
     Kernels += "\n";
     if (HasWays)
-      Kernels += "// Way: " + (K.Way.empty() ? "any" : K.Way) + "\n";
+      Kernels +=
+          formatv("// Way: {0}\n// Needs: {1} items, {2} local bytes\n",
+                  K.Way.empty() ? "any" : K.Way, K.MostItems, K.localBytes());
     Kernels += KernelPrinter(K, P.MayOverlap).print(Name);
   }
   Needs Asked(Device);
@@ -172,14 +175,15 @@ static std::string stringTable(const std::string &Name,
 /// Adds the tables of a program to \p Host, and returns its accc_program.
 static std::string embed(const Region &R, const Program &Device,
                          llvm::StringRef Source, const std::string &Symbol,
-                         unsigned GroupSize, std::string &Host) {
+                         std::string &Host) {
   std::vector<std::string> Lines;
   for (llvm::StringRef Line : llvm::split(Source, '\n'))
     Lines.push_back(Line.str() + "\n");
   Host += stringTable(Symbol + "_source", Lines);
   Host += stringTable(Symbol + "_kernels", kernelNames(R, Device));
+  Needs Asked(Device);
   return formatv("{{{0}_source, {0}_kernels, {1}, {2}, {3}}", Symbol,
-                 Device.Kernels.size(), GroupSize, Needs(Device).LocalBytes);
+                 Device.Kernels.size(), Asked.Items, Asked.LocalBytes);
 }
 
 static bool computesFloats(const Region &R) {
@@ -212,10 +216,8 @@ Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
   Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu),
                  MinMaxMacros};
   std::string &Host = Result.Host;
-  std::string Gpu =
-      embed(R, P.Gpu, Result.GpuKernels, Symbol + "_gpu", GroupItems, Host);
-  std::string Cpu =
-      embed(R, P.Cpu, Result.CpuKernels, Symbol + "_cpu", 1, Host);
+  std::string Gpu = embed(R, P.Gpu, Result.GpuKernels, Symbol + "_gpu", Host);
+  std::string Cpu = embed(R, P.Cpu, Result.CpuKernels, Symbol + "_cpu", Host);
   Host += printLauncher(R, P, Symbol);
   Host += formatv("static void *{0}_cache;\n"
                   "static const accc_plan {0} = {{\n"

@@ -79,6 +79,9 @@ constexpr char Decline[] = "decline";
 /// May change the variable \c way.
 constexpr char ChooseWay[] = "choose_way";
 constexpr char NextWay[] = "accc_next_way";
+/// (items, local bytes)
+constexpr char TryKernels[] = "accc_try_kernels";
+constexpr char KernelsFitted[] = "accc_kernels_fitted";
 /// (array)
 constexpr char EndCounter[] = "accc_end_counter";
 constexpr char RunsGpuProgram[] = "accc_runs_gpu_program";

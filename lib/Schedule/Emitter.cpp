@@ -41,6 +41,15 @@ const Array *Emitter::array(const std::string &Name, Storage Kind, Type Ty,
   return Memory;
 }
 
+const Array *Emitter::tree(Type Ty, int64_t Count, unsigned Number) {
+  const Array *&Memory = Trees[{Ty, Count, Number}];
+  if (Memory)
+    add(Declare{nullptr, Memory});
+  else
+    Memory = array("tree", Storage::Group, Ty, Count);
+  return Memory;
+}
+
 void Emitter::when(const ExprRef &Condition, llvm::function_ref<void()> Then,
                    llvm::function_ref<void()> Else) {
   if (std::optional<int64_t> Known = asInt(Condition)) {

@@ -10,6 +10,8 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
+
 namespace accc::schedule {
 
 /// Appends to a body. The callbacks of loops and branches write their insides
@@ -36,6 +38,9 @@ public:
   /// Declares an array of \p Count elements.
   const ir::Array *array(const std::string &Name, ir::Storage Kind, ir::Type Ty,
                          int64_t Count);
+  /// The same for one in local memory, which all who ask for this \p Number
+  /// share. Each must be done with it before its last barrier.
+  const ir::Array *tree(ir::Type Ty, int64_t Count, unsigned Number);
 
   void when(const ir::ExprRef &Condition, llvm::function_ref<void()> Then,
             llvm::function_ref<void()> Else = nullptr);
@@ -47,6 +52,7 @@ public:
 
 private:
   ir::Body Current;
+  std::map<std::tuple<ir::Type, int64_t, unsigned>, const ir::Array *> Trees;
 };
 
 /// The Load of element \p Index.

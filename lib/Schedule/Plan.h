@@ -45,6 +45,12 @@ struct Kernel {
   bool Checks = false;
   /// Those of Arrays that it then checks, with their places in Plan::Transfers.
   llvm::MapVector<const ir::Array *, unsigned> Checked = {};
+  /// The largest work-group that it is launched with.
+  unsigned MostItems = 1;
+  /// Other kernels stand in for it on a device that it does not fit.
+  bool HasSpare = false;
+
+  int64_t localBytes() const;
 };
 
 /// The region on one kind of device.

@@ -136,6 +136,14 @@ int accc_next_way(accc_region *region) {
   return int(answer(region, std::mem_fn(&Region::nextWay), -1));
 }
 
+int accc_try_kernels(accc_region *region, int items, accc_int local_bytes) {
+  return unwrap(region).tryKernels(items, local_bytes);
+}
+
+int accc_kernels_fitted(accc_region *region) {
+  return ask(region, &Region::kernelsFitted);
+}
+
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
   attempt(region, &Region::scratch, *array, bytes);
 }

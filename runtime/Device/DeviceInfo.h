@@ -40,6 +40,9 @@ struct DeviceInfo {
   Int MemoryBytes = 0;
   Int LargestBuffer = 0;
 
+  bool fits(Int Items, Int Bytes) const {
+    return Items <= GroupSize && Bytes <= LocalBytes;
+  }
   /// A bit for each acc_device_t for which acc_on_device holds.
   unsigned types() const;
 };

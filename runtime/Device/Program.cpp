@@ -10,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <sstream>
 #include <sys/auxv.h>
 
 namespace accc::runtime {
@@ -75,14 +76,12 @@ cl::Program compile(Device &Target, const std::string &Source,
 }
 
 /// Its registers may hold a kernel to smaller groups than its device allows.
-void checkGroupSize(const cl::Kernel &Built, const DeviceInfo &Info,
-                    int Items) {
-  size_t Most = Built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Info.Handle);
-  if (Int(Most) < Items &&
-      Built.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(
-          Info.Handle)[0] == 0)
-    throw Fault(concat("a kernel needs work-groups of ", Items,
-                       ", and the device allows it ", Most));
+int mostItemsOf(const cl::Kernel &Built, const DeviceInfo &Info) {
+  // NVIDIA's driver fits the registers to a size that the kernel requires.
+  if (Info.Type == acc_device_nvidia &&
+      Built.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(Info.Handle)[0])
+    return INT_MAX;
+  return int(Built.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Info.Handle));
 }
 
 /// PoCL runs the linker as a child process, and aborts if that fails.
@@ -152,11 +151,10 @@ bool canLoadKernels(const Device &Target) {
 Program::Program(Device &Target, const accc_program &Source, Variant Kind)
     : Target(Target), Kind(Kind),
       Options(concat(Kind.ArraysOverlap ? " -DACCC_OVERLAP" : "",
-                     Kind.IsChecked ? " -DACCC_CHECKED" : "")),
-      GroupItems(Source.group_size) {
+                     Kind.IsChecked ? " -DACCC_CHECKED" : "")) {
   constexpr std::string_view Marker = "// Way: ";
   for (const char *Name : std::span(Source.kernels, Source.kernel_count))
-    Kernels.push_back({Name});
+    Kernels.push_back({Name, Source.group_size});
   std::string *Text = &Head;
   auto Next = Kernels.begin();
   for (const char *const *Piece = Source.source; Piece && *Piece; ++Piece) {
@@ -164,31 +162,46 @@ Program::Program(Device &Target, const accc_program &Source, Variant Kind)
     if (Line.starts_with(Marker) && Next != Kernels.end()) {
       Next->Way = Line.substr(Marker.size());
       Text = &Next++->Text;
+    } else if (Line.starts_with("// Needs: ") && Next != Kernels.begin()) {
+      std::istringstream Words{std::string(Line)};
+      std::string Word;
+      Words >> Word >> Word >> Next[-1].Items >> Word >> Next[-1].LocalBytes;
     }
     *Text += Line;
     Prints |= Line.find("printf(") != std::string_view::npos;
   }
   // A tuning is to time the kernels, and not their builds.
-  if (!Kernels.empty() && (Next == Kernels.begin() || settings().Tune))
+  if (Next == Kernels.begin() || settings().Tune)
     build(nullptr);
+  else if (std::ranges::all_of(Kernels, [](const Kernel &Each) {
+             return Each.Way == "any\n" || Each.Way.starts_with("spare");
+           }))
+    build(&Kernels.front());
 }
 
 void Program::build(const Kernel *Wanted) {
   std::vector<Kernel *> Chosen;
   std::string Text = Head;
   for (Kernel &Each : Kernels)
-    if (!Each.Handle() &&
-        (!Wanted || Each.Way == Wanted->Way || Each.Way == "any\n")) {
+    if (!Each.Handle() && Target.Info.fits(Each.Items, Each.LocalBytes) &&
+        (Wanted ? Each.Way == Wanted->Way || Each.Way == "any\n"
+                : !Each.Way.starts_with("spare"))) {
       Chosen.push_back(&Each);
       Text += Each.Text;
     }
+  if (Chosen.empty())
+    return;
   try {
     cl::Program Built = buildProgram(Target, Text, Options);
+    int Least = INT_MAX;
     for (Kernel *Each : Chosen) {
-      cl::Kernel Made(Built, Each->Name.c_str());
-      checkGroupSize(Made, Target.Info, GroupItems);
-      Each->Handle = Made;
+      Each->Handle = cl::Kernel(Built, Each->Name.c_str());
+      Each->MostItems = mostItemsOf(Each->Handle, Target.Info);
+      if (Each->MostItems < Each->Items)
+        Least = std::min(Least, Each->MostItems);
     }
+    for (Kernel *Each : Chosen)
+      Each->MostItemsOfWay = Least;
     HasRun = false;
   } catch (const std::exception &Error) {
     Failure = explain(Error);
@@ -207,12 +220,24 @@ void Program::Kernel::set(unsigned Index, const void *Value, size_t Bytes,
   Values[Index] = Wanted;
 }
 
-void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
-                      Queue &On) {
+Program::Kernel &Program::built(int Index) {
+  Kernel &Chosen = Kernels.at(Index);
   if (!Chosen.Handle())
     build(&Chosen);
   if (!Failure.empty())
     throw Fault(Failure);
+  return Chosen;
+}
+
+bool Program::allows(int Index, int Items) {
+  return Items <= built(Index).MostItemsOfWay;
+}
+
+void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
+                      Queue &On) {
+  if (Chosen.MostItems < Chosen.Items)
+    throw Fault(concat("a kernel needs work-groups of ", Chosen.Items,
+                       ", and the device allows it ", Chosen.MostItems));
   bool StaleBuffers = Chosen.BuffersMade != Target.Pool.buffersMade();
   unsigned Next = 0;
   auto SetBuffer = [&](const void *Buffer) {
@@ -247,7 +272,7 @@ void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
 
 void Program::launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
                      const accc_grid &Grid, const Site &Where) {
-  Kernel &Chosen = Kernels.at(Index);
+  Kernel &Chosen = built(Index);
   prepare(Chosen, Arguments, On);
   Origin For = {Where, Chosen.Name.c_str()};
   if (std::exchange(Chosen.WasLaunched, true))

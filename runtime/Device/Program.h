@@ -6,6 +6,7 @@
 #include "Device/Place.h"
 #include "accc_runtime.h"
 
+#include <climits>
 #include <span>
 
 namespace accc::runtime {
@@ -40,6 +41,8 @@ public:
 
   /// Empty unless a build has failed.
   const std::string &failure() const { return Failure; }
+  /// Whether the way of a kernel, once built, runs in groups of \p Items.
+  bool allows(int Index, int Items);
   void launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
               const accc_grid &Grid, const Site &Where);
 
@@ -51,6 +54,10 @@ public:
 private:
   struct Kernel {
     std::string Name;
+    int Items;
+    int LocalBytes = 0;
+    /// What its registers allow, and those of all that were built with it.
+    int MostItems = INT_MAX, MostItemsOfWay = INT_MAX;
     /// Both are empty unless the program has ways.
     std::string Way;
     std::string Text;
@@ -65,15 +72,15 @@ private:
     void set(unsigned Index, const void *Value, size_t Bytes, bool Stale);
   };
 
-  /// Builds the way of \p Wanted, or with none all kernels.
+  /// Builds the way of \p Wanted, or with none all but the spare ones.
   void build(const Kernel *Wanted);
+  Kernel &built(int Index);
   /// Sets those arguments that differ from last time's.
   void prepare(Kernel &Chosen, std::span<const accc_arg> Arguments, Queue &On);
 
   Device &Target;
   Variant Kind;
   std::string Options;
-  int GroupItems;
   /// The source that is no kernel's own.
   std::string Head;
   std::vector<Kernel> Kernels;

@@ -153,12 +153,9 @@ bool Region::isAttached(Int Address) {
 bool Region::runsGpuProgram() const {
   if (!Target)
     return false;
-  const DeviceInfo &Info = Target->Info;
   ScheduleChoice Choice = settings().Schedule;
-  bool Wanted = Choice == ScheduleChoice::Auto ? Info.IsGpu
-                                               : Choice == ScheduleChoice::Gpu;
-  return Wanted && Plan.gpu.group_size <= Info.GroupSize &&
-         Plan.gpu.local_bytes <= Info.LocalBytes;
+  return Choice == ScheduleChoice::Auto ? Target->Info.IsGpu
+                                        : Choice == ScheduleChoice::Gpu;
 }
 
 void Region::scratch(accc_array &Array, Int Bytes) {
@@ -178,6 +175,9 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
   Site Loop = Where;
   Loop.Line = Line;
   Station Now = station();
+  Tried.Fits = Tried.Fits && Now.Kernels->allows(Kernel, Tried.Items);
+  if (!Tried.Fits)
+    return;
   Now.Kernels->launch(Kernel, Arguments, Now.On, Grid, Loop);
   if (IsChecked && !Arguments.empty() &&
       Arguments.back().bytes == ACCC_ARG_MISSES)

@@ -74,6 +74,8 @@ public:
   bool arraysOverlap() const { return ArraysOverlap; }
   int chooseWay(const Ways &Offered);
   int nextWay();
+  bool tryKernels(int Items, Int LocalBytes);
+  bool kernelsFitted();
   void pointAtEndCounter(accc_array &Array);
   void scratch(accc_array &Array, Int Bytes);
   void startNest(int Nest, Span Iterations, double Width);
@@ -211,6 +213,12 @@ private:
   std::unique_ptr<Replay> Replayed;
   std::unique_ptr<Trials> Tuning;
   std::vector<Backup> BeforeTrials;
+  /// The kernels at hand, if they have spares.
+  struct Attempt {
+    int Items = 0;
+    Int LocalBytes = 0;
+    bool Fits = true;
+  } Tried;
 
   bool Launched = false;
   Loss Lost;

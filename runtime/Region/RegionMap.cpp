@@ -189,12 +189,16 @@ Program &Region::programOn(Device &Chosen) {
 
 bool Region::buildKernels() {
   const DeviceInfo &Info = Target->Info;
-  const char *Lacking = nullptr;
+  const accc_program &Wanted = runsGpuProgram() ? Plan.gpu : Plan.cpu;
+  std::string Lacking;
   if (hasFlag(ACCC_NEEDS_FP64) && !Info.HasFp64)
     Lacking = "double precision (fp64)";
   else if (hasFlag(ACCC_NEEDS_ATOMICS64) && !Info.HasAtomics64)
     Lacking = "64-bit atomics";
-  if (Lacking) {
+  else if (!Info.fits(Wanted.group_size, Wanted.local_bytes))
+    Lacking = concat("work-groups of ", Wanted.group_size, " with ",
+                     Wanted.local_bytes, " bytes of local memory");
+  if (!Lacking.empty()) {
     warn({}, concat(Info.Name, " lacks ", Lacking,
                     "; regions that need it run on the host"));
     decline(concat("the device lacks ", Lacking));

@@ -47,6 +47,21 @@ int Region::nextWay() {
                           : Tuning->start();
 }
 
+bool Region::tryKernels(int Items, Int LocalBytes) {
+  Tried = {Items, LocalBytes, Target && Target->Info.fits(Items, LocalBytes)};
+  return Tried.Fits;
+}
+
+bool Region::kernelsFitted() {
+  Attempt Ended = std::exchange(Tried, {});
+  if (!Ended.Fits && settings().NotifyLaunches)
+    printLine(concat("spare kernels file=", Where.File,
+                     " function=", Where.Function, " line=", Where.Line,
+                     " reason=the device has no work-groups of ", Ended.Items,
+                     " with ", Ended.LocalBytes, " bytes of local memory"));
+  return Ended.Fits;
+}
+
 bool Region::saveForTrials() {
   if (Chunks || followsPointers() || !Rows.empty() || Kernels->prints() ||
       std::ranges::any_of(Uses, [](const Use &Data) {

@@ -180,11 +180,13 @@ enum accc_plan_flag {
 typedef struct accc_program {
   /* Pieces of the source, ended by a null. Either no kernel or each one, in
      order, begins with a piece "// Way: NAME\n". A way is then built when it is
-     first launched, and the way "any" along with the first. */
+     first launched, and the way "any" along with the first. Those whose names
+     begin with "spare" are for small devices. After a piece "// Needs: N items,
+     N local bytes\n", a kernel is left out on a device that has less. */
   const char *const *source;
   const char *const *kernels;
   int kernel_count;
-  /* What it needs of a device; the CPU program serves a GPU that lacks it. */
+  /* The least that it needs of a device; else the host runs the region. */
   int group_size;
   int local_bytes;
 } accc_program;
@@ -367,6 +369,12 @@ int accc_choose_way(accc_region *region, const char *ways, int usual,
                     accc_int possible, accc_int points, int tunable);
 /* After a way has run: -1; or, while tuning, another to run in its place. */
 int accc_next_way(accc_region *region);
+
+/* Whether the device has these for a work-group, so that the launches of a nest
+   may follow. They do nothing if a kernel, once built, allows fewer items. */
+int accc_try_kernels(accc_region *region, int items, accc_int local_bytes);
+/* Ends that. Returns 0 if spare kernels are to run the nest. */
+int accc_kernels_fitted(accc_region *region);
 
 /* Points `array` at uninitialized device memory, until the region ends or
    `array` is passed here again. */

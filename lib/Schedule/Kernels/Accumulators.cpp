@@ -14,20 +14,39 @@ namespace accc::schedule {
 
 /// Holds a partial result of any type.
 constexpr int64_t SlotBytes = 8;
+/// Of local memory for each work-item. Values beyond it are joined in turns.
+constexpr unsigned MaxTreeBytes = 48;
 
-Accumulators::Accumulators(Symbols &Names, llvm::ArrayRef<Reduction> Reductions)
-    : Reductions(Reductions) {
-  for (const Reduction &R : Reductions) {
-    if (R.Variable)
-      Vars.push_back(R.Variable);
-    llvm::append_range(Vars, R.Riders);
-    Stamps.push_back(
-        R.Riders.empty()
-            ? nullptr
-            : Names.makeVar(R.Riders[0]->Name + "_set_at", Type::I64));
-    if (Stamps.back())
-      Vars.push_back(Stamps.back());
+Accumulators::Accumulators(Symbols &Names,
+                           llvm::ArrayRef<Reduction> Reductions) {
+  for (const Reduction &R : Reductions)
+    add(R, R.Riders.empty()
+               ? nullptr
+               : Names.makeVar(R.Riders[0]->Name + "_set_at", Type::I64));
+}
+
+void Accumulators::add(const Reduction &R, const Var *Stamp) {
+  Reductions.push_back(R);
+  Stamps.push_back(Stamp);
+  if (R.Variable)
+    Vars.push_back(R.Variable);
+  llvm::append_range(Vars, R.Riders);
+  if (Stamp)
+    Vars.push_back(Stamp);
+}
+
+std::vector<Accumulators> Accumulators::turns() const {
+  std::vector<Accumulators> Turns;
+  unsigned Bytes = MaxTreeBytes;
+  for (auto [R, Stamp] : llvm::zip(Reductions, Stamps)) {
+    if (Bytes >= MaxTreeBytes)
+      Turns.push_back({});
+    Turns.back().add(R, Stamp);
+    Bytes = 0;
+    for (const Var *V : Turns.back().Vars)
+      Bytes += sizeOf(V->Ty);
   }
+  return Turns;
 }
 
 void Accumulators::reset(Emitter &Out, const ExprRef &Keeps) const {
@@ -87,17 +106,20 @@ void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
 
 void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item,
                              const ExprRef &Lane, TeamShape Shape) const {
-  if (Shape.Members == 1 || empty())
+  if (Shape.Members == 1)
     return;
-  std::vector<const Array *> Trees;
-  Trees.reserve(Vars.size());
-  for (const Var *V : Vars)
-    Trees.push_back(Out.array(V->Name + "_tree", Storage::Group, V->Ty,
-                              Shape.Members * Shape.Points));
-  Out.when(
-      Shape.Across ? boolean(false) : call(Type::Bool, builtin::HasShuffles),
-      [&] { joinByShuffles(Out, Item, Lane, Shape.Members, Trees); },
-      [&] { joinByTree(Out, Item, Lane, Shape, Trees); });
+  for (const Accumulators &Turn : turns()) {
+    std::vector<const Array *> Trees;
+    Trees.reserve(Turn.Vars.size());
+    std::map<Type, unsigned> Taken;
+    for (const Var *V : Turn.Vars)
+      Trees.push_back(
+          Out.tree(V->Ty, Shape.Members * Shape.Points, Taken[V->Ty]++));
+    Out.when(
+        Shape.Across ? boolean(false) : call(Type::Bool, builtin::HasShuffles),
+        [&] { Turn.joinByShuffles(Out, Item, Lane, Shape.Members, Trees); },
+        [&] { Turn.joinByTree(Out, Item, Lane, Shape, Trees); });
+  }
 }
 
 /// The \p Value of work-item \p Source, which is in the same warp.
@@ -227,7 +249,7 @@ ExprRef Accumulators::finishInLast(ProgramWriter &W, Emitter &Out,
     Out.add(Effect{builtin::GlobalBarrier});
     Out.when(IsLast, [&] {
       Out.add(Effect{builtin::Fence});
-      gather(Out, Count, GroupItems, Lane);
+      gather(Out, Count, W.Limits.Items, Lane);
       Out.when(eq(Lane, i32(0)), [&] {
         W.storeCells(Out, Vars);
         Out.add(Store{Ended, constant(Type::U32, 0)});

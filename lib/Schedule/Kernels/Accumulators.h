@@ -52,6 +52,10 @@ public:
               const ir::ExprRef &Groups, unsigned Items) const;
 
 private:
+  Accumulators() = default;
+  void add(const analysis::Reduction &R, const ir::Var *Stamp);
+  /// The parts that a group joins one after another.
+  std::vector<Accumulators> turns() const;
   using Source = llvm::function_ref<ir::ExprRef(size_t)>;
   void merge(Emitter &Out, Source Other) const;
   void joinByTree(Emitter &Out, const ir::ExprRef &Item,

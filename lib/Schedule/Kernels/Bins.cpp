@@ -7,9 +7,6 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// For the copies of one kernel together.
-constexpr int64_t MaxCopyBytes = 16384;
-
 static Body asAtomic(Symbols &Names, const ExprRef &Place, const ExprRef &Value,
                      const Location &Where) {
   const Var *Old = Names.makeVar("old", Place->Ty);
@@ -34,9 +31,11 @@ static int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
   return Bytes;
 }
 
-Bins::Bins(Planner &P, const Nest &N, Body &List, unsigned Items)
+Bins::Bins(ProgramWriter &W, const Nest &N, Body &List, unsigned Items)
     : Items(Items) {
-  int64_t Room = MaxCopyBytes;
+  Planner &P = W.P;
+  // Several groups are to share a compute unit.
+  int64_t Room = W.Limits.LocalBytes / 3;
   for (const auto &[Memory, Step] : N.Updates) {
     Type Ty = Type::I32;
     forEachNode(

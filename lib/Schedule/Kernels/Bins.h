@@ -11,7 +11,7 @@ namespace accc::schedule {
 /// \p Items work-items gets a copy of a small array, and adds it in at the end.
 class Bins {
 public:
-  Bins(Planner &P, const Nest &N, ir::Body &List, unsigned Items);
+  Bins(ProgramWriter &W, const Nest &N, ir::Body &List, unsigned Items);
 
   bool empty() const { return Copies.empty(); }
   void clear(Emitter &Out, const ir::ExprRef &Lane) const;

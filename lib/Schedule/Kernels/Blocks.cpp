@@ -103,7 +103,7 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   markVectorLoops(W.P, Source, N.At);
   Slices Big;
   Big.take(W, Source, CpuPrivateBytes, Item);
-  Bins Counts(W.P, N, Source, 1);
+  Bins Counts(W, N, Source, 1);
   Accumulators Sums(Out.Names, N.Reductions);
 
   std::vector<ExprRef> Extents = extentsOf(W, N);

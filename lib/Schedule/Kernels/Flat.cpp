@@ -30,9 +30,9 @@ class FlatWriter {
 public:
   /// With \p OfPatches, each point of \p N is a patch.
   FlatWriter(ProgramWriter &W, const Nest &N, size_t X, bool OfPatches)
-      : W(W), N(N), OfPatches(OfPatches), Out(W.P.R.Names),
-        Sums(Out.Names, N.Reductions), Point(N.Point),
-        Counts(W.P, N, Point, GroupItems), Extents(extentsOf(W, N)) {
+      : W(W), N(N), OfPatches(OfPatches), Items(W.Limits.Items),
+        Out(W.P.R.Names), Sums(Out.Names, N.Reductions), Point(N.Point),
+        Counts(W, N, Point, Items), Extents(extentsOf(W, N)) {
     Axes[0] = {X};
     for (size_t I = N.Band.size(); I-- > 0;)
       if (I != X)
@@ -44,17 +44,17 @@ public:
   void write(const ExprRef &Width, Mapping *Map) {
     const Var *Lane = Out.Names.makeVar("lane", Type::I32);
     const Var *Group = Out.Names.makeVar("group", Type::I64);
-    Big.take(W, Point, GpuPrivateBytes,
-             use(Group) * GroupItems + wide(use(Lane)));
-    Shape.Items[0] =
-        W.Host.let("width", select(eq(Width, i32(0)), usualWidth(), Width));
+    Big.take(W, Point, GpuPrivateBytes, use(Group) * Items + wide(use(Lane)));
+    ExprRef Wanted = select(eq(Width, i32(0)), usualWidth(), Width);
+    Shape.Items[0] = W.Host.let(
+        "width", Items < GroupItems ? minOf(Wanted, i32(Items)) : Wanted);
     // Patches of planes fill the registers, where smaller groups pack better.
     if (hasPlanes() && !cooperates())
       Shape.Items[1] = maxOf(i32(GroupItems / 2) / Shape.Items[0], i32(1));
     else if (N.Band.size() > 1)
-      Shape.Items[1] = i32(GroupItems) / Shape.Items[0];
+      Shape.Items[1] = i32(Items) / Shape.Items[0];
     chooseGroups();
-    Big.allocate(W, Shape.groupCount() * GroupItems);
+    Big.allocate(W, Shape.groupCount() * Items);
     Sums.allocate(W, Shape.groupCount());
 
     if (cooperates()) {
@@ -72,7 +72,7 @@ public:
     Steps.resize(N.Band.size());
     Out.append(W.catchTraps(Out.nested([&] { axis(2); })));
     Counts.flush(Out, use(Lane));
-    Sums.joinGroup(Out, use(Lane), GroupItems);
+    Sums.joinGroup(Out, use(Lane), Items);
     if (!Sums.empty())
       Out.when(eq(use(Lane), i32(0)),
                [&] { Sums.storePartial(Out, use(Group)); });
@@ -81,7 +81,7 @@ public:
     ExprRef OnePass = Sums.finishInLast(W, Out, use(Lane), Shape.groupCount());
     launch(Out.take(), Shape, 2);
     W.Host.when(negate(OnePass),
-                [&] { Sums.finish(W, Where, Shape.groupCount(), GroupItems); });
+                [&] { Sums.finish(W, Where, Shape.groupCount(), Items); });
     if (Map)
       describe(*Map);
   }
@@ -150,9 +150,9 @@ private:
   void chooseGroups() {
     ExprRef Limit;
     if (cooperates())
-      Limit = W.computeUnits() * GroupsPerUnit;
+      Limit = W.computeUnits() * (GroupsPerUnit * GroupItems / Items);
     if (ExprRef Owners = Big.maxOwners())
-      Limit = minOf(Limit, maxOf(Owners / GroupItems, i64(1)));
+      Limit = minOf(Limit, maxOf(Owners / Items, i64(1)));
     for (int Axis = 0; Axis < 3 && !Axes[Axis].empty(); ++Axis) {
       const LoopHints &Hints = N.Band[Axes[Axis][0]].Hints;
       int64_t Each = std::max(Hints.SeqWidth, 1U);
@@ -245,6 +245,7 @@ private:
   ProgramWriter &W;
   const Nest &N;
   bool OfPatches;
+  unsigned Items;
   Emitter Out;
   Accumulators Sums;
   Body Point;
@@ -264,6 +265,8 @@ private:
 
 void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map) {
   size_t X = contiguousDim(N);
+  if (W.writesSpare())
+    return FlatWriter(W, N, X, false).write(i32(0), nullptr);
   std::vector<int64_t> Widths = {Warp, 2 * Warp, 4 * Warp, GroupItems};
   // Work-items that cooperate count on whole groups.
   if (!isPlainBox(W.P, N) || (N.Band.size() == 1 && !N.Reductions.empty()))

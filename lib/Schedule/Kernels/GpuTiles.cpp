@@ -23,7 +23,6 @@ constexpr int64_t Across = 16;
 constexpr int64_t LoadBytes = 16;
 /// The iterations in a slab, if local memory allows.
 constexpr int64_t MaxDepth = 16;
-constexpr int64_t MaxLocalBytes = 40 * 1024;
 /// For the variables of all of a work-item's points.
 constexpr int64_t MaxRegisterBytes = 512;
 /// A matrix unit's tile is made of blocks of this side, and is this deep.
@@ -134,10 +133,11 @@ private:
 
   void chooseSlabs() {
     int64_t LevelBytes = pitch(X) * SharedBytes[X] + pitch(Y) * SharedBytes[Y];
+    int64_t Room = W.Limits.LocalBytes * 5 / 6;
     Copies = ForUnits && OnlyLoads &&
-             CopiedSlabs * 2 * UnitDepth * LevelBytes <= MaxLocalBytes;
+             CopiedSlabs * 2 * UnitDepth * LevelBytes <= Room;
     Depth = MaxDepth;
-    while (slabsAtOnce() * Depth * LevelBytes > MaxLocalBytes &&
+    while (slabsAtOnce() * Depth * LevelBytes > Room &&
            std::min(share(X), share(Y)) > 1)
       Depth /= 2;
   }

@@ -4,6 +4,8 @@
 
 #include "Analysis/Liveness.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace accc::ir;
 using namespace accc::analysis;
 
@@ -12,6 +14,16 @@ namespace accc::schedule {
 /// For the slices of one kernel together.
 constexpr int64_t MaxSliceBytes = int64_t{256} << 20;
 constexpr int64_t SliceAlignment = 16;
+
+int64_t Kernel::localBytes() const {
+  // Drivers pad each array to its alignment.
+  constexpr int64_t MostAlignment = 64;
+  int64_t Bytes = 0;
+  for (const Array *Memory : arraysUsed(Stmts))
+    if (Memory->Kind == Storage::Group)
+      Bytes += llvm::alignTo(*asInt(Memory->Bytes), MostAlignment);
+  return Bytes;
+}
 
 Grid Grid::line(const ExprRef &Groups, unsigned Items) {
   Grid Shape;
@@ -39,6 +51,7 @@ void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
                            const Grid &Shape, unsigned FixedItems) {
   Kernel K = {Where, {}, FixedItems};
   K.Way = OpenWay;
+  K.MostItems = FixedItems ? FixedItems : Limits.Items;
   for (const Var *V : exposedIn(Stmts)) {
     if (ExprRef Cell = Scalars.Places.lookup(V))
       K.Stmts.push_back({Assign{V, Cell}});
@@ -93,6 +106,39 @@ bool ProgramWriter::isOnHost(const ExprRef &E) const {
 
 ExprRef ProgramWriter::computeUnits() const {
   return call(Type::I64, builtin::ComputeUnits);
+}
+
+void ProgramWriter::fit(llvm::function_ref<void()> Write) {
+  constexpr int64_t LeastLocalBytes = 16 << 10;
+  static constexpr std::pair<const char *, GroupLimits> Spares[] = {
+      {"spare-lean", {GroupItems, LeastLocalBytes}},
+      {"spare-narrow", {32, LeastLocalBytes}}};
+
+  size_t First = Kernels.size();
+  Body Launches = Host.nested(Write);
+  GroupLimits Needed = {1, 0};
+  for (const Kernel &K : llvm::drop_begin(Kernels, First))
+    Needed = {std::max(Needed.Items, K.MostItems),
+              std::max(Needed.LocalBytes, K.localBytes())};
+  const auto *Next = llvm::find_if(Spares, [&](const auto &Spare) {
+    const GroupLimits &Less = Spare.second;
+    return (Less.Items < Limits.Items || Less.LocalBytes < Limits.LocalBytes) &&
+           (Less.Items < Needed.Items || Less.LocalBytes < Needed.LocalBytes);
+  });
+  if (Next == std::end(Spares))
+    return Host.append(Launches);
+
+  for (Kernel &K : llvm::drop_begin(Kernels, First))
+    K.HasSpare = true;
+  Host.add(If{call(Type::Bool, builtin::TryKernels,
+                   {i32(Needed.Items), i64(Needed.LocalBytes)}),
+              std::move(Launches),
+              {}});
+  Host.when(negate(call(Type::Bool, builtin::KernelsFitted)), [&] {
+    llvm::SaveAndRestore Smaller(Limits, Next->second);
+    llvm::SaveAndRestore<std::string> Open(OpenWay, Next->first);
+    fit(Write);
+  });
 }
 
 Program ProgramWriter::finish() {

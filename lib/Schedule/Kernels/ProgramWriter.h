@@ -44,13 +44,21 @@ struct Cells {
   ir::Substitution Places;
 };
 
+/// What a device gives one work-group.
+struct GroupLimits {
+  unsigned Items = GroupItems;
+  int64_t LocalBytes = 48 << 10;
+};
+
 class ProgramWriter {
 public:
-  ProgramWriter(Planner &P, const Cells &Scalars)
-      : P(P), Host(P.R.Names), Scalars(Scalars) {}
+  ProgramWriter(Planner &P, const Cells &Scalars, GroupLimits Limits)
+      : P(P), Host(P.R.Names), Limits(Limits), Scalars(Scalars) {}
 
   Planner &P;
   Emitter Host;
+  /// Those of the device that the kernels are being written for.
+  GroupLimits Limits;
   /// How many nests of each line have had several ways.
   llvm::DenseMap<unsigned, unsigned> WaysOnLine;
   /// The way that is being written, of a nest that has several.
@@ -69,6 +77,12 @@ public:
   /// Whether the host can evaluate \p E without asking the device.
   bool isOnHost(const ir::ExprRef &E) const;
   ir::ExprRef computeUnits() const;
+
+  /// Calls \p Write for the usual GPU, and again for each smaller one that
+  /// those kernels would not fit. The launch runs the first that do.
+  void fit(llvm::function_ref<void()> Write);
+  /// Whether the kernels are being written for such a smaller GPU.
+  bool writesSpare() const { return OpenWay.starts_with("spare"); }
 
   Program finish();
 

@@ -83,7 +83,8 @@ public:
   SortWriter(ProgramWriter &W, const Nest &N, unsigned Items)
       : W(W), N(N), Out(W.P.R.Names), Items(Items),
         Order(keyOfPass(N.Source[0], i64(0))->Ty, N.Sorts),
-        PerItem(sizeOf(Order.Ty) == 8 ? 12 : 24),
+        PerItem(W.Limits.LocalBytes / 2 / GroupItems /
+                std::max(sizeOf(Order.Ty), 4U)),
         Tile(Items == 1 ? MinStretch : Items * PerItem) {}
 
   void write() {

@@ -18,7 +18,6 @@ namespace accc::schedule {
 /// The iterations of a tile for each work-item of a GPU, if local memory
 /// allows.
 constexpr int64_t MaxRun = 8;
-constexpr int64_t MaxLineBytes = 20 * 1024;
 /// The totals of so many work-items are summed by one.
 constexpr int64_t Squad = 16;
 constexpr int64_t Banks = 32;
@@ -36,7 +35,7 @@ public:
     int64_t Bytes = 0;
     for (const Var *V : Running.vars())
       Bytes += sizeOf(V->Ty);
-    while (Run > 1 && Run * Items * Bytes > MaxLineBytes)
+    while (Run > 1 && Run * Items * Bytes > W.Limits.LocalBytes / 2)
       Run /= 2;
   }
 

@@ -16,15 +16,13 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Of the group's local memory, for the point's own arrays.
-constexpr int64_t MaxSharedBytes = 16384;
-
 namespace {
 
 class TeamWriter {
 public:
   TeamWriter(ProgramWriter &W, const Nest &N)
-      : W(W), N(N), Out(W.P.R.Names), Items(teamShape(W.P, N).Members),
+      : W(W), N(N), Out(W.P.R.Names),
+        Items(std::min(teamShape(W.P, N).Members, W.Limits.Items)),
         Lane(Out.let("lane", workItem(builtin::LocalId, 0, Type::I32))),
         Group(workItem(builtin::GroupId)) {}
 
@@ -67,7 +65,7 @@ public:
     }
     const Location &Where = N.Source.front().Where;
     W.launch(Where, Out.take(), Grid::line(Groups, Items), Items);
-    Sums.finish(W, Where, Groups, GroupItems);
+    Sums.finish(W, Where, Groups, W.Limits.Items);
 
     for (const Dim &D : N.Band)
       Map.set(D, "parallel");
@@ -87,7 +85,7 @@ private:
       }
       return Body{std::move(S)};
     });
-    int64_t Room = MaxSharedBytes;
+    int64_t Room = W.Limits.LocalBytes / 3;
     for (const Array *Memory : arraysDeclared(Point)) {
       if (Members.contains(Memory))
         continue;

@@ -66,8 +66,8 @@ void writeWays(ProgramWriter &W, const Nest &N, llvm::ArrayRef<Way> All) {
   std::vector<Way> Ways;
   llvm::copy_if(All, std::back_inserter(Ways),
                 [](const Way &Each) { return asInt(Each.Possible) != 0; });
-  if (Ways.size() == 1 && Ways[0].Sizes.empty()) {
-    Ways[0].Write(i32(0));
+  if (W.writesSpare() || (Ways.size() == 1 && Ways[0].Sizes.empty())) {
+    Ways.back().Write(i32(0));
     return;
   }
 

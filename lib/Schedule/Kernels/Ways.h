@@ -20,7 +20,8 @@ struct Way {
 };
 
 /// The launch takes the first of \p Ways that is possible and preferred, unless
-/// a tuning says otherwise. The last must always be possible.
+/// a tuning says otherwise. The last must always be possible, and is the only
+/// one among spare kernels.
 void writeWays(ProgramWriter &W, const Nest &N, llvm::ArrayRef<Way> Ways);
 
 /// The number of points in the box around the band.

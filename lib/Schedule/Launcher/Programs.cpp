@@ -12,21 +12,29 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
+static void writeWithinLimits(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  // Sorts and tiles are laid out for whole groups.
+  bool Whole = W.Limits.Items == GroupItems;
   if (N.Sorts != SortOrder::None)
-    writeRadixSort(W, N, GroupItems, Map);
+    writeRadixSort(W, N, Whole ? GroupItems : 1, Map);
   else if (!N.Scans.empty())
-    writeScan(W, N, GroupItems, Map);
-  else if (TeamShape Shape = teamShape(W.P, N); Shape.OneSum)
+    writeScan(W, N, W.Limits.Items, Map);
+  else if (TeamShape Shape = teamShape(W.P, N);
+           Shape.OneSum && !W.writesSpare())
     writeSmallTeams(W, N, Shape, Map);
   else if (!N.TeamLoops.empty())
     writeTeam(W, N, Map);
   else if (N.Band.empty())
     writeSerial(W, N);
-  else if (std::optional<Reuse> Tile = findReuse(N))
+  else if (std::optional<Reuse> Tile = Whole ? findReuse(N) : std::nullopt)
     writeGpuTiles(W, N, *Tile, Map);
   else
     writeFlat(W, N, Map);
+}
+
+static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  Mapping Unreported;
+  W.fit([&] { writeWithinLimits(W, N, W.writesSpare() ? Unreported : Map); });
 }
 
 static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
@@ -108,7 +116,7 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
                      const Chunks &Parts, Target Device, Mappings &Maps) {
-  ProgramWriter W(P, Scalars);
+  ProgramWriter W(P, Scalars, {Device == Target::Gpu ? GroupItems : 1});
   HostWriter{W, Cut, Parts, Device, Maps}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);

@@ -68,7 +68,15 @@ template <typename T> std::string bytesOf(T Value) {
 std::string text(const std::string &Words) { return Words + '\0'; }
 
 using Facts = std::map<cl_uint, std::string>;
-constexpr size_t MostItems = 1024, LocalBytes = size_t{48} << 10;
+
+size_t limit(const char *Variable, size_t Usual) {
+  const char *Text = std::getenv(Variable);
+  return Text ? std::stoul(Text) : Usual;
+}
+
+const size_t MostItems = limit("SIMULATED_GROUP_ITEMS", 1024),
+             KernelItems = limit("SIMULATED_KERNEL_ITEMS", MostItems),
+             LocalBytes = limit("SIMULATED_LOCAL_KIB", 48) << 10;
 
 /// What is the same for all objects. Any other property is zero.
 const Facts &fixedFacts() {
@@ -101,7 +109,7 @@ const Facts &fixedFacts() {
       {CL_DEVICE_MAX_MEM_ALLOC_SIZE, bytesOf(cl_ulong{1} << 30)},
       {CL_CONTEXT_DEVICES, bytesOf(&Device)},
       {CL_QUEUE_DEVICE, bytesOf(&Device)},
-      {CL_KERNEL_WORK_GROUP_SIZE, bytesOf(MostItems)}};
+      {CL_KERNEL_WORK_GROUP_SIZE, bytesOf(KernelItems)}};
   return All;
 }
 
@@ -275,6 +283,13 @@ void addProgramCalls() {
     std::scoped_lock Lock(OneAtATime);
     auto &P = as<Program>(Unbuilt);
     P.Kernels = compile(P.Source, Options ? Options : "", P.Log);
+    for (const auto &[Name, Built] : P.Kernels) {
+      size_t Bytes = 0;
+      for (std::span<char> Array : Built.LocalArrays)
+        Bytes += Array.size();
+      if (Bytes > LocalBytes || Built.RequiredSize[0] > MostItems)
+        P.Log += Name + " does not fit the device\n";
+    }
     return P.Log.empty() ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE;
   };
   Calls.clGetProgramBuildInfo = [](cl_program Asked, auto, auto, auto... Out) {
@@ -306,7 +321,7 @@ cl_int launch(Kernel &K, cl_uint Axes, const size_t *Global,
       return CL_INVALID_GLOBAL_WORK_SIZE;
     Groups[Axis] = Global[Axis] / Items[Axis];
   }
-  if (Items[0] * Items[1] * Items[2] > MostItems || Items[2] > 64 ||
+  if (Items[0] * Items[1] * Items[2] > KernelItems || Items[2] > 64 ||
       (K.Built.RequiredSize[0] && K.Built.RequiredSize != Items))
     return CL_INVALID_WORK_GROUP_SIZE;
   std::vector<void *> Addresses(K.Arguments.size());
