@@ -2,6 +2,8 @@
 
 #include "Schedule/Explain.h"
 
+#include "Schedule/Loops/Watch.h"
+
 using namespace accc::ir;
 using namespace accc::analysis;
 
@@ -11,7 +13,7 @@ static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
                            const char *What, const Location &Where,
                            std::vector<Remark> &Into) {
   for (const Reduction &R : Reductions) {
-    if (R.Variable)
+    if (R.Variable && !belongsToWatch(R.Variable))
       Into.push_back({RemarkKind::Schedule, Where,
                       std::string(R.Step.name()) + " " + What +
                           " generated for '" + nameOf(R.Variable) + "'"});

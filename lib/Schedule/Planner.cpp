@@ -6,6 +6,7 @@
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
 #include "Schedule/Loops/Ragged.h"
+#include "Schedule/Loops/Watch.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -126,8 +127,10 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
       continue;
     Result.Collisions.push_back(C);
     std::optional<Update> Step = updateOf(Known, S, At.Around, C.memory());
-    if (Step && (Opts.ReorderFloats || Reduced.contains(C.memory()) ||
-                 !Step->rounds(C.First.Place->Ty)))
+    // Nothing would notice a product of elements that leaves its range.
+    if (Step &&
+        ((Opts.ReorderFloats && Step->Operator != ReductionOp::Mul) ||
+         Reduced.contains(C.memory()) || !Step->rounds(C.First.Place->Ty)))
       Result.Updates.insert({C.memory(), *Step});
   }
   return Result;
@@ -157,7 +160,8 @@ void markVectorLoops(Planner &P, Body &List, const Site &At) {
       Verdict V = P.judge(S, Here);
       Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
                           V.parallel() && !V.Scalars.needsOrder() &&
-                          !V.Scalars.Reductions.empty();
+                          !V.Scalars.Reductions.empty() &&
+                          mayShare(P, S, V.Scalars.Reductions);
       if (Loop->Hints.Lanes)
         P.noteReordered(V.Scalars.Reductions);
       continue;

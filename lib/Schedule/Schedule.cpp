@@ -7,6 +7,7 @@
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Explain.h"
+#include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/Placement.h"
 #include "Schedule/Launcher/Replay.h"
@@ -14,6 +15,7 @@
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Loops/Sorts.h"
+#include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -91,7 +93,7 @@ static void explainOutcome(Planner &P, Plan &Result, bool PassesFit) {
     Result.Remarks.push_back(
         {RemarkKind::Test, P.R.Where,
          "Tested at launch: no array that is written overlaps another"});
-  if (Result.Undoable)
+  if (contains<Trap>(P.R.Stmts))
     Result.Remarks.push_back(
         {RemarkKind::Test, P.R.Where,
          "If an error branch is taken, the host runs the region again"});
@@ -110,14 +112,17 @@ static std::vector<Location> findVectorSums(Planner &P) {
   markVectorLoops(P, Marked, P.top());
   std::vector<Location> Sums;
   forEachStmt(Marked, [&](const Stmt &S) {
-    if (S.is<For>() && S.as<For>()->Hints.Lanes)
+    // The user's own loop has no watch on its terms.
+    if (const auto *Loop = S.as<For>();
+        Loop && Loop->Hints.Lanes &&
+        Watch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
       Sums.push_back(S.Where);
   });
   return Sums;
 }
 
-static void refuseOutputBeforeErrors(Body &List) {
-  if (contains<Trap>(List))
+static void refuseOutputBeforeErrors(Body &List, bool Traps) {
+  if (Traps)
     replaceStmts(List, [](Stmt &S) {
       if (const Effect *Call = asEffect(S, "printf"))
         S = obstacle(S.Where,
@@ -147,7 +152,7 @@ static std::optional<Stmt> findSteeringByRow(Stmts Host, Location Where) {
 Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
   takeSortMarks(P);
-  refuseOutputBeforeErrors(R.Stmts);
+  refuseOutputBeforeErrors(R.Stmts, contains<Trap>(R.Stmts));
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
 
@@ -155,11 +160,15 @@ Plan plan(Region &R, const Options &Opts) {
   privatizeArrays(P);
   splitOffPivots(P);
   Outline Cut = outline(P);
+  trapWhereNoRepair(P, Cut);
+  refuseOutputBeforeErrors(R.Stmts, contains<Trap>(Cut.Stmts));
+  if (contains<Obstacle>(R.Stmts))
+    return stayOnHost(P);
 
   Plan Result;
   Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
-  Result.Undoable = contains<Trap>(R.Stmts);
+  Result.Undoable = contains<Trap>(Cut.Stmts);
   Result.MayOverlap = Opts.SafePointers || (!Cut.Proved && !P.AssumesApart);
   Result.ParallelWork = Cut.Estimate.ParallelWork;
   Result.SerialWork = Cut.Estimate.SerialWork;

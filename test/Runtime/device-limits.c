@@ -2,9 +2,12 @@
 // with small work-groups too; and floats that must round as the host's do.
 // RUN: %simulated %compare --all-regions %s
 // RUN: accc -O1 %s -o %t -lm && env ACCC_OFFLOAD=never %t > %t.expected
-// RUN: env POCL_MAX_WORK_GROUP_SIZE=16 ACCC_SCHEDULE=gpu ACCC_OFFLOAD=always \
+// RUN: env POCL_MAX_WORK_GROUP_SIZE=32 ACCC_SCHEDULE=gpu ACCC_OFFLOAD=always \
 // RUN:   ACC_NOTIFY=1 %t 2>%t.log | diff - %t.expected
-// RUN: %if pocl %{ not grep -v "^launch kernel .* block=1 " %t.log %}
+// RUN: %if pocl %{ not grep -v "^launch kernel .* block=32 \|^spare kernels " %t.log %}
+// RUN: env POCL_MAX_WORK_GROUP_SIZE=16 ACCC_SCHEDULE=gpu ACCC_OFFLOAD=always \
+// RUN:   %t 2>%t.log | diff - %t.expected
+// RUN: %if pocl %{ grep "lacks work-groups of 32" %t.log %}
 #include <math.h>
 #include <stdio.h>
 

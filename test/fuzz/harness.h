@@ -1,6 +1,7 @@
 /* What each random case calls, to get its input and to show its results. */
 #pragma once
 
+#include <fenv.h>
 #include <math.h>
 #include <stddef.h>
 

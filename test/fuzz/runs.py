@@ -14,6 +14,9 @@ WAYS = ["vectors,rows,transposed,jammed,groups,tiles-128x128,tiles-64x128",
         "vectors/32,rows/256,points/32,transposed,warps,tiles-64x64",
         "vectors/128,rows/64,jammed,teams,tiles-128x128,tiles-64x128",
         "rows,vectors,transposed,groups,tiles-64x64"]
+# Only the simulator heeds these.
+LIMITS = ["SIMULATED_LOCAL_KIB=16", "SIMULATED_GROUP_ITEMS=64",
+          "SIMULATED_LOCAL_KIB=32", "SIMULATED_KERNEL_ITEMS=128"]
 HARMLESS = re.compile("|".join([
     r"[a-z ]+ file=", "asked ", r"\d+ warnings? generated", "$",
     ".*ACCC_VERIFY does not run",
@@ -28,19 +31,21 @@ class Mode:
     schedule: str
     memory: str
     ways: str = ""
+    limit: str = ""
 
     def __str__(self) -> str:
         return (f"ACCC_SCHEDULE={self.schedule} ACCC_MEMORY={self.memory} "
-                f"ACCC_WAYS={self.ways}")
+                f"ACCC_WAYS={self.ways} {self.limit}").rstrip()
 
 
 def modes_for(seed: int, every_mode: bool) -> list[Mode]:
     """Both schedules and both kinds of memory, paired in turn; and some
-    of the kernels that only large sizes would get."""
+    of the kernels that only large sizes, or small devices, would get."""
     pairs = [[Mode("gpu", "separate"), Mode("cpu", "auto")],
              [Mode("gpu", "auto"), Mode("cpu", "separate")]]
     modes = pairs[0] + pairs[1] if every_mode else pairs[seed % 3 == 2]
-    return modes + [Mode("gpu", "separate", WAYS[seed % len(WAYS)])]
+    return modes + [Mode("gpu", "separate", WAYS[seed % len(WAYS)]),
+                    Mode("gpu", "auto", "", LIMITS[seed % len(LIMITS)])]
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,8 @@ class Runner:
         """Returns the case after the last one that it came to."""
         done = run("device", [*self.launcher, program.path, first],
                    {**self.environment, "ACCC_SCHEDULE": mode.schedule,
-                    "ACCC_MEMORY": mode.memory, "ACCC_WAYS": mode.ways})
+                    "ACCC_MEMORY": mode.memory, "ACCC_WAYS": mode.ways,
+                    **dict(pair.split("=") for pair in mode.limit.split())})
 
         def fail(number: int, kind: str, detail: str) -> None:
             # A warning must not hide what is worse.

@@ -17,8 +17,9 @@ constexpr int64_t SlotBytes = 8;
 /// Of local memory for each work-item. Values beyond it are joined in turns.
 constexpr unsigned MaxTreeBytes = 48;
 
-Accumulators::Accumulators(Symbols &Names,
-                           llvm::ArrayRef<Reduction> Reductions) {
+Accumulators::Accumulators(Symbols &Names, llvm::ArrayRef<Reduction> Reductions,
+                           Body Repair)
+    : Repair(std::move(Repair)) {
   for (const Reduction &R : Reductions)
     add(R, R.Riders.empty()
                ? nullptr
@@ -203,6 +204,10 @@ ExprRef Accumulators::partial(size_t Index, const ExprRef &Group) const {
                   SlotBytes);
 }
 
+ExprRef Accumulators::partialOf(const Var *V, const ExprRef &Group) const {
+  return partial(llvm::find(Vars, V) - Vars.begin(), Group);
+}
+
 void Accumulators::storePartial(Emitter &Out, const ExprRef &Group) const {
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Store{partial(I, Group), use(V)});
@@ -251,6 +256,7 @@ ExprRef Accumulators::finishInLast(ProgramWriter &W, Emitter &Out,
       Out.add(Effect{builtin::Fence});
       gather(Out, Count, W.Limits.Items, Lane);
       Out.when(eq(Lane, i32(0)), [&] {
+        Out.append(Repair);
         W.storeCells(Out, Vars);
         Out.add(Store{Ended, constant(Type::U32, 0)});
       });
@@ -267,8 +273,10 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   ExprRef Count = W.Host.let("groups", Groups);
   Emitter Out(W.P.R.Names);
   gather(Out, Count, Items);
-  Out.when(eq(workItem(builtin::LocalId), i64(0)),
-           [&] { W.storeCells(Out, Vars); });
+  Out.when(eq(workItem(builtin::LocalId), i64(0)), [&] {
+    Out.append(Repair);
+    W.storeCells(Out, Vars);
+  });
   W.launch(Where, Out.take(), Grid::line(minOf(Count, i64(1)), Items), Items);
 }
 

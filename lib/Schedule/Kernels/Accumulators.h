@@ -19,7 +19,11 @@ namespace accc::schedule {
 class Accumulators {
 public:
   Accumulators(ir::Symbols &Names,
-               llvm::ArrayRef<analysis::Reduction> Reductions);
+               llvm::ArrayRef<analysis::Reduction> Reductions,
+               ir::Body Repair = {});
+
+  /// Runs on the final values, before they go to their cells.
+  ir::Body Repair;
 
   bool empty() const { return Vars.empty(); }
   llvm::ArrayRef<const ir::Var *> vars() const { return Vars; }
@@ -37,6 +41,7 @@ public:
   /// Makes room for the results of \p Groups groups.
   void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
   void storePartial(Emitter &Out, const ir::ExprRef &Group) const;
+  ir::ExprRef partialOf(const ir::Var *V, const ir::ExprRef &Group) const;
   void mergePartial(Emitter &Out, const ir::ExprRef &Group) const;
   /// Joins the first \p Count partial results, at least one, in a group.
   void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items,

@@ -90,7 +90,11 @@ void Bins::flush(Emitter &Out, const ExprRef &Lane) const {
       ExprRef Own = element(C.Own, C.Ty, Bin),
               Place = element(C.Original, C.Ty, Bin);
       // A bin that was never hit may not exist in the original.
-      Out.when(ne(Own, C.Step.identity(C.Ty)), [&] {
+      auto Bits = [&](const ExprRef &E) {
+        Type Ty = sizeOf(C.Ty) == 8 ? Type::U64 : Type::U32;
+        return isFloat(C.Ty) ? bitcast(Ty, E) : E;
+      };
+      Out.when(ne(Bits(Own), Bits(C.Step.identity(C.Ty))), [&] {
         Out.append(asAtomic(Out.Names, Place, C.Step.apply(Place, Own), {}));
       });
     });

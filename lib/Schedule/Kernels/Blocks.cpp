@@ -11,6 +11,7 @@
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
@@ -101,10 +102,11 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   ExprRef Item = Out.let("item", workItem(builtin::GlobalId));
   Body Source = N.Source;
   markVectorLoops(W.P, Source, N.At);
+  repairLanes(W, N, Source);
   Slices Big;
   Big.take(W, Source, CpuPrivateBytes, Item);
   Bins Counts(W, N, Source, 1);
-  Accumulators Sums(Out.Names, N.Reductions);
+  Accumulators Sums(Out.Names, N.Reductions, N.Repair);
 
   std::vector<ExprRef> Extents = extentsOf(W, N);
   std::vector<ExprRef> Sides = blockSides(W, N, Extents, Big.maxOwners()),

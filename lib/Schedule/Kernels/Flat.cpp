@@ -31,8 +31,8 @@ public:
   /// With \p OfPatches, each point of \p N is a patch.
   FlatWriter(ProgramWriter &W, const Nest &N, size_t X, bool OfPatches)
       : W(W), N(N), OfPatches(OfPatches), Items(W.Limits.Items),
-        Out(W.P.R.Names), Sums(Out.Names, N.Reductions), Point(N.Point),
-        Counts(W, N, Point, Items), Extents(extentsOf(W, N)) {
+        Out(W.P.R.Names), Sums(Out.Names, N.Reductions, N.Repair),
+        Point(N.Point), Counts(W, N, Point, Items), Extents(extentsOf(W, N)) {
     Axes[0] = {X};
     for (size_t I = N.Band.size(); I-- > 0;)
       if (I != X)

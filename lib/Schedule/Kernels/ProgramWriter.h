@@ -70,6 +70,10 @@ public:
               unsigned FixedItems = 0);
   /// Device memory for the launches that follow.
   const ir::Array *scratch(const std::string &Name, const ir::ExprRef &Bytes);
+  /// Null if \p V has none.
+  ir::ExprRef cellOf(const ir::Var *V) const {
+    return Scalars.Places.lookup(V);
+  }
   /// Puts those of \p Vars that have cells into them.
   void storeCells(Emitter &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
   /// \p List, leaving early with the flag set where it would trap.

@@ -2,13 +2,16 @@
 //
 // Each group has a stretch of the loop. The first pass finds what the stretch
 // adds to the running values. The second starts from the sum of the stretches
-// before it, and runs the loop's whole body.
+// before it, and runs the loop's whole body. From the first stretch with a
+// value that could make the order show, one work-item runs the rest of the
+// loop.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Slice.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -22,19 +25,33 @@ constexpr int64_t MaxRun = 8;
 constexpr int64_t Squad = 16;
 constexpr int64_t Banks = 32;
 
+static Body incrementsOf(const Nest &N) {
+  VarSet Running;
+  for (const Reduction &Scan : N.Scans)
+    Running.insert(Scan.Variable);
+  return sliceFor(N.Point, Running);
+}
+
+/// A product is scanned only where a clause allows it any order.
+static std::vector<Reduction> withoutProducts(std::vector<Reduction> Scans) {
+  llvm::erase_if(Scans, [](const Reduction &Scan) {
+    return Scan.Step.Operator == ReductionOp::Mul;
+  });
+  return Scans;
+}
+
 namespace {
 
 class ScanWriter {
 public:
   ScanWriter(ProgramWriter &W, const Nest &N, unsigned Items)
-      : W(W), N(N), Items(Items), Out(W.P.R.Names), Running(Out.Names, N.Scans),
-        Sums(Out.Names, N.Reductions), Count(extentsOf(W, N)[0]),
-        Increments(sliceFor(
-            N.Point, VarSet(Running.vars().begin(), Running.vars().end()))),
-        Point(N.Point) {
+      : W(W), N(N), Items(Items), Out(W.P.R.Names), Increments(incrementsOf(N)),
+        Point(N.Point), Watched(W.P, Increments, withoutProducts(N.Scans)),
+        Running(Out.Names, scansAndDoubts()),
+        Sums(Out.Names, N.Reductions, N.Repair), Count(extentsOf(W, N)[0]) {
     int64_t Bytes = 0;
-    for (const Var *V : Running.vars())
-      Bytes += sizeOf(V->Ty);
+    for (const Reduction &Scan : N.Scans)
+      Bytes += sizeOf(Scan.Variable->Ty);
     while (Run > 1 && Run * Items * Bytes > W.Limits.LocalBytes / 2)
       Run /= 2;
   }
@@ -46,19 +63,27 @@ public:
         maxOf(ceilDiv(ceilDiv(Count, Tile), W.computeUnits() * GroupsPerUnit),
               i64(1)) *
             Tile);
-    ExprRef Groups = W.Host.let("groups", ceilDiv(Count, Length));
-    Running.allocate(W, Groups);
+    Groups = W.Host.let("groups", ceilDiv(Count, Length));
+    Running.allocate(W, Groups + (Watched.empty() ? 0 : 1));
     Sums.allocate(W, Groups);
     const Location &Where = N.Source.front().Where;
     firstPass();
     W.launch(Where, Out.take(), Grid::line(Groups, Items), Items);
     secondPass();
     W.launch(Where, Out.take(), Grid::line(Groups, Items), Items);
-    Running.finish(W, Where, Groups, Items);
+    // A repair of the sums finds the starts of the running values in the cells.
     Sums.finish(W, Where, Groups, Items);
+    Running.finish(W, Where, Groups, Items);
   }
 
 private:
+  std::vector<Reduction> scansAndDoubts() {
+    std::vector<Reduction> All = N.Scans;
+    Watched.takeStartsAsOperands();
+    llvm::append_range(All, Watched.open(W.Host));
+    return All;
+  }
+
   void locate() {
     Lane = Items == 1
                ? i32(0)
@@ -85,10 +110,33 @@ private:
   void firstPass() {
     locate();
     Running.start(Out, isFirst());
-    For &Loop = iterate(From + wide(Lane), To, Increments);
+    Watched.noteStarts(Out);
+    Body Watching = Increments;
+    Watched.instrument(Watching, false);
+    For &Loop = iterate(From + wide(Lane), To, Watching);
     Loop.Step = i64(Items);
     Loop.Hints.Unroll = 4;
     publish(Running);
+  }
+
+  /// The final values then follow the groups' partial results.
+  void finishInOrderIfInDoubt() {
+    const Var *Flag = Watched.flag();
+    ExprRef Earlier = Out.let("earlier_doubt", ne(use(Flag), i32(0))),
+            Own = Out.let("own_doubt",
+                          ne(Running.partialOf(Flag, Group), i32(0)));
+    Out.when(both(both(Own, negate(Earlier)), eq(Lane, i32(0))), [&] {
+      iterate(From, Count, Point).Hints.Unroll = 1;
+      Running.storePartial(Out, Groups);
+    });
+    Out.add(Assign{asVar(To), select(either(Earlier, Own), From, To)});
+    Running.Repair = Out.nested([&] {
+      Out.when(ne(use(Flag), i32(0)), [&] {
+        for (const Reduction &Scan : N.Scans)
+          Out.add(
+              Assign{Scan.Variable, Running.partialOf(Scan.Variable, Groups)});
+      });
+    });
   }
 
   void secondPass() {
@@ -96,6 +144,8 @@ private:
     Out.when(lt(i64(0), Group), [&] { Running.gather(Out, Group, Items); });
     Sums.start(Out, isFirst());
     Sums.stamp(Point, orderIn(N.Band, Count));
+    if (!Watched.empty())
+      finishInOrderIfInDoubt();
     if (Items == 1)
       iterate(From, To, Point);
     else
@@ -208,9 +258,10 @@ private:
   const Nest &N;
   unsigned Items;
   Emitter Out;
-  Accumulators Running, Sums;
-  ExprRef Count, Length, Lane, Group, From, To;
   Body Increments, Point;
+  Watch Watched;
+  Accumulators Running, Sums;
+  ExprRef Count, Length, Groups, Lane, Group, From, To;
   int64_t Run = MaxRun;
 };
 

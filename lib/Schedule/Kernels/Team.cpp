@@ -30,7 +30,7 @@ public:
     Body Point = N.Point;
     placeArrays(Point);
     std::vector<ExprRef> Extents = extentsOf(W, N);
-    Accumulators Sums(Out.Names, N.Reductions);
+    Accumulators Sums(Out.Names, N.Reductions, N.Repair);
     ExprRef Points = productOf(Extents);
     ExprRef Groups = minOf(Points, i64(MostStridingGroups));
     if (!Sums.empty())

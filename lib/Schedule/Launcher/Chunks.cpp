@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Chunks.h"
 
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/Hull.h"
 #include "Schedule/Launcher/Transfers.h"
 
@@ -70,7 +71,8 @@ static bool isLarge(const ExprRef &Extent, const ExprRef &Stride) {
 Chunks::Entry Chunks::entryFor(const Nest &N) const {
   Entry Result = {&N};
   const Dim *D = N.Band.empty() ? nullptr : &N.Band[0];
-  bool HasBounds = D && !readsMemory(D->Begin) && !readsMemory(D->End);
+  bool HasBounds = D && !readsMemory(D->Begin) && !readsMemory(D->End) &&
+                   !chunksReorder(P, N);
   for (const Access &A : accessesOf(loopsOf(N))) {
     if (!isTransferred(A.memory()) || Result.Strides.count(A.memory()))
       continue;

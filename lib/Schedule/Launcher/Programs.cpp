@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/Work.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -34,7 +35,9 @@ static void writeWithinLimits(ProgramWriter &W, const Nest &N, Mapping &Map) {
 
 static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Mapping Unreported;
-  W.fit([&] { writeWithinLimits(W, N, W.writesSpare() ? Unreported : Map); });
+  Nest Whole = withTeamRepairs(W, N);
+  W.fit(
+      [&] { writeWithinLimits(W, Whole, W.writesSpare() ? Unreported : Map); });
 }
 
 static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
@@ -71,7 +74,7 @@ struct HostWriter {
         W.Host.add(announceWork(W.P, *N));
         Parts.write(W.Host, *N, [&](const Nest &Chunk) {
           (Device == Target::Gpu ? writeForGpu : writeForCpu)(
-              W, Chunk, Maps[S.as<Block>()->Label]);
+              W, withRepair(W, Chunk), Maps[S.as<Block>()->Label]);
         });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))

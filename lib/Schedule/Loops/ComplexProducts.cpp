@@ -2,9 +2,9 @@
 //
 // Its two parts feed each other, so it is no reduction of one variable. Many
 // stretches of the loop each make a product, and two more levels join those.
-// Infinities have rules of their own, and a stretch may underflow where the
-// whole does not. So if the result is not finite, or is zero, the loop is run
-// again as it stands.
+// Infinities have rules of their own, and a stretch may leave the range where
+// the whole does not. So each also notes its least and greatest running size.
+// If those come near the ends of the range, the loop is run again as it stands.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,6 +42,29 @@ struct Form {
           return true;
         }
     return false;
+  }
+};
+
+/// A product, and the bounds of the sizes that it has had.
+struct Running {
+  Parts Z;
+  const Var *Least, *Most;
+
+  Running(Emitter &Out, const ExprRef &Real, const ExprRef &Imag)
+      : Z{Out.variable("re", Real), Out.variable("im", Imag)},
+        Least(Out.variable("least", size())),
+        Most(Out.variable("most", size())) {}
+
+  std::array<const Var *, 4> all() const { return {Z[0], Z[1], Least, Most}; }
+
+  ExprRef size() const {
+    return call(Z[0]->Ty, "fabs", {use(Z[0])}) +
+           call(Z[0]->Ty, "fabs", {use(Z[1])});
+  }
+
+  Body reach(const ExprRef &Low, const ExprRef &High) const {
+    return {{Assign{Least, minOf(use(Least), Low)}},
+            {Assign{Most, maxOf(use(Most), High)}}};
   }
 };
 
@@ -111,15 +134,20 @@ static bool onlyMultiplies(Body &List, const Parts &Z) {
 }
 
 static ExprRef partOf(const Array *Products, Type Ty, const ExprRef &Index,
-                      int Part) {
-  return element(Products, Ty, Index * 2 + Part);
+                      int64_t Part) {
+  return element(Products, Ty, Index * 4 + Part);
 }
 
-/// Multiplies \p Z by \p Fan of \p Products, from \p First on.
-static void multiplyBy(Emitter &Out, const Parts &Z, const Array *Products,
+/// Multiplies \p Own by \p Fan of \p Products, from \p First on.
+static void multiplyBy(Emitter &Out, const Running &Own, const Array *Products,
                        const ExprRef &First) {
+  const Parts &Z = Own.Z;
   Out.loop("at", First, First + Fan,
            [&](const ExprRef &At) {
+             ExprRef Low = partOf(Products, Z[0]->Ty, At, 2),
+                     High = partOf(Products, Z[0]->Ty, At, 3);
+             Out.append(Own.reach(minOf(Low, Low * Own.size()),
+                                  maxOf(High, High * Own.size())));
              ExprRef X = Out.let("re", partOf(Products, Z[0]->Ty, At, 0)),
                      Y = Out.let("im", partOf(Products, Z[0]->Ty, At, 1)),
                      Real = Out.let("real", use(Z[0]) * X - use(Z[1]) * Y);
@@ -130,20 +158,19 @@ static void multiplyBy(Emitter &Out, const Parts &Z, const Array *Products,
 }
 
 /// Returns an array of \p Count products, each made by \p Multiply from 1.
-static const Array *
-productsOf(Emitter &Out, Type Ty, int64_t Count, const Location &Where,
-           llvm::function_ref<void(const ExprRef &, const Parts &)> Multiply) {
+static const Array *productsOf(
+    Emitter &Out, Type Ty, int64_t Count, const Location &Where,
+    llvm::function_ref<void(const ExprRef &, const Running &)> Multiply) {
   const Array *Products =
-      Out.array("products", Storage::Scratch, Ty, 2 * Count);
+      Out.array("products", Storage::Scratch, Ty, 4 * Count);
   Body Level = Out.nested([&] {
     Out.loop("stretch", i64(0), i64(Count),
              [&](const ExprRef &Index) {
-               Parts Own = {Out.variable("re", constant(Ty, 1)),
-                            Out.variable("im", constant(Ty, 0))};
+               Running Own(Out, constant(Ty, 1), constant(Ty, 0));
                Multiply(Index, Own);
-               for (int Part : {0, 1})
-                 Out.add(
-                     Store{partOf(Products, Ty, Index, Part), use(Own[Part])});
+               int64_t Part = 0;
+               for (const Var *V : Own.all())
+                 Out.add(Store{partOf(Products, Ty, Index, Part++), use(V)});
              })
         .Hints = {.Independent = true, .Gang = true};
   });
@@ -154,19 +181,25 @@ productsOf(Emitter &Out, Type Ty, int64_t Count, const Location &Where,
 
 /// The stretch \p Index of \p Loop, multiplying \p Own in place of \p Z.
 static Stmt stretchOf(For Loop, const ExprRef &Index, const Parts &Z,
-                      const Parts &Own) {
+                      const Running &Own) {
   ExprRef Begin = wide(Loop.Begin), End = maxOf(wide(Loop.End), Begin);
   ExprRef Length = ceilDiv(End - Begin, i64(Fan * Fan));
   Loop.Begin = cast(Loop.Counter->Ty, minOf(Begin + Index * Length, End));
   Loop.End = cast(Loop.Counter->Ty, minOf(Begin + (Index + 1) * Length, End));
   Loop.Hints = {.Seq = true};
-  substitute(Loop.Stmts, {{Z[0], use(Own[0])}, {Z[1], use(Own[1])}});
-  replaceStmts(Loop.Stmts, [&](Stmt &S) {
+  substitute(Loop.Stmts, {{Z[0], use(Own.Z[0])}, {Z[1], use(Own.Z[1])}});
+  Body Stretch = {{std::move(Loop)}};
+  replaceStmts(Stretch, [&](Stmt &S) {
     if (auto *Set = S.as<Assign>(); Set && llvm::is_contained(Z, Set->Target))
-      Set->Target = Own[Set->Target == Z[1]];
+      Set->Target = Own.Z[Set->Target == Z[1]];
+    for (Body *Inner : bodiesOf(S))
+      if (llvm::any_of(*Inner, [&](const Stmt &Part) {
+            return varSetBy(Part) == Own.Z[0];
+          }))
+        append(*Inner, Own.reach(Own.size(), Own.size()));
     return Body{std::move(S)};
   });
-  return withoutLines({{std::move(Loop)}}).front();
+  return withoutLines(Stretch).front();
 }
 
 std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
@@ -188,21 +221,21 @@ std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
   Emitter Out(P.R.Names);
   Type Ty = Z[0]->Ty;
   const Array *Many = productsOf(Out, Ty, Fan * Fan, S.Where,
-                                 [&](const ExprRef &Index, const Parts &Own) {
+                                 [&](const ExprRef &Index, const Running &Own) {
                                    Out.append(stretchOf(Loop, Index, Z, Own));
                                  });
   const Array *Few = productsOf(Out, Ty, Fan, S.Where,
-                                [&](const ExprRef &Index, const Parts &Own) {
+                                [&](const ExprRef &Index, const Running &Own) {
                                   multiplyBy(Out, Own, Many, Index * Fan);
                                 });
-  Parts Whole = {Out.variable("re", use(Z[0])), Out.variable("im", use(Z[1]))};
+  Running Whole(Out, use(Z[0]), use(Z[1]));
   multiplyBy(Out, Whole, Few, i64(0));
-  auto IsFinite = [&](int Part) {
-    return call(Type::Bool, "isfinite", {use(Whole[Part])});
-  };
-  auto IsSet = [&](int Part) { return ne(use(Whole[Part]), constant(Ty, 0)); };
-  Out.add(If{both(both(IsFinite(0), IsFinite(1)), either(IsSet(0), IsSet(1))),
-             {{Assign{Z[0], use(Whole[0])}}, {Assign{Z[1], use(Whole[1])}}},
+  // The margin covers the parts of a multiplication, and the rough sizes.
+  ExprRef Limit = floating(Ty, Ty == Type::F32 ? 0x1p120 : 0x1p1016);
+  Out.add(If{both(call(Type::Bool, "isfinite", {Whole.size()}),
+                  both(lt(constant(Ty, 1), use(Whole.Least) * Limit),
+                       lt(use(Whole.Most), Limit))),
+             {{Assign{Z[0], use(Whole.Z[0])}}, {Assign{Z[1], use(Whole.Z[1])}}},
              withoutLines({S})});
   return Out.take();
 }

@@ -35,6 +35,8 @@ struct Nest {
   /// With a band of one loop: its running values.
   std::vector<analysis::Reduction> Scans;
   Scatters Updates;
+  /// What one work-item does to the joined Reductions; see Kernels/Repairs.h.
+  ir::Body Repair = {};
   /// The loops of Point that a work-group shares, with their reductions. If
   /// there are any, each point of the band gets a work-group.
   llvm::DenseMap<const ir::Var *, std::vector<analysis::Reduction>> TeamLoops{};

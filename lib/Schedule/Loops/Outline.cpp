@@ -17,6 +17,7 @@
 #include "Schedule/Loops/Shape.h"
 #include "Schedule/Loops/Sorts.h"
 #include "Schedule/Loops/TimeSteps.h"
+#include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -355,11 +356,30 @@ private:
     std::optional<Stmt> Steps = Reorder(P, S, At, Needed);
     if (!Steps)
       return;
+    // Its reductions meet their operands in the new order.
+    Watch Watched(P, S, P.judge(S, At).Scalars.Reductions);
+    std::optional<Guard> Around;
+    Body Watching = {*Steps};
+    Site Here = At;
+    if (Watched.hasOperandsToWatch()) {
+      Around = trapDoubts(P, Watched, S.Where);
+      Watched.instrument(Watching, false);
+      Here.Live.set_union(varsRead(Around->After));
+    }
     Remark Note = {RemarkKind::Schedule, S.Where, What};
-    Ways.push_back(resting(around(*Steps, At), Needed, &Note));
+    auto Add = [&](Outline Way) {
+      if (Around) {
+        Way = resting(std::move(Way), {}, &Around->Note);
+        Way.Stmts.insert(Way.Stmts.begin(), Around->Before.begin(),
+                         Around->Before.end());
+        append(Way.Stmts, Around->After);
+      }
+      Ways.push_back(resting(std::move(Way), Needed, &Note));
+    };
+    Add(around(Watching[0], Here));
     if (std::optional<Outline> Team =
-            AlsoAsTeam ? mapped(lone(*Steps, At)) : std::nullopt)
-      Ways.push_back(resting(std::move(*Team), Needed, &Note));
+            AlsoAsTeam ? mapped(lone(Watching[0], Here)) : std::nullopt)
+      Add(std::move(*Team));
   }
 
   static Nest lone(const Stmt &S, const Site &At) {

@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "IR/Build.h"
+#include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -16,7 +17,8 @@ static void search(Planner &P, Nest &N, Stmts List, const Site &At) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     const auto *Loop = S.as<For>();
     if (Loop && distance(Loop->End, Loop->Begin).value_or(MinTrips) >= MinTrips)
-      if (Verdict V = P.judge(S, Here); V.parallel()) {
+      if (Verdict V = P.judge(S, Here);
+          V.parallel() && mayShare(P, S, V.Scalars.Reductions)) {
         N.TeamLoops[Loop->Counter] = V.Scalars.Reductions;
         N.relyOn(V);
         continue;

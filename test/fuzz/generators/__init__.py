@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..case import Case
 from . import (algorithms, borderline, corners, data, dense, explicit, extents,
-               hazards, idioms, language, nests, pointers, recurrences,
+               hazards, idioms, language, nests, order, pointers, recurrences,
                unreduced)
 
 
@@ -44,6 +44,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(dense.transpose, 3),
     Generator(dense.sums, 6),
     Generator(idioms.reduction, 5),
+    Generator(order.order, 6),
     Generator(idioms.scan, 4),
     Generator(idioms.filter, 3),
     Generator(idioms.histogram, 3),

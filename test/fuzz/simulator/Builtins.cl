@@ -45,6 +45,7 @@ INTEGERS(NUMBER) FLOATS(NUMBER)
   API T##N mad(T##N a, T##N b, T##N c) { return a * b + c; }
 #define FLOATING(T) \
   MATH(, T) WIDTHS(MATH, T) \
+  BINARY(T, copysign, copysign) \
   API int isnan(T a) { return a != a; } \
   API int isinf(T a) { return __builtin_isinf(a); } \
   API int isfinite(T a) { return __builtin_isfinite(a); } \

@@ -1,0 +1,121 @@
+//===- Watch.h - Noticing when a reduction's order matters ------*- C++ -*-===//
+//
+//                              start = s; doubt = 0
+//   for i:                     for i, in any order:
+//     b[i] = a[i] + 1            b[i] = a[i] + 1
+//     s += b[i]          =>      doubt |= is_huge(b[i]); s += b[i]
+//                              if doubt:
+//                                s = start; for i, in order: s += b[i]
+//
+// Only what leads to the reduction runs again, so nothing is kept for it. Where
+// the loop overwrites what that reads, a doubt sends the region to the host.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_SCHEDULE_LOOPS_WATCH_H
+#define ACCC_SCHEDULE_LOOPS_WATCH_H
+
+#include "Analysis/Hazards.h"
+#include "Schedule/Emitter.h"
+#include "Schedule/Loops/Nest.h"
+
+namespace accc::schedule {
+
+class Watch {
+public:
+  /// Of the updates that \p Source makes to \p Reductions and \p Updates.
+  Watch(Planner &P, ir::Stmts Source,
+        llvm::ArrayRef<analysis::Reduction> Reductions,
+        const Scatters &Updates = {});
+
+  bool empty() const { return Targets.empty(); }
+  /// Whether an operand could make the order show, and not only a start.
+  bool hasOperandsToWatch() const;
+  /// The user's name for what is watched first.
+  std::string name() const;
+
+  /// What makes the results again, in order, once the source has run.
+  struct Redo {
+    ir::Body Stmts;
+    /// It reads arrays that must be apart from those stored to.
+    bool NeedsApart = false;
+  };
+  /// None if the source overwrites what that would read. The iterations of the
+  /// loops with the counters \p Parallel do not meet.
+  std::optional<Redo> redo(const ir::VarSet &Parallel) const;
+
+  /// Lets sums run scaled up instead, so that a huge term overflows, which
+  /// shows in the result. That is cheaper, but a NaN raises a doubt too.
+  void scaleSums();
+  /// Lets the flag alone tell all doubts, with the help of noteStarts.
+  void takeStartsAsOperands();
+  /// Defines the variables that note doubts, and returns their reductions.
+  std::vector<analysis::Reduction> open(Emitter &Out);
+  /// Makes \p List, the source or a form of it, note its doubts. With
+  /// \p Defers, it leaves huge terms for elements to the redo.
+  void instrument(ir::Body &List, bool Defers) const;
+  /// Notes a doubt if the present values are such as operands are watched for.
+  void noteStarts(Emitter &Out) const;
+  /// Not 0 once a doubt is noted; null if there are no such.
+  const ir::Var *flag() const { return Flag; }
+
+  /// Keeps the present values, and scales the sums. With \p All, also those
+  /// that only a redo needs.
+  ir::Substitution start(Emitter &Out, bool All) const;
+  /// After the loop: whether the order may have shown.
+  ir::ExprRef doubts(const ir::Substitution &Starts) const;
+  /// Runs \p Again from \p Starts if \p Doubts, and else scales the sums back.
+  void settle(Emitter &Out, const ir::ExprRef &Doubts,
+              const ir::Substitution &Starts, ir::Stmts Again) const;
+
+private:
+  struct Target {
+    const ir::Var *Variable;
+    const ir::Array *Memory;
+    analysis::Hazards Risks;
+    bool Scaled = false;
+    /// The products of a product's factors above 1, and of those below.
+    const ir::Var *Rise = nullptr, *Fall = nullptr;
+  };
+
+  ir::ExprRef doubtOf(const Target &T, ir::Type Ty,
+                      const ir::ExprRef &Operand) const;
+  ir::ExprRef scaled(const analysis::UpdateSite &Site) const;
+  void instrument(Emitter &Out, ir::Stmt S, const Target &T,
+                  analysis::UpdateSite Site, bool Defers) const;
+
+  Planner &P;
+  ir::Body Source;
+  std::vector<Target> Targets;
+  const ir::Var *Flag = nullptr;
+};
+
+/// Whether \p V notes doubts, and so is no matter for the report.
+inline bool belongsToWatch(const ir::Var *V) {
+  return V->Name.ends_with("#watch");
+}
+
+/// The counters of the loops that \p N runs in parallel.
+ir::VarSet parallelLoopsOf(const Nest &N);
+
+/// Whether the user has allowed the iterations of a loop any order.
+inline bool allowsAnyOrder(const ir::LoopHints &Hints) {
+  return Hints.Independent || !Hints.Reductions.empty();
+}
+
+/// Whether the inner \p Loop may make \p Reductions in parts, and redo them.
+bool mayShare(Planner &P, const ir::Stmt &Loop,
+              llvm::ArrayRef<analysis::Reduction> Reductions);
+
+/// What goes around statements whose doubts send the region to the host.
+struct Guard {
+  ir::Body Before, After;
+  std::vector<analysis::Reduction> Doubts;
+  ir::Remark Note;
+};
+/// Opens \p Watched for that.
+Guard trapDoubts(Planner &P, Watch &Watched, const ir::Location &Where);
+
+} // namespace accc::schedule
+
+#endif // ACCC_SCHEDULE_LOOPS_WATCH_H
