@@ -13,11 +13,6 @@ using namespace accc::ir;
 
 namespace accc::analysis {
 
-static bool holds(const ExprRef &E, const ExprRef &Old) {
-  return same(E, Old) ||
-         llvm::any_of(E->Ops, [&](auto &O) { return holds(O, Old); });
-}
-
 std::optional<UpdateSite> updateIn(const Stmt &S, const Var *Variable,
                                    const Array *Memory) {
   if (const auto *Write = S.as<Store>();

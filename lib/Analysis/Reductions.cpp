@@ -42,6 +42,11 @@ bool Update::rounds(Type Ty) const {
          (Operator == ReductionOp::Add || Operator == ReductionOp::Mul);
 }
 
+ExprRef bitsOf(const ExprRef &E) {
+  return isFloat(E->Ty) ? bitcast(E->Ty == Type::F32 ? Type::U32 : Type::U64, E)
+                        : E;
+}
+
 ExprRef Update::apply(const ExprRef &A, const ExprRef &B) const {
   Type Ty = A->Ty;
   if (SkipsNaN)
@@ -51,7 +56,8 @@ ExprRef Update::apply(const ExprRef &A, const ExprRef &B) const {
     ExprRef Truth =
         cast(Ty, binary(Kind, cast(Type::Bool, A), cast(Type::Bool, B)));
     // A start such as 7 stays what it is until an update has run.
-    return Ty == Type::Bool ? Truth : select(eq(A, B), A, Truth);
+    return Ty == Type::Bool ? Truth
+                            : select(eq(bitsOf(A), bitsOf(B)), A, Truth);
   }
   Type In = Ty;
   if (!isFloat(Ty) && Kind != Op::Min && Kind != Op::Max)
@@ -70,7 +76,7 @@ ExprRef Update::identity(Type Ty) const {
   return nullptr;
 }
 
-static bool holds(const ExprRef &E, const ExprRef &Old) {
+bool holds(const ExprRef &E, const ExprRef &Old) {
   return same(E, Old) ||
          llvm::any_of(E->Ops, [&](auto &O) { return holds(O, Old); });
 }

@@ -25,6 +25,12 @@ struct Update {
   const char *name() const;
 };
 
+/// An integer that tells zeros apart, and equals itself for a NaN.
+ir::ExprRef bitsOf(const ir::ExprRef &E);
+
+/// Whether \p Old is \p E or a part of it.
+bool holds(const ir::ExprRef &E, const ir::ExprRef &Old);
+
 /// What \p Value does to \p Old, if it is an update of it.
 std::optional<Update> matchUpdate(const ir::ExprRef &Value,
                                   const ir::ExprRef &Old);

@@ -26,8 +26,19 @@ std::vector<Site> Site::ofEach(Stmts List) const {
   return Sites;
 }
 
+static bool isUnordered(const Stmt &S) {
+  const auto *Loop = S.as<For>();
+  return Loop && (Loop->Hints.Independent || !Loop->Hints.Reductions.empty());
+}
+
+bool Planner::allowsAnyOrder(const Stmt &Loop) const {
+  return isUnordered(Loop) && llvm::is_contained(InAnyOrder, Loop.Where);
+}
+
 Planner::Planner(Region &R, const Options &Opts) : R(R), Opts(Opts), Known(R) {
   forEachStmt(R.Stmts, [&](const Stmt &S) {
+    if (isUnordered(S))
+      InAnyOrder.push_back(S.Where);
     if (const auto *Loop = S.as<For>())
       for (const ReductionClause &Clause : Loop->Hints.Reductions)
         if (Clause.Memory)

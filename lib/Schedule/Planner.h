@@ -73,6 +73,8 @@ public:
   Site top() const;
   /// \p Loop is a For.
   Verdict judge(const ir::Stmt &Loop, const Site &At);
+  /// Whether the user, and not a pass, has allowed the For \p Loop any order.
+  bool allowsAnyOrder(const ir::Stmt &Loop) const;
   /// For what a kernel will make in parts.
   void noteReordered(llvm::ArrayRef<analysis::Reduction> Sums);
   void noteReordered(const ir::Var *Sum);
@@ -81,6 +83,7 @@ private:
   bool isAsserted(const ir::For &Loop, const ir::Array *Memory) const;
 
   ir::ArraySet Reduced;
+  std::vector<ir::Location> InAnyOrder;
   llvm::StringMap<std::pair<std::vector<analysis::Collision>, analysis::Tests>>
       Carried;
 };

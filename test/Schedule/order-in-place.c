@@ -21,6 +21,36 @@ static void inPlace(void) {
   SHOW(change, total, least[0], least[1], least[2]);
 }
 
+// No hint of the user's allows these loops any order.
+static void rewritten(void) {
+  static int start[ROWS + 1], last[ROWS * COLUMNS];
+  real inRows = -9, scattered = -9;
+  for (int r = 0; r <= ROWS; r++) start[r] = r * COLUMNS;
+  for (int i = 0; i < n; i++) y[i] = out[i] = x[i];
+  // CHECK: an overflow makes 'inRows' depend on the order, the host runs
+#pragma acc region
+  for (int r = 0; r < rows; r++)
+    for (int k = start[r]; k < start[r + 1]; k++)
+      inRows = MAX(inRows, y[k]), y[k] = 1;
+  // CHECK: an overflow makes 'scattered' depend on the order, the host runs
+#pragma acc region
+  for (int i = 0; i < n; i++)
+    scattered = MAX(scattered, out[i]), out[i] = 0, last[key[i]] = i;
+  SHOW(inRows, scattered, last[7]);
+}
+
+// Terms of one sign need no redo, even if they overflow without their start.
+static void rising(void) {
+  real sum = -HUGE_TERM;
+  for (int i = 0; i < n; i++) y[i] = i == 3000 || i == 3002 ? HUGE_TERM : 0;
+  // CHECK: rising:
+  // CHECK-NOT: depend on the order
+  // CHECK: wavefront:
+#pragma acc region
+  for (int i = 0; i < n; i++) sum += fabs(y[i]), y[i] = 1;
+  SHOW(sum);
+}
+
 static void wavefront(void) {
   real (*grid)[COLUMNS] = (void *)y, (*cost)[COLUMNS] = (void *)x, top = -9;
   // CHECK: an overflow makes 'top' depend on the order, the host runs
@@ -36,5 +66,6 @@ static void wavefront(void) {
 
 int main(void) {
   for (int pattern = 0; fill(pattern); pattern++)
-    wavefront(), inPlace();
+    wavefront(), rewritten(), inPlace();
+  rising();
 }

@@ -75,13 +75,31 @@ static void products(void) {
   for (int span = 1; span <= n; span *= 8) {
     for (int i = 0; i < n; i++) x[i] = i / span % 2 ? 0x1p-60 : 0x1p60;
     real p = 1;
-    REAL _Complex z = I;
+    REAL _Complex z = 1 + I;
 #pragma acc region
     for (int i = 0; i < n; i++) p *= x[i];
 #pragma acc region
     for (int i = 0; i < n; i++) z *= x[i] * (REAL _Complex)I;
-    SHOW(p, creal(z) + 0.0, cimag(z) + 0.0);
+    SHOW(p, creal(z), cimag(z));
   }
+  REAL _Complex unit = -1, units[ROWS * COLUMNS];
+  for (int i = 0; i < n; i++)
+    units[i] = __builtin_complex((real)(i * 31 % 17 & 1 ? 1 : -1),
+                                 (real)(i * 31 % 17 & 2 ? 0.0 : -0.0));
+#pragma acc region
+  for (int i = 0; i < n; i++) unit *= units[i];
+  SHOW(creal(unit), cimag(unit));
+}
+
+// A start stays what it is until an update has run.
+static void truths(void) {
+  real any = -0.0, all = NAN;
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    if (i == 700) any = any || key[i] < 0;
+    if (key[i] < 0) all = all && x[i];
+  }
+  SHOW(any, all);
 }
 #endif
 
@@ -107,7 +125,7 @@ int main(void) {
     extremes(), rowsAndColumns(), bins(), scans();
   }
   {
-    products();
+    products(), truths();
 #endif
   }
 }

@@ -90,11 +90,7 @@ void Bins::flush(Emitter &Out, const ExprRef &Lane) const {
       ExprRef Own = element(C.Own, C.Ty, Bin),
               Place = element(C.Original, C.Ty, Bin);
       // A bin that was never hit may not exist in the original.
-      auto Bits = [&](const ExprRef &E) {
-        Type Ty = sizeOf(C.Ty) == 8 ? Type::U64 : Type::U32;
-        return isFloat(C.Ty) ? bitcast(Ty, E) : E;
-      };
-      Out.when(ne(Bits(Own), Bits(C.Step.identity(C.Ty))), [&] {
+      Out.when(ne(bitsOf(Own), bitsOf(C.Step.identity(C.Ty))), [&] {
         Out.append(asAtomic(Out.Names, Place, C.Step.apply(Place, Own), {}));
       });
     });

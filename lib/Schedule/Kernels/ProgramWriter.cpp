@@ -53,7 +53,7 @@ void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
   K.Way = OpenWay;
   K.MostItems = FixedItems ? FixedItems : Limits.Items;
   for (const Var *V : exposedIn(Stmts)) {
-    if (ExprRef Cell = Scalars.Places.lookup(V))
+    if (ExprRef Cell = Scalars.Places.lookup_or(V, Starts.lookup(V)))
       K.Stmts.push_back({Assign{V, Cell}});
     else
       K.Scalars.push_back(V);
@@ -77,6 +77,15 @@ const Array *ProgramWriter::scratch(const std::string &Name,
   const Array *Memory = P.R.Names.makeArray(Name, Storage::Scratch);
   Host.add(Effect{builtin::Scratch, {addressOf(Memory), Bytes}});
   return Memory;
+}
+
+ExprRef ProgramWriter::startOf(const Var *V) {
+  ExprRef Cell = Scalars.Places.lookup(V);
+  if (!Cell)
+    return nullptr;
+  const Var *Start = P.R.Names.makeVar(V->Name + "_start", V->Ty);
+  Starts[Start] = Cell;
+  return use(Start);
 }
 
 void ProgramWriter::storeCells(Emitter &Out,

@@ -70,10 +70,8 @@ public:
               unsigned FixedItems = 0);
   /// Device memory for the launches that follow.
   const ir::Array *scratch(const std::string &Name, const ir::ExprRef &Bytes);
-  /// Null if \p V has none.
-  ir::ExprRef cellOf(const ir::Var *V) const {
-    return Scalars.Places.lookup(V);
-  }
+  /// What the cell of \p V holds when a kernel starts; null if it has none.
+  ir::ExprRef startOf(const ir::Var *V);
   /// Puts those of \p Vars that have cells into them.
   void storeCells(Emitter &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
   /// \p List, leaving early with the flag set where it would trap.
@@ -92,6 +90,8 @@ public:
 
 private:
   const Cells &Scalars;
+  /// The cells of the variables that startOf has made.
+  ir::Substitution Starts;
   std::vector<Kernel> Kernels;
 };
 

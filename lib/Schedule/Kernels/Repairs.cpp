@@ -21,10 +21,16 @@ static void addDoubts(Nest &N, llvm::ArrayRef<Reduction> Doubts) {
   });
 }
 
+static bool allowsAnyOrder(const Planner &P, const Nest &N) {
+  return !N.Band.empty() && anyStmt(N.Source, [&](const Stmt &S) {
+    return N.Band[0].Merged.contains(varSetBy(S)) && P.allowsAnyOrder(S);
+  });
+}
+
 static Watch watchBand(Planner &P, const Nest &N) {
   // Elements are updated atomically under such hints only if a clause says so.
-  bool Ordered = !N.Band.empty() && !allowsAnyOrder(N.Band[0].Hints);
-  return {P, N.Source, N.Reductions, Ordered ? N.Updates : Scatters()};
+  return {P, N.Source, N.Reductions,
+          allowsAnyOrder(P, N) ? Scatters() : N.Updates};
 }
 
 void trapWhereNoRepair(Planner &P, Outline &Cut) {
@@ -33,7 +39,11 @@ void trapWhereNoRepair(Planner &P, Outline &Cut) {
       return {std::move(S)};
     Nest &N = Cut.Kernels.at(S.as<Block>()->Label);
     Watch Watched = watchBand(P, N);
-    if (!Watched.hasOperandsToWatch() || allowsAnyOrder(N.Band[0].Hints) ||
+    // A wavefront is watched as a whole, and not by its diagonals.
+    bool IsWatched = llvm::any_of(N.Reductions, [](const Reduction &R) {
+      return R.Variable && belongsToWatch(R.Variable);
+    });
+    if (!Watched.hasOperandsToWatch() || allowsAnyOrder(P, N) || IsWatched ||
         Watched.redo(parallelLoopsOf(N)))
       return {std::move(S)};
     Guard Around = trapDoubts(P, Watched, S.Where);
@@ -64,13 +74,13 @@ bool chunksReorder(Planner &P, const Nest &N) {
                       [&](const Reduction &R) { return Reorders(R, {}); });
 }
 
-/// Whether \p Again, of a loop with \p Hints, will read what the loop did.
+/// Whether \p Again will read what its loop did.
 static ExprRef readsTheSame(ProgramWriter &W, const Watch::Redo &Again,
-                            const LoopHints &Hints) {
+                            bool InAnyOrder) {
   if (!Again.NeedsApart)
     return boolean(true);
   // Only where any order will do are the arrays allowed to overlap.
-  if (Hints.Independent)
+  if (InAnyOrder)
     return W.Host.let("apart",
                       negate(call(Type::Bool, builtin::ArraysOverlap)));
   W.P.AssumesApart = true;
@@ -95,16 +105,18 @@ Nest withRepair(ProgramWriter &W, Nest N) {
   std::optional<Watch::Redo> Again;
   if (!Watched.empty())
     Again = Watched.redo(parallelLoopsOf(N));
-  if (!Again)
-    return N;
-  ExprRef Possible = readsTheSame(W, *Again, N.Band[0].Hints);
-  std::vector<Reduction> Doubts = Watched.open(W.Host);
   // Until the results are stored, their cells hold the starts.
   Substitution Starts;
-  VarSet Written = varsWritten(Again->Stmts);
-  for (const Var *V : exposedIn(Again->Stmts))
-    if (ExprRef Cell = W.cellOf(V); Cell && Written.contains(V))
-      Starts[V] = Cell;
+  for (const Reduction &R : llvm::concat<Reduction>(N.Reductions, N.Scans))
+    if (R.Variable && !Watched.empty())
+      Starts[R.Variable] = W.startOf(R.Variable);
+  if (!Again) {
+    Watched.halveTerms(N.Source, Starts);
+    N.Repair = Watched.halveTerms(N.Point, Starts);
+    return N;
+  }
+  ExprRef Possible = readsTheSame(W, *Again, allowsAnyOrder(W.P, N));
+  std::vector<Reduction> Doubts = Watched.open(W.Host);
   confine(Again->Stmts, N.Band[0]);
   Emitter Out(W.P.R.Names);
   Watched.settle(Out, both(Possible, Watched.doubts(Starts)), Starts,
@@ -132,15 +144,19 @@ static Body repaired(ProgramWriter &W, const Nest &N, const Stmt &Loop,
   std::optional<Watch::Redo> Again;
   if (!Watched.empty())
     Again = Watched.redo(Itself);
-  if (!Again)
-    return {Loop};
-  ExprRef Possible = readsTheSame(W, *Again, Loop.as<For>()->Hints);
+  Emitter Out(W.P.R.Names);
+  Body Watching = {Loop};
+  if (!Again) {
+    Body After = Watched.halveTerms(Watching, Watched.start(Out, true));
+    Out.append(Watching);
+    Out.append(After);
+    return Out.take();
+  }
+  ExprRef Possible = readsTheSame(W, *Again, W.P.allowsAnyOrder(Loop));
   if (asInt(Possible))
     Watched.scaleSums();
-  Emitter Out(W.P.R.Names);
   llvm::append_range(Reductions, Watched.open(Out));
   Substitution Starts = Watched.start(Out, true);
-  Body Watching = {Loop};
   Watched.instrument(Watching, false);
   Out.append(Watching);
   Watched.settle(Out, both(Possible, Watched.doubts(Starts)), Starts,

@@ -232,9 +232,13 @@ std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
   multiplyBy(Out, Whole, Few, i64(0));
   // The margin covers the parts of a multiplication, and the rough sizes.
   ExprRef Limit = floating(Ty, Ty == Type::F32 ? 0x1p120 : 0x1p1016);
-  Out.add(If{both(call(Type::Bool, "isfinite", {Whole.size()}),
-                  both(lt(constant(Ty, 1), use(Whole.Least) * Limit),
-                       lt(use(Whole.Most), Limit))),
+  ExprRef Sound = both(call(Type::Bool, "isfinite", {Whole.size()}),
+                       both(lt(constant(Ty, 1), use(Whole.Least) * Limit),
+                            lt(use(Whole.Most), Limit)));
+  // The sign of a part that is zero depends on the order.
+  for (const Var *Part : Whole.Z)
+    Sound = both(Sound, ne(use(Part), constant(Ty, 0)));
+  Out.add(If{Sound,
              {{Assign{Z[0], use(Whole.Z[0])}}, {Assign{Z[1], use(Whole.Z[1])}}},
              withoutLines({S})});
   return Out.take();

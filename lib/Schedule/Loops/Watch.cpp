@@ -29,10 +29,6 @@ static int scaleExponent(Type Ty) {
 
 static ExprRef magnitude(const ExprRef &E) { return call(E->Ty, "fabs", {E}); }
 
-static ExprRef bitsOf(const ExprRef &E) {
-  return bitcast(E->Ty == Type::F32 ? Type::U32 : Type::U64, E);
-}
-
 static ExprRef isNegativeZero(const ExprRef &E) {
   return eq(bitsOf(E), E->Ty == Type::F32 ? constant(Type::U32, 1U << 31)
                                           : constant(Type::U64, INT64_MIN));
@@ -46,6 +42,10 @@ static ExprRef isHuge(Type Ty, const ExprRef &Term) {
     Bits = cast(Type::U32, binary(Op::Shr, Bits, constant(Type::U64, 32)));
   return lt(Bits - (int64_t{Most - 1 + hugeExponent(Ty)} << Fraction),
             constant(Type::U32, int64_t{Most - hugeExponent(Ty)} << Fraction));
+}
+
+static ExprRef isFarBelowZero(const ExprRef &E) {
+  return le(E, unary(Op::Neg, power(E->Ty, hugeExponent(E->Ty))));
 }
 
 /// An infinite term waits too, for an overflow before it may make a NaN.
@@ -281,6 +281,27 @@ void Watch::instrument(Body &List, bool Defers) const {
   });
 }
 
+Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
+  Body After;
+  for (const Target &T : Targets) {
+    if (!T.Risks.HugeStart)
+      continue;
+    ExprRef Now = use(T.Variable), Start = Starts.lookup(T.Variable);
+    ExprRef Halves = isFarBelowZero(Start);
+    replaceStmts(List, [&](Stmt &S) {
+      if (std::optional<UpdateSite> Site = updateIn(S, T.Variable, nullptr))
+        *exprsOf(S).back() = rewriteOperands(*Site, [&](auto &Term, bool) {
+          return Term * select(Halves, power(Term->Ty, -1), power(Term->Ty, 0));
+        });
+      return Body{std::move(S)};
+    });
+    ExprRef IsFinite = call(Type::Bool, "isfinite", {Start});
+    After.push_back({Assign{
+        T.Variable, select(both(Halves, IsFinite), Now + (Now - Start), Now)}});
+  }
+  return After;
+}
+
 void Watch::noteStarts(Emitter &Out) const {
   for (const Target &T : Targets)
     Out.add(Assign{Flag, binary(Op::BitOr, use(Flag),
@@ -326,8 +347,7 @@ ExprRef Watch::doubts(const Substitution &Starts) const {
     if (T.Scaled)
       Any = either(Any, negate(call(Type::Bool, "isfinite", {Now})));
     if (T.Risks.HugeStart && Start)
-      Any = either(Any,
-                   le(Start, floating(Ty, -std::ldexp(1.0, hugeExponent(Ty)))));
+      Any = either(Any, isFarBelowZero(Start));
     if (T.Risks.Range)
       Any = either(Any, mayStray(Start, T.Rise, T.Fall));
     // A part with no iterations has kept the start.
@@ -373,8 +393,8 @@ bool mayShare(Planner &P, const Stmt &Loop,
   Watch Watched(P, Loop, Reductions);
   VarSet Itself;
   Itself.insert(varSetBy(Loop));
-  return !Watched.hasOperandsToWatch() ||
-         allowsAnyOrder(Loop.as<For>()->Hints) || Watched.redo(Itself);
+  return !Watched.hasOperandsToWatch() || P.allowsAnyOrder(Loop) ||
+         Watched.redo(Itself);
 }
 
 Guard trapDoubts(Planner &P, Watch &Watched, const Location &Where) {

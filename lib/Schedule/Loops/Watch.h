@@ -56,6 +56,10 @@ public:
   void instrument(ir::Body &List, bool Defers) const;
   /// Notes a doubt if the present values are such as operands are watched for.
   void noteStarts(Emitter &Out) const;
+  /// For sums of one sign that cannot be redone: from a huge start of the other
+  /// sign, \p List adds half of each term, which cannot overflow unless the
+  /// source does. Returns what then adds the other half.
+  ir::Body halveTerms(ir::Body &List, const ir::Substitution &Starts) const;
   /// Not 0 once a doubt is noted; null if there are no such.
   const ir::Var *flag() const { return Flag; }
 
@@ -97,11 +101,6 @@ inline bool belongsToWatch(const ir::Var *V) {
 
 /// The counters of the loops that \p N runs in parallel.
 ir::VarSet parallelLoopsOf(const Nest &N);
-
-/// Whether the user has allowed the iterations of a loop any order.
-inline bool allowsAnyOrder(const ir::LoopHints &Hints) {
-  return Hints.Independent || !Hints.Reductions.empty();
-}
 
 /// Whether the inner \p Loop may make \p Reductions in parts, and redo them.
 bool mayShare(Planner &P, const ir::Stmt &Loop,
