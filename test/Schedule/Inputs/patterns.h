@@ -15,8 +15,8 @@ typedef REAL real;
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define SHOW(...)                                                              \
   do {                                                                         \
-    real all[] = {__VA_ARGS__};                                                \
-    showAll(all, sizeof all / sizeof *all);                                    \
+    real each[] = {__VA_ARGS__};                                               \
+    showAll(each, sizeof each / sizeof *each);                                 \
   } while (0)
 
 enum { ROWS = 64, COLUMNS = 96 };
