@@ -197,9 +197,13 @@ ExprRef asChoiceOfAddresses(const ExprRef &Address) {
   ExprRef Choice = asChoiceOfAddresses(Address->Ops[0]);
   if (!Choice)
     return nullptr;
-  ExprRef Both = select(Choice->Ops[0],
-                        withOps(Address, {Choice->Ops[1], Address->Ops[1]}),
-                        withOps(Address, {Choice->Ops[2], Address->Ops[1]}));
+  auto From = [&](const ExprRef &Start) {
+    std::vector<ExprRef> Ops = Address->Ops;
+    Ops[0] = Start;
+    return withOps(Address, std::move(Ops));
+  };
+  ExprRef Both =
+      select(Choice->Ops[0], From(Choice->Ops[1]), From(Choice->Ops[2]));
   return Both->Kind == Op::Select ? Both : nullptr;
 }
 
