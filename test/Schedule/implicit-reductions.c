@@ -77,6 +77,25 @@ static void forms(int n) {
   printf("%d %d\n", count, kept[count - 1]);
 }
 
+// An inner loop may not run at all, or may end before it sets a flag.
+static void flags(int n) {
+  int halved = 0, reached = 0, looped = 0;
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    int rest = x[i];
+    while (rest > 90)
+      rest /= 2, halved = 1;
+    for (int j = 0; j < 3; j++) {
+      if (x[i] + j < 96)
+        break;
+      reached = 1;
+    }
+    while (rest > 200)
+      rest--, looped = 1;
+  }
+  printf("%d %d %d\n", halved, reached, looped);
+}
+
 static void nests(int rows, int columns) {
   static int by_row[R], by_column[C], peak[R], scaled[R];
   int all = 0, part;
@@ -155,6 +174,7 @@ int main(int argc, char **argv) {
     m[i / C][i % C] = 1 + x[i] % (i / C + 5);
   operators(N);
   forms(N);
+  flags(N);
   nests(R, C);
   elements(N, argc + 1, out, &t, counts);
 }

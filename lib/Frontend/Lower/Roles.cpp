@@ -218,8 +218,10 @@ private:
   void children(const Stmt *S, Context Around, bool IsStatement) {
     const auto *Branch = dyn_cast<IfStmt>(S);
     const auto *Pair = dyn_cast<BinaryOperator>(S);
-    Around.IsConditional |= isa<IfStmt, SwitchStmt, ConditionalOperator>(S) ||
-                            (Pair && Pair->isLogicalOp());
+    Around.IsConditional |=
+        isa<IfStmt, SwitchStmt, WhileStmt, ConditionalOperator>(S) ||
+        (Pair && Pair->isLogicalOp());
+    bool MayHaveBrokenBefore = MayHaveBroken;
     bool IsDiscarded =
         !isa<Expr, ReturnStmt>(S) ||
         (IsStatement &&
@@ -232,6 +234,9 @@ private:
       walk(Child, Inner, IsDiscarded && !Inner.Deciding);
     }
     MayHaveJumped |= isa<ContinueStmt, ReturnStmt, GotoStmt>(S);
+    MayHaveBroken |= isa<BreakStmt>(S);
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(S))
+      MayHaveBroken = MayHaveBrokenBefore;
   }
 
   void read(const ValueDecl *Variable, Context Around) {
@@ -281,7 +286,8 @@ private:
     if (Assignment)
       walk(Assignment->getRHS(), {Around.IsConditional, Variable}, false);
     if (!Builds)
-      return set(Variable, S, !Around.IsConditional && !MayHaveJumped);
+      return set(Variable, S,
+                 !Around.IsConditional && !MayHaveJumped && !MayHaveBroken);
     Role &Own = Found[Variable];
     Own.ReadsFirst |= !Own.IsSet;
     if (std::optional<ReductionOp> Operator = operatorOf(S))
@@ -299,7 +305,7 @@ private:
   /// The locals and parameters that stand for another variable.
   llvm::DenseMap<const ValueDecl *, const ValueDecl *> References, Pointers;
   unsigned Depth = 0;
-  bool MayHaveJumped = false;
+  bool MayHaveJumped = false, MayHaveBroken = false;
   /// The new value that is being computed uses the old one.
   bool Builds = false;
 };
@@ -382,17 +388,34 @@ static bool gathers(const Role &Own, bool IsIndependent) {
 }
 
 VariableSet implicitReductions(const LoweringSite &Site) {
-  VariableSet Found;
+  VariableSet Found, InOrder;
+  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel)
+    return Found;
+  Roles Overall = rolesIn(Site);
   auto Search = [&](const Directive &Loop, const Roles &Inside) {
-    if (!isRepeatedByGangs(Site, Loop))
-      for (const auto &[Variable, Own] : Inside)
-        // A pointer that walks along an array is no result.
-        if (gathers(Own, isIndependent(Site, Loop)) &&
-            !(Own.IsRead && Variable->getType()->isPointerType()))
-          Found.insert(Variable);
+    if (isRepeatedByGangs(Site, Loop))
+      return;
+    for (const auto &[Variable, Own] : Inside) {
+      // A pointer that walks along an array is no result.
+      if (!gathers(Own, isIndependent(Site, Loop)) ||
+          (Own.IsRead && Variable->getType()->isPointerType()))
+        continue;
+      // A gang's own copy will do for what it sums in order and then uses.
+      bool ServesGang =
+          Loop.find(ClauseKind::Seq) && Overall.lookup(Variable).IsRead;
+      (ServesGang ? InOrder : Found).insert(Variable);
+    }
   };
-  if (Site.Compute.Pragma.Kind == DirectiveKind::Parallel)
-    forEachLoop(Site, [](const Directive &) { return true; }, Search);
+  forEachLoop(Site, [](const Directive &) { return true; }, Search);
+  if (InOrder.empty())
+    return Found;
+  forEachLoop(
+      Site, [](const Directive &Loop) { return !Loop.find(ClauseKind::Seq); },
+      [&](const Directive &, const Roles &Inside) {
+        for (const auto &[Variable, Own] : Inside)
+          if (InOrder.contains(Variable) && Own.Changed.isValid())
+            Found.insert(Variable);
+      });
   return Found;
 }
 
