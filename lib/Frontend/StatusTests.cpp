@@ -97,19 +97,27 @@ bool opensStream(const FunctionDecl *Function) {
          Method->getParent()->getName().ends_with("fstream");
 }
 
-/// Whether \p S calls a function of the library that is no part of arithmetic.
+/// Whether \p Callee is the user's, of another file, and may return a status.
+bool mayReturnStatus(const FunctionDecl *Callee) {
+  QualType Result = Callee->getReturnType();
+  return !Callee->isDefined() && !Callee->getBuiltinID() &&
+         (Result->isIntegerType() || Result->isPointerType());
+}
+
+/// Whether \p S calls a function that is out of sight and no part of
+/// arithmetic.
 bool mayFail(const Stmt *S) {
   const auto *Call = dyn_cast<CallExpr>(S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (opensStream(Callee ? Callee : functionIn(S)))
     return true;
-  if (!Callee || !Callee->isExternC() || Callee->hasAttr<ConstAttr>() ||
-      Callee->hasAttr<PureAttr>())
+  if (!Callee || Callee->hasAttr<ConstAttr>() || Callee->hasAttr<PureAttr>())
     return false;
   const ASTContext &Context = Callee->getASTContext();
-  return Context.getSourceManager().isInSystemHeader(
-             Callee->getFirstDecl()->getLocation()) &&
-         !Callee->getReturnType()->isVoidType() &&
+  if (!Context.getSourceManager().isInSystemHeader(
+          Callee->getFirstDecl()->getLocation()))
+    return mayReturnStatus(Callee);
+  return Callee->isExternC() && !Callee->getReturnType()->isVoidType() &&
          !(Callee->getBuiltinID() &&
            Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(
                Callee->getBuiltinID()));
