@@ -140,7 +140,8 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
     std::optional<Update> Step = updateOf(Known, S, At.Around, C.memory());
     // Nothing would notice a product of elements that leaves its range.
     if (Step &&
-        ((Opts.ReorderFloats && Step->Operator != ReductionOp::Mul) ||
+        ((Opts.ReorderFloats &&
+          (Step->Operator != ReductionOp::Mul || allowsAnyOrder(S))) ||
          Reduced.contains(C.memory()) || !Step->rounds(C.First.Place->Ty)))
       Result.Updates.insert({C.memory(), *Step});
   }

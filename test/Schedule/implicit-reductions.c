@@ -164,6 +164,19 @@ static void elements(int n, int k, long *out, struct tally *t, int *counts) {
          counts[20], check);
 }
 
+// A subscript that looks like a bin's does not cost a product its kernel.
+static void products(int n) {
+  static float places[N], weights[N];
+  for (int i = 0; i < n; i++)
+    places[i] = n - 1 - i, weights[i] = x[i];
+  // CHECK-LABEL: products:
+  // CHECK: Atomic updates generated for 'weights'
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    weights[(int)places[i]] *= i % 3;
+  printf("%g %g\n", weights[0], weights[N / 2]);
+}
+
 int main(int argc, char **argv) {
   static long out[3];
   static struct tally t;
@@ -177,4 +190,5 @@ int main(int argc, char **argv) {
   flags(N);
   nests(R, C);
   elements(N, argc + 1, out, &t, counts);
+  products(N);
 }

@@ -39,6 +39,20 @@ static void rewritten(void) {
   SHOW(inRows, scattered, last[7]);
 }
 
+// What one of two fused loops allows does not speak for the other.
+static void fused(void) {
+  real peak = -9;
+  for (int i = 0; i < n; i++) y[i] = x[i];
+  // CHECK: an overflow makes 'peak' depend on the order, the host runs
+#pragma acc region
+  {
+    for (int i = 0; i < n; i++) peak = MAX(peak, y[i]);
+#pragma acc loop independent
+    for (int i = 0; i < n; i++) y[i] = 1;
+  }
+  SHOW(peak);
+}
+
 // Terms of one sign need no redo, even if they overflow without their start.
 static void rising(void) {
   real sum = -HUGE_TERM;
@@ -64,8 +78,20 @@ static void wavefront(void) {
   SHOW(top);
 }
 
+// Only at launch does it show that this loop overwrites its terms.
+static void drain(const real *from, real *to) {
+#pragma acc parallel loop gang vector copy(from[0:n], to[0:n])
+  for (int r = 0; r < n / 16; r++) {
+    real sum = 0;
+    for (int j = 0; j < 16; j++) sum += from[r * 16 + j], to[r * 16 + j] = 1;
+    out[r] = sum;
+  }
+  SHOW(out[0], out[1]);
+}
+
 int main(void) {
   for (int pattern = 0; fill(pattern); pattern++)
-    wavefront(), rewritten(), inPlace();
+    wavefront(), rewritten(), fused(), inPlace();
   rising();
+  fill(0), x[3] = NAN, drain(x, x);
 }

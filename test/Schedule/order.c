@@ -53,6 +53,31 @@ static void rowsAndColumns(void) {
   showAll(out, n);
 }
 
+// A redo finds in memory the terms that the loop has stored.
+static void storedTerms(void) {
+  real total = 0, top = -9;
+  for (int i = 0; i < n; i++) out[i] = x[i];
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    real next = out[i] * y[i];
+    total += next, top = MAX(top, next * y[i]);
+    out[i] = next;
+  }
+  SHOW(total, top);
+#pragma acc region
+  for (int r = 0; r < rows; r++) {
+    real sum = 0;
+    for (int j = 0; j < columns; j++) {
+      real next = -out[r * columns + j];
+      out[r * columns + j] = next;
+      sum += next;
+    }
+    y[r] = sum;
+  }
+  SHOW(y[0], y[2], y[3], y[5], y[ROWS - 1]);
+  for (int r = 0; r < ROWS; r++) y[r] = 1;
+}
+
 static void scans(void) {
   real sum = 0, top = -9, lagging = 0;
 #pragma acc region
@@ -122,7 +147,7 @@ int main(void) {
   for (int pattern = 0; fill(pattern); pattern++) {
     sweeps();
 #ifndef CHUNKS
-    extremes(), rowsAndColumns(), bins(), scans();
+    extremes(), rowsAndColumns(), storedTerms(), bins(), scans();
   }
   {
     products(), truths();

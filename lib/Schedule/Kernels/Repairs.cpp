@@ -21,9 +21,11 @@ static void addDoubts(Nest &N, llvm::ArrayRef<Reduction> Doubts) {
   });
 }
 
-static bool allowsAnyOrder(const Planner &P, const Nest &N) {
-  return !N.Band.empty() && anyStmt(N.Source, [&](const Stmt &S) {
-    return N.Band[0].Merged.contains(varSetBy(S)) && P.allowsAnyOrder(S);
+/// Of fused loops, each that reduces must allow it.
+static bool allowsAnyOrder(Planner &P, const Nest &N) {
+  return !N.Band.empty() && !anyStmt(N.Source, [&](const Stmt &S) {
+    return N.Band[0].Merged.contains(varSetBy(S)) && !P.allowsAnyOrder(S) &&
+           !Watch(P, S, N.Reductions, N.Updates).empty();
   });
 }
 
@@ -74,13 +76,13 @@ bool chunksReorder(Planner &P, const Nest &N) {
                       [&](const Reduction &R) { return Reorders(R, {}); });
 }
 
-/// Whether \p Again will read what its loop did.
+/// Whether \p Again will read what its loop did. The arrays are allowed to
+/// overlap where the loops run in parallel on the user's word.
 static ExprRef readsTheSame(ProgramWriter &W, const Watch::Redo &Again,
-                            bool InAnyOrder) {
+                            bool MayOverlap) {
   if (!Again.NeedsApart)
     return boolean(true);
-  // Only where any order will do are the arrays allowed to overlap.
-  if (InAnyOrder)
+  if (MayOverlap)
     return W.Host.let("apart",
                       negate(call(Type::Bool, builtin::ArraysOverlap)));
   W.P.AssumesApart = true;
@@ -152,7 +154,8 @@ static Body repaired(ProgramWriter &W, const Nest &N, const Stmt &Loop,
     Out.append(After);
     return Out.take();
   }
-  ExprRef Possible = readsTheSame(W, *Again, W.P.allowsAnyOrder(Loop));
+  ExprRef Possible =
+      readsTheSame(W, *Again, !N.Proved || W.P.allowsAnyOrder(Loop));
   if (asInt(Possible))
     Watched.scaleSums();
   llvm::append_range(Reductions, Watched.open(Out));

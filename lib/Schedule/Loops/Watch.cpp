@@ -122,9 +122,53 @@ struct Overwrites {
 
 } // namespace
 
+/// Turns `t = f(x[i]); ..; x[i] = t` in \p List into `x[i] = f(x[i]); t = x[i];
+/// ..`, so that a redo finds `t` in memory. Returns whether a store has passed
+/// an access to another array.
+static bool readBack(Body &List) {
+  bool Passed = false;
+  for (Stmt &S : List)
+    for (Body *Inner : bodiesOf(S))
+      Passed |= readBack(*Inner);
+  for (auto Write = List.begin(); Write != List.end(); ++Write) {
+    const Var *V =
+        Write->is<Store>() ? asVar(Write->as<Store>()->Value) : nullptr;
+    auto Earlier = llvm::reverse(llvm::make_range(List.begin(), Write));
+    auto Set = llvm::find_if(
+        Earlier, [&](const Stmt &S) { return varsWritten(S).contains(V); });
+    if (Set == Earlier.end() || !Set->is<Assign>())
+      continue;
+    ExprRef Place = placeWrittenBy(*Write);
+    Stmts Span(&*Set, &*Write + 1), Between = Span.drop_front().drop_back();
+    Knowledge::Scope Changing(Span);
+    if (leaves(Between) || Place->Memory->Kind == Storage::Private ||
+        arraysUsed(Between).contains(Place->Memory) ||
+        llvm::any_of(Place->Ops, [&](auto &E) { return Changing.changes(E); }))
+      continue;
+    Passed |= !arraysUsed(Between).empty();
+    Write->as<Store>()->Value = std::exchange(Set->as<Assign>()->Value, Place);
+    std::rotate(std::prev(Set.base()), Write, std::next(Write));
+  }
+  return Passed;
+}
+
 std::optional<Watch::Redo> Watch::redo(const VarSet &Parallel) const {
+  std::optional<Redo> Plain = redoOf(Source, Parallel);
+  if (Plain && !Plain->NeedsApart)
+    return Plain;
+  Body Form = Source;
+  bool Passed = readBack(Form);
+  std::optional<Redo> FromMemory = redoOf(Form, Parallel);
+  if (!FromMemory)
+    return Plain;
+  FromMemory->NeedsApart |= Passed;
+  return FromMemory;
+}
+
+std::optional<Watch::Redo> Watch::redoOf(Stmts Form,
+                                         const VarSet &Parallel) const {
   VarSet Wanted;
-  ArraySet Stored, Own = arraysDeclared(Source);
+  ArraySet Stored, Own = arraysDeclared(Form);
   for (const Target &T : Targets) {
     if (T.Memory && !T.Risks.HugeTerms)
       return std::nullopt;
@@ -139,7 +183,7 @@ std::optional<Watch::Redo> Watch::redo(const VarSet &Parallel) const {
   // The arrays of an iteration's own are filled again.
   Body Slice;
   for (bool Grew = true; std::exchange(Grew, false);) {
-    Slice = sliceFor(Source, Wanted, IsRoot);
+    Slice = sliceFor(Form, Wanted, IsRoot);
     for (const Array *Memory : arraysUsed(Slice))
       Grew |= Own.contains(Memory) && Stored.insert(Memory);
   }
@@ -149,7 +193,7 @@ std::optional<Watch::Redo> Watch::redo(const VarSet &Parallel) const {
            (!S.is<For>() && Wanted.contains(varSetBy(S)));
   };
   Overwrites Later = {InSlice, Parallel, Stored};
-  Later.list(Source);
+  Later.list(Form);
   if (Later.OfSameArray || contains<Atomic>(Slice) ||
       llvm::any_of(arraysDeclared(Slice), [](const Array *Memory) {
         return asInt(Memory->Bytes).value_or(INT64_MAX) > GpuPrivateBytes;

@@ -82,6 +82,7 @@ private:
     const ir::Var *Rise = nullptr, *Fall = nullptr;
   };
 
+  std::optional<Redo> redoOf(ir::Stmts Form, const ir::VarSet &Parallel) const;
   ir::ExprRef doubtOf(const Target &T, ir::Type Ty,
                       const ir::ExprRef &Operand) const;
   ir::ExprRef scaled(const analysis::UpdateSite &Site) const;
