@@ -18,6 +18,9 @@ std::optional<UpdateSite> updateIn(const Stmt &S, const Var *Variable,
   if (const auto *Write = S.as<Store>();
       Write && Memory && Write->Place->Memory == Memory)
     return UpdateSite{Write->Place, Write->Value};
+  if (const auto *Step = S.as<Atomic>();
+      Step && Step->Value && Memory && Step->Place->Memory == Memory)
+    return UpdateSite{use(Step->Old), Step->Value};
   if (!Variable)
     return std::nullopt;
   if (const auto *Set = S.as<Assign>();

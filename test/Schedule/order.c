@@ -94,6 +94,13 @@ static void bins(void) {
 #pragma acc region
   for (int i = 0; i < n; i++) totals[key[i] % 3] += x[i];
   showAll(totals, 3);
+  real marked[3] = {0, 0, 0};
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    marked[key[i] % 3] += x[i];
+  }
+  showAll(marked, 3);
 }
 
 static void products(void) {

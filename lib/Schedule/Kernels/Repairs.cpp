@@ -21,18 +21,38 @@ static void addDoubts(Nest &N, llvm::ArrayRef<Reduction> Doubts) {
   });
 }
 
+/// The Updates of \p N, and the sums that the user has made atomic.
+static Scatters updatesOf(const Nest &N) {
+  Scatters All = N.Updates;
+  if (N.Band.empty())
+    return All;
+  const Update Sum = {ReductionOp::Add};
+  forEachStmt(N.Source, [&](const Stmt &S) {
+    const auto *Step = S.as<Atomic>();
+    if (!Step || !Step->Value ||
+        matchUpdate(Step->Value, use(Step->Old)) != Sum)
+      return;
+    const Array *Memory = Step->Place->Memory;
+    std::vector<Access> Uses = accessesOf(N.Source, Memory);
+    if (!arraysDeclared(N.Source).contains(Memory) &&
+        llvm::all_of(Uses, [&](auto &A) { return A.commutesWith(Uses[0]); }))
+      All.insert({Memory, Sum});
+  });
+  return All;
+}
+
 /// Of fused loops, each that reduces must allow it.
 static bool allowsAnyOrder(Planner &P, const Nest &N) {
   return !N.Band.empty() && !anyStmt(N.Source, [&](const Stmt &S) {
     return N.Band[0].Merged.contains(varSetBy(S)) && !P.allowsAnyOrder(S) &&
-           !Watch(P, S, N.Reductions, N.Updates).empty();
+           !Watch(P, S, N.Reductions, updatesOf(N)).empty();
   });
 }
 
 static Watch watchBand(Planner &P, const Nest &N) {
   // Elements are updated atomically under such hints only if a clause says so.
   return {P, N.Source, N.Reductions,
-          allowsAnyOrder(P, N) ? Scatters() : N.Updates};
+          allowsAnyOrder(P, N) ? Scatters() : updatesOf(N)};
 }
 
 void trapWhereNoRepair(Planner &P, Outline &Cut) {
@@ -71,7 +91,7 @@ bool chunksReorder(Planner &P, const Nest &N) {
         Loops += S.is<For>() && N.Band[0].Merged.contains(varSetBy(S)) ? 1 : 2;
     return Loops > 1;
   };
-  return Reorders({}, N.Updates) ||
+  return Reorders({}, updatesOf(N)) ||
          llvm::any_of(N.Reductions,
                       [&](const Reduction &R) { return Reorders(R, {}); });
 }

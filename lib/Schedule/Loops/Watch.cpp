@@ -194,7 +194,9 @@ std::optional<Watch::Redo> Watch::redoOf(Stmts Form,
   };
   Overwrites Later = {InSlice, Parallel, Stored};
   Later.list(Form);
-  if (Later.OfSameArray || contains<Atomic>(Slice) ||
+  if (Later.OfSameArray ||
+      anyStmt(Slice,
+              [&](const Stmt &S) { return S.is<Atomic>() && !IsRoot(S); }) ||
       llvm::any_of(arraysDeclared(Slice), [](const Array *Memory) {
         return asInt(Memory->Bytes).value_or(INT64_MAX) > GpuPrivateBytes;
       }))
