@@ -27,12 +27,15 @@ constexpr char Unchecked[] = R"(#define ACCC_IS_CHECKED() 0
 #define ACCC_GOES_ON(steps, most) 1
 )";
 
+// The miss buffer is not `restrict`: NVIDIA's compiler would take an access
+// that may go there for one that does, and move it past a store to its array.
+//
 // For rows, the readable span is that of the table's slots. The end of the
 // writable one leads from a slot to its row's bounds, or is 0 without those.
 constexpr char Checked[] = R"(#define ACCC_IS_CHECKED() 1
 #define ACCC_BOUNDS(array) long accc_read_begin_##array, long accc_read_end_##array, \
   long accc_write_begin_##array, long accc_write_end_##array
-#define ACCC_MISSES __global char *accc_misses, __global const char *restrict accc_zeros
+#define ACCC_MISSES __global char *accc_misses
 #define ACCC_START_CHECKS int accc_missed = 0
 #define ACCC_END_CHECKS if (accc_missed) atomic_or((__global int *)accc_misses, accc_missed)
 #define ACCC_ERROR_BRANCH() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_ERROR_BRANCH)
@@ -53,7 +56,7 @@ __global const char *accc_confine_row(__global const char *place, long bytes,
   *missed |= inside ? 0 : bit;
   return inside ? place : instead;
 }
-#define ACCC_ZEROS accc_zeros + ACCC_MISS_ZEROS_OFFSET
+#define ACCC_ZEROS accc_misses + ACCC_MISS_ZEROS_OFFSET
 #define ACCC_SINK accc_misses + ACCC_MISS_SINK_OFFSET
 #define ACCC_CONFINE(array, type, lanes, place, begin, end, instead) \
   (*(__global type *)accc_confine((__global const char *)&(place), lanes * sizeof(type), \

@@ -260,7 +260,6 @@ void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
         SetLong(Bound);
     } else if (Kind.IsChecked) {
       SetBuffer(On.missBuffer());
-      SetBuffer(On.missBuffer());
     }
   }
   Chosen.BuffersMade = Target.Pool.buffersMade();
