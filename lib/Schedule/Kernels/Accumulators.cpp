@@ -298,18 +298,34 @@ void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
       Out.add(Assign{asVar(From), Begin + Part * Length});
       Out.add(Assign{asVar(To), minOf(From + Length, End)});
     });
-  For &Strided = Out.loop("at", From + wide(Lane), To, [&](const ExprRef &At) {
-    Out.define(Loop.Counter, At);
-    Out.append(Loop.Stmts);
-  });
-  Strided.Step = i64(Members);
   // Unrolling puts several loads in flight, but costs short rows a long start.
   int64_t Reads = 0;
   forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
-  Strided.Hints.Unroll = contains<For>(Loop.Stmts) || Members < 8 ? 1
-                         : Reads <= 2 && !asInt(Parts)            ? 16
-                         : Reads <= 8                             ? 4
-                                                                  : 1;
+  unsigned Unroll = contains<For>(Loop.Stmts) || Members < 8 ? 1
+                    : Reads <= 2 && !asInt(Parts)            ? 16
+                    : Reads <= 8                             ? 4
+                                                             : 1;
+  auto Iterate = [&](const ExprRef &At) {
+    Out.define(Loop.Counter, At);
+    Out.append(Loop.Stmts);
+  };
+  ExprRef First = From + wide(Lane);
+  if (Unroll > 1 || Members < 8 || Loop.Counter->Ty != Type::I32) {
+    For &Strided = Out.loop("at", First, To, Iterate);
+    Strided.Step = i64(Members);
+    Strided.Hints.Unroll = Unroll;
+    return;
+  }
+  // A long body is short of registers, so it counts in 32 bits.
+  ExprRef Start = Out.let("start", cast(Type::U32, First));
+  ExprRef Steps =
+      Out.let("steps", cast(Type::I32,
+                            ceilDiv(maxOf(To - First, i64(0)), i64(Members))));
+  Out.loop("step", i32(0), Steps,
+           [&](const ExprRef &Step) {
+             Iterate(Start + cast(Type::U32, Step) * Members);
+           })
+      .Hints.Unroll = 1;
 }
 
 } // namespace accc::schedule

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Jam.h"
 #include "Schedule/Kernels/Kernels.h"
@@ -16,6 +17,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace accc::ir;
+using namespace accc::analysis;
 
 namespace accc::schedule {
 
@@ -148,9 +150,13 @@ private:
                [&] { emitPoint(Out, N.Band, Steps, N.Point); });
     });
     Parts Point = cut(Out, N, Whole);
-    // Teams without a point join in the tree too.
-    VarSet Own = varsWritten(Point.Before);
-    for (const Var *V : Sums.vars())
+    // Teams without a point join in the tree too. With a value on their path,
+    // a start that is only ever 0 takes no register.
+    VarSet Own = varsWritten(Point.Before), Needed = exposedIn(Point.After);
+    Needed.set_subtract(exposedIn(Whole));
+    Needed.remove_if([](const Var *V) { return !isFloat(V->Ty); });
+    Needed.insert_range(Sums.vars());
+    for (const Var *V : Needed)
       if (Own.contains(V))
         Out.add(Assign{V, constant(V->Ty, 0)});
     Out.append(Point.Before);
