@@ -67,7 +67,8 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Obstacle = "its loops cannot be cut into chunks";
   else if (isUndoable() && std::ranges::any_of(Uses, StreamsOut))
     Obstacle = hasFlag(ACCC_UNDOABLE)
-                   ? "chunks could not be undone for its error branch"
+                   ? "chunks could not be undone for an error branch, or for "
+                     "the order of a reduction"
                    : "chunks could not be undone if a subscript left its range";
   else if (const char *Name =
                Shapes.fit(Uses, Arrays, Info, roomOn(*Target), Cost))

@@ -18,6 +18,7 @@
 // A sum that rounds has the same bits in each run, and on any number of them.
 // RUN: %{run} ACCC_DEVICE_MEMORY=400K %t rounding > %t.expected
 // RUN: %{run} %{two} ACCC_DEVICE_MEMORY=400K %t rounding | diff - %t.expected
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -119,7 +120,7 @@ static void relax(double *a, double *b, int n, int m) {
     if (b[m + 1] >= 0)
       for (int i = 1; i < n - 1; i++)
         for (int j = 1; j < m - 1; j++) {
-          change += b[i * m + j] - a[i * m + j];
+          change += fabs(b[i * m + j] - a[i * m + j]);
           a[i * m + j] = b[i * m + j];
         }
   }

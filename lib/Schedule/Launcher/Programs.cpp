@@ -81,7 +81,12 @@ struct HostWriter {
           W.Host.when(call(Type::Bool, builtin::LookForMisses),
                       [&] { W.Host.add(declineForTrap()); });
       } else if (S.is<Trap>()) {
-        W.Host.add(declineForTrap());
+        W.Host.add(
+            contains<Trap>(W.P.R.Stmts)
+                ? declineForTrap()
+                : Effect{builtin::Decline,
+                         {},
+                         "the order of a reduction would show in its result"});
       } else if (const auto *Fresh = S.as<Declare>(); Fresh && Fresh->Memory) {
         W.Host.add(Effect{builtin::Scratch,
                           {addressOf(Fresh->Memory), Fresh->Memory->Bytes}});

@@ -51,7 +51,7 @@ public:
     Unsure = either(Unsure,
                     either(AtLimits, both(boolean(isDeclaredSize()), Guessed)));
     // Kernels get further than the source beyond an error branch, too.
-    bool Overshoots = Result.Undoable || PassesOvershoot;
+    bool Overshoots = contains<Trap>(P.R.Stmts) || PassesOvershoot;
     if (Overshoots && !Sized)
       Unsure = boolean(true);
     bool Loose = Overshoots || !Touched.Exact;

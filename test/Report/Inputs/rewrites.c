@@ -1,4 +1,7 @@
 // Each region as it is refused, and as its remedy says to write it.
+#include <errno.h>
+#include <fenv.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,11 +183,6 @@ void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
 #pragma acc region
   EACH a[i] *= EITHER(*knob, setting);
 
-  EITHER(union, struct) { float *at; long scale; } cell = {.scale = 2};
-  // REMEDY: Use only the pointer or only the other members
-#pragma acc region
-  EACH a[i] *= cell.scale + !cell.at;
-
   EITHER(atomic_int, int) count = 0;
   // REMEDY: Use a plain variable under '#pragma acc atomic'
 #pragma acc parallel loop copy(count)
@@ -285,4 +283,19 @@ void statements(float *a, struct Node *node, int n) {
 #pragma acc parallel loop private(node->value)
 #endif
   for (int i = 0; i < n; i++) a[i] = EITHER(node->value, local) = a[i] + 1;
+}
+
+int logarithms(float *a, int n) {
+  errno = 0;
+  // REMEDY: Test the results with isfinite(), or give
+#pragma acc region
+  EACH a[i] = logf(a[i]);
+  return EITHER(errno == 0, isfinite(a[0]));
+}
+
+int squares(float *a, int n) {
+  // REMEDY: Test the results with isfinite()
+#pragma acc region
+  EACH a[i] *= a[i];
+  return EITHER(!fetestexcept(FE_OVERFLOW), isfinite(a[0]));
 }
