@@ -17,6 +17,7 @@ constexpr char Unchecked[] = R"(#define ACCC_IS_CHECKED() 0
 #define ACCC_START_CHECKS
 #define ACCC_END_CHECKS
 #define ACCC_READ(array, type, lanes, place) (place)
+#define ACCC_READ_ANY(array, type, lanes, place) (place)
 #define ACCC_WRITE(array, type, lanes, place) (place)
 #define ACCC_READ_ROW(array, type, lanes, slot, place) (place)
 #define ACCC_WRITE_ROW(array, type, lanes, slot, place) (place)
@@ -32,6 +33,8 @@ constexpr char Unchecked[] = R"(#define ACCC_IS_CHECKED() 0
 //
 // For rows, the readable span is that of the table's slots. The end of the
 // writable one leads from a slot to its row's bounds, or is 0 without those.
+// An aligned vector is read whole if any lane is needed, so ACCC_READ_ANY asks
+// only that one of them be in range.
 constexpr char Checked[] = R"(#define ACCC_IS_CHECKED() 1
 #define ACCC_BOUNDS(array) long accc_read_begin_##array, long accc_read_end_##array, \
   long accc_write_begin_##array, long accc_write_end_##array
@@ -67,6 +70,11 @@ __global const char *accc_confine_row(__global const char *place, long bytes,
     instead, accc_bit_##array, &accc_missed))
 #define ACCC_READ(array, type, lanes, place) \
   ACCC_CONFINE(array, type, lanes, place, accc_read_begin_##array, accc_read_end_##array, ACCC_ZEROS)
+#define ACCC_SLACK(array, type, lanes) \
+  (accc_read_begin_##array < accc_read_end_##array ? (lanes - 1) * (long)sizeof(type) : 0)
+#define ACCC_READ_ANY(array, type, lanes, place) \
+  ACCC_CONFINE(array, type, lanes, place, accc_read_begin_##array - ACCC_SLACK(array, type, lanes), \
+    accc_read_end_##array + ACCC_SLACK(array, type, lanes), ACCC_ZEROS)
 #define ACCC_WRITE(array, type, lanes, place) \
   ACCC_CONFINE(array, type, lanes, place, accc_write_begin_##array, accc_write_end_##array, ACCC_SINK)
 #define ACCC_READ_ROW(array, type, lanes, slot, place) \

@@ -100,7 +100,8 @@ std::string KernelPrinter::pointeeName(const Array *Memory, Type Ty) const {
          typeName(Ty);
 }
 
-Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes) {
+Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes,
+                                   bool IsAligned) {
   const Array *Memory = Load->Memory;
   std::string Element = pointeeName(Memory, Load->Ty);
   Text Plain = uncheckedPlace(Load, Element);
@@ -108,8 +109,10 @@ Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes) {
     return Plain;
   bool IsRow = Memory->Kind == Storage::Rows;
   return {formatv("ACCC_{0}{1}({2}, {3}, {4}, {5}{6})",
-                  Load == Target ? "WRITE" : "READ", IsRow ? "_ROW" : "",
-                  nameOf(Memory), Element, Lanes,
+                  Load == Target ? "WRITE"
+                  : IsAligned    ? "READ_ANY"
+                                 : "READ",
+                  IsRow ? "_ROW" : "", nameOf(Memory), Element, Lanes,
                   IsRow ? expr(Load->Ops[1]->Ops[0]) + ", " : "", Plain.Code)};
 }
 
@@ -145,7 +148,7 @@ Printer::Text KernelPrinter::uncheckedPlace(const ExprRef &Load,
 
 Printer::Text KernelPrinter::aligned(const ExprRef &Load, int64_t Lanes) {
   return {formatv("*({0}{1}{2} *)&{3}", spaceOf(Load->Memory),
-                  typeName(Load->Ty), Lanes, place(Load, Lanes).Code),
+                  typeName(Load->Ty), Lanes, place(Load, Lanes, true).Code),
           Prefix};
 }
 

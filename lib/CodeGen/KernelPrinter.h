@@ -37,7 +37,8 @@ private:
   std::string spaceOf(const ir::Array *Memory) const;
   void declareChecks();
   /// The first of \p Lanes elements that are touched together.
-  Text place(const ir::ExprRef &Load, int64_t Lanes = 1);
+  Text place(const ir::ExprRef &Load, int64_t Lanes = 1,
+             bool IsAligned = false);
   Text uncheckedPlace(const ir::ExprRef &Load, const std::string &Element);
   /// The vector that starts at \p Load.
   Text aligned(const ir::ExprRef &Load, int64_t Lanes);

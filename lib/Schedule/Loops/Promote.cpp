@@ -44,17 +44,37 @@ public:
   }
 
 private:
+  static bool compares(const Stmt &S, const ExprRef &Place) {
+    const auto *Branch = S.as<If>();
+    return Branch &&
+           llvm::any_of(eagerOperands(Branch->Condition),
+                        [&](auto &Side) { return same(Side, Place); });
+  }
+
+  /// Whether more than its comparison decides if \p Place is written. It may
+  /// then lie outside the range that the launch takes to be written.
+  static bool hasFurtherGuard(Stmts List, const ExprRef &Place) {
+    auto Writes = [&](const Stmt &S) { return same(placeWrittenBy(S), Place); };
+    return llvm::none_of(List, Writes) && anyStmt(List, [&](const Stmt &S) {
+             return compares(S, Place) &&
+                    llvm::none_of(S.as<If>()->Then, Writes) &&
+                    llvm::none_of(S.as<If>()->Else, Writes);
+           });
+  }
+
+  static ExprRef bitsOf(const ExprRef &E) {
+    return isFloat(E->Ty)
+               ? bitcast(E->Ty == Type::F64 ? Type::I64 : Type::I32, E)
+               : E;
+  }
+
   /// Holds where \p List surely writes \p Place, or compares it to maybe do so.
   /// Elsewhere the place may not exist, or be another work-item's.
   static ExprRef reaches(Stmts List, const ExprRef &Place,
                          const VarSet &Changing) {
     ExprRef Sure = boolean(false);
     for (const Stmt &S : List) {
-      const auto *Branch = S.as<If>();
-      if (same(placeWrittenBy(S), Place) ||
-          (Branch &&
-           llvm::any_of(eagerOperands(Branch->Condition),
-                        [&](auto &Side) { return same(Side, Place); })))
+      if (same(placeWrittenBy(S), Place) || compares(S, Place))
         return boolean(true);
       const auto *Loop = S.as<For>();
       if (Loop && asInt(Sure) == 0 && !mentions(Loop->Begin, Changing) &&
@@ -114,7 +134,10 @@ private:
     if (exposedIn(Inner).contains(Register))
       Result.push_back({Assign{Register, Place}, Where});
     append(Result, Inner);
-    Result.push_back({Store{Place, use(Register)}, Where});
+    Stmt Back = {Store{Place, use(Register)}, Where};
+    if (hasFurtherGuard(List, Place))
+      Back = {If{ne(bitsOf(use(Register)), bitsOf(Place)), {Back}, {}}, Where};
+    Result.push_back(std::move(Back));
     Promoted.insert(Place->Memory);
     List = asInt(Sure) ? Result : Body{{If{Sure, Result, {}}, Where}};
   }
