@@ -49,8 +49,9 @@ namespace {
 
 class KernelChecker {
 public:
-  KernelChecker(Kernel &K, const Plan &Result, Symbols &Names)
-      : K(K), Result(Result), Out(Names), FromData(findFromData(K.Stmts)) {
+  KernelChecker(Kernel &K, const Plan &Result, Symbols &Names, bool MayGiveUp)
+      : K(K), Result(Result), Out(Names), FromData(findFromData(K.Stmts)),
+        MayGiveUp(MayGiveUp) {
     bool IsParallel = false;
     forEachNode(K.Stmts, [&](const ExprRef &E) {
       IsParallel |= E->Callee == builtin::GlobalId;
@@ -63,6 +64,11 @@ public:
 
   void run() {
     chooseArrays();
+    if (synchronizes(K.Stmts)) {
+      while (findUneven(K.Stmts))
+        ;
+      keepTogether(K.Stmts);
+    }
     replaceStmts(K.Stmts, [&](Stmt &S) {
       watchLoop(std::move(S));
       return Out.take();
@@ -129,30 +135,95 @@ private:
     K.Checks = true;
     return call(Type::Bool, builtin::GoesOn,
                 {use(Out.variable("steps", constant(Type::U32, 0))),
-                 constant(Type::U32, Overshoots ? MostSteps : 0)});
+                 constant(Type::U32, Overshoots && MayGiveUp ? MostSteps : 0)});
+  }
+
+  bool endsAtMiss(const Stmt &S) const {
+    const auto *Loop = S.as<For>();
+    return S.is<While>() ||
+           (Loop && (dependsOnData(Loop->Begin) || dependsOnData(Loop->End)));
+  }
+
+  bool readsUneven(const Stmt &S) const {
+    return llvm::any_of(exprsOf(S),
+                        [&](const ExprRef &E) { return mentions(E, Uneven); });
+  }
+
+  /// For \p S, which has no barrier: whether a miss of one member of a team
+  /// could make it end otherwise than for the others.
+  bool isUneven(const Stmt &S) const {
+    return anyStmt(S, [&](const Stmt &Part) {
+      return endsAtMiss(Part) || readsUneven(Part);
+    });
+  }
+
+  /// Returns whether Uneven grew.
+  bool findUneven(Stmts List) {
+    bool Grew = false;
+    for (const Stmt &S : List)
+      if (synchronizes(S))
+        for (const Body *Inner : bodiesOf(S))
+          Grew |= findUneven(*Inner);
+      else if (isUneven(S))
+        Grew |= Uneven.set_union(varsWritten(S));
+    return Grew;
+  }
+
+  /// Skips, once any member has missed, what could lead them to different
+  /// barriers.
+  void keepTogether(Body &List) {
+    for (Stmt &S : List) {
+      bool Synchronizes = synchronizes(S);
+      if (Synchronizes)
+        for (Body *Inner : bodiesOf(S))
+          keepTogether(*Inner);
+      if (Synchronizes ? bodiesOf(S).empty() || !readsUneven(S)
+                       : !leaves(S) || !isUneven(S))
+        continue;
+      Body Guarded = Out.nested([&] {
+        Ballot Team = openBallot();
+        vote(Team, call(Type::Bool, builtin::MayRun, {i32(0), i32(0)}));
+        Out.when(negate(use(Team.Stops)), [&] { Out.append(S); });
+      });
+      S = {Block{Out.Names.makeLabel(), std::move(Guarded)}};
+    }
+  }
+
+  struct Ballot {
+    ExprRef Votes;
+    const Var *Stops;
+  };
+
+  Ballot openBallot() {
+    K.Checks = true;
+    ExprRef Votes = element(Out.array("missed", Storage::Group, Type::I32, 1),
+                            Type::I32, i32(0));
+    const Var *Stops = Out.variable("stops", boolean(false));
+    Out.when(call(Type::Bool, builtin::IsChecked), [&] {
+      Out.add(Store{Votes, i32(0)});
+      Out.add(Effect{builtin::Barrier});
+    });
+    return {Votes, Stops};
+  }
+
+  /// The whole team stops unless \p GoesOn holds for each member.
+  void vote(const Ballot &Team, const ExprRef &GoesOn) {
+    Out.when(call(Type::Bool, builtin::IsChecked), [&] {
+      // PoCL would send every member the first one's way through a branch here.
+      Out.append(atomically(Out.Names, Op::BitOr, Team.Votes,
+                            cast(Type::I32, negate(GoesOn))));
+      Out.add(Effect{builtin::Barrier});
+      Out.add(Assign{Team.Stops, ne(Team.Votes, i32(0))});
+      Out.add(Effect{builtin::Barrier});
+    });
   }
 
   /// The members of a team must all leave a loop at the same step.
   void watchTogether(While &Loop) {
-    K.Checks = true;
-    ExprRef Checks = call(Type::Bool, builtin::IsChecked);
-    ExprRef Vote = element(Out.array("missed", Storage::Group, Type::I32, 1),
-                           Type::I32, i32(0));
-    const Var *Stops = Out.variable("stops", boolean(false));
-    Out.when(Checks, [&] {
-      Out.add(Store{Vote, i32(0)});
-      Out.add(Effect{builtin::Barrier});
-    });
+    Ballot Team = openBallot();
     ExprRef GoesOn = goesOn();
-    append(Loop.Stmts, Out.nested([&] {
-      Out.when(Checks, [&] {
-        Out.when(negate(GoesOn), [&] { Out.add(Store{Vote, i32(1)}); });
-        Out.add(Effect{builtin::Barrier});
-        Out.add(Assign{Stops, ne(Vote, i32(0))});
-        Out.add(Effect{builtin::Barrier});
-      });
-    }));
-    Loop.Condition = both(negate(use(Stops)), Loop.Condition);
+    append(Loop.Stmts, Out.nested([&] { vote(Team, GoesOn); }));
+    Loop.Condition = both(negate(use(Team.Stops)), Loop.Condition);
   }
 
   void watchLoop(Stmt S) {
@@ -163,8 +234,7 @@ private:
         Loop->Condition = both(Loop->Condition, goesOn());
     }
     auto *Loop = S.as<For>();
-    if (!Loop || !(dependsOnData(Loop->Begin) || dependsOnData(Loop->End)) ||
-        synchronizes(Loop->Stmts))
+    if (!Loop || !endsAtMiss(S) || synchronizes(Loop->Stmts))
       return Out.append(S);
     K.Checks = true;
     if (!Overshoots)
@@ -181,21 +251,30 @@ private:
   const Plan &Result;
   Emitter Out;
   VarSet FromData;
+  /// After a miss, these may differ among the members of a team.
+  VarSet Uneven;
+  bool MayGiveUp;
   /// It may run iterations that lie past an error branch.
   bool Overshoots = false;
 };
 
 } // namespace
 
-void addChecks(Plan &Result, Symbols &Names) {
+void addChecks(Region &R, Plan &Result) {
   Result.HasChecks =
       Result.Undoable ||
       !llvm::all_of(Result.Transfers, std::mem_fn(&Transfer::IsExact));
   if (!Result.HasChecks)
     return;
+  // Outside `kernels`, rows may be attached ones, of which no copy is kept.
+  bool MayGiveUp =
+      R.Kind == ConstructKind::Kernels ||
+      llvm::none_of(arraysWritten(R.Stmts), [](const Array *Memory) {
+        return Memory->Kind == Storage::Rows;
+      });
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     for (Kernel &K : Device->Kernels)
-      KernelChecker(K, Result, Names).run();
+      KernelChecker(K, Result, R.Names, MayGiveUp).run();
 }
 
 } // namespace accc::schedule

@@ -20,7 +20,7 @@
 namespace accc::schedule {
 
 /// Changes the kernels of \p Result, whose transfers are planned.
-void addChecks(Plan &Result, ir::Symbols &Names);
+void addChecks(ir::Region &R, Plan &Result);
 
 } // namespace accc::schedule
 

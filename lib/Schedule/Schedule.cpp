@@ -194,7 +194,7 @@ Plan plan(Region &R, const Options &Opts) {
   Parts.describe(Result);
   Result.Replay = writeReplay(R, Result.Transfers);
   guardDivisors(Result);
-  addChecks(Result, R.Names);
+  addChecks(R, Result);
   if (R.Kind == ConstructKind::Kernels && Result.Offloaded)
     Result.VectorSums = findVectorSums(P);
 

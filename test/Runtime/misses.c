@@ -58,6 +58,22 @@ static void misled(int *y, const struct table *t, const int *at) {
   }
 }
 
+// Only one member of a team misses, and the steps that follow have barriers.
+// CHECK: host run {{.*}} function=in_teams
+static void in_teams(int *y, const struct table *t, const int *at) {
+#pragma acc parallel loop gang
+  for (int r = 0; r < 5; r++) {
+    int sum = 0, root = 0;
+#pragma acc loop vector reduction(+:sum)
+    for (int i = 0; i < N / 5; i++) sum += t->value[at[i]];
+    while (root * root * root < sum + r) root++;
+    for (int step = 0; step < root; step++) {
+#pragma acc loop vector
+      for (int i = 0; i < N / 5; i++) y[r * (N / 5) + i] += step;
+    }
+  }
+}
+
 // The search must not take what it cannot read for a mismatch.
 static int find(const struct table *t, int key) {
   int found = -1;
@@ -146,6 +162,9 @@ int main(int count, char **words) {
   by_remainder(t, far);
   print(t->value, N);
   misled(y, t, far);
+  int *mostly_near = filled(N, 1, 4);
+  mostly_near[9] = 20;
+  in_teams(y, t, mostly_near);
   print(y, N);
 
 #pragma acc data copyin(far[0:10]) copy(y[0:N])
