@@ -162,10 +162,14 @@ void Temporaries::copyWhole(const Group &Data) {
   const char *Name = Data.Members.front()->Name;
   Place Zero = allocateLike(Data.Bytes, Name);
   Place Start = Zero + Data.Bytes.Begin;
+  // A change shows only against the host's values, also in a member without
+  // gaps.
   std::vector<Span> Inputs = readableParts(
-      Data, Data.HasGaps && Data.Unsure
-                ? std::vector{Data.Bytes}
-                : collect(Data.Members, {&Use::Needed, &Use::Preserved}));
+      Data,
+      !Data.HasGaps ? collect(Data.Members, {&Use::Needed, &Use::Preserved})
+      : Data.Unsure ? std::vector{Data.Bytes}
+                    : collect(Data.Members,
+                              {&Use::Needed, &Use::Preserved, &Use::Returned}));
   for (Span Bytes : Inputs) {
     for (Span Returned : collect(Data.Members, {&Use::Returned}))
       On.Owner.Pinned.claimPages(Returned.clip(Bytes));
