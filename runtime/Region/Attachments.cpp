@@ -5,6 +5,7 @@
 #include "Device/Device.h"
 
 #include <cstring>
+#include <set>
 
 namespace accc::runtime {
 
@@ -16,8 +17,43 @@ static bool intersect(const std::vector<Int> &A, const std::vector<Int> &B) {
   return false;
 }
 
+/// The same for both names of some memory.
+static Int serialOf(const Mapping &Data) {
+  return (Data.Original ? *Data.Original : Data).Serial;
+}
+
+/// For a \p Table that the program has filled with device addresses itself.
+/// Each word that could be one is taken for one.
+static std::shared_ptr<const Reach> readReach(const Use &Table, Queue &On,
+                                              const Site &Where) {
+  constexpr Int Size = sizeof(void *), Step = 16 * MiB;
+  Mapping &Holder = *Table.Home;
+  Span Slots = Table.Read;
+  if (const Reach *Last = Holder.Reached.get();
+      Last && Last->PointerVersion == Holder.Version &&
+      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
+    return Holder.Reached;
+  Reach Found = {Slots, Holder.Version};
+  std::set<Int> Seen;
+  std::vector<Int> Words;
+  for (Int At = alignUp(Slots.Begin, Size); At + Size <= Slots.End;
+       At += Step) {
+    Words.resize(std::min(Step, Slots.End - At) / Size);
+    Holder.read(On, Span::at(At, std::ssize(Words) * Size),
+                reinterpret_cast<char *>(Words.data()), false,
+                {Where, Table.Name});
+    for (Int Word : Words)
+      if (const Mapping *Target = On.Owner.Table.find(Word))
+        Found.Repeats |= !Seen.insert(serialOf(*Target)).second;
+  }
+  Found.Serials.assign(Seen.begin(), Seen.end());
+  return Holder.Reached = std::make_shared<Reach>(std::move(Found));
+}
+
 Hazards findHazards(std::span<const accc_array> Arrays,
-                    std::span<const Use> Uses, Device &Owner) {
+                    std::span<const Use> Uses, bool ReadsTables, Queue &On,
+                    const Site &Where) {
+  Device &Owner = On.Owner;
   Hazards Found;
   struct Followed {
     std::shared_ptr<const Reach> Data;
@@ -28,9 +64,14 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     if (!(Rows.flags & ACCC_ROWS))
       continue;
     auto Parent = std::ranges::find(Uses, Rows.parent, &Use::Array);
-    if (Parent == Uses.end() || !Parent->Home || Parent->Home->Attached.empty())
+    if (Parent == Uses.end() || !Parent->Home)
       continue;
-    Followed Own = {reachOf(Owner.Table, *Parent->Home, Parent->Read),
+    bool IsOwnTable = Parent->Home->InDeviceSpace;
+    if (IsOwnTable ? !ReadsTables : Parent->Home->Attached.empty())
+      continue;
+    Followed Own = {IsOwnTable
+                        ? readReach(*Parent, On, Where)
+                        : reachOf(Owner.Table, *Parent->Home, Parent->Read),
                     Rows.write_begin < Rows.write_end};
     if (!Owner.Info.SharesMemory &&
         (Own.Data->HasHostPointers ||
@@ -46,16 +87,47 @@ Hazards findHazards(std::span<const accc_array> Arrays,
       Found.SharedByRows = Rows.name;
     for (const Use &Data : Uses)
       if (Data.Home && (Own.IsWritten || !Data.Write.empty()) &&
-          std::ranges::binary_search(Own.Data->Serials, Data.Home->Serial))
+          std::ranges::binary_search(Own.Data->Serials, serialOf(*Data.Home)))
         Found.SharedWithArray = Rows.name;
     Earlier.push_back(std::move(Own));
   }
   return Found;
 }
 
-void HostAddresses::notePointer(const PresentTable &Table, Int Pointer) {
-  if (const Mapping *Shown = Table.findOnDevice(Pointer))
+void HostAddresses::notePointer(const PresentTable &Table, char *Value) {
+  Int Pointer = pointerAt(toAddress(Value));
+  const Mapping *Shown = Table.findOnDevice(Pointer);
+  if (!Shown)
+    return;
+  if (Translates && Shown->Original)
+    replacePointer(Value, Pointer,
+                   Shown->Original->Core.Begin + (Pointer - Shown->Core.Begin));
+  else
     OnDevice.push_back(Shown->Core);
+}
+
+bool HostAddresses::startTranslating(std::span<const Use> Uses) {
+  auto IsNamed = [&](const auto &Entry) {
+    return std::ranges::any_of(OnDevice, [&](Span Named) {
+      return Named.contains(Entry.second.DeviceValue);
+    });
+  };
+  auto Meets = [&](const Use &Data) {
+    return Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
+           !Data.Home->isOnHost() &&
+           std::ranges::any_of(Data.Home->attachmentsIn(Data.hull()), IsNamed);
+  };
+  auto MayHoldDeviceAddresses = [](const Use &Data) {
+    return Data.Flags & ACCC_STORES_POINTERS ||
+           (Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
+            Data.Home->InDeviceSpace &&
+            Data.ElementBytes >= Int(sizeof(void *)));
+  };
+  if (Translates || OnDevice.empty() || std::ranges::none_of(Uses, Meets) ||
+      std::ranges::any_of(Uses, MayHoldDeviceAddresses))
+    return false;
+  OnDevice.clear();
+  return Translates = true;
 }
 
 bool HostAddresses::needsCopy(const Use &Data, Device &Owner) const {

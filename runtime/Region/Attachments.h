@@ -24,15 +24,24 @@ struct Hazards {
   const char *WrongAddresses = nullptr;
 };
 
+/// Tables in the device's own memory have to be read first, so that is done
+/// only if \p ReadsTables.
 Hazards findHazards(std::span<const accc_array> Arrays,
-                    std::span<const Use> Uses, Device &Owner);
+                    std::span<const Use> Uses, bool ReadsTables, Queue &On,
+                    const Site &Where);
 
 /// The copies of one region.
 class HostAddresses {
 public:
-  /// The launcher has read \p Pointer. If that is a device address, the user
-  /// means to compare others into the same data with it as they are.
-  void notePointer(const PresentTable &Table, Int Pointer);
+  /// The launcher has read the pointer in \p Value, which may be a device
+  /// address.
+  void notePointer(const PresentTable &Table, char *Value);
+  /// Kernels may compare attached pointers with such an address, and with the
+  /// host's too. If so, and if the address would not outlive them, returns
+  /// true: the launcher is to start again, and gets the host's address in its
+  /// place.
+  bool startTranslating(std::span<const Use> Uses);
+  bool isTranslating() const { return Translates; }
   bool needsCopy(const Use &Data, Device &Owner) const;
   /// Moves \p Data, which has a home, to a copy.
   void makeCopy(Use &Data, Temporaries &Memory, Queue &On, const Site &Where);
@@ -46,6 +55,7 @@ private:
   };
 
   std::vector<Span> OnDevice;
+  bool Translates = false;
   std::vector<Copy> Written;
 };
 

@@ -52,13 +52,19 @@ Surroundings Region::surroundings() {
 void Region::runLauncher(const accc_int *Captures) {
   auto *Handle = reinterpret_cast<accc_region *>(this);
   bool Ran = Plan.launcher(Handle, Captures);
-  if (DoubtsAttached) {
-    std::string Doubt = std::exchange(Cause, nullptr);
+  auto Restart = [&] {
+    Cause = nullptr;
     FoundAttached = Located = ArraysOverlap = false;
     Values.forgetReads();
     Rows.clear();
     Shapes = {};
     Ran = Plan.launcher(Handle, Captures);
+  };
+  if (Addresses.isTranslating())
+    Restart();
+  if (DoubtsAttached) {
+    std::string Doubt = Cause;
+    Restart();
     if (!Ran && !Located && !Faulted) {
       Cause = nullptr;
       decline(Doubt);
@@ -105,7 +111,7 @@ void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
   size_t Tested = Values.uses().size();
   Values.read(startedQueue(), Name, Bytes, To, Flags, !Kernels);
   if (Target && Flags & ACCC_POINTER)
-    Addresses.notePointer(Target->Table, pointerAt(toAddress(To)));
+    Addresses.notePointer(Target->Table, To);
   if (Kernels && !Launched && Values.uses().size() > Tested)
     testOverlap();
 }

@@ -178,6 +178,8 @@ private:
   bool FoundAttached = false;
   /// Rows are to be found by a pass, as if no pointer were attached.
   bool DoubtsAttached = false;
+  /// No copy is kept of what kernels write through pointers that they follow.
+  bool WritesRows = false;
   HostAddresses Addresses;
   /// Mappings from this one on are the construct's own.
   Int FirstOwnSerial = 0;

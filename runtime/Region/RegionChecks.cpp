@@ -169,7 +169,7 @@ void Region::lookForMisses() {
 
 void Region::noteMiss(const char *Name) {
   stateOf(Plan).HasMissed = true;
-  Missed = !hasFlag(ACCC_UNDOABLE);
+  Missed = !hasFlag(ACCC_UNDOABLE) || (followsPointers() && WritesRows);
   decline(concat("it went outside the range of ", quote(Name),
                  " that is on the device"));
 }

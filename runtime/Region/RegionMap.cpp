@@ -103,6 +103,13 @@ bool Region::testFloatModes() {
 }
 
 bool Region::testAttachments(std::span<const accc_array> Arrays) {
+  if (!ArraysOverlap && !DoubtsAttached && Addresses.startTranslating(Uses)) {
+    declineFor("the launcher starts again");
+    return false;
+  }
+  WritesRows = std::ranges::any_of(Arrays, [](const accc_array &Array) {
+    return Array.flags & ACCC_ROWS && Array.write_begin < Array.write_end;
+  });
   for (const Use &Data : Uses)
     if (Addresses.needsCopy(Data, *Target) && (!Data.Home || ArraysOverlap)) {
       decline("kernels would see device addresses in " + quote(Data.Name));
@@ -110,7 +117,8 @@ bool Region::testAttachments(std::span<const accc_array> Arrays) {
     }
   if (!FoundAttached)
     return true;
-  Hazards Found = findHazards(Arrays, Uses, *Target);
+  Hazards Found =
+      findHazards(Arrays, Uses, Directive.flags & ACCC_KERNELS, queue(), Where);
   const char *Shared = Found.SharedWithArray;
   if (hasFlag(ACCC_MAY_OVERLAP))
     ArraysOverlap |= std::exchange(Shared, nullptr) != nullptr;

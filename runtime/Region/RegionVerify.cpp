@@ -60,11 +60,12 @@ void Region::startVerifying(std::span<const accc_array> Arrays) {
   auto IsDeviceMemory = [](const Use &Data) {
     return Data.Home && Data.Home->InDeviceSpace;
   };
-  const char *Obstacle =
-      followsPointers() || std::ranges::any_of(Uses, IsDeviceMemory)
-          ? "uses device addresses"
-      : mentions(Plan.cpu, "ACCC_ON_DEVICE") ? "asks where it runs"
-      : Kernels->prints()                    ? "prints"
+  const char *Obstacle = followsPointers() || Addresses.isTranslating() ||
+                                 std::ranges::any_of(Uses, IsDeviceMemory)
+                             ? "uses device addresses"
+                         : mentions(Plan.cpu, "ACCC_ON_DEVICE")
+                             ? "asks where it runs"
+                         : Kernels->prints() ? "prints"
                                              : nullptr;
   if (Obstacle) {
     warn(Where,

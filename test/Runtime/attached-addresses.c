@@ -6,6 +6,7 @@
 // RUN: accc -DSTRAY %s -o %t
 // RUN: %simulated ACCC_MEMORY=separate not %t 2>&1 | FileCheck %s
 // CHECK: error: the region uses device addresses, so the host cannot run it
+#include <assert.h>
 #include <stdint.h>
 #include <stdio.h>
 #ifdef _OPENACC
@@ -79,6 +80,20 @@ int main(void) {
 #pragma acc parallel loop deviceptr(on_device)
   for (int r = 0; r < ROWS; r++)
     out[r] = same[r] - on_device;
+  show();
+
+  // Both kinds of address at once.
+#pragma acc parallel loop deviceptr(on_device)
+  for (int r = 0; r < ROWS; r++)
+    out[r] = same[r] - on_device + (same[r] == pool + r * WIDTH) + on_device[r] + same[r][2];
+  show();
+
+  // An error branch does not keep attached rows from the device.
+#pragma acc kernels
+  for (int r = 0; r < ROWS; r++) {
+    assert(out[r] >= 0);
+    same[r][1] += r;
+  }
   show();
 
   // A pointer that a kernel stores is not attached.

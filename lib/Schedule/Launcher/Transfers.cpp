@@ -231,13 +231,17 @@ private:
     // Parents come first, so the root's footprint has been found.
     auto Parent = llvm::find_if(Result.Transfers,
                                 [&](auto &T) { return T.Memory == Root; });
-    ExprRef Attached = Parent == Result.Transfers.end() || Root->HostCopy
-                           ? boolean(false)
-                           : either(le(Parent->ReadEnd, Parent->ReadBegin),
-                                    call(Type::Bool, builtin::IsAttached,
-                                         {Root->Base + Parent->ReadBegin}));
-    if (Result.Undoable && P.R.Kind == ConstructKind::Kernels &&
-        !asInt(Attached))
+    // Only a pass gives rows the bounds that kernels check.
+    bool NeedsBounds = Result.Undoable && P.R.Kind == ConstructKind::Kernels;
+    ExprRef Attached =
+        Parent == Result.Transfers.end() || Root->HostCopy
+            ? boolean(false)
+            : either(le(Parent->ReadEnd, Parent->ReadBegin),
+                     NeedsBounds && Inspected
+                         ? boolean(false)
+                         : call(Type::Bool, builtin::IsAttached,
+                                {Root->Base + Parent->ReadBegin}));
+    if (NeedsBounds && !Inspected && !asInt(Attached))
       Out.when(both(lt(Parent->ReadBegin, Parent->ReadEnd), Attached), [&] {
         Out.add(Effect{
             builtin::Decline,
