@@ -79,7 +79,10 @@ static ExprRef commutingMark(const Stmt &S, Stmts All) {
     return nullptr;
   Type Ty = Step->Old->Ty;
   if (std::optional<Update> Kind = matchUpdate(Step->Value, use(Step->Old)))
-    return call(Ty, Kind->name());
+    // A floating product may leave its range in one order alone.
+    return isFloat(Ty) && Kind->Operator == ReductionOp::Mul
+               ? nullptr
+               : call(Ty, Kind->name());
   // Any one function of the old value alone commutes with itself.
   ExprRef Function = substitute(Step->Value, {{Step->Old, call(Ty, "old")}});
   return anyNode(Function, [](auto &E) { return E.Variable || E.Memory; })

@@ -108,6 +108,10 @@ private:
 
   void describe(const Transfer &T) {
     const Array *Memory = T.Memory;
+    bool HoldsRows =
+        Memory->Parent && llvm::any_of(P.Transfers, [&](auto &Other) {
+          return Other.Memory->Parent == Memory;
+        });
     std::string Entry = entryOf(Memory),
                 Flags = Memory->Kind == Storage::Rows ? "ACCC_ROWS" : "0";
     for (auto [Holds, Flag] :
@@ -119,6 +123,7 @@ private:
           {T.Guessed, "ACCC_GUESSED"},
           {T.Rounded, "ACCC_ROUNDED"},
           {boolean(T.Steers), "ACCC_STEERS"},
+          {boolean(HoldsRows), "ACCC_HOLDS_ROWS"},
           {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
           {boolean(usesAddressesIn(R.Stmts, Memory)), "ACCC_USES_ADDRESSES"},
           {boolean(storesPointersIn(R.Stmts, Memory)), "ACCC_STORES_POINTERS"},

@@ -22,30 +22,41 @@ static Int serialOf(const Mapping &Data) {
   return (Data.Original ? *Data.Original : Data).Serial;
 }
 
-/// For a \p Table that the program has filled with device addresses itself.
-/// Each word that could be one is taken for one.
-static std::shared_ptr<const Reach> readReach(const Use &Table, Queue &On,
-                                              const Site &Where) {
+/// Adds the data that \p Slots of \p Holder lead to, through \p Depth more
+/// tables. Each word that could be an address is taken for one.
+static void readTargets(Mapping &Holder, Span Slots, int Depth, Queue &On,
+                        const Origin &For, std::set<Int> &Seen, bool &Repeats) {
   constexpr Int Size = sizeof(void *), Step = 16 * MiB;
-  Mapping &Holder = *Table.Home;
-  Span Slots = Table.Read;
-  if (const Reach *Last = Holder.Reached.get();
-      Last && Last->PointerVersion == Holder.Version &&
-      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
-    return Holder.Reached;
-  Reach Found = {Slots, Holder.Version};
-  std::set<Int> Seen;
   std::vector<Int> Words;
   for (Int At = alignUp(Slots.Begin, Size); At + Size <= Slots.End;
        At += Step) {
     Words.resize(std::min(Step, Slots.End - At) / Size);
     Holder.read(On, Span::at(At, std::ssize(Words) * Size),
-                reinterpret_cast<char *>(Words.data()), false,
-                {Where, Table.Name});
-    for (Int Word : Words)
-      if (const Mapping *Target = On.Owner.Table.find(Word))
-        Found.Repeats |= !Seen.insert(serialOf(*Target)).second;
+                reinterpret_cast<char *>(Words.data()), false, For);
+    for (Int Word : Words) {
+      Mapping *Target = On.Owner.Table.find(Word);
+      if (Target && !Seen.insert(serialOf(*Target)).second)
+        Repeats = true;
+      else if (Target && Depth > 0)
+        readTargets(*Target, Target->Core, Depth - 1, On, For, Seen, Repeats);
+    }
   }
+}
+
+/// For a \p Table that the program has filled with device addresses itself.
+static std::shared_ptr<const Reach> readReach(const Use &Table, int Depth,
+                                              Queue &On, const Site &Where) {
+  Mapping &Holder = *Table.Home;
+  Span Slots = Table.Read;
+  // Its version says nothing of the tables that it leads to.
+  if (const Reach *Last = Holder.Reached.get();
+      Last && Depth == 0 && Last->PointerVersion == Holder.Version &&
+      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
+    return Holder.Reached;
+  Reach Found = {Slots, Holder.Version};
+  std::set<Int> Seen;
+  readTargets(Holder, Slots, Depth, On, {Where, Table.Name}, Seen,
+              Found.Repeats);
   Found.Serials.assign(Seen.begin(), Seen.end());
   return Holder.Reached = std::make_shared<Reach>(std::move(Found));
 }
@@ -60,6 +71,7 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     bool IsWritten;
   };
   std::vector<Followed> Earlier;
+  std::map<int, std::shared_ptr<const Reach>> ByTable;
   for (const accc_array &Rows : Arrays) {
     if (!(Rows.flags & ACCC_ROWS))
       continue;
@@ -69,10 +81,14 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     bool IsOwnTable = Parent->Home->InDeviceSpace;
     if (IsOwnTable ? !ReadsTables : Parent->Home->Attached.empty())
       continue;
-    Followed Own = {IsOwnTable
-                        ? readReach(*Parent, On, Where)
-                        : reachOf(Owner.Table, *Parent->Home, Parent->Read),
-                    Rows.write_begin < Rows.write_end};
+    auto Depth = std::ranges::count_if(Arrays, [&](const accc_array &Each) {
+      return Each.flags & ACCC_HOLDS_ROWS && Each.parent == Rows.parent;
+    });
+    std::shared_ptr<const Reach> &Reached = ByTable[Rows.parent];
+    if (!Reached)
+      Reached = IsOwnTable ? readReach(*Parent, int(Depth), On, Where)
+                           : reachOf(Owner.Table, *Parent->Home, Parent->Read);
+    Followed Own = {Reached, Rows.write_begin < Rows.write_end};
     if (!Owner.Info.SharesMemory &&
         (Own.Data->HasHostPointers ||
          (Own.Data->IsNested && Rows.flags & ACCC_USES_ADDRESSES)))

@@ -257,7 +257,9 @@ enum accc_array_flag {
   /* The same, unless the device's floats round as the host's do. */
   ACCC_ROUNDED = 4096,
   /* See ACCC_REPEATS. */
-  ACCC_STEERS = 8192
+  ACCC_STEERS = 8192,
+  /* With ACCC_ROWS: further rows are reached through these. */
+  ACCC_HOLDS_ROWS = 16384
 };
 
 /* Half-open. */
@@ -402,7 +404,7 @@ enum accc_arg_kind {
   ACCC_ARG_ARRAY = 0,
   /* The same: four longs, of its readable and writable spans. */
   ACCC_ARG_BOUNDS = -1,
-  /* The miss buffer, twice. */
+  /* The miss buffer. */
   ACCC_ARG_MISSES = -2
 };
 

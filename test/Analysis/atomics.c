@@ -93,8 +93,20 @@ static void running_total(int n) {
   }
 }
 
+// CHECK-LABEL: product:
+// CHECK: of 'gain' prevents parallelization
+static void product(int n) {
+  static float gain[2] = {1, 1};
+#pragma acc kernels
+  for (int i = 0; i < n; i++) {
+#pragma acc atomic
+    gain[x[i] / 101] *= i % 2 ? 0x1p-100f : 0x1p100f;
+  }
+  y[0] = gain[0];
+}
+
 int main(void) {
-  void (*cases[])(int) = {alike, unlike, tickets, adjacent, steps, running_total};
+  void (*cases[])(int) = {alike, unlike, tickets, adjacent, steps, running_total, product};
   show();
-  for (int i = 0; i < 6; i++) cases[i](N), show();
+  for (int i = 0; i < 7; i++) cases[i](N), show();
 }

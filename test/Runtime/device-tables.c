@@ -28,6 +28,13 @@ static void follow(int **table, int *pool) {
   for (int r = 1; r < ROWS; r++) pool[r * WIDTH] = table[r - 1][0] + 1;
 }
 
+static void nested(int ***planes) {
+#pragma acc kernels deviceptr(planes)
+  for (int p = 0; p < 2; p++)
+    for (int r = 0; r < ROWS / 2; r++)
+      for (int j = 0; j < WIDTH; j++) planes[p][r][j] = planes[p][r][j] * 3 % 1001 + r;
+}
+
 static void print(int *data, int count) {
   acc_memcpy_from_device(values, data, count * sizeof(int));
   long sum = 0;
@@ -60,5 +67,22 @@ int main(void) {
     update(table);
     follow(table, pool);
     print(pool, ROWS * WIDTH);
+  }
+
+  // CHECK:      launch kernel {{.*}} function=nested
+  // CHECK-NEXT: host run {{.*}} function=nested
+  int **halves[] = {acc_malloc(sizeof rows / 2), acc_malloc(sizeof rows / 2)};
+  int ***planes = acc_malloc(sizeof halves);
+  acc_memcpy_to_device(planes, halves, sizeof halves);
+  for (int r = 0; r < ROWS; r++) {
+    rows[r] = acc_malloc(WIDTH * sizeof(int));
+    acc_memcpy_to_device(rows[r], values + r, WIDTH * sizeof(int));
+  }
+  for (int round = 0; round < 2; round++) {
+    for (int p = 0; p < 2; p++)
+      acc_memcpy_to_device(halves[p], rows + p * ROWS / 2, sizeof rows / 2);
+    nested(planes);
+    print(rows[5], WIDTH);
+    rows[40] = rows[5];
   }
 }
