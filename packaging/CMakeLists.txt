@@ -33,7 +33,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/accc.1 DESTINATION share/man/man1
   RENAME accc++.1)
 
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/accc)
-install(FILES ../README.md DESTINATION share/doc/accc)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/accc)
 install(FILES ../LICENSE DESTINATION share/doc/accc RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

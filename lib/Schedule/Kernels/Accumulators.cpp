@@ -273,6 +273,9 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   ExprRef Count = W.Host.let("groups", Groups);
   Emitter Out(W.P.R.Names);
   gather(Out, Count, Items);
+  // No member may still be reading the start of a repair from its cell.
+  if (Items > 1 && !Repair.empty())
+    Out.add(Effect{builtin::GlobalBarrier});
   Out.when(eq(workItem(builtin::LocalId), i64(0)), [&] {
     Out.append(Repair);
     W.storeCells(Out, Vars);
