@@ -150,6 +150,21 @@ static void sweeps(void) {
   SHOW(error, sum, squares);
 }
 
+// Members of a team that meet no term still hold the start.
+static void startsAsNaN(void) {
+  for (int i = 0; i < n; i++) y[i] = i % COLUMNS == i / COLUMNS ? 7 : 1;
+#pragma acc region
+  for (int i = 0; i < rows; i++) {
+    real top = NAN;
+    for (int j = 0; j < columns; j++)
+      if (j % 4) top = MAX(top, y[i * COLUMNS + j]);
+    out[i] = top;
+  }
+  real total = 0;
+  for (int i = 0; i < rows; i++) total += out[i];
+  SHOW(total);
+}
+
 int main(void) {
   for (int pattern = 0; fill(pattern); pattern++) {
     sweeps();
@@ -157,7 +172,7 @@ int main(void) {
     extremes(), rowsAndColumns(), storedTerms(), bins(), scans();
   }
   {
-    products(), truths();
+    products(), truths(), startsAsNaN();
 #endif
   }
 }

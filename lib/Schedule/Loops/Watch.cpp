@@ -358,7 +358,7 @@ Substitution Watch::start(Emitter &Out, bool All) const {
   Substitution Starts;
   for (const Target &T : Targets) {
     const Var *V = T.Variable;
-    if (V && (All || T.Risks.Range))
+    if (V && (All || T.Risks.Range || T.Risks.NaN))
       Starts[V] = Out.let(V->Name + "_start", use(V));
     if (T.Scaled)
       Out.add(Assign{V, use(V) * power(V->Ty, scaleExponent(V->Ty))});
@@ -396,9 +396,9 @@ ExprRef Watch::doubts(const Substitution &Starts) const {
       Any = either(Any, isFarBelowZero(Start));
     if (T.Risks.Range)
       Any = either(Any, mayStray(Start, T.Rise, T.Fall));
-    // A part with no iterations has kept the start.
+    // A part with no iterations keeps the start, which hides what joins it.
     if (T.Risks.NaN)
-      Any = either(Any, call(Type::Bool, "isnan", {Now}));
+      Any = either(Any, call(Type::Bool, "isnan", {Start ? Start : Now}));
     if (T.Risks.LaterZero)
       Any = either(Any, isNegativeZero(Now));
     if (T.Risks.NegativeZero)
