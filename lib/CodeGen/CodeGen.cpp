@@ -84,6 +84,12 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#define ACCC_UNIQUE __asm__ volatile(\"\" :: \"i\"(__LINE__))\n"
        "#define barrier(fences) "
        "do { ACCC_UNIQUE; barrier(fences); ACCC_UNIQUE; } while (0)\n#endif\n"},
+      // Intel's CPU runtime widens an int that comes from a work-item's number,
+      // so that it no longer wraps, when it puts work-items into vector lanes.
+      {"__kernel",
+       "#ifdef cl_intel_vec_len_hint\n"
+       "#define __kernel __kernel __attribute__((intel_vec_len_hint(1)))\n"
+       "#endif\n"},
       {"ACCC_WIDE_VECTORS",
        "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
        "#define ACCC_WIDE_VECTORS 0\n#endif\n"},
