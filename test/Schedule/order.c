@@ -157,7 +157,7 @@ static void startsAsNaN(void) {
   for (int i = 0; i < rows; i++) {
     real top = NAN;
     for (int j = 0; j < columns; j++)
-      if (j % 4) top = MAX(top, y[i * COLUMNS + j]);
+      if (j % 4 != 1) top = MAX(top, y[i * COLUMNS + j]);
     out[i] = top;
   }
   real total = 0;
