@@ -90,6 +90,11 @@ static std::vector<Definition> definitions(bool ForGpu) {
        "#ifdef cl_intel_vec_len_hint\n"
        "#define __kernel __kernel __attribute__((intel_vec_len_hint(1)))\n"
        "#endif\n"},
+      // It also reorders the floating sums of a loop unasked.
+      {"ACCC_IN_ORDER",
+       "#ifdef cl_intel_vec_len_hint\n"
+       "#define ACCC_IN_ORDER _Pragma(\"clang loop vectorize(disable)\")\n"
+       "#else\n#define ACCC_IN_ORDER\n#endif\n"},
       {"ACCC_WIDE_VECTORS",
        "#ifdef __AVX512F__\n#define ACCC_WIDE_VECTORS 1\n#else\n"
        "#define ACCC_WIDE_VECTORS 0\n#endif\n"},

@@ -294,8 +294,21 @@ static bool hasWrappingSubscript(const For &Loop) {
   return Wraps && Indexes && !contains<For>(Loop.Stmts);
 }
 
+/// Whether \p Loop builds a floating value on its own last one.
+static bool accumulates(const For &Loop) {
+  return anyStmt(Loop.Stmts, [&](const Stmt &S) {
+    if (const auto *Set = S.as<Assign>())
+      return isFloat(Set->Target->Ty) && mentions(Set->Value, Set->Target);
+    const auto *Write = S.as<Store>();
+    return Write && isFloat(Write->Place->Ty) &&
+           !mentions(Write->Place, Loop.Counter);
+  });
+}
+
 std::string KernelPrinter::beforeLoop(const Stmt &S) {
   const For &Loop = *S.as<For>();
+  if (!Loop.Hints.Lanes && accumulates(Loop))
+    line("ACCC_IN_ORDER");
   if (Loop.Hints.Unroll)
     line("ACCC_UNROLL({0})", Loop.Hints.Unroll);
   else if (hasWrappingSubscript(Loop))
