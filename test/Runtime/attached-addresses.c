@@ -36,10 +36,11 @@ int main(void) {
   // As on a GPU, the host cannot read the device's memory.
   static char large[40 << 20];
   uintptr_t page = ((uintptr_t)acc_create(large, sizeof large) + 4095) & -4096UL;
-  mprotect((void *)page, 4096, PROT_NONE);
 #pragma acc parallel loop
-  for (int r = 0; r < ROWS; r++)
+  for (int r = 0; r < ROWS; r++) {
+    mprotect((void *)page, 4096, PROT_NONE);
     out[r] = *(int *)(page | r * sizeof(int));
+  }
 #endif
 
   for (int i = 0; i < ROWS * WIDTH; i++)
