@@ -69,9 +69,9 @@ std::string text(const std::string &Words) { return Words + '\0'; }
 
 using Facts = std::map<cl_uint, std::string>;
 
-size_t limit(const char *Variable, size_t Usual) {
+size_t limit(const char *Variable, size_t Usual) noexcept {
   const char *Text = std::getenv(Variable);
-  return Text ? std::stoul(Text) : Usual;
+  return Text ? std::strtoul(Text, nullptr, 10) : Usual;
 }
 
 const size_t MostItems = limit("SIMULATED_GROUP_ITEMS", 1024),
