@@ -116,6 +116,20 @@ cl_mem clCreateBuffer(cl_context Context, cl_mem_flags Flags, size_t Bytes,
   return nullptr;
 }
 
+// OpenCL 3.0's call, which our headers' version does not declare.
+// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage)
+extern "C" cl_mem clCreateBufferWithProperties(cl_context Context,
+                                               const cl_ulong *Properties,
+                                               cl_mem_flags Flags, size_t Bytes,
+                                               void *Host, cl_int *Status) {
+  ++Seen.Buffers;
+  if (!fails(Call::Allocate))
+    return REAL(clCreateBufferWithProperties)(Context, Properties, Flags, Bytes,
+                                              Host, Status);
+  *Status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return nullptr;
+}
+
 cl_program clCreateProgramWithSource(cl_context Context, cl_uint Count,
                                      const char **Pieces, const size_t *Lengths,
                                      cl_int *Status) {
