@@ -53,7 +53,7 @@ struct Input {
   /// Either one Load with no array, or free of loads.
   ExprRef Value;
   /// The load reads the host's copy even where the device has one, and nothing
-  /// in the region can change it: a firstprivate, or a pointer variable.
+  /// in the region can change it: a firstprivate.
   bool HostCopy = false;
 };
 
