@@ -12,6 +12,7 @@ namespace {
 constexpr Int SlotBytes = 2 * MiB;
 /// Threads take turns at the driver, for some microseconds a piece.
 constexpr Int LeastPieceBytes = 512 * KiB;
+constexpr Int MostMarksBytes = 16 * MiB;
 
 /// The driver's threads and the program's need some cores too.
 int threadCount() {
@@ -31,9 +32,11 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
   if (Only) {
     auto Buffer =
         std::make_unique_for_overwrite<char[]>(Bytes + Only.sizeFor(Bytes));
-    marksTo(Buffer.get()).enqueue(Commands, true, nullptr);
+    Transfer Marked = *this;
+    Marked.Bits = Buffer.get() + Bytes;
+    marksTo(Buffer.get() + Bytes).enqueue(Commands, true, nullptr);
     through(Buffer.get()).enqueue(Commands, true, Done);
-    return land(Buffer.get());
+    return Marked.land(Buffer.get());
   }
   if (ToDevice)
     check(clEnqueueWriteBuffer(Commands, At.Buffer, Blocking, At.Offset, Bytes,
@@ -45,17 +48,27 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
           "clEnqueueReadBuffer", Name);
 }
 
+Transfer Transfer::part(Int Offset, Int Most) const {
+  return {ToDevice,
+          Host + Offset,
+          At + Offset,
+          std::min(Most, Bytes - Offset),
+          Name,
+          Only.from(Offset),
+          Bits ? Bits + Only.sizeFor(Offset) : nullptr};
+}
+
 Transfer Transfer::through(char *Buffer) const {
   return {ToDevice, Buffer, At, Bytes, Name};
 }
 
 Transfer Transfer::marksTo(char *Buffer) const {
-  return {false, Buffer + Bytes, Only.At, Only.sizeFor(Bytes), Name};
+  return {false, Buffer, Only.At, Only.sizeFor(Bytes), Name};
 }
 
 void Transfer::land(const char *Buffer) const {
   if (Only)
-    copyMarked(Host, Buffer, Bytes, Buffer + Bytes, Only.ElementBytes);
+    copyMarked(Host, Buffer, Bytes, Bits, Only.ElementBytes);
   else
     std::memcpy(Host, Buffer, Bytes);
 }
@@ -72,10 +85,8 @@ struct PinnedTransfers::Job {
 
   /// Has no bytes once all are taken.
   Transfer take() {
-    Int Offset = std::min(Taken.fetch_add(PieceBytes), Whole.Bytes);
-    return {Whole.ToDevice,    Whole.Host + Offset,
-            Whole.At + Offset, std::min(PieceBytes, Whole.Bytes - Offset),
-            Whole.Name,        Whole.Only.from(Offset)};
+    return Whole.part(std::min(Taken.fetch_add(PieceBytes), Whole.Bytes),
+                      PieceBytes);
   }
 };
 
@@ -116,8 +127,6 @@ void PinnedTransfers::Lane::move(Job &Shared) {
       std::memcpy(Staged.Host, Piece.Host, Piece.Bytes);
     else
       Arriving[Turn] = Piece;
-    if (Piece.Only)
-      Piece.marksTo(Staged.Host).enqueue(Commands(), false, nullptr);
     Staged.enqueue(Commands(), false, &Done[Turn]());
     Commands.flush();
     if (Shared.FillsNewPages)
@@ -130,13 +139,31 @@ void PinnedTransfers::Lane::move(Job &Shared) {
 
 void PinnedTransfers::run(const cl::CommandQueue &Commands,
                           const Transfer &Whole, std::atomic<Int> &Landings) {
-  Int Room = SlotBytes - (Whole.Only ? Whole.Only.sizeFor(SlotBytes) : 0);
+  if (!Whole.Only)
+    return moveInPieces(Commands, Whole, Landings);
+  // A command for the marks of each piece would hold up the bus.
+  std::lock_guard Lock(MarksInUse);
+  if (!FetchedMarks)
+    FetchedMarks = std::make_unique_for_overwrite<char[]>(MostMarksBytes);
+  Int Step = MostMarksBytes * CHAR_BIT * Whole.Only.ElementBytes;
+  for (Int Offset = 0; Offset < Whole.Bytes; Offset += Step) {
+    Transfer Part = Whole.part(Offset, Step);
+    std::atomic<Int> Uncounted = 0;
+    moveInPieces(Commands, Part.marksTo(FetchedMarks.get()), Uncounted);
+    Part.Bits = FetchedMarks.get();
+    moveInPieces(Commands, Part, Landings);
+  }
+}
+
+void PinnedTransfers::moveInPieces(const cl::CommandQueue &Commands,
+                                   const Transfer &Whole,
+                                   std::atomic<Int> &Landings) {
   Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
-                         LeastPieceBytes, Room);
+                         LeastPieceBytes, SlotBytes);
   Job Shared = {Commands, Whole, Landings, Piece,
                 !Whole.ToDevice && prepareNewPages(Span::at(
                                        toAddress(Whole.Host), Whole.Bytes))};
-  Movers.run(int(std::min<Int>(threadCount(), Whole.Bytes / Piece)),
+  Movers.run(int(std::clamp<Int>(Whole.Bytes / Piece, 1, threadCount())),
              [&](int Member) { Lanes[Member].move(Shared); });
 }
 

@@ -25,10 +25,14 @@ struct Transfer {
   const char *Name;
   /// If set, only the marked elements reach the host.
   Marks Only = {};
+  /// The host's copy of those marks, once they have been fetched.
+  const char *Bits = nullptr;
 
   /// \p Done may be null. With marks, it blocks.
   void enqueue(cl_command_queue Commands, bool Blocking, cl_event *Done) const;
-  /// The same bytes, to or from \p Buffer. Their marks are to follow them.
+  /// Up to \p Most bytes from \p Offset, a multiple of eight elements.
+  Transfer part(Int Offset, Int Most) const;
+  /// The same bytes, to or from \p Buffer.
   Transfer through(char *Buffer) const;
   Transfer marksTo(char *Buffer) const;
   /// Ends a download through \p Buffer.
@@ -74,7 +78,12 @@ private:
     int Turn = 0;
   };
 
+  void moveInPieces(const cl::CommandQueue &Commands, const Transfer &Whole,
+                    std::atomic<Int> &Landings);
+
   Crew Movers;
+  std::mutex MarksInUse;
+  std::unique_ptr<char[]> FetchedMarks;
   std::array<Lane, MostThreads> Lanes;
 };
 
