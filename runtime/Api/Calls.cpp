@@ -30,6 +30,7 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
       return;
     // An event cannot be waited for in another device's context.
     bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
+    Loan::MayJoin Joining;
     DeviceLock Lock = Owner->lock();
     Announcement Announced(acc_ev_wait_start, {Owner, {Where}, Async});
     std::vector<Queue *> Queues =
@@ -51,6 +52,7 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
 
 void startDevices(acc_device_t Type, int Number, const Site &Where) {
   CallerState Kept;
+  Loan::MayJoin Joining;
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
     if (On.Owner.Info.SharesMemory || isForked())
       return;

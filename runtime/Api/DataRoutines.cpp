@@ -11,14 +11,16 @@ namespace {
 template <typename Function>
 void withItem(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
               int Async, Function Action) {
-  if (!Host || !Bytes)
+  if (!Host || (!Bytes && Clause >= ACCC_UPDATE_HOST))
     return;
+  Loan::MayJoin Joining;
   Site Where = {.Function = Routine};
   Span Extent = Span::at(toAddress(Host), Int(Bytes));
   Items Data = {{.Action = Clause,
                  .Core = Extent,
                  .End = Extent.End,
-                 .Base = Extent.Begin}};
+                 .Base = Extent.Begin,
+                 .IsEmpty = !Bytes}};
   withQueue(activeDevice(), Async, Where,
             [&](Queue &On) { Action(On, Where, Data); });
 }
@@ -49,6 +51,7 @@ void update(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
 
 template <typename Function>
 void changePointer(const char *Routine, int Async, Function Change) {
+  Loan::MayJoin Joining;
   Site Where = {.Function = Routine};
   withQueue(activeDevice(), Async, Where, [&](Queue &On) {
     PointerChanges Pointers(On, Where);
@@ -60,6 +63,7 @@ void changePointer(const char *Routine, int Async, Function Change) {
 /// \p Query gets the device; on the host, the answer is \p OnHost.
 template <typename T, typename Function>
 T lookUp(const char *Routine, T OnHost, Function Query) {
+  Loan::MayJoin Joining;
   T Answer = OnHost;
   withQueue(activeDevice(), acc_async_sync, {.Function = Routine},
             [&](Queue &On) { Answer = Query(On.Owner); });

@@ -71,6 +71,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
   Device *Target = exactDevice(Type, Number);
   if (!Target)
     return 0;
+  Loan::MayJoin Joining;
   DeviceLock Lock = Target->lock();
   switch (Property) {
   case acc_property_memory:

@@ -57,6 +57,7 @@ void withItems(const accc_directive &Directive, acc_construct_t Construct,
   applyWaits(Directive, Directive.async, Where);
   if (Directive.clause_count == 0)
     return;
+  Loan::MayJoin Joining;
   withQueue(activeDevice(), Directive.async, Where, [&](Queue &On) {
     Items Data = itemsOf(Directive, &On.Owner.Table);
     Action(On, Where, Data);
@@ -104,6 +105,7 @@ public:
   }
   ~DataScope() override {
     DevicePointerScopes -= HasDevicePointers;
+    Loan::MayJoin Joining;
     AtExit.run();
     withQueue(&On.Owner, On.Number, Where, [&](Queue &) {
       exitData(On, Where, Entered, Lifetime::Structured);
@@ -126,9 +128,13 @@ struct Aftermath {
   std::unique_ptr<StrayAddressTrap> Trap;
   /// Of another thread's view.
   Loan::Share Share;
+  /// The host runs the region only for the message that it should stop with.
+  bool LacksInput = false;
 
   bool standsIn() const { return Verified || View || Share; }
-  bool empty() const { return !standsIn() && Updates.empty() && !Trap; }
+  bool empty() const {
+    return !standsIn() && Updates.empty() && !Trap && !LacksInput;
+  }
 };
 
 class HostScope : public Scope {
@@ -144,6 +150,10 @@ public:
       Then.Verified->check();
     if (Then.View)
       orStop(Where, [&] { Then.View->close(); });
+    if (Then.LacksInput)
+      stop(Where, "an error branch is taken, and what kernels have written "
+                  "through attached pointers cannot be undone");
+    Loan::MayJoin Joining;
     Then.Updates.run();
   }
 
@@ -190,10 +200,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
     return RunOnHost("there is no device");
   if (Target && Target->IsLost)
     return RunOnHost("the device has failed");
-  if (Target && Target->Lent.isOpen() && !hasClause(Directive, ACCC_DEVICEPTR))
-    if (Loan::Share Share = Target->Lent.join())
-      return RunOnHost("another thread's region is running on the host",
-                       {.Share = std::move(Share)});
+  // Another thread's view may lack the device's addresses.
+  Loan::MayJoin Joining(!hasClause(Directive, ACCC_DEVICEPTR));
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -217,7 +225,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                                               Execution.cause());
   return RunOnHost(Execution.cause(),
                    {Execution.takeComparison(), std::move(View),
-                    std::move(AtExit), std::move(Trap)});
+                    std::move(AtExit), std::move(Trap), Execution.joinLoan(),
+                    Execution.hasSpoiledRows()});
 }
 
 /// A word that names no device of ours selects nothing, as for another vendor.
@@ -321,7 +330,9 @@ void *accc_use_device(const accc_directive *directive, const char *name,
     if (Mapping *Home = Table.findTarget(Address))
       Address = Table.deviceAddressOf(*Home, Address, On.Owner);
     else if (!(directive->flags & ACCC_IF_PRESENT) &&
-             !Table.findOnDevice(Address) && findHeapBlock(Address).empty())
+             !Table.findOnDevice(Address) &&
+             !Table.EmptyRanges.contains(Address) &&
+             findHeapBlock(Address).empty())
       stopAbsent(name, Span::at(Address, 1), Where);
   });
   return toPointer(Address);

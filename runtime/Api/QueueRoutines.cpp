@@ -18,6 +18,7 @@ static int test(Device *Owner, int Async) {
   Site Where = {.Function = "acc_async_test"};
   if (!Owner)
     return 1;
+  Loan::MayJoin Joining;
   DeviceLock Lock = Owner->lock();
   return asGuest([&] {
     return orStop(Where, [&] {

@@ -42,14 +42,14 @@ HostView::HostView(Queue &On, const Site &Where,
   for (Mapping *Each : Data | std::views::filter(hasTwoCopies)) {
     // Programs do free data that they never took off the device.
     std::vector<Span> Parts = {Pages.prefix(Each->whole())};
-    if (Scope.IsGuess && Each->Maker != std::this_thread::get_id())
-      Parts = watch(*Each, Parts.front());
+    if (isOthers(*Each))
+      Parts = watchReturned(*Each, Parts.front());
     // What is seen at its address too must stay on the device.
     bool MaySwap = !Addresses || !Each->DeviceAddress;
     for (Span Bytes : Parts) {
       if (MaySwap && Kept + Bytes.size() > MostKeptBytes) {
         Span Certain = Bytes.clip(Each->certain());
-        Swapped.emplace_back(Each->shared_from_this(), Certain);
+        Swapped.push_back({Each->shared_from_this(), Certain});
         Bytes = Bytes.above(Certain);
       }
       Kept += Bytes.size();
@@ -58,41 +58,26 @@ HostView::HostView(Queue &On, const Site &Where,
   }
 }
 
-std::vector<Span> HostView::watch(Mapping &Data, Span Bytes) {
+std::vector<Span> HostView::watchReturned(Mapping &Data, Span Bytes) {
   std::vector<Span> Shown = Data.unreturned(On);
-  for (Span &Part : Shown)
-    Part = Part.clip(Bytes);
+  for (Span &Each : Shown)
+    Each = Each.clip(Bytes);
   std::erase_if(Shown, std::mem_fn(&Span::empty));
-  std::vector<WatchedPage> Pages;
-  auto Add = [&](Span Part) {
-    for (Int Start = alignDown(Part.Begin, PageBytes);
-         !Part.empty() && Start < Part.End; Start += PageBytes) {
-      Span Page = Span::at(Start, PageBytes).clip(Part);
-      Pages.push_back({Page, hashOf(Page)});
-    }
-  };
-  for (Span Part : Shown) {
-    Add(Bytes.below(Part));
-    Bytes = Bytes.above(Part);
-  }
-  Add(Bytes);
-  Watched.emplace_back(Data.shared_from_this(), std::move(Pages));
+  for (Span Each : subtract(Bytes, Shown))
+    watch(Data, Each);
   return Shown;
 }
 
-void HostView::sendWatchedChanges() {
-  for (const auto &[Data, Pages] : Watched) {
-    std::vector<Span> Changed;
-    for (const WatchedPage &Page : Pages)
-      if (hashOf(Page.Bytes) != Page.Hash)
-        Changed.push_back(Page.Bytes);
-    for (Span Bytes : coalesce(std::move(Changed)))
-      Data->copyIn(On, Bytes, {Where, Data->Name.c_str()});
+void HostView::watch(Mapping &Data, Span Bytes) {
+  for (Int Start = alignDown(Bytes.Begin, PageBytes); Start < Bytes.End;
+       Start += PageBytes) {
+    Span Page = Span::at(Start, PageBytes).clip(Bytes);
+    Watched.push_back({{Data.shared_from_this(), Page}, hashOf(Page)});
   }
 }
 
 void HostView::show() {
-  if (!Lock || std::exchange(IsShown, true))
+  if (!Lock.mutex() || std::exchange(IsShown, true))
     return;
   // Tails overlap their neighbours, so all were saved before any is changed.
   // Constant data is the same on both sides, and so is never written.
@@ -113,7 +98,11 @@ void HostView::show() {
   std::erase_if(Pointers, [](const KeptPointer &Each) {
     return Each.DeviceValue == Each.HostValue;
   });
-  On.Owner.Lent.open(ShowsAll);
+  for (const auto &[Each, Bytes] : Swapped)
+    if (isOthers(*Each))
+      watch(*Each, Bytes);
+  On.Owner.Lent.open(*this, ShowsAll);
+  Lock.unlock();
 }
 
 void HostView::open(Mapping &Data, Span Bytes) {
@@ -170,33 +159,97 @@ void HostView::sendChanges(const Exchange &Done) {
   Data.copyIn(On, Changed.above(Data.Core), For);
 }
 
+void HostView::merge(Mapping &Data, Span Bytes) {
+  if (!hasTwoCopies(&Data))
+    return;
+  std::vector<Span> &Parts = Merged[Data.shared_from_this()];
+  Parts.push_back(Bytes);
+  Parts = coalesce(std::move(Parts));
+}
+
+void HostView::mergeFromHost(Mapping &Data, Span Bytes) {
+  for (const Exchange &Each : Exchanges)
+    if (Each.Data.get() == &Data)
+      restore(Each, Bytes, true);
+  merge(Data, Bytes);
+}
+
+std::vector<Span> HostView::unmerged(const MappingRef &Data, Span Bytes) const {
+  auto Found = Merged.find(Data);
+  return Found == Merged.end() ? std::vector{Bytes}
+                               : subtract(Bytes, Found->second);
+}
+
+void HostView::restore(const Exchange &Done, Span Bytes,
+                       bool KeepsChanges) const {
+  const Mapping &Data = *Done.Data;
+  // A tail may be another object, which keeps what was written to it.
+  for (Span Own : unmerged(Done.Data, Bytes.clip(Done.Bytes).clip(Data.Core))) {
+    Int Offset = Own.Begin - Done.Bytes.Begin;
+    char *Host = toPointer(Own.Begin);
+    const char *Old = Done.HostValues.data() + Offset;
+    if (!KeepsChanges) {
+      copyChanged(Host, Old, Host, Own.size());
+      continue;
+    }
+    if (Done.DeviceValues.empty())
+      return;
+    Int Step = Data.StoreBytes;
+    for (Int At = alignDown(Own.Begin, Step); At < Own.End; At += Step) {
+      Span Element = Span::at(At, Step).clip(Own).shifted(-Own.Begin);
+      const char *Shown = Done.DeviceValues.data() + Offset + Element.Begin;
+      if (std::memcmp(Host + Element.Begin, Shown, Element.size()) == 0 &&
+          std::memcmp(Old + Element.Begin, Shown, Element.size()) != 0)
+        std::memcpy(Host + Element.Begin, Old + Element.Begin, Element.size());
+    }
+  }
+}
+
+void HostView::giveBack(const Mapping *Only) {
+  auto IsChosen = [&](const auto &Each) {
+    return !Only || Each.Data.get() == Only;
+  };
+  auto Chosen = std::views::filter(IsChosen);
+  std::map<MappingRef, std::vector<Span>> Written;
+  for (const WatchedPage &Page : Watched | Chosen)
+    if (hashOf(Page.Bytes) != Page.Hash)
+      Written[Page.Data].push_back(Page.Bytes);
+  for (const auto &[Data, Parts] : Merged)
+    if (!Only)
+      std::ranges::copy(Parts, std::back_inserter(Written[Data]));
+  for (const Exchange &Each : Exchanges | Chosen)
+    sendChanges(Each);
+  for (const auto &[Data, Parts] : Written)
+    for (Span Bytes : coalesce(Parts))
+      Data->copyIn(On, Bytes, {Where, Data->Name.c_str()});
+  for (const auto &[Data, Bytes] : Swapped | Chosen)
+    for (Span Own : unmerged(Data, Bytes))
+      swap(*Data, Own);
+  On.finish();
+  for (const Exchange &Each : Exchanges | Chosen)
+    restore(Each, Each.Bytes, isOthers(*Each.Data));
+  std::erase_if(Exchanges, IsChosen);
+  std::erase_if(Swapped, IsChosen);
+  std::erase_if(Watched, IsChosen);
+  std::erase_if(Merged, [&](const auto &Entry) {
+    return !Only || Entry.first.get() == Only;
+  });
+}
+
 void HostView::close() {
-  if (!Lock)
+  if (!Lock.mutex())
     return;
   // The constructor of a private copy may have thrown.
   show();
-  On.Owner.Lent.close();
+  Lock.lock();
+  On.Owner.Lent.close(Lock);
   if (Addresses)
     Addresses->close();
-  sendWatchedChanges();
   for (const KeptPointer &Each : Pointers)
     replacePointer(toPointer(Each.Slot), Each.HostValue, Each.DeviceValue);
-  for (const Exchange &Each : Exchanges)
-    sendChanges(Each);
-  for (const auto &[Each, Bytes] : Swapped)
-    swap(*Each, Bytes);
-  On.finish();
-  // A tail may be another object, which keeps what was written to it.
-  for (const Exchange &Each : Exchanges) {
-    char *Host = toPointer(Each.Bytes.Begin);
-    copyChanged(Host, Each.HostValues.data(), Host,
-                Each.Bytes.clip(Each.Data->Core).size());
-  }
-  Exchanges.clear();
-  Swapped.clear();
-  Watched.clear();
+  giveBack(nullptr);
   Addresses.reset();
-  Lock.unlock();
+  Lock = {};
 }
 
 } // namespace accc::runtime

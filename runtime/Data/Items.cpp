@@ -34,8 +34,12 @@ public:
     if (!Whole.namesData() && !Whole.updates()) {
       Result.push_back(Whole);
     } else if (Clause.rank > 0) {
+      size_t Before = Result.size();
       addRanges(Whole, Whole.Base, Clause.bytes,
                 {Clause.ranges, size_t(Clause.rank)});
+      if (Result.size() == Before && Whole.Base && !Whole.updates())
+        Result.push_back(
+            {.Action = Whole.Action, .Base = Whole.Base, .IsEmpty = true});
     } else {
       if (Clause.bytes < 0)
         Whole.Flags |= ACCC_UNBOUNDED;
@@ -168,6 +172,8 @@ Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
 
 Mapping *findHome(const PresentTable &Table, const Item &Data,
                   const Site &Where) {
+  if (Data.IsEmpty)
+    return nullptr;
   if (!Data.isBounded())
     return Table.findTarget(Data.Base);
   Mapping *Home = Table.findOnHost(Data.Core.Begin);
@@ -194,6 +200,9 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
                      const Site &Where) {
   if (Mapping *Home = findHome(Table, Data, Where))
     return Home;
+  if (Data.IsEmpty ||
+      (!Data.isBounded() && Table.EmptyRanges.contains(Data.Base)))
+    return nullptr;
   // A managed block counts as present, and moves when a region needs it.
   if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin) &&
       findHeapBlock(Data.Core.Begin).empty())

@@ -23,6 +23,8 @@ struct Item {
   bool Doubtful = false;
   /// The pointers of a[0:n][0:m], of which each side keeps its own.
   bool IsPointerTable = false;
+  /// A range of no elements, which has only its Base.
+  bool IsEmpty = false;
   Int ElementBytes = 1;
   /// What the clause names of it, if that is not all.
   std::shared_ptr<const SubBlock> Rows;
@@ -38,11 +40,11 @@ struct Item {
   bool isBounded() const { return !(Flags & ACCC_UNBOUNDED); }
   bool isConstant() const { return Flags & ACCC_CONSTANT; }
   bool updates() const { return Action >= ACCC_UPDATE_HOST; }
-  bool creates() const { return Action <= ACCC_CREATE; }
+  bool creates() const { return Action <= ACCC_CREATE && !IsEmpty; }
   /// Whether it names data to hold, and not a pointer or a device address.
   bool namesData() const {
     return Action != ACCC_DEVICEPTR && Action != ACCC_ATTACH &&
-           Action != ACCC_DETACH && !updates();
+           Action != ACCC_DETACH && !updates() && !IsEmpty;
   }
   bool attaches() const {
     return Slot && (namesData() || Action == ACCC_ATTACH);
@@ -59,7 +61,7 @@ struct Item {
 
 using Items = std::vector<Item>;
 
-/// Empty ranges and null pointers give no item. \p Table, which may be null,
+/// Null pointers give no item. \p Table, which may be null,
 /// says how an `update` reads its ranges.
 Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
 

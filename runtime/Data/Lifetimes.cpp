@@ -1,6 +1,7 @@
 //===- Lifetimes.cpp - What data clauses do -------------------------------===//
 
 #include "Data/Lifetimes.h"
+#include "Data/HostView.h"
 #include "Data/Pointers.h"
 #include "Device/Device.h"
 #include "Device/Fork.h"
@@ -22,6 +23,23 @@ void leaveOnHost(Mapping &Data, const Site &Where,
                  const std::exception &Error) {
   warn(Where, explain(Error) + "; the data stays on the host");
   Data.At = {nullptr, Data.Core.Begin};
+}
+
+// While the device is lent, the host's memory holds its values, and transfers
+// wait for the end of the loan.
+
+void upload(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
+  if (HostView *View = On.Owner.Lent.view())
+    View->mergeFromHost(Home, Bytes);
+  else
+    Home.copyIn(On, Bytes, For);
+}
+
+void download(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
+  if (HostView *View = On.Owner.Lent.view())
+    View->merge(Home, Bytes);
+  else
+    Home.copyOut(On, Bytes, For);
 }
 
 /// Maps \p Extent, which covers absent items that overlap.
@@ -60,6 +78,8 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   }
   if (settings().Verify)
     New->Watch = std::make_shared<HostCopyWatch>(New->Core);
+  if (HostView *View = Target.Lent.view())
+    View->merge(*New, New->whole());
   announce(acc_ev_create, occasionOf(On, Where, *New));
   return &Target.Table.insert(New);
 }
@@ -106,7 +126,9 @@ void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
     MappingRef Home = Each->Home.lock();
     if (Home && Each->Flags & ACCC_ZERO && !Each->IsPointerTable) {
       Span Bytes = Each->Core.clip(Home->whole());
-      On.zero(Home->placeOf(Bytes.Begin), Bytes.size(), Each->Name);
+      On.zero(On.Owner.Lent.view() ? Place{nullptr, Bytes.Begin}
+                                   : Home->placeOf(Bytes.Begin),
+              Bytes.size(), Each->Name);
       Home->noteWrite(On, Bytes);
     } else if (Home && Each->copiesIn()) {
       Copied.push_back(Each);
@@ -115,7 +137,7 @@ void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
   forEachRun(Copied, &Item::core,
              [&](Mapping &Home, Span Run, const char *Name) {
                try {
-                 Home.copyIn(On, Run, {Where, Name});
+                 upload(On, Home, Run, {Where, Name});
                } catch (const std::exception &Error) {
                  leaveOnHost(Home, Where, Error);
                }
@@ -161,7 +183,7 @@ void copyBack(Queue &On, const Site &Where,
   for (const Item *Each : Leaving) {
     if (!Each->copiesOut())
       continue;
-    if (Each->Rows)
+    if (Each->Rows && !On.Owner.Lent.view())
       Each->Home.lock()->copyRowsOut(On, Each->whole(), *Each->Rows,
                                      {Where, Each->Name});
     else
@@ -169,7 +191,7 @@ void copyBack(Queue &On, const Site &Where,
   }
   forEachRun(Copied, &Item::whole,
              [&](Mapping &Home, Span Run, const char *Name) {
-               Home.copyOut(On, Run, {Where, Name});
+               download(On, Home, Run, {Where, Name});
              });
 }
 
@@ -177,6 +199,8 @@ void destroy(Queue &On, const Site &Where, Mapping &Data) {
   announce(acc_ev_delete, occasionOf(On, Where, Data));
   if (Data.Storage)
     announce(acc_ev_free, occasionOf(On, Where, Data));
+  if (HostView *View = On.Owner.Lent.view())
+    View->drop(Data);
   On.Owner.Table.erase(Data, On);
 }
 
@@ -188,6 +212,8 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   PresentTable &Table = On.Owner.Table;
   std::vector<Item *> Absent;
   for (Item &Each : Data) {
+    if (Each.IsEmpty && Each.Action <= ACCC_CREATE)
+      Table.EmptyRanges.insert(Each.Base);
     if (!Each.namesData())
       continue;
     Each.setHome(findHome(Table, Each, Where));
@@ -220,6 +246,9 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
     if (IsDynamic && Each.namesData())
       Each.setHome(findHome(On.Owner.Table, Each, Where));
     MappingRef Home = Each.Home.lock();
+    if (IsDynamic ? Each.IsEmpty || (!Home && !Each.isBounded())
+                  : Each.IsEmpty && Each.Action <= ACCC_CREATE)
+      On.Owner.Table.forgetEmptyRange(Each.Base);
     if (Each.Slot &&
         (Home || Each.Action == ACCC_ATTACH || Each.Action == ACCC_DETACH))
       Pointers.detach(Each.Slot, Kind == Lifetime::AllDynamic);
@@ -248,9 +277,9 @@ void updateData(Queue &On, const Site &Where, const Items &Data,
     Span Bytes =
         Each.isBounded() ? Each.whole().clip(Home->whole()) : Home->whole();
     if (Each.Action != ACCC_UPDATE_HOST)
-      Home->copyIn(On, Bytes, {Where, Each.Name});
+      upload(On, *Home, Bytes, {Where, Each.Name});
     else if (!Each.isConstant())
-      Home->copyOut(On, Bytes, {Where, Each.Name});
+      download(On, *Home, Bytes, {Where, Each.Name});
   }
 }
 

@@ -90,6 +90,8 @@ public:
   /// Element 0 of the array, which may lie outside.
   Int Base = 0;
   Int ElementBytes = 1;
+  /// A power of two that divides the size of each store that kernels have made.
+  Int StoreBytes = 8;
   Place At;
   std::shared_ptr<const void> Storage;
   /// Of shared memory, for acc_get_opencl_buffer.

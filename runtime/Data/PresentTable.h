@@ -5,6 +5,8 @@
 
 #include "Data/Mapping.h"
 
+#include <set>
+
 namespace accc::runtime {
 
 /// Holds mappings of host addresses and of device addresses. The two kinds of
@@ -51,6 +53,14 @@ public:
   std::uint32_t blindWriters() const { return BlindWriters; }
   Int blindWrites() const { return BlindWrites; }
 
+  void forgetEmptyRange(Int Base) {
+    if (auto Found = EmptyRanges.find(Base); Found != EmptyRanges.end())
+      EmptyRanges.erase(Found);
+  }
+
+  /// Element 0 of each array of which a clause has mapped no elements. Its name
+  /// alone counts as present.
+  std::multiset<Int> EmptyRanges;
   /// The user's own OpenCL commands may write the data at any time.
   bool IsSharedWithUser = false;
   /// The program has asked for a device address, which any region may then use.

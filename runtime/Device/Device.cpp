@@ -12,6 +12,17 @@ static int slotOf(int Async) {
   return Async < 0 ? Device::QueueCount : Async % Device::QueueCount;
 }
 
+DeviceLock Device::lock() {
+  DeviceLock Lock(Mutex);
+  Lent.await(Lock);
+  return Lock;
+}
+
+DeviceLock Device::tryLock() {
+  DeviceLock Lock(Mutex, std::try_to_lock);
+  return Lock && !Lent.view() ? std::move(Lock) : DeviceLock();
+}
+
 const cl::Context &Device::context() {
   if (isForked())
     throw Fault("a process made by fork cannot start a device");
@@ -50,6 +61,7 @@ bool Device::giveUp() {
 void Device::orphan() {
   // Its owner was a thread of the parent.
   std::construct_at(&Mutex);
+  Lent.forgetOtherThreads();
   for (const std::unique_ptr<Queue> &Each : Queues)
     if (Each)
       Each->share(false);
@@ -87,6 +99,12 @@ void Device::finishAll() {
   for (const std::unique_ptr<Queue> &Each : Queues)
     if (Each)
       Each->finish();
+}
+
+void Device::finishAtExit() {
+  std::lock_guard Lock(Mutex);
+  if (!Lent.view())
+    finishAll();
 }
 
 } // namespace accc::runtime

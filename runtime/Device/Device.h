@@ -15,9 +15,7 @@
 
 namespace accc::runtime {
 
-using DeviceLock = std::unique_lock<std::recursive_mutex>;
-
-/// All but Info, Pinned and Lent is guarded by the lock.
+/// All but Info and Pinned is guarded by the lock.
 class Device {
 public:
   /// Async values that are equal modulo this share a queue.
@@ -28,8 +26,9 @@ public:
 
   explicit Device(DeviceInfo Info) : Info(std::move(Info)), Pool(*this) {}
 
-  DeviceLock lock() { return DeviceLock(Mutex); }
-  DeviceLock tryLock() { return {Mutex, std::try_to_lock}; }
+  /// Waits for another thread's loan too.
+  DeviceLock lock();
+  DeviceLock tryLock();
   /// For a lock that was released.
   void unlock() { Mutex.unlock(); }
 
@@ -55,6 +54,8 @@ public:
   /// The async queues that may have work.
   std::vector<Queue *> busyQueues() const;
   void finishAll();
+  /// The same, unless it is lent: it is idle then, and the loan may never end.
+  void finishAtExit();
 
   const DeviceInfo Info;
   MemoryPool Pool;

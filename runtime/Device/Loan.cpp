@@ -2,31 +2,48 @@
 
 #include "Device/Loan.h"
 
-#include <mutex>
-#include <thread>
-
 namespace accc::runtime {
 
-void Loan::close() {
-  Now = Closed;
-  std::lock_guard Alone(Joiners);
+void Loan::open(HostView &Shown, bool ShowsAll) {
+  View = &Shown;
+  Lender = std::this_thread::get_id();
+  IsJoinable = ShowsAll;
+  Changed.notify_all();
 }
 
-Loan::Share Loan::join() {
-  using namespace std::chrono_literals;
+void Loan::close(DeviceLock &Lock) {
+  Changed.wait(Lock, [&] { return Shares == 0; });
+  View = nullptr;
+  Changed.notify_all();
+}
+
+void Loan::await(DeviceLock &Lock) {
   // A thread that has nothing to do with the loan is better off with the
   // device.
-  constexpr auto Patience = 2000ms, Nap = 1ms;
-  for (auto Waited = 0ms; Now == Joinable && !WasJoined && Waited < Patience;
-       Waited += Nap)
-    std::this_thread::sleep_for(Nap);
-  if (Now != Joinable)
-    return {};
-  Share Joined(Joiners);
-  if (Now != Joinable)
-    return {};
-  WasJoined = true;
-  return Joined;
+  constexpr std::chrono::seconds Patience(2);
+  while (View && Lender != std::this_thread::get_id()) {
+    if (!IsJoinable || !IsAllowed)
+      Changed.wait(Lock);
+    else if (WasJoined)
+      return;
+    else if (Changed.wait_for(Lock, Patience) == std::cv_status::timeout &&
+             View && IsJoinable)
+      WasJoined = true;
+  }
+}
+
+Loan::Share Loan::share(DeviceLock &Lock) {
+  ++Shares;
+  return {this, [Mutex = Lock.mutex()](Loan *Self) {
+            std::lock_guard Held(*Mutex);
+            if (--Self->Shares == 0)
+              Self->Changed.notify_all();
+          }};
+}
+
+void Loan::forgetOtherThreads() {
+  Shares = 0;
+  std::construct_at(&Changed);
 }
 
 } // namespace accc::runtime

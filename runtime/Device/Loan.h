@@ -1,39 +1,69 @@
 //===- Loan.h - The time for which the host stands in -----------*- C++ -*-===//
 //
-// A thread that runs the user's code in a kernel's stead holds the device's
-// lock. That code may wait for other threads, as an OpenMP loop does, and those
-// may come to compute constructs of their own. They then stand in too.
+// While a thread runs the user's code in a kernel's stead, other threads wait
+// for the device. But that code may be waiting for them, as an OpenMP loop
+// does. They then join the loan: their compute constructs run on the host too,
+// and the data that their directives name has one copy until the loan ends.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef ACCC_RUNTIME_DEVICE_LOAN_H
 #define ACCC_RUNTIME_DEVICE_LOAN_H
 
-#include <atomic>
-#include <shared_mutex>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
 
 namespace accc::runtime {
 
+class HostView;
+
+using DeviceLock = std::unique_lock<std::recursive_mutex>;
+
+/// Each method needs the device's lock.
 class Loan {
 public:
+  /// While one lasts, its thread's directive can do without the device.
+  class MayJoin {
+  public:
+    explicit MayJoin(bool Allowed = true)
+        : Before(std::exchange(IsAllowed, Allowed)) {}
+    MayJoin(const MayJoin &) = delete;
+    ~MayJoin() { IsAllowed = Before; }
+
+  private:
+    bool Before;
+  };
+
   /// While it is held, the host's memory has the device's values.
-  using Share = std::shared_lock<std::shared_mutex>;
+  using Share = std::unique_ptr<Loan, std::function<void(Loan *)>>;
 
-  /// Others may join if all data is shown.
-  void open(bool ShowsAll) { Now = ShowsAll ? Joinable : Private; }
+  /// Others may join only if \p Shown has all data.
+  void open(HostView &Shown, bool ShowsAll);
   /// Waits for those that have joined.
-  void close();
-  bool isOpen() const { return Now != Closed; }
+  void close(DeviceLock &Lock);
+  /// Null unless the loan is open.
+  HostView *view() const { return View; }
 
-  /// Empty unless the loan seems to be waiting for this thread.
-  Share join();
+  /// Returns once the loan has ended, or seems to be waiting for this thread.
+  void await(DeviceLock &Lock);
+  Share share(DeviceLock &Lock);
+  /// In the child of a fork, which has none of the other threads.
+  void forgetOtherThreads();
 
 private:
-  enum State { Closed, Private, Joinable };
+  static inline thread_local bool IsAllowed = false;
 
-  std::atomic<State> Now = Closed;
-  std::atomic<bool> WasJoined = false;
-  std::shared_mutex Joiners;
+  HostView *View = nullptr;
+  std::thread::id Lender;
+  bool IsJoinable = false;
+  /// A thread has had to join before, so later ones do not wait.
+  bool WasJoined = false;
+  int Shares = 0;
+  std::condition_variable_any Changed;
 };
 
 } // namespace accc::runtime

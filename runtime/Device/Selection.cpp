@@ -104,15 +104,8 @@ Device *resolve(Choice Wanted) {
 }
 
 void finishDevices() {
-  for (Device &Each : allDevices()) {
-    // Host code that stands in for a kernel may never end, and has left the
-    // device idle.
-    DeviceLock Lock;
-    while (!Each.Lent.isOpen() && !(Lock = Each.tryLock()))
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-    if (Lock)
-      orStop({}, [&] { Each.finishAll(); });
-  }
+  for (Device &Each : allDevices())
+    orStop({}, [&] { Each.finishAtExit(); });
 }
 
 /// Drivers' exit handlers free what a build or a kernel of another thread is

@@ -88,7 +88,7 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     if (!Reached)
       Reached = IsOwnTable ? readReach(*Parent, int(Depth), On, Where)
                            : reachOf(Owner.Table, *Parent->Home, Parent->Read);
-    Followed Own = {Reached, Rows.write_begin < Rows.write_end};
+    Followed Own = {Reached, areWrittenRows(Rows)};
     if (!Owner.Info.SharesMemory &&
         (Own.Data->HasHostPointers ||
          (Own.Data->IsNested && Rows.flags & ACCC_USES_ADDRESSES)))
@@ -134,10 +134,9 @@ bool HostAddresses::startTranslating(std::span<const Use> Uses) {
            std::ranges::any_of(Data.Home->attachmentsIn(Data.hull()), IsNamed);
   };
   auto MayHoldDeviceAddresses = [](const Use &Data) {
-    return Data.Flags & ACCC_STORES_POINTERS ||
-           (Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
-            Data.Home->InDeviceSpace &&
-            Data.ElementBytes >= Int(sizeof(void *)));
+    return Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
+           Data.Home->InDeviceSpace && !Data.Read.empty() &&
+           Data.ElementBytes >= Int(sizeof(void *));
   };
   if (Translates || OnDevice.empty() || std::ranges::none_of(Uses, Meets) ||
       std::ranges::any_of(Uses, MayHoldDeviceAddresses))

@@ -37,9 +37,8 @@ public:
   /// address.
   void notePointer(const PresentTable &Table, char *Value);
   /// Kernels may compare attached pointers with such an address, and with the
-  /// host's too. If so, and if the address would not outlive them, returns
-  /// true: the launcher is to start again, and gets the host's address in its
-  /// place.
+  /// host's too. If so, returns true: the launcher is to start again, and gets
+  /// the host's address in its place.
   bool startTranslating(std::span<const Use> Uses);
   bool isTranslating() const { return Translates; }
   bool needsCopy(const Use &Data, Device &Owner) const;

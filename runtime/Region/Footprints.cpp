@@ -278,7 +278,7 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
   }
   for (Use &Each : Uses)
     Each.IsTable = std::ranges::any_of(Arrays, [&](const accc_array &Array) {
-      return Array.flags & ACCC_ROWS && Array.parent == Each.Array;
+      return areRowsOf(Array, Each);
     });
   auto KeyOf = [](const RowTouch &Row) {
     return std::pair(Row.Array, Row.Slot);

@@ -66,6 +66,14 @@ struct Use {
   void moveFootprint();
 };
 
+inline bool areRowsOf(const accc_array &Array, const Use &Table) {
+  return Array.flags & ACCC_ROWS && Array.parent == Table.Array;
+}
+
+inline bool areWrittenRows(const accc_array &Array) {
+  return Array.flags & ACCC_ROWS && Array.write_begin < Array.write_end;
+}
+
 struct RowTouch {
   int Array;
   Int Slot;

@@ -10,6 +10,7 @@
 #include "Support/Settings.h"
 
 #include <cstring>
+#include <numeric>
 
 namespace accc::runtime {
 
@@ -25,6 +26,8 @@ Region::Region(const accc_directive &Directive, const accc_plan &Plan,
 void Region::adopt(Device &Chosen) {
   Target = &Chosen;
   Lock = useDevice(Chosen);
+  if (isLent())
+    declineFor("another thread's region is running on the host");
   FirstOwnSerial = Chosen.Table.nextSerial();
   for (Item &Clause : Clauses) {
     if (Clause.Action == ACCC_PRESENT)
@@ -52,24 +55,17 @@ Surroundings Region::surroundings() {
 void Region::runLauncher(const accc_int *Captures) {
   auto *Handle = reinterpret_cast<accc_region *>(this);
   bool Ran = Plan.launcher(Handle, Captures);
-  auto Restart = [&] {
-    Cause = nullptr;
+  while (std::exchange(Restarts, false)) {
     FoundAttached = Located = ArraysOverlap = false;
     Values.forgetReads();
     Rows.clear();
+    Course.clear();
     Shapes = {};
     Ran = Plan.launcher(Handle, Captures);
-  };
-  if (Addresses.isTranslating())
-    Restart();
-  if (DoubtsAttached) {
-    std::string Doubt = Cause;
-    Restart();
-    if (!Ran && !Located && !Faulted) {
-      Cause = nullptr;
-      decline(Doubt);
-    }
   }
+  // That no pass can find the rows is not the first cause.
+  if (!Ran && !Located && !Faulted && !AttachedDoubt.empty())
+    Cause = AttachedDoubt.c_str();
   if (!Ran)
     declineFor("a launch test failed");
 }
@@ -81,7 +77,7 @@ bool Region::run(const accc_int *Captures) {
     decline("the program is exiting");
   else if (isForked())
     decline("the process was made by fork");
-  else
+  else if (!hasStopped())
     runLauncher(Captures);
   if (Chunks)
     Lost.add(std::exchange(Chunks, nullptr)->abandon());
@@ -143,7 +139,7 @@ bool Region::isAttached(Int Address) {
   if (!Target && clausesHoldPointers())
     if (Device *Chosen = currentDevice())
       adopt(*Chosen);
-  if (!Target || DoubtsAttached)
+  if (!Target || isLent() || !AttachedDoubt.empty())
     return false;
   if (clausesHoldPointers())
     enterClauses();
@@ -253,10 +249,12 @@ void Region::noteWrites() {
     return;
   Queue &On = queue();
   for (const Use &Data : Uses) {
-    if (Data.Home && Launched && !Data.Write.empty())
+    if (Data.Home && Launched && !Data.Write.empty()) {
       Data.Home->noteWrite(On, Data.Write);
-    else if (Data.Home)
+      Data.Home->StoreBytes = std::gcd(Data.Home->StoreBytes, Data.StoreBytes);
+    } else if (Data.Home) {
       Data.Home->noteUse(On);
+    }
     if (Data.Home && Launched && Data.Flags & ACCC_STORES_POINTERS)
       Data.Home->noteHostPointers(On);
     if (Target->Info.SharesMemory)
@@ -327,7 +325,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
   std::vector<Mapping *> Touched;
   bool NeedsAddresses = false;
   HostView::Reach Scope = {.IsGuess = !Located};
-  if (Queue *On = startedQueue()) {
+  if (Queue *On = isLent() ? nullptr : startedQueue()) {
     std::vector<MappingRef> Homes = listHomes();
     undo();
     for (const MappingRef &Home : Homes) {

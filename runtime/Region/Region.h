@@ -36,6 +36,15 @@ public:
   /// The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
+  /// Null unless the host runs it beside another thread's region.
+  Loan::Share joinLoan() {
+    return isLent() ? Target->Lent.share(Lock) : nullptr;
+  }
+  /// Whether kernels that met an error branch have written data of which no
+  /// copy was kept. Only `parallel` lets them.
+  bool hasSpoiledRows() const {
+    return Launched && WritesRows && followsPointers() && TookErrorBranch;
+  }
   /// Under ACCC_VERIFY: what the host's run is to be compared with, or null.
   std::unique_ptr<Comparison> takeComparison() { return std::move(Verified); }
   const char *cause() const { return Cause; }
@@ -52,7 +61,7 @@ public:
       decline(explain(Error));
     }
   }
-  bool hasStopped() const { return Cause; }
+  bool hasStopped() const { return Cause || Restarts; }
 
   // For the functions of the same names in accc_runtime.h.
   void read(const char *Name, Span Bytes, char *To, unsigned Flags);
@@ -104,6 +113,7 @@ private:
 
   void runLauncher(const accc_int *Captures);
   void adopt(Device &Chosen);
+  bool isLent() const { return Target && Target->Lent.view(); }
   Queue &queue();
   /// Null if the device has not been started.
   Queue *startedQueue();
@@ -176,8 +186,10 @@ private:
   Items Clauses;
   bool ClausesEntered = false;
   bool FoundAttached = false;
-  /// Rows are to be found by a pass, as if no pointer were attached.
-  bool DoubtsAttached = false;
+  /// Why rows are to be found by a pass, as if no pointer were attached.
+  std::string AttachedDoubt;
+  /// The launcher has been stopped so that it starts again.
+  bool Restarts = false;
   /// No copy is kept of what kernels write through pointers that they follow.
   bool WritesRows = false;
   HostAddresses Addresses;
@@ -199,6 +211,7 @@ private:
   Queue *MayHaveMissed = nullptr;
   /// A kernel went outside a range, and so may have written wrong values.
   bool Missed = false;
+  bool TookErrorBranch = false;
   ReadablePages Pages;
   Span Probed;
   Program *Kernels = nullptr;

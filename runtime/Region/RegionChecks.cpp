@@ -126,7 +126,9 @@ bool Region::chooseSpared() {
     All += Data.hull().size();
   }
   bool Shared = Target->Info.SharesMemory;
-  if (isUndoable() && Shared && Spared > MostSparedOnCpu && !Verified) {
+  bool Fits =
+      Spared <= (Shared ? MostSparedOnCpu : Target->Pool.freeBytes() / 2);
+  if (isUndoable() && Shared && !Fits && !Verified) {
     declineFor(hasFlag(ACCC_UNDOABLE)
                    ? "it has an error branch, and writes too much to keep a "
                      "copy of its input"
@@ -139,8 +141,6 @@ bool Region::chooseSpared() {
   ConstructState &State = stateOf(Plan);
   bool IsTried = State.WasChecked.exchange(true) && !State.HasMissed;
   bool IsCheap = Spared <= std::max(256 * KiB, All / 64);
-  bool Fits =
-      Spared <= (Shared ? MostSparedOnCpu : Target->Pool.freeBytes() / 2);
   if (isUndoable() || (!IsCut && Fits && (IsCheap || !IsTried)))
     for (Use &Data : Uses)
       Data.IsSpared = Needs(Data);
@@ -157,7 +157,8 @@ void Region::lookForMisses() {
     MayHaveMissed = nullptr;
     return;
   }
-  if (Bits & ACCC_MISS_ERROR_BRANCH)
+  TookErrorBranch = Bits & ACCC_MISS_ERROR_BRANCH;
+  if (TookErrorBranch)
     return declineFor("an error branch is taken");
   if (Bits & ACCC_MISS_LONG_LOOP)
     return declineFor("a long loop may lie past an error branch");

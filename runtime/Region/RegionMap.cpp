@@ -103,13 +103,11 @@ bool Region::testFloatModes() {
 }
 
 bool Region::testAttachments(std::span<const accc_array> Arrays) {
-  if (!ArraysOverlap && !DoubtsAttached && Addresses.startTranslating(Uses)) {
-    declineFor("the launcher starts again");
+  Restarts = !ArraysOverlap && AttachedDoubt.empty() &&
+             Addresses.startTranslating(Uses);
+  if (Restarts)
     return false;
-  }
-  WritesRows = std::ranges::any_of(Arrays, [](const accc_array &Array) {
-    return Array.flags & ACCC_ROWS && Array.write_begin < Array.write_end;
-  });
+  WritesRows = std::ranges::any_of(Arrays, areWrittenRows);
   for (const Use &Data : Uses)
     if (Addresses.needsCopy(Data, *Target) && (!Data.Home || ArraysOverlap)) {
       decline("kernels would see device addresses in " + quote(Data.Name));
@@ -125,13 +123,13 @@ bool Region::testAttachments(std::span<const accc_array> Arrays) {
   else if (!Shared && Directive.flags & ACCC_KERNELS)
     Shared = Found.SharedByRows;
   if (Found.WrongAddresses)
-    decline("the pointers to " + quote(Found.WrongAddresses) +
-            " mix the host's addresses with the device's");
+    AttachedDoubt = "the pointers to " + quote(Found.WrongAddresses) +
+                    " mix the host's addresses with the device's";
   else if (Shared)
-    decline("the attached rows of " + quote(Shared) +
-            " may overlap other data");
-  DoubtsAttached = hasStopped();
-  return !hasStopped();
+    AttachedDoubt =
+        "the attached rows of " + quote(Shared) + " may overlap other data";
+  Restarts = !AttachedDoubt.empty();
+  return !Restarts;
 }
 
 bool Region::isResident() const {
@@ -238,8 +236,8 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
   Memory->bind(Uses);
   // With no rows touched, the parent's own pointers are device addresses.
   for (Use &Data : Uses) {
-    for (accc_array &Array : Arrays)
-      if (Array.flags & ACCC_ROWS && Array.parent == Data.Array) {
+    for (accc_array &Array : Data.IsTable ? Arrays : std::span<accc_array>())
+      if (areRowsOf(Array, Data)) {
         pointAt(Array, Data);
         Array.writable = {};
       }

@@ -25,7 +25,10 @@ public:
   /// Writes a resident scalar at once, with no wait. False if it is not one.
   bool copyIfResident(Queue &On, Span Bytes, Place From);
   /// Before the launcher starts again.
-  void forgetReads() { Uses.clear(); }
+  void forgetReads() {
+    Uses.clear();
+    Starts.clear();
+  }
   bool hasWrites() const { return !Writes.empty(); }
   void commit(Queue &On);
   void addResultsTo(Comparison &Results) const;

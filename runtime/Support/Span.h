@@ -74,6 +74,18 @@ inline std::vector<Span> coalesce(std::vector<Span> Spans) {
   return Result;
 }
 
+/// The parts of \p Whole outside \p Holes, which are sorted and not empty.
+inline std::vector<Span> subtract(Span Whole, const std::vector<Span> &Holes) {
+  std::vector<Span> Parts;
+  for (Span Hole : Holes) {
+    Parts.push_back(Whole.below(Hole));
+    Whole = Whole.above(Hole);
+  }
+  Parts.push_back(Whole);
+  std::erase_if(Parts, [](Span S) { return S.empty(); });
+  return Parts;
+}
+
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_SUPPORT_SPAN_H

@@ -246,15 +246,15 @@ enum accc_array_flag {
   ACCC_LOOSE = 16,
   /* It is only read, and from the host's copy as that is at the launch. */
   ACCC_FIRSTPRIVATE = 32,
-  /* Kernels may do more with its pointers than follow them, so attached ones
-     must show the host's addresses, as all other pointers do. */
-  ACCC_USES_ADDRESSES = 1024,
-  ACCC_STORES_POINTERS = 2048,
   /* Every byte of the written range is written, perhaps after it is read. */
   ACCC_GAPLESS = 64,
   /* Kernels may go outside the ranges, and have to check their accesses. */
   ACCC_GUESSED = 128,
-  /* The same, unless the device's floats round as the host's do. */
+  /* Kernels may do more with its pointers than follow them, so attached ones
+     must show the host's addresses, as all other pointers do. */
+  ACCC_USES_ADDRESSES = 1024,
+  ACCC_STORES_POINTERS = 2048,
+  /* As ACCC_GUESSED, unless the device's floats round as the host's do. */
   ACCC_ROUNDED = 4096,
   /* See ACCC_REPEATS. */
   ACCC_STEERS = 8192,

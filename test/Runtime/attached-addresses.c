@@ -89,6 +89,15 @@ int main(void) {
     out[r] = same[r] - on_device + (same[r] == pool + r * WIDTH) + on_device[r] + same[r][2];
   show();
 
+  // The same, while pointers are stored.
+#pragma acc parallel loop deviceptr(on_device)
+  for (int r = 0; r < ROWS; r++) {
+    out[r] = same[r] - on_device + (same[r] == pool + r * WIDTH);
+    found[r] = same[r] + 1;
+  }
+  show();
+  printf("%d\n", (int)(found[3] - pool));
+
   // An error branch does not keep attached rows from the device.
 #pragma acc kernels
   for (int r = 0; r < ROWS; r++) {

@@ -139,7 +139,68 @@ static void *workBeside(void *unused) {
   return unused;
 }
 
-static void *addOneInThread(void *values) {
+// Its store lands on bytes that only the device has yet.
+static void *overwriteBeside(void *unused) {
+  static int own[N];
+#pragma acc data copyin(own)
+  {
+    addOne(own);
+    own[0] = 40;
+    meet(), meet();
+    own[1] = 256;
+    meet();
+#pragma acc update device(own[0:2])
+    addOne(own);
+#pragma acc update host(own)
+    assert(own[0] == 41 && own[1] == 257 && own[2] == 2);
+  }
+  return unused;
+}
+
+// All its directives come while the first thread's region waits for it.
+static void *moveDataBeside(void *unused) {
+  static int own[N], scratch[N] = {3};
+  int *fresh = calloc(N, sizeof *fresh), *staying = calloc(N, sizeof *staying);
+#pragma acc enter data copyin(own, scratch)
+  addOne(own), addOne(scratch);
+  own[0] = 40;
+  meet(), meet();
+#pragma acc update device(own[0:1])
+  addOne(own);
+#pragma acc update host(own[0:2]) async
+#pragma acc wait
+  assert(own[0] == 41 && own[1] == 2);
+#pragma acc exit data delete(scratch)
+  assert(scratch[0] == 3);
+#pragma acc data copy(fresh[0:N])
+  addOne(fresh);
+  assert(fresh[N - 1] == 1);
+  free(fresh);
+#pragma acc enter data create(staying[0:N])
+  addOne(staying);
+  meet(), meet();
+  assert(own[0] == 41 && own[1] == 2);
+  addOne(own), addOne(staying);
+#pragma acc exit data copyout(own, staying[0:N])
+  assert(own[0] == 42 && own[N - 1] == 3 && staying[5] == 2);
+  return unused;
+}
+
+static void runBeside(void *(*work)(void *), int meetings) {
+  pthread_t other;
+  pthread_create(&other, 0, work, 0);
+  meet();
+#pragma acc parallel loop
+  for (int i = 0; i < 2; i++)
+    meet();
+  while (meetings-- > 3)
+    meet();
+  pthread_join(other, 0);
+}
+
+static void *addOneInThread(void *argument) {
+  int *values = argument;
+#pragma acc data present(values[0:N])
   addOne(values);
   return 0;
 }
@@ -167,14 +228,10 @@ int main(int count, char **arguments) {
   mode = arguments[count - 1];
   useAddresses();
 
-  pthread_t other;
   pthread_barrier_init(&turn, 0, 2);
-  pthread_create(&other, 0, workBeside, 0);
-  meet();
-#pragma acc parallel loop
-  for (int i = 0; i < 2; i++)
-    meet();
-  pthread_join(other, 0);
+  runBeside(workBeside, 3);
+  runBeside(overwriteBeside, 3);
   waitForOtherThreads();
+  runBeside(moveDataBeside, 4);
   puts("all is right");
 }
