@@ -80,6 +80,7 @@ namespace {
 
 class Verifier {
 public:
+  explicit Verifier(bool CheckScopes) : CheckScopes(CheckScopes) {}
   std::string run(const Region &R);
 
 private:
@@ -88,6 +89,7 @@ private:
   void check(const Var *V);
   void check(Stmts List);
 
+  bool CheckScopes;
   std::string Fault;
   unsigned Line = 0;
   llvm::DenseSet<const void *> InScope;
@@ -102,7 +104,7 @@ void Verifier::fail(const std::string &Text) {
 }
 
 void Verifier::check(const Var *V) {
-  if (!InScope.contains(V))
+  if (CheckScopes && !InScope.contains(V))
     fail("'" + V->Name + "' is out of scope");
 }
 
@@ -112,7 +114,8 @@ void Verifier::check(const ExprRef &E) {
       fail("the types in '" + toString(Node) + "' do not agree");
     else if (Node->Variable)
       check(Node->Variable);
-    else if (Node->Memory && Node->Memory->Kind == Storage::Private &&
+    else if (CheckScopes && Node->Memory &&
+             Node->Memory->Kind == Storage::Private &&
              !InScope.contains(Node->Memory))
       fail("'" + Node->Memory->Name + "' is out of scope");
   });
@@ -172,6 +175,8 @@ std::string Verifier::run(const Region &R) {
   return Fault;
 }
 
-std::string verify(const Region &R) { return Verifier().run(R); }
+std::string verify(const Region &R, bool CheckScopes) {
+  return Verifier(CheckScopes).run(R);
+}
 
 } // namespace accc::ir

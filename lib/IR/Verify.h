@@ -8,8 +8,9 @@
 namespace accc::ir {
 
 /// The first fault in the types, scopes and labels of \p R, raw or normalized.
-/// Empty if there is none.
-std::string verify(const Region &R);
+/// Empty if there is none. Within Normalize a variable may still await its
+/// declaration, so \p CheckScopes is off there.
+std::string verify(const Region &R, bool CheckScopes = true);
 
 } // namespace accc::ir
 

@@ -139,4 +139,31 @@ LoopHints *hintsOf(Stmt &S) {
   return Loop ? &Loop->Hints : nullptr;
 }
 
+bool update(ExprRef &Slot, ExprRef Value) {
+  bool Changed = !same(Slot, Value);
+  Slot = std::move(Value);
+  return Changed;
+}
+
+bool updateExprs(Body &List, ExprRewriter Rewrite) {
+  bool Changed = false;
+  for (Stmt &S : List) {
+    for (ExprRef *E : exprsOf(S))
+      Changed |= update(*E, rewrite(*E, Rewrite));
+    for (Body *Inner : bodiesOf(S))
+      Changed |= updateExprs(*Inner, Rewrite);
+  }
+  return Changed;
+}
+
+bool removeStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test) {
+  bool Changed = false;
+  eraseStmts(List, [&](const Stmt &S) {
+    bool Goes = Test(S);
+    Changed |= Goes;
+    return Goes;
+  });
+  return Changed;
+}
+
 } // namespace accc::norm

@@ -100,6 +100,12 @@ llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
 /// The negation, with `!(a || b)` as `!a && !b`.
 ExprRef opposite(const ExprRef &Condition);
 LoopHints *hintsOf(Stmt &S);
+
+// Edits that return whether they changed anything.
+bool update(ExprRef &Slot, ExprRef Value);
+bool updateExprs(Body &List, ExprRewriter Rewrite);
+bool removeStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
+
 } // namespace accc::norm
 
 #endif // ACCC_NORMALIZE_CONTEXT_H

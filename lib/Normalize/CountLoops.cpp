@@ -74,7 +74,7 @@ class LoopCounter {
 public:
   explicit LoopCounter(Context &C) : C(C) {}
   /// \p Ahead has just run when \p List starts.
-  void run(Body &List, Stmts Ahead = {});
+  bool run(Body &List, Stmts Ahead = {});
 
 private:
   bool convert(Stmt &S, bool TestsLast, Body &Out);
@@ -238,13 +238,20 @@ bool LoopCounter::convertCapped(const Stmt &S, Body &Out) {
   return true;
 }
 
-void LoopCounter::run(Body &List, Stmts Ahead) {
+static std::string whyUncounted(const Stmt &S) {
+  return S.is<While>() ? S.as<While>()->Uncounted : "";
+}
+
+bool LoopCounter::run(Body &List, Stmts Ahead) {
+  bool Changed = false;
   AheadOfList = Ahead;
   Body Out;
   for (Stmt &S : List) {
+    std::string Reason = whyUncounted(S);
     bool IsCounted =
         S.is<While>() ? convert(S, false, Out) || convertCapped(S, Out)
                       : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);
+    Changed |= IsCounted || whyUncounted(S) != Reason;
     if (!IsCounted)
       Out.push_back(std::move(S));
   }
@@ -255,12 +262,13 @@ void LoopCounter::run(Body &List, Stmts Ahead) {
     // The block that a `break` leaves parts a loop from its counter's start.
     Stmts Before = &S == List.data() ? Ahead : Stmts(List.data(), &S);
     for (Body *Inner : bodiesOf(S))
-      run(*Inner, S.is<Block>() ? Before : Stmts());
+      Changed |= run(*Inner, S.is<Block>() ? Before : Stmts());
     if (S.is<For>())
       Enclosing.pop_back();
   }
+  return Changed;
 }
 
-void countLoops(Context &C) { LoopCounter(C).run(C.R.Stmts); }
+bool countLoops(Context &C) { return LoopCounter(C).run(C.R.Stmts); }
 
 } // namespace accc::norm

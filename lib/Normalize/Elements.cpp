@@ -58,7 +58,7 @@ static unsigned elementBytes(llvm::ArrayRef<ExprRef> Accesses) {
   return HasMembers && Stride > Widest ? Stride : Widest;
 }
 
-void describeArrays(Context &C) {
+bool describeArrays(Context &C) {
   llvm::DenseMap<const Array *, std::vector<ExprRef>> Accesses;
   forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
     if (Node->Kind == Op::Load)
@@ -71,6 +71,7 @@ void describeArrays(Context &C) {
     Memory->IndexBytes = Pointer ? Pointer->PointeeBytes : Memory->ElementBytes;
   }
   refuseMisaligned(C.R.Stmts);
+  return true;
 }
 
 } // namespace accc::norm

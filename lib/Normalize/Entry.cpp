@@ -5,9 +5,9 @@
 
 namespace accc::norm {
 
-void readCaptures(Context &C) {
+bool readCaptures(Context &C) {
   llvm::DenseMap<int64_t, const Var *> Inputs;
-  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
     if (Node->Kind != Op::Capture)
       return Node;
     const Var *&V = Inputs[Node->Int];
@@ -19,12 +19,13 @@ void readCaptures(Context &C) {
                      Node);
     return use(V);
   });
-  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+  Changed |= removeStmts(C.R.Stmts, [&](const Stmt &S) {
     const Effect *Said = asEffect(S, OriginalEffect);
     if (Said)
       C.Originals[Said->Args[0]->Memory] = Said->Args[1];
     return Said != nullptr;
   });
+  return Changed;
 }
 
 /// Makes the source of \p Last an Input. It takes over the load of its place,
@@ -91,7 +92,7 @@ static void renewLabels(Context &C, Body &List,
   }
 }
 
-void finishEntry(Context &C) {
+bool finishEntry(Context &C) {
   Region &R = C.R;
   for (const Result &Last : R.Results)
     seatResult(C, Last);
@@ -105,6 +106,7 @@ void finishEntry(Context &C) {
   dropUnusedInputs(R);
   llvm::DenseMap<unsigned, unsigned> Labels;
   renewLabels(C, R.Stmts, Labels);
+  return true;
 }
 
 } // namespace accc::norm

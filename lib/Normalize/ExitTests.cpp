@@ -28,7 +28,7 @@ static bool isErrorBranch(const Stmt &S) {
          Branch->Then.front().is<Trap>();
 }
 
-static void raiseExitTest(Block &Around) {
+static bool raiseExitTest(Block &Around) {
   constexpr unsigned MaxNodes = 100;
   While &Loop = *Around.Stmts.back().as<While>();
   Substitution Values;
@@ -39,7 +39,7 @@ static void raiseExitTest(Block &Around) {
     if (const auto *Set = S.as<Assign>()) {
       ExprRef Value = substitute(Set->Value, Values);
       if (nodeCount(Value) > MaxNodes)
-        return;
+        return false;
       Values[Set->Target] = Value;
     } else if (isErrorBranch(S)) {
       MayTrap = true;
@@ -51,28 +51,31 @@ static void raiseExitTest(Block &Around) {
                       ? exitCondition(Loop.Stmts[Test], Around.Label)
                       : nullptr;
   if (!Exits)
-    return;
+    return false;
   Exits = substitute(Exits, Values);
   // The error branch may be what keeps the test from faulting.
   if (MayTrap && (canFault(Exits) || asInt(Loop.Condition) != 1))
-    return;
+    return false;
   // A search keeps its break.
   bool IsFirstTest = asInt(Loop.Condition) == 1;
   if (!IsFirstTest && (!Values.empty() || readsMemory(Exits)))
-    return;
+    return false;
   Loop.Condition = both(Loop.Condition, opposite(Exits));
   Loop.Stmts.erase(Loop.Stmts.begin() + Test);
   Body LastTime(Loop.Stmts.begin(), Loop.Stmts.begin() + Test);
   append(Around.Stmts, LastTime);
+  return true;
 }
 
-void raiseExitTests(Context &C) {
-  expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
+bool raiseExitTests(Context &C) {
+  bool Changed = false;
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     auto *Around = S.as<Block>();
     if (Around && !Around->Stmts.empty() && Around->Stmts.back().is<While>())
-      raiseExitTest(*Around);
+      Changed |= raiseExitTest(*Around);
     Out.push_back(std::move(S));
   });
+  return Changed;
 }
 
 } // namespace accc::norm

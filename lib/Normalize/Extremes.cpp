@@ -33,18 +33,18 @@ static std::optional<If> asChoice(const Stmt &S) {
 }
 
 /// Rewrites \p S, a statement of \p Loop, and adds to \p Before what it needs.
-static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
+static bool keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
   std::optional<If> Choice = asChoice(S);
   if (!Choice ||
       (Choice->Condition->Kind != Op::Lt && Choice->Condition->Kind != Op::Le))
-    return;
+    return false;
   auto [Index, NewIndex] = *Choice->Then[0].as<Assign>();
   std::vector<ExprRef> Sides = Choice->Condition->Ops;
   bool Side = mentions(Sides[1], Index);
   ExprRef Best = Sides[Side], Rival = Sides[!Side];
   if (!isInteger(Index->Ty) || !mentions(Best, Index) || !readsMemory(Best) ||
       mentions(Best, Loop.Counter) || mentions(Rival, Index))
-    return;
+    return false;
   Changes InLoop(Loop.Stmts);
   ExprRef Next = substitute(Best, {{Index, NewIndex}});
   // The index that the loop starts with may be any.
@@ -55,7 +55,7 @@ static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
       leaves(Loop.Stmts) || anyStmt(Loop.Stmts, [&](const Stmt &Part) {
         return Part.is<Declare>() && Part.as<Declare>()->Variable == Index;
       }))
-    return;
+    return false;
   InLoop.relyOnSparing(Next, C.R);
   const Var *Kept = C.makeVar("value_at_" + Index->Name, Best->Ty);
   Before.push_back({Declare{Kept}, S.Where});
@@ -66,15 +66,18 @@ static void keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
   Choice->Condition = withOps(Choice->Condition, Sides);
   Choice->Then.push_back({Assign{Kept, Rival}, S.Where});
   S.Node = std::move(*Choice);
+  return true;
 }
 
-void keepExtremeValues(Context &C) {
+bool keepExtremeValues(Context &C) {
+  bool Changed = false;
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     if (auto *Loop = S.as<For>())
       for (Stmt &Part : Loop->Stmts)
-        keepValue(C, *Loop, Part, Out);
+        Changed |= keepValue(C, *Loop, Part, Out);
     Out.push_back(std::move(S));
   });
+  return Changed;
 }
 
 /// The variable that \p Loop sets to its counter, in one branch and nowhere
@@ -92,7 +95,8 @@ static const Var *indexFoundBy(const For &Loop) {
   return nullptr;
 }
 
-void boundFoundIndices(Context &C) {
+bool boundFoundIndices(Context &C) {
+  bool Changed = false;
   ArraySet Written = arraysWritten(C.R.Stmts);
   VarSet InSubscripts;
   forEachNode(C.R.Stmts, [&](const ExprRef &E) {
@@ -128,7 +132,9 @@ void boundFoundIndices(Context &C) {
         {Assign{Index,
                 cast(Index->Ty, minOf(maxOf(Signed(use(Found)), Low), High))},
          S.Where});
+    Changed = true;
   });
+  return Changed;
 }
 
 } // namespace accc::norm

@@ -19,7 +19,7 @@ static ExprRef elementOf(const Context &C, const ExprRef &Access) {
   return C.isKnownAtEntry(Element) ? Element : nullptr;
 }
 
-void readFixedElements(Context &C) {
+bool readFixedElements(Context &C) {
   std::vector<ExprRef> Unguarded = unguardedLoads(C.R.Stmts);
   auto IsSureToBeRead = [&](const ExprRef &Access) {
     ExprRef Element = elementOf(C, Access);
@@ -47,7 +47,7 @@ void readFixedElements(Context &C) {
             C.addInput(Place.Bytes.Object->Pointer->Name, Element));
   }
   if (Elements.empty())
-    return;
+    return false;
   rewrite(C.R.Stmts, [&](const ExprRef &Node) {
     const Var *Element =
         Node->Kind == Op::Load ? InputFor(elementOf(C, Node)) : nullptr;
@@ -56,6 +56,7 @@ void readFixedElements(Context &C) {
                          {use(Element) + partsOf(Node->Ops[0]).Displacement})
                : Node;
   });
+  return true;
 }
 
 } // namespace accc::norm

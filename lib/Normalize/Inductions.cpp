@@ -297,7 +297,9 @@ static ExprRef passesOf(const For &Loop) {
   return passesBetween(Begin.toExpr(), End.toExpr());
 }
 
-void closeInductions(Context &C) {
+bool closeInductions(Context &C) {
+  bool Changed = false;
+
   // These see what the last round has made of the inner loops, tidied.
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
@@ -307,6 +309,7 @@ void closeInductions(Context &C) {
     }
     Out.push_back(std::move(S));
     append(Out, After);
+    Changed |= !After.empty();
   });
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
@@ -338,7 +341,9 @@ void closeInductions(Context &C) {
     // Their last values are in terms of the inductions' first.
     append(Out, Lagging);
     append(Out, After);
+    Changed |= !Lagging.empty() || !After.empty();
   });
+  return Changed;
 }
 
 } // namespace accc::norm

@@ -84,7 +84,7 @@ static ExprRef addPointerBeside(Context &C, const Var *V) {
   return Twin ? use(Twin) : nullptr;
 }
 
-void recoverPointers(Context &C) {
+bool recoverPointers(Context &C) {
   VarSet Converted;
   forEachNode(C.R.Stmts, [&](const ExprRef &Node) {
     const Var *V = makesPointer(Node) ? asVar(Node->Ops[0]) : nullptr;
@@ -94,7 +94,7 @@ void recoverPointers(Context &C) {
   Substitution Twins;
   for (const Var *V : Converted)
     Twins[V] = addPointerBeside(C, V);
-  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
     if (!makesPointer(Node))
       return Node;
     ExprRef Twin = Twins.lookup(asVar(Node->Ops[0]));
@@ -103,7 +103,8 @@ void recoverPointers(Context &C) {
   });
   // This declares the new variables.
   if (!Twins.empty())
-    splitLives(C);
+    Changed |= splitLives(C);
+  return Changed;
 }
 
 } // namespace accc::norm

@@ -52,17 +52,21 @@ static bool isCheapToRepeat(Stmts Rest, unsigned Copies) {
          !contains<For>(Rest);
 }
 
-static void relabel(Body &List, unsigned From, unsigned To) {
+static bool relabel(Body &List, unsigned From, unsigned To) {
+  bool Changed = false;
   for (Stmt &S : List) {
-    if (auto *Jump = S.as<Leave>(); Jump && Jump->Label == From)
+    if (auto *Jump = S.as<Leave>(); Jump && Jump->Label == From) {
       Jump->Label = To;
+      Changed = true;
+    }
     for (Body *Inner : bodiesOf(S))
-      relabel(*Inner, From, To);
+      Changed |= relabel(*Inner, From, To);
   }
+  return Changed;
 }
 
 /// Moves what follows a branch that jumps to \p Label into the branch's arms.
-static void sinkIntoBranch(Body &List, unsigned Label) {
+static bool sinkIntoBranch(Body &List, unsigned Label) {
   for (size_t I = 0; I + 1 < List.size(); ++I) {
     if (!List[I].is<If>() || !jumpsTo(List[I], Label))
       continue;
@@ -73,24 +77,29 @@ static void sinkIntoBranch(Body &List, unsigned Label) {
     Body Rest = Following.vec();
     List.resize(I + 1);
     appendAtExits(List, Rest);
+    return true;
   }
+  return false;
 }
 
 /// Removes jumps to \p Label, whose block ends where \p List does.
-static void removeFinalJumps(Body &List, unsigned Label) {
-  sinkIntoBranch(List, Label);
+static bool removeFinalJumps(Body &List, unsigned Label) {
   if (List.empty())
-    return;
+    return false;
+  bool Changed = sinkIntoBranch(List, Label);
   Stmt &Last = List.back();
   if (auto *Jump = Last.as<Leave>(); Jump && Jump->Label == Label) {
     List.pop_back();
     removeFinalJumps(List, Label);
-  } else if (auto *Branch = Last.as<If>()) {
-    removeFinalJumps(Branch->Then, Label);
-    removeFinalJumps(Branch->Else, Label);
-  } else if (auto *Inner = Last.as<Block>()) {
-    relabel(Inner->Stmts, Label, Inner->Label);
+    return true;
   }
+  if (auto *Branch = Last.as<If>()) {
+    Changed |= removeFinalJumps(Branch->Then, Label);
+    Changed |= removeFinalJumps(Branch->Else, Label);
+  } else if (auto *Inner = Last.as<Block>()) {
+    Changed |= relabel(Inner->Stmts, Label, Inner->Label);
+  }
+  return Changed;
 }
 
 static void moveAll(Body &From, size_t Count, Body &Out) {
@@ -98,39 +107,43 @@ static void moveAll(Body &From, size_t Count, Body &Out) {
   From.erase(From.begin(), From.begin() + Count);
 }
 
-static void expandBlock(Stmt &S, Body &Out) {
+static bool expandBlock(Stmt &S, Body &Out) {
   auto &[Label, List] = *S.as<Block>();
-  if (jumpsTo(List, Label))
-    removeFinalJumps(List, Label);
+  bool Changed = jumpsTo(List, Label) && removeFinalJumps(List, Label);
   size_t Plain = 0;
   while (Plain < List.size() && !jumpsTo(List[Plain], Label))
     ++Plain;
   moveAll(List, Plain, Out);
-  if (!List.empty())
-    Out.push_back(std::move(S));
+  if (List.empty())
+    return true;
+  Out.push_back(std::move(S));
+  return Changed || Plain > 0;
 }
 
-static void expandBranch(Stmt &S, Body &Out) {
+static bool expandBranch(Stmt &S, Body &Out) {
   auto &[Condition, Then, Else] = *S.as<If>();
   if (std::optional<int64_t> Known = asInt(Condition)) {
     Body &Taken = *Known ? Then : Else;
     moveAll(Taken, Taken.size(), Out);
-    return;
+    return true;
   }
+  bool Changed = Then.empty();
   if (Then.empty()) {
     Condition = opposite(Condition);
     std::swap(Then, Else);
   }
   if (Then.empty())
-    return;
+    return true;
   // The dispatch of a switch: one test for all cases that share their code.
   const If *Inner = Then.size() == 1 ? Then.front().as<If>() : nullptr;
   if (Else.empty() && Inner && Inner->Else.empty() && leaves(Then) &&
       countExits(Inner->Then) == 0) {
     Condition = both(Condition, Inner->Condition);
     Then = Body(Inner->Then);
+    Changed = true;
   }
   Out.push_back(std::move(S));
+  return Changed;
 }
 
 static bool neverRuns(const Stmt &S) {
@@ -146,19 +159,26 @@ static bool runsOnce(const While &Loop) {
   return asInt(Loop.Condition) == 1 && countExits(Loop.Stmts) == 0;
 }
 
-void removeJumps(Context &C) {
-  expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
-    if (countExits(Out) == 0 || neverRuns(S))
-      return;
-    if (S.is<Block>())
-      expandBlock(S, Out);
-    else if (S.is<If>())
-      expandBranch(S, Out);
-    else if (auto *Loop = S.as<While>(); Loop && runsOnce(*Loop))
-      append(Out, Loop->Stmts);
-    else
-      Out.push_back(std::move(S));
-  });
+static bool expand(Stmt &S, Body &Out) {
+  if (countExits(Out) == 0 || neverRuns(S))
+    return true;
+  if (S.is<Block>())
+    return expandBlock(S, Out);
+  if (S.is<If>())
+    return expandBranch(S, Out);
+  if (auto *Loop = S.as<While>(); Loop && runsOnce(*Loop)) {
+    append(Out, Loop->Stmts);
+    return true;
+  }
+  Out.push_back(std::move(S));
+  return false;
+}
+
+bool removeJumps(Context &C) {
+  bool Changed = false;
+  expandStmts(C.R.Stmts,
+              [&](Stmt &S, Body &Out) { Changed |= expand(S, Out); });
+  return Changed;
 }
 
 } // namespace accc::norm

@@ -99,7 +99,8 @@ static bool hoist(const Stmt &S, const Var *V, const Changes &InLoop,
   return true;
 }
 
-void hoistLastValues(Context &C) {
+bool hoistLastValues(Context &C) {
+  bool Changed = false;
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     if (auto *Loop = S.as<For>(); Loop && !leaves(Loop->Stmts)) {
@@ -115,7 +116,9 @@ void hoistLastValues(Context &C) {
     }
     Out.push_back(std::move(S));
     append(Out, After);
+    Changed |= !After.empty();
   });
+  return Changed;
 }
 
 } // namespace accc::norm

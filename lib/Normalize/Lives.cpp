@@ -52,7 +52,7 @@ struct StmtValues {
 class Lives {
 public:
   explicit Lives(Context &C) : C(C) {}
-  void run();
+  bool run();
 
 private:
   using Snapshot = llvm::SmallVector<ValueId, 8>;
@@ -89,6 +89,7 @@ private:
   llvm::DenseMap<unsigned, const Var *> VarOfClass;
   std::map<std::pair<unsigned, unsigned>, std::vector<const Var *>> Declares;
   unsigned RebuiltScopes = 0;
+  bool Changed = false;
 };
 
 } // namespace
@@ -262,14 +263,24 @@ void Lives::rename(Stmt &S, const StmtValues &Info) {
   if (LoopHints *Hints = hintsOf(S)) {
     for (auto [Clause, Id] : llvm::zip(Hints->Reductions, Info.Reduced))
       Clause.Variable = VarOf(Id);
-    llvm::erase_if(Hints->Reductions, [](const ReductionClause &Clause) {
-      return !Clause.Variable && !Clause.Memory;
-    });
+    Changed |=
+        std::erase_if(Hints->Reductions, [](const ReductionClause &Clause) {
+          return !Clause.Variable && !Clause.Memory;
+        }) > 0;
   }
+}
+
+/// For each statement, the variable that it declares, or null.
+static std::vector<const Var *> declarationsIn(Stmts List) {
+  std::vector<const Var *> Vars;
+  for (const Stmt &S : List)
+    Vars.push_back(S.is<Declare>() ? S.as<Declare>()->Variable : nullptr);
+  return Vars;
 }
 
 void Lives::rebuild(Body &List) {
   unsigned Id = RebuiltScopes++;
+  std::vector<const Var *> Before = declarationsIn(List);
   Body Out;
   for (auto [Index, S] : llvm::enumerate(List)) {
     const StmtValues &Info = Infos.at(&S);
@@ -286,10 +297,12 @@ void Lives::rebuild(Body &List) {
       rebuild(*Inner);
     Out.push_back(std::move(S));
   }
+  // A new life brings a declaration, so this tells of renaming too.
+  Changed |= declarationsIn(Out) != Before;
   List = std::move(Out);
 }
 
-void Lives::run() {
+bool Lives::run() {
   Region &R = C.R;
   forEachStmt(R.Stmts, [&](const Stmt &S) {
     if (const auto *Loop = S.as<For>())
@@ -306,8 +319,9 @@ void Lives::run() {
   rebuild(R.Stmts);
   for (auto [Last, Read] : llvm::zip(R.Results, FinalReads))
     Last.Source = VarOfClass[Classes[Read.first]];
+  return Changed;
 }
 
-void splitLives(Context &C) { Lives(C).run(); }
+bool splitLives(Context &C) { return Lives(C).run(); }
 
 } // namespace accc::norm

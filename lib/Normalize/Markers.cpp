@@ -23,7 +23,7 @@ bool isMarker(const Stmt &S) {
          asEffect(S, ReductionMarker) || asEffect(S, EnclosingEffect);
 }
 
-void placeMarkers(Context &C) {
+bool placeMarkers(Context &C) {
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
     if (LoopHints *Hints = hintsOf(S)) {
       for (const ReductionClause &Clause : Hints->Reductions)
@@ -44,6 +44,7 @@ void placeMarkers(Context &C) {
     Out.push_back(
         {Effect{SizeMarker.str(), {addressOf(Memory), Memory->Bytes}}, Where});
   });
+  return anyStmt(C.R.Stmts, isMarker);
 }
 
 /// Whether \p Known describes a container of the program. A view that the
@@ -66,8 +67,8 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
   });
 }
 
-void readMarkers(Context &C) {
-  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+bool readMarkers(Context &C) {
+  return removeStmts(C.R.Stmts, [&](const Stmt &S) {
     if (const Effect *Size = asEffect(S, SizeMarker)) {
       if (!C.isKnownAtEntry(Size->Args[1]))
         return false;
@@ -87,10 +88,10 @@ void readMarkers(Context &C) {
   });
 }
 
-void mergeEnclosedArrays(Context &C) {
+bool mergeEnclosedArrays(Context &C) {
   if (!anyStmt(C.R.Stmts,
                [](const Stmt &S) { return asEffect(S, EnclosingEffect); }))
-    return;
+    return false;
   PointsTo Pointers(C);
   llvm::DenseSet<const Root *> Whole;
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
@@ -99,14 +100,15 @@ void mergeEnclosedArrays(Context &C) {
         if (!Target.isWhole() && Target.End - Target.Begin < Cast->Args[1]->Int)
           Whole.insert(Target.Object);
   });
-  rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+  return updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
     std::optional<Span> Start =
         isSubarray(Node) ? Pointers.fixedByte(Node) : std::nullopt;
     return Start && Whole.contains(Start->Object) ? Node->Ops[0] : Node;
   });
 }
 
-void dropMarkers(Context &C) {
+bool dropMarkers(Context &C) {
+  bool HasMarkers = anyStmt(C.R.Stmts, isMarker);
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
     if (const Effect *Size = asEffect(S, SizeMarker)) {
       const std::string &Name = Size->Args[0]->Memory->Name;
@@ -118,14 +120,17 @@ void dropMarkers(Context &C) {
       Out.push_back(std::move(S));
     }
   });
+  return HasMarkers;
 }
 
-static void resolveReductions(Body &List, LoopHints *Hints,
+static bool resolveReductions(Body &List, LoopHints *Hints,
                               ItemResolver Resolve) {
+  bool Changed = false;
   for (Stmt &S : List)
     for (Body *Inner : bodiesOf(S))
-      resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
-  llvm::erase_if(List, [&](const Stmt &S) {
+      Changed |=
+          resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
+  size_t Resolved = std::erase_if(List, [&](const Stmt &S) {
     const Effect *Marker = asEffect(S, ReductionMarker);
     if (!Marker || !Hints)
       return Marker != nullptr;
@@ -140,10 +145,11 @@ static void resolveReductions(Body &List, LoopHints *Hints,
       Hints->Reductions.push_back(Clause);
     return true;
   });
+  return Changed || Resolved > 0;
 }
 
-void resolveReductions(Body &List, ItemResolver Resolve) {
-  resolveReductions(List, nullptr, Resolve);
+bool resolveReductions(Body &List, ItemResolver Resolve) {
+  return resolveReductions(List, nullptr, Resolve);
 }
 
 } // namespace accc::norm

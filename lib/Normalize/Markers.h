@@ -13,7 +13,8 @@ bool isMarker(const Stmt &S);
 /// marker for later.
 using ItemResolver = llvm::function_ref<ReductionClause(const ExprRef &)>;
 /// Turns the markers of reductions back into clauses of their loops.
-void resolveReductions(Body &List, ItemResolver Resolve);
+/// Returns whether any marker went.
+bool resolveReductions(Body &List, ItemResolver Resolve);
 
 } // namespace accc::norm
 

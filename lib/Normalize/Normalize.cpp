@@ -1,67 +1,135 @@
-//===- Normalize.cpp - The order of the passes ----------------------------===//
+//===- Normalize.cpp - The order of the steps -----------------------------===//
 
 #include "Normalize/Normalize.h"
 
 #include "Normalize/Passes.h"
-#include "Normalize/Wrapping.h"
 
-#include "llvm/ADT/Hashing.h"
+using llvm::ArrayRef;
+using llvm::StringRef;
 
-using namespace accc::norm;
+namespace accc::norm {
+namespace {
 
-/// Changes with the shape of the code, but not with the names in it.
-static llvm::hash_code fingerprint(const Region &R) {
-  llvm::hash_code Hash = llvm::hash_value(R.Entry.size());
-  forEachStmt(R.Stmts, [&](const Stmt &S) {
-    Hash = llvm::hash_combine(Hash, S.Node.index());
-    for (const Body *Inner : bodiesOf(S))
-      Hash = llvm::hash_combine(Hash, Inner->size());
-  });
-  forEachNode(R.Stmts, [&](const ExprRef &Node) {
-    Hash = llvm::hash_combine(Hash, Node->Kind, Node->Int);
-  });
-  return Hash;
-}
+/// A pass, or a group of steps that is repeated until it changes nothing.
+struct Step {
+  StringRef Name;
+  bool (*Pass)(Context &);
+  ArrayRef<Step> Group = {};
+};
 
-/// Runs \p Passes in turn until they change nothing.
-static void repeat(Context &C,
-                   std::initializer_list<void (*)(Context &)> Passes) {
-  constexpr unsigned MaxRounds = 32;
-  llvm::hash_code Before = fingerprint(C.R);
-  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
-    for (auto *Pass : Passes)
-      Pass(C);
-    llvm::hash_code After = fingerprint(C.R);
-    if (std::exchange(Before, After) == After)
-      return;
+constexpr Step SplitLives = {"split-lives", splitLives};
+constexpr Step Simplify = {"simplify", simplify};
+constexpr Step DropUnreadArrays = {"drop-unread-arrays", dropUnreadArrays};
+
+constexpr Step TidySteps[] = {
+    {"remove-jumps", removeJumps},
+    {"form-selects", formSelects},
+    SplitLives,
+    {"propagate", propagate},
+    Simplify,
+};
+constexpr Step Tidy = {"tidy", nullptr, TidySteps};
+
+/// Each round peels one layer of objects that point to objects.
+constexpr Step MemorySteps[] = {
+    Tidy,
+    {"read-markers", readMarkers},
+    {"recover-pointers", recoverPointers},
+    {"read-fixed-elements", readFixedElements},
+    {"merge-enclosed-arrays", mergeEnclosedArrays},
+    {"promote-fixed-places", promoteFixedPlaces},
+    DropUnreadArrays,
+};
+
+constexpr Step LoopSteps[] = {
+    DropUnreadArrays,
+    {"raise-exit-tests", raiseExitTests},
+    Tidy,
+    {"count-loops", countLoops},
+    Tidy,
+    {"close-inductions", closeInductions},
+    {"keep-extreme-values", keepExtremeValues},
+    Tidy,
+    {"restore-signs", restoreSigns},
+    {"widen-subscripts", widenSubscripts},
+    {"hoist-last-values", hoistLastValues},
+    Tidy,
+};
+
+constexpr Step AllSteps[] = {
+    {"place-markers", placeMarkers},
+    {"read-captures", readCaptures},
+    {"promote-memory", nullptr, MemorySteps},
+    {"drop-markers", dropMarkers},
+    Tidy,
+    {"resolve-pointers", resolvePointers},
+    Tidy,
+    {"canonicalize-loops", nullptr, LoopSteps},
+    {"hide-wrapped-tests", hideWrappedTests},
+    {"bound-found-indices", boundFoundIndices},
+    {"unswitch-array-choices", unswitchArrayChoices},
+    Tidy,
+    // Declares the variables, even if Tidy was cut short.
+    SplitLives,
+    {"describe-arrays", describeArrays},
+    {"name-sizes", nameSizes},
+    Simplify,
+    {"finish-entry", finishEntry},
+};
+
+class Runner {
+public:
+  Runner(Region &R, StepObserver AfterStep) : C(R), AfterStep(AfterStep) {}
+
+  bool run(ArrayRef<Step> Steps) {
+    bool AnyChanged = false;
+    for (const Step &S : Steps) {
+      bool Changed = S.Pass ? S.Pass(C) : repeat(S);
+      AfterStep(S.Name, Changed);
+      AnyChanged |= Changed;
+    }
+    return AnyChanged;
   }
+
+  /// The first group that was cut short.
+  StringRef Unsettled;
+
+private:
+  bool repeat(const Step &S) {
+    // Groups nest, so steps that undo each other would cost the limit squared.
+    unsigned MaxRounds = Unsettled.empty() ? 32 : 8;
+    for (unsigned Round = 0; Round < MaxRounds; ++Round)
+      if (!run(S.Group))
+        return Round > 0;
+    if (Unsettled.empty())
+      Unsettled = S.Name;
+    return true;
+  }
+
+  Context C;
+  StepObserver AfterStep;
+};
+
+void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
+  for (const Step &S : Steps)
+    if (!llvm::is_contained(Names, S.Name)) {
+      Names.push_back(S.Name);
+      addNames(S.Group, Names);
+    }
 }
 
-static void tidy(Context &C) {
-  repeat(C, {removeJumps, formSelects, splitLives, propagate, simplify});
-  splitLives(C);
+} // namespace
+
+StringRef normalize(Region &R, StepObserver AfterStep) {
+  Runner Steps(R, AfterStep);
+  Steps.run(AllSteps);
+  return Steps.Unsettled;
 }
 
-void accc::normalize(Region &R) {
-  Context C(R);
-  placeMarkers(C);
-  readCaptures(C);
-  // Each round peels one layer of objects that point to objects.
-  repeat(C, {tidy, readMarkers, recoverPointers, readFixedElements,
-             mergeEnclosedArrays, promoteFixedPlaces});
-  dropMarkers(C);
-  tidy(C);
-  resolvePointers(C);
-  tidy(C);
-  repeat(C, {dropUnreadArrays, raiseExitTests, tidy, countLoops, tidy,
-             closeInductions, keepExtremeValues, tidy, restoreSigns,
-             widenSubscripts, hoistLastValues, tidy});
-  hideWrappedTests(C);
-  boundFoundIndices(C);
-  unswitchArrayChoices(C);
-  tidy(C);
-  describeArrays(C);
-  nameSizes(C);
-  simplify(C);
-  finishEntry(C);
+std::vector<StringRef> stepNames() {
+  std::vector<StringRef> Names;
+  addNames(AllSteps, Names);
+  return Names;
 }
+
+} // namespace accc::norm

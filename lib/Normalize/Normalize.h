@@ -5,12 +5,23 @@
 
 #include "IR/Region.h"
 
-namespace accc {
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace accc::norm {
+
+/// Called after each run of a step.
+using StepObserver =
+    llvm::function_ref<void(llvm::StringRef Name, bool Changed)>;
 
 /// Gives \p R the form that Region.h describes. What cannot take that form
-/// becomes an ir::Obstacle.
-void normalize(ir::Region &R);
+/// becomes an ir::Obstacle. Returns the name of a repeated group of steps that
+/// was cut short, or nothing. \p R keeps its meaning either way.
+llvm::StringRef normalize(ir::Region &R, StepObserver AfterStep);
 
-} // namespace accc
+/// Each once, in the order of their first runs.
+std::vector<llvm::StringRef> stepNames();
+
+} // namespace accc::norm
 
 #endif // ACCC_NORMALIZE_NORMALIZE_H

@@ -1,7 +1,9 @@
 //===- Passes.h - The steps from raw to normal form -------------*- C++ -*-===//
 //
 // Each pass keeps the meaning of the region, and leaves debris that the
-// tidying passes remove. Normalize.cpp has their order.
+// tidying passes remove. It returns false only if the region is as it was. One
+// that Normalize.cpp repeats must return false then, or the repetition never
+// settles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,38 +15,40 @@
 namespace accc::norm {
 
 // Tidying.
-void removeJumps(Context &C);
-void formSelects(Context &C);
-void splitLives(Context &C);
-void propagate(Context &C);
-void simplify(Context &C);
+bool removeJumps(Context &C);
+bool formSelects(Context &C);
+bool splitLives(Context &C);
+bool propagate(Context &C);
+bool simplify(Context &C);
 
 // Memory.
-void readCaptures(Context &C);
-void placeMarkers(Context &C);
-void readMarkers(Context &C);
-void recoverPointers(Context &C);
-void readFixedElements(Context &C);
-void mergeEnclosedArrays(Context &C);
-void promoteFixedPlaces(Context &C);
-void dropMarkers(Context &C);
-void resolvePointers(Context &C);
-void dropUnreadArrays(Context &C);
-void unswitchArrayChoices(Context &C);
+bool readCaptures(Context &C);
+bool placeMarkers(Context &C);
+bool readMarkers(Context &C);
+bool recoverPointers(Context &C);
+bool readFixedElements(Context &C);
+bool mergeEnclosedArrays(Context &C);
+bool promoteFixedPlaces(Context &C);
+bool dropMarkers(Context &C);
+bool resolvePointers(Context &C);
+bool dropUnreadArrays(Context &C);
+bool unswitchArrayChoices(Context &C);
 
 // Loops.
-void raiseExitTests(Context &C);
-void countLoops(Context &C);
-void closeInductions(Context &C);
-void keepExtremeValues(Context &C);
-void boundFoundIndices(Context &C);
-void hoistLastValues(Context &C);
-void widenSubscripts(Context &C);
+bool raiseExitTests(Context &C);
+bool countLoops(Context &C);
+bool closeInductions(Context &C);
+bool keepExtremeValues(Context &C);
+bool boundFoundIndices(Context &C);
+bool hoistLastValues(Context &C);
+bool widenSubscripts(Context &C);
+bool restoreSigns(Context &C);
+bool hideWrappedTests(Context &C);
 
 // The region's interface.
-void describeArrays(Context &C);
-void nameSizes(Context &C);
-void finishEntry(Context &C);
+bool describeArrays(Context &C);
+bool nameSizes(Context &C);
+bool finishEntry(Context &C);
 
 } // namespace accc::norm
 

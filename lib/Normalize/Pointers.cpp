@@ -381,7 +381,7 @@ void Resolver::run() {
   });
 }
 
-void resolvePointers(Context &C) {
+bool resolvePointers(Context &C) {
   // What goes back to the program is an address, so it is a variable apart.
   for (Result &Last : C.R.Results)
     if (Last.Source->Ty == Type::Ptr) {
@@ -393,6 +393,7 @@ void resolvePointers(Context &C) {
   Analysis.setPunned(findPunnedRoots(C, Analysis));
   refuseUnknownAddresses(C, Analysis);
   Resolver(C, Analysis).run();
+  return true;
 }
 
 } // namespace accc::norm

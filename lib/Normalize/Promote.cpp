@@ -33,7 +33,7 @@ namespace {
 class Promoter {
 public:
   explicit Promoter(Context &C) : C(C), Pointers(C) {}
-  void run();
+  bool run();
 
 private:
   const Var *promoteProgramPlace(const Cluster &Place);
@@ -89,7 +89,8 @@ void Promoter::expand(Stmt &S, Body &Out) {
   Out.push_back(std::move(S));
 }
 
-void Promoter::run() {
+bool Promoter::run() {
+  bool Changed = false;
   for (const Cluster &Place : Pointers.clusters()) {
     const Root *Object = Place.Bytes.Object;
     if (!Place.IsScalar || wasPromoted(C, Place.Bytes) ||
@@ -98,13 +99,14 @@ void Promoter::run() {
     const Var *V = Object->Memory ? C.makeVar(scalarName(Place), typeOf(Place))
                                   : promoteProgramPlace(Place);
     Variables[Object][Place.Bytes.Begin] = V;
+    Changed = true;
     if (Object->Memory) {
       Members[Object->Memory].push_back(V);
       C.Promoted[Object->Memory][Place.Bytes.Begin] = Place.Bytes.End;
     }
   }
   Body &Code = C.R.Stmts;
-  resolveReductions(Code, [&](const ExprRef &Address) {
+  Changed |= resolveReductions(Code, [&](const ExprRef &Address) {
     return ReductionClause{{}, variableAt(Address)};
   });
   expandStmts(Code, [&](Stmt &S, Body &Out) { expand(S, Out); });
@@ -113,14 +115,12 @@ void Promoter::run() {
     return V ? reinterpret(Node->Ty, use(V)) : Node;
   });
   Code.insert(Code.begin(), Prologue.begin(), Prologue.end());
+  return Changed;
 }
 
-void promoteFixedPlaces(Context &C) {
-  Promoter(C).run();
-  dropUnreadArrays(C);
-}
+bool promoteFixedPlaces(Context &C) { return Promoter(C).run(); }
 
-void dropUnreadArrays(Context &C) {
+bool dropUnreadArrays(Context &C) {
   ArraySet Read;
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
     bool IsPlace = S.is<Store>();
@@ -130,7 +130,7 @@ void dropUnreadArrays(Context &C) {
           Read.insert(Node->Memory);
       });
   });
-  eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+  return removeStmts(C.R.Stmts, [&](const Stmt &S) {
     const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
     if (const auto *Write = S.as<Store>())
       Memory = Write->Place->Memory;

@@ -48,7 +48,7 @@ private:
 class Propagator {
 public:
   explicit Propagator(Context &C) : C(C), Uses(C.R) {}
-  void run(Body &List);
+  bool run(Body &List);
 
 private:
   /// The last change of a variable, and its value if that is known.
@@ -70,8 +70,8 @@ private:
       llvm::function_ref<bool(const Expr &, const Stmt &)> Test) const;
   bool tryToMove(const Var *V, const Definition &Def);
   bool isWorthMoving(const Var *V, const Definition &Def, const Stmt &Reader);
-  void substituteInto(Stmt &S);
-  void runBranch(Stmt &S);
+  bool substituteInto(Stmt &S);
+  bool runBranch(Stmt &S);
 
   Context &C;
   Census Uses;
@@ -253,7 +253,7 @@ bool Propagator::isWorthMoving(const Var *V, const Definition &Def,
   return Nodes == 2 && Value->Kind == Op::Cast;
 }
 
-void Propagator::substituteInto(Stmt &S) {
+bool Propagator::substituteInto(Stmt &S) {
   Substitution Values;
   for (ExprRef *E : exprsOf(S))
     forEachNode(*E, [&](const ExprRef &Node) {
@@ -267,67 +267,86 @@ void Propagator::substituteInto(Stmt &S) {
   if (!Values.empty())
     for (ExprRef *E : exprsOf(S))
       *E = substitute(*E, Values);
+  return !Values.empty();
 }
 
-void Propagator::runBranch(Stmt &S) {
+bool Propagator::runBranch(Stmt &S) {
   If &Branch = *S.as<If>();
   std::vector<std::pair<const Var *, Definition>> Before;
   if (!Branch.Else.empty())
     for (const Var *V : Changes(Branch.Then).Vars)
       Before.emplace_back(V, Definitions.lookup(V));
   size_t WritesBefore = Writes.size();
-  run(Branch.Then);
+  bool Changed = run(Branch.Then);
   for (const auto &[V, Def] : Before)
     Definitions[V] = Def;
   Writes.resize(WritesBefore);
-  run(Branch.Else);
+  return run(Branch.Else) || Changed;
 }
 
-void Propagator::run(Body &List) {
+bool Propagator::run(Body &List) {
+  bool Changed = false;
   for (Stmt &S : List) {
     bool IsLoop = hintsOf(S);
     if (IsLoop || S.is<Atomic>())
       noteAllChanges(S);
     LoopDepth += S.is<While>();
-    substituteInto(S);
+    Changed |= substituteInto(S);
     LoopDepth += S.is<For>();
     if (S.is<If>())
-      runBranch(S);
+      Changed |= runBranch(S);
     else
       for (Body *Inner : bodiesOf(S))
-        run(*Inner);
+        Changed |= run(*Inner);
     LoopDepth -= IsLoop;
     noteAllChanges(S);
     if (auto *Set = S.as<Assign>())
       Definitions[Set->Target] = {Now, Set->Value, LoopDepth, S.Where.Line};
   }
+  return Changed;
+}
+
+/// Moves the update `List[I]` past the next statement that reads \p Copy, if
+/// nothing is in the way.
+static bool delayPastReader(Body &List, size_t I, const Var *Copy) {
+  const Assign &Set = *List[I].as<Assign>();
+  if (readsMemory(Set.Value) || !mentions(Set.Value, Set.Target))
+    return false;
+  for (size_t Next = I + 1; Next < List.size(); ++Next) {
+    const Stmt &S = List[Next];
+    if (!S.is<Store>() && !S.is<Assign>() && !S.is<Declare>())
+      return false;
+    VarSet Read = varsRead(S);
+    if (Read.contains(Set.Target) || mentions(Set.Value, Changes(S).Vars))
+      return false;
+    if (Read.contains(Copy)) {
+      std::rotate(&List[I], &List[I + 1], &List[Next] + 1);
+      return true;
+    }
+  }
+  return false;
 }
 
 /// `t = k; k = k + 1; a[t] = x` becomes `t = k; a[t] = x; k = k + 1`, where t
 /// is a plain copy.
-static void delayIncrements(Body &List) {
+static bool delayIncrements(Body &List) {
+  bool Changed = false;
   llvm::DenseMap<const Var *, const Var *> CopyOf;
   for (size_t I = 0; I < List.size(); ++I) {
     for (Body *Inner : bodiesOf(List[I]))
-      delayIncrements(*Inner);
-    const auto *Set = List[I].as<Assign>();
-    if (Set && asVar(Set->Value))
-      CopyOf[asVar(Set->Value)] = Set->Target;
-    const Var *Copy = Set ? CopyOf.lookup(Set->Target) : nullptr;
-    if (!Copy || readsMemory(Set->Value) || !mentions(Set->Value, Set->Target))
-      continue;
-    for (size_t Next = I + 1; Next < List.size(); ++Next) {
-      const Stmt &S = List[Next];
-      VarSet Read = varsRead(S), Changed = Changes(S).Vars;
-      if (!(S.is<Store>() || S.is<Assign>() || S.is<Declare>()) ||
-          Read.contains(Set->Target) || mentions(Set->Value, Changed))
-        break;
-      if (Read.contains(Copy)) {
-        std::rotate(&List[I], &List[I + 1], &List[Next] + 1);
-        break;
-      }
+      Changed |= delayIncrements(*Inner);
+    if (const auto *Set = List[I].as<Assign>()) {
+      if (asVar(Set->Value))
+        CopyOf[asVar(Set->Value)] = Set->Target;
+      if (const Var *Copy = CopyOf.lookup(Set->Target))
+        Changed |= delayPastReader(List, I, Copy);
     }
+    // With stale copies, two updates could overtake each other for ever.
+    if (!CopyOf.empty())
+      for (const Var *V : varsWritten(List[I]))
+        CopyOf.erase(V);
   }
+  return Changed;
 }
 
 /// Finds the variables that only ever hold one constant, though they may hand
@@ -359,10 +378,13 @@ static Substitution constantVars(const Region &R) {
   return Known;
 }
 
-void propagate(Context &C) {
-  substitute(C.R.Stmts, constantVars(C.R));
-  delayIncrements(C.R.Stmts);
-  Propagator(C).run(C.R.Stmts);
+bool propagate(Context &C) {
+  Substitution Constants = constantVars(C.R);
+  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
+    return Constants.lookup_or(Node->Variable, Node);
+  });
+  Changed |= delayIncrements(C.R.Stmts);
+  return Propagator(C).run(C.R.Stmts) || Changed;
 }
 
 } // namespace accc::norm

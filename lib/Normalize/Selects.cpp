@@ -64,11 +64,12 @@ static bool isSetAfresh(const Var *V, Stmts Before) {
 
 /// A choice among addresses is copied to each load through it, so its
 /// condition gets a variable: chains of std::max would double at each link.
-static void emitAssign(Context &C, Assign Set, const Location &Where,
+static bool emitAssign(Context &C, Assign Set, const Location &Where,
                        Body &Out) {
   const ExprRef &Value = Set.Value;
-  if (Value->Ty == Type::Ptr && Value->Kind == Op::Select &&
-      !asVar(Value->Ops[0])) {
+  bool NamesTest = Value->Ty == Type::Ptr && Value->Kind == Op::Select &&
+                   !asVar(Value->Ops[0]);
+  if (NamesTest) {
     bool IsNegated = Value->Ops[0]->Kind == Op::Not;
     const Var *Test = C.makeVar("picked", Type::Bool);
     Out.push_back({Declare{Test}, Where});
@@ -79,6 +80,7 @@ static void emitAssign(Context &C, Assign Set, const Location &Where,
         select(use(Test), Value->Ops[1 + IsNegated], Value->Ops[2 - IsNegated]);
   }
   Out.push_back({std::move(Set), Where});
+  return NamesTest;
 }
 
 static bool convertBranch(Context &C, const Stmt &S, Body &Out) {
@@ -112,12 +114,12 @@ static bool convertBranch(Context &C, const Stmt &S, Body &Out) {
   return true;
 }
 
-static void emitWrite(Stmt S, Body &Out) {
+static bool emitWrite(Stmt S, Body &Out) {
   ExprRef Place = *exprsOf(S).front();
   ExprRef Choice = Place->Memory ? nullptr : asChoiceOfAddresses(Place->Ops[0]);
   if (!Choice) {
     Out.push_back(std::move(S));
-    return;
+    return false;
   }
   If Branch{Choice->Ops[0], {}, {}};
   for (bool Holds : {true, false}) {
@@ -132,17 +134,22 @@ static void emitWrite(Stmt S, Body &Out) {
     emitWrite(std::move(Arm.front()), Holds ? Branch.Then : Branch.Else);
   }
   Out.push_back({std::move(Branch), S.Where});
+  return true;
 }
 
-void formSelects(Context &C) {
+bool formSelects(Context &C) {
+  bool Changed = false;
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     if (auto *Set = S.as<Assign>())
-      emitAssign(C, std::move(*Set), S.Where, Out);
+      Changed |= emitAssign(C, std::move(*Set), S.Where, Out);
     else if (S.is<Store>() || S.is<Atomic>())
-      emitWrite(std::move(S), Out);
-    else if (!S.is<If>() || !convertBranch(C, S, Out))
+      Changed |= emitWrite(std::move(S), Out);
+    else if (S.is<If>() && convertBranch(C, S, Out))
+      Changed = true;
+    else
       Out.push_back(std::move(S));
   });
+  return Changed;
 }
 
 } // namespace accc::norm

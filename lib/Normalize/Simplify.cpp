@@ -311,9 +311,10 @@ static ExprRef asClamp(Context &C, const ExprRef &E,
   return Clamp;
 }
 
-static void simplify(Context &C, Body &List,
+static bool simplify(Context &C, Body &List,
                      std::vector<CounterRange> &Enclosing,
                      std::vector<ExprRef> &Facts) {
+  bool Changed = false;
   for (Stmt &S : List) {
     auto Simplified = [&](const ExprRef &E) {
       return rewrite(E, [&](const ExprRef &Node) {
@@ -330,11 +331,11 @@ static void simplify(Context &C, Body &List,
         Ops.push_back(Simplified(Operand));
       if (Place->Memory)
         Ops[0] = asOffset(Ops[0]);
-      Place = withOps(Place, std::move(Ops));
+      Changed |= update(Place, withOps(Place, std::move(Ops)));
       Exprs.erase(Exprs.begin());
     }
     for (ExprRef *E : Exprs)
-      *E = Simplified(*E);
+      Changed |= update(*E, Simplified(*E));
     size_t Outer = Facts.size();
     if (const auto *Loop = S.as<For>()) {
       auto [V, First, Last] = Enclosing.emplace_back(*Loop);
@@ -343,17 +344,18 @@ static void simplify(Context &C, Body &List,
                    {Counter - First, Last - Counter, Last - First});
     }
     for (Body *Inner : bodiesOf(S))
-      simplify(C, *Inner, Enclosing, Facts);
+      Changed |= simplify(C, *Inner, Enclosing, Facts);
     if (S.is<For>())
       Enclosing.pop_back();
     Facts.resize(Outer);
   }
+  return Changed;
 }
 
-void simplify(Context &C) {
+bool simplify(Context &C) {
   std::vector<ExprRef> Facts;
   std::vector<CounterRange> Enclosing;
-  simplify(C, C.R.Stmts, Enclosing, Facts);
+  return simplify(C, C.R.Stmts, Enclosing, Facts);
 }
 
 } // namespace accc::norm

@@ -42,7 +42,7 @@ static int64_t unitOf(const Context &C, const ExprRef &Bytes) {
   return Unit;
 }
 
-void nameSizes(Context &C) {
+bool nameSizes(Context &C) {
   std::vector<std::pair<ExprRef, ExprRef>> Named;
   auto Note = [&](const ExprRef &Node) {
     if (!isDistance(C, Node) || llvm::any_of(Named, [&](const auto &Entry) {
@@ -71,6 +71,7 @@ void nameSizes(Context &C) {
     Fact.Holds = simplified(rewrite(Fact.Holds, Replace));
     Fact.Text = toString(Fact.Holds);
   }
+  return true;
 }
 
 } // namespace accc::norm

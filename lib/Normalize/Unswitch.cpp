@@ -56,7 +56,7 @@ using States = std::set<State>;
 class Unswitcher {
 public:
   explicit Unswitcher(Context &C);
-  void run();
+  bool run();
 
 private:
   States follow(Stmts List, States Now);
@@ -204,14 +204,15 @@ void Unswitcher::expand(Body &List) {
   }
 }
 
-void Unswitcher::run() {
+bool Unswitcher::run() {
   if (!anyStmt(C.R.Stmts,
                [](const Stmt &S) { return S.is<For>() && findChoice(S); }))
-    return;
+    return false;
   follow(C.R.Stmts, {State()});
   expand(C.R.Stmts);
+  return true;
 }
 
-void unswitchArrayChoices(Context &C) { Unswitcher(C).run(); }
+bool unswitchArrayChoices(Context &C) { return Unswitcher(C).run(); }
 
 } // namespace accc::norm

@@ -18,7 +18,7 @@ namespace {
 class Widener {
 public:
   explicit Widener(Context &C) : C(C) {}
-  void run(Body &List);
+  bool run(Body &List);
 
 private:
   bool varies(const ExprRef &E) const;
@@ -27,7 +27,7 @@ private:
   ExprRef widenIndex(const ExprRef &E);
   ExprRef widenTests(const ExprRef &Condition);
   void narrowRanges(const ExprRef &Condition);
-  void widen(Stmt &S);
+  bool widen(Stmt &S);
 
   Context &C;
   std::vector<CounterRange> Ranges;
@@ -128,10 +128,11 @@ void Widener::narrowRanges(const ExprRef &Condition) {
   }
 }
 
-void Widener::widen(Stmt &S) {
+bool Widener::widen(Stmt &S) {
   Where = S.Where;
+  bool Changed = false;
   for (ExprRef *E : exprsOf(S)) {
-    *E = rewrite(*E, [&](const ExprRef &Node) {
+    ExprRef Wide = rewrite(*E, [&](const ExprRef &Node) {
       if (Node->Kind != Op::Load)
         return Node;
       std::vector<ExprRef> Ops = Node->Ops;
@@ -139,16 +140,19 @@ void Widener::widen(Stmt &S) {
       return withOps(Node, std::move(Ops));
     });
     if (S.is<For>())
-      *E = widenIndex(*E);
+      Wide = widenIndex(Wide);
     else if (S.is<If>())
-      *E = widenTests(*E);
+      Wide = widenTests(Wide);
+    Changed |= update(*E, Wide);
   }
+  return Changed;
 }
 
-void Widener::run(Body &List) {
+bool Widener::run(Body &List) {
+  bool Changed = false;
   for (Stmt &S : List) {
     if (!Ranges.empty())
-      widen(S);
+      Changed |= widen(S);
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S))) {
       std::vector<CounterRange> Outer = Ranges;
       if (const auto *Loop = S.as<For>())
@@ -156,12 +160,13 @@ void Widener::run(Body &List) {
       if (const auto *Branch = S.as<If>())
         narrowRanges(Index == 0 ? Branch->Condition
                                 : opposite(Branch->Condition));
-      run(*Inner);
+      Changed |= run(*Inner);
       Ranges = std::move(Outer);
     }
   }
+  return Changed;
 }
 
-void widenSubscripts(Context &C) { Widener(C).run(C.R.Stmts); }
+bool widenSubscripts(Context &C) { return Widener(C).run(C.R.Stmts); }
 
 } // namespace accc::norm

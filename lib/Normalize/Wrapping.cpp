@@ -10,6 +10,7 @@
 
 #include "Normalize/Wrapping.h"
 
+#include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -86,7 +87,8 @@ static ExprRef asSigned(const ExprRef &E, Type Ty, Requirements &Needs) {
   return Fits ? binary(Kind, A, B) : nullptr;
 }
 
-static void restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
+static bool restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
+  bool Changed = false;
   for (Stmt &S : List) {
     auto Restored = [&](const ExprRef &E, bool MayTest) {
       return rewrite(E, [&](const ExprRef &Node) {
@@ -110,19 +112,20 @@ static void restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
     bool Steers =
         S.is<For>() || S.is<While>() || (S.is<If>() && !Ranges.empty());
     for (ExprRef *E : exprsOf(S))
-      *E = Restored(rewrite(*E, InSubscript), Steers);
+      Changed |= update(*E, Restored(rewrite(*E, InSubscript), Steers));
     if (const auto *Loop = S.as<For>())
       Ranges.emplace_back(*Loop);
     for (Body *Inner : bodiesOf(S))
-      restore(C, *Inner, Ranges);
+      Changed |= restore(C, *Inner, Ranges);
     if (S.is<For>())
       Ranges.pop_back();
   }
+  return Changed;
 }
 
-void restoreSigns(Context &C) {
+bool restoreSigns(Context &C) {
   std::vector<CounterRange> Ranges;
-  restore(C, C.R.Stmts, Ranges);
+  return restore(C, C.R.Stmts, Ranges);
 }
 
 static bool holdsWideWrapping(const ExprRef &E) {
@@ -132,8 +135,8 @@ static bool holdsWideWrapping(const ExprRef &E) {
 
 // Analysis takes 64-bit arithmetic for exact, whatever its sign. Flipping the
 // top bits keeps the order, and is nothing that it can see through.
-void hideWrappedTests(Context &C) {
-  rewrite(C.R.Stmts, [](const ExprRef &E) {
+bool hideWrappedTests(Context &C) {
+  return updateExprs(C.R.Stmts, [](const ExprRef &E) {
     if (!llvm::is_contained({Op::Lt, Op::Le, Op::Eq, Op::Ne}, E->Kind) ||
         E->Ops[0]->Ty != Type::I64 || llvm::none_of(E->Ops, holdsWideWrapping))
       return E;

@@ -13,11 +13,6 @@ bool isWrapping(const ExprRef &E);
 /// Whether \p List adds to \p V in that way.
 bool advancesByWrapping(const Var *V, Stmts List);
 
-/// Makes such arithmetic signed again, where it does not overflow.
-void restoreSigns(Context &C);
-/// Keeps Analysis from reading the comparisons of what remains.
-void hideWrappedTests(Context &C);
-
 } // namespace accc::norm
 
 #endif // ACCC_NORMALIZE_WRAPPING_H

@@ -20,6 +20,11 @@ static Expected<int> run(ArrayRef<const char *> Arguments) {
     printHelp(outs());
     return 0;
   }
+  if (Opts->Dump == "list") {
+    for (StringRef Name : dumpNames())
+      outs() << Name << '\n';
+    return 0;
+  }
   if (Opts->Version) {
     outs() << "accc " ACCC_VERSION " with " << accc::analysis::Solver::version()
            << "\n";

@@ -4,6 +4,8 @@
 
 #include "Commands.h"
 
+#include "Normalize/Normalize.h"
+
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
 
@@ -25,6 +27,11 @@ using Effect = bool (*)(Options &, StringRef Value);
 
 template <bool Options::*Field> bool enable(Options &Opts, StringRef) {
   return Opts.*Field = true;
+}
+
+bool readDump(Options &Opts, StringRef Name) {
+  Opts.Dump = Name;
+  return Name == "list" || is_contained(dumpNames(), Name);
 }
 
 template <std::string Options::*Field>
@@ -159,12 +166,10 @@ constexpr Flag Flags[] = {
      "too"},
     {"--acc-host-compiler", Valued, store<&Options::HostCompiler>, "PROGRAM",
      "compile and link the host code with another compiler"},
-    {"--acc-dump", Valued,
-     [](Options &Opts, StringRef Pass) {
-       Opts.Dump = Pass;
-       return Pass == "lower" || Pass == "normalize";
-     },
-     "lower|normalize", "print each region after this pass"},
+    {"--acc-dump", Valued, readDump, "NAME",
+     "print each region after this pass or step; 'list' names them"},
+    {"--acc-verify-each", Bare, enable<&Options::VerifyEach>, "",
+     "check accc's own work after each step"},
     {"-Msafeptr", Optional,
      [](Options &Opts, StringRef) { return Opts.Schedule.SafePointers = true; },
      "", "promise that different pointers never overlap"},
@@ -393,6 +398,13 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
       }))
     return createStringError("--acc-use-profile needs --acc-report=FILE.html");
   return Opts;
+}
+
+std::vector<StringRef> dumpNames() {
+  std::vector<StringRef> Names = {"lower"};
+  append_range(Names, norm::stepNames());
+  Names.push_back("normalize");
+  return Names;
 }
 
 void printHelp(raw_ostream &Out) {

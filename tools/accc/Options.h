@@ -61,8 +61,9 @@ struct Options {
   /// Compilation databases, for the suggestions.
   std::vector<std::string> Databases;
   std::string EmitFolder;
-  /// The pass after which the IR is printed.
+  /// The pass or step after which the IR is printed.
   std::string Dump;
+  bool VerifyEach = false;
   bool RequireOffload = false;
   bool Suggest = false;
   bool Help = false;
@@ -73,6 +74,9 @@ struct Options {
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Arguments);
 
 void printHelp(llvm::raw_ostream &Out);
+
+/// What --acc-dump takes, in the order of the pipeline.
+std::vector<llvm::StringRef> dumpNames();
 
 } // namespace accc::tool
 

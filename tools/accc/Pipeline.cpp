@@ -3,6 +3,7 @@
 #include "Pipeline.h"
 
 #include "Commands.h"
+#include "StepMonitor.h"
 
 #include "CodeGen/CodeGen.h"
 #include "Frontend/Routines.h"
@@ -39,6 +40,8 @@ struct Job {
   std::optional<link::Fragment> Waiting = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
+  /// The group of steps in Normalize that was cut short.
+  StringRef Unsettled = {};
   /// What went wrong in accc itself.
   std::string Fault = {};
 };
@@ -57,6 +60,12 @@ void awaitRoutines(Job &J) {
        "Planned when the program is linked, with the body of " + Routines}};
 }
 
+void normalize(Job &J) {
+  StepMonitor Monitor(J.Opts, J.Region);
+  J.Unsettled = norm::normalize(J.Region, Monitor);
+  J.Fault = Monitor.fault();
+}
+
 void generate(Job &J) {
   if (J.Plan.Obstacle.empty() && !J.Symbol.empty())
     J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
@@ -70,7 +79,7 @@ struct Pass {
 constexpr Pass Passes[] = {
     {"lower", [](Job &J) { J.Region = J.Lower(); }},
     {"await-routines", awaitRoutines},
-    {"normalize", [](Job &J) { normalize(J.Region); }},
+    {"normalize", normalize},
     {"verify", [](Job &J) { J.Fault = ir::verify(J.Region); }},
     {"schedule",
      [](Job &J) { J.Plan = schedule::plan(J.Region, J.Opts.Schedule); }},
@@ -131,6 +140,11 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   Result.Waiting = J->Waiting;
   Result.Report.Offloaded = J->Plan.Offloaded;
   Result.Report.Remarks = J->Plan.Remarks;
+  if (!J->Unsettled.empty())
+    Result.Report.Remarks.push_back({ir::RemarkKind::Schedule, Where,
+                                     "Simplified only in part, as the step '" +
+                                         J->Unsettled.str() +
+                                         "' reached its limit"});
   Result.Report.Kernels = J->Code.GpuKernels;
   Result.Report.CpuKernels = J->Code.CpuKernels;
   if (!J->Waiting && (J->Symbol.empty() || !J->Opts.ReportFiles.empty()))
