@@ -191,9 +191,9 @@ bool Dependences::mayCollide(const Access &First, const Access &Second,
   return !Test;
 }
 
-std::optional<Collision> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
-                                                Relation Related,
-                                                Tests &Needed) {
+std::optional<Dependence> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
+                                                 Relation Related,
+                                                 Tests &Needed) {
   Tests ForAll;
   for (const Access &First : OfArray)
     for (const Access &Second : OfArray) {
@@ -204,7 +204,7 @@ std::optional<Collision> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
         continue;
       ExprRef Condition = Related(First, Second);
       if (Condition && mayCollide(First, Second, Condition, ForAll))
-        return Collision{First, Second};
+        return Dependence{First, Second};
     }
   addTests(Needed, ForAll);
   return std::nullopt;
@@ -235,15 +235,15 @@ bool Dependences::isAlone(const ExprRef &Place, Tests &Needed) {
          !findAmong(Group->second, OneIsPlace, Needed);
 }
 
-std::vector<Collision> Dependences::find(Relation Related, Tests &Needed,
-                                         bool OnlyOutermost) {
-  std::vector<Collision> Found;
+std::vector<Dependence> Dependences::find(Relation Related, Tests &Needed,
+                                          bool OnlyOutermost) {
+  std::vector<Dependence> Found;
   for (const std::vector<Access> &OfArray :
        llvm::make_second_range(byArray())) {
     if (OnlyOutermost && OfArray.size() > MaxUnsummarized &&
         !findAmong(summarize(Known, Changing, OfArray), Related, Needed))
       continue;
-    if (std::optional<Collision> One = findAmong(OfArray, Related, Needed))
+    if (std::optional<Dependence> One = findAmong(OfArray, Related, Needed))
       Found.push_back(*One);
   }
   return Found;
@@ -314,8 +314,8 @@ bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
   return true;
 }
 
-std::vector<Collision> carriedBy(Knowledge &Known, const Stmt &Loop,
-                                 const Path &Around, Tests &Needed) {
+std::vector<Dependence> carriedBy(Knowledge &Known, const Stmt &Loop,
+                                  const Path &Around, Tests &Needed) {
   const Var *Counter = Loop.as<For>()->Counter;
   ArraySet Own = arraysDeclared(Loop);
   ExprRef Twin = use(Known.twinOf(Counter)), Earlier = lt(use(Counter), Twin);

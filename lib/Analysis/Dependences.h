@@ -13,7 +13,7 @@ using Tests = std::vector<ir::Assumption>;
 void addTests(Tests &To, const Tests &More);
 
 /// Two accesses to one place, of which at least one writes.
-struct Collision {
+struct Dependence {
   Access First;
   Access Second;
 
@@ -29,11 +29,11 @@ public:
   /// null if the pair is of no interest.
   using Relation =
       llvm::function_ref<ir::ExprRef(const Access &, const Access &)>;
-  /// At most one collision an array. Where there is none, \p Needed gets the
+  /// At most one dependence an array. Where there is none, \p Needed gets the
   /// launch tests that this rests on. A relation that looks at the outermost
   /// loop alone can be asked of summaries, which is faster for long lists.
-  std::vector<Collision> find(Relation Related, Tests &Needed,
-                              bool OnlyOutermost = false);
+  std::vector<Dependence> find(Relation Related, Tests &Needed,
+                               bool OnlyOutermost = false);
 
   /// Whether no other access touches the element at \p Place. If so, \p Needed
   /// gets the launch tests that this rests on.
@@ -54,8 +54,8 @@ private:
   Instance instantiate(const Access &A, bool AsTwin);
   bool mayCollide(const Access &First, const Access &Second,
                   const ir::ExprRef &Related, Tests &Needed);
-  std::optional<Collision> findAmong(llvm::ArrayRef<Access> OfArray,
-                                     Relation Related, Tests &Needed);
+  std::optional<Dependence> findAmong(llvm::ArrayRef<Access> OfArray,
+                                      Relation Related, Tests &Needed);
 
   Knowledge &Known;
   Knowledge::Scope Changing;
@@ -71,8 +71,8 @@ ir::ExprRef runsBefore(Knowledge &Known, const Access &First,
                        unsigned Within = 0);
 
 /// What keeps two iterations of the For \p Loop from running at once.
-std::vector<Collision> carriedBy(Knowledge &Known, const ir::Stmt &Loop,
-                                 const Path &Around, Tests &Needed);
+std::vector<Dependence> carriedBy(Knowledge &Known, const ir::Stmt &Loop,
+                                  const Path &Around, Tests &Needed);
 
 } // namespace accc::analysis
 

@@ -4,8 +4,8 @@
 
 #include "IR/Calls.h"
 #include "IR/Parts.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
 
 using namespace accc::ir;
 
@@ -249,7 +249,7 @@ private:
 
   Kernel &K;
   const Plan &Result;
-  Emitter Out;
+  Builder Out;
   VarSet FromData;
   /// After a miss, these may differ among the members of a team.
   VarSet Uneven;

@@ -17,7 +17,7 @@ std::vector<ir::Remark> explainLoops(Planner &P,
 /// The refusals of the For \p S, whose verdict is \p V. \p Needless, if set, is
 /// the remedy to give in place of advice to change the algorithm.
 std::vector<ir::Remark> explainDependences(Planner &P, const ir::Stmt &S,
-                                           const Site &At, const Verdict &V,
+                                           const Position &At, const Verdict &V,
                                            const ir::Remark *Needless);
 
 /// The reductions in the verdict \p V on the For \p S that no clause names.

@@ -64,13 +64,13 @@ std::string textOf(const Mark &End) {
          " at line " + llvm::utostr(End.Where.Line) + ")";
 }
 
-/// Explains one collision of the For \p S.
-class CollisionExplainer {
+/// Explains one dependence of the For \p S.
+class DependenceExplainer {
 public:
-  CollisionExplainer(Planner &P, const Stmt &S, const Site &At,
-                     const Collision &C)
-      : P(P), S(S), Loop(*S.as<For>()), At(At), Memory(C.memory()),
-        Name(quote(Memory->Name)), First(C.First), Second(C.Second) {
+  DependenceExplainer(Planner &P, const Stmt &S, const Position &At,
+                      const Dependence &Dep)
+      : P(P), S(S), Loop(*S.as<For>()), At(At), Memory(Dep.memory()),
+        Name(quote(Memory->Name)), First(Dep.First), Second(Dep.Second) {
     All = accessesOf(S, Memory);
     VarSet Assigned = Knowledge::Scope(S).Vars;
     auto IsKnown = [&](const Access &A) {
@@ -228,7 +228,7 @@ private:
   Planner &P;
   const Stmt &S;
   const For &Loop;
-  const Site &At;
+  const Position &At;
   const Array *Memory;
   std::string Name;
   Access First, Second;
@@ -321,7 +321,7 @@ Blocker explainScalar(const Planner &P, const Stmt &S, const Var *V) {
           cureScalar(P, Loop, V, WrittenFirst)};
 }
 
-std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Site &At,
+std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Position &At,
                                 const Verdict &V) {
   std::vector<Blocker> All;
   // Swapped pointers, and the parts of one variable, would each say the same.
@@ -331,8 +331,8 @@ std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Site &At,
         }))
       All.push_back(std::move(New));
   };
-  for (const Collision &C : V.Collisions)
-    Add(CollisionExplainer(P, S, At, C).explain());
+  for (const Dependence &Dep : V.Dependences)
+    Add(DependenceExplainer(P, S, At, Dep).explain());
   for (const Var *Carried : V.Scalars.Carried)
     Add(explainScalar(P, S, Carried));
   for (const Reduction &Scan : V.Scalars.Scans)
@@ -343,7 +343,7 @@ std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Site &At,
 } // namespace
 
 std::vector<Remark> explainDependences(Planner &P, const Stmt &S,
-                                       const Site &At, const Verdict &V,
+                                       const Position &At, const Verdict &V,
                                        const Remark *Needless) {
   std::vector<Blocker> Blockers = blockersOf(P, S, At, V);
   bool Drastic =

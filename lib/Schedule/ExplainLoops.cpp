@@ -82,7 +82,7 @@ public:
   }
 
   /// \p Outer is the line of a parallel loop around \p List, or 0.
-  void explain(Stmts List, const Site &At, unsigned Outer) {
+  void explain(Stmts List, const Position &At, unsigned Outer) {
     for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
       if (const auto *Blocked = S.as<Obstacle>())
         Said.push_back(Blocked->Why);
@@ -142,7 +142,7 @@ private:
                       std::to_string(Line) + " runs in parallel"};
   }
 
-  std::vector<Remark> verdictsOn(const Stmt &S, const Site &At,
+  std::vector<Remark> verdictsOn(const Stmt &S, const Position &At,
                                  unsigned Outer) {
     std::optional<Verdict> V;
     if (S.is<For>())

@@ -31,14 +31,15 @@ static std::optional<ReductionOp> flagOperator(Stmts List, const Var *V) {
   return *Mark ? ReductionOp::Or : ReductionOp::And;
 }
 
-/// How \p Loop updates the element at which \p C lies, if that is all it does.
+/// How \p Loop updates the element at which \p Dep lies, if that is all it
+/// does.
 static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
-                                           const Collision &C) {
-  if (V.Updates.contains(C.memory()))
-    return V.Updates.lookup(C.memory());
+                                           const Dependence &Dep) {
+  if (V.Updates.contains(Dep.memory()))
+    return V.Updates.lookup(Dep.memory());
   // `if (x < least[k]) least[k] = x` is a reduction once it is in a register.
-  const ExprRef &Place = C.First.Place;
-  if (!same(Place, C.Second.Place) || llvm::any_of(Place->Ops, [&](auto &E) {
+  const ExprRef &Place = Dep.First.Place;
+  if (!same(Place, Dep.Second.Place) || llvm::any_of(Place->Ops, [&](auto &E) {
         return mentions(E, varsWritten(Stmt{Loop}));
       }))
     return std::nullopt;
@@ -50,7 +51,7 @@ static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
     return {std::move(S)};
   });
   replaceValue(Promoted.Stmts, Place, use(&Register));
-  if (!arraysUsed(Promoted.Stmts).contains(C.memory()))
+  if (!arraysUsed(Promoted.Stmts).contains(Dep.memory()))
     for (const Reduction &R : scalarsOf(Promoted, {}, false).Reductions)
       if (R.Variable == &Register)
         return R.Step;
@@ -59,8 +60,8 @@ static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
 
 bool onlyReduces(const Stmt &S, const Verdict &V) {
   return !V.Forbidden && V.Scalars.Carried.empty() && V.Scalars.Scans.empty() &&
-         llvm::all_of(V.Collisions, [&](const Collision &C) {
-           return elementUpdate(*S.as<For>(), V, C).has_value();
+         llvm::all_of(V.Dependences, [&](const Dependence &Dep) {
+           return elementUpdate(*S.as<For>(), V, Dep).has_value();
          });
 }
 
@@ -89,13 +90,13 @@ std::vector<Remark> explainImplicitReductions(const Stmt &S, const Verdict &V) {
             flagOperator(Loop.Stmts, R.Riders.front()))
       Say(*Operator, nameOf(R.Riders.front()));
   }
-  for (const Collision &C : V.Collisions) {
-    if (IsNamed(nullptr, C.memory()))
+  for (const Dependence &Dep : V.Dependences) {
+    if (IsNamed(nullptr, Dep.memory()))
       continue;
-    const ExprRef &Place = (C.First.Writes ? C.First : C.Second).Place;
-    if (std::optional<Update> Step = elementUpdate(Loop, V, C))
+    const ExprRef &Place = (Dep.First.Writes ? Dep.First : Dep.Second).Place;
+    if (std::optional<Update> Step = elementUpdate(Loop, V, Dep))
       Say(Step->Operator,
-          Place->Spelling.empty() ? C.memory()->Name : Place->Spelling);
+          Place->Spelling.empty() ? Dep.memory()->Name : Place->Spelling);
   }
   return Said;
 }

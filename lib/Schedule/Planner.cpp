@@ -3,10 +3,8 @@
 #include "Schedule/Planner.h"
 
 #include "Analysis/Accumulations.h"
-#include "Analysis/Liveness.h"
 #include "IR/Build.h"
 #include "Schedule/Loops/Ragged.h"
-#include "Schedule/Loops/Watch.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -15,30 +13,17 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-Site Site::into(const Stmt &S, unsigned Index) const {
-  return {Around.into(S, Index), liveInside(S, Live)};
+void Obligations::add(const Obligations &More) {
+  addTests(Tests, More.Tests);
+  ArraysApart |= More.ArraysApart;
 }
 
-std::vector<Site> Site::ofEach(Stmts List) const {
-  std::vector<Site> Sites;
-  for (VarSet &After : liveAfterEach(List, Live))
-    Sites.push_back({Around, std::move(After)});
-  return Sites;
-}
-
-static bool isUnordered(const Stmt &S) {
-  const auto *Loop = S.as<For>();
-  return Loop && (Loop->Hints.Independent || !Loop->Hints.Reductions.empty());
-}
-
-bool Planner::allowsAnyOrder(const Stmt &Loop) const {
-  return isUnordered(Loop) && llvm::is_contained(InAnyOrder, Loop.Where);
+bool allowsAnyOrder(const For &Loop) {
+  return Loop.Hints.Independent || !Loop.Hints.Reductions.empty();
 }
 
 Planner::Planner(Region &R, const Options &Opts) : R(R), Opts(Opts), Known(R) {
   forEachStmt(R.Stmts, [&](const Stmt &S) {
-    if (isUnordered(S))
-      InAnyOrder.push_back(S.Where);
     if (const auto *Loop = S.as<For>())
       for (const ReductionClause &Clause : Loop->Hints.Reductions)
         if (Clause.Memory)
@@ -46,8 +31,8 @@ Planner::Planner(Region &R, const Options &Opts) : R(R), Opts(Opts), Known(R) {
   });
 }
 
-Site Planner::top() const {
-  Site Top;
+Position Planner::top() const {
+  Position Top;
   for (const Result &Out : R.Results)
     Top.Live.insert(Out.Source);
   return Top;
@@ -101,7 +86,7 @@ static std::optional<Update> updateOf(Knowledge &Known, const Stmt &S,
   return Apart && Needed.empty() ? Step : std::nullopt;
 }
 
-Verdict Planner::judge(const Stmt &S, const Site &At) {
+Verdict Planner::judge(const Stmt &S, const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict Result;
   Result.Forbidden = R.Kind == ConstructKind::Serial ||
@@ -112,6 +97,10 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
     return Result;
   Result.Scalars = scalarsOf(Loop, At.Live, Opts.ReorderFloats);
 
+  Result.Owed.ArraysApart = !Loop.Hints.Independent;
+  if (At.Given.Parallel.contains(Loop.Counter))
+    return Result;
+
   ArraySet Shared = arraysWritten(Loop.Stmts);
   Shared.set_subtract(arraysDeclared(Loop.Stmts));
   if (Loop.Hints.Independent) {
@@ -120,67 +109,31 @@ Verdict Planner::judge(const Stmt &S, const Site &At) {
       return isAsserted(Loop, A) && !Plain.contains(A);
     });
   }
-  Result.Proved = !Loop.Hints.Independent;
   if (Shared.empty())
     return Result;
 
   auto [Entry, IsNew] = Carried.try_emplace(keyOf(S, At.Around));
-  auto &[Collisions, Tests] = Entry->second;
+  auto &[Found, Tests] = Entry->second;
   if (IsNew) {
-    Collisions = carriedBy(Known, S, At.Around, Tests);
-    llvm::erase_if(Collisions, [&](const Collision &C) {
-      return keepsToItsRow(*this, Loop, C.memory(), boolean(true));
+    Found = carriedBy(Known, S, At.Around, Tests);
+    llvm::erase_if(Found, [&](const Dependence &Dep) {
+      return keepsToItsRow(*this, Loop, Dep.memory(), boolean(true));
     });
   }
-  Result.Needed = Tests;
-  for (const Collision &C : Collisions) {
-    if (!Shared.contains(C.memory()))
+  Result.Owed.Tests = Tests;
+  for (const Dependence &Dep : Found) {
+    if (!Shared.contains(Dep.memory()))
       continue;
-    Result.Collisions.push_back(C);
-    std::optional<Update> Step = updateOf(Known, S, At.Around, C.memory());
+    Result.Dependences.push_back(Dep);
+    std::optional<Update> Step = updateOf(Known, S, At.Around, Dep.memory());
     // Nothing would notice a product of elements that leaves its range.
     if (Step &&
         ((Opts.ReorderFloats &&
-          (Step->Operator != ReductionOp::Mul || allowsAnyOrder(S))) ||
-         Reduced.contains(C.memory()) || !Step->rounds(C.First.Place->Ty)))
-      Result.Updates.insert({C.memory(), *Step});
+          (Step->Operator != ReductionOp::Mul || allowsAnyOrder(Loop))) ||
+         Reduced.contains(Dep.memory()) || !Step->rounds(Dep.First.Place->Ty)))
+      Result.Updates.insert({Dep.memory(), *Step});
   }
   return Result;
-}
-
-void Planner::noteReordered(llvm::ArrayRef<Reduction> Sums) {
-  for (const Reduction &Sum : Sums)
-    if (Sum.Variable && Sum.Step.rounds(Sum.Variable->Ty))
-      noteReordered(Sum.Variable);
-}
-
-void Planner::noteReordered(const Var *Sum) {
-  Reordered.insert(Sum);
-  if (const Array *Home = Homes.lookup(Sum))
-    ReorderedArrays.insert(Home);
-}
-
-bool isShortForLanes(const For &Loop) {
-  constexpr int64_t LeastTrips = 16;
-  return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
-}
-
-void markVectorLoops(Planner &P, Body &List, const Site &At) {
-  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
-    auto *Loop = S.as<For>();
-    if (Loop && !contains<For>(Loop->Stmts)) {
-      Verdict V = P.judge(S, Here);
-      Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
-                          V.parallel() && !V.Scalars.needsOrder() &&
-                          !V.Scalars.Reductions.empty() &&
-                          mayShare(P, S, V.Scalars.Reductions);
-      if (Loop->Hints.Lanes)
-        P.noteReordered(V.Scalars.Reductions);
-      continue;
-    }
-    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-      markVectorLoops(P, *Inner, Here.into(S, Index));
-  }
 }
 
 } // namespace accc::schedule

@@ -13,6 +13,7 @@
 #include "Schedule/Launcher/Replay.h"
 #include "Schedule/Launcher/Steering.h"
 #include "Schedule/Launcher/Transfers.h"
+#include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Loops/Sorts.h"
 #include "Schedule/Loops/Watch.h"
@@ -71,8 +72,8 @@ static ExprRef productOverflows(const ExprRef &E) {
 static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
   Tests All = P.R.Assumptions;
 
-  addTests(All, Cut.Needed);
-  Emitter Out(P.R.Names);
+  addTests(All, Cut.Owed.Tests);
+  Builder Out(P.R.Names);
   for (const Assumption &Test : All) {
     if (!P.Known.solver().mayHold({negate(Test.Holds)}))
       continue;
@@ -109,7 +110,8 @@ static void explainOutcome(Planner &P, Plan &Result, bool PassesFit) {
 
 static std::vector<Location> findVectorSums(Planner &P) {
   Body Marked = P.R.Stmts;
-  markVectorLoops(P, Marked, P.top());
+  Reordering OnHost;
+  markVectorLoops(P, Marked, P.top(), OnHost);
   std::vector<Location> Sums;
   forEachStmt(Marked, [&](const Stmt &S) {
     // The user's own loop has no watch on its terms.
@@ -151,15 +153,16 @@ static std::optional<Stmt> findSteeringByRow(Stmts Host, Location Where) {
 
 Plan plan(Region &R, const Options &Opts) {
   Planner P(R, Opts);
-  takeSortMarks(P);
+  Facts Given = takeSortMarks(P);
   refuseOutputBeforeErrors(R.Stmts, contains<Trap>(R.Stmts));
   if (contains<Obstacle>(R.Stmts))
     return stayOnHost(P);
 
   guardShieldedDivisors(R.Stmts);
-  privatizeArrays(P);
-  splitOffPivots(P);
-  Outline Cut = outline(P);
+  std::vector<Remark> Prepared = privatizeArrays(P);
+  llvm::append_range(Prepared, splitOffPivots(P));
+  Outline Cut = outline(P, Given);
+  KernelEffects Effects = {Cut.reordered()};
   trapWhereNoRepair(P, Cut);
   refuseOutputBeforeErrors(R.Stmts, contains<Trap>(Cut.Stmts));
   if (contains<Obstacle>(R.Stmts))
@@ -169,7 +172,8 @@ Plan plan(Region &R, const Options &Opts) {
   Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
   Result.Undoable = contains<Trap>(Cut.Stmts);
-  Result.MayOverlap = Opts.SafePointers || (!Cut.Proved && !P.AssumesApart);
+  Result.MayOverlap =
+      Opts.SafePointers || (!Cut.Owed.ArraysApart && !R.AssumesApart);
   Result.ParallelWork = Cut.Estimate.ParallelWork;
   Result.SerialWork = Cut.Estimate.SerialWork;
   Result.Launches = Cut.Estimate.Launches;
@@ -177,8 +181,8 @@ Plan plan(Region &R, const Options &Opts) {
   Cells Scalars = place(P, Cut);
   Chunks Parts(P, Cut, Scalars);
   Mappings Maps;
-  Result.Gpu = writeProgram(P, Cut, Scalars, Parts, Target::Gpu, Maps);
-  Result.Cpu = writeProgram(P, Cut, Scalars, Parts, Target::Cpu, Maps);
+  Result.Gpu = writeProgram(P, Cut, Scalars, Parts, Target::Gpu, Maps, Effects);
+  Result.Cpu = writeProgram(P, Cut, Scalars, Parts, Target::Cpu, Maps, Effects);
   if (std::optional<Stmt> Blocked =
           findSteeringByRow(Result.Gpu.Host, R.Where)) {
     R.Stmts.push_back(*Blocked);
@@ -188,8 +192,9 @@ Plan plan(Region &R, const Options &Opts) {
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), Scalars.Places)});
   planTests(P, Cut, Result);
-  bool PassesFit = planTransfers(P, Result);
-  allowInPlace(P, Cut, Result);
+  bool PassesFit = planTransfers(P, Effects.Reordered, Result);
+  if (!Effects.Rereads)
+    allowInPlace(P, Cut, Result);
   describeSteering(R, Result);
   Parts.describe(Result);
   Result.Replay = writeReplay(R, Result.Transfers);
@@ -205,7 +210,7 @@ Plan plan(Region &R, const Options &Opts) {
   explainOutcome(P, Result, PassesFit);
   std::vector<Remark> Kernels = explainKernels(Cut, Maps);
   addOnce(Result.Remarks, explainLoops(P, Kernels));
-  addOnce(Result.Remarks, P.Remarks);
+  addOnce(Result.Remarks, Prepared);
   addOnce(Result.Remarks, Kernels);
   return Result;
 }

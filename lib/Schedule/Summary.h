@@ -23,14 +23,14 @@ struct ArraySummary {
   bool IsRows = false;
   /// Past the last index that is touched; in elements, if rows vary in length.
   std::optional<Formula> End = {};
-  /// What crosses one way.
+  /// What crosses in one direction.
   std::optional<Formula> Bytes = {};
   /// For each access, the statements around it, and last its own.
   std::vector<std::vector<ir::Location>> Accesses = {};
 };
 
 struct Summary {
-  /// Operations, as in accc_cost, and bytes both ways; at AssumedSize.
+  /// Operations, as in accc_cost, and bytes in both directions; at AssumedSize.
   double Work = 0;
   double SerialWork = 0;
   double Bytes = 0;

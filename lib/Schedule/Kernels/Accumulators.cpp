@@ -50,14 +50,14 @@ std::vector<Accumulators> Accumulators::turns() const {
   return Turns;
 }
 
-void Accumulators::reset(Emitter &Out, const ExprRef &Keeps) const {
+void Accumulators::reset(Builder &Out, const ExprRef &Keeps) const {
   for (const Reduction &R : Reductions)
     if (ExprRef Identity =
             R.Variable ? R.Step.identity(R.Variable->Ty) : nullptr)
       Out.add(Assign{R.Variable, select(Keeps, use(R.Variable), Identity)});
 }
 
-void Accumulators::start(Emitter &Out, const ExprRef &IsFirst) const {
+void Accumulators::start(Builder &Out, const ExprRef &IsFirst) const {
   reset(Out, IsFirst);
   for (const Var *Stamp : Stamps)
     if (Stamp)
@@ -74,7 +74,7 @@ void Accumulators::stamp(Body &List, const ExprRef &Order) const {
   });
 }
 
-void Accumulators::merge(Emitter &Out, Source Other) const {
+void Accumulators::merge(Builder &Out, Source Other) const {
   size_t First = 0;
   for (auto [R, Stamp] : llvm::zip(Reductions, Stamps)) {
     if (!Stamp) {
@@ -100,12 +100,12 @@ void Accumulators::merge(Emitter &Out, Source Other) const {
   }
 }
 
-void Accumulators::joinGroup(Emitter &Out, const ExprRef &Lane,
+void Accumulators::joinGroup(Builder &Out, const ExprRef &Lane,
                              unsigned Items) const {
   joinTeams(Out, Lane, Lane, {Items});
 }
 
-void Accumulators::joinTeams(Emitter &Out, const ExprRef &Item,
+void Accumulators::joinTeams(Builder &Out, const ExprRef &Item,
                              const ExprRef &Lane, TeamShape Shape) const {
   if (Shape.Members == 1)
     return;
@@ -132,7 +132,7 @@ static ExprRef shuffled(const ExprRef &Value, const ExprRef &Source) {
   return As(Value->Ty, call(Bits, builtin::Shuffle, {As(Bits, Value), Source}));
 }
 
-void Accumulators::joinByShuffles(Emitter &Out, const ExprRef &Item,
+void Accumulators::joinByShuffles(Builder &Out, const ExprRef &Item,
                                   const ExprRef &Lane, int64_t Members,
                                   llvm::ArrayRef<const Array *> Trees) const {
   // Leaves the result of each Count neighbours in the first of them.
@@ -165,7 +165,7 @@ void Accumulators::joinByShuffles(Emitter &Out, const ExprRef &Item,
     Out.add(Assign{V, shuffled(use(V), First)});
 }
 
-void Accumulators::joinByTree(Emitter &Out, const ExprRef &Item,
+void Accumulators::joinByTree(Builder &Out, const ExprRef &Item,
                               const ExprRef &Lane, TeamShape Shape,
                               llvm::ArrayRef<const Array *> Trees) const {
   unsigned Items = Shape.Members;
@@ -208,16 +208,16 @@ ExprRef Accumulators::partialOf(const Var *V, const ExprRef &Group) const {
   return partial(llvm::find(Vars, V) - Vars.begin(), Group);
 }
 
-void Accumulators::storePartial(Emitter &Out, const ExprRef &Group) const {
+void Accumulators::storePartial(Builder &Out, const ExprRef &Group) const {
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Store{partial(I, Group), use(V)});
 }
 
-void Accumulators::mergePartial(Emitter &Out, const ExprRef &Group) const {
+void Accumulators::mergePartial(Builder &Out, const ExprRef &Group) const {
   merge(Out, [&](size_t I) { return partial(I, Group); });
 }
 
-void Accumulators::gather(Emitter &Out, const ExprRef &Count, unsigned Items,
+void Accumulators::gather(Builder &Out, const ExprRef &Count, unsigned Items,
                           ExprRef Lane) const {
   if (!Lane)
     Lane = Items == 1
@@ -232,7 +232,7 @@ void Accumulators::gather(Emitter &Out, const ExprRef &Count, unsigned Items,
   joinGroup(Out, Lane, Items);
 }
 
-ExprRef Accumulators::finishInLast(ProgramWriter &W, Emitter &Out,
+ExprRef Accumulators::finishInLast(ProgramWriter &W, Builder &Out,
                                    const ExprRef &Lane,
                                    const ExprRef &Groups) const {
   if (empty())
@@ -271,7 +271,7 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   if (empty())
     return;
   ExprRef Count = W.Host.let("groups", Groups);
-  Emitter Out(W.P.R.Names);
+  Builder Out(W.P.R.Names);
   gather(Out, Count, Items);
   // No member may still be reading the start of a repair from its cell.
   if (Items > 1 && !Repair.empty())
@@ -283,7 +283,7 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   W.launch(Where, Out.take(), Grid::line(minOf(Count, i64(1)), Items), Items);
 }
 
-void emitShared(Emitter &Out, For Loop, const Accumulators &Sums,
+void emitShared(Builder &Out, For Loop, const Accumulators &Sums,
                 const ExprRef &Lane, unsigned Members, const ExprRef &Part,
                 const ExprRef &Parts) {
   ExprRef Begin = wide(Loop.Begin), End = Out.let("last", wide(Loop.End));

@@ -28,28 +28,28 @@ public:
   bool empty() const { return Vars.empty(); }
   llvm::ArrayRef<const ir::Var *> vars() const { return Vars; }
 
-  void start(Emitter &Out, const ir::ExprRef &IsFirst) const;
+  void start(Builder &Out, const ir::ExprRef &IsFirst) const;
   /// Makes \p List note \p Order wherever it sets a rider.
   void stamp(ir::Body &List, const ir::ExprRef &Order) const;
   /// Leaves the group's result in every one of its \p Items work-items.
-  void joinGroup(Emitter &Out, const ir::ExprRef &Lane, unsigned Items) const;
+  void joinGroup(Builder &Out, const ir::ExprRef &Lane, unsigned Items) const;
   /// The same for each of the teams of a group, of which this is work-item \p
   /// Item.
-  void joinTeams(Emitter &Out, const ir::ExprRef &Item, const ir::ExprRef &Lane,
+  void joinTeams(Builder &Out, const ir::ExprRef &Item, const ir::ExprRef &Lane,
                  TeamShape Shape) const;
 
   /// Makes room for the results of \p Groups groups.
   void allocate(ProgramWriter &W, const ir::ExprRef &Groups);
-  void storePartial(Emitter &Out, const ir::ExprRef &Group) const;
+  void storePartial(Builder &Out, const ir::ExprRef &Group) const;
   ir::ExprRef partialOf(const ir::Var *V, const ir::ExprRef &Group) const;
-  void mergePartial(Emitter &Out, const ir::ExprRef &Group) const;
+  void mergePartial(Builder &Out, const ir::ExprRef &Group) const;
   /// Joins the first \p Count partial results, at least one, in a group.
-  void gather(Emitter &Out, const ir::ExprRef &Count, unsigned Items,
+  void gather(Builder &Out, const ir::ExprRef &Count, unsigned Items,
               ir::ExprRef Lane = nullptr) const;
   /// Ends a GPU's kernel, whose \p Groups have stored their partial results.
   /// Where the device allows it, the last to end finishes the sums. Returns,
   /// for the host, whether that is so.
-  ir::ExprRef finishInLast(ProgramWriter &W, Emitter &Out,
+  ir::ExprRef finishInLast(ProgramWriter &W, Builder &Out,
                            const ir::ExprRef &Lane,
                            const ir::ExprRef &Groups) const;
   /// Launches the kernel that puts the final values in their cells.
@@ -62,14 +62,14 @@ private:
   /// The parts that a group joins one after another.
   std::vector<Accumulators> turns() const;
   using Source = llvm::function_ref<ir::ExprRef(size_t)>;
-  void merge(Emitter &Out, Source Other) const;
-  void joinByTree(Emitter &Out, const ir::ExprRef &Item,
+  void merge(Builder &Out, Source Other) const;
+  void joinByTree(Builder &Out, const ir::ExprRef &Item,
                   const ir::ExprRef &Lane, TeamShape Shape,
                   llvm::ArrayRef<const ir::Array *> Trees) const;
-  void joinByShuffles(Emitter &Out, const ir::ExprRef &Item,
+  void joinByShuffles(Builder &Out, const ir::ExprRef &Item,
                       const ir::ExprRef &Lane, int64_t Members,
                       llvm::ArrayRef<const ir::Array *> Trees) const;
-  void reset(Emitter &Out, const ir::ExprRef &Keeps) const;
+  void reset(Builder &Out, const ir::ExprRef &Keeps) const;
   ir::ExprRef partial(size_t Index, const ir::ExprRef &Group) const;
 
   std::vector<analysis::Reduction> Reductions;
@@ -81,7 +81,7 @@ private:
 
 /// The iterations of \p Loop that fall to member \p Lane of \p Members, in
 /// stretch number \p Part of \p Parts.
-void emitShared(Emitter &Out, ir::For Loop, const Accumulators &Sums,
+void emitShared(Builder &Out, ir::For Loop, const Accumulators &Sums,
                 const ir::ExprRef &Lane, unsigned Members,
                 const ir::ExprRef &Part = ir::i64(0),
                 const ir::ExprRef &Parts = ir::i64(1));

@@ -1,8 +1,14 @@
 //===- Batches.cpp - Loads that run ahead of a recurrence -----------------===//
+//
+// A work-item that walks a row, as in a tridiagonal solve, would wait for
+// memory at each step. Its loop runs in batches instead: first all that a batch
+// reads, then its steps in registers, then its stores.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Schedule/Kernels/Batches.h"
-
+#include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Movable.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -30,7 +36,7 @@ static std::optional<Body> batchOf(Planner &P, const Nest &N, const For &Loop,
   if (Nodes > MaxNodes)
     return std::nullopt;
   Movables Moves = findMovables(P, N, Batch);
-  Emitter Before(P.R.Names), After(P.R.Names);
+  Builder Before(P.R.Names), After(P.R.Names);
   for (const Movable &Moved : Moves.Places) {
     const ExprRef &Place = Moved.place();
     const Var *Holder =
@@ -50,14 +56,17 @@ static std::optional<Body> batchOf(Planner &P, const Nest &N, const For &Loop,
   return Before.take();
 }
 
-std::optional<Batches> findBatches(Planner &P, const Nest &N) {
+void addBatchWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                 std::vector<Way> &Ways) {
+  Planner &P = W.P;
   if (!isPlainBox(P, N))
-    return std::nullopt;
-  Batches Found = {N, boolean(true)};
+    return;
+  Nest Batched = N;
+  ExprRef Possible = boolean(true);
   int64_t Loops = 0;
-  replaceStmts(Found.Batched.Point, [&](Stmt &S) -> Body {
+  replaceStmts(Batched.Point, [&](Stmt &S) -> Body {
     const auto *Loop = S.as<For>();
-    // Without stores in the way, the device's compiler reads ahead by itself.
+    // Without stores in between, the device's compiler reads ahead by itself.
     if (!Loop || Loops == MaxLoops || Loop->Hints.Unroll ||
         !contains<Store>(Loop->Stmts) || leaves(Loop->Stmts) ||
         distance(Loop->End, Loop->Begin).value_or(INT64_MAX) < 4 * MaxSteps)
@@ -66,10 +75,10 @@ std::optional<Batches> findBatches(Planner &P, const Nest &N) {
         P.R.Names.makeVar(Loop->Counter->Name + "_first", Loop->Counter->Ty);
     for (int64_t Steps = MaxSteps; Steps >= MinSteps; Steps /= 2) {
       std::optional<Body> Batch =
-          batchOf(P, N, *Loop, use(First), Steps, Found.Possible);
+          batchOf(P, N, *Loop, use(First), Steps, Possible);
       if (!Batch)
         continue;
-      Emitter Out(P.R.Names);
+      Builder Out(P.R.Names);
       ExprRef Begin = Out.let("begin", Loop->Begin),
               End = Out.let("end", Loop->End);
       ExprRef Rest = Out.let(
@@ -88,7 +97,12 @@ std::optional<Batches> findBatches(Planner &P, const Nest &N) {
     }
     return {std::move(S)};
   });
-  return Loops ? std::optional(std::move(Found)) : std::nullopt;
+  if (!Loops)
+    return;
+  Ways.push_back(flatWay(W, N, "batches", std::move(Batched), Grain::Point));
+  Ways.back().Possible = Possible;
+  Map.note(N.Band[contiguousDim(N)],
+           "Inner loops read a batch of iterations ahead");
 }
 
 } // namespace accc::schedule

@@ -65,13 +65,13 @@ Bins::Bins(ProgramWriter &W, const Nest &N, Body &List, unsigned Items)
   }
 }
 
-void Bins::forEachBin(Emitter &Out, const Copy &C, const ExprRef &Lane,
-                      Emitter::LoopBody Inside) const {
+void Bins::forEachBin(Builder &Out, const Copy &C, const ExprRef &Lane,
+                      Builder::LoopBody Inside) const {
   Out.loop("bin", Lane, i32(*asInt(C.Own->Bytes) / sizeOf(C.Ty)), Inside).Step =
       i32(Items);
 }
 
-void Bins::clear(Emitter &Out, const ExprRef &Lane) const {
+void Bins::clear(Builder &Out, const ExprRef &Lane) const {
   for (const Copy &C : Copies) {
     Out.add(Declare{nullptr, C.Own});
     forEachBin(Out, C, Lane, [&](const ExprRef &Bin) {
@@ -82,7 +82,7 @@ void Bins::clear(Emitter &Out, const ExprRef &Lane) const {
     Out.add(Effect{builtin::Barrier});
 }
 
-void Bins::flush(Emitter &Out, const ExprRef &Lane) const {
+void Bins::flush(Builder &Out, const ExprRef &Lane) const {
   if (!empty() && Items > 1)
     Out.add(Effect{builtin::Barrier});
   for (const Copy &C : Copies)

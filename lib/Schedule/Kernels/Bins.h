@@ -14,8 +14,8 @@ public:
   Bins(ProgramWriter &W, const Nest &N, ir::Body &List, unsigned Items);
 
   bool empty() const { return Copies.empty(); }
-  void clear(Emitter &Out, const ir::ExprRef &Lane) const;
-  void flush(Emitter &Out, const ir::ExprRef &Lane) const;
+  void clear(Builder &Out, const ir::ExprRef &Lane) const;
+  void flush(Builder &Out, const ir::ExprRef &Lane) const;
 
 private:
   struct Copy {
@@ -24,8 +24,8 @@ private:
     ir::Type Ty;
     analysis::Update Step;
   };
-  void forEachBin(Emitter &Out, const Copy &C, const ir::ExprRef &Lane,
-                  Emitter::LoopBody Inside) const;
+  void forEachBin(Builder &Out, const Copy &C, const ir::ExprRef &Lane,
+                  Builder::LoopBody Inside) const;
 
   std::vector<Copy> Copies;
   unsigned Items;

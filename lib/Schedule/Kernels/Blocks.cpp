@@ -12,6 +12,8 @@
 #include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
+#include "Schedule/Kernels/Ways.h"
+#include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
@@ -25,7 +27,7 @@ constexpr int64_t CacheBlock = 32;
 constexpr int64_t MinRun = 64;
 
 void writeSerial(ProgramWriter &W, const Nest &N) {
-  Emitter Out(W.P.R.Names);
+  Builder Out(W.P.R.Names);
   Body Source = N.Source;
   Slices Big;
   Big.take(W, Source, GpuPrivateBytes, i64(0));
@@ -33,6 +35,11 @@ void writeSerial(ProgramWriter &W, const Nest &N) {
   Out.append(Source);
   W.storeCells(Out, outputsOf(N.Source, N.At.Live).getArrayRef());
   W.launch(N.Source.front().Where, W.catchTraps(Out.take()), {}, 1);
+}
+
+void addSerialWay(ProgramWriter &W, const Nest &N, Mapping &,
+                  std::vector<Way> &Ways) {
+  Ways.push_back(plainWay("serial", [&] { writeSerial(W, N); }));
 }
 
 /// Whether the innermost loop of a band of two walks down columns.
@@ -66,7 +73,7 @@ static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
   return Sides;
 }
 
-static void confine(Emitter &Out, Body &Source, const Dim &D,
+static void confine(Builder &Out, Body &Source, const Dim &D,
                     const ExprRef &Block, const ExprRef &Side) {
   const std::string &Name = D.Counter->Name;
   ExprRef Start = wide(D.Begin) + Block * Side;
@@ -98,10 +105,10 @@ static void unrollInside(const Nest &N, Body &Source) {
 }
 
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  Emitter Out(W.P.R.Names);
+  Builder Out(W.P.R.Names);
   ExprRef Item = Out.let("item", workItem(builtin::GlobalId));
   Body Source = N.Source;
-  markVectorLoops(W.P, Source, N.At);
+  markVectorLoops(W.P, Source, N.At, W.Effects.Reordered);
   repairLanes(W, N, Source);
   Slices Big;
   Big.take(W, Source, CpuPrivateBytes, Item);

@@ -126,7 +126,7 @@ private:
   const Nest &N;
   size_t X;
   const Dim &D;
-  Emitter Out;
+  Builder Out;
   Knowledge::Scope Changing;
   /// The variables that outlive a run, and an array for each.
   VarSet Kept;

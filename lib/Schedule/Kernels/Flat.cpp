@@ -6,13 +6,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Schedule/Kernels/Flat.h"
+
 #include "Schedule/Kernels/Accumulators.h"
-#include "Schedule/Kernels/Batches.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Movable.h"
-#include "Schedule/Kernels/Patches.h"
-#include "Schedule/Kernels/Transposition.h"
 #include "Schedule/Loops/Shape.h"
 
 #include <bit>
@@ -246,7 +245,7 @@ private:
   const Nest &N;
   bool OfPatches;
   unsigned Items;
-  Emitter Out;
+  Builder Out;
   Accumulators Sums;
   Body Point;
   Bins Counts;
@@ -263,54 +262,32 @@ private:
 
 } // namespace
 
-void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  size_t X = contiguousDim(N);
-  if (W.writesSpare())
-    return FlatWriter(W, N, X, false).write(i32(0), nullptr);
-  std::vector<int64_t> Widths = {Warp, 2 * Warp, 4 * Warp, GroupItems};
+/// The widths of a work-group that a tuning may try.
+static std::vector<int64_t> widthsFor(const ProgramWriter &W, const Nest &N) {
   // Work-items that cooperate count on whole groups.
   if (!isPlainBox(W.P, N) || (N.Band.size() == 1 && !N.Reductions.empty()))
-    Widths.clear();
-  std::vector<Way> Ways;
-  std::vector<Patches> All;
-  if (std::optional<Way> Transposed = findTransposition(W, N, Map))
-    Ways.push_back(*Transposed);
-  else
-    All = findPatches(W, N, X);
-  for (const Patches &Each : All) {
-    if (asInt(Each.Possible) == 0)
-      continue;
-    ExprRef Full = both(le(residentItems(W) * 2, pointsOf(N)),
-                        le(i64(Each.Columns * Warp / 2), N.Band[X].Extent));
-    Ways.push_back({Each.Columns > 1 ? "vectors" : "rows", Each.Possible,
-                    both(Full, le(i64(Each.Rows > 1 ? 4 * Each.Rows : 0),
-                                  N.Band[Each.Y].Extent)),
-                    [&](const ExprRef &Width) {
-                      FlatWriter(W, Each.Coarse, X, true).write(Width, nullptr);
-                    },
-                    Widths});
-    Map.note(
-        N.Band[X],
-        "For large sizes, each work-item takes [" + std::to_string(Each.Rows) +
-            "x" + std::to_string(Each.Columns) + "] iterations" +
-            (Each.Columns > 1 ? ", as vectors, if the rows are aligned" : ""));
-  }
-  std::optional<Batches> Ahead = findBatches(W.P, N);
-  if (Ahead) {
-    Ways.push_back(
-        {"batches", Ahead->Possible, boolean(true),
-         [&](const ExprRef &Width) {
-           FlatWriter(W, Ahead->Batched, X, false).write(Width, nullptr);
-         },
-         Widths});
-    Map.note(N.Band[X], "Inner loops read a batch of iterations ahead");
-  }
-  Ways.push_back({"points", boolean(true), boolean(true),
-                  [&](const ExprRef &Width) {
-                    FlatWriter(W, N, X, false).write(Width, &Map);
-                  },
-                  Widths});
-  writeWays(W, N, Ways);
+    return {};
+  return {Warp, 2 * Warp, 4 * Warp, GroupItems};
+}
+
+Way flatWay(ProgramWriter &W, const Nest &N, std::string Name, Nest Form,
+            Grain Each) {
+  return {std::move(Name), boolean(true), boolean(true),
+          [&W, &N, Form = std::move(Form), Each](const ExprRef &Width) {
+            FlatWriter(W, Form, contiguousDim(N), Each == Grain::Patch)
+                .write(Width, nullptr);
+          },
+          widthsFor(W, N)};
+}
+
+void addPointWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                 std::vector<Way> &Ways) {
+  Ways.push_back(
+      {"points", boolean(true), boolean(true),
+       [&](const ExprRef &Width) {
+         FlatWriter(W, N, contiguousDim(N), false).write(Width, &Map);
+       },
+       widthsFor(W, N)});
 }
 
 } // namespace accc::schedule

@@ -1,7 +1,7 @@
 //===- GpuTiles.cpp - Tiles through a GPU's local memory ------------------===//
 //
 // 16 x 16 work-items cover a tile. While they compute from one slab of shared
-// values in local memory, the next slabs are on their way. Coordinates past the
+// values in local memory, the next slabs are in flight. Coordinates past the
 // edge are clamped, so the loop itself has no test.
 //
 //===----------------------------------------------------------------------===//
@@ -58,7 +58,7 @@ public:
     });
     if (ForUnits)
       for (const Var *Sum : llvm::make_first_range(Kept))
-        W.P.noteReordered(Sum);
+        W.Effects.Reordered.add(Sum, N.AtPoint.Given);
   }
 
   /// From the largest that the registers hold.
@@ -111,7 +111,7 @@ public:
   }
 
 private:
-  /// One shared value on its way to the points.
+  /// One shared value in flight to the points.
   struct Stream {
     Side Along;
     ExprRef Value;
@@ -272,7 +272,7 @@ private:
     return Loop.Begin + Slab * Depth + cast(Loop.Counter->Ty, Level);
   }
 
-  /// Sends \p Slab on its way: to its place \p Into, or into registers.
+  /// Starts to load \p Slab: to its place \p Into, or into registers.
   void fetch(const For &Loop, const ExprRef &Slab, const ExprRef &Into) {
     forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
       ExprRef Value = fromSource(S, Loop, Step, iterationAt(Loop, Slab, Level));
@@ -286,7 +286,7 @@ private:
       Out.add(Effect{builtin::EndCopies});
   }
 
-  /// Waits until the oldest slab on its way is in its place \p Into.
+  /// Waits until the oldest slab in flight is in its place \p Into.
   void receive(const ExprRef &Into) {
     if (Copies)
       Out.add(Effect{builtin::AwaitCopies, {i32(CopiedSlabs - 2)}});
@@ -375,23 +375,23 @@ private:
 
 } // namespace
 
-void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map) {
+void addTileWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+                 std::vector<Way> &Ways) {
+  Reuse Tile = *findReuse(N);
   std::vector<ExprRef> Extents = extentsOf(W, N);
-  GpuTileWriter Writer(W, N, Tile);
-  std::vector<Way> Ways;
-  for (TileShape Shape : Writer.shapes()) {
+  auto Writer = std::make_shared<GpuTileWriter>(W, N, Tile);
+  Mapping *Report = &Map;
+  for (TileShape Shape : Writer->shapes()) {
     int64_t Width = Shape[0] * Across, Height = Shape[1] * Across;
     ExprRef Tiles = TileWriter::countTiles(Tile, Extents, Width, Height);
-    Mapping *Report = Ways.empty() ? &Map : nullptr;
     // Large tiles only where there are enough of them for every compute unit.
     Ways.push_back(
         {"tiles-" + std::to_string(Height) + "x" + std::to_string(Width),
-         boolean(true), le(W.computeUnits() * 2, Tiles),
-         [&, Shape, Tiles, Report](const ExprRef &) {
-           Writer.write(Shape, Extents, Tiles, Report);
+         boolean(true), le(W.computeUnits() * 2, Tiles), [=](const ExprRef &) {
+           Writer->write(Shape, Extents, Tiles, Report);
          }});
+    Report = nullptr;
   }
-  writeWays(W, N, Ways);
   for (const Dim &D : N.Band)
     Map.set(D, "parallel");
   for (size_t I : {Tile.X, Tile.Y})

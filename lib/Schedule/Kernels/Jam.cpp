@@ -60,7 +60,7 @@ std::optional<Nest> jamPoints(ProgramWriter &W, const Nest &N, size_t X) {
       simplified(ceilDiv(N.countOf(D), i64(JammedPoints)));
   std::vector<Reduction> &JointSums = Joint.TeamLoops[Counter];
   JointSums.clear();
-  Emitter Before(Names), After(Names);
+  Builder Before(Names), After(Names);
   For JointLoop = {Counter, Loop.Begin, Loop.End, {}, Loop.Hints};
   size_t Position = Found - N.Point.begin();
   for (int64_t Step = 0; Step < JammedPoints; ++Step) {

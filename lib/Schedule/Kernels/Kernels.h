@@ -1,7 +1,7 @@
-//===- Kernels.h - The ways to run a nest -----------------------*- C++ -*-===//
+//===- Kernels.h - The kernels of a nest ------------------------*- C++ -*-===//
 //
 // Each writes the kernels of one nest and their launches, and notes in the
-// mapping what it chose.
+// mapping what it chose. Those that only a GPU has are in Ways.def.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,15 +22,6 @@ constexpr int64_t GroupsPerUnit = 8;
 
 /// One work-item runs the source as it is.
 void writeSerial(ProgramWriter &W, const Nest &N);
-/// A GPU's work-item for each point.
-void writeFlat(ProgramWriter &W, const Nest &N, Mapping &Map);
-/// A GPU's work-group for each point.
-void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map);
-/// A few work-items of a GPU's work-group for each point, which is one sum.
-void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Shape,
-                     Mapping &Map);
-/// A GPU's work-group for each tile of points, through local memory.
-void writeGpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
 /// A CPU's work-item for each block of points, in the source's order.
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map);
 /// A CPU's work-item for each block of columns. Returns false, with nothing

@@ -21,7 +21,7 @@ static ExprRef flag(const Array *Flags, const ExprRef &Team) {
   return element(Flags, Type::I32, Team);
 }
 
-LongRows::LongRows(Emitter &Out, const Nest &N, TeamShape Shape,
+LongRows::LongRows(Builder &Out, const Nest &N, TeamShape Shape,
                    const ExprRef &Item)
     : Out(Out), Shape(Shape), Item(Item) {
   if (!mayBeLong(N, Shape))
@@ -47,7 +47,7 @@ ExprRef LongRows::passOver(const For &Loop, const Var *Reached) {
   return negate(IsLong);
 }
 
-void LongRows::takeUp(Emitter::LoopBody Run) {
+void LongRows::takeUp(Builder::LoopBody Run) {
   if (!Flags)
     return;
   const Var *Team = Out.variable("team", i32(-1));

@@ -17,7 +17,7 @@ namespace accc::schedule {
 class LongRows {
 public:
   /// Does nothing at all unless the rows of \p N may differ so.
-  LongRows(Emitter &Out, const Nest &N, TeamShape Shape,
+  LongRows(Builder &Out, const Nest &N, TeamShape Shape,
            const ir::ExprRef &Item);
 
   /// Notes whether the team's row is long, and if so clears \p Reached, which
@@ -25,12 +25,12 @@ public:
   ir::ExprRef passOver(const ir::For &Loop, const ir::Var *Reached);
   /// After a barrier: calls \p Run with the number of each team that passed its
   /// row over.
-  void takeUp(Emitter::LoopBody Run);
+  void takeUp(Builder::LoopBody Run);
 
   static void explain(const Nest &N, TeamShape Shape, Mapping &Map);
 
 private:
-  Emitter &Out;
+  Builder &Out;
   TeamShape Shape;
   ir::ExprRef Item;
   const ir::Array *Flags = nullptr;

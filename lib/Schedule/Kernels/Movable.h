@@ -15,7 +15,7 @@ namespace accc::schedule {
 
 /// An element that every point touches.
 struct Movable {
-  /// The Loads that name it, each spelt in its own way.
+  /// The Loads that name it, whose spellings may differ.
   std::vector<ir::ExprRef> Spellings;
   /// In bytes. It has a slope in each counter of the band, free of them all.
   analysis::Polynomial Offset;

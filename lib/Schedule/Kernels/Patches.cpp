@@ -1,11 +1,18 @@
 //===- Patches.cpp - A few neighbouring points as one ---------------------===//
+//
+// One light point keeps too few bytes in flight to fill a GPU's memory bus. A
+// patch is a few rows of one vector of points. It loads all that they read,
+// each element once; then computes; then stores.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Schedule/Kernels/Patches.h"
-
+#include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Interior.h"
+#include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Movable.h"
 #include "Schedule/Kernels/Runs.h"
 #include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -18,6 +25,16 @@ constexpr int64_t MaxLoadedBytes = 480;
 constexpr int64_t MaxNodes = 3000, MaxCalls = 8;
 
 namespace {
+
+struct Patches {
+  /// Each of its points is a patch.
+  Nest Coarse;
+  /// For the host.
+  ExprRef Possible;
+  int64_t Columns, Rows;
+  /// The dimension of the rows.
+  size_t Y;
+};
 
 struct Shape {
   size_t X, Y;
@@ -81,7 +98,7 @@ private:
 
   void addPoint(int64_t Column, int64_t Row) {
     Body Point = Inner.Point;
-    Emitter Own(Out.Names);
+    Builder Own(Out.Names);
     for (const Movable &Place : Moves.Places) {
       Polynomial Offset =
           Place.Offset +
@@ -221,7 +238,7 @@ private:
   const Interior &Inner;
   const Movables &Moves;
   Shape Size;
-  Emitter Out;
+  Builder Out;
   Runs Loads, Stores;
   /// By column and row.
   std::vector<std::vector<Body>> Bodies;
@@ -254,7 +271,10 @@ static int64_t columnsFor(const Interior &Inner, const Movables &Moves,
   return Walks || !Widest ? 1 : std::min(VectorBytes / Widest, MaxLanes);
 }
 
-std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N, size_t X) {
+/// Patches for \p N, whose contiguous dimension is \p X: first with vectors,
+/// then without; each only if it is of use.
+static std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N,
+                                        size_t X) {
   if (!isPlainBox(W.P, N))
     return {};
   Interior Inner = interiorOf(N);
@@ -301,6 +321,32 @@ std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N, size_t X) {
       Found.push_back(Best->write());
   }
   return Found;
+}
+
+void addPatchWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+                  std::vector<Way> &Ways) {
+  // Patches would read across the rows that a transposition stages.
+  if (llvm::any_of(Ways,
+                   [](const Way &Other) { return Other.Name == "transposed"; }))
+    return;
+  size_t X = contiguousDim(N);
+  for (Patches &Each : findPatches(W, N, X)) {
+    if (asInt(Each.Possible) == 0)
+      continue;
+    Way &New =
+        Ways.emplace_back(flatWay(W, N, Each.Columns > 1 ? "vectors" : "rows",
+                                  std::move(Each.Coarse), Grain::Patch));
+    ExprRef Full = both(le(residentItems(W) * 2, pointsOf(N)),
+                        le(i64(Each.Columns * Warp / 2), N.Band[X].Extent));
+    New.Possible = Each.Possible;
+    New.Preferred = both(Full, le(i64(Each.Rows > 1 ? 4 * Each.Rows : 0),
+                                  N.Band[Each.Y].Extent));
+    Map.note(
+        N.Band[X],
+        "For large sizes, each work-item takes [" + std::to_string(Each.Rows) +
+            "x" + std::to_string(Each.Columns) + "] iterations" +
+            (Each.Columns > 1 ? ", as vectors, if the rows are aligned" : ""));
+  }
 }
 
 } // namespace accc::schedule

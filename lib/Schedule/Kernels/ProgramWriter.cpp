@@ -88,7 +88,7 @@ ExprRef ProgramWriter::startOf(const Var *V) {
   return use(Start);
 }
 
-void ProgramWriter::storeCells(Emitter &Out,
+void ProgramWriter::storeCells(Builder &Out,
                                llvm::ArrayRef<const Var *> Vars) const {
   for (const Var *V : Vars)
     if (ExprRef Cell = Scalars.Places.lookup(V))
@@ -186,7 +186,7 @@ void Slices::allocate(ProgramWriter &W, const ExprRef &Owners) const {
     W.Host.add(Effect{builtin::Scratch, {addressOf(Memory), Owners * Bytes}});
 }
 
-void emitPoint(Emitter &Out, llvm::ArrayRef<Dim> Band,
+void emitPoint(Builder &Out, llvm::ArrayRef<Dim> Band,
                llvm::ArrayRef<ExprRef> Steps, Stmts Point) {
   if (Band.empty()) {
     Out.append(Point);

@@ -3,9 +3,10 @@
 #ifndef ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
 #define ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
 
+#include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
 #include "Schedule/Loops/Cost.h"
+#include "Schedule/Reordering.h"
 
 #include <array>
 
@@ -50,13 +51,23 @@ struct GroupLimits {
   int64_t LocalBytes = 48 << 10;
 };
 
+/// What the kernels of a program do that bears on the launch.
+struct KernelEffects {
+  Reordering Reordered;
+  /// A reduction is redone from arrays that must be apart from those stored to.
+  bool Rereads = false;
+};
+
 class ProgramWriter {
 public:
-  ProgramWriter(Planner &P, const Cells &Scalars, GroupLimits Limits)
-      : P(P), Host(P.R.Names), Limits(Limits), Scalars(Scalars) {}
+  ProgramWriter(Planner &P, const Cells &Scalars, GroupLimits Limits,
+                KernelEffects &Effects)
+      : P(P), Host(P.R.Names), Effects(Effects), Limits(Limits),
+        Scalars(Scalars) {}
 
   Planner &P;
-  Emitter Host;
+  Builder Host;
+  KernelEffects &Effects;
   /// Those of the device that the kernels are being written for.
   GroupLimits Limits;
   /// How many nests of each line have had several ways.
@@ -73,7 +84,7 @@ public:
   /// What the cell of \p V holds when a kernel starts; null if it has none.
   ir::ExprRef startOf(const ir::Var *V);
   /// Puts those of \p Vars that have cells into them.
-  void storeCells(Emitter &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
+  void storeCells(Builder &Out, llvm::ArrayRef<const ir::Var *> Vars) const;
   /// \p List, leaving early with the flag set where it would trap.
   ir::Body catchTraps(ir::Body List) const;
   /// Whether the host can evaluate \p E without asking the device.
@@ -114,7 +125,7 @@ private:
 
 /// Sets the counters of \p Band from their distances to their first values, and
 /// runs \p Point if they are within their bounds.
-void emitPoint(Emitter &Out, llvm::ArrayRef<Dim> Band,
+void emitPoint(Builder &Out, llvm::ArrayRef<Dim> Band,
                llvm::ArrayRef<ir::ExprRef> Steps, ir::Stmts Point);
 /// Cuts \p Index into one step for each of \p Extents; the last runs fastest.
 std::vector<ir::ExprRef> splitIndex(const ir::ExprRef &Index,

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Sorts.h"
 
 using namespace accc::ir;
@@ -20,12 +21,12 @@ static_assert(Digits == GroupItems, "a GPU has a work-item for each digit");
 /// A CPU's shorter stretches would not repay their tables.
 constexpr int64_t MinStretch = 8192;
 
-static void increment(Emitter &Out, const ExprRef &Place, const ExprRef &By) {
+static void increment(Builder &Out, const ExprRef &Place, const ExprRef &By) {
   Out.add(Store{Place, Place + cast(Place->Ty, By)});
 }
 
 /// The sum of \p Term over [Begin, End).
-static ExprRef sumOf(Emitter &Out, const std::string &Name, Type Ty,
+static ExprRef sumOf(Builder &Out, const std::string &Name, Type Ty,
                      const ExprRef &Begin, const ExprRef &End,
                      llvm::function_ref<ExprRef(const ExprRef &)> Term) {
   const Var *Sum = Out.variable(Name, constant(Ty, 0));
@@ -203,7 +204,7 @@ private:
     });
   }
 
-  void forEachTile(Emitter::LoopBody Inside) {
+  void forEachTile(Builder::LoopBody Inside) {
     Out.loop("tile", Begin, End, Inside).Step = i64(Tile);
   }
 
@@ -365,7 +366,7 @@ private:
             key(K)});
       });
       barrier();
-      // The next tile is on its way while this one is stored.
+      // The next tile is in flight while this one is stored.
       loadKeys(First + Tile, lengthOfTile(First + Tile));
       Out.unrolled("k", PerItem, [&](const ExprRef &K) {
         ExprRef At = Out.let("at", K * Items + Item);
@@ -381,7 +382,7 @@ private:
 
   ProgramWriter &W;
   const Nest &N;
-  Emitter Out;
+  Builder Out;
   const unsigned Items;
   const KeyOrder Order;
   const unsigned PerItem;
@@ -406,6 +407,14 @@ void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
   SortWriter(W, N, Items).write();
   Map.set(N.Band[0], "parallel, vector(" + std::to_string(GroupItems) + ")");
   Map.OnCpu = "a stretch of keys for each work-item";
+}
+
+void addSortWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                std::vector<Way> &Ways) {
+  // A sort is laid out for a whole group, or for one work-item.
+  unsigned Items = W.Limits.Items == GroupItems ? GroupItems : 1;
+  Ways.push_back(
+      plainWay("radix", [&, Items] { writeRadixSort(W, N, Items, Map); }));
 }
 
 } // namespace accc::schedule

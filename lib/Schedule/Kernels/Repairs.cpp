@@ -44,7 +44,8 @@ static Scatters updatesOf(const Nest &N) {
 /// Of fused loops, each that reduces must allow it.
 static bool allowsAnyOrder(Planner &P, const Nest &N) {
   return !N.Band.empty() && !anyStmt(N.Source, [&](const Stmt &S) {
-    return N.Band[0].Merged.contains(varSetBy(S)) && !P.allowsAnyOrder(S) &&
+    return N.Band[0].Merged.contains(varSetBy(S)) &&
+           !allowsAnyOrder(*S.as<For>()) &&
            !Watch(P, S, N.Reductions, updatesOf(N)).empty();
   });
 }
@@ -105,7 +106,7 @@ static ExprRef readsTheSame(ProgramWriter &W, const Watch::Redo &Again,
   if (MayOverlap)
     return W.Host.let("apart",
                       negate(call(Type::Bool, builtin::ArraysOverlap)));
-  W.P.AssumesApart = true;
+  W.Effects.Rereads = true;
   return boolean(true);
 }
 
@@ -140,7 +141,7 @@ Nest withRepair(ProgramWriter &W, Nest N) {
   ExprRef Possible = readsTheSame(W, *Again, allowsAnyOrder(W.P, N));
   std::vector<Reduction> Doubts = Watched.open(W.Host);
   confine(Again->Stmts, N.Band[0]);
-  Emitter Out(W.P.R.Names);
+  Builder Out(W.P.R.Names);
   Watched.settle(Out, both(Possible, Watched.doubts(Starts)), Starts,
                  W.catchTraps(Again->Stmts));
   N.Repair = Out.take();
@@ -166,7 +167,7 @@ static Body repaired(ProgramWriter &W, const Nest &N, const Stmt &Loop,
   std::optional<Watch::Redo> Again;
   if (!Watched.empty())
     Again = Watched.redo(Itself);
-  Emitter Out(W.P.R.Names);
+  Builder Out(W.P.R.Names);
   Body Watching = {Loop};
   if (!Again) {
     Body After = Watched.halveTerms(Watching, Watched.start(Out, true));
@@ -174,8 +175,8 @@ static Body repaired(ProgramWriter &W, const Nest &N, const Stmt &Loop,
     Out.append(After);
     return Out.take();
   }
-  ExprRef Possible =
-      readsTheSame(W, *Again, !N.Proved || W.P.allowsAnyOrder(Loop));
+  ExprRef Possible = readsTheSame(
+      W, *Again, !N.Owed.ArraysApart || allowsAnyOrder(*Loop.as<For>()));
   if (asInt(Possible))
     Watched.scaleSums();
   llvm::append_range(Reductions, Watched.open(Out));

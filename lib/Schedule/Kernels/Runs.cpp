@@ -44,7 +44,7 @@ const Var *Runs::hold(const ExprRef &Place, const Polynomial &Offset,
   return Own.Holder;
 }
 
-void Runs::declare(Emitter &Out, const Nest &N,
+void Runs::declare(Builder &Out, const Nest &N,
                    llvm::ArrayRef<ExprRef> Corner) {
   for (Run &R : All) {
     Polynomial Index = *R.Origin.dividedBy(sizeOf(R.Ty));
@@ -80,7 +80,7 @@ static ExprRef isNeeded(unsigned Users, llvm::ArrayRef<ExprRef> Valid) {
   return Needed;
 }
 
-void Runs::load(Emitter &Out, const Dim &X,
+void Runs::load(Builder &Out, const Dim &X,
                 llvm::ArrayRef<ExprRef> Valid) const {
   forEachVector(X, std::ssize(Valid), [&](const ExprRef &Place, auto Lanes) {
     unsigned Users = 0;
@@ -102,7 +102,7 @@ void Runs::load(Emitter &Out, const Dim &X,
   });
 }
 
-void Runs::store(Emitter &Out, const Dim &X,
+void Runs::store(Builder &Out, const Dim &X,
                  llvm::ArrayRef<ExprRef> Valid) const {
   auto Whole = [&] {
     forEachVector(X, std::ssize(Valid), [&](const ExprRef &Place, auto Lanes) {

@@ -28,13 +28,13 @@ public:
                       const analysis::Polynomial &Offset, int64_t Column);
   int64_t bytes() const { return Bytes; }
 
-  void declare(Emitter &Out, const Nest &N, llvm::ArrayRef<ir::ExprRef> Corner);
+  void declare(Builder &Out, const Nest &N, llvm::ArrayRef<ir::ExprRef> Corner);
   /// What the \p Valid columns along \p X need, and the rest of its vectors.
   /// No buffer, and no page, ends within an aligned vector.
-  void load(Emitter &Out, const Dim &X,
+  void load(Builder &Out, const Dim &X,
             llvm::ArrayRef<ir::ExprRef> Valid) const;
   /// What they have made, and nothing else.
-  void store(Emitter &Out, const Dim &X,
+  void store(Builder &Out, const Dim &X,
              llvm::ArrayRef<ir::ExprRef> Valid) const;
 
   /// For the host: whether all vectors of all patches are aligned.

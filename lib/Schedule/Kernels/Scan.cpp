@@ -11,6 +11,7 @@
 #include "Analysis/Slice.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
@@ -257,7 +258,7 @@ private:
   ProgramWriter &W;
   const Nest &N;
   unsigned Items;
-  Emitter Out;
+  Builder Out;
   Body Increments, Point;
   Watch Watched;
   Accumulators Running, Sums;
@@ -273,6 +274,12 @@ void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map) {
     Map.OnCpu = "a stretch of iterations for each work-item";
   else
     Map.set(N.Band[0], "parallel, vector(" + std::to_string(Items) + ")");
+}
+
+void addScanWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                std::vector<Way> &Ways) {
+  Ways.push_back(
+      plainWay("scan", [&] { writeScan(W, N, W.Limits.Items, Map); }));
 }
 
 } // namespace accc::schedule

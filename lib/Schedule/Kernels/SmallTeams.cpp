@@ -37,9 +37,9 @@ struct Parts {
 
 } // namespace
 
-/// Cuts \p List at its team loop, and declares in \p Out what remembers the way
-/// there.
-static Parts cut(Emitter &Out, const Nest &N, Stmts List) {
+/// Cuts \p List at its team loop, and declares in \p Out what remembers the
+/// path there.
+static Parts cut(Builder &Out, const Nest &N, Stmts List) {
   auto IsTeams = [&](const Stmt &S) { return N.isTeamLoop(S); };
   Stmts Before =
       List.take_until([&](const Stmt &S) { return anyStmt(S, IsTeams); });
@@ -181,7 +181,7 @@ private:
   const Nest &N;
   size_t X;
   TeamShape Shape;
-  Emitter Out;
+  Builder Out;
   std::vector<ExprRef> Extents;
   ExprRef Points, Lane, Index;
   Accumulators Sums;
@@ -189,16 +189,17 @@ private:
 
 } // namespace
 
-void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
-                     Mapping &Map) {
+void addSumWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+                std::vector<Way> &Ways) {
+  TeamShape Usual = teamShape(W.P, N);
   size_t X = contiguousDim(N);
   ExprRef Trips = teamTrips(W.P, N);
-  std::vector<Way> Ways;
   auto Add = [&](const char *Name, const Nest &Each, TeamShape Shape,
                  const ExprRef &Preferred) {
-    Ways.push_back({Name, boolean(true), Preferred, [&, Shape](auto &) {
-                      TeamsWriter(W, Each, X, Shape).write(Trips);
-                    }});
+    Ways.push_back(
+        {Name, boolean(true), Preferred, [&W, Each, X, Shape, Trips](auto &) {
+           TeamsWriter(W, Each, X, Shape).write(Trips);
+         }});
   };
   auto Teams = [](unsigned Members) {
     return TeamShape{Members, GroupItems / Members};
@@ -209,7 +210,6 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
                   both(le(i64(Members), Trips * 2),
                        le(pointsOf(N) * Members, residentItems(W))));
   };
-  std::optional<Nest> Joint;
   if (Usual.Across || Usual.Members < Warp) {
     // A warp's whole cache line pays once the stretches fill the device.
     if (Usual.Across)
@@ -218,9 +218,8 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
                le(residentItems(W) * MinShare, pointsOf(N) * Trips)));
     Add("teams", N, Usual, boolean(true));
   } else {
-    if (Usual.Members > Warp)
-      Joint = jamPoints(W, N, X);
-    if (Joint) {
+    if (std::optional<Nest> Joint =
+            Usual.Members > Warp ? jamPoints(W, N, X) : std::nullopt) {
       Add("jammed", *Joint, Teams(2 * Warp),
           both(Suits(2 * Warp), le(W.computeUnits() * 8, pointsOf(N))));
       Map.note(N.Band[X], "For large sizes, " + std::to_string(JammedPoints) +
@@ -233,7 +232,6 @@ void writeSmallTeams(ProgramWriter &W, const Nest &N, TeamShape Usual,
     Map.Notes[N.TeamLoops.begin()->first].emplace_back(
         "The launch gives a short sum fewer work-items");
   }
-  writeWays(W, N, Ways);
   LongRows::explain(N, Usual, Map);
 
   for (const Dim &D : N.Band)

@@ -9,6 +9,7 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
@@ -186,7 +187,7 @@ private:
 
   ProgramWriter &W;
   const Nest &N;
-  Emitter Out;
+  Builder Out;
   unsigned Items;
   ExprRef Lane, Group;
   Slices OfTeams, OfMembers;
@@ -194,8 +195,9 @@ private:
 
 } // namespace
 
-void writeTeam(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  TeamWriter(W, N).write(Map);
+void addTeamWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                std::vector<Way> &Ways) {
+  Ways.push_back(plainWay("team", [&] { TeamWriter(W, N).write(Map); }));
 }
 
 } // namespace accc::schedule

@@ -53,7 +53,7 @@ protected:
   ProgramWriter &W;
   const Nest &N;
   ReuseFinder Finder;
-  Emitter Out;
+  Builder Out;
   const Dim *Dims[2];
   /// The counters at the tile's corner, and as I32s the tile's sides.
   ir::ExprRef Corner[2], Left[2];

@@ -1,8 +1,12 @@
 //===- Transposition.cpp - Reads that run across the stores ---------------===//
-
-#include "Schedule/Kernels/Transposition.h"
+//
+// A work-group reads a tile into local memory along the dimension in which the
+// reads are contiguous, and runs its points along that of the stores.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Schedule/Kernels/Movable.h"
+#include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
@@ -49,7 +53,7 @@ struct Transposer {
   }
 
   void write() const {
-    Emitter Out(W.P.R.Names);
+    Builder Out(W.P.R.Names);
     std::vector<ExprRef> Counts, Corner(N.Band.size());
     for (const ExprRef &Count : tileCounts())
       Counts.push_back(W.Host.let("tiles", cast(Type::U32, Count)));
@@ -131,10 +135,10 @@ struct Transposer {
 
 } // namespace
 
-std::optional<Way> findTransposition(ProgramWriter &W, const Nest &N,
-                                     Mapping &Map) {
+void addTransposedWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+                      std::vector<Way> &Ways) {
   if (N.Band.size() < 2 || !N.Reductions.empty() || !isPlainBox(W.P, N))
-    return std::nullopt;
+    return;
   size_t X = storedDim(N);
   Movables Moves = findMovables(W.P, N, N.Point);
   for (size_t Y = N.Band.size(); Y-- > 0;) {
@@ -158,15 +162,15 @@ std::optional<Way> findTransposition(ProgramWriter &W, const Nest &N,
     for (const Movable &Place : Writer.Staged)
       Map.note(N.Band[X],
                cachedBlock(Sides[0], Sides[1], Place.place()->Memory->Name));
-    return Way{"transposed",
-               both(Moves.Possible,
-                    le(productOf(Writer.tileCounts()), i64(INT32_MAX))),
-               both(both(le(i64(Sides[0] / 4), N.Band[X].Extent),
-                         le(i64(Sides[1] / 2), N.Band[Y].Extent)),
-                    le(residentItems(W) / 4, pointsOf(N))),
-               [Writer](const ExprRef &) { Writer.write(); }};
+    Ways.push_back({"transposed",
+                    both(Moves.Possible,
+                         le(productOf(Writer.tileCounts()), i64(INT32_MAX))),
+                    both(both(le(i64(Sides[0] / 4), N.Band[X].Extent),
+                              le(i64(Sides[1] / 2), N.Band[Y].Extent)),
+                         le(residentItems(W) / 4, pointsOf(N))),
+                    [Writer](const ExprRef &) { Writer.write(); }});
+    return;
   }
-  return std::nullopt;
 }
 
 } // namespace accc::schedule

@@ -11,6 +11,53 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+namespace {
+
+enum class NestKind { Sort, Scan, Sums, Teams, Serial, Tiles, Points };
+
+} // namespace
+
+constexpr std::pair<WayFinder *, NestKind> Finders[] = {
+#define WAYS(Function, Kind) {Function, NestKind::Kind},
+#include "Schedule/Kernels/Ways.def"
+};
+
+static NestKind kindOf(const ProgramWriter &W, const Nest &N) {
+  if (N.Sorts != SortOrder::None)
+    return NestKind::Sort;
+  if (!N.Scans.empty())
+    return NestKind::Scan;
+  if (teamShape(W.P, N).OneSum && !W.writesSpare())
+    return NestKind::Sums;
+  if (!N.TeamLoops.empty())
+    return NestKind::Teams;
+  if (N.Band.empty())
+    return NestKind::Serial;
+  // Tiles are laid out for whole groups.
+  return W.Limits.Items == GroupItems && findReuse(N) ? NestKind::Tiles
+                                                      : NestKind::Points;
+}
+
+static std::vector<Way> waysOf(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  NestKind Wanted = kindOf(W, N);
+  llvm::SmallVector<WayFinder *> Rows;
+  for (auto [Find, Kind] : Finders)
+    if (Kind == Wanted)
+      Rows.push_back(Find);
+  std::vector<Way> Ways;
+  for (WayFinder *Find :
+       llvm::ArrayRef(Rows).take_back(W.writesSpare() ? 1 : Rows.size()))
+    Find(W, N, Map, Ways);
+  llvm::erase_if(Ways,
+                 [](const Way &Each) { return asInt(Each.Possible) == 0; });
+  return Ways;
+}
+
+Way plainWay(std::string Name, std::function<void()> Write) {
+  return {std::move(Name), boolean(true), boolean(true),
+          [Write = std::move(Write)](const ExprRef &) { Write(); }};
+}
+
 ExprRef pointsOf(const Nest &N) {
   ExprRef Points = i64(1);
   for (const Dim &D : N.Band)
@@ -62,10 +109,8 @@ static void dispatch(ProgramWriter &W, llvm::ArrayRef<Way> Ways,
       [&] { dispatch(W, Ways.drop_front(), Chosen, End); });
 }
 
-void writeWays(ProgramWriter &W, const Nest &N, llvm::ArrayRef<Way> All) {
-  std::vector<Way> Ways;
-  llvm::copy_if(All, std::back_inserter(Ways),
-                [](const Way &Each) { return asInt(Each.Possible) != 0; });
+void writeWays(ProgramWriter &W, const Nest &N, Mapping &Map) {
+  std::vector<Way> Ways = waysOf(W, N, Map);
   if (W.writesSpare() || (Ways.size() == 1 && Ways[0].Sizes.empty())) {
     Ways.back().Write(i32(0));
     return;

@@ -19,10 +19,20 @@ struct Way {
   std::vector<int64_t> Sizes = {};
 };
 
-/// The launch takes the first of \p Ways that is possible and preferred, unless
-/// a tuning says otherwise. The last must always be possible, and is the only
-/// one among spare kernels.
-void writeWays(ProgramWriter &W, const Nest &N, llvm::ArrayRef<Way> Ways);
+/// A way that is always possible and preferred, and has one size.
+Way plainWay(std::string Name, std::function<void()> Write);
+
+/// Appends the ways that it finds for \p N to those of earlier rows of
+/// Ways.def, and notes them in \p Map.
+using WayFinder = void(ProgramWriter &W, const Nest &N, Mapping &Map,
+                       std::vector<Way> &Ways);
+
+#define WAYS(Function, Kind) WayFinder Function;
+#include "Schedule/Kernels/Ways.def"
+
+/// Writes a GPU's kernels for each way of \p N. The launch takes the first that
+/// is possible and preferred, unless a tuning says otherwise.
+void writeWays(ProgramWriter &W, const Nest &N, Mapping &Map);
 
 /// The number of points in the box around the band.
 ir::ExprRef pointsOf(const Nest &N);

@@ -124,7 +124,7 @@ static ExprRef widthOf(const Knowledge &Known, const Nest &N) {
   return Width;
 }
 
-void Chunks::write(Emitter &Host, const Nest &N,
+void Chunks::write(Builder &Host, const Nest &N,
                    llvm::function_ref<void(const Nest &)> Launch) const {
   auto Found = std::ranges::find(Nests, &N, &Entry::Whole);
   if (Found == Nests.end())
@@ -152,7 +152,7 @@ void Chunks::write(Emitter &Host, const Nest &N,
   Host.add(While{call(Type::Bool, "accc_next_chunk"), std::move(Inside)});
 }
 
-static Hull hullOf(Emitter &Out, const Array *Memory, const Footprint &Touched,
+static Hull hullOf(Builder &Out, const Array *Memory, const Footprint &Touched,
                    bool Writes) {
   const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
   if (isUnbounded(Touched, Writes))
@@ -166,7 +166,7 @@ static Hull hullOf(Emitter &Out, const Array *Memory, const Footprint &Touched,
   return Range;
 }
 
-void Chunks::describe(Emitter &Out, const Entry &Each) const {
+void Chunks::describe(Builder &Out, const Entry &Each) const {
   const Nest &N = *Each.Whole;
   Body Loops = loopsOf(N);
   ArraySet Outer = arraysUsed(Loops);
@@ -200,7 +200,7 @@ void Chunks::describe(Plan &Result) const {
   for (const Transfer &T : Result.Transfers)
     Bytes = Bytes + maxOf(maxOf(T.ReadEnd - T.ReadBegin, i64(0)),
                           T.WriteEnd - T.WriteBegin);
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   Out.when(call(Type::Bool, "accc_may_cut", {Bytes, boolean(OnePass)}), [&] {
     if (Scalars.Memory)
       Out.add(Effect{"accc_add_cells",

@@ -26,7 +26,7 @@ public:
 
   /// Writes the loop over the chunks of \p N, around what \p Launch writes for
   /// the nest of one chunk.
-  void write(Emitter &Host, const Nest &N,
+  void write(Builder &Host, const Nest &N,
              llvm::function_ref<void(const Nest &)> Launch) const;
   /// Adds the windows to the prologue, which has found the footprints.
   void describe(Plan &Result) const;
@@ -40,7 +40,7 @@ private:
   };
 
   Entry entryFor(const Nest &N) const;
-  void describe(Emitter &Out, const Entry &Each) const;
+  void describe(Builder &Out, const Entry &Each) const;
 
   Planner &P;
   const Cells &Scalars;

@@ -4,7 +4,7 @@
 #define ACCC_SCHEDULE_LAUNCHER_HULL_H
 
 #include "Analysis/Footprints.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 namespace accc::schedule {
 
@@ -16,7 +16,7 @@ struct Hull {
   ir::ExprRef Begin = ir::i64(0), End = ir::i64(0);
 
   /// Starts as the hull of \p Spans.
-  void open(Emitter &Out, const std::string &Name,
+  void open(Builder &Out, const std::string &Name,
             llvm::ArrayRef<analysis::Span> Spans) {
     Begin = use(Out.variable(Name + "_begin", ir::i64(Far)));
     End = use(Out.variable(Name + "_end", ir::i64(-Far)));

@@ -2,8 +2,8 @@
 
 #include "Schedule/Launcher/InPlace.h"
 
+#include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
 #include "Schedule/Loops/Reuse.h"
 
 using namespace accc::ir;
@@ -31,9 +31,9 @@ static bool survivesMerging(Planner &P, const Nest &N, const Array *Written,
   Body Merged = N.Source;
   redirect(Merged, Other, Written, i64(0));
   Nest Again = findBand(P, Merged, N.At, false);
-  Tests All = N.Needed;
-  addTests(All, Again.Needed);
-  return All.size() == N.Needed.size() &&
+  Tests All = N.Owed.Tests;
+  addTests(All, Again.Owed.Tests);
+  return All.size() == N.Owed.Tests.size() &&
          llvm::equal(N.Band, Again.Band, [](const Dim &A, const Dim &B) {
            return A.Merged == B.Merged;
          });
@@ -72,10 +72,10 @@ void allowInPlace(Planner &P, const Outline &Cut, Plan &Result) {
       if (&Other != &T && !asInt(T.WriteEnd))
         Pairs.emplace_back(&T, &Other);
   }
-  if (!N || Result.MayOverlap || P.AssumesApart || Pairs.size() > MaxPairs)
+  if (!N || Result.MayOverlap || P.R.AssumesApart || Pairs.size() > MaxPairs)
     return;
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   for (auto [Written, Other] : Pairs) {
     const Array *A = Written->Memory, *B = Other->Memory;
     ExprRef Fine = areApart(*Written, *Other);

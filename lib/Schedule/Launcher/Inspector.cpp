@@ -13,8 +13,8 @@
 #include "Analysis/Slice.h"
 #include "IR/Calls.h"
 #include "IR/Parts.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
 #include "Schedule/Launcher/Programs.h"
 #include "Schedule/Launcher/SmallArrays.h"
 #include "Schedule/Loops/Cost.h"
@@ -263,7 +263,7 @@ static Body inPlace(Body List,
 static void boundWalks(Body &List, Symbols &Names) {
   constexpr int64_t MostSteps = 1 << 28;
   replaceStmts(List, [&](Stmt &S) {
-    Emitter Out(Names);
+    Builder Out(Names);
     if (auto *Loop = S.as<While>()) {
       const Var *Steps = Out.variable("steps", i64(0));
       append(Loop->Stmts, Out.nested([&] {
@@ -293,7 +293,7 @@ static bool isHarmless(const Stmt &S) {
 /// \p Branch as arithmetic, since a filter's test is mispredicted half the
 /// time.
 static Body withoutBranch(const If &Branch, Symbols &Names) {
-  Emitter Out(Names);
+  Builder Out(Names);
   ExprRef Taken = Out.let("taken", call(Type::I64, "accc_hidden",
                                         {i64(0) - wide(Branch.Condition)}));
   for (const Stmt &S : Branch.Then)
@@ -330,8 +330,10 @@ static const Array *privateArrayIn(Stmts List) {
   return nullptr;
 }
 
-static std::optional<Inspection>
-inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
+static std::optional<Inspection> inspect(Planner &P,
+                                         const Reordering &Reordered,
+                                         llvm::ArrayRef<Sought> Places,
+                                         bool Unasked) {
   Marking Marks(Places);
   Body Marked = Marks.list(P.R.Stmts);
   Inspection Result = {.Loose = Marks.Loose};
@@ -339,19 +341,19 @@ inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
   while (const Array *Own = privateArrayIn(List)) {
     if (!turnIntoVariables(Marked, Own, P.R.Names))
       return std::nullopt;
-    if (P.ReorderedArrays.contains(Own))
+    if (Reordered.Arrays.contains(Own))
       Result.WithKernels = Agreement::Likely;
     Result.Loose = Marks.Loose;
     List = sliceForMarkers(Marked, Unasked, Result.Loose);
   }
   Result.WithKernels =
-      std::max(Result.WithKernels, agreementOn(List, P.Reordered));
+      std::max(Result.WithKernels, agreementOn(List, Reordered.Vars));
   Result.Work = costOfSerial(P, List, {}).SerialWork;
   Result.RoundsApart = restsOnFusing(List);
   if (Result.RoundsApart)
     roundProducts(List);
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   ArraySet Written = arraysWritten(P.R.Stmts);
   llvm::DenseMap<const Array *, ExprRef> Resident;
   ExprRef Peeks = boolean(false);
@@ -396,8 +398,9 @@ inspect(Planner &P, llvm::ArrayRef<Sought> Places, bool Unasked) {
   return Result;
 }
 
-std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places) {
-  std::optional<Inspection> Exact = inspect(P, Places, false);
+std::optional<Inspection> inspect(Planner &P, const Reordering &Reordered,
+                                  llvm::ArrayRef<Sought> Places) {
+  std::optional<Inspection> Exact = inspect(P, Reordered, Places, false);
   if (Exact || Places.size() > 1)
     return Exact;
   // Whether a solver takes a step rests on what the region computes. Passing
@@ -405,7 +408,7 @@ std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places) {
   bool MayStop = anyStmt(P.R.Stmts, [](const Stmt &S) {
     return S.is<While>() || (S.is<For>() && leaves(S));
   });
-  return MayStop ? inspect(P, Places, true) : std::nullopt;
+  return MayStop ? inspect(P, Reordered, Places, true) : std::nullopt;
 }
 
 Body Inspection::with(llvm::function_ref<Body(const Touch &)> Note,

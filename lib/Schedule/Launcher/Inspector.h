@@ -5,6 +5,7 @@
 
 #include "Schedule/Launcher/Rounding.h"
 #include "Schedule/Planner.h"
+#include "Schedule/Reordering.h"
 
 namespace accc::schedule {
 
@@ -41,7 +42,8 @@ struct Inspection {
 
 /// The part of the region that finds where all of \p Places go. There is none
 /// if that depends on what the region writes.
-std::optional<Inspection> inspect(Planner &P, llvm::ArrayRef<Sought> Places);
+std::optional<Inspection> inspect(Planner &P, const Reordering &Reordered,
+                                  llvm::ArrayRef<Sought> Places);
 
 } // namespace accc::schedule
 

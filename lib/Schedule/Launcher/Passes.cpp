@@ -41,8 +41,10 @@ namespace {
 
 class PassFinder {
 public:
-  PassFinder(Planner &P, llvm::ArrayRef<Access> Unbounded, int64_t &Room)
-      : P(P), Room(Room), Assigned(Knowledge::Scope(P.R.Stmts).Vars) {
+  PassFinder(Planner &P, const Reordering &Reordered,
+             llvm::ArrayRef<Access> Unbounded, int64_t &Room)
+      : P(P), Reordered(Reordered), Room(Room),
+        Assigned(Knowledge::Scope(P.R.Stmts).Vars) {
     llvm::StringSet<> Seen;
     for (const Access &A : Unbounded) {
       std::string Key = keyOf(A) + (A.Writes && !isRow(A) ? "w" : "r");
@@ -82,7 +84,7 @@ private:
   }
 
   bool add(llvm::ArrayRef<Sought> Some) {
-    std::optional<Inspection> Pass = inspect(P, Some);
+    std::optional<Inspection> Pass = inspect(P, Reordered, Some);
     if (!Pass)
       return false;
     forEachNode(Pass->Stmts, [&](const ExprRef &) { --Room; });
@@ -109,7 +111,7 @@ private:
       auto *Wider = llvm::find_if(Accesses, [&](const Access *Other) {
         return Other != Hidden && covers(*Other, *Hidden) && isSteady(*Other);
       });
-      if (Wider == Accesses.end() || inspect(P, Places[Index]))
+      if (Wider == Accesses.end() || inspect(P, Reordered, Places[Index]))
         continue;
       Sought &Kept = Places[Wider - Accesses.begin()];
       Loose |= Places[Index].Writes && !Kept.Writes && !isRow(*Hidden);
@@ -122,6 +124,7 @@ private:
   }
 
   Planner &P;
+  const Reordering &Reordered;
   int64_t &Room;
   VarSet Assigned;
   llvm::SmallVector<const Access *> Accesses;
@@ -131,11 +134,12 @@ private:
 
 } // namespace
 
-std::vector<Inspection> findPasses(Planner &P, llvm::ArrayRef<Access> Unbounded,
+std::vector<Inspection> findPasses(Planner &P, const Reordering &Reordered,
+                                   llvm::ArrayRef<Access> Unbounded,
                                    int64_t &Room) {
   if (Unbounded.empty() || Room < 0)
     return {};
-  PassFinder Finder(P, Unbounded, Room);
+  PassFinder Finder(P, Reordered, Unbounded, Room);
   if (!Finder.find())
     return {};
   return std::move(Finder.Passes);

@@ -14,7 +14,7 @@ constexpr int64_t MaxPassOperations = 25000;
 /// Few passes that together find all of \p Unbounded, which are the accesses of
 /// one array; or none, if that cannot be done. Their operations are taken from
 /// \p Room, which is below 0 if they did not fit.
-std::vector<Inspection> findPasses(Planner &P,
+std::vector<Inspection> findPasses(Planner &P, const Reordering &Reordered,
                                    llvm::ArrayRef<analysis::Access> Unbounded,
                                    int64_t &Room);
 

@@ -20,8 +20,8 @@ public:
   VarSet OnDevice;
 
   /// Adds to OnDevice; with \p Commit, also makes the kernels.
-  void list(Body &List, const Site &At, bool Commit) {
-    std::vector<Site> Sites = At.ofEach(List);
+  void list(Body &List, const Position &At, bool Commit) {
+    std::vector<Position> Positions = At.ofEach(List);
     Body Result;
     for (size_t I = 0; I < List.size(); ++I) {
       size_t First = I;
@@ -33,16 +33,16 @@ public:
               OnDevice.insert(R.Variable);
       } else if (isControl(List[I])) {
         for (auto [Index, Inner] : llvm::enumerate(bodiesOf(List[I])))
-          list(*Inner, Sites[I].into(List[I], Index), Commit);
+          list(*Inner, Positions[I].into(List[I], Index), Commit);
       } else if (needsDevice(List[I])) {
         for (size_t Next = I + 1; Next < List.size() && canJoin(List[Next]);
              ++Next)
           if (needsDevice(List[Next]))
             I = Next;
         Stmts Run = Stmts(List).slice(First, I - First + 1);
-        OnDevice.set_union(outputsOf(Run, Sites[I].Live));
+        OnDevice.set_union(outputsOf(Run, Positions[I].Live));
         if (Commit)
-          Result.push_back(kernelOf(Run, Sites[I]));
+          Result.push_back(kernelOf(Run, Positions[I]));
         continue;
       }
       if (Commit)
@@ -76,7 +76,7 @@ private:
                              OnDevice.contains(varSetBy(S)));
   }
 
-  Stmt kernelOf(Stmts Run, const Site &At) {
+  Stmt kernelOf(Stmts Run, const Position &At) {
     unsigned Label = P.R.Names.makeLabel();
     Nest N = {.Source = Run.vec(), .At = At};
     if (!N.Source.front().Where.Line)

@@ -5,39 +5,18 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
+#include "Schedule/Kernels/Ways.h"
 #include "Schedule/Launcher/Work.h"
-#include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static void writeWithinLimits(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  // Sorts and tiles are laid out for whole groups.
-  bool Whole = W.Limits.Items == GroupItems;
-  if (N.Sorts != SortOrder::None)
-    writeRadixSort(W, N, Whole ? GroupItems : 1, Map);
-  else if (!N.Scans.empty())
-    writeScan(W, N, W.Limits.Items, Map);
-  else if (TeamShape Shape = teamShape(W.P, N);
-           Shape.OneSum && !W.writesSpare())
-    writeSmallTeams(W, N, Shape, Map);
-  else if (!N.TeamLoops.empty())
-    writeTeam(W, N, Map);
-  else if (N.Band.empty())
-    writeSerial(W, N);
-  else if (std::optional<Reuse> Tile = Whole ? findReuse(N) : std::nullopt)
-    writeGpuTiles(W, N, *Tile, Map);
-  else
-    writeFlat(W, N, Map);
-}
-
 static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Mapping Unreported;
   Nest Whole = withTeamRepairs(W, N);
-  W.fit(
-      [&] { writeWithinLimits(W, Whole, W.writesSpare() ? Unreported : Map); });
+  W.fit([&] { writeWays(W, Whole, W.writesSpare() ? Unreported : Map); });
 }
 
 static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
@@ -106,7 +85,7 @@ struct HostWriter {
 
 /// Puts the starting values of the cells on the device.
 static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   if (!Scalars.Memory)
     return {};
   Out.add(Effect{builtin::Scratch,
@@ -123,8 +102,10 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
 }
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     const Chunks &Parts, Target Device, Mappings &Maps) {
-  ProgramWriter W(P, Scalars, {Device == Target::Gpu ? GroupItems : 1});
+                     const Chunks &Parts, Target Device, Mappings &Maps,
+                     KernelEffects &Effects) {
+  ProgramWriter W(P, Scalars, {Device == Target::Gpu ? GroupItems : 1},
+                  Effects);
   HostWriter{W, Cut, Parts, Device, Maps}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);

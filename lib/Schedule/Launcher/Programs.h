@@ -13,7 +13,8 @@ enum class Target { Gpu, Cpu };
 using Mappings = std::map<unsigned, Mapping>;
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     const Chunks &Parts, Target Device, Mappings &Maps);
+                     const Chunks &Parts, Target Device, Mappings &Maps,
+                     KernelEffects &Effects);
 
 /// Leaves the region to the host, which then takes the error branch.
 ir::Effect declineForTrap();

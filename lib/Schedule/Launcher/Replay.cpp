@@ -5,7 +5,7 @@
 #include "Analysis/Accesses.h"
 #include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 
@@ -174,7 +174,7 @@ private:
   }
 
   Region &R;
-  Emitter Out;
+  Builder Out;
   const unsigned End;
   const ArraySet Own;
   const VarSet Read = varsRead(R.Stmts);

@@ -8,7 +8,7 @@
 #include "Schedule/Launcher/SmallArrays.h"
 
 #include "Analysis/Accesses.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -49,7 +49,7 @@ bool turnIntoVariables(Body &List, const Array *Memory, Symbols &Names) {
   };
 
   replaceStmts(List, [&](Stmt &S) -> Body {
-    Emitter Out(Names);
+    Builder Out(Names);
     const auto *Write = S.as<Store>();
     if (S.is<Declare>() && S.as<Declare>()->Memory == Memory) {
       for (const Var *Element : Elements)

@@ -21,8 +21,10 @@ namespace {
 
 class TransferPlanner {
 public:
-  TransferPlanner(Planner &P, Plan &Result, const Array *Memory, int64_t &Room)
-      : P(P), Result(Result), Memory(Memory), Room(Room), Out(P.R.Names),
+  TransferPlanner(Planner &P, const Reordering &Reordered, Plan &Result,
+                  const Array *Memory, int64_t &Room)
+      : P(P), Reordered(Reordered), Result(Result), Memory(Memory), Room(Room),
+        Out(P.R.Names),
         Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
                             Memory->Bytes || Memory->LikelyBytes)) {
     // A pass over the data beats an interval, which may reach a neighbour.
@@ -115,7 +117,7 @@ private:
   /// Whether a pass finds each unbounded access.
   bool hasPasses() {
     if (Passes.empty())
-      Passes = findPasses(P, Touched.Unbounded, Room);
+      Passes = findPasses(P, Reordered, Touched.Unbounded, Room);
     return !Passes.empty();
   }
 
@@ -148,7 +150,7 @@ private:
     if (Passes.empty())
       return;
     if (!Result.SearchWork) {
-      Emitter Start(P.R.Names);
+      Builder Start(P.R.Names);
       Result.SearchWork = Start.variable("search_work", real(0));
       append(Result.Prologue, Start.take());
     }
@@ -285,10 +287,11 @@ private:
   }
 
   Planner &P;
+  const Reordering &Reordered;
   Plan &Result;
   const Array *Memory;
   int64_t &Room;
-  Emitter Out;
+  Builder Out;
   Footprint Touched;
   std::vector<Inspection> Passes;
   /// Of the reads, and of the writes.
@@ -303,7 +306,7 @@ private:
 
 } // namespace
 
-bool planTransfers(Planner &P, Plan &Result) {
+bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result) {
   for (const StatedTransfer &Stated : P.R.Transfers)
     Result.Remarks.push_back(
         {RemarkKind::Transfer, P.R.Where,
@@ -314,7 +317,7 @@ bool planTransfers(Planner &P, Plan &Result) {
   for (bool Rows : {false, true})
     for (const Array *Memory : Used)
       if (isTransferred(Memory) && (Memory->Kind == Storage::Rows) == Rows)
-        TransferPlanner(P, Result, Memory, Room).plan();
+        TransferPlanner(P, Reordered, Result, Memory, Room).plan();
   return Room >= 0;
 }
 

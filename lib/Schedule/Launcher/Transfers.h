@@ -4,6 +4,7 @@
 #define ACCC_SCHEDULE_LAUNCHER_TRANSFERS_H
 
 #include "Schedule/Planner.h"
+#include "Schedule/Reordering.h"
 
 namespace accc::schedule {
 
@@ -14,7 +15,7 @@ inline bool isTransferred(const ir::Array *Memory) {
 /// Adds to \p Result a transfer for each array of the program's, the code that
 /// finds its footprint, and its remark.
 /// Returns false if the passes over subscripts outgrew their limit.
-bool planTransfers(Planner &P, Plan &Result);
+bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result);
 
 } // namespace accc::schedule
 

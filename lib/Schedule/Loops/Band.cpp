@@ -12,7 +12,7 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -22,11 +22,6 @@ namespace accc::schedule {
 constexpr size_t MaxBand = 6;
 /// Fused loops may differ by so many iterations at either end.
 constexpr int64_t MaxOverhang = 4;
-
-void Nest::relyOn(const Verdict &V) {
-  addTests(Needed, V.Needed);
-  Proved |= V.Proved;
-}
 
 bool Nest::needsOrder() const { return LoopScalars{Reductions}.needsOrder(); }
 
@@ -104,12 +99,12 @@ namespace {
 /// Moves one loop outside a list of statements.
 class Hoister {
 public:
-  Hoister(Planner &P, Stmts List, const Site &At, bool WithAtomics)
+  Hoister(Planner &P, Stmts List, const Position &At, bool WithAtomics)
       : P(P), List(List), At(At), Changing(List), WithAtomics(WithAtomics) {}
 
   /// The loops that were taken out.
   VarSet Merged;
-  /// Nothing has changed places, so what the user said of the loop still holds.
+  /// Nothing has changed places, so what was said or proved of the loop holds.
   bool InPlace = true;
 
   std::optional<Stmt> run() {
@@ -133,7 +128,8 @@ private:
     Verdict Alone;
   };
 
-  bool take(const Stmt &S, const Site &Here, llvm::ArrayRef<LoopRange> Passed) {
+  bool take(const Stmt &S, const Position &Here,
+            llvm::ArrayRef<LoopRange> Passed) {
     const For &Loop = *S.as<For>();
     Member M = {&S, Loop.Begin, Loop.End};
     for (const LoopRange &Outer : llvm::reverse(Passed))
@@ -158,7 +154,8 @@ private:
 
   /// Picks a loop on each path. All that lies outside them will run once for
   /// each iteration, and so may only compute.
-  bool find(Stmts Inner, const Site &Where, llvm::ArrayRef<LoopRange> Passed) {
+  bool find(Stmts Inner, const Position &Where,
+            llvm::ArrayRef<LoopRange> Passed) {
     for (auto [S, Here] : llvm::zip(Inner, Where.ofEach(Inner))) {
       const auto *Loop = S.as<For>();
       if (Loop && take(S, Here, Passed))
@@ -280,7 +277,7 @@ private:
 
   Planner &P;
   Stmts List;
-  const Site &At;
+  const Position &At;
   Knowledge::Scope Changing;
   bool WithAtomics;
   std::vector<Member> Members;
@@ -329,7 +326,7 @@ static bool joins(const Nest &N, const For &Loop, const Verdict &Inner,
          (!N.needsOrder() || (InPlace && Rectangular));
 }
 
-Nest findBand(Planner &P, Stmts List, const Site &At, bool WithAtomics) {
+Nest findBand(Planner &P, Stmts List, const Position &At, bool WithAtomics) {
   Nest N = {.Source = List.vec(), .At = At, .Point = List.vec(), .AtPoint = At};
   while (N.Band.size() < MaxBand &&
          (N.Band.empty() || !N.Band.back().Hints.Kernel)) {
@@ -339,7 +336,10 @@ Nest findBand(Planner &P, Stmts List, const Site &At, bool WithAtomics) {
     if (!Outer)
       break;
     For &Loop = *Outer->as<For>();
-    Verdict V = P.judge(*Outer, N.AtPoint);
+    Position Here = N.AtPoint;
+    if (!Move.InPlace)
+      Here.Given.Parallel.remove(Loop.Counter);
+    Verdict V = P.judge(*Outer, Here);
     ExprRef Extent = extentOf(Loop, N.Band);
     auto ReadsRows = [](const ExprRef &Bound) {
       return anyNode(Bound, [](auto &E) {
@@ -354,7 +354,7 @@ Nest findBand(Planner &P, Stmts List, const Site &At, bool WithAtomics) {
       N.Reductions = V.Scalars.Reductions;
       N.Updates = V.Updates;
     }
-    N.relyOn(V);
+    N.Owed.add(V.Owed);
     // A later dimension was merged from loops of Point, whose counters are
     // still those of Source.
     N.Band.push_back(

@@ -25,6 +25,9 @@ constexpr double TeamLoopTime = 900;
 
 constexpr double StridedPenalty = 3;
 constexpr double TilingGain = 8;
+/// Arithmetic alone is so much faster than the usual mix, which waits for
+/// memory.
+constexpr double ArithmeticGain = 30;
 constexpr double ResidentItems = 250000;
 constexpr double ResidentGroups = 4000;
 constexpr double MathCallWork = 16;
@@ -111,19 +114,19 @@ double evaluate(const ExprRef &E, double Size) {
 }
 
 /// The iterations of a loop, with the loops around it halfway through.
-static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
-                       const ExprRef &Stop, const Path &Around) {
-  // The cap on a search is seldom what ends it.
+static ExprRef tripsOf(const Planner &P, const Facts &Given,
+                       const ExprRef &Begin, const ExprRef &Stop,
+                       const Path &Around) {
   ExprRef End = rewrite(Stop, [&](const ExprRef &E) {
     bool Caps = (E->Kind == Op::Min || E->Kind == Op::Max) &&
-                mentions(E->Ops[1], P.Caps);
+                mentions(E->Ops[1], Given.Caps);
     return Caps ? E->Ops[0] : E;
   });
   ExprRef Most = tripsBetween(Begin, End), Count = halfway(Most, Around.Loops);
   for (const LoopRange &Outer : llvm::reverse(Around.Loops))
     if (Most && mentions(Most, Outer.Counter))
       Most = extreme(Most, Outer, true);
-  // From a start that varies to a fixed end, most of the way is likely left.
+  // From a start that varies to a fixed end, most of the range is likely left.
   if (!P.Known.isFixed(Count) && P.Known.isFixed(End) && !readsMemory(Begin))
     Count = End;
   if (!P.Known.isFixed(Count))
@@ -134,14 +137,19 @@ static ExprRef tripsOf(const Planner &P, const ExprRef &Begin,
                 real(0));
 }
 
-ExprRef tripsOf(const Planner &P, const Stmt &S, const Path &Around) {
+static ExprRef tripsOf(const Planner &P, const Facts &Given, const Stmt &S,
+                       const Path &Around) {
   const auto *Loop = S.as<For>();
   if (!Loop)
     return real(S.is<While>() ? UnknownTrips : 1);
   // A large bound is more often a cap on the steps than their number.
   constexpr double MostBeforeLeaving = 256;
-  ExprRef Trips = tripsOf(P, Loop->Begin, Loop->End, Around);
+  ExprRef Trips = tripsOf(P, Given, Loop->Begin, Loop->End, Around);
   return leaves(S) ? minOf(Trips, real(MostBeforeLeaving)) : Trips;
+}
+
+ExprRef tripsOf(const Planner &P, const Stmt &S, const Position &At) {
+  return tripsOf(P, At.Given, S, At.Around);
 }
 
 bool isCheapCall(llvm::StringRef Callee) {
@@ -164,32 +172,34 @@ static double workOf(const ExprRef &E) {
 }
 
 /// The operations of \p List; or, given a team's size, those of one member.
-static ExprRef workOf(const Planner &P, Stmts List, const Path &Around,
-                      const Nest *Team = nullptr, unsigned Members = 1) {
+static ExprRef workOf(const Planner &P, const Facts &Given, Stmts List,
+                      const Path &Around, const Nest *Team = nullptr,
+                      unsigned Members = 1) {
   ExprRef Total = real(0);
   double Straight = 0;
   for (const Stmt &S : List) {
     for (const ExprRef &E :
          S.is<For>() ? llvm::SmallVector<ExprRef, 2>() : exprsOf(S))
       Straight += workOf(E);
-    ExprRef Trips = tripsOf(P, S, Around);
+    ExprRef Trips = tripsOf(P, Given, S, Around);
     if (Team && Team->isTeamLoop(S)) {
       Trips = larger(times(Trips, 1.0 / Members), real(1));
       Straight += TeamLoopTime / Latency;
     }
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-      Total = plus(Total, times(Trips, workOf(P, *Inner, Around.into(S, Index),
-                                              Team, Members)));
+      Total = plus(Total,
+                   times(Trips, workOf(P, Given, *Inner, Around.into(S, Index),
+                                       Team, Members)));
   }
   return plus(Total, real(Straight));
 }
 
 ExprRef teamTrips(const Planner &P, const Nest &N) {
   ExprRef Longest = real(0);
-  forEachTeamLoop(N, N.Point, N.AtPoint.Around,
-                  [&](const Stmt &S, const Path &Around) {
-                    Longest = larger(Longest, tripsOf(P, S, Around));
-                  });
+  forEachTeamLoop(
+      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
+        Longest = larger(Longest, tripsOf(P, N.At.Given, S, Around));
+      });
   return Longest->Kind == Op::Float ? i64(static_cast<int64_t>(Longest->Float))
                                     : cast(Type::I64, Longest);
 }
@@ -207,12 +217,12 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   ExprRef Points = real(1);
   Path Around = N.At.Around;
   for (const Dim &D : N.Band) {
-    Points = times(Points, tripsOf(P, D.Begin, D.End, Around));
+    Points = times(Points, tripsOf(P, N.At.Given, D.Begin, D.End, Around));
     Around.Loops.push_back({D.Counter, D.Begin, D.End});
   }
   if (N.Sorts != SortOrder::None)
     return costOfSort(Points);
-  ExprRef PointWork = workOf(P, N.Point, Around);
+  ExprRef PointWork = workOf(P, N.At.Given, N.Point, Around);
   ExprRef Work = times(Points, PointWork);
   ExprRef Depth = times(PointWork, Latency);
   double Strided = 0, Rate = Throughput;
@@ -221,8 +231,9 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
     unsigned Members = Shape.Members;
     double Together =
         std::min(ResidentGroups * Shape.Points, ResidentItems / Members);
-    Depth = times(times(workOf(P, N.Point, Around, &N, Members), Latency),
-                  larger(times(Points, 1 / Together), real(1)));
+    Depth = times(
+        times(workOf(P, N.At.Given, N.Point, Around, &N, Members), Latency),
+        larger(times(Points, 1 / Together), real(1)));
     forEachTeamLoop(N, N.Point, Around, [&](const Stmt &S, const Path &) {
       Strided =
           std::max(Strided, stridedShare(S.as<For>()->Stmts, varSetBy(S)));
@@ -254,11 +265,18 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   return Result;
 }
 
-Cost costOfSerial(const Planner &P, Stmts List, const Path &Around) {
+Cost costOfRecomputing(const Planner &P, const Nest &N, const Nest &Plain) {
+  Cost Result = costOfKernel(P, Plain);
+  ExprRef Extra = costOfKernel(P, N).ParallelWork - Result.ParallelWork;
+  Result.Time = plus(Result.Time, times(Extra, Throughput / ArithmeticGain));
+  return Result;
+}
+
+Cost costOfSerial(const Planner &P, Stmts List, const Position &At) {
   Cost Result;
   if (arraysUsed(List).empty())
     return Result;
-  Result.SerialWork = workOf(P, List, Around);
+  Result.SerialWork = workOf(P, At.Given, List, At.Around);
   Result.Launches = real(1);
   Result.Time = plus(real(LaunchTime), times(Result.SerialWork, Latency));
   return Result;

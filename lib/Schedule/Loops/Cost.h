@@ -30,12 +30,13 @@ struct Cost {
 };
 
 Cost costOfKernel(const Planner &P, const Nest &N);
+/// For a kernel that moves the same data as \p Plain, and does its other work
+/// on values in registers and caches.
+Cost costOfRecomputing(const Planner &P, const Nest &N, const Nest &Plain);
 /// For statements between kernels.
-Cost costOfSerial(const Planner &P, ir::Stmts List,
-                  const analysis::Path &Around);
+Cost costOfSerial(const Planner &P, ir::Stmts List, const Position &At);
 /// How often the body of \p S runs.
-ir::ExprRef tripsOf(const Planner &P, const ir::Stmt &S,
-                    const analysis::Path &Around);
+ir::ExprRef tripsOf(const Planner &P, const ir::Stmt &S, const Position &At);
 /// The value of an estimate if every size is \p Size.
 double evaluate(const ir::ExprRef &Estimate, double Size);
 

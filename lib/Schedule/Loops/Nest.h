@@ -24,12 +24,12 @@ struct Dim {
 struct Nest {
   /// As the user wrote them.
   ir::Body Source;
-  Site At;
+  Position At;
   /// With none, the kernel is one work-item, or one team.
   std::vector<Dim> Band;
   /// What Source does at one point of the band.
   ir::Body Point;
-  Site AtPoint;
+  Position AtPoint;
 
   std::vector<analysis::Reduction> Reductions;
   /// With a band of one loop: its running values.
@@ -46,12 +46,11 @@ struct Nest {
   SortOrder Sorts = SortOrder::None;
   /// Transformations for the report to name.
   std::vector<ir::Remark> Notes;
+  /// The names of all the transformations that led to it, the last first.
+  std::vector<llvm::StringRef> MadeBy;
 
-  analysis::Tests Needed;
-  /// It rests on analysis, and so on different arrays being apart.
-  bool Proved = false;
+  Obligations Owed;
 
-  void relyOn(const Verdict &V);
   bool needsOrder() const;
   bool isTeamLoop(const ir::Stmt &S) const {
     return S.is<ir::For>() && TeamLoops.contains(ir::varSetBy(S));
@@ -64,7 +63,7 @@ struct Nest {
 
 /// \p List with as many loops moved outside as can run in parallel. Adjacent
 /// loops with like bounds are fused, and inner ones pass sequential loops.
-Nest findBand(Planner &P, ir::Stmts List, const Site &At, bool WithAtomics);
+Nest findBand(Planner &P, ir::Stmts List, const Position &At, bool WithAtomics);
 
 /// An I64 that bounds \p E from above or below over \p Loop, or null.
 ir::ExprRef extreme(const ir::ExprRef &E, const analysis::LoopRange &Loop,
@@ -74,10 +73,10 @@ ir::ExprRef extreme(const ir::ExprRef &E, const analysis::LoopRange &Loop,
 ir::ExprRef saturated(ir::Type Ty, const ir::ExprRef &Hull);
 
 /// Keeps in variables the elements that loops of \p List update again and
-/// again. Returns the arrays that it did that for.
-ir::ArraySet promoteElements(Planner &P, ir::Body &List,
-                             const analysis::Path &Around,
-                             analysis::Tests &Needed, bool Recurse);
+/// again. Returns those variables, with their arrays.
+llvm::MapVector<const ir::Var *, const ir::Array *>
+promoteElements(Planner &P, ir::Body &List, const analysis::Path &Around,
+                analysis::Tests &Needed, bool Recurse);
 
 /// Fills in N.TeamLoops.
 void findTeamLoops(Planner &P, Nest &N);

@@ -1,37 +1,32 @@
 //===- Outline.cpp - Cutting a region into kernels ------------------------===//
 //
-// A loop can become one kernel, be cut into several loops, turn into a
-// wavefront, run inside one work-group, or stay on the host around the kernels
-// of its body. Where the best way depends on the sizes, the launch chooses.
+// A loop can become one kernel, run inside one work-group, stay on the host
+// around the kernels of its body, or be replaced by a transformation's
+// candidate. Where the best choice depends on the sizes, the launch makes it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Loops/Outline.h"
 
-#include "IR/Build.h"
-#include "Schedule/Builtins.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Loops/Reuse.h"
-#include "Schedule/Loops/Rewrites.h"
-#include "Schedule/Loops/Scan.h"
 #include "Schedule/Loops/Shape.h"
 #include "Schedule/Loops/Sorts.h"
-#include "Schedule/Loops/TimeSteps.h"
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Ways are compared with every unknown size at each of these.
+/// Choices are compared with every unknown size at each of these.
 constexpr double UsualSize = 1500, HugeSize = 1e6;
-/// A way must be this much faster to displace a simpler one.
+/// A choice must be this much faster to displace a simpler one.
 constexpr double Margin = 1.1;
 /// And this much at one size for the launch to be given the choice.
 constexpr double VersionMargin = 2;
 constexpr size_t MaxFused = 4;
-/// Past so many loops weighed, the rest take the first way that is legal.
+/// Past so many loops weighed, the rest take the first choice that is legal.
 constexpr unsigned MaxWeighings = 400;
 
 const Nest *Outline::kernelAt(const Stmt &S) const {
@@ -44,16 +39,32 @@ void Outline::append(Outline More) {
   ir::append(Stmts, More.Stmts);
   Kernels.merge(More.Kernels);
   Estimate = Estimate + More.Estimate;
-  addTests(Needed, More.Needed);
-  Proved |= More.Proved;
+  Owed.add(More.Owed);
 }
 
-static double timeOf(const Outline &Way, double Size = UsualSize) {
-  return evaluate(Way.Estimate.Time, Size);
+Reordering Outline::reordered() const {
+  Reordering All;
+  for (const Nest &N : llvm::make_second_range(Kernels)) {
+    const Facts &Given = N.AtPoint.Given;
+    All.add(N.Reductions, Given);
+    All.add(N.Scans, Given);
+    for (const auto &Sums : llvm::make_second_range(N.TeamLoops))
+      All.add(Sums, Given);
+    for (const Access &A : accessesOf(N.Point))
+      if (N.Updates.count(A.memory()) &&
+          N.Updates.lookup(A.memory()).rounds(A.Place->Ty))
+        All.Arrays.insert(A.memory());
+  }
+  return All;
 }
 
-static const Nest *fusableKernel(const Outline &Way) {
-  const Nest *N = Way.Stmts.size() == 1 ? Way.kernelAt(Way.Stmts[0]) : nullptr;
+static double timeOf(const Outline &Choice, double Size = UsualSize) {
+  return evaluate(Choice.Estimate.Time, Size);
+}
+
+static const Nest *fusableKernel(const Outline &Choice) {
+  const Nest *N =
+      Choice.Stmts.size() == 1 ? Choice.kernelAt(Choice.Stmts[0]) : nullptr;
   return N && N->Sorts == SortOrder::None ? N : nullptr;
 }
 
@@ -72,7 +83,7 @@ public:
   explicit Outliner(Planner &P) : P(P) {}
 
   /// With \p Whole, loops are not cut: they are pieces already.
-  Outline list(Stmts List, const Site &At, bool Whole = false) {
+  Outline list(Stmts List, const Position &At, bool Whole = false) {
     Outline Result, Pending;
     Body Plain;
     auto Flush = [&] {
@@ -97,33 +108,37 @@ public:
   }
 
 private:
-  Outline serial(Body List, const Site &At) {
-    Cost Estimate = costOfSerial(P, List, At.Around);
+  Outline serial(Body List, const Position &At) {
+    Cost Estimate = costOfSerial(P, List, At);
     return {.Stmts = std::move(List), .Estimate = Estimate};
   }
 
   Outline kernel(Nest N) {
     unsigned Label = P.R.Names.makeLabel();
-    Outline Way = {.Stmts = {{Block{Label, N.Source}, N.Source.front().Where}},
-                   .Estimate = costOfKernel(P, N),
-                   .Needed = N.Needed,
-                   .Proved = N.Proved};
-    Way.Kernels.emplace(Label, std::move(N));
-    return Way;
+    Outline Choice = {
+        .Stmts = {{Block{Label, N.Source}, N.Source.front().Where}},
+        .Estimate = costOfKernel(P, N),
+        .Owed = N.Owed};
+    Choice.Kernels.emplace(Label, std::move(N));
+    return Choice;
   }
 
   /// \p N with a work-item at each point, or a work-group if that is faster.
   std::optional<Outline> mapped(Nest N) {
-    N.InRegisters =
-        promoteElements(P, N.Point, N.AtPoint.Around, N.Needed, true);
+    if (!N.Scans.empty())
+      return kernel(std::move(N));
+    auto Homes =
+        promoteElements(P, N.Point, N.AtPoint.Around, N.Owed.Tests, true);
+    N.AtPoint.Given.Homes.insert_range(Homes);
+    N.InRegisters.insert_range(llvm::make_second_range(Homes));
     if (!N.Updates.empty() && llvm::any_of(N.InRegisters, [&](auto *A) {
           return N.Updates.count(A);
         }))
       return std::nullopt;
     bool Tiles = findReuse(N).has_value();
-    N.Proved |= Tiles || llvm::any_of(N.InRegisters, [](auto *A) {
-                  return A->Kind != Storage::Private;
-                });
+    N.Owed.ArraysApart |= Tiles || llvm::any_of(N.InRegisters, [](auto *A) {
+                            return A->Kind != Storage::Private;
+                          });
     Nest Team = N;
     if (!Tiles && !N.needsOrder() &&
         (N.Band.empty() || !N.Band.back().Hints.Kernel))
@@ -131,17 +146,17 @@ private:
     // No estimate sees the long rows that would hold up a lone work-item.
     TeamShape Shape = teamShape(P, Team);
     bool Balances = Shape.Points > 1 && !Shape.Across && hasLengthInData(Team);
-    std::vector<Outline> Ways;
+    std::vector<Outline> Choices;
     if (!N.Band.empty() && !Balances)
-      Ways.push_back(kernel(std::move(N)));
+      Choices.push_back(kernel(std::move(N)));
     if (!Team.TeamLoops.empty())
-      Ways.push_back(kernel(std::move(Team)));
-    if (Ways.empty())
+      Choices.push_back(kernel(std::move(Team)));
+    if (Choices.empty())
       return std::nullopt;
-    return std::move(Ways[best(Ways, UsualSize)]);
+    return std::move(Choices[best(Choices, UsualSize)]);
   }
 
-  bool fuse(Outline &First, const Outline &Second, const Site &At) {
+  bool fuse(Outline &First, const Outline &Second, const Position &At) {
     const Nest *A = fusableKernel(First), *B = fusableKernel(Second);
     if (!A || !B || A->Band.empty() || A->Band.size() != B->Band.size() ||
         A->Source.size() >= MaxFused || !A->Updates.empty() ||
@@ -156,67 +171,43 @@ private:
     std::optional<Outline> Fused = mapped(std::move(N));
     if (!Fused || timeOf(*Fused) > timeOf(First) + timeOf(Second))
       return false;
-    addTests(Fused->Needed, First.Needed);
-    addTests(Fused->Needed, Second.Needed);
+    addTests(Fused->Owed.Tests, First.Owed.Tests);
+    addTests(Fused->Owed.Tests, Second.Owed.Tests);
     First = std::move(*Fused);
     return true;
   }
 
   /// \p S on the host, around the kernels of its bodies.
-  Outline around(const Stmt &S, const Site &At) {
-    Outline Way;
+  Outline around(const Stmt &S, const Position &At) {
+    Outline Choice;
     if (readsRows(S))
-      return Way;
+      return Choice;
     Stmt Copy = S;
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(Copy))) {
       Outline Part = list(*Inner, At.into(S, Index));
       *Inner = std::exchange(Part.Stmts, {});
-      Way.append(std::move(Part));
+      Choice.append(std::move(Part));
     }
-    Way.Stmts = {std::move(Copy)};
-    Way.Estimate = Way.Estimate * tripsOf(P, S, At.Around);
-    return Way;
+    Choice.Stmts = {std::move(Copy)};
+    Choice.Estimate = Choice.Estimate * tripsOf(P, S, At);
+    return Choice;
   }
 
-  /// Lets a GPU run all but the last iterations of \p Way, the host's loop \p
-  /// S, two at a time. No estimate sees the loads that their points share.
-  void fuseTimeSteps(Outline &Way, const Stmt &S, const Site &At) {
-    std::optional<FusedSteps> Steps = fuseSteps(P, S, At);
-    if (!Steps)
-      return;
-    Outline Fused;
-    for (const Stmt &Sweep : Steps->Nests)
-      Fused.append(kernel(findBand(P, Sweep, At.into(S), false)));
-    For &Rest = *Way.Stmts[0].as<For>();
-    ExprRef Pairs = select(
-        both(call(Type::Bool, builtin::RunsGpuProgram), Steps->Possible),
-        maxOf(wide(Rest.End) - wide(Rest.Begin) - 1, i64(0)) / 2, i64(0));
-    Rest.Begin = cast(Rest.Begin->Ty, wide(Rest.Begin) + Pairs * 2);
-    Fused.Stmts = {{For{P.R.Names.makeVar("pair", Type::I64), i64(0), Pairs,
-                        std::move(Fused.Stmts)}}};
-    Fused.Estimate = {};
-    Remark Note = {RemarkKind::Schedule, S.Where,
-                   "On a GPU, two sweeps of the time loop run as one"};
-    Fused = resting(std::move(Fused), {}, &Note);
-    Fused.append(std::move(Way));
-    Way = std::move(Fused);
-  }
-
-  static size_t best(const std::vector<Outline> &Ways, double Size) {
+  static size_t best(const std::vector<Outline> &Choices, double Size) {
     size_t Best = 0;
-    for (size_t I = 1; I < Ways.size(); ++I)
-      if (timeOf(Ways[I], Size) * Margin < timeOf(Ways[Best], Size))
+    for (size_t I = 1; I < Choices.size(); ++I)
+      if (timeOf(Choices[I], Size) * Margin < timeOf(Choices[Best], Size))
         Best = I;
     return Best;
   }
 
-  Outline choose(std::vector<Outline> Ways, const Location &Where) {
-    llvm::erase_if(Ways,
-                   [](const Outline &Way) { return Way.Kernels.empty(); });
-    if (Ways.empty())
+  Outline choose(std::vector<Outline> Choices, const Location &Where) {
+    llvm::erase_if(
+        Choices, [](const Outline &Choice) { return Choice.Kernels.empty(); });
+    if (Choices.empty())
       return {};
-    Outline &Small = Ways[best(Ways, UsualSize)],
-            &Large = Ways[best(Ways, HugeSize)];
+    Outline &Small = Choices[best(Choices, UsualSize)],
+            &Large = Choices[best(Choices, HugeSize)];
     if (&Small == &Large ||
         timeOf(Small, HugeSize) <= VersionMargin * timeOf(Large, HugeSize))
       return std::move(Small);
@@ -236,160 +227,92 @@ private:
     return Both;
   }
 
-  static Outline resting(Outline Way, const Tests &Needed,
-                         const Remark *Note = nullptr) {
-    addTests(Way.Needed, Needed);
-    Way.Proved = true;
-    if (Note)
-      for (auto &Entry : Way.Kernels)
-        Entry.second.Notes.push_back(*Note);
-    return Way;
+  /// The choices for the statements of \p New alone.
+  std::vector<Outline> layOut(const Candidate &New, const Position &At) {
+    std::vector<Outline> Choices;
+    std::optional<Nest> Kernel = New.Kernel;
+    if (!Kernel)
+      Choices.push_back(New.Form == Layout::Open ? list(New.Stmts, At, true)
+                                                 : around(New.Stmts[0], At));
+    if (New.Form == Layout::OnHostOrTeam)
+      Kernel = lone(New.Stmts[0], At);
+    if (std::optional<Outline> One =
+            Kernel ? mapped(std::move(*Kernel)) : std::nullopt)
+      Choices.push_back(std::move(*One));
+    return Choices;
   }
 
-  void addPieces(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
-    size_t Count = 1;
-    for (bool Deep : {false, true}) {
-      Tests Needed;
-      Body Pieces = distribute(P, S, At, Deep, Needed);
-      if (Pieces.size() > Count)
-        Ways.push_back(resting(list(Pieces, At, true), Needed));
-      Count = Pieces.size();
-    }
-  }
-
-  void addRewrites(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
-    Tests Needed;
-    Body Promoted = {S};
-    if (!promoteElements(P, Promoted, At.Around, Needed, false).empty())
-      Ways.push_back(
-          resting(list(Promoted, At, true), std::exchange(Needed, {})));
-    if (std::optional<Nest> Scan = findScan(P, S, At))
-      Ways.push_back(kernel(std::move(*Scan)));
-    if (Nest N = findBand(P, S, At, true); !N.Updates.empty())
-      if (std::optional<Outline> Way = mapped(std::move(N)))
-        Ways.push_back(std::move(*Way));
-    for (auto [Rewrite, What] :
-         {std::pair(&electWriters,
-                    "The last iteration to store to an element is found first"),
-          {&findFlagsFirst, "Whether an element will change is found first"},
-          {&deferStore, "A store was moved to a nest of its own"},
-          {&readFromCopy,
-           "Values that are overwritten are read from a copy"}}) {
-      Tests Own;
-      Remark Note = {RemarkKind::Schedule, S.Where, What};
-      if (std::optional<Body> Passes = Rewrite(P, S, At, Own))
-        Ways.push_back(resting(list(*Passes, At, true), Own, &Note));
-    }
-  }
-
-  /// \p List, whose last statement takes no time to speak of.
-  Outline ignoringLast(Stmts List, const Site &At) {
-    Outline Way =
-        list(List.drop_back(),
-             List.size() > 1 ? At.ofEach(List)[List.size() - 2] : At, true);
-    Way.Stmts.push_back(List.back());
-    return Way;
-  }
-
-  void addIdioms(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
-    Tests Needed;
-    if (std::optional<Body> Scan = carryTotals(P, S, At, Needed))
-      Ways.push_back(resting(list(*Scan, At, true), Needed));
-    if (std::optional<Body> Levels = splitComplexProduct(P, S, At)) {
-      Remark Note = {RemarkKind::Schedule, S.Where,
-                     "Complex product made in stretches"};
-      Ways.push_back(resting(ignoringLast(*Levels, At), {}, &Note));
-    }
-    for (auto [Rewrite, What] :
-         {std::pair(&testRowStarts,
-                    "Rows run in parallel after a test that their starts rise"),
-          {&testShifts,
-           "Columns run in parallel after a test that no shift is negative"},
-          {&expandScalars,
-           "Loop cut in two, with its temporaries kept in arrays"}}) {
-      Tests Own;
-      Remark Note = {RemarkKind::Schedule, S.Where, What};
-      if (std::optional<TestedLoop> New = Rewrite(P, S, At, Own))
-        Ways.push_back(tested(
-            resting(list(New->Parallel, At, true), Own, &Note), *New, S, At));
-    }
-  }
-
-  /// \p Fast where the test of \p New passes, and else \p S.
-  Outline tested(Outline Fast, const TestedLoop &New, const Stmt &S,
-                 const Site &At) {
-    if (asInt(New.Holds) == 1)
-      return Fast;
-    Body All = New.Test;
-    All.push_back(
-        {If{New.Holds, std::exchange(Fast.Stmts, {}), withoutLines({S})}});
-    Outline Way = ignoringLast(All, At);
-    Way.append(std::move(Fast));
-    return Way;
-  }
-
-  void addSearch(std::vector<Outline> &Ways, const Stmt &S, const Site &At) {
-    std::optional<Body> Ahead = skipAhead(P, S);
-    if (!Ahead)
-      return;
-    Remark Note = {
-        RemarkKind::Schedule, S.Where,
-        "The first iteration that leaves is searched for in parallel"};
-    Outline Way = resting(list(*Ahead, At.into(S), true), {}, &Note);
-    append(Way.Stmts, withoutLines({S}));
-    // Where no extent is known, the host searches to find it, and gains
-    // nothing.
-    for (const Array *Memory : arraysUsed(*Ahead))
-      if (!Memory->Bytes && !Memory->LikelyBytes)
-        Way.Estimate =
-            Cost::choose(call(Type::Bool, builtin::IsBounded, {Memory->Base}),
-                         Way.Estimate, {});
-    Ways.push_back(std::move(Way));
-  }
-
-  /// A new sequential loop around parallel ones: on the host, or with \p
-  /// AlsoAsTeam in one work-group too.
-  void addReordered(std::vector<Outline> &Ways, const Stmt &S, const Site &At,
-                    decltype(skew) &Reorder, const char *What,
-                    bool AlsoAsTeam) {
-    Tests Needed;
-    std::optional<Stmt> Steps = Reorder(P, S, At, Needed);
-    if (!Steps)
-      return;
-    // Its reductions meet their operands in the new order.
-    Watch Watched(P, S, P.judge(S, At).Scalars.Reductions);
-    std::optional<Guard> Around;
-    Body Watching = {*Steps};
-    Site Here = At;
-    if (Watched.hasOperandsToWatch()) {
-      Around = trapDoubts(P, Watched, S.Where);
-      Watched.instrument(Watching, false);
-      Here.Live.set_union(varsRead(Around->After));
-    }
-    Remark Note = {RemarkKind::Schedule, S.Where, What};
-    auto Add = [&](Outline Way) {
-      if (Around) {
-        Way = resting(std::move(Way), {}, &Around->Note);
-        Way.Stmts.insert(Way.Stmts.begin(), Around->Before.begin(),
-                         Around->Before.end());
-        append(Way.Stmts, Around->After);
+  /// The choices for \p New, which \p T has made of \p S.
+  std::vector<Outline> weigh(const Transformation &T, const Candidate &New,
+                             const Stmt &S, const Position &At) {
+    Position Inner = At.before(New.After);
+    std::vector<Outline> Choices = layOut(New, Inner.given(New.Proved));
+    for (Outline &Choice : Choices) {
+      Choice.Owed.add(New.Owed);
+      for (Nest &N : llvm::make_second_range(Choice.Kernels)) {
+        N.MadeBy.push_back(T.Name);
+        llvm::append_range(N.Notes, New.Notes);
+        if (!T.Remark.empty())
+          N.Notes.push_back({RemarkKind::Schedule, S.Where, T.Remark.str()});
       }
-      Ways.push_back(resting(std::move(Way), Needed, &Note));
-    };
-    Add(around(Watching[0], Here));
-    if (std::optional<Outline> Team =
-            AlsoAsTeam ? mapped(lone(Watching[0], Here)) : std::nullopt)
-      Add(std::move(*Team));
+      if (asInt(New.Holds) != 1)
+        Choice.Stmts = {
+            {If{New.Holds, std::move(Choice.Stmts), withoutLines({S})}}};
+      Outline Whole = list(New.Before, Inner.before(Choice.Stmts), true);
+      Whole.append(std::move(Choice));
+      append(Whole.Stmts, New.After);
+      if (New.Revise)
+        Whole.Estimate = New.Revise(Whole.Estimate);
+      Choice = std::move(Whole);
+    }
+    return Choices;
   }
 
-  static Nest lone(const Stmt &S, const Site &At) {
+  void forEachCandidate(
+      Stage When, const Stmt &S, const Position &At,
+      llvm::function_ref<void(Outline &, const Candidate &)> Visit) {
+    for (const Transformation &T : transformations())
+      if (std::optional<Candidate> New =
+              T.When == When ? T.Apply(P, S, At) : std::nullopt)
+        for (Outline &Choice : weigh(T, *New, S, At))
+          Visit(Choice, *New);
+  }
+
+  void addCandidates(std::vector<Outline> &Choices, Stage When, const Stmt &S,
+                     const Position &At) {
+    forEachCandidate(When, S, At, [&](Outline &Choice, const Candidate &) {
+      Choices.push_back(std::move(Choice));
+    });
+  }
+
+  /// The For \p S on the host, after the fastest candidate that speeds it up.
+  /// The estimate stays that of the loop alone, as some launches run it so.
+  Outline hostLoop(const Stmt &S, const Position &At) {
+    Outline Plain = around(S, At);
+    if (Plain.Kernels.empty())
+      return Plain;
+    Outline Ahead = {.Estimate = Plain.Estimate};
+    forEachCandidate(
+        Stage::HostLoop, S, At, [&](Outline &Choice, const Candidate &New) {
+          for (double Size : {UsualSize, HugeSize})
+            if (timeOf(Choice, Size) * Margin > timeOf(Ahead, Size))
+              return;
+          Ahead = std::move(Choice);
+          Plain.Stmts[0].as<For>()->Begin = New.Resumes;
+        });
+    Ahead.Estimate = {};
+    Ahead.append(std::move(Plain));
+    return Ahead;
+  }
+
+  static Nest lone(const Stmt &S, const Position &At) {
     return {.Source = {S}, .At = At, .Point = {S}, .AtPoint = At};
   }
 
-  Outline stmt(const Stmt &S, const Site &At, bool Whole) {
+  Outline stmt(const Stmt &S, const Position &At, bool Whole) {
     if (std::optional<Nest> Sort = findSort(P, S, At))
       return kernel(std::move(*Sort));
-    std::vector<Outline> Ways;
+    std::vector<Outline> Choices;
     // A loop that may be left early is only ever kept around its body.
     const For *Loop = leaves(S) ? nullptr : S.as<For>();
     bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
@@ -401,37 +324,31 @@ private:
       bool Settled =
           IsOutermost && (!contains<For>(N.Point) || findsAllLoops(N));
       if (Depth)
-        Ways.push_back(*mapped(std::move(N)));
+        Choices.push_back(*mapped(std::move(N)));
       if (Settled || (Depth && !Thorough))
-        return std::move(Ways[0]);
+        return std::move(Choices[0]);
       if (Thorough && !Whole)
-        addPieces(Ways, S, At);
-      // A loop that the user has mapped is not left to the host.
+        addCandidates(Choices, Stage::Nest, S, At);
+      // A loop that was meant to be parallel is not left to the host.
       if (IsOutermost &&
-          (Loop->Hints.Independent || Loop->Hints.Gang || Depth > 1))
-        return choose(std::move(Ways), S.Where);
-      if (Thorough && !IsOutermost) {
-        addRewrites(Ways, S, At);
-        addIdioms(Ways, S, At);
-      }
+          (Loop->Hints.Independent || Loop->Hints.Gang ||
+           At.Given.Parallel.contains(Loop->Counter) || Depth > 1))
+        return choose(std::move(Choices), S.Where);
+      if (Thorough && !IsOutermost)
+        addCandidates(Choices, Stage::Sequential, S, At);
     }
-    if (Thorough && S.is<While>() && P.R.Kind != ConstructKind::Serial)
-      addSearch(Ways, S, At);
-    Ways.push_back(around(S, At));
-    if (Loop && Ways.back().Kernels.size() == 2)
-      fuseTimeSteps(Ways.back(), S, At);
+    if (Thorough && S.is<While>())
+      addCandidates(Choices, Stage::Search, S, At);
+    Choices.push_back(Loop ? hostLoop(S, At) : around(S, At));
     bool IsLoop = Loop || S.is<While>() ||
                   (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);
     if (Thorough && IsLoop && !leaves(S)) {
       if (std::optional<Outline> Team = mapped(lone(S, At)))
-        Ways.push_back(std::move(*Team));
-      if (Loop && !P.judge(S, At).parallel()) {
-        addReordered(Ways, S, At, skew, "Loops skewed into a wavefront", true);
-        addReordered(Ways, S, At, retime, "Innermost loops moved outermost",
-                     false);
-      }
+        Choices.push_back(std::move(*Team));
+      if (Loop && !P.judge(S, At).parallel())
+        addCandidates(Choices, Stage::Reorder, S, At);
     }
-    return choose(std::move(Ways), S.Where);
+    return choose(std::move(Choices), S.Where);
   }
 
   /// Whether nothing could be gained by cutting the nest.
@@ -447,19 +364,8 @@ private:
 
 } // namespace
 
-Outline outline(Planner &P) {
-  Outline Cut = Outliner(P).list(P.R.Stmts, P.top());
-  for (const Nest &N : llvm::make_second_range(Cut.Kernels)) {
-    P.noteReordered(N.Reductions);
-    P.noteReordered(N.Scans);
-    for (const auto &Sums : llvm::make_second_range(N.TeamLoops))
-      P.noteReordered(Sums);
-    for (const Access &A : accessesOf(N.Point))
-      if (N.Updates.count(A.memory()) &&
-          N.Updates.lookup(A.memory()).rounds(A.Place->Ty))
-        P.ReorderedArrays.insert(A.memory());
-  }
-  return Cut;
+Outline outline(Planner &P, const Facts &Given) {
+  return Outliner(P).list(P.R.Stmts, P.top().given(Given));
 }
 
 } // namespace accc::schedule

@@ -4,6 +4,7 @@
 #define ACCC_SCHEDULE_LOOPS_OUTLINE_H
 
 #include "Schedule/Loops/Cost.h"
+#include "Schedule/Reordering.h"
 
 #include <map>
 
@@ -15,17 +16,17 @@ struct Outline {
   /// By the label of the Block, which holds Nest::Source.
   std::map<unsigned, Nest> Kernels;
   Cost Estimate;
-  analysis::Tests Needed;
-  /// Statements have changed order on the ground that arrays are apart.
-  bool Proved = false;
+  Obligations Owed;
 
   const Nest *kernelAt(const ir::Stmt &S) const;
   void append(Outline More);
+  /// What its reductions, scans and atomic updates make in another order.
+  Reordering reordered() const;
 };
 
-/// Weighs the legal ways to run each loop nest, and takes the cheapest. What
+/// Weighs the legal schedules of each loop nest, and takes the cheapest. What
 /// has no parallel loop is left outside the kernels.
-Outline outline(Planner &P);
+Outline outline(Planner &P, const Facts &Given);
 
 } // namespace accc::schedule
 

@@ -1,4 +1,9 @@
 //===- Prepare.h - Rewrites that lift false dependences ---------*- C++ -*-===//
+//
+// These always pay, so they change the region itself before anything is
+// weighed. Each returns a remark for each change.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef ACCC_SCHEDULE_LOOPS_PREPARE_H
 #define ACCC_SCHEDULE_LOOPS_PREPARE_H
@@ -10,11 +15,11 @@ namespace accc::schedule {
 /// Gives each iteration its own copy of an array that it writes before it reads
 /// it, where that makes the loop parallel. The last iteration uses the real
 /// one.
-void privatizeArrays(Planner &P);
+std::vector<ir::Remark> privatizeArrays(Planner &P);
 
 /// Sets apart the one iteration that keeps a loop sequential, such as the pivot
 /// row of an elimination step.
-void splitOffPivots(Planner &P);
+std::vector<ir::Remark> splitOffPivots(Planner &P);
 
 } // namespace accc::schedule
 

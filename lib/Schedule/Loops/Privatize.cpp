@@ -10,7 +10,7 @@
 
 #include "Analysis/Footprints.h"
 #include "IR/Print.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -23,25 +23,27 @@ class Privatizer {
 public:
   explicit Privatizer(Planner &P) : P(P) {}
 
-  void list(Body &List, const Site &At) {
-    std::vector<Site> Sites = At.ofEach(List);
+  std::vector<Remark> Remarks;
+
+  void list(Body &List, const Position &At) {
+    std::vector<Position> Positions = At.ofEach(List);
     for (size_t I = 0; I < List.size(); ++I) {
       if (bodiesOf(List[I]).empty())
         continue;
       if (List[I].is<For>() && !leaves(List[I]))
-        if (std::optional<Stmt> Last = privatize(List[I], Sites[I])) {
+        if (std::optional<Stmt> Last = privatize(List[I], Positions[I])) {
           List.insert(List.begin() + I + 1, std::move(*Last));
-          Sites = At.ofEach(List);
+          Positions = At.ofEach(List);
         }
       for (auto [Index, Inner] : llvm::enumerate(bodiesOf(List[I])))
-        list(*Inner, Sites[I].into(List[I], Index));
+        list(*Inner, Positions[I].into(List[I], Index));
     }
   }
 
 private:
   /// Whether every iteration writes the same elements, so that the last one
   /// leaves them all as the loop would.
-  bool writesAlike(const Stmt &S, const Site &At, const Array *Memory) {
+  bool writesAlike(const Stmt &S, const Position &At, const Array *Memory) {
     const For &Loop = *S.as<For>();
     Knowledge::Scope Changing(Loop.Stmts);
     auto Varies = [&](const ExprRef &E) {
@@ -116,12 +118,12 @@ private:
 
   using Copies = llvm::MapVector<const Array *, ExprRef>;
 
-  /// The arrays of \p Collisions with their sizes, if all can be private.
-  std::optional<Copies> findCopies(const Stmt &S, const Site &At,
-                                   llvm::ArrayRef<Collision> Collisions) {
+  /// The arrays of \p Carried with their sizes, if all can be private.
+  std::optional<Copies> findCopies(const Stmt &S, const Position &At,
+                                   llvm::ArrayRef<Dependence> Carried) {
     Copies Sizes;
-    for (const Collision &C : Collisions) {
-      const Array *Memory = C.memory();
+    for (const Dependence &Dep : Carried) {
+      const Array *Memory = Dep.memory();
       if ((outlives(S, Memory) && !writesAlike(S, At, Memory)) ||
           !Dependences(P.Known, S, At.Around).writesBeforeReading(Memory, 1))
         return std::nullopt;
@@ -133,20 +135,20 @@ private:
   }
 
   /// As findCopies, with a launch test where that helps.
-  std::optional<Copies> chooseCopies(const Stmt &S, const Site &At,
-                                     llvm::ArrayRef<Collision> Collisions) {
-    std::optional<Copies> Sizes = findCopies(S, At, Collisions);
+  std::optional<Copies> chooseCopies(const Stmt &S, const Position &At,
+                                     llvm::ArrayRef<Dependence> Carried) {
+    std::optional<Copies> Sizes = findCopies(S, At, Carried);
     ExprRef Natural = Sizes ? boolean(true) : countsAreNatural(S);
     if (asInt(Natural))
       return Sizes;
-    Sizes = findCopies(S, {At.Around.under(Natural), At.Live}, Collisions);
+    Sizes = findCopies(S, {At.Around.under(Natural), At.Live}, Carried);
     if (Sizes)
       P.R.Assumptions.push_back({Natural, toString(Natural), S.Where});
     return Sizes;
   }
 
   /// Returns the last iteration, if it has to be split off.
-  std::optional<Stmt> privatize(Stmt &S, const Site &At) {
+  std::optional<Stmt> privatize(Stmt &S, const Position &At) {
     For &Loop = *S.as<For>();
     if (contains<Atomic>(Loop.Stmts) ||
         llvm::none_of(arraysWritten(Loop.Stmts), [&](const Array *A) {
@@ -154,15 +156,15 @@ private:
         }))
       return std::nullopt;
     Verdict Now = P.judge(S, At);
-    if (Now.Forbidden || Now.Collisions.empty() ||
+    if (Now.Forbidden || Now.Dependences.empty() ||
         !Now.Scalars.Carried.empty() || readsMemory(Loop.End))
       return std::nullopt;
 
-    std::optional<Copies> Sizes = chooseCopies(S, At, Now.Collisions);
+    std::optional<Copies> Sizes = chooseCopies(S, At, Now.Dependences);
     if (!Sizes)
       return std::nullopt;
     bool NeedsLast = llvm::any_of(
-        Now.Collisions, [&](auto &C) { return outlives(S, C.memory()); });
+        Now.Dependences, [&](auto &Dep) { return outlives(S, Dep.memory()); });
 
     Stmt Last = {If{lt(Loop.Begin, Loop.End), Loop.Stmts, {}}, S.Where};
     substitute(Last.as<If>()->Then, {{Loop.Counter, Loop.End - 1}});
@@ -173,10 +175,10 @@ private:
       Copy->ElementBytes = Memory->ElementBytes;
       Copy->RowBytes = Memory->RowBytes;
       redirect(Loop.Stmts, Memory, Copy, i64(0));
-      P.AssumesApart |= Memory->Kind != Storage::Private;
+      P.R.AssumesApart |= Memory->Kind != Storage::Private;
       Loop.Stmts.insert(Loop.Stmts.begin(), Stmt{Declare{nullptr, Copy}});
-      P.Remarks.push_back({RemarkKind::Schedule, S.Where,
-                           "Privatized array '" + Memory->Name + "'"});
+      Remarks.push_back({RemarkKind::Schedule, S.Where,
+                         "Privatized array '" + Memory->Name + "'"});
     }
     if (!NeedsLast)
       return std::nullopt;
@@ -189,13 +191,15 @@ private:
 
 } // namespace
 
-void privatizeArrays(Planner &P) {
-  Privatizer(P).list(P.R.Stmts, P.top());
+std::vector<Remark> privatizeArrays(Planner &P) {
+  Privatizer Pass(P);
+  Pass.list(P.R.Stmts, P.top());
   // Inner loops may have taken an array over altogether.
   ArraySet Unused = arraysDeclared(P.R.Stmts);
   Unused.set_subtract(arraysUsed(P.R.Stmts));
   for (const Array *Memory : Unused)
     undeclare(P.R.Stmts, Memory);
+  return Pass.Remarks;
 }
 
 } // namespace accc::schedule

@@ -10,7 +10,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Parts.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -23,7 +23,7 @@ class Promoter {
 public:
   Promoter(Planner &P, Tests &Needed) : P(P), Needed(Needed) {}
 
-  ArraySet Promoted;
+  llvm::MapVector<const Var *, const Array *> Homes;
 
   void list(Body &List, const Path &Around, bool Recurse) {
     while (promoteOne(List, Around))
@@ -120,7 +120,7 @@ private:
 
   void replace(Body &List, const ExprRef &Place, const ExprRef &Sure) {
     const Var *Register = P.R.Names.makeVar(Place->Memory->Name, Place->Ty);
-    P.Homes[Register] = Place->Memory;
+    Homes[Register] = Place->Memory;
     Location Where = List.front().Where;
     Body Inner = List;
     replaceStmts(Inner, [&](Stmt &S) -> Body {
@@ -138,7 +138,6 @@ private:
     if (hasFurtherGuard(List, Place))
       Back = {If{ne(bitsOf(use(Register)), bitsOf(Place)), {Back}, {}}, Where};
     Result.push_back(std::move(Back));
-    Promoted.insert(Place->Memory);
     List = asInt(Sure) ? Result : Body{{If{Sure, Result, {}}, Where}};
   }
 
@@ -155,11 +154,12 @@ private:
 
 } // namespace
 
-ArraySet promoteElements(Planner &P, Body &List, const Path &Around,
-                         Tests &Needed, bool Recurse) {
+llvm::MapVector<const Var *, const Array *>
+promoteElements(Planner &P, Body &List, const Path &Around, Tests &Needed,
+                bool Recurse) {
   Promoter Pass(P, Needed);
   Pass.list(List, Around, Recurse);
-  return Pass.Promoted;
+  return Pass.Homes;
 }
 
 } // namespace accc::schedule

@@ -2,8 +2,7 @@
 
 #include "Schedule/Loops/Ragged.h"
 
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -68,7 +67,7 @@ static Polynomial doubled(const ExprRef &E) {
   return Result;
 }
 
-static ExprRef inNext(const ExprRef &E, const For &Loop) {
+ExprRef inNext(const ExprRef &E, const For &Loop) {
   return substitute(E, {{Loop.Counter, use(Loop.Counter) + 1}});
 }
 
@@ -100,53 +99,6 @@ bool keepsToItsRow(Planner &P, const For &Loop, const Array *Memory,
                   Holds(Start, A.offset(), A.Reach.conditions()) &&
                   Holds(A.offset() + A.bytes(), Next, A.Reach.conditions());
          });
-}
-
-/// Where the inner loop of \p S begins, if \p S is sure to read that from
-/// memory.
-static ExprRef startOfRow(const Stmt &S) {
-  if (const auto *Row = S.as<For>())
-    return readsMemory(Row->Begin) ? Row->Begin : nullptr;
-  // Unsigned bounds are compared first.
-  const auto *Branch = S.as<If>();
-  if (!Branch || Branch->Then.empty() || Branch->Condition->Kind != Op::Lt)
-    return nullptr;
-  ExprRef Start = startOfRow(Branch->Then.front());
-  return Start && same(Start, cast(Start->Ty, Branch->Condition->Ops[0]))
-             ? Start
-             : nullptr;
-}
-
-std::optional<TestedLoop> testRowStarts(Planner &P, const Stmt &S,
-                                        const Site &At, Tests &Needed) {
-  const For &Loop = *S.as<For>();
-  auto Row = llvm::find_if(Loop.Stmts, startOfRow);
-  if (Row == Loop.Stmts.end() || contains<Trap>(S))
-    return std::nullopt;
-  ExprRef Start = startOfRow(*Row);
-  ExprRef Rises = le(Start, inNext(Start, Loop));
-  Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Collisions.empty() || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() || Knowledge::Scope(Loop.Stmts).changes(Start) ||
-      !llvm::all_of(V.Collisions, [&](const Collision &C) {
-        return keepsToItsRow(P, Loop, C.memory(), Rises);
-      }))
-    return std::nullopt;
-
-  Emitter Out(P.R.Names);
-  const Var *All = Out.variable("starts_rise", i32(1));
-  Out.loop(Loop.Counter->Name, Loop.Begin, onePassBefore(Loop.End),
-           [&](const ExprRef &I) {
-             Out.add(Assign{
-                 All, minOf(use(All),
-                            cast(Type::I32,
-                                 substitute(Rises, {{Loop.Counter, I}})))});
-           });
-  TestedLoop Result = {Out.take(), ne(use(All), i32(0)), {S}};
-  Result.Test.back().Where = S.Where;
-  Result.Parallel[0].as<For>()->Hints.Independent = true;
-  addTests(Needed, V.Needed);
-  return Result;
 }
 
 } // namespace accc::schedule

@@ -13,6 +13,9 @@
 
 namespace accc::schedule {
 
+/// \p E in the next iteration of \p Loop.
+ir::ExprRef inNext(const ir::ExprRef &E, const ir::For &Loop);
+
 /// Whether \p Loop touches \p Memory in such rows, where \p Given holds for
 /// each iteration but the last.
 bool keepsToItsRow(Planner &P, const ir::For &Loop, const ir::Array *Memory,

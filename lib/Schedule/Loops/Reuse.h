@@ -2,7 +2,7 @@
 //
 // Take two dimensions x and y of a band, and a sequential loop k at each point.
 // What k's body reads without regard to y is shared by all points with one x,
-// and the other way round. Where there are both, a tile of points can load each
+// and vice versa. Where there are both, a tile of points can load each
 // such value once and keep its results in registers.
 //
 //===----------------------------------------------------------------------===//

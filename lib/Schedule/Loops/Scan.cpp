@@ -103,17 +103,17 @@ static bool appendsRuns(const For &Loop, const Array *Memory,
   });
 }
 
-std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
+std::optional<Nest> findScan(Planner &P, const Stmt &S, const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
   if (V.Forbidden || V.Scalars.Scans.empty() || !V.Scalars.Carried.empty() ||
       contains<Trap>(S) || contains<Atomic>(S) || !arraysDeclared(S).empty() ||
       llvm::any_of(exprsOf(S), readsMemory))
     return std::nullopt;
-  for (const Collision &C : V.Collisions)
-    if (mentions(C.First.offset(), Loop.Counter) ||
-        !(appendsTo(Loop, C.memory(), V.Scalars) ||
-          appendsRuns(Loop, C.memory(), V.Scalars)))
+  for (const Dependence &Dep : V.Dependences)
+    if (mentions(Dep.First.offset(), Loop.Counter) ||
+        !(appendsTo(Loop, Dep.memory(), V.Scalars) ||
+          appendsRuns(Loop, Dep.memory(), V.Scalars)))
       return std::nullopt;
 
   // The first pass runs before any store, and with no running value known.
@@ -147,8 +147,7 @@ std::optional<Nest> findScan(Planner &P, const Stmt &S, const Site &At) {
   N.Band.push_back({Loop.Counter, Loop.Begin, Loop.End,
                     tripsBetween(Loop.Begin, Loop.End), Loop.Hints});
   N.Band[0].Merged.insert(Loop.Counter);
-  N.relyOn(V);
-  N.Proved = true;
+  N.Owed = {V.Owed.Tests, true};
   return N;
 }
 

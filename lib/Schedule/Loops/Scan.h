@@ -9,7 +9,8 @@ namespace accc::schedule {
 
 /// The For \p Loop as a nest with Scans, if its running values can be found in
 /// a first pass that stores nothing, and it is parallel once they are known.
-std::optional<Nest> findScan(Planner &P, const ir::Stmt &Loop, const Site &At);
+std::optional<Nest> findScan(Planner &P, const ir::Stmt &Loop,
+                             const Position &At);
 
 } // namespace accc::schedule
 

@@ -3,7 +3,7 @@
 #include "Schedule/Loops/Sorts.h"
 
 #include "IR/Calls.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 
@@ -22,7 +22,8 @@ static void hideLoops(Stmt &Sort) {
   Passes.front().Where = Where;
 }
 
-void takeSortMarks(Planner &P) {
+Facts takeSortMarks(Planner &P) {
+  Facts Marked;
   auto IsMark = [](const Stmt &S) {
     return asEffect(S, SortEffect) != nullptr;
   };
@@ -32,12 +33,14 @@ void takeSortMarks(Planner &P) {
       bool Ascends =
           llvm::find_if(Loop->Stmts, IsMark)->as<Effect>()->Text == "ascending";
       if (const Var *Width = widthOf(*Loop))
-        P.Sorts[Width] = Ascends ? SortOrder::Ascending : SortOrder::Descending;
+        Marked.Sorts[Width] =
+            Ascends ? SortOrder::Ascending : SortOrder::Descending;
       llvm::erase_if(Loop->Stmts, IsMark);
       hideLoops(S);
     }
     return Body{std::move(S)};
   });
+  return Marked;
 }
 
 /// Whether \p Pass ends by moving its own element, in one piece.
@@ -49,9 +52,11 @@ static bool movesOneKey(const Stmt &Pass) {
          !mentions(Move->Value, varsWritten(Loop->Stmts));
 }
 
-std::optional<Nest> findSort(const Planner &P, const Stmt &S, const Site &At) {
+std::optional<Nest> findSort(const Planner &P, const Stmt &S,
+                             const Position &At) {
   const auto *Loop = S.as<While>();
-  SortOrder Order = Loop ? P.Sorts.lookup(widthOf(*Loop)) : SortOrder::None;
+  SortOrder Order =
+      Loop ? At.Given.Sorts.lookup(widthOf(*Loop)) : SortOrder::None;
   if (Order == SortOrder::None || P.R.Kind == ConstructKind::Serial ||
       Loop->Stmts.size() != 3 || contains<Trap>(S) ||
       !llvm::all_of(Stmts(Loop->Stmts).drop_back(), movesOneKey))

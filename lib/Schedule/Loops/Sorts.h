@@ -18,12 +18,12 @@
 
 namespace accc::schedule {
 
-/// Moves the marks from the region to Planner::Sorts.
-void takeSortMarks(Planner &P);
+/// Moves the marks from the region to Facts::Sorts.
+Facts takeSortMarks(Planner &P);
 
 /// The two loops of \p S as a nest, if it is a marked sort.
 std::optional<Nest> findSort(const Planner &P, const ir::Stmt &S,
-                             const Site &At);
+                             const Position &At);
 
 /// The element \p Index of what \p Pass, one of those loops, reads.
 ir::ExprRef keyOfPass(const ir::Stmt &Pass, const ir::ExprRef &Index);

@@ -8,14 +8,14 @@
 
 #include "Schedule/Loops/Prepare.h"
 
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static Body splitAt(Planner &P, const Stmt &S, const Site &Where,
+static Body splitAt(Planner &P, const Stmt &S, const Position &Where,
                     const ExprRef &Pivot) {
   const For &Loop = *S.as<For>();
   Body Before = {S}, After = {S}, At = Loop.Stmts;
@@ -37,17 +37,18 @@ static Body splitAt(Planner &P, const Stmt &S, const Site &Where,
 }
 
 /// The pieces of \p S, if a variable from outside cuts it into parallel ones.
-static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
+static std::optional<Body> split(Planner &P, const Stmt &S, const Position &At,
+                                 std::vector<Remark> &Remarks) {
   const For &Loop = *S.as<For>();
   if (llvm::any_of(exprsOf(S), readsMemory))
     return std::nullopt;
   Verdict Whole = P.judge(S, At);
-  if (Whole.Forbidden || Whole.Collisions.empty() ||
+  if (Whole.Forbidden || Whole.Dependences.empty() ||
       !Whole.Scalars.Carried.empty())
     return std::nullopt;
-  const Collision &C = Whole.Collisions.front();
-  const ExprRef &Written = (C.First.Writes ? C.First : C.Second).Place;
-  const ExprRef &Other = (C.First.Writes ? C.Second : C.First).Place;
+  const Dependence &Dep = Whole.Dependences.front();
+  const ExprRef &Written = (Dep.First.Writes ? Dep.First : Dep.Second).Place;
+  const ExprRef &Other = (Dep.First.Writes ? Dep.Second : Dep.First).Place;
   if (!mentions(Written, Loop.Counter) || mentions(Other, Loop.Counter))
     return std::nullopt;
   VarSet Pivots = varsRead(Stmt{Store{Other, Other}});
@@ -58,27 +59,33 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Site &At) {
     Body Pieces = splitAt(P, S, At, use(Pivot));
     if (P.judge(Pieces[0], At).parallel() &&
         P.judge(Pieces[2], At).parallel()) {
-      P.Remarks.push_back({RemarkKind::Schedule, S.Where,
-                           "Loop split around the iteration where '" +
-                               Loop.Counter->Name + "' is '" + Pivot->Name +
-                               "'"});
+      Remarks.push_back({RemarkKind::Schedule, S.Where,
+                         "Loop split around the iteration where '" +
+                             Loop.Counter->Name + "' is '" + Pivot->Name +
+                             "'"});
       return Pieces;
     }
   }
   return std::nullopt;
 }
 
-static void splitIn(Planner &P, Body &List, const Site &At) {
+static void splitIn(Planner &P, Body &List, const Position &At,
+                    std::vector<Remark> &Remarks) {
   Body Result;
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
-      splitIn(P, *Inner, Here.into(S, Index));
-    std::optional<Body> Pieces = S.is<For>() ? split(P, S, Here) : std::nullopt;
+      splitIn(P, *Inner, Here.into(S, Index), Remarks);
+    std::optional<Body> Pieces =
+        S.is<For>() ? split(P, S, Here, Remarks) : std::nullopt;
     append(Result, Pieces ? Stmts(*Pieces) : Stmts(S));
   }
   List = std::move(Result);
 }
 
-void splitOffPivots(Planner &P) { splitIn(P, P.R.Stmts, P.top()); }
+std::vector<Remark> splitOffPivots(Planner &P) {
+  std::vector<Remark> Remarks;
+  splitIn(P, P.R.Stmts, P.top(), Remarks);
+  return Remarks;
+}
 
 } // namespace accc::schedule

@@ -13,14 +13,14 @@ namespace accc::schedule {
 /// A shorter loop is not worth a barrier.
 constexpr int64_t MinTrips = 16;
 
-static void search(Planner &P, Nest &N, Stmts List, const Site &At) {
+static void search(Planner &P, Nest &N, Stmts List, const Position &At) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     const auto *Loop = S.as<For>();
     if (Loop && distance(Loop->End, Loop->Begin).value_or(MinTrips) >= MinTrips)
       if (Verdict V = P.judge(S, Here);
           V.parallel() && mayShare(P, S, V.Scalars.Reductions)) {
         N.TeamLoops[Loop->Counter] = V.Scalars.Reductions;
-        N.relyOn(V);
+        N.Owed.add(V.Owed);
         continue;
       }
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))

@@ -49,9 +49,9 @@ static ExprRef isFarBelowZero(const ExprRef &E) {
 }
 
 /// An infinite term waits too, for an overflow before it may make a NaN.
-static ExprRef mustWait(const UpdateSite &Site) {
-  return foldOperands(Site, Op::Or, boolean(false), [&](const ExprRef &Term) {
-    return le(power(Term->Ty, hugeExponent(Site.Old->Ty)), magnitude(Term));
+static ExprRef mustWait(const UpdateSite &Found) {
+  return foldOperands(Found, Op::Or, boolean(false), [&](const ExprRef &Term) {
+    return le(power(Term->Ty, hugeExponent(Found.Old->Ty)), magnitude(Term));
   });
 }
 
@@ -139,8 +139,8 @@ static bool readBack(Body &List) {
     if (Set == Earlier.end() || !Set->is<Assign>())
       continue;
     ExprRef Place = placeWrittenBy(*Write);
-    Stmts Span(&*Set, &*Write + 1), Between = Span.drop_front().drop_back();
-    Knowledge::Scope Changing(Span);
+    Stmts Both(&*Set, &*Write + 1), Between = Both.drop_front().drop_back();
+    Knowledge::Scope Changing(Both);
     if (leaves(Between) || Place->Memory->Kind == Storage::Private ||
         arraysUsed(Between).contains(Place->Memory) ||
         llvm::any_of(Place->Ops, [&](auto &E) { return Changing.changes(E); }))
@@ -206,8 +206,8 @@ std::optional<Watch::Redo> Watch::redoOf(Stmts Form,
     if (auto *Loop = S.as<For>())
       Loop->Hints = {.Unroll = 1};
     for (const Target &T : Targets)
-      if (std::optional<UpdateSite> Site = updateIn(S, nullptr, T.Memory))
-        return {{If{mustWait(*Site), {S}, {}}}};
+      if (std::optional<UpdateSite> Found = updateIn(S, nullptr, T.Memory))
+        return {{If{mustWait(*Found), {S}, {}}}};
     return {std::move(S)};
   });
   return Redo{withoutLines(std::move(Slice)), Later.OfAnyArray};
@@ -225,7 +225,7 @@ void Watch::takeStartsAsOperands() {
   }
 }
 
-std::vector<Reduction> Watch::open(Emitter &Out) {
+std::vector<Reduction> Watch::open(Builder &Out) {
   std::vector<Reduction> Doubts;
   for (Target &T : Targets) {
     if (T.Risks.Range) {
@@ -256,7 +256,7 @@ ExprRef Watch::doubtOf(const Target &T, Type Ty, const ExprRef &Operand) const {
   return Bits;
 }
 
-ExprRef Watch::scaled(const UpdateSite &Site) const {
+ExprRef Watch::scaled(const UpdateSite &Found) const {
   auto Uses = [&](const ExprRef &Factor) {
     return llvm::count_if(Targets, [&](const Target &T) {
       return T.Scaled && anyStmt(Source, [&](const Stmt &S) {
@@ -265,8 +265,8 @@ ExprRef Watch::scaled(const UpdateSite &Site) const {
              });
     });
   };
-  return rewriteOperands(Site, [&](const ExprRef &Term, bool) {
-    ExprRef Scale = power(Term->Ty, scaleExponent(Site.Old->Ty));
+  return rewriteOperands(Found, [&](const ExprRef &Term, bool) {
+    ExprRef Scale = power(Term->Ty, scaleExponent(Found.Old->Ty));
     if (Term->Kind != Op::Mul)
       return Term * Scale;
     // A factor that several sums have in common is scaled only once.
@@ -275,16 +275,16 @@ ExprRef Watch::scaled(const UpdateSite &Site) const {
   });
 }
 
-void Watch::instrument(Emitter &Out, Stmt S, const Target &T, UpdateSite Site,
+void Watch::instrument(Builder &Out, Stmt S, const Target &T, UpdateSite Found,
                        bool Defers) const {
   ExprRef &Step = *exprsOf(S).back();
-  Type Ty = Site.Old->Ty;
+  Type Ty = Found.Old->Ty;
   if (T.Scaled)
-    Step = scaled(Site);
+    Step = scaled(Found);
   if (T.Scaled || !T.Risks.inOperands())
     return Out.append(S);
 
-  Step = Site.Step = rewriteOperands(Site, [&](auto &Operand, bool Always) {
+  Step = Found.Step = rewriteOperands(Found, [&](auto &Operand, bool Always) {
     bool IsCostly = anyNode(Operand, [](const Expr &E) {
       return E.Kind == Op::Div || (E.Kind == Op::Call && E.Callee != "fabs");
     });
@@ -293,10 +293,10 @@ void Watch::instrument(Emitter &Out, Stmt S, const Target &T, UpdateSite Site,
   auto Note = [&](const Var *V, Op Join, const ExprRef &Neutral,
                   ExprRewriter Measure) {
     Out.add(Assign{
-        V, binary(Join, use(V), foldOperands(Site, Join, Neutral, Measure))});
+        V, binary(Join, use(V), foldOperands(Found, Join, Neutral, Measure))});
   };
   if (T.Memory && Defers) {
-    Out.add(If{mustWait(Site),
+    Out.add(If{mustWait(Found),
                {{Assign{Flag, binary(Op::BitOr, use(Flag), i32(Surely))}}},
                {std::move(S)}});
     return;
@@ -318,9 +318,9 @@ void Watch::instrument(Emitter &Out, Stmt S, const Target &T, UpdateSite Site,
 void Watch::instrument(Body &List, bool Defers) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     for (const Target &T : Targets)
-      if (std::optional<UpdateSite> Site = updateIn(S, T.Variable, T.Memory)) {
-        Emitter Out(P.R.Names);
-        instrument(Out, std::move(S), T, *Site, Defers);
+      if (std::optional<UpdateSite> Found = updateIn(S, T.Variable, T.Memory)) {
+        Builder Out(P.R.Names);
+        instrument(Out, std::move(S), T, *Found, Defers);
         return Out.take();
       }
     return {std::move(S)};
@@ -335,8 +335,8 @@ Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
     ExprRef Now = use(T.Variable), Start = Starts.lookup(T.Variable);
     ExprRef Halves = isFarBelowZero(Start);
     replaceStmts(List, [&](Stmt &S) {
-      if (std::optional<UpdateSite> Site = updateIn(S, T.Variable, nullptr))
-        *exprsOf(S).back() = rewriteOperands(*Site, [&](auto &Term, bool) {
+      if (std::optional<UpdateSite> Found = updateIn(S, T.Variable, nullptr))
+        *exprsOf(S).back() = rewriteOperands(*Found, [&](auto &Term, bool) {
           return Term * select(Halves, power(Term->Ty, -1), power(Term->Ty, 0));
         });
       return Body{std::move(S)};
@@ -348,13 +348,13 @@ Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
   return After;
 }
 
-void Watch::noteStarts(Emitter &Out) const {
+void Watch::noteStarts(Builder &Out) const {
   for (const Target &T : Targets)
     Out.add(Assign{Flag, binary(Op::BitOr, use(Flag),
                                 doubtOf(T, T.Variable->Ty, use(T.Variable)))});
 }
 
-Substitution Watch::start(Emitter &Out, bool All) const {
+Substitution Watch::start(Builder &Out, bool All) const {
   Substitution Starts;
   for (const Target &T : Targets) {
     const Var *V = T.Variable;
@@ -407,7 +407,7 @@ ExprRef Watch::doubts(const Substitution &Starts) const {
   return Any;
 }
 
-void Watch::settle(Emitter &Out, const ExprRef &Doubts,
+void Watch::settle(Builder &Out, const ExprRef &Doubts,
                    const Substitution &Starts, Stmts Again) const {
   Out.when(
       Doubts,
@@ -439,12 +439,12 @@ bool mayShare(Planner &P, const Stmt &Loop,
   Watch Watched(P, Loop, Reductions);
   VarSet Itself;
   Itself.insert(varSetBy(Loop));
-  return !Watched.hasOperandsToWatch() || P.allowsAnyOrder(Loop) ||
+  return !Watched.hasOperandsToWatch() || allowsAnyOrder(*Loop.as<For>()) ||
          Watched.redo(Itself);
 }
 
 Guard trapDoubts(Planner &P, Watch &Watched, const Location &Where) {
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   Guard Around;
   Around.Doubts = Watched.open(Out);
   Substitution Starts = Watched.start(Out, false);

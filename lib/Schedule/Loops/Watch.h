@@ -16,7 +16,7 @@
 #define ACCC_SCHEDULE_LOOPS_WATCH_H
 
 #include "Analysis/Hazards.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Loops/Nest.h"
 
 namespace accc::schedule {
@@ -50,12 +50,12 @@ public:
   /// Lets the flag alone tell all doubts, with the help of noteStarts.
   void takeStartsAsOperands();
   /// Defines the variables that note doubts, and returns their reductions.
-  std::vector<analysis::Reduction> open(Emitter &Out);
+  std::vector<analysis::Reduction> open(Builder &Out);
   /// Makes \p List, the source or a form of it, note its doubts. With
   /// \p Defers, it leaves huge terms for elements to the redo.
   void instrument(ir::Body &List, bool Defers) const;
   /// Notes a doubt if the present values are such as operands are watched for.
-  void noteStarts(Emitter &Out) const;
+  void noteStarts(Builder &Out) const;
   /// For sums of one sign that cannot be redone: from a huge start of the other
   /// sign, \p List adds half of each term, which cannot overflow unless the
   /// source does. Returns what then adds the other half.
@@ -65,11 +65,11 @@ public:
 
   /// Keeps the present values, and scales the sums. With \p All, also those
   /// that only a redo needs.
-  ir::Substitution start(Emitter &Out, bool All) const;
+  ir::Substitution start(Builder &Out, bool All) const;
   /// After the loop: whether the order may have shown.
   ir::ExprRef doubts(const ir::Substitution &Starts) const;
   /// Runs \p Again from \p Starts if \p Doubts, and else scales the sums back.
-  void settle(Emitter &Out, const ir::ExprRef &Doubts,
+  void settle(Builder &Out, const ir::ExprRef &Doubts,
               const ir::Substitution &Starts, ir::Stmts Again) const;
 
 private:
@@ -85,9 +85,9 @@ private:
   std::optional<Redo> redoOf(ir::Stmts Form, const ir::VarSet &Parallel) const;
   ir::ExprRef doubtOf(const Target &T, ir::Type Ty,
                       const ir::ExprRef &Operand) const;
-  ir::ExprRef scaled(const analysis::UpdateSite &Site) const;
-  void instrument(Emitter &Out, ir::Stmt S, const Target &T,
-                  analysis::UpdateSite Site, bool Defers) const;
+  ir::ExprRef scaled(const analysis::UpdateSite &Found) const;
+  void instrument(Builder &Out, ir::Stmt S, const Target &T,
+                  analysis::UpdateSite Found, bool Defers) const;
 
   Planner &P;
   ir::Body Source;

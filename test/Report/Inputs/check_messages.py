@@ -14,6 +14,7 @@ TOKEN = re.compile(rf"//.*|'(?:[^'\\]|\\.)'|(?:{STRING}\s*)+|[(){{}},;]")
 # Where the text of a message begins.
 MAKER = re.compile(r"\b(?:refuse|refuseCall|refusal|obstacle|keepOnHost)\("
                    r"|\{\s*(?:ir::)?RemarkKind::\w+,"
+                   r"|TRANSFORMATION\("
                    r"|Notes\[.*?\]\.push_back\(")
 LEAST_LETTERS = 12
 
@@ -33,7 +34,8 @@ def phrases_after(text, start):
 def main():
     forms = "\n".join(manual_forms())
     missing, count = set(), 0
-    for path in [*ROOT.glob("lib/**/*.cpp"), *ROOT.glob("tools/accc/*.cpp")]:
+    for path in [*ROOT.glob("lib/**/*.cpp"), *ROOT.glob("lib/**/*.def"),
+                 *ROOT.glob("tools/accc/*.cpp")]:
         text = path.read_text()
         for maker in MAKER.finditer(text):
             for phrase in phrases_after(text, maker.end()):

@@ -8,11 +8,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Rewrites.h"
-
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Transformation.h"
 
 #include <numeric>
 
@@ -30,7 +29,6 @@ static For replacing(For Loop, const ExprRef &Place,
   replaceStmts(Loop.Stmts, [&](Stmt &S) {
     return placeWrittenBy(S) == Place ? New(S) : Body{std::move(S)};
   });
-  Loop.Hints.Independent = true;
   return Loop;
 }
 
@@ -62,16 +60,18 @@ static ExprRef elementFilled(const Stmt &Loop, llvm::ArrayRef<Access> Uses) {
   return End - Begin <= Stride ? Start.dividedBy(Stride)->toExpr() : nullptr;
 }
 
-std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
-                                 Tests &Needed) {
+/// Applies if all that orders the loop is one store, which several iterations
+/// may aim at the same element.
+std::optional<Candidate> electWriters(Planner &P, const Stmt &S,
+                                      const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Collisions.size() != 1 || !V.Scalars.Carried.empty() ||
+  if (V.Forbidden || V.Dependences.size() != 1 || !V.Scalars.Carried.empty() ||
       !V.Scalars.Scans.empty() || contains<Trap>(S) || contains<Atomic>(S) ||
       llvm::any_of(exprsOf(S), readsMemory) ||
       distance(Loop.End, Loop.Begin).value_or(MinTrips) < MinTrips)
     return std::nullopt;
-  std::vector<Access> Uses = accessesOf(Loop.Stmts, V.Collisions[0].memory());
+  std::vector<Access> Uses = accessesOf(Loop.Stmts, V.Dependences[0].memory());
   ExprRef Place = Uses[0].Place, Offset = Uses[0].offset();
   ExprRef Element = elementFilled(S, Uses);
   if (!Element || Place->Ops.size() > 1 || !Uses[0].Reach.Loops.empty() ||
@@ -90,13 +90,15 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
                    [&](auto *Read) { return Set.contains(Read); }))
     return std::nullopt;
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
+  Candidate New = {.Owed = {V.Owed.Tests, true}};
   auto Pass = [&](const Body &Step) {
     Body Copy = {{Finder, S.Where}};
     replaceStmts(Copy, [&](Stmt &Part) {
       return Part.is<Effect>() ? Step : Body{std::move(Part)};
     });
     renewCounters(Copy, P.R.Names);
+    New.Proved.Parallel.insert(varSetBy(Copy[0]));
     Out.append(Copy);
   };
   ExprRef Me = use(Loop.Counter);
@@ -116,8 +118,9 @@ std::optional<Body> electWriters(Planner &P, const Stmt &S, const Site &At,
       return Body{{If{eq(Owner, Me), {Write}, {}}}};
     });
   Out.append(Stmt{Last, S.Where});
-  addTests(Needed, V.Needed);
-  return Out.take();
+  New.Proved.Parallel.insert(Last.Counter);
+  New.Stmts = Out.take();
+  return New;
 }
 
 } // namespace accc::schedule

@@ -1,4 +1,4 @@
-//===- Retime.cpp - Turning a nest inside out -----------------------------===//
+//===- Interchange.cpp - Moving the innermost loops outermost -------------===//
 //
 // Each statement runs at the time that its innermost counter gives. That turns
 // a row-by-row factorization, whose rows are sequential, into the form that
@@ -10,12 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Nest.h"
-
 #include "Analysis/Liveness.h"
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
-
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Reorder.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace accc::ir;
@@ -27,7 +24,7 @@ constexpr size_t MaxLeaves = 8;
 
 /// Undoes `w = a[i]; loop that updates w; a[i] = f(w)`, since a variable would
 /// tie those statements to one time.
-static void keepInMemory(Planner &P, Body &List, const Site &At,
+static void keepInMemory(Planner &P, Body &List, const Position &At,
                          Tests &Needed) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List)))
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
@@ -68,9 +65,9 @@ struct Leaf {
   const For &innermost() const { return *Loops.back().as<For>(); }
 };
 
-class Retimer {
+class Interchanger {
 public:
-  Retimer(Planner &P, const Site &At, Tests &Needed)
+  Interchanger(Planner &P, const Position &At, Tests &Needed)
       : P(P), At(At), Needed(Needed) {}
 
   std::optional<Stmt> run(const Stmt &S) {
@@ -214,7 +211,7 @@ private:
   }
 
   Planner &P;
-  const Site &At;
+  const Position &At;
   Tests &Needed;
   Body Marked;
   VarSet Changing;
@@ -223,13 +220,17 @@ private:
 
 } // namespace
 
-std::optional<Stmt> retime(Planner &P, const Stmt &Loop, const Site &At,
-                           Tests &Needed) {
+std::optional<Candidate> interchange(Planner &P, const Stmt &Loop,
+                                     const Position &At) {
   if (P.judge(Loop, At).Forbidden || !contains<For>(Loop.as<For>()->Stmts) ||
       contains<Trap>(Loop) || contains<Atomic>(Loop) ||
       contains<Effect>(Loop) || !arraysDeclared(Loop).empty())
     return std::nullopt;
-  return Retimer(P, At, Needed).run(Loop);
+  Tests Needed;
+  std::optional<Stmt> Steps = Interchanger(P, At, Needed).run(Loop);
+  if (!Steps)
+    return std::nullopt;
+  return reordered(P, Loop, At, std::move(*Steps), Needed);
 }
 
 } // namespace accc::schedule

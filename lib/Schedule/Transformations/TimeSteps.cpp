@@ -1,16 +1,28 @@
 //===- TimeSteps.cpp - Two sweeps of a stencil in one ---------------------===//
-
-#include "Schedule/Loops/TimeSteps.h"
+//
+//   for t:                     for every other t:
+//     for p: b[p] = f(a)   =>    for p: b[p] = g(f(a))
+//     for p: a[p] = g(b)         for p: a[p] = g(f(b))
+//
+// That halves the launches and the traffic, for some arithmetic done twice. In
+// between, b holds the values of a. Outside the box of p, each array keeps its
+// own, so a read there goes to the array that the source names. The loop itself
+// runs the last iteration or two, which puts b right. A CPU leaves it all of
+// them.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Analysis/Polynomial.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Beyond these, what is done twice costs more than the traffic saved.
+/// These bound the size of the fused kernels, which grows as a square.
 constexpr size_t MaxDepth = 2, MaxReads = 5, MaxNodes = 200;
 constexpr int64_t MaxReach = 2;
 
@@ -28,6 +40,12 @@ struct Sweep {
   std::vector<std::pair<ExprRef, Shift>> Reads;
 
   const For &loop(size_t I) const { return *Loops[I].as<For>(); }
+
+  /// Two such sweeps are fused as plain loops.
+  bool isPointwise() const {
+    return llvm::all_of(Reads,
+                        [](auto &Read) { return Read.second == Shift{}; });
+  }
 
   ExprRef shifted(const ExprRef &E, Shift By) const {
     Substitution Counters;
@@ -126,7 +144,7 @@ static bool findReads(Sweep &Reader, const Sweep &Writer) {
 /// For the host: whether each point that \p Reader reaches has an element of
 /// its own in the array of \p Writer. Null if that cannot be told.
 static ExprRef areDistinct(Planner &P, const Sweep &Writer, const Sweep &Reader,
-                           Site At) {
+                           Position At) {
   Shift Low = {}, High = {};
   for (const auto &[Read, By] : Reader.Reads)
     for (size_t I = 0; I < MaxDepth; ++I) {
@@ -140,14 +158,31 @@ static ExprRef areDistinct(Planner &P, const Sweep &Writer, const Sweep &Reader,
     Verdict V = P.judge(*S, At);
     if (!V.parallel())
       return nullptr;
-    for (const Assumption &Test : V.Needed)
+    for (const Assumption &Test : V.Owed.Tests)
       Holds = both(Holds, Test.Holds);
     At = At.into(*S);
   }
   return Holds;
 }
 
-std::optional<FusedSteps> fuseSteps(Planner &P, const Stmt &S, const Site &At) {
+/// The cost of the time loop \p S, with the nests of \p Pairs for all but its
+/// last iterations.
+static Cost costOfSteps(Planner &P, const Stmt &S, const Stmt &Pairs,
+                        const Position &At) {
+  Cost Step, Pair;
+  for (auto [Plain, Fused] :
+       llvm::zip(S.as<For>()->Stmts, Pairs.as<For>()->Stmts)) {
+    Nest N = findBand(P, Plain, At.into(S), false);
+    Step = Step + costOfKernel(P, N);
+    Pair = Pair +
+           costOfRecomputing(P, findBand(P, Fused, At.into(Pairs), false), N);
+  }
+  ExprRef Trips = tripsOf(P, S, At), Last = minOf(Trips, real(1.5));
+  return Step * Last + Pair * ((Trips - Last) * real(0.5));
+}
+
+std::optional<Candidate> fuseSteps(Planner &P, const Stmt &S,
+                                   const Position &At) {
   const For &Loop = *S.as<For>();
   if (Loop.Stmts.size() != 2 || varsRead(Loop.Stmts).contains(Loop.Counter) ||
       llvm::any_of(exprsOf(S), readsMemory))
@@ -166,7 +201,8 @@ std::optional<FusedSteps> fuseSteps(Planner &P, const Stmt &S, const Site &At) {
   }
   *G = {F->Loops, substitute(G->Place, Counters),
         substitute(G->Value, Counters)};
-  if (!findReads(*F, *G) || !findReads(*G, *F))
+  if (!findReads(*F, *G) || !findReads(*G, *F) ||
+      (F->isPointwise() && G->isPointwise()))
     return std::nullopt;
   ExprRef InB = areDistinct(P, *F, *G, At.into(S)),
           InA = areDistinct(P, *G, *F, At.into(S));
@@ -180,18 +216,28 @@ std::optional<FusedSteps> fuseSteps(Planner &P, const Stmt &S, const Site &At) {
       return select(F->holds(By), F->valueAt(By, Source), OfB(By));
     });
   };
-  FusedSteps Result = {{}, both(InA, InB)};
-  Result.Nests = {F->around({F->Place, Both(OfA)}),
-                  F->around({G->Place, Both([&](Shift By) {
-                               return select(F->holds(By), OfB(By), OfA(By));
-                             })})};
-  replaceStmts(Result.Nests, [](Stmt &Part) {
-    if (auto *Inner = Part.as<For>())
-      Inner->Hints.Independent = true;
-    return Body{std::move(Part)};
-  });
-  renewCounters(Result.Nests, P.R.Names);
-  return Result;
+  Body Nests = {F->around({F->Place, Both(OfA)}),
+                F->around({G->Place, Both([&](Shift By) {
+                             return select(F->holds(By), OfB(By), OfA(By));
+                           })})};
+  renewCounters(Nests, P.R.Names);
+
+  // In a variable, since the launcher's prologue cannot yet tell the device.
+  Builder Out(P.R.Names);
+  ExprRef Pairs = Out.let(
+      "pairs",
+      select(both(call(Type::Bool, builtin::RunsGpuProgram), both(InA, InB)),
+             maxOf(wide(Loop.End) - wide(Loop.Begin) - 1, i64(0)) / 2, i64(0)));
+  Candidate New = {.Before = Out.take(),
+                   .Form = Layout::OnHost,
+                   .Resumes =
+                       cast(Loop.Begin->Ty, wide(Loop.Begin) + Pairs * 2)};
+  New.Proved.Parallel = varsWritten(Nests);
+  New.Stmts = {{For{P.R.Names.makeVar("pair", Type::I64), i64(0), Pairs,
+                    std::move(Nests)}}};
+  New.Revise = [Whole = costOfSteps(P, S, New.Stmts[0], At.given(New.Proved))](
+                   const Cost &) { return Whole; };
+  return New;
 }
 
 } // namespace accc::schedule

@@ -1,38 +1,38 @@
-//===- Emitter.cpp - Writing statements -----------------------------------===//
+//===- Builder.cpp - Writing statements -----------------------------------===//
 
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
 
 using namespace accc::ir;
 
 namespace accc::schedule {
 
-bool Emitter::endsWith(llvm::StringRef Callee) const {
+bool Builder::endsWith(llvm::StringRef Callee) const {
   const Effect *Last = Current.empty() ? nullptr : Current.back().as<Effect>();
   return Last && Last->Callee == Callee;
 }
 
-Body Emitter::nested(llvm::function_ref<void()> Inside) {
+Body Builder::nested(llvm::function_ref<void()> Inside) {
   Body Outer = take();
   Inside();
   return std::exchange(Current, std::move(Outer));
 }
 
-void Emitter::define(const Var *V, const ExprRef &Value) {
+void Builder::define(const Var *V, const ExprRef &Value) {
   add(Declare{V});
   add(Assign{V, cast(V->Ty, Value)});
 }
 
-const Var *Emitter::variable(const std::string &Name, const ExprRef &Value) {
+const Var *Builder::variable(const std::string &Name, const ExprRef &Value) {
   const Var *V = Names.makeVar(Name, Value->Ty);
   define(V, Value);
   return V;
 }
 
-ExprRef Emitter::let(const std::string &Name, const ExprRef &Value) {
+ExprRef Builder::let(const std::string &Name, const ExprRef &Value) {
   return asInt(Value) ? Value : use(variable(Name, Value));
 }
 
-const Array *Emitter::array(const std::string &Name, Storage Kind, Type Ty,
+const Array *Builder::array(const std::string &Name, Storage Kind, Type Ty,
                             int64_t Count) {
   Array *Memory = Names.makeArray(Name, Kind);
   Memory->ElementBytes = sizeOf(Ty);
@@ -41,7 +41,7 @@ const Array *Emitter::array(const std::string &Name, Storage Kind, Type Ty,
   return Memory;
 }
 
-const Array *Emitter::tree(Type Ty, int64_t Count, unsigned Number) {
+const Array *Builder::tree(Type Ty, int64_t Count, unsigned Number) {
   const Array *&Memory = Trees[{Ty, Count, Number}];
   if (Memory)
     add(Declare{nullptr, Memory});
@@ -50,7 +50,7 @@ const Array *Emitter::tree(Type Ty, int64_t Count, unsigned Number) {
   return Memory;
 }
 
-void Emitter::when(const ExprRef &Condition, llvm::function_ref<void()> Then,
+void Builder::when(const ExprRef &Condition, llvm::function_ref<void()> Then,
                    llvm::function_ref<void()> Else) {
   if (std::optional<int64_t> Known = asInt(Condition)) {
     if (*Known)
@@ -62,7 +62,7 @@ void Emitter::when(const ExprRef &Condition, llvm::function_ref<void()> Then,
   add(If{Condition, nested(Then), Else ? nested(Else) : Body()});
 }
 
-For &Emitter::loop(const std::string &Name, const ExprRef &Begin,
+For &Builder::loop(const std::string &Name, const ExprRef &Begin,
                    const ExprRef &End, LoopBody Inside) {
   const Var *Counter = Names.makeVar(Name, End->Ty);
   add(For{Counter, cast(End->Ty, Begin), End,
@@ -70,7 +70,7 @@ For &Emitter::loop(const std::string &Name, const ExprRef &Begin,
   return *Current.back().as<For>();
 }
 
-void Emitter::unrolled(const std::string &Name, unsigned Count,
+void Builder::unrolled(const std::string &Name, unsigned Count,
                        LoopBody Inside) {
   if (Count == 1)
     Inside(i32(0));

@@ -5,12 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Rewrites.h"
-
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
 #include "IR/Parts.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -64,7 +63,7 @@ static std::vector<ExprRef> shiftsIn(const Stmt &S) {
   return Shifts;
 }
 
-static unsigned countParallel(Planner &P, Stmts List, const Site &At) {
+static unsigned countParallel(Planner &P, Stmts List, const Position &At) {
   unsigned Count = 0;
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     Count += S.is<For>() && P.judge(S, Here).parallel();
@@ -74,8 +73,9 @@ static unsigned countParallel(Planner &P, Stmts List, const Site &At) {
   return Count;
 }
 
-std::optional<TestedLoop> testShifts(Planner &P, const Stmt &S, const Site &At,
-                                     Tests &) {
+/// Applies if more loops are parallel where no shift is negative.
+std::optional<Candidate> testShifts(Planner &P, const Stmt &S,
+                                    const Position &At) {
   std::vector<ExprRef> Shifts = shiftsIn(S);
   if (Shifts.empty() || !isPlain(S))
     return std::nullopt;
@@ -95,7 +95,7 @@ std::optional<TestedLoop> testShifts(Planner &P, const Stmt &S, const Site &At,
     return withOps(Place, Operands);
   });
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   const Var *Least = Out.variable("least_shift", i64(0));
   bool Lazy = false;
   Body Marked = {S};
@@ -125,17 +125,20 @@ std::optional<TestedLoop> testShifts(Planner &P, const Stmt &S, const Site &At,
   if (Lazy || !Pass || countParallel(P, Clamped, At) <= countParallel(P, S, At))
     return std::nullopt;
   Out.append(withoutLines(*Pass));
-  return TestedLoop{Out.take(), le(i64(0), use(Least)), Clamped};
+  return Candidate{
+      .Stmts = Clamped, .Before = Out.take(), .Holds = le(i64(0), use(Least))};
 }
 
-// The first iteration to take the branch finds the array as it was before the
-// loop. So one takes it just if one would with the stores left out.
-std::optional<Body> findFlagsFirst(Planner &P, const Stmt &S, const Site &At,
-                                   Tests &) {
+/// Applies to a loop that keeps extremes in elements, and sets flags in the
+/// branch that changes one. The first iteration to take that branch sees the
+/// array as it was before the loop, so a pass without the stores sets the same
+/// flags.
+std::optional<Candidate> findFlagsFirst(Planner &P, const Stmt &S,
+                                        const Position &At) {
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Collisions.size() != 1 || !isPlain(S))
+  if (V.Forbidden || V.Dependences.size() != 1 || !isPlain(S))
     return std::nullopt;
-  const Array *Memory = V.Collisions[0].memory();
+  const Array *Memory = V.Dependences[0].memory();
   VarSet Flags;
   Body Updates = {S};
   unsigned Stores = 0;
@@ -167,9 +170,10 @@ std::optional<Body> findFlagsFirst(Planner &P, const Stmt &S, const Site &At,
   ArraySet Others = arraysWritten(S);
   Others.remove(Memory);
   std::optional<Body> Passes = survey(P, S, Flags, Others);
-  if (Passes)
-    append(*Passes, Updates);
-  return Passes;
+  if (!Passes)
+    return std::nullopt;
+  append(*Passes, Updates);
+  return Candidate{std::move(*Passes)};
 }
 
 } // namespace accc::schedule

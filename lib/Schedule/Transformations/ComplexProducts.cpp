@@ -9,8 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -50,7 +50,7 @@ struct Running {
   Parts Z;
   const Var *Least, *Most;
 
-  Running(Emitter &Out, const ExprRef &Real, const ExprRef &Imag)
+  Running(Builder &Out, const ExprRef &Real, const ExprRef &Imag)
       : Z{Out.variable("re", Real), Out.variable("im", Imag)},
         Least(Out.variable("least", size())),
         Most(Out.variable("most", size())) {}
@@ -139,7 +139,7 @@ static ExprRef partOf(const Array *Products, Type Ty, const ExprRef &Index,
 }
 
 /// Multiplies \p Own by \p Fan of \p Products, from \p First on.
-static void multiplyBy(Emitter &Out, const Running &Own, const Array *Products,
+static void multiplyBy(Builder &Out, const Running &Own, const Array *Products,
                        const ExprRef &First) {
   const Parts &Z = Own.Z;
   Out.loop("at", First, First + Fan,
@@ -159,22 +159,21 @@ static void multiplyBy(Emitter &Out, const Running &Own, const Array *Products,
 
 /// Returns an array of \p Count products, each made by \p Multiply from 1.
 static const Array *productsOf(
-    Emitter &Out, Type Ty, int64_t Count, const Location &Where,
+    Builder &Out, Facts &Proved, Type Ty, int64_t Count, const Location &Where,
     llvm::function_ref<void(const ExprRef &, const Running &)> Multiply) {
   const Array *Products =
       Out.array("products", Storage::Scratch, Ty, 4 * Count);
   Body Level = Out.nested([&] {
-    Out.loop("stretch", i64(0), i64(Count),
-             [&](const ExprRef &Index) {
-               Running Own(Out, constant(Ty, 1), constant(Ty, 0));
-               Multiply(Index, Own);
-               int64_t Part = 0;
-               for (const Var *V : Own.all())
-                 Out.add(Store{partOf(Products, Ty, Index, Part++), use(V)});
-             })
-        .Hints = {.Independent = true, .Gang = true};
+    Out.loop("stretch", i64(0), i64(Count), [&](const ExprRef &Index) {
+      Running Own(Out, constant(Ty, 1), constant(Ty, 0));
+      Multiply(Index, Own);
+      int64_t Part = 0;
+      for (const Var *V : Own.all())
+        Out.add(Store{partOf(Products, Ty, Index, Part++), use(V)});
+    });
   });
   Level.front().Where = Where;
+  Proved.Parallel.insert(varSetBy(Level.front()));
   Out.append(Level);
   return Products;
 }
@@ -202,8 +201,8 @@ static Stmt stretchOf(For Loop, const ExprRef &Index, const Parts &Z,
   return withoutLines(Stretch).front();
 }
 
-std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
-                                        const Site &At) {
+std::optional<Candidate> splitComplexProduct(Planner &P, const Stmt &S,
+                                             const Position &At) {
   For Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
   const std::vector<const Var *> &Carried = V.Scalars.Carried;
@@ -218,13 +217,14 @@ std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
   if (!onlyMultiplies(Loop.Stmts, Z))
     return std::nullopt;
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
+  Candidate New;
   Type Ty = Z[0]->Ty;
-  const Array *Many = productsOf(Out, Ty, Fan * Fan, S.Where,
+  const Array *Many = productsOf(Out, New.Proved, Ty, Fan * Fan, S.Where,
                                  [&](const ExprRef &Index, const Running &Own) {
                                    Out.append(stretchOf(Loop, Index, Z, Own));
                                  });
-  const Array *Few = productsOf(Out, Ty, Fan, S.Where,
+  const Array *Few = productsOf(Out, New.Proved, Ty, Fan, S.Where,
                                 [&](const ExprRef &Index, const Running &Own) {
                                   multiplyBy(Out, Own, Many, Index * Fan);
                                 });
@@ -238,10 +238,12 @@ std::optional<Body> splitComplexProduct(Planner &P, const Stmt &S,
   // The sign of a part that is zero depends on the order.
   for (const Var *Part : Whole.Z)
     Sound = both(Sound, ne(use(Part), constant(Ty, 0)));
+  New.Stmts = Out.take();
   Out.add(If{Sound,
              {{Assign{Z[0], use(Whole.Z[0])}}, {Assign{Z[1], use(Whole.Z[1])}}},
              withoutLines({S})});
-  return Out.take();
+  New.After = Out.take();
+  return New;
 }
 
 } // namespace accc::schedule

@@ -1,10 +1,17 @@
 //===- Distribute.cpp - Cutting a loop into several -----------------------===//
+//
+//   for i:                      for i: A(i)
+//     A(i); B(i)        =>      for i: B(i)
+//
+// A cut is legal if no A waits for the B of an earlier iteration.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Transformations/Distribute.h"
 
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -81,15 +88,18 @@ bool flowsBack(Planner &P, const For &Loop, size_t Cut, const Path &Around,
   return Flows;
 }
 
-Body distribute(Planner &P, const Stmt &S, const Site &At, bool Deep,
-                Tests &Needed) {
+/// The For \p S, cut wherever that is legal. With \p Deep, inner loops are cut
+/// first. \p New gets the obligations and the facts.
+static Body piecesOf(Planner &P, const Stmt &S, const Position &At, bool Deep,
+                     Candidate &New) {
+  Tests &Needed = New.Owed.Tests;
   For Loop = *S.as<For>();
-  Site Inside = At.into(S);
+  Position Inside = At.into(S);
   if (Deep) {
     Body Finer;
     for (auto [Item, Here] : llvm::zip(Loop.Stmts, Inside.ofEach(Loop.Stmts)))
-      append(Finer, Item.is<For>() ? distribute(P, Item, Here, true, Needed)
-                                   : Body{Item});
+      append(Finer,
+             Item.is<For>() ? piecesOf(P, Item, Here, true, New) : Body{Item});
     Loop.Stmts = std::move(Finer);
   }
   Stmts All = Loop.Stmts;
@@ -104,9 +114,9 @@ Body distribute(Planner &P, const Stmt &S, const Site &At, bool Deep,
     return {{std::move(Loop), S.Where}};
 
   Verdict Whole = P.judge(S, At);
-  bool Free = !Whole.Forbidden && Whole.Collisions.empty();
+  bool Free = !Whole.Forbidden && Whole.Dependences.empty();
   if (Free)
-    addTests(Needed, Whole.Needed);
+    addTests(Needed, Whole.Owed.Tests);
   Body Pieces;
   size_t Start = 0;
   for (size_t Cut = 1; Cut <= All.size(); ++Cut) {
@@ -126,10 +136,33 @@ Body distribute(Planner &P, const Stmt &S, const Site &At, bool Deep,
       Piece.Counter = P.R.Names.makeVar(Loop.Counter->Name, Loop.Counter->Ty);
       substitute(Piece.Stmts, {{Loop.Counter, use(Piece.Counter)}});
     }
+    if (At.Given.Parallel.contains(Loop.Counter))
+      New.Proved.Parallel.insert(Piece.Counter);
     Pieces.push_back({std::move(Piece), S.Where});
     Start = Cut;
   }
   return Pieces;
+}
+
+std::optional<Candidate> distribute(Planner &P, const Stmt &S,
+                                    const Position &At) {
+  Candidate New;
+  New.Stmts = piecesOf(P, S, At, false, New);
+  if (New.Stmts.size() == 1)
+    return std::nullopt;
+  return New;
+}
+
+std::optional<Candidate> distributeDeeply(Planner &P, const Stmt &S,
+                                          const Position &At) {
+  if (llvm::none_of(S.as<For>()->Stmts, std::mem_fn(&Stmt::is<For>)))
+    return std::nullopt;
+  Candidate New, Shallow;
+  New.Stmts = piecesOf(P, S, At, true, New);
+  if (New.Stmts.size() == 1 ||
+      New.Stmts.size() <= piecesOf(P, S, At, false, Shallow).size())
+    return std::nullopt;
+  return New;
 }
 
 } // namespace accc::schedule

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -16,7 +16,7 @@ namespace accc::schedule {
 
 /// Keeps in a variable what each iteration of \p Loop stores in \p Memory, if
 /// only the next one reads it. \p Out gets the variable's start.
-static bool carry(Emitter &Out, For &Loop, const Array *Memory) {
+static bool carry(Builder &Out, For &Loop, const Array *Memory) {
   std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   const Access &Write = Uses.back();
   const auto *Last = Loop.Stmts[Write.Item].as<Store>();
@@ -54,22 +54,22 @@ static bool carry(Emitter &Out, For &Loop, const Array *Memory) {
   return true;
 }
 
-std::optional<Body> carryTotals(Planner &P, const Stmt &S, const Site &At,
-                                Tests &Needed) {
+std::optional<Candidate> carryTotals(Planner &P, const Stmt &S,
+                                     const Position &At) {
   Verdict V = P.judge(S, At);
   Stmt Changed = S;
   For &Loop = *Changed.as<For>();
-  Emitter Out(P.R.Names);
-  if (V.Forbidden || V.Collisions.empty() || contains<Trap>(S) ||
+  Builder Out(P.R.Names);
+  if (V.Forbidden || V.Dependences.empty() || contains<Trap>(S) ||
       contains<Atomic>(S) ||
-      !llvm::all_of(
-          V.Collisions,
-          [&](const Collision &C) { return carry(Out, Loop, C.memory()); }) ||
+      !llvm::all_of(V.Dependences,
+                    [&](const Dependence &Dep) {
+                      return carry(Out, Loop, Dep.memory());
+                    }) ||
       !scalarsOf(Loop, At.Live, P.Opts.ReorderFloats).Carried.empty())
     return std::nullopt;
-  addTests(Needed, V.Needed);
   Out.append(Changed);
-  return Out.take();
+  return Candidate{Out.take(), {V.Owed.Tests, true}};
 }
 
 } // namespace accc::schedule

@@ -10,13 +10,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Rewrites.h"
-
 #include "Analysis/Liveness.h"
 #include "IR/Parts.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Divisors.h"
-#include "Schedule/Emitter.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -139,7 +138,7 @@ bool Prober::convert(Body &List, bool AtTop) {
 }
 
 /// Fills in \p Limits. Returns what must hold for them to be true, or null.
-static ExprRef findExtents(Emitter &Out, Stmts List, Extents &Limits) {
+static ExprRef findExtents(Builder &Out, Stmts List, Extents &Limits) {
   ExprRef Known = boolean(true);
   for (const Array *Memory : arraysUsed(List)) {
     if (Memory->Kind == Storage::Rows)
@@ -195,6 +194,16 @@ static ExprRef readsBeyond(const Extents &Limits, const ExprRef &E) {
              : Beyond;
 }
 
+/// Without the extent of one of \p Arrays, the host would search to find it,
+/// and the device would gain nothing from its own search.
+static Cost ifBounded(Cost Estimate, const ArraySet &Arrays) {
+  for (const Array *Memory : Arrays)
+    if (!Memory->Bytes && !Memory->LikelyBytes)
+      Estimate = Cost::choose(
+          call(Type::Bool, builtin::IsBounded, {Memory->Base}), Estimate, {});
+  return Estimate;
+}
+
 /// Makes \p List safe for iterations that the source would never reach. One
 /// that cannot be judged does \p Stop, and so is left to the loop itself.
 static void confine(Body &List, const Extents &Limits, const Body &Stop) {
@@ -214,10 +223,11 @@ static void confine(Body &List, const Extents &Limits, const Body &Stop) {
   });
 }
 
-std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
+std::optional<Candidate> skipAhead(Planner &P, const Stmt &S,
+                                   const Position &) {
   const While &Loop = *S.as<While>();
   std::optional<Walk> W = walkOf(S);
-  if (!W || Loop.Hints.Seq)
+  if (!W || Loop.Hints.Seq || P.R.Kind == ConstructKind::Serial)
     return std::nullopt;
   const Var *First = P.R.Names.makeVar("first", Type::I64),
             *At = P.R.Names.makeVar(W->Counter->Name, Type::I64);
@@ -235,7 +245,7 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
       llvm::any_of(exposedIn(Probe), [&](auto *V) { return Own.contains(V); }))
     return std::nullopt;
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   Extents Limits;
   ExprRef Known = findExtents(Out, Probe, Limits);
   if (!Known)
@@ -243,7 +253,6 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
   const Var *Cap =
       Out.variable("reach", tripsWithin(Limits, Probe, W->Counter));
   confine(Probe, Limits, Ending.Stop);
-  P.Caps.insert(Cap);
   // The loop itself must find its variables as they were.
   Substitution Fresh = renewVars(Probe, Own, P.R.Names);
   for (const Var *V : Assigned)
@@ -262,7 +271,12 @@ std::optional<Body> skipAhead(Planner &P, const Stmt &S) {
     Out.when(lt(Begin, use(First)),
              [&] { Out.add(Assign{W->Counter, CounterAt(use(First) - 1)}); });
   });
-  return Out.take();
+  Candidate New = {.Stmts = Out.take(), .After = withoutLines({S})};
+  New.Proved.Caps.insert(Cap);
+  New.Revise = [Arrays = arraysUsed(New.Stmts)](const Cost &Estimate) {
+    return ifBounded(Estimate, Arrays);
+  };
+  return New;
 }
 
 } // namespace accc::schedule

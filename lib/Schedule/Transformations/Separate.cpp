@@ -1,6 +1,6 @@
 //===- Separate.cpp - Freeing an outer loop of what orders it -------------===//
 //
-// Two ways. A store that others never wait for moves to a nest of its own:
+// A store that others never wait for moves to a nest of its own:
 //
 //   for i:                              for i: c[i] = ...
 //     for k < i: c[k] += ...      =>    for i: for k < i: c[k] += ...
@@ -15,8 +15,8 @@
 
 #include "Analysis/Footprints.h"
 #include "Analysis/Polynomial.h"
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -27,21 +27,22 @@ namespace accc::schedule {
 constexpr size_t MaxStores = 6;
 
 /// The array that alone orders the nest \p S, if there is one.
-static const Array *soleObstacle(Planner &P, const Stmt &S, const Site &At) {
+static const Array *soleObstacle(Planner &P, const Stmt &S,
+                                 const Position &At) {
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Collisions.size() != 1 || !V.Scalars.Carried.empty() ||
+  if (V.Forbidden || V.Dependences.size() != 1 || !V.Scalars.Carried.empty() ||
       !V.Scalars.Scans.empty() || !contains<For>(S.as<For>()->Stmts) ||
       anyStmt(S, [](const Stmt &Part) {
         return !Part.is<For>() && !Part.is<If>() && !Part.is<Store>() &&
                !Part.is<Assign>() && !Part.is<Declare>();
       }))
     return nullptr;
-  return V.Collisions[0].memory();
+  return V.Dependences[0].memory();
 }
 
 /// Whether an access that \p IsLater may touch what one that \p IsEarlier has
 /// touched before it in \p S.
-static bool mayFollow(Planner &P, const Stmt &S, const Site &At,
+static bool mayFollow(Planner &P, const Stmt &S, const Position &At,
                       llvm::function_ref<bool(const Access &)> IsEarlier,
                       llvm::function_ref<bool(const Access &)> IsLater,
                       Tests &Needed) {
@@ -81,8 +82,8 @@ static Body pathTo(Stmts List, const ExprRef &Mark) {
   return {};
 }
 
-std::optional<Body> deferStore(Planner &P, const Stmt &S, const Site &At,
-                               Tests &Needed) {
+std::optional<Candidate> deferStores(Planner &P, const Stmt &S,
+                                     const Position &At) {
   const Array *Obstacle = soleObstacle(P, S, At);
   std::vector<ExprRef> Places;
   forEachStmt(S, [&](const Stmt &Part) {
@@ -115,16 +116,15 @@ std::optional<Body> deferStore(Planner &P, const Stmt &S, const Site &At,
     if (anyStmt(Deferred, IsUnsteady) || !P.judge(Rest[0], At).parallel() ||
         mayFollow(P, Marked[0], At, IsMarked, std::not_fn(IsMarked), Own))
       continue;
-    addTests(Needed, Own);
     renewCounters(Deferred, P.R.Names);
     append(Rest, Deferred);
-    return Rest;
+    return Candidate{Rest, {Own, true}};
   }
   return std::nullopt;
 }
 
-std::optional<Body> readFromCopy(Planner &P, const Stmt &S, const Site &At,
-                                 Tests &Needed) {
+std::optional<Candidate> readFromCopy(Planner &P, const Stmt &S,
+                                      const Position &At) {
   const Array *Memory = soleObstacle(P, S, At);
   if (!Memory || Memory->Kind != Storage::Host)
     return std::nullopt;
@@ -160,7 +160,7 @@ std::optional<Body> readFromCopy(Planner &P, const Stmt &S, const Site &At,
   Array *Copy = P.R.Names.makeArray(Memory->Name + "_old", Storage::Scratch);
   Copy->Bytes = maxOf(Count, i64(1)) * sizeOf(Ty);
   Copy->ElementBytes = Memory->ElementBytes;
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   Out.add(Declare{nullptr, Copy});
   Out.loop("element", i64(0), Count, [&](const ExprRef &Index) {
     Out.add(
@@ -172,9 +172,8 @@ std::optional<Body> readFromCopy(Planner &P, const Stmt &S, const Site &At,
   });
   if (!P.judge(Freed[0], At).parallel())
     return std::nullopt;
-  addTests(Needed, Own);
   Out.append(Freed);
-  return Out.take();
+  return Candidate{Out.take(), {Own, true}};
 }
 
 } // namespace accc::schedule

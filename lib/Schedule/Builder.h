@@ -1,7 +1,7 @@
-//===- Emitter.h - Writing statements ---------------------------*- C++ -*-===//
+//===- Builder.h - Writing statements ---------------------------*- C++ -*-===//
 
-#ifndef ACCC_SCHEDULE_EMITTER_H
-#define ACCC_SCHEDULE_EMITTER_H
+#ifndef ACCC_SCHEDULE_BUILDER_H
+#define ACCC_SCHEDULE_BUILDER_H
 
 #include "IR/Build.h"
 #include "IR/Edit.h"
@@ -15,10 +15,10 @@
 namespace accc::schedule {
 
 /// Appends to a body. The callbacks of loops and branches write their insides
-/// through the same emitter.
-class Emitter {
+/// through the same builder.
+class Builder {
 public:
-  explicit Emitter(ir::Symbols &Names) : Names(Names) {}
+  explicit Builder(ir::Symbols &Names) : Names(Names) {}
 
   ir::Symbols &Names;
 
@@ -72,4 +72,4 @@ ir::ExprRef workItem(const char *Builtin, int Dimension = 0,
 
 } // namespace accc::schedule
 
-#endif // ACCC_SCHEDULE_EMITTER_H
+#endif // ACCC_SCHEDULE_BUILDER_H

@@ -5,10 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Nest.h"
-
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Transformations/Reorder.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -46,8 +44,10 @@ static bool respects(Planner &P, const Loops &Nest, const Path &Around,
   return true;
 }
 
-static std::optional<Stmt> wavefront(Planner &P, const Loops &Nest,
-                                     const Slopes &Tilt) {
+static std::optional<Candidate> wavefront(Planner &P, const Loops &Nest,
+                                          const Position &At,
+                                          const Slopes &Tilt,
+                                          const Tests &Needed) {
   const For &Inner = *Nest.back()->as<For>();
   const Var *Wave = P.R.Names.makeVar("wave", Type::I64);
   ExprRef Shift = i64(0);
@@ -66,18 +66,22 @@ static std::optional<Stmt> wavefront(Planner &P, const Loops &Nest,
     End = extreme(End, {Loop.Counter, Loop.Begin, Loop.End}, true);
     if (!Begin || !End)
       return std::nullopt;
-    Front = {
-        {For{Loop.Counter, Loop.Begin, Loop.End, Front, {.Independent = true}},
-         S->Where}};
+    Front = {{For{Loop.Counter, Loop.Begin, Loop.End, Front}, S->Where}};
   }
-  return Stmt{For{Wave, Begin, End, std::move(Front), {.Seq = true}},
-              Nest.back()->Where};
+  Candidate New =
+      reordered(P, *Nest[0], At,
+                {For{Wave, Begin, End, std::move(Front), {.Seq = true}},
+                 Nest.back()->Where},
+                Needed);
+  New.Form = Layout::OnHostOrTeam;
+  for (const Stmt *S : llvm::drop_end(Nest))
+    New.Proved.Parallel.insert(varSetBy(*S));
+  return New;
 }
 
-std::optional<Stmt> skew(Planner &P, const Stmt &S, const Site &At,
-                         Tests &Needed) {
+std::optional<Candidate> skew(Planner &P, const Stmt &S, const Position &At) {
   Loops Nest;
-  Site Here = At;
+  Position Here = At;
   // The perfect nest of sequential loops, if only memory orders their
   // iterations.
   for (const Stmt *Next = &S;
@@ -94,18 +98,19 @@ std::optional<Stmt> skew(Planner &P, const Stmt &S, const Site &At,
   }
   if (Nest.size() < 2 || contains<Atomic>(S))
     return std::nullopt;
+  Tests Needed;
   bool Sweeps = Nest.size() == 3;
   for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
     for (int64_t Sweep = 1; Sweep <= (Sweeps ? MaxSlopes[1] : 1); ++Sweep) {
       Slopes Tilt = Sweeps ? Slopes{Sweep, Row} : Slopes{Row};
       if (respects(P, Nest, At.Around, Tilt, Needed))
-        return wavefront(P, Nest, Tilt);
+        return wavefront(P, Nest, At, Tilt, Needed);
     }
   if (Sweeps)
     for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
       if (Loops Two(Nest.begin(), Nest.begin() + 2);
           respects(P, Two, At.Around, {Row}, Needed))
-        return wavefront(P, Two, {Row});
+        return wavefront(P, Two, At, {Row}, Needed);
   return std::nullopt;
 }
 

@@ -9,9 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Emitter.h"
-#include "Schedule/Loops/Rewrites.h"
+#include "Schedule/Builder.h"
 #include "Schedule/Loops/Scan.h"
+#include "Schedule/Transformations/Distribute.h"
+#include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -24,7 +25,7 @@ constexpr size_t MaxStatements = 16;
 /// The two halves of \p S, each parallel or a scan, after the arrays that carry
 /// values between them.
 static std::optional<Body> cutAt(Planner &P, const Stmt &S, size_t Cut,
-                                 const Site &At) {
+                                 const Position &At) {
   const For &Loop = *S.as<For>();
   For First = Loop, Second = Loop;
   First.Stmts.resize(Cut);
@@ -33,7 +34,7 @@ static std::optional<Body> cutAt(Planner &P, const Stmt &S, size_t Cut,
   if (llvm::any_of(Late, [&](auto *V) { return Early.contains(V); }))
     return std::nullopt;
 
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   ExprRef Trips = maxOf(wide(Loop.End) - wide(Loop.Begin), i64(1));
   Substitution Saved;
   for (const Var *V : varsWritten(First.Stmts)) {
@@ -63,7 +64,7 @@ static bool readFirst(Planner &P, For &Loop, const Array *Memory) {
   if (!std::ranges::is_partitioned(Uses, std::not_fn(&Access::Writes)) ||
       Memory->Kind == Storage::Rows)
     return false;
-  Emitter Out(P.R.Names);
+  Builder Out(P.R.Names);
   std::vector<std::pair<ExprRef, ExprRef>> Values;
   auto ValueOf = [&](const ExprRef &Place) {
     auto Found =
@@ -129,20 +130,20 @@ static ExprRef staysBehind(const For &Loop, const Array *Memory) {
   return Behind;
 }
 
-static std::optional<TestedLoop> readAhead(Planner &P, const Stmt &S,
-                                           const Verdict &V, const Site &At,
-                                           Tests &Needed) {
+static std::optional<Candidate> readAhead(Planner &P, const Stmt &S,
+                                          const Verdict &V, const Position &At,
+                                          Tests &Needed) {
   Stmt Changed = S;
   For &Loop = *Changed.as<For>();
-  if (!llvm::all_of(V.Collisions, [&](const Collision &C) {
-        return readFirst(P, Loop, C.memory());
+  if (!llvm::all_of(V.Dependences, [&](const Dependence &Dep) {
+        return readFirst(P, Loop, Dep.memory());
       }))
     return std::nullopt;
   size_t Cut = Loop.Stmts.size() - S.as<For>()->Stmts.size();
   ExprRef Holds = boolean(true);
   if (Cut && flowsBack(P, Loop, Cut, At.Around, Needed))
-    for (const Collision &C : V.Collisions) {
-      ExprRef Behind = staysBehind(*S.as<For>(), C.memory());
+    for (const Dependence &Dep : V.Dependences) {
+      ExprRef Behind = staysBehind(*S.as<For>(), Dep.memory());
       if (!Behind)
         return std::nullopt;
       Holds = both(Holds, Behind);
@@ -150,14 +151,15 @@ static std::optional<TestedLoop> readAhead(Planner &P, const Stmt &S,
   std::optional<Body> Halves = Cut ? cutAt(P, Changed, Cut, At) : std::nullopt;
   if (!Halves)
     return std::nullopt;
-  return TestedLoop{{}, Holds, std::move(*Halves)};
+  return Candidate{
+      .Stmts = std::move(*Halves), .Owed = {Needed, true}, .Holds = Holds};
 }
 
-std::optional<TestedLoop> expandScalars(Planner &P, const Stmt &S,
-                                        const Site &At, Tests &Needed) {
+std::optional<Candidate> expandScalars(Planner &P, const Stmt &S,
+                                       const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Collisions.empty() || !V.Scalars.Carried.empty() ||
+  if (V.Forbidden || V.Dependences.empty() || !V.Scalars.Carried.empty() ||
       Loop.Stmts.size() > MaxStatements || !arraysDeclared(S).empty() ||
       llvm::any_of(exprsOf(S), readsMemory) ||
       anyStmt(Loop.Stmts, [](const Stmt &Part) {
@@ -165,14 +167,14 @@ std::optional<TestedLoop> expandScalars(Planner &P, const Stmt &S,
                Part.is<Atomic>() || Part.is<Effect>();
       }))
     return std::nullopt;
-  addTests(Needed, V.Needed);
-  if (std::optional<TestedLoop> Halves = readAhead(P, S, V, At, Needed))
+  Tests Needed = V.Owed.Tests;
+  if (std::optional<Candidate> Halves = readAhead(P, S, V, At, Needed))
     return Halves;
   for (size_t Cut = 1; Cut < Loop.Stmts.size(); ++Cut)
     if (hasEffects(Loop.Stmts[Cut - 1]) &&
         !flowsBack(P, Loop, Cut, At.Around, Needed))
       if (std::optional<Body> Halves = cutAt(P, S, Cut, At))
-        return TestedLoop{{}, boolean(true), std::move(*Halves)};
+        return Candidate{std::move(*Halves), {Needed, true}};
   return std::nullopt;
 }
 

@@ -1,0 +1,36 @@
+//===- Lanes.cpp - Sums in a CPU's vector lanes ---------------------------===//
+
+#include "Schedule/Loops/Lanes.h"
+
+#include "Schedule/Loops/Watch.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+bool isShortForLanes(const For &Loop) {
+  constexpr int64_t LeastTrips = 16;
+  return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
+}
+
+void markVectorLoops(Planner &P, Body &List, const Position &At,
+                     Reordering &Reordered) {
+  for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+    auto *Loop = S.as<For>();
+    if (Loop && !contains<For>(Loop->Stmts)) {
+      Verdict V = P.judge(S, Here);
+      Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
+                          V.parallel() && !V.Scalars.needsOrder() &&
+                          !V.Scalars.Reductions.empty() &&
+                          mayShare(P, S, V.Scalars.Reductions);
+      if (Loop->Hints.Lanes)
+        Reordered.add(V.Scalars.Reductions, Here.Given);
+      continue;
+    }
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
+      markVectorLoops(P, *Inner, Here.into(S, Index), Reordered);
+  }
+}
+
+} // namespace accc::schedule
