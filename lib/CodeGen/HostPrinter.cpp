@@ -86,22 +86,27 @@ Printer::Text HostPrinter::load(const ExprRef &E) {
 }
 
 Printer::Text HostPrinter::peek(const ExprRef &E) {
-  bool MayBeWild = E->Ops.size() > 2;
+  std::string Entry = entryOf(E->Ops[1]->Memory);
+  bool MayBeResident = asInt(E->Ops[2]) == 1, MayBeWild = asInt(E->Ops[3]) == 1;
+  unsigned Size = sizeOf(E->Ty);
+  auto IsOutside = [&](llvm::StringRef Range) {
+    return formatv("accc_in < {0}.{1}.begin || accc_in > {0}.{1}.end - {2}",
+                   Entry, Range, Size)
+        .str();
+  };
   Text OnHost = copied(E->Ty, "accc_in");
   if (MayBeWild)
-    OnHost = {formatv("({{ if (accc_in < {0}.probed.begin || "
-                      "accc_in > {0}.probed.end - {1}) {{ "
-                      "accc_probe(region, &{0}, accc_in, {1}); "
-                      "if (accc_failed(region)) return 0; } {2}; })",
-                      entryOf(E->Ops[2]->Memory), sizeOf(E->Ty), OnHost.Code)};
-  if (asInt(E->Ops[1]) == 0)
+    OnHost = {formatv("({{ if ({0}) {{ accc_probe(region, &{1}, accc_in, {2}); "
+                      "if (accc_failed(region)) return 0; } {3}; })",
+                      IsOutside("probed"), Entry, Size, OnHost.Code)};
+  if (!MayBeResident)
     return with(E->Ops[0], OnHost);
-  Text OnDevice = fetched(
-      E->Ty, formatv("accc_read(region, \"\", accc_in, &accc_value, {0}, "
-                     "ACCC_PEEK{1}{2})",
-                     sizeOf(E->Ty), E->Ty == Type::Ptr ? " | ACCC_POINTER" : "",
-                     MayBeWild ? " | ACCC_PROBE" : ""));
-  return with(E->Ops[0], {expr(E->Ops[1], LogicalOr) + " ? " + OnDevice.Code +
+  Text Anywhere = fetched(
+      E->Ty,
+      formatv("accc_peek(region, &{0}, accc_in, &accc_value, {1}, {2}{3})",
+              Entry, Size, E->Ty == Type::Ptr ? "ACCC_POINTER" : "0",
+              MayBeWild ? " | ACCC_PROBE" : ""));
+  return with(E->Ops[0], {IsOutside("unmapped") + " ? " + Anywhere.Code +
                           " : " + OnHost.Code});
 }
 

@@ -153,7 +153,7 @@ private:
       if (asInt(Value) != 0)
         line("{0}.{1} = {2};", Entry, Field, expr(Value));
     if (Flags != "0")
-      line("{0}.flags = {1};", Entry, Flags);
+      line("{0}.flags |= {1};", Entry, Flags);
   }
 
   void writeBack(const LastValue &Last) {

@@ -132,8 +132,8 @@ private:
 
   void addItem(const Clause &C, const Section &S, const Common &All) {
     StringRef Action = actionOf(C.Kind);
-    if (C.Kind == ClauseKind::Reduction && !S.Ranges.empty() &&
-        !hasDataClause(S))
+    if (C.Kind == ClauseKind::Reduction &&
+        (!S.Ranges.empty() || All.Kind == Shape::Array) && !hasDataClause(S))
       Action = actionOf(ClauseKind::Copy);
     if (Action.empty() || All.Kind == Shape::Diffuse)
       return;

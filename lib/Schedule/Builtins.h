@@ -99,8 +99,11 @@ constexpr char ReadBegin[] = "read_begin", ReadEnd[] = "read_end";
 constexpr char Steer[] = "accc_steer";
 constexpr char HasMissed[] = "accc_has_missed";
 constexpr char LookForMisses[] = "accc_look_for_misses";
-/// (address, may be on the device, and its array if the address may be wild):
-/// the value as a kernel would see it, before data has moved.
+/// (array): a pass is about to read it.
+constexpr char Inspect[] = "accc_inspect";
+constexpr char HasCopies[] = "accc_has_copies";
+/// (address, array, may be on the device, may be wild): the value as a kernel
+/// would see it, before data has moved.
 constexpr char Peek[] = "peek";
 /// (array, slot, pointer, begin, end)
 constexpr char TouchRow[] = "touch_row";

@@ -254,11 +254,14 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
 
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures) {
-  if (IsStandingIn)
-    return 0;
   Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
                                       ? acc_construct_kernels
                                       : acc_construct_parallel);
+  if (IsStandingIn) {
+    CallerState Kept;
+    notifyHostRun(Where, "it is inside a region that runs on the host");
+    return 0;
+  }
   FloatModes Modes = FloatModes::current();
   return asGuest([&] {
     return orStop(Where, [&] {

@@ -41,6 +41,19 @@ void accc_probe(accc_region *region, accc_array *array, accc_int address,
   });
 }
 
+void accc_inspect(accc_region *region, accc_array *array) {
+  attempt(region, &Region::inspect, *array);
+}
+
+int accc_has_copies(accc_region *region) { return unwrap(region).hasCopies(); }
+
+void accc_peek(accc_region *region, accc_array *array, accc_int address,
+               void *to, int bytes, unsigned flags) {
+  Span Gap = unwrap(region).gapAround(address);
+  array->unmapped = {Gap.Begin, Gap.End};
+  accc_read(region, "", address, to, bytes, flags | ACCC_PEEK);
+}
+
 void accc_steer(accc_region *region, accc_int bits) {
   attempt(region, &Region::steer, bits);
 }

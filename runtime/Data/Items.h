@@ -39,6 +39,7 @@ struct Item {
   Span whole() const { return {Core.Begin, End}; }
   bool isBounded() const { return !(Flags & ACCC_UNBOUNDED); }
   bool isConstant() const { return Flags & ACCC_CONSTANT; }
+  bool zeroes() const { return Flags & ACCC_ZERO && !IsPointerTable; }
   bool updates() const { return Action >= ACCC_UPDATE_HOST; }
   bool creates() const { return Action <= ACCC_CREATE && !IsEmpty; }
   /// Whether it names data to hold, and not a pointer or a device address.

@@ -124,7 +124,7 @@ void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
   std::vector<const Item *> Copied;
   for (const Item *Each : New) {
     MappingRef Home = Each->Home.lock();
-    if (Home && Each->Flags & ACCC_ZERO && !Each->IsPointerTable) {
+    if (Home && Each->zeroes()) {
       Span Bytes = Each->Core.clip(Home->whole());
       On.zero(On.Owner.Lent.view() ? Place{nullptr, Bytes.Begin}
                                    : Home->placeOf(Bytes.Begin),

@@ -71,6 +71,18 @@ std::vector<Mapping *> PresentTable::overlappingOnHost(Span Bytes) const {
   return overlappingIn(HostSpace, Bytes);
 }
 
+Span PresentTable::gapAround(Int Address) const {
+  Span Gap = {0, std::numeric_limits<Int>::max()};
+  for (const Space *Mappings : {&HostSpace, &DeviceSpace}) {
+    auto After = Mappings->upper_bound(Address);
+    if (After != Mappings->end())
+      Gap.End = std::min(Gap.End, After->first);
+    if (After != Mappings->begin())
+      Gap.Begin = std::max(Gap.Begin, std::prev(After)->second->End);
+  }
+  return Gap.contains(Address) ? Gap : Span{};
+}
+
 std::vector<Mapping *> PresentTable::allOnHost() const {
   std::vector<Mapping *> All;
   for (const auto &Entry : HostSpace)

@@ -26,6 +26,8 @@ public:
   /// Those whose cores overlap \p Bytes, in order.
   std::vector<Mapping *> overlapping(Span Bytes) const;
   std::vector<Mapping *> overlappingOnHost(Span Bytes) const;
+  /// The addresses around \p Address that are in no mapping; empty if it is.
+  Span gapAround(Int Address) const;
   std::vector<Mapping *> allOnHost() const;
   std::vector<Mapping *> all() const;
   /// The host address that device address \p Address stands for, or 0.

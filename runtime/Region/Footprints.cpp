@@ -55,6 +55,10 @@ std::vector<const Item *> clausesOn(const Use &Data, const Items &Clauses) {
   for (const Item &Clause : Clauses)
     if (names(Clause, Data))
       Found.push_back(&Clause);
+  // A pointer that is offset from its array may point into another.
+  auto IsOwn = [&](const Item *Each) { return Each->Base == Data.Address; };
+  if (!isSure(Data) && std::ranges::any_of(Found, IsOwn))
+    std::erase_if(Found, std::not_fn(IsOwn));
   return Found;
 }
 
@@ -121,8 +125,12 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
                     const Surroundings &Around) {
   for (const Item *Clause : Clauses) {
     MappingRef Home = Clause->Home.lock();
+    auto IsElsewhere = [&](const Item *Other) {
+      return !Other->Home.expired() && Other->Home.lock() != Home;
+    };
     if (Home && Clause->Base == Data.Address &&
-        (isUnknown(Data) || Home->whole().contains(Data.hull()) ||
+        ((isUnknown(Data) && std::ranges::none_of(Clauses, IsElsewhere)) ||
+         (!isUnknown(Data) && Home->whole().contains(Data.hull())) ||
          (Clauses.size() == 1 && !isExact(Data)))) {
       settleIn(Data, *Home, Around);
       return true;
@@ -175,17 +183,26 @@ bool isForAlias(const Item &Clause, const Use &Data,
   return !Data.isRow() && !IsNamed(Data) && std::ranges::any_of(Uses, IsNamed);
 }
 
+bool covers(std::vector<Span> Parts, Span Bytes) {
+  return subtract(Bytes, coalesce(std::move(Parts))).empty();
+}
+
 /// The construct's own clauses give bounds and directions; the footprint gives
 /// the bytes.
 void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
                   std::span<const Use> Uses) {
   Span Bounds;
+  std::vector<Span> Named, CopiedOut;
   bool In = false, Out = false, Inclusive = false, HasTail = false;
   for (const Item *Clause : Clauses) {
     if (!Clause->creates())
       continue;
-    if (Clause->isBounded())
+    if (Clause->isBounded()) {
       Bounds = Bounds.hull(Clause->whole());
+      Named.push_back(Clause->whole());
+      if (Clause->copiesOut() && !Clause->Rows)
+        CopiedOut.push_back(Clause->whole());
+    }
     In |= Clause->copiesIn();
     Out |= Clause->copiesOut();
     Inclusive |= Clause->Flags & ACCC_INCLUSIVE || !Clause->isBounded();
@@ -202,18 +219,18 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
           readableSequel({Only.Core.End, Only.End}).End == Only.End;
   }
   Data.moveFootprint();
-  // A clause that is too short for what is sure to be touched is overruled.
-  if (Bounds.empty() || !Bounds.contains(Data.hull()))
+  // Clauses that leave out some of the range are overruled.
+  if (Bounds.empty() || !covers(Named, Data.hull()))
     return;
   // An array in no clause moves both ways.
   if (std::ranges::all_of(Clauses, [&](const Item *Each) {
         return isForAlias(*Each, Data, Uses);
       }))
     return;
-  Data.IsCopiedOut = Out;
+  Data.IsCopiedOut = Out && covers(CopiedOut, Data.Write);
   if (!Out)
     Data.Returned = Data.Preserved = {};
-  if (!In && !(Inclusive && Out))
+  if (!In && !(Inclusive && Out) && Out == Data.IsCopiedOut)
     Data.Needed = Data.Preserved = {};
 }
 
@@ -243,6 +260,20 @@ bool findBounds(Use &Data, const Surroundings &Around) {
     Data.moveFootprint();
   }
   return !isUnknown(Data);
+}
+
+/// Whether a clause, a mapping or a heap block is made for the array at
+/// \p Address. One that only holds that address may be a neighbour's.
+bool hasOwnBounds(Int Address, const Surroundings &Around) {
+  auto IsOwn = [&](const Item &Clause) {
+    return Clause.namesData() && Clause.Base == Address;
+  };
+  const PresentTable *Table = Around.Table;
+  return (Table &&
+          (!Table->withBase(Address).empty() || Table->findOnDevice(Address) ||
+           Table->findOnDevice(Address - 1))) ||
+         std::ranges::any_of(Around.Clauses, IsOwn) ||
+         findHeapBlock(Address).Begin == Address;
 }
 
 } // namespace
@@ -310,7 +341,9 @@ bool locate(Use &Data, const Surroundings &Around) {
   if (IsGuessed && !(Data.Home && Data.hull().contains(Data.Home->certain())))
     Data.Trust = Basis::Guessed;
   else if (IsStated || !Data.Read.contains(Read) || !Data.Write.contains(Write))
-    Data.Trust = Basis::Stated;
+    Data.Trust = IsGuessed || Data.isRow() || hasOwnBounds(Data.Address, Around)
+                     ? Basis::Stated
+                     : Basis::Guessed;
   return true;
 }
 
@@ -319,6 +352,8 @@ bool isBounded(Int Address, const Surroundings &Around) {
   auto Bounds = [&](const Item &Clause) {
     return names(Clause, Data) && Clause.creates() && Clause.isBounded();
   };
+  if (Address && Around.HasMissed && !hasOwnBounds(Address, Around))
+    return false;
   return !Address || std::ranges::any_of(Around.Clauses, Bounds) ||
          (Around.Table && !guessMappings(Data, *Around.Table).empty()) ||
          !findHeapBlock(Address).empty();

@@ -89,6 +89,8 @@ struct Surroundings {
   std::span<const Use> Uses;
   const Site &Where;
   bool DefaultPresent;
+  /// The construct has gone outside a range that was only likely.
+  bool HasMissed;
 };
 
 /// Leaves out what is neither read nor written.

@@ -28,7 +28,8 @@ std::vector<Piece> listPieces(std::span<const Use> Arrays,
     auto Add = [&](Span Bytes, bool Written) {
       if (!Bytes.empty())
         Pieces.push_back({Bytes.shifted(shiftOf(Data)), Data.Name, Written,
-                          Data.IsTable || !Data.Parts.empty()});
+                          Data.IsTable || Data.Flags & ACCC_INSPECTED ||
+                              !Data.Parts.empty()});
     };
     Add(Data.Write, true);
     Add(Data.Read.below(Data.Write), false);

@@ -48,8 +48,12 @@ Queue *Region::startedQueue() {
 }
 
 Surroundings Region::surroundings() {
-  return {Target ? &Target->Table : nullptr, Clauses, Uses, Where,
-          Target && Directive.flags & ACCC_DEFAULT_PRESENT};
+  return {Target ? &Target->Table : nullptr,
+          Clauses,
+          Uses,
+          Where,
+          Target && Directive.flags & ACCC_DEFAULT_PRESENT,
+          hasMissed()};
 }
 
 void Region::runLauncher(const accc_int *Captures) {
@@ -114,6 +118,17 @@ void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
 
 bool Region::isBounded(Int Address) {
   return runtime::isBounded(Address, surroundings());
+}
+
+void Region::inspect(accc_array &Array) {
+  Array.flags |= ACCC_INSPECTED;
+  if (Queue *On = startedQueue())
+    On->awaitHostWrites({0, std::numeric_limits<Int>::max()});
+}
+
+bool Region::hasCopies() const {
+  return Target && (Target->Info.SharesMemory ? Target->Table.hasUserMappings()
+                                              : !Target->Table.empty());
 }
 
 bool Region::clausesHoldPointers() const {
@@ -324,7 +339,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
   }
   std::vector<Mapping *> Touched;
   bool NeedsAddresses = false;
-  HostView::Reach Scope = {.IsGuess = !Located};
+  HostView::Reach Scope = {.IsGuess = !Located || mayStrayIntoResident()};
   if (Queue *On = isLent() ? nullptr : startedQueue()) {
     std::vector<MappingRef> Homes = listHomes();
     undo();
@@ -338,12 +353,11 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     Scope.ShowsAddresses = NeedsAddresses || ((!Located || followsPointers()) &&
                                               Target->Table.HasGivenAddresses &&
                                               !Target->Info.SharesMemory);
-    if (!Located || followsPointers() || Launched)
+    if (Scope.IsGuess || followsPointers() || Launched)
       Touched = On->Owner.Table.allOnHost();
   }
   for (const Item &Clause : Clauses)
-    if (Clause.Flags & ACCC_ZERO && Clause.Home.expired() &&
-        !Clause.IsPointerTable)
+    if (Clause.zeroes() && Clause.Home.expired())
       std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
   if ((Touched.empty() && !Scope.ShowsAddresses) || Target->IsLost)
     return nullptr;

@@ -67,6 +67,9 @@ public:
   void read(const char *Name, Span Bytes, char *To, unsigned Flags);
   bool isBounded(Int Address);
   bool isAttached(Int Address);
+  void inspect(accc_array &Array);
+  bool hasCopies() const;
+  Span gapAround(Int Address) const { return Target->Table.gapAround(Address); }
   Span probe(Span Bytes);
   bool hasMissed() const { return stateOf(Plan).HasMissed; }
   void steer(Int Bits) { Course.push_back(Bits); }
@@ -153,6 +156,10 @@ private:
   /// Whether the construct may stay on the host to save time.
   bool mayChoose() const;
   bool isResident() const;
+  /// An error branch may touch any data, and the launcher knows of none of it.
+  bool mayStrayIntoResident() const {
+    return hasFlag(ACCC_UNDOABLE) && hasCopies();
+  }
   /// Whether kernels write the only copy of \p Data.
   bool isWrittenInPlace(const Use &Data) const;
   /// Whether the host could not make up for wrong values in \p Data.

@@ -38,8 +38,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
                       !Data.Write.empty());
   if (!testOverlap() || !testFloatModes() || !chooseDevice(Cost))
     return;
-  auto Zeroes = [](const Item &Clause) { return Clause.Flags & ACCC_ZERO; };
-  if (!ClausesEntered && (std::ranges::any_of(Clauses, Zeroes) ||
+  if (!ClausesEntered && (std::ranges::any_of(Clauses, &Item::zeroes) ||
                           (followsPointers() && clausesHoldPointers()))) {
     enterClauses();
     locateAll(Arrays);
@@ -151,7 +150,7 @@ Workload Region::workload(const accc_cost &Cost) const {
 
 bool Region::chooseDevice(const accc_cost &Cost) {
   Workload Work = workload(Cost);
-  bool Resident = isResident();
+  bool Resident = isResident() || mayStrayIntoResident();
   if (hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (mayChoose() && Target->Info.SharesMemory))) {
     declineFor("no loop is parallel");

@@ -49,7 +49,7 @@ void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
         On->waitFor(*Other);
   readValue(On, Name, Bytes, To, Flags, MayRemember);
   if (Flags & ACCC_WRITTEN)
-    Starts.push_back({Bytes, std::string(To, Bytes.size())});
+    Starts.push_back({Bytes, std::string(To, Bytes.size()), homeOf(On, Bytes)});
 }
 
 void Scalars::readValue(Queue *On, const char *Name, Span Bytes, char *To,
@@ -68,6 +68,10 @@ void Scalars::readValue(Queue *On, const char *Name, Span Bytes, char *To,
     if (Homes.empty() || Homes.back() != Home)
       Homes.push_back(Home);
     readResident(*On, *Home, Bytes, To, Flags, MayRemember, {Where, Name});
+    return;
+  }
+  if (startsAtZero(Bytes)) {
+    std::memset(To, 0, Bytes.size());
     return;
   }
   if (On)
@@ -152,6 +156,12 @@ bool Scalars::returnsToHost(Span Bytes) const {
   return !Named;
 }
 
+bool Scalars::startsAtZero(Span Bytes) const {
+  return HasZeroes && std::ranges::any_of(Clauses, [&](const Item &Clause) {
+           return Clause.zeroes() && Clause.Core.contains(Bytes);
+         });
+}
+
 void Scalars::addResultsTo(Comparison &Results) const {
   // The last value for a place is the one that counts.
   std::map<Int, const Write *> Last;
@@ -167,24 +177,21 @@ void Scalars::commit(Queue &On) {
   for (const auto &[Bytes, Value] : Writes) {
     // A place that the region never wrote may be wild, read-only, or another
     // thread's.
-    auto Start = std::ranges::find(Starts, Bytes.Begin, [](const Write &Each) {
-      return Each.Bytes.Begin;
-    });
-    bool WasRead = Start != Starts.end() && Start->Bytes.End == Bytes.End;
+    auto Start = std::ranges::find(
+        Starts, Bytes.Begin, [](const Read &Each) { return Each.Bytes.Begin; });
+    Mapping *Home = homeOf(&On, Bytes);
+    bool WasRead = Start != Starts.end() && Start->Bytes.End == Bytes.End &&
+                   Start->Home == Home;
     if (WasRead && Start->Value == Value)
       continue;
     Origin For = {Where, useOf(Bytes).Name};
-    Mapping *Home = homeOf(&On, Bytes);
     if (Home && !Home->isOnHost()) {
       Home->store(On, Bytes, Value.data(), For);
       continue;
     }
-    bool Shared = On.Owner.Info.SharesMemory;
-    // Behind a pointer, it may be in an array that the queue is yet to upload.
-    bool IsIndirect = useOf(Bytes).Flags & ACCC_INDIRECT;
-    if (Shared || IsIndirect || On.writesHost(Bytes))
-      On.finish();
-    if (Shared || returnsToHost(Bytes))
+    // It may be in an array that the queue is yet to upload.
+    On.finish();
+    if (On.Owner.Info.SharesMemory || returnsToHost(Bytes))
       std::memcpy(toPointer(Bytes.Begin), Value.data(), Bytes.size());
     if (Mapping *Before = tailOf(&On, Bytes))
       Before->copyIn(On, Bytes, For);

@@ -14,7 +14,8 @@ namespace accc::runtime {
 class Scalars {
 public:
   Scalars(const Items &Clauses, const Site &Where)
-      : Clauses(Clauses), Where(Where) {}
+      : Clauses(Clauses), Where(Where),
+        HasZeroes(std::ranges::any_of(Clauses, &Item::zeroes)) {}
 
   /// \p MayRemember is off while the region's own kernels may write it.
   void read(Queue *On, const char *Name, Span Bytes, char *To, unsigned Flags,
@@ -44,21 +45,29 @@ private:
     std::string Value;
   };
 
+  struct Read {
+    Span Bytes;
+    std::string Value;
+    const Mapping *Home;
+  };
+
   void readValue(Queue *On, const char *Name, Span Bytes, char *To,
                  unsigned Flags, bool MayRemember);
   void noteUse(const char *Name, Span Bytes, unsigned Flags);
   void readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
                     unsigned Flags, bool MayRemember, const Origin &For);
   bool returnsToHost(Span Bytes) const;
+  bool startsAtZero(Span Bytes) const;
   /// Nameless if it was never read.
   ScalarUse useOf(Span Bytes) const;
 
   const Items &Clauses;
   const Site &Where;
+  const bool HasZeroes;
   std::vector<ScalarUse> Uses;
   std::vector<Mapping *> Homes;
   /// What was read of the scalars that the region may write.
-  std::vector<Write> Starts;
+  std::vector<Read> Starts;
   std::vector<Write> Writes;
 };
 

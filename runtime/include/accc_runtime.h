@@ -259,7 +259,9 @@ enum accc_array_flag {
   /* See ACCC_REPEATS. */
   ACCC_STEERS = 8192,
   /* With ACCC_ROWS: further rows are reached through these. */
-  ACCC_HOLDS_ROWS = 16384
+  ACCC_HOLDS_ROWS = 16384,
+  /* Set by accc_inspect: other arrays' ranges rest on its values. */
+  ACCC_INSPECTED = 32768
 };
 
 /* Half-open. */
@@ -291,7 +293,18 @@ typedef struct accc_array {
   accc_span readable, writable;
   /* Set by accc_probe: addresses that the host can read. */
   accc_span probed;
+  /* Set by accc_peek: addresses of which the device has no copy. */
+  accc_span unmapped;
 } accc_array;
+
+/* Before a pass over subscripts reads `array`: waits for what the queue is yet
+   to write in the host's memory. */
+void accc_inspect(accc_region *region, accc_array *array);
+/* Unless this holds, a pass may read the host's memory without accc_peek. */
+int accc_has_copies(accc_region *region);
+/* As accc_read with ACCC_PEEK. */
+void accc_peek(accc_region *region, accc_array *array, accc_int address,
+               void *to, int bytes, unsigned flags);
 
 /* For a pass that may read what the region would not: finds the readable memory
    around these bytes. If there is none, the host is to run the region. */

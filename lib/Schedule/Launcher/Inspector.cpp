@@ -236,25 +236,24 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
   return Stmt{If{Runs, std::move(Inner), {}}};
 }
 
-/// \p List, reading the program's memory where it lies. \p Resident says which
-/// arrays may be on the device. A \p Loose pass may follow stale subscripts.
-static Body inPlace(Body List,
-                    const llvm::DenseMap<const Array *, ExprRef> &Resident,
-                    bool MayPeek, bool Loose) {
+static bool isPrograms(const Array *Memory) {
+  return Memory && rootOf(Memory)->Kind == Storage::Host;
+}
+
+/// \p List, reading the program's memory where it lies, which is the host's
+/// unless \p HasCopies. A \p Loose pass may follow stale subscripts.
+static Body inPlace(Body List, bool HasCopies, bool Loose) {
   rewrite(List, [&](const ExprRef &Node) {
-    ExprRef OnDevice = Resident.lookup(Node->Memory);
-    if (Node->Kind != Op::Load || !OnDevice)
+    if (Node->Kind != Op::Load || !isPrograms(Node->Memory))
       return Node;
     ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
     ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
-    if (!MayPeek)
-      OnDevice = boolean(false);
-    if (Loose)
-      return call(Node->Ty, builtin::Peek,
-                  {Address, OnDevice, addressOf(Node->Memory)});
-    return asInt(OnDevice) != 0
-               ? call(Node->Ty, builtin::Peek, {Address, OnDevice})
-               : load(Node->Ty, nullptr, Address);
+    bool MayBeResident = HasCopies && !rootOf(Node->Memory)->HostCopy;
+    if (!MayBeResident && !Loose)
+      return load(Node->Ty, nullptr, Address);
+    return call(Node->Ty, builtin::Peek,
+                {Address, addressOf(Node->Memory), boolean(MayBeResident),
+                 boolean(Loose)});
   });
   return List;
 }
@@ -355,20 +354,15 @@ static std::optional<Inspection> inspect(Planner &P,
 
   Builder Out(P.R.Names);
   ArraySet Written = arraysWritten(P.R.Stmts);
-  llvm::DenseMap<const Array *, ExprRef> Resident;
   ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
     if (Written.contains(Memory))
       return std::nullopt;
-    const Array *Root = rootOf(Memory);
-    if (Root->Kind != Storage::Host)
+    if (!isPrograms(Memory))
       continue;
-    Resident[Memory] =
-        Root->HostCopy
-            ? boolean(false)
-            : Out.let(Memory->Name + "_mapped",
-                      call(Type::Bool, builtin::IsBounded, {Root->Base}));
-    Peeks = either(Peeks, Resident[Memory]);
+    Out.add(Effect{builtin::Inspect, {addressOf(Memory)}});
+    if (!rootOf(Memory)->HostCopy)
+      Peeks = call(Type::Bool, builtin::HasCopies);
   }
 
   // The region's own variables must keep their starting values.
@@ -392,8 +386,8 @@ static std::optional<Inspection> inspect(Planner &P,
   // The usual pass is kept free of calls, so that it runs at the memory's
   // speed.
   Out.when(
-      Peeks, [&] { Out.append(inPlace(List, Resident, true, Result.Loose)); },
-      [&] { Out.append(inPlace(List, Resident, false, Result.Loose)); });
+      Peeks, [&] { Out.append(inPlace(List, true, Result.Loose)); },
+      [&] { Out.append(inPlace(List, false, Result.Loose)); });
   Result.Stmts = Out.take();
   return Result;
 }
