@@ -11,6 +11,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -161,9 +163,30 @@ bool mayRead(const Stmt *Code, const ValueDecl *Variable) {
   return Tracker{Variable}.of(Code).MayBeRead;
 }
 
+/// Whether an OpenMP directive in \p Code has the name of \p Variable. Those
+/// are the host compiler's business, so the AST lacks them.
+static bool isNamedByOpenMP(const ValueDecl *Variable, SourceRange Code) {
+  ASTContext &Context = Variable->getASTContext();
+  if (!Context.Idents.get("_OPENMP").hadMacroDefinition())
+    return false;
+  const SourceManager &Sources = Context.getSourceManager();
+  llvm::Regex Directive(
+      "(pragma[ \t]+|_Pragma *\\( *\")omp([^\n]|\\\\\r?\n)*[^[:alnum:]_\n]" +
+      llvm::Regex::escape(Variable->getNameAsString()) + "[^[:alnum:]_]");
+  return Directive.match(Lexer::getSourceText(Sources.getExpansionRange(Code),
+                                              Sources, Context.getLangOpts()));
+}
+
 bool Surroundings::isReadAfter(const ValueDecl *Variable) const {
   // After a longjmp, only a volatile variable has a value that may be read.
   if (Variable->getType().isVolatileQualified())
+    return true;
+  const Stmt *Repeated = nullptr;
+  for (const Stmt *S : Path)
+    if (!Repeated || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+      Repeated = S;
+  if (Repeated && isNamedByOpenMP(Variable, {Repeated->getBeginLoc(),
+                                             Function->getEndLoc()}))
     return true;
   Tracker Track{Variable};
   // An exception can skip any assignment on its way to a handler.
