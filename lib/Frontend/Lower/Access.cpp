@@ -48,6 +48,9 @@ bool Lowering::checkAccess(const Place &P) {
   else if (isVolatile(P.Ty) && P.Address && !isPrivate(P.Address))
     refuse("Volatile access to '" + P.Name + "'",
            "Copy it to a variable that is not volatile before the region");
+  else if (P.Address && !P.Packed && isUnderaligned(Context, P.Ty))
+    refuse("Misaligned access to '" + P.Name + "'",
+           "Copy its bytes with memcpy, or align it");
   else
     return true;
   return false;

@@ -15,13 +15,27 @@ Value Lowering::convertTo(QualType Ty, const Value &V) {
   return {convert(Part, V.Real)};
 }
 
+/// Whether \p Pointer is a cast to a base of a pointer that may be null.
+static bool mayCastNull(const Expr *Pointer) {
+  bool Moves = false;
+  for (; const auto *Cast = dyn_cast<CastExpr>(Pointer->IgnoreParens());
+       Pointer = Cast->getSubExpr())
+    Moves |= Cast->getCastKind() == CK_DerivedToBase;
+  const auto *Operator = dyn_cast<UnaryOperator>(Pointer->IgnoreParens());
+  return Moves && !isa<CXXThisExpr>(Pointer->IgnoreParens()) &&
+         !(Operator && Operator->getOpcode() == UO_AddrOf);
+}
+
 Value Lowering::classConversion(const CastExpr *E) {
   const Expr *Operand = E->getSubExpr();
   if (E->isGLValue())
     return {.At = baseOf(place(Operand), E)};
   if (!E->getType()->isPointerType())
     return refuseExpression(E, nullptr);
-  Place From = pointee(Operand);
+  Place From =
+      mayCastNull(Operand)
+          ? Place{Operand->getType()->getPointeeType(), scalar(Operand)}
+          : pointee(Operand);
   From.Address = Out.stable(addressOf(From));
   ExprRef To = baseOf(From, E).Address;
   if (E->getCastKind() == CK_UncheckedDerivedToBase ||

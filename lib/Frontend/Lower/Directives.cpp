@@ -159,9 +159,11 @@ void Lowering::planLoops(const Construct &Loop) {
     if (Counter && (Named || Region.Kind != ir::ConstructKind::Kernels))
       Plan.Counters = {Counter};
   }
-  if (!Nest.empty())
-    llvm::append_range(Plans[IsTight ? Nest.back() : Nest.front()].Privates,
-                       Privates);
+  if (Nest.empty())
+    return;
+  DirectedLoops.push_back({userPlaceOf(Nest.front()), Pragma});
+  llvm::append_range(Plans[IsTight ? Nest.back() : Nest.front()].Privates,
+                     Privates);
 }
 
 void Lowering::addReductions(const Clause &Reduction, ir::LoopHints &Hints) {

@@ -236,6 +236,7 @@ Value Lowering::choose(ExprRef Condition, Producer Then, Producer Else) {
     return *Known ? Then() : Else();
   Value Yes, No;
   size_t Before = Cleanups.size();
+  unsigned Made = Temporaries;
   ir::Body IfYes = Out.collect([&] { Yes = Then(); });
   size_t Between = Cleanups.size();
   ir::Body IfNo = Out.collect([&] { No = Else(); });
@@ -244,8 +245,9 @@ Value Lowering::choose(ExprRef Condition, Producer Then, Producer Else) {
   for (size_t I = Before; I < Cleanups.size(); ++I)
     Cleanups[I].Guard = ir::both(
         I < Between ? Condition : ir::negate(Condition), Cleanups[I].Guard);
-  // A reference to a temporary of one arm lives on after the choice.
-  if (Cleanups.size() != Before || Yes.At.Address || No.At.Address) {
+  // A temporary of one arm lives on after the choice.
+  if (Temporaries != Made || Cleanups.size() != Before || Yes.At.Address ||
+      No.At.Address) {
     Out.hoistDeclarations(IfYes);
     Out.hoistDeclarations(IfNo);
   }

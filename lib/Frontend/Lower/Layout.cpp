@@ -99,13 +99,27 @@ ir::DeclaredRows rowsIn(const ASTContext &Context, QualType Ty) {
   return Rows;
 }
 
+static int64_t alignmentNeededBy(const ASTContext &Context, QualType Ty) {
+  Ty = Context.getBaseElementType(Ty).getCanonicalType();
+  if (isVector(Ty)) {
+    Ty = Ty->castAs<VectorType>()->getElementType();
+    // Intrinsics pack such a vector to say that only its lanes are aligned. Of
+    // integers they have one kind, for data of every width.
+    if (Ty->isFloatingType())
+      return 1;
+  }
+  return Context.getTypeAlignInChars(Ty).getQuantity();
+}
+
+bool isUnderaligned(const ASTContext &Context, QualType Ty) {
+  return Ty->getAs<TypedefType>() && !Ty->isIncompleteType() &&
+         Context.getTypeAlignInChars(Ty).getQuantity() <
+             alignmentNeededBy(Context, Ty);
+}
+
 bool isMisaligned(const FieldDecl *Field) {
   const ASTContext &Context = Field->getASTContext();
-  QualType Ty = Context.getBaseElementType(Field->getType()).getCanonicalType();
-  // Intrinsics pack a vector to say that only its lanes are aligned.
-  if (isVector(Ty))
-    return false;
-  int64_t Needed = Context.getTypeAlignInChars(Ty).getQuantity();
+  int64_t Needed = alignmentNeededBy(Context, Field->getType());
   const ASTRecordLayout &Parent =
       Context.getASTRecordLayout(Field->getParent());
   return Parent.getAlignment().getQuantity() < Needed ||

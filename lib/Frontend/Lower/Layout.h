@@ -23,6 +23,8 @@ int64_t bytesOf(const clang::ASTContext &Context, clang::QualType Ty);
 int64_t offsetOf(const clang::FieldDecl *Field);
 /// The arrays of a constant size in an object of type \p Ty, itself included.
 ir::DeclaredRows rowsIn(const clang::ASTContext &Context, clang::QualType Ty);
+/// Whether a typedef lets a \p Ty lie where a device cannot access it.
+bool isUnderaligned(const clang::ASTContext &Context, clang::QualType Ty);
 /// Whether packing may leave \p Field at an address that its type forbids.
 bool isMisaligned(const clang::FieldDecl *Field);
 /// Where a \p Base lies in a complete \p Derived, if it is there exactly once.

@@ -2,14 +2,17 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "Frontend/Lower/Addresses.h"
 #include "IR/Walk.h"
+
+#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace accc::frontend {
 namespace lowering {
 
-Lowering::Lowering(const LoweringSite &Site, ir::Region &Region)
+Lowering::Lowering(const LoweringSite &Site, Usage Given, ir::Region &Region)
     : Site(Site), Context(Site.Context), Region(Region),
-      Out(Region.Names, Region.Stmts), Around(Site), Uses(usageOf(Site)),
+      Out(Region.Names, Region.Stmts), Around(Site), Uses(std::move(Given)),
       Root{Site.Function, &Uses} {
   if (Site.Compute.Pragma.Kind == DirectiveKind::Parallel)
     Region.Kind = ir::ConstructKind::Parallel;
@@ -80,6 +83,27 @@ static std::optional<ir::Remark> findExcess(ir::Stmts Stmts,
   return std::nullopt;
 }
 
+/// Whether a scalar that lacks its reduction clause is lent to a pointer.
+static bool lendsResult(const LoweringSite &Site, const Usage &Uses) {
+  return llvm::any_of(Uses.Combined, [&](const clang::Decl *Variable) {
+    return Uses.needsAddress(Variable) &&
+           !rolesIn(Site)
+                .lookup(llvm::cast<clang::ValueDecl>(Variable))
+                .HasClause;
+  });
+}
+
+/// Behind a table of pointers, analysis cannot see that iterations meet in such
+/// a scalar, and would take the directive's word that they do not.
+static void doubtTables(ir::Body &List, const Addresses &Pointers) {
+  for (ir::Stmt &S : List) {
+    if (auto *Loop = S.as<ir::While>(); Loop && Pointers.readsTable(S))
+      Loop->Hints.Independent = false;
+    for (ir::Body *Inner : ir::bodiesOf(S))
+      doubtTables(*Inner, Pointers);
+  }
+}
+
 void Lowering::lowerConstruct() {
   const Directive &Pragma = Site.Compute.Pragma;
   Out.Here = Region.Where = locate(Pragma.Where);
@@ -107,6 +131,8 @@ void Lowering::lowerConstruct() {
   if (TooLarge)
     return Out.add(ir::Obstacle{*TooLarge});
 
+  if (lendsResult(Site, Uses))
+    doubtTables(Stmts, Addresses(Stmts));
   auto EmitGang = [&](const ExprRef &) {
     Out.append(std::move(GangPrologue));
     Out.append(std::move(Stmts));
@@ -127,17 +153,48 @@ void Lowering::lowerConstruct() {
   nameGlobals();
 }
 
+Landmarks Lowering::landmarks() const {
+  Landmarks Marks{DirectedLoops};
+  for (const auto &[Variable, Copy] : Copies)
+    if (isFirstPrivateByDefault(Site, Uses, Variable))
+      Marks.Scalars[Copy.Variable ? Holder(Copy.Variable)
+                                  : Copy.Address->Memory] =
+          llvm::cast<clang::ValueDecl>(Variable);
+  return Marks;
+}
+
+VariableSet reductionsInLoweredCode(const LoweringSite &Site,
+                                    const Usage &Uses) {
+  auto IsCopied = [&](const clang::Decl *Variable) {
+    return isFirstPrivateByDefault(Site, Uses, Variable);
+  };
+  VariableSet Found;
+  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel ||
+      Site.Compute.Governed == Site.Function->getBody() ||
+      (llvm::none_of(Uses.Addressed, IsCopied) &&
+       llvm::none_of(Uses.Assigned, IsCopied)))
+    return Found;
+  // A fault is reported when the construct is lowered in earnest.
+  llvm::CrashRecoveryContext().RunSafely([&] {
+    ir::Region Region;
+    Lowering Trial(Site, Uses, Region);
+    Trial.lowerConstruct();
+    Found = traceReductions(Site, Region.Stmts, Trial.landmarks());
+  });
+  return Found;
+}
+
 } // namespace lowering
 
 ir::Region lower(const LoweringSite &Site) {
   ir::Region Region;
-  lowering::Lowering(Site, Region).lowerConstruct();
+  lowering::Lowering(Site, lowering::usageOf(Site), Region).lowerConstruct();
   return Region;
 }
 
 ir::Region lowerRoutine(const LoweringSite &Site) {
   ir::Region Routine;
-  lowering::Lowering(Site, Routine).lowerRoutine();
+  lowering::Lowering(Site, lowering::usageOf(Site), Routine).lowerRoutine();
   // Forms that differ in nothing else are then the same.
   Routine.Kind = ir::ConstructKind::Kernels;
   return Routine;

@@ -12,6 +12,7 @@
 #include "Frontend/Lower/ErrorPaths.h"
 #include "Frontend/Lower/Layout.h"
 #include "Frontend/Lower/Surroundings.h"
+#include "Frontend/Lower/Traces.h"
 #include "Frontend/Lower/Value.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -106,9 +107,11 @@ bool yieldsWholeElement(const CXXMethodDecl *Method);
 
 class Lowering {
 public:
-  Lowering(const LoweringSite &Site, ir::Region &Region);
+  Lowering(const LoweringSite &Site, Usage Given, ir::Region &Region);
   void lowerConstruct();
   void lowerRoutine();
+  /// After lowerConstruct.
+  Landmarks landmarks() const;
 
 private:
   using LeafVisitor = llvm::function_ref<void(const ExprRef &, ir::Type)>;
@@ -404,6 +407,8 @@ private:
   Frame *Current = &Root;
   unsigned ExpressionDepth = 0;
   size_t InlinedCalls = 0;
+  /// How many the statement at hand has made so far.
+  unsigned Temporaries = 0;
   /// Set once inlining has made the region too large.
   std::optional<ir::Remark> TooLarge;
   /// Library code has met an obstacle, so the rest of the call is skipped.
@@ -427,6 +432,7 @@ private:
   llvm::DenseMap<const Decl *, Place> HostObjects, Copies, Constants;
 
   llvm::DenseMap<const Stmt *, LoopPlan> Plans;
+  std::vector<DirectedLoop> DirectedLoops;
   ir::LoopHints *InnermostLoop = nullptr;
   bool InIndependentLoop = false;
   bool InGangLoop = false;

@@ -17,7 +17,8 @@ static ExprRef exactQuotient(const ExprRef &Bytes, int64_t Size) {
     return ir::cast(ir::Type::I64, Bytes);
   if (std::optional<int64_t> Known = ir::asInt(Bytes))
     return Size && *Known % Size == 0 ? ir::i64(*Known / Size) : nullptr;
-  if (Bytes->Kind == Op::Cast && !ir::isFloat(Bytes->Ops[0]->Ty))
+  if (Bytes->Kind == Op::Cast && !ir::isFloat(Bytes->Ops[0]->Ty) &&
+      ir::sizeOf(Bytes->Ty) >= 4)
     return exactQuotient(Bytes->Ops[0], Size);
   if (Bytes->Kind == Op::Mul)
     for (int Side : {1, 0})

@@ -13,6 +13,7 @@ Place Lowering::allocate(QualType Ty, std::string Name) {
 }
 
 Place Lowering::materialize(const Expr *Init, bool IsTemporary) {
+  ++Temporaries;
   Place Object = allocate(Init->getType(), "tmp");
   initialize(Object, Init);
   destroyLater(Object, IsTemporary);

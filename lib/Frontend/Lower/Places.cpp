@@ -220,6 +220,7 @@ Place Lowering::member(const MemberExpr *E) {
 Place Lowering::element(const ArraySubscriptExpr *E) {
   if (isVector(E->getBase()->getType())) {
     Place Vector = stable(emit(E->getBase())).At;
+    checkAccess(Vector);
     return lane(Vector, scalar(E->getIdx()));
   }
   if (!E->getBase()->getType()->isPointerType()) {

@@ -332,8 +332,7 @@ static std::optional<Construct> loopAt(const LoweringSite &Site,
   return Construct{Loop->Pragma, Call};
 }
 
-static void findLoops(const LoweringSite &Site, const Stmt *S,
-                      llvm::function_ref<bool(const Directive &)> Test,
+static void findLoops(const LoweringSite &Site, const Stmt *S, LoopTest Test,
                       llvm::function_ref<void(const Construct &)> Visit) {
   if (!S)
     return;
@@ -344,9 +343,7 @@ static void findLoops(const LoweringSite &Site, const Stmt *S,
     findLoops(Site, Child, Test, Visit);
 }
 
-void forEachLoop(
-    const LoweringSite &Site, llvm::function_ref<bool(const Directive &)> Test,
-    llvm::function_ref<void(const Directive &, const Roles &)> Visit) {
+void forEachLoop(const LoweringSite &Site, LoopTest Test, LoopVisitor Visit) {
   RoleFinder Finder(Site);
   Roles Overall = Finder.in(Site.Compute);
   if (Site.Compute.Pragma.isLoop() && Test(Site.Compute.Pragma))
@@ -387,11 +384,10 @@ static bool gathers(const Role &Own, bool IsIndependent) {
                         : !Own.IsRead && !Own.IsTested && !Own.IsOverwritten;
 }
 
-VariableSet implicitReductions(const LoweringSite &Site) {
+VariableSet
+findGatherers(const LoweringSite &Site, const Roles &Overall,
+              llvm::function_ref<void(LoopTest, LoopVisitor)> ForEachLoop) {
   VariableSet Found, InOrder;
-  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel)
-    return Found;
-  Roles Overall = rolesIn(Site);
   auto Search = [&](const Directive &Loop, const Roles &Inside) {
     if (isRepeatedByGangs(Site, Loop))
       return;
@@ -406,17 +402,25 @@ VariableSet implicitReductions(const LoweringSite &Site) {
       (ServesGang ? InOrder : Found).insert(Variable);
     }
   };
-  forEachLoop(Site, [](const Directive &) { return true; }, Search);
+  ForEachLoop([](const Directive &) { return true; }, Search);
   if (InOrder.empty())
     return Found;
-  forEachLoop(
-      Site, [](const Directive &Loop) { return !Loop.find(ClauseKind::Seq); },
-      [&](const Directive &, const Roles &Inside) {
-        for (const auto &[Variable, Own] : Inside)
-          if (InOrder.contains(Variable) && Own.Changed.isValid())
-            Found.insert(Variable);
-      });
+  ForEachLoop([](const Directive &Loop) { return !Loop.find(ClauseKind::Seq); },
+              [&](const Directive &, const Roles &Inside) {
+                for (const auto &[Variable, Own] : Inside)
+                  if (InOrder.contains(Variable) && Own.Changed.isValid())
+                    Found.insert(Variable);
+              });
   return Found;
+}
+
+VariableSet implicitReductions(const LoweringSite &Site) {
+  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel)
+    return {};
+  return findGatherers(Site, rolesIn(Site),
+                       [&](LoopTest Test, LoopVisitor Visit) {
+                         forEachLoop(Site, Test, Visit);
+                       });
 }
 
 /// Whether \p Ty is numbers that code outside their class can name.

@@ -38,20 +38,25 @@ struct Role {
   llvm::SmallVector<ir::ReductionOp, 1> Operators;
 };
 using Roles = llvm::MapVector<const clang::ValueDecl *, Role>;
+using LoopTest = llvm::function_ref<bool(const Directive &)>;
+using LoopVisitor = llvm::function_ref<void(const Directive &, const Roles &)>;
 
 /// In the construct as a whole.
 Roles rolesIn(const LoweringSite &Site);
 
 /// Calls \p Visit for the outermost loop directives of the construct that pass
 /// \p Test, with the roles in each.
-void forEachLoop(
-    const LoweringSite &Site, llvm::function_ref<bool(const Directive &)> Test,
-    llvm::function_ref<void(const Directive &, const Roles &)> Visit);
+void forEachLoop(const LoweringSite &Site, LoopTest Test, LoopVisitor Visit);
+
 bool isIndependent(const LoweringSite &Site, const Directive &Loop);
 
 /// The scalars in which the loops of a `parallel` construct gather a result,
 /// though no clause says so.
 VariableSet implicitReductions(const LoweringSite &Site);
+/// The same, by roles that were found in another way.
+VariableSet
+findGatherers(const LoweringSite &Site, const Roles &Overall,
+              llvm::function_ref<void(LoopTest, LoopVisitor)> ForEachLoop);
 
 /// Whether \p Item, of the construct's own \p Reduction, has to start at the
 /// identity. What only that operator updates may as well keep its value.

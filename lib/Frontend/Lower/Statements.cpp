@@ -20,6 +20,7 @@ void Lowering::statement(const Stmt *S) {
   if (!S || LibraryRefused)
     return;
   llvm::SaveAndRestore At(Out.Here, userPlaceOf(S));
+  llvm::SaveAndRestore Own(Temporaries);
   if (std::optional<Construct> Inner = Site.Lookup(S))
     directive(*Inner);
   else if (Errors.endsInError(S))

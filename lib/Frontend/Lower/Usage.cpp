@@ -3,7 +3,7 @@
 #include "Frontend/Lower/Usage.h"
 
 #include "Frontend/Lower/Layout.h"
-#include "Frontend/Lower/Roles.h"
+#include "Frontend/Lower/Traces.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -282,6 +282,7 @@ Usage usageOf(const LoweringSite &Site) {
     if (Role Own = rolesIn(Site).lookup(cast<ValueDecl>(Global));
         !Own.HasClause && !Own.HasPrivateCopy)
       Uses.Combined.insert(Global);
+  Uses.Combined.insert_range(reductionsInLoweredCode(Site, Uses));
   return Uses;
 }
 
