@@ -90,6 +90,7 @@ public:
           MayQualify && Tok.isOneOf(tok::identifier, tok::kw_const, tok::star);
       MayQualify = AfterPointer && Tok.is(tok::identifier) &&
                    Tok.getIdentifierInfo() == Restrict;
+      Found.NamesStatus |= Tok.is(tok::identifier) && namesStatus(PP, Tok);
       AfterPointer =
           Tok.isOneOf(tok::star, tok::amp, tok::kw_const, tok::identifier);
     } while (Tok.isNot(tok::eof));
@@ -97,6 +98,15 @@ public:
   }
 
 private:
+  static bool namesStatus(const Preprocessor &PP, const Token &Tok) {
+    const SourceManager &Sources = PP.getSourceManager();
+    return is_contained({"__errno_location", "perror", "fetestexcept",
+                         "fegetexceptflag", "feupdateenv"},
+                        Tok.getIdentifierInfo()->getName()) &&
+           !Sources.isInSystemHeader(
+               Sources.getExpansionLoc(Tok.getLocation()));
+  }
+
   struct Spotter : PragmaHandler {
     explicit Spotter(Survey &Found) : PragmaHandler("acc"), Found(Found) {}
     void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Tok) override {
@@ -160,7 +170,7 @@ Survey survey(ArrayRef<std::string> Command, StringRef ScratchFile) {
 }
 
 bool read(ArrayRef<std::string> Command, RangeRule Ranges,
-          function_ref<void(Unit &)> Use) {
+          function_ref<void(Unit &)> Use, bool Quietly) {
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Command);
   if (!Invocation)
     return false;
@@ -169,7 +179,8 @@ bool read(ArrayRef<std::string> Command, RangeRule Ranges,
   Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
   Invocation->getDiagnosticOpts().IgnoreWarnings = true;
   ReadAction Action(Ranges, Use);
-  return execute(Invocation, Action, nullptr);
+  FirstError Unheard;
+  return execute(Invocation, Action, Quietly ? &Unheard : nullptr);
 }
 
 } // namespace accc::frontend

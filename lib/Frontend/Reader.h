@@ -17,6 +17,8 @@ struct Survey {
   std::vector<std::string> Directives;
   /// It is C++, and uses `restrict` as C does.
   bool UsesRestrict = false;
+  /// Its own code may read errno or the floating flags.
+  bool NamesStatus = false;
   /// Where the flags send the rule for Make, if they ask for one.
   std::string DependencyFile;
 };
@@ -28,7 +30,7 @@ Survey survey(llvm::ArrayRef<std::string> Command, llvm::StringRef ScratchFile);
 /// Parses the source of \p Command and, if it is free of errors, calls \p Use.
 /// Returns false if an error was reported, by then or by \p Use.
 bool read(llvm::ArrayRef<std::string> Command, RangeRule Ranges,
-          llvm::function_ref<void(Unit &)> Use);
+          llvm::function_ref<void(Unit &)> Use, bool Quietly = false);
 
 } // namespace accc::frontend
 

@@ -25,6 +25,7 @@
 #include "Rewrite/OwnReductions.h"
 #include "Rewrite/Shadows.h"
 #include "Rewrite/UserMacros.h"
+#include "Rewrite/Watches.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -153,6 +154,7 @@ public:
       Source.replace(D.Entry, "");
     for (const auto &Each : make_second_range(Sites))
       rewriteDirective(Each);
+    append_range(Ahead, markWatchedCalls(U, Source));
     markHostAccesses(U, Source);
     append_range(Behind, Known.markLocals(Source));
     for (const ExportedRoutine &Routine : Offered.Routines)
@@ -322,6 +324,12 @@ private:
       Data.push_back(formatv("accc_unreduced(&accc_here, {0}, {1}, {2});",
                              quote(Scalar.Name), Scalar.Where.Line,
                              int{Scalar.IsLost}));
+    unsigned Statuses = 0;
+    for (const PlannedRegion *Plan : Plans[D.Entry])
+      Statuses |= Plan->staysOnHost() ? 0 : Plan->Statuses;
+    if (Statuses)
+      Start.Call = formatv("ACCC_UNLESS_WATCHED({0}, &{1}, {2})", Statuses,
+                           guardOf(D), Start.Call);
     std::string Ran = Start.Call;
     if (mayRunWhileCompiling(S)) {
       append_values(Code, "int accc_ran = 0;",

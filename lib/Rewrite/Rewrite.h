@@ -24,6 +24,8 @@ struct PlannedRegion {
   std::string Start = {};
   /// As in schedule::Plan.
   std::vector<ir::Location> VectorSums = {};
+  /// Whether it may set errno and the floating flags; see StatusTests.h.
+  unsigned Statuses = 0;
 
   bool staysOnHost() const { return Code.empty() && Start.empty(); }
 };

@@ -115,6 +115,56 @@ static constexpr void accc_leave(accc_scope *scope) {
 #define accc_leave accc_scope_end
 #endif
 
+/* A bit for errno and one for the floating flags: what some code is to test,
+   after this thread's current call or at any time. */
+extern __thread int accc_watched;
+extern int accc_always_watched;
+__attribute__((__weak__, __visibility__("default"))) __thread int accc_watched;
+__attribute__((__weak__, __visibility__("default"))) int accc_always_watched;
+
+static __inline__ int accc_watch(int statuses) {
+  int before = accc_watched;
+  accc_watched |= statuses;
+  return before;
+}
+
+static __inline__ int accc_is_watched(int statuses) {
+  return (accc_watched | accc_always_watched) & statuses;
+}
+
+static __inline__ int accc_leave_to_host(accc_scope *scope,
+                                         const accc_directive *directive) {
+  static const accc_plan plan = {
+      0, "Another file tests errno or the floating flags"};
+  return accc_compute(scope, directive, &plan, 0);
+}
+
+#define ACCC_UNLESS_WATCHED(statuses, scope, ...)                              \
+  (accc_is_watched(statuses) ? accc_leave_to_host(scope, &accc_here)           \
+                             : __VA_ARGS__)
+#define ACCC_WATCH_ALWAYS(statuses)                                            \
+  ACCC_AT_START accc_watch_always(void) { accc_always_watched |= statuses; }
+
+#ifdef __cplusplus
+namespace {
+struct accc_watcher {
+  explicit accc_watcher(int statuses) : before(accc_watch(statuses)) {}
+  ~accc_watcher() { accc_watched = before; }
+  int before;
+};
+} /* namespace */
+/* clang-format off */
+#define ACCC_WATCH(name, statuses) (static_cast<void>(accc_watcher(statuses)),
+#define ACCC_END_WATCH )
+#else
+static __inline__ void accc_unwatch(int *before) { accc_watched = *before; }
+#define ACCC_WATCH(name, statuses)                                             \
+  __extension__({                                                              \
+    ACCC_UNUSED ACCC_ON_EXIT(accc_unwatch) int name = accc_watch(statuses);
+#define ACCC_END_WATCH ; })
+/* clang-format on */
+#endif
+
 /* An `atomic` outside compute constructs holds the program's one lock. Its
    statement may call a function that has another. */
 extern char accc_atomic_lock;

@@ -6,8 +6,10 @@
 #include "Linking.h"
 
 #include "Frontend/Errors.h"
+#include "Frontend/StatusTests.h"
 #include "Report/Profile.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -132,16 +134,20 @@ Error Compilation::prepare(HostArgument &Source) {
                              "' has directives, and so cannot be precompiled");
   if (Opts.Suggest)
     Failed |= !Suggestions.read(Opts, Source);
-  if (Found.Directives.empty() || (Opts.Suggest && Failed))
+  if (Opts.Suggest && Failed)
+    return Error::success();
+
+  std::optional<Translation> Result;
+  if (!Found.Directives.empty()) {
+    Result = translate(Source);
+    Failed |= !Result;
+  } else if (Found.NamesStatus && Source.Kind == HostArgument::Source) {
+    Result = watchCalls(Source);
+  }
+  if (!Result)
     return Error::success();
   if (!Found.DependencyFile.empty())
     Rules.emplace_back(Rule, Found.DependencyFile);
-
-  std::optional<Translation> Result = translate(Source);
-  if (!Result) {
-    Failed = true;
-    return Error::success();
-  }
   if (!Opts.EmitFolder.empty())
     if (Error Fault = emit(Path, *Result))
       return Fault;
@@ -173,6 +179,26 @@ Compilation::translate(const HostArgument &Source) {
   };
   if (!frontend::read(readingCommand(Opts, Source), Opts.Ranges, Use))
     return std::nullopt;
+  return Result;
+}
+
+/// A file without directives is edited only if it tests what the regions of
+/// others may set. Its faults are for the host compiler to find.
+std::optional<Compilation::Translation>
+Compilation::watchCalls(const HostArgument &Source) {
+  std::optional<Translation> Result;
+  auto Use = [&](frontend::Unit &U) {
+    // Nothing may stand before the first line of a module.
+    if (!U.Context.getCurrentNamedModule() &&
+        !frontend::StatusTests(U).findWatches().empty())
+      Result = Translation{
+          rewrite::rewrite(U, {}, {},
+                           {.HeaderStem = headerStem(Source.Words[0]),
+                            .Macros = definedMacros(Opts)}),
+          {}};
+  };
+  frontend::read(readingCommand(Opts, Source), Opts.Ranges, Use,
+                 /*Quietly=*/true);
   return Result;
 }
 

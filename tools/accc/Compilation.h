@@ -32,6 +32,7 @@ private:
   llvm::Expected<std::string> makeScratchFolder();
   llvm::Error prepare(HostArgument &Source);
   std::optional<Translation> translate(const HostArgument &Source);
+  std::optional<Translation> watchCalls(const HostArgument &Source);
   void announce(const frontend::Unit &U,
                 llvm::ArrayRef<CompiledRegion> Regions);
   llvm::Error substitute(HostArgument &Source, const Translation &Result,

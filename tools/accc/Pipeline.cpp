@@ -164,8 +164,10 @@ void keepOnHost(ir::Region &R, StringRef Why, const char *Remedy) {
 CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
                            const Options &Opts, const std::string &Symbol,
                            bool IsLookalike, frontend::StatusTests &Tests) {
+  unsigned Statuses = 0;
   auto Lower = [&] {
     ir::Region R = frontend::lowerSite(U, S);
+    Statuses = Tests.statusesSetBy(R);
     if (R.ReadsClosure && !hostIsClang(Opts))
       keepOnHost(R, rewrite::ClosureObstacle,
                  "Leave out --acc-host-compiler, or use a class in place of "
@@ -182,6 +184,7 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
       compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U)),
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
+  Result.Host.Statuses = Statuses;
   for (const frontend::Unreduced &Scalar : frontend::findUnreduced(U, S))
     if (Scalar.IsLost)
       Result.Report.Remarks.push_back(

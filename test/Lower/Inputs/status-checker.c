@@ -1,0 +1,3 @@
+#include <fenv.h>
+
+int divided_by_zero(void) { return fetestexcept(FE_DIVBYZERO) != 0; }
