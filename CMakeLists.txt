@@ -8,7 +8,8 @@ include(Toolchain)
 include(Dependencies)
 include(AddComponent)
 
-foreach(folder IR Link Frontend Normalize Analysis Schedule CodeGen Rewrite Report)
+foreach(folder IR Link Frontend Symbolic Normalize Analysis Schedule CodeGen
+               Rewrite Report)
   add_subdirectory(lib/${folder})
 endforeach()
 add_subdirectory(runtime)

@@ -2,9 +2,9 @@
 
 #include "Analysis/Accesses.h"
 
-#include "Analysis/Polynomial.h"
 #include "Analysis/Reductions.h"
 #include "IR/Parts.h"
+#include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -23,7 +23,7 @@ ExprRef tripsBetween(const ExprRef &Begin, const ExprRef &End) {
 ExprRef halfway(ExprRef E, llvm::ArrayRef<LoopRange> Around) {
   for (const LoopRange &Loop : llvm::reverse(Around))
     E = substitute(E, {{Loop.Counter, (Loop.Begin + Loop.End) / 2}});
-  return simplified(E);
+  return expanded(E);
 }
 
 Path Path::inside(const For &Loop) const {

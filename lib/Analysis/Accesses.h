@@ -4,16 +4,13 @@
 #define ACCC_ANALYSIS_ACCESSES_H
 
 #include "Analysis/Solver.h"
+#include "Symbolic/Bounds.h"
 
 namespace accc::analysis {
 
-struct LoopRange {
-  const ir::Var *Counter;
-  ir::ExprRef Begin;
-  ir::ExprRef End;
-};
+using namespace sym;
 
-/// An I64, which is negative for some loops that do not run.
+/// `End - Begin` as an I64. It may be negative for a loop that does not run.
 ir::ExprRef tripsBetween(const ir::ExprRef &Begin, const ir::ExprRef &End);
 /// \p E with the loops \p Around halfway through.
 ir::ExprRef halfway(ir::ExprRef E, llvm::ArrayRef<LoopRange> Around);
@@ -42,9 +39,9 @@ struct Access {
   /// For an atomic update whose old value nothing else reads, a mark of what it
   /// does. Those with equal marks may run in any order.
   ir::ExprRef Commutes;
-  /// From the list that it was collected in.
+  /// The loops and guards around it, within the list that was searched.
   Path Reach;
-  /// The statement of that list that holds it.
+  /// The index of the statement of that list that holds it.
   unsigned Item;
   ir::Location Where;
 

@@ -3,9 +3,9 @@
 //   #pragma acc loop independent
 //   for (j = 0; j < n; j++) p[i] += m[i][j];
 //
-// The user's word covers what analysis cannot tell, such as `y[index[j]]`. It
-// does not cover this loop, whose subscripts show that a clause is missing:
-// `reduction` here, and elsewhere `private` or `seq`.
+// `independent` is trusted where analysis cannot tell, as with `y[index[j]]`.
+// It is not trusted here, where the subscripts show that a clause is missing:
+// `reduction` in this loop, and in others `private` or `seq`.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,1 +1,1 @@
-add_component(Analysis USES accc-IR accc-isl)
+add_component(Analysis USES accc-Symbolic accc-IR accc-isl)

@@ -1,4 +1,4 @@
-//===- Dependences.cpp - Which accesses may collide -----------------------===//
+//===- Dependences.cpp - Which accesses must keep their order -------------===//
 
 #include "Analysis/Dependences.h"
 
@@ -13,7 +13,8 @@ using namespace accc::ir;
 
 namespace accc::analysis {
 
-/// A summary may need a stricter launch test, so few accesses go without one.
+/// Up to so many accesses are compared pair by pair, since a summary may need a
+/// stricter launch test.
 constexpr size_t MaxUnsummarized = 24;
 
 void addTests(Tests &To, const Tests &More) {
@@ -125,10 +126,11 @@ static ExprRef testRows(const OffsetPair &Pair, const Conditions &Given) {
   return Fit ? both(Differ, Fit) : nullptr;
 }
 
-bool Dependences::mayCollide(const Access &First, const Access &Second,
-                             const ExprRef &Related, Tests &Needed) {
-  // Searching such an offset for a reason would be long, and find none. One
-  // that skips bytes leaves room for the other members of a struct.
+bool Dependences::mayDepend(const Access &First, const Access &Second,
+                            const ExprRef &Related, Tests &Needed) {
+  // An offset that is one changing variable may be anything, so the solver is
+  // spared the question. A multiple of one may still miss the other members of
+  // a struct.
   auto IsArbitrary = [&](const Access &Side) {
     Polynomial Offset(Side.offset());
     return Side.Place->Ops.size() == 1 && Offset.terms().size() == 1 &&
@@ -203,7 +205,7 @@ std::optional<Dependence> Dependences::findAmong(llvm::ArrayRef<Access> OfArray,
       if (First.commutesWith(Second))
         continue;
       ExprRef Condition = Related(First, Second);
-      if (Condition && mayCollide(First, Second, Condition, ForAll))
+      if (Condition && mayDepend(First, Second, Condition, ForAll))
         return Dependence{First, Second};
     }
   addTests(Needed, ForAll);

@@ -1,4 +1,4 @@
-//===- Dependences.h - Which accesses may collide ---------------*- C++ -*-===//
+//===- Dependences.h - Which accesses must keep their order -----*- C++ -*-===//
 
 #ifndef ACCC_ANALYSIS_DEPENDENCES_H
 #define ACCC_ANALYSIS_DEPENDENCES_H
@@ -12,7 +12,7 @@ namespace accc::analysis {
 using Tests = std::vector<ir::Assumption>;
 void addTests(Tests &To, const Tests &More);
 
-/// Two accesses to one place, of which at least one writes.
+/// Two accesses that may touch one place, of which at least one writes.
 struct Dependence {
   Access First;
   Access Second;
@@ -52,8 +52,8 @@ private:
   /// The accesses of each array that is written, without repeats.
   const Groups &byArray();
   Instance instantiate(const Access &A, bool AsTwin);
-  bool mayCollide(const Access &First, const Access &Second,
-                  const ir::ExprRef &Related, Tests &Needed);
+  bool mayDepend(const Access &First, const Access &Second,
+                 const ir::ExprRef &Related, Tests &Needed);
   std::optional<Dependence> findAmong(llvm::ArrayRef<Access> OfArray,
                                       Relation Related, Tests &Needed);
 
@@ -70,7 +70,7 @@ ir::ExprRef runsBefore(Knowledge &Known, const Access &First,
                        const Access &Second, bool EarlierInText,
                        unsigned Within = 0);
 
-/// What keeps two iterations of the For \p Loop from running at once.
+/// The dependences that the For \p Loop carries, at most one an array.
 std::vector<Dependence> carriedBy(Knowledge &Known, const ir::Stmt &Loop,
                                   const Path &Around, Tests &Needed);
 

@@ -11,9 +11,9 @@ using namespace accc::ir;
 
 namespace accc::analysis {
 
-/// Adds \p New, or widens a span whose ends differ from its by constants.
-static void cover(std::vector<Span> &Spans, const Span &New) {
-  for (Span &Old : Spans) {
+/// Adds \p New, or widens a range whose ends differ from its by constants.
+static void cover(std::vector<ByteRange> &Ranges, const ByteRange &New) {
+  for (ByteRange &Old : Ranges) {
     std::optional<int64_t> Lower = distance(Old.Begin, New.Begin),
                            Higher = distance(New.End, Old.End);
     if (!Lower || !Higher || !same(Old.Reached, New.Reached))
@@ -24,7 +24,7 @@ static void cover(std::vector<Span> &Spans, const Span &New) {
       Old.End = New.End;
     return;
   }
-  Spans.push_back(New);
+  Ranges.push_back(New);
 }
 
 /// Holds where \p Write leaves no gap: each loop's step is as long as all that
@@ -54,7 +54,7 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
     });
     if (Next == StepsAndCounts.end()) {
       Next = StepsAndCounts.begin();
-      Dense = both(Dense, eq(Next->first, simplified(Length)));
+      Dense = both(Dense, eq(Next->first, expanded(Length)));
     }
     Length = Length * Next->second;
     StepsAndCounts.erase(Next);
@@ -62,9 +62,10 @@ static ExprRef densityOf(const Knowledge &Known, const Access &Write) {
   return asInt(Dense) == 0 ? nullptr : Dense;
 }
 
-static bool areWithin(llvm::ArrayRef<Span> Inner, llvm::ArrayRef<Span> Outer) {
-  return llvm::all_of(Inner, [&](const Span &Part) {
-    return llvm::any_of(Outer, [&](const Span &Whole) {
+static bool areWithin(llvm::ArrayRef<ByteRange> Inner,
+                      llvm::ArrayRef<ByteRange> Outer) {
+  return llvm::all_of(Inner, [&](const ByteRange &Part) {
+    return llvm::any_of(Outer, [&](const ByteRange &Whole) {
       return distance(Part.Begin, Whole.Begin) >= 0 &&
              distance(Whole.End, Part.End) >= 0 &&
              same(Part.Reached, Whole.Reached);
@@ -88,8 +89,8 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
       Result.Unbounded.push_back(A);
       continue;
     }
-    Span Touched = {Range->Min, simplified(Range->Max + A.bytes()),
-                    Range->Reached};
+    ByteRange Touched = {Range->Min, expanded(Range->Max + A.bytes()),
+                         Range->Reached};
     cover(A.Writes ? Result.Writes : Result.Reads, Touched);
     if (Range->Exact)
       cover(A.Writes ? Result.ExactWrites : Result.ExactReads, Touched);

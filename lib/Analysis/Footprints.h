@@ -8,30 +8,31 @@
 namespace accc::analysis {
 
 /// A half-open range of byte offsets, in fixed terms.
-struct Span {
+struct ByteRange {
   ir::ExprRef Begin;
   ir::ExprRef End;
+  /// Unless this holds, nothing is touched and the ends mean nothing.
   ir::ExprRef Reached;
 };
 
-/// A write that leaves no gap in its span where Dense holds.
+/// A write that leaves no gap in its range where Dense holds.
 struct Fill {
-  Span Range;
+  ByteRange Range;
   ir::ExprRef Dense;
 };
 
 struct Footprint {
-  std::vector<Span> Reads;
-  std::vector<Span> Writes;
-  /// Accesses that no span covers, since they depend on data.
+  std::vector<ByteRange> Reads;
+  std::vector<ByteRange> Writes;
+  /// Accesses that no range covers, since they depend on data.
   std::vector<Access> Unbounded;
   std::vector<Fill> Fills;
   /// There are fills, and every read finds a value that the region has written.
   bool WritesFirst = false;
-  /// The ends of every span are really touched.
+  /// The ends of every range are really touched.
   bool Exact = true;
-  /// The spans of which that is so.
-  std::vector<Span> ExactReads, ExactWrites;
+  /// The ranges whose ends are really touched.
+  std::vector<ByteRange> ExactReads, ExactWrites;
 };
 
 /// Without \p BoundData, a subscript that is read from memory counts as

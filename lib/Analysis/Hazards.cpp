@@ -13,26 +13,26 @@ using namespace accc::ir;
 
 namespace accc::analysis {
 
-std::optional<UpdateSite> updateIn(const Stmt &S, const Var *Variable,
-                                   const Array *Memory) {
+std::optional<RunningUpdate> updateIn(const Stmt &S, const Var *Variable,
+                                      const Array *Memory) {
   if (const auto *Write = S.as<Store>();
       Write && Memory && Write->Place->Memory == Memory)
-    return UpdateSite{Write->Place, Write->Value};
+    return RunningUpdate{Write->Place, Write->Value};
   if (const auto *Step = S.as<Atomic>();
       Step && Step->Value && Memory && Step->Place->Memory == Memory)
-    return UpdateSite{use(Step->Old), Step->Value};
+    return RunningUpdate{use(Step->Old), Step->Value};
   if (!Variable)
     return std::nullopt;
   if (const auto *Set = S.as<Assign>();
       Set && Set->Target == Variable && mentions(Set->Value, Variable))
-    return UpdateSite{use(Variable), Set->Value};
+    return RunningUpdate{use(Variable), Set->Value};
   // In a scan, other branches may test the running value too.
   if (const auto *Branch = S.as<If>();
       Branch && mentions(Branch->Condition, Variable) &&
       llvm::any_of(Branch->Then, [&](const Stmt &Part) {
         return varSetBy(Part) == Variable;
       }))
-    return UpdateSite{use(Variable), Branch->Condition};
+    return RunningUpdate{use(Variable), Branch->Condition};
   return std::nullopt;
 }
 
@@ -41,19 +41,19 @@ static ExprRef unfused(const ExprRef &E) {
   return E->Callee == "fma" ? E->Ops[0] * E->Ops[1] + E->Ops[2] : E;
 }
 
-ExprRef foldOperands(const UpdateSite &Site, Op Join, const ExprRef &Neutral,
-                     ExprRewriter Measure) {
+ExprRef foldOperands(const RunningUpdate &Running, Op Join,
+                     const ExprRef &Neutral, ExprRewriter Measure) {
   auto Fold = [&](const ExprRef &Part) {
-    return foldOperands({Site.Old, Part}, Join, Neutral, Measure);
+    return foldOperands({Running.Old, Part}, Join, Neutral, Measure);
   };
-  ExprRef E = unfused(Site.Step);
-  if (same(E, Site.Old))
+  ExprRef E = unfused(Running.Step);
+  if (same(E, Running.Old))
     return Neutral;
-  if (!holds(E, Site.Old))
+  if (!holds(E, Running.Old))
     return Measure(E);
   if (E->Kind == Op::Select || E->Kind == Op::And) {
     // A comparison with the running value has the operand in it.
-    if (holds(E->Ops[0], Site.Old))
+    if (holds(E->Ops[0], Running.Old))
       return Fold(E->Ops[0]);
     return select(E->Ops[0], Fold(E->Ops[1]),
                   E->Kind == Op::And ? Neutral : Fold(E->Ops[2]));
@@ -66,22 +66,23 @@ ExprRef foldOperands(const UpdateSite &Site, Op Join, const ExprRef &Neutral,
 }
 
 ExprRef
-rewriteOperands(const UpdateSite &Site,
+rewriteOperands(const RunningUpdate &Running,
                 llvm::function_ref<ExprRef(const ExprRef &, bool)> Change) {
-  const ExprRef &E = Site.Step;
-  if (same(E, Site.Old))
+  const ExprRef &E = Running.Step;
+  if (same(E, Running.Old))
     return E;
-  if (!holds(E, Site.Old))
+  if (!holds(E, Running.Old))
     return Change(E, true);
   std::vector<ExprRef> Ops = E->Ops;
   bool IsLazy = eagerOperands(E).size() < Ops.size();
-  if (IsLazy && holds(Ops[0], Site.Old))
+  if (IsLazy && holds(Ops[0], Running.Old))
     return E;
   // Of a fused product, one factor stands for the operand.
   for (ExprRef &Part : llvm::drop_begin(Ops, IsLazy || E->Callee == "fma"))
-    Part = rewriteOperands({Site.Old, Part}, [&](auto &Operand, bool Always) {
-      return Change(Operand, Always && !IsLazy);
-    });
+    Part =
+        rewriteOperands({Running.Old, Part}, [&](auto &Operand, bool Always) {
+          return Change(Operand, Always && !IsLazy);
+        });
   return withOps(E, Ops);
 }
 
@@ -165,17 +166,17 @@ private:
 
 } // namespace
 
-/// Adds what follows from the way that \p Site spells an extreme.
-static void addSpelling(const UpdateSite &Site, Hazards &Found) {
-  forEachNode(Site.Step, [&](const ExprRef &E) {
-    auto Runs = [&](size_t I) { return holds(E->Ops[I], Site.Old); };
+/// Adds what follows from the way that \p Running spells an extreme.
+static void addSpelling(const RunningUpdate &Running, Hazards &Found) {
+  forEachNode(Running.Step, [&](const ExprRef &E) {
+    auto Runs = [&](size_t I) { return holds(E->Ops[I], Running.Old); };
     bool KeepsIfBetter =
         E->Kind == Op::Select
             ? Runs(0) && Runs(1)
             : (E->Kind == Op::Min || E->Kind == Op::Max) && Runs(1);
     Found.NaN |= KeepsIfBetter;
     Found.LaterZero |=
-        KeepsIfBetter || (E->Kind == Op::Le && holds(E, Site.Old));
+        KeepsIfBetter || (E->Kind == Op::Le && holds(E, Running.Old));
   });
 }
 
@@ -190,23 +191,23 @@ Hazards hazardsOf(Stmts List, Update Step, const Var *Variable,
   Forms Known(List);
   bool MayFall = false;
   forEachStmt(List, [&](const Stmt &S) {
-    std::optional<UpdateSite> Site = updateIn(S, Variable, Memory);
-    if (!Site || !isFloat(Site->Old->Ty))
+    std::optional<RunningUpdate> Running = updateIn(S, Variable, Memory);
+    if (!Running || !isFloat(Running->Old->Ty))
       return;
     if (IsExtreme)
-      addSpelling(*Site, Found);
+      addSpelling(*Running, Found);
     Found.Range |= Step.Operator == ReductionOp::Mul;
-    forEachNode(Site->Step, [&](const ExprRef &E) {
-      MayFall |= E->Kind == Op::Sub && holds(E, Site->Old);
+    forEachNode(Running->Step, [&](const ExprRef &E) {
+      MayFall |= E->Kind == Op::Sub && holds(E, Running->Old);
     });
-    foldOperands(*Site, Op::Or, boolean(false), [&](const ExprRef &Operand) {
+    foldOperands(*Running, Op::Or, boolean(false), [&](const ExprRef &Operand) {
       bool Positive = Known.isPositive(Operand);
       MayFall |= !Positive;
       Found.NegativeZero |=
           IsExtreme && !Positive && !Known.isConvertedInteger(Operand);
       Found.HugeTerms |=
           Step.Operator == ReductionOp::Add &&
-          Known.exponentOf(Operand) > hugeExponent(Site->Old->Ty);
+          Known.exponentOf(Operand) > hugeExponent(Running->Old->Ty);
       return boolean(false);
     });
   });

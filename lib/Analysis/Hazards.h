@@ -15,16 +15,16 @@ namespace accc::analysis {
 struct Hazards {
   /// Huge terms of both signs may overflow in one order and not in another.
   bool HugeTerms = false;
-  /// The terms have one sign, so only a huge start could keep the source from
-  /// an overflow of theirs.
+  /// The terms have one sign. Partial sums may then overflow where the
+  /// sequential sum does not only if it starts from a huge value.
   bool HugeStart = false;
   /// A product may leave the range of its type, and come back.
   bool Range = false;
   /// As in `s = s > v ? s : v`, a NaN makes an extreme start afresh.
   bool NaN = false;
-  /// Of equal extremes, an operand may be the zero that is negative.
+  /// An operand may be -0.0, which ties with 0.0, so order picks the extreme.
   bool NegativeZero = false;
-  /// A zero may replace a start that is the negative one.
+  /// A later 0.0 may replace a starting value of -0.0.
   bool LaterZero = false;
 
   bool inOperands() const { return HugeTerms || Range || NaN || NegativeZero; }
@@ -32,7 +32,7 @@ struct Hazards {
 };
 
 /// A statement that changes a running value.
-struct UpdateSite {
+struct RunningUpdate {
   /// The variable or the element.
   ir::ExprRef Old;
   /// The new value, or the test that guards it.
@@ -40,24 +40,25 @@ struct UpdateSite {
 };
 
 /// What \p S itself does to \p Variable, or else to an element of \p Memory.
-std::optional<UpdateSite> updateIn(const ir::Stmt &S, const ir::Var *Variable,
-                                   const ir::Array *Memory);
+std::optional<RunningUpdate>
+updateIn(const ir::Stmt &S, const ir::Var *Variable, const ir::Array *Memory);
 
-/// Those of the updates by \p Step that \p List makes to one of the two.
+/// The hazards of the updates by \p Step that \p List makes to \p Variable, or
+/// else to \p Memory.
 Hazards hazardsOf(ir::Stmts List, Update Step, const ir::Var *Variable,
                   const ir::Array *Memory = nullptr);
-/// None where riders make the order known.
+/// None if \p R has riders, since its ties are then broken in order.
 Hazards hazardsOf(ir::Stmts List, const Reduction &R);
 
-/// Joins by \p Join what \p Measure makes of each operand that \p Site
+/// Joins by \p Join what \p Measure makes of each operand that \p Running
 /// evaluates; \p Neutral if there is none.
-ir::ExprRef foldOperands(const UpdateSite &Site, ir::Op Join,
+ir::ExprRef foldOperands(const RunningUpdate &Running, ir::Op Join,
                          const ir::ExprRef &Neutral, ir::ExprRewriter Measure);
 
-/// The step of \p Site with other operands. \p Change is told whether one is
+/// The step of \p Running with other operands. \p Change is told whether one is
 /// always evaluated.
 ir::ExprRef rewriteOperands(
-    const UpdateSite &Site,
+    const RunningUpdate &Running,
     llvm::function_ref<ir::ExprRef(const ir::ExprRef &, bool)> Change);
 
 /// A term is huge from 2 to this power on. Adding a smaller one leaves the

@@ -50,8 +50,8 @@ bool Knowledge::isFixed(const ExprRef &E) const {
   });
 }
 
-/// Whether \p Test tells nothing of the counters, yet would cut a set in two.
-/// Each further one would double the solver's work.
+/// Whether \p Test is a disjunction for the solver, yet tells nothing of the
+/// counters. Each such test would double the solver's work.
 static bool isIdleChoice(const ExprRef &Test) {
   auto IsOpaque = [](const Expr &Node) { return Node.Callee == Opaque; };
   if (Test->Kind == Op::And || Test->Kind == Op::Or)
@@ -213,8 +213,8 @@ std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
     Total.Reached = Range->Reached;
     Total.Exact &= Range->Exact;
   }
-  Total.Min = simplified(Total.Min);
-  Total.Max = simplified(Total.Max);
+  Total.Min = expanded(Total.Min);
+  Total.Max = expanded(Total.Max);
   return Total;
 }
 
@@ -245,12 +245,6 @@ std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
 
 std::string keyOf(const Access &A) {
   return keyOf(A.Place) + keyOf(A.Reach.conditions());
-}
-
-ExprRef atMost(const ExprRef &A, const ExprRef &B) {
-  if (std::optional<int64_t> Gap = distance(B, A))
-    return boolean(*Gap >= 0);
-  return le(simplified(A), simplified(B));
 }
 
 } // namespace accc::analysis

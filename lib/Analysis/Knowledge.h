@@ -9,8 +9,8 @@
 #define ACCC_ANALYSIS_KNOWLEDGE_H
 
 #include "Analysis/Accesses.h"
-#include "Analysis/Polynomial.h"
 #include "IR/Region.h"
+#include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -23,8 +23,7 @@ public:
   Solver &solver() { return Integers; }
   bool isFixed(const ir::ExprRef &E) const;
 
-  /// \p E at one moment of \p Scope's run: each use of what the scope changes,
-  /// apart from counters, becomes an unknown of its own.
+  /// What some statements change, apart from the counters of loops.
   struct Scope {
     ir::VarSet Vars;
     ir::ArraySet Arrays;
@@ -32,12 +31,15 @@ public:
     /// Whether \p E reads any of those.
     bool changes(const ir::ExprRef &E) const;
   };
+  /// \p E as one evaluation sees it. Each use of what \p Changing changes
+  /// becomes a fresh unknown, so that the solver does not take two uses for
+  /// equal.
   ir::ExprRef atOneMoment(const ir::ExprRef &E, const Scope &Changing);
   /// The conditions of \p Reach, each at one moment of the whole region.
   Conditions conditionsOf(const Path &Reach);
-  /// A second variable for \p Counter, for another iteration.
+  /// The value of \p Counter in a second iteration: the i' beside i.
   const ir::Var *twinOf(const ir::Var *Counter);
-  /// An I64 that the region does not have.
+  /// A fresh I64, for a loop that only analysis sees.
   const ir::Var *makeCounter() { return Unknowns.makeVar("", ir::Type::I64); }
 
   /// \p E with the fixed sums that scale varying terms, such as the `n + 2` of
@@ -70,9 +72,6 @@ private:
 std::string keyOf(llvm::ArrayRef<ir::ExprRef> Exprs);
 /// Equal for accesses at the same place, under the same conditions.
 std::string keyOf(const Access &A);
-
-/// `A <= B`, decided now if the two differ by a constant.
-ir::ExprRef atMost(const ir::ExprRef &A, const ir::ExprRef &B);
 
 } // namespace accc::analysis
 

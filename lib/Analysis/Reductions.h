@@ -19,13 +19,15 @@ struct Update {
   /// Whether another order rounds differently.
   bool rounds(ir::Type Ty) const;
   ir::ExprRef apply(const ir::ExprRef &A, const ir::ExprRef &B) const;
-  /// Null if applying a value twice does no harm, so that any may start.
+  /// Null for an idempotent operator, whose partial results may all start from
+  /// the initial value.
   ir::ExprRef identity(ir::Type Ty) const;
   /// "Sum", "Max".
   const char *name() const;
 };
 
-/// An integer that tells zeros apart, and equals itself for a NaN.
+/// The bits of \p E. Unlike floats, they tell the two zeros apart, and equal
+/// themselves for a NaN.
 ir::ExprRef bitsOf(const ir::ExprRef &E);
 
 /// Whether \p Old is \p E or a part of it.
@@ -38,7 +40,7 @@ std::optional<Update> matchUpdate(const ir::ExprRef &Value,
 /// The variable or element that \p S updates by an operator that may test it:
 /// a minimum, a maximum or a logical one. Else null.
 ir::ExprRef runningValueOf(const ir::Stmt &S);
-/// Whether that value may keep \p S from a division that could fault.
+/// Whether a test of that value guards a division in \p S that could fault.
 bool shieldsDivision(const ir::Stmt &S);
 
 /// Variables whose values the iterations of a loop make together.
@@ -49,7 +51,7 @@ struct Reduction {
   /// They take the values of one iteration: the one that set the minimum or
   /// maximum, or with no Variable the last that set them.
   std::vector<const ir::Var *> Riders = {};
-  /// Of equal extremes.
+  /// Of iterations with equal extremes, the last sets the riders.
   bool LastWins = true;
 };
 
@@ -63,12 +65,13 @@ struct LoopScalars {
   bool needsOrder() const;
 };
 
-/// Sorts what \p Loop assigns. All that is not listed is private.
+/// Classifies the scalars that \p Loop assigns.
+/// All that is not listed is private.
 LoopScalars scalarsOf(const ir::For &Loop, const ir::VarSet &LiveAfter,
                       bool ReorderFloats);
 
-/// Whether parts of \p Loop may each make a value of \p V of their own, and so
-/// get past tests of it that stop the source.
+/// Whether each parallel part of \p Loop may get a copy of \p V. A test of that
+/// copy may then pass where the sequential loop's test would fail.
 bool startsAfresh(const ir::For &Loop, const ir::Var *V);
 
 /// The update that is all that \p List does to \p Memory, if there is one.

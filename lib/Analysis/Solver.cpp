@@ -7,8 +7,8 @@
 
 #include "Analysis/Solver.h"
 
-#include "Analysis/Polynomial.h"
 #include "IR/Build.h"
+#include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -21,6 +21,7 @@
 #include <numeric>
 
 using namespace accc::ir;
+using accc::sym::gainOf;
 
 namespace accc::analysis {
 

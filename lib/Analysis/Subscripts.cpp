@@ -1,8 +1,9 @@
-//===- Subscripts.cpp - Recovering rows and columns from offsets ----------===//
+//===- Subscripts.cpp - Delinearizing offsets into subscripts -------------===//
 
 #include "Analysis/Subscripts.h"
 
 #include "IR/Build.h"
+#include "Symbolic/Integers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -69,8 +70,9 @@ void OffsetPair::findStrides() {
                                    : std::abs(T.Coefficient) == Row;
         }))
       Add({Row, {}}, false);
-  // A stride that stands beside a finer one is surely a row's. One that stands
-  // alone may be a diagonal's, which is no multiple of a row.
+  // A stride that comes with a smaller one in the same offset is surely that of
+  // a row. One that comes alone may be a diagonal's, which is no multiple of a
+  // row.
   std::vector<Term> Alone;
   for (const std::vector<Term> &Side : Sides)
     for (const Term &T : Side) {
@@ -144,9 +146,9 @@ static int64_t declaredRow(const Polynomial &Column, int64_t Row,
         std::pair(std::abs(T.Coefficient), T.Coefficient) >
             std::pair(std::abs(Step), Step))
       Step = T.Coefficient;
-  int64_t Span = Step < Row ? *llvm::upper_bound(RowBytes, Step) : Row;
+  int64_t Length = Step < Row ? *llvm::upper_bound(RowBytes, Step) : Row;
   return llvm::divideFloorSigned(
-      Column.coefficientOf({}) + (Step > 0 ? Span : Step) / 2, Row);
+      Column.constantTerm() + (Step > 0 ? Length : Step) / 2, Row);
 }
 
 /// Takes the terms that are multiples of \p Stride out of \p P, and returns
@@ -194,14 +196,8 @@ std::vector<OffsetPair::Cut> OffsetPair::cuts() const {
 
 bool OffsetPair::interleave() const {
   Polynomial Gap = A - B;
-  int64_t Step = 0;
-  for (const Term &T : Gap.terms())
-    if (!T.Product.empty())
-      Step = std::gcd(Step, T.Coefficient);
-  if (Step <= 0)
-    return false;
-  int64_t Phase = llvm::mod(Gap.coefficientOf({}), Step);
-  return Phase >= BytesOfB && Step - Phase >= BytesOfA;
+  return Gap.stride() > 0 &&
+         !mayOverlap(BytesOfB, BytesOfA, Gap.constantTerm(), Gap.stride());
 }
 
 Conditions OffsetPair::overlap() const {
@@ -259,7 +255,7 @@ static Conditions withTableBounds(Conditions Given, const Polynomial &P) {
   return Given;
 }
 
-/// Whether \p Reach passes \p Row once the row's own sizes are more than tiny.
+/// Whether \p Reach exceeds \p Row for all but tiny values of the sizes in Row.
 static bool outgrows(const ExprRef &Reach, const ExprRef &Row) {
   Polynomial Excess = Polynomial(Reach) - Polynomial(Row), Sizes(Row);
   auto IsSize = [&](const ExprRef &Factor) {

@@ -1,4 +1,4 @@
-//===- Subscripts.h - Recovering rows and columns from offsets --*- C++ -*-===//
+//===- Subscripts.h - Delinearizing offsets into subscripts -----*- C++ -*-===//
 //
 // `a[i * n + j]` meets `a[k * n + l]` just where i == k and j == l, provided
 // that j - l stays under n. That proviso becomes a test at launch.
@@ -21,7 +21,8 @@ public:
   /// From the largest down.
   struct Stride {
     Term Bytes;
-    /// The difference is not affine without it, or it alone parts the two.
+    /// It may not be dropped: without it the difference is not affine, or the
+    /// two accesses are not shown to be apart.
     bool Required;
   };
   std::vector<Stride> Strides;
@@ -49,7 +50,7 @@ private:
   std::vector<Cut> cuts() const;
   void findStrides();
   bool isDeclared(const Term &Row) const;
-  /// Whether two steps of some counter take \p Column past a \p Row.
+  /// Whether some counter moves \p Column by more than half a \p Row a step.
   bool leapsOver(const Polynomial &Column, const Term &Row) const;
 
   Knowledge &Known;

@@ -2,9 +2,9 @@
 
 #include "Normalize/ArrayMap.h"
 
-#include "Normalize/Linear.h"
 #include "Normalize/Naming.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Polynomial.h"
+#include "Symbolic/Simplify.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -32,7 +32,8 @@ Array *ArrayMap::makeArray(const Cluster &Place, Storage Kind) {
 }
 
 /// The sizes of the rows that the type of its root declares within \p Bytes.
-static std::vector<int64_t> rowSizesIn(const Context &C, const Span &Bytes) {
+static std::vector<int64_t> rowSizesIn(const Context &C,
+                                       const MemoryRange &Bytes) {
   const Capture *Captured = C.captureIn(Bytes.Object->Pointer);
   ExprRef Read = C.Pointees.lookup(Bytes.Object->Pointer);
   std::set<int64_t> Sizes;
@@ -46,7 +47,7 @@ static std::vector<int64_t> rowSizesIn(const Context &C, const Span &Bytes) {
 }
 
 ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
-  const Span &Bytes = Place.Bytes;
+  const MemoryRange &Bytes = Place.Bytes;
   const Var *Pointer = Bytes.Object->Pointer;
   const Capture *Captured = C.captureIn(Pointer);
   Array *Made = makeArray(Place, Storage::Host);
@@ -81,7 +82,7 @@ ArrayMap::Home ArrayMap::makeRows(const Cluster &Place) {
   for (const ExprRef &Access :
        clusterAt(Object.Parent, Object.Within)->Accesses)
     if (ExprRef Varying = partsOf(Access->Ops[0]).Varying)
-      Stride = std::gcd(Stride, Linear(asOffset(Varying)).stride());
+      Stride = std::gcd(Stride, Polynomial::linear(asOffset(Varying)).stride());
   int64_t Field = Stride ? llvm::mod(Object.Field, Stride) : Object.Field;
   const Array *&Rows = RowsByField[{Parent, Field}];
   if (!Rows) {

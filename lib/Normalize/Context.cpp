@@ -2,9 +2,7 @@
 
 #include "Normalize/Context.h"
 
-#include "Normalize/Linear.h"
-
-#include "llvm/Support/MathExtras.h"
+#include "Symbolic/Polynomial.h"
 
 #include <numeric>
 
@@ -42,8 +40,7 @@ static bool implies(const Assumption &Strong, const Assumption &Weak) {
   auto Slack = [](const Assumption &Fact) {
     return Fact.Holds->Ops[1] - Fact.Holds->Ops[0];
   };
-  Linear Extra(Slack(Weak) - Slack(Strong));
-  return Extra.Terms.empty() && Extra.Constant >= 0;
+  return Polynomial::linear(Slack(Weak) - Slack(Strong)).asConstant() >= 0;
 }
 
 void Context::assume(Assumption Fact) {
@@ -74,7 +71,7 @@ bool Changes::spare(const ExprRef &E) const {
       return Vars.contains(Node.Variable);
     return DeclaredArrays.contains(Node.Memory) ||
            llvm::any_of(Places, [&](const ExprRef &Place) {
-             return mayCollide(Node, *Place);
+             return mayShareBytes(Node, *Place);
            });
   });
 }
@@ -96,19 +93,15 @@ bool mayAlias(const Expr &A, const Expr &B) {
           (A.Memory->Kind == Storage::Rows && !same(A.Ops[1], B.Ops[1])));
 }
 
-bool mayCollide(const Expr &A, const Expr &B) {
+bool mayShareBytes(const Expr &A, const Expr &B) {
   if (A.Memory != B.Memory)
     return false;
   // Different members of the elements of an array stay apart.
-  Linear First(A.Ops[0]), Second(B.Ops[0]);
-  int64_t Stride = std::gcd(First.stride(), Second.stride());
-  int64_t Gap = Second.Constant - First.Constant;
-  int64_t SizeA = sizeOf(A.Ty), SizeB = sizeOf(B.Ty);
-
-  if (Stride == 0)
-    return Gap < SizeA && -Gap < SizeB;
-  Gap = llvm::mod(Gap, Stride);
-  return Gap < SizeA || Stride - Gap < SizeB;
+  Polynomial First = Polynomial::linear(A.Ops[0]),
+             Second = Polynomial::linear(B.Ops[0]);
+  return mayOverlap(sizeOf(A.Ty), sizeOf(B.Ty),
+                    Second.constantTerm() - First.constantTerm(),
+                    std::gcd(First.stride(), Second.stride()));
 }
 
 unsigned nodeCount(const ExprRef &E) {

@@ -7,6 +7,8 @@
 #include "IR/Edit.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
+#include "Symbolic/Bounds.h"
+#include "Symbolic/Integers.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,12 +19,13 @@
 namespace accc::norm {
 
 using namespace ir;
+using namespace sym;
 
 /// The addresses between which a container's elements lie, known at entry.
 struct Extent {
   ExprRef Begin;
   ExprRef End;
-  /// Its pointer may rightly be used beyond them.
+  /// It is a view, so a valid program may reach beyond these addresses.
   bool IsView;
 };
 
@@ -58,7 +61,7 @@ public:
   std::vector<Array *> ProgramArrays;
   /// For Inputs that are pointers: a Load that tells what they point to.
   llvm::DenseMap<const Var *, ExprRef> Pointees;
-  /// For Constant arrays: the address in their OriginalEffect.
+  /// For Constant arrays: where the program has the object that they copy.
   llvm::DenseMap<const Array *, ExprRef> Originals;
   /// For Private arrays: where the parts that became variables begin and end.
   llvm::DenseMap<const Array *, std::map<int64_t, int64_t>> Promoted;
@@ -74,7 +77,9 @@ struct Changes {
   /// Whether \p E has one value throughout. Pointers must be resolved.
   bool spare(const ExprRef &E) const;
 
-  /// Notes that \p E is about to be moved past these changes.
+  /// Notes that \p E is about to be moved past these changes. If it loads from
+  /// another array than they store to, the launch must test that the two are
+  /// apart.
   void relyOnSparing(const ExprRef &E, Region &R) const;
 
   VarSet Vars;
@@ -86,11 +91,8 @@ struct Changes {
 /// only the launch can show to be apart.
 bool mayAlias(const Expr &A, const Expr &B);
 /// Whether two accesses to arrays may ever touch a common byte.
-bool mayCollide(const Expr &A, const Expr &B);
+bool mayShareBytes(const Expr &A, const Expr &B);
 
-inline bool isInteger(Type Ty) {
-  return !isFloat(Ty) && Ty != Type::Bool && Ty != Type::Ptr;
-}
 /// Whether \p E may not be evaluated ahead of the tests that guard it.
 bool canFault(const ExprRef &E);
 unsigned nodeCount(const ExprRef &E);

@@ -12,7 +12,6 @@
 #include "IR/Parts.h"
 #include "Normalize/ExitTests.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
 #include "Normalize/TripCount.h"
 #include "Normalize/Wrapping.h"
 
@@ -48,7 +47,8 @@ static bool stepsThroughData(Stmts LoopBody, const Var *Counter) {
          });
 }
 
-/// A bound that is never reached may be any, and footprints multiply it.
+/// A loop that leaves early may have any bound, such as LONG_MAX. Footprints
+/// multiply bounds, so these must fit 32 bits.
 static bool hasModestRange(const TripCount &Count, Requirements &Needs) {
   if (!Count.Counter || Count.Overruns || !asInt(Count.Step))
     return false;
@@ -84,7 +84,7 @@ private:
              const Substitution &Starts);
 
   Context &C;
-  std::vector<CounterRange> Enclosing;
+  std::vector<LoopRange> Enclosing;
   Stmts AheadOfList;
 };
 
@@ -258,8 +258,9 @@ bool LoopCounter::run(Body &List, Stmts Ahead) {
   List = std::move(Out);
   for (Stmt &S : List) {
     if (const auto *Loop = S.as<For>())
-      Enclosing.emplace_back(*Loop);
-    // The block that a `break` leaves parts a loop from its counter's start.
+      Enclosing.push_back(LoopRange::of(*Loop));
+    // A loop with a `break` is inside a block, and its counter is set before
+    // that.
     Stmts Before = &S == List.data() ? Ahead : Stmts(List.data(), &S);
     for (Body *Inner : bodiesOf(S))
       Changed |= run(*Inner, S.is<Block>() ? Before : Stmts());

@@ -1,18 +1,18 @@
 //===- Elements.cpp - The size and alignment of elements ------------------===//
 
-#include "Normalize/Linear.h"
 #include "Normalize/Naming.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Polynomial.h"
+#include "Symbolic/Simplify.h"
 
 #include <numeric>
 
 namespace accc::norm {
 
 static bool isMisaligned(const Expr &Access) {
-  Linear Offset(Access.Ops[0]);
+  Polynomial Offset = Polynomial::linear(Access.Ops[0]);
   int64_t Size = sizeOf(Access.Ty);
-  return Offset.Constant % std::gcd(Offset.stride(), Size) != 0;
+  return Offset.constantTerm() % std::gcd(Offset.stride(), Size) != 0;
 }
 
 static void refuseMisaligned(Body &Code) {
@@ -46,7 +46,7 @@ static unsigned elementBytes(llvm::ArrayRef<ExprRef> Accesses) {
   bool HasMembers = false;
   const ExprRef *Previous = nullptr;
   for (const ExprRef &Access : Accesses) {
-    Stride = std::gcd(Stride, Linear(Access->Ops[0]).stride());
+    Stride = std::gcd(Stride, Polynomial::linear(Access->Ops[0]).stride());
     Widest = std::max(Widest, sizeOf(Access->Ty));
     HasMembers |=
         Access->Ty == Type::Ptr || namesMember(Access->Spelling) ||

@@ -13,7 +13,7 @@
 
 #include "Normalize/Inductions.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Simplify.h"
 
 namespace accc::norm {
 
@@ -47,7 +47,7 @@ static bool keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
     return false;
   Changes InLoop(Loop.Stmts);
   ExprRef Next = substitute(Best, {{Index, NewIndex}});
-  // The index that the loop starts with may be any.
+  // The starting index may be any value, so an unknown stands for it.
   ExprRef AtStart = substitute(Best, {{Index, use(C.cloneVar(Index))}});
   if (!InLoop.spare(Next) || !InLoop.spare(AtStart) ||
       !same(simplified(Next), simplified(Rival)) ||

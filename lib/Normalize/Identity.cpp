@@ -33,7 +33,7 @@ static const Array *findExposed(const Context &C, PointsTo &Pointers,
       if (Operand->Ty != Type::Ptr)
         continue;
       IsUnpaired ^= Node->Ty != Type::Bool;
-      for (const Span &Target : Pointers.targetsOf(Operand))
+      for (const MemoryRange &Target : Pointers.targetsOf(Operand))
         Seen.insert(Target.Object);
     }
   });

@@ -15,9 +15,9 @@
 #include "Normalize/Inductions.h"
 
 #include "IR/Parts.h"
-#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Polynomial.h"
+#include "Symbolic/Simplify.h"
 
 namespace accc::norm {
 
@@ -174,7 +174,8 @@ static VarSet wrappingVars(Stmts LoopBody) {
   return Wrapping;
 }
 
-/// What may wrap, as narrow types do, is advanced in a type that does too.
+/// \p V after so many passes. If it may wrap, as narrow types do, this is
+/// computed in an unsigned type.
 static ExprRef advanced(const Var *V, const ExprRef &Passes,
                         const ExprRef &Step, const VarSet &Wrapping) {
   Type Ty = V->Ty;
@@ -215,7 +216,7 @@ static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
   For &Loop = *S.as<For>();
   VarSet Wrapping = wrappingVars(Loop.Stmts);
   for (const auto &[V, Step] : stepsIn(Loop.Stmts)) {
-    Linear Rest(asOffset(Step));
+    Polynomial Rest = Polynomial::linear(asOffset(Step));
     int64_t Growth = Rest.extract(Loop.Counter);
     if (!Growth || canFault(Step) || (V->Ty != Type::I32 && sizeOf(V->Ty) != 8))
       continue;
@@ -281,19 +282,18 @@ static void closeToggles(Context &C, Stmt &S, Body &After) {
 /// The bounds of an empty loop may be too far apart to subtract. The terms that
 /// they share are left out, since those may vary in an outer loop.
 static ExprRef passesOf(const For &Loop) {
-  Linear Begin(Loop.Begin), End(Loop.End);
-  size_t Terms = Begin.Terms.size();
-  llvm::erase_if(Begin.Terms, [&](const Linear::Term &T) {
-    auto *Twin = llvm::find_if(End.Terms, [&](const Linear::Term &Other) {
-      return Other.Factor == T.Factor && same(Other.Atom, T.Atom);
-    });
-    if (Twin == End.Terms.end())
-      return false;
-    End.Terms.erase(Twin);
-    return true;
-  });
-  if (Begin.Terms.size() == Terms)
+  Polynomial Begin = Polynomial::linear(Loop.Begin),
+             End = Polynomial::linear(Loop.End);
+  std::vector<Term> Shared;
+  for (const Term &T : Begin.variableTerms())
+    if (End.coefficientOf(T.Product) == T.Coefficient)
+      Shared.push_back(T);
+  if (Shared.empty())
     return passesBetween(Loop.Begin, Loop.End);
+  for (const Term &T : Shared) {
+    Begin.remove(T.Product);
+    End.remove(T.Product);
+  }
   return passesBetween(Begin.toExpr(), End.toExpr());
 }
 

@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
+#include "Symbolic/Polynomial.h"
 
 namespace accc::norm {
 
@@ -53,12 +53,12 @@ static ExprRef asPointer(Context &C, const ExprRef &Number) {
     return inputFor(C, Number);
   if (Number->Kind != Op::Add && Number->Kind != Op::Sub)
     return nullptr;
-  // Of two plain numbers, either may be the address. And one that is no
-  // multiple of an index may lead from one object to another.
+  // In a sum of two plain integers, either may be the address. And an offset
+  // that is not scaled by an element's size may lead to another object.
   const ExprRef &Start = Number->Ops[0];
   ExprRef Offset = cast(Type::I64, Number->Ops[1]);
   if (!asInt(Offset) && (!mentionsPointer(Start) || mentionsPointer(Offset) ||
-                         Linear(asOffset(Offset)).stride() == 1))
+                         Polynomial::linear(asOffset(Offset)).stride() == 1))
     return nullptr;
   ExprRef Pointer = asPointer(C, Start);
   if (!Pointer)

@@ -10,9 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Polynomial.h"
+#include "Symbolic/Simplify.h"
 
 namespace accc::norm {
 
@@ -56,12 +56,12 @@ static bool findCutoffs(Stmts Slice, const Var *Counter,
               !isSigned(Test->Ops[0]->Ty) || canFault(Test) ||
               !Branch->Else.empty())
             return true;
-          Linear Slack(Test->Ops[1] - Test->Ops[0] +
-                       (Test->Kind == Op::Le ? 1 : 0));
+          Polynomial Slack = Polynomial::linear(Test->Ops[1] - Test->Ops[0] +
+                                                (Test->Kind == Op::Le ? 1 : 0));
           int64_t Factor = Slack.extract(Counter);
           if (Factor > 0)
             return false;
-          if (Factor != -1 || Slack.Ty != Counter->Ty)
+          if (Factor != -1 || Slack.type() != Counter->Ty)
             return true;
           ExprRef Cutoff = Slack.toExpr();
           if (llvm::none_of(Cutoffs,

@@ -9,7 +9,6 @@
 #include "Normalize/Markers.h"
 
 #include "IR/Calls.h"
-#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
@@ -96,12 +95,12 @@ bool mergeEnclosedArrays(Context &C) {
   llvm::DenseSet<const Root *> Whole;
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
     if (const Effect *Cast = asEffect(S, EnclosingEffect))
-      for (const Span &Target : Pointers.targetsOf(Cast->Args[0]))
+      for (const MemoryRange &Target : Pointers.targetsOf(Cast->Args[0]))
         if (!Target.isWhole() && Target.End - Target.Begin < Cast->Args[1]->Int)
           Whole.insert(Target.Object);
   });
   return updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
-    std::optional<Span> Start =
+    std::optional<MemoryRange> Start =
         isSubarray(Node) ? Pointers.fixedByte(Node) : std::nullopt;
     return Start && Whole.contains(Start->Object) ? Node->Ops[0] : Node;
   });

@@ -24,7 +24,7 @@ constexpr int64_t TagLimit = 1 << TagBits;
 namespace {
 
 struct Pointer {
-  Spans Targets;
+  MemoryRanges Targets;
   /// Which of the targets this is.
   ExprRef Tag;
   /// From the start of the target's root; then those of the rows' pointers.
@@ -42,18 +42,18 @@ public:
   void run();
 
 private:
-  using Alternative = llvm::function_ref<ExprRef(const Span &)>;
+  using Alternative = llvm::function_ref<ExprRef(const MemoryRange &)>;
 
-  ExprRef tagOf(const Span &Target);
+  ExprRef tagOf(const MemoryRange &Target);
   ExprRef choose(const Pointer &P, Alternative Make);
   bool isFollowed(const ExprRef &Address) {
     return PointsTo::canBeFollowed(Analysis.targetsOf(Address));
   }
   bool canAccess(const ExprRef &Access) {
     return isFollowed(Access->Ops[0]) &&
-           llvm::none_of(Analysis.bytesOf(Access), [&](const Span &Bytes) {
-             return wasPromoted(C, Bytes);
-           });
+           llvm::none_of(
+               Analysis.bytesOf(Access),
+               [&](const MemoryRange &Bytes) { return wasPromoted(C, Bytes); });
   }
   const Pointer &variablesOf(const Var *V);
   Pointer split(const ExprRef &Address);
@@ -62,7 +62,8 @@ private:
   ExprRef addressIn(const Pointer &P);
   ExprRef place(Type Ty, const Root *Object, int64_t Byte, const Pointer &P,
                 unsigned Level);
-  ExprRef placeOf(const ExprRef &Access, const Span &Target, const Pointer &P);
+  ExprRef placeOf(const ExprRef &Access, const MemoryRange &Target,
+                  const Pointer &P);
   ExprRef resolveLoad(const ExprRef &Read);
   ExprRef resolve(const ExprRef &E);
   void assignPointer(const Assign &Set, Body &Out);
@@ -74,7 +75,7 @@ private:
   Context &C;
   PointsTo &Analysis;
   ArrayMap Arrays;
-  std::vector<Span> Tagged;
+  std::vector<MemoryRange> Tagged;
   std::map<const Var *, Pointer> Variables;
   VarSet ResultVars;
   Location Where;
@@ -83,7 +84,7 @@ private:
 
 } // namespace
 
-ExprRef Resolver::tagOf(const Span &Target) {
+ExprRef Resolver::tagOf(const MemoryRange &Target) {
   if (!llvm::is_contained(Tagged, Target))
     Tagged.push_back(Target);
   return i32(llvm::find(Tagged, Target) - Tagged.begin() + 1);
@@ -92,7 +93,7 @@ ExprRef Resolver::tagOf(const Span &Target) {
 /// Picks by the tag among the alternatives that are not null.
 ExprRef Resolver::choose(const Pointer &P, Alternative Make) {
   ExprRef Choice;
-  for (const Span &Target : llvm::reverse(P.Targets))
+  for (const MemoryRange &Target : llvm::reverse(P.Targets))
     if (ExprRef Value = Make(Target))
       Choice = Choice ? select(eq(P.Tag, tagOf(Target)), Value, Choice) : Value;
   return Choice;
@@ -107,7 +108,7 @@ const Pointer &Resolver::variablesOf(const Var *V) {
   P.Tag = P.Targets.size() == 1 ? tagOf(P.Targets.front())
                                 : use(C.makeVar(V->Name + "#tag", Type::I32));
   P.Offsets = {use(C.makeVar(V->Name, Type::I64))};
-  for (const Span &Target : P.Targets)
+  for (const MemoryRange &Target : P.Targets)
     while (P.Offsets.size() <= Target.Object->depth())
       P.Offsets.push_back(use(C.makeVar(V->Name + "#row", Type::I64)));
   return P;
@@ -118,7 +119,7 @@ Pointer Resolver::splitLoad(const ExprRef &Read) {
     refuse(Read);
   Pointer Holder = split(Read->Ops[0]);
   auto Field = [&](bool WantsTag) {
-    ExprRef Value = choose(Holder, [&](const Span &Target) -> ExprRef {
+    ExprRef Value = choose(Holder, [&](const MemoryRange &Target) -> ExprRef {
       ExprRef Place = placeOf(Read, Target, Holder);
       if (!Place)
         return nullptr;
@@ -126,7 +127,7 @@ Pointer Resolver::splitLoad(const ExprRef &Read) {
         return WantsTag ? cast(Type::I32,
                                binary(Op::BitAnd, Place, i64(TagLimit - 1)))
                         : binary(Op::Shr, Place, i64(TagBits));
-      Span Bytes =
+      MemoryRange Bytes =
           Holder.Targets.size() == 1 ? Analysis.bytesOf(Read).front() : Target;
       return WantsTag ? tagOf({Analysis.rowOf(Bytes, Read->Ops[0])}) : i64(0);
     });
@@ -138,7 +139,7 @@ Pointer Resolver::splitLoad(const ExprRef &Read) {
 }
 
 Pointer Resolver::split(const ExprRef &Address) {
-  Spans Targets = Analysis.targetsOf(Address);
+  MemoryRanges Targets = Analysis.targetsOf(Address);
   const Var *V = asVar(Address);
   if (V && !C.isInput(V))
     return variablesOf(V);
@@ -182,8 +183,9 @@ ExprRef Resolver::startOf(const Root *Object, const Pointer &P,
 }
 
 ExprRef Resolver::addressIn(const Pointer &P) {
-  ExprRef Start = choose(
-      P, [&](const Span &Target) { return startOf(Target.Object, P, 0); });
+  ExprRef Start = choose(P, [&](const MemoryRange &Target) {
+    return startOf(Target.Object, P, 0);
+  });
   return (Start ? Start : constant(Type::Ptr, 0)) + P.offset(0);
 }
 
@@ -204,9 +206,9 @@ ExprRef Resolver::place(Type Ty, const Root *Object, int64_t Byte,
 }
 
 /// Null if \p Target is no memory.
-ExprRef Resolver::placeOf(const ExprRef &Access, const Span &Target,
+ExprRef Resolver::placeOf(const ExprRef &Access, const MemoryRange &Target,
                           const Pointer &P) {
-  std::optional<Span> Fixed = Analysis.fixedByte(Access->Ops[0]);
+  std::optional<MemoryRange> Fixed = Analysis.fixedByte(Access->Ops[0]);
   ExprRef Place =
       place(Access->Ty, Target.Object, Fixed.value_or(Target).Begin, P, 0);
   if (!Place)
@@ -235,7 +237,7 @@ void Resolver::refuse(const ExprRef &Access) {
 void Resolver::checkEscape(const ExprRef &Value) {
   if (Value->Ty != Type::Ptr)
     return;
-  for (const Span &Target : Analysis.targetsOf(Value))
+  for (const MemoryRange &Target : Analysis.targetsOf(Value))
     if (const Array *Memory = Target.Object->Memory;
         Memory && !programAddressOf(C, Memory))
       Refusal = obstacle(
@@ -250,7 +252,7 @@ ExprRef Resolver::resolveLoad(const ExprRef &Read) {
   ExprRef Value;
   if (canAccess(Read)) {
     Pointer P = split(Read->Ops[0]);
-    Value = choose(P, [&](const Span &Target) {
+    Value = choose(P, [&](const MemoryRange &Target) {
       ExprRef Place = placeOf(Read, Target, P);
       if (!Place || Place->Ty == Read->Ty)
         return Place;
@@ -306,7 +308,7 @@ void Resolver::expandWrite(Stmt &S, Body &Out) {
   }
   Pointer P = split(Access->Ops[0]);
   Body Chain;
-  for (const Span &Target : llvm::reverse(P.Targets)) {
+  for (const MemoryRange &Target : llvm::reverse(P.Targets)) {
     ExprRef Place = placeOf(Access, Target, P);
     if (!Place ||
         (Exprs.size() > 1 && Place->Memory->Kind == Storage::Constant))
@@ -364,10 +366,10 @@ void Resolver::run() {
   for (const Result &Last : C.R.Results)
     ResultVars.insert(Last.Source);
   resolveReductions(C.R.Stmts, [&](const ExprRef &Address) {
-    Spans Targets = Analysis.targetsOf(Address);
+    MemoryRanges Targets = Analysis.targetsOf(Address);
     if (Targets.size() != 1)
       return ReductionClause{};
-    Span Item = Analysis.fixedByte(Address).value_or(Targets.front());
+    MemoryRange Item = Analysis.fixedByte(Address).value_or(Targets.front());
     return ReductionClause{
         {}, nullptr, Arrays.find(Item.Object, Item.Begin).Memory};
   });
@@ -382,7 +384,8 @@ void Resolver::run() {
 }
 
 bool resolvePointers(Context &C) {
-  // What goes back to the program is an address, so it is a variable apart.
+  // A pointer that the program sees afterwards must stay a real address, so it
+  // gets a variable of its own, which is not split into a tag and an offset.
   for (Result &Last : C.R.Results)
     if (Last.Source->Ty == Type::Ptr) {
       const Var *Address = C.cloneVar(Last.Source);

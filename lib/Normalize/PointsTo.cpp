@@ -2,36 +2,22 @@
 
 #include "Normalize/PointsTo.h"
 
-#include "Normalize/Linear.h"
+#include "Symbolic/Polynomial.h"
 
 namespace accc::norm {
 
 /// Pointers that lie deeper than `T ****` belong to a list or a tree.
 constexpr unsigned MaxRowDepth = 3;
 
-AddressParts partsOf(const ExprRef &Address) {
-  if (isSubarray(Address))
-    return partsOf(Address->Ops[0]);
-  if (Address->Kind != Op::Add)
-    return {Address};
-  AddressParts Parts = partsOf(Address->Ops[0]);
-  const ExprRef &Offset = Address->Ops[1];
-  if (std::optional<int64_t> Known = asInt(Offset))
-    Parts.Displacement += *Known;
-  else
-    Parts.Varying = Parts.Varying ? Parts.Varying + Offset : Offset;
-  return Parts;
-}
-
-static bool include(Spans &Set, const Spans &More) {
+static bool include(MemoryRanges &Set, const MemoryRanges &More) {
   size_t Before = Set.size();
-  for (const Span &Target : More)
+  for (const MemoryRange &Target : More)
     if (!llvm::is_contained(Set, Target))
       Set.push_back(Target);
   return Set.size() != Before;
 }
 
-bool wasPromoted(const Context &C, const Span &Bytes) {
+bool wasPromoted(const Context &C, const MemoryRange &Bytes) {
   auto Parts = C.Promoted.find(Bytes.Object->Memory);
   if (Parts == C.Promoted.end())
     return false;
@@ -59,14 +45,14 @@ void PointsTo::solve() {
       const Var *V = varSetBy(S);
       ExprRef Place = placeWrittenBy(S);
       if (V && V->Ty == Type::Ptr) {
-        Spans Targets = targetsOf(exprsOf(S).front());
+        MemoryRanges Targets = targetsOf(exprsOf(S).front());
         if (S.is<Atomic>())
           Targets = {{rootFor({Root::Unknown})}};
         Grew |= include(OfVar[V], Targets);
       }
       if (Place && Place->Ty == Type::Ptr) {
-        Spans Targets = targetsOf(exprsOf(S).back());
-        for (const Span &Holder : targetsOf(Place->Ops[0]))
+        MemoryRanges Targets = targetsOf(exprsOf(S).back());
+        for (const MemoryRange &Holder : targetsOf(Place->Ops[0]))
           Grew |= include(Stored[Holder.Object], Targets);
       }
     });
@@ -91,36 +77,36 @@ const Var *PointsTo::beginningOf(const Var *Pointer) const {
   return nullptr;
 }
 
-bool PointsTo::canBeFollowed(const Spans &Targets) {
-  return llvm::none_of(Targets, [](const Span &Target) {
+bool PointsTo::canBeFollowed(const MemoryRanges &Targets) {
+  return llvm::none_of(Targets, [](const MemoryRange &Target) {
     return Target.Object->Kind == Root::Unknown;
   });
 }
 
-const Root *PointsTo::rowOf(const Span &Holder, const ExprRef &Address) {
+const Root *PointsTo::rowOf(const MemoryRange &Holder, const ExprRef &Address) {
   const Root *Parent = Holder.Object;
   if (Parent->Kind == Root::Unknown || Parent->depth() == MaxRowDepth)
     return rootFor({Root::Unknown});
   AddressParts Parts = partsOf(Address);
   int64_t Field = Parts.Displacement;
   if (Parts.Varying)
-    Field += Linear(asOffset(Parts.Varying)).Constant;
+    Field += Polynomial::linear(asOffset(Parts.Varying)).constantTerm();
   return rootFor({.Kind = Root::Row,
                   .Parent = Parent,
                   .Within = Holder.Begin,
                   .Field = Field});
 }
 
-Spans PointsTo::loadedBy(const ExprRef &Read) {
-  Spans Targets;
-  for (const Span &Holder : bytesOf(Read)) {
+MemoryRanges PointsTo::loadedBy(const ExprRef &Read) {
+  MemoryRanges Targets;
+  for (const MemoryRange &Holder : bytesOf(Read)) {
     const Root *Object = Holder.Object;
     if (Object->Kind == Root::Null)
       continue;
-    Spans Written = Stored.lookup(Object);
+    MemoryRanges Written = Stored.lookup(Object);
     include(Targets, Written);
     bool IsOwn = Object->Kind == Root::Own;
-    bool HoldsRows = llvm::any_of(Written, [](const Span &Target) {
+    bool HoldsRows = llvm::any_of(Written, [](const MemoryRange &Target) {
       return Target.Object->Kind == Root::Row;
     });
     // A row is found again through its parent, which must not change.
@@ -133,18 +119,18 @@ Spans PointsTo::loadedBy(const ExprRef &Read) {
   return Targets;
 }
 
-std::optional<Span> PointsTo::fixedByte(const ExprRef &Address) {
+std::optional<MemoryRange> PointsTo::fixedByte(const ExprRef &Address) {
   AddressParts Parts = partsOf(Address);
   const Var *Pointer = asVar(Parts.Start);
   bool IsRoot = Parts.Start->Kind == Op::AddressOf ||
                 (C.isInput(Pointer) && !beginningOf(Pointer));
   if (!IsRoot || !Parts.isFixed())
     return std::nullopt;
-  return Span{targetsOf(Parts.Start).front().Object, Parts.Displacement,
-              Parts.Displacement + 1};
+  return MemoryRange{targetsOf(Parts.Start).front().Object, Parts.Displacement,
+                     Parts.Displacement + 1};
 }
 
-Spans PointsTo::targetsOf(const ExprRef &Pointer) {
+MemoryRanges PointsTo::targetsOf(const ExprRef &Pointer) {
   switch (Pointer->Kind) {
   case Op::Int:
     return {{rootFor({Pointer->Int == 0 ? Root::Null : Root::Unknown})}};
@@ -159,7 +145,7 @@ Spans PointsTo::targetsOf(const ExprRef &Pointer) {
   case Op::Add:
     return targetsOf(Pointer->Ops[0]);
   case Op::Select: {
-    Spans Targets = targetsOf(Pointer->Ops[1]);
+    MemoryRanges Targets = targetsOf(Pointer->Ops[1]);
     include(Targets, targetsOf(Pointer->Ops[2]));
     return Targets;
   }
@@ -168,7 +154,7 @@ Spans PointsTo::targetsOf(const ExprRef &Pointer) {
   default:
     if (!isSubarray(Pointer))
       return {{rootFor({Root::Unknown})}};
-    if (std::optional<Span> Start = fixedByte(Pointer))
+    if (std::optional<MemoryRange> Start = fixedByte(Pointer))
       return {{Start->Object, Start->Begin, Start->Begin + Pointer->Ops[1]->Int,
                asInt(Pointer->Ops[2]) == 1}};
     return targetsOf(Pointer->Ops[0]);
@@ -177,7 +163,7 @@ Spans PointsTo::targetsOf(const ExprRef &Pointer) {
 
 /// Reading `p[k]` ahead of its guard could fault. Reading `*p` or a member of
 /// it cannot, unless p is null, which the launch allows for.
-static bool mayLieOutside(const Context &C, const Span &Start,
+static bool mayLieOutside(const Context &C, const MemoryRange &Start,
                           const Expr &Access) {
   const Var *Pointer = Start.Object->Pointer;
   if (!Pointer || Start.Begin == 0 || C.valueOf(Pointer)->Kind == Op::Add)
@@ -194,9 +180,9 @@ static bool mayLieOutside(const Context &C, const Span &Start,
          Spelling.find_first_of("[+") != llvm::StringRef::npos;
 }
 
-Spans PointsTo::bytesOf(const ExprRef &Access) {
-  Spans Targets = targetsOf(Access->Ops[0]);
-  std::optional<Span> Start = fixedByte(Access->Ops[0]);
+MemoryRanges PointsTo::bytesOf(const ExprRef &Access) {
+  MemoryRanges Targets = targetsOf(Access->Ops[0]);
+  std::optional<MemoryRange> Start = fixedByte(Access->Ops[0]);
   if (!Start ||
       (Targets.front().isWhole() && mayLieOutside(C, *Start, *Access)))
     return Targets;
@@ -215,7 +201,7 @@ std::vector<Cluster> PointsTo::clusters() {
   llvm::MapVector<const Root *, std::multimap<int64_t, Cluster>> ByRoot;
   auto Note = [&](const ExprRef &Access, bool Writes, bool IsAtomic) {
     bool IsFixed = fixedByte(Access->Ops[0]).has_value();
-    for (const Span &Bytes : bytesOf(Access))
+    for (const MemoryRange &Bytes : bytesOf(Access))
       ByRoot[Bytes.Object].emplace(
           Bytes.Begin, Cluster{Bytes,
                                {Access},

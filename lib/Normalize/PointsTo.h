@@ -3,8 +3,8 @@
 #ifndef ACCC_NORMALIZE_POINTSTO_H
 #define ACCC_NORMALIZE_POINTSTO_H
 
-#include "IR/Calls.h"
 #include "Normalize/Context.h"
+#include "Symbolic/Addresses.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -12,22 +12,6 @@
 #include <map>
 
 namespace accc::norm {
-
-/// The address Ops[0] of a member that is an array of Ops[1] bytes.
-inline bool isSubarray(const ExprRef &E) {
-  return E->Kind == Op::Call && E->Callee == SubarrayCall;
-}
-
-/// An address as `Start + Displacement + Varying`.
-struct AddressParts {
-  ExprRef Start;
-  int64_t Displacement = 0;
-  /// An I64, or null.
-  ExprRef Varying = nullptr;
-
-  bool isFixed() const { return !Varying; }
-};
-AddressParts partsOf(const ExprRef &Address);
 
 /// An object, or a family of them. Two roots are taken to be apart.
 struct Root {
@@ -50,7 +34,7 @@ struct Root {
 };
 
 /// The bytes [Begin, End) of a root.
-struct Span {
+struct MemoryRange {
   const Root *Object;
   int64_t Begin = std::numeric_limits<int64_t>::min();
   int64_t End = std::numeric_limits<int64_t>::max();
@@ -58,17 +42,17 @@ struct Span {
   bool MayRunOn = false;
 
   bool isWhole() const { return End == std::numeric_limits<int64_t>::max(); }
-  bool operator==(const Span &) const = default;
+  bool operator==(const MemoryRange &) const = default;
 };
-using Spans = llvm::SmallVector<Span, 2>;
+using MemoryRanges = llvm::SmallVector<MemoryRange, 2>;
 
 /// Whether variables have taken some of \p Bytes. An access to those was hidden
 /// at the time, as by an integer that held their address.
-bool wasPromoted(const Context &C, const Span &Bytes);
+bool wasPromoted(const Context &C, const MemoryRange &Bytes);
 
 /// Accesses to one root whose bytes may overlap.
 struct Cluster {
-  Span Bytes;
+  MemoryRange Bytes;
   /// Loads, and places of stores.
   std::vector<ExprRef> Accesses;
   /// All are plain accesses to exactly these bytes.
@@ -86,32 +70,32 @@ public:
   /// Whether \p Object holds its pointers as tags and offsets, not addresses.
   bool holdsTags(const Root *Object) const;
 
-  Spans targetsOf(const ExprRef &Pointer);
+  MemoryRanges targetsOf(const ExprRef &Pointer);
   /// What \p Access may touch, for each target of its address.
-  Spans bytesOf(const ExprRef &Access);
+  MemoryRanges bytesOf(const ExprRef &Access);
   /// The single byte at \p Address, if it is always the same one.
-  std::optional<Span> fixedByte(const ExprRef &Address);
+  std::optional<MemoryRange> fixedByte(const ExprRef &Address);
   /// The start of the container that the Input \p Pointer ends, or null.
   const Var *beginningOf(const Var *Pointer) const;
   /// Where a pointer points that is loaded from \p Address in \p Holder.
-  const Root *rowOf(const Span &Holder, const ExprRef &Address);
+  const Root *rowOf(const MemoryRange &Holder, const ExprRef &Address);
   /// Ordered by root and by offset.
   std::vector<Cluster> clusters();
 
-  static bool canBeFollowed(const Spans &Targets);
+  static bool canBeFollowed(const MemoryRanges &Targets);
 
 private:
   void solve();
   const Root *rootFor(const Root &Key);
-  Spans loadedBy(const ExprRef &Read);
+  MemoryRanges loadedBy(const ExprRef &Read);
 
   const Context &C;
   std::deque<Root> Roots;
   std::map<std::tuple<Root::Form, const void *, int64_t, int64_t>, const Root *>
       Index;
-  llvm::DenseMap<const Var *, Spans> OfVar;
+  llvm::DenseMap<const Var *, MemoryRanges> OfVar;
   /// The pointers that the region stores in each root.
-  llvm::DenseMap<const Root *, Spans> Stored;
+  llvm::DenseMap<const Root *, MemoryRanges> Stored;
   llvm::DenseSet<const Root *> Punned;
 };
 

@@ -71,7 +71,7 @@ const Var *Promoter::promoteProgramPlace(const Cluster &Place) {
 }
 
 const Var *Promoter::variableAt(const ExprRef &Address) {
-  std::optional<Span> Byte = Pointers.fixedByte(Address);
+  std::optional<MemoryRange> Byte = Pointers.fixedByte(Address);
   if (!Byte)
     return nullptr;
   auto &OfObject = Variables[Byte->Object];

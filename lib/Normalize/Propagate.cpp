@@ -146,14 +146,14 @@ void Propagator::noteAllChanges(const Stmt &S) {
   forEachStmt(S, [&](const Stmt &Inner) { noteChange(Inner); });
 }
 
-static bool mayOverlap(const Context &C, const Expr &Read, const Stmt &Writer) {
+static bool mayClobber(const Context &C, const Expr &Read, const Stmt &Writer) {
   auto StartOf = [](const Expr &Access) {
     return partsOf(Access.Ops[0]).Start;
   };
   const auto *Life = Writer.as<Declare>();
   if (Read.Memory)
     return Life ? Life->Memory == Read.Memory
-                : mayCollide(Read, *exprsOf(Writer).front());
+                : mayShareBytes(Read, *exprsOf(Writer).front());
   // Until pointers are resolved, only the region's own arrays are told apart.
   auto OwnArrayAt = [](const ExprRef &Start) {
     return Start->Kind == Op::AddressOf ? Start->Memory : nullptr;
@@ -193,7 +193,7 @@ bool Propagator::tryToMove(const Var *V, const Definition &Def) {
                        Definitions.lookup(Node.Variable).Time >= Def.Time;
               }) ||
       anyLaterWrite(Def, [&](const Expr &Read, const Stmt &Writer) {
-        return mayOverlap(C, Read, Writer);
+        return mayClobber(C, Read, Writer);
       }))
     return false;
   if (!anyLaterWrite(Def, [](const Expr &Read, const Stmt &Writer) {

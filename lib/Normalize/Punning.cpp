@@ -7,10 +7,8 @@
 
 #include "Normalize/Punning.h"
 
-#include "Normalize/Linear.h"
 #include "Normalize/Naming.h"
-
-#include "llvm/Support/MathExtras.h"
+#include "Symbolic/Polynomial.h"
 
 #include <numeric>
 #include <set>
@@ -39,7 +37,7 @@ public:
 
 private:
   bool isInOwnArray(const ExprRef &Access) const;
-  void advance(Position &Place, Linear Step) const;
+  void advance(Position &Place, const Polynomial &Step) const;
 
   const Context &C;
   PointsTo &Pointers;
@@ -89,17 +87,20 @@ Positions::Positions(const Context &C, PointsTo &Pointers)
 
 bool Positions::isInOwnArray(const ExprRef &Access) const {
   return Access->Ty == Type::Ptr &&
-         llvm::any_of(Pointers.targetsOf(Access->Ops[0]),
-                      [](const Span &Holder) { return Holder.Object->Memory; });
+         llvm::any_of(
+             Pointers.targetsOf(Access->Ops[0]),
+             [](const MemoryRange &Holder) { return Holder.Object->Memory; });
 }
 
-void Positions::advance(Position &Place, Linear Step) const {
-  Place.front().Begin += Step.Constant;
-  llvm::sort(Step.Terms, [](auto &A, auto &B) { return A.Factor > B.Factor; });
-  for (const auto &[Atom, Factor] : Step.Terms) {
+void Positions::advance(Position &Place, const Polynomial &Step) const {
+  Place.front().Begin += Step.constantTerm();
+  auto Terms = llvm::to_vector(Step.variableTerms());
+  llvm::sort(Terms,
+             [](auto &A, auto &B) { return A.Coefficient > B.Coefficient; });
+  for (const Term &T : Terms) {
     Window Start = Place.front();
-    Place.front().Stride = std::gcd(Start.Stride, Factor);
-    Start.Bytes = Passes.lookup(asVar(Atom)) * Factor;
+    Place.front().Stride = std::gcd(Start.Stride, T.Coefficient);
+    Start.Bytes = Passes.lookup(asVar(T.atom())) * T.Coefficient;
     if (Start.Bytes > 0)
       Place.push_back(Start);
   }
@@ -123,7 +124,7 @@ Position Positions::of(const ExprRef &Pointer) const {
   if (isSubarray(Pointer))
     Place.push_back({Place[0].Begin, Place[0].Stride, Pointer->Ops[1]->Int});
   else
-    advance(Place, Linear(asOffset(Pointer->Ops[1])));
+    advance(Place, Polynomial::linear(asOffset(Pointer->Ops[1])));
   return Place;
 }
 
@@ -132,11 +133,8 @@ static bool mayMeet(const Window &Pointer, const Window &Other,
   int64_t Gap = Other.Begin - Pointer.Begin;
   if (MayEndStruct && !Pointer.Stride && Gap >= Pointer.Bytes)
     return false;
-  int64_t Stride = std::gcd(Pointer.Stride, Other.Stride);
-  if (!Stride)
-    return Gap < Pointer.Bytes && -Gap < Other.Bytes;
-  Gap = llvm::mod(Gap, Stride);
-  return Gap < Pointer.Bytes || Stride - Gap < Other.Bytes;
+  return mayOverlap(Pointer.Bytes, Other.Bytes, Gap,
+                    std::gcd(Pointer.Stride, Other.Stride));
 }
 
 static bool mayMeet(const Position &Pointer, const Position &Other,
@@ -160,7 +158,7 @@ llvm::DenseSet<const Root *> findPunnedRoots(const Context &C,
     llvm::StringRef Array = llvm::StringRef(Access->Spelling).rsplit('[').first;
     bool MayEndStruct = isFloat(Access->Ty) || namesMember(Array);
     Place.front().Bytes = sizeOf(Access->Ty);
-    for (const Span &Target : Pointers.targetsOf(Access->Ops[0])) {
+    for (const MemoryRange &Target : Pointers.targetsOf(Access->Ops[0])) {
       if (!Target.Object->Memory && Writes == IsPointer)
         continue;
       if (IsPointer)

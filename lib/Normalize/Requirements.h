@@ -7,25 +7,10 @@
 
 namespace accc::norm {
 
-/// The ends of an integer type's range. U64 counts as far as I64 does.
-int64_t lowestOf(Type Ty);
-int64_t highestOf(Type Ty);
-
-/// The values of a loop's counter, as I64 and with both ends included.
-struct CounterRange {
-  explicit CounterRange(const For &Loop)
-      : Counter(Loop.Counter), First(cast(Type::I64, Loop.Begin)),
-        Last(cast(Type::I64, Loop.End) - 1) {}
-
-  const Var *Counter;
-  ExprRef First, Last;
-};
-
 /// Collects what a transformation at one place needs to be true.
 class Requirements {
 public:
-  Requirements(Context &C, llvm::ArrayRef<CounterRange> Enclosing,
-               Location Where)
+  Requirements(Context &C, llvm::ArrayRef<LoopRange> Enclosing, Location Where)
       : C(C), Enclosing(Enclosing), Where(std::move(Where)) {}
 
   /// Whether the I64 \p Value is at least \p Limit in every iteration of the
@@ -36,6 +21,8 @@ public:
   bool atMost(const ExprRef &Value, int64_t Limit) {
     return require(Value, Limit, true);
   }
+  /// Whether the least that \p Value can be is at most \p Limit.
+  bool startsAtMost(const ExprRef &Value, int64_t Limit);
   /// Whether \p Ty holds all from \p Low to \p High. If not, no test is left.
   bool fits(const ExprRef &Low, const ExprRef &High, Type Ty);
   /// Whether `A - B`, in their signed type, stays below its top, or else above
@@ -47,25 +34,11 @@ public:
   void commit();
 
 private:
-  enum class Terms {
-    Numbers,        ///< What is not known has the range of its type.
-    Inputs,         ///< The region's inputs stand for themselves.
-    InputsAndTypes, ///< Both.
-    SmallSizes      ///< What is not known is taken for a small size.
-  };
-
-  static bool hasInputs(Terms Allowed) {
-    return Allowed == Terms::Inputs || Allowed == Terms::InputsAndTypes;
-  }
+  ExprRef bound(const ExprRef &E, bool Upper, Intervals::Leaves Allowed) const;
   bool require(const ExprRef &Value, int64_t Limit, bool IsUpper);
-  /// The highest or lowest value of \p E, in such terms; or null.
-  ExprRef extreme(const ExprRef &E, bool Highest, Terms Allowed) const;
-  ExprRef extremeOfAtom(const ExprRef &Atom, bool Highest, Terms Allowed) const;
-  ExprRef extremeOfOperation(const ExprRef &E, bool Highest,
-                             Terms Allowed) const;
 
   Context &C;
-  llvm::ArrayRef<CounterRange> Enclosing;
+  llvm::ArrayRef<LoopRange> Enclosing;
   Location Where;
   std::vector<ExprRef> Tests;
 };

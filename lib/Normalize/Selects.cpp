@@ -9,7 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Addresses.h"
 
 namespace accc::norm {
 

@@ -6,7 +6,7 @@
 
 #include "IR/Print.h"
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
+#include "Symbolic/Simplify.h"
 
 namespace accc::norm {
 
@@ -26,8 +26,8 @@ static int64_t unitOf(const Context &C, const ExprRef &Bytes) {
     if (!same(Memory->Bytes, Bytes))
       continue;
     ExprRef Pointer = C.Pointees.lookup(asVar(Memory->Base));
-    // The elements of the user's container may hold several of ours. One of
-    // ours that spans several of them says nothing of the container's size.
+    // A size counts only if it divides the container's element. An access that
+    // spans several elements says nothing of the container's length.
     for (int64_t Size : {int64_t{Memory->ElementBytes}, Memory->IndexBytes}) {
       if (!Pointer || Size <= 0 || Pointer->PointeeBytes % Size != 0)
         continue;

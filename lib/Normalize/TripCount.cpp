@@ -10,9 +10,9 @@
 #include "Normalize/TripCount.h"
 
 #include "IR/Parts.h"
-#include "Normalize/Linear.h"
-#include "Normalize/Simplify.h"
 #include "Normalize/Wrapping.h"
+#include "Symbolic/Polynomial.h"
+#include "Symbolic/Simplify.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -92,7 +92,7 @@ static ExprRef asSigned(const ExprRef &E) {
   return E->Ty == Type::I32 ? E : asOffset(E);
 }
 
-/// A step of 255 takes one from a byte.
+/// \p Step as a signed I64: adding 255 to a byte is a step of -1.
 static ExprRef asSignedStep(const ExprRef &Step) {
   if (std::optional<int64_t> Known = asInt(Step))
     return i64(llvm::SignExtend64(*Known, 8 * sizeOf(Step->Ty)));
@@ -101,14 +101,14 @@ static ExprRef asSignedStep(const ExprRef &Step) {
   return asOffset(Step);
 }
 
-/// Not positive if \p Distance is not.
+/// `Distance / Size`, rounded up. It is positive only if \p Distance is.
 static ExprRef dividedUp(const ExprRef &Distance, const ExprRef &Size,
                          Op Kind) {
-  Linear Sum(Distance);
-  int64_t Common =
-      std::gcd(std::gcd(Sum.stride(), Sum.Constant), asInt(Size).value_or(1));
-  if (Common > 1 && Sum.divide(Common))
-    return dividedUp(Sum.toExpr(), Size / Common, Kind);
+  Polynomial Sum = Polynomial::linear(Distance);
+  int64_t Common = std::gcd(std::gcd(Sum.stride(), Sum.constantTerm()),
+                            asInt(Size).value_or(1));
+  if (auto Reduced = Common > 1 ? Sum.dividedBy(Common) : std::nullopt)
+    return dividedUp(Reduced->toExpr(), Size / Common, Kind);
   return simplified((Kind == Op::Ne ? Distance : Distance + (Size - 1)) / Size);
 }
 
@@ -120,11 +120,19 @@ static bool isSmallConstant(const ExprRef &E) {
 static bool isContainerSize(const ExprRef &E) {
   if (E->Kind == Op::Div)
     return isContainerSize(E->Ops[0]);
-  Linear Sum(E);
-  return Sum.Constant == 0 && Sum.Terms.size() == 2 &&
-         llvm::all_of(Sum.Terms, [](const Linear::Term &T) {
-           return T.Atom->Kind == Op::Cast && T.Atom->Ops[0]->Ty == Type::Ptr;
+  Polynomial Sum = Polynomial::linear(E);
+  return Sum.constantTerm() == 0 && Sum.terms().size() == 2 &&
+         llvm::all_of(Sum.terms(), [](const Term &T) {
+           return T.atom()->Kind == Op::Cast &&
+                  T.atom()->Ops[0]->Ty == Type::Ptr;
          });
+}
+
+/// Whether only sums, products and conversions lead from \p E to \p V.
+static bool isTermOf(const ExprRef &E, const Var *V) {
+  if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Cast}, E->Kind))
+    return asVar(E) == V;
+  return llvm::any_of(E->Ops, [&](auto &Part) { return isTermOf(Part, V); });
 }
 
 /// Whether \p V indexes what \p List is sure to touch, and so is far below
@@ -148,10 +156,10 @@ static bool isIndex(const Var *V, Stmts List) {
 static ExprRef unwrappedShift(const ExprRef &E, const Var *V) {
   if (E->Ty != Type::I32 || !isWrapping(E))
     return E;
-  Linear Sum(E->Ops[0]);
-  if (Sum.extract(V) != 1 || !Sum.Terms.empty())
+  Polynomial Sum = Polynomial::linear(E->Ops[0]);
+  if (Sum.extract(V) != 1 || !Sum.asConstant())
     return E;
-  return use(V) + Sum.Constant;
+  return use(V) + Sum.constantTerm();
 }
 
 std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
@@ -164,7 +172,8 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
     return std::nullopt;
   for (const auto &[V, Step] : Loop.Advancing) {
     ExprRef Shifted = mayWrap(V) ? unwrappedShift(Moving, V) : Moving;
-    Linear Sum(Moving->Ty == Type::U32 ? Moving : asSigned(Shifted));
+    Polynomial Sum = Polynomial::linear(
+        Moving->Ty == Type::U32 ? Moving : asSigned(Shifted));
     if (Sum.extract(V) != 1)
       continue;
     ExprRef Shift = asSigned(Sum.toExpr());
@@ -194,7 +203,7 @@ Expected<TripCount> Counting::countGap(const ExprRef &Test) {
       !isSigned(Test->Ops[0]->Ty))
     return Failure();
   ExprRef Gap = cast(Type::I64, Test->Ops[1]) - cast(Type::I64, Test->Ops[0]);
-  Linear Rest(Gap);
+  Polynomial Rest = Polynomial::linear(Gap);
   ExprRef Closing = i64(0);
   for (const auto &[V, Step] : Loop.Advancing)
     if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4 && !mayWrap(V))
@@ -238,8 +247,8 @@ bool Counting::keepsItsSign(const Limit &L, const ExprRef &Step) {
       asInt(Shift) == 0)
     return true;
   constexpr int64_t Most = INT64_MAX / 8;
-  for (const ExprRef &Term : {First, cast(Type::I64, L.Bound), Shift, Step})
-    if (!Needs.atLeast(Term, -Most) || !Needs.atMost(Term, Most))
+  for (const ExprRef &Part : {First, cast(Type::I64, L.Bound), Shift, Step})
+    if (!Needs.atLeast(Part, -Most) || !Needs.atMost(Part, Most))
       return false;
   return L.Kind != Op::Ne ||
          Needs.atLeast(L.IsDown ? First - Stop : Stop - First, 0);
@@ -279,11 +288,13 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   }
   ExprRef Shift = cast(Type::I64, L.Shift);
   if (!isSigned(L.Ty)) {
-    // The end at which the loop is empty, if it is taken for a huge number.
+    // An unsigned value from 2^63 up looks negative here. If the lower end
+    // does, the loop is really empty.
     ExprRef Near = L.IsDown ? Bound : First + Shift;
     NeedsGuard |= !Needs.atLeast(Near, 0);
-    // The other end would make it endless, unless something else ends it, or
-    // the near end or the step may be huge too.
+    // If the upper end does, the loop is as good as endless. That matters only
+    // if something else can end it, or the lower end or the step may be huge
+    // too.
     ExprRef Far = L.IsDown ? First + Shift : Bound;
     bool CanEnd = Limits.size() > 1 || (Wraps && L.IsDown);
     bool MayBeHuge =
@@ -305,8 +316,9 @@ bool Counting::staysInRange(const Limit &L, const ExprRef &Step) {
   return !Wraps || Needs.atLeast(Stop + Step + 1, Lowest);
 }
 
-/// A stop may overflow where the comparison does not. On the near side the loop
-/// is then empty. On the far side something else must end it.
+/// Limit::stop() may overflow where the user's comparison does not. If it does
+/// so behind the counter, the loop is empty and needs a guard. If ahead of it,
+/// something else must end the loop, and the bound is clamped.
 void Counting::keepStopInRange(Limit &L) {
   if (L.Kind == Op::Ne || (!isSigned(L.Ty) && L.IsDown))
     return;
@@ -325,8 +337,8 @@ void Counting::keepStopInRange(Limit &L) {
 /// Counts from 0, and leaves the counter to be closed as an induction.
 TripCount Counting::countUnsigned(const Limit &L, const ExprRef &Size) {
   NeedsGuard = true;
-  ExprRef Span = substitute(L.Gap, Loop.Starts) - (L.Kind == Op::Le ? 0 : 1);
-  return {guard(), cast(Type::I64, Span / cast(L.Ty, Size) + 1)};
+  ExprRef Reach = substitute(L.Gap, Loop.Starts) - (L.Kind == Op::Le ? 0 : 1);
+  return {guard(), cast(Type::I64, Reach / cast(L.Ty, Size) + 1)};
 }
 
 Expected<TripCount> Counting::count() {

@@ -20,7 +20,7 @@ struct LoopFacts {
   const Substitution &Starts;
   /// An error branch or a jump may end what would otherwise run for ever.
   bool MayEndEarly;
-  /// It is a loop of a directive that requires its steps to lead to its bound.
+  /// A directive promises that the counter reaches its bound without wrapping.
   bool IsVouchedFor;
 };
 

@@ -8,7 +8,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/Passes.h"
-#include "Normalize/Simplify.h"
 
 #include <map>
 #include <set>

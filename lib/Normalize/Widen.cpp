@@ -8,7 +8,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Linear.h"
 #include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
 
@@ -23,6 +22,8 @@ public:
 private:
   bool varies(const ExprRef &E) const;
   ExprRef congruent(const ExprRef &E) const;
+  bool rulesOutWideWrap(const ExprRef &E, const ExprRef &Exact,
+                        Requirements &Needs) const;
   ExprRef valueOf(const ExprRef &E);
   ExprRef widenIndex(const ExprRef &E);
   ExprRef widenTests(const ExprRef &Condition);
@@ -30,7 +31,7 @@ private:
   bool widen(Stmt &S);
 
   Context &C;
-  std::vector<CounterRange> Ranges;
+  std::vector<LoopRange> Ranges;
   Location Where;
 };
 
@@ -50,7 +51,7 @@ bool Widener::varies(const ExprRef &E) const {
   return E->Kind != Op::Load &&
          (llvm::any_of(
               Ranges,
-              [&](const CounterRange &R) { return R.Counter == asVar(E); }) ||
+              [&](const LoopRange &R) { return R.Counter == asVar(E); }) ||
           llvm::any_of(
               E->Ops, [&](const ExprRef &Operand) { return varies(Operand); }));
 }
@@ -67,6 +68,24 @@ ExprRef Widener::congruent(const ExprRef &E) const {
   return cast(Type::I64, E);
 }
 
+/// A U64 within \p E may wrap between the first iteration and the last, and so
+/// pass the tests at both. Small strides and a small start exclude that.
+bool Widener::rulesOutWideWrap(const ExprRef &E, const ExprRef &Exact,
+                               Requirements &Needs) const {
+  bool IsWide = false, HasSmallStrides = true;
+  forEachNode(E, [&](const ExprRef &Node) {
+    if (Node->Ty != Type::U64 || !isRingOperation(Node) || !varies(Node))
+      return;
+    IsWide = true;
+    for (const ExprRef &Stride : Node->Ops)
+      if (Node->Kind == Op::Mul && !varies(Stride))
+        HasSmallStrides &=
+            Needs.fits(asOffset(Stride), asOffset(Stride), Type::I32);
+  });
+  return !IsWide ||
+         (HasSmallStrides && Needs.startsAtMost(Exact, highestOf(E->Ty)));
+}
+
 /// The 32-bit \p E as an I64, with as little wrapping left in it as can be.
 ExprRef Widener::valueOf(const ExprRef &E) {
   ExprRef Plain = cast(Type::I64, E);
@@ -81,11 +100,13 @@ ExprRef Widener::valueOf(const ExprRef &E) {
   ExprRef Exact = congruent(E);
   if (same(Exact, Plain))
     return Plain;
-  // A subscript that may be negative is likely guarded, so a test would fail.
+  // An unsigned subscript that may wrap below zero is likely guarded in the
+  // loop, so a launch test of it would fail on ordinary input.
   Requirements Needs(C, Ranges, Where);
   if (!Needs.atLeast(Exact, lowestOf(E->Ty)) ||
       (E->Ty == Type::U32 && Needs.hasTests()) ||
-      !Needs.atMost(Exact, highestOf(E->Ty)))
+      !Needs.atMost(Exact, highestOf(E->Ty)) ||
+      (Needs.hasTests() && !rulesOutWideWrap(E, Exact, Needs)))
     return Plain;
   Needs.commit();
   return Exact;
@@ -121,10 +142,10 @@ void Widener::narrowRanges(const ExprRef &Condition) {
     if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
         Test->Ops[0]->Ty != Type::I64 || !asInt(Test->Ops[0]))
       continue;
-    for (CounterRange &Range : Ranges)
-      if (same(cast(Type::I64, use(Range.Counter)), Test->Ops[1]))
-        Range.First =
-            maxOf(Range.First, Test->Ops[0] + (Test->Kind == Op::Lt ? 1 : 0));
+    for (LoopRange &Range : Ranges)
+      if (same(Range.counter(), Test->Ops[1]))
+        Range.Begin =
+            maxOf(Range.first(), Test->Ops[0] + (Test->Kind == Op::Lt ? 1 : 0));
   }
 }
 
@@ -154,9 +175,9 @@ bool Widener::run(Body &List) {
     if (!Ranges.empty())
       Changed |= widen(S);
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S))) {
-      std::vector<CounterRange> Outer = Ranges;
+      std::vector<LoopRange> Outer = Ranges;
       if (const auto *Loop = S.as<For>())
-        Ranges.emplace_back(*Loop);
+        Ranges.push_back(LoopRange::of(*Loop));
       if (const auto *Branch = S.as<If>())
         narrowRanges(Index == 0 ? Branch->Condition
                                 : opposite(Branch->Condition));

@@ -87,7 +87,7 @@ static ExprRef asSigned(const ExprRef &E, Type Ty, Requirements &Needs) {
   return Fits ? binary(Kind, A, B) : nullptr;
 }
 
-static bool restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
+static bool restore(Context &C, Body &List, std::vector<LoopRange> &Ranges) {
   bool Changed = false;
   for (Stmt &S : List) {
     auto Restored = [&](const ExprRef &E, bool MayTest) {
@@ -114,7 +114,7 @@ static bool restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
     for (ExprRef *E : exprsOf(S))
       Changed |= update(*E, Restored(rewrite(*E, InSubscript), Steers));
     if (const auto *Loop = S.as<For>())
-      Ranges.emplace_back(*Loop);
+      Ranges.push_back(LoopRange::of(*Loop));
     for (Body *Inner : bodiesOf(S))
       Changed |= restore(C, *Inner, Ranges);
     if (S.is<For>())
@@ -124,7 +124,7 @@ static bool restore(Context &C, Body &List, std::vector<CounterRange> &Ranges) {
 }
 
 bool restoreSigns(Context &C) {
-  std::vector<CounterRange> Ranges;
+  std::vector<LoopRange> Ranges;
   return restore(C, C.R.Stmts, Ranges);
 }
 
@@ -133,8 +133,9 @@ static bool holdsWideWrapping(const ExprRef &E) {
          (isWrapping(E) || llvm::any_of(E->Ops, holdsWideWrapping));
 }
 
-// Analysis takes 64-bit arithmetic for exact, whatever its sign. Flipping the
-// top bits keeps the order, and is nothing that it can see through.
+// Analysis takes 64-bit arithmetic for exact, so it must not read a comparison
+// of what may still wrap. Such a one is redone on unsigned values with their
+// top bits flipped, which gives the same answer and is opaque to the solver.
 bool hideWrappedTests(Context &C) {
   return updateExprs(C.R.Stmts, [](const ExprRef &E) {
     if (!llvm::is_contained({Op::Lt, Op::Le, Op::Eq, Op::Ne}, E->Kind) ||

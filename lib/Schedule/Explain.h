@@ -38,8 +38,9 @@ std::optional<ir::Remark> explainTransfer(Planner &P, const ir::Array *Memory,
 
 /// The hull of \p Touched in elements, at large sizes, if it is known when
 /// compiling.
-std::optional<analysis::Span> elementsOf(Planner &P, const ir::Array *Memory,
-                                         const analysis::Footprint &Touched);
+std::optional<analysis::ByteRange>
+elementsOf(Planner &P, const ir::Array *Memory,
+           const analysis::Footprint &Touched);
 /// How many of what a data clause counts it takes to hold so many elements.
 std::optional<Formula> indicesFor(const ir::Array *Memory,
                                   const ir::ExprRef &Elements);

@@ -208,7 +208,7 @@ private:
       return Memory->Name;
     if (Memory->Bytes || Subscripts.contains("]["))
       return std::nullopt;
-    std::optional<Span> Range = elementsOf(
+    std::optional<ByteRange> Range = elementsOf(
         P, Memory, footprintOf(P.Known, S, At.Around, Memory, false));
     std::optional<Formula> End =
         Range ? indicesFor(Memory, Range->End) : std::nullopt;

@@ -44,7 +44,7 @@ static ExprRef forLargeSizes(Planner &P, const ExprRef &E,
     ExprRef Trails = lt(Lead.toExpr(), i64(0));
     return isWorthAsking(Trails) && !P.Known.solver().mayHold({Given, Trails});
   };
-  return simplified(rewrite(E, [&](const ExprRef &Node) {
+  return expanded(rewrite(E, [&](const ExprRef &Node) {
     if (Node->Kind == Op::Min || Node->Kind == Op::Max)
       for (unsigned Side : {0, 1})
         if (Leads(Node->Ops[Side], Node->Ops[1 - Side]))
@@ -79,12 +79,12 @@ static Substitution namesakesIn(const Region &R) {
   return Namesakes;
 }
 
-std::optional<Span> elementsOf(Planner &P, const Array *Memory,
-                               const Footprint &Touched) {
-  std::vector<Span> All = Touched.Reads;
+std::optional<ByteRange> elementsOf(Planner &P, const Array *Memory,
+                                    const Footprint &Touched) {
+  std::vector<ByteRange> All = Touched.Reads;
   llvm::append_range(All, Touched.Writes);
   // The type of a subscript may allow more than the array has.
-  auto Overshoots = [&](const Span &S) {
+  auto Overshoots = [&](const ByteRange &S) {
     return Memory->Bytes && asInt(S.End) &&
            (asInt(S.Begin).value_or(0) < 0 ||
             S.End->Int > asInt(Memory->Bytes).value_or(INT64_MAX));
@@ -97,7 +97,7 @@ std::optional<Span> elementsOf(Planner &P, const Array *Memory,
   }
   ExprRef Begin, End;
   Substitution Namesakes = namesakesIn(P.R);
-  for (Span &S : All) {
+  for (ByteRange &S : All) {
     for (ExprRef *Part : {&S.Begin, &S.End, &S.Reached})
       *Part = substitute(*Part, Namesakes);
     Begin =
@@ -106,8 +106,8 @@ std::optional<Span> elementsOf(Planner &P, const Array *Memory,
   }
   if (!Begin)
     return std::nullopt;
-  return Span{inElements(Begin, Memory->ElementBytes, false),
-              inElements(End, Memory->ElementBytes, true), nullptr};
+  return ByteRange{inElements(Begin, Memory->ElementBytes, false),
+                   inElements(End, Memory->ElementBytes, true), nullptr};
 }
 
 static std::string withoutSpaces(std::string Text) {
@@ -130,7 +130,7 @@ std::optional<Formula> indicesFor(const Array *Memory,
 }
 
 /// `a[first:length]`; or, with \p Past, `a[first:last + Past]`.
-static std::string section(const Array *Memory, const Span &Range,
+static std::string section(const Array *Memory, const ByteRange &Range,
                            std::optional<int64_t> Past = {}) {
   std::optional<Formula> First = indicesFor(Memory, Range.Begin + 1),
                          End = indicesFor(Memory, Range.End);
@@ -151,7 +151,7 @@ const char *clauseFor(const Footprint &Touched) {
     return "copy";
   auto FillsAll = [&](const Fill &F) {
     return asInt(F.Dense) == 1 &&
-           llvm::all_of(Touched.Writes, [&](const Span &S) {
+           llvm::all_of(Touched.Writes, [&](const ByteRange &S) {
              return distance(S.Begin, F.Range.Begin) >= 0 &&
                     distance(F.Range.End, S.End) >= 0;
            });
@@ -166,7 +166,7 @@ const char *clauseFor(const Footprint &Touched) {
 /// A PGI range that is off by one was most likely written by OpenACC's rule.
 static std::optional<Remark> checkRange(Planner &P, const Array *Memory,
                                         const StatedTransfer &Stated,
-                                        const Span &Range) {
+                                        const ByteRange &Range) {
   std::string Written = withoutSpaces(Stated.Text);
   if (Written != section(Memory, Range, 1) &&
       Written != section(Memory, Range, -1))
@@ -183,12 +183,12 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
     return std::nullopt;
   for (const StatedTransfer &Stated : llvm::reverse(P.R.Transfers))
     if (Stated.Name == Memory->Name) {
-      std::optional<Span> Used = Stated.Inclusive && Touched.Exact
-                                     ? elementsOf(P, Memory, Touched)
-                                     : std::nullopt;
+      std::optional<ByteRange> Used = Stated.Inclusive && Touched.Exact
+                                          ? elementsOf(P, Memory, Touched)
+                                          : std::nullopt;
       return Used ? checkRange(P, Memory, Stated, *Used) : std::nullopt;
     }
-  std::optional<Span> Range = elementsOf(P, Memory, Touched);
+  std::optional<ByteRange> Range = elementsOf(P, Memory, Touched);
   std::string Item = Range ? section(Memory, *Range) : Memory->Name + "[:]";
   // An array of one element is named after that element.
   if (Memory->Name.ends_with(']') && Memory->Bytes &&

@@ -2,8 +2,8 @@
 
 #include "Schedule/Formula.h"
 
-#include "Analysis/Polynomial.h"
 #include "IR/Print.h"
+#include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,8 +30,8 @@ std::optional<Formula> Formula::of(const ExprRef &E) {
   if (anyNode(E, [](const Expr &Node) { return Node.Ty == Type::Ptr; }))
     return std::nullopt;
   Formula Result;
-  analysis::Polynomial Sum(E);
-  for (const analysis::Term &T : Sum.terms()) {
+  sym::Polynomial Sum(E);
+  for (const sym::Term &T : Sum.terms()) {
     Product Factors;
     llvm::transform(T.Product, std::back_inserter(Factors), factorText);
     llvm::sort(Factors);

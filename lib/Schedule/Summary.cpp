@@ -28,7 +28,7 @@ static ArraySummary summarize(Planner &P, const Array *Memory) {
   Footprint Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory, false);
   ArraySummary Result = {Memory->Name, clauseFor(Touched),
                          Memory->Kind == Storage::Rows};
-  if (std::optional<Span> Range = elementsOf(P, Memory, Touched)) {
+  if (std::optional<ByteRange> Range = elementsOf(P, Memory, Touched)) {
     Result.End = indicesFor(Memory, Range->End);
     if (!Result.IsRows)
       Result.Bytes =

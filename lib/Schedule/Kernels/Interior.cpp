@@ -2,7 +2,7 @@
 
 #include "Schedule/Kernels/Interior.h"
 
-#include "Analysis/Polynomial.h"
+#include "Symbolic/Polynomial.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -128,9 +128,9 @@ Interior interiorOf(const Nest &N) {
     LoopRange Whole = wholeRange(N, D);
     ExprRef Begin = wide(D.Begin), End = wide(D.End);
     if (Margin[0])
-      Begin = maxOf(Begin, simplified(wide(Whole.Begin) + Margin[0]));
+      Begin = maxOf(Begin, expanded(wide(Whole.Begin) + Margin[0]));
     if (Margin[1])
-      End = minOf(End, simplified(wide(Whole.End) - Margin[1]));
+      End = minOf(End, expanded(wide(Whole.End) - Margin[1]));
     Result.Bounds.emplace_back(Begin, End);
     Result.HasMargins.push_back(Margin[0] || Margin[1]);
   }

@@ -3,7 +3,7 @@
 #include "Schedule/Kernels/Jam.h"
 
 #include "Analysis/Liveness.h"
-#include "Analysis/Polynomial.h"
+#include "Symbolic/Polynomial.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -57,7 +57,7 @@ std::optional<Nest> jamPoints(ProgramWriter &W, const Nest &N, size_t X) {
   Coarse.Counter = Names.makeVar(D.Counter->Name + "_jam", Type::I64);
   Coarse.Begin = i64(0);
   Coarse.End = Coarse.Extent =
-      simplified(ceilDiv(N.countOf(D), i64(JammedPoints)));
+      expanded(ceilDiv(N.countOf(D), i64(JammedPoints)));
   std::vector<Reduction> &JointSums = Joint.TeamLoops[Counter];
   JointSums.clear();
   Builder Before(Names), After(Names);

@@ -8,8 +8,8 @@
 #ifndef ACCC_SCHEDULE_KERNELS_MOVABLE_H
 #define ACCC_SCHEDULE_KERNELS_MOVABLE_H
 
-#include "Analysis/Polynomial.h"
 #include "Schedule/Kernels/ProgramWriter.h"
+#include "Symbolic/Polynomial.h"
 
 namespace accc::schedule {
 
@@ -18,14 +18,12 @@ struct Movable {
   /// The Loads that name it, whose spellings may differ.
   std::vector<ir::ExprRef> Spellings;
   /// In bytes. It has a slope in each counter of the band, free of them all.
-  analysis::Polynomial Offset;
+  sym::Polynomial Offset;
   /// It may be read before the point begins, and written after its end.
   bool ReadEarly, WrittenLate;
 
   const ir::ExprRef &place() const { return Spellings.front(); }
-  analysis::Polynomial slope(const Dim &D) const {
-    return *Offset.slope(D.Counter);
-  }
+  sym::Polynomial slope(const Dim &D) const { return *Offset.slope(D.Counter); }
   bool isContiguous(const Dim &D) const;
 };
 

@@ -138,7 +138,7 @@ private:
       Count = select(lt(D.Begin, D.End), Count, i64(0));
     D.Counter = Out.Names.makeVar(Name + "_patch", Type::I64);
     D.Begin = i64(0);
-    D.End = D.Extent = simplified(Count);
+    D.End = D.Extent = expanded(Count);
     Corner.push_back(Out.let(Name + "_corner", Start + use(D.Counter) * Each));
   }
 

@@ -193,7 +193,7 @@ void emitPoint(Builder &Out, llvm::ArrayRef<Dim> Band,
     return;
   }
   const Dim &D = Band.front();
-  ExprRef Count = simplified(wide(D.End) - wide(D.Begin));
+  ExprRef Count = expanded(wide(D.End) - wide(D.Begin));
   Out.when(same(Count, D.Extent) ? boolean(true) : lt(Steps.front(), Count),
            [&] {
              Out.define(D.Counter, wide(D.Begin) + Steps.front());

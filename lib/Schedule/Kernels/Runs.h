@@ -8,8 +8,8 @@
 #ifndef ACCC_SCHEDULE_KERNELS_RUNS_H
 #define ACCC_SCHEDULE_KERNELS_RUNS_H
 
-#include "Analysis/Polynomial.h"
 #include "Schedule/Kernels/ProgramWriter.h"
+#include "Symbolic/Polynomial.h"
 
 #include <map>
 
@@ -24,8 +24,8 @@ public:
 
   /// The variable for the element like \p Place at \p Offset, which \p Column
   /// needs. In the offset, the band's counters stand for the patch's corner.
-  const ir::Var *hold(const ir::ExprRef &Place,
-                      const analysis::Polynomial &Offset, int64_t Column);
+  const ir::Var *hold(const ir::ExprRef &Place, const sym::Polynomial &Offset,
+                      int64_t Column);
   int64_t bytes() const { return Bytes; }
 
   void declare(Builder &Out, const Nest &N, llvm::ArrayRef<ir::ExprRef> Corner);
@@ -51,7 +51,7 @@ private:
   struct Run {
     const ir::Array *Memory;
     ir::Type Ty;
-    analysis::Polynomial Origin;
+    sym::Polynomial Origin;
     /// By their distance from the origin, in elements.
     std::map<int64_t, Element> Elements = {};
     ir::ExprRef OriginIndex = nullptr;

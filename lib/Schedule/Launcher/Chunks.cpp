@@ -146,7 +146,7 @@ void Chunks::write(Builder &Host, const Nest &N,
     };
     D.Begin = Bound("_first", "accc_chunk_begin");
     D.End = Bound("_last", "accc_chunk_end");
-    D.Extent = simplified(wide(D.End) - wide(D.Begin));
+    D.Extent = expanded(wide(D.End) - wide(D.Begin));
     Launch(Chunk);
   });
   Host.add(While{call(Type::Bool, "accc_next_chunk"), std::move(Inside)});
@@ -154,7 +154,7 @@ void Chunks::write(Builder &Host, const Nest &N,
 
 static Hull hullOf(Builder &Out, const Array *Memory, const Footprint &Touched,
                    bool Writes) {
-  const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
+  const std::vector<ByteRange> &Spans = Writes ? Touched.Writes : Touched.Reads;
   if (isUnbounded(Touched, Writes))
     return {i64(-Far), i64(Far)};
   // A span that is not reached only makes the window wider than it need be.

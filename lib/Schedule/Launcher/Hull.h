@@ -17,10 +17,10 @@ struct Hull {
 
   /// Starts as the hull of \p Spans.
   void open(Builder &Out, const std::string &Name,
-            llvm::ArrayRef<analysis::Span> Spans) {
+            llvm::ArrayRef<analysis::ByteRange> Spans) {
     Begin = use(Out.variable(Name + "_begin", ir::i64(Far)));
     End = use(Out.variable(Name + "_end", ir::i64(-Far)));
-    for (const analysis::Span &S : Spans)
+    for (const analysis::ByteRange &S : Spans)
       Out.when(S.Reached, [&] { Out.append(cover(S.Begin, S.End)); });
   }
   ir::Body cover(const ir::ExprRef &From, const ir::ExprRef &To) const {

@@ -35,7 +35,8 @@ public:
 
   void plan() {
     for (bool Writes : {false, true}) {
-      const std::vector<Span> &Spans = Writes ? Touched.Writes : Touched.Reads;
+      const std::vector<ByteRange> &Spans =
+          Writes ? Touched.Writes : Touched.Reads;
       if (!Spans.empty() || isUnbounded(Touched, Writes))
         Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"),
                            Spans);
@@ -101,7 +102,7 @@ private:
   ExprRef mayReachOutside() {
     if (Touched.Exact || Touched.ExactWrites.empty() != Touched.Writes.empty())
       return boolean(!Touched.Exact);
-    std::vector<Span> All = Touched.ExactReads;
+    std::vector<ByteRange> All = Touched.ExactReads;
     llvm::append_range(All, Touched.ExactWrites);
     if (All.empty())
       return boolean(true);

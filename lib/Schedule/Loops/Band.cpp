@@ -38,54 +38,6 @@ ExprRef Nest::countOf(const Dim &D) const {
   return maxOf(D.Extent, i64(0));
 }
 
-ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
-  Polynomial Value(E);
-  if (std::optional<int64_t> Slope = constantSlope(E, Loop.Counter)) {
-    ExprRef At =
-        (*Slope > 0) == Greatest ? wide(Loop.End) - 1 : wide(Loop.Begin);
-    return (Value + Polynomial(At - wide(use(Loop.Counter))) * Term{*Slope, {}})
-        .toExpr();
-  }
-  // `min(a, b) + c` is `min(a + c, b + c)`.
-  for (const Term &T : Value.terms()) {
-    if (T.Product.size() != 1 || !mentions(T.Product[0], Loop.Counter))
-      continue;
-    ExprRef Choice = T.Product[0];
-    while (Choice->Kind == Op::Cast && sizeOf(Choice->Ty) == 8 &&
-           !isFloat(Choice->Ty))
-      Choice = Choice->Ops[0];
-    if ((Choice->Kind != Op::Min && Choice->Kind != Op::Max) ||
-        isFloat(Choice->Ty))
-      continue;
-    Polynomial Rest = Value;
-    Rest.add({-T.Coefficient, T.Product});
-    auto Side = [&](unsigned I) {
-      return extreme(
-          (Rest + Polynomial(Choice->Ops[I]) * Term{T.Coefficient, {}})
-              .toExpr(),
-          Loop, Greatest);
-    };
-    ExprRef A = Side(0), B = Side(1);
-    bool Least = (Choice->Kind == Op::Min) == (T.Coefficient > 0);
-    ExprRef Loose = A && B ? (Greatest ? maxOf(A, B) : minOf(A, B)) : nullptr;
-    if (Least != Greatest && Loose)
-      return Loose;
-    if (Least != Greatest)
-      continue;
-    ExprRef Tight = A && B ? (Least ? minOf(A, B) : maxOf(A, B)) : A ? A : B;
-    if (Choice->Ty != Type::U64 || !Tight)
-      return Tight;
-    // Unsigned operands compare as signed ones only if neither is negative.
-    ExprRef Alike = boolean(true);
-    for (const ExprRef &Operand : Choice->Ops) {
-      ExprRef Lowest = extreme(Operand, Loop, false);
-      Alike = both(Alike, Lowest ? le(i64(0), Lowest) : boolean(false));
-    }
-    return Loose ? select(Alike, Tight, Loose) : nullptr;
-  }
-  return nullptr;
-}
-
 ExprRef saturated(Type Ty, const ExprRef &Hull) {
   ExprRef Plain = cast(Ty, Hull);
   if (Ty != Type::I32 || Hull->Ty == Ty ||

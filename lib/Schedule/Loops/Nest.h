@@ -65,11 +65,8 @@ struct Nest {
 /// loops with like bounds are fused, and inner ones pass sequential loops.
 Nest findBand(Planner &P, ir::Stmts List, const Position &At, bool WithAtomics);
 
-/// An I64 that bounds \p E from above or below over \p Loop, or null.
-ir::ExprRef extreme(const ir::ExprRef &E, const analysis::LoopRange &Loop,
-                    bool Greatest);
-/// Such a bound in a counter's type. It may lie outside that type, if it is
-/// that of an iteration that never reaches the inner loop.
+/// A bound from `extreme` in a counter's type. It may lie outside that type, if
+/// it is that of an iteration that never reaches the inner loop.
 ir::ExprRef saturated(ir::Type Ty, const ir::ExprRef &Hull);
 
 /// Keeps in variables the elements that loops of \p List update again and

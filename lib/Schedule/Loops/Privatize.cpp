@@ -82,7 +82,7 @@ private:
   ExprRef sizeOf(const Stmt &Loop, const Path &Around, const Array *Memory) {
     Footprint Touched = footprintOf(P.Known, Loop, Around, Memory);
     ExprRef Bytes = i64(0);
-    for (const Span &Written : Touched.Writes) {
+    for (const ByteRange &Written : Touched.Writes) {
       if (P.Known.solver().mayHold(
               {Written.Reached, lt(Written.Begin, i64(0))}))
         return nullptr;

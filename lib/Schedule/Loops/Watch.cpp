@@ -49,7 +49,7 @@ static ExprRef isFarBelowZero(const ExprRef &E) {
 }
 
 /// An infinite term waits too, for an overflow before it may make a NaN.
-static ExprRef mustWait(const UpdateSite &Found) {
+static ExprRef mustWait(const RunningUpdate &Found) {
   return foldOperands(Found, Op::Or, boolean(false), [&](const ExprRef &Term) {
     return le(power(Term->Ty, hugeExponent(Found.Old->Ty)), magnitude(Term));
   });
@@ -206,7 +206,7 @@ std::optional<Watch::Redo> Watch::redoOf(Stmts Form,
     if (auto *Loop = S.as<For>())
       Loop->Hints = {.Unroll = 1};
     for (const Target &T : Targets)
-      if (std::optional<UpdateSite> Found = updateIn(S, nullptr, T.Memory))
+      if (std::optional<RunningUpdate> Found = updateIn(S, nullptr, T.Memory))
         return {{If{mustWait(*Found), {S}, {}}}};
     return {std::move(S)};
   });
@@ -256,7 +256,7 @@ ExprRef Watch::doubtOf(const Target &T, Type Ty, const ExprRef &Operand) const {
   return Bits;
 }
 
-ExprRef Watch::scaled(const UpdateSite &Found) const {
+ExprRef Watch::scaled(const RunningUpdate &Found) const {
   auto Uses = [&](const ExprRef &Factor) {
     return llvm::count_if(Targets, [&](const Target &T) {
       return T.Scaled && anyStmt(Source, [&](const Stmt &S) {
@@ -275,8 +275,8 @@ ExprRef Watch::scaled(const UpdateSite &Found) const {
   });
 }
 
-void Watch::instrument(Builder &Out, Stmt S, const Target &T, UpdateSite Found,
-                       bool Defers) const {
+void Watch::instrument(Builder &Out, Stmt S, const Target &T,
+                       RunningUpdate Found, bool Defers) const {
   ExprRef &Step = *exprsOf(S).back();
   Type Ty = Found.Old->Ty;
   if (T.Scaled)
@@ -318,7 +318,8 @@ void Watch::instrument(Builder &Out, Stmt S, const Target &T, UpdateSite Found,
 void Watch::instrument(Body &List, bool Defers) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     for (const Target &T : Targets)
-      if (std::optional<UpdateSite> Found = updateIn(S, T.Variable, T.Memory)) {
+      if (std::optional<RunningUpdate> Found =
+              updateIn(S, T.Variable, T.Memory)) {
         Builder Out(P.R.Names);
         instrument(Out, std::move(S), T, *Found, Defers);
         return Out.take();
@@ -335,7 +336,7 @@ Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
     ExprRef Now = use(T.Variable), Start = Starts.lookup(T.Variable);
     ExprRef Halves = isFarBelowZero(Start);
     replaceStmts(List, [&](Stmt &S) {
-      if (std::optional<UpdateSite> Found = updateIn(S, T.Variable, nullptr))
+      if (std::optional<RunningUpdate> Found = updateIn(S, T.Variable, nullptr))
         *exprsOf(S).back() = rewriteOperands(*Found, [&](auto &Term, bool) {
           return Term * select(Halves, power(Term->Ty, -1), power(Term->Ty, 0));
         });

@@ -85,9 +85,9 @@ private:
   std::optional<Redo> redoOf(ir::Stmts Form, const ir::VarSet &Parallel) const;
   ir::ExprRef doubtOf(const Target &T, ir::Type Ty,
                       const ir::ExprRef &Operand) const;
-  ir::ExprRef scaled(const analysis::UpdateSite &Found) const;
+  ir::ExprRef scaled(const analysis::RunningUpdate &Found) const;
   void instrument(Builder &Out, ir::Stmt S, const Target &T,
-                  analysis::UpdateSite Found, bool Defers) const;
+                  analysis::RunningUpdate Found, bool Defers) const;
 
   Planner &P;
   ir::Body Source;

@@ -14,9 +14,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Footprints.h"
-#include "Analysis/Polynomial.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Transformations/Transformation.h"
+#include "Symbolic/Polynomial.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -151,7 +151,7 @@ std::optional<Candidate> readFromCopy(Planner &P, const Stmt &S,
     return std::nullopt;
 
   ExprRef Begin = i64(INT64_MAX / 4), End = i64(INT64_MIN / 4);
-  for (const Span &Read : Touched.Reads) {
+  for (const ByteRange &Read : Touched.Reads) {
     Begin = select(Read.Reached, minOf(Begin, Read.Begin), Begin);
     End = select(Read.Reached, maxOf(End, Read.End), End);
   }

@@ -12,10 +12,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Polynomial.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Transformations/Transformation.h"
+#include "Symbolic/Polynomial.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

@@ -1,22 +1,31 @@
 //===- Polynomial.cpp - Integer expressions as sums of products -----------===//
 
-#include "Analysis/Polynomial.h"
+#include "Symbolic/Polynomial.h"
 
 #include "IR/Build.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
+#include "llvm/Support/MathExtras.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 using namespace accc::ir;
 
-namespace accc::analysis {
+namespace accc::sym {
 
 /// Products that would open into more terms stay whole.
 constexpr size_t MaxTerms = 64;
 /// Larger constants are hashes, which are meant to wrap.
 constexpr int64_t MaxCoefficient = int64_t{1} << 48;
+
+static int64_t wrappingProduct(int64_t A, int64_t B) {
+  return static_cast<int64_t>(static_cast<uint64_t>(A) *
+                              static_cast<uint64_t>(B));
+}
+
+static int64_t negated(int64_t Value) { return wrappingProduct(Value, -1); }
 
 std::optional<Factors> divideFactors(Factors A, const Factors &B) {
   for (const ExprRef &Factor : B) {
@@ -29,11 +38,11 @@ std::optional<Factors> divideFactors(Factors A, const Factors &B) {
 }
 
 bool sameFactors(const Factors &A, const Factors &B) {
-  return A.size() == B.size() && divideFactors(A, B);
+  return std::ranges::is_permutation(A, B, same);
 }
 
-ExprRef Term::toExpr() const {
-  ExprRef Value = i64(1);
+ExprRef Term::toExpr(Type Ty) const {
+  ExprRef Value = constant(Ty, 1);
   for (const ExprRef &Factor : Product)
     Value = Value * Factor;
   return Value * Coefficient;
@@ -100,18 +109,72 @@ Polynomial::Polynomial(const ExprRef &E, llvm::ArrayRef<ExprRef> Whole) {
     add({1, {Wide}});
 }
 
+Polynomial Polynomial::linear(const ExprRef &E) {
+  Polynomial Sum;
+  Sum.Ty = E->Ty;
+  Sum.addLinear(E, 1);
+  return Sum;
+}
+
+void Polynomial::addLinear(const ExprRef &E, int64_t Scale) {
+  switch (E->Kind) {
+  case Op::Int:
+    return add({wrappingProduct(E->Int, Scale), {}});
+  case Op::Add:
+  case Op::Sub:
+    addLinear(E->Ops[0], Scale);
+    return addLinear(E->Ops[1], E->Kind == Op::Add ? Scale : negated(Scale));
+  case Op::Neg:
+    return addLinear(E->Ops[0], negated(Scale));
+  case Op::Mul:
+    for (unsigned Side : {0U, 1U})
+      if (std::optional<int64_t> By = asInt(E->Ops[Side]))
+        return addLinear(E->Ops[1 - Side], wrappingProduct(*By, Scale));
+    break;
+  case Op::Cast:
+    if (E->Ty == Type::I64 && E->Ops[0]->Ty == Type::I32)
+      return addLinear(E->Ops[0], Scale);
+    break;
+  default:
+    break;
+  }
+  add({Scale, {cast(Ty, E)}});
+}
+
 void Polynomial::add(const Term &T) {
   auto It = llvm::find_if(Terms, [&](const Term &Old) {
     return sameFactors(Old.Product, T.Product);
   });
-  if (It == Terms.end()) {
-    if (T.Coefficient)
-      Terms.push_back(T);
-    return;
-  }
-  It->Coefficient += T.Coefficient;
+  if (It == Terms.end())
+    It = Terms.insert(It, {0, T.Product});
+  // Unsigned types wrap. A signed one keeps all 64 bits, so that callers can
+  // tell whether a coefficient fits.
+  It->Coefficient = llvm::SignExtend64(static_cast<uint64_t>(It->Coefficient) +
+                                           static_cast<uint64_t>(T.Coefficient),
+                                       isSigned(Ty) ? 64 : 8 * sizeOf(Ty));
   if (!It->Coefficient)
     Terms.erase(It);
+}
+
+void Polynomial::remove(const Factors &Product) {
+  add({negated(coefficientOf(Product)), Product});
+}
+
+int64_t Polynomial::extract(const Var *V) {
+  auto Mentions = [&](const Term &T) {
+    return llvm::any_of(T.Product, [&](auto &F) { return mentions(F, V); });
+  };
+  if (llvm::count_if(Terms, Mentions) != 1)
+    return 0;
+  auto Found = llvm::find_if(Terms, Mentions);
+  ExprRef Atom = Found->atom();
+  if (Atom->Kind == Op::Cast && sizeOf(Ty) >= sizeOf(V->Ty))
+    Atom = Atom->Ops[0];
+  if (Found->Product.size() != 1 || asVar(Atom) != V)
+    return 0;
+  int64_t Coefficient = Found->Coefficient;
+  Terms.erase(Found);
+  return Coefficient;
 }
 
 Polynomial Polynomial::operator+(const Polynomial &Other) const {
@@ -127,8 +190,9 @@ Polynomial Polynomial::operator-(const Polynomial &Other) const {
 
 Polynomial Polynomial::operator*(const Term &By) const {
   Polynomial Product;
+  Product.Ty = Ty;
   for (Term T : Terms) {
-    T.Coefficient *= By.Coefficient;
+    T.Coefficient = wrappingProduct(T.Coefficient, By.Coefficient);
     T.Product.append(By.Product);
     Product.add(T);
   }
@@ -136,8 +200,8 @@ Polynomial Polynomial::operator*(const Term &By) const {
 }
 
 std::optional<int64_t> Polynomial::asConstant() const {
-  if (llvm::all_of(Terms, [](const Term &T) { return T.Product.empty(); }))
-    return coefficientOf({});
+  if (variableTerms().empty())
+    return constantTerm();
   return std::nullopt;
 }
 
@@ -148,10 +212,18 @@ int64_t Polynomial::coefficientOf(const Factors &Product) const {
   return 0;
 }
 
+int64_t Polynomial::stride() const {
+  uint64_t Stride = 0;
+  for (const Term &T : variableTerms())
+    Stride = std::gcd(Stride, llvm::AbsoluteValue(T.Coefficient));
+  return static_cast<int64_t>(Stride);
+}
+
 std::optional<Polynomial> Polynomial::slope(const Var *V) const {
   Polynomial Slope;
+  Slope.Ty = Ty;
   for (const Term &T : Terms) {
-    auto Rest = divideFactors(T.Product, {cast(Type::I64, use(V))});
+    auto Rest = divideFactors(T.Product, {cast(Ty, use(V))});
     if (llvm::any_of(Rest ? *Rest : T.Product,
                      [&](const ExprRef &F) { return mentions(F, V); }))
       return std::nullopt;
@@ -162,6 +234,8 @@ std::optional<Polynomial> Polynomial::slope(const Var *V) const {
 }
 
 std::optional<Polynomial> Polynomial::dividedBy(int64_t Divisor) const {
+  if (Divisor <= 0)
+    return std::nullopt;
   Polynomial Quotient = *this;
   for (Term &T : Quotient.Terms) {
     if (T.Coefficient % Divisor)
@@ -172,28 +246,42 @@ std::optional<Polynomial> Polynomial::dividedBy(int64_t Divisor) const {
 }
 
 ExprRef Polynomial::toExpr() const {
-  ExprRef Sum = i64(0);
-  for (const Term &T : Terms)
-    if (T.Coefficient > 0 && !T.Product.empty())
-      Sum = Sum + T.toExpr();
-  int64_t Constant = coefficientOf({});
+  ExprRef Sum = constant(Ty, 0);
+  for (const Term &T : variableTerms())
+    if (T.Coefficient > 0)
+      Sum = Sum + T.toExpr(Ty);
+  int64_t Constant = constantTerm();
   if (asInt(Sum))
     Sum = Sum + std::exchange(Constant, 0);
-  for (const Term &T : Terms)
-    if (T.Coefficient < 0 && !T.Product.empty())
-      Sum = Sum - Term{-T.Coefficient, T.Product}.toExpr();
-  return Constant < 0 ? Sum - -Constant : Sum + Constant;
+  for (const Term &T : variableTerms())
+    if (T.Coefficient < 0)
+      Sum = Sum - Term{negated(T.Coefficient), T.Product}.toExpr(Ty);
+  return Constant < 0 ? Sum - negated(Constant) : Sum + Constant;
 }
 
-ExprRef simplified(const ExprRef &E) { return Polynomial(E).toExpr(); }
+ExprRef expanded(const ExprRef &E) { return Polynomial(E).toExpr(); }
 
 std::optional<int64_t> distance(const ExprRef &A, const ExprRef &B) {
   return (Polynomial(A) - Polynomial(B)).asConstant();
 }
 
+std::optional<int64_t> signedDistance(const ExprRef &A, const ExprRef &B) {
+  if (!isSigned(A->Ty) || sizeOf(A->Ty) < 4 ||
+      !Polynomial::linear(A - B).asConstant())
+    return std::nullopt;
+  return llvm::checkedSub(Polynomial::linear(A).constantTerm(),
+                          Polynomial::linear(B).constantTerm());
+}
+
 std::optional<int64_t> constantSlope(const ExprRef &E, const Var *V) {
   std::optional<Polynomial> Slope = Polynomial(E).slope(V);
   return Slope ? Slope->asConstant() : std::nullopt;
+}
+
+ExprRef atMost(const ExprRef &A, const ExprRef &B) {
+  if (std::optional<int64_t> Gap = distance(B, A))
+    return boolean(*Gap >= 0);
+  return le(expanded(A), expanded(B));
 }
 
 double gainOf(const ExprRef &E) {
@@ -210,4 +298,4 @@ double gainOf(const ExprRef &E) {
   return Gain;
 }
 
-} // namespace accc::analysis
+} // namespace accc::sym

@@ -1,0 +1,1 @@
+add_component(Symbolic USES accc-IR)
