@@ -1,4 +1,4 @@
-add_component(Report USES accc-IR)
+add_component(Report USES accc-IR accc-clang)
 
 # The manual's page of messages and the style sheet become string literals.
 foreach(path ${PROJECT_SOURCE_DIR}/docs/messages.md

@@ -1,69 +1,49 @@
-//===- Tokens.cpp - C and C++ text, roughly cut into tokens ---------------===//
+//===- Tokens.cpp - C and C++ text, cut into tokens -----------------------===//
 
 #include "Report/Tokens.h"
 
+#include "clang/Lex/Lexer.h"
+
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace accc::report {
 namespace {
 
-bool isWordLetter(char C) { return isAlnum(C) || C == '_' || !isASCII(C); }
+namespace tok = clang::tok;
 
-size_t lengthThrough(StringRef Text, StringRef End, size_t From) {
-  size_t Found = Text.find(End, From);
-  return Found == StringRef::npos ? Text.size() : Found + End.size();
+/// C++ has all the tokens that C has.
+clang::LangOptions anyLanguage() {
+  clang::LangOptions Language;
+  std::vector<std::string> Includes;
+  clang::LangOptions::setLangDefaults(Language, clang::Language::CXX, Triple(),
+                                      Includes,
+                                      clang::LangStandard::lang_gnucxx20);
+  return Language;
 }
 
-/// Up to a line's end that is not continued, or to a comment.
-size_t lengthOfDirective(StringRef Text) {
-  size_t Length = 1;
-  for (; Length < Text.size(); ++Length) {
-    StringRef Rest = Text.substr(Length);
-    if (Rest.starts_with("//") ||
-        (Rest[0] == '\n' &&
-         !Text.take_front(Length).rtrim(" \t\r").ends_with("\\")))
-      break;
-    if (Rest.starts_with("/*"))
-      Length = lengthThrough(Text, "*/", Length + 2) - 1;
+Token::Class classOf(tok::TokenKind Kind) {
+  switch (Kind) {
+  case tok::comment:
+    return Token::Comment;
+  case tok::hash:
+    return Token::Directive;
+  case tok::raw_identifier:
+    return Token::Word;
+  case tok::numeric_constant:
+    return Token::Number;
+  default:
+    return tok::isLiteral(Kind) ? Token::Literal : Token::Sign;
   }
-  return Text.take_front(Length).rtrim().size();
 }
 
-size_t lengthOfLiteral(StringRef Text) {
-  size_t Length = 1;
-  while (Length < Text.size() && Text[Length] != Text[0] &&
-         Text[Length] != '\n')
-    Length += Text[Length] == '\\' ? 2 : 1;
-  return Length + 1;
-}
-
-Token nextToken(StringRef Text) {
-  char First = Text[0];
-  if (isSpace(First))
-    return {Token::Space, Text.take_while(isSpace)};
-  if (Text.starts_with("//"))
-    return {Token::Comment, Text.take_front(Text.find_first_of("\r\n"))};
-  if (Text.starts_with("/*"))
-    return {Token::Comment, Text.take_front(lengthThrough(Text, "*/", 2))};
-  if (First == '#')
-    return {Token::Directive, Text.take_front(lengthOfDirective(Text))};
-  if (Text.starts_with("R\"")) {
-    StringRef Delimiter = Text.slice(2, Text.find('('));
-    return {Token::Literal, Text.take_front(lengthThrough(
-                                Text, (")" + Delimiter + "\"").str(), 2))};
-  }
-  if (First == '"' || First == '\'')
-    return {Token::Literal, Text.take_front(lengthOfLiteral(Text))};
-  if (isDigit(First))
-    return {Token::Number, Text.take_while([](char C) {
-              return isAlnum(C) || C == '.' || C == '\'';
-            })};
-  if (isWordLetter(First))
-    return {Token::Word, Text.take_while(isWordLetter)};
-  return {Token::Sign, Text.take_front()};
+/// Clang counts a line continuation as part of the token after it.
+StringRef withoutContinuations(StringRef Text) {
+  while (Text.consume_front("\\\n") || Text.consume_front("\\\r\n"))
+    ;
+  return Text;
 }
 
 class StatementSkipper {
@@ -130,9 +110,35 @@ private:
 } // namespace
 
 std::vector<Token> tokenize(StringRef Text) {
+  static const clang::LangOptions Language = anyLanguage();
+  // The lexer needs a null at the end.
+  std::string Buffer = Text.str();
+  clang::Lexer Lexer({}, Language, Buffer.data(), Buffer.data(),
+                     Buffer.data() + Buffer.size());
+  Lexer.SetCommentRetentionState(true);
   std::vector<Token> Tokens;
-  for (; !Text.empty(); Text = Text.substr(Tokens.back().Text.size()))
-    Tokens.push_back(nextToken(Text));
+  const char *Covered = Text.begin();
+  auto Cover = [&](Token::Class Kind, const char *End) {
+    if (End > Covered)
+      Tokens.push_back({Kind, StringRef(Covered, End - Covered)});
+    Covered = End;
+  };
+  for (clang::Token Raw; Lexer.LexFromRawLexer(Raw), Raw.isNot(tok::eof);) {
+    StringRef Spelling =
+        withoutContinuations(Text.take_front(Lexer.getCurrentBufferOffset())
+                                 .take_back(Raw.getLength()));
+    // A directive runs to the end of its line, or to a comment that does.
+    if (!Tokens.empty() && Tokens.back().Kind == Token::Directive &&
+        !Raw.isAtStartOfLine() && !Spelling.starts_with("//")) {
+      Covered = Tokens.back().Text.begin();
+      Tokens.pop_back();
+      Cover(Token::Directive, Spelling.end());
+      continue;
+    }
+    Cover(Token::Space, Spelling.begin());
+    Cover(classOf(Raw.getKind()), Spelling.end());
+  }
+  Cover(Token::Space, Text.end());
   return Tokens;
 }
 

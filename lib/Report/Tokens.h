@@ -1,4 +1,4 @@
-//===- Tokens.h - C and C++ text, roughly cut into tokens -------*- C++ -*-===//
+//===- Tokens.h - C and C++ text, cut into tokens ---------------*- C++ -*-===//
 //
 // Enough to colour a listing and to see where a statement ends. A report may be
 // written when linking, where there is no syntax tree to ask.
@@ -21,7 +21,7 @@ struct Token {
   llvm::StringRef Text;
 };
 
-/// The tokens cover all of \p Text.
+/// The tokens cover all of \p Text. A whole directive is one.
 std::vector<Token> tokenize(llvm::StringRef Text);
 
 /// The last token of the statement that \p Tokens begin with, after any
