@@ -1,4 +1,4 @@
-// Outer loops that are ordered only by one store, or by what they overwrite.
+// Outer loops that are ordered only between their stores, or by what they overwrite.
 // RUN: %compare --all-regions %s | FileCheck %s
 #include <stdio.h>
 
@@ -54,17 +54,42 @@ static void solved(int m, int n) {
         c[i][j] -= (a[k][i] > 1) * c[k][j];
 }
 
+// The second store must go first, and both need the same variable.
+// CHECK-LABEL: backwards:
+// CHECK: A store was moved to a nest of its own
+static void backwards(int m, int n) {
+#pragma acc region
+  for (int i = 1; i < m; i++)
+    for (int j = 0; j < n - 1; j++) {
+      double scale = a[i][0] + j;
+      c[i][j] += scale * b[i - 1][j + 1];
+      b[i][j] = 2 * scale;
+    }
+}
+
+// Each store waits for the other.
+// CHECK-LABEL: cycle:
+// CHECK-NOT: moved to a nest
+static void cycle(int m, int n) {
+#pragma acc region
+  for (int i = 1; i < m; i++)
+    for (int j = 0; j < n; j++) {
+      c[i][j] += b[i - 1][j];
+      b[i][j] = c[i - 1][j];
+    }
+}
+
 int main(void) {
-  void (*cases[])(int, int) = {deferred, awaited, copied, solved};
-  for (int run = 0; run < 8; run++) {
+  void (*cases[])(int, int) = {deferred, awaited, copied, solved, backwards, cycle};
+  for (int run = 0; run < 12; run++) {
     for (int i = 0; i < M; i++)
       for (int j = 0; j < N; j++)
         a[i][j % M] = (i + j) % 3, b[i][j] = i * j % 5, c[i][j] = j % 7;
-    cases[run % 4](run < 4 ? M : 1, N - run);
+    cases[run % 6](run < 6 ? M : 1, N - run);
     double sum = 0;
     for (int i = 0; i < M; i++)
       for (int j = 0; j < N; j++)
-        sum += c[i][j] * (i + 2 * j + 1);
+        sum += (c[i][j] + b[i][j]) * (i + 2 * j + 1);
     printf("%.0f\n", sum);
   }
 }

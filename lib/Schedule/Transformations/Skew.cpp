@@ -13,8 +13,9 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// A nine-point stencil needs 2 for its rows, and twice that for its sweeps.
-constexpr int64_t MaxSlopes[] = {2, 4};
+constexpr size_t MaxDepth = 3;
+/// The waves grow in number with the slope, and get no wider.
+constexpr int64_t MaxSlope = 16;
 
 using Loops = llvm::SmallVector<const Stmt *, 3>;
 using Slopes = llvm::SmallVector<int64_t, 2>;
@@ -79,13 +80,47 @@ static std::optional<Candidate> wavefront(Planner &P, const Loops &Nest,
   return New;
 }
 
+/// The greatest slope worth trying for a loop around \p Inner. One near the
+/// length of a row is legal for any nest, but leaves a single point in each
+/// wave.
+static int64_t steepest(llvm::ArrayRef<const Stmt *> Inner) {
+  int64_t Slope = MaxSlope;
+  for (const Stmt *S : Inner)
+    if (std::optional<int64_t> Trips =
+            distance(S->as<For>()->End, S->as<For>()->Begin))
+      Slope = std::min(Slope, *Trips / 4);
+  // What a stencil of nearest neighbours needs.
+  return std::max(Slope, int64_t{1} << Inner.size());
+}
+
+/// The least slopes that \p Nest respects. A loop's slope matters only to the
+/// dependences that it carries, so they are found from the inside out.
+static std::optional<Slopes> leastSlopes(Planner &P, const Loops &Nest,
+                                         const Path &Around, Tests &Needed) {
+  if (Nest.size() == 1)
+    return Slopes();
+  Loops Inner(Nest.begin() + 1, Nest.end());
+  Tests Unused;
+  std::optional<Slopes> Tilt =
+      leastSlopes(P, Inner, Around.into(*Nest[0], 0), Unused);
+  if (!Tilt)
+    return std::nullopt;
+  int64_t &Slope = *Tilt->insert(Tilt->begin(), steepest(Inner));
+  if (!respects(P, Nest, Around, *Tilt, Unused))
+    return std::nullopt;
+  for (int64_t Most = std::exchange(Slope, 1); Slope <= Most; ++Slope)
+    if (respects(P, Nest, Around, *Tilt, Needed))
+      return Tilt;
+  return std::nullopt;
+}
+
 std::optional<Candidate> skew(Planner &P, const Stmt &S, const Position &At) {
   Loops Nest;
   Position Here = At;
   // The perfect nest of sequential loops, if only memory orders their
   // iterations.
   for (const Stmt *Next = &S;
-       Next && Next->is<For>() && Nest.size() <= std::size(MaxSlopes);) {
+       Next && Next->is<For>() && Nest.size() < MaxDepth;) {
     Verdict V = P.judge(*Next, Here);
     if (V.parallel() || V.Forbidden || !V.Scalars.Carried.empty() ||
         !V.Scalars.Scans.empty() || V.Scalars.needsOrder() ||
@@ -96,21 +131,13 @@ std::optional<Candidate> skew(Planner &P, const Stmt &S, const Position &At) {
     const Body &Inside = Next->as<For>()->Stmts;
     Next = Inside.size() == 1 ? Inside.data() : nullptr;
   }
-  if (Nest.size() < 2 || contains<Atomic>(S))
+  if (contains<Atomic>(S))
     return std::nullopt;
-  Tests Needed;
-  bool Sweeps = Nest.size() == 3;
-  for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
-    for (int64_t Sweep = 1; Sweep <= (Sweeps ? MaxSlopes[1] : 1); ++Sweep) {
-      Slopes Tilt = Sweeps ? Slopes{Sweep, Row} : Slopes{Row};
-      if (respects(P, Nest, At.Around, Tilt, Needed))
-        return wavefront(P, Nest, At, Tilt, Needed);
-    }
-  if (Sweeps)
-    for (int64_t Row = 1; Row <= MaxSlopes[0]; ++Row)
-      if (Loops Two(Nest.begin(), Nest.begin() + 2);
-          respects(P, Two, At.Around, {Row}, Needed))
-        return wavefront(P, Two, At, {Row}, Needed);
+  for (; Nest.size() >= 2; Nest.pop_back()) {
+    Tests Needed;
+    if (std::optional<Slopes> Tilt = leastSlopes(P, Nest, At.Around, Needed))
+      return wavefront(P, Nest, At, *Tilt, Needed);
+  }
   return std::nullopt;
 }
 

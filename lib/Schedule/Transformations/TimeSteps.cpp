@@ -177,7 +177,7 @@ static Cost costOfSteps(Planner &P, const Stmt &S, const Stmt &Pairs,
     Pair = Pair +
            costOfRecomputing(P, findBand(P, Fused, At.into(Pairs), false), N);
   }
-  ExprRef Trips = tripsOf(P, S, At), Last = minOf(Trips, real(1.5));
+  ExprRef Trips = tripsOf(P, S, At), Last = minOf(Trips, real(2));
   return Step * Last + Pair * ((Trips - Last) * real(0.5));
 }
 

@@ -7,7 +7,7 @@ from typing import Callable
 from ..case import Case
 from . import (algorithms, borderline, corners, data, dense, explicit, extents,
                hazards, idioms, language, nests, order, pointers, recurrences,
-               unreduced)
+               separable, unreduced)
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(idioms.sparse, 2),
     Generator(idioms.search, 2),
     Generator(recurrences.wavefront, 3),
+    Generator(separable.stores, 4),
+    Generator(separable.slopes, 1),
     Generator(recurrences.pivot, 2),
     Generator(recurrences.elimination, 2),
     Generator(recurrences.stops, 4),

@@ -1,12 +1,4 @@
-//===- Separate.cpp - Freeing an outer loop of what orders it -------------===//
-//
-// A store that others never wait for moves to a nest of its own:
-//
-//   for i:                              for i: c[i] = ...
-//     for k < i: c[k] += ...      =>    for i: for k < i: c[k] += ...
-//     c[i] = ...
-//
-// And values that are only overwritten later are read from a copy:
+//===- ReadFromCopy.cpp - Values that are only overwritten later ----------===//
 //
 //   for i:                              old = b
 //     for k > i: b[i] += b[k]     =>    for i: for k > i: b[i] += old[k]
@@ -22,9 +14,6 @@ using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
-
-/// Each store that is tried costs an analysis of the nest.
-constexpr size_t MaxStores = 6;
 
 /// The array that alone orders the nest \p S, if there is one.
 static const Array *soleObstacle(Planner &P, const Stmt &S,
@@ -55,72 +44,6 @@ static bool mayFollow(Planner &P, const Stmt &S, const Position &At,
                   },
                   Needed)
               .empty();
-}
-
-/// \p S with \p New for its store number \p Index.
-static Body replacingStore(const Stmt &S, size_t Index,
-                           llvm::function_ref<Body(Stmt &)> New) {
-  Body Copy = {S};
-  replaceStmts(Copy, [&](Stmt &Part) {
-    return Part.is<Store>() && Index-- == 0 ? New(Part) : Body{std::move(Part)};
-  });
-  return Copy;
-}
-
-/// The store that \p Mark guards in \p List, with the control that leads to it.
-static Body pathTo(Stmts List, const ExprRef &Mark) {
-  for (const Stmt &S : List) {
-    if (S.is<If>() && S.as<If>()->Condition == Mark)
-      return S.as<If>()->Then;
-    Stmt Copy = S;
-    bool Leads = false;
-    for (Body *Inner : bodiesOf(Copy))
-      Leads |= !(*Inner = pathTo(*Inner, Mark)).empty();
-    if (Leads)
-      return {std::move(Copy)};
-  }
-  return {};
-}
-
-std::optional<Candidate> deferStores(Planner &P, const Stmt &S,
-                                     const Position &At) {
-  const Array *Obstacle = soleObstacle(P, S, At);
-  std::vector<ExprRef> Places;
-  forEachStmt(S, [&](const Stmt &Part) {
-    if (ExprRef Place = placeWrittenBy(Part))
-      Places.push_back(Place);
-  });
-  if (!Obstacle || Places.size() < 2 || Places.size() > MaxStores ||
-      !arraysDeclared(S).empty())
-    return std::nullopt;
-  Knowledge::Scope Changing(S);
-  for (auto [Index, Place] : llvm::enumerate(Places)) {
-    if (Place->Memory != Obstacle)
-      continue;
-    // A guard that always holds marks the store.
-    ExprRef Mark = boolean(true);
-    Body Marked = replacingStore(
-        S, Index, [&](Stmt &Write) { return Body{{If{Mark, {Write}, {}}}}; });
-    Body Deferred = pathTo(Marked, Mark);
-    Body Rest = replacingStore(S, Index, [](Stmt &) { return Body(); });
-    auto IsMarked = [&](const Access &A) {
-      return llvm::is_contained(A.Reach.Guards, Mark);
-    };
-    auto IsUnsteady = [&](const Stmt &Part) {
-      return llvm::any_of(exprsOf(Part), [&](const ExprRef &E) {
-        return mentions(E, Changing.Vars) ||
-               (!Part.is<Store>() && readsMemory(E));
-      });
-    };
-    Tests Own;
-    if (anyStmt(Deferred, IsUnsteady) || !P.judge(Rest[0], At).parallel() ||
-        mayFollow(P, Marked[0], At, IsMarked, std::not_fn(IsMarked), Own))
-      continue;
-    renewCounters(Deferred, P.R.Names);
-    append(Rest, Deferred);
-    return Candidate{Rest, {Own, true}};
-  }
-  return std::nullopt;
 }
 
 std::optional<Candidate> readFromCopy(Planner &P, const Stmt &S,
