@@ -3,9 +3,9 @@
 #include "IR/Print.h"
 
 #include "IR/Parts.h"
+#include "IR/Printer.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 #include <array>
 #include <charconv>
@@ -51,54 +51,6 @@ std::string floatText(const Expr &E) {
     Text += ".0";
   return E.Ty == Type::F32 ? Text + "f" : Text;
 }
-
-class Printer {
-public:
-  enum Style { ForUsers, Exact };
-  Printer(raw_ostream &OS, Style Manner) : OS(OS), Manner(Manner) {}
-
-  /// In parentheses if \p E binds less tightly than \p Context.
-  std::string text(const ExprRef &E, int Context = 0);
-  void print(const Region &R);
-  void print(Stmts List);
-
-private:
-  std::string name(const void *Object, const std::string &Name,
-                   llvm::StringMap<unsigned> &Uses);
-  std::string name(const Var *V) { return name(V, V->Name, VarNames); }
-  std::string name(const Array *A) { return name(A, A->Name, ArrayNames); }
-  std::string callText(StringRef Callee, llvm::ArrayRef<ExprRef> Args);
-  std::string loadText(const Expr &E);
-  std::string castText(const Expr &E, int Context);
-  std::string hintsText(const LoopHints &Hints);
-  void printArray(const Array *Memory);
-  void printNested(Stmts List);
-
-  void print(const Declare &S);
-  void print(const Assign &S) {
-    OS << name(S.Target) << " = " << text(S.Value);
-  }
-  void print(const Store &S) { OS << text(S.Place) << " = " << text(S.Value); }
-  void print(const Atomic &S);
-  void print(const If &S);
-  void print(const For &S);
-  void print(const While &S);
-  void print(const Block &S) {
-    OS << "block " << S.Label;
-    printNested(S.Stmts);
-  }
-  void print(const Leave &S) { OS << "leave " << S.Label; }
-  void print(const Trap &) { OS << "trap"; }
-  void print(const Obstacle &S) { OS << "obstacle: " << S.Why.Text; }
-  void print(const Effect &S) { OS << callText(S.Callee, S.Args); }
-
-  raw_ostream &OS;
-  Style Manner;
-  unsigned Indent = 0;
-  llvm::DenseMap<const void *, std::string> Names;
-  /// How many of each name have been seen.
-  llvm::StringMap<unsigned> VarNames, ArrayNames;
-};
 
 } // namespace
 
@@ -227,7 +179,11 @@ void Printer::print(const Declare &S) {
     OS << toString(S.Variable->Ty) << " " << name(S.Variable);
     return;
   }
-  OS << "private " << name(S.Memory);
+  Storage Kind = S.Memory->Kind;
+  OS << (Kind == Storage::Scratch ? "scratch "
+         : Kind == Storage::Group ? "group "
+                                  : "private ")
+     << name(S.Memory);
   if (S.Memory->Bytes)
     OS << " of " << text(S.Memory->Bytes) << " bytes";
 }
@@ -249,7 +205,8 @@ void Printer::print(const If &S) {
 
 void Printer::print(const For &S) {
   OS << "for " << name(S.Counter) << " in [" << text(S.Begin) << ", "
-     << text(S.End) << ")" << hintsText(S.Hints);
+     << text(S.End) << ")" << (S.Step ? " step " + text(S.Step) : "")
+     << hintsText(S.Hints);
   printNested(S.Stmts);
 }
 
@@ -260,10 +217,20 @@ void Printer::print(const While &S) {
   printNested(S.Stmts);
 }
 
+void Printer::print(const Effect &S) {
+  OS << callText(S.Callee, S.Args);
+  if (!S.Text.empty())
+    (OS << " \"").write_escaped(S.Text) << "\"";
+}
+
+void Printer::printStmt(const Stmt &S) {
+  std::visit([&](const auto &Node) { print(Node); }, S.Node);
+}
+
 void Printer::print(Stmts List) {
   for (const Stmt &S : List) {
     OS.indent(Indent);
-    std::visit([&](const auto &Node) { print(Node); }, S.Node);
+    printStmt(S);
     OS << "\n";
   }
 }

@@ -9,6 +9,15 @@
 
 namespace accc::schedule {
 
+struct Draft;
+
+/// Completes the remarks of a finished plan.
+void explainPlan(Draft &D);
+/// The plan of a region that holds an obstacle: only why it stays on the host.
+Plan explainRefusal(Planner &P);
+/// Adds those of \p More that are kernels, or are not there yet.
+void addOnce(std::vector<ir::Remark> &To, const std::vector<ir::Remark> &More);
+
 /// A verdict for each loop of the region. \p Kernels are the remarks from
 /// explainKernels: a loop that they run in parallel is not refused.
 std::vector<ir::Remark> explainLoops(Planner &P,

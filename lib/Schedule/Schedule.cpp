@@ -1,14 +1,15 @@
-//===- Schedule.cpp - The passes that make a plan, in order ---------------===//
+//===- Schedule.cpp - The steps that make a plan, in order ----------------===//
 
 #include "Schedule/Schedule.h"
 
 #include "IR/Calls.h"
-#include "IR/Parts.h"
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
+#include "Schedule/Draft.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/InPlace.h"
+#include "Schedule/Launcher/LaunchTests.h"
 #include "Schedule/Launcher/Placement.h"
 #include "Schedule/Launcher/Replay.h"
 #include "Schedule/Launcher/Steering.h"
@@ -16,116 +17,16 @@
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Loops/Sorts.h"
-#include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
-using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static void addOnce(std::vector<Remark> &To, const std::vector<Remark> &More) {
-  for (const Remark &New : More)
-    if (llvm::none_of(To, [&](const Remark &Old) {
-          return New.Kind != RemarkKind::Kernel && Old.Where == New.Where &&
-                 Old.Text == New.Text;
-        }))
-      To.push_back(New);
-}
-
-static Plan stayOnHost(Planner &P) {
-  Plan Result;
-  forEachStmt(P.R.Stmts, [&](const Stmt &S) {
-    if (const auto *Blocked = S.as<Obstacle>();
-        Blocked && Result.Obstacle.empty())
-      Result.Obstacle = "line " + std::to_string(Blocked->Why.Where.Line) +
-                        ": " + Blocked->Why.Text;
-  });
-  Result.Remarks.push_back(
-      {RemarkKind::Refusal,
-       P.R.Where,
-       "Accelerator region ignored: it runs on the host",
-       {{RemarkKind::Cause, P.R.Where, "See " + Result.Obstacle}}});
-  addOnce(Result.Remarks, explainLoops(P, {}));
-  return Result;
-}
-
-/// The size of the I64 \p E, or more, as an F64.
-static ExprRef magnitudeOf(const ExprRef &E) {
-  if (E->Kind == Op::Mul)
-    return magnitudeOf(E->Ops[0]) * magnitudeOf(E->Ops[1]);
-  if (llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max}, E->Kind))
-    return magnitudeOf(E->Ops[0]) + magnitudeOf(E->Ops[1]);
-  return call(Type::F64, "fabs", {cast(Type::F64, E)});
-}
-
-/// Whether a product of unknowns in \p E overflows, and so could pass any test.
-static ExprRef productOverflows(const ExprRef &E) {
-  if (E->Kind == Op::Mul && E->Ty == Type::I64 && !asInt(E->Ops[0]) &&
-      !asInt(E->Ops[1]))
-    return le(real(0x1p62), magnitudeOf(E));
-  ExprRef Overflows = boolean(false);
-  for (const ExprRef &Operand : eagerOperands(E))
-    Overflows = either(Overflows, productOverflows(Operand));
-  return Overflows;
-}
-
-static void planTests(Planner &P, const Outline &Cut, Plan &Result) {
-  Tests All = P.R.Assumptions;
-
-  addTests(All, Cut.Owed.Tests);
-  Builder Out(P.R.Names);
-  for (const Assumption &Test : All) {
-    if (!P.Known.solver().mayHold({negate(Test.Holds)}))
-      continue;
-    Out.when(either(productOverflows(Test.Holds), negate(Test.Holds)), [&] {
-      Out.add(
-          Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
-    });
-    addOnce(Result.Remarks,
-            {{RemarkKind::Test, P.R.Where, "Tested at launch: " + Test.Text}});
-  }
-  Result.Prologue = Out.take();
-}
-
-static void explainOutcome(Planner &P, Plan &Result, bool PassesFit) {
-  if (!Result.MayOverlap && Result.Transfers.size() > 1 &&
-      llvm::any_of(Result.Transfers,
-                   [](auto &T) { return !asInt(T.WriteEnd); }))
-    Result.Remarks.push_back(
-        {RemarkKind::Test, P.R.Where,
-         "Tested at launch: no array that is written overlaps another"});
-  if (contains<Trap>(P.R.Stmts))
-    Result.Remarks.push_back(
-        {RemarkKind::Test, P.R.Where,
-         "If an error branch is taken, the host runs the region again"});
-  if (!Result.Offloaded)
-    Result.Remarks.push_back({RemarkKind::Refusal, P.R.Where,
-                              "No parallel kernels found: the region runs on "
-                              "the host, unless its data is on the device"});
-  if (!PassesFit || P.Known.solver().ranOutOfQuota())
-    Result.Remarks.push_back({RemarkKind::Schedule, P.R.Where,
-                              "The analysis reached its limit, and took the "
-                              "cautious answer in places"});
-}
-
-static std::vector<Location> findVectorSums(Planner &P) {
-  Body Marked = P.R.Stmts;
-  Reordering OnHost;
-  markVectorLoops(P, Marked, P.top(), OnHost);
-  std::vector<Location> Sums;
-  forEachStmt(Marked, [&](const Stmt &S) {
-    // The user's own loop has no watch on its terms.
-    if (const auto *Loop = S.as<For>();
-        Loop && Loop->Hints.Lanes &&
-        Watch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
-      Sums.push_back(S.Where);
-  });
-  return Sums;
-}
-
-static void refuseOutputBeforeErrors(Body &List, bool Traps) {
-  if (Traps)
-    replaceStmts(List, [](Stmt &S) {
+/// Refuses a region with an obstacle. Output is one where \p Form, the region
+/// or its outline, may have to be undone.
+static void refuseObstacles(Draft &D, Stmts Form) {
+  if (contains<Trap>(Form))
+    replaceStmts(D.P.R.Stmts, [](Stmt &S) {
       if (const Effect *Call = asEffect(S, "printf"))
         S = obstacle(S.Where,
                      "Call to '" + Call->Callee + "' prevents parallelization",
@@ -134,85 +35,127 @@ static void refuseOutputBeforeErrors(Body &List, bool Traps) {
                      "Print after the region, or test for the error before it");
       return Body{std::move(S)};
     });
+  D.Refused = contains<Obstacle>(D.P.R.Stmts);
 }
 
 /// The host can fetch from a buffer, but only a kernel knows where a row is.
-static std::optional<Stmt> findSteeringByRow(Stmts Host, Location Where) {
-  std::optional<Stmt> Found;
-  forEachRead(Host, [&](const ExprRef &E) {
+static void refuseSteeringByRow(Draft &D) {
+  const Array *Rows = nullptr;
+  forEachRead(D.Result.Gpu.Host, [&](const ExprRef &E) {
     if (E->Memory && E->Memory->Kind == Storage::Rows)
-      Found = obstacle(Where,
-                       "Control by '" + E->Memory->Name +
-                           "' prevents parallelization",
-                       "A condition or bound outside the parallel loops reads "
-                       "through a table of pointers",
-                       "Keep that value in a plain array");
+      Rows = E->Memory;
   });
-  return Found;
+  if (!Rows)
+    return;
+  D.P.R.Stmts.push_back(obstacle(
+      D.P.R.Where, "Control by '" + Rows->Name + "' prevents parallelization",
+      "A condition or bound outside the parallel loops reads "
+      "through a table of pointers",
+      "Keep that value in a plain array"));
+  D.Refused = true;
 }
 
-Plan plan(Region &R, const Options &Opts) {
-  Planner P(R, Opts);
-  Facts Given = takeSortMarks(P);
-  refuseOutputBeforeErrors(R.Stmts, contains<Trap>(R.Stmts));
-  if (contains<Obstacle>(R.Stmts))
-    return stayOnHost(P);
+static void cutIntoKernels(Draft &D) {
+  D.Cut = outline(D.P, D.Given);
+  D.Effects.Reordered = D.Cut.reordered();
+  // The kernels that later steps add are sequential.
+  D.Result.Offloaded =
+      !D.Cut.Kernels.empty() || D.P.R.Kind != ConstructKind::Kernels;
+}
 
-  guardShieldedDivisors(R.Stmts);
-  std::vector<Remark> Prepared = privatizeArrays(P);
-  llvm::append_range(Prepared, splitOffPivots(P));
-  Outline Cut = outline(P, Given);
-  KernelEffects Effects = {Cut.reordered()};
-  trapWhereNoRepair(P, Cut);
-  refuseOutputBeforeErrors(R.Stmts, contains<Trap>(Cut.Stmts));
-  if (contains<Obstacle>(R.Stmts))
-    return stayOnHost(P);
+static void watchOrder(Draft &D) {
+  trapWhereNoRepair(D.P, D.Cut);
+  refuseObstacles(D, D.Cut.Stmts);
+}
 
-  Plan Result;
-  Result.Offloaded = !Cut.Kernels.empty() || R.Kind != ConstructKind::Kernels;
+/// Fills in what the plan takes straight from the outline.
+static void beginPlan(Draft &D) {
+  Plan &Result = D.Result;
+  const Options &Opts = D.P.Opts;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
-  Result.Undoable = contains<Trap>(Cut.Stmts);
+  Result.Undoable = contains<Trap>(D.Cut.Stmts);
   Result.MayOverlap =
-      Opts.SafePointers || (!Cut.Owed.ArraysApart && !R.AssumesApart);
-  Result.ParallelWork = Cut.Estimate.ParallelWork;
-  Result.SerialWork = Cut.Estimate.SerialWork;
-  Result.Launches = Cut.Estimate.Launches;
-
-  Cells Scalars = place(P, Cut);
-  Chunks Parts(P, Cut, Scalars);
-  Mappings Maps;
-  Result.Gpu = writeProgram(P, Cut, Scalars, Parts, Target::Gpu, Maps, Effects);
-  Result.Cpu = writeProgram(P, Cut, Scalars, Parts, Target::Cpu, Maps, Effects);
-  if (std::optional<Stmt> Blocked =
-          findSteeringByRow(Result.Gpu.Host, R.Where)) {
-    R.Stmts.push_back(*Blocked);
-    return stayOnHost(P);
-  }
-  for (const ir::Result &Last : R.Results)
+      Opts.SafePointers || (!D.Cut.Owed.ArraysApart && !D.P.R.AssumesApart);
+  Result.ParallelWork = D.Cut.Estimate.ParallelWork;
+  Result.SerialWork = D.Cut.Estimate.SerialWork;
+  Result.Launches = D.Cut.Estimate.Launches;
+  for (const ir::Result &Last : D.P.R.Results)
     Result.LastValues.push_back(
-        {Last.Address, substitute(use(Last.Source), Scalars.Places)});
-  planTests(P, Cut, Result);
-  bool PassesFit = planTransfers(P, Effects.Reordered, Result);
-  if (!Effects.Rereads)
-    allowInPlace(P, Cut, Result);
-  describeSteering(R, Result);
-  Parts.describe(Result);
-  Result.Replay = writeReplay(R, Result.Transfers);
-  guardDivisors(Result);
-  addChecks(R, Result);
-  if (R.Kind == ConstructKind::Kernels && Result.Offloaded)
-    Result.VectorSums = findVectorSums(P);
+        {Last.Address, substitute(use(Last.Source), D.Scalars.Places)});
+}
 
-  // Transfers are listed ahead of tests.
-  std::ranges::stable_partition(Result.Remarks, [](auto &Said) {
-    return Said.Kind == RemarkKind::Transfer;
-  });
-  explainOutcome(P, Result, PassesFit);
-  std::vector<Remark> Kernels = explainKernels(Cut, Maps);
-  addOnce(Result.Remarks, explainLoops(P, Kernels));
-  addOnce(Result.Remarks, Prepared);
-  addOnce(Result.Remarks, Kernels);
-  return Result;
+static Program programFor(Draft &D, Target Device) {
+  return writeProgram(D.P, D.Cut, D.Scalars, *D.Parts, Device, D.Maps,
+                      D.Effects);
+}
+
+static void planInPlace(Draft &D) {
+  if (!D.Effects.Rereads)
+    allowInPlace(D.P, D.Cut, D.Result);
+}
+
+static void planHostSums(Draft &D) {
+  if (D.P.R.Kind == ConstructKind::Kernels && D.Result.Offloaded)
+    D.Result.VectorSums = findVectorSums(D.P);
+}
+
+namespace {
+
+struct Step {
+  llvm::StringLiteral Name;
+  Product Writes;
+  void (*Run)(Draft &);
+};
+
+} // namespace
+
+// clang-format off
+constexpr Step Steps[] = {
+  {"take-sorts",       Product::Region,  [](Draft &D) { D.Given = takeSortMarks(D.P); }},
+  {"refuse-obstacles", Product::Region,  [](Draft &D) { refuseObstacles(D, D.P.R.Stmts); }},
+  {"guard-reductions", Product::Region,  [](Draft &D) { guardShieldedDivisors(D.P.R.Stmts); }},
+  {"privatize",        Product::Region,  [](Draft &D) { llvm::append_range(D.Prepared, privatizeArrays(D.P)); }},
+  {"split-pivots",     Product::Region,  [](Draft &D) { llvm::append_range(D.Prepared, splitOffPivots(D.P)); }},
+
+  {"outline",          Product::Outline, cutIntoKernels},
+  {"watch-order",      Product::Outline, watchOrder},
+  {"place-scalars",    Product::Outline, [](Draft &D) { D.Scalars = place(D.P, D.Cut); }},
+  {"find-chunks",      Product::Outline, [](Draft &D) { D.Parts.emplace(D.P, D.Cut, D.Scalars); }},
+
+  {"begin-plan",       Product::Plan,    beginPlan},
+  {"gpu-program",      Product::Plan,    [](Draft &D) { D.Result.Gpu = programFor(D, Target::Gpu); }},
+  {"cpu-program",      Product::Plan,    [](Draft &D) { D.Result.Cpu = programFor(D, Target::Cpu); }},
+  {"refuse-steering",  Product::Plan,    refuseSteeringByRow},
+  {"launch-tests",     Product::Plan,    [](Draft &D) { planTests(D.P, D.Cut.Owed.Tests, D.Result); }},
+  {"transfers",        Product::Plan,    [](Draft &D) { D.InspectorsFit = planTransfers(D.P, D.Effects.Reordered, D.Result); }},
+  {"in-place",         Product::Plan,    planInPlace},
+  {"steering",         Product::Plan,    [](Draft &D) { describeSteering(D.P.R, D.Result); }},
+  {"chunk-windows",    Product::Plan,    [](Draft &D) { D.Parts->describe(D.Result); }},
+  {"replay",           Product::Plan,    [](Draft &D) { D.Result.Replay = writeReplay(D.P.R, D.Result.Transfers); }},
+  {"guard-launcher",   Product::Plan,    [](Draft &D) { guardDivisors(D.Result); }},
+  {"add-checks",       Product::Plan,    [](Draft &D) { addChecks(D.P.R, D.Result); }},
+  {"host-sums",        Product::Plan,    planHostSums},
+  {"explain",          Product::Plan,    explainPlan},
+};
+// clang-format on
+
+std::vector<llvm::StringRef> stepNames() {
+  std::vector<llvm::StringRef> Names;
+  for (const Step &Each : Steps)
+    Names.push_back(Each.Name);
+  return Names;
+}
+
+Plan plan(Region &R, const Options &Opts, StepObserver AfterStep) {
+  Draft D(R, Opts);
+  for (const Step &Next : Steps) {
+    Next.Run(D);
+    D.Latest = Next.Writes;
+    AfterStep(Next.Name, D);
+    if (D.Refused)
+      return explainRefusal(D.P);
+  }
+  return std::move(D.Result);
 }
 
 } // namespace accc::schedule

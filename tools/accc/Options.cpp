@@ -5,6 +5,7 @@
 #include "Commands.h"
 
 #include "Normalize/Normalize.h"
+#include "Schedule/Schedule.h"
 
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
@@ -404,6 +405,7 @@ std::vector<StringRef> dumpNames() {
   std::vector<StringRef> Names = {"lower"};
   append_range(Names, norm::stepNames());
   Names.push_back("normalize");
+  append_range(Names, schedule::stepNames());
   return Names;
 }
 

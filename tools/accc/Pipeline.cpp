@@ -66,6 +66,12 @@ void normalize(Job &J) {
   J.Fault = Monitor.fault();
 }
 
+void plan(Job &J) {
+  StepMonitor Monitor(J.Opts, J.Region);
+  J.Plan = schedule::plan(J.Region, J.Opts.Schedule, Monitor);
+  J.Fault = Monitor.fault();
+}
+
 void generate(Job &J) {
   if (J.Plan.Obstacle.empty() && !J.Symbol.empty())
     J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
@@ -81,8 +87,7 @@ constexpr Pass Passes[] = {
     {"await-routines", awaitRoutines},
     {"normalize", normalize},
     {"verify", [](Job &J) { J.Fault = ir::verify(J.Region); }},
-    {"schedule",
-     [](Job &J) { J.Plan = schedule::plan(J.Region, J.Opts.Schedule); }},
+    {"schedule", plan},
     {"generate", generate},
 };
 

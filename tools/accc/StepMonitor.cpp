@@ -35,4 +35,15 @@ void StepMonitor::operator()(StringRef Step, bool Changed) {
     Fault = ("step '" + Step + "': " + Fault).str();
 }
 
+void StepMonitor::operator()(StringRef Step, const schedule::Draft &D) {
+  if (Step == Opts.Dump) {
+    outs() << "after " << Step << ":\n";
+    schedule::print(D, outs());
+    outs().flush();
+  }
+  if (Opts.VerifyEach && Fault.empty())
+    if (std::string Found = schedule::verify(D); !Found.empty())
+      Fault = ("step '" + Step + "': " + Found).str();
+}
+
 } // namespace accc::tool

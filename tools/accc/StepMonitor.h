@@ -5,7 +5,7 @@
 
 #include "Options.h"
 
-#include "IR/Region.h"
+#include "Schedule/Schedule.h"
 
 namespace accc::tool {
 
@@ -15,6 +15,7 @@ public:
   StepMonitor(const Options &Opts, const ir::Region &R);
 
   void operator()(llvm::StringRef Step, bool Changed);
+  void operator()(llvm::StringRef Step, const schedule::Draft &D);
   /// What the first faulty step did wrong; empty if there was none.
   const std::string &fault() const { return Fault; }
 

@@ -33,4 +33,19 @@ void markVectorLoops(Planner &P, Body &List, const Position &At,
   }
 }
 
+std::vector<Location> findVectorSums(Planner &P) {
+  Body Marked = P.R.Stmts;
+  Reordering OnHost;
+  markVectorLoops(P, Marked, P.top(), OnHost);
+  std::vector<Location> Sums;
+  forEachStmt(Marked, [&](const Stmt &S) {
+    // The user's own loop has no watch on its terms.
+    if (const auto *Loop = S.as<For>();
+        Loop && Loop->Hints.Lanes &&
+        Watch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
+      Sums.push_back(S.Where);
+  });
+  return Sums;
+}
+
 } // namespace accc::schedule

@@ -16,6 +16,9 @@ bool isShortForLanes(const ir::For &Loop);
 void markVectorLoops(Planner &P, ir::Body &List, const Position &At,
                      Reordering &Reordered);
 
+/// The loops of the region itself whose sums the host's compiler may reorder.
+std::vector<ir::Location> findVectorSums(Planner &P);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_LANES_H

@@ -1,0 +1,52 @@
+//===- LaunchTests.cpp - Facts that the launch checks ---------------------===//
+
+#include "Schedule/Launcher/LaunchTests.h"
+
+#include "IR/Parts.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Builtins.h"
+#include "Schedule/Explain.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+/// The size of the I64 \p E, or more, as an F64.
+static ExprRef magnitudeOf(const ExprRef &E) {
+  if (E->Kind == Op::Mul)
+    return magnitudeOf(E->Ops[0]) * magnitudeOf(E->Ops[1]);
+  if (llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max}, E->Kind))
+    return magnitudeOf(E->Ops[0]) + magnitudeOf(E->Ops[1]);
+  return call(Type::F64, "fabs", {cast(Type::F64, E)});
+}
+
+/// Whether a product of unknowns in \p E overflows, and so could pass any test.
+static ExprRef productOverflows(const ExprRef &E) {
+  if (E->Kind == Op::Mul && E->Ty == Type::I64 && !asInt(E->Ops[0]) &&
+      !asInt(E->Ops[1]))
+    return le(real(0x1p62), magnitudeOf(E));
+  ExprRef Overflows = boolean(false);
+  for (const ExprRef &Operand : eagerOperands(E))
+    Overflows = either(Overflows, productOverflows(Operand));
+  return Overflows;
+}
+
+void planTests(Planner &P, const Tests &Owed, Plan &Result) {
+  Tests All = P.R.Assumptions;
+  addTests(All, Owed);
+  Builder Out(P.R.Names);
+  for (const Assumption &Test : All) {
+    if (!P.Known.solver().mayHold({negate(Test.Holds)}))
+      continue;
+    Out.when(either(productOverflows(Test.Holds), negate(Test.Holds)), [&] {
+      Out.add(
+          Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
+    });
+    addOnce(Result.Remarks,
+            {{RemarkKind::Test, P.R.Where, "Tested at launch: " + Test.Text}});
+  }
+  Result.Prologue = Out.take();
+}
+
+} // namespace accc::schedule
