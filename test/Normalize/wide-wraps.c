@@ -1,5 +1,6 @@
 // What is proved or tested of 64-bit arithmetic holds where that wraps, too.
-// RUN: %simulated %compare %s
+// An optimizer may hide a launch test that overflows.
+// RUN: %simulated %compare -O0 %s
 // RUN: %simulated %compare -fwrapv -DWRAPV %s
 #include <limits.h>
 #include <stdio.h>
@@ -14,10 +15,11 @@ static void show(const char *name) {
   printf("%s %u\n", name, sum);
 }
 
-// The last product wraps to a small number, and those before it do not.
-static void taggedStride(int n, unsigned long stride) {
+// The product of the last iteration wraps to a small number, and those before
+// it do not.
+static void taggedStride(unsigned long stride) {
 #pragma acc region
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < N; i++)
     if ((int)(i * stride) < 500)
       to[i] = from[i];
   show(__func__);
@@ -94,8 +96,8 @@ static void onlyPastTheTop(int n, long base) {
 int main(void) {
   for (int i = 0; i < N; i++)
     from[i] = i % 101;
-  taggedStride(N, 1);
-  taggedStride(N, (1UL << 54) + 1);
+  taggedStride(1);
+  taggedStride((1UL << 54) + 1);
   taggedStart(N, 3);
   taggedStart(N, LONG_MAX - 2);
   farAbove(100);
