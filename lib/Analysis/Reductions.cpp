@@ -160,8 +160,9 @@ matchGuarded(const ExprRef &Condition, const ExprRef &New, const ExprRef &Old) {
 static std::optional<Update> matchExtreme(const ExprRef &Value,
                                           const ExprRef &Old) {
   ExprRef E = unwidened(Value);
-  // Rounding to a narrower float keeps the order.
-  if (E->Kind == Op::Cast && isFloat(E->Ty) && isFloat(E->Ops[0]->Ty))
+  // Rounding to the variable's own type keeps the order.
+  if (E->Kind == Op::Cast && E->Ty == Old->Ty && isFloat(E->Ty) &&
+      isFloat(E->Ops[0]->Ty))
     E = E->Ops[0];
   // Narrowing an integer does not, unless it came from that type.
   if (E->Kind == Op::Cast && E->Ty == Old->Ty &&
@@ -284,6 +285,17 @@ bool shieldsDivision(const Stmt &S) {
   return Old && llvm::any_of(shieldedBy(Old, S), [](const ExprRef &E) {
            return E->Kind != Op::Load;
          });
+}
+
+ArraySet arraysShielded(Stmts List) {
+  ArraySet Found;
+  forEachStmt(List, [&](const Stmt &S) {
+    if (ExprRef Old = runningValueOf(S))
+      for (const ExprRef &E : shieldedBy(Old, S))
+        if (E->Kind == Op::Load)
+          Found.insert(E->Memory);
+  });
+  return Found;
 }
 
 namespace {

@@ -42,6 +42,8 @@ std::optional<Update> matchUpdate(const ir::ExprRef &Value,
 ir::ExprRef runningValueOf(const ir::Stmt &S);
 /// Whether a test of that value guards a division in \p S that could fault.
 bool shieldsDivision(const ir::Stmt &S);
+/// The arrays that such values may keep \p List from reading.
+ir::ArraySet arraysShielded(ir::Stmts List);
 
 /// Variables whose values the iterations of a loop make together.
 struct Reduction {

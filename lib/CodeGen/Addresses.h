@@ -12,6 +12,14 @@ namespace accc::codegen {
 bool usesAddressesIn(ir::Stmts Code, const ir::Array *Memory);
 bool storesPointersIn(ir::Stmts Code, const ir::Array *Memory);
 
+/// The numbers Offset + k * Stride.
+struct Congruence {
+  int64_t Offset, Stride;
+};
+
+/// The offsets in their table from which \p Code loads the pointers to \p Rows.
+Congruence slotsOf(ir::Stmts Code, const ir::Array *Rows);
+
 } // namespace accc::codegen
 
 #endif // ACCC_CODEGEN_ADDRESSES_H

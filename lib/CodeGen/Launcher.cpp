@@ -123,6 +123,7 @@ private:
           {T.Guessed, "ACCC_GUESSED"},
           {T.Rounded, "ACCC_ROUNDED"},
           {boolean(T.Steers), "ACCC_STEERS"},
+          {boolean(T.IsSpeculated), "ACCC_SPECULATED"},
           {boolean(HoldsRows), "ACCC_HOLDS_ROWS"},
           {boolean(Memory->HostCopy), "ACCC_FIRSTPRIVATE"},
           {boolean(usesAddressesIn(R.Stmts, Memory)), "ACCC_USES_ADDRESSES"},
@@ -142,6 +143,11 @@ private:
       line("{0}.store_bytes = {1};", Entry, Bytes);
     if (Memory->Kind == Storage::Rows) {
       line("{0}.parent = {1};", Entry, indexOf(rootOf(Memory)));
+      if (Memory->Parent == rootOf(Memory)) {
+        auto [Offset, Stride] = slotsOf(R.Stmts, Memory);
+        line("{0}.slot_offset = {1};", Entry, Offset);
+        line("{0}.slot_stride = {1};", Entry, Stride);
+      }
     } else {
       line("{0}.address = {1};", Entry,
            Memory->Base ? expr(Memory->Base) : tableOf(Memory));

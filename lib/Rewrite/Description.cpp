@@ -201,8 +201,11 @@ private:
     if (IsBare && isa<CXXThisExpr>(Base))
       return wholeObject("*this");
     if (IsBare && Variable && !IsLocal && D.Kind == DirectiveKind::Declare &&
-        C.Kind != ClauseKind::DevicePtr && C.Kind != ClauseKind::Present)
-      return wholeObject(Name);
+        C.Kind != ClauseKind::DevicePtr && C.Kind != ClauseKind::Present) {
+      Item Itself = wholeObject(Name);
+      Itself.Flags.push_back("ACCC_POINTER_VARIABLE");
+      return Itself;
+    }
 
     Item Fields{"(const volatile void *)" + Name};
     bool Attaches =

@@ -69,6 +69,8 @@ struct Transfer {
   ir::ExprRef Overwritten, Unsure, Unknown, Loose, Gapless, Guessed, Rounded;
   /// The ranges' ends are touched, so the runtime never cuts them short.
   bool IsExact;
+  /// Partial results may read elements that the running value would skip.
+  bool IsSpeculated;
   /// Its values decide which elements of an inexact array are touched.
   bool Steers = false;
 };

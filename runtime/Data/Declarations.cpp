@@ -2,6 +2,7 @@
 
 #include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
+#include "Data/Tails.h"
 #include "Support/HostMemory.h"
 
 namespace accc::runtime {
@@ -41,6 +42,8 @@ bool hasDeclaredData() { return DeclarationCount > 0; }
 
 DeviceLock useDevice(Device &Target) {
   DeviceLock Lock = Target.lock();
+  if (!Target.Lent.view())
+    refreshTails(Target);
   while (Target.Declared < DeclarationCount) {
     std::unique_lock ListLock(declarations().Mutex);
     Declaration Next = declarations().List[Target.Declared++];

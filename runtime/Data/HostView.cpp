@@ -15,7 +15,7 @@ constexpr Int MostKeptBytes = 32 * MiB;
 constexpr Int SwapBytes = 16 * MiB;
 
 static bool hasTwoCopies(const Mapping *Data) {
-  return !Data->isOnHost() && !Data->InDeviceSpace;
+  return !Data->isOnHost() && !Data->InDeviceSpace && !Data->IsPointerVariable;
 }
 
 static size_t hashOf(Span Bytes) {

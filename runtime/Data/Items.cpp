@@ -1,6 +1,7 @@
 //===- Items.cpp - Data clauses as ranges of bytes ------------------------===//
 
 #include "Data/Items.h"
+#include "Data/Tails.h"
 #include "Managed/HeapBlocks.h"
 #include "Support/HostMemory.h"
 
@@ -152,10 +153,12 @@ bool isInclusive(const accc_clause &Clause, const PresentTable *Table) {
   if (!(Clause.flags & ACCC_AS_MAPPED) || !Table || Clause.rank == 0)
     return Clause.flags & ACCC_INCLUSIVE;
   Int Base = toAddress(Clause.base);
-  const Mapping *Home =
-      Table->findOnHost(Base + Clause.ranges->first * Clause.ranges->stride);
+  Int First = Base + Clause.ranges->first * Clause.ranges->stride;
+  const Mapping *Home = Table->findOnHost(First);
   if (!Home)
     Home = Table->findTarget(Base);
+  if (!Home)
+    Home = Table->findTail(First);
   return Home ? Home->Inclusive : Clause.flags & ACCC_INCLUSIVE;
 }
 
@@ -177,12 +180,8 @@ Mapping *findHome(const PresentTable &Table, const Item &Data,
   if (!Data.isBounded())
     return Table.findTarget(Data.Base);
   Mapping *Home = Table.findOnHost(Data.Core.Begin);
-  if (!Home) {
-    // What lies in a tail is the array's only if it is reached from the array.
-    Home = Table.findTail(Data.Core.Begin);
-    if (Home && Home->Base != Data.Base && !Home->Core.contains(Data.Base))
-      Home = nullptr;
-  }
+  if (!Home)
+    Home = findOwnTail(Table, Data.Core.Begin, Data.Base);
   if (Home && (Home->whole().contains(Data.Core) || Data.Doubtful))
     return Home;
   if (!Home) {
@@ -200,6 +199,15 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
                      const Site &Where) {
   if (Mapping *Home = findHome(Table, Data, Where))
     return Home;
+  // The program says that it is present, so it is no other object.
+  if (Mapping *Before = Table.findTail(Data.Core.Begin);
+      Before && Before->whole().contains(Data.Core)) {
+    Span Own = {Before->Core.End,
+                Data.isBounded() ? Data.Core.End : Before->End};
+    if (Table.overlappingOnHost(Own).empty())
+      Before->confirm(Own.End);
+    return Before;
+  }
   if (Data.IsEmpty ||
       (!Data.isBounded() && Table.EmptyRanges.contains(Data.Base)))
     return nullptr;

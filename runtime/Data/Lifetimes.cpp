@@ -36,6 +36,8 @@ void upload(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
 }
 
 void download(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
+  if (Home.IsPointerVariable)
+    return;
   if (HostView *View = On.Owner.Lent.view())
     View->merge(Home, Bytes);
   else
@@ -61,6 +63,8 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   New->Base = Extent.Base;
   New->ElementBytes = Extent.ElementBytes;
   New->Inclusive = Extent.Flags & ACCC_INCLUSIVE;
+  New->IsDoubtful = Extent.Doubtful;
+  New->IsPointerVariable = Extent.Flags & ACCC_POINTER_VARIABLE;
   New->At = {nullptr, Extent.Core.Begin};
   if (!Target.Info.SharesMemory && !isForked()) {
     try {
@@ -166,8 +170,7 @@ std::vector<Item *> awaitLeaving(Queue &On, Items &Data) {
     MappingRef Home = Each.Home.lock();
     if (!Home || !isUnused(*Home))
       continue;
-    for (Queue *Other : Home->otherUsers(On))
-      On.waitFor(*Other);
+    Home->awaitOtherUsers(On);
     if (!Each.isBounded()) {
       Each.Core = Home->Core;
       Each.End = Home->End;
@@ -272,6 +275,8 @@ void updateData(Queue &On, const Site &Where, const Items &Data,
   for (const Item &Each : Data) {
     Mapping *Home =
         (IfPresent ? findHome : requireHome)(On.Owner.Table, Each, Where);
+    if (!Home && Each.isBounded())
+      Home = On.Owner.Table.findTail(Each.Core.Begin);
     if (!Home)
       continue;
     Span Bytes =

@@ -18,6 +18,7 @@
 #include "Data/SubBlock.h"
 #include "Device/Queue.h"
 
+#include <array>
 #include <ranges>
 #include <thread>
 
@@ -80,6 +81,10 @@ public:
   std::vector<Span> unreturned(const Queue &On) const;
   /// The other async queues that may still be using it.
   std::vector<Queue *> otherUsers(const Queue &On) const;
+  void awaitOtherUsers(Queue &On) const {
+    for (Queue *Other : otherUsers(On))
+      On.waitFor(*Other);
+  }
 
   std::string Name;
   std::string File;
@@ -105,6 +110,10 @@ public:
   int StructuredCount = 0;
   int DynamicCount = 0;
   bool Inclusive = false;
+  /// Its clause may have meant no elements at all.
+  bool IsDoubtful = false;
+  /// Regions use the host's copy.
+  bool IsPointerVariable = false;
   /// By acc_map_data.
   bool UserMapped = false;
   /// Its addresses are a device's: it is from acc_malloc, or shows Original.
@@ -123,6 +132,9 @@ public:
   bool HasHostPointers = false;
   /// The last answer of reachOf.
   std::shared_ptr<const Reach> Reached;
+  /// By the first, the last and the stride of some slots: those that are not
+  /// attached.
+  std::map<std::array<Int, 3>, std::vector<Int>> Unattached;
 
 private:
   Span tail() const { return {TailBegin, TailBegin + Int(TailSent.size())}; }

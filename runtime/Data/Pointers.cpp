@@ -80,6 +80,7 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
   }
   Pointer = {HostValue, DeviceValue, 1};
   ++Table.PointerVersion;
+  Holder->Unattached.clear();
   if (!Holder->isOnHost())
     NewValues[Slot] = DeviceValue;
 }
@@ -93,6 +94,7 @@ void PointerChanges::detach(Int Slot, bool Finalize) {
       (--Pointer->second.Count > 0 && !Finalize))
     return;
   Holder->Attached.erase(Pointer);
+  Holder->Unattached.clear();
   ++On.Owner.Table.PointerVersion;
   if (!Holder->isOnHost())
     NewValues[Slot] = pointerAt(Slot);

@@ -63,6 +63,14 @@ public:
   /// Element 0 of each array of which a clause has mapped no elements. Its name
   /// alone counts as present.
   std::multiset<Int> EmptyRanges;
+  struct StaleTail {
+    std::weak_ptr<Mapping> Data;
+    Span Bytes;
+    Queue *On;
+    Site Where;
+  };
+  /// See Tails.h.
+  std::vector<StaleTail> StaleTails;
   /// The user's own OpenCL commands may write the data at any time.
   bool IsSharedWithUser = false;
   /// The program has asked for a device address, which any region may then use.

@@ -61,6 +61,33 @@ static std::shared_ptr<const Reach> readReach(const Use &Table, int Depth,
   return Holder.Reached = std::make_shared<Reach>(std::move(Found));
 }
 
+/// Whether \p Table holds a host address where kernels find \p Rows.
+static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
+                          const Site &Where) {
+  constexpr Int Size = sizeof(void *);
+  constexpr size_t MostKept = 64;
+  Mapping &Holder = *Table.Home;
+  Int Stride = Rows.slot_stride;
+  if (Stride < Size || Holder.InDeviceSpace)
+    return false;
+  Int Skew = (Table.Address + Rows.slot_offset - Table.Read.Begin) % Stride;
+  Int First = Table.Read.Begin + (Skew + Stride) % Stride;
+  if (Holder.Unattached.size() > MostKept)
+    Holder.Unattached.clear();
+  auto [Entry, IsNew] =
+      Holder.Unattached.try_emplace({First, Table.Read.End, Stride});
+  if (IsNew)
+    for (Int Slot = First; Slot + Size <= Table.Read.End; Slot += Stride)
+      if (!Holder.Attached.contains(Slot))
+        Entry->second.push_back(Slot);
+  return std::ranges::any_of(Entry->second, [&](Int Slot) {
+    Int Pointer = 0;
+    Holder.read(On, Span::at(Slot, Size), reinterpret_cast<char *>(&Pointer),
+                true, {Where, Table.Name});
+    return Pointer && !On.Owner.Table.findOnDevice(Pointer);
+  });
+}
+
 Hazards findHazards(std::span<const accc_array> Arrays,
                     std::span<const Use> Uses, bool ReadsTables, Queue &On,
                     const Site &Where) {
@@ -76,7 +103,15 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     if (!(Rows.flags & ACCC_ROWS))
       continue;
     auto Parent = std::ranges::find(Uses, Rows.parent, &Use::Array);
-    if (Parent == Uses.end() || !Parent->Home)
+    if (Parent == Uses.end())
+      continue;
+    auto HasAttached = [](const Mapping *Part) {
+      return !Part->Attached.empty();
+    };
+    if (std::ranges::any_of(Parent->Parts, HasAttached) &&
+        !Owner.Info.SharesMemory)
+      Found.WrongAddresses = Rows.name;
+    if (!Parent->Home)
       continue;
     bool IsOwnTable = Parent->Home->InDeviceSpace;
     if (IsOwnTable ? !ReadsTables : Parent->Home->Attached.empty())
@@ -90,7 +125,7 @@ Hazards findHazards(std::span<const accc_array> Arrays,
                            : reachOf(Owner.Table, *Parent->Home, Parent->Read);
     Followed Own = {Reached, areWrittenRows(Rows)};
     if (!Owner.Info.SharesMemory &&
-        (Own.Data->HasHostPointers ||
+        (Own.Data->HasHostPointers || hasUnattached(*Parent, Rows, On, Where) ||
          (Own.Data->IsNested && Rows.flags & ACCC_USES_ADDRESSES)))
       Found.WrongAddresses = Rows.name;
     // Two members of one table share data only if some target repeats.

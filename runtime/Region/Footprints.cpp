@@ -1,6 +1,7 @@
 //===- Footprints.cpp - Where a region's arrays are -----------------------===//
 
 #include "Region/Footprints.h"
+#include "Data/Tails.h"
 #include "Managed/HeapBlocks.h"
 #include "Support/HostMemory.h"
 
@@ -20,7 +21,8 @@ bool isExact(const Use &Data) {
 
 /// Whether the region is sure to write beyond \p Home.
 bool overruns(const Use &Data, const Mapping &Home) {
-  return Data.Flags & ACCC_OVERWRITTEN && !Home.whole().contains(Data.Write);
+  return Data.Flags & ACCC_OVERWRITTEN && !Home.IsDoubtful &&
+         !Home.whole().contains(Data.Write);
 }
 
 void clipTo(Use &Data, Span Bounds) {
@@ -99,9 +101,8 @@ std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
   if (!isSure(Data))
     return guessMappings(Data, Table);
   std::vector<Mapping *> Found = Table.overlapping(Data.hull());
-  Mapping *Before = Found.empty() ? Table.findTail(Data.hull().Begin) : nullptr;
-  if (Before &&
-      (Before->Base == Data.Address || Before->Core.contains(Data.Address)))
+  if (Mapping *Before = findOwnTail(Table, Data.hull().Begin, Data.Address);
+      Before && Found.empty())
     Found.push_back(Before);
   return Found;
 }
@@ -234,6 +235,19 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
     Data.Needed = Data.Preserved = {};
 }
 
+/// An upper bound may cover other data, which is resident. If it is the array's
+/// after all, kernels are to miss it rather than see the host's stale copy.
+void avoidResident(Use &Data, const PresentTable &Table) {
+  Span Hull = Data.hull();
+  if (std::ranges::all_of(Table.overlappingOnHost(Hull), &Mapping::isOnHost))
+    return;
+  clipTo(Data,
+         Table.gapAround(std::clamp(Data.Address, Hull.Begin, Hull.End - 1)));
+  Data.Flags |= ACCC_UNSURE;
+  Data.IsBesideResident = true;
+  Data.moveFootprint();
+}
+
 bool findBounds(Use &Data, const Surroundings &Around) {
   Data.At = {nullptr, Data.Address};
   if (Data.isFirstPrivate() && isSure(Data)) {
@@ -259,6 +273,8 @@ bool findBounds(Use &Data, const Surroundings &Around) {
     clipTo(Data, Allocation);
     Data.moveFootprint();
   }
+  if (Around.Table && Clauses.empty() && Data.isUnsure() && !isUnknown(Data))
+    avoidResident(Data, *Around.Table);
   return !isUnknown(Data);
 }
 
@@ -338,12 +354,16 @@ bool locate(Use &Data, const Surroundings &Around) {
   Span Read = Data.Read, Write = Data.Write;
   if (!findBounds(Data, Around))
     return false;
-  if (IsGuessed && !(Data.Home && Data.hull().contains(Data.Home->certain())))
-    Data.Trust = Basis::Guessed;
-  else if (IsStated || !Data.Read.contains(Read) || !Data.Write.contains(Write))
-    Data.Trust = IsGuessed || Data.isRow() || hasOwnBounds(Data.Address, Around)
-                     ? Basis::Stated
-                     : Basis::Guessed;
+  bool IsCut = !Data.Read.contains(Read) || !Data.Write.contains(Write);
+  if (!IsStated && !IsCut)
+    return true;
+  bool IsVouchedFor =
+      IsGuessed ? Data.Home && Data.hull().contains(Data.Home->certain())
+                : Data.isRow() || hasOwnBounds(Data.Address, Around);
+  Data.Trust =
+      IsVouchedFor && !Data.IsBesideResident && !(Data.Flags & ACCC_SPECULATED)
+          ? Basis::Stated
+          : Basis::Guessed;
   return true;
 }
 

@@ -49,6 +49,8 @@ struct Use {
   bool IsStreamed = false;
   /// Though it is unsure, reading all of it does no harm.
   bool IsReadable = false;
+  /// Its upper bound was cut short of resident data.
+  bool IsBesideResident = false;
   /// Kernels reach rows through it, and take its pointers to stay.
   bool IsTable = false;
   /// A clause asks for all of Returned.
@@ -60,6 +62,11 @@ struct Use {
   bool isRow() const { return Flags & ACCC_ROWS; }
   bool isFirstPrivate() const { return Flags & ACCC_FIRSTPRIVATE; }
   bool isUnsure() const { return Flags & ACCC_UNSURE; }
+  /// Whether the program may reach resident data outside its range.
+  bool mayStray() const {
+    bool IsLikely = Trust != Basis::Proved || Flags & ACCC_ROUNDED;
+    return IsBesideResident || (IsLikely && (Home || !Parts.empty()));
+  }
   /// Whether Returned may hold bytes that are not the region's to write.
   bool hasGaps() const;
   /// Sets what moves from the footprint alone.

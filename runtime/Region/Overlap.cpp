@@ -12,12 +12,16 @@ struct Piece {
   const char *Name;
   bool Written;
   bool Apart;
+  /// What was added to its addresses.
+  Int Shift = 0;
 };
 
-/// Gives a device address the host address that it stands for.
+/// Gives both names of some memory the same addresses.
 Int shiftOf(const Use &Data) {
-  const Mapping *Original = Data.Home ? Data.Home->Original : nullptr;
-  return Original ? Original->Core.Begin - Data.Home->Core.Begin : 0;
+  const Mapping *Home = Data.Home;
+  if (Home && Home->Original)
+    return Home->Original->Core.Begin - Home->Core.Begin;
+  return Home && Home->UserMapped ? Home->DeviceAddress - Home->Core.Begin : 0;
 }
 
 std::vector<Piece> listPieces(std::span<const Use> Arrays,
@@ -27,9 +31,10 @@ std::vector<Piece> listPieces(std::span<const Use> Arrays,
   for (const Use &Data : Arrays) {
     auto Add = [&](Span Bytes, bool Written) {
       if (!Bytes.empty())
-        Pieces.push_back({Bytes.shifted(shiftOf(Data)), Data.Name, Written,
-                          Data.IsTable || Data.Flags & ACCC_INSPECTED ||
-                              !Data.Parts.empty()});
+        Pieces.push_back(
+            {Bytes.shifted(shiftOf(Data)), Data.Name, Written,
+             Data.IsTable || Data.Flags & ACCC_INSPECTED || !Data.Parts.empty(),
+             shiftOf(Data)});
     };
     Add(Data.Write, true);
     Add(Data.Read.below(Data.Write), false);
@@ -56,6 +61,7 @@ Overlaps findOverlaps(std::span<const Use> Arrays,
       if (!Earlier || Earlier->Bytes.End <= Next.Bytes.Begin ||
           !(Earlier->Written || Next.Written))
         continue;
+      Found.HasTwoNames |= Earlier->Shift != Next.Shift;
       std::string &Message =
           Earlier->Apart || Next.Apart ? Found.Other : Found.OfArrays;
       if (Message.empty())

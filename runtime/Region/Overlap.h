@@ -20,6 +20,9 @@ struct Overlaps {
   /// No kernel can allow for these: a scalar is involved, a table of rows, or
   /// an array that is copied on its own.
   std::string Other;
+  /// One is the host's name for the data and one the device's, which host code
+  /// would see as two copies.
+  bool HasTwoNames = false;
 };
 
 Overlaps findOverlaps(std::span<const Use> Arrays,

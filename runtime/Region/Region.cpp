@@ -337,9 +337,13 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     if (Faulted || Trust == Basis::Stated)
       warn(Where, CauseText + "; the host runs the region");
   }
+  if (HasTwoNames)
+    stopForDeviceAddresses(Where, Cause);
   std::vector<Mapping *> Touched;
   bool NeedsAddresses = false;
-  HostView::Reach Scope = {.IsGuess = !Located || mayStrayIntoResident()};
+  HostView::Reach Scope = {.IsGuess =
+                               !Located || mayStrayIntoResident() ||
+                               std::ranges::any_of(Uses, &Use::mayStray)};
   if (Queue *On = isLent() ? nullptr : startedQueue()) {
     std::vector<MappingRef> Homes = listHomes();
     undo();

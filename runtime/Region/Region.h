@@ -209,6 +209,8 @@ private:
   /// Uses holds all that the construct touches.
   bool Located = false;
   bool ArraysOverlap = false;
+  /// As in Overlaps.
+  bool HasTwoNames = false;
   /// The worst of the arrays'.
   Basis Trust = Basis::Proved;
   bool IsChecked = false;

@@ -78,14 +78,19 @@ bool Region::chooseChecks() {
     return Uses.empty() ? Basis::Proved
                         : std::ranges::max(Uses, {}, &Use::Trust).Trust;
   };
-  for (Use &Data : Uses)
-    if (Data.Flags & ACCC_ROUNDED &&
-        !(Info.RoundsDivision && Info.KeepsDenormals))
+  for (Use &Data : Uses) {
+    bool RoundsOtherwise = Data.Flags & ACCC_ROUNDED &&
+                           !(Info.RoundsDivision && Info.KeepsDenormals);
+    bool MayFault = Data.Flags & ACCC_SPECULATED && Data.isUnsure() &&
+                    !Data.IsReadable && !Data.At.Buffer &&
+                    Pages.around(Data.hull()).empty();
+    if (RoundsOtherwise || MayFault)
       Data.Trust = Basis::Guessed;
+  }
   Trust = Worst();
-  // An async region does not wait to see that it has kept to its clauses.
-  IsChecked =
-      isUndoable() || (Trust == Basis::Stated && Async == ACCC_ASYNC_SYNC);
+  // An async `parallel` does not wait to see that it has kept to its clauses.
+  bool MayWait = Async == ACCC_ASYNC_SYNC || Directive.flags & ACCC_KERNELS;
+  IsChecked = isUndoable() || (Trust == Basis::Stated && MayWait);
   if (!IsChecked)
     return true;
   if (repeatsCleanRun()) {

@@ -1,5 +1,6 @@
 //===- RegionMap.cpp - From a region's arrays to a ready device -----------===//
 
+#include "Data/Tails.h"
 #include "Device/Selection.h"
 #include "Region/Region.h"
 #include "Support/Settings.h"
@@ -69,6 +70,13 @@ bool Region::mayChoose() const {
 bool Region::locateAll(std::span<const accc_array> Arrays) {
   Uses = listUses(Arrays, Rows);
   Surroundings Around = surroundings();
+  if (hasCopies())
+    for (const Use &Data : Uses)
+      shareTail(queue(),
+                Data.Flags & ACCC_UNKNOWN
+                    ? Span{Data.Address, std::numeric_limits<Int>::max()}
+                    : Data.hull(),
+                Data.Address, !Data.Write.empty(), Where);
   for (Use &Data : Uses)
     if (!locate(Data, Around)) {
       decline("the extent of " + quote(Data.Name) +
@@ -82,6 +90,7 @@ bool Region::locateAll(std::span<const accc_array> Arrays) {
 bool Region::testOverlap() {
   Overlaps Found = findOverlaps(Uses, Values.uses());
   ArraysOverlap = !Found.OfArrays.empty();
+  HasTwoNames = Found.HasTwoNames;
   if (!Found.Other.empty())
     decline(Found.Other);
   else if (ArraysOverlap && !hasFlag(ACCC_MAY_OVERLAP))
@@ -226,6 +235,9 @@ void Region::bindArrays(std::span<accc_array> Arrays) {
   for (const Use &Data : Uses) {
     if (!Data.IsSpared || !Data.At.Buffer)
       continue;
+    // Restoring it must not undo another queue's work.
+    if (Data.Home)
+      Data.Home->awaitOtherUsers(On);
     Int Bytes = Data.Write.size();
     Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
                     Memory->allocate(Bytes, Data.Name), Bytes, Data.Name};

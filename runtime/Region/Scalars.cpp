@@ -15,7 +15,9 @@ static bool isInNullPage(Span Bytes) {
 
 static Mapping *homeOf(Queue *On, Span Bytes) {
   Mapping *Home = On ? On->Owner.Table.find(Bytes.Begin) : nullptr;
-  return Home && Home->whole().contains(Bytes) ? Home : nullptr;
+  return Home && Home->whole().contains(Bytes) && !Home->IsPointerVariable
+             ? Home
+             : nullptr;
 }
 
 static Mapping *tailOf(Queue *On, Span Bytes) {

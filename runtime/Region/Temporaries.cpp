@@ -230,6 +230,11 @@ void Temporaries::copyParts(Use &Data) {
     // A tail inside the footprint is the array's own.
     if (On.Owner.Table.overlapping({Part->Core.End, Part->End}).empty())
       Part->confirm(Hull.End);
+    // What goes back includes the gaps, which may be another queue's.
+    if (Part->Core.overlaps(Data.Write) && Data.hasGaps()) {
+      Part->awaitOtherUsers(On);
+      WritesOthersGaps = true;
+    }
     Bring(Part->Core, Part);
     Part->noteUse(On);
     Done = Part->Core.End;
@@ -383,6 +388,8 @@ void Temporaries::writeBack() {
     bringBack(Each);
   for (const auto &[Sent, Parts] : Watched)
     receive(Sent, Parts);
+  if (WritesOthersGaps)
+    On.finish();
 }
 
 } // namespace accc::runtime

@@ -109,6 +109,8 @@ private:
   std::vector<Result> Results;
   std::vector<std::pair<Original, std::vector<Result>>> Watched;
   Int ImageBytes = 0;
+  /// Later work in other queues must come after the region's.
+  bool WritesOthersGaps = false;
   Loss Lost;
 };
 

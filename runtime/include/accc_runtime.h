@@ -44,7 +44,9 @@ enum accc_clause_flag {
   /* A pointer with no range: whatever mapping holds its target. */
   ACCC_UNBOUNDED = 8,
   /* The object is declared const, so the host's copy is never written. */
-  ACCC_CONSTANT = 16
+  ACCC_CONSTANT = 16,
+  /* The object is a pointer variable, which regions read from the host. */
+  ACCC_POINTER_VARIABLE = 32
 };
 
 typedef struct accc_range {
@@ -261,7 +263,9 @@ enum accc_array_flag {
   /* With ACCC_ROWS: further rows are reached through these. */
   ACCC_HOLDS_ROWS = 16384,
   /* Set by accc_inspect: other arrays' ranges rest on its values. */
-  ACCC_INSPECTED = 32768
+  ACCC_INSPECTED = 32768,
+  /* Kernels read elements that the source skips, which need not exist. */
+  ACCC_SPECULATED = 65536
 };
 
 /* Half-open. */
@@ -287,6 +291,9 @@ typedef struct accc_array {
   accc_int index_bytes;
   /* The size of the narrowest store to it; 0 if unknown. */
   accc_int store_bytes;
+  /* For ACCC_ROWS: the pointers lie at slot_offset plus a multiple of
+     slot_stride in the parent, unless that is 0. */
+  accc_int slot_offset, slot_stride;
   /* Set by the runtime: the offsets that kernels check their accesses with. For
      ACCC_ROWS, `readable` is of the slots, and each row's first and end address
      lie once and twice `writable.end` past its slot, unless that is 0. */

@@ -1,4 +1,5 @@
-// A pass over subscripts reads what a kernel would, wherever that is by then.
+// A pass over subscripts reads what a kernel would, wherever that is by then,
+// and a range that is not known spoils no other queue's results.
 // Only a real driver runs a queue behind the host's back.
 // RUN: %compare %s
 #include <stdio.h>
@@ -73,6 +74,28 @@ static void writtenAsAnother(int *next, const int *order, const double *x, doubl
   show(__func__, y);
 }
 
+// Each queue scatters into its own half, of which the footprint knows nothing.
+static void twoQueues(void) {
+  double *y = calloc(N, sizeof *y);
+  int *order = malloc(N * sizeof *order);
+  for (int i = 0; i < N; i++)
+    order[i] = i;
+#pragma acc data copy(y[0:N / 2], y[N / 2:N / 2]) copyin(order[0:N])
+  {
+    for (int half = 0; half < 2; half++) {
+#pragma acc parallel loop async(half)
+      for (int i = half * N / 2; i < (half + 1) * N / 2; i++) {
+        unsigned delay = i;
+        for (int step = 0; step < 20000; step++)
+          delay = delay * 5 + 1;
+        y[order[i]] = delay % 9;
+      }
+    }
+#pragma acc wait
+  }
+  show(__func__, y);
+}
+
 int main(void) {
   double *y = calloc(N, sizeof *y);
   int *order = calloc(N, sizeof *order);
@@ -80,6 +103,7 @@ int main(void) {
     source[i] = i % 31 + 1;
   for (int round = 0; round < 2; round++)
     stillInTheQueue(source, y);
+  twoQueues();
   underAnotherName(source, y);
   writtenAsAnother(order, order, source, y);
   inResidentRows(source, y);

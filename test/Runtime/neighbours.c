@@ -106,6 +106,108 @@ static void reducedArray(void) {
   show(__func__, bins, 8);
 }
 
+static void fill(double *values, int count, double with) {
+#pragma acc region
+  for (int i = 0; i < count; i++)
+    values[i] = with + i;
+}
+
+// The last row of an inclusive range might have been another object.
+static void lastRow(void) {
+  enum { Side = 20 };
+  double(*grid)[Side] = (void *)filled(Side * Side), *sums = filled(Side);
+  double *last = grid[Side - 1];
+  for (int byRegion = 0; byRegion < 2; byRegion++) {
+#pragma acc data region copy(grid[0:Side - 1][0:Side - 1])
+    {
+      if (byRegion) {
+        fill(last, Side, 100);
+      } else {
+        last[3] = last[Side - 1] = -50;
+#pragma acc update device(last[0:Side - 1])
+      }
+#pragma acc region
+      for (int j = 0; j < Side; j++)
+        for (int i = 0; i < Side; i++)
+          sums[j] += grid[i][j]++;
+    }
+    show(__func__, sums, Side);
+    show(__func__, grid[0], Side * Side);
+  }
+}
+
+// The overlap keeps it on the host, which must see more than the neighbour.
+static void fromOneOnHost(void) {
+  double *pool = filled(2 * N), *before = pool, *x = pool + N, *y = filled(N + 1);
+  const double *shifted = x - 1, *behind = y;
+  int *order = reversed(1);
+#pragma acc data copyin(before[0:N], x[0:N])
+  {
+    fill(x, N, 70);
+#pragma acc region
+    for (int i = 0; i < N; i++)
+      y[i + 1] = behind[i] + shifted[order[i]];
+  }
+  show(__func__, y, N);
+}
+
+static void residentHalo(void) {
+  double *u = filled(N + Edge), *halo = u + N, *mask = filled(N + Edge), sum = 0;
+#pragma acc data copy(halo[0:Edge])
+  {
+    fill(halo, Edge, 1000);
+#pragma acc region
+    for (int i = 0; i < N + Edge; i++)
+      if (mask[i] > 2)
+        sum += u[i];
+  }
+  printf("%s %.1f\n", __func__, sum);
+}
+
+static void oneMemberAttached(void) {
+  enum { Count = 3 };
+  struct block { double *to, *from; } blocks[Count];
+  for (int k = 0; k < Count; k++)
+    blocks[k] = (struct block){filled(N), filled(N)};
+#pragma acc enter data copyin(blocks)
+  for (int k = 0; k < Count; k++) {
+    double *from = blocks[k].from;
+#pragma acc enter data copyin(blocks[k].to[0:N], from[0:N])
+    fill(from, N, k);
+  }
+#pragma acc region
+  for (int k = 0; k < Count; k++)
+    for (int i = 0; i < N; i++)
+      blocks[k].to[i] += blocks[k].from[i];
+  for (int k = 0; k < Count; k++) {
+    double *from = blocks[k].from;
+#pragma acc exit data copyout(blocks[k].to[0:N]) delete(from[0:N])
+  }
+#pragma acc exit data delete(blocks)
+  show(__func__, blocks[2].to, N);
+}
+
+static double *now, *next;
+#pragma acc declare create(now, next)
+
+// Kernels and the host's runs agree on which way the pointers are swapped.
+static void declaredPointers(void) {
+  double *first = now = filled(N), *second = next = filled(N);
+#pragma acc enter data copyin(now[0:N], next[0:N])
+  for (int step = 0; step < 3; step++) {
+#pragma acc kernels
+    for (int i = 1; i < N; i++)
+      next[i] = now[i - 1] + atof("1");
+#pragma acc serial
+    {
+      double *old = now;
+      now = next, next = old;
+    }
+  }
+#pragma acc exit data copyout(first[0:N], second[0:N])
+  show(__func__, now, N);
+}
+
 // Only the error branch touches `notes`, and the overlap keeps it on the host.
 static void staleInErrorBranch(double *from, double *to) {
   double *notes = filled(N);
@@ -133,5 +235,10 @@ int main(void) {
   inTwoHalves();
   sameScalar();
   reducedArray();
+  lastRow();
+  fromOneOnHost();
+  residentHalo();
+  oneMemberAttached();
+  declaredPointers();
   staleInErrorBranch(line, line + 1);
 }

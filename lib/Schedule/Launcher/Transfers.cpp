@@ -33,7 +33,8 @@ public:
       Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
   }
 
-  void plan() {
+  void plan(bool IsShielded) {
+    bool IsSpeculated = IsShielded && !Touched.Exact;
     for (bool Writes : {false, true}) {
       const std::vector<ByteRange> &Spans =
           Writes ? Touched.Writes : Touched.Reads;
@@ -58,6 +59,10 @@ public:
     if (Overshoots && !Sized)
       Unsure = boolean(true);
     bool Loose = Overshoots || !Touched.Exact;
+    ExprRef Exceeds = boolean(false);
+    if (IsSpeculated && Sized)
+      Exceeds = Out.let(Memory->Name + "_exceeded",
+                        negate(Hull{i64(0), Memory->Bytes}.contains(Hulls[0])));
     // A last member may run on, but other members lie before it.
     if (Loose && (Sized || isDeclaredSize()))
       for (const Hull &Range : Hulls)
@@ -79,10 +84,10 @@ public:
               either(Guessed,
                      boolean(Loose || (Sized && !Touched.Unbounded.empty())))),
          both(boolean(!Touched.WritesFirst), Gapless),
-         either(Guessed,
+         either(either(Guessed, Exceeds),
                 both(Sought, boolean(WithKernels == Agreement::Likely))),
          both(Sought, boolean(WithKernels == Agreement::IfFloatsRoundAlike)),
-         Touched.Exact && Touched.Unbounded.empty()});
+         Touched.Exact && Touched.Unbounded.empty(), IsSpeculated});
     report();
   }
 
@@ -314,11 +319,13 @@ bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result) {
          "Generating " + Stated.Clause + "(" + Stated.Text + ")"});
   ArraySet Used = arraysWritten(P.R.Stmts);
   Used.set_union(arraysUsed(P.R.Stmts));
+  ArraySet Shielded = arraysShielded(P.R.Stmts);
   int64_t Room = MaxPassOperations;
   for (bool Rows : {false, true})
     for (const Array *Memory : Used)
       if (isTransferred(Memory) && (Memory->Kind == Storage::Rows) == Rows)
-        TransferPlanner(P, Reordered, Result, Memory, Room).plan();
+        TransferPlanner(P, Reordered, Result, Memory, Room)
+            .plan(Shielded.contains(Memory));
   return Room >= 0;
 }
 

@@ -46,6 +46,12 @@ ExprRef saturated(Type Ty, const ExprRef &Hull) {
   return cast(Ty, maxOf(minOf(Hull, i64(INT32_MAX)), i64(INT32_MIN)));
 }
 
+/// Whether other arrays may name the same memory.
+static bool isShared(const Array *Memory) {
+  return Memory &&
+         (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
+}
+
 namespace {
 
 /// Moves one loop outside a list of statements.
@@ -58,6 +64,8 @@ public:
   VarSet Merged;
   /// Nothing has changed places, so what was said or proved of the loop holds.
   bool InPlace = true;
+  /// Each iteration repeats a read that another array's writes must not reach.
+  bool RereadsMemory = false;
 
   std::optional<Stmt> run() {
     if (!find(List, At, {}) || Members.empty() || !agreeOnBounds())
@@ -122,6 +130,8 @@ private:
       for (const ExprRef &E : exprsOf(S))
         forEachNode(E, [&](const ExprRef &N) {
           InPlace &= !Changing.Arrays.contains(N->Memory);
+          RereadsMemory |=
+              isShared(N->Memory) && llvm::any_of(Changing.Arrays, isShared);
           if (N->Variable)
             ReadOutside.insert(N->Variable);
         });
@@ -307,6 +317,7 @@ Nest findBand(Planner &P, Stmts List, const Position &At, bool WithAtomics) {
       N.Updates = V.Updates;
     }
     N.Owed.add(V.Owed);
+    N.Owed.ArraysApart |= Move.RereadsMemory;
     // A later dimension was merged from loops of Point, whose counters are
     // still those of Source.
     N.Band.push_back(
