@@ -52,6 +52,13 @@ static std::vector<Unreduced> findUnreduced(const Unit &U,
                isIndependent(Site, Loop);
       },
       Search);
+  // A loop with no directive may lose its result too.
+  Roles Lost = Overall;
+  Lost.remove_if([&](const auto &Entry) {
+    return !Entry.second.ReadsFirst ||
+           !isFirstPrivateByDefault(Site, Uses, Entry.first);
+  });
+  Search(Site.Compute.Pragma, Lost);
   return Found;
 }
 

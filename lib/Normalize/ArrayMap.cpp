@@ -65,12 +65,13 @@ ArrayMap::Home ArrayMap::makeHostArray(const Cluster &Place) {
   if (const Extent *Known = C.extentFrom(Pointer))
     (Known->IsView ? Made->LikelyBytes : Made->Bytes) = asOffset(simplified(
         cast(Type::I64, Known->End) - cast(Type::I64, Known->Begin)));
-  // A reference to a number may be one to the first of many.
+  // A reference may be one to the first of many.
   auto IsAll = [&](const DeclaredRow &Row) {
     return static_cast<uint64_t>(Row.Bytes) == Captured->Bytes;
   };
   if (IsSized && (Captured->IsVariable || llvm::any_of(Captured->Rows, IsAll)))
-    Made->Bytes = i64(static_cast<int64_t>(Captured->Bytes));
+    (Captured->IsVariable ? Made->Bytes : Made->LikelyBytes) =
+        i64(static_cast<int64_t>(Captured->Bytes));
   return {Made};
 }
 

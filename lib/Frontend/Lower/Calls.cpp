@@ -189,7 +189,7 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
       deviceVersionOf(Callee) == Callee)
     if (std::optional<Value> Folded = fold(E))
       return *Folded;
-  if (scalarAlgorithmOf(E) == ScalarAlgorithm::Swap)
+  if (scalarAlgorithmOf(E) != ScalarAlgorithm::None && E->isPRValue())
     return scalarAlgorithm(E);
   if (std::optional<Value> Known = builtin(E, Callee))
     return *Known;

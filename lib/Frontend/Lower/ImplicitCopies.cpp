@@ -35,7 +35,8 @@ public:
   bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
     const auto *Variable = dyn_cast_or_null<VarDecl>(variableNamedBy(Name));
     if (!Variable || Name->isNonOdrUse() ||
-        !isFirstPrivateByDefault(Site, Uses, Variable))
+        !(isFirstPrivateByDefault(Site, Uses, Variable) ||
+          isPrivateGlobal(Variable)))
       return true;
     ImplicitCopy Fresh = {Variable,
                           Uses.mayChange(Variable),
@@ -53,6 +54,20 @@ public:
   }
 
 private:
+  /// A clause's own copy hides only the plain name of such a scalar.
+  bool isPrivateGlobal(const VarDecl *Variable) const {
+    auto Names = [&](const Section &Item) {
+      return Item.Ranges.empty() &&
+             variableNamedBy(Item.Base.Value) == Variable;
+    };
+    return Variable->hasGlobalStorage() && !Variable->isStaticDataMember() &&
+           Variable->getType()->isScalarType() &&
+           llvm::any_of(Site.Compute.Pragma.Clauses, [&](const Clause &C) {
+             return C.Kind == ClauseKind::FirstPrivate &&
+                    llvm::any_of(C.Sections, Names);
+           });
+  }
+
   const LoweringSite &Site;
   const Usage &Uses;
   bool InLambda = false, InClass = false;

@@ -206,14 +206,19 @@ Place Lowering::member(const MemberExpr *E) {
   }
   Place Result =
       field(E->isArrow() ? pointee(E->getBase()) : place(E->getBase()), Field);
+  // Programs use a std::array's data() for all the arrays that follow it.
+  bool MayRunOn = isInLibrary(Field->getLocation())
+                      ? Current->Function &&
+                            Current->Function->getIdentifier() &&
+                            Current->Function->getName() == "data"
+                      : endsItsObject(E);
   // A last member of one element often stands for an array of any length.
   if (const ConstantArrayType *Array =
           Context.getAsConstantArrayType(Result.Ty);
       Array && Array->getZExtSize() > 1)
-    Result.Address = ir::call(
-        ir::Type::Ptr, ir::SubarrayCall,
-        {Result.Address, sizeOf(Result.Ty),
-         ir::boolean(!isInLibrary(Field->getLocation()) && endsItsObject(E))});
+    Result.Address =
+        ir::call(ir::Type::Ptr, ir::SubarrayCall,
+                 {Result.Address, sizeOf(Result.Ty), ir::boolean(MayRunOn)});
   return Result;
 }
 

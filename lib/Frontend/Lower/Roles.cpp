@@ -24,23 +24,17 @@ static bool anyInside(const Stmt *S,
                }));
 }
 
-/// The operator by which \p Change builds on the old value, if it shows one.
-static std::optional<ReductionOp> operatorOf(const Stmt *Change) {
-  const auto *Step = dyn_cast<BinaryOperator>(Change);
-  if (!Step)
-    return ReductionOp::Add;
-  if (!Step->isCompoundAssignmentOp())
-    Step = dyn_cast<BinaryOperator>(Step->getRHS()->IgnoreParenCasts());
-  if (!Step)
-    return std::nullopt;
+static std::optional<ReductionOp> operatorOf(const BinaryOperator *Step) {
   switch (Step->isCompoundAssignmentOp()
               ? BinaryOperator::getOpForCompoundAssignment(Step->getOpcode())
               : Step->getOpcode()) {
   case BO_Add:
   case BO_Sub:
     return ReductionOp::Add;
-  case BO_Mul:
   case BO_Div:
+    return Step->getType()->isFloatingType() ? std::optional(ReductionOp::Mul)
+                                             : std::nullopt;
+  case BO_Mul:
   case BO_Shl:
     return ReductionOp::Mul;
   case BO_And:
@@ -290,9 +284,45 @@ private:
                  !Around.IsConditional && !MayHaveJumped && !MayHaveBroken);
     Role &Own = Found[Variable];
     Own.ReadsFirst |= !Own.IsSet;
-    if (std::optional<ReductionOp> Operator = operatorOf(S))
-      Own.Operators.push_back(*Operator);
+    if (!Assignment) {
+      Own.Operators.emplace_back(ReductionOp::Add);
+    } else if (Assignment->isCompoundAssignmentOp()) {
+      Own.Operators.push_back(mentions(Assignment->getRHS(), Variable)
+                                  ? std::nullopt
+                                  : operatorOf(Assignment));
+    } else if (const auto *Value = dyn_cast<BinaryOperator>(
+                   Assignment->getRHS()->IgnoreParenCasts())) {
+      std::optional<ReductionOp> Operator = operatorOf(Value);
+      bool IsPlain =
+          Operator && isChain(Value, *Operator, Assignment->getLHS(), Variable);
+      Own.Operators.push_back(IsPlain ? Operator : std::nullopt);
+    } else {
+      Own.MayChoose = true;
+    }
     noteChange(Own, S);
+  }
+
+  bool mentions(const Expr *E, const ValueDecl *Variable) const {
+    return anyInside(E, [&](const Stmt *Part) {
+      return subjectOf(dyn_cast<Expr>(Part)) == Variable;
+    });
+  }
+
+  /// Whether \p E is \p Target, joined by \p Operator to values that owe
+  /// nothing to its \p Variable.
+  bool isChain(const Expr *E, ReductionOp Operator, const Expr *Target,
+               const ValueDecl *Variable) const {
+    E = E->IgnoreParenCasts();
+    if (isSameExpression(Site.Context, E, Target->IgnoreParenCasts()))
+      return true;
+    const auto *Step = dyn_cast<BinaryOperator>(E);
+    if (!Step || operatorOf(Step) != Operator)
+      return false;
+    if (!mentions(Step->getRHS(), Variable))
+      return isChain(Step->getLHS(), Operator, Target, Variable);
+    return !llvm::is_contained({BO_Sub, BO_Div, BO_Shl}, Step->getOpcode()) &&
+           !mentions(Step->getLHS(), Variable) &&
+           isChain(Step->getRHS(), Operator, Target, Variable);
   }
 
   static void noteChange(Role &Own, const Stmt *S) {
@@ -460,9 +490,10 @@ bool startsAtIdentity(const LoweringSite &Site, const Clause &Reduction,
   using enum ReductionOp;
   bool Chooses = llvm::is_contained({Min, Max, And, Or}, *Reduction.Operator);
   return Own.IsRead || Own.IsOverwritten ||
-         (Chooses ? Own.IsSet && !Own.IsTested : Own.IsSet || Own.IsTested) ||
-         llvm::any_of(Own.Operators, [&](ReductionOp Operator) {
-           return Operator != *Reduction.Operator;
+         (Chooses ? Own.IsSet && !Own.IsTested
+                  : Own.IsSet || Own.IsTested || Own.MayChoose) ||
+         llvm::any_of(Own.Operators, [&](std::optional<ReductionOp> Operator) {
+           return Operator != Reduction.Operator;
          });
 }
 

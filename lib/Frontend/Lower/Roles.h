@@ -34,8 +34,10 @@ struct Role {
   bool IsTested = false;
   /// It gets a value that owes nothing to its old one: maybe, or surely.
   bool IsSet = false, IsOverwritten = false;
-  /// Those of its updates, where they show one.
-  llvm::SmallVector<ir::ReductionOp, 1> Operators;
+  /// A call or a `?:` makes its new value from its old one.
+  bool MayChoose = false;
+  /// Those of its other updates; none for what is no step of a reduction.
+  llvm::SmallVector<std::optional<ir::ReductionOp>, 1> Operators;
 };
 using Roles = llvm::MapVector<const clang::ValueDecl *, Role>;
 using LoopTest = llvm::function_ref<bool(const Directive &)>;

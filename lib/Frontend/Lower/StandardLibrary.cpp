@@ -70,14 +70,16 @@ Value Lowering::scalarAlgorithm(const CallExpr *E) {
   }
   // The arguments are references, so each is read after all have run. One that
   // picks among objects is read as it runs, and so goes last.
-  std::vector<Value> Args(E->getNumArgs());
+  ArrayRef<const Expr *> Operands = operandsOf(E);
+  std::vector<Value> Args(Operands.size());
   std::vector<std::pair<size_t, size_t>> Marks;
   for (bool Last : {false, true})
-    for (auto [Index, Arg] : llvm::enumerate(E->arguments())) {
+    for (auto [Index, Arg] : llvm::enumerate(Operands)) {
       const Expr *Bare = Arg->IgnoreParenNoopCasts(Context);
-      if (picksObject(Bare) != Last)
+      if ((Arg->isGLValue() && picksObject(Bare)) != Last)
         continue;
-      bool IsRead = Last || isa<MaterializeTemporaryExpr>(Bare);
+      bool IsRead =
+          Last || Arg->isPRValue() || isa<MaterializeTemporaryExpr>(Bare);
       Args[Index] = IsRead ? valueOf(Arg) : emit(Arg);
       Marks.emplace_back(Index, Out.mark());
     }
@@ -86,7 +88,8 @@ Value Lowering::scalarAlgorithm(const CallExpr *E) {
   ExprRef Result;
   for (auto [Index, Arg] : llvm::enumerate(Args)) {
     ExprRef Next = Arg.Real ? Arg.Real : read(Arg.At).Real;
-    bool Lowers = Kind == ScalarAlgorithm::Min || Index == 2;
+    bool Lowers = Kind == ScalarAlgorithm::Min ||
+                  (Kind == ScalarAlgorithm::Clamp && Index == 2);
     Result = Result
                  ? ir::binary(Lowers ? ir::Op::Min : ir::Op::Max, Result, Next)
                  : Next;

@@ -52,6 +52,16 @@ SmallVector<const Stmt *, 2> hiddenPartsOf(const Stmt *S) {
   return Parts;
 }
 
+ArrayRef<const Expr *> operandsOf(const CallExpr *Algorithm) {
+  if (Algorithm->getNumArgs() == 1)
+    if (const auto *Braced = dyn_cast<CXXStdInitializerListExpr>(
+            Algorithm->getArg(0)->IgnoreImplicit()))
+      if (const auto *List =
+              dyn_cast<InitListExpr>(Braced->getSubExpr()->IgnoreImplicit()))
+        return {List->getInits(), List->getNumInits()};
+  return {Algorithm->getArgs(), Algorithm->getNumArgs()};
+}
+
 ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
   using enum ScalarAlgorithm;
   const auto *Call = dyn_cast<CallExpr>(E);
@@ -70,8 +80,10 @@ ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
            (Kind == Swap || (Ty->isRealType() && !Ty->isEnumeralType() &&
                              !Ty->isBooleanType()));
   };
-  bool Plain = Call->getNumArgs() == (Kind == Clamp ? 3 : 2) &&
-               llvm::all_of(Call->arguments(), Fits);
+  bool IsBraced = Call->getNumArgs() == 1 && (Kind == Min || Kind == Max);
+  bool Plain = (IsBraced || Call->getNumArgs() == (Kind == Clamp ? 3 : 2)) &&
+               !operandsOf(Call).empty() &&
+               llvm::all_of(operandsOf(Call), Fits);
   return Plain ? Kind : None;
 }
 

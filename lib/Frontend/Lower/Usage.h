@@ -68,6 +68,9 @@ llvm::SmallVector<const clang::Stmt *, 2> hiddenPartsOf(const clang::Stmt *S);
 /// Standard functions that take scalars by reference but need no address.
 enum class ScalarAlgorithm { None, Min, Max, Clamp, Swap };
 ScalarAlgorithm scalarAlgorithmOf(const clang::Expr *E);
+/// The arguments of such a call, or the elements of its braced list.
+llvm::ArrayRef<const clang::Expr *>
+operandsOf(const clang::CallExpr *Algorithm);
 
 /// The parts of the statement under an atomic directive.
 struct AtomicForm {
