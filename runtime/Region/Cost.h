@@ -20,8 +20,9 @@ struct ConstructState {
   /// run, and below 0 until one has.
   std::atomic<double> LastWork = 0, LastSearchWork = 0;
   std::atomic<Int> LastBytes = 0, LastMovedBytes = 0;
-  /// Whether its kernels have checked their accesses, and have found a miss.
-  std::atomic<bool> WasChecked = false, HasMissed = false;
+  /// How often its kernels have checked their accesses.
+  std::atomic<Int> CheckedRuns = 0;
+  std::atomic<bool> HasMissed = false;
 };
 
 ConstructState &stateOf(const accc_plan &Plan);

@@ -142,10 +142,13 @@ bool Region::chooseSpared() {
     return false;
   }
   // A clause that is too short is the program's fault, and mostly shows at
-  // once.
+  // once. Even a small copy costs about as much as a launch.
+  constexpr Int RunsWithCheapCopies = 64;
   ConstructState &State = stateOf(Plan);
-  bool IsTried = State.WasChecked.exchange(true) && !State.HasMissed;
-  bool IsCheap = Spared <= std::max(256 * KiB, All / 64);
+  Int Earlier = State.CheckedRuns++;
+  bool IsTried = Earlier > 0 && !State.HasMissed;
+  bool IsCheap =
+      Earlier < RunsWithCheapCopies && Spared <= std::max(256 * KiB, All / 64);
   if (isUndoable() || (!IsCut && Fits && (IsCheap || !IsTried)))
     for (Use &Data : Uses)
       Data.IsSpared = Needs(Data);
