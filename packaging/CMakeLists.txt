@@ -47,7 +47,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Clang is run as the host compiler, which no list of libraries shows.
 # dpkg-shlibdeps misses libLLVM where it is found through a link.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
+# The runtime opens the OpenCL loader by its name.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}, ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "pocl-opencl-icd | opencl-icd, libomp-${LLVM_VERSION_MAJOR}-dev")
 include(CPack)

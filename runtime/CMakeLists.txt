@@ -4,18 +4,15 @@ list(FILTER sources EXCLUDE REGEX /Managed/[^/]*$)
 # The runtime's insides, which accc-info uses too.
 add_library(accc-runtime-objects OBJECT ${sources})
 target_include_directories(accc-runtime-objects PUBLIC . include)
-target_compile_definitions(accc-runtime-objects PUBLIC
-  CL_TARGET_OPENCL_VERSION=120
-  CL_HPP_TARGET_OPENCL_VERSION=120
-  CL_HPP_MINIMUM_OPENCL_VERSION=120
-  CL_HPP_ENABLE_EXCEPTIONS)
+target_include_directories(accc-runtime-objects SYSTEM PRIVATE
+  ${OpenCL_INCLUDE_DIRS})
 # It is part of users' programs, so it is optimized in every kind of build.
 target_compile_options(accc-runtime-objects PRIVATE
   -O2 -fno-semantic-interposition)
 target_precompile_headers(accc-runtime-objects PRIVATE
-  <CL/opencl.hpp> <algorithm> <deque> <future> <map> <sstream> <unordered_map>)
+  <algorithm> <deque> <future> <map> <sstream> <unordered_map>)
 target_link_libraries(accc-runtime-objects PUBLIC
-  OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+  Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(accc-runtime SHARED)
 target_link_libraries(accc-runtime PRIVATE accc-runtime-objects)

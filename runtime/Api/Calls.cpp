@@ -32,7 +32,8 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
     bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
     Loan::MayJoin Joining;
     DeviceLock Lock = Owner->lock();
-    Announcement Announced(acc_ev_wait_start, {Owner, {Where}, Async});
+    Announcement Announced(acc_ev_wait_start,
+                           {&Owner->driver(), {Where}, Async});
     std::vector<Queue *> Queues =
         Awaited == AllQueues ? Owner->busyQueues()
                              : std::vector{Owner->existingQueue(Awaited)};

@@ -7,7 +7,7 @@
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
 #include "Support/Caller.h"
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 
 namespace accc::runtime {
 

@@ -75,13 +75,13 @@ T lookUp(const char *Routine, T OnHost, Function Query) {
 void *deviceAddressOf(void *Host, bool WasAskedFor) {
   constexpr Int LargestShown = 32 * MiB;
   return lookUp("acc_deviceptr", Host, [&](Device &Target) -> void * {
-    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
+    Mapping *Home = tableOf(Target).findOnHost(toAddress(Host));
     if (!Home)
       return nullptr;
-    Target.Table.HasGivenAddresses |=
+    tableOf(Target).HasGivenAddresses |=
         WasAskedFor || Home->Core.size() <= LargestShown;
     return toPointer(
-        Target.Table.deviceAddressOf(*Home, toAddress(Host), Target));
+        tableOf(Target).deviceAddressOf(*Home, toAddress(Host), Target));
   });
 }
 
@@ -171,7 +171,7 @@ void acc_detach_finalize(void **Pointer) {
 
 int acc_is_present(void *Host, size_t Bytes) {
   return lookUp(__func__, true, [&](Device &Target) {
-    Mapping *Home = Target.Table.findOnHost(toAddress(Host));
+    Mapping *Home = tableOf(Target).findOnHost(toAddress(Host));
     return Home &&
            Home->whole().contains(Span::at(toAddress(Host), Int(Bytes)));
   });
@@ -181,26 +181,6 @@ void *acc_deviceptr(void *Host) { return deviceAddressOf(Host, true); }
 
 void *acc_hostptr(void *Address) {
   return lookUp(__func__, Address, [&](Device &Target) {
-    return toPointer(Target.Table.hostAddressOf(toAddress(Address)));
-  });
-}
-
-void *acc_get_opencl_buffer(const void *Data, size_t *Offset) {
-  return lookUp<void *>(__func__, nullptr, [&](Device &Target) -> void * {
-    Mapping *Home = Target.Table.find(toAddress(Data));
-    if (!Home)
-      return nullptr;
-    Target.Table.IsSharedWithUser = Home->Defined = true;
-    Place At = Home->placeOf(toAddress(Data));
-    if (!At.Buffer && Target.Info.SharesMemory) {
-      Span Wrapped = {alignDown(Home->At.Offset, WrapAlignment),
-                      Home->At.Offset + Home->whole().size()};
-      if (!Home->Wrapper())
-        Home->Wrapper = Target.Pool.wrap(Wrapped, true, nullptr);
-      At = {Home->Wrapper(), At.Offset - Wrapped.Begin};
-    }
-    if (Offset)
-      *Offset = At.Buffer ? At.Offset : 0;
-    return At.Buffer;
+    return toPointer(tableOf(Target).hostAddressOf(toAddress(Address)));
   });
 }

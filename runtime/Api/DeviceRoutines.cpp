@@ -77,7 +77,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
   case acc_property_memory:
     return Target->Info.MemoryBytes;
   case acc_property_free_memory:
-    // OpenCL does not tell what other programs use.
+    // A driver need not tell what other programs use.
     return Target->Pool.freeBytes();
   case acc_property_shared_memory_support:
     return Target->Info.SharesMemory;
@@ -100,7 +100,7 @@ const char *acc_get_property_string(int Number, acc_device_t Type,
   case acc_property_vendor:
     return Target->Info.Vendor.c_str();
   case acc_property_driver:
-    return Target->Info.Driver.c_str();
+    return Target->Info.DriverVersion.c_str();
   default:
     return nullptr;
   }
@@ -123,15 +123,3 @@ void acc_shutdown_device(int Number, acc_device_t Type) {
 }
 
 int acc_on_device(acc_device_t Type) { return Type == acc_device_host; }
-
-void *acc_get_current_opencl_device() {
-  Device *Current = activeDevice();
-  return Current ? Current->Info.Handle() : nullptr;
-}
-
-void *acc_get_current_opencl_context() {
-  cl_context Context = nullptr;
-  withQueue(activeDevice(), acc_async_sync, {.Function = __func__},
-            [&](Queue &On) { Context = On.Owner.context()(); });
-  return Context;
-}

@@ -59,7 +59,7 @@ void withItems(const accc_directive &Directive, acc_construct_t Construct,
     return;
   Loan::MayJoin Joining;
   withQueue(activeDevice(), Directive.async, Where, [&](Queue &On) {
-    Items Data = itemsOf(Directive, &On.Owner.Table);
+    Items Data = itemsOf(Directive, &tableOf(On));
     Action(On, Where, Data);
   });
 }
@@ -74,7 +74,7 @@ public:
     if (!Target || !hasClause(Directive, Direction))
       return;
     DeviceLock Lock = useDevice(*Target);
-    Data = itemsOf(Directive, &Target->Table);
+    Data = itemsOf(Directive, &tableOf(*Target));
     std::erase_if(Data,
                   [&](const Item &Each) { return Each.Action != Direction; });
   }
@@ -206,8 +206,9 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   applyWaits(Directive, Async, Where);
   loadTools();
   WatchPause Paused;
-  Announcement Announced(acc_ev_compute_construct_start,
-                         {Target, {Where}, Async});
+  Announcement Announced(
+      acc_ev_compute_construct_start,
+      {Target ? &Target->driver() : nullptr, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
   Region Execution(Directive, Plan, Where, Async, Target, Modes);
@@ -219,9 +220,9 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
   std::unique_ptr<StrayAddressTrap> Trap;
   if (Target && !Target->Info.SharesMemory &&
-      Target->Table.hasDeviceAddresses() &&
+      tableOf(*Target).hasDeviceAddresses() &&
       !(View && View->showsAllAddresses()))
-    Trap = std::make_unique<StrayAddressTrap>(Target->Table, Where,
+    Trap = std::make_unique<StrayAddressTrap>(tableOf(*Target), Where,
                                               Execution.cause());
   return RunOnHost(Execution.cause(),
                    {Execution.takeComparison(), std::move(View),
@@ -328,7 +329,7 @@ void *accc_use_device(const accc_directive *directive, const char *name,
     return toPointer(Address);
   Site Where = siteOf(*directive, acc_construct_host_data);
   withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
-    PresentTable &Table = On.Owner.Table;
+    PresentTable &Table = tableOf(On);
     Table.HasGivenAddresses = true;
     if (Mapping *Home = Table.findTarget(Address))
       Address = Table.deviceAddressOf(*Home, Address, On.Owner);

@@ -31,10 +31,10 @@ MappingRef allocate(Queue &On, Int Bytes) {
 /// The device memory that holds \p Bytes; null where any memory is the
 /// device's.
 Mapping *deviceMemory(Queue &On, Span Bytes, const Site &Where) {
-  Mapping *Home = On.Owner.Table.findOnDevice(Bytes.Begin);
+  Mapping *Home = tableOf(On).findOnDevice(Bytes.Begin);
   if (Home && Home->whole().contains(Bytes))
     return Home;
-  Mapping *Stranded = On.Owner.Table.findOnHost(Bytes.Begin);
+  Mapping *Stranded = tableOf(On).findOnHost(Bytes.Begin);
   if (Home ||
       !(On.Owner.Info.SharesMemory || (Stranded && Stranded->isOnHost())))
     stop(Where, concat("the ", Bytes, " are not in the device's memory"));
@@ -67,7 +67,7 @@ void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
 
 Mapping &presentData(Queue &On, Span Bytes, const Site &Where) {
   Item Data = {.Core = Bytes, .End = Bytes.End, .Base = Bytes.Begin};
-  Mapping *Home = findHome(On.Owner.Table, Data, Where);
+  Mapping *Home = findHome(tableOf(On), Data, Where);
   if (!Home)
     stopAbsent(nullptr, Bytes, Where);
   return *Home;
@@ -82,10 +82,10 @@ void *acc_malloc(size_t Bytes) {
   void *Address = nullptr;
   auto Allocate = [&](Queue &On) {
     try {
-      Span New = On.Owner.Table.insert(allocate(On, Int(Bytes))).Core;
-      announce(acc_ev_alloc, {&On.Owner, {Where}, On.Number, New});
+      Span New = tableOf(On).insert(allocate(On, Int(Bytes))).Core;
+      announce(acc_ev_alloc, {&On.Owner.driver(), {Where}, On.Number, New});
       Address = toPointer(New.Begin);
-      On.Owner.Table.HasGivenAddresses = true;
+      tableOf(On).HasGivenAddresses = true;
     } catch (const std::exception &Error) {
       warn(Where, explain(Error));
     }
@@ -100,11 +100,11 @@ void acc_free(void *Address) {
     return;
   Site Where = {.Function = __func__};
   auto Free = [&](Queue &On) {
-    Mapping *Old = On.Owner.Table.findOnDevice(toAddress(Address));
+    Mapping *Old = tableOf(On).findOnDevice(toAddress(Address));
     if (!Old || Old->Original || Old->Core.Begin != toAddress(Address))
       stop(Where, concat(Address, " is not from acc_malloc on this device"));
-    announce(acc_ev_free, {&On.Owner, {Where}, On.Number, Old->Core});
-    On.Owner.Table.erase(*Old, On);
+    announce(acc_ev_free, {&On.Owner.driver(), {Where}, On.Number, Old->Core});
+    tableOf(On).erase(*Old, On);
   };
   if (!withQueue(activeDevice(), acc_async_sync, Where, Free))
     std::free(Address);
@@ -113,7 +113,7 @@ void acc_free(void *Address) {
 void acc_map_data(void *Host, void *Address, size_t Bytes) {
   Site Where = {.Function = __func__};
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
-    PresentTable &Table = On.Owner.Table;
+    PresentTable &Table = tableOf(On);
     Span Extent = spanOf(Host, Bytes);
     if (!Host || !Address || !Bytes)
       stop(Where, "an address is null, or the size is 0");
@@ -138,12 +138,12 @@ void acc_map_data(void *Host, void *Address, size_t Bytes) {
 void acc_unmap_data(void *Host) {
   Site Where = {.Function = __func__};
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
-    Mapping *Old = On.Owner.Table.findOnHost(toAddress(Host));
+    Mapping *Old = tableOf(On).findOnHost(toAddress(Host));
     if (!Old || !Old->UserMapped || Old->Core.Begin != toAddress(Host))
       stop(Where, concat(Host, " was not mapped by acc_map_data"));
     if (Old->StructuredCount > 0)
       stop(Where, "a data construct still uses " + Old->describe());
-    On.Owner.Table.erase(*Old, On);
+    tableOf(On).erase(*Old, On);
   });
 }
 

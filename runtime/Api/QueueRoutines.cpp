@@ -76,12 +76,3 @@ void acc_set_default_async(int Async) {
   CallerState Kept;
   defaultAsync() = resolveAsync(Async, {.Function = __func__});
 }
-
-void *acc_get_opencl_queue(int Async) {
-  cl_command_queue Commands = nullptr;
-  withQueue(activeDevice(), Async, {.Function = __func__}, [&](Queue &On) {
-    On.share();
-    Commands = On.handle()();
-  });
-  return Commands;
-}

@@ -1,6 +1,7 @@
 //===- AddressView.cpp - A device's addresses, for host code --------------===//
 
 #include "Data/AddressView.h"
+#include "Data/Environment.h"
 #include "Device/Fork.h"
 
 #include <cstring>
@@ -27,7 +28,7 @@ static bool forEachDifference(Queue &On, const Mapping &Data, const Site &Where,
 }
 
 AddressView::AddressView(Queue &On, const Site &Where) : On(On), Where(Where) {
-  std::vector<Mapping *> All = On.Owner.Table.all();
+  std::vector<Mapping *> All = tableOf(On).all();
   std::erase_if(All, [](const Mapping *Each) {
     return !Each->InDeviceSpace || Each->isOnHost();
   });

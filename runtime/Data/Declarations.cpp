@@ -42,11 +42,12 @@ bool hasDeclaredData() { return DeclarationCount > 0; }
 
 DeviceLock useDevice(Device &Target) {
   DeviceLock Lock = Target.lock();
-  if (!Target.Lent.view())
+  if (!Target.Lent.isOpen())
     refreshTails(Target);
-  while (Target.Declared < DeclarationCount) {
+  size_t &Declared = Environment::of(Target).Declared;
+  while (Declared < DeclarationCount) {
     std::unique_lock ListLock(declarations().Mutex);
-    Declaration Next = declarations().List[Target.Declared++];
+    Declaration Next = declarations().List[Declared++];
     ListLock.unlock();
     orStop(Next.Where, [&] {
       enterData(Target.syncQueue(), Next.Where, Next.Data,

@@ -3,8 +3,8 @@
 #ifndef ACCC_RUNTIME_DATA_DECLARATIONS_H
 #define ACCC_RUNTIME_DATA_DECLARATIONS_H
 
+#include "Data/Environment.h"
 #include "Data/Items.h"
-#include "Device/Device.h"
 
 namespace accc::runtime {
 

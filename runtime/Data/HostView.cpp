@@ -29,7 +29,7 @@ HostView::HostView(Queue &On, const Site &Where,
     : On(On), Where(Where), ShowsAll(Scope.IsGuess) {
   On.finish();
   for (const Item &Clause : Clauses)
-    if (Clause.attaches() && On.Owner.Table.findOnHost(Clause.Slot))
+    if (Clause.attaches() && tableOf(On).findOnHost(Clause.Slot))
       Pointers.push_back({Clause.Slot, pointerAt(Clause.Slot)});
   if (!Scope.ShowsAddresses && std::ranges::none_of(Data, hasTwoCopies))
     return;
@@ -101,7 +101,8 @@ void HostView::show() {
   for (const auto &[Each, Bytes] : Swapped)
     if (isOthers(*Each))
       watch(*Each, Bytes);
-  On.Owner.Lent.open(*this, ShowsAll);
+  Environment::of(On.Owner).View = this;
+  On.Owner.Lent.open(ShowsAll);
   Lock.unlock();
 }
 
@@ -243,6 +244,7 @@ void HostView::close() {
   show();
   Lock.lock();
   On.Owner.Lent.close(Lock);
+  Environment::of(On.Owner).View = nullptr;
   if (Addresses)
     Addresses->close();
   for (const KeptPointer &Each : Pointers)

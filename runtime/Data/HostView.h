@@ -4,8 +4,8 @@
 #define ACCC_RUNTIME_DATA_HOSTVIEW_H
 
 #include "Data/AddressView.h"
+#include "Data/Environment.h"
 #include "Data/Items.h"
-#include "Device/Device.h"
 
 #include <optional>
 

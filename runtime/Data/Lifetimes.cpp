@@ -1,21 +1,22 @@
 //===- Lifetimes.cpp - What data clauses do -------------------------------===//
 
 #include "Data/Lifetimes.h"
+#include "Data/Environment.h"
 #include "Data/HostView.h"
 #include "Data/Pointers.h"
-#include "Device/Device.h"
 #include "Device/Fork.h"
 #include "Support/HostMemory.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 
 namespace accc::runtime {
 
 namespace {
 
 Occasion occasionOf(Queue &On, const Site &Where, const Mapping &Data) {
-  return {&On.Owner, {Where, Data.Name.c_str()}, On.Number, Data.whole()};
+  return {
+      &On.Owner.driver(), {Where, Data.Name.c_str()}, On.Number, Data.whole()};
 }
 
 /// Regions that touch \p Data then run on the host.
@@ -29,7 +30,7 @@ void leaveOnHost(Mapping &Data, const Site &Where,
 // wait for the end of the loan.
 
 void upload(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
-  if (HostView *View = On.Owner.Lent.view())
+  if (HostView *View = viewOf(On))
     View->mergeFromHost(Home, Bytes);
   else
     Home.copyIn(On, Bytes, For);
@@ -38,7 +39,7 @@ void upload(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
 void download(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
   if (Home.IsPointerVariable)
     return;
-  if (HostView *View = On.Owner.Lent.view())
+  if (HostView *View = viewOf(On))
     View->merge(Home, Bytes);
   else
     Home.copyOut(On, Bytes, For);
@@ -82,10 +83,10 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   }
   if (settings().Verify)
     New->Watch = std::make_shared<HostCopyWatch>(New->Core);
-  if (HostView *View = Target.Lent.view())
+  if (HostView *View = viewOf(On))
     View->merge(*New, New->whole());
   announce(acc_ev_create, occasionOf(On, Where, *New));
-  return &Target.Table.insert(New);
+  return &tableOf(Target).insert(New);
 }
 
 void createAbsent(Queue &On, const Site &Where, std::vector<Item *> Absent) {
@@ -130,8 +131,8 @@ void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
     MappingRef Home = Each->Home.lock();
     if (Home && Each->zeroes()) {
       Span Bytes = Each->Core.clip(Home->whole());
-      On.zero(On.Owner.Lent.view() ? Place{nullptr, Bytes.Begin}
-                                   : Home->placeOf(Bytes.Begin),
+      On.zero(viewOf(On) ? Place{nullptr, Bytes.Begin}
+                         : Home->placeOf(Bytes.Begin),
               Bytes.size(), Each->Name);
       Home->noteWrite(On, Bytes);
     } else if (Home && Each->copiesIn()) {
@@ -186,7 +187,7 @@ void copyBack(Queue &On, const Site &Where,
   for (const Item *Each : Leaving) {
     if (!Each->copiesOut())
       continue;
-    if (Each->Rows && !On.Owner.Lent.view())
+    if (Each->Rows && !viewOf(On))
       Each->Home.lock()->copyRowsOut(On, Each->whole(), *Each->Rows,
                                      {Where, Each->Name});
     else
@@ -202,17 +203,17 @@ void destroy(Queue &On, const Site &Where, Mapping &Data) {
   announce(acc_ev_delete, occasionOf(On, Where, Data));
   if (Data.Storage)
     announce(acc_ev_free, occasionOf(On, Where, Data));
-  if (HostView *View = On.Owner.Lent.view())
+  if (HostView *View = viewOf(On))
     View->drop(Data);
-  On.Owner.Table.erase(Data, On);
+  tableOf(On).erase(Data, On);
 }
 
 } // namespace
 
 void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   Announcement Announced(acc_ev_enter_data_start,
-                         {&On.Owner, {Where}, On.Number});
-  PresentTable &Table = On.Owner.Table;
+                         {&On.Owner.driver(), {Where}, On.Number});
+  PresentTable &Table = tableOf(On);
   std::vector<Item *> Absent;
   for (Item &Each : Data) {
     if (Each.IsEmpty && Each.Action <= ACCC_CREATE)
@@ -242,16 +243,16 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
 
 void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   Announcement Announced(acc_ev_exit_data_start,
-                         {&On.Owner, {Where}, On.Number});
+                         {&On.Owner.driver(), {Where}, On.Number});
   bool IsDynamic = Kind == Lifetime::Dynamic || Kind == Lifetime::AllDynamic;
   PointerChanges Pointers(On, Where);
   for (Item &Each : Data) {
     if (IsDynamic && Each.namesData())
-      Each.setHome(findHome(On.Owner.Table, Each, Where));
+      Each.setHome(findHome(tableOf(On), Each, Where));
     MappingRef Home = Each.Home.lock();
     if (IsDynamic ? Each.IsEmpty || (!Home && !Each.isBounded())
                   : Each.IsEmpty && Each.Action <= ACCC_CREATE)
-      On.Owner.Table.forgetEmptyRange(Each.Base);
+      tableOf(On).forgetEmptyRange(Each.Base);
     if (Each.Slot &&
         (Home || Each.Action == ACCC_ATTACH || Each.Action == ACCC_DETACH))
       Pointers.detach(Each.Slot, Kind == Lifetime::AllDynamic);
@@ -265,18 +266,19 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
     copyBack(On, Where, Leaving);
   for (const Item *Each : Leaving)
     if (MappingRef Home = Each->Home.lock())
-      if (On.Owner.Table.findOnHost(Home->Core.Begin) == Home.get())
+      if (tableOf(On).findOnHost(Home->Core.Begin) == Home.get())
         destroy(On, Where, *Home);
 }
 
 void updateData(Queue &On, const Site &Where, const Items &Data,
                 bool IfPresent) {
-  Announcement Announced(acc_ev_update_start, {&On.Owner, {Where}, On.Number});
+  Announcement Announced(acc_ev_update_start,
+                         {&On.Owner.driver(), {Where}, On.Number});
   for (const Item &Each : Data) {
     Mapping *Home =
-        (IfPresent ? findHome : requireHome)(On.Owner.Table, Each, Where);
+        (IfPresent ? findHome : requireHome)(tableOf(On), Each, Where);
     if (!Home && Each.isBounded())
-      Home = On.Owner.Table.findTail(Each.Core.Begin);
+      Home = tableOf(On).findTail(Each.Core.Begin);
     if (!Home)
       continue;
     Span Bytes =

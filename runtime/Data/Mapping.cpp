@@ -1,10 +1,10 @@
 //===- Mapping.cpp - Data that has a copy on a device ---------------------===//
 
 #include "Data/Mapping.h"
+#include "Data/Environment.h"
 #include "Data/Pointers.h"
-#include "Device/Device.h"
 #include "Support/HostMemory.h"
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 
 #include <cstring>
 
@@ -172,7 +172,7 @@ void Mapping::copyTailOut(Queue &On, Span Bytes, const Origin &For) {
   Int Elements = (Bytes.Begin + Changed - 1 - Core.Begin) / ElementBytes + 1;
   Span Own = Bytes.clip(Span::at(Core.Begin, Elements * ElementBytes));
   std::memcpy(toPointer(Own.Begin), Now.data(), Own.size());
-  if (On.Owner.Table.overlapping({Core.End, Own.End}).empty())
+  if (tableOf(On).overlapping({Core.End, Own.End}).empty())
     confirm(Own.End);
 }
 
@@ -214,7 +214,7 @@ void Mapping::store(Queue &On, Span Bytes, const char *From,
 }
 
 Shadow &Mapping::shadow(const Queue &On) {
-  if (Int Now = On.Owner.Table.blindWrites(); KnownAt != Now) {
+  if (Int Now = tableOf(On).blindWrites(); KnownAt != Now) {
     Known = {};
     KnownAt = Now;
   }
@@ -230,12 +230,12 @@ void Mapping::read(Queue &On, Span Bytes, char *To, bool MayRemember,
     return;
   }
   Span Offsets = Bytes.shifted(-Core.Begin);
-  MayRemember &= !On.Owner.Table.IsSharedWithUser;
+  MayRemember &= !tableOf(On).IsSharedWithUser;
   if (MayRemember && shadow(On).read(Offsets, To))
     return;
   // Another queue's kernel may be yet to write what would be remembered.
   if (!MayRemember ||
-      !busyAmong(Writers | On.Owner.Table.blindWriters(), On).empty()) {
+      !busyAmong(Writers | tableOf(On).blindWriters(), On).empty()) {
     On.fetch(To, placeOf(Bytes.Begin), Bytes.size(), For);
     return;
   }
@@ -255,7 +255,7 @@ void Mapping::write(Queue &On, Span Bytes, const char *From,
 
 void Mapping::noteHostPointers(const Queue &On) {
   if (!std::exchange(HasHostPointers, true))
-    ++On.Owner.Table.PointerVersion;
+    ++tableOf(On).PointerVersion;
 }
 
 void Mapping::noteUse(const Queue &On) {
@@ -279,7 +279,7 @@ void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
     ++Twin->Version;
     Twin->Writers |= On.bit();
   }
-  PresentTable &Table = On.Owner.Table;
+  PresentTable &Table = tableOf(On);
   if ((InDeviceSpace || DeviceAddress) && Table.hasUserMappings())
     Table.noteBlindWrite(On);
 }
@@ -305,7 +305,7 @@ void Mapping::noteMoved(Span Bytes) {
 }
 
 std::vector<Span> Mapping::unreturned(const Queue &On) const {
-  const PresentTable &Table = On.Owner.Table;
+  const PresentTable &Table = tableOf(On);
   if (Table.IsSharedWithUser || UserMapped ||
       (DeviceAddress && Table.blindWrites()))
     return {whole()};
@@ -314,7 +314,7 @@ std::vector<Span> Mapping::unreturned(const Queue &On) const {
 
 std::vector<Queue *> Mapping::otherUsers(const Queue &On) const {
   // Kernels that follow pointers may be using any data that has an address.
-  return busyAmong(Users | (DeviceAddress ? On.Owner.Table.blindWriters() : 0),
+  return busyAmong(Users | (DeviceAddress ? tableOf(On).blindWriters() : 0),
                    On);
 }
 

@@ -19,6 +19,7 @@
 #include "Device/Queue.h"
 
 #include <array>
+#include <map>
 #include <ranges>
 #include <thread>
 
@@ -100,7 +101,7 @@ public:
   Place At;
   std::shared_ptr<const void> Storage;
   /// Of shared memory, for acc_get_opencl_buffer.
-  cl::Buffer Wrapper;
+  OwnedBuffer Wrapper;
   /// Only under ACCC_VERIFY.
   std::shared_ptr<HostCopyWatch> Watch;
   /// Later mappings have greater ones.

@@ -1,7 +1,7 @@
 //===- Pointers.cpp - Attaching and detaching pointers --------------------===//
 
 #include "Data/Pointers.h"
-#include "Device/Device.h"
+#include "Data/Environment.h"
 
 #include <cstring>
 #include <set>
@@ -53,7 +53,7 @@ std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
 }
 
 void PointerChanges::attach(Int Slot, Mapping *Target) {
-  PresentTable &Table = On.Owner.Table;
+  PresentTable &Table = tableOf(On);
   Mapping *Holder = findHolder(Table, Slot);
   if (!Holder || !Holder->whole().contains(Span::at(Slot, sizeof(void *))))
     return;
@@ -86,7 +86,7 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
 }
 
 void PointerChanges::detach(Int Slot, bool Finalize) {
-  Mapping *Holder = findHolder(On.Owner.Table, Slot);
+  Mapping *Holder = findHolder(tableOf(On), Slot);
   if (!Holder)
     return;
   auto Pointer = Holder->Attached.find(Slot);
@@ -95,18 +95,18 @@ void PointerChanges::detach(Int Slot, bool Finalize) {
     return;
   Holder->Attached.erase(Pointer);
   Holder->Unattached.clear();
-  ++On.Owner.Table.PointerVersion;
+  ++tableOf(On).PointerVersion;
   if (!Holder->isOnHost())
     NewValues[Slot] = pointerAt(Slot);
 }
 
 void PointerChanges::send() {
   for (auto Next = NewValues.begin(); Next != NewValues.end();) {
-    Mapping &Holder = *findHolder(On.Owner.Table, Next->first);
+    Mapping &Holder = *findHolder(tableOf(On), Next->first);
     Span Run = Span::at(Next->first, 0);
     std::vector<Int> Values;
     for (; Next != NewValues.end() && Next->first == Run.End &&
-           findHolder(On.Owner.Table, Run.End) == &Holder;
+           findHolder(tableOf(On), Run.End) == &Holder;
          ++Next, Run.End += sizeof(void *))
       Values.push_back(Next->second);
     Holder.write(On, Run, reinterpret_cast<const char *>(Values.data()),

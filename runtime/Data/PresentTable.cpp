@@ -1,7 +1,7 @@
 //===- PresentTable.cpp - A device's mappings, by address -----------------===//
 
 #include "Data/PresentTable.h"
-#include "Device/Device.h"
+#include "Data/Environment.h"
 
 namespace accc::runtime {
 

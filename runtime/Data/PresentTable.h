@@ -71,7 +71,7 @@ public:
   };
   /// See Tails.h.
   std::vector<StaleTail> StaleTails;
-  /// The user's own OpenCL commands may write the data at any time.
+  /// The user's own commands may write the data at any time.
   bool IsSharedWithUser = false;
   /// The program has asked for a device address, which any region may then use.
   bool HasGivenAddresses = false;

@@ -1,7 +1,7 @@
 //===- Tails.cpp - The last elements of inclusive ranges ------------------===//
 
 #include "Data/Tails.h"
-#include "Device/Device.h"
+#include "Data/Environment.h"
 
 namespace accc::runtime {
 
@@ -13,7 +13,7 @@ Mapping *findOwnTail(const PresentTable &Table, Int Address, Int Base) {
 
 void shareTail(Queue &On, Span Bytes, Int Base, bool Writes,
                const Site &Where) {
-  PresentTable &Table = On.Owner.Table;
+  PresentTable &Table = tableOf(On);
   Mapping *Before = Table.findTail(Bytes.Begin);
   if (!Before || Before->isOnHost() || findOwnTail(Table, Bytes.Begin, Base))
     return;
@@ -27,7 +27,7 @@ void shareTail(Queue &On, Span Bytes, Int Base, bool Writes,
 
 void refreshTails(Device &Target) {
   for (const auto &[Data, Bytes, On, Where] :
-       std::exchange(Target.Table.StaleTails, {}))
+       std::exchange(tableOf(Target).StaleTails, {}))
     if (MappingRef Home = Data.lock())
       orStop(Where, [&] {
         Home->copyIn(*On, Bytes.above(Home->certain()),

@@ -11,33 +11,6 @@ namespace accc::runtime {
 
 namespace {
 
-constexpr char Source[] = R"(
-#define DIFFER(type) \
-  (((__global const type *)(now + now_offset))[i] != \
-   ((__global const type *)(before + before_offset))[i])
-
-__kernel void accc_find_changes(__global const char *now, long now_offset,
-                                __global const char *before, long before_offset,
-                                __global uchar *marks, long marks_offset,
-                                long count, long size) {
-  long items = (count + 7) / 8;
-  long share = (items + get_num_groups(0) - 1) / get_num_groups(0);
-  long first = get_group_id(0) * share, end = min(first + share, items);
-  for (long item = first + get_local_id(0); item < end;
-       item += get_local_size(0)) {
-    int bits = 0;
-    for (int bit = 0; bit < 8; ++bit) {
-      long i = min(8 * item + bit, count - 1);
-      bits |= (size == 4   ? DIFFER(uint)
-               : size == 8 ? DIFFER(ulong)
-               : size == 2 ? DIFFER(ushort)
-                           : DIFFER(uchar)) << bit;
-    }
-    marks[marks_offset + item] = bits;
-  }
-}
-)";
-
 template <Int ElementBytes>
 void copyElements(char *To, const char *From, Int Count, const char *Bits) {
   constexpr Int WordBits = 64;
@@ -72,30 +45,25 @@ void copyElements(char *To, const char *From, Int Count, const char *Bits) {
 
 ChangeFinder::ChangeFinder(Device &Target, Place Now, Place Before, Int Bytes,
                            Marks Changed)
-    : Changed(Changed), IsFirst(!Target.FindsChanges()) {
+    : Changed(Changed), IsFirst(!Target.FindsChanges) {
+  Driver &Calls = Target.driver();
   if (IsFirst)
-    Target.FindsChanges = buildProgram(Target, Source, "");
-  Compare = cl::Kernel(Target.FindsChanges, "accc_find_changes");
-  cl_uint Next = 0;
-  for (const Place &Each : {Now, Before, Changed.At}) {
-    Compare.setArg(Next++, sizeof(cl_mem),
-                   static_cast<const void *>(&Each.Buffer));
-    Compare.setArg(Next++, Each.Offset);
-  }
-  Compare.setArg(Next++, Bytes / Changed.ElementBytes);
-  Compare.setArg(Next++, Changed.ElementBytes);
+    Target.FindsChanges =
+        buildModule(Target, {Calls.sourceOf(Service::FindChanges)});
+  Compare = Calls.findKernel(Target.FindsChanges, "accc_find_changes");
+  Calls.setArguments(Compare, Now.Buffer, Now.Offset, Before.Buffer,
+                     Before.Offset, Changed.At.Buffer, Changed.At.Offset,
+                     Bytes / Changed.ElementBytes, Changed.ElementBytes);
   constexpr Int GroupsPerUnit = 16, MostItems = 128;
   const DeviceInfo &Info = Target.Info;
-  Items = Info.IsGpu ? std::min(MostItems, Info.GroupSize) : 1;
-  Groups = Info.ComputeUnits * GroupsPerUnit;
+  int Items = Info.IsGpu ? int(std::min(MostItems, Info.GroupSize)) : 1;
+  Grid = {{Info.ComputeUnits * GroupsPerUnit, 1, 1}, {Items, 1, 1}};
 }
 
-void ChangeFinder::enqueue(const cl::CommandQueue &Commands) const {
+void ChangeFinder::enqueue(driver::Queue Commands) const {
   auto Launch = [&] {
-    Commands.enqueueNDRangeKernel(Compare, cl::NullRange,
-                                  cl::NDRange(Groups * Items),
-                                  cl::NDRange(Items));
-    Commands.flush();
+    Compare.driver().launch(Commands, Compare, Grid, nullptr, nullptr);
+    Compare.driver().flush(Commands);
   };
   IsFirst ? setUpDriver(Launch) : Launch();
 }

@@ -9,7 +9,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_CHANGES_H
 #define ACCC_RUNTIME_DEVICE_CHANGES_H
 
-#include "Device/Place.h"
+#include "Driver/Driver.h"
 
 #include <climits>
 
@@ -38,15 +38,15 @@ public:
   ChangeFinder(Device &Target, Place Now, Place Before, Int Bytes,
                Marks Changed);
 
-  void enqueue(const cl::CommandQueue &Commands) const;
+  void enqueue(driver::Queue Commands) const;
 
   const Marks Changed;
 
 private:
   /// A driver may compile a kernel when it is first launched.
   bool IsFirst;
-  cl::Kernel Compare;
-  Int Groups, Items;
+  OwnedKernel Compare;
+  accc_grid Grid;
 };
 
 /// Copies the elements of \p From whose bits are set in \p Bits.

@@ -20,28 +20,29 @@ DeviceLock Device::lock() {
 
 DeviceLock Device::tryLock() {
   DeviceLock Lock(Mutex, std::try_to_lock);
-  return Lock && !Lent.view() ? std::move(Lock) : DeviceLock();
+  return Lock && !Lent.isOpen() ? std::move(Lock) : DeviceLock();
 }
 
-const cl::Context &Device::context() {
+Driver &Device::startedDriver() {
   if (isForked())
     throw Fault("a process made by fork cannot start a device");
   if (!isStarted()) {
-    Announcement Announced(acc_ev_device_init_start, {.On = this});
+    Announcement Announced(acc_ev_device_init_start, {.On = &Calls});
     profile::Timer Timed(profile::Kind::Start, {});
-    Context = setUpDriver([&] { return cl::Context(Info.Handle); });
+    setUpDriver([&] { Calls.start(); });
+    IsStarted = true;
     leaveDevicesAtExit();
   }
-  return Context;
+  return Calls;
 }
 
 void Device::shutDown() {
   if (!isStarted())
     return;
-  Announcement Announced(acc_ev_device_shutdown_start, {.On = this});
+  Announcement Announced(acc_ev_device_shutdown_start, {.On = &Calls});
   finishAll();
-  Table = PresentTable();
-  Declared = 0;
+  if (Data)
+    Data->clear();
   if (isForked())
     return;
   Programs.clear();
@@ -51,7 +52,7 @@ void Device::shutDown() {
 }
 
 bool Device::giveUp() {
-  if (Table.holdsCopies() ||
+  if ((Data && Data->holdsCopies()) ||
       std::ranges::any_of(busyQueues(), &Queue::hasOwnWork))
     return false;
   IsLost = true;
@@ -103,7 +104,7 @@ void Device::finishAll() {
 
 void Device::finishAtExit() {
   std::lock_guard Lock(Mutex);
-  if (!Lent.view())
+  if (!Lent.isOpen())
     finishAll();
 }
 

@@ -3,8 +3,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_DEVICE_H
 #define ACCC_RUNTIME_DEVICE_DEVICE_H
 
-#include "Data/PresentTable.h"
-#include "Device/DeviceInfo.h"
+#include "Device/Contents.h"
 #include "Device/Loan.h"
 #include "Device/MemoryPool.h"
 #include "Device/Program.h"
@@ -24,7 +23,8 @@ public:
   /// A chunk each may be going in, running, and coming back.
   static constexpr int LaneCount = 3;
 
-  explicit Device(DeviceInfo Info) : Info(std::move(Info)), Pool(*this) {}
+  explicit Device(std::unique_ptr<Driver> Found)
+      : Info(Found->Info), Pool(*this), Calls(*Found.release()) {}
 
   /// Waits for another thread's loan too.
   DeviceLock lock();
@@ -32,9 +32,10 @@ public:
   /// For a lock that was released.
   void unlock() { Mutex.unlock(); }
 
-  /// The first call starts the device.
-  const cl::Context &context();
-  bool isStarted() const { return Context() != nullptr; }
+  Driver &driver() const { return Calls; }
+  /// The same, for making something new. The first call starts the device.
+  Driver &startedDriver();
+  bool isStarted() const { return IsStarted; }
   /// Waits for all work, and drops all data and programs.
   void shutDown();
   /// After a fault that no wait gets past. Returns false, doing nothing, if it
@@ -57,25 +58,26 @@ public:
   /// The same, unless it is lent: it is idle then, and the loan may never end.
   void finishAtExit();
 
-  const DeviceInfo Info;
+  const DeviceInfo &Info;
   MemoryPool Pool;
   PinnedTransfers Pinned;
-  PresentTable Table;
+  /// Null until there is a use for them.
+  std::unique_ptr<Contents> Data;
   /// By construct, and by how they are built.
   std::map<std::pair<const void *, Variant>, Program> Programs;
   /// By construct, what steered its latest checked runs that found no miss.
   std::map<const void *, std::deque<std::vector<Int>>> CleanRuns;
   /// ChangeFinder's, once it has been needed.
-  cl::Program FindsChanges;
-  /// How many of the program's `declare` directives hold here.
-  size_t Declared = 0;
-  /// It has stopped answering, and the host serves in its stead.
+  OwnedModule FindsChanges;
+  /// It has stopped answering, so regions fall back to the host.
   std::atomic<bool> IsLost = false;
   Loan Lent;
 
 private:
+  /// Never destroyed, as the device is not.
+  Driver &Calls;
   std::recursive_mutex Mutex;
-  cl::Context Context;
+  bool IsStarted = false;
   /// The synchronous one is last.
   std::array<std::unique_ptr<Queue>, QueueCount + 1> Queues;
   std::array<std::unique_ptr<Queue>, LaneCount> Lanes;

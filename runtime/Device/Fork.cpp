@@ -12,7 +12,7 @@ namespace {
 
 /// A part of a buffer, read into the host's memory.
 struct Copy {
-  cl_mem Buffer;
+  driver::Buffer Buffer;
   Span Offsets;
   std::unique_ptr<char[]> Values;
 };
@@ -33,12 +33,12 @@ const Estate *Inherited = nullptr;
 
 void readDevice(Device &Source, std::vector<Copy> &Copies) {
   Source.finishAll();
-  // Several mappings may name the same memory.
-  std::map<cl_mem, std::vector<Span>> Used;
-  for (const Mapping *Data : Source.Table.all())
-    if (Data->At.Buffer)
-      Used[Data->At.Buffer].push_back(
-          Span::at(Data->At.Offset, Data->whole().size()));
+  if (!Source.Data)
+    return;
+  std::map<driver::Buffer, std::vector<Span>> Used;
+  Source.Data->forEachCopy([&](Place &At, Int Bytes) {
+    Used[At.Buffer].push_back(Span::at(At.Offset, Bytes));
+  });
   for (const auto &[Buffer, Parts] : Used)
     for (Span Part : coalesce(Parts)) {
       auto Values = std::make_unique_for_overwrite<char[]>(Part.size());
@@ -93,9 +93,8 @@ void resumeChild() {
   Inherited = std::exchange(Pending, nullptr);
   for (Device *Each : Inherited->Locked) {
     Each->orphan();
-    for (Mapping *Data : Each->Table.all())
-      if (Data->At.Buffer && Inherited->Failure.empty())
-        Data->At = placeOfCopy(Data->At);
+    if (Each->Data && Inherited->Failure.empty())
+      Each->Data->forEachCopy([](Place &At, Int) { At = placeOfCopy(At); });
   }
 }
 

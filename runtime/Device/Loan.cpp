@@ -4,8 +4,8 @@
 
 namespace accc::runtime {
 
-void Loan::open(HostView &Shown, bool ShowsAll) {
-  View = &Shown;
+void Loan::open(bool ShowsAll) {
+  IsOpen = true;
   Lender = std::this_thread::get_id();
   IsJoinable = ShowsAll;
   Changed.notify_all();
@@ -13,7 +13,7 @@ void Loan::open(HostView &Shown, bool ShowsAll) {
 
 void Loan::close(DeviceLock &Lock) {
   Changed.wait(Lock, [&] { return Shares == 0; });
-  View = nullptr;
+  IsOpen = false;
   Changed.notify_all();
 }
 
@@ -21,13 +21,13 @@ void Loan::await(DeviceLock &Lock) {
   // A thread that has nothing to do with the loan is better off with the
   // device.
   constexpr std::chrono::seconds Patience(2);
-  while (View && Lender != std::this_thread::get_id()) {
+  while (IsOpen && Lender != std::this_thread::get_id()) {
     if (!IsJoinable || !IsAllowed)
       Changed.wait(Lock);
     else if (WasJoined)
       return;
     else if (Changed.wait_for(Lock, Patience) == std::cv_status::timeout &&
-             View && IsJoinable)
+             IsOpen && IsJoinable)
       WasJoined = true;
   }
 }

@@ -19,8 +19,6 @@
 
 namespace accc::runtime {
 
-class HostView;
-
 using DeviceLock = std::unique_lock<std::recursive_mutex>;
 
 /// Each method needs the device's lock.
@@ -41,12 +39,11 @@ public:
   /// While it is held, the host's memory has the device's values.
   using Share = std::unique_ptr<Loan, std::function<void(Loan *)>>;
 
-  /// Others may join only if \p Shown has all data.
-  void open(HostView &Shown, bool ShowsAll);
+  /// Others may join only if the host's memory shows all of the device's data.
+  void open(bool ShowsAll);
   /// Waits for those that have joined.
   void close(DeviceLock &Lock);
-  /// Null unless the loan is open.
-  HostView *view() const { return View; }
+  bool isOpen() const { return IsOpen; }
 
   /// Returns once the loan has ended, or seems to be waiting for this thread.
   void await(DeviceLock &Lock);
@@ -57,7 +54,7 @@ public:
 private:
   static inline thread_local bool IsAllowed = false;
 
-  HostView *View = nullptr;
+  bool IsOpen = false;
   std::thread::id Lender;
   bool IsJoinable = false;
   /// A thread has had to join before, so later ones do not wait.

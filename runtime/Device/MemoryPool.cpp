@@ -1,7 +1,6 @@
 //===- MemoryPool.cpp - Device memory, kept for reuse ---------------------===//
 
 #include "Device/MemoryPool.h"
-#include "Device/Buffers.h"
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
 #include "Device/Fork.h"
@@ -20,13 +19,6 @@ constexpr Int ArenaBytes = 256 * MiB;
 /// What a CPU device keeps for reuse is the host's memory.
 constexpr Int MostIdleBytesOnCpu = 64 * MiB;
 
-constexpr const char *AddressSource = R"(
-__kernel void accc_address(__global char *buffer, __global ulong *result,
-                           long at) {
-  result[at] = (ulong)buffer;
-}
-)";
-
 } // namespace
 
 /// Few distinct sizes make reuse likely; a large block wastes at most 1/16.
@@ -39,7 +31,7 @@ Int MemoryPool::freeBytes() const { return Owner.Info.MemoryBytes - InUse; }
 
 Block MemoryPool::allocate(Int Bytes, const char *Name) {
   if (Bytes > freeBytes() || Bytes > Owner.Info.LargestBuffer)
-    throwFault(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocating memory", Name);
+    throw Owner.driver().faultFor(Refusal::NoRoom, Name);
   Int Size = roundSize(Bytes);
   if (Size > LargestSmallBlock)
     Size = std::min(Size, Owner.Info.LargestBuffer);
@@ -69,20 +61,15 @@ Block MemoryPool::allocateOnHost(Int Bytes) {
           }};
 }
 
-cl::Buffer MemoryPool::wrap(Span Bytes, bool Written, const char *Name) {
-  cl_mem_flags Access = Written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-  cl_int Status = CL_SUCCESS;
-  cl_mem Buffer =
-      clCreateBuffer(Owner.context()(), Access | CL_MEM_USE_HOST_PTR,
-                     Bytes.size(), toPointer(Bytes.Begin), &Status);
-  check(Status, "clCreateBuffer", Name);
+OwnedBuffer MemoryPool::wrap(Span Bytes, bool Written, const char *Name) {
+  OwnedBuffer Wrapper = Owner.startedDriver().wrap(Bytes, Written, Name);
   ++BuffersMade;
-  return cl::Buffer(Buffer);
+  return Wrapper;
 }
 
-cl_mem MemoryPool::create(Int Bytes, const char *Name) {
+driver::Buffer MemoryPool::create(Int Bytes, const char *Name) {
   ++BuffersMade;
-  return createBuffer(Owner.Info, Owner.context()(), Bytes, Name);
+  return Owner.startedDriver().allocate(Bytes, Name);
 }
 
 void MemoryPool::prepare(Queue &On) {
@@ -124,7 +111,7 @@ void MemoryPool::refill(Int Size, const char *Name) {
   // Drivers allocate at first use, which is too late to make room.
   if (Reserved + Bytes > Owner.Info.MemoryBytes / 2)
     trim();
-  cl_mem Buffer = create(Bytes, Name);
+  driver::Buffer Buffer = create(Bytes, Name);
   Reserved += Bytes;
   for (Int Offset = Bytes - Size; Offset >= 0; Offset -= Size)
     Free[Size].push_back({Buffer, Offset});
@@ -144,10 +131,10 @@ void MemoryPool::giveBack(Place At, Int Size) {
   }
 }
 
-void MemoryPool::release(cl_mem Buffer, Int Size) {
+void MemoryPool::release(driver::Buffer Buffer, Int Size) {
   AddressChanges += Int(Addresses.erase(Buffer));
   Reserved -= Size;
-  if (!isForked() && clReleaseMemObject(Buffer) != CL_SUCCESS)
+  if (!isForked() && !Owner.driver().release(Buffer))
     warn({}, "a buffer of the device could not be released");
 }
 
@@ -167,7 +154,7 @@ Int MemoryPool::addressOf(Place At) {
   if (auto Known = Addresses.find(At.Buffer); Known != Addresses.end())
     return Known->second + At.Offset;
   Int Address = askForAddress(At.Buffer);
-  // OpenCL does not promise that a buffer keeps its address between launches.
+  // A driver need not promise that a buffer keeps its address between launches.
   if (Addresses.empty() && askForAddress(At.Buffer) != Address)
     throw Fault("this device's buffers have no fixed addresses");
   Addresses[At.Buffer] = Address;
@@ -183,23 +170,24 @@ std::vector<Int> MemoryPool::addresses() const {
   return All;
 }
 
-Int MemoryPool::askForAddress(cl_mem Buffer) {
-  bool IsNew = !AddressKernel();
+Int MemoryPool::askForAddress(driver::Buffer Buffer) {
+  Driver &Calls = Owner.driver();
+  bool IsNew = !AddressKernel;
   if (IsNew)
-    AddressKernel = {buildProgram(Owner, AddressSource, ""), "accc_address"};
+    AddressKernel = Calls.findKernel(
+        buildModule(Owner, {Calls.sourceOf(Service::Address)}), "accc_address");
   Int Address = 0;
   Block Result = allocate(sizeof Address, nullptr);
-  AddressKernel.setArg(0, cl::Buffer(Buffer, true));
-  cl::Buffer Results(Result->Buffer, true);
-  AddressKernel.setArg(1, Results);
-  AddressKernel.setArg(2, cl_long(Result->Offset / sizeof Address));
-  const cl::CommandQueue &Commands = Owner.syncQueue().handle();
+  Calls.setArguments(AddressKernel, Buffer, Result->Buffer,
+                     Int(Result->Offset / sizeof Address));
+  driver::Queue Commands = Owner.syncQueue().handle();
   auto Launch = [&] {
-    Commands.enqueueNDRangeKernel(AddressKernel, cl::NullRange, 1, 1);
+    Calls.launch(Commands, AddressKernel, {{1, 1, 1}, {1, 1, 1}}, nullptr,
+                 nullptr);
   };
   IsNew ? setUpDriver(Launch) : Launch();
-  Commands.enqueueReadBuffer(Results, CL_TRUE, Result->Offset, sizeof Address,
-                             &Address);
+  Calls.read(Commands, &Address, *Result, sizeof Address, true, nullptr,
+             nullptr);
   return Address;
 }
 

@@ -3,7 +3,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_MEMORYPOOL_H
 #define ACCC_RUNTIME_DEVICE_MEMORYPOOL_H
 
-#include "Device/Place.h"
+#include "Driver/Driver.h"
 
 #include <map>
 #include <unordered_map>
@@ -30,7 +30,7 @@ public:
   /// The same from the host's heap, for a device that shares it.
   Block allocateOnHost(Int Bytes);
   /// A buffer that is the host's \p Bytes, on a device that shares them.
-  cl::Buffer wrap(Span Bytes, bool Written, const char *Name);
+  OwnedBuffer wrap(Span Bytes, bool Written, const char *Name);
   /// The address that kernels have for \p At.
   Int addressOf(Place At);
   /// Of the buffers whose addresses are known, and so may be stored anywhere.
@@ -47,22 +47,22 @@ public:
   Int buffersMade() const { return BuffersMade; }
 
 private:
-  cl_mem create(Int Bytes, const char *Name);
+  driver::Buffer create(Int Bytes, const char *Name);
   /// Null if there is no arena, or no room in it.
   Place cutFromArena(Int Size, const char *Name);
   void refill(Int Size, const char *Name);
   void giveBack(Place At, Int Size);
-  void release(cl_mem Buffer, Int Size);
-  Int askForAddress(cl_mem Buffer);
+  void release(driver::Buffer Buffer, Int Size);
+  Int askForAddress(driver::Buffer Buffer);
 
   Device &Owner;
   /// By size.
   std::map<Int, std::vector<Place>> Free;
-  std::unordered_map<cl_mem, Int> Addresses;
-  cl_mem Arena = nullptr;
+  std::unordered_map<driver::Buffer, Int> Addresses;
+  driver::Buffer Arena = nullptr;
   /// In order, and apart.
   std::vector<Span> ArenaGaps;
-  cl::Kernel AddressKernel;
+  OwnedKernel AddressKernel;
   Int InUse = 0;
   Int Reserved = 0;
   Int BuffersMade = 0;

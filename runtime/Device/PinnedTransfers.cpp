@@ -20,15 +20,15 @@ int threadCount() {
   return std::min(Cores - Cores / 8, PinnedTransfers::MostThreads);
 }
 
-void await(cl::Event &Done, const char *Name) {
-  if (cl::Event Last = std::exchange(Done, {}); Last())
-    check(clWaitForEvents(1, &Last()), "clWaitForEvents", Name);
+void await(OwnedEvent &Done, const char *Name) {
+  if (OwnedEvent Last = std::exchange(Done, {}); Last)
+    Last.driver().wait(Last, Name);
 }
 
 } // namespace
 
-void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
-                       cl_event *Done) const {
+void Transfer::enqueue(const OwnedQueue &Commands, bool Blocking,
+                       OwnedEvent *Done) const {
   if (Only) {
     auto Buffer =
         std::make_unique_for_overwrite<char[]>(Bytes + Only.sizeFor(Bytes));
@@ -39,13 +39,9 @@ void Transfer::enqueue(cl_command_queue Commands, bool Blocking,
     return Marked.land(Buffer.get());
   }
   if (ToDevice)
-    check(clEnqueueWriteBuffer(Commands, At.Buffer, Blocking, At.Offset, Bytes,
-                               Host, 0, nullptr, Done),
-          "clEnqueueWriteBuffer", Name);
+    Commands.driver().write(Commands, At, Host, Bytes, Blocking, Done, Name);
   else
-    check(clEnqueueReadBuffer(Commands, At.Buffer, Blocking, At.Offset, Bytes,
-                              Host, 0, nullptr, Done),
-          "clEnqueueReadBuffer", Name);
+    Commands.driver().read(Commands, Host, At, Bytes, Blocking, Done, Name);
 }
 
 Transfer Transfer::part(Int Offset, Int Most) const {
@@ -75,7 +71,7 @@ void Transfer::land(const char *Buffer) const {
 
 /// One transfer, from which threads take pieces.
 struct PinnedTransfers::Job {
-  const cl::CommandQueue &Commands;
+  const OwnedQueue &Commands;
   const Transfer &Whole;
   std::atomic<Int> &Landings;
   Int PieceBytes;
@@ -90,26 +86,21 @@ struct PinnedTransfers::Job {
   }
 };
 
-bool PinnedTransfers::Lane::pin(const cl::CommandQueue &Commands) {
+bool PinnedTransfers::Lane::pin(const OwnedQueue &Commands) {
   try {
-    if (!Memory) {
-      Buffer =
-          cl::Buffer(Commands.getInfo<CL_QUEUE_CONTEXT>(),
-                     CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 2 * SlotBytes);
-      Memory = static_cast<char *>(Commands.enqueueMapBuffer(
-          Buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * SlotBytes));
-    }
+    if (!Slots.Memory)
+      Slots = Commands.driver().pin(Commands, 2 * SlotBytes);
     return true;
-  } catch (const cl::Error &) {
+  } catch (const Fault &) {
     return false;
   }
 }
 
 void PinnedTransfers::Lane::move(Job &Shared) {
-  const cl::CommandQueue &Commands = Shared.Commands;
+  const OwnedQueue &Commands = Shared.Commands;
   if (!pin(Commands)) {
     for (Transfer Piece; (Piece = Shared.take()).Bytes; ++Shared.Landings)
-      Piece.enqueue(Commands(), true, nullptr);
+      Piece.enqueue(Commands, true, nullptr);
     return;
   }
   Transfer Arriving[2] = {};
@@ -117,18 +108,18 @@ void PinnedTransfers::Lane::move(Job &Shared) {
     await(Done[Slot], Shared.Whole.Name);
     if (Transfer Piece = std::exchange(Arriving[Slot], {}); Piece.Bytes) {
       ++Shared.Landings;
-      Piece.land(Memory + Slot * SlotBytes);
+      Piece.land(Slots.Memory + Slot * SlotBytes);
     }
   };
   for (Transfer Piece; (Piece = Shared.take()).Bytes; Turn ^= 1) {
     Empty(Turn);
-    Transfer Staged = Piece.through(Memory + Turn * SlotBytes);
+    Transfer Staged = Piece.through(Slots.Memory + Turn * SlotBytes);
     if (Piece.ToDevice)
       std::memcpy(Staged.Host, Piece.Host, Piece.Bytes);
     else
       Arriving[Turn] = Piece;
-    Staged.enqueue(Commands(), false, &Done[Turn]());
-    Commands.flush();
+    Staged.enqueue(Commands, false, &Done[Turn]);
+    Commands.driver().flush(Commands);
     if (Shared.FillsNewPages)
       populate(Span::at(toAddress(Piece.Host), Piece.Bytes));
   }
@@ -137,8 +128,8 @@ void PinnedTransfers::Lane::move(Job &Shared) {
       Empty(Slot);
 }
 
-void PinnedTransfers::run(const cl::CommandQueue &Commands,
-                          const Transfer &Whole, std::atomic<Int> &Landings) {
+void PinnedTransfers::run(const OwnedQueue &Commands, const Transfer &Whole,
+                          std::atomic<Int> &Landings) {
   if (!Whole.Only)
     return moveInPieces(Commands, Whole, Landings);
   // A command for the marks of each piece would hold up the bus.
@@ -155,7 +146,7 @@ void PinnedTransfers::run(const cl::CommandQueue &Commands,
   }
 }
 
-void PinnedTransfers::moveInPieces(const cl::CommandQueue &Commands,
+void PinnedTransfers::moveInPieces(const OwnedQueue &Commands,
                                    const Transfer &Whole,
                                    std::atomic<Int> &Landings) {
   Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
@@ -178,8 +169,8 @@ void PinnedTransfers::claimPages(Span Bytes) {
              });
 }
 
-void PinnedTransfers::prepare(const cl::CommandQueue &Commands) {
-  Movers.hire(threadCount());
+void PinnedTransfers::prepare(const OwnedQueue &Commands) {
+  Movers.grow(threadCount());
   Movers.run(1, [&](int) {
     for (int Member = 0; Member < threadCount(); ++Member)
       Lanes[Member].pin(Commands);

@@ -10,7 +10,7 @@
 #define ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 
 #include "Device/Changes.h"
-#include "Support/Crew.h"
+#include "Support/ThreadPool.h"
 
 #include <array>
 #include <atomic>
@@ -28,8 +28,10 @@ struct Transfer {
   /// The host's copy of those marks, once they have been fetched.
   const char *Bits = nullptr;
 
+  Span onHost() const { return Span::at(toAddress(Host), Bytes); }
   /// \p Done may be null. With marks, it blocks.
-  void enqueue(cl_command_queue Commands, bool Blocking, cl_event *Done) const;
+  void enqueue(const OwnedQueue &Commands, bool Blocking,
+               OwnedEvent *Done) const;
   /// Up to \p Most bytes from \p Offset, a multiple of eight elements.
   Transfer part(Int Offset, Int Most) const;
   /// The same bytes, to or from \p Buffer.
@@ -50,7 +52,7 @@ public:
   /// Adds the transfer to \p Commands, and returns when the host's memory is no
   /// longer needed. No command ahead of it may wait for another transfer.
   /// Counts in \p Landings each piece that reaches the host.
-  void run(const cl::CommandQueue &Commands, const Transfer &Whole,
+  void run(const OwnedQueue &Commands, const Transfer &Whole,
            std::atomic<Int> &Landings);
 
   /// Before an upload of \p Bytes that will come back. If the host has not
@@ -58,7 +60,7 @@ public:
   void claimPages(Span Bytes);
 
   /// Pins the memory now, which the first transfer would otherwise pay for.
-  void prepare(const cl::CommandQueue &Commands);
+  void prepare(const OwnedQueue &Commands);
 
 private:
   struct Job;
@@ -67,21 +69,20 @@ private:
   class Lane {
   public:
     /// False if there is no memory to pin.
-    bool pin(const cl::CommandQueue &Commands);
+    bool pin(const OwnedQueue &Commands);
     void move(Job &Shared);
 
   private:
-    cl::Buffer Buffer;
-    char *Memory = nullptr;
+    PinnedMemory Slots;
     /// The last command on each slot, until it has been waited for.
-    cl::Event Done[2];
+    OwnedEvent Done[2];
     int Turn = 0;
   };
 
-  void moveInPieces(const cl::CommandQueue &Commands, const Transfer &Whole,
+  void moveInPieces(const OwnedQueue &Commands, const Transfer &Whole,
                     std::atomic<Int> &Landings);
 
-  Crew Movers;
+  ThreadPool Movers;
   std::mutex MarksInUse;
   std::unique_ptr<char[]> FetchedMarks;
   std::array<Lane, MostThreads> Lanes;

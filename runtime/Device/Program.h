@@ -3,8 +3,7 @@
 #ifndef ACCC_RUNTIME_DEVICE_PROGRAM_H
 #define ACCC_RUNTIME_DEVICE_PROGRAM_H
 
-#include "Device/Place.h"
-#include "accc_runtime.h"
+#include "Driver/Driver.h"
 
 #include <climits>
 #include <span>
@@ -15,15 +14,10 @@ class Device;
 class Queue;
 
 /// Builds \p Source, or loads it from the cache.
-cl::Program buildProgram(Device &Target, const std::string &Source,
-                         const std::string &Options);
+OwnedModule buildModule(Device &Target, const ModuleSource &Source);
 
 /// Does now what the driver would do for the first program that is loaded.
 void prepareLoading(Device &Target);
-
-/// PoCL's threads load each new kernel as a library. They cannot, while this
-/// thread is in a constructor or destructor that the dynamic loader has called.
-bool canLoadKernels(const Device &Target);
 
 /// One of the builds of a construct's kernels.
 struct Variant {
@@ -61,7 +55,7 @@ private:
     /// Both are empty unless the program has ways.
     std::string Way;
     std::string Text;
-    cl::Kernel Handle;
+    OwnedKernel Handle;
     /// The bytes of each parameter.
     std::vector<std::string> Values;
     Int BuffersMade = 0;

@@ -24,29 +24,20 @@ constexpr Int LaunchesPerBatch = 1024;
 constexpr size_t MostBatches = 4;
 constexpr size_t MostHostWrites = 32;
 
-bool isComplete(const cl::Event &Event) {
-  cl_int Status = Event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-  check(std::min(Status, CL_SUCCESS), "an async command");
-  return Status == CL_COMPLETE;
-}
-
 } // namespace
 
-void sleepUntil(const cl::Event &Event) {
+void sleepUntil(const OwnedEvent &Event) {
   constexpr std::chrono::microseconds Nap(30);
-  while (!isComplete(Event))
+  while (!Event.driver().isComplete(Event))
     std::this_thread::sleep_for(Nap);
 }
 
 Queue::Queue(Device &Owner, int Number)
     : Owner(Owner), Number(Number), Commands(makeCommands()) {}
 
-cl::CommandQueue Queue::makeCommands() const {
-  cl_command_queue_properties Properties =
-      settings().Profile ? CL_QUEUE_PROFILING_ENABLE : 0;
-  const cl::Context &Context = Owner.context();
-  return setUpDriver(
-      [&] { return cl::CommandQueue(Context, Owner.Info.Handle, Properties); });
+OwnedQueue Queue::makeCommands() const {
+  Driver &Calls = Owner.startedDriver();
+  return setUpDriver([&] { return Calls.createQueue(settings().Profile); });
 }
 
 void Queue::upload(Place To, const void *From, Int Bytes, const Origin &For) {
@@ -86,20 +77,18 @@ void Queue::put(Place To, const void *From, Int Bytes, const Origin &For) {
   hold(Copy, Bytes);
 }
 
-cl_mem Queue::endCounter() {
-  if (cl_uint Zero = 0; !EndCounter())
-    EndCounter =
-        cl::Buffer(Owner.context(), CL_MEM_COPY_HOST_PTR, sizeof Zero, &Zero);
-  return EndCounter();
+driver::Buffer Queue::endCounter() {
+  if (!EndCounter)
+    EndCounter = Owner.startedDriver().allocateWith(
+        std::array<char, sizeof(std::uint32_t)>{});
+  return EndCounter;
 }
 
-cl_mem Queue::missBuffer() {
-  if (!MissBuffer()) {
-    std::array<char, ACCC_MISS_BUFFER_BYTES> Zeros = {};
-    MissBuffer = cl::Buffer(Owner.context(), CL_MEM_COPY_HOST_PTR, Zeros.size(),
-                            Zeros.data());
-  }
-  return MissBuffer();
+driver::Buffer Queue::missBuffer() {
+  if (!MissBuffer)
+    MissBuffer = Owner.startedDriver().allocateWith(
+        std::array<char, ACCC_MISS_BUFFER_BYTES>{});
+  return MissBuffer;
 }
 
 void Queue::fetch(void *To, Place From, Int Bytes, const Origin &For) {
@@ -132,44 +121,44 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
   // A driver may read pageable memory as soon as an upload is enqueued, before
   // the downloads ahead of it have arrived.
   if ((IsLarge && (isAsync() || !What.ToDevice)) ||
-      (What.ToDevice && writesHost(Span::at(toAddress(What.Host), What.Bytes))))
+      (What.ToDevice && writesHost(What.onHost())))
     finish();
-  Activity Traced(*this, What, For);
+  Activity Traced(Owner.driver(), Number, What.ToDevice, What.onHost(), For);
   ++Enqueued;
   if (IsLarge)
     Owner.Pinned.run(Commands, What, Landings);
   else
-    What.enqueue(Commands(), Blocking, Traced.event());
+    What.enqueue(Commands, Blocking, Traced.event());
   // A write may still be under way when its source is free again.
   if (Blocking && !What.ToDevice)
     retireAll();
 }
 
 void Queue::moveInBackground(const Transfer &What, const Origin &For) {
-  if (!Background())
+  if (!Background)
     Background = makeCommands();
-  cl::Event Ready = mark();
-  cl::UserEvent Done(Owner.context());
+  OwnedEvent Ready = mark();
+  OwnedEvent Done = Owner.startedDriver().createEvent();
   auto Run = [this, What, For, Ready, Done, Previous = LastTransfer]() mutable {
     orStop(For.Where, [&] {
       if (Previous.valid())
         std::exchange(Previous, {}).wait();
       sleepUntil(Ready);
       {
-        Activity Traced(*this, What, For);
+        Activity Traced(Owner.driver(), Number, What.ToDevice, What.onHost(),
+                        For);
         Owner.Pinned.run(Background, What, Landings);
-        Background.finish();
+        Owner.driver().finish(Background);
       }
-      Done.setStatus(CL_COMPLETE);
+      Owner.driver().signal(Done);
     });
   };
   LastTransfer = runOnHelper(Run).share();
   Open.Transfers.push_back(LastTransfer);
   // Each has a thread, so that few may be outstanding.
   Open.Bytes += BytesPerBatch / 8;
-  std::vector<cl::Event> Awaited = {Done};
   ++Enqueued;
-  Commands.enqueueBarrierWithWaitList(&Awaited);
+  Owner.driver().holdUntil(Commands, Done);
 }
 
 void Queue::copy(Place To, Place From, Int Bytes, const char *Name) {
@@ -181,9 +170,7 @@ void Queue::copy(Place To, Place From, Int Bytes, const char *Name) {
     download(toPointer(To.Offset), From, Bytes, {{}, Name});
   } else {
     ++Enqueued;
-    check(clEnqueueCopyBuffer(Commands(), From.Buffer, To.Buffer, From.Offset,
-                              To.Offset, Bytes, 0, nullptr, nullptr),
-          "clEnqueueCopyBuffer", Name);
+    Owner.driver().copy(Commands, To, From, Bytes, Name);
   }
 }
 
@@ -193,49 +180,24 @@ void Queue::zero(Place To, Int Bytes, const char *Name) {
     std::memset(toPointer(To.Offset), 0, Bytes);
     return;
   }
-  const cl_ulong Zero = 0;
-  size_t Width = (To.Offset | Bytes) % sizeof Zero ? 1 : sizeof Zero;
   ++Enqueued;
-  check(clEnqueueFillBuffer(Commands(), To.Buffer, &Zero, Width, To.Offset,
-                            Bytes, 0, nullptr, nullptr),
-        "clEnqueueFillBuffer", Name);
+  Owner.driver().zero(Commands, To, Bytes, Name);
 }
 
-void Queue::launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For) {
+void Queue::launch(driver::Kernel Kernel, const accc_grid &Grid,
+                   const Origin &For) {
   // NVIDIA's driver takes more without a word, and its kernel then fails.
   if (std::ranges::max(Grid.groups) > std::numeric_limits<std::int32_t>::max())
-    throwFault(CL_INVALID_GLOBAL_WORK_SIZE, "launching", For.Name);
+    throw Owner.driver().faultFor(Refusal::GridTooLarge, For.Name);
   if (++Open.Launches > LaunchesPerBatch)
     closeFullBatch();
-  size_t Global[3];
-  size_t Local[3];
-  for (int Axis = 0; Axis < 3; ++Axis) {
-    Local[Axis] = Grid.items[Axis];
-    Global[Axis] = Grid.groups[Axis] * Local[Axis];
-  }
-  Activity Traced(*this, Grid, For);
+  Activity Traced(Owner.driver(), Number, Grid, For);
   ++Enqueued;
-  // Programs make up for the offset of a part; see preambleFor.
-  size_t Whole = Global[0];
-  size_t Most =
-      Owner.Info.HasNarrowGrids ? UINT32_MAX / Local[0] * Local[0] : Whole;
-  for (size_t Offset[3] = {}; Offset[0] < Whole; Offset[0] += Most) {
-    Global[0] = std::min(Most, Whole - Offset[0]);
-    check(clEnqueueNDRangeKernel(Commands(), Kernel, 3,
-                                 Offset[0] ? Offset : nullptr, Global, Local, 0,
-                                 nullptr, Offset[0] ? nullptr : Traced.event()),
-          "clEnqueueNDRangeKernel", For.Name);
-  }
+  Owner.driver().launch(Commands, Kernel, Grid, Traced.event(), For.Name);
 }
 
-void Queue::publish(const cl::Buffer &Wrapper, Span Bytes) {
-  // PoCL keeps no copy of such a buffer.
-  if (Owner.Info.IsPocl)
-    return;
-  ++Enqueued;
-  void *Mapped = Commands.enqueueMapBuffer(Wrapper, CL_FALSE, CL_MAP_READ, 0,
-                                           Bytes.size());
-  Commands.enqueueUnmapMemObject(Wrapper, Mapped);
+void Queue::publish(driver::Buffer Wrapper, Span Bytes) {
+  Enqueued += Owner.driver().publish(Commands, Wrapper, Bytes.size());
 }
 
 void Queue::hold(std::shared_ptr<const void> Object, Int Bytes) {
@@ -269,11 +231,10 @@ void Queue::awaitHostWrites(Span Bytes) {
     finish();
 }
 
-cl::Event Queue::mark() {
+OwnedEvent Queue::mark() {
   if (Shared || Marked != Enqueued) {
-    Marker = cl::Event();
-    Commands.enqueueMarkerWithWaitList(nullptr, &Marker);
-    Commands.flush();
+    Marker = Owner.driver().mark(Commands);
+    Owner.driver().flush(Commands);
     Marked = Enqueued;
   }
   return Marker;
@@ -286,9 +247,9 @@ void Queue::waitFor(Queue &Other) {
     Other.finish();
     return;
   }
-  std::vector<cl::Event> Awaited = {Other.mark()};
+  OwnedEvent Awaited = Other.mark();
   ++Enqueued;
-  Commands.enqueueBarrierWithWaitList(&Awaited);
+  Owner.driver().holdUntil(Commands, Awaited);
   for (Span Bytes : Other.HostWrites)
     noteHostWrite(Bytes);
 }
@@ -298,7 +259,7 @@ void Queue::submit() {
     finish();
     return;
   }
-  Commands.flush();
+  Owner.driver().flush(Commands);
   closeFullBatch();
 }
 
@@ -308,13 +269,13 @@ void Queue::closeFullBatch() {
     return;
   Open.Done = mark();
   Closed.push_back(std::exchange(Open, {}));
-  while (!Closed.empty() &&
-         (Closed.size() > MostBatches || isComplete(Closed.front().Done)))
+  while (!Closed.empty() && (Closed.size() > MostBatches ||
+                             Owner.driver().isComplete(Closed.front().Done)))
     retireOldest();
 }
 
 void Queue::retireOldest() {
-  Closed.front().Done.wait();
+  Owner.driver().wait(Closed.front().Done, nullptr);
   Closed.pop_front();
 }
 
@@ -331,7 +292,7 @@ void Queue::retireAll() {
 void Queue::finish() {
   if (!isBusy())
     return;
-  check(clFinish(Commands()), "clFinish");
+  Owner.driver().finish(Commands);
   retireAll();
 }
 
@@ -340,17 +301,29 @@ void Queue::finish(std::unique_lock<std::recursive_mutex> &Lock) {
     return;
   Int Awaited = Enqueued;
   Lock.unlock();
-  cl_int Status = clFinish(Commands());
+  try {
+    Owner.driver().finish(Commands);
+  } catch (...) {
+    Lock.lock();
+    throw;
+  }
   Lock.lock();
-  check(Status, "clFinish");
   if (Enqueued == Awaited)
     retireAll();
+}
+
+void Queue::drain() noexcept {
+  try {
+    Owner.driver().finish(Commands);
+  } catch (...) {
+    return;
+  }
 }
 
 bool Queue::poll() {
   if (!isBusy())
     return true;
-  if (!isComplete(Marked == Enqueued ? Marker : mark()))
+  if (!Owner.driver().isComplete(Marked == Enqueued ? Marker : mark()))
     return false;
   finish();
   return true;

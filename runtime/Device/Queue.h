@@ -14,7 +14,7 @@ namespace accc::runtime {
 class Device;
 
 /// Drivers spin in their own waits, on a core that transfers could use.
-void sleepUntil(const cl::Event &Event);
+void sleepUntil(const OwnedEvent &Event);
 
 /// The synchronous queue of a device, or an async one. A place with no buffer
 /// is served by the host, after the commands so far.
@@ -36,14 +36,14 @@ public:
                     const Origin &For);
   void copy(Place To, Place From, Int Bytes, const char *Name);
   void zero(Place To, Int Bytes, const char *Name);
-  void launch(cl_kernel Kernel, const accc_grid &Grid, const Origin &For);
+  void launch(driver::Kernel Kernel, const accc_grid &Grid, const Origin &For);
   /// Makes what kernels wrote in a buffer of the host's \p Bytes visible there.
-  void publish(const cl::Buffer &Wrapper, Span Bytes);
+  void publish(driver::Buffer Wrapper, Span Bytes);
 
   /// For accc_end_counter. Kernels of one queue do not run at once.
-  cl_mem endCounter();
+  driver::Buffer endCounter();
   /// Where kernels tell of their misses; see accc_runtime.h.
-  cl_mem missBuffer();
+  driver::Buffer missBuffer();
 
   /// Keeps \p Object alive until the commands so far are complete.
   void hold(std::shared_ptr<const void> Object, Int Bytes);
@@ -54,7 +54,7 @@ public:
   void awaitHostWrites(Span Bytes);
 
   /// An event after the commands so far, which it starts.
-  cl::Event mark();
+  OwnedEvent mark();
   /// Later commands start after those now in \p Other.
   void waitFor(Queue &Other);
   /// Ends a directive: waits if the queue is synchronous, else starts its work.
@@ -62,6 +62,8 @@ public:
   void finish();
   /// The same, letting go of the device's \p Lock meanwhile.
   void finish(std::unique_lock<std::recursive_mutex> &Lock);
+  /// Waits after a fault, and ignores any further one.
+  void drain() noexcept;
   /// Whether all commands are complete. Does not wait.
   bool poll();
   bool isBusy() const { return Shared || hasOwnWork(); }
@@ -74,7 +76,7 @@ public:
   bool isAsync() const { return Number != ACCC_ASYNC_SYNC; }
   /// For sets of async queues.
   std::uint32_t bit() const { return isAsync() ? 1U << Number : 0; }
-  const cl::CommandQueue &handle() const { return Commands; }
+  const OwnedQueue &handle() const { return Commands; }
 
   Device &Owner;
   const int Number;
@@ -86,10 +88,10 @@ private:
     std::vector<std::shared_future<void>> Transfers;
     Int Bytes = 0;
     Int Launches = 0;
-    cl::Event Done;
+    OwnedEvent Done;
   };
 
-  cl::CommandQueue makeCommands() const;
+  OwnedQueue makeCommands() const;
   void move(const Transfer &What, bool Blocking, const Origin &For);
   void fetchIfDifferent(char *To, Place From, Int Bytes, const Origin &For);
   void moveInBackground(const Transfer &What, const Origin &For);
@@ -97,16 +99,16 @@ private:
   void retireOldest();
   void retireAll();
 
-  cl::CommandQueue Commands;
+  OwnedQueue Commands;
   /// Carries large async transfers, while Commands waits for them.
-  cl::CommandQueue Background;
+  OwnedQueue Background;
   std::shared_future<void> LastTransfer;
-  cl::Buffer EndCounter, MissBuffer;
+  OwnedBuffer EndCounter, MissBuffer;
   Batch Open;
   std::deque<Batch> Closed;
   std::vector<Span> HostWrites;
   /// An event after the first Marked commands.
-  cl::Event Marker;
+  OwnedEvent Marker;
   std::atomic<Int> Landings = 0;
   Int Marked = -1;
   Int Enqueued = 0;

@@ -1,6 +1,7 @@
 //===- Selection.cpp - Which device a thread uses -------------------------===//
 
 #include "Device/Selection.h"
+#include "Device/Drivers.h"
 #include "Support/Caller.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
@@ -45,8 +46,8 @@ std::deque<Device> &allDevices() {
     noticeForks();
     auto *Found = new std::deque<Device>;
     if (!isExiting())
-      for (DeviceInfo &Info : orStop({}, findDevices))
-        Found->emplace_back(std::move(Info));
+      for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
+        Found->emplace_back(std::move(Each));
     bequeathAtFork(*Found);
     DevicesKnown = true;
     return Found;

@@ -1,6 +1,6 @@
 //===- Selection.h - Which device a thread uses -----------------*- C++ -*-===//
 //
-// A null device stands for the host. The OpenCL drivers are loaded by the first
+// A null device stands for the host. The drivers are loaded by the first
 // call that needs to know the devices.
 //
 //===----------------------------------------------------------------------===//

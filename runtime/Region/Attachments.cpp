@@ -1,8 +1,8 @@
 //===- Attachments.cpp - Attached pointers in a region's arrays -----------===//
 
 #include "Region/Attachments.h"
+#include "Data/Environment.h"
 #include "Data/Pointers.h"
-#include "Device/Device.h"
 
 #include <cstring>
 #include <set>
@@ -34,7 +34,7 @@ static void readTargets(Mapping &Holder, Span Slots, int Depth, Queue &On,
     Holder.read(On, Span::at(At, std::ssize(Words) * Size),
                 reinterpret_cast<char *>(Words.data()), false, For);
     for (Int Word : Words) {
-      Mapping *Target = On.Owner.Table.find(Word);
+      Mapping *Target = tableOf(On).find(Word);
       if (Target && !Seen.insert(serialOf(*Target)).second)
         Repeats = true;
       else if (Target && Depth > 0)
@@ -84,7 +84,7 @@ static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
     Int Pointer = 0;
     Holder.read(On, Span::at(Slot, Size), reinterpret_cast<char *>(&Pointer),
                 true, {Where, Table.Name});
-    return Pointer && !On.Owner.Table.findOnDevice(Pointer);
+    return Pointer && !tableOf(On).findOnDevice(Pointer);
   });
 }
 
@@ -121,8 +121,9 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     });
     std::shared_ptr<const Reach> &Reached = ByTable[Rows.parent];
     if (!Reached)
-      Reached = IsOwnTable ? readReach(*Parent, int(Depth), On, Where)
-                           : reachOf(Owner.Table, *Parent->Home, Parent->Read);
+      Reached = IsOwnTable
+                    ? readReach(*Parent, int(Depth), On, Where)
+                    : reachOf(tableOf(Owner), *Parent->Home, Parent->Read);
     Followed Own = {Reached, areWrittenRows(Rows)};
     if (!Owner.Info.SharesMemory &&
         (Own.Data->HasHostPointers || hasUnattached(*Parent, Rows, On, Where) ||
@@ -184,7 +185,8 @@ bool HostAddresses::needsCopy(const Use &Data, Device &Owner) const {
   if (!(Data.Flags & ACCC_USES_ADDRESSES) || Owner.Info.SharesMemory)
     return false;
   if (Data.Home && Data.Home->InDeviceSpace)
-    return Data.Flags & ACCC_STORES_POINTERS && Owner.Table.hasHostMappings();
+    return Data.Flags & ACCC_STORES_POINTERS &&
+           tableOf(Owner).hasHostMappings();
   auto HasAttachments = [&](const Mapping *Home) {
     if (!Home)
       return false;
@@ -226,9 +228,9 @@ static void translateChanges(Span Bytes, std::string &Now,
     Int Pointer = pointerAt(toAddress(&Now[At]));
     if (Pointer == pointerAt(toAddress(&Before[At])))
       continue;
-    if (Mapping *Target = Owner.Table.findTarget(Pointer))
+    if (Mapping *Target = tableOf(Owner).findTarget(Pointer))
       replacePointer(&Now[At], Pointer,
-                     Owner.Table.deviceAddressOf(*Target, Pointer, Owner));
+                     tableOf(Owner).deviceAddressOf(*Target, Pointer, Owner));
   }
 }
 

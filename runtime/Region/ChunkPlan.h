@@ -10,7 +10,7 @@
 #ifndef ACCC_RUNTIME_REGION_CHUNKPLAN_H
 #define ACCC_RUNTIME_REGION_CHUNKPLAN_H
 
-#include "Device/Device.h"
+#include "Data/Environment.h"
 #include "Region/Footprints.h"
 
 namespace accc::runtime {

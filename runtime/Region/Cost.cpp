@@ -1,7 +1,7 @@
 //===- Cost.cpp - Whether a region is worth a device ----------------------===//
 
 #include "Region/Cost.h"
-#include "Support/Crew.h"
+#include "Support/ThreadPool.h"
 
 namespace accc::runtime {
 

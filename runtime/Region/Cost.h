@@ -8,7 +8,7 @@
 #ifndef ACCC_RUNTIME_REGION_COST_H
 #define ACCC_RUNTIME_REGION_COST_H
 
-#include "Device/Device.h"
+#include "Data/Environment.h"
 
 namespace accc::runtime {
 

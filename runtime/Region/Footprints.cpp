@@ -313,9 +313,10 @@ std::vector<Use> listUses(std::span<const accc_array> Arrays,
   Uses.reserve(Arrays.size() + Rows.size());
   auto Add = [&](int Index, Int Address, Span Read, Span Write, Int Slot) {
     if (!Read.empty() || !Write.empty())
-      Uses.push_back({Arrays[Index].name, Address, Read.shifted(Address),
-                      Write.shifted(Address), Arrays[Index].flags, Index, Slot,
-                      Arrays[Index].element_bytes, Arrays[Index].store_bytes});
+      Uses.push_back(
+          {{Arrays[Index].name, Address, Read.shifted(Address),
+            Write.shifted(Address), Arrays[Index].flags, Index, Slot,
+            Arrays[Index].element_bytes, Arrays[Index].store_bytes}});
   };
   for (int Index = 0; const accc_array &Array : Arrays) {
     if (!(Array.flags & ACCC_ROWS))
@@ -368,7 +369,7 @@ bool locate(Use &Data, const Surroundings &Around) {
 }
 
 bool isBounded(Int Address, const Surroundings &Around) {
-  Use Data = {.Address = Address, .Flags = ACCC_UNKNOWN};
+  Use Data = {{.Address = Address, .Flags = ACCC_UNKNOWN}};
   auto Bounds = [&](const Item &Clause) {
     return names(Clause, Data) && Clause.creates() && Clause.isBounded();
   };

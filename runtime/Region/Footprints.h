@@ -4,6 +4,7 @@
 #define ACCC_RUNTIME_REGION_FOOTPRINTS_H
 
 #include "Data/Items.h"
+#include "Support/ArrayAccess.h"
 
 #include <span>
 
@@ -18,21 +19,8 @@ enum class Basis {
   Guessed
 };
 
-/// An array of a region, or one row of one. Its ranges are addresses.
-struct Use {
-  const char *Name = nullptr;
-  Int Address = 0;
-  Span Read;
-  Span Write;
-  /// Of accc_array_flag.
-  unsigned Flags = 0;
-  /// Its index among the launcher's arrays.
-  int Array = 0;
-  /// For a row: the offset of its pointer in the parent.
-  Int Slot = 0;
-  Int ElementBytes = 0;
-  Int StoreBytes = 0;
-
+/// An access, with where its data is and what of that moves.
+struct Use : ArrayAccess {
   Basis Trust = Basis::Proved;
   /// The mapping that it is in.
   Mapping *Home = nullptr;
@@ -58,10 +46,6 @@ struct Use {
   /// Its values from before the region are kept, also where memory is shared.
   bool IsSpared = false;
 
-  Span hull() const { return Read.hull(Write); }
-  bool isRow() const { return Flags & ACCC_ROWS; }
-  bool isFirstPrivate() const { return Flags & ACCC_FIRSTPRIVATE; }
-  bool isUnsure() const { return Flags & ACCC_UNSURE; }
   /// Whether the program may reach resident data outside its range.
   bool mayStray() const {
     bool IsLikely = Trust != Basis::Proved || Flags & ACCC_ROUNDED;

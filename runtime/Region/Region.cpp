@@ -28,12 +28,12 @@ void Region::adopt(Device &Chosen) {
   Lock = useDevice(Chosen);
   if (isLent())
     declineFor("another thread's region is running on the host");
-  FirstOwnSerial = Chosen.Table.nextSerial();
+  FirstOwnSerial = tableOf(Chosen).nextSerial();
   for (Item &Clause : Clauses) {
     if (Clause.Action == ACCC_PRESENT)
-      Clause.setHome(requireHome(Chosen.Table, Clause, Where));
+      Clause.setHome(requireHome(tableOf(Chosen), Clause, Where));
     else if (Clause.namesData())
-      Clause.setHome(findHome(Chosen.Table, Clause, Where));
+      Clause.setHome(findHome(tableOf(Chosen), Clause, Where));
   }
 }
 
@@ -48,7 +48,7 @@ Queue *Region::startedQueue() {
 }
 
 Surroundings Region::surroundings() {
-  return {Target ? &Target->Table : nullptr,
+  return {Target ? &tableOf(*Target) : nullptr,
           Clauses,
           Uses,
           Where,
@@ -105,13 +105,13 @@ void Region::declineFor(const char *Why) {
 }
 
 void Region::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
-  if (Flags & ACCC_PROBE && !(Target && Target->Table.find(Bytes.Begin)) &&
+  if (Flags & ACCC_PROBE && !(Target && tableOf(*Target).find(Bytes.Begin)) &&
       probe(Bytes).empty())
     return;
   size_t Tested = Values.uses().size();
   Values.read(startedQueue(), Name, Bytes, To, Flags, !Kernels);
   if (Target && Flags & ACCC_POINTER)
-    Addresses.notePointer(Target->Table, To);
+    Addresses.notePointer(tableOf(*Target), To);
   if (Kernels && !Launched && Values.uses().size() > Tested)
     testOverlap();
 }
@@ -127,8 +127,9 @@ void Region::inspect(accc_array &Array) {
 }
 
 bool Region::hasCopies() const {
-  return Target && (Target->Info.SharesMemory ? Target->Table.hasUserMappings()
-                                              : !Target->Table.empty());
+  return Target &&
+         (Target->Info.SharesMemory ? tableOf(*Target).hasUserMappings()
+                                    : !tableOf(*Target).empty());
 }
 
 bool Region::clausesHoldPointers() const {
@@ -139,7 +140,7 @@ bool Region::clausesHoldPointers() const {
     return Clause.IsPointerTable ||
            (Clause.attaches() &&
             (std::ranges::any_of(Clauses, Holds) ||
-             (Target && Target->Table.findOnHost(Clause.Slot))));
+             (Target && tableOf(*Target).findOnHost(Clause.Slot))));
   });
 }
 
@@ -158,9 +159,9 @@ bool Region::isAttached(Int Address) {
     return false;
   if (clausesHoldPointers())
     enterClauses();
-  Mapping *Holder = Target->Table.find(Address);
+  Mapping *Holder = tableOf(*Target).find(Address);
   if (!Holder)
-    Holder = Target->Table.findTarget(Address);
+    Holder = tableOf(*Target).findTarget(Address);
   bool Attached =
       Holder && (Holder->InDeviceSpace || !Holder->Attached.empty());
   FoundAttached |= Attached;
@@ -276,7 +277,7 @@ void Region::noteWrites() {
       On.noteHostWrite(Data.Write);
   }
   if (followsPointers() && Launched) {
-    Target->Table.noteBlindWrite(On);
+    tableOf(*Target).noteBlindWrite(On);
     if (Target->Info.SharesMemory)
       On.noteHostWrite({0, std::numeric_limits<Int>::max()});
   }
@@ -309,7 +310,8 @@ void Region::complete() {
 void Region::undo() {
   Queue &On = queue();
   if (MayHaveMissed)
-    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, sizeof(cl_int), nullptr);
+    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, sizeof(std::uint32_t),
+                        nullptr);
   if (Launched)
     for (const Backup &Saved : Backups)
       On.copy(Saved.Original, Saved.Copy, Saved.Bytes, Saved.Name);
@@ -349,16 +351,17 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     undo();
     for (const MappingRef &Home : Homes) {
       HasDevicePointers |= Home->InDeviceSpace;
-      if (Target->Table.findOnHost(Home->Core.Begin) == Home.get())
+      if (tableOf(*Target).findOnHost(Home->Core.Begin) == Home.get())
         Touched.push_back(Home.get());
     }
     HasDevicePointers |= SeesDevicePointers && !Located;
     NeedsAddresses = HasDevicePointers && !Target->Info.SharesMemory;
-    Scope.ShowsAddresses = NeedsAddresses || ((!Located || followsPointers()) &&
-                                              Target->Table.HasGivenAddresses &&
-                                              !Target->Info.SharesMemory);
+    Scope.ShowsAddresses =
+        NeedsAddresses ||
+        ((!Located || followsPointers()) &&
+         tableOf(*Target).HasGivenAddresses && !Target->Info.SharesMemory);
     if (Scope.IsGuess || followsPointers() || Launched)
-      Touched = On->Owner.Table.allOnHost();
+      Touched = tableOf(*On).allOnHost();
   }
   for (const Item &Clause : Clauses)
     if (Clause.zeroes() && Clause.Home.expired())

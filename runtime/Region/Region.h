@@ -69,7 +69,9 @@ public:
   bool isAttached(Int Address);
   void inspect(accc_array &Array);
   bool hasCopies() const;
-  Span gapAround(Int Address) const { return Target->Table.gapAround(Address); }
+  Span gapAround(Int Address) const {
+    return tableOf(*Target).gapAround(Address);
+  }
   Span probe(Span Bytes);
   bool hasMissed() const { return stateOf(Plan).HasMissed; }
   void steer(Int Bits) { Course.push_back(Bits); }
@@ -116,7 +118,7 @@ private:
 
   void runLauncher(const accc_int *Captures);
   void adopt(Device &Chosen);
-  bool isLent() const { return Target && Target->Lent.view(); }
+  bool isLent() const { return Target && Target->Lent.isOpen(); }
   Queue &queue();
   /// Null if the device has not been started.
   Queue *startedQueue();

@@ -38,7 +38,7 @@ static void keepReadable(Use &Data, ReadablePages &Pages) {
 }
 
 bool Region::repeatsCleanRun() {
-  const PresentTable &Table = Target->Table;
+  const PresentTable &Table = tableOf(*Target);
   bool IsKnown =
       hasFlag(ACCC_REPEATS) && !Table.IsSharedWithUser && Rows.empty();
   Course.push_back(Table.blindWrites());
@@ -158,7 +158,7 @@ bool Region::chooseSpared() {
 void Region::lookForMisses() {
   if (!MayHaveMissed || hasStopped())
     return;
-  cl_uint Bits = 0;
+  std::uint32_t Bits = 0;
   MayHaveMissed->fetch(&Bits, {MayHaveMissed->missBuffer()}, sizeof Bits,
                        {Where});
   if (!Bits) {

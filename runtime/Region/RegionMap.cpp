@@ -14,7 +14,7 @@ static double workOf(const accc_cost &Cost) {
 /// The same work is taken to move the same bytes as last time, and the first to
 /// move none.
 void Region::weighEarly(accc_cost Cost) {
-  if (!mayChoose() || (Target && !Target->Table.empty()))
+  if (!mayChoose() || (Target && !tableOf(*Target).empty()))
     return;
   if (isTrivial(Cost))
     return declineFor("the work would not repay a launch");
@@ -27,7 +27,7 @@ void Region::weighEarly(accc_cost Cost) {
 }
 
 void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
-  if (mayChoose() && (!Target || Target->Table.empty()) && isTrivial(Cost))
+  if (mayChoose() && (!Target || tableOf(*Target).empty()) && isTrivial(Cost))
     return declineFor("the work would not repay a launch");
   for (accc_array &Array : Arrays)
     pointAt(Array, Place{});
@@ -47,7 +47,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (!testAttachments(Arrays) || !chooseChecks() ||
       !planChunks(Arrays, Cost) || !buildKernels())
     return;
-  if (followsPointers() && Target->Table.LacksAddresses)
+  if (followsPointers() && tableOf(*Target).LacksAddresses)
     return declineFor("some pointers could not be attached");
   for (const Use &Data : Uses)
     if (Data.Home && !Data.Home->At.Buffer && !Data.IsStreamed &&
@@ -221,7 +221,7 @@ bool Region::buildKernels() {
   Program &Built = programOn(*Target);
   if (!Built.failure().empty())
     throw Fault(Built.failure());
-  if (!Built.HasRun && !canLoadKernels(*Target)) {
+  if (!Built.HasRun && !Target->driver().canLoadKernels()) {
     declineFor("a library is being loaded or unloaded");
     return false;
   }

@@ -2,7 +2,7 @@
 
 #include "Region/Region.h"
 #include "Support/Settings.h"
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 
 namespace accc::runtime {
 
@@ -56,7 +56,7 @@ void Region::startVerifying(std::span<const accc_array> Arrays) {
   if (Replayed)
     std::exchange(Replayed, nullptr)->report(Arrays);
   for (const Use &Data : listUses(Arrays, Rows))
-    checkRange(Data, Clauses, Target->Table, Where);
+    checkRange(Data, Clauses, tableOf(*Target), Where);
   auto IsDeviceMemory = [](const Use &Data) {
     return Data.Home && Data.Home->InDeviceSpace;
   };
@@ -77,7 +77,7 @@ void Region::startVerifying(std::span<const accc_array> Arrays) {
   Verified = std::make_unique<Comparison>(Where);
   for (Use &Data : Uses) {
     if (!SawAllAccesses && Data.Home && Data.Home->Watch)
-      Data.Home->Watch->checkRead(Data, Where);
+      Data.Home->Watch->checkRead(Data, Data.Needed, Where);
     // Both runs start from the same bytes, also where a clause says not to
     // copy.
     Data.Preserved = Data.Write;
@@ -86,9 +86,9 @@ void Region::startVerifying(std::span<const accc_array> Arrays) {
 
 void Region::putResultsAside() {
   for (const Use &Data : Uses)
-    Verified->addArray(queue(), Data);
+    Verified->addArray(queue(), Data, Data.At, Data.Home);
   Values.addResultsTo(*Verified);
-  Verified->noteResidentScalars(Target->Table);
+  Verified->noteResidentScalars(tableOf(*Target));
   declineFor("ACCC_VERIFY runs it on the host too");
 }
 

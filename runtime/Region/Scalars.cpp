@@ -14,14 +14,14 @@ static bool isInNullPage(Span Bytes) {
 }
 
 static Mapping *homeOf(Queue *On, Span Bytes) {
-  Mapping *Home = On ? On->Owner.Table.find(Bytes.Begin) : nullptr;
+  Mapping *Home = On ? tableOf(*On).find(Bytes.Begin) : nullptr;
   return Home && Home->whole().contains(Bytes) && !Home->IsPointerVariable
              ? Home
              : nullptr;
 }
 
 static Mapping *tailOf(Queue *On, Span Bytes) {
-  Mapping *Home = On ? On->Owner.Table.findTail(Bytes.Begin) : nullptr;
+  Mapping *Home = On ? tableOf(*On).findTail(Bytes.Begin) : nullptr;
   return Home && !Home->isOnHost() && Home->whole().contains(Bytes) ? Home
                                                                     : nullptr;
 }

@@ -3,7 +3,7 @@
 #ifndef ACCC_RUNTIME_REGION_SCALARS_H
 #define ACCC_RUNTIME_REGION_SCALARS_H
 
-#include "Device/Device.h"
+#include "Data/Environment.h"
 #include "Region/Overlap.h"
 #include "Verify/Comparison.h"
 

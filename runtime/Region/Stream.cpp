@@ -127,7 +127,7 @@ Loss Stream::abandon() noexcept {
     // Only a nest that failed is left open, and its fault is known already.
     if (Each.Kept) {
       Lost.add(Each.Kept->Memory.loss());
-      clFinish(Each.Here.On.handle()());
+      Each.Here.On.drain();
     }
   }
   return Lost;

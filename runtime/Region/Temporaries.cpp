@@ -139,9 +139,9 @@ void Temporaries::wrap(Group Data) {
       return;
     Data.Bytes = Runs.front().hull(Runs.back());
   }
-  cl::Buffer Wrapper =
+  OwnedBuffer Wrapper =
       On.Owner.Pool.wrap(Data.Bytes, Data.Written, Data.Members.front()->Name);
-  settle(Data, {Wrapper(), 0});
+  settle(Data, {Wrapper, 0});
   if (Data.Written)
     WrittenWrappers.emplace_back(std::move(Wrapper), Data.Bytes);
   else
@@ -228,7 +228,7 @@ void Temporaries::copyParts(Use &Data) {
   for (Mapping *Part : Data.Parts) {
     Bring({Done, Part->Core.Begin}, nullptr);
     // A tail inside the footprint is the array's own.
-    if (On.Owner.Table.overlapping({Part->Core.End, Part->End}).empty())
+    if (tableOf(On).overlapping({Part->Core.End, Part->End}).empty())
       Part->confirm(Hull.End);
     // What goes back includes the gaps, which may be another queue's.
     if (Part->Core.overlaps(Data.Write) && Data.hasGaps()) {

@@ -3,7 +3,7 @@
 #ifndef ACCC_RUNTIME_REGION_TEMPORARIES_H
 #define ACCC_RUNTIME_REGION_TEMPORARIES_H
 
-#include "Device/Device.h"
+#include "Data/Environment.h"
 #include "Region/Footprints.h"
 #include "Support/HostMemory.h"
 
@@ -104,8 +104,8 @@ private:
   const Site &Where;
   ReadablePages Pages;
   std::vector<std::pair<Block, Int>> Blocks;
-  std::vector<cl::Buffer> ReadWrappers;
-  std::vector<std::pair<cl::Buffer, Span>> WrittenWrappers;
+  std::vector<OwnedBuffer> ReadWrappers;
+  std::vector<std::pair<OwnedBuffer, Span>> WrittenWrappers;
   std::vector<Result> Results;
   std::vector<std::pair<Original, std::vector<Result>>> Watched;
   Int ImageBytes = 0;

@@ -10,7 +10,7 @@
 namespace accc::runtime {
 
 inline Place placeOf(const accc_array &Array, Int Offset) {
-  return {static_cast<cl_mem>(Array.buffer), Array.offset + Offset};
+  return {static_cast<driver::Buffer>(Array.buffer), Array.offset + Offset};
 }
 
 /// With no buffer, kernels do not touch the array.

@@ -6,7 +6,6 @@
 #include "Support/Span.h"
 #include "acc_prof.h"
 
-#include <CL/opencl.hpp>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -49,15 +48,7 @@ struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-[[noreturn]] void throwFault(cl_int Status, const char *Call, const char *Name);
-
-inline void check(cl_int Status, const char *Call, const char *Name = nullptr) {
-  if (Status != CL_SUCCESS)
-    throwFault(Status, Call, Name);
-}
-
-/// The message of an exception, with the status of an OpenCL error.
-std::string explain(const std::exception &Error);
+inline std::string explain(const std::exception &Error) { return Error.what(); }
 
 /// Runs \p Action; a fault that it does not handle stops the program.
 template <typename Function> auto orStop(const Site &Where, Function Action) {

@@ -1,7 +1,6 @@
 //===- Activity.cpp - Telling of launches, transfers and host runs --------===//
 
 #include "Trace/Activity.h"
-#include "Device/Device.h"
 #include "Support/Settings.h"
 
 namespace accc::runtime {
@@ -15,9 +14,9 @@ std::string fieldsOf(const Site &Where) {
                 " line=", Where.Line);
 }
 
-std::string fieldsOf(const Queue &On) {
-  return concat(" device=", On.Owner.Info.Index,
-                On.isAsync() ? concat(" queue=", On.Number) : "");
+std::string fieldsOf(const Driver &On, int Async) {
+  return concat(" device=", On.Info.Index,
+                Async != ACCC_ASYNC_SYNC ? concat(" queue=", Async) : "");
 }
 
 template <typename T> std::string dimensions(const T (&Sizes)[3]) {
@@ -29,30 +28,30 @@ template <typename T> std::string dimensions(const T (&Sizes)[3]) {
 
 } // namespace
 
-Activity::Activity(const Queue &On, const Transfer &What, const Origin &For)
-    : Announced(What.ToDevice ? acc_ev_enqueue_upload_start
-                              : acc_ev_enqueue_download_start,
-                {&On.Owner, For, On.Number,
-                 Span::at(toAddress(What.Host), What.Bytes)}),
-      Timed(What.ToDevice ? profile::Kind::Upload : profile::Kind::Download,
-            For, &On, Span::at(toAddress(What.Host), What.Bytes)) {
+Activity::Activity(const Driver &On, int Async, bool ToDevice, Span Host,
+                   const Origin &For)
+    : Announced(ToDevice ? acc_ev_enqueue_upload_start
+                         : acc_ev_enqueue_download_start,
+                {&On, For, Async, Host}),
+      Timed(ToDevice ? profile::Kind::Upload : profile::Kind::Download, For,
+            &On, Async, Host) {
   if (settings().NotifyTransfers)
-    printLine(concat(What.ToDevice ? "upload" : "download", " data",
-                     fieldsOf(For.Where), fieldsOf(On),
+    printLine(concat(ToDevice ? "upload" : "download", " data",
+                     fieldsOf(For.Where), fieldsOf(On, Async),
                      For.Name ? concat(" variable=", For.Name) : "",
-                     " bytes=", What.Bytes));
+                     " bytes=", Host.size()));
 }
 
-Activity::Activity(const Queue &On, const accc_grid &Grid, const Origin &For)
-    : Announced(acc_ev_enqueue_launch_start,
-                {&On.Owner, For, On.Number, {}, &Grid}),
-      Timed(profile::Kind::Launch, For, &On) {
+Activity::Activity(const Driver &On, int Async, const accc_grid &Grid,
+                   const Origin &For)
+    : Announced(acc_ev_enqueue_launch_start, {&On, For, Async, {}, &Grid}),
+      Timed(profile::Kind::Launch, For, &On, Async) {
   if (!settings().NotifyLaunches)
     return;
   Int Items = 1;
   for (int Axis = 0; Axis < 3; ++Axis)
     Items *= Grid.groups[Axis] * Grid.items[Axis];
-  printLine(concat("launch kernel", fieldsOf(For.Where), fieldsOf(On),
+  printLine(concat("launch kernel", fieldsOf(For.Where), fieldsOf(On, Async),
                    " grid=", dimensions(Grid.groups),
                    " block=", dimensions(Grid.items), " items=", Items));
 }

@@ -7,7 +7,6 @@
 #ifndef ACCC_RUNTIME_TRACE_ACTIVITY_H
 #define ACCC_RUNTIME_TRACE_ACTIVITY_H
 
-#include "Device/Queue.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 
@@ -16,11 +15,14 @@ namespace accc::runtime {
 /// Lives while one command is enqueued.
 class Activity {
 public:
-  Activity(const Queue &On, const Transfer &What, const Origin &For);
-  Activity(const Queue &On, const accc_grid &Grid, const Origin &For);
+  /// \p Async is the number of the queue.
+  Activity(const Driver &On, int Async, bool ToDevice, Span Host,
+           const Origin &For);
+  Activity(const Driver &On, int Async, const accc_grid &Grid,
+           const Origin &For);
 
   /// Where the command is to leave its event; null if none is wanted.
-  cl_event *event() { return Timed.event(); }
+  OwnedEvent *event() { return Timed.event(); }
 
 private:
   Announcement Announced;

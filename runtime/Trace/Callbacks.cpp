@@ -1,11 +1,13 @@
 //===- Callbacks.cpp - Events for the tools of acc_prof.h -----------------===//
 
 #include "Trace/Callbacks.h"
-#include "Device/Device.h"
 #include "Support/Settings.h"
 
+#include <array>
+#include <atomic>
 #include <cstring>
 #include <dlfcn.h>
+#include <mutex>
 #include <unistd.h>
 
 namespace accc::runtime {
@@ -142,7 +144,7 @@ void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
   if (!HasListeners)
     return nullptr;
   const Site &Where = What.For.Where;
-  Device *On = What.On;
+  const Driver *On = What.On;
   acc_device_t Type = On ? On->Info.Type : acc_device_host;
   acc_prof_info General = {Event,
                            sizeof General,
@@ -159,12 +161,12 @@ void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
                            -1,
                            -1};
   acc_event_info Specific = describeEvent(Event, What, ToolInfo);
-  acc_api_info Api = {On ? acc_device_api_opencl : acc_device_api_none,
+  acc_api_info Api = {On ? On->Info.Api : acc_device_api_none,
                       sizeof Api,
                       Type,
                       0,
-                      On ? On->Info.Handle() : nullptr,
-                      On && On->isStarted() ? On->context()() : nullptr,
+                      On ? On->nativeDevice() : nullptr,
+                      On ? On->nativeContext() : nullptr,
                       nullptr};
   for (acc_prof_callback Callback : callbacksFor(Event))
     Callback(&General, &Specific, &Api);

@@ -3,16 +3,14 @@
 #ifndef ACCC_RUNTIME_TRACE_CALLBACKS_H
 #define ACCC_RUNTIME_TRACE_CALLBACKS_H
 
-#include "Support/Messages.h"
-#include "accc_runtime.h"
+#include "Driver/Driver.h"
 
 namespace accc::runtime {
 
-class Device;
-
 /// What a tool is told of an event.
 struct Occasion {
-  Device *On = nullptr;
+  /// Null for the host.
+  const Driver *On = nullptr;
   Origin For;
   int Async = ACCC_ASYNC_SYNC;
   /// For events on data.

@@ -1,7 +1,6 @@
 //===- Profile.cpp - Recording where the time goes ------------------------===//
 
 #include "Trace/Profile.h"
-#include "Device/Device.h"
 #include "Support/Caller.h"
 #include "Support/Settings.h"
 #include "Trace/ProfileOutput.h"
@@ -11,15 +10,16 @@
 #include <chrono>
 #include <fstream>
 #include <list>
+#include <mutex>
 #include <unistd.h>
+#include <unordered_map>
 
 namespace accc::runtime {
 
 namespace profile {
 
-// NOLINTNEXTLINE(bugprone-exception-escape): cl::Event's move may throw.
 struct Record : Event {
-  cl::Event Done;
+  OwnedEvent Done;
   Span Data;
   bool IsAsync = false;
   Sampler *Sampled = nullptr;
@@ -62,7 +62,7 @@ public:
     std::lock_guard Lock(Mutex);
     noteContents(New);
     noteArrays(New);
-    if (!New.Done())
+    if (!New.Done)
       return keep(New);
     Pending.push_back(std::move(New));
     if (Pending.size() % EventsPerSweep == 0)
@@ -154,19 +154,13 @@ private:
 
   void sweepPending() {
     std::erase_if(Pending, [&](Record &Each) {
-      if (Each.Done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE)
+      Driver &Calls = Each.Done.driver();
+      if (!Calls.hasEnded(Each.Done))
         return false;
-      cl_ulong Queued = 0, Start = 0, End = 0;
-      auto Read = [&](cl_profiling_info Name, cl_ulong &Time) {
-        return clGetEventProfilingInfo(Each.Done(), Name, sizeof Time, &Time,
-                                       nullptr) == CL_SUCCESS;
-      };
       // A command that failed, or is from before profiling began, has no times.
-      if (Read(CL_PROFILING_COMMAND_QUEUED, Queued) &&
-          Read(CL_PROFILING_COMMAND_START, Start) &&
-          Read(CL_PROFILING_COMMAND_END, End)) {
-        Each.Start += double(Int(Start - Queued)) * 1e-9;
-        Each.Duration = double(Int(End - Start)) * 1e-9;
+      if (std::optional<CommandTimes> Times = Calls.timesOf(Each.Done)) {
+        Each.Start += Times->Delay;
+        Each.Duration = Times->Duration;
         if (Each.Sampled)
           Each.Sampled->note(Each.Duration);
       }
@@ -221,7 +215,8 @@ thread_local Work NextWork;
 
 } // namespace
 
-Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
+Timer::Timer(Kind What, const Origin &For, const Driver *On, int Async,
+             Span Data) {
   if (!settings().Profile)
     return;
   const Site &Where = For.Where;
@@ -230,8 +225,8 @@ Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
               For.Name ? For.Name : ""}});
   if (!settings().TraceFile.empty())
     Timed->Track =
-        On ? concat("device ", On->Owner.Info.Index,
-                    On->isAsync() ? concat(" queue ", On->Number) : "")
+        On ? concat("device ", On->Info.Index,
+                    Async != ACCC_ASYNC_SYNC ? concat(" queue ", Async) : "")
            : concat("thread ", gettid());
   Timed->Bytes = Data.size();
   Timed->Data = Data;
@@ -240,7 +235,7 @@ Timer::Timer(Kind What, const Origin &For, const Queue *On, Span Data) {
     Timed->Flops = std::exchange(NextWork.Flops, 0);
     Timed->Bytes = Int(std::exchange(NextWork.Bytes, 0));
   }
-  Timed->IsAsync = On && On->isAsync();
+  Timed->IsAsync = Async != ACCC_ASYNC_SYNC;
   OverheadBefore = Overhead;
   Timed->Start = now();
 }
@@ -259,8 +254,8 @@ Timer::~Timer() {
   orStop({}, [&] { recorder().add(std::move(*Timed)); });
 }
 
-cl_event *Timer::event() {
-  return Timed && recorder().wantsEvent(*Timed) ? &Timed->Done() : nullptr;
+OwnedEvent *Timer::event() {
+  return Timed && recorder().wantsEvent(*Timed) ? &Timed->Done : nullptr;
 }
 
 void Timer::noteArray(const accc_array &Array, Span Offsets, bool Writes) {

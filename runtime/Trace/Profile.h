@@ -3,14 +3,11 @@
 #ifndef ACCC_RUNTIME_TRACE_PROFILE_H
 #define ACCC_RUNTIME_TRACE_PROFILE_H
 
-#include "Support/Messages.h"
-#include "accc_runtime.h"
+#include "Driver/Driver.h"
 
 #include <memory>
 
 namespace accc::runtime {
-
-class Queue;
 
 namespace profile {
 
@@ -22,14 +19,14 @@ struct Record;
 /// nothing unless a profile was asked for.
 class Timer {
 public:
-  /// \p Data is what a transfer moves.
-  Timer(Kind What, const Origin &For, const Queue *On = nullptr,
-        Span Data = {});
+  /// A command is in queue \p Async of \p On. \p Data is what a transfer moves.
+  Timer(Kind What, const Origin &For, const Driver *On = nullptr,
+        int Async = ACCC_ASYNC_SYNC, Span Data = {});
   Timer(const Timer &) = delete;
   ~Timer();
 
   /// Null if the command needs none. It is called once at most.
-  cl_event *event();
+  OwnedEvent *event();
   /// For a region: the \p Offsets that it touches of \p Array, for advice.
   void noteArray(const accc_array &Array, Span Offsets, bool Writes);
   void cancel();

@@ -3,7 +3,7 @@
 #include "Verify/Comparison.h"
 #include "Support/HostMemory.h"
 #include "Support/Settings.h"
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 
 #include <cmath>
 #include <cstring>
@@ -12,9 +12,6 @@
 namespace accc::runtime {
 
 namespace {
-
-/// For Use::Array, in a Use that stands for a scalar.
-constexpr int NoArray = -1;
 
 template <typename T> T valueAt(const char *Bytes) {
   T Value;
@@ -59,7 +56,7 @@ private:
 };
 
 /// Empty if it is no number.
-std::string valueText(const char *Value, const Use &Data) {
+std::string valueText(const char *Value, const ArrayAccess &Data) {
   Int Bytes = Data.ElementBytes;
   if (Data.Flags & ACCC_HAS_DOUBLE)
     return Bytes == 8 ? concat(std::setprecision(17), valueAt<double>(Value))
@@ -81,29 +78,11 @@ std::string valueText(const char *Value, const Use &Data) {
   }
 }
 
-Int indexOf(const Use &Data, Int Address) {
-  return Int(std::floor(double(Address - Data.Address) /
-                        double(std::max<Int>(Data.ElementBytes, 1))));
-}
-
 } // namespace
 
-std::string nameElement(const Use &Data, Int Address) {
-  const char *Name = Data.Name ? Data.Name : "";
-  bool IsOneElement = Data.hull().size() == Data.ElementBytes &&
-                      Data.hull().Begin == Data.Address;
-  if (Data.Array == NoArray ||
-      (IsOneElement && !Data.isRow() && std::string_view(Name).ends_with(']')))
-    return quote(Data.Name);
-  if (Data.isRow() || !Data.ElementBytes)
-    return concat(Data.ElementBytes ? "element " : "byte ",
-                  indexOf(Data, Address), Data.isRow() ? " of a row" : "",
-                  " of '", Name, "'");
-  return concat("'", Name, "[", indexOf(Data, Address), "]'");
-}
-
-void Comparison::addArray(Queue &On, const Use &Data) {
-  if (!Data.At.Buffer)
+void Comparison::addArray(Queue &On, const ArrayAccess &Data, Place At,
+                          const Mapping *Home) {
+  if (!At.Buffer)
     return;
   for (Span Bytes : Data.isUnsure() ? ReadablePages().within(Data.Write)
                                     : coalesce({Data.Write})) {
@@ -111,20 +90,20 @@ void Comparison::addArray(Queue &On, const Use &Data) {
         Results.emplace_back(Result{Data, Bytes, std::string(Bytes.size(), 0)});
     if (Data.isUnsure())
       New.Before.assign(toPointer(Bytes.Begin), Bytes.size());
-    On.fetch(New.OnDevice.data(), Data.At + (Bytes.Begin - Data.Address),
+    On.fetch(New.OnDevice.data(), At + (Bytes.Begin - Data.Address),
              Bytes.size(), {Where, Data.Name});
-    if (Data.Home && Data.Home->Watch)
-      Data.Home->Watch->noteWrite(Data, Bytes, New.OnDevice.data(), Where);
+    if (Home && Home->Watch)
+      Home->Watch->noteWrite(Data, Bytes, New.OnDevice.data(), Where);
   }
 }
 
 void Comparison::addScalar(const char *Name, Span Bytes, unsigned Flags,
                            std::string Value) {
-  Use Data = {.Name = Name,
-              .Address = Bytes.Begin,
-              .Flags = Flags,
-              .Array = NoArray,
-              .ElementBytes = Bytes.size()};
+  ArrayAccess Data = {.Name = Name,
+                      .Address = Bytes.Begin,
+                      .Flags = Flags,
+                      .Array = NoArray,
+                      .ElementBytes = Bytes.size()};
   Results.push_back({Data, Bytes, std::move(Value)});
 }
 

@@ -8,20 +8,19 @@
 #ifndef ACCC_RUNTIME_VERIFY_COMPARISON_H
 #define ACCC_RUNTIME_VERIFY_COMPARISON_H
 
-#include "Device/Queue.h"
-#include "Region/Footprints.h"
+#include "Data/PresentTable.h"
+#include "Support/ArrayAccess.h"
 
 namespace accc::runtime {
-
-/// `name[index]` for the element at \p Address.
-std::string nameElement(const Use &Data, Int Address);
 
 class Comparison {
 public:
   explicit Comparison(const Site &Where) : Where(Where) {}
 
-  /// Before the region is undone.
-  void addArray(Queue &On, const Use &Data);
+  /// Before the region is undone. \p At is the place of its address, and \p
+  /// Home its mapping or null.
+  void addArray(Queue &On, const ArrayAccess &Data, Place At,
+                const Mapping *Home);
   void addScalar(const char *Name, Span Bytes, unsigned Flags,
                  std::string Value);
   /// The host's copies of those that are resident become stale.
@@ -31,7 +30,7 @@ public:
 
 private:
   struct Result {
-    Use Data;
+    ArrayAccess Data;
     Span Bytes;
     std::string OnDevice;
     /// For a range that may hold other objects: the bytes at the start.

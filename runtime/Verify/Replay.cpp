@@ -1,9 +1,8 @@
 //===- Replay.cpp - Checking each access of a region ----------------------===//
 
 #include "Verify/Replay.h"
-#include "Device/Device.h"
-#include "Verify/Comparison.h"
-#include "Verify/HostCopyWatch.h"
+#include "Data/Environment.h"
+#include "Watch/HostCopyWatch.h"
 
 #include <bit>
 #include <cstring>
@@ -45,7 +44,7 @@ Replay::Replay(const accc_plan &Plan, Queue *On, const Items &Clauses,
     : Plan(Plan), On(On), Clauses(Clauses), Where(Where),
       Allowance(FullAllowance) {
   // Only a replay can tell whether a region reads what the host has changed.
-  if (On && hostHasChangedData(On->Owner.Table))
+  if (On && hostHasChangedData(tableOf(*On)))
     return;
   std::lock_guard Lock(allowances().Mutex);
   Allowance -= allowances().Spent[&Plan];
@@ -100,7 +99,7 @@ void Replay::applyClauses(Page &New) const {
 
 void Replay::applyMappings(Page &New) const {
   Span Bytes = New.Bytes;
-  const PresentTable &Table = On->Owner.Table;
+  const PresentTable &Table = tableOf(*On);
   // A buffer of the device may lie in the same page as the host's data.
   std::vector<Mapping *> Homes = Table.overlappingOnHost(Bytes);
   if (Mapping *Before = Table.findTail(Bytes.Begin))
@@ -143,7 +142,7 @@ bool Replay::isBounded(const Access &At) {
   auto [Entry, IsNew] = Bounded.try_emplace(At.Base);
   if (!IsNew)
     return Entry->second;
-  const PresentTable *Table = On ? &On->Owner.Table : nullptr;
+  const PresentTable *Table = On ? &tableOf(*On) : nullptr;
   IsAbandoned |= !At.Base || (Table && (Table->findOnDevice(At.Base) ||
                                         Table->findOnDevice(At.address())));
   return Entry->second = (Table && !Table->withBase(At.Base).empty()) ||
@@ -167,8 +166,8 @@ bool Replay::admit(const Access &At) {
         Known != Pages.end())
       return (Known->second.States[Address % PageBytes] & Covered) != 0;
     // A page that no clause reaches may not be readable.
-    return (On && (On->Owner.Table.findOnHost(Address) ||
-                   On->Owner.Table.findTail(Address))) ||
+    return (On && (tableOf(*On).findOnHost(Address) ||
+                   tableOf(*On).findTail(Address))) ||
            std::ranges::any_of(Clauses, [&](const Item &Clause) {
              return Clause.whole().contains(Address);
            });
@@ -284,7 +283,7 @@ void Replay::store(const Access &At, Int Value) {
 }
 
 void Replay::readScalar(const char *Name, Span Bytes) const {
-  Mapping *Home = On ? On->Owner.Table.findOnHost(Bytes.Begin) : nullptr;
+  Mapping *Home = On ? tableOf(*On).findOnHost(Bytes.Begin) : nullptr;
   if (!Home || !Home->Watch || Home->isOnHost() ||
       !Home->Core.contains(Bytes) || !Home->Watch->firstChange(Bytes))
     return;
@@ -298,7 +297,7 @@ void Replay::readScalar(const char *Name, Span Bytes) const {
 void Replay::report(std::span<const accc_array> Arrays) const {
   auto TextOf = [&](const Finding &Each) {
     const accc_array &Array = Arrays[Each.At.Array];
-    Use Data = {
+    ArrayAccess Data = {
         .Name = Array.name,
         .Address = Each.At.Base,
         .Read = Span{Array.read_begin, Array.read_end}.shifted(Each.At.Base),

@@ -10,8 +10,7 @@
 #ifndef ACCC_RUNTIME_VERIFY_REPLAY_H
 #define ACCC_RUNTIME_VERIFY_REPLAY_H
 
-#include "Device/Queue.h"
-#include "Region/Footprints.h"
+#include "Data/Items.h"
 #include "Support/HostMemory.h"
 
 #include <array>

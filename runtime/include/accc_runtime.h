@@ -282,7 +282,7 @@ typedef struct accc_array {
   accc_int read_begin, read_end, write_begin, write_end;
   unsigned flags;
   int parent;
-  /* Set by the runtime: a cl_mem, and the place of offset 0 in it. */
+  /* Set by the runtime: a driver's buffer, and the place of offset 0 in it. */
   void *buffer;
   accc_int offset;
   /* The size of an element, to name an index in messages; 0 if unknown. */

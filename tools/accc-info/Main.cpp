@@ -31,7 +31,7 @@ const char *yesOrNo(bool Value) { return Value ? "yes" : "no"; }
 void printLimits(const DeviceInfo &Info) {
   printRow("vendor", Info.Vendor);
   printRow("platform", Info.Platform);
-  printRow("driver", Info.Driver);
+  printRow("driver", Info.DriverVersion);
   printRow("compute units", Info.ComputeUnits);
   printRow("memory",
            concat(Info.MemoryBytes / MiB, " MiB, ",
@@ -66,7 +66,7 @@ void printBandwidths(Device &Target) {
            }));
   printRow("upload, not staged", measure(On, Bytes, [&] {
              Transfer{true, Host.data(), *Array, Bytes, nullptr}.enqueue(
-                 On.handle()(), true, nullptr);
+                 On.handle(), true, nullptr);
            }));
   printRow("download", measure(On, Bytes, [&] {
              On.download(Host.data(), *Array, Bytes, {});

@@ -10,34 +10,8 @@ namespace accc::runtime {
 
 constexpr Int GroupSize = 256, VectorBytes = 16;
 
-constexpr const char *TriadSource = R"(
-__kernel void triad(__global float4 *a, __global const float4 *b,
-                    __global const float4 *c) {
-  size_t i = get_global_id(0);
-  a[i] = b[i] + 3.0f * c[i];
-}
-)";
-
-/// Its chains are independent, so that none waits for another's result.
+/// The chains are independent, so that none waits for another's result.
 constexpr Int Chains = 8, Steps = 2048;
-constexpr const char *MultiplyAddSource = R"(
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-__kernel void multiply_add(__global VECTOR *out) {
-  VECTOR scale = out[0], x[CHAINS], sum = 0;
-  for (int c = 0; c < CHAINS; c++)
-    x[c] = (VECTOR)(get_global_id(0) + c);
-#pragma unroll 8
-  for (int step = 0; step < STEPS; step++)
-#pragma unroll
-    for (int c = 0; c < CHAINS; c++)
-      x[c] = x[c] * scale + 1;
-  for (int c = 0; c < CHAINS; c++)
-    sum += x[c];
-  out[get_global_id(0) + 1] = sum;
-}
-)";
 
 Int probeBytes(const DeviceInfo &Info) {
   // A triad holds three at once.
@@ -59,41 +33,49 @@ double bestRate(Queue &On, double Amount, const std::function<void()> &Run) {
   return Amount / Best.count();
 }
 
-/// Runs \p Kernel on \p Items work-items, with zeroed arrays as its arguments.
-static double rateOf(Device &Target, cl::Kernel Kernel, Int Bytes, Int Items,
-                     double Amount) {
+/// Runs \p Kernel on \p Items work-items, with \p Count zeroed arrays as its
+/// arguments.
+static double rateOf(Device &Target, driver::Kernel Kernel, unsigned Count,
+                     Int Bytes, Int Items, double Amount) {
   Queue &On = Target.syncQueue();
-  std::vector<Block> Arrays(Kernel.getInfo<CL_KERNEL_NUM_ARGS>());
+  std::vector<Block> Arrays(Count);
   for (unsigned I = 0; I < Arrays.size(); ++I) {
     Arrays[I] = Target.Pool.allocate(Bytes, nullptr);
     On.zero(*Arrays[I], Bytes, nullptr);
-    Kernel.setArg(I, cl::Buffer(Arrays[I]->Buffer, true));
+    Target.driver().setArgument(Kernel, I,
+                                static_cast<const void *>(&Arrays[I]->Buffer),
+                                sizeof(void *), nullptr);
   }
   int Group = int(std::min(GroupSize, Target.Info.GroupSize));
   accc_grid Grid = {{Items / Group, 1, 1}, {Group, 1, 1}};
-  return bestRate(On, Amount, [&] { On.launch(Kernel(), Grid, {}); });
+  return bestRate(On, Amount, [&] { On.launch(Kernel, Grid, {}); });
+}
+
+static OwnedKernel build(Device &Target, Service Wanted, const char *Name,
+                         const std::string &Options = "") {
+  Driver &Calls = Target.driver();
+  return Calls.findKernel(
+      buildModule(Target, {Calls.sourceOf(Wanted), Options}), Name);
 }
 
 double triadRate(Device &Target) {
   Int Bytes = probeBytes(Target.Info);
-  return rateOf(Target, {buildProgram(Target, TriadSource, ""), "triad"}, Bytes,
+  return rateOf(Target, build(Target, Service::Triad, "triad"), 3, Bytes,
                 Bytes / VectorBytes, 3.0 * double(Bytes));
 }
 
 /// Operations a second. A CPU needs its widest vectors; a GPU, many work-items.
 static double multiplyAddRate(Device &Target, bool Doubles) {
   const DeviceInfo &Info = Target.Info;
-  Int Lanes = Doubles
-                  ? Info.Handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>()
-                  : Info.Handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>();
+  Int Lanes = Target.driver().vectorLanes(Doubles);
   Int Items = GroupSize * Info.ComputeUnits * (Info.IsGpu ? 256 : 16);
   std::string Flags = concat(" -DVECTOR=", Doubles ? "double" : "float",
                              Lanes > 1 ? concat(Lanes) : "",
                              " -DCHAINS=", Chains, " -DSTEPS=", Steps);
-  return rateOf(
-      Target, {buildProgram(Target, MultiplyAddSource, Flags), "multiply_add"},
-      (Items + 1) * Lanes * Int(sizeof(double)), Items,
-      2.0 * double(Items * Lanes * Chains * Steps));
+  return rateOf(Target,
+                build(Target, Service::MultiplyAdd, "multiply_add", Flags), 1,
+                (Items + 1) * Lanes * Int(sizeof(double)), Items,
+                2.0 * double(Items * Lanes * Chains * Steps));
 }
 
 void printPeaks(Device &Target) {

@@ -189,7 +189,7 @@ constexpr Flag Flags[] = {
      "profile; move heap blocks on demand; as -Mnofma"},
     {"-gpu", Valued, readTarget, "time,managed,nofma", "as -ta"},
     {"-static-libaccc", Bare, enable<&Options::StaticRuntime>, "",
-     "link the runtime in, so that only the OpenCL loader is needed"},
+     "link the runtime in, so that libaccc.so is not needed"},
     {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
     {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
     {"-fopenmp", Bare, enableOpenMP},

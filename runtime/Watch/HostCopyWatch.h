@@ -8,10 +8,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ACCC_RUNTIME_VERIFY_HOSTCOPYWATCH_H
-#define ACCC_RUNTIME_VERIFY_HOSTCOPYWATCH_H
+#ifndef ACCC_RUNTIME_WATCH_HOSTCOPYWATCH_H
+#define ACCC_RUNTIME_WATCH_HOSTCOPYWATCH_H
 
-#include "Region/Footprints.h"
+#include "Support/ArrayAccess.h"
+#include "Support/Messages.h"
 
 #include <set>
 
@@ -36,7 +37,7 @@ protected:
   explicit StaleBytes(Span Bytes);
 
   struct Writer {
-    Use Data;
+    ArrayAccess Data;
     Span Bytes;
     Site Where;
   };
@@ -63,9 +64,9 @@ public:
   /// The first byte of \p Part that the host has changed since, or 0.
   Int firstChange(Span Part) const;
   /// Stops the program if a kernel is to read what the host has changed.
-  void checkRead(const Use &Data, const Site &Where) const;
+  void checkRead(const ArrayAccess &Data, Span Part, const Site &Where) const;
   /// A kernel has left \p Values in the device's copy of \p Part.
-  void noteWrite(const Use &Data, Span Part, const char *Values,
+  void noteWrite(const ArrayAccess &Data, Span Part, const char *Values,
                  const Site &Where);
 
   void guard(bool On);
@@ -93,4 +94,4 @@ public:
 
 } // namespace accc::runtime
 
-#endif // ACCC_RUNTIME_VERIFY_HOSTCOPYWATCH_H
+#endif // ACCC_RUNTIME_WATCH_HOSTCOPYWATCH_H

@@ -1,7 +1,7 @@
-//===- Crew.h - Threads that wait to share a job ----------------*- C++ -*-===//
+//===- ThreadPool.h - Threads that wait to share a job ----------*- C++ -*-===//
 
-#ifndef ACCC_RUNTIME_SUPPORT_CREW_H
-#define ACCC_RUNTIME_SUPPORT_CREW_H
+#ifndef ACCC_RUNTIME_SUPPORT_THREADPOOL_H
+#define ACCC_RUNTIME_SUPPORT_THREADPOOL_H
 
 #include <condition_variable>
 #include <exception>
@@ -14,7 +14,7 @@ namespace accc::runtime {
 int usableCores();
 
 /// Its threads never end, so it must never be destroyed.
-class Crew {
+class ThreadPool {
 public:
   /// Takes a number that no other member of the job has, from 0.
   using Share = std::function<void(int Member)>;
@@ -24,7 +24,7 @@ public:
   /// a time.
   void run(int Members, const Share &Each);
   /// Starts threads ahead of the first job.
-  void hire(int Members);
+  void grow(int Members);
 
 private:
   void serve();
@@ -36,7 +36,7 @@ private:
   std::condition_variable Left;
   const Share *Job = nullptr;
   std::exception_ptr Failure;
-  int Hired = 1;
+  int Threads = 1;
   int Joined = 0;
   int Wanted = 0;
   int Working = 0;
@@ -44,4 +44,4 @@ private:
 
 } // namespace accc::runtime
 
-#endif // ACCC_RUNTIME_SUPPORT_CREW_H
+#endif // ACCC_RUNTIME_SUPPORT_THREADPOOL_H

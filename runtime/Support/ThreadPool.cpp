@@ -1,6 +1,6 @@
-//===- Crew.cpp - Threads that wait to share a job ------------------------===//
+//===- ThreadPool.cpp - Threads that wait to share a job ------------------===//
 
-#include "Support/Crew.h"
+#include "Support/ThreadPool.h"
 #include "Support/Threads.h"
 
 #include <sched.h>
@@ -16,23 +16,23 @@ int usableCores() {
              : int(std::thread::hardware_concurrency());
 }
 
-void Crew::hire(int Members) {
+void ThreadPool::grow(int Members) {
   std::lock_guard Lock(Mutex);
-  if (Hired >= Members)
+  if (Threads >= Members)
     return;
   MakingHelpers Meanwhile;
   try {
-    for (; Hired < Members; ++Hired)
-      std::thread(&Crew::serve, this).detach();
+    for (; Threads < Members; ++Threads)
+      std::thread(&ThreadPool::serve, this).detach();
   } catch (const std::system_error &) {
     // Those that there are do the job.
     return;
   }
 }
 
-void Crew::run(int Members, const Share &Each) {
+void ThreadPool::run(int Members, const Share &Each) {
   std::lock_guard Alone(Turn);
-  hire(Members);
+  grow(Members);
   std::unique_lock Lock(Mutex);
   Job = &Each;
   Joined = 0;
@@ -45,7 +45,7 @@ void Crew::run(int Members, const Share &Each) {
     std::rethrow_exception(std::exchange(Failure, nullptr));
 }
 
-void Crew::serve() {
+void ThreadPool::serve() {
   for (std::unique_lock Lock(Mutex);;) {
     Posted.wait(Lock, [&] { return Wanted > 0; });
     --Wanted;
@@ -54,7 +54,7 @@ void Crew::serve() {
   }
 }
 
-void Crew::work(std::unique_lock<std::mutex> &Lock) {
+void ThreadPool::work(std::unique_lock<std::mutex> &Lock) {
   std::exception_ptr Thrown;
   int Member = Joined++;
   ++Working;

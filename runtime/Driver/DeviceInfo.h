@@ -1,27 +1,22 @@
-//===- DeviceInfo.h - The OpenCL devices and their limits -------*- C++ -*-===//
+//===- DeviceInfo.h - A device and its limits -------------------*- C++ -*-===//
 
-#ifndef ACCC_RUNTIME_DEVICE_DEVICEINFO_H
-#define ACCC_RUNTIME_DEVICE_DEVICEINFO_H
+#ifndef ACCC_RUNTIME_DRIVER_DEVICEINFO_H
+#define ACCC_RUNTIME_DRIVER_DEVICEINFO_H
 
 #include "Support/Messages.h"
 
 namespace accc::runtime {
 
-/// How a driver learns of the buffers that a kernel reaches by their addresses.
-enum class Indirection { Undeclared, ListedAddresses, IntelAllocations };
-
 struct DeviceInfo {
-  cl::Device Handle;
-  cl_platform_id PlatformHandle = nullptr;
+  acc_device_api Api = acc_device_api_none;
   /// Its place among all devices.
   int Index = 0;
   std::string Name;
   std::string Vendor;
-  std::string Driver;
+  std::string DriverVersion;
   std::string Platform;
-  acc_device_t Type = acc_device_opencl;
+  acc_device_t Type = acc_device_none;
   bool IsGpu = false;
-  bool IsPocl = false;
   /// Kernels work on the host's memory, in place.
   bool SharesMemory = false;
   bool HasFp64 = false;
@@ -30,10 +25,7 @@ struct DeviceInfo {
   bool KeepsDenormals = false;
   /// The compute capability, as in 90, if the driver is NVIDIA's own. No other
   /// takes PTX.
-  cl_uint Capability = 0;
-  /// A launch has fewer than 2^32 work-items along each axis.
-  bool HasNarrowGrids = false;
-  Indirection Reach = Indirection::Undeclared;
+  unsigned Capability = 0;
   int ComputeUnits = 1;
   Int GroupSize = 1;
   Int LocalBytes = 0;
@@ -44,12 +36,16 @@ struct DeviceInfo {
     return Items <= GroupSize && Bytes <= LocalBytes;
   }
   /// A bit for each acc_device_t for which acc_on_device holds.
-  unsigned types() const;
+  unsigned types() const {
+    unsigned Bits = Api == acc_device_api_opencl ? 1U << acc_device_opencl : 0;
+    for (acc_device_t Each :
+         {Type, IsGpu ? acc_device_gpu : acc_device_cpu, acc_device_default,
+          acc_device_not_host, acc_device_current})
+      Bits |= 1U << Each;
+    return Bits;
+  }
 };
-
-/// Loads the OpenCL drivers, and lists the usable devices, GPUs first.
-std::vector<DeviceInfo> findDevices();
 
 } // namespace accc::runtime
 
-#endif // ACCC_RUNTIME_DEVICE_DEVICEINFO_H
+#endif // ACCC_RUNTIME_DRIVER_DEVICEINFO_H

@@ -1,16 +1,17 @@
 //===- HostCopyWatch.cpp - Finding forgotten updates ----------------------===//
 
-#include "Verify/HostCopyWatch.h"
+#include "Watch/HostCopyWatch.h"
 #include "Support/Settings.h"
-#include "Verify/Comparison.h"
 
 #include <csignal>
 #include <cstring>
 #include <list>
+#include <mutex>
 #include <set>
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
+#include <utility>
 
 namespace accc::runtime {
 
@@ -66,7 +67,7 @@ void protect(Span Pages, bool On) {
 }
 
 /// A whole number is stale if any of its bytes is.
-Int stepOf(const Use &Data) {
+Int stepOf(const ArrayAccess &Data) {
   return std::clamp<Int>(Data.ElementBytes, 1, sizeof(double));
 }
 
@@ -168,14 +169,15 @@ Int HostCopyWatch::firstChange(Span Part) const {
   return Changed == End ? 0 : toAddress(Changed);
 }
 
-void HostCopyWatch::checkRead(const Use &Data, const Site &Where) const {
-  if (Int Changed = firstChange(Data.Needed))
+void HostCopyWatch::checkRead(const ArrayAccess &Data, Span Part,
+                              const Site &Where) const {
+  if (Int Changed = firstChange(Part))
     stop(Where, concat("ACCC_VERIFY: the region reads ",
                        nameElement(Data, Changed), ChangedSince));
 }
 
-void HostCopyWatch::noteWrite(const Use &Data, Span Part, const char *Values,
-                              const Site &Where) {
+void HostCopyWatch::noteWrite(const ArrayAccess &Data, Span Part,
+                              const char *Values, const Site &Where) {
   Span Own = Part.clip(Bytes);
   noteTransfer(Own);
   Stale.resize(Bytes.size());

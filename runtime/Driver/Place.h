@@ -1,8 +1,9 @@
 //===- Place.h - Where bytes are, for a device ------------------*- C++ -*-===//
 
-#ifndef ACCC_RUNTIME_DEVICE_PLACE_H
-#define ACCC_RUNTIME_DEVICE_PLACE_H
+#ifndef ACCC_RUNTIME_DRIVER_PLACE_H
+#define ACCC_RUNTIME_DRIVER_PLACE_H
 
+#include "Driver/Handles.h"
 #include "Support/Messages.h"
 
 #include <memory>
@@ -11,7 +12,7 @@ namespace accc::runtime {
 
 /// A position in a buffer; or, with no buffer, an address of the host.
 struct Place {
-  cl_mem Buffer = nullptr;
+  driver::Buffer Buffer = nullptr;
   Int Offset = 0;
 
   Place operator+(Int Bytes) const { return {Buffer, Offset + Bytes}; }
@@ -26,4 +27,4 @@ constexpr Int KeptAlignment = 16;
 
 } // namespace accc::runtime
 
-#endif // ACCC_RUNTIME_DEVICE_PLACE_H
+#endif // ACCC_RUNTIME_DRIVER_PLACE_H

@@ -1,0 +1,50 @@
+//===- Environment.h - A device's data environment --------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DATA_ENVIRONMENT_H
+#define ACCC_RUNTIME_DATA_ENVIRONMENT_H
+
+#include "Data/PresentTable.h"
+#include "Device/Device.h"
+
+namespace accc::runtime {
+
+class HostView;
+
+/// Guarded by the device's lock.
+class Environment final : public Contents {
+public:
+  static Environment &of(Device &Owner) {
+    if (!Owner.Data)
+      Owner.Data = std::make_unique<Environment>();
+    return static_cast<Environment &>(*Owner.Data);
+  }
+
+  bool holdsCopies() const override { return Table.holdsCopies(); }
+  void forEachCopy(const std::function<void(Place &, Int)> &Visit) override {
+    for (Mapping *Data : Table.all())
+      if (Data->At.Buffer)
+        Visit(Data->At, Data->whole().size());
+  }
+  void clear() override {
+    Table = PresentTable();
+    Declared = 0;
+  }
+
+  PresentTable Table;
+  /// How many of the program's `declare` directives hold here.
+  size_t Declared = 0;
+  /// Null unless the device is lent to a host fallback.
+  HostView *View = nullptr;
+};
+
+inline PresentTable &tableOf(Device &Owner) {
+  return Environment::of(Owner).Table;
+}
+inline PresentTable &tableOf(const Queue &On) { return tableOf(On.Owner); }
+inline HostView *viewOf(const Queue &On) {
+  return Environment::of(On.Owner).View;
+}
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DATA_ENVIRONMENT_H

@@ -1,0 +1,22 @@
+// A program starts on a machine without the OpenCL loader, and warns as it does
+// with no driver. Here, a file that is no library hides the loader.
+// RUN: rm -rf %t && mkdir %t && touch %t/libOpenCL.so.1
+// RUN: accc %s -o %t/shared && accc -static-libaccc %s -o %t/static
+// RUN: env LD_LIBRARY_PATH=%t %t/shared 2>&1 | FileCheck %s
+// RUN: env LD_LIBRARY_PATH=%t %t/static 2>&1 | FileCheck %s
+// RUN: %simulated %t/shared 2>&1 | FileCheck %s --check-prefix=FOUND
+// RUN: %simulated %t/static 2>&1 | FileCheck %s --check-prefix=FOUND
+
+// CHECK:      warning: found no OpenCL device; regions run on the host
+// CHECK-NEXT: last 63, on the host
+// FOUND:      last 63, on a device
+#include <openacc.h>
+#include <stdio.h>
+
+int main(void) {
+  int a[64];
+#pragma acc parallel loop copyout(a)
+  for (int i = 0; i < 64; i++)
+    a[i] = i;
+  printf("last %d, on %s\n", a[63], acc_get_current_opencl_device() ? "a device" : "the host");
+}
