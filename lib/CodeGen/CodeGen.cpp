@@ -7,6 +7,7 @@
 #include "CodeGen/Launcher.h"
 #include "CodeGen/Nvidia.h"
 #include "IR/Build.h"
+#include "IR/Calls.h"
 #include "IR/Intrinsics.h"
 #include "Schedule/Builtins.h"
 
@@ -51,7 +52,26 @@ struct Definition {
   std::string Text;
 };
 
+/// The text of a program.
+struct Source {
+  std::string Head;
+  std::vector<std::string> Names;
+  std::vector<std::string> Kernels;
+
+  std::string whole() const { return Head + llvm::join(Kernels, ""); }
+};
+
 } // namespace
+
+/// Those that apply, as an expression of C.
+static std::string
+joinFlags(llvm::ArrayRef<std::pair<bool, const char *>> All) {
+  std::vector<llvm::StringRef> Flags;
+  for (auto [Applies, Flag] : All)
+    if (Applies)
+      Flags.emplace_back(Flag);
+  return Flags.empty() ? "0" : llvm::join(Flags, " | ");
+}
 
 static std::vector<Definition> definitions(bool ForGpu) {
   std::string Unroll = "#define ACCC_UNROLL(count) ACCC_PRAGMA(unroll count)\n";
@@ -146,19 +166,15 @@ static std::vector<std::string> kernelNames(const Region &R,
   return All;
 }
 
-static std::string printKernels(const Region &R, const Plan &P,
-                                const Program &Device) {
-  std::string Kernels, Head;
-  bool HasWays =
-      llvm::any_of(Device.Kernels, [](auto &K) { return !K.Way.empty(); });
-  for (auto [K, Name] : llvm::zip(Device.Kernels, kernelNames(R, Device))) {
-    Kernels += "\n";
-    if (HasWays)
-      Kernels +=
-          formatv("// Way: {0}\n// Needs: {1} items, {2} local bytes\n",
-                  K.Way.empty() ? "any" : K.Way, K.MostItems, K.localBytes());
-    Kernels += KernelPrinter(K, P.MayOverlap).print(Name);
-  }
+static Source printKernels(const Region &R, const Plan &P,
+                           const Program &Device) {
+  Source Result = {.Names = kernelNames(R, Device)};
+  for (auto [K, Name] : llvm::zip(Device.Kernels, Result.Names))
+    Result.Kernels.push_back("\n" +
+                             (K.Way.empty() ? "" : "// Way: " + K.Way + "\n") +
+                             KernelPrinter(K, P.MayOverlap).print(Name));
+  std::string Kernels = llvm::join(Result.Kernels, "");
+  std::string &Head = Result.Head;
   Needs Asked(Device);
   if (Asked.Doubles)
     Head += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
@@ -172,29 +188,53 @@ static std::string printKernels(const Region &R, const Plan &P,
     if (llvm::StringRef(Kernels).contains(D.Name) ||
         llvm::StringRef(Head).contains(D.Name))
       Head += D.Text;
-  return Head + Kernels;
+  return Result;
 }
 
-static std::string stringTable(const std::string &Name,
-                               llvm::ArrayRef<std::string> Items) {
+/// A string for each line, since C limits the length of one.
+static std::string printLines(const std::string &Name, llvm::StringRef Text) {
   std::string Table = "static const char *const " + Name + "[] = {\n";
-  for (const std::string &Item : Items)
-    Table += "  " + quoted(Item) + ",\n";
+  while (!Text.empty()) {
+    auto [Line, Rest] = Text.split('\n');
+    Table += "  " + quoted(Line.str() + "\n") + ",\n";
+    Text = Rest;
+  }
   return Table + "  0};\n";
 }
 
+static std::string effectsOf(const Program &Device) {
+  bool Prints = false, Asks = false;
+  for (const Kernel &K : Device.Kernels) {
+    Prints |= anyStmt(K.Stmts, [](const Stmt &S) {
+      return asEffect(S, "printf") != nullptr;
+    });
+    forEachNode(K.Stmts,
+                [&](const ExprRef &E) { Asks |= E->Callee == OnDeviceCall; });
+  }
+  return joinFlags({{Prints, "ACCC_PRINTS"}, {Asks, "ACCC_ASKS_DEVICE_TYPE"}});
+}
+
 /// Adds the tables of a program to \p Host, and returns its accc_program.
-static std::string embed(const Region &R, const Program &Device,
-                         llvm::StringRef Source, const std::string &Symbol,
-                         std::string &Host) {
-  std::vector<std::string> Lines;
-  for (llvm::StringRef Line : llvm::split(Source, '\n'))
-    Lines.push_back(Line.str() + "\n");
-  Host += stringTable(Symbol + "_source", Lines);
-  Host += stringTable(Symbol + "_kernels", kernelNames(R, Device));
+static std::string embed(const Program &Device, const Source &Printed,
+                         const std::string &Symbol, std::string &Host) {
+  Host += printLines(Symbol + "_head", Printed.Head);
+  std::string Rows;
+  for (auto [Index, K] : llvm::enumerate(Device.Kernels)) {
+    std::string Lines = formatv("{0}_source{1}", Symbol, Index);
+    Host += printLines(Lines, Printed.Kernels[Index]);
+    Rows += formatv(
+        "  {{{0}, {1}, {2}, {3}, {4}, {5}},\n", quoted(Printed.Names[Index]),
+        Lines, K.Way.empty() ? "0" : quoted(K.Way),
+        int(K.Way.starts_with("spare")), K.MostItems, K.localBytes());
+  }
+  if (!Rows.empty())
+    Host += formatv("static const accc_kernel {0}_kernels[] = {{\n{1}};\n",
+                    Symbol, Rows);
   Needs Asked(Device);
-  return formatv("{{{0}_source, {0}_kernels, {1}, {2}, {3}}", Symbol,
-                 Device.Kernels.size(), Asked.Items, Asked.LocalBytes);
+  return formatv("{{{0}_head, {1}, {2}, {3}, {4}, {5}}", Symbol,
+                 Rows.empty() ? "0" : Symbol + "_kernels",
+                 Device.Kernels.size(), effectsOf(Device), Asked.Items,
+                 Asked.LocalBytes);
 }
 
 static bool computesFloats(const Region &R) {
@@ -209,26 +249,22 @@ static std::string flagsOf(const Region &R, const Plan &P) {
   Needs Asked(P.Gpu);
   bool Rows = llvm::any_of(
       P.Transfers, [](auto &T) { return T.Memory->Kind == Storage::Rows; });
-  std::vector<llvm::StringRef> Flags;
-  for (auto [Applies, Flag] : {std::pair(Asked.Doubles, "ACCC_NEEDS_FP64"),
-                               {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
-                               {Rows, "ACCC_NEEDS_ADDRESSES"},
-                               {computesFloats(R), "ACCC_FLOAT_FLAGS"},
-                               {P.Undoable, "ACCC_UNDOABLE"},
-                               {P.MayOverlap, "ACCC_MAY_OVERLAP"},
-                               {P.Repeats, "ACCC_REPEATS"},
-                               {!P.Offloaded, "ACCC_SEQUENTIAL"}})
-    if (Applies)
-      Flags.emplace_back(Flag);
-  return Flags.empty() ? "0" : llvm::join(Flags, " | ");
+  return joinFlags({{Asked.Doubles, "ACCC_NEEDS_FP64"},
+                    {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
+                    {Rows, "ACCC_NEEDS_ADDRESSES"},
+                    {computesFloats(R), "ACCC_FLOAT_FLAGS"},
+                    {P.Undoable, "ACCC_UNDOABLE"},
+                    {P.MayOverlap, "ACCC_MAY_OVERLAP"},
+                    {P.Repeats, "ACCC_REPEATS"},
+                    {!P.Offloaded, "ACCC_SEQUENTIAL"}});
 }
 
 Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
-  Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu),
-                 MinMaxMacros};
+  Source ForGpu = printKernels(R, P, P.Gpu), ForCpu = printKernels(R, P, P.Cpu);
+  Code Result = {ForGpu.whole(), ForCpu.whole(), MinMaxMacros};
   std::string &Host = Result.Host;
-  std::string Gpu = embed(R, P.Gpu, Result.GpuKernels, Symbol + "_gpu", Host);
-  std::string Cpu = embed(R, P.Cpu, Result.CpuKernels, Symbol + "_cpu", Host);
+  std::string Gpu = embed(P.Gpu, ForGpu, Symbol + "_gpu", Host);
+  std::string Cpu = embed(P.Cpu, ForCpu, Symbol + "_cpu", Host);
   Host += printLauncher(R, P, Symbol);
   Host += formatv("static void *{0}_cache;\n"
                   "static const accc_plan {0} = {{\n"

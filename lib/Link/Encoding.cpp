@@ -21,7 +21,7 @@ namespace {
 
 /// Its number is raised whenever a list of fields or an enumeration changes.
 /// Hints are left out: declared rows, and Capture::IsVariable.
-constexpr StringRef Magic = "accc module 1\n";
+constexpr StringRef Magic = "accc module 2\n";
 
 // clang-format off
 void fields(auto &IO, Location &X) { IO(X.File, X.Line, X.Column); }

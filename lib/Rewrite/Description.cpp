@@ -89,7 +89,7 @@ public:
     append_range(Flags, flags());
     const FunctionDecl *Function = Sites[0]->Function;
     Code.push_back(formatv("const accc_directive accc_here = {{__FILE__, {0}, "
-                           "{1}, {2}, {3}, {4}, {5}};",
+                           "{1}, accc_version(), {2}, {3}, {4}, {5}};",
                            quote(Function ? Function->getNameAsString() : ""),
                            locate(U, D.Where).Line, joinFlags(Flags), queue(),
                            Clauses, Waits));

@@ -314,7 +314,7 @@ private:
     if (!Hiding.Outer.empty()) {
       Flags.push_back("ACCC_COPIES_FIRST");
       Hiding.Setup.push_back(
-          formatv("if ({0}.state) accc_stand_in(&{0});", guardOf(D)));
+          formatv("if ({0}.state) accc_fall_back(&{0});", guardOf(D)));
     }
 
     Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};

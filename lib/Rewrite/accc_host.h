@@ -115,6 +115,25 @@ static constexpr void accc_leave(accc_scope *scope) {
 #define accc_leave accc_scope_end
 #endif
 
+/* For accc_directive. The runtime compares versions, but that of accc 0.1 has
+   no accc_interface, and would crash on this code. */
+ACCC_C unsigned accc_interface(void) ACCC_WEAK;
+/* The C library's, under names that no function of the user's has. */
+ACCC_C int accc_print_to(int file, int flag, const char *format,
+                         ...) __asm__("__dprintf_chk");
+ACCC_C void accc_exit(int status) __asm__("exit");
+
+static __inline__ unsigned accc_version(void) {
+  if (!accc_interface) {
+    accc_print_to(2, 0,
+                  "accc: error: this code and its runtime library are from "
+                  "different versions of accc; rebuild all objects and the "
+                  "program with one version\n");
+    accc_exit(1);
+  }
+  return ACCC_INTERFACE;
+}
+
 /* A bit for errno and one for the floating flags: what some code is to test,
    after this thread's current call or at any time. */
 extern __thread int accc_watched;

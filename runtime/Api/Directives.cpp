@@ -1,6 +1,7 @@
 //===- Directives.cpp - The functions that directives become --------------===//
 
 #include "Api/Calls.h"
+#include "Api/Version.h"
 #include "Managed/HeapBlocks.h"
 #include "Region/Region.h"
 #include "Region/StrayAddresses.h"
@@ -179,7 +180,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       Rest.state =
           static_cast<Scope *>(new HostScope(Where, Cause, std::move(Then)));
     if (Rest.state && !(Directive.flags & ACCC_COPIES_FIRST))
-      accc_stand_in(&Rest);
+      accc_fall_back(&Rest);
     return false;
   };
   if (Directive.flags & ACCC_DISABLED) {
@@ -243,6 +244,7 @@ std::optional<acc_device_t> typeOf(const char *Word) {
 // NOLINTBEGIN(readability-identifier-naming)
 
 void accc_data(accc_scope *scope, const accc_directive *directive) {
+  requireVersion(directive);
   withItems(
       *directive, acc_construct_data,
       [&](Queue &On, const Site &Where, Items &Data) {
@@ -255,6 +257,7 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
 
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures) {
+  requireVersion(directive);
   Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
                                       ? acc_construct_kernels
                                       : acc_construct_parallel);
@@ -271,7 +274,7 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   });
 }
 
-void accc_stand_in(accc_scope *scope) {
+void accc_fall_back(accc_scope *scope) {
   asGuest([&] {
     static_cast<HostScope *>(static_cast<Scope *>(scope->state))->standIn();
   });
@@ -283,6 +286,7 @@ void accc_scope_end(accc_scope *scope) {
 }
 
 void accc_enter_data(const accc_directive *directive) {
+  requireVersion(directive);
   withItems(*directive, acc_construct_enter_data,
             [](Queue &On, const Site &Where, Items &Data) {
               enterData(On, Where, Data, Lifetime::Dynamic);
@@ -290,6 +294,7 @@ void accc_enter_data(const accc_directive *directive) {
 }
 
 void accc_exit_data(const accc_directive *directive) {
+  requireVersion(directive);
   Lifetime Kind = directive->flags & ACCC_FINALIZE ? Lifetime::AllDynamic
                                                    : Lifetime::Dynamic;
   withItems(*directive, acc_construct_exit_data,
@@ -299,6 +304,7 @@ void accc_exit_data(const accc_directive *directive) {
 }
 
 void accc_update(const accc_directive *directive) {
+  requireVersion(directive);
   withItems(*directive, acc_construct_update,
             [&](Queue &On, const Site &Where, Items &Data) {
               updateData(On, Where, Data, directive->flags & ACCC_IF_PRESENT);
@@ -306,6 +312,7 @@ void accc_update(const accc_directive *directive) {
 }
 
 void accc_wait(const accc_directive *directive) {
+  requireVersion(directive);
   accc_directive Wait = *directive;
   if (Wait.wait_count == 0)
     Wait.flags |= ACCC_WAIT_ALL;
@@ -314,6 +321,7 @@ void accc_wait(const accc_directive *directive) {
 }
 
 void accc_declare(const accc_directive *directive) {
+  requireVersion(directive);
   CallerState Kept;
   // The data stays mapped for good, so its library must outlast a dlclose.
   if (Dl_info Owner; dladdr(directive->file, &Owner))
@@ -324,6 +332,7 @@ void accc_declare(const accc_directive *directive) {
 
 void *accc_use_device(const accc_directive *directive, const char *name,
                       const volatile void *host) {
+  requireVersion(directive);
   Int Address = toAddress(host);
   if (!host || directive->flags & ACCC_DISABLED)
     return toPointer(Address);

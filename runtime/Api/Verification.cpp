@@ -6,6 +6,7 @@
 
 #include "Api/Calls.h"
 #include "Api/Handles.h"
+#include "Api/Version.h"
 #include "Support/Settings.h"
 
 using namespace accc::runtime;
@@ -24,6 +25,7 @@ void accc_host_access(const volatile void *place, int access, const char *file,
 
 void accc_unreduced(const accc_directive *directive, const char *name, int line,
                     int is_lost) {
+  requireVersion(directive);
   CallerState Kept;
   if (!settings().Verify)
     return;

@@ -7,8 +7,6 @@
 #include "Support/Settings.h"
 #include "Trace/Profile.h"
 
-#include <sstream>
-
 namespace accc::runtime {
 
 static OwnedModule loadOrCompile(Driver &Calls, const ModuleSource &Adapted) {
@@ -41,34 +39,28 @@ void prepareLoading(Device &Target) {
     setUpDriver([&] { Target.startedDriver().load(Empty, ""); });
 }
 
+static std::string join(const char *const *Pieces) {
+  std::string Text;
+  for (; *Pieces; ++Pieces)
+    Text += *Pieces;
+  return Text;
+}
+
 Program::Program(Device &Target, const accc_program &Source, Variant Kind)
     : Target(Target), Kind(Kind),
       Options(concat(Kind.ArraysOverlap ? " -DACCC_OVERLAP" : "",
-                     Kind.IsChecked ? " -DACCC_CHECKED" : "")) {
-  constexpr std::string_view Marker = "// Way: ";
-  for (const char *Name : std::span(Source.kernels, Source.kernel_count))
-    Kernels.push_back({Name, Source.group_size});
-  std::string *Text = &Head;
-  auto Next = Kernels.begin();
-  for (const char *const *Piece = Source.source; Piece && *Piece; ++Piece) {
-    std::string_view Line = *Piece;
-    if (Line.starts_with(Marker) && Next != Kernels.end()) {
-      Next->Way = Line.substr(Marker.size());
-      Text = &Next++->Text;
-    } else if (Line.starts_with("// Needs: ") && Next != Kernels.begin()) {
-      std::istringstream Words{std::string(Line)};
-      std::string Word;
-      Words >> Word >> Word >> Next[-1].Items >> Word >> Next[-1].LocalBytes;
-    }
-    *Text += Line;
-    Prints |= Line.find("printf(") != std::string_view::npos;
-  }
+                     Kind.IsChecked ? " -DACCC_CHECKED" : "")),
+      Head(join(Source.head)), Prints(Source.effects & ACCC_PRINTS) {
+  for (const accc_kernel &Each : std::span(Source.kernels, Source.kernel_count))
+    Kernels.push_back({Each.name, join(Each.source), Each.way ? Each.way : "",
+                       Each.is_spare != 0, Each.items, Each.local_bytes});
+  bool HasChoice = std::ranges::any_of(Kernels, [](const Kernel &Each) {
+    return !Each.Way.empty() && !Each.IsSpare;
+  });
   // A tuning is to time the kernels, and not their builds.
-  if (Next == Kernels.begin() || settings().Tune)
+  if (settings().Tune)
     build(nullptr);
-  else if (std::ranges::all_of(Kernels, [](const Kernel &Each) {
-             return Each.Way == "any\n" || Each.Way.starts_with("spare");
-           }))
+  else if (!HasChoice && !Kernels.empty())
     build(&Kernels.front());
 }
 
@@ -77,8 +69,8 @@ void Program::build(const Kernel *Wanted) {
   std::string Text = Head;
   for (Kernel &Each : Kernels)
     if (!Each.Handle && Target.Info.fits(Each.Items, Each.LocalBytes) &&
-        (Wanted ? Each.Way == Wanted->Way || Each.Way == "any\n"
-                : !Each.Way.starts_with("spare"))) {
+        (Wanted ? Each.Way == Wanted->Way || Each.Way.empty()
+                : !Each.IsSpare)) {
       Chosen.push_back(&Each);
       Text += Each.Text;
     }

@@ -47,14 +47,16 @@ public:
 
 private:
   struct Kernel {
+    // As in accc_kernel, whose library may be unloaded.
     std::string Name;
+    std::string Text;
+    std::string Way;
+    bool IsSpare;
     int Items;
-    int LocalBytes = 0;
+    int LocalBytes;
+
     /// What its registers allow, and those of all that were built with it.
     int MostItems = INT_MAX, MostItemsOfWay = INT_MAX;
-    /// Both are empty unless the program has ways.
-    std::string Way;
-    std::string Text;
     OwnedKernel Handle;
     /// The bytes of each parameter.
     std::vector<std::string> Values;
@@ -79,7 +81,7 @@ private:
   std::string Head;
   std::vector<Kernel> Kernels;
   std::string Failure;
-  bool Prints = false;
+  bool Prints;
 };
 
 } // namespace accc::runtime

@@ -33,13 +33,6 @@ static void checkRange(const Use &Data, const Items &Clauses,
                        ", which is outside the range in its data clause"));
 }
 
-static bool mentions(const accc_program &Code, std::string_view Word) {
-  for (const char *const *Piece = Code.source; Piece && *Piece; ++Piece)
-    if (std::string_view(*Piece).find(Word) != std::string_view::npos)
-      return true;
-  return false;
-}
-
 bool Region::startReplay() {
   Replayed = std::make_unique<Replay>(Plan, startedQueue(), Clauses, Where);
   return !Replayed->isOver();
@@ -63,7 +56,7 @@ void Region::startVerifying(std::span<const accc_array> Arrays) {
   const char *Obstacle = followsPointers() || Addresses.isTranslating() ||
                                  std::ranges::any_of(Uses, IsDeviceMemory)
                              ? "uses device addresses"
-                         : mentions(Plan.cpu, "ACCC_ON_DEVICE")
+                         : Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE
                              ? "asks where it runs"
                          : Kernels->prints() ? "prints"
                                              : nullptr;

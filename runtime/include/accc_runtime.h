@@ -18,6 +18,12 @@ extern "C" {
 /* Sizes, offsets and addresses. */
 typedef __INT64_TYPE__ accc_int;
 
+/* The version of all that this file declares. Raise it with any change. The
+   high bits tell it from the flags that accc 0.1 has in its place. */
+#define ACCC_INTERFACE 0xACCC0002u
+/* The runtime's. */
+unsigned accc_interface(void);
+
 /*===- Directives ---------------------------------------------------------===*/
 
 enum accc_action {
@@ -89,7 +95,7 @@ enum accc_directive_flag {
   /* `kernels` or `region`: it may stay on the host to save time. */
   ACCC_KERNELS = 64,
   /* If the host is to run the construct, it first makes private copies of its
-     own values, and then calls accc_stand_in. */
+     own values, and then calls accc_fall_back. */
   ACCC_COPIES_FIRST = 128
 };
 
@@ -97,9 +103,12 @@ enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
 
 /* One execution of a directive. It need not outlive the call that takes it. */
 typedef struct accc_directive {
+  /* These four keep their places in every version. The runtime reads no further
+     unless `version` is its own ACCC_INTERFACE. */
   const char *file;
   const char *function;
   int line;
+  unsigned version;
   unsigned flags;
   int async;
   int clause_count;
@@ -120,7 +129,7 @@ void accc_data(accc_scope *scope, const accc_directive *directive);
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures);
 /* From now on, host code sees the device's values. `state` is not null. */
-void accc_stand_in(accc_scope *scope);
+void accc_fall_back(accc_scope *scope);
 void accc_scope_end(accc_scope *scope);
 void accc_enter_data(const accc_directive *directive);
 void accc_exit_data(const accc_directive *directive);
@@ -176,18 +185,32 @@ enum accc_plan_flag {
 #define ACCC_FLOAT_FLAGS ACCC_COMPUTES_FLOATS
 #endif
 
+/* A way is built when one of its kernels is first launched. */
+typedef struct accc_kernel {
+  const char *name;
+  /* Pieces of text, ended by a null. */
+  const char *const *source;
+  /* Null if it belongs to no way, and so is built along with the first. */
+  const char *way;
+  /* It is for a device that other kernels do not fit. */
+  int is_spare;
+  /* What it needs of a work-group. It is left out on a device that has less. */
+  int items;
+  int local_bytes;
+} accc_kernel;
+
+/* What some kernel of a program does. */
+enum accc_kernel_effect { ACCC_PRINTS = 1, ACCC_ASKS_DEVICE_TYPE = 2 };
+
 /* Kernels are built with -DACCC_NVIDIA= the compute capability, as in 90, by
    that vendor's driver, and with -DACCC_DEVICE_TYPES= a bit for each
    acc_device_t that the device answers to. */
 typedef struct accc_program {
-  /* Pieces of the source, ended by a null. Either no kernel or each one, in
-     order, begins with a piece "// Way: NAME\n". A way is then built when it is
-     first launched, and the way "any" along with the first. Those whose names
-     begin with "spare" are for small devices. After a piece "// Needs: N items,
-     N local bytes\n", a kernel is left out on a device that has less. */
-  const char *const *source;
-  const char *const *kernels;
+  /* The source that comes ahead of any kernel's, in pieces too. */
+  const char *const *head;
+  const accc_kernel *kernels;
   int kernel_count;
+  unsigned effects;
   /* The least that it needs of a device; else the host runs the region. */
   int group_size;
   int local_bytes;

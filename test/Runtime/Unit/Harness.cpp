@@ -9,22 +9,28 @@
 namespace accc::test {
 namespace {
 
-const char *const Source[] = {R"(
+const char *const Head[] = {R"(
 #define PARAMETERS __global char *a, long a_at, __global char *b, long b_at, int k
+)",
+                            nullptr};
+const char *const AddSource[] = {R"(
 __kernel void add(PARAMETERS) {
   long i = get_global_id(0);
   ((__global int *)(a + a_at))[i] = ((__global int *)(b + b_at))[i] + k;
 }
 )",
-                              R"(
+                                 nullptr};
+const char *const AddToRowsSource[] = {R"(
 __kernel void add_to_rows(PARAMETERS) {
   __global int *row = (__global int *)((__global ulong *)(a + a_at))[get_global_id(0)];
   for (int j = 0; j < k; j++)
     row[j] += j;
 }
 )",
-                              nullptr};
-const char *const Kernels[] = {"add", "add_to_rows"};
+                                       nullptr};
+const accc_kernel Kernels[] = {
+    {"add", AddSource, nullptr, 0, 1, 0},
+    {"add_to_rows", AddToRowsSource, nullptr, 0, 1, 0}};
 void *Cache = nullptr;
 
 void resetCounts() {
@@ -51,7 +57,13 @@ Directive::Directive(std::vector<Clause> Given, unsigned Flags, int Async)
     Clauses.back().rank = int(Each.Ranges.size());
     Clauses.back().ranges = Each.Ranges.data();
   }
-  Raw = {"user.c",      "work", 7, Flags, Async, int(Clauses.size()),
+  Raw = {"user.c",
+         "work",
+         7,
+         ACCC_INTERFACE,
+         Flags,
+         Async,
+         int(Clauses.size()),
          Clauses.data()};
 }
 
@@ -90,7 +102,7 @@ bool compute(const Launcher &Body, const std::function<void()> &Host,
   auto Forward = [](accc_region *Region, const accc_int *Captures) -> int {
     return (*reinterpret_cast<const Launcher *>(*Captures))(Region);
   };
-  accc_program Program = {Source, Kernels, 2, 1, 0};
+  accc_program Program = {Head, Kernels, 2, 0, 1, 0};
   accc_plan Plan = {Body ? +Forward : nullptr,
                     "it prints",
                     PlanFlags,
