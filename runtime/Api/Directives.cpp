@@ -212,23 +212,23 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       {Target ? &Target->driver() : nullptr, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
-  Region Execution(Directive, Plan, Where, Async, Target, Modes);
-  if (Execution.run(Captures)) {
+  Region Construct(Directive, Plan, Where, Async, Target, Modes);
+  if (Construct.run(Captures)) {
     AtExit.run();
     return true;
   }
-  std::unique_ptr<HostView> View = Execution.leaveToHost(
+  std::unique_ptr<HostView> View = Construct.leaveToHost(
       hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
   std::unique_ptr<StrayAddressTrap> Trap;
   if (Target && !Target->Info.SharesMemory &&
       tableOf(*Target).hasDeviceAddresses() &&
       !(View && View->showsAllAddresses()))
-    Trap = std::make_unique<StrayAddressTrap>(tableOf(*Target), Where,
-                                              Execution.cause());
-  return RunOnHost(Execution.cause(),
-                   {Execution.takeComparison(), std::move(View),
-                    std::move(AtExit), std::move(Trap), Execution.joinLoan(),
-                    Execution.hasSpoiledRows()});
+    Trap = std::make_unique<StrayAddressTrap>(
+        tableOf(*Target), Where, Construct.part<Execution>().cause());
+  return RunOnHost(Construct.part<Execution>().cause(),
+                   {Construct.part<Verification>().takeComparison(),
+                    std::move(View), std::move(AtExit), std::move(Trap),
+                    Construct.joinLoan(), Construct.hasSpoiledRows()});
 }
 
 /// A word that names no device of ours selects nothing, as for another vendor.

@@ -5,102 +5,98 @@
 //===----------------------------------------------------------------------===//
 
 #include "Api/Handles.h"
+#include "Region/DeviceChoice.h"
 
 #include <cstring>
 
 using namespace accc::runtime;
-
-template <typename Method, typename... Arguments>
-static int ask(accc_region *Handle, Method Question, Arguments... Argument) {
-  return answer(Handle, [&](Region &Self) {
-           return (Self.*Question)(Argument...);
-         }) != 0;
-}
 
 // The parameters are named in the style of the C header.
 // NOLINTBEGIN(readability-identifier-naming)
 
 void accc_read(accc_region *region, const char *name, accc_int address,
                void *to, int bytes, unsigned flags) {
-  attempt(region, &Region::read, name, Span::at(address, bytes),
+  attempt(region, &Placement::read, name, Span::at(address, bytes),
           static_cast<char *>(to), flags);
   if (accc_failed(region))
     std::memset(to, 0, bytes);
 }
 
 int accc_is_bounded(accc_region *region, accc_int address) {
-  return ask(region, &Region::isBounded, address);
+  return ask(region, &Placement::isBounded, address);
 }
 
 void accc_probe(accc_region *region, accc_array *array, accc_int address,
                 int bytes) {
-  Region &Self = unwrap(region);
-  Self.attempt([&] {
-    Span Run = Self.probe(Span::at(address, bytes));
+  unwrap<Execution>(region).attempt([&] {
+    Span Run = unwrap<Placement>(region).probe(Span::at(address, bytes));
     array->probed = {Run.Begin, Run.End};
   });
 }
 
 void accc_inspect(accc_region *region, accc_array *array) {
-  attempt(region, &Region::inspect, *array);
+  attempt(region, &Placement::inspect, *array);
 }
 
-int accc_has_copies(accc_region *region) { return unwrap(region).hasCopies(); }
+int accc_has_copies(accc_region *region) {
+  return unwrap<Execution>(region).hasCopies();
+}
 
 void accc_peek(accc_region *region, accc_array *array, accc_int address,
                void *to, int bytes, unsigned flags) {
-  Span Gap = unwrap(region).gapAround(address);
+  Span Gap = tableOf(*unwrap<Execution>(region).Target).gapAround(address);
   array->unmapped = {Gap.Begin, Gap.End};
   accc_read(region, "", address, to, bytes, flags | ACCC_PEEK);
 }
 
 void accc_steer(accc_region *region, accc_int bits) {
-  attempt(region, &Region::steer, bits);
+  attempt(region, &Checks::steer, bits);
 }
 
 int accc_has_missed(accc_region *region) {
-  return ask(region, &Region::hasMissed);
+  return ask(region, &Execution::hasMissedBefore);
 }
 
 int accc_is_attached(accc_region *region, accc_int address) {
-  return ask(region, &Region::isAttached, address);
+  return ask(region, &Placement::isAttached, address);
 }
 
 void accc_touch_row(accc_region *region, int array, accc_int slot,
                     accc_int pointer, accc_int begin, accc_int end) {
-  attempt(region, &Region::touchRow,
+  attempt(region, &Placement::touchRow,
           RowTouch{array, slot, pointer, {begin, end}});
 }
 
 int accc_may_repay(accc_region *region, const accc_cost *cost) {
-  attempt(region, &Region::weighEarly, *cost);
+  Execution &Run = unwrap<Execution>(region);
+  Run.attempt([&] { weighEarly(Run, unwrap<Placement>(region), *cost); });
   return !accc_failed(region);
 }
 
 int accc_may_cut(accc_region *region, accc_int bytes, int one_pass) {
-  unwrap(region).Shapes.OnePass = one_pass;
+  unwrap<Chunking>(region).Shapes.OnePass = one_pass;
   return mayBeCut(bytes);
 }
 
 void accc_add_nest(accc_region *region, int spreads, int carries) {
-  Region &Self = unwrap(region);
-  Self.attempt(
-      [&] { Self.Shapes.Nests.push_back({spreads != 0, carries != 0}); });
+  unwrap<Execution>(region).attempt([&] {
+    unwrap<Chunking>(region).Shapes.Nests.push_back(
+        {spreads != 0, carries != 0});
+  });
 }
 
 void accc_add_window(accc_region *region, accc_array *array, accc_int stride,
                      accc_int read_begin, accc_int read_end,
                      accc_int write_begin, accc_int write_end) {
-  Region &Self = unwrap(region);
-  Self.attempt([&] {
-    Self.Shapes.Nests.back().Windows.push_back(
+  unwrap<Execution>(region).attempt([&] {
+    unwrap<Chunking>(region).Shapes.Nests.back().Windows.push_back(
         {array, stride, {read_begin, read_end}, {write_begin, write_end}});
   });
 }
 
 void accc_add_cells(accc_region *region, accc_array *cells, accc_int bytes) {
-  unwrap(region).Shapes.Cells = cells;
-  unwrap(region).Shapes.CellBytes = bytes;
+  unwrap<Chunking>(region).Shapes.Cells = cells;
+  unwrap<Chunking>(region).Shapes.CellBytes = bytes;
 }
 
 int accc_map(accc_region *region, accc_array *arrays, int count,
@@ -110,26 +106,30 @@ int accc_map(accc_region *region, accc_array *arrays, int count,
 }
 
 int accc_decline(accc_region *region, const char *why) {
-  attempt(region, &Region::decline, why ? why : "");
+  attempt(region, &Execution::decline, why ? why : "", Verdict::Declined);
   return 0;
 }
 
-int accc_failed(accc_region *region) { return unwrap(region).hasStopped(); }
+int accc_failed(accc_region *region) {
+  return unwrap<Execution>(region).hasStopped();
+}
 
 int accc_runs_gpu_program(accc_region *region) {
-  return unwrap(region).runsGpuProgram();
+  return unwrap<Execution>(region).runsGpuProgram();
 }
 
 int accc_on_device(accc_region *region, int type) {
-  return unsigned(type) < 32 && (unwrap(region).deviceTypes() >> type & 1);
+  const Device *Target = unwrap<Execution>(region).Target;
+  return Target && unsigned(type) < 32 && (Target->Info.types() >> type & 1);
 }
 
 int accc_compute_units(accc_region *region) {
-  return unwrap(region).computeUnits();
+  const Device *Target = unwrap<Execution>(region).Target;
+  return Target ? Target->Info.ComputeUnits : 1;
 }
 
 int accc_arrays_overlap(accc_region *region) {
-  return unwrap(region).arraysOverlap();
+  return unwrap<Placement>(region).arraysOverlap();
 }
 
 int accc_end_counter(accc_region *region, accc_array *array) {
@@ -139,31 +139,33 @@ int accc_end_counter(accc_region *region, accc_array *array) {
 
 int accc_choose_way(accc_region *region, const char *ways, int usual,
                     accc_int possible, accc_int points, int tunable) {
-  auto Choose = [&](Region &Self) {
-    return Self.chooseWay({ways, usual, possible, points, tunable != 0});
+  auto Choose = [&] {
+    return unwrap<WayChoice>(region).chooseWay(
+        {ways, usual, possible, points, tunable != 0});
   };
   return int(answer(region, Choose, -1));
 }
 
 int accc_next_way(accc_region *region) {
-  return int(answer(region, std::mem_fn(&Region::nextWay), -1));
+  return int(
+      answer(region, [&] { return unwrap<WayChoice>(region).nextWay(); }, -1));
 }
 
 int accc_try_kernels(accc_region *region, int items, accc_int local_bytes) {
-  return unwrap(region).tryKernels(items, local_bytes);
+  return unwrap<WayChoice>(region).tryKernels(items, local_bytes);
 }
 
 int accc_kernels_fitted(accc_region *region) {
-  return ask(region, &Region::kernelsFitted);
+  return ask(region, &WayChoice::kernelsFitted);
 }
 
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
-  attempt(region, &Region::scratch, *array, bytes);
+  attempt(region, &Chunking::scratch, *array, bytes);
 }
 
 void accc_start_nest(accc_region *region, int nest, accc_int begin,
                      accc_int end, double width) {
-  attempt(region, &Region::startNest, nest, Span{begin, end}, width);
+  attempt(region, &Chunking::startNest, nest, Span{begin, end}, width);
 }
 
 int accc_next_chunk(accc_region *region) {
@@ -171,11 +173,11 @@ int accc_next_chunk(accc_region *region) {
 }
 
 accc_int accc_chunk_begin(accc_region *region) {
-  return unwrap(region).chunk().Begin;
+  return unwrap<Chunking>(region).chunk().Begin;
 }
 
 accc_int accc_chunk_end(accc_region *region) {
-  return unwrap(region).chunk().End;
+  return unwrap<Chunking>(region).chunk().End;
 }
 
 void accc_launch(accc_region *region, int kernel, int line,
@@ -184,7 +186,7 @@ void accc_launch(accc_region *region, int kernel, int line,
 }
 
 int accc_look_for_misses(accc_region *region) {
-  attempt(region, &Region::lookForMisses);
+  attempt(region, &Checks::lookForMisses);
   return accc_failed(region);
 }
 
@@ -206,7 +208,7 @@ void accc_put(accc_region *region, const accc_array *array, accc_int offset,
 
 void accc_write(accc_region *region, accc_int address, const void *from,
                 int bytes) {
-  attempt(region, &Region::write, Span::at(address, bytes),
+  attempt(region, &Scalars::write, Span::at(address, bytes),
           static_cast<const char *>(from));
 }
 

@@ -40,32 +40,33 @@ void accc_unreduced(const accc_directive *directive, const char *name, int line,
 }
 
 int accc_replay_begin(accc_region *region) {
-  return settings().Verify && answer(region, std::mem_fn(&Region::startReplay));
+  return settings().Verify && ask(region, &Verification::startReplay);
 }
 
 void accc_replay_scalar(accc_region *region, accc_int address, int bytes) {
-  attempt(region, &Region::replayScalar, Span::at(address, bytes));
+  attempt(region, &Verification::replayScalar, Span::at(address, bytes));
 }
 
 int accc_replay_step(accc_region *region, int depth, int is_first, int line) {
-  return int(answer(region, [&](Region &Self) {
-    return Self.replay().step(depth, is_first, line);
+  return int(answer(region, [&] {
+    return unwrap<Verification>(region).replay().step(depth, is_first, line);
   }));
 }
 
 accc_int accc_replay_load(accc_region *region, int array, accc_int base,
                           accc_int offset, int bytes, int depth, int line) {
-  return answer(region, [&](Region &Self) {
-    return Self.replay().load({array, base, offset, bytes, depth, line});
+  return answer(region, [&] {
+    return unwrap<Verification>(region).replay().load(
+        {array, base, offset, bytes, depth, line});
   });
 }
 
 void accc_replay_store(accc_region *region, int array, accc_int base,
                        accc_int offset, int bytes, int depth, int line,
                        accc_int value) {
-  Region &Self = unwrap(region);
-  Self.attempt([&] {
-    Self.replay().store({array, base, offset, bytes, depth, line}, value);
+  unwrap<Execution>(region).attempt([&] {
+    unwrap<Verification>(region).replay().store(
+        {array, base, offset, bytes, depth, line}, value);
   });
 }
 

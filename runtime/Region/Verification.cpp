@@ -1,7 +1,6 @@
-//===- RegionVerify.cpp - A region's part in ACCC_VERIFY ------------------===//
+//===- Verification.cpp - A region's part in ACCC_VERIFY ------------------===//
 
-#include "Region/Region.h"
-#include "Support/Settings.h"
+#include "Region/Verification.h"
 #include "Watch/HostCopyWatch.h"
 
 namespace accc::runtime {
@@ -33,56 +32,57 @@ static void checkRange(const Use &Data, const Items &Clauses,
                        ", which is outside the range in its data clause"));
 }
 
-bool Region::startReplay() {
-  Replayed = std::make_unique<Replay>(Plan, startedQueue(), Clauses, Where);
+bool Verification::startReplay() {
+  Replayed = std::make_unique<Replay>(Run.Plan, Run.startedQueue(), Run.Clauses,
+                                      Run.Where);
   return !Replayed->isOver();
 }
 
-void Region::replayScalar(Span Bytes) {
-  for (const ScalarUse &Scalar : Values.uses())
+void Verification::replayScalar(Span Bytes) {
+  for (const ScalarUse &Scalar : Run.Values.uses())
     if (Scalar.Bytes.Begin == Bytes.Begin)
       Replayed->readScalar(Scalar.Name, Bytes);
 }
 
-void Region::startVerifying(std::span<const accc_array> Arrays) {
+void Verification::start(std::span<const accc_array> Arrays) {
   bool SawAllAccesses = Replayed && !Replayed->isOver();
   if (Replayed)
     std::exchange(Replayed, nullptr)->report(Arrays);
-  for (const Use &Data : listUses(Arrays, Rows))
-    checkRange(Data, Clauses, tableOf(*Target), Where);
+  for (const Use &Data : listUses(Arrays, Placed.Rows))
+    checkRange(Data, Run.Clauses, tableOf(*Run.Target), Run.Where);
   auto IsDeviceMemory = [](const Use &Data) {
     return Data.Home && Data.Home->InDeviceSpace;
   };
-  const char *Obstacle = followsPointers() || Addresses.isTranslating() ||
-                                 std::ranges::any_of(Uses, IsDeviceMemory)
-                             ? "uses device addresses"
-                         : Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE
-                             ? "asks where it runs"
-                         : Kernels->prints() ? "prints"
-                                             : nullptr;
+  const char *Obstacle =
+      Placed.followsPointers() || Placed.Addresses.isTranslating() ||
+              std::ranges::any_of(Placed.Uses, IsDeviceMemory)
+          ? "uses device addresses"
+      : Run.Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE ? "asks where it runs"
+      : Run.Kernels->prints()                        ? "prints"
+                                                     : nullptr;
   if (Obstacle) {
-    warn(Where,
+    warn(Run.Where,
          concat(
              "ACCC_VERIFY does not run this region on the host too, since it ",
              Obstacle));
     return;
   }
-  Verified = std::make_unique<Comparison>(Where);
-  for (Use &Data : Uses) {
+  Verified = std::make_unique<Comparison>(Run.Where);
+  for (Use &Data : Placed.Uses) {
     if (!SawAllAccesses && Data.Home && Data.Home->Watch)
-      Data.Home->Watch->checkRead(Data, Data.Needed, Where);
+      Data.Home->Watch->checkRead(Data, Data.Needed, Run.Where);
     // Both runs start from the same bytes, also where a clause says not to
     // copy.
     Data.Preserved = Data.Write;
   }
 }
 
-void Region::putResultsAside() {
-  for (const Use &Data : Uses)
-    Verified->addArray(queue(), Data, Data.At, Data.Home);
-  Values.addResultsTo(*Verified);
-  Verified->noteResidentScalars(tableOf(*Target));
-  declineFor("ACCC_VERIFY runs it on the host too");
+void Verification::putResultsAside() {
+  for (const Use &Data : Placed.Uses)
+    Verified->addArray(Run.queue(), Data, Data.At, Data.Home);
+  Run.Values.addResultsTo(*Verified);
+  Verified->noteResidentScalars(tableOf(*Run.Target));
+  Run.declineFor("ACCC_VERIFY runs it on the host too");
 }
 
 } // namespace accc::runtime

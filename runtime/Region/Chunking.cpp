@@ -1,7 +1,8 @@
-//===- RegionChunks.cpp - Whether a region runs in chunks -----------------===//
+//===- Chunking.cpp - Whether a region runs in chunks ---------------------===//
 
+#include "Region/Chunking.h"
 #include "Device/Selection.h"
-#include "Region/Region.h"
+#include "Region/DeviceChoice.h"
 #include "Support/Settings.h"
 
 namespace accc::runtime {
@@ -45,16 +46,18 @@ Int roomOn(const Device &Target) {
 
 } // namespace
 
-bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
-  const DeviceInfo &Info = Target->Info;
-  Demand Whole(Uses, Info, true);
-  if (!Whole.fits(roomOn(*Target), Info))
-    Target->finishAll();
-  bool Must = Whole.IsStranded || !Whole.fits(roomOn(*Target), Info);
+bool Chunking::plan(std::span<accc_array> Arrays, const accc_cost &Cost,
+                    const Checks &Checked) {
+  const DeviceInfo &Info = Run.Target->Info;
+  Demand Whole(Placed.Uses, Info, true);
+  if (!Whole.fits(roomOn(*Run.Target), Info))
+    Run.Target->finishAll();
+  bool Must = Whole.IsStranded || !Whole.fits(roomOn(*Run.Target), Info);
   bool Spreads = settings().SpreadDevices > 1;
   // The look for misses after each chunk would leave nothing to overlap.
-  bool May = Shapes.OnePass && Async == ACCC_ASYNC_SYNC &&
-             (Spreads || (Whole.Bytes >= LeastOverlappedBytes && !IsChecked));
+  bool May =
+      Shapes.OnePass && Run.Async == ACCC_ASYNC_SYNC &&
+      (Spreads || (Whole.Bytes >= LeastOverlappedBytes && !Checked.areOn()));
   IsCut = false;
   if (!Must && !May)
     return true;
@@ -65,13 +68,14 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
   std::string Obstacle;
   if (Shapes.Nests.empty() || settings().Verify)
     Obstacle = "its loops cannot be cut into chunks";
-  else if (isUndoable() && std::ranges::any_of(Uses, StreamsOut))
-    Obstacle = hasFlag(ACCC_UNDOABLE)
+  else if (Checked.mayFallBack() &&
+           std::ranges::any_of(Placed.Uses, StreamsOut))
+    Obstacle = Run.hasFlag(ACCC_UNDOABLE)
                    ? "chunks could not be undone for an error branch, or for "
                      "the order of a reduction"
                    : "chunks could not be undone if a subscript left its range";
   else if (const char *Name =
-               Shapes.fit(Uses, Arrays, Info, roomOn(*Target), Cost))
+               Shapes.fit(Placed.Uses, Arrays, Info, roomOn(*Run.Target), Cost))
     Obstacle = "a chunk of its loops needs too much of " + quote(Name);
   else
     IsCut =
@@ -82,25 +86,27 @@ bool Region::planChunks(std::span<accc_array> Arrays, const accc_cost &Cost) {
 
   auto IsOnDevice = [](const Use &Data) { return Data.At.Buffer; };
   if (!IsCut) {
-    Shapes.clear(Uses);
-    if (!ArraysOverlap &&
-        !Demand(Uses, Info, false).fits(Target->Pool.freeBytes(), Info)) {
-      decline("the data does not fit in the device's memory, and " + Obstacle);
-      warn(Where, CauseText + "; the host runs the region");
+    Shapes.clear(Placed.Uses);
+    if (!Placed.arraysOverlap() &&
+        !Demand(Placed.Uses, Info, false)
+             .fits(Run.Target->Pool.freeBytes(), Info)) {
+      Run.decline("the data does not fit in the device's memory, and " +
+                  Obstacle);
+      warn(Run.Where, std::string(Run.cause()) + "; the host runs the region");
     }
-  } else if (Must && mayChoose() && !Info.SharesMemory &&
-             std::ranges::none_of(Uses, IsOnDevice)) {
-    Workload Work = workload(Cost);
+  } else if (Must && Run.mayChoose() && !Info.SharesMemory &&
+             std::ranges::none_of(Placed.Uses, IsOnDevice)) {
+    Workload Work = workloadOf(Placed, Cost);
     if (!Shapes.OnePass)
       Work.MovedBytes = Int(std::min(
           double(Work.MovedBytes) * std::max(Cost.launches / 2, 1.0), 1e18));
-    weigh(Work, true);
+    weigh(Run, Placed, Work, true);
   }
-  return !hasStopped();
+  return !Run.hasStopped();
 }
 
 /// Devices that another thread is using, or that lack room, are left out.
-std::vector<Stream::Helper> Region::findHelpers() {
+std::vector<Stream::Helper> Chunking::findHelpers(Variant Kind) {
   std::vector<Stream::Helper> Helpers;
   if (std::ranges::none_of(Shapes.Nests, &NestPlan::Spreads))
     return Helpers;
@@ -108,34 +114,38 @@ std::vector<Stream::Helper> Region::findHelpers() {
   for (Device *Other : devicesOfType(acc_device_current)) {
     if (std::ssize(Helpers) + 1 >= settings().SpreadDevices)
       break;
-    if (Other == Target || Other->Info.Name != Target->Info.Name)
+    if (Other == Run.Target || Other->Info.Name != Run.Target->Info.Name)
       continue;
     DeviceLock Held = Other->tryLock();
     if (!Held || Other->IsLost || roomOn(*Other) < Needed)
       continue;
     Helpers.push_back(
-        {std::move(Held), &Other->syncQueue(), &programOn(*Other)});
+        {std::move(Held), &Other->syncQueue(), &Run.programOn(*Other, Kind)});
   }
   return Helpers;
 }
 
-Station Region::station() {
-  return Chunks ? Chunks->station() : Station{queue(), Kernels, Scratch};
+void Chunking::startStream(Variant Kind) {
+  if (IsCut && !Run.hasStopped())
+    Chunks = std::make_unique<Stream>(Shapes, station(), findHelpers(Kind),
+                                      Run.Where);
 }
 
-void Region::startNest(int Nest, Span Iterations, double Width) {
+Station Chunking::station() {
+  return Chunks ? Chunks->station()
+                : Station{Run.queue(), Run.Kernels, Scratch};
+}
+
+void Chunking::scratch(accc_array &Array, Int Bytes) {
+  Station Now = station();
+  Now.Scratch.point(Array, Bytes, Now.On, Run.Where);
+}
+
+void Chunking::startNest(int Nest, Span Iterations, double Width) {
   WholeNest = Iterations;
   NestIsDue = true;
   if (Chunks)
     Chunks->startNest(Nest, Iterations, Width);
-}
-
-bool Region::nextChunk() {
-  if (Chunks)
-    lookForMisses();
-  if (hasStopped())
-    return false;
-  return Chunks ? Chunks->next() : std::exchange(NestIsDue, false);
 }
 
 } // namespace accc::runtime

@@ -1,0 +1,144 @@
+//===- Checks.cpp - Ranges that are not proved ----------------------------===//
+
+#include "Region/Checks.h"
+
+#include <bit>
+
+namespace accc::runtime {
+
+/// Cuts an upper bound to memory that exists.
+static void keepReadable(Use &Data, ReadablePages &Pages) {
+  std::vector<Span> Runs = Pages.within(Data.hull());
+  auto Rank = [&](Span Run) {
+    return std::pair(Run.contains(Data.Address), Run.size());
+  };
+  Span Best = Runs.empty() ? Span{} : std::ranges::max(Runs, {}, Rank);
+  for (Span *Range :
+       {&Data.Read, &Data.Write, &Data.Needed, &Data.Preserved, &Data.Returned})
+    *Range = Range->clip(Best);
+  if (Runs.size() > 1)
+    Data.Trust = Basis::Guessed;
+}
+
+bool Checks::repeatsCleanRun() {
+  const PresentTable &Table = tableOf(*Run.Target);
+  bool IsKnown = Run.hasFlag(ACCC_REPEATS) && !Table.IsSharedWithUser &&
+                 Placed.Rows.empty();
+  Course.push_back(Table.blindWrites());
+  for (const Use &Data : Placed.Uses) {
+    if (!IsKnown)
+      break;
+    Span Read = Data.Read.shifted(-Data.Address),
+         Write = Data.Write.shifted(-Data.Address);
+    Course.insert(Course.end(),
+                  {Data.Array, Read.Begin, Read.End, Write.Begin, Write.End});
+    if (!(Data.Flags & ACCC_STEERS))
+      continue;
+    // The host may change its own memory at any time.
+    IsKnown = Data.Home && Data.At.Buffer && !Run.Target->Info.SharesMemory;
+    if (IsKnown)
+      Course.insert(Course.end(),
+                    {Data.Address, Data.Home->Serial, Data.Home->Version});
+  }
+  if (!IsKnown || Placed.arraysOverlap())
+    Course.clear();
+  return !Course.empty() &&
+         std::ranges::count(Run.Target->CleanRuns[&Run.construct()], Course);
+}
+
+void Checks::noteCleanRun() {
+  constexpr size_t MostKept = 32;
+  if (!IsChecked || Course.empty())
+    return;
+  std::deque<std::vector<Int>> &Runs = Run.Target->CleanRuns[&Run.construct()];
+  Runs.push_front(std::move(Course));
+  Runs.resize(std::min(Runs.size(), MostKept));
+}
+
+bool Checks::choose() {
+  const DeviceInfo &Info = Run.Target->Info;
+  auto Worst = [&] {
+    return Placed.Uses.empty()
+               ? Basis::Proved
+               : std::ranges::max(Placed.Uses, {}, &Use::Trust).Trust;
+  };
+  for (Use &Data : Placed.Uses) {
+    bool RoundsOtherwise = Data.Flags & ACCC_ROUNDED &&
+                           !(Info.RoundsDivision && Info.KeepsDenormals);
+    bool MayFault = Data.Flags & ACCC_SPECULATED && Data.isUnsure() &&
+                    !Data.IsReadable && !Data.At.Buffer &&
+                    Placed.Pages.around(Data.hull()).empty();
+    if (RoundsOtherwise || MayFault)
+      Data.Trust = Basis::Guessed;
+  }
+  Trust = Worst();
+  // An async `parallel` does not wait to see that it has kept to its clauses.
+  bool MayWait =
+      Run.Async == ACCC_ASYNC_SYNC || Run.Directive.flags & ACCC_KERNELS;
+  IsChecked = mayFallBack() || (Trust == Basis::Stated && MayWait);
+  if (!IsChecked)
+    return true;
+  if (repeatsCleanRun()) {
+    Trust = Basis::Proved;
+    IsChecked = false;
+    return true;
+  }
+  for (Use &Data : Placed.Uses)
+    if (Data.isUnsure() && !Data.IsReadable && !Data.At.Buffer)
+      keepReadable(Data, Placed.Pages);
+  Trust = Worst();
+  if (Trust == Basis::Guessed && Placed.followsPointers())
+    Run.declineFor(
+        "a subscript may leave its range, and what attached pointers "
+        "lead to could not be undone");
+  return !Run.hasStopped();
+}
+
+void Checks::lookForMisses() {
+  if (!MayHaveMissed || Run.hasStopped())
+    return;
+  std::uint32_t Bits = 0;
+  MayHaveMissed->fetch(&Bits, {MayHaveMissed->missBuffer()}, sizeof Bits,
+                       {Run.Where});
+  if (!Bits) {
+    MayHaveMissed = nullptr;
+    return;
+  }
+  if (Bits & ACCC_MISS_ERROR_BRANCH)
+    return Run.declineFor("an error branch is taken", Verdict::ErrorBranch);
+  if (Bits & ACCC_MISS_LONG_LOOP)
+    return Run.declineFor("a long loop may lie past an error branch");
+  int Index = std::countr_zero(Bits / ACCC_MISS_ARRAY);
+  auto Data = std::ranges::find(Placed.Uses, Index, &Use::Array);
+  bool IsNamed = Index < ACCC_MISS_ARRAYS && Data != Placed.Uses.end();
+  noteMiss(IsNamed ? Data->Name : nullptr);
+}
+
+void Checks::noteMiss(const char *Name) {
+  Run.construct().HasMissed = true;
+  bool MayHaveSpoiled =
+      !Run.hasFlag(ACCC_UNDOABLE) || Placed.writesThroughPointers();
+  Run.decline(concat("it went outside the range of ", quote(Name),
+                     " that is on the device"),
+              MayHaveSpoiled ? Verdict::Missed : Verdict::Declined);
+}
+
+bool Checks::mayTouch(const accc_array &Array, const Use *Streamed,
+                      Span Offsets, bool Writes) {
+  accc_span Bounds = Writes ? Array.writable : Array.readable;
+  Span Valid = {Bounds.begin, Bounds.end};
+  if (Streamed)
+    Valid = (Writes ? Streamed->Write : Streamed->hull())
+                .shifted(-Streamed->Address);
+  if (IsChecked && !Run.hasStopped() && !Valid.contains(Offsets))
+    noteMiss(Array.name);
+  return !Run.hasStopped();
+}
+
+void Checks::clearMisses() {
+  if (MayHaveMissed)
+    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, sizeof(std::uint32_t),
+                        nullptr);
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,64 @@
+//===- Checks.h - Ranges that are not proved --------------------*- C++ -*-===//
+//
+// Kernels check their accesses if some range is stated or guessed, or if they
+// may run past an error branch. After a miss, the host runs the region.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_CHECKS_H
+#define ACCC_RUNTIME_REGION_CHECKS_H
+
+#include "Region/Placement.h"
+
+namespace accc::runtime {
+
+class Checks {
+public:
+  Checks(Execution &Run, Placement &Placed) : Run(Run), Placed(Placed) {}
+
+  void steer(Int Bits) { Course.push_back(Bits); }
+  /// Before the launcher starts again.
+  void forget() { Course.clear(); }
+  /// Decides whether kernels check their accesses. Returns whether to go on.
+  bool choose();
+  bool areOn() const { return IsChecked; }
+  /// The worst of the arrays'.
+  Basis trust() const { return Trust; }
+  /// Whether kernels may send a valid program to the host.
+  bool mayFallBack() const {
+    return Run.hasFlag(ACCC_UNDOABLE) || Trust == Basis::Guessed;
+  }
+
+  void noteLaunch(Queue &On, std::span<const accc_arg> Arguments) {
+    if (IsChecked && !Arguments.empty() &&
+        Arguments.back().bytes == ACCC_ARG_MISSES)
+      MayHaveMissed = &On;
+  }
+  void lookForMisses();
+  /// Checks an access of the launcher's own. Returns whether to make it.
+  /// \p Streamed is the array's use if it moves in chunks, or else null.
+  bool mayTouch(const accc_array &Array, const Use *Streamed, Span Offsets,
+                bool Writes);
+  /// Once the construct is complete.
+  void noteCleanRun();
+  /// Otherwise: leaves the miss buffer ready for the next one.
+  void clearMisses();
+
+private:
+  /// Completes Course. Returns whether a run with the same one found no miss.
+  bool repeatsCleanRun();
+  void noteMiss(const char *Name);
+
+  Execution &Run;
+  Placement &Placed;
+  Basis Trust = Basis::Proved;
+  bool IsChecked = false;
+  /// All that decides whether kernels miss; empty if some of that is not known.
+  std::vector<Int> Course;
+  /// The queue whose kernels may have set bits that were not looked at yet.
+  Queue *MayHaveMissed = nullptr;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_CHECKS_H

@@ -1,0 +1,124 @@
+//===- Execution.h - What the parts of a region share -----------*- C++ -*-===//
+//
+// One run of a compute construct: its directive, its device, and its state.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_EXECUTION_H
+#define ACCC_RUNTIME_REGION_EXECUTION_H
+
+#include "Region/Cost.h"
+#include "Region/Scalars.h"
+#include "Support/Caller.h"
+
+namespace accc::runtime {
+
+/// How far the launcher has come.
+enum class Phase {
+  /// It reads scalars, and finds its footprints.
+  Reading,
+  /// All that the construct touches is known.
+  Located,
+  Launched
+};
+
+/// Whether the device goes on. After any but the first, the launcher's calls do
+/// nothing.
+enum class Verdict {
+  Running,
+  /// The launcher is to start again.
+  Restarting,
+  /// The host is to run the construct. So it is after those that follow.
+  Declined,
+  ErrorBranch,
+  /// A kernel went outside a range, and may have spoiled the input.
+  Missed,
+  Faulted
+};
+
+class Execution {
+public:
+  /// \p Target is null while the devices are unknown. \p Modes are those of the
+  /// program's thread.
+  Execution(const accc_directive &Directive, const accc_plan &Plan,
+            const Site &Where, int Async, Device *Target, FloatModes Modes);
+
+  void reach(Phase Next) { Progress = Next; }
+  bool isLocated() const { return Progress >= Phase::Located; }
+  bool hasLaunched() const { return Progress == Phase::Launched; }
+
+  Verdict verdict() const { return Outcome; }
+  bool hasStopped() const { return Outcome != Verdict::Running; }
+  /// Why the host is to run the construct; null while it is not.
+  const char *cause() const { return Cause; }
+  /// The first verdict stands, with its cause.
+  void decline(std::string Why, Verdict Kind = Verdict::Declined);
+  /// \p Why outlives the region.
+  void declineFor(const char *Why, Verdict Kind = Verdict::Declined);
+  /// The same, in place of any cause so far.
+  void declineInstead(const char *Why);
+  void askToRestart();
+  /// Returns whether a restart was asked for; if so, it runs again.
+  bool restart();
+
+  /// Runs \p Step unless the region has stopped; a fault in it stops the
+  /// region.
+  template <typename Function> void attempt(Function Step) {
+    if (hasStopped())
+      return;
+    try {
+      Step();
+    } catch (const std::exception &Error) {
+      if (!Cause)
+        Cause = (CauseText = explain(Error)).c_str();
+      Outcome = Verdict::Faulted;
+    }
+  }
+
+  bool hasFlag(accc_plan_flag Flag) const { return Plan.flags & Flag; }
+  ConstructState &construct() const { return stateOf(Plan); }
+  bool hasMissedBefore() const { return construct().HasMissed; }
+  /// Whether the construct may stay on the host to save time.
+  bool mayChoose() const;
+
+  /// Locks \p Chosen, and finds the clauses' data on it.
+  void adopt(Device &Chosen);
+  bool isLent() const { return Target && Target->Lent.isOpen(); }
+  /// Whether some data has a copy apart from the host's.
+  bool hasCopies() const;
+  /// An error branch may touch any data, and the launcher knows of none of it.
+  bool mayStrayIntoResident() const {
+    return hasFlag(ACCC_UNDOABLE) && hasCopies();
+  }
+  Queue &queue();
+  /// Null if the device has not been started.
+  Queue *startedQueue();
+  bool runsGpuProgram() const;
+  /// Built, or failed to.
+  Program &programOn(Device &Chosen, Variant Kind) const;
+
+  const accc_directive &Directive;
+  const accc_plan &Plan;
+  const Site Where;
+  const int Async;
+  const FloatModes Modes;
+  Device *Target = nullptr;
+  DeviceLock Lock;
+  /// The construct's own, which make mappings only if they must.
+  Items Clauses;
+  /// Mappings from this one on are the construct's own.
+  Int FirstOwnSerial = 0;
+  Scalars Values;
+  /// Null until they are built.
+  Program *Kernels = nullptr;
+
+private:
+  Phase Progress = Phase::Reading;
+  Verdict Outcome = Verdict::Running;
+  const char *Cause = nullptr;
+  std::string CauseText;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_EXECUTION_H

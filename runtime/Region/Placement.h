@@ -1,0 +1,82 @@
+//===- Placement.h - Where a region's data is, and goes ---------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_REGION_PLACEMENT_H
+#define ACCC_RUNTIME_REGION_PLACEMENT_H
+
+#include "Region/Attachments.h"
+#include "Region/Execution.h"
+
+#include <optional>
+
+namespace accc::runtime {
+
+/// Finds each array on the host or on the device, tests what kernels assume of
+/// them, and brings them to where kernels reach them.
+class Placement {
+public:
+  explicit Placement(Execution &Run) : Run(Run) {}
+
+  // For the functions of the same names in accc_runtime.h.
+  void read(const char *Name, Span Bytes, char *To, unsigned Flags);
+  bool isBounded(Int Address);
+  bool isAttached(Int Address);
+  void inspect(accc_array &Array);
+  Span probe(Span Bytes);
+  void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
+
+  /// Before the launcher starts again.
+  void forget();
+  // The steps of accc_map, in order. Each test returns whether to go on.
+  bool locateAll(std::span<const accc_array> Arrays);
+  bool testOverlap();
+  /// Maps the clauses' data, if copies for this region alone would not do.
+  void enterClausesIfNeeded(std::span<const accc_array> Arrays);
+  bool testAttachments(std::span<const accc_array> Arrays);
+  bool testReach();
+  void bindArrays(std::span<accc_array> Arrays, bool WithBounds);
+
+  /// Tells the mappings and the queue of what kernels use and write.
+  void noteWrites();
+  std::vector<MappingRef> listHomes() const;
+
+  bool arraysOverlap() const { return ArraysOverlap; }
+  /// As in Overlaps.
+  bool hasTwoNames() const { return HasTwoNames; }
+  /// Why attached pointers were not trusted; empty if they were.
+  const std::string &attachedDoubt() const { return AttachedDoubt; }
+  /// Whether kernels may reach data that is not among the launcher's arrays.
+  bool followsPointers() const {
+    return Run.hasFlag(ACCC_NEEDS_ADDRESSES) && (Rows.empty() || FoundAttached);
+  }
+  /// No copy is kept of what they write there.
+  bool writesThroughPointers() const { return WritesRows && followsPointers(); }
+  bool isResident() const;
+  /// Whether kernels write the only copy of \p Data.
+  bool isWrittenInPlace(const Use &Data) const;
+
+  std::vector<RowTouch> Rows;
+  std::vector<Use> Uses;
+  bool ClausesEntered = false;
+  HostAddresses Addresses;
+  ReadablePages Pages;
+  /// Empty until the data is about to move.
+  std::optional<Temporaries> Memory;
+
+private:
+  Surroundings surroundings();
+  bool clausesHoldPointers() const;
+  void enterClauses();
+
+  Execution &Run;
+  bool ArraysOverlap = false;
+  bool HasTwoNames = false;
+  bool FoundAttached = false;
+  bool WritesRows = false;
+  /// Why rows are to be found by a pass, as if no pointer were attached.
+  std::string AttachedDoubt;
+  Span Probed;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_PLACEMENT_H

@@ -1,0 +1,126 @@
+//===- Undo.cpp - Keeping a region's input for the host -------------------===//
+
+#include "Region/Undo.h"
+#include "Data/Lifetimes.h"
+
+namespace accc::runtime {
+
+/// What a CPU device copies, so that it can be undone, is the host's memory.
+constexpr Int MostSparedOnCpu = 128 * MiB;
+
+bool Undo::needsOldValues(const Use &Data) const {
+  return Placed.arraysOverlap() || !(Data.Flags & ACCC_OVERWRITTEN) ||
+         Data.isUnsure() || Data.Needed.overlaps(Data.Write);
+}
+
+bool Undo::chooseSpared(bool RunsToo, bool IsCut) {
+  HostRunsToo = RunsToo;
+  if (Checked.trust() == Basis::Guessed && Run.Kernels->prints()) {
+    Run.declineFor(
+        "its output could not be undone if a subscript left its range");
+    return false;
+  }
+  if (!Checked.areOn() && !RunsToo)
+    return true;
+  bool SparesAll = Run.hasFlag(ACCC_UNDOABLE) || RunsToo;
+  auto Needs = [&](const Use &Data) {
+    return SparesAll ? !Data.Write.empty()
+                     : Placed.isWrittenInPlace(Data) && needsOldValues(Data);
+  };
+  Int Spared = 0, All = 0;
+  for (const Use &Data : Placed.Uses) {
+    Spared += Needs(Data) ? Data.hull().size() : 0;
+    All += Data.hull().size();
+  }
+  bool Shared = Run.Target->Info.SharesMemory;
+  bool Fits =
+      Spared <= (Shared ? MostSparedOnCpu : Run.Target->Pool.freeBytes() / 2);
+  if (isNeeded() && Shared && !Fits && !RunsToo) {
+    Run.declineFor(
+        Run.hasFlag(ACCC_UNDOABLE)
+            ? "it has an error branch, and writes too much to keep a "
+              "copy of its input"
+            : "a subscript may leave its range, and it writes too much "
+              "to keep a copy of its input");
+    return false;
+  }
+  // A clause that is too short is the program's fault, and mostly shows at
+  // once. Even a small copy costs about as much as a launch.
+  constexpr Int RunsWithCheapCopies = 64;
+  ConstructState &State = Run.construct();
+  Int Earlier = State.CheckedRuns++;
+  bool IsTried = Earlier > 0 && !State.HasMissed;
+  bool IsCheap =
+      Earlier < RunsWithCheapCopies && Spared <= std::max(256 * KiB, All / 64);
+  if (isNeeded() || (!IsCut && Fits && (IsCheap || !IsTried)))
+    for (Use &Data : Placed.Uses)
+      Data.IsSpared = Needs(Data);
+  return true;
+}
+
+void Undo::save() {
+  Queue &On = Run.queue();
+  for (const Use &Data : Placed.Uses) {
+    if (!Data.IsSpared || !Data.At.Buffer)
+      continue;
+    // Restoring it must not undo another queue's work.
+    if (Data.Home)
+      Data.Home->awaitOtherUsers(On);
+    Int Bytes = Data.Write.size();
+    Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
+                    Placed.Memory->allocate(Bytes, Data.Name), Bytes,
+                    Data.Name};
+    Saved.save(On);
+    Backups.push_back(Saved);
+  }
+}
+
+Loss Undo::lossInPlace() const {
+  bool Missed = Run.verdict() == Verdict::Missed;
+  if (!Run.hasLaunched() || Placed.followsPointers() ||
+      (Missed && Run.Kernels->prints()))
+    return {Run.hasLaunched()};
+  for (const Use &Data : Placed.Uses) {
+    // The host would write the same again where the region does not read.
+    bool IsSpoiled =
+        Missed ? needsOldValues(Data)
+               : Placed.arraysOverlap() || Data.Needed.overlaps(Data.Write);
+    if (Placed.isWrittenInPlace(Data) && !Data.IsSpared && IsSpoiled)
+      return {true, Data.Name};
+  }
+  return {};
+}
+
+void Undo::requireInput() {
+  bool Faulted = Run.verdict() == Verdict::Faulted;
+  if (!Faulted && Run.verdict() != Verdict::Missed)
+    return;
+  Lost.add(lossInPlace());
+  Lost.add(Placed.Memory ? Placed.Memory->loss() : Loss());
+  if (Lost.Happened)
+    stop(Run.Where,
+         concat(Run.cause(), "; the host no longer has the region's input",
+                Lost.Name ? " in " + quote(Lost.Name) : ""));
+  if (Faulted || Checked.trust() == Basis::Stated)
+    warn(Run.Where, concat(Run.cause(), "; the host runs the region"));
+}
+
+void Undo::rollBack() {
+  Queue &On = Run.queue();
+  Checked.clearMisses();
+  if (Run.hasLaunched())
+    for (const Backup &Saved : Backups)
+      Saved.restore(On);
+  Placed.noteWrites();
+  if (Placed.ClausesEntered)
+    exitData(On, Run.Where, Run.Clauses, Lifetime::Abandoned);
+  try {
+    On.finish();
+  } catch (const Fault &) {
+    // After a kernel has crashed, drivers fail every wait.
+    if (!Backups.empty() || !Run.Target->giveUp())
+      throw;
+  }
+}
+
+} // namespace accc::runtime
