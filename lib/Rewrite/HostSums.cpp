@@ -1,4 +1,4 @@
-//===- HostSums.cpp - Vector sums where the host stands in ----------------===//
+//===- HostSums.cpp - Vector sums in the host fallback --------------------===//
 
 #include "Rewrite/HostSums.h"
 

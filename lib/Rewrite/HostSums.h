@@ -1,4 +1,4 @@
-//===- HostSums.h - Vector sums where the host stands in --------*- C++ -*-===//
+//===- HostSums.h - Vector sums in the host fallback ------------*- C++ -*-===//
 //
 // A region that is too short for a device runs on the host. There, the sums
 // that a kernel would have reordered may fill vector lanes:

@@ -7,7 +7,7 @@
 
 namespace accc::runtime {
 
-Queue *openQueue(Device &Target, int Async, const Site &Where) {
+Queue *openQueue(Device &Target, int Async, const Location &Where) {
   if (Target.IsLost)
     return nullptr;
   DeviceLock Lock = Target.lock();
@@ -21,7 +21,8 @@ Queue *openQueue(Device &Target, int Async, const Site &Where) {
   }
 }
 
-void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
+void waitForQueue(Device *Owner, int Awaited, int Async,
+                  const Location &Where) {
   asGuest([&] {
     Async = resolveAsync(Async, Where);
     if (Awaited != AllQueues)
@@ -51,7 +52,7 @@ void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where) {
   });
 }
 
-void startDevices(acc_device_t Type, int Number, const Site &Where) {
+void startDevices(acc_device_t Type, int Number, const Location &Where) {
   CallerState Kept;
   Loan::MayJoin Joining;
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
@@ -63,7 +64,7 @@ void startDevices(acc_device_t Type, int Number, const Site &Where) {
   });
 }
 
-void shutDownDevices(acc_device_t Type, int Number, const Site &Where) {
+void shutDownDevices(acc_device_t Type, int Number, const Location &Where) {
   if (!areDevicesKnown())
     return;
   CallerState Kept;
@@ -81,7 +82,7 @@ int &defaultAsync() {
   return Async;
 }
 
-int resolveAsync(int Async, const Site &Where) {
+int resolveAsync(int Async, const Location &Where) {
   if (settings().Verify || isForked())
     return acc_async_sync;
   if (Async == acc_async_noval)

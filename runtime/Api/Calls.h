@@ -11,28 +11,29 @@
 
 namespace accc::runtime {
 
-/// Set while this thread runs a compute construct in a kernel's stead. The
+/// Set while this thread runs a host fallback on the device's values. The
 /// directives that it meets then act as they do on the host.
-inline thread_local bool IsStandingIn = false;
+inline thread_local bool InHostFallback = false;
 
 /// The queue that `async` with no value means, on this thread.
 int &defaultAsync();
 /// ACCC_ASYNC_SYNC, or a queue's number.
-int resolveAsync(int Async, const Site &Where);
+int resolveAsync(int Async, const Location &Where);
 
 /// Null for the host.
 inline Device *activeDevice() {
   CallerState Kept;
-  return IsStandingIn ? nullptr : currentDevice();
+  return InHostFallback ? nullptr : currentDevice();
 }
 
 /// Null if the device cannot be started, so that the host must do without it.
-Queue *openQueue(Device &Target, int Async, const Site &Where);
+Queue *openQueue(Device &Target, int Async, const Location &Where);
 
 /// Calls \p Action with a queue of \p Target, and submits it. Returns false,
 /// doing nothing, on the host. A fault stops the program.
 template <typename Function>
-bool withQueue(Device *Target, int Async, const Site &Where, Function Action) {
+bool withQueue(Device *Target, int Async, const Location &Where,
+               Function Action) {
   return asGuest([&] {
     Async = resolveAsync(Async, Where);
     if (!Target || isCutOffByFork() || !openQueue(*Target, Async, Where))
@@ -53,10 +54,10 @@ constexpr int AllQueues = std::numeric_limits<int>::min();
 
 /// Makes queue \p Async of the current device, or the host if that is
 /// synchronous, wait for queue \p Awaited of \p Owner.
-void waitForQueue(Device *Owner, int Awaited, int Async, const Site &Where);
+void waitForQueue(Device *Owner, int Awaited, int Async, const Location &Where);
 
-void startDevices(acc_device_t Type, int Number, const Site &Where);
-void shutDownDevices(acc_device_t Type, int Number, const Site &Where);
+void startDevices(acc_device_t Type, int Number, const Location &Where);
+void shutDownDevices(acc_device_t Type, int Number, const Location &Where);
 
 } // namespace accc::runtime
 

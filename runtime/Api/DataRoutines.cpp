@@ -14,7 +14,7 @@ void withItem(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
   if (!Host || (!Bytes && Clause >= ACCC_UPDATE_HOST))
     return;
   Loan::MayJoin Joining;
-  Site Where = {.Function = Routine};
+  Location Where = {.Function = Routine};
   Span Extent = Span::at(toAddress(Host), Int(Bytes));
   Items Data = {{.Action = Clause,
                  .Core = Extent,
@@ -28,7 +28,7 @@ void withItem(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
 void enter(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
            int Async) {
   withItem(Routine, Clause, Host, Bytes, Async,
-           [](Queue &On, const Site &Where, Items &Data) {
+           [](Queue &On, const Location &Where, Items &Data) {
              enterData(On, Where, Data, Lifetime::Dynamic);
            });
 }
@@ -36,7 +36,7 @@ void enter(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
 void leave(const char *Routine, accc_action Clause, Lifetime Kind, void *Host,
            size_t Bytes, int Async) {
   withItem(Routine, Clause, Host, Bytes, Async,
-           [&](Queue &On, const Site &Where, Items &Data) {
+           [&](Queue &On, const Location &Where, Items &Data) {
              exitData(On, Where, Data, Kind);
            });
 }
@@ -44,7 +44,7 @@ void leave(const char *Routine, accc_action Clause, Lifetime Kind, void *Host,
 void update(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
             int Async) {
   withItem(Routine, Clause, Host, Bytes, Async,
-           [](Queue &On, const Site &Where, Items &Data) {
+           [](Queue &On, const Location &Where, Items &Data) {
              updateData(On, Where, Data, false);
            });
 }
@@ -52,7 +52,7 @@ void update(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
 template <typename Function>
 void changePointer(const char *Routine, int Async, Function Change) {
   Loan::MayJoin Joining;
-  Site Where = {.Function = Routine};
+  Location Where = {.Function = Routine};
   withQueue(activeDevice(), Async, Where, [&](Queue &On) {
     PointerChanges Pointers(On, Where);
     Change(Pointers);

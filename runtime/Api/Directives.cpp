@@ -22,7 +22,8 @@ struct Scope {
 /// The data constructs with a deviceptr clause that this thread is in.
 thread_local int DevicePointerScopes = 0;
 
-Site siteOf(const accc_directive &Directive, acc_construct_t Construct) {
+Location locationOf(const accc_directive &Directive,
+                    acc_construct_t Construct) {
   return {Directive.file, Directive.function ? Directive.function : "",
           Directive.line, Construct};
 }
@@ -33,10 +34,11 @@ bool hasClause(const accc_directive &Directive, accc_action Action) {
       &accc_clause::action);
 }
 
-void applyWaits(const accc_directive &Directive, int Async, const Site &Where) {
+void applyWaits(const accc_directive &Directive, int Async,
+                const Location &Where) {
   bool WaitsForAll = Directive.flags & ACCC_WAIT_ALL;
   if ((!Directive.wait_count && !WaitsForAll) || !areDevicesKnown() ||
-      IsStandingIn)
+      InHostFallback)
     return;
   CallerState Kept;
   Device *Owner = Directive.flags & ACCC_WAIT_DEVICE
@@ -54,7 +56,7 @@ void withItems(const accc_directive &Directive, acc_construct_t Construct,
                Function Action) {
   if (Directive.flags & ACCC_DISABLED)
     return;
-  Site Where = siteOf(Directive, Construct);
+  Location Where = locationOf(Directive, Construct);
   applyWaits(Directive, Directive.async, Where);
   if (Directive.clause_count == 0)
     return;
@@ -70,7 +72,7 @@ class UpdateClauses {
 public:
   UpdateClauses() = default;
   UpdateClauses(Device *Target, const accc_directive &Directive,
-                accc_action Direction, const Site &Where)
+                accc_action Direction, const Location &Where)
       : Target(Target), Async(Directive.async), Where(Where) {
     if (!Target || !hasClause(Directive, Direction))
       return;
@@ -91,13 +93,13 @@ public:
 private:
   Device *Target = nullptr;
   int Async = ACCC_ASYNC_SYNC;
-  Site Where;
+  Location Where;
   Items Data;
 };
 
 class DataScope : public Scope {
 public:
-  DataScope(Queue &On, const Site &Where, Items Entered,
+  DataScope(Queue &On, const Location &Where, Items Entered,
             const accc_directive &Directive)
       : On(On), Where(Where), Entered(std::move(Entered)),
         AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where),
@@ -115,7 +117,7 @@ public:
 
 private:
   Queue &On;
-  Site Where;
+  Location Where;
   Items Entered;
   UpdateClauses AtExit;
   bool HasDevicePointers;
@@ -132,21 +134,21 @@ struct Aftermath {
   /// The host runs the region only for the message that it should stop with.
   bool LacksInput = false;
 
-  bool standsIn() const { return Verified || View || Share; }
+  bool seesDeviceData() const { return Verified || View || Share; }
   bool empty() const {
-    return !standsIn() && Updates.empty() && !Trap && !LacksInput;
+    return !seesDeviceData() && Updates.empty() && !Trap && !LacksInput;
   }
 };
 
 class HostScope : public Scope {
 public:
-  HostScope(const Site &Where, const char *Cause, Aftermath Steps)
+  HostScope(const Location &Where, const char *Cause, Aftermath Steps)
       : Where(Where), Then(std::move(Steps)),
         Timed(profile::Kind::HostRun, {Where, Cause}) {
-    IsStandingIn = Then.standsIn();
+    InHostFallback = Then.seesDeviceData();
   }
   ~HostScope() override {
-    IsStandingIn = false;
+    InHostFallback = false;
     if (Then.Verified)
       Then.Verified->check();
     if (Then.View)
@@ -158,13 +160,13 @@ public:
     Then.Updates.run();
   }
 
-  void standIn() {
+  void showDeviceData() {
     if (Then.View)
       orStop(Where, [&] { Then.View->show(); });
   }
 
 private:
-  Site Where;
+  Location Where;
   Aftermath Then;
   WatchPause Paused;
   profile::Timer Timed;
@@ -172,8 +174,8 @@ private:
 
 /// Returns whether the device ran the construct.
 bool compute(accc_scope &Rest, const accc_directive &Directive,
-             const accc_plan &Plan, const accc_int *Captures, const Site &Where,
-             FloatModes Modes) {
+             const accc_plan &Plan, const accc_int *Captures,
+             const Location &Where, FloatModes Modes) {
   auto RunOnHost = [&](const char *Cause, Aftermath Then = {}) {
     notifyHostRun(Where, Cause);
     if (!Then.empty() || settings().Profile)
@@ -247,7 +249,7 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
   requireVersion(directive);
   withItems(
       *directive, acc_construct_data,
-      [&](Queue &On, const Site &Where, Items &Data) {
+      [&](Queue &On, const Location &Where, Items &Data) {
         enterData(On, Where, Data, Lifetime::Structured);
         UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where).run();
         scope->state = static_cast<Scope *>(
@@ -258,10 +260,10 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures) {
   requireVersion(directive);
-  Site Where = siteOf(*directive, directive->flags & ACCC_KERNELS
-                                      ? acc_construct_kernels
-                                      : acc_construct_parallel);
-  if (IsStandingIn) {
+  Location Where = locationOf(*directive, directive->flags & ACCC_KERNELS
+                                              ? acc_construct_kernels
+                                              : acc_construct_parallel);
+  if (InHostFallback) {
     CallerState Kept;
     notifyHostRun(Where, "it is inside a region that runs on the host");
     return 0;
@@ -276,7 +278,8 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
 
 void accc_fall_back(accc_scope *scope) {
   asGuest([&] {
-    static_cast<HostScope *>(static_cast<Scope *>(scope->state))->standIn();
+    static_cast<HostScope *>(static_cast<Scope *>(scope->state))
+        ->showDeviceData();
   });
 }
 
@@ -288,7 +291,7 @@ void accc_scope_end(accc_scope *scope) {
 void accc_enter_data(const accc_directive *directive) {
   requireVersion(directive);
   withItems(*directive, acc_construct_enter_data,
-            [](Queue &On, const Site &Where, Items &Data) {
+            [](Queue &On, const Location &Where, Items &Data) {
               enterData(On, Where, Data, Lifetime::Dynamic);
             });
 }
@@ -298,7 +301,7 @@ void accc_exit_data(const accc_directive *directive) {
   Lifetime Kind = directive->flags & ACCC_FINALIZE ? Lifetime::AllDynamic
                                                    : Lifetime::Dynamic;
   withItems(*directive, acc_construct_exit_data,
-            [&](Queue &On, const Site &Where, Items &Data) {
+            [&](Queue &On, const Location &Where, Items &Data) {
               exitData(On, Where, Data, Kind);
             });
 }
@@ -306,7 +309,7 @@ void accc_exit_data(const accc_directive *directive) {
 void accc_update(const accc_directive *directive) {
   requireVersion(directive);
   withItems(*directive, acc_construct_update,
-            [&](Queue &On, const Site &Where, Items &Data) {
+            [&](Queue &On, const Location &Where, Items &Data) {
               updateData(On, Where, Data, directive->flags & ACCC_IF_PRESENT);
             });
 }
@@ -317,7 +320,7 @@ void accc_wait(const accc_directive *directive) {
   if (Wait.wait_count == 0)
     Wait.flags |= ACCC_WAIT_ALL;
   if (!(Wait.flags & ACCC_DISABLED))
-    applyWaits(Wait, Wait.async, siteOf(Wait, acc_construct_wait));
+    applyWaits(Wait, Wait.async, locationOf(Wait, acc_construct_wait));
 }
 
 void accc_declare(const accc_directive *directive) {
@@ -326,7 +329,7 @@ void accc_declare(const accc_directive *directive) {
   // The data stays mapped for good, so its library must outlast a dlclose.
   if (Dl_info Owner; dladdr(directive->file, &Owner))
     dlopen(Owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  declareData(siteOf(*directive, acc_construct_declare),
+  declareData(locationOf(*directive, acc_construct_declare),
               itemsOf(*directive, nullptr));
 }
 
@@ -336,7 +339,7 @@ void *accc_use_device(const accc_directive *directive, const char *name,
   Int Address = toAddress(host);
   if (!host || directive->flags & ACCC_DISABLED)
     return toPointer(Address);
-  Site Where = siteOf(*directive, acc_construct_host_data);
+  Location Where = locationOf(*directive, acc_construct_host_data);
   withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
     PresentTable &Table = tableOf(On);
     Table.HasGivenAddresses = true;

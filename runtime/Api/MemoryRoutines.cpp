@@ -30,7 +30,7 @@ MappingRef allocate(Queue &On, Int Bytes) {
 
 /// The device memory that holds \p Bytes; null where any memory is the
 /// device's.
-Mapping *deviceMemory(Queue &On, Span Bytes, const Site &Where) {
+Mapping *deviceMemory(Queue &On, Span Bytes, const Location &Where) {
   Mapping *Home = tableOf(On).findOnDevice(Bytes.Begin);
   if (Home && Home->whole().contains(Bytes))
     return Home;
@@ -41,7 +41,7 @@ Mapping *deviceMemory(Queue &On, Span Bytes, const Site &Where) {
   return nullptr;
 }
 
-Place placeOf(Queue &On, Span Bytes, bool Written, const Site &Where) {
+Place placeOf(Queue &On, Span Bytes, bool Written, const Location &Where) {
   Mapping *Home = deviceMemory(On, Bytes, Where);
   if (!Home)
     return {nullptr, Bytes.Begin};
@@ -55,7 +55,7 @@ Place placeOf(Queue &On, Span Bytes, bool Written, const Site &Where) {
 template <typename Function>
 void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
                 int Async, Function Copy) {
-  Site Where = {.Function = Routine};
+  Location Where = {.Function = Routine};
   if (Bytes == 0)
     return;
   if (!To || !From)
@@ -65,7 +65,7 @@ void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
     std::memmove(To, From, Bytes);
 }
 
-Mapping &presentData(Queue &On, Span Bytes, const Site &Where) {
+Mapping &presentData(Queue &On, Span Bytes, const Location &Where) {
   Item Data = {.Core = Bytes, .End = Bytes.End, .Base = Bytes.Begin};
   Mapping *Home = findHome(tableOf(On), Data, Where);
   if (!Home)
@@ -78,7 +78,7 @@ Mapping &presentData(Queue &On, Span Bytes, const Site &Where) {
 void *acc_malloc(size_t Bytes) {
   if (Bytes == 0 || Bytes > size_t(std::numeric_limits<Int>::max()))
     return nullptr;
-  Site Where = {.Function = __func__};
+  Location Where = {.Function = __func__};
   void *Address = nullptr;
   auto Allocate = [&](Queue &On) {
     try {
@@ -98,7 +98,7 @@ void *acc_malloc(size_t Bytes) {
 void acc_free(void *Address) {
   if (!Address)
     return;
-  Site Where = {.Function = __func__};
+  Location Where = {.Function = __func__};
   auto Free = [&](Queue &On) {
     Mapping *Old = tableOf(On).findOnDevice(toAddress(Address));
     if (!Old || Old->Original || Old->Core.Begin != toAddress(Address))
@@ -111,7 +111,7 @@ void acc_free(void *Address) {
 }
 
 void acc_map_data(void *Host, void *Address, size_t Bytes) {
-  Site Where = {.Function = __func__};
+  Location Where = {.Function = __func__};
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
     PresentTable &Table = tableOf(On);
     Span Extent = spanOf(Host, Bytes);
@@ -136,7 +136,7 @@ void acc_map_data(void *Host, void *Address, size_t Bytes) {
 }
 
 void acc_unmap_data(void *Host) {
-  Site Where = {.Function = __func__};
+  Location Where = {.Function = __func__};
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
     Mapping *Old = tableOf(On).findOnHost(toAddress(Host));
     if (!Old || !Old->UserMapped || Old->Core.Begin != toAddress(Host))
@@ -149,7 +149,7 @@ void acc_unmap_data(void *Host) {
 
 void acc_memcpy_to_device_async(void *To, void *From, size_t Bytes, int Async) {
   copyMemory("acc_memcpy_to_device", To, From, Bytes, Async,
-             [&](Queue &On, const Site &Where) {
+             [&](Queue &On, const Location &Where) {
                On.upload(placeOf(On, spanOf(To, Bytes), true, Where), From,
                          Int(Bytes), {Where});
              });
@@ -158,7 +158,7 @@ void acc_memcpy_to_device_async(void *To, void *From, size_t Bytes, int Async) {
 void acc_memcpy_from_device_async(void *To, void *From, size_t Bytes,
                                   int Async) {
   copyMemory("acc_memcpy_from_device", To, From, Bytes, Async,
-             [&](Queue &On, const Site &Where) {
+             [&](Queue &On, const Location &Where) {
                On.download(To, placeOf(On, spanOf(From, Bytes), false, Where),
                            Int(Bytes), {Where});
              });
@@ -166,7 +166,7 @@ void acc_memcpy_from_device_async(void *To, void *From, size_t Bytes,
 
 void acc_memcpy_device_async(void *To, void *From, size_t Bytes, int Async) {
   copyMemory("acc_memcpy_device", To, From, Bytes, Async,
-             [&](Queue &On, const Site &Where) {
+             [&](Queue &On, const Location &Where) {
                On.copy(placeOf(On, spanOf(To, Bytes), true, Where),
                        placeOf(On, spanOf(From, Bytes), false, Where),
                        Int(Bytes), nullptr);
@@ -178,7 +178,7 @@ void acc_memcpy_d2d_async(void *To, void *From, size_t Bytes, int ToNumber,
   CallerState Kept;
   // Devices share no context, so the data passes through the host.
   constexpr Int Step = 64 * MiB;
-  Site Where = {.Function = "acc_memcpy_d2d"};
+  Location Where = {.Function = "acc_memcpy_d2d"};
   Device *Source = findDevice(acc_device_current, FromNumber);
   Device *Destination = findDevice(acc_device_current, ToNumber);
   for (Int Done = 0; Done < Int(Bytes); Done += Step) {

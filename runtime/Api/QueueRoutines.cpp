@@ -8,14 +8,14 @@ using namespace accc::runtime;
 
 /// Before the drivers are loaded, there is no work to wait for.
 static Device *usedDevice(int Number = -1) {
-  if (!areDevicesKnown() || IsStandingIn)
+  if (!areDevicesKnown() || InHostFallback)
     return nullptr;
   CallerState Kept;
   return Number < 0 ? currentDevice() : findDevice(acc_device_current, Number);
 }
 
 static int test(Device *Owner, int Async) {
-  Site Where = {.Function = "acc_async_test"};
+  Location Where = {.Function = "acc_async_test"};
   if (!Owner)
     return 1;
   Loan::MayJoin Joining;

@@ -19,7 +19,7 @@ int accc_is_verifying(void) { return settings().Verify; }
 void accc_host_access(const volatile void *place, int access, const char *file,
                       int line) {
   CallerState Kept;
-  if (!IsStandingIn)
+  if (!InHostFallback)
     noteHostAccess(toAddress(place), accc_access(access), {file, "", line});
 }
 
@@ -29,7 +29,7 @@ void accc_unreduced(const accc_directive *directive, const char *name, int line,
   CallerState Kept;
   if (!settings().Verify)
     return;
-  Site Where = {directive->file, "", directive->line};
+  Location Where = {directive->file, "", directive->line};
   std::string Message =
       concat("ACCC_VERIFY: ", quote(name), " gathers a result at line ", line,
              ", but a `reduction` clause is missing");

@@ -6,7 +6,7 @@
 namespace accc::runtime {
 
 void stopForVersion(const accc_directive *Directive) {
-  stop(Directive ? Site{Directive->file, "", Directive->line} : Site{},
+  stop(Directive ? Location{Directive->file, "", Directive->line} : Location{},
        "this code and its runtime library are from different versions of accc; "
        "rebuild all objects and the program with one version");
 }

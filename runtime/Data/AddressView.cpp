@@ -13,8 +13,8 @@ constexpr Int PieceBytes = 16 * MiB;
 /// Calls \p Visit with each piece of \p Data that the host has other bytes for,
 /// until it returns false. Returns whether it never did.
 template <typename Function>
-static bool forEachDifference(Queue &On, const Mapping &Data, const Site &Where,
-                              Function Visit) {
+static bool forEachDifference(Queue &On, const Mapping &Data,
+                              const Location &Where, Function Visit) {
   std::string Values(std::min(Data.Core.size(), PieceBytes), 0);
   for (Int Start = Data.Core.Begin; Start < Data.Core.End;
        Start += PieceBytes) {
@@ -27,7 +27,8 @@ static bool forEachDifference(Queue &On, const Mapping &Data, const Site &Where,
   return true;
 }
 
-AddressView::AddressView(Queue &On, const Site &Where) : On(On), Where(Where) {
+AddressView::AddressView(Queue &On, const Location &Where)
+    : On(On), Where(Where) {
   std::vector<Mapping *> All = tableOf(On).all();
   std::erase_if(All, [](const Mapping *Each) {
     return !Each->InDeviceSpace || Each->isOnHost();

@@ -1,8 +1,8 @@
 //===- AddressView.h - A device's addresses, for host code ------*- C++ -*-===//
 //
-// Drivers keep the addresses of a device's memory free in the process. So while
-// the host stands in for a kernel, pages at those very addresses can hold the
-// device's values.
+// Drivers keep the addresses of a device's memory free in the process. So
+// during a host fallback, pages at those very addresses can hold the device's
+// values.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +17,7 @@ namespace accc::runtime {
 /// The caller holds the device's lock, and has waited for its queues.
 class AddressView {
 public:
-  AddressView(Queue &On, const Site &Where);
+  AddressView(Queue &On, const Location &Where);
 
   /// Whether host code can use every address.
   bool isComplete() const { return IsComplete; }
@@ -29,7 +29,7 @@ private:
   bool isInPlace(Mapping &Data);
 
   Queue &On;
-  Site Where;
+  Location Where;
   BorrowedPages Pages;
   std::vector<MappingRef> Copied, InPlace;
   bool IsComplete = true;

@@ -10,7 +10,7 @@ namespace accc::runtime {
 namespace {
 
 struct Declaration {
-  Site Where;
+  Location Where;
   Items Data;
 };
 
@@ -28,7 +28,7 @@ std::atomic<size_t> DeclarationCount = 0;
 
 } // namespace
 
-void declareData(const Site &Where, Items Data) {
+void declareData(const Location &Where, Items Data) {
   // Programs count on a small global's initializer, as other compilers keep it.
   for (Item &Each : Data)
     if (Each.Action == ACCC_CREATE && Each.Core.size() <= PageBytes)

@@ -9,7 +9,7 @@
 namespace accc::runtime {
 
 /// Adds a `declare` that holds on every device, from the device's first use.
-void declareData(const Site &Where, Items Data);
+void declareData(const Location &Where, Items Data);
 bool hasDeclaredData();
 /// Locks the device, and maps the declared data that it lacks.
 DeviceLock useDevice(Device &Target);

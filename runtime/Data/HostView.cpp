@@ -23,7 +23,7 @@ static size_t hashOf(Span Bytes) {
       {toPointer(Bytes.Begin), size_t(Bytes.size())});
 }
 
-HostView::HostView(Queue &On, const Site &Where,
+HostView::HostView(Queue &On, const Location &Where,
                    const std::vector<Mapping *> &Data, const Items &Clauses,
                    Reach Scope)
     : On(On), Where(Where), ShowsAll(Scope.IsGuess) {

@@ -11,7 +11,7 @@
 
 namespace accc::runtime {
 
-/// While the host runs a construct in a kernel's stead, the host's copies of
+/// During a host fallback, the host's copies of
 /// mapped data hold the device's values. Afterwards the device has what was
 /// written, and the host has its own values again.
 ///
@@ -28,7 +28,7 @@ public:
 
   /// Borrows the device until it is closed, if it changed anything. The
   /// pointers that the construct's \p Clauses attach keep the host's values.
-  HostView(Queue &On, const Site &Where, const std::vector<Mapping *> &Data,
+  HostView(Queue &On, const Location &Where, const std::vector<Mapping *> &Data,
            const Items &Clauses, Reach Scope);
   bool showsAllAddresses() const {
     return Addresses && Addresses->isComplete();
@@ -88,7 +88,7 @@ private:
   /// Held but for the time in which the data is shown.
   DeviceLock Lock;
   Queue &On;
-  Site Where;
+  Location Where;
   bool ShowsAll;
   std::thread::id Lender = std::this_thread::get_id();
   std::vector<Exchange> Exchanges;

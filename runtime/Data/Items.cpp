@@ -174,7 +174,7 @@ Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
 }
 
 Mapping *findHome(const PresentTable &Table, const Item &Data,
-                  const Site &Where) {
+                  const Location &Where) {
   if (Data.IsEmpty)
     return nullptr;
   if (!Data.isBounded())
@@ -196,7 +196,7 @@ Mapping *findHome(const PresentTable &Table, const Item &Data,
 }
 
 Mapping *requireHome(const PresentTable &Table, const Item &Data,
-                     const Site &Where) {
+                     const Location &Where) {
   if (Mapping *Home = findHome(Table, Data, Where))
     return Home;
   // The program says that it is present, so it is no other object.
@@ -218,13 +218,13 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
   return nullptr;
 }
 
-void stopAbsent(const char *Name, Span Bytes, const Site &Where) {
+void stopAbsent(const char *Name, Span Bytes, const Location &Where) {
   stop(Where,
        concat(quote(Name), " (", Bytes, ") is not present on the device"));
 }
 
 void stopPartlyPresent(const char *Name, Span Bytes, const Mapping &Other,
-                       const Site &Where) {
+                       const Location &Where) {
   stop(Where,
        concat(quote(Name), " (", Bytes,
               ") is only partly present on the device: it collides with ",

@@ -14,13 +14,13 @@ namespace accc::runtime {
 
 namespace {
 
-Occasion occasionOf(Queue &On, const Site &Where, const Mapping &Data) {
+Occasion occasionOf(Queue &On, const Location &Where, const Mapping &Data) {
   return {
       &On.Owner.driver(), {Where, Data.Name.c_str()}, On.Number, Data.whole()};
 }
 
 /// Regions that touch \p Data then run on the host.
-void leaveOnHost(Mapping &Data, const Site &Where,
+void leaveOnHost(Mapping &Data, const Location &Where,
                  const std::exception &Error) {
   warn(Where, explain(Error) + "; the data stays on the host");
   Data.At = {nullptr, Data.Core.Begin};
@@ -46,7 +46,7 @@ void download(Queue &On, Mapping &Home, Span Bytes, const Origin &For) {
 }
 
 /// Maps \p Extent, which covers absent items that overlap.
-Mapping *create(Queue &On, const Site &Where, Item Extent) {
+Mapping *create(Queue &On, const Location &Where, Item Extent) {
   Device &Target = On.Owner;
   if (!Target.Info.SharesMemory) {
     if (Extent.Doubtful)
@@ -89,7 +89,8 @@ Mapping *create(Queue &On, const Site &Where, Item Extent) {
   return &tableOf(Target).insert(New);
 }
 
-void createAbsent(Queue &On, const Site &Where, std::vector<Item *> Absent) {
+void createAbsent(Queue &On, const Location &Where,
+                  std::vector<Item *> Absent) {
   std::ranges::sort(Absent, {}, [](Item *Each) { return Each->Core.Begin; });
   for (auto First = Absent.begin(); First != Absent.end();) {
     Item Extent = **First;
@@ -125,7 +126,8 @@ void forEachRun(std::vector<const Item *> Chosen, Span (Item::*Bytes)() const,
   }
 }
 
-void initialize(Queue &On, const Site &Where, const std::vector<Item *> &New) {
+void initialize(Queue &On, const Location &Where,
+                const std::vector<Item *> &New) {
   std::vector<const Item *> Copied;
   for (const Item *Each : New) {
     MappingRef Home = Each->Home.lock();
@@ -181,7 +183,7 @@ std::vector<Item *> awaitLeaving(Queue &On, Items &Data) {
   return Leaving;
 }
 
-void copyBack(Queue &On, const Site &Where,
+void copyBack(Queue &On, const Location &Where,
               const std::vector<Item *> &Leaving) {
   std::vector<const Item *> Copied;
   for (const Item *Each : Leaving) {
@@ -199,7 +201,7 @@ void copyBack(Queue &On, const Site &Where,
              });
 }
 
-void destroy(Queue &On, const Site &Where, Mapping &Data) {
+void destroy(Queue &On, const Location &Where, Mapping &Data) {
   announce(acc_ev_delete, occasionOf(On, Where, Data));
   if (Data.Storage)
     announce(acc_ev_free, occasionOf(On, Where, Data));
@@ -210,7 +212,7 @@ void destroy(Queue &On, const Site &Where, Mapping &Data) {
 
 } // namespace
 
-void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
+void enterData(Queue &On, const Location &Where, Items &Data, Lifetime Kind) {
   Announcement Announced(acc_ev_enter_data_start,
                          {&On.Owner.driver(), {Where}, On.Number});
   PresentTable &Table = tableOf(On);
@@ -241,7 +243,7 @@ void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
   Pointers.send();
 }
 
-void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
+void exitData(Queue &On, const Location &Where, Items &Data, Lifetime Kind) {
   Announcement Announced(acc_ev_exit_data_start,
                          {&On.Owner.driver(), {Where}, On.Number});
   bool IsDynamic = Kind == Lifetime::Dynamic || Kind == Lifetime::AllDynamic;
@@ -270,7 +272,7 @@ void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind) {
         destroy(On, Where, *Home);
 }
 
-void updateData(Queue &On, const Site &Where, const Items &Data,
+void updateData(Queue &On, const Location &Where, const Items &Data,
                 bool IfPresent) {
   Announcement Announced(acc_ev_update_start,
                          {&On.Owner.driver(), {Where}, On.Number});

@@ -21,10 +21,10 @@ enum class Lifetime {
   Abandoned
 };
 
-void enterData(Queue &On, const Site &Where, Items &Data, Lifetime Kind);
+void enterData(Queue &On, const Location &Where, Items &Data, Lifetime Kind);
 /// A structured exit takes the items as its entry left them.
-void exitData(Queue &On, const Site &Where, Items &Data, Lifetime Kind);
-void updateData(Queue &On, const Site &Where, const Items &Data,
+void exitData(Queue &On, const Location &Where, Items &Data, Lifetime Kind);
+void updateData(Queue &On, const Location &Where, const Items &Data,
                 bool IfPresent);
 
 } // namespace accc::runtime

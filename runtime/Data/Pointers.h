@@ -33,7 +33,7 @@ std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
 /// one transfer. A pointer that is not itself present is left alone.
 class PointerChanges {
 public:
-  PointerChanges(Queue &On, const Site &Where) : On(On), Where(Where) {}
+  PointerChanges(Queue &On, const Location &Where) : On(On), Where(Where) {}
 
   /// \p Target may be null, to look it up.
   void attach(Int Slot, Mapping *Target);
@@ -42,7 +42,7 @@ public:
 
 private:
   Queue &On;
-  const Site &Where;
+  const Location &Where;
   std::map<Int, Int> NewValues;
 };
 

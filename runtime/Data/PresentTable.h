@@ -67,7 +67,7 @@ public:
     std::weak_ptr<Mapping> Data;
     Span Bytes;
     Queue *On;
-    Site Where;
+    Location Where;
   };
   /// See Tails.h.
   std::vector<StaleTail> StaleTails;

@@ -12,7 +12,7 @@ Mapping *findOwnTail(const PresentTable &Table, Int Address, Int Base) {
 }
 
 void shareTail(Queue &On, Span Bytes, Int Base, bool Writes,
-               const Site &Where) {
+               const Location &Where) {
   PresentTable &Table = tableOf(On);
   Mapping *Before = Table.findTail(Bytes.Begin);
   if (!Before || Before->isOnHost() || findOwnTail(Table, Bytes.Begin, Base))

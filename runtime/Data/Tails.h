@@ -18,7 +18,8 @@ Mapping *findOwnTail(const PresentTable &Table, Int Address, Int Base);
 
 /// Before a region touches \p Bytes through \p Base: if they start in the tail
 /// of another array, the host gets what kernels have changed there.
-void shareTail(Queue &On, Span Bytes, Int Base, bool Writes, const Site &Where);
+void shareTail(Queue &On, Span Bytes, Int Base, bool Writes,
+               const Location &Where);
 /// After such regions: the device gets what they have written.
 void refreshTails(Device &Target);
 

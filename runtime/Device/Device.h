@@ -29,7 +29,7 @@ public:
   /// Waits for another thread's loan too.
   DeviceLock lock();
   DeviceLock tryLock();
-  /// For a lock that was released.
+  /// For a DeviceLock that gave up its ownership by release().
   void unlock() { Mutex.unlock(); }
 
   Driver &driver() const { return Calls; }

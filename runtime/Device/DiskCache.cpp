@@ -77,7 +77,7 @@ void evict(const fs::path &Folder) {
 
 } // namespace
 
-/// Its group may write it, since each entry is tested too.
+/// The folder's group may write to it, since each entry's owner is tested too.
 bool hasCacheFolder() {
   struct stat Status;
   return stat(settings().CacheFolder.c_str(), &Status) == 0 &&

@@ -15,7 +15,7 @@ namespace accc::runtime {
 
 /// Whether the folder is there, and private.
 bool hasCacheFolder();
-/// Returns the same.
+/// Creates it if need be, and returns the same.
 bool makeCacheFolder();
 std::optional<std::string> loadFromCache(const std::string &Key);
 void storeInCache(const std::string &Key, const std::string &Value);

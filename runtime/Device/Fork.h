@@ -2,8 +2,8 @@
 //
 // A driver's threads do not survive a fork, so the child can use no device. The
 // parent therefore waits for its queues, and reads what its devices hold. In
-// the child, these bytes serve as the devices' copies, and the host stands in
-// for each kernel.
+// the child, these bytes serve as the devices' copies, and each region falls
+// back to the host.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- Loan.cpp - The time for which the host stands in -------------------===//
+//===- Loan.cpp - Lending a device to a host fallback ---------------------===//
 
 #include "Device/Loan.h"
 
@@ -18,7 +18,7 @@ void Loan::close(DeviceLock &Lock) {
 }
 
 void Loan::await(DeviceLock &Lock) {
-  // A thread that has nothing to do with the loan is better off with the
+  // A thread that the fallback does not wait for gains by waiting for the
   // device.
   constexpr std::chrono::seconds Patience(2);
   while (IsOpen && Lender != std::this_thread::get_id()) {

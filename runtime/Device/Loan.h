@@ -1,6 +1,6 @@
-//===- Loan.h - The time for which the host stands in -----------*- C++ -*-===//
+//===- Loan.h - Lending a device to a host fallback -------------*- C++ -*-===//
 //
-// While a thread runs the user's code in a kernel's stead, other threads wait
+// While a thread runs a host fallback on a device's values, other threads wait
 // for the device. But that code may be waiting for them, as an OpenMP loop
 // does. They then join the loan: their compute constructs run on the host too,
 // and the data that their directives name has one copy until the loan ends.

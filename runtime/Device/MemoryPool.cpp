@@ -16,7 +16,7 @@ constexpr Int LargestSmallBlock = 64 * KiB;
 constexpr Int SharedBufferBytes = MiB;
 /// Each buffer costs a GPU as much time as moving some megabytes does.
 constexpr Int ArenaBytes = 256 * MiB;
-/// What a CPU device keeps for reuse is the host's memory.
+/// A CPU device's idle buffers take the host's memory, so they have a limit.
 constexpr Int MostIdleBytesOnCpu = 64 * MiB;
 
 } // namespace

@@ -154,7 +154,7 @@ void Program::prepare(Kernel &Chosen, std::span<const accc_arg> Arguments,
 }
 
 void Program::launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
-                     const accc_grid &Grid, const Site &Where) {
+                     const accc_grid &Grid, const Location &Where) {
   Kernel &Chosen = built(Index);
   prepare(Chosen, Arguments, On);
   Origin For = {Where, Chosen.Name.c_str()};

@@ -38,7 +38,7 @@ public:
   /// Whether the way of a kernel, once built, runs in groups of \p Items.
   bool allows(int Index, int Items);
   void launch(int Index, std::span<const accc_arg> Arguments, Queue &On,
-              const accc_grid &Grid, const Site &Where);
+              const accc_grid &Grid, const Location &Where);
 
   bool prints() const { return Prints; }
 

@@ -53,7 +53,8 @@ void Queue::download(void *To, Place From, Int Bytes, const Origin &For) {
   noteHostWrite(Span::at(toAddress(To), Bytes));
 }
 
-/// So the program crashes only where its own loop would.
+/// For read-only memory: stores only the bytes that differ, so that the program
+/// crashes only where its own loop would.
 void Queue::fetchIfDifferent(char *To, Place From, Int Bytes,
                              const Origin &For) {
   constexpr Int Step = 16 * MiB;

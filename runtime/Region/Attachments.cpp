@@ -44,8 +44,8 @@ static void readTargets(Mapping &Holder, Span Slots, int Depth, Queue &On,
 }
 
 /// For a \p Table that the program has filled with device addresses itself.
-static std::shared_ptr<const Reach> readReach(const Use &Table, int Depth,
-                                              Queue &On, const Site &Where) {
+static std::shared_ptr<const Reach>
+readReach(const Use &Table, int Depth, Queue &On, const Location &Where) {
   Mapping &Holder = *Table.Home;
   Span Slots = Table.Read;
   // Its version says nothing of the tables that it leads to.
@@ -63,7 +63,7 @@ static std::shared_ptr<const Reach> readReach(const Use &Table, int Depth,
 
 /// Whether \p Table holds a host address where kernels find \p Rows.
 static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
-                          const Site &Where) {
+                          const Location &Where) {
   constexpr Int Size = sizeof(void *);
   constexpr size_t MostKept = 64;
   Mapping &Holder = *Table.Home;
@@ -90,7 +90,7 @@ static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
 
 Hazards findHazards(std::span<const accc_array> Arrays,
                     std::span<const Use> Uses, bool ReadsTables, Queue &On,
-                    const Site &Where) {
+                    const Location &Where) {
   Device &Owner = On.Owner;
   Hazards Found;
   struct Followed {
@@ -202,7 +202,7 @@ bool HostAddresses::needsCopy(const Use &Data, Device &Owner) const {
 }
 
 void HostAddresses::makeCopy(Use &Data, Temporaries &Memory, Queue &On,
-                             const Site &Where) {
+                             const Location &Where) {
   Span Hull = Data.hull();
   std::string Values(Hull.size(), 0);
   Data.Home->read(On, Hull, Values.data(), false, {Where, Data.Name});
@@ -234,7 +234,7 @@ static void translateChanges(Span Bytes, std::string &Now,
   }
 }
 
-void HostAddresses::writeBack(Queue &On, const Site &Where) {
+void HostAddresses::writeBack(Queue &On, const Location &Where) {
   for (const auto &[Data, Before] : Written) {
     Span Bytes = Data->Write;
     std::string Now(Bytes.size(), 0);

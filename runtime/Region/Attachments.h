@@ -28,7 +28,7 @@ struct Hazards {
 /// only if \p ReadsTables.
 Hazards findHazards(std::span<const accc_array> Arrays,
                     std::span<const Use> Uses, bool ReadsTables, Queue &On,
-                    const Site &Where);
+                    const Location &Where);
 
 /// The copies of one region.
 class HostAddresses {
@@ -43,8 +43,9 @@ public:
   bool isTranslating() const { return Translates; }
   bool needsCopy(const Use &Data, Device &Owner) const;
   /// Moves \p Data, which has a home, to a copy.
-  void makeCopy(Use &Data, Temporaries &Memory, Queue &On, const Site &Where);
-  void writeBack(Queue &On, const Site &Where);
+  void makeCopy(Use &Data, Temporaries &Memory, Queue &On,
+                const Location &Where);
+  void writeBack(Queue &On, const Location &Where);
 
 private:
   struct Copy {

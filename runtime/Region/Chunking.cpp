@@ -9,7 +9,7 @@ namespace accc::runtime {
 
 namespace {
 
-/// Less is not worth a plan.
+/// Smaller regions gain too little from overlapping transfers with kernels.
 constexpr Int LeastOverlappedBytes = 64 * MiB;
 
 /// What a region asks of a device if it runs in one piece.
@@ -38,7 +38,7 @@ struct Demand {
   }
 };
 
-/// The rest is left for scratch.
+/// The free memory that arrays may take. The rest is left for scratch.
 Int roomOn(const Device &Target) {
   Int Free = Target.Pool.freeBytes();
   return Free - std::min(Free / 8, 512 * MiB);

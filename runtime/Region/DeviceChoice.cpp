@@ -9,8 +9,8 @@ static double workOf(const accc_cost &Cost) {
   return Cost.parallel_work + Cost.serial_work;
 }
 
-/// The same work is taken to move the same bytes as last time, and the first to
-/// move none.
+/// The footprints are not known yet. A construct's first run counts as moving
+/// no bytes, and a later one with the same work as moving what the last did.
 void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
   if (!Run.mayChoose() || (Run.Target && !tableOf(*Run.Target).empty()))
     return;

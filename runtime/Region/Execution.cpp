@@ -7,7 +7,7 @@
 namespace accc::runtime {
 
 Execution::Execution(const accc_directive &Directive, const accc_plan &Plan,
-                     const Site &Where, int Async, Device *Target,
+                     const Location &Where, int Async, Device *Target,
                      FloatModes Modes)
     : Directive(Directive), Plan(Plan), Where(Where), Async(Async),
       Modes(Modes), Clauses(itemsOf(Directive, nullptr)),

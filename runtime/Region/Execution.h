@@ -41,7 +41,7 @@ public:
   /// \p Target is null while the devices are unknown. \p Modes are those of the
   /// program's thread.
   Execution(const accc_directive &Directive, const accc_plan &Plan,
-            const Site &Where, int Async, Device *Target, FloatModes Modes);
+            const Location &Where, int Async, Device *Target, FloatModes Modes);
 
   void reach(Phase Next) { Progress = Next; }
   bool isLocated() const { return Progress >= Phase::Located; }
@@ -99,7 +99,7 @@ public:
 
   const accc_directive &Directive;
   const accc_plan &Plan;
-  const Site Where;
+  const Location Where;
   const int Async;
   const FloatModes Modes;
   Device *Target = nullptr;

@@ -78,7 +78,7 @@ struct Surroundings {
   PresentTable *Table;
   const Items &Clauses;
   std::span<const Use> Uses;
-  const Site &Where;
+  const Location &Where;
   bool DefaultPresent;
   /// The construct has gone outside a range that was only likely.
   bool HasMissed;

@@ -13,7 +13,8 @@
 namespace accc::runtime {
 
 Region::Region(const accc_directive &Directive, const accc_plan &Plan,
-               const Site &Where, int Async, Device *Target, FloatModes Modes)
+               const Location &Where, int Async, Device *Target,
+               FloatModes Modes)
     : Timed(profile::Kind::Region, {Where}),
       Run(Directive, Plan, Where, Async, Target, Modes) {}
 
@@ -101,7 +102,7 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
   // Drivers write a kernel's output past the C library's buffer.
   if (Run.Kernels->prints())
     std::fflush(stdout);
-  Site Loop = Run.Where;
+  Location Loop = Run.Where;
   Loop.Line = Line;
   Station Now = Chunks.station();
   if (!Choice.admits(*Now.Kernels, Kernel))

@@ -23,7 +23,7 @@ class Region {
 public:
   /// As for Execution.
   Region(const accc_directive &Directive, const accc_plan &Plan,
-         const Site &Where, int Async, Device *Target, FloatModes Modes);
+         const Location &Where, int Async, Device *Target, FloatModes Modes);
 
   /// Returns whether the device ran the construct.
   bool run(const accc_int *Captures);

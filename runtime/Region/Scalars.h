@@ -13,7 +13,7 @@ namespace accc::runtime {
 /// null queue means that no device has been started.
 class Scalars {
 public:
-  Scalars(const Items &Clauses, const Site &Where)
+  Scalars(const Items &Clauses, const Location &Where)
       : Clauses(Clauses), Where(Where),
         HasZeroes(std::ranges::any_of(Clauses, &Item::zeroes)) {}
 
@@ -62,7 +62,7 @@ private:
   ScalarUse useOf(Span Bytes) const;
 
   const Items &Clauses;
-  const Site &Where;
+  const Location &Where;
   const bool HasZeroes;
   std::vector<ScalarUse> Uses;
   std::vector<Mapping *> Homes;

@@ -31,8 +31,8 @@ void onFault(int Signal, siginfo_t *Info, void *Context) {
 
 } // namespace
 
-StrayAddressTrap::StrayAddressTrap(const PresentTable &Table, const Site &Where,
-                                   std::string Cause)
+StrayAddressTrap::StrayAddressTrap(const PresentTable &Table,
+                                   const Location &Where, std::string Cause)
     : Table(Table), Where(Where), Cause(std::move(Cause)),
       Outer(std::exchange(Innermost, this)) {
   std::scoped_lock Lock(Installing);
@@ -60,7 +60,7 @@ void StrayAddressTrap::stopIfOnDevice(Int Address) const {
     stopForDeviceAddresses(Where, Cause.c_str());
 }
 
-void stopForDeviceAddresses(const Site &Where, const char *Cause) {
+void stopForDeviceAddresses(const Location &Where, const char *Cause) {
   stop(Where, concat("the region uses device addresses, so the host cannot "
                      "run it, and neither can the device: ",
                      Cause));

@@ -8,14 +8,15 @@
 namespace accc::runtime {
 
 /// \p Cause says why the device cannot run the region.
-[[noreturn]] void stopForDeviceAddresses(const Site &Where, const char *Cause);
+[[noreturn]] void stopForDeviceAddresses(const Location &Where,
+                                         const char *Cause);
 
 /// A region may find device addresses in its data, where no clause tells of
 /// them. While this lasts, its thread stops the program with a message if it
 /// follows one. Other faults go to the program's own handler.
 class StrayAddressTrap {
 public:
-  StrayAddressTrap(const PresentTable &Table, const Site &Where,
+  StrayAddressTrap(const PresentTable &Table, const Location &Where,
                    std::string Cause);
   StrayAddressTrap(const StrayAddressTrap &) = delete;
   ~StrayAddressTrap();
@@ -24,7 +25,7 @@ public:
 
 private:
   const PresentTable &Table;
-  const Site Where;
+  const Location Where;
   const std::string Cause;
   const StrayAddressTrap *const Outer;
 };

@@ -7,7 +7,7 @@
 namespace accc::runtime {
 
 Stream::Stream(const ChunkPlan &Plan, Station Own, std::vector<Helper> Others,
-               const Site &Where)
+               const Location &Where)
     : Plan(Plan), Where(Where), Helpers(std::move(Others)) {
   // The lanes do not wait for what this queue has yet to write to the host.
   Own.On.finish();

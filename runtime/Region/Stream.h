@@ -34,7 +34,7 @@ public:
   };
 
   Stream(const ChunkPlan &Plan, Station Own, std::vector<Helper> Helpers,
-         const Site &Where);
+         const Location &Where);
 
   void startNest(int Number, Span Iterations, double Width);
   /// As accc_next_chunk. When the nest ends, its results are on the host.
@@ -47,7 +47,7 @@ public:
 private:
   /// The windows of some iterations, on a device.
   struct Cargo {
-    Cargo(Queue &On, const Site &Where) : On(On), Memory(On, Where) {}
+    Cargo(Queue &On, const Location &Where) : On(On), Memory(On, Where) {}
 
     Queue &On;
     std::vector<Use> Uses;
@@ -73,7 +73,7 @@ private:
   void endNest();
 
   const ChunkPlan &Plan;
-  const Site &Where;
+  const Location &Where;
   std::vector<Helper> Helpers;
   std::deque<Workspaces> HelpersScratch;
   /// The region's own device is first.

@@ -23,7 +23,7 @@ struct Loss {
 
 class Temporaries {
 public:
-  Temporaries(Queue &On, const Site &Where) : On(On), Where(Where) {}
+  Temporaries(Queue &On, const Location &Where) : On(On), Where(Where) {}
   Temporaries(const Temporaries &) = delete;
   /// The queue keeps the memory for as long as its commands need it.
   ~Temporaries();
@@ -59,7 +59,7 @@ private:
     Place At;
     const char *Name;
     bool IsInput;
-    /// Gets the result in the host's stead.
+    /// If it is set, the result goes there and not to the host.
     Mapping *Home = nullptr;
     /// Divides the range's ends, and the size of each store.
     Int ElementBytes = 1;
@@ -101,7 +101,7 @@ private:
   void receive(const Original &Sent, std::span<const Result> Parts);
 
   Queue &On;
-  const Site &Where;
+  const Location &Where;
   ReadablePages Pages;
   std::vector<std::pair<Block, Int>> Blocks;
   std::vector<OwnedBuffer> ReadWrappers;

@@ -5,7 +5,7 @@
 
 namespace accc::runtime {
 
-/// What a CPU device copies, so that it can be undone, is the host's memory.
+/// A CPU device's backups take the host's memory, so they have a limit.
 constexpr Int MostSparedOnCpu = 128 * MiB;
 
 bool Undo::needsOldValues(const Use &Data) const {
@@ -44,8 +44,9 @@ bool Undo::chooseSpared(bool RunsToo, bool IsCut) {
               "to keep a copy of its input");
     return false;
   }
-  // A clause that is too short is the program's fault, and mostly shows at
-  // once. Even a small copy costs about as much as a launch.
+  // A clause that is too short is the program's fault, and mostly shows in the
+  // first run. Later runs keep a copy only if it is small, and only for a
+  // while, since even that costs about as much as a launch.
   constexpr Int RunsWithCheapCopies = 64;
   ConstructState &State = Run.construct();
   Int Earlier = State.CheckedRuns++;

@@ -7,7 +7,7 @@ namespace accc::runtime {
 
 /// Only a footprint that is exact can show that a range is too short.
 static void checkRange(const Use &Data, const Items &Clauses,
-                       const PresentTable &Table, const Site &Where) {
+                       const PresentTable &Table, const Location &Where) {
   if (Data.Flags &
       (ACCC_UNSURE | ACCC_UNKNOWN | ACCC_LOOSE | ACCC_FIRSTPRIVATE))
     return;

@@ -17,7 +17,7 @@ void pointAt(accc_array &Array, const Use &Data) {
 }
 
 void Workspaces::point(accc_array &Array, Int Bytes, Queue &On,
-                       const Site &Where) {
+                       const Location &Where) {
   if (!Memory)
     Memory.emplace(On, Where);
   auto Found = std::ranges::find(Entries, &Array, &Entry::Owner);

@@ -25,7 +25,7 @@ void pointAt(accc_array &Array, const Use &Data);
 class Workspaces {
 public:
   /// For accc_scratch.
-  void point(accc_array &Array, Int Bytes, Queue &On, const Site &Where);
+  void point(accc_array &Array, Int Bytes, Queue &On, const Location &Where);
   /// Points the arrays here again, after launches on another device.
   void resume() const;
 

@@ -11,7 +11,7 @@ namespace accc::runtime {
 
 namespace {
 
-std::string prefix(const Site &Where) {
+std::string prefix(const Location &Where) {
   if (Where.File)
     return concat("accc: ", Where.File, ":", Where.Line, ": ");
   return concat("accc: ", Where.Function, *Where.Function ? ": " : "");
@@ -32,7 +32,7 @@ void printLine(const std::string &Line) {
   std::fprintf(stderr, "%s\n", Line.c_str());
 }
 
-void warn(const Site &Where, const std::string &Message) {
+void warn(const Location &Where, const std::string &Message) {
   static std::mutex Mutex;
   static auto &Said = *new std::set<std::string>;
   std::string Line = prefix(Where) + "warning: " + Message;
@@ -41,7 +41,7 @@ void warn(const Site &Where, const std::string &Message) {
     printLine(Line);
 }
 
-void stop(const Site &Where, const std::string &Message) {
+void stop(const Location &Where, const std::string &Message) {
   std::fflush(nullptr);
   printLine(prefix(Where) + "error: " + Message);
   // Exit handlers would go on with stale data.

@@ -13,7 +13,7 @@
 namespace accc::runtime {
 
 /// A directive in the user's source; or, with no file, a library function.
-struct Site {
+struct Location {
   const char *File = nullptr;
   const char *Function = "";
   int Line = 0;
@@ -22,7 +22,7 @@ struct Site {
 
 /// What a command is for. The name is that of a variable or kernel, or null.
 struct Origin {
-  Site Where;
+  Location Where;
   const char *Name = nullptr;
 };
 
@@ -40,8 +40,8 @@ std::string quote(const char *Name);
 
 void printLine(const std::string &Line);
 /// Prints each distinct warning once.
-void warn(const Site &Where, const std::string &Message);
-[[noreturn]] void stop(const Site &Where, const std::string &Message);
+void warn(const Location &Where, const std::string &Message);
+[[noreturn]] void stop(const Location &Where, const std::string &Message);
 
 /// The device could not do what it was asked to.
 struct Fault : std::runtime_error {
@@ -51,7 +51,8 @@ struct Fault : std::runtime_error {
 inline std::string explain(const std::exception &Error) { return Error.what(); }
 
 /// Runs \p Action; a fault that it does not handle stops the program.
-template <typename Function> auto orStop(const Site &Where, Function Action) {
+template <typename Function>
+auto orStop(const Location &Where, Function Action) {
   try {
     return Action();
   } catch (const std::exception &Error) {

@@ -1,4 +1,4 @@
-//===- Span.h - Ranges of addresses -----------------------------*- C++ -*-===//
+//===- Span.h - Half-open ranges --------------------------------*- C++ -*-===//
 
 #ifndef ACCC_RUNTIME_SUPPORT_SPAN_H
 #define ACCC_RUNTIME_SUPPORT_SPAN_H
@@ -28,7 +28,7 @@ constexpr Int alignUp(Int Value, Int Step) {
   return (Value + Step - 1) & -Step;
 }
 
-/// A half-open range, empty unless Begin < End.
+/// A half-open range of integers, empty unless Begin < End.
 struct Span {
   Int Begin = 0;
   Int End = 0;

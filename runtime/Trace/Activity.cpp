@@ -7,7 +7,7 @@ namespace accc::runtime {
 
 namespace {
 
-std::string fieldsOf(const Site &Where) {
+std::string fieldsOf(const Location &Where) {
   if (!Where.File)
     return concat(" function=", Where.Function);
   return concat(" file=", Where.File, " function=", Where.Function,
@@ -56,13 +56,13 @@ Activity::Activity(const Driver &On, int Async, const accc_grid &Grid,
                    " block=", dimensions(Grid.items), " items=", Items));
 }
 
-void notifyChunks(const Site &Where, Int Count, Int Step, int Devices) {
+void notifyChunks(const Location &Where, Int Count, Int Step, int Devices) {
   if (settings().NotifyLaunches)
     printLine(concat("cut nest", fieldsOf(Where), " chunks=", Count,
                      " iterations=", Step, " devices=", Devices));
 }
 
-void notifyHostRun(const Site &Where, const char *Cause) {
+void notifyHostRun(const Location &Where, const char *Cause) {
   if (settings().NotifyLaunches)
     printLine(concat("host run", fieldsOf(Where), " cause=", Cause));
 }

@@ -30,8 +30,8 @@ private:
 };
 
 /// For a nest that runs in \p Count chunks of up to \p Step iterations.
-void notifyChunks(const Site &Where, Int Count, Int Step, int Devices);
-void notifyHostRun(const Site &Where, const char *Cause);
+void notifyChunks(const Location &Where, Int Count, Int Step, int Devices);
+void notifyHostRun(const Location &Where, const char *Cause);
 
 } // namespace accc::runtime
 

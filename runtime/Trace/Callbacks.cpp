@@ -143,7 +143,7 @@ void loadTools() {
 void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
   if (!HasListeners)
     return nullptr;
-  const Site &Where = What.For.Where;
+  const Location &Where = What.For.Where;
   const Driver *On = What.On;
   acc_device_t Type = On ? On->Info.Type : acc_device_host;
   acc_prof_info General = {Event,

@@ -219,7 +219,7 @@ Timer::Timer(Kind What, const Origin &For, const Driver *On, int Async,
              Span Data) {
   if (!settings().Profile)
     return;
-  const Site &Where = For.Where;
+  const Location &Where = For.Where;
   Timed = std::make_unique<Record>(
       Record{{What, Where.File ? Where.File : "", Where.Function, Where.Line,
               For.Name ? For.Name : ""}});

@@ -15,7 +15,7 @@ namespace accc::runtime {
 
 class Comparison {
 public:
-  explicit Comparison(const Site &Where) : Where(Where) {}
+  explicit Comparison(const Location &Where) : Where(Where) {}
 
   /// Before the region is undone. \p At is the place of its address, and \p
   /// Home its mapping or null.
@@ -39,7 +39,7 @@ private:
 
   void check(const Result &Expected) const;
 
-  Site Where;
+  Location Where;
   std::vector<Result> Results;
 };
 

@@ -40,7 +40,7 @@ bool isBlank(const Mapping &Data, const PresentTable &Table) {
 } // namespace
 
 Replay::Replay(const accc_plan &Plan, Queue *On, const Items &Clauses,
-               const Site &Where)
+               const Location &Where)
     : Plan(Plan), On(On), Clauses(Clauses), Where(Where),
       Allowance(FullAllowance) {
   // Only a replay can tell whether a region reads what the host has changed.

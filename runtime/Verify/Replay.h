@@ -35,7 +35,7 @@ public:
 
   /// \p On is null if no device has been started, so that nothing is resident.
   Replay(const accc_plan &Plan, Queue *On, const Items &Clauses,
-         const Site &Where);
+         const Location &Where);
   Replay(const Replay &) = delete;
   ~Replay();
 
@@ -104,7 +104,7 @@ private:
   const accc_plan &Plan;
   Queue *On;
   const Items &Clauses;
-  const Site &Where;
+  const Location &Where;
   /// The steps and accesses that are left to this construct.
   Int Allowance;
   bool IsAbandoned = false;

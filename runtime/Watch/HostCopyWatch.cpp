@@ -89,7 +89,7 @@ WatchPause::~WatchPause() { changePauses(-1); }
 StaleBytes::StaleBytes(Span Bytes)
     : Bytes(Bytes), Transferred(toPointer(Bytes.Begin), Bytes.size()) {}
 
-void StaleBytes::noteAccess(Int Address, bool Writes, const Site &Reader) {
+void StaleBytes::noteAccess(Int Address, bool Writes, const Location &Reader) {
   Int Offset = Address - Bytes.Begin;
   if (Stale.empty() || !Bytes.contains(Address) || !Stale[Offset] ||
       (MayBeRewritten && Reader.File && !Writes))
@@ -114,7 +114,7 @@ void StaleBytes::noteAccess(Int Address, bool Writes, const Site &Reader) {
               "; an `update host` is missing"));
 }
 
-void noteHostAccess(Int Address, accc_access Kind, const Site &Where) {
+void noteHostAccess(Int Address, accc_access Kind, const Location &Where) {
   auto Tell = [&](StaleBytes &Data) {
     if (Kind == ACCC_PASSES)
       Data.notePassed(Address);
@@ -170,14 +170,14 @@ Int HostCopyWatch::firstChange(Span Part) const {
 }
 
 void HostCopyWatch::checkRead(const ArrayAccess &Data, Span Part,
-                              const Site &Where) const {
+                              const Location &Where) const {
   if (Int Changed = firstChange(Part))
     stop(Where, concat("ACCC_VERIFY: the region reads ",
                        nameElement(Data, Changed), ChangedSince));
 }
 
 void HostCopyWatch::noteWrite(const ArrayAccess &Data, Span Part,
-                              const char *Values, const Site &Where) {
+                              const char *Values, const Location &Where) {
   Span Own = Part.clip(Bytes);
   noteTransfer(Own);
   Stale.resize(Bytes.size());

@@ -28,7 +28,7 @@ constexpr char NeverSent[] = " on the device, where it has no value yet; an "
 class StaleBytes {
 public:
   /// Stops the program if the host reads such a byte. \p Reader may be empty.
-  void noteAccess(Int Address, bool Writes, const Site &Reader);
+  void noteAccess(Int Address, bool Writes, const Location &Reader);
   /// A function may have written the very values that were there.
   void notePassed(Int Address) { MayBeRewritten |= Bytes.contains(Address); }
   Span bytes() const { return Bytes; }
@@ -39,7 +39,7 @@ protected:
   struct Writer {
     ArrayAccess Data;
     Span Bytes;
-    Site Where;
+    Location Where;
   };
 
   Span Bytes;
@@ -64,10 +64,11 @@ public:
   /// The first byte of \p Part that the host has changed since, or 0.
   Int firstChange(Span Part) const;
   /// Stops the program if a kernel is to read what the host has changed.
-  void checkRead(const ArrayAccess &Data, Span Part, const Site &Where) const;
+  void checkRead(const ArrayAccess &Data, Span Part,
+                 const Location &Where) const;
   /// A kernel has left \p Values in the device's copy of \p Part.
   void noteWrite(const ArrayAccess &Data, Span Part, const char *Values,
-                 const Site &Where);
+                 const Location &Where);
 
   void guard(bool On);
   /// Lifts the guard from the page of \p Address.
@@ -82,7 +83,7 @@ private:
 };
 
 /// The host is about to touch \p Address.
-void noteHostAccess(Int Address, accc_access Kind, const Site &Where);
+void noteHostAccess(Int Address, accc_access Kind, const Location &Where);
 
 /// While one lives, the runtime can reach all of the host's memory.
 class WatchPause {

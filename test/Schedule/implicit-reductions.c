@@ -1,5 +1,5 @@
 // A `loop` that lacks its reduction clause gives the sequential result, on a
-// device and where the host stands in.
+// device and in the host fallback.
 // RUN: %compare --all-regions %s | FileCheck %s --implicit-check-not=warning:
 // RUN: gcc -w %s -lm -o %t.plain && %t.plain > %t.expected
 // RUN: accc %s -lm -o %t && %simulated ACCC_OFFLOAD=always %t | diff - %t.expected

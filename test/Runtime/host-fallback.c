@@ -1,4 +1,4 @@
-// The host stands in for kernels that use device addresses, and beside a thread
+// Host fallbacks of kernels that use device addresses, and beside a thread
 // that works on its own data. A GPU's addresses are no memory of the process, so
 // the runtime is also told of buffers at reserved and at unmapped addresses.
 // RUN: accc -O1 %s -o %t -pthread -lm -lOpenCL
