@@ -89,8 +89,9 @@ static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
 }
 
 Hazards findHazards(std::span<const accc_array> Arrays,
-                    std::span<const Use> Uses, bool ReadsTables, Queue &On,
-                    const Location &Where) {
+                    std::span<const Use> Uses,
+                    std::span<const ScalarUse> Scalars, bool ReadsTables,
+                    Queue &On, const Location &Where) {
   Device &Owner = On.Owner;
   Hazards Found;
   struct Followed {
@@ -137,10 +138,20 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     if ((Own.IsWritten && Own.Data->Repeats) ||
         std::ranges::any_of(Earlier, Shares))
       Found.SharedByRows = Rows.name;
+    auto Meets = [&](const Mapping *Home, bool IsWritten) {
+      return Home && (Own.IsWritten || IsWritten) &&
+             std::ranges::binary_search(Own.Data->Serials, serialOf(*Home));
+    };
     for (const Use &Data : Uses)
-      if (Data.Home && (Own.IsWritten || !Data.Write.empty()) &&
-          std::ranges::binary_search(Own.Data->Serials, serialOf(*Data.Home)))
-        Found.SharedWithArray = Rows.name;
+      if (Meets(Data.Home, !Data.Write.empty()) ||
+          std::ranges::any_of(Data.Parts, [&](const Mapping *Part) {
+            return Meets(Part, !Data.Write.empty());
+          }))
+        (Data.Home ? Found.SharedWithArray : Found.SharedWithCopy) = Rows.name;
+    for (const ScalarUse &Scalar : Scalars)
+      if (Meets(tableOf(Owner).find(Scalar.Bytes.Begin),
+                Scalar.Flags & ACCC_WRITTEN))
+        Found.SharedWithCopy = Rows.name;
     Earlier.push_back(std::move(Own));
   }
   return Found;

@@ -9,6 +9,7 @@
 #ifndef ACCC_RUNTIME_REGION_ATTACHMENTS_H
 #define ACCC_RUNTIME_REGION_ATTACHMENTS_H
 
+#include "Region/Overlap.h"
 #include "Region/Temporaries.h"
 
 namespace accc::runtime {
@@ -20,6 +21,8 @@ struct Hazards {
   const char *SharedByRows = nullptr;
   /// The same, with an array that kernels reach directly.
   const char *SharedWithArray = nullptr;
+  /// The same, with a scalar or an array of which kernels get a copy.
+  const char *SharedWithCopy = nullptr;
   /// Their pointers are of the wrong kind for what kernels do with them.
   const char *WrongAddresses = nullptr;
 };
@@ -27,8 +30,9 @@ struct Hazards {
 /// Tables in the device's own memory have to be read first, so that is done
 /// only if \p ReadsTables.
 Hazards findHazards(std::span<const accc_array> Arrays,
-                    std::span<const Use> Uses, bool ReadsTables, Queue &On,
-                    const Location &Where);
+                    std::span<const Use> Uses,
+                    std::span<const ScalarUse> Scalars, bool ReadsTables,
+                    Queue &On, const Location &Where);
 
 /// The copies of one region.
 class HostAddresses {

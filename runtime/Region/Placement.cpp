@@ -145,13 +145,16 @@ bool Placement::testAttachments(std::span<const accc_array> Arrays) {
     }
   if (!FoundAttached)
     return true;
-  Hazards Found = findHazards(Arrays, Uses, Run.Directive.flags & ACCC_KERNELS,
-                              Run.queue(), Run.Where);
+  Hazards Found =
+      findHazards(Arrays, Uses, Run.Values.uses(),
+                  Run.Directive.flags & ACCC_KERNELS, Run.queue(), Run.Where);
   const char *Shared = Found.SharedWithArray;
   if (Run.hasFlag(ACCC_MAY_OVERLAP))
     ArraysOverlap |= std::exchange(Shared, nullptr) != nullptr;
   else if (!Shared && Run.Directive.flags & ACCC_KERNELS)
     Shared = Found.SharedByRows;
+  if (!Shared)
+    Shared = Found.SharedWithCopy;
   if (Found.WrongAddresses)
     AttachedDoubt = "the pointers to " + quote(Found.WrongAddresses) +
                     " mix the host's addresses with the device's";

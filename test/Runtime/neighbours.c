@@ -187,6 +187,16 @@ static void oneMemberAttached(void) {
   show(__func__, blocks[2].to, N);
 }
 
+// The element that it keeps in a variable is also in one of the rows.
+static void elementOfRow(void) {
+  double *x = filled(N), *rows[] = {x, x, x};
+#pragma acc data copy(x[0:N]) copyin(rows) attach(rows[0], rows[1], rows[2])
+#pragma acc region
+  for (int i = 0; i < 3; i++)
+    x[0] = 2 * rows[i][0] + 1;
+  show(__func__, x, N);
+}
+
 static double *now, *next;
 #pragma acc declare create(now, next)
 
@@ -239,6 +249,7 @@ int main(void) {
   fromOneOnHost();
   residentHalo();
   oneMemberAttached();
+  elementOfRow();
   declaredPointers();
   staleInErrorBranch(line, line + 1);
 }
