@@ -27,7 +27,7 @@ function(add_sanitized_tests name sanitizers)
   add_executable(${target} EXCLUDE_FROM_ALL ${sources})
   # clang-tidy would read each source again, with a header that is not built.
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS PRECOMPILE_HEADERS)
+  foreach(property INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
     get_target_property(value accc-runtime-objects ${property})
     set_property(TARGET ${target} PROPERTY ${property} ${value})
   endforeach()
