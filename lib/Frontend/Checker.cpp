@@ -6,6 +6,7 @@
 #include "Frontend/Errors.h"
 #include "Frontend/Grammar.h"
 #include "Frontend/Jumps.h"
+#include "IR/Messages.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -201,10 +202,7 @@ void Checker::checkSection(const Clause &C, const Section &S) {
                               "'; put it in a pointer, and name that");
   if (mapsData(C.Kind) && S.Ranges.empty() && Ty->isArithmeticType() &&
       isa<ArraySubscriptExpr>(S.Base.Value) && Reported.insert(S.Where).second)
-    reportWarning(U.Context.getDiagnostics(), S.Where,
-                  "'" + S.Text +
-                      "' is one element; if its subscript is a length, write a "
-                      "range or pass --acc-ranges=counts");
+    reportWarning(U.Context.getDiagnostics(), S.Where, msg::OneElement(S.Text));
   checkRanges(C, S);
 }
 

@@ -3,6 +3,8 @@
 #ifndef ACCC_FRONTEND_ERRORS_H
 #define ACCC_FRONTEND_ERRORS_H
 
+#include "IR/Message.h"
+
 #include "clang/Basic/Diagnostic.h"
 
 #include "llvm/ADT/Twine.h"
@@ -20,10 +22,10 @@ inline clang::DiagnosticBuilder reportError(clang::DiagnosticsEngine &Diags,
 
 inline void reportWarning(clang::DiagnosticsEngine &Diags,
                           clang::SourceLocation Where,
-                          const llvm::Twine &Message) {
+                          const ir::Message &Message) {
   Diags.Report(Where,
                Diags.getCustomDiagID(clang::DiagnosticsEngine::Warning, "%0"))
-      << Message.str();
+      << Message.text();
 }
 
 } // namespace accc::frontend

@@ -5,6 +5,7 @@
 #include "Frontend/Errors.h"
 #include "Frontend/Holders.h"
 #include "Frontend/Routines.h"
+#include "IR/Messages.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -156,12 +157,10 @@ private:
   void read(const Holders &Named, const Expr *Place) {
     for (const auto &[Array, Where] : Written)
       if (liesIn(Named, Array) && Reported.insert(Where).second)
-        reportWarning(
-            U.Context.getDiagnostics(), Where,
-            "'" + cast<NamedDecl>(Array.front())->getNameAsString() +
-                "' is written under 'copyin', so line " +
-                Twine(locate(U, Place->getBeginLoc()).Line) +
-                " reads its old values; use 'copy', or 'update host'");
+        reportWarning(U.Context.getDiagnostics(), Where,
+                      msg::WrittenUnderCopyin(
+                          cast<NamedDecl>(Array.front())->getNameAsString(),
+                          locate(U, Place->getBeginLoc()).Line));
   }
 
   /// A callee may update whatever it can reach and change.
@@ -230,8 +229,7 @@ void warnOfStrayLoops(const Unit &U) {
   for (const Site &S : Orphans)
     if (Settled.insert(S.What.Pragma.Where).second)
       reportWarning(U.Context.getDiagnostics(), S.What.Pragma.Where,
-                    "this 'loop' is outside any compute construct or routine, "
-                    "so it runs on the host; did you mean 'parallel loop'?");
+                    msg::StrayLoop());
 }
 
 void warnOfWritesToCopyIn(const Unit &U) {

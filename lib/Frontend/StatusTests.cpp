@@ -6,6 +6,7 @@
 #include "Frontend/StatusCode.h"
 #include "IR/Calls.h"
 #include "IR/Intrinsics.h"
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 
 using namespace clang;
@@ -421,7 +422,6 @@ Watches StatusTests::findWatches() {
 
 std::optional<ir::Remark> StatusTests::findObstacle(const Site &S,
                                                     const ir::Region &R) {
-  using enum ir::RemarkKind;
   const Stmt *Code = S.What.Governed;
   const LangOptions &Language = U.Context.getLangOpts();
   unsigned Set = statusesSetBy(R);
@@ -431,14 +431,10 @@ std::optional<ir::Remark> StatusTests::findObstacle(const Site &S,
     Reader = Reader ? Reader : OfErrno->readerAfter(S.Function, Code);
   }
   if (Reader)
-    return ir::Remark{
-        Refusal,
-        R.Where,
-        "A later test of 'errno' prevents parallelization",
-        {{Cause, locate(U, Reader->getBeginLoc()),
-          "A math function on the device does not set 'errno'"},
-         {Remedy, R.Where,
-          "Test the results with isfinite(), or give -fno-math-errno"}}};
+    return ir::Remark{R.Where,
+                      msg::Prevents(msg::TestOfErrno()),
+                      {{locate(U, Reader->getBeginLoc()), msg::ErrnoNotSet()},
+                       {R.Where, msg::TestResultsOrNoErrno()}}};
 
   if (!(Set & FlagsBit))
     return std::nullopt;
@@ -449,13 +445,11 @@ std::optional<ir::Remark> StatusTests::findObstacle(const Site &S,
         return E && E->getFPFeaturesInEffect(Language).getAllowFEnvAccess();
       }))
     return std::nullopt;
-  return ir::Remark{
-      Refusal,
-      R.Where,
-      "A later test of the floating flags prevents parallelization",
-      {{Cause, Reader ? locate(U, Reader->getBeginLoc()) : R.Where,
-        "Arithmetic on the device does not raise the floating flags"},
-       {Remedy, R.Where, "Test the results with isfinite()"}}};
+  return ir::Remark{R.Where,
+                    msg::Prevents(msg::TestOfFlags()),
+                    {{Reader ? locate(U, Reader->getBeginLoc()) : R.Where,
+                      msg::FlagsNotRaised()},
+                     {R.Where, msg::TestResults()}}};
 }
 
 } // namespace accc::frontend

@@ -3,6 +3,7 @@
 #include "IR/Edit.h"
 
 #include "IR/Build.h"
+#include "IR/Messages.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -105,12 +106,11 @@ void redirect(Body &List, const Array *From, const Array *To,
   });
 }
 
-Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
-              std::string Remedy) {
-  Remark Why{RemarkKind::Refusal, Where, std::move(Text)};
-  Why.Details = {{RemarkKind::Cause, Where, std::move(Cause)},
-                 {RemarkKind::Remedy, Where, std::move(Remedy)}};
-  return {Obstacle{std::move(Why)}, Where};
+Stmt obstacle(const Location &Where, const Message &What, Message Cause,
+              Message Remedy) {
+  return {Obstacle{explained(Where, msg::Prevents(What), std::move(Cause),
+                             std::move(Remedy))},
+          Where};
 }
 
 } // namespace accc::ir

@@ -30,8 +30,9 @@ void undeclare(Body &List, const Array *Memory);
 void redirect(Body &List, const Array *From, const Array *To,
               const ExprRef &Shift);
 
-Stmt obstacle(const Location &Where, std::string Text, std::string Cause,
-              std::string Remedy);
+/// \p What is the phrase for what prevents parallelization.
+Stmt obstacle(const Location &Where, const Message &What, Message Cause,
+              Message Remedy);
 
 } // namespace accc::ir
 

@@ -212,8 +212,8 @@ void Printer::print(const For &S) {
 
 void Printer::print(const While &S) {
   OS << "while (" << text(S.Condition) << ")" << hintsText(S.Hints);
-  if (!S.Uncounted.empty())
-    OS << " /* " << S.Uncounted << " */";
+  if (S.Uncounted)
+    OS << " /* " << S.Uncounted.text() << " */";
   printNested(S.Stmts);
 }
 

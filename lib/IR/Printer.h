@@ -61,7 +61,7 @@ private:
   }
   void print(const Leave &S) { OS << "leave " << S.Label; }
   void print(const Trap &) { OS << "trap"; }
-  void print(const Obstacle &S) { OS << "obstacle: " << S.Why.Text; }
+  void print(const Obstacle &S) { OS << "obstacle: " << S.Why.text(); }
   void print(const Effect &S);
 
   Style Manner;

@@ -3,8 +3,7 @@
 #ifndef ACCC_IR_REMARK_H
 #define ACCC_IR_REMARK_H
 
-#include <string>
-#include <vector>
+#include "IR/Message.h"
 
 namespace accc::ir {
 
@@ -17,33 +16,20 @@ struct Location {
   bool operator==(const Location &) const = default;
 };
 
-enum class RemarkKind {
-  Transfer, ///< "Generating copyin(b[0:n])"
-  Test,     ///< A fact that is checked at launch.
-  Verdict,  ///< "Loop is parallelizable"
-  Refusal,  ///< Why something stays sequential; all that -Mneginfo prints.
-  Kernel,   ///< "Accelerator kernel generated", with its loops as details.
-  Schedule, ///< A mapping, tile, reduction or transformation.
-  Cause,    ///< Under a refusal: an access or call that is in the way.
-  Remedy,   ///< Under a refusal: the change that would lift it.
-  Warning,  ///< Printed even when no report was asked for.
-};
-
 /// A piece of the user's text that a remark points at.
 struct Mark {
   /// Its line; it begins at this column or further right.
   Location Where;
   std::string Spelling;
-  /// "written here"
-  std::string Label;
+  /// "'a[i]' is written here"
+  Message Label = {};
   /// It is assigned to, and so is the first of its like in the statement.
   bool Written = false;
 };
 
 struct Remark {
-  RemarkKind Kind;
   Location Where;
-  std::string Text;
+  Message Says;
   std::vector<Remark> Details = {};
   /// The two ends of a dependence, the earlier first.
   std::vector<Mark> Ends = {};
@@ -51,7 +37,15 @@ struct Remark {
   unsigned Distance = 0;
   /// For a remedy: the directive to put on the loop at Where.
   std::string Directive = {};
+
+  RemarkKind kind() const { return Says.row().Kind; }
+  bool is(const MessageRow &Row) const { return Says.is(Row); }
+  std::string text() const { return Says.text(); }
 };
+
+/// \p Says, with a cause and a remedy at the same place.
+Remark explained(const Location &Where, Message Says, Message Cause,
+                 Message Remedy);
 
 } // namespace accc::ir
 

@@ -102,7 +102,7 @@ struct While {
   Body Stmts;
   LoopHints Hints = {};
   /// Why this is no For, for the report.
-  std::string Uncounted = {};
+  Message Uncounted = {};
 };
 
 /// The target of Leave. Together they stand for break, continue and return.

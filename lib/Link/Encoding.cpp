@@ -2,7 +2,8 @@
 //
 // A number is written in decimal, and a string or a list after its length. A
 // variable, an array or an expression is written where it is first used, and is
-// a number after that. One list of each type's fields serves both directions.
+// a number after that. A message is its id and its arguments. One list of each
+// type's fields serves both directions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,13 +20,14 @@ using namespace accc::ir;
 namespace accc::link {
 namespace {
 
-/// Its number is raised whenever a list of fields or an enumeration changes.
+/// Its number is raised whenever a list of fields or an enumeration changes,
+/// or the id or the arguments of an obstacle's message.
 /// Hints are left out: declared rows, and Capture::IsVariable.
 constexpr StringRef Magic = "accc module 2\n";
 
 // clang-format off
 void fields(auto &IO, Location &X) { IO(X.File, X.Line, X.Column); }
-void fields(auto &IO, Remark &X) { IO(X.Kind, X.Where, X.Text, X.Details); }
+void fields(auto &IO, Remark &X) { IO(X.Where, X.Says, X.Details); }
 void fields(auto &IO, Var &X) { IO(X.Name, X.Ty); }
 void fields(auto &IO, Array &X) { IO(X.Name, X.Kind, X.Bytes, X.ElementBytes, X.Contents); }
 void fields(auto &IO, Expr &X) {
@@ -88,6 +90,10 @@ private:
   template <typename... Ts> void write(const std::variant<Ts...> &Choice) {
     write(Choice.index());
     std::visit(*this, Choice);
+  }
+  void write(const Message &Said) {
+    write(Said.row().Id.str());
+    write(Said.arguments());
   }
   void write(const ExprRef &E) { write(E.get()); }
   template <typename T> void write(const T *const &Shared) {
@@ -155,6 +161,14 @@ private:
     read(Index);
     Failed |= Index >= sizeof...(Ts);
     ((Index-- == 0 ? read(Choice.template emplace<Ts>()) : void()), ...);
+  }
+
+  void read(Message &Said) {
+    std::string Id;
+    std::vector<Message::Argument> Arguments;
+    (*this)(Id, Arguments);
+    Said = Message::restore(Id, std::move(Arguments));
+    Failed |= !Said;
   }
 
   template <typename Pointer>

@@ -4,6 +4,8 @@
 
 #include "IR/Build.h"
 #include "IR/Calls.h"
+#include "IR/Edit.h"
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -32,14 +34,12 @@ void expandCalls(ir::Body &Stmts,
   Stmts = std::move(Result);
 }
 
-ir::Body refuse(const ir::Stmt &Call, const char *Cause, const char *Remedy) {
-  std::string Name = "'" + readableName(Call.as<ir::Effect>()->Text) + "'";
-  ir::Remark Why{ir::RemarkKind::Refusal,
-                 Call.Where,
-                 "Call to " + Name + " prevents parallelization",
-                 {{ir::RemarkKind::Cause, Call.Where, Name + " " + Cause},
-                  {ir::RemarkKind::Remedy, Call.Where, Remedy}}};
-  return {{ir::Obstacle{Why}, Call.Where}};
+ir::Body refuse(const ir::Stmt &Call,
+                function_ref<ir::Message(StringRef Name)> Cause,
+                ir::Message Remedy) {
+  std::string Name = readableName(Call.as<ir::Effect>()->Text);
+  return {ir::obstacle(Call.Where, msg::CallTo(Name), Cause(Name),
+                       std::move(Remedy))};
 }
 
 /// A routine's obstacles are reported at the call.
@@ -96,20 +96,16 @@ private:
         if (Routine.Symbol == Call.as<ir::Effect>()->Text &&
             (Routine.Kinds & bitOf(Result.Region.Kind)))
           return inlineCall(Call, Owner, Routine);
-    return refuse(Call, "is a routine in none of the files that are linked",
-                  "Compile its definition with accc, with '#pragma acc "
-                  "routine' on it or on "
-                  "its declaration");
+    return refuse(Call, msg::RoutineNotLinked, msg::CompileRoutine());
   }
 
   ir::Body inlineCall(const ir::Stmt &Call, const Module &Owner,
                       const Fragment &Routine) {
     if (is_contained(Callers, &Routine))
-      return refuse(Call, "is recursive", "Write the recursion as a loop");
+      return refuse(Call, msg::Recursive, msg::WriteAsLoop());
     InlinedBytes += Routine.Code.size();
     if (InlinedBytes > MaxInlinedBytes)
-      return refuse(Call, "makes the region too large",
-                    "Split the region, or replace repeated calls by a loop");
+      return refuse(Call, msg::MakesRegionTooLarge, msg::SplitRegionOrLoop());
     std::optional<ir::Region> Callee =
         decode(Routine.Code, Result.Region.Names,
                [&](size_t Index, const ir::Capture &C) {
@@ -119,9 +115,7 @@ private:
     std::optional<ir::Body> Stmts =
         Callee ? passArguments(Call, Callee->Stmts) : std::nullopt;
     if (!Stmts)
-      return refuse(Call,
-                    "is defined with other parameters than it is called with",
-                    "Declare it in a header that both files include");
+      return refuse(Call, msg::OtherParameters, msg::DeclareInHeader());
     if (!is_contained(Result.Needs.Routines, &Routine))
       Result.Needs.Routines.push_back(&Routine);
     Result.CompiledWith.FuseMultiplyAdd &= Owner.CompiledWith.FuseMultiplyAdd;
@@ -187,10 +181,7 @@ LinkedRegion inlineRoutines(const Fragment &Region, const Module &Home,
 void refuseCalls(ir::Region &R) {
   takeGlobals(R);
   expandCalls(R.Stmts, [](const ir::Stmt &Call) {
-    return refuse(Call,
-                  "is in another file, and this region cannot wait for it",
-                  "Remove the other obstacles; it is then inlined when the "
-                  "program is linked");
+    return refuse(Call, msg::CannotWaitFor, msg::RemoveOtherObstacles());
   });
 }
 

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Normalize/ExitTests.h"
 #include "Normalize/Passes.h"
@@ -140,9 +141,8 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   });
   bool Leaves = leaves(Loop.Stmts);
   if (Leaves) {
-    Loop.Uncounted = asInt(Loop.Condition)
-                         ? "it ends at a test inside its body"
-                         : "a break or return can leave it early";
+    Loop.Uncounted =
+        asInt(Loop.Condition) ? msg::EndsInBody() : msg::MayLeaveEarly();
     if (TestsLast || Advancing.size() != 1 ||
         !stepsThroughData(Loop.Stmts, Advancing.front().first))
       return false;
@@ -152,12 +152,13 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
   for (const Var *V : llvm::make_first_range(Advancing))
     Starts[V] = startingValue(V, Before, InBody);
   Requirements Needs(C, Enclosing, S.Where);
-  llvm::Expected<TripCount> Count = countTrips(
+  CountOrCause Counted = countTrips(
       {Loop.Condition, Loop.Stmts, InBody, Advancing, Starts,
        Leaves || contains<Trap>(Loop.Stmts), !Leaves && Loop.Hints.Independent},
       Needs);
+  auto *Count = std::get_if<TripCount>(&Counted);
   if (!Count) {
-    Loop.Uncounted = llvm::toString(Count.takeError());
+    Loop.Uncounted = std::get<Message>(Counted);
     return false;
   }
   if (Leaves && !hasModestRange(*Count, Needs))
@@ -169,7 +170,7 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
         !asInt(Count->Step) ||
         (advancesByWrapping(Count->Counter, Loop.Stmts) &&
          !startsWithRoom(*Count, Needs))) {
-      Loop.Uncounted = "its counter may wrap around";
+      Loop.Uncounted = msg::CounterMayWrap();
       return false;
     }
     Count->Trips = maxOf(Count->Trips, constant(Count->Trips->Ty, 1));
@@ -238,8 +239,8 @@ bool LoopCounter::convertCapped(const Stmt &S, Body &Out) {
   return true;
 }
 
-static std::string whyUncounted(const Stmt &S) {
-  return S.is<While>() ? S.as<While>()->Uncounted : "";
+static Message whyUncounted(const Stmt &S) {
+  return S.is<While>() ? S.as<While>()->Uncounted : Message();
 }
 
 bool LoopCounter::run(Body &List, Stmts Ahead) {
@@ -247,7 +248,7 @@ bool LoopCounter::run(Body &List, Stmts Ahead) {
   AheadOfList = Ahead;
   Body Out;
   for (Stmt &S : List) {
-    std::string Reason = whyUncounted(S);
+    Message Reason = whyUncounted(S);
     bool IsCounted =
         S.is<While>() ? convert(S, false, Out) || convertCapped(S, Out)
                       : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);

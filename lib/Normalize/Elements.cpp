@@ -1,5 +1,6 @@
 //===- Elements.cpp - The size and alignment of elements ------------------===//
 
+#include "IR/Messages.h"
 #include "Normalize/Naming.h"
 #include "Normalize/Passes.h"
 #include "Symbolic/Polynomial.h"
@@ -26,13 +27,9 @@ static void refuseMisaligned(Body &Code) {
     if (Found) {
       std::string Name =
           Found->Spelling.empty() ? Found->Memory->Name : Found->Spelling;
-      Out.push_back(obstacle(S.Where,
-                             "Misaligned access to '" + Name +
-                                 "' prevents parallelization",
-                             "'" + Name +
-                                 "' does not lie at a multiple of its size, "
-                                 "which a device requires",
-                             "Copy its bytes with memcpy, or align it"));
+      Out.push_back(obstacle(S.Where, msg::MisalignedAccess(Name),
+                             msg::NotAtMultiple(Name),
+                             msg::CopyBytesOrAlign()));
     }
     Out.push_back(std::move(S));
   });

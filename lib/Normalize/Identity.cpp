@@ -8,6 +8,8 @@
 
 #include "Normalize/Identity.h"
 
+#include "IR/Messages.h"
+
 namespace accc::norm {
 
 ExprRef programAddressOf(const Context &C, const Array *Memory) {
@@ -59,13 +61,9 @@ void refuseUnknownAddresses(Context &C, PointsTo &Pointers) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     for (const ExprRef &E : exprsOf(std::as_const(S)))
       if (const Array *Memory = findExposed(C, Pointers, E))
-        Out.push_back(obstacle(
-            S.Where,
-            "Address of '" + Memory->Name + "' prevents parallelization",
-            "'" + Memory->Name +
-                "' is a constant that cannot be named at the directive, so a "
-                "device has only a copy of it",
-            "Declare it at file scope, or pass the region a pointer to it"));
+        Out.push_back(obstacle(S.Where, msg::AddressOf(Memory->Name),
+                               msg::ConstantIsCopied(Memory->Name),
+                               msg::DeclareOrPassPointer()));
     Out.push_back(std::move(S));
   });
 }

@@ -9,6 +9,7 @@
 #include "Normalize/Markers.h"
 
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
@@ -111,10 +112,9 @@ bool dropMarkers(Context &C) {
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
     if (const Effect *Size = asEffect(S, SizeMarker)) {
       const std::string &Name = Size->Args[0]->Memory->Name;
-      Out.push_back(obstacle(
-          S.Where, "Size of '" + Name + "' prevents parallelization",
-          "The size of '" + Name + "' is not known when the region starts",
-          "Give '" + Name + "' a size that the region does not compute"));
+      Out.push_back(obstacle(S.Where, msg::SizeOf(Name),
+                             msg::SizeUnknownAtStart(Name),
+                             msg::GiveFixedSize(Name)));
     } else if (!asEffect(S, ExtentEffect) && !asEffect(S, EnclosingEffect)) {
       Out.push_back(std::move(S));
     }

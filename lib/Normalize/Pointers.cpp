@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Normalize/ArrayMap.h"
 #include "Normalize/Identity.h"
 #include "Normalize/Markers.h"
@@ -223,15 +224,11 @@ void Resolver::refuse(const ExprRef &Access) {
   Location At = Where;
   if (Access->Line && Access->Line != At.Line)
     At = {At.File, Access->Line};
-  std::string Name =
-      Access->Spelling.empty() ? "an access" : "'" + Access->Spelling + "'";
-  Refusal = obstacle(
-      At, "Pointer chasing in " + Name + " prevents parallelization",
-      "The pointer behind " + Name +
-          " comes from a linked structure, from an "
-          "integer, or from pointers that the region rewrites in memory or "
-          "copies as bytes",
-      "Keep the elements in an array, and refer to them by index");
+  Message Name = Access->Spelling.empty()
+                     ? msg::SomeAccess()
+                     : msg::SpelledAccess(Access->Spelling);
+  Refusal = obstacle(At, msg::PointerChasing(Name), msg::PointerUntraced(Name),
+                     msg::ReferByIndex());
 }
 
 void Resolver::checkEscape(const ExprRef &Value) {
@@ -240,12 +237,9 @@ void Resolver::checkEscape(const ExprRef &Value) {
   for (const MemoryRange &Target : Analysis.targetsOf(Value))
     if (const Array *Memory = Target.Object->Memory;
         Memory && !programAddressOf(C, Memory))
-      Refusal = obstacle(
-          Where,
-          "Stored address of '" + Memory->Name + "' prevents parallelization",
-          "'" + Memory->Name +
-              "' has another address on a device, or none after the region",
-          "Store an index or a value instead of the address");
+      Refusal =
+          obstacle(Where, msg::StoredAddress(Memory->Name),
+                   msg::OtherAddressOnDevice(Memory->Name), msg::StoreIndex());
 }
 
 ExprRef Resolver::resolveLoad(const ExprRef &Read) {

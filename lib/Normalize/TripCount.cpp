@@ -9,6 +9,7 @@
 
 #include "Normalize/TripCount.h"
 
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Normalize/Wrapping.h"
 #include "Symbolic/Polynomial.h"
@@ -17,9 +18,6 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <numeric>
-
-using llvm::createStringError;
-using llvm::Expected;
 
 namespace accc::norm {
 namespace {
@@ -54,7 +52,7 @@ class Counting {
 public:
   Counting(const LoopFacts &Loop, Requirements &Needs)
       : Loop(Loop), Needs(Needs) {}
-  Expected<TripCount> run();
+  CountOrCause run();
 
 private:
   ExprRef guard() const {
@@ -65,7 +63,7 @@ private:
     NeedsGuard = NeedsGuard || !Needs.canSubtract(A, B, AtTop);
   }
   std::optional<Limit> asLimit(const ExprRef &Test) const;
-  Expected<TripCount> countGap(const ExprRef &Test);
+  CountOrCause countGap(const ExprRef &Test);
   std::optional<TripCount> countPastZero(const Limit &L) const;
   bool mayWrap(const Var *V) const {
     return advancesByWrapping(V, Loop.LoopBody);
@@ -74,7 +72,7 @@ private:
   bool staysInRange(const Limit &L, const ExprRef &Step);
   void keepStopInRange(Limit &L);
   TripCount countUnsigned(const Limit &L, const ExprRef &Size);
-  Expected<TripCount> count();
+  CountOrCause count();
 
   const LoopFacts &Loop;
   Requirements &Needs;
@@ -194,14 +192,10 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
 }
 
 /// `2 * i < n`, or `i < j` where both move.
-Expected<TripCount> Counting::countGap(const ExprRef &Test) {
-  auto Failure = [] {
-    return createStringError(
-        "its condition does not compare a counter with a fixed bound");
-  };
+CountOrCause Counting::countGap(const ExprRef &Test) {
   if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
       !isSigned(Test->Ops[0]->Ty))
-    return Failure();
+    return msg::NoFixedBound();
   ExprRef Gap = cast(Type::I64, Test->Ops[1]) - cast(Type::I64, Test->Ops[0]);
   Polynomial Rest = Polynomial::linear(Gap);
   ExprRef Closing = i64(0);
@@ -209,7 +203,7 @@ Expected<TripCount> Counting::countGap(const ExprRef &Test) {
     if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4 && !mayWrap(V))
       Closing = Closing - asSignedStep(Step) * Rest.extract(V);
   if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.spare(Rest.toExpr()))
-    return Failure();
+    return msg::NoFixedBound();
   if (Test->Ops[0]->Ty == Type::I64)
     guardDifference(substitute(Test->Ops[1], Loop.Starts),
                     substitute(Test->Ops[0], Loop.Starts));
@@ -341,32 +335,30 @@ TripCount Counting::countUnsigned(const Limit &L, const ExprRef &Size) {
   return {guard(), cast(Type::I64, Reach / cast(L.Ty, Size) + 1)};
 }
 
-Expected<TripCount> Counting::count() {
+CountOrCause Counting::count() {
   const Limit &Main = Limits.front();
   const Var *Counter = Main.Counter;
   ExprRef Step = asSignedStep(Loop.Advancing.lookup(Counter));
   ExprRef Size = Main.IsDown ? unary(Op::Neg, Step) : Step;
   if (asInt(Size).value_or(1) <= 0 || (Main.Kind == Op::Ne && !asInt(Size)))
-    return createStringError("'" + Counter->Name +
-                             "' may not move toward its bound");
+    return msg::MayMissBound(Counter->Name);
   // With any other step the loop is empty or endless.
   if (!Needs.atLeast(Size, 1)) {
     if (!Loop.IsVouchedFor &&
         (!isSigned(Counter->Ty) || sizeOf(Counter->Ty) < 4 ||
          mayWrap(Counter) || Loop.MayEndEarly))
-      return createStringError("the step of '" + Counter->Name +
-                               "' may not be positive");
+      return msg::StepMayNotBePositive(Counter->Name);
     NeedsGuard = true;
   }
   bool IsNarrow = Counter->Ty != Type::U32;
   for (Limit &L : Limits) {
     if (L.Counter != Counter || L.IsDown != Main.IsDown ||
         (L.Kind == Op::Ne && Limits.size() > 1))
-      return createStringError("it has several unrelated conditions");
+      return msg::UnrelatedConditions();
     bool IsCanonical = Loop.IsVouchedFor && Limits.size() == 1 &&
                        L.Kind != Op::Ne && !asInt(L.Bound);
     if (!staysInRange(L, Step) && !IsCanonical)
-      return createStringError("'" + Counter->Name + "' may wrap around");
+      return msg::MayWrap(Counter->Name);
     keepStopInRange(L);
     IsNarrow &= L.Ty == Type::I32;
   }
@@ -413,7 +405,7 @@ Expected<TripCount> Counting::count() {
       Overruns};
 }
 
-Expected<TripCount> Counting::run() {
+CountOrCause Counting::run() {
   auto Tests = conjunctsOf(Loop.Condition);
   for (auto [Index, Test] : llvm::enumerate(Tests)) {
     bool IsFixed = Loop.InBody.spare(Test);
@@ -424,19 +416,18 @@ Expected<TripCount> Counting::run() {
     if (!Found && Tests.size() == 1)
       return countGap(Test);
     if (!Found)
-      return createStringError(
-          "part of its condition depends on what its body computes");
+      return msg::ComputedCondition();
     Limits.push_back(*Found);
   }
   if (Limits.empty())
-    return createStringError("it has no counter");
+    return msg::NoCounter();
   if (auto Count =
           Limits.size() == 1 ? countPastZero(Limits.front()) : std::nullopt)
     return *Count;
   return count();
 }
 
-Expected<TripCount> countTrips(const LoopFacts &Loop, Requirements &Needs) {
+CountOrCause countTrips(const LoopFacts &Loop, Requirements &Needs) {
   return Counting(Loop, Needs).run();
 }
 

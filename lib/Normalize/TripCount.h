@@ -6,8 +6,6 @@
 #include "Normalize/Inductions.h"
 #include "Normalize/Requirements.h"
 
-#include "llvm/Support/Error.h"
-
 namespace accc::norm {
 
 /// A loop, as far as counting it is concerned.
@@ -39,9 +37,10 @@ struct TripCount {
   ExprRef Overruns = nullptr;
 };
 
-/// The error completes "the loop cannot be counted: ...".
-llvm::Expected<TripCount> countTrips(const LoopFacts &Loop,
-                                     Requirements &Needs);
+/// The message says why the loop cannot be counted.
+using CountOrCause = std::variant<TripCount, Message>;
+
+CountOrCause countTrips(const LoopFacts &Loop, Requirements &Needs);
 
 } // namespace accc::norm
 

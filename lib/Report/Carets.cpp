@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Report/Messages.h"
+#include "Report/Manual.h"
 #include "Report/Report.h"
 #include "Report/Sources.h"
 
@@ -57,10 +57,10 @@ public:
   void print(const RegionReport &Region, const Remark &R) {
     if (std::exchange(Function, Region.Function) != Region.Function)
       Out << Region.Where.File << ": In function '" << Function << "':\n";
-    const Message *Entry = messageOf(R);
+    const ManualEntry *Entry = entryOf(R);
     Range At = Files.of(R.Where).rangeOf(R);
     printHead(At.Where, HighlightColor::Remark,
-              R.Text + (Entry ? " [acc-" + Entry->Id + "]" : ""));
+              R.text() + (Entry ? " [acc-" + Entry->Id + "]" : ""));
     printSource(At);
     printDetails(R, R.Where);
   }
@@ -68,7 +68,7 @@ public:
   void print(const Suggestion &S) {
     const ir::Location &Where = S.Advice.Where;
     printHead({Where.File, Where.Line}, HighlightColor::Note,
-              "in " + S.Function + ", " + S.Advice.Text);
+              "in " + S.Function + ", " + S.Advice.text());
     for (const Remark &Detail : S.Advice.Details)
       if (!Detail.Directive.empty())
         printFix(Detail);
@@ -76,7 +76,7 @@ public:
       printLine(Where);
     for (const Remark &Detail : S.Advice.Details)
       if (Detail.Directive.empty())
-        Out.indent(GutterWidth) << " = " << shown(Detail.Text) << '\n';
+        Out.indent(GutterWidth) << " = " << shown(Detail.text()) << '\n';
   }
 
 private:
@@ -153,16 +153,15 @@ private:
         R.Where = Otherwise;
       for (const ir::Mark &End : R.Ends) {
         Range At = Files.of(End.Where).rangeOf(End);
-        printHead(At.Where, HighlightColor::Note,
-                  "'" + End.Spelling + "' is " + End.Label);
+        printHead(At.Where, HighlightColor::Note, End.Label.text());
         printSource(At);
       }
       if (R.Ends.empty()) {
         Range At = Files.of(R.Where).rangeOf(R);
-        printHead(At.Where, HighlightColor::Note, R.Text);
+        printHead(At.Where, HighlightColor::Note, R.text());
         if (!R.Directive.empty())
           printFix(R);
-        else if (R.Kind == RemarkKind::Cause && R.Where.Line != Last->Line)
+        else if (R.kind() == RemarkKind::Cause && R.Where.Line != Last->Line)
           printSource(At);
       }
       printDetails(R, R.Where);

@@ -1,6 +1,6 @@
 //===- Json.cpp - The report as JSON, by docs/report.schema.json ----------===//
 
-#include "Report/Messages.h"
+#include "Report/Manual.h"
 #include "Report/Report.h"
 #include "Report/Sources.h"
 
@@ -50,10 +50,10 @@ private:
 
   json::Object fieldsOf(const Remark &R) {
     json::Object Fields = located(R.Where);
-    Fields["kind"] = nameOf(R.Kind);
-    Fields["text"] = asUtf8(R.Text);
+    Fields["kind"] = nameOf(R.kind());
+    Fields["text"] = asUtf8(R.text());
     Fields["details"] = listOf(R.Details);
-    if (const Message *Entry = messageOf(R))
+    if (const ManualEntry *Entry = entryOf(R))
       Fields["message"] = Entry->Id;
     if (!R.Ends.empty())
       Fields["ends"] = listOf(R.Ends);

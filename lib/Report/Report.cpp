@@ -14,7 +14,7 @@ using accc::ir::RemarkKind;
 namespace accc::report {
 
 bool sayTheSame(const Remark &A, const Remark &B) {
-  return A.Text == B.Text && A.Where.Line == B.Where.Line &&
+  return A.Says == B.Says && A.Where.Line == B.Where.Line &&
          std::ranges::equal(A.Details, B.Details, sayTheSame);
 }
 
@@ -28,7 +28,7 @@ void arrange(RegionReport &Region) {
     std::tuple Key(R.Where.File != Region.Where.File, R.Where.File,
                    R.Where.Line);
     // One line may make the same call several times.
-    if (R.Kind != RemarkKind::Refusal ||
+    if (R.kind() != RemarkKind::Refusal ||
         none_of(make_range(Sorted.equal_range(Key)),
                 [&](auto &Old) { return sayTheSame(Old.second, R); }))
       Sorted.emplace(Key, std::move(R));
@@ -39,8 +39,8 @@ void arrange(RegionReport &Region) {
 
 bool isShown(const Remark &R, Detail Level) {
   return Level == Detail::All
-             ? R.Kind != RemarkKind::Warning
-             : Level == Detail::Refusals && R.Kind == RemarkKind::Refusal;
+             ? R.kind() != RemarkKind::Warning
+             : Level == Detail::Refusals && R.kind() == RemarkKind::Refusal;
 }
 
 StringRef nameOf(RemarkKind Kind) {
@@ -63,8 +63,10 @@ StringRef nameOf(RemarkKind Kind) {
     return "remedy";
   case RemarkKind::Warning:
     return "warning";
+  case RemarkKind::Phrase:
+    break;
   }
-  llvm_unreachable("every kind is listed");
+  llvm_unreachable("a phrase is no remark");
 }
 
 std::string asUtf8(StringRef Bytes) {

@@ -1,6 +1,6 @@
 //===- Sarif.cpp - The report as SARIF 2.1.0 ------------------------------===//
 
-#include "Report/Messages.h"
+#include "Report/Manual.h"
 #include "Report/Report.h"
 #include "Report/Sources.h"
 
@@ -62,12 +62,13 @@ public:
         Object{{"fullyQualifiedName", asUtf8(Function)}, {"kind", "function"}}};
     Array Related, Fixes;
     addDetails(R, R.Where, Related, Fixes);
-    bool IsBad = R.Kind == RemarkKind::Refusal || R.Kind == RemarkKind::Warning;
+    bool IsBad =
+        R.kind() == RemarkKind::Refusal || R.kind() == RemarkKind::Warning;
     auto [Id, Index] = ruleFor(R);
     Object Result{{"ruleId", Id},
                   {"ruleIndex", Index},
                   {"level", IsBad ? "warning" : "note"},
-                  {"message", message(R.Text)},
+                  {"message", message(R.text())},
                   {"locations", Array{std::move(Place)}},
                   {"relatedLocations", std::move(Related)}};
     if (!Fixes.empty())
@@ -89,8 +90,8 @@ public:
 
 private:
   std::pair<std::string, size_t> ruleFor(const Remark &R) {
-    const Message *Entry = messageOf(R);
-    std::string Id = nameOf(R.Kind).str() + (Entry ? "/" + Entry->Id : "");
+    const ManualEntry *Entry = entryOf(R);
+    std::string Id = nameOf(R.kind()).str() + (Entry ? "/" + Entry->Id : "");
     auto [Known, IsNew] = RuleIndices.try_emplace(Id, Rules.size());
     if (IsNew) {
       Object Rule{{"id", Id}};
@@ -142,13 +143,12 @@ private:
       if (R.Where.Line == 0 || R.Where.File.empty())
         R.Where = Otherwise;
       const SourceFile &File = Files.of(R.Where);
-      Relate(File.rangeOf(R), R.Text);
+      Relate(File.rangeOf(R), R.text());
       for (const ir::Mark &End : R.Ends)
-        Relate(Files.of(End.Where).rangeOf(End),
-               "'" + End.Spelling + "' is " + End.Label);
+        Relate(Files.of(End.Where).rangeOf(End), End.Label.text());
       if (std::optional<Edit> Fix = File.editFor(R)) {
         Replacements.push_back(replacement(*Fix));
-        Description = R.Text;
+        Description = R.text();
       }
       addDetails(R, R.Where, Related, Fixes);
     }

@@ -98,16 +98,23 @@ Range SourceFile::rangeOf(const ir::Mark &End) const {
           unsigned(End.Spelling.size())};
 }
 
+/// The first piece of the user's text in \p Said, or in its phrases.
+static StringRef subjectOf(const ir::Message &Said) {
+  for (const ir::Message::Argument &Value : Said.arguments()) {
+    if (const auto *Text = std::get_if<std::string>(&Value))
+      return *Text;
+    if (const auto *Phrase = std::get_if<ir::Message>(&Value))
+      return subjectOf(*Phrase);
+  }
+  return "";
+}
+
 Range SourceFile::rangeOf(const ir::Remark &R) const {
-  StringRef Text = R.Text;
-  // A loop's verdict stands at the loop, whatever it names.
-  StringRef Quoted = Text.starts_with("Loop") || !R.Ends.empty()
-                         ? ""
-                         : Text.split('\'').second.split('\'').first;
-  if (Quoted.contains("::"))
-    Quoted = Quoted.rsplit("::").second;
-  bool Names = R.Kind == ir::RemarkKind::Refusal;
-  Range Found = rangeOf(ir::Mark{R.Where, Names ? Quoted.str() : "", "", true});
+  bool Names = R.kind() == ir::RemarkKind::Refusal && !R.Says.has(ir::AtLoop);
+  StringRef Subject = Names ? subjectOf(R.Says) : "";
+  if (Subject.contains("::"))
+    Subject = Subject.rsplit("::").second;
+  Range Found = rangeOf(ir::Mark{R.Where, Subject.str(), {}, true});
   if (ArrayRef<Token> Next = tokensFrom(Found.Where);
       !Found.Length && !Next.empty() && Next[0].Kind == Token::Word)
     Found.Length = Next[0].Text.size();

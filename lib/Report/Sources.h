@@ -42,7 +42,7 @@ public:
 
   /// Where \p End is spelled; failing that, the start of its statement.
   Range rangeOf(const ir::Mark &End) const;
-  /// What \p R quotes, if its line has that; else the token at its place.
+  /// What \p R names, if its line has that; else the token at its place.
   Range rangeOf(const ir::Remark &R) const;
   /// How to add the directive of \p Remedy, unless a macro hides the place.
   std::optional<Edit> editFor(const ir::Remark &Remedy) const;

@@ -31,7 +31,7 @@ public:
     printNumbered(R, RemarkColumn, Last);
     ir::Location LastLoop;
     for (const Remark &Detail : R.Details) {
-      if (R.Kind != RemarkKind::Kernel) {
+      if (R.kind() != RemarkKind::Kernel) {
         printIndented(Detail, R, RemarkColumn + 4);
         continue;
       }
@@ -52,15 +52,15 @@ private:
       Out << format_decimal(Where.Line, Column) << ", ";
       Previous = Where;
     }
-    Out << R.Text;
+    Out << R.text();
     if (isElsewhere(Where))
       Out << " (in " << Where.File << ")";
     Out << '\n';
   }
 
   void printIndented(const Remark &R, const Remark &Parent, unsigned Margin) {
-    Out.indent(Margin) << R.Text;
-    if (R.Kind == RemarkKind::Cause && R.Where.Line != 0) {
+    Out.indent(Margin) << R.text();
+    if (R.kind() == RemarkKind::Cause && R.Where.Line != 0) {
       if (isElsewhere(R.Where))
         Out << " (" << R.Where.File << ':' << R.Where.Line << ')';
       else if (R.Where.Line != Parent.Where.Line)
@@ -81,9 +81,10 @@ private:
 };
 
 void printWarning(const Remark &R, raw_ostream &Out) {
-  Out << R.Where.File << ':' << R.Where.Line << ": warning: " << R.Text << '\n';
+  Out << R.Where.File << ':' << R.Where.Line << ": warning: " << R.text()
+      << '\n';
   for (const Remark &Detail : R.Details)
-    Out.indent(2) << Detail.Text << '\n';
+    Out.indent(2) << Detail.text() << '\n';
 }
 
 } // namespace
@@ -91,7 +92,7 @@ void printWarning(const Remark &R, raw_ostream &Out) {
 void printText(ArrayRef<RegionReport> Regions, Detail Level, raw_ostream &Out) {
   for (const RegionReport &Region : Regions)
     for (const Remark &R : Region.Remarks)
-      if (R.Kind == RemarkKind::Warning)
+      if (R.kind() == RemarkKind::Warning)
         printWarning(R, Out);
   TextPrinter Printer(Out);
   for (const RegionReport &Region : Regions)

@@ -2,6 +2,7 @@
 
 #include "Rewrite/Launch.h"
 
+#include "IR/Messages.h"
 #include "Rewrite/Linked.h"
 #include "Rewrite/TemplateKey.h"
 
@@ -31,9 +32,9 @@ std::string definePlan(const PlannedRegion &Plan) {
                    quote(Plan.Obstacle));
   if (!Plan.ReadsClosure)
     return Plan.Code;
-  return formatv(
-      "#ifdef __clang__\n{0}\n#else\n{1}\n#endif", Plan.Code,
-      definePlan({.Symbol = Plan.Symbol, .Obstacle = ClosureObstacle.str()}));
+  return formatv("#ifdef __clang__\n{0}\n#else\n{1}\n#endif", Plan.Code,
+                 definePlan({.Symbol = Plan.Symbol,
+                             .Obstacle = msg::LambdaCaptures().text()}));
 }
 
 namespace {
@@ -69,7 +70,7 @@ Lines callFromBehind(const PlannedRegion &Plan, Lines &Shared,
 /// For an instantiation that only the host compiler has.
 PlannedRegion planForUnknown(const PlannedRegion &First) {
   return {.Symbol = First.Symbol + "_other",
-          .Obstacle = InstanceObstacle.str()};
+          .Obstacle = msg::LikeInstantiations().text()};
 }
 
 Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,

@@ -41,11 +41,6 @@ struct Exports {
   std::vector<ExportedRoutine> Routines = {};
 };
 
-constexpr llvm::StringRef ClosureObstacle =
-    "A lambda's captures can be read only when Clang is the host compiler";
-constexpr llvm::StringRef InstanceObstacle =
-    "This instantiation cannot be told from another by its template arguments";
-
 struct Options {
   /// What the names of the source's headers begin with.
   std::string HeaderStem;

@@ -13,6 +13,8 @@ struct Draft;
 
 /// Completes the remarks of a finished plan.
 void explainPlan(Draft &D);
+/// Null if \p List holds none.
+const ir::Remark *firstObstacle(ir::Stmts List);
 /// The plan of a region that holds an obstacle: only why it stays on the host.
 Plan explainRefusal(Planner &P);
 /// Adds those of \p More that are kernels, or are not there yet.

@@ -7,6 +7,7 @@
 
 #include "Schedule/Explain.h"
 
+#include "IR/Messages.h"
 #include "IR/Print.h"
 #include "Schedule/Formula.h"
 
@@ -23,7 +24,7 @@ namespace {
 constexpr int64_t FarApart = 1 << 20;
 
 struct Cure {
-  std::string Text;
+  Message Says;
   /// What to add to the loop's directive, if that is the cure.
   std::string Clause = {};
   /// It means another algorithm, which a parallel loop nearby makes needless.
@@ -31,12 +32,10 @@ struct Cure {
 };
 
 struct Blocker {
-  std::string Text;
+  Message Says;
   Remark Cause;
   Cure Remedy;
 };
-
-std::string quote(StringRef Name) { return "'" + Name.str() + "'"; }
 
 bool isIdentifier(StringRef Name) {
   return llvm::all_of(Name, [](char C) {
@@ -50,18 +49,32 @@ ExprRef undivided(const ExprRef &E) {
   return Divides && asInt(E->Ops[1]) ? E->Ops[0] : E;
 }
 
-Mark markOf(const Access &A, StringRef When) {
-  Location Where = A.Where;
-  if (A.Place->Line && A.Place->Line != Where.Line)
-    Where = {Where.File, A.Place->Line};
-  return {Where,
-          A.Place->Spelling.empty() ? toString(A.Place) : A.Place->Spelling,
-          (A.Writes ? "written here" : "read here") + When.str(), A.Writes};
+Location placeOf(const Access &A) {
+  if (A.Place->Line && A.Place->Line != A.Where.Line)
+    return {A.Where.File, A.Place->Line};
+  return A.Where;
 }
 
-std::string textOf(const Mark &End) {
-  return quote(End.Spelling) + " (" + (End.Written ? "written" : "read") +
-         " at line " + llvm::utostr(End.Where.Line) + ")";
+std::string spellingOf(const Access &A) {
+  return A.Place->Spelling.empty() ? toString(A.Place) : A.Place->Spelling;
+}
+
+Mark earlierEnd(const Location &Where, const std::string &Text, bool Writes) {
+  return {Where, Text, Writes ? msg::WrittenHere(Text) : msg::ReadHere(Text),
+          Writes};
+}
+
+Mark laterEnd(const Location &Where, const std::string &Text, bool Writes,
+              const Message &When) {
+  return {Where, Text,
+          Writes ? msg::WrittenHereLater(Text, When)
+                 : msg::ReadHereLater(Text, When),
+          Writes};
+}
+
+Message phraseFor(const Mark &End) {
+  return End.Written ? msg::WrittenAtLine(End.Spelling, End.Where.Line)
+                     : msg::ReadAtLine(End.Spelling, End.Where.Line);
 }
 
 /// Explains one dependence of the For \p S.
@@ -70,7 +83,7 @@ public:
   DependenceExplainer(Planner &P, const Stmt &S, const Position &At,
                       const Dependence &Dep)
       : P(P), S(S), Loop(*S.as<For>()), At(At), Memory(Dep.memory()),
-        Name(quote(Memory->Name)), First(Dep.First), Second(Dep.Second) {
+        Name(Memory->Name), First(Dep.First), Second(Dep.Second) {
     All = accessesOf(S, Memory);
     VarSet Assigned = Knowledge::Scope(S).Vars;
     auto IsKnown = [&](const Access &A) {
@@ -86,23 +99,17 @@ public:
   Blocker explain() {
     unsigned Distance = Known && !Reuse ? distance() : 0;
     Known &= Reuse || Distance || !partedBySizes();
-    std::string Apart =
-        llvm::utostr(Distance) + (Distance == 1 ? " iteration" : " iterations");
-    Mark From = markOf(First, "");
-    Mark To = markOf(Second, Distance ? ", " + Apart + " later"
-                             : Known  ? ", in a later iteration"
-                                      : ", perhaps in a later iteration");
-    if (To.Written)
-      To.Label.insert(To.Label.find(','), " again");
-    std::string Cause = textOf(From) + (Known ? " and" : " and perhaps") +
-                        " a later iteration's " + textOf(To) +
-                        " are the same element" +
-                        (Distance ? ", at a distance of " + Apart : "");
-    return {Reuse
-                ? "Loop carried reuse of " + Name + " prevents parallelization"
-                : "Loop carried dependence of " + Name +
-                      " prevents parallelization",
-            {RemarkKind::Cause, S.Where, Cause, {}, {From, To}, Distance},
+    Mark From = earlierEnd(placeOf(First), spellingOf(First), First.Writes);
+    Mark To = laterEnd(placeOf(Second), spellingOf(Second), Second.Writes,
+                       Distance ? msg::IterationsLater(Distance)
+                       : Known  ? msg::InLaterIteration()
+                                : msg::PerhapsInLaterIteration());
+    Message One = phraseFor(From), Other = phraseFor(To);
+    Message Cause = Distance ? msg::SameElementAtDistance(One, Other, Distance)
+                    : Known  ? msg::SameElement(One, Other)
+                             : msg::PerhapsSameElement(One, Other);
+    return {Reuse ? msg::CarriedReuse(Name) : msg::CarriedDependence(Name),
+            {S.Where, Cause, {}, {From, To}, Distance},
             cure()};
   }
 
@@ -173,20 +180,16 @@ private:
 
   Cure cure() {
     if (!P.Opts.ReorderFloats && onlyUpdates(Loop.Stmts, Memory))
-      return {"Drop -Kieee, to allow another order of rounding"};
+      return {msg::DropIeee()};
     if (!Known)
-      return {"If no two iterations meet at an element, add '#pragma acc loop "
-              "independent'",
-              "independent"};
+      return {msg::VouchForSubscripts(), "independent"};
     if (Reuse && mayBeScratch())
       return privatize();
     if (!First.Writes)
-      return {"Write the results to another array than " + Name};
+      return {msg::WriteToOtherArray(Name)};
     if (Second.Writes)
-      return {"Give each iteration its own elements of " + Name, "", true};
-    return {"Only another algorithm would lift this: each iteration needs an "
-            "earlier one's result",
-            "", true};
+      return {msg::GiveOwnElements(Name), "", true};
+    return {msg::ChangeAlgorithm(), "", true};
   }
 
   /// It is written before it is read, and something else takes the results.
@@ -218,11 +221,9 @@ private:
   }
 
   Cure privatize() {
-    std::string If = "If each iteration writes " + Name +
-                     " before reading it, and nothing reads it afterwards, ";
     if (std::optional<std::string> Item = privateItem())
-      return {If + "add 'private(" + *Item + ")'", "private(" + *Item + ")"};
-    return {If + "declare it inside the loop, as a plain array"};
+      return {msg::AddPrivate(Name, *Item), "private(" + *Item + ")"};
+    return {msg::DeclareScratchInside(Name)};
   }
 
   Planner &P;
@@ -247,32 +248,22 @@ Cure cureScalar(const Planner &P, const For &Loop, const Var *V,
     LoopScalars Freely = scalarsOf(Loop, {}, true);
     for (const Reduction &R : Freely.Reductions)
       if (R.Variable == V) {
-        std::string Clause = std::string("reduction(") +
-                             clauseOperator(R.Step.Operator) + ":" + Name + ")";
-        return {"Add " + quote(Clause) +
-                    ", or drop -Kieee, to allow another order of rounding",
-                Clause};
+        std::string Operator = clauseOperator(R.Step.Operator);
+        return {msg::AddReduction(Operator, Name),
+                "reduction(" + Operator + ":" + Name + ")"};
       }
     if (!llvm::is_contained(Freely.Carried, V))
-      return {"Drop -Kieee, to allow another order of rounding"};
+      return {msg::DropIeee()};
   }
   For Vouched = Loop;
   Vouched.Hints.Independent = true;
   LoopScalars Unshielded = scalarsOf(Vouched, {}, P.Opts.ReorderFloats);
   if (llvm::any_of(Unshielded.Reductions,
                    [&](auto &R) { return R.Variable == V; }))
-    return {"If what " + quote(Name) +
-                " guards is safe to compute in every iteration, add '#pragma "
-                "acc loop independent'",
-            "independent"};
+    return {msg::VouchForGuarded(Name), "independent"};
   if (WrittenFirst && isIdentifier(Name) && !picksArray(V))
-    return {"If each iteration writes " + quote(Name) +
-                " before reading it, and nothing reads it afterwards, " +
-                "add 'private(" + Name + ")'",
-            "private(" + Name + ")"};
-  return {"Set " + quote(Name) +
-              " at the start of each iteration, or compute it from the counter",
-          "", true};
+    return {msg::AddPrivate(Name, Name), "private(" + Name + ")"};
+  return {msg::SetInEachIteration(Name), "", true};
 }
 
 Blocker explainScalar(const Planner &P, const Stmt &S, const Var *V) {
@@ -294,28 +285,23 @@ Blocker explainScalar(const Planner &P, const Stmt &S, const Var *V) {
   if (Written == S.Where && llvm::none_of(P.R.Entry, [&](const Input &In) {
         return In.Target->Name == V->Name;
       }))
-    return {"Loop carried dependence of a running value prevents "
-            "parallelization",
-            {RemarkKind::Cause, S.Where,
-             "Each step takes the result of the one before"},
-            {"Combine the values by a sum, a product, a minimum or a maximum, "
-             "and without -Kieee"}};
+    return {msg::RunningValue(),
+            {S.Where, msg::StepTakesResult()},
+            {msg::CombineAssociatively()}};
   std::string Name = nameOf(V);
   // The tests of a pointer's tag have no text, but its accesses do.
   if (picksArray(V))
     for (const Access &A : accessesOf(Loop.Stmts))
       if (StringRef(A.Place->Spelling).starts_with(Name + "[")) {
-        Read = markOf(A, "").Where;
+        Read = placeOf(A);
         break;
       }
-  Mark From = {Written.value_or(S.Where), Name, "written here", true};
-  Mark To = {Read.value_or(S.Where), Name, "read here, in a later iteration"};
-  return {"Loop carried dependence of " + quote(Name) +
-              " prevents parallelization",
-          {RemarkKind::Cause,
-           S.Where,
-           textOf(From) + " is read at line " + llvm::utostr(To.Where.Line) +
-               " in a later iteration",
+  Mark From = earlierEnd(Written.value_or(S.Where), Name, true);
+  Mark To =
+      laterEnd(Read.value_or(S.Where), Name, false, msg::InLaterIteration());
+  return {msg::CarriedDependence(Name),
+          {S.Where,
+           msg::ScalarReadLater(phraseFor(From), To.Where.Line),
            {},
            {From, To}},
           cureScalar(P, Loop, V, WrittenFirst)};
@@ -327,7 +313,7 @@ std::vector<Blocker> blockersOf(Planner &P, const Stmt &S, const Position &At,
   // Swapped pointers, and the parts of one variable, would each say the same.
   auto Add = [&](Blocker New) {
     if (llvm::none_of(All, [&](const Blocker &Old) {
-          return Old.Text == New.Text || Old.Cause.Text == New.Cause.Text;
+          return Old.Says == New.Says || Old.Cause.Says == New.Cause.Says;
         }))
       All.push_back(std::move(New));
   };
@@ -353,10 +339,9 @@ std::vector<Remark> explainDependences(Planner &P, const Stmt &S,
   std::vector<Remark> Said;
   std::string Directive = "#pragma acc loop";
   for (const Blocker &B : Blockers) {
-    Said.push_back({RemarkKind::Refusal, S.Where, B.Text, {B.Cause}});
+    Said.push_back({S.Where, B.Says, {B.Cause}});
     if (!Drastic || (!Needless && B.Remedy.Clause.empty()))
-      Said.back().Details.push_back(
-          {RemarkKind::Remedy, S.Where, B.Remedy.Text});
+      Said.back().Details.push_back({S.Where, B.Remedy.Says});
     if (!StringRef(Directive).contains(B.Remedy.Clause))
       Directive += " " + B.Remedy.Clause;
   }

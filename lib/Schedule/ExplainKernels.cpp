@@ -2,6 +2,7 @@
 
 #include "Schedule/Explain.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Loops/Watch.h"
 
 using namespace accc::ir;
@@ -10,20 +11,17 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
-                           const char *What, const Location &Where,
-                           std::vector<Remark> &Into) {
+                           decltype(msg::Reduction) &What,
+                           const Location &Where, std::vector<Remark> &Into) {
   for (const Reduction &R : Reductions) {
     if (R.Variable && !belongsToWatch(R.Variable))
-      Into.push_back({RemarkKind::Schedule, Where,
-                      std::string(R.Step.name()) + " " + What +
-                          " generated for '" + nameOf(R.Variable) + "'"});
+      Into.push_back({Where, What(R.Step.name(), nameOf(R.Variable))});
+    const auto &Follows =
+        R.LastWins ? msg::FollowsLastExtreme : msg::FollowsFirstExtreme;
     for (const Var *Rider : R.Riders)
-      Into.push_back({RemarkKind::Schedule, Where,
-                      R.Variable
-                          ? "'" + nameOf(Rider) + "' follows the " +
-                                (R.LastWins ? "last" : "first") +
-                                " extreme of '" + nameOf(R.Variable) + "'"
-                          : "Last value kept for '" + nameOf(Rider) + "'"});
+      Into.push_back({Where, R.Variable
+                                 ? Follows(nameOf(Rider), nameOf(R.Variable))
+                                 : msg::LastValue(nameOf(Rider))});
   }
 }
 
@@ -34,11 +32,8 @@ static void noteUpdates(const Nest &N, const Location &Where,
       ExprRef Place = placeWrittenBy(S);
       return Place && Place->Memory == Memory && Step.rounds(Place->Ty);
     });
-    Into.push_back({RemarkKind::Schedule, Where,
-                    "Atomic updates generated for '" + Memory->Name + "'" +
-                        (Rounds ? "; their rounding may differ from run to run "
-                                  "(-Kieee forbids this)"
-                                : "")});
+    Into.push_back({Where, Rounds ? msg::AtomicUpdatesRound(Memory->Name)
+                                  : msg::AtomicUpdates(Memory->Name)});
   }
 }
 
@@ -47,53 +42,50 @@ static void noteCaches(const For &Loop, const Mapping &Map,
                        const Location &Where, std::vector<Remark> &Into) {
   for (const std::string &Name : Loop.Hints.Cached)
     if (llvm::none_of(Map.Notes, [&](const auto &Entry) {
-          return llvm::any_of(Entry.second, [&](llvm::StringRef Note) {
-            return Note.ends_with("'" + Name + "'");
+          return llvm::any_of(Entry.second, [&](const Message &Note) {
+            auto Block = msg::CachedBlock.match(Note);
+            return Block && std::get<std::string>(*Block) == Name;
           });
         }))
-      Into.push_back({RemarkKind::Schedule, Where,
-                      "'" + Name + "' is left to the device's own cache"});
+      Into.push_back({Where, msg::NotCached(Name)});
 }
 
 static Remark explainKernel(const Nest &N, const Mapping &Map) {
-  Remark Kernel = {RemarkKind::Kernel, N.Source.front().Where,
-                   "Accelerator kernel generated"};
+  Remark Kernel = {N.Source.front().Where, msg::ParallelKernel()};
   std::vector<Remark> &Details = Kernel.Details;
   forEachStmt(N.Source, [&](const Stmt &S) {
     if ((!S.is<For>() && !S.is<While>()) || !S.Where.Line)
       return;
     const Var *Counter = varSetBy(S);
-    std::string Clauses = Map.Clauses.lookup(Counter);
-    if (!Clauses.empty())
+    Message Clauses = Map.Clauses.lookup(Counter);
+    if (Clauses)
       Kernel.Where = S.Where;
-    Details.push_back(
-        {RemarkKind::Schedule, S.Where,
-         "#pragma acc for " + (Clauses.empty() ? "seq" : Clauses)});
-    for (const std::string &Note : Map.Notes.lookup(Counter))
-      Details.push_back({RemarkKind::Schedule, S.Where, Note});
+    Details.push_back({S.Where, msg::Mapped(Clauses ? Clauses : msg::Seq())});
+    for (const Message &Note : Map.Notes.lookup(Counter))
+      Details.push_back({S.Where, Note});
     if (const auto *Loop = S.as<For>())
       noteCaches(*Loop, Map, S.Where, Details);
-    noteReductions(N.TeamLoops.lookup(Counter), "reduction", S.Where, Details);
+    noteReductions(N.TeamLoops.lookup(Counter), msg::Reduction, S.Where,
+                   Details);
   });
   Location Last = Details.empty() ? Kernel.Where : Details.back().Where;
   for (const Array *Memory : N.InRegisters)
-    Details.push_back({RemarkKind::Schedule, Last,
-                       "Using register for '" + Memory->Name + "'"});
-  noteReductions(N.Reductions, "reduction", Last, Details);
-  noteReductions(N.Scans, "scan", Last, Details);
+    Details.push_back({Last, msg::InRegister(Memory->Name)});
+  noteReductions(N.Reductions, msg::Reduction, Last, Details);
+  noteReductions(N.Scans, msg::Scan, Last, Details);
   noteUpdates(N, Last, Details);
-  for (const Remark &Note : N.Notes)
-    Details.push_back({Note.Kind, Last, Note.Text});
+  for (const Message &Note : N.Notes)
+    Details.push_back({Last, Note});
   // The copies of a loop under two branches say the same.
   Details.erase(llvm::unique(Details,
                              [](const Remark &A, const Remark &B) {
-                               return A.Where == B.Where && A.Text == B.Text;
+                               return A.Where == B.Where && A.Says == B.Says;
                              }),
                 Details.end());
   if (N.Band.empty() && N.TeamLoops.empty())
-    Kernel.Text = "Sequential kernel generated";
+    Kernel.Says = msg::SequentialKernel();
   else
-    Details.push_back({RemarkKind::Schedule, Last, "On a CPU: " + Map.OnCpu});
+    Details.push_back({Last, msg::OnCpu(Map.OnCpu)});
   return Kernel;
 }
 

@@ -2,28 +2,16 @@
 
 #include "Schedule/Explain.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "IR/Messages.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static Remark refusal(const Location &Where, std::string Text,
-                      std::string Cause, std::string Remedy) {
-  return {RemarkKind::Refusal,
-          Where,
-          std::move(Text),
-          {{RemarkKind::Cause, Where, std::move(Cause)},
-           {RemarkKind::Remedy, Where, std::move(Remedy)}}};
-}
-
 static Remark refuseEarlyExit(const Stmt &S, const Remark *Needless) {
-  Remark Said =
-      refusal(S.Where, "Loop with an early exit prevents parallelization",
-              "Later iterations run only if earlier ones do not leave",
-              "If they would do no harm, set a flag instead of leaving, and "
-              "test it after the loop");
+  Remark Said = explained(S.Where, msg::EarlyExit(), msg::LaterIterationsWait(),
+                          msg::FlagInsteadOfLeaving());
   if (Needless)
     Said.Details.back() = *Needless;
   return Said;
@@ -33,37 +21,22 @@ static Remark refuseOutright(const Planner &P, const Stmt &S,
                              const Remark *Needless) {
   const For &Loop = *S.as<For>();
   if (P.R.Kind == ConstructKind::Serial || isKeptSequential(Loop))
-    return {RemarkKind::Verdict, S.Where,
-            Loop.Hints.Host ? "Loop runs on the host, as asked"
-                            : "Loop runs sequentially, as asked"};
-  const Remark *Why = nullptr;
-  forEachStmt(S, [&](const Stmt &Part) {
-    if (!Why && Part.is<Obstacle>())
-      Why = &Part.as<Obstacle>()->Why;
-  });
-  if (Why)
-    return refusal(
-        S.Where,
-        "Loop not parallelized: it holds code that cannot run on a device",
-        "See line " + std::to_string(Why->Where.Line),
-        "Move that code out of the region");
+    return {S.Where,
+            Loop.Hints.Host ? msg::OnHostAsAsked() : msg::SequentialAsAsked()};
+  if (const Remark *Why = firstObstacle(Loop.Stmts))
+    return explained(S.Where, msg::LoopHasObstacle(),
+                     msg::SeeLine(Why->Where.Line), msg::MoveCodeOut());
   if (leaves(Loop.Stmts))
     return refuseEarlyExit(S, Needless);
-  return refusal(S.Where, "Output in the loop prevents parallelization",
-                 "Its lines must keep their order",
-                 "If any order will do, add '#pragma acc loop independent'");
+  return explained(S.Where, msg::OutputInLoop(), msg::LinesKeepOrder(),
+                   msg::VouchForOutput());
 }
 
 static Remark refuseUncounted(const Stmt &S, const Remark *Needless) {
   const While &Loop = *S.as<While>();
-  std::string Cause = Loop.Uncounted;
-  if (Cause.empty())
-    Cause = "its number of iterations is not known when it starts";
-  Cause[0] = llvm::toUpper(Cause[0]);
-  Remark Said =
-      refusal(S.Where, "Loop is not countable, and runs sequentially", Cause,
-              "To run it in parallel, give it a counter and a bound that it "
-              "does not change");
+  Remark Said = explained(S.Where, msg::NotCountable(),
+                          Loop.Uncounted ? Loop.Uncounted : msg::TripsUnknown(),
+                          msg::GiveCounter());
   if (Needless || (leaves(Loop.Stmts) && !asInt(Loop.Condition)))
     Said.Details.back() = refuseEarlyExit(S, Needless).Details.back();
   return Said;
@@ -76,9 +49,9 @@ public:
   LoopExplainer(Planner &P, const std::vector<Remark> &Kernels) : P(P) {
     for (const Remark &Kernel : Kernels)
       for (const Remark &Loop : Kernel.Details)
-        if (llvm::StringRef Text = Loop.Text;
-            Text.consume_front("#pragma acc for "))
-          (Text == "seq" ? Sequential : Mapped).push_back(Loop.Where);
+        if (auto Clauses = msg::Mapped.match(Loop.Says))
+          (std::get<Message>(*Clauses).is(msg::Seq) ? Sequential : Mapped)
+              .push_back(Loop.Where);
   }
 
   /// \p Outer is the line of a parallel loop around \p List, or 0.
@@ -122,9 +95,8 @@ private:
   /// The loops of a nest share their reductions, and the outermost has the say.
   void noteImplicitReductions(const Stmt &S, const Verdict &V) {
     for (const Remark &New : explainImplicitReductions(S, V))
-      if (llvm::none_of(Reductions,
-                        [&](auto &Old) { return Old == New.Text; })) {
-        Reductions.push_back(New.Text);
+      if (!llvm::is_contained(Reductions, New.Says)) {
+        Reductions.push_back(New.Says);
         Said.push_back(New);
       }
   }
@@ -137,9 +109,7 @@ private:
     });
     if (!Line)
       return std::nullopt;
-    return Remark{RemarkKind::Remedy, S.Where,
-                  "No change is needed: the loop at line " +
-                      std::to_string(Line) + " runs in parallel"};
+    return Remark{S.Where, msg::NoChangeNeeded(Line)};
   }
 
   std::vector<Remark> verdictsOn(const Stmt &S, const Position &At,
@@ -152,10 +122,9 @@ private:
       noteImplicitReductions(S, *V);
     std::optional<Remark> Remedy = needless(S, Outer);
     if (V && (V->parallel() || (Reduces && Remedy)))
-      return {{RemarkKind::Verdict, S.Where, "Loop is parallelizable"}};
+      return {{S.Where, msg::Parallelizable()}};
     if (isMapped(S) && !llvm::is_contained(Sequential, S.Where))
-      return {{RemarkKind::Verdict, S.Where,
-               "Loop is parallelizable after a transformation"}};
+      return {{S.Where, msg::ParallelizableTransformed()}};
     const Remark *Needless = Remedy ? &*Remedy : nullptr;
     if (!V)
       return {refuseUncounted(S, Needless)};
@@ -168,7 +137,7 @@ private:
   /// The loops that some kernel runs in parallel, and that some runs in order.
   std::vector<Location> Mapped, Sequential;
   /// What was said of the reductions of the loops around.
-  std::vector<std::string> Reductions;
+  std::vector<Message> Reductions;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 //===- ExplainPlan.cpp - All of a region's remarks, in order --------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Draft.h"
 #include "Schedule/Explain.h"
 
@@ -10,25 +11,30 @@ namespace accc::schedule {
 void addOnce(std::vector<Remark> &To, const std::vector<Remark> &More) {
   for (const Remark &New : More)
     if (llvm::none_of(To, [&](const Remark &Old) {
-          return New.Kind != RemarkKind::Kernel && Old.Where == New.Where &&
-                 Old.Text == New.Text;
+          return New.kind() != RemarkKind::Kernel && Old.Where == New.Where &&
+                 Old.Says == New.Says;
         }))
       To.push_back(New);
 }
 
-Plan explainRefusal(Planner &P) {
-  Plan Result;
-  forEachStmt(P.R.Stmts, [&](const Stmt &S) {
-    if (const auto *Blocked = S.as<Obstacle>();
-        Blocked && Result.Obstacle.empty())
-      Result.Obstacle = "line " + std::to_string(Blocked->Why.Where.Line) +
-                        ": " + Blocked->Why.Text;
+const Remark *firstObstacle(Stmts List) {
+  const Remark *Why = nullptr;
+  forEachStmt(List, [&](const Stmt &S) {
+    if (!Why && S.is<Obstacle>())
+      Why = &S.as<Obstacle>()->Why;
   });
+  return Why;
+}
+
+Plan explainRefusal(Planner &P) {
+  const Remark &Why = *firstObstacle(P.R.Stmts);
+  Plan Result;
+  Result.Obstacle =
+      "line " + std::to_string(Why.Where.Line) + ": " + Why.text();
   Result.Remarks.push_back(
-      {RemarkKind::Refusal,
-       P.R.Where,
-       "Accelerator region ignored: it runs on the host",
-       {{RemarkKind::Cause, P.R.Where, "See " + Result.Obstacle}}});
+      {P.R.Where,
+       msg::RegionIgnored(),
+       {{P.R.Where, msg::SeeObstacle(Why.Where.Line, Why.Says)}}});
   addOnce(Result.Remarks, explainLoops(P, {}));
   return Result;
 }
@@ -37,28 +43,20 @@ static void explainOutcome(Planner &P, Plan &Result, bool InspectorsFit) {
   if (!Result.MayOverlap && Result.Transfers.size() > 1 &&
       llvm::any_of(Result.Transfers,
                    [](auto &T) { return !asInt(T.WriteEnd); }))
-    Result.Remarks.push_back(
-        {RemarkKind::Test, P.R.Where,
-         "Tested at launch: no array that is written overlaps another"});
+    Result.Remarks.push_back({P.R.Where, msg::TestedApart()});
   if (contains<Trap>(P.R.Stmts))
-    Result.Remarks.push_back(
-        {RemarkKind::Test, P.R.Where,
-         "If an error branch is taken, the host runs the region again"});
+    Result.Remarks.push_back({P.R.Where, msg::ErrorBranch()});
   if (!Result.Offloaded)
-    Result.Remarks.push_back({RemarkKind::Refusal, P.R.Where,
-                              "No parallel kernels found: the region runs on "
-                              "the host, unless its data is on the device"});
+    Result.Remarks.push_back({P.R.Where, msg::NoParallelKernels()});
   if (!InspectorsFit || P.Known.solver().ranOutOfQuota())
-    Result.Remarks.push_back({RemarkKind::Schedule, P.R.Where,
-                              "The analysis reached its limit, and took the "
-                              "cautious answer in places"});
+    Result.Remarks.push_back({P.R.Where, msg::LimitOfAnalysis()});
 }
 
 void explainPlan(Draft &D) {
   std::vector<Remark> &Remarks = D.Result.Remarks;
   // Transfers are listed ahead of tests.
   std::ranges::stable_partition(
-      Remarks, [](auto &Said) { return Said.Kind == RemarkKind::Transfer; });
+      Remarks, [](auto &Said) { return Said.kind() == RemarkKind::Transfer; });
   explainOutcome(D.P, D.Result, D.InspectorsFit);
   std::vector<Remark> Kernels = explainKernels(D.Cut, D.Maps);
   addOnce(Remarks, explainLoops(D.P, Kernels));

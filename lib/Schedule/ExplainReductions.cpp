@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Edit.h"
+#include "IR/Messages.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -69,9 +70,8 @@ std::vector<Remark> explainImplicitReductions(const Stmt &S, const Verdict &V) {
   const For &Loop = *S.as<For>();
   std::vector<Remark> Said;
   auto Say = [&](ReductionOp Operator, const std::string &Name) {
-    Said.push_back({RemarkKind::Schedule, S.Where,
-                    std::string("Generating implicit reduction(") +
-                        clauseOperator(Operator) + ":" + Name + ")"});
+    Said.push_back(
+        {S.Where, msg::ImplicitReduction(clauseOperator(Operator), Name)});
   };
   auto IsNamed = [&](const Var *Scalar, const Array *Memory = nullptr) {
     return anyStmt(S, [&](const Stmt &Part) {

@@ -2,6 +2,7 @@
 
 #include "Schedule/Explain.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Formula.h"
 
 using namespace accc::ir;
@@ -171,10 +172,8 @@ static std::optional<Remark> checkRange(Planner &P, const Array *Memory,
   if (Written != section(Memory, Range, 1) &&
       Written != section(Memory, Range, -1))
     return std::nullopt;
-  return Remark{RemarkKind::Warning, P.R.Where,
-                "'" + Stated.Text +
-                    "' includes its last index, but the region touches " +
-                    section(Memory, Range, 0) + "; that is what moves"};
+  return Remark{P.R.Where,
+                msg::InclusiveRange(Stated.Text, section(Memory, Range, 0))};
 }
 
 std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
@@ -194,9 +193,7 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
   if (Memory->Name.ends_with(']') && Memory->Bytes &&
       asInt(Memory->Bytes) == Memory->ElementBytes)
     Item = Memory->Name;
-  return Remark{RemarkKind::Transfer, P.R.Where,
-                std::string("Generating ") + clauseFor(Touched) + "(" + Item +
-                    ")"};
+  return Remark{P.R.Where, msg::Generating(clauseFor(Touched), Item)};
 }
 
 } // namespace accc::schedule

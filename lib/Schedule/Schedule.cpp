@@ -3,6 +3,7 @@
 #include "Schedule/Schedule.h"
 
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Draft.h"
@@ -28,11 +29,9 @@ static void refuseObstacles(Draft &D, Stmts Form) {
   if (contains<Trap>(Form))
     replaceStmts(D.P.R.Stmts, [](Stmt &S) {
       if (const Effect *Call = asEffect(S, "printf"))
-        S = obstacle(S.Where,
-                     "Call to '" + Call->Callee + "' prevents parallelization",
-                     "'" + Call->Callee +
-                         "' cannot be undone if an error branch is taken",
-                     "Print after the region, or test for the error before it");
+        S = obstacle(S.Where, msg::CallTo(Call->Callee),
+                     msg::CannotBeUndone(Call->Callee),
+                     msg::PrintAfterOrTestBefore());
       return Body{std::move(S)};
     });
   D.Refused = contains<Obstacle>(D.P.R.Stmts);
@@ -47,11 +46,9 @@ static void refuseSteeringByRow(Draft &D) {
   });
   if (!Rows)
     return;
-  D.P.R.Stmts.push_back(obstacle(
-      D.P.R.Where, "Control by '" + Rows->Name + "' prevents parallelization",
-      "A condition or bound outside the parallel loops reads "
-      "through a table of pointers",
-      "Keep that value in a plain array"));
+  D.P.R.Stmts.push_back(obstacle(D.P.R.Where, msg::ControlByRow(Rows->Name),
+                                 msg::ControlReadsRows(),
+                                 msg::KeepInPlainArray()));
   D.Refused = true;
 }
 

@@ -179,7 +179,7 @@ void past_zero(float *a, size_t n) {
 }
 
 // CHECK-LABEL: region in search at
-// CHECK: while (i < n) /* a break or return can leave it early */
+// CHECK: while (i < n) /* A break or return can leave it early */
 int search(const int *a, int n) {
   int i;
 #pragma acc region

@@ -8,6 +8,7 @@
 #include "Advice.h"
 
 #include "DataAdvice.h"
+#include "IR/Messages.h"
 #include "Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -37,8 +38,8 @@ bool pays(const Trial &T) {
 std::set<Line> loopsIn(const Trial &T, bool OnlyParallel) {
   std::set<Line> Loops;
   for (const Remark &R : T.Report.Remarks)
-    if (R.Kind == RemarkKind::Verdict ||
-        (R.Kind == RemarkKind::Refusal && !OnlyParallel))
+    if (R.kind() == RemarkKind::Verdict ||
+        (R.kind() == RemarkKind::Refusal && !OnlyParallel))
       Loops.insert(lineOf(R.Where));
   return Loops;
 }
@@ -47,51 +48,45 @@ report::Suggestion suggestLoop(const Trial &T) {
   const ir::Location &Where = T.Report.Where;
   const schedule::Summary &S = T.Summary;
   double Ratio = S.Work / std::max(S.Bytes, double(sizeof(double)));
-  Remark Advice = {
-      RemarkKind::Verdict, Where,
-      "this loop would run on the device under '#pragma acc region'"};
-  auto Say = [&](RemarkKind Kind, std::string Text) -> Remark & {
-    return Advice.Details.emplace_back(Kind, Where, std::move(Text));
+  Remark Advice = {Where, msg::SuggestedLoop()};
+  auto Say = [&](ir::Message Said) -> Remark & {
+    return Advice.Details.emplace_back(Where, std::move(Said));
   };
-  Say(RemarkKind::Remedy, "Add this above it").Directive = "#pragma acc region";
-  Say(RemarkKind::Schedule,
-      formatv("About {0} operations for each byte that it moves{1}",
-              Ratio < 10
-                  ? formatv("{0:F2}", std::max(Ratio, 0.01)).str()
-                  : formatv("{0:N}", int64_t(std::min(Ratio, 1e18))).str(),
-              Ratio < RepayingWorkPerByte
-                  ? ": it pays only while its data stays on the device"
-                  : ""));
+  Say(msg::AddAbove()).Directive = "#pragma acc region";
+  std::string Figure =
+      Ratio < 10 ? formatv("{0:F2}", std::max(Ratio, 0.01)).str()
+                 : formatv("{0:N}", int64_t(std::min(Ratio, 1e18))).str();
+  Say(Ratio < RepayingWorkPerByte ? msg::LittleWorkPerByte(Figure)
+                                  : msg::WorkPerByte(Figure));
   if (std::set<Line> Loops = loopsIn(T, true); !Loops.empty())
-    Say(RemarkKind::Schedule, "In parallel: " + loopsText(Loops, Where.File));
+    Say(msg::InParallel(loopsPhrase(Loops, Where.File)));
   std::vector<std::string> Clauses;
   for (const Remark &R : T.Report.Remarks) {
-    StringRef Text = R.Text;
-    if (R.Kind != RemarkKind::Transfer || !Text.consume_front("Generating "))
+    auto Transfer = msg::Generating.match(R.Says);
+    if (!Transfer)
       continue;
-    Clauses.push_back(Text.str());
-    if (any_of(R.Details, [](auto &D) { return D.Kind == RemarkKind::Remedy; }))
-      Say(RemarkKind::Schedule,
-          "It needs a data clause that gives the range of " + Clauses.back());
+    const auto &[Clause, Item] = *Transfer;
+    Clauses.push_back(Clause + "(" + Item + ")");
+    if (any_of(R.Details, [](auto &D) { return D.is(msg::NameExtent); }))
+      Say(msg::NeedsRange(Clauses.back()));
   }
   if (!Clauses.empty())
-    Say(RemarkKind::Schedule, "It would move " + join(Clauses, " "));
+    Say(msg::WouldMove(join(Clauses, " ")));
   return {T.Report.Function, Advice, Ratio};
 }
 
 /// A loop that clauses would free. They are promises, so there is no fix.
 std::optional<report::Suggestion> suggestPromise(const Trial &T) {
-  Remark Advice = {RemarkKind::Refusal, T.Report.Where};
+  Remark Advice = {T.Report.Where};
   for (const Remark &R : T.Report.Remarks)
     for (const Remark &Detail : R.Details)
-      if (Detail.Kind == RemarkKind::Remedy && R.Kind == RemarkKind::Refusal &&
-          R.Where == T.Report.Where) {
-        Advice.Details.push_back({Detail.Kind, R.Where, Detail.Text});
+      if (Detail.kind() == RemarkKind::Remedy &&
+          R.kind() == RemarkKind::Refusal && R.Where == T.Report.Where) {
+        Advice.Details.push_back({R.Where, Detail.Says});
         if (!Detail.Directive.empty())
-          Advice.Text = "this loop would run in parallel with a region and '" +
-                        Detail.Directive + "', if that is true of it";
+          Advice.Says = msg::NeedsPromise(Detail.Directive);
       }
-  if (Advice.Text.empty() || T.Tried.End || !T.Summary.Obstacles.empty())
+  if (!Advice.Says || T.Tried.End || !T.Summary.Obstacles.empty())
     return std::nullopt;
   return report::Suggestion{T.Report.Function, Advice};
 }

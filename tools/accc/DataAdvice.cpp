@@ -8,12 +8,12 @@
 #include "DataAdvice.h"
 
 #include "Frontend/Mentions.h"
+#include "IR/Messages.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using accc::ir::Remark;
-using accc::ir::RemarkKind;
 
 namespace accc::tool {
 namespace {
@@ -49,16 +49,13 @@ public:
         (T.Summary.SwapsArrays && HostTouchesSome))
       return std::nullopt;
     Held.insert_range(concat<std::string>(Kept, Unnamed));
-    Remark Advice = {RemarkKind::Transfer, T.Report.Where,
-                     "a data region would keep " +
-                         namesText(Kept.empty() ? Unnamed : Kept) +
-                         " on the device between runs of " +
-                         loopsText(Users, T.Report.Where.File),
-                     Kept.empty() ? std::vector<Remark>() : remedies()};
+    Remark Advice = {
+        T.Report.Where,
+        msg::SuggestedData(namesText(Kept.empty() ? Unnamed : Kept),
+                           loopsPhrase(Users, T.Report.Where.File)),
+        Kept.empty() ? std::vector<Remark>() : remedies()};
     if (!Unnamed.empty())
-      caveat("Unless the host uses them in between, name these in a data "
-             "clause, with their ranges: " +
-             namesText(Unnamed));
+      caveat(msg::NameWithRanges(namesText(Unnamed)));
     append_range(Advice.Details, Caveats);
     return report::Suggestion{T.Report.Function, Advice};
   }
@@ -104,8 +101,8 @@ private:
     return Array.Name + *Range;
   }
 
-  void caveat(std::string Text) {
-    Caveats.push_back({RemarkKind::Schedule, T.Report.Where, std::move(Text)});
+  void caveat(ir::Message Said) {
+    Caveats.push_back({T.Report.Where, std::move(Said)});
   }
 
   void consider(const schedule::ArraySummary &Array) {
@@ -125,13 +122,9 @@ private:
     // A row of statements runs once, so only sharing saves anything.
     if (Own.size() < (T.Tried.End ? 2 : 1) || Array.IsRows)
       return;
-    std::string Name = "'" + Array.Name + "'";
     std::optional<std::string> Item = itemFor(Array);
     if (HostLine)
-      return caveat(Name + " is left out, as the host uses it at line " +
-                    utostr(HostLine) +
-                    "; to keep it too, put 'update self' before that use, and "
-                    "'update device' after a change");
+      return caveat(msg::LeftOut(Array.Name, HostLine));
     Users.merge(Own);
     if (!Item)
       return Unnamed.push_back(Array.Name);
@@ -146,23 +139,23 @@ private:
   }
 
   std::vector<Remark> remedies() const {
-    auto Remedy = [](const ir::Location &Where, StringRef Text,
+    auto Remedy = [](const ir::Location &Where, const ir::Message &Says,
                      const std::string &Rest) {
-      return Remark{RemarkKind::Remedy,   Where, Text.str(), {}, {}, 0,
-                    "#pragma acc " + Rest};
+      return Remark{
+          .Where = Where, .Says = Says, .Directive = "#pragma acc " + Rest};
     };
     const ir::Location &Where = T.Report.Where;
     if (!T.Tried.End)
       return {
-          Remedy(Where, "Add this above it",
+          Remedy(Where, msg::AddAbove(),
                  "data" + clause("copy", Outputs) + clause("copyin", Inputs))};
     std::vector<std::string> Both = Outputs;
     append_range(Both, Inputs);
-    return {Remedy(Where, "Add this above it",
-                   "enter data" + clause("copyin", Both)),
-            Remedy(*T.Tried.End, "Add this after the last loop",
-                   "exit data" + clause("copyout", Outputs) +
-                       clause("delete", Inputs))};
+    return {
+        Remedy(Where, msg::AddAbove(), "enter data" + clause("copyin", Both)),
+        Remedy(*T.Tried.End, msg::AddAfterLastLoop(),
+               "exit data" + clause("copyout", Outputs) +
+                   clause("delete", Inputs))};
   }
 
   const Trial &T;
@@ -177,13 +170,12 @@ private:
 
 } // namespace
 
-std::string loopsText(const std::set<Line> &Loops, StringRef File) {
+ir::Message loopsPhrase(const std::set<Line> &Loops, StringRef File) {
   std::vector<std::string> Places;
   Places.reserve(Loops.size());
   for (const auto &[Path, Number] : Loops)
     Places.push_back(utostr(Number) + (Path == File ? "" : " of " + Path));
-  return (Loops.size() == 1 ? "the loop at line " : "the loops at lines ") +
-         listText(Places);
+  return msg::LoopsAtLines(Loops.size(), listText(Places));
 }
 
 std::optional<report::Suggestion>

@@ -27,7 +27,7 @@ inline Line lineOf(const ir::Location &Where) {
 }
 
 /// `the loops at lines 8 and 12`, for a reader of \p File.
-std::string loopsText(const std::set<Line> &Loops, llvm::StringRef File);
+ir::Message loopsPhrase(const std::set<Line> &Loops, llvm::StringRef File);
 
 /// What \p T could keep on the device for the loops at \p Regions. \p Held are
 /// the arrays that a data region further out holds, and gets those of this one.

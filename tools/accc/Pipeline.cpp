@@ -9,6 +9,7 @@
 #include "Frontend/Routines.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
+#include "IR/Messages.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
 #include "IR/Walk.h"
@@ -55,9 +56,7 @@ void awaitRoutines(Job &J) {
   J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
   J.Plan.Obstacle =
       "It calls " + Routines + " of another file, and accc did not link it";
-  J.Plan.Remarks = {
-      {ir::RemarkKind::Schedule, J.Region.Where,
-       "Planned when the program is linked, with the body of " + Routines}};
+  J.Plan.Remarks = {{J.Region.Where, msg::PlannedWhenLinked(Routines)}};
 }
 
 void normalize(Job &J) {
@@ -128,8 +127,7 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   CompiledRegion Result{{.Symbol = J->Symbol}, {Where, J->Region.Function}};
   if (!J->Fault.empty()) {
     Result.Host.Obstacle = J->Fault;
-    Result.Report.Remarks = {{ir::RemarkKind::Warning, Where,
-                              "this region stays on the host, as " + J->Fault}};
+    Result.Report.Remarks = {{Where, msg::Fault(J->Fault)}};
     // After a crash, its destructor could crash too.
     BuryPointer(std::move(J));
     return Result;
@@ -146,10 +144,8 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   Result.Report.Offloaded = J->Plan.Offloaded;
   Result.Report.Remarks = J->Plan.Remarks;
   if (!J->Unsettled.empty())
-    Result.Report.Remarks.push_back({ir::RemarkKind::Schedule, Where,
-                                     "Simplified only in part, as the step '" +
-                                         J->Unsettled.str() +
-                                         "' reached its limit"});
+    Result.Report.Remarks.push_back(
+        {Where, msg::SimplifiedInPart(J->Unsettled)});
   Result.Report.Kernels = J->Code.GpuKernels;
   Result.Report.CpuKernels = J->Code.CpuKernels;
   if (!J->Waiting && (J->Symbol.empty() || !J->Opts.ReportFiles.empty()))
@@ -158,11 +154,9 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   return Result;
 }
 
-void keepOnHost(ir::Region &R, StringRef Why, const char *Remedy) {
-  ir::Remark Refusal{ir::RemarkKind::Refusal,
-                     R.Where,
-                     Why.str(),
-                     {{ir::RemarkKind::Remedy, R.Where, Remedy}}};
+void keepOnHost(ir::Region &R, const ir::Message &Why,
+                const ir::Message &Remedy) {
+  ir::Remark Refusal{R.Where, Why, {{R.Where, Remedy}}};
   R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Refusal}, R.Where});
 }
 
@@ -174,13 +168,9 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
     ir::Region R = frontend::lowerSite(U, S);
     Statuses = Tests.statusesSetBy(R);
     if (R.ReadsClosure && !hostIsClang(Opts))
-      keepOnHost(R, rewrite::ClosureObstacle,
-                 "Leave out --acc-host-compiler, or use a class in place of "
-                 "the lambda");
+      keepOnHost(R, msg::LambdaCaptures(), msg::UseClangOrClass());
     if (IsLookalike)
-      keepOnHost(R, rewrite::InstanceObstacle,
-                 "Give the template a type argument that differs and has a "
-                 "public name");
+      keepOnHost(R, msg::LikeInstantiations(), msg::GiveTypeArgument());
     if (std::optional<ir::Remark> Why = Tests.findObstacle(S, R))
       R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{*Why}, R.Where});
     return R;
@@ -193,10 +183,7 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
   for (const frontend::Unreduced &Scalar : frontend::findUnreduced(U, S))
     if (Scalar.IsLost)
       Result.Report.Remarks.push_back(
-          {ir::RemarkKind::Warning, Scalar.Where,
-           "'" + Scalar.Name +
-               "' is firstprivate, so its result is lost; name it in a "
-               "'reduction' clause"});
+          {Scalar.Where, msg::LostResult(Scalar.Name)});
   return Result;
 }
 
@@ -246,8 +233,8 @@ void exportRoutine(const frontend::Unit &U, const clang::FunctionDecl &Function,
 std::string CompiledRegion::whyOnHost() const {
   std::string Why = Host.Obstacle;
   for (const ir::Remark &R : Report.Remarks)
-    if (Why.empty() && R.Kind == ir::RemarkKind::Refusal)
-      Why = R.Text;
+    if (Why.empty() && R.kind() == ir::RemarkKind::Refusal)
+      Why = R.text();
   return "this region stays on the host: " +
          (Why.empty() ? "it has no parallel loop" : Why);
 }

@@ -120,7 +120,7 @@ std::vector<report::Suggestion> Suggester::finish(const Options &Opts) {
   // The best loops first; then those that need a promise; then data regions.
   std::ranges::stable_sort(Found, {}, [](const report::Suggestion &S) {
     const ir::Remark &R = S.Advice;
-    return std::tuple(-S.WorkPerByte, R.Kind == ir::RemarkKind::Transfer,
+    return std::tuple(-S.WorkPerByte, R.kind() == ir::RemarkKind::Transfer,
                       StringRef(R.Where.File), R.Where.Line);
   });
   // A header is read with each source, and a template with each instantiation.
@@ -132,7 +132,7 @@ std::vector<report::Suggestion> Suggester::finish(const Options &Opts) {
   });
   report::printCarets(Found, Opts.Carets, errs());
   auto Count = [&](ir::RemarkKind Kind) {
-    return count_if(Found, [&](auto &S) { return S.Advice.Kind == Kind; });
+    return count_if(Found, [&](auto &S) { return S.Advice.kind() == Kind; });
   };
   size_t Loops = Count(ir::RemarkKind::Verdict);
   if (Found.empty())

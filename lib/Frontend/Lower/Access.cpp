@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 namespace accc::frontend::lowering {
 
 using ir::Op;
@@ -46,11 +48,9 @@ bool Lowering::checkAccess(const Place &P) {
   else if (P.Function)
     refuseType(Context.getPointerType(P.Function->getType()));
   else if (isVolatile(P.Ty) && P.Address && !isPrivate(P.Address))
-    refuse("Volatile access to '" + P.Name + "'",
-           "Copy it to a variable that is not volatile before the region");
+    refuse(msg::VolatileAccess(P.Name), msg::CopyVolatile());
   else if (P.Address && !P.Packed && isUnderaligned(Context, P.Ty))
-    refuse("Misaligned access to '" + P.Name + "'",
-           "Copy its bytes with memcpy, or align it");
+    refuse(msg::MisalignedAccess(P.Name), msg::CopyBytesOrAlign());
   else
     return true;
   return false;

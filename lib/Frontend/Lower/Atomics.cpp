@@ -7,6 +7,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 
 namespace accc::frontend::lowering {
@@ -17,10 +18,7 @@ bool Lowering::isAtomicTarget(const Expr *E) const {
 }
 
 void Lowering::atomic(const AtomicForm &Form) {
-  auto Refuse = [&] {
-    refuse("This form of atomic statement",
-           "Use one of OpenACC's forms, on an integer, a float or a double");
-  };
+  auto Refuse = [&] { refuse(msg::AtomicForm(), msg::UseAtomicForm()); };
   if (!Form.Target || !Form.Target->isGLValue() ||
       !scalarTypeOf(Context, Form.Target->getType()) ||
       Form.Target->refersToBitField())

@@ -5,6 +5,7 @@
 #include "Frontend/Lower/Lowering.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/Messages.h"
 
 namespace accc::frontend::lowering {
 
@@ -141,9 +142,7 @@ deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
 Value Lowering::print(const CallExpr *E) {
   const FunctionDecl *Callee = functionOf(E->getCallee());
   if (!InIndependentLoop && Region.Kind != ir::ConstructKind::Parallel) {
-    refuseCall(Callee, "writes output, which must keep its order",
-               "Print after the region, or mark the loop 'independent' if any "
-               "order will do");
+    refuseCall(Callee, msg::WritesOutput, msg::PrintAfterOrVouch());
     return unknown(E);
   }
   const auto *Text =
@@ -154,9 +153,7 @@ Value Lowering::print(const CallExpr *E) {
     Format = deviceFormat(Text->getString(),
                           {E->getArgs() + 1, E->getNumArgs() - 1}, Numbers);
   if (!Format) {
-    refuseCall(Callee, "can print only numbers and literal text on a device",
-               "Use a literal format without '*', '%p' or '%s', and ignore the "
-               "result");
+    refuseCall(Callee, msg::PrintsOnlyNumbers, msg::UseLiteralFormat());
     return unknown(E);
   }
   ir::Effect Print{"printf", {}, std::move(*Format)};

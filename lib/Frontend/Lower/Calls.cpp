@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Lowering.h"
 
 #include "Frontend/Routines.h"
+#include "IR/Messages.h"
 
 #include "clang/AST/RecordLayout.h"
 
@@ -143,9 +144,7 @@ Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
   if (Method->isVirtual() && !(Member && Member->hasQualifier())) {
     const CXXMethodDecl *Final = overrider(Method, Object);
     if (!Final) {
-      refuseCall(Method, "is virtual, and the object's class is not certain",
-                 "Call it on an object of a final class, or make the class a "
-                 "template parameter");
+      refuseCall(Method, msg::Virtual, msg::UseFinalClass());
       return unknown(E, Slot);
     }
     Method = Final;
@@ -181,8 +180,7 @@ Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
   if (!Callee)
     Callee = functionOf(Target);
   if (!Callee) {
-    refuse("Call through the pointer '" + spell(Target) + "'",
-           "Call the function by its name, or pass a lambda");
+    refuse(msg::CallThroughPointer(spell(Target)), msg::CallByName());
     return unknown(E, Slot);
   }
   if ((Callee->isConstexpr() || Callee->getBuiltinID()) &&

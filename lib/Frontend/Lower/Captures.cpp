@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -144,9 +145,8 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
   const auto *Object = dyn_cast<VarDecl>(Variable);
   std::optional<ir::Capture> Wanted = nameOnHost(Variable, Use);
   if (!Wanted || (Use && Use->refersToBitField())) {
-    refuse("Variable '" + Name + "'",
-           "Declare it at file scope, or pass the region a pointer to it",
-           "The address of '" + Name + "' cannot be taken at the directive");
+    refuse(msg::VariableOutOfReach(Name), msg::DeclareOrPassPointer(),
+           msg::NoAddressAtDirective(Name));
     return unknown(Ty, true).At;
   }
 

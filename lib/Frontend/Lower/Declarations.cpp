@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 namespace accc::frontend::lowering {
 
 /// Libraries and range-based loops start their names with two underscores.
@@ -36,14 +38,12 @@ void Lowering::declareVariable(const VarDecl *Variable) {
   if (!Variable->hasLocalStorage()) {
     if (Init && !Variable->hasConstantInitialization() && !constant(Variable) &&
         Context.getLangOpts().CPlusPlus)
-      refuse("Initialization of the static variable '" + Variable->getName() +
-                 "'",
-             "Declare it at file scope");
+      refuse(msg::StaticInitialization(Variable->getName()),
+             msg::DeclareAtFileScope());
     return;
   }
   if (Variable->hasAttr<CleanupAttr>())
-    refuse("The cleanup attribute of '" + Variable->getName() + "'",
-           "Call the cleanup function yourself");
+    refuse(msg::CleanupAttribute(Variable->getName()), msg::CallCleanup());
   evaluateSizes(Ty);
   if (Init && !Ty.isDestructedType() && !Variable->isNRVOVariable())
     if (std::optional<Place> Constant = constant(Variable))

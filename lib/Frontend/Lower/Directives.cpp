@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 #include "Frontend/Lower/Roles.h"
+#include "IR/Messages.h"
 
 namespace accc::frontend::lowering {
 
@@ -23,8 +24,7 @@ void Lowering::directive(const Construct &Inner) {
   case DirectiveKind::Declare:
     break;
   default:
-    refuse("A compute, data or runtime directive inside the region",
-           "Move the directive out of the region");
+    refuse(msg::InnerDirective(), msg::MoveDirectiveOut());
   }
   statement(Inner.Governed);
 }

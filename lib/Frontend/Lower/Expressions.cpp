@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 
 namespace accc::frontend::lowering {
@@ -27,8 +28,7 @@ Value Lowering::emit(const Expr *E, ExprRef Slot) {
     return unknown(E, Slot);
   llvm::SaveAndRestore Deeper(ExpressionDepth, ExpressionDepth + 1);
   if (ExpressionDepth > MaxExpressionDepth) {
-    refuse("Nesting of more than " + Twine(MaxExpressionDepth) + " operations",
-           "Split the expression into several statements");
+    refuse(msg::DeepExpression(MaxExpressionDepth), msg::SplitExpression());
     return unknown(E, Slot);
   }
   if (E->isGLValue()) {

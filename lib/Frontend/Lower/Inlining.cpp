@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Lowering.h"
 
 #include "Frontend/Routines.h"
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -13,10 +14,12 @@ bool Lowering::hasRoomFor(const FunctionDecl *Callee) {
   if (++InlinedCalls <= MaxInlinedCalls &&
       Out.statementsMade() <= MaxStatements)
     return true;
-  refuseCall(Callee,
-             "takes the region past " + Twine(MaxStatements) +
-                 " statements or " + Twine(MaxInlinedCalls) + " calls",
-             "Split the region, or replace repeated calls by a loop");
+  refuseCall(
+      Callee,
+      [](StringRef Name) {
+        return msg::TakesRegionPast(Name, MaxStatements, MaxInlinedCalls);
+      },
+      msg::SplitRegionOrLoop());
   TooLarge = LastRefusal;
   return false;
 }
@@ -33,17 +36,18 @@ bool Lowering::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
   if (!Callee->getBody())
     refuseUndefined(Callee);
   else if (Callee->isWeak())
-    refuseCall(Callee, "is weak, so the linker may replace it",
-               "Remove the weak attribute");
+    refuseCall(Callee, msg::Weak, msg::RemoveWeak());
   else if (Recurs)
-    refuseCall(Callee, "is recursive", "Write the recursion as a loop");
+    refuseCall(Callee, msg::Recursive, msg::WriteAsLoop());
   else if (Callee->isVariadic() || ArgumentCount != Callee->getNumParams())
-    refuseCall(Callee, "takes a varying number of arguments",
-               "Give it a fixed list of parameters");
+    refuseCall(Callee, msg::Variadic, msg::FixParameters());
   else if (Depth >= MaxInliningDepth)
-    refuseCall(Callee,
-               "is more than " + Twine(MaxInliningDepth) + " calls deep",
-               "Shorten the chain of calls");
+    refuseCall(
+        Callee,
+        [](StringRef Name) {
+          return msg::CallsTooDeep(Name, MaxInliningDepth);
+        },
+        msg::ShortenCalls());
   else
     return hasRoomFor(Callee);
   return false;

@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Lowering.h"
 
 #include "Frontend/Lower/Addresses.h"
+#include "IR/Messages.h"
 #include "IR/Walk.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -68,18 +69,15 @@ static std::optional<ir::Remark> findExcess(ir::Stmts Stmts,
   constexpr unsigned MaxLoopDepth = 24, MaxBlockDepth = 1000;
   size_t Count = 0;
   ir::forEachStmt(Stmts, [&](const ir::Stmt &) { ++Count; });
-  const std::tuple<size_t, size_t, const char *> Limits[] = {
-      {Count, MaxStatements, " statements"},
-      {depthOf(Stmts, true), MaxLoopDepth, " nested loops"},
-      {depthOf(Stmts, false), MaxBlockDepth, " nested statements"}};
+  const std::tuple<size_t, size_t, decltype(&msg::Statements)> Limits[] = {
+      {Count, MaxStatements, &msg::Statements},
+      {depthOf(Stmts, true), MaxLoopDepth, &msg::NestedLoops},
+      {depthOf(Stmts, false), MaxBlockDepth, &msg::NestedStatements}};
   for (auto [Found, Most, What] : Limits)
     if (Found > Most)
-      return ir::Remark{
-          ir::RemarkKind::Refusal,
-          Where,
-          "The region is too large: it has more than " + std::to_string(Most) +
-              What,
-          {{ir::RemarkKind::Remedy, Where, "Split it into smaller regions"}}};
+      return ir::Remark{Where,
+                        msg::RegionTooLarge((*What)(Most)),
+                        {{Where, msg::SplitRegion()}}};
   return std::nullopt;
 }
 

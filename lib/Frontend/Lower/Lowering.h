@@ -131,9 +131,11 @@ private:
   void nameAfter(const Expr *E, Place &P) const;
 
   // Obstacles.cpp
-  void refuse(const Twine &What, const Twine &Remedy, const Twine &Cause = {});
-  void refuseCall(const FunctionDecl *Callee, const Twine &Cause,
-                  const Twine &Remedy);
+  void refuse(const ir::Message &What, const ir::Message &Remedy,
+              const ir::Message &Cause = {});
+  void refuseCall(const FunctionDecl *Callee,
+                  llvm::function_ref<ir::Message(StringRef Name)> Cause,
+                  const ir::Message &Remedy);
   void refuseUndefined(const FunctionDecl *Callee);
   void refuseType(QualType Ty);
   Value refuseExpression(const Expr *E, const ExprRef &Slot);

@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 #include "clang/AST/RecordLayout.h"
 
 namespace accc::frontend::lowering {
@@ -51,7 +53,7 @@ void Lowering::construct(const CXXConstructExpr *E, const Place &Object) {
 void Lowering::runInitializers(const CXXConstructorDecl *Constructor) {
   Place Object = Current->This;
   if (Constructor->getParent()->getNumVBases())
-    return refuse("Virtual base class", "Make the object before the region");
+    return refuse(msg::VirtualBaseClass(), msg::MakeObjectBefore());
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
     if (Init->isMemberInitializer() && adaptedFunction(Init->getMember()))
       continue;
@@ -103,7 +105,7 @@ void Lowering::destroyParts(const CXXRecordDecl *Class) {
       destroy(storageOf(Current->This, Field));
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
     if (Base.isVirtual())
-      refuse("Virtual base class", "Destroy the object after the region");
+      refuse(msg::VirtualBaseClass(), msg::DestroyObjectAfter());
     else
       destroy(basePart(Current->This, Base.getType()));
 }

@@ -2,19 +2,13 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 #include "clang/Basic/SourceManager.h"
 
 namespace accc::frontend::lowering {
 
-using ir::RemarkKind;
-
 constexpr size_t MaxCallsShown = 12;
-
-static constexpr StringRef AllocateOutside =
-    "Allocate the memory before the region, or use an array of fixed size";
-
-static constexpr StringRef CallOutside =
-    "Call it outside the region, or write a function that does its work";
 
 /// A library's functions are known to users without their template arguments.
 static std::string plainNameOf(const FunctionDecl *Function) {
@@ -30,9 +24,9 @@ static std::string plainNameOf(const FunctionDecl *Function) {
   return Owner->isStdNamespace() ? "std::" + Name : Name;
 }
 
-/// \p What is a noun phrase with a capital.
-void Lowering::refuse(const Twine &What, const Twine &Remedy,
-                      const Twine &Cause) {
+/// \p What is the phrase for what prevents parallelization.
+void Lowering::refuse(const ir::Message &What, const ir::Message &Remedy,
+                      const ir::Message &Cause) {
   LibraryRefused = Current->InLibrary;
   std::vector<const Frame *> Calls;
   for (const Frame *Call = Current; Call->Caller; Call = Call->Caller)
@@ -44,40 +38,36 @@ void Lowering::refuse(const Twine &What, const Twine &Remedy,
          Calls.back()->Caller->InLibrary)
     Calls.pop_back();
 
-  ir::Remark Why{RemarkKind::Refusal, Out.Here, What.str()};
+  ir::Remark Why{Out.Here, msg::Prevents(What)};
   if (!Calls.empty()) {
-    Why.Where = Calls.front()->CallSite;
-    Why.Text = "Call to '" + plainNameOf(Calls.front()->Function) + "'";
+    Why = {Calls.front()->CallSite,
+           msg::Prevents(msg::CallTo(plainNameOf(Calls.front()->Function)))};
     for (const Frame *Call : llvm::drop_begin(Calls))
       if ((!Call->Caller->InLibrary || !Call->InLibrary) &&
           Why.Details.size() < MaxCallsShown)
-        Why.Details.push_back({RemarkKind::Cause, Call->CallSite,
-                               "'" + plainNameOf(Call->Caller->Function) +
-                                   "' calls '" + plainNameOf(Call->Function) +
-                                   "'"});
+        Why.Details.push_back(
+            {Call->CallSite, msg::Calls(plainNameOf(Call->Caller->Function),
+                                        plainNameOf(Call->Function))});
     Why.Details.push_back(
-        {RemarkKind::Cause, Out.Here,
-         (What + " in '" + plainNameOf(Calls.back()->Function) +
-          "' cannot run on the device")
-             .str()});
+        {Out.Here, msg::ObstacleIn(What, plainNameOf(Calls.back()->Function))});
   }
-  Why.Text += " prevents parallelization";
-  if (!Cause.isTriviallyEmpty())
-    Why.Details.push_back({RemarkKind::Cause, Out.Here, Cause.str()});
-  Why.Details.push_back({RemarkKind::Remedy, Out.Here, Remedy.str()});
+  if (Cause)
+    Why.Details.push_back({Out.Here, Cause});
+  Why.Details.push_back({Out.Here, Remedy});
   // One call is explained once, however many obstacles it meets.
-  if (Why.Where != LastRefusal.Where || Why.Text != LastRefusal.Text)
+  if (Why.Where != LastRefusal.Where || Why.Says != LastRefusal.Says)
     LastRefusal = std::move(Why);
   Out.add(ir::Obstacle{LastRefusal});
 }
 
-void Lowering::refuseCall(const FunctionDecl *Callee, const Twine &Cause,
-                          const Twine &Remedy) {
+void Lowering::refuseCall(const FunctionDecl *Callee,
+                          llvm::function_ref<ir::Message(StringRef Name)> Cause,
+                          const ir::Message &Remedy) {
   for (const Frame *Call = Current; Call->InLibrary; Call = Call->Caller)
     Callee = Call->Function;
-  std::string Name = "'" + plainNameOf(Callee) + "'";
-  refuse(Current->InLibrary ? "A call" : "Call to " + Name, Remedy,
-         Name + " " + Cause);
+  std::string Name = plainNameOf(Callee);
+  refuse(Current->InLibrary ? msg::CallInLibrary() : msg::CallTo(Name), Remedy,
+         Cause(Name));
 }
 
 static bool allocates(const FunctionDecl *Callee) {
@@ -101,44 +91,33 @@ static bool doesInputOrOutput(const FunctionDecl *Callee) {
 
 void Lowering::refuseUndefined(const FunctionDecl *Callee) {
   if (allocates(Callee))
-    refuseCall(Callee, "manages heap memory", AllocateOutside);
+    refuseCall(Callee, msg::ManagesHeap, msg::AllocateOutside());
   else if (doesInputOrOutput(Callee))
-    refuseCall(Callee, "does input or output, which must keep its order",
-               "Keep the values in an array, and do the input or output "
-               "outside the region");
+    refuseCall(Callee, msg::DoesInputOrOutput, msg::InputOrOutputOutside());
   else if (Callee->getBuiltinID() || isInLibrary(Callee->getLocation()))
-    refuseCall(Callee, "is a library function that the device lacks",
-               CallOutside);
+    refuseCall(Callee, msg::DeviceLacks, msg::CallOutside());
   else
-    refuseCall(Callee, "has no body in this file",
-               "Define it in a header, or put '#pragma acc routine' on its "
-               "declaration");
+    refuseCall(Callee, msg::NoBody, msg::DefineInHeader());
 }
 
 void Lowering::refuseType(QualType Ty) {
   if (Ty->isFunctionPointerType() || Ty->isMemberFunctionPointerType())
-    return refuse("Use of a function pointer",
-                  "Call the function by its name, or pass a lambda");
-  refuse("Type '" +
-             Ty.getUnqualifiedType().getAsString(Context.getPrintingPolicy()) +
-             "'",
-         Current->InLibrary
-             ? CallOutside
-             : "Use float, double or an integer of at most 64 bits");
+    return refuse(msg::FunctionPointer(), msg::CallByName());
+  refuse(msg::UnsupportedType(
+             Ty.getUnqualifiedType().getAsString(Context.getPrintingPolicy())),
+         Current->InLibrary ? msg::CallOutside() : msg::UseDeviceType());
 }
 
 Value Lowering::refuseExpression(const Expr *E, const ExprRef &Slot) {
   if (isa<CXXNewExpr, CXXDeleteExpr>(E))
-    refuse(isa<CXXNewExpr>(E) ? "Use of 'new'" : "Use of 'delete'",
-           AllocateOutside);
+    refuse(msg::HeapOperator(isa<CXXNewExpr>(E) ? "new" : "delete"),
+           msg::AllocateOutside());
   else if (isa<AtomicExpr>(E))
-    refuse("Atomic operation of the host",
-           "Use a plain variable under '#pragma acc atomic'");
+    refuse(msg::HostAtomic(), msg::UseAccAtomic());
   else if (isa<CXXDynamicCastExpr, CXXTypeidExpr>(E))
-    refuse("Use of an object's dynamic type",
-           "Keep the kind of the object in a member, and test that");
+    refuse(msg::DynamicType(), msg::KeepKindInMember());
   else
-    refuse("Expression '" + spell(E) + "'", "Compute it outside the region");
+    refuse(msg::UnsupportedExpression(spell(E)), msg::ComputeOutside());
   return unknown(E, Slot);
 }
 

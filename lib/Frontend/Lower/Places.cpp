@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lowering.h"
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecordLayout.h"
@@ -21,10 +22,9 @@ ExprRef Lowering::addressOf(const Place &P) {
   if (P.Function)
     refuseType(Context.getPointerType(P.Function->getType()));
   else if (P.Packed)
-    refuse("Address of the packed member '" + P.Packed->getName() + "'",
-           "Copy the member to a variable first");
+    refuse(msg::AddressOfPacked(P.Packed->getName()), msg::CopyMember());
   else
-    refuse("Address of '" + P.Name + "'", "Use its value instead");
+    refuse(msg::AddressOf(P.Name), msg::UseValue());
   return unknown(P.Ty, true).At.Address;
 }
 
@@ -138,8 +138,7 @@ Place Lowering::baseOf(Place Object, const CastExpr *Path) {
                    .getQuantity() -
                Object.OffsetInComplete;
     else
-      refuse("Virtual base '" + Base->getName() + "'",
-             "Take a reference to the base before the region");
+      refuse(msg::VirtualBase(Base->getName()), msg::ReferToBaseBefore());
     Class = Base;
   }
   Offset = Down ? -Offset : Offset;
@@ -169,8 +168,7 @@ Place Lowering::storageOf(const Place &Record, const FieldDecl *Field) {
   if (Field->isBitField() || (Misaligned && scalarTypeOf(Context, Ty)))
     return {.Ty = Ty, .Address = Address, .Name = Name, .Packed = Field};
   if (Misaligned)
-    refuse("Misaligned member '" + Field->getName() + "'",
-           "Do not pack the struct");
+    refuse(msg::MisalignedMember(Field->getName()), msg::DoNotPack());
   return completeObject(Ty, Address + offsetOf(Field), Name);
 }
 

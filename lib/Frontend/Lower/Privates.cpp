@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 namespace accc::frontend::lowering {
 
 ExprRef Lowering::bound(const Operand &Bound) {
@@ -16,8 +18,7 @@ void Lowering::privateRange(const Section &Item, bool CopiesIn) {
   const Range &Extent = Item.Ranges.front();
   if (!Extent.Second.Value ||
       (Item.Ranges.size() > 1 && Element->isPointerType()))
-    return refuse("Private range '" + Item.Text + "'",
-                  "Give one range with a length, over contiguous memory");
+    return refuse(msg::PrivateRange(Item.Text), msg::GiveOneRange());
   // Naming the pointer finds the lengths in its type.
   if (Element->isVariablyModifiedType())
     scalar(Item.Base.Value);
@@ -44,8 +45,7 @@ void Lowering::privateRange(const Section &Item, bool CopiesIn) {
 void Lowering::privatize(const Section &Item, bool CopiesIn) {
   const ValueDecl *Variable = variableNamedBy(Item.Base.Value);
   if (!Variable)
-    return refuse("Private member '" + Item.Text + "'",
-                  "Use a local variable in its place");
+    return refuse(msg::PrivateMember(Item.Text), msg::UseLocalVariable());
   QualType Ty = Variable->getType().getNonReferenceType();
   if (Ty->isPointerType() && !Item.Ranges.empty())
     return privateRange(Item, CopiesIn);
@@ -53,8 +53,7 @@ void Lowering::privatize(const Section &Item, bool CopiesIn) {
   if (constant(Variable))
     return;
   if (!Ty.isTriviallyCopyableType(Context))
-    return refuse("Private copy of the object '" + Item.Text + "'",
-                  "Declare it inside the loop, or use a plain array");
+    return refuse(msg::PrivateObject(Item.Text), msg::DeclareObjectInside());
   const Expr *Use = Item.Base.Value->IgnoreParenImpCasts();
   if (CopiesIn) {
     startingCopy(Variable, Use);

@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 namespace accc::frontend::lowering {
 
 ExprRef Lowering::sizeOf(QualType Ty) {
@@ -10,8 +12,7 @@ ExprRef Lowering::sizeOf(QualType Ty) {
     return ir::i64(bytesOf(Context, Ty));
   ExprRef Length = Lengths.lookup(Array->getSizeExpr());
   if (!Length) {
-    refuse("Variable-length array of unknown size",
-           "Name the array in the region itself");
+    refuse(msg::ArrayOfUnknownSize(), msg::NameArrayInRegion());
     Length = unknown(Context.LongLongTy, false).Real;
   }
   return Length * sizeOf(Array->getElementType());

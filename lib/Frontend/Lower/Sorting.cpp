@@ -5,6 +5,7 @@
 #include "Frontend/Lower/Phrases.h"
 #include "Frontend/Lower/Sequence.h"
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 
 namespace accc::frontend::lowering {
 
@@ -143,13 +144,11 @@ bool Lowering::mergeSort() {
   std::optional<Sequence> Data = argumentRange();
   std::optional<Phrase> Order = Data ? findOrder(*Data) : std::nullopt;
   if (!Order || !movesAsBytes(Data->Element)) {
-    refuse("Sorting these elements",
-           "Sort an array or a vector of plain values, such as indices");
+    refuse(msg::UnsupportedSort(), msg::SortPlainValues());
     return true;
   }
   if (changesData(*Order, *Data)) {
-    refuse("Sorting by a comparison that changes data",
-           "Compare the elements, and change nothing");
+    refuse(msg::SortChangesData(), msg::OnlyCompare());
     return true;
   }
   int64_t Size = bytesOf(Context, Data->Element);

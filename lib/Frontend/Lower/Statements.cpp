@@ -8,6 +8,8 @@
 
 #include "Frontend/Lower/Lowering.h"
 
+#include "IR/Messages.h"
+
 namespace accc::frontend::lowering {
 
 static SmallVector<const Stmt *> statementsOf(const Stmt *S) {
@@ -60,8 +62,7 @@ void Lowering::dispatchStatement(const Stmt *S) {
     if (auto Target = Current->Labels.find(cast<GotoStmt>(S)->getLabel());
         Target != Current->Labels.end())
       return jump(Target->second, "goto");
-    return refuse("A 'goto' backward, into a block or out of the region",
-                  "Use a loop, 'break' or 'continue' instead");
+    return refuse(msg::Goto("goto"), msg::UseLoopForGoto());
   case Stmt::LabelStmtClass:
     return statement(cast<LabelStmt>(S)->getSubStmt());
   case Stmt::AttributedStmtClass:
@@ -73,15 +74,15 @@ void Lowering::dispatchStatement(const Stmt *S) {
   case Stmt::DefaultStmtClass:
     return statement(cast<SwitchCase>(S)->getSubStmt());
   default:
-    return refuse(isa<AsmStmt>(S) ? "Assembly code" : "This kind of statement",
-                  "Write it in plain C or C++, or move it out of the region");
+    return refuse(isa<AsmStmt>(S) ? msg::Assembly()
+                                  : msg::UnsupportedStatement(),
+                  msg::WritePlainCode());
   }
 }
 
 void Lowering::jump(const std::optional<Jump> &Target, StringRef Keyword) {
   if (!Target)
-    return refuse("A '" + Keyword + "' out of the region",
-                  "Set a flag in the region, and test it afterwards");
+    return refuse(msg::JumpOutOfRegion(Keyword), msg::FlagInsteadOfJump());
   runCleanups(Target->Cleanups);
   Out.leave(Target->Label);
 }
@@ -144,8 +145,7 @@ void Lowering::switchStatement(const SwitchStmt *S) {
   for (const SwitchCase *Case = S->getSwitchCaseList(); Case;
        Case = Case->getNextSwitchCase())
     if (!Reachable.contains(Case))
-      return refuse("A 'case' inside a nested statement",
-                    "Put each case directly in the body of its switch");
+      return refuse(msg::NestedCase("case"), msg::PutCasesInSwitch());
   Jump Exit = makeJump();
   llvm::SaveAndRestore Breaks(Current->Break, std::optional(Exit));
   Out.block(Exit.Label, Out.collect([&] {

@@ -1,6 +1,7 @@
 //===- Kernels.cpp - The kernels that stand beside a loop -----------------===//
 
-#include "Report/Messages.h"
+#include "IR/Messages.h"
+#include "Report/Manual.h"
 #include "Report/Page/Figures.h"
 #include "Report/Page/Sections.h"
 
@@ -53,13 +54,14 @@ void printCode(StringRef Kernel, raw_ostream &Out) {
 void printSchedule(const Remark &Kernel, raw_ostream &Out) {
   Out << "<dl>";
   for (const Remark &Detail : Kernel.Details) {
-    StringRef Text = Detail.Text;
-    const Message *Entry = messageOf(Detail);
-    bool IsLoop = Text.consume_front("#pragma acc for ");
+    const ManualEntry *Entry = entryOf(Detail);
+    auto Loop = msg::Mapped.match(Detail.Says);
     Out << formatv("<dt>{0}<dd title=\"{1}\">{2}",
-                   IsLoop ? "line " + utostr(Detail.Where.Line) : "",
+                   Loop ? "line " + utostr(Detail.Where.Line) : "",
                    Entry ? escape(Entry->Explanation) : "",
-                   IsLoop ? "<code>" + escape(Text) + "</code>" : prose(Text));
+                   Loop ? "<code>" + escape(std::get<0>(*Loop).text()) +
+                              "</code>"
+                        : prose(Detail.text()));
   }
   Out << "</dl>\n";
   drawTiles(Kernel, Out);
@@ -71,7 +73,7 @@ std::vector<KernelGroup> groupKernels(const RegionReport &Region,
                                       Sources &Files) {
   std::vector<KernelGroup> Apart, Groups;
   for (const Remark &R : Region.Remarks) {
-    if (R.Kind != ir::RemarkKind::Kernel)
+    if (R.kind() != ir::RemarkKind::Kernel)
       continue;
     const SourceFile &File = Files.of(R.Where);
     KernelGroup Own = {R.Where.File, R.Where.Line, R.Where.Line, {&R}};
@@ -120,7 +122,7 @@ void printKernels(const RegionReport &Region, const KernelGroup &Group,
                    countText(Sum.Count, "launch", "launches"),
                    timeText(Sum.Seconds), ratesText(Sum));
   for (const Remark *Kernel : Group.Kernels) {
-    Out << "<h4>" << escape(Kernel->Text) << "</h4>";
+    Out << "<h4>" << escape(Kernel->text()) << "</h4>";
     printSchedule(*Kernel, Out);
   }
   Out << "</div><aside class=\"kernel\">";

@@ -2,6 +2,7 @@
 
 #include "Report/Page/Listing.h"
 
+#include "IR/Messages.h"
 #include "Report/Page/Markup.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,14 +26,16 @@ constexpr StringRef Keywords =
     "__constant __global __kernel __local ";
 
 std::optional<Fate> fateOf(const Remark &R, const RegionReport &Region) {
-  if (R.Kind == RemarkKind::Verdict)
-    return R.Text.ends_with("as asked") ? Fate::Asked : Fate::Parallel;
-  if (R.Kind != RemarkKind::Refusal || R.Where == Region.Where)
+  if (R.kind() == RemarkKind::Verdict)
+    return R.is(msg::SequentialAsAsked) || R.is(msg::OnHostAsAsked)
+               ? Fate::Asked
+               : Fate::Parallel;
+  if (R.kind() != RemarkKind::Refusal || R.Where == Region.Where)
     return std::nullopt;
   // Only one of a loop's refusals has the remedy.
   bool IsHarmless = any_of(Region.Remarks, [&](const Remark &Other) {
     return Other.Where == R.Where && any_of(Other.Details, [](auto &Detail) {
-             return Detail.Text.starts_with("No change is needed");
+             return Detail.is(msg::NoChangeNeeded);
            });
   });
   return IsHarmless ? Fate::Ordered : Fate::Blocked;

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Report/Page/Markup.h"
 #include "Report/Page/Sections.h"
 
@@ -37,7 +38,7 @@ std::string loopSquares(const RegionReport &Region) {
   std::map<std::tuple<StringRef, unsigned, unsigned>, Fate> Loops;
   for (const Remark &R : Region.Remarks)
     if (std::optional<Fate> Verdict = fateOf(R, Region);
-        Verdict && R.Text.starts_with("Loop")) {
+        Verdict && R.Says.has(ir::AtLoop)) {
       Fate &Worst = Loops[{R.Where.File, R.Where.Line, R.Where.Column}];
       Worst = std::max(Worst, *Verdict);
     }
@@ -53,16 +54,14 @@ std::string firstObstacle(const RegionReport &Region) {
   const Remark *Best = nullptr;
   for (const Remark &R : Region.Remarks)
     if (fateOf(R, Region) == Fate::Blocked &&
-        (!Best ||
-         (Best->Text.starts_with("Loop not") && !R.Text.starts_with("Loop"))))
+        (!Best || (Best->is(msg::LoopHasObstacle) && !R.Says.has(ir::AtLoop))))
       Best = &R;
-  return Best ? prose(Best->Text) : "";
+  return Best ? prose(Best->text()) : "";
 }
 
 std::string badge(const RegionReport &Region) {
-  if (any_of(Region.Remarks, [](const Remark &R) {
-        return R.Text.starts_with("Planned when");
-      }))
+  if (any_of(Region.Remarks,
+             [](const Remark &R) { return R.is(msg::PlannedWhenLinked); }))
     return "<span class=\"tag asked\">when linked</span>";
   return Region.Offloaded ? "<span class=\"tag parallel\">device</span>"
                           : "<span class=\"tag blocked\">host</span>";
@@ -164,9 +163,9 @@ private:
            Line <= std::min(Last, Where.Line + MostLines); ++Line)
         Source.printLine(Line, "", Out);
       Out << "</div>";
-      Remark Advice = S.Advice;
-      Advice.Text[0] = toUpper(Advice.Text[0]);
-      printNote(Advice, "parallel", Out);
+      std::string Title = S.Advice.text();
+      Title[0] = toUpper(Title[0]);
+      printNote(S.Advice, Title, "parallel", Out);
       Out << "</div>\n";
     }
     Out << "</section>\n";

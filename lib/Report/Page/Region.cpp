@@ -1,6 +1,7 @@
 //===- Region.cpp - A region's data, and its source with the remarks ------===//
 
-#include "Report/Messages.h"
+#include "IR/Messages.h"
+#include "Report/Manual.h"
 #include "Report/Page/Figures.h"
 #include "Report/Page/Sections.h"
 
@@ -19,8 +20,8 @@ constexpr unsigned ContextLines = 2;
 
 void printDetails(const Remark &Parent, raw_ostream &Out) {
   for (const Remark &R : Parent.Details) {
-    Out << "<p class=\"" << nameOf(R.Kind) << "\">" << prose(R.Text);
-    if (R.Kind == RemarkKind::Cause && R.Where.Line != Parent.Where.Line)
+    Out << "<p class=\"" << nameOf(R.kind()) << "\">" << prose(R.text());
+    if (R.kind() == RemarkKind::Cause && R.Where.Line != Parent.Where.Line)
       Out << " <small>" << placeText(R.Where.File, R.Where.Line) << "</small>";
     Out << "</p>";
     drawDependence(R.Distance, Out);
@@ -28,6 +29,20 @@ void printDetails(const Remark &Parent, raw_ostream &Out) {
       Out << "<pre class=\"fix\">" << escape(R.Directive) << "</pre>";
     printDetails(R, Out);
   }
+}
+
+/// A verdict stands beside its loop, and so can be shorter.
+std::string tagFor(const Remark &Verdict) {
+  constexpr std::pair<const ir::MessageRow *, const char *> Tags[] = {
+      {&msg::Parallelizable, "parallelizable"},
+      {&msg::ParallelizableTransformed,
+       "parallelizable after a transformation"},
+      {&msg::SequentialAsAsked, "runs sequentially, as asked"},
+      {&msg::OnHostAsAsked, "runs on the host, as asked"}};
+  for (auto [Row, Tag] : Tags)
+    if (Verdict.is(*Row))
+      return Tag;
+  return Verdict.text();
 }
 
 class RegionPrinter {
@@ -90,7 +105,7 @@ private:
   }
 
   static bool isAboutLaunch(const Remark &R) {
-    return R.Kind == RemarkKind::Transfer || R.Kind == RemarkKind::Test;
+    return R.kind() == RemarkKind::Transfer || R.kind() == RemarkKind::Test;
   }
 
   void printTests() {
@@ -98,7 +113,7 @@ private:
       return;
     Out << "<div><h3>At each launch</h3><ul class=\"tests\">";
     for (const Remark &R : make_filter_range(Region.Remarks, isAboutLaunch)) {
-      Out << "<li>" << prose(R.Text);
+      Out << "<li>" << prose(R.text());
       printDetails(R, Out);
     }
     Out << "</ul></div>\n";
@@ -153,20 +168,18 @@ private:
     raw_string_ostream NotesOut(Notes), HarmlessOut(Harmless);
     for (const Remark &R : Region.Remarks) {
       if (R.Where.Line != Line || R.Where.File != Path || isAboutLaunch(R) ||
-          R.Kind == RemarkKind::Kernel)
+          R.kind() == RemarkKind::Kernel)
         continue;
       std::optional<Fate> Verdict = fateOf(R, Region);
-      StringRef Class = Verdict                          ? classOf(*Verdict)
-                        : R.Kind == RemarkKind::Schedule ? "asked"
-                                                         : "blocked";
-      if (StringRef Text = R.Text; R.Kind == RemarkKind::Verdict) {
-        Text.consume_front("Loop ");
-        Text.consume_front("is ");
-        Tags +=
-            formatv("<span class=\"tag {0}\">{1}</span>", Class, escape(Text));
-      } else {
-        printNote(R, Class, Verdict == Fate::Ordered ? HarmlessOut : NotesOut);
-      }
+      StringRef Class = Verdict                            ? classOf(*Verdict)
+                        : R.kind() == RemarkKind::Schedule ? "asked"
+                                                           : "blocked";
+      if (R.kind() == RemarkKind::Verdict)
+        Tags += formatv("<span class=\"tag {0}\">{1}</span>", Class,
+                        escape(tagFor(R)));
+      else
+        printNote(R, R.text(), Class,
+                  Verdict == Fate::Ordered ? HarmlessOut : NotesOut);
     }
     if (!Harmless.empty()) {
       Tags += "<span class=\"tag ordered\">in order</span>";
@@ -187,11 +200,12 @@ private:
 
 } // namespace
 
-void printNote(const Remark &R, StringRef Class, raw_ostream &Out) {
-  Out << "<div class=\"note " << Class << "\"><p><b>" << prose(R.Text)
+void printNote(const Remark &R, StringRef Title, StringRef Class,
+               raw_ostream &Out) {
+  Out << "<div class=\"note " << Class << "\"><p><b>" << prose(Title)
       << "</b></p>";
   printDetails(R, Out);
-  if (const Message *Entry = messageOf(R))
+  if (const ManualEntry *Entry = entryOf(R))
     Out << "<details><summary>What this means</summary><p>"
         << prose(Entry->Explanation, '`') << "</p></details>";
   Out << "</div>\n";

@@ -21,8 +21,8 @@ void printRegion(const RegionReport &Region,
                  llvm::raw_ostream &Out);
 
 /// A remark in a box, with its details and what the manual says of it.
-void printNote(const ir::Remark &R, llvm::StringRef Class,
-               llvm::raw_ostream &Out);
+void printNote(const ir::Remark &R, llvm::StringRef Title,
+               llvm::StringRef Class, llvm::raw_ostream &Out);
 
 /// Kernels that were made from one stretch of source.
 struct KernelGroup {

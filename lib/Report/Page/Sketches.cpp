@@ -2,8 +2,9 @@
 
 #include "Report/Page/Figures.h"
 
+#include "IR/Messages.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -33,28 +34,37 @@ static void drawBlock(double Rows, double Columns, StringRef Class,
   Out << "</svg><figcaption>" << Caption << "</figcaption></figure>";
 }
 
+/// The work-items of a group that share the loop of \p Detail, or 0.
+static int64_t widthIn(const ir::Remark &Detail) {
+  if (auto Loop = msg::Mapped.match(Detail.Says))
+    for (const auto *Clause : {&msg::ParallelVector, &msg::Vector})
+      if (auto Width = Clause->match(std::get<0>(*Loop)))
+        return std::get<0>(*Width);
+  return 0;
+}
+
 void drawTiles(const ir::Remark &Kernel, raw_ostream &Out) {
-  static const Regex Vector("^#pragma.*vector\\(([1-9][0-9]{0,5})\\)"),
-      Block("\\[([1-9][0-9]{0,5})x([1-9][0-9]{0,5})\\] block of ('.*')");
-  std::vector<std::string> Sides;
+  std::vector<int64_t> Sides;
   std::string Blocks;
   raw_string_ostream BlocksOut(Blocks);
-  SmallVector<StringRef> Found;
   for (const ir::Remark &Detail : Kernel.Details) {
-    if (Vector.match(Detail.Text, &Found))
-      Sides.push_back(Found[1].str());
-    else if (Block.match(Detail.Text, &Found))
-      drawBlock(std::stoi(Found[1].str()), std::stoi(Found[2].str()), "upload",
-                formatv("{0}×{1} of {2} in local memory", Found[1], Found[2],
-                        prose(Found[3])),
+    if (int64_t Width = widthIn(Detail))
+      Sides.push_back(Width);
+    if (auto Block = msg::CachedBlock.match(Detail.Says)) {
+      const auto &[Rows, Columns, Name] = *Block;
+      drawBlock(Rows, Columns, "upload",
+                formatv("{0}×{1} of <code>{2}</code> in local memory", Rows,
+                        Columns, escape(Name)),
                 BlocksOut);
+    }
   }
   if (Sides.empty())
     return;
   Out << "<div class=\"tiles\">";
-  drawBlock(Sides.size() > 1 ? std::stoi(Sides.end()[-2]) : 1,
-            std::stoi(Sides.back()), "compute",
-            "a work-group of " + join(Sides, "×") + " work-items", Out);
+  drawBlock(Sides.size() > 1 ? Sides.end()[-2] : 1, Sides.back(), "compute",
+            formatv("a work-group of {0:$[×]} work-items",
+                    make_range(Sides.begin(), Sides.end())),
+            Out);
   Out << Blocks << "</div>\n";
 }
 

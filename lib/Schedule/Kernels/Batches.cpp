@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Movable.h"
 #include "Schedule/Loops/Shape.h"
@@ -101,8 +102,7 @@ void addBatchWay(ProgramWriter &W, const Nest &N, Mapping &Map,
     return;
   Ways.push_back(flatWay(W, N, "batches", std::move(Batched), Grain::Point));
   Ways.back().Possible = Possible;
-  Map.note(N.Band[contiguousDim(N)],
-           "Inner loops read a batch of iterations ahead");
+  Map.note(N.Band[contiguousDim(N)], msg::Batches());
 }
 
 } // namespace accc::schedule

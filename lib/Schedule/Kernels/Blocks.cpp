@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Interior.h"
@@ -138,8 +139,8 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   const Location &Where = N.Source.front().Where;
   W.launch(Where, Out.take(), Grid::line(Items, 1), 1);
   Sums.finish(W, Where, Items, 1);
-  Map.OnCpu = asInt(Sides[0]) ? "cache blocks of [32x32] iterations"
-                              : "a block of iterations for each work-item";
+  Map.OnCpu = asInt(Sides[0]) ? msg::CacheBlocks(CacheBlock, CacheBlock)
+                              : msg::BlocksOfIterations();
 }
 
 } // namespace accc::schedule

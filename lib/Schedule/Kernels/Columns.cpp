@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -148,7 +149,7 @@ bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map) {
   if (!Writer.pays())
     return false;
   Writer.write();
-  Map.OnCpu = "a block of columns for each work-item, taken a row at a time";
+  Map.OnCpu = msg::BlocksOfColumns();
   return true;
 }
 

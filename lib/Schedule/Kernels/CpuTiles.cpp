@@ -9,6 +9,7 @@
 #include "Schedule/Kernels/Tiles.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/Messages.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -49,9 +50,7 @@ public:
              kernel(workItem(builtin::GlobalId), Extents, width(), Height,
                     width() * Height),
              Grid::line(countTiles(Tile, Extents, width(), Height), 1), 1);
-    Map.OnCpu =
-        "tiles of [" + std::to_string(Height) + "x" + std::to_string(width()) +
-        "] iterations, with a packed panel and results in vector registers";
+    Map.OnCpu = msg::PackedTiles(Height, width());
     return true;
   }
 

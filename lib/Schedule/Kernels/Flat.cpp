@@ -8,6 +8,7 @@
 
 #include "Schedule/Kernels/Flat.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
 #include "Schedule/Kernels/Kernels.h"
@@ -236,8 +237,7 @@ private:
                                   : 1;
       for (size_t I : Axes[Axis])
         Map.set(N.Band[I],
-                Width == 1 ? "parallel"
-                           : "parallel, vector(" + std::to_string(Width) + ")");
+                Width == 1 ? msg::Parallel() : msg::ParallelVector(Width));
     }
   }
 

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Products.h"
 #include "Schedule/Kernels/Tiles.h"
@@ -259,12 +260,11 @@ private:
              Crosswise});
         if (Map)
           Map->Notes[Loop.Counter].push_back(
-              Crosswise ? cachedBlock(Depth, side(S), Name)
-                        : cachedBlock(side(S), Depth, Name));
+              Crosswise ? msg::CachedBlock(Depth, side(S), Name)
+                        : msg::CachedBlock(side(S), Depth, Name));
       }
     if (Map && ForUnits)
-      Map->Notes[Loop.Counter].emplace_back(
-          "The products go to the matrix units, where the device has them");
+      Map->Notes[Loop.Counter].push_back(msg::MatrixUnits());
   }
 
   ExprRef iterationAt(const For &Loop, const ExprRef &Slab,
@@ -393,9 +393,9 @@ void addTileWays(ProgramWriter &W, const Nest &N, Mapping &Map,
     Report = nullptr;
   }
   for (const Dim &D : N.Band)
-    Map.set(D, "parallel");
+    Map.set(D, msg::Parallel());
   for (size_t I : {Tile.X, Tile.Y})
-    Map.set(N.Band[I], "parallel, vector(" + std::to_string(Across) + ")");
+    Map.set(N.Band[I], msg::ParallelVector(Across));
 }
 
 } // namespace accc::schedule

@@ -2,6 +2,7 @@
 
 #include "Schedule/Kernels/LongRows.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -70,9 +71,7 @@ void LongRows::takeUp(Builder::LoopBody Run) {
 
 void LongRows::explain(const Nest &N, TeamShape Shape, Mapping &Map) {
   if (mayBeLong(N, Shape))
-    Map.Notes[N.TeamLoops.begin()->first].push_back(
-        "Rows of " + std::to_string(LongRow) +
-        " iterations or more get a whole work-group");
+    Map.Notes[N.TeamLoops.begin()->first].push_back(msg::LongRows(LongRow));
 }
 
 } // namespace accc::schedule

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
@@ -341,11 +342,8 @@ void addPatchWays(ProgramWriter &W, const Nest &N, Mapping &Map,
     New.Possible = Each.Possible;
     New.Preferred = both(Full, le(i64(Each.Rows > 1 ? 4 * Each.Rows : 0),
                                   N.Band[Each.Y].Extent));
-    Map.note(
-        N.Band[X],
-        "For large sizes, each work-item takes [" + std::to_string(Each.Rows) +
-            "x" + std::to_string(Each.Columns) + "] iterations" +
-            (Each.Columns > 1 ? ", as vectors, if the rows are aligned" : ""));
+    Map.note(N.Band[X], (Each.Columns > 1 ? msg::VectorPatches : msg::Patches)(
+                            Each.Rows, Each.Columns));
   }
 }
 

@@ -32,19 +32,13 @@ Grid Grid::line(const ExprRef &Groups, unsigned Items) {
   return Shape;
 }
 
-void Mapping::set(const Dim &D, const std::string &Text) {
+void Mapping::set(const Dim &D, const Message &Phrase) {
   for (const Var *Counter : D.Merged)
-    Clauses[Counter] = Text;
+    Clauses[Counter] = Phrase;
 }
 
-void Mapping::note(const Dim &D, const std::string &Text) {
-  Notes[D.Counter].push_back(Text);
-}
-
-std::string cachedBlock(int64_t Rows, int64_t Columns,
-                        const std::string &Name) {
-  return "Cached references to size [" + std::to_string(Rows) + "x" +
-         std::to_string(Columns) + "] block of '" + Name + "'";
+void Mapping::note(const Dim &D, const Message &Note) {
+  Notes[D.Counter].push_back(Note);
 }
 
 void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,

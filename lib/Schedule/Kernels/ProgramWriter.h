@@ -27,17 +27,14 @@ struct Grid {
 
 /// How a kernel runs the loops of its source, for the report.
 struct Mapping {
-  /// Clauses such as "parallel, vector(16)", by the loop's counter.
-  llvm::DenseMap<const ir::Var *, std::string> Clauses;
-  llvm::DenseMap<const ir::Var *, std::vector<std::string>> Notes;
-  std::string OnCpu;
+  /// Phrases such as "parallel, vector(16)", by the loop's counter.
+  llvm::DenseMap<const ir::Var *, ir::Message> Clauses;
+  llvm::DenseMap<const ir::Var *, std::vector<ir::Message>> Notes;
+  ir::Message OnCpu;
 
-  void set(const Dim &D, const std::string &Text);
-  void note(const Dim &D, const std::string &Text);
+  void set(const Dim &D, const ir::Message &Phrase);
+  void note(const Dim &D, const ir::Message &Note);
 };
-
-/// The report's words for a block of \p Name in local memory.
-std::string cachedBlock(int64_t Rows, int64_t Columns, const std::string &Name);
 
 /// The scalars that kernels write, in device memory.
 struct Cells {

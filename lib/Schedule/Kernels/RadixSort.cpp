@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Sorts.h"
@@ -405,8 +406,8 @@ private:
 void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
                     Mapping &Map) {
   SortWriter(W, N, Items).write();
-  Map.set(N.Band[0], "parallel, vector(" + std::to_string(GroupItems) + ")");
-  Map.OnCpu = "a stretch of keys for each work-item";
+  Map.set(N.Band[0], msg::ParallelVector(GroupItems));
+  Map.OnCpu = msg::StretchesOfKeys();
 }
 
 void addSortWay(ProgramWriter &W, const Nest &N, Mapping &Map,

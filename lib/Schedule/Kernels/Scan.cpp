@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Slice.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Ways.h"
@@ -271,9 +272,9 @@ private:
 void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map) {
   ScanWriter(W, N, Items).write();
   if (Items == 1)
-    Map.OnCpu = "a stretch of iterations for each work-item";
+    Map.OnCpu = msg::StretchesOfIterations();
   else
-    Map.set(N.Band[0], "parallel, vector(" + std::to_string(Items) + ")");
+    Map.set(N.Band[0], msg::ParallelVector(Items));
 }
 
 void addScanWay(ProgramWriter &W, const Nest &N, Mapping &Map,

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Jam.h"
 #include "Schedule/Kernels/Kernels.h"
@@ -222,25 +223,21 @@ void addSumWays(ProgramWriter &W, const Nest &N, Mapping &Map,
             Usual.Members > Warp ? jamPoints(W, N, X) : std::nullopt) {
       Add("jammed", *Joint, Teams(2 * Warp),
           both(Suits(2 * Warp), le(W.computeUnits() * 8, pointsOf(N))));
-      Map.note(N.Band[X], "For large sizes, " + std::to_string(JammedPoints) +
-                              " iterations share what they all read");
+      Map.note(N.Band[X], msg::SharedReads(JammedPoints));
     }
     if (Usual.Members > Warp)
       Add("groups", N, Teams(GroupItems), Suits(GroupItems));
     Add("warps", N, Teams(Warp), either(Suits(Warp), le(i64(64), Trips)));
     Add("teams", N, Teams(4), boolean(true));
-    Map.Notes[N.TeamLoops.begin()->first].emplace_back(
-        "The launch gives a short sum fewer work-items");
+    Map.Notes[N.TeamLoops.begin()->first].push_back(msg::ShortSums());
   }
   LongRows::explain(N, Usual, Map);
 
   for (const Dim &D : N.Band)
-    Map.set(D, "parallel");
+    Map.set(D, msg::Parallel());
   if (Usual.Points > 1)
-    Map.set(N.Band[X],
-            "parallel, vector(" + std::to_string(Usual.Points) + ")");
-  Map.Clauses[N.TeamLoops.begin()->first] =
-      "vector(" + std::to_string(Usual.Members) + ")";
+    Map.set(N.Band[X], msg::ParallelVector(Usual.Points));
+  Map.Clauses[N.TeamLoops.begin()->first] = msg::Vector(Usual.Members);
 }
 
 } // namespace accc::schedule

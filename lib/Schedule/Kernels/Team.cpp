@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Ways.h"
@@ -69,9 +70,9 @@ public:
     Sums.finish(W, Where, Groups, W.Limits.Items);
 
     for (const Dim &D : N.Band)
-      Map.set(D, "parallel");
+      Map.set(D, msg::Parallel());
     for (const auto &Entry : N.TeamLoops)
-      Map.Clauses[Entry.first] = "vector(" + std::to_string(Items) + ")";
+      Map.Clauses[Entry.first] = msg::Vector(Items);
   }
 
 private:

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Movable.h"
 #include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Shape.h"
@@ -160,8 +161,8 @@ void addTransposedWay(ProgramWriter &W, const Nest &N, Mapping &Map,
                             StoredBytes / std::max<int64_t>(Bytes, 4))),
                         ReadSide};
     for (const Movable &Place : Writer.Staged)
-      Map.note(N.Band[X],
-               cachedBlock(Sides[0], Sides[1], Place.place()->Memory->Name));
+      Map.note(N.Band[X], msg::CachedBlock(Sides[0], Sides[1],
+                                           Place.place()->Memory->Name));
     Ways.push_back({"transposed",
                     both(Moves.Possible,
                          le(productOf(Writer.tileCounts()), i64(INT32_MAX))),

@@ -2,6 +2,7 @@
 
 #include "Schedule/Launcher/InPlace.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Loops/Reuse.h"
@@ -92,9 +93,7 @@ void allowInPlace(Planner &P, const Outline &Cut, Plan &Result) {
   if (!Result.MayOverlap)
     return;
   append(Result.Prologue, Out.take());
-  Result.Remarks.push_back({RemarkKind::Test, P.R.Where,
-                            "Tested at launch: arrays that are written overlap "
-                            "no other, or are updated in place"});
+  Result.Remarks.push_back({P.R.Where, msg::TestedApartOrInPlace()});
 }
 
 } // namespace accc::schedule

@@ -2,6 +2,7 @@
 
 #include "Schedule/Launcher/LaunchTests.h"
 
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Builtins.h"
@@ -43,8 +44,7 @@ void planTests(Planner &P, const Tests &Owed, Plan &Result) {
       Out.add(
           Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
     });
-    addOnce(Result.Remarks,
-            {{RemarkKind::Test, P.R.Where, "Tested at launch: " + Test.Text}});
+    addOnce(Result.Remarks, {{P.R.Where, msg::Tested(Test.Text)}});
   }
   Result.Prologue = Out.take();
 }

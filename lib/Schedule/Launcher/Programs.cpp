@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Programs.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Kernels/Ways.h"
@@ -27,7 +28,7 @@ static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
     writeScan(W, N, 1, Map);
   } else if (N.Band.empty()) {
     writeSerial(W, N);
-    Map.OnCpu = "one work-item";
+    Map.OnCpu = msg::OneWorkItem();
   } else if (!(Tile && writeCpuTiles(W, N, *Tile, Map)) &&
              !writeColumns(W, N, Map)) {
     writeBlocks(W, N, Map);

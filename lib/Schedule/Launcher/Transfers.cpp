@@ -2,6 +2,7 @@
 
 #include "Schedule/Launcher/Transfers.h"
 
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Builtins.h"
 #include "Schedule/Explain.h"
@@ -12,10 +13,6 @@ using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
-
-constexpr char CheckedRemark[] =
-    "The kernels check its subscripts: after one outside that extent, the host "
-    "runs the region";
 
 namespace {
 
@@ -274,21 +271,15 @@ private:
     if (!Said)
       return;
     if (Memory->LikelyBytes && !Touched.Unbounded.empty())
-      Said->Details.push_back({RemarkKind::Test, P.R.Where, CheckedRemark});
+      Said->Details.push_back({P.R.Where, msg::SubscriptsChecked()});
     else if (Inspected)
-      Said->Details.push_back(
-          {RemarkKind::Test, P.R.Where,
-           "Its extent is found by a pass over the subscripts at launch"});
+      Said->Details.push_back({P.R.Where, msg::ExtentInspected()});
     else if (asInt(Unknown) == 1 || Memory->Kind == Storage::Rows)
-      Said->Details.push_back({RemarkKind::Remedy, P.R.Where,
-                               "Its extent is not known: name it in a data "
-                               "clause, or the region runs on the host"});
+      Said->Details.push_back({P.R.Where, msg::NameExtent()});
     if (WithKernels == Agreement::Likely && !Memory->LikelyBytes)
-      Said->Details.push_back({RemarkKind::Test, P.R.Where, CheckedRemark});
+      Said->Details.push_back({P.R.Where, msg::SubscriptsChecked()});
     if (RoundsApart)
-      Said->Details.push_back(
-          {RemarkKind::Test, P.R.Where,
-           "The kernels round each multiply and each add, as that pass does"});
+      Said->Details.push_back({P.R.Where, msg::RoundsAsInspector()});
     Result.Remarks.push_back(std::move(*Said));
   }
 
@@ -315,8 +306,7 @@ private:
 bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result) {
   for (const StatedTransfer &Stated : P.R.Transfers)
     Result.Remarks.push_back(
-        {RemarkKind::Transfer, P.R.Where,
-         "Generating " + Stated.Clause + "(" + Stated.Text + ")"});
+        {P.R.Where, msg::Generating(Stated.Clause, Stated.Text)});
   ArraySet Used = arraysWritten(P.R.Stmts);
   Used.set_union(arraysUsed(P.R.Stmts));
   ArraySet Shielded = arraysShielded(P.R.Stmts);

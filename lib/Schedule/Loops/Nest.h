@@ -45,7 +45,7 @@ struct Nest {
   /// Source is the two passes of a merge sort, and stands for the whole sort.
   SortOrder Sorts = SortOrder::None;
   /// Transformations for the report to name.
-  std::vector<ir::Remark> Notes;
+  std::vector<ir::Message> Notes;
   /// The names of all the transformations that led to it, the last first.
   std::vector<llvm::StringRef> MadeBy;
 

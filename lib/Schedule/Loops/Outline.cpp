@@ -8,6 +8,7 @@
 
 #include "Schedule/Loops/Outline.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Shape.h"
@@ -216,8 +217,7 @@ private:
     ExprRef IsSmall = lt(Small.Estimate.Time, Large.Estimate.Time);
     Cost Estimate = Cost::choose(IsSmall, Small.Estimate, Large.Estimate);
     for (auto &Entry : Small.Kernels)
-      Entry.second.Notes.push_back(
-          {RemarkKind::Schedule, Where, "Chosen at launch, for small sizes"});
+      Entry.second.Notes.push_back(msg::ChosenAtLaunch());
     Outline Both = {.Stmts = {{If{IsSmall, std::exchange(Small.Stmts, {}),
                                   std::exchange(Large.Stmts, {})},
                                Where}}};
@@ -252,8 +252,8 @@ private:
       for (Nest &N : llvm::make_second_range(Choice.Kernels)) {
         N.MadeBy.push_back(T.Name);
         llvm::append_range(N.Notes, New.Notes);
-        if (!T.Remark.empty())
-          N.Notes.push_back({RemarkKind::Schedule, S.Where, T.Remark.str()});
+        if (T.Remark)
+          N.Notes.push_back((*T.Remark)());
       }
       if (asInt(New.Holds) != 1)
         Choice.Stmts = {

@@ -9,6 +9,7 @@
 #include "Schedule/Loops/Prepare.h"
 
 #include "Analysis/Footprints.h"
+#include "IR/Messages.h"
 #include "IR/Print.h"
 #include "Schedule/Builder.h"
 
@@ -177,8 +178,7 @@ private:
       redirect(Loop.Stmts, Memory, Copy, i64(0));
       P.R.AssumesApart |= Memory->Kind != Storage::Private;
       Loop.Stmts.insert(Loop.Stmts.begin(), Stmt{Declare{nullptr, Copy}});
-      Remarks.push_back({RemarkKind::Schedule, S.Where,
-                         "Privatized array '" + Memory->Name + "'"});
+      Remarks.push_back({S.Where, msg::PrivatizedArray(Memory->Name)});
     }
     if (!NeedsLast)
       return std::nullopt;

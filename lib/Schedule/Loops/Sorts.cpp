@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Sorts.h"
 
 #include "IR/Calls.h"
+#include "IR/Messages.h"
 #include "Schedule/Builder.h"
 
 using namespace accc::ir;
@@ -66,8 +67,7 @@ std::optional<Nest> findSort(const Planner &P, const Stmt &S,
   N.Band = {{Pass.Counter, Pass.Begin, Pass.End, wide(Pass.End), Pass.Hints}};
   N.Band[0].Merged.insert(Pass.Counter);
   N.Sorts = Order;
-  N.Notes = {
-      {RemarkKind::Schedule, N.Source.front().Where, "Radix sort generated"}};
+  N.Notes = {msg::RadixSort()};
   return N;
 }
 

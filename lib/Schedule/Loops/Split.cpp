@@ -8,6 +8,7 @@
 
 #include "Schedule/Loops/Prepare.h"
 
+#include "IR/Messages.h"
 #include "Schedule/Builder.h"
 
 using namespace accc::ir;
@@ -59,10 +60,8 @@ static std::optional<Body> split(Planner &P, const Stmt &S, const Position &At,
     Body Pieces = splitAt(P, S, At, use(Pivot));
     if (P.judge(Pieces[0], At).parallel() &&
         P.judge(Pieces[2], At).parallel()) {
-      Remarks.push_back({RemarkKind::Schedule, S.Where,
-                         "Loop split around the iteration where '" +
-                             Loop.Counter->Name + "' is '" + Pivot->Name +
-                             "'"});
+      Remarks.push_back(
+          {S.Where, msg::SplitAtPivot(Loop.Counter->Name, Pivot->Name)});
       return Pieces;
     }
   }

@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Watch.h"
 
 #include "Analysis/Slice.h"
+#include "IR/Messages.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Kernels/Kernels.h"
 
@@ -451,10 +452,7 @@ Guard trapDoubts(Planner &P, Watch &Watched, const Location &Where) {
   Substitution Starts = Watched.start(Out, false);
   Around.Before = Out.take();
   Around.After = {{If{Watched.doubts(Starts), {{Trap{}, Where}}, {}}, Where}};
-  Around.Note = {RemarkKind::Schedule, Where,
-                 "If a NaN, a negative zero or an overflow makes '" +
-                     Watched.name() +
-                     "' depend on the order, the host runs the region again"};
+  Around.Note = msg::OrderOfReduction(Watched.name());
   return Around;
 }
 

@@ -111,7 +111,7 @@ bool mayShare(Planner &P, const ir::Stmt &Loop,
 struct Guard {
   ir::Body Before, After;
   std::vector<analysis::Reduction> Doubts;
-  ir::Remark Note;
+  ir::Message Note;
 };
 /// Opens \p Watched for that.
 Guard trapDoubts(Planner &P, Watch &Watched, const ir::Location &Where);

@@ -2,6 +2,8 @@
 
 #include "Schedule/Transformations/Transformation.h"
 
+#include "IR/Messages.h"
+
 namespace accc::schedule {
 
 llvm::ArrayRef<Transformation> transformations() {

@@ -48,7 +48,7 @@ struct Candidate {
   /// Corrects the estimate by what the statements do not show.
   std::function<Cost(const Cost &)> Revise = nullptr;
   /// For the report, ahead of the transformation's own remark.
-  std::vector<ir::Remark> Notes = {};
+  std::vector<ir::Message> Notes = {};
 };
 
 /// The loops that a transformation is offered, in the order of the offers.
@@ -73,8 +73,8 @@ struct Transformation {
   llvm::StringRef Name;
   Stage When;
   Transform *Apply;
-  /// Said of each kernel that it leads to. May be empty.
-  llvm::StringRef Remark;
+  /// Said of each kernel that it leads to. May be null.
+  const ir::TypedRow<> *Remark;
 };
 
 llvm::ArrayRef<Transformation> transformations();

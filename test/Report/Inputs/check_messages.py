@@ -1,59 +1,82 @@
-"""Fail if accc can print a message that docs/messages.md lacks.
+"""Fail unless docs/messages.md and lib/IR/Messages.def agree.
 
-Both the compiler's sources and the reports of the examples are searched.
-An entry is a heading, a `text` block with each whole form of the message on a
-line, and a paragraph. The manual is built into accc, so rebuild after an edit.
+An entry of the manual is a heading, a `text` block with a message on each
+line, and a paragraph. An argument is written as `…`, a keyword, or one of the
+table's phrases. Each row must also be in use.
 """
 import re
 import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from reports import ROOT, manual_forms, report_of
+from reports import ROOT, manual_entries
 
-STRING = r'"(?:[^"\\\n]|\\.)*"'
-TOKEN = re.compile(rf"//.*|'(?:[^'\\]|\\.)'|(?:{STRING}\s*)+|[(){{}},;]")
-# Where the text of a message begins.
-MAKER = re.compile(r"\b(?:refuse|refuseCall|refusal|obstacle|keepOnHost)\("
-                   r"|\{\s*(?:ir::)?RemarkKind::\w+,"
-                   r"|TRANSFORMATION\("
-                   r"|Notes\[.*?\]\.push_back\(")
-LEAST_LETTERS = 12
+ROW = re.compile(r'^(MESSAGE|PHRASE)\((\w+),[^"]*"([^"]*)",'
+                 r'((?:\s*"[^"]*")+)([^)]*)\)', re.M)
+WRITTEN = {"Number": "…", "Text": "(?:…|[a-z]+)", "Phrase": "(.+)"}
 
 
-def phrases_after(text, start):
-    """The literals up to the end of the call or the braces."""
-    depth = 1
-    for token in TOKEN.finditer(text, start):
-        word = token.group()
-        depth += (word in "({") - (word in ")}")
-        if depth == 0:
-            return
-        if word.startswith('"'):
-            yield "".join(part[1:-1] for part in re.findall(STRING, word))
+@dataclass(frozen=True)
+class Row:
+    name: str
+    is_phrase: bool
+    entry: str
+    # It has a group for each argument that is a phrase.
+    pattern: str
 
 
-def main():
-    forms = "\n".join(manual_forms())
-    missing, count = set(), 0
-    for path in [*ROOT.glob("lib/**/*.cpp"), *ROOT.glob("lib/**/*.def"),
-                 *ROOT.glob("tools/accc/*.cpp")]:
-        text = path.read_text()
-        for maker in MAKER.finditer(text):
-            for phrase in phrases_after(text, maker.end()):
-                count += 1
-                if (len(phrase) >= LEAST_LETTERS and " " in phrase
-                        and phrase.strip(" '") not in forms):
-                    missing.add(f"{path.relative_to(ROOT)}: {phrase}")
-    assert count > 100, "the search no longer finds the messages"
-    for path in ROOT.glob("examples/*.c"):
-        for region in report_of(path)["regions"]:
-            for remark in region["remarks"]:
-                parts = remark["details"] if remark["kind"] == "kernel" else []
-                missing |= {f"{path.name}: {each['text']}"
-                            for each in [remark, *parts]
-                            if "message" not in each}
-    if missing:
-        sys.exit("docs/messages.md has no entry for:\n"
-                 + "\n".join(sorted(missing)))
+def pattern_of(form: str, types: list[str]) -> str:
+    def argument(found: re.Match[str]) -> str:
+        if found[2]:
+            return "[s…]"
+        return WRITTEN[types[int(found[1])]]
+    return re.sub(r"\\{(\d)(:s)?\\}", argument, re.escape(form))
 
 
-main()
+def read_table() -> list[Row]:
+    text = (ROOT / "lib/IR/Messages.def").read_text()
+    rows = [Row(name, macro == "PHRASE", entry,
+                pattern_of("".join(re.findall('"([^"]*)"', form)),
+                           re.findall(r"\w+", types)))
+            for macro, name, entry, form, types in ROW.findall(text)]
+    assert len(rows) == len(re.findall(r"^(MESSAGE|PHRASE)\(", text, re.M))
+    return rows
+
+
+def rows_behind(text: str, table: list[Row], is_phrase: bool) -> set[Row]:
+    """The rows that spell the text, with the phrases in it."""
+    rows = set()
+    for row in table:
+        found = row.is_phrase == is_phrase and re.fullmatch(row.pattern, text)
+        if found:
+            parts = [rows_behind(part, table, True)
+                     for part in found.groups() if part != "…"]
+            if all(parts):
+                rows |= {row}.union(*parts)
+    return rows
+
+
+def faults(table: list[Row]) -> Iterator[str]:
+    listed: dict[str, set[Row]] = {}
+    for entry, forms in manual_entries().items():
+        listed[entry] = set()
+        for form in forms:
+            rows = rows_behind(form.removeprefix("→ "), table, False)
+            listed[entry] |= rows
+            if not rows:
+                yield f"the table has no row for: {form}"
+        if all(row.entry != entry for row in table):
+            yield f"no row names the entry {entry}"
+    anywhere = set().union(*listed.values())
+    used = {name for path in [*ROOT.glob("lib/**/*.cpp"),
+                              *ROOT.glob("lib/**/*.def"),
+                              *ROOT.glob("tools/accc/*.cpp")]
+            for name in re.findall(r"\bmsg::(\w+)", path.read_text())}
+    for row in table:
+        if row not in (listed.get(row.entry, ()) if row.entry else anywhere):
+            yield f"{row.entry or 'the manual'} lacks {row.name}"
+        if row.name not in used:
+            yield f"nothing uses {row.name}"
+
+
+sys.exit("\n".join(faults(read_table())) or None)

@@ -43,12 +43,17 @@ def fixed_text(source, report):
     return b"".join(lines)
 
 
-def manual_forms():
-    """The lines of the manual's blocks of messages."""
+def manual_entries():
+    """The lines of the manual's blocks of messages, by their anchors."""
     manual = (ROOT / "docs/messages.md").read_text()
-    return [line.strip() for block in re.findall("```text\n(.*?)```", manual,
-                                                 re.S)
-            for line in block.splitlines()]
+    return {title.lower().replace(" ", "-"):
+            [line.strip() for line in block.splitlines()]
+            for title, block in re.findall("### ([^\n]*)\n\n```text\n(.*?)```",
+                                           manual, re.S)}
+
+
+def manual_forms():
+    return [form for forms in manual_entries().values() for form in forms]
 
 
 def has_form(text, form):

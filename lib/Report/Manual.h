@@ -1,12 +1,12 @@
-//===- Messages.h - The manual's entry for a remark -------------*- C++ -*-===//
+//===- Manual.h - The manual's entry for a remark ---------------*- C++ -*-===//
 //
 // docs/messages.md is built into accc, so that the manual and the reports
 // explain a message in the same words.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ACCC_REPORT_MESSAGES_H
-#define ACCC_REPORT_MESSAGES_H
+#ifndef ACCC_REPORT_MANUAL_H
+#define ACCC_REPORT_MANUAL_H
 
 #include "IR/Remark.h"
 
@@ -14,20 +14,17 @@
 
 namespace accc::report {
 
-struct Message {
+struct ManualEntry {
   /// The heading, and its anchor: `carried-dependence`.
   llvm::StringRef Title;
   std::string Id;
   /// The first paragraph, in Markdown.
-  std::string Explanation = {};
-  /// The forms of the message and of its details. `…` stands for any text.
-  std::vector<llvm::StringRef> Forms = {};
-  std::vector<llvm::StringRef> DetailForms = {};
+  std::string Explanation;
 };
 
 /// Null for a detail that has no entry of its own.
-const Message *messageOf(const ir::Remark &R);
+const ManualEntry *entryOf(const ir::Remark &R);
 
 } // namespace accc::report
 
-#endif // ACCC_REPORT_MESSAGES_H
+#endif // ACCC_REPORT_MANUAL_H

@@ -1,0 +1,14 @@
+//===- Remark.cpp - What the report says ----------------------------------===//
+
+#include "IR/Remark.h"
+
+namespace accc::ir {
+
+Remark explained(const Location &Where, Message Says, Message Cause,
+                 Message Remedy) {
+  return {Where,
+          std::move(Says),
+          {{Where, std::move(Cause)}, {Where, std::move(Remedy)}}};
+}
+
+} // namespace accc::ir
