@@ -25,8 +25,8 @@ void dependences(float *a, float *b, unsigned *r, int n) {
   // REMEDY: Give each iteration its own elements
 #pragma acc region
   EACH {
-    if (b[i] > 0) a[EITHER(i, 2 * i)] = 1;
-    if (b[i] > 1) a[EITHER(i + 1, 2 * i + 1)] = 2;
+    if (b[i] > 0) a[2 * i] = 1;
+    if (b[i] > 1) a[EITHER(i + 8, 2 * i + 1)] = 2;
   }
 
   unsigned seed = 1;
@@ -286,7 +286,7 @@ void statements(float *a, struct Node *node, int n) {
 }
 
 int logarithms(float *a, int n) {
-  errno = 0;
+  EITHER(errno = 0, (void)0);
   // REMEDY: Test the results with isfinite(), or give
 #pragma acc region
   EACH a[i] = logf(a[i]);
