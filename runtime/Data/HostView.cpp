@@ -211,13 +211,13 @@ void HostView::giveBack(const Mapping *Only) {
     return !Only || Each.Data.get() == Only;
   };
   auto Chosen = std::views::filter(IsChosen);
+  // Data that is leaving the device needs no upload of what was merged.
   std::map<MappingRef, std::vector<Span>> Written;
+  if (!Only)
+    Written = Merged;
   for (const WatchedPage &Page : Watched | Chosen)
     if (hashOf(Page.Bytes) != Page.Hash)
       Written[Page.Data].push_back(Page.Bytes);
-  for (const auto &[Data, Parts] : Merged)
-    if (!Only)
-      std::ranges::copy(Parts, std::back_inserter(Written[Data]));
   for (const Exchange &Each : Exchanges | Chosen)
     sendChanges(Each);
   for (const auto &[Data, Parts] : Written)

@@ -101,8 +101,9 @@ std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
   if (!isSure(Data))
     return guessMappings(Data, Table);
   std::vector<Mapping *> Found = Table.overlapping(Data.hull());
-  if (Mapping *Before = findOwnTail(Table, Data.hull().Begin, Data.Address);
-      Before && Found.empty())
+  if (!Found.empty())
+    return Found;
+  if (Mapping *Before = findOwnTail(Table, Data.hull().Begin, Data.Address))
     Found.push_back(Before);
   return Found;
 }
@@ -130,8 +131,8 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
       return !Other->Home.expired() && Other->Home.lock() != Home;
     };
     if (Home && Clause->Base == Data.Address &&
-        ((isUnknown(Data) && std::ranges::none_of(Clauses, IsElsewhere)) ||
-         (!isUnknown(Data) && Home->whole().contains(Data.hull())) ||
+        ((isUnknown(Data) ? std::ranges::none_of(Clauses, IsElsewhere)
+                          : Home->whole().contains(Data.hull())) ||
          (Clauses.size() == 1 && !isExact(Data)))) {
       settleIn(Data, *Home, Around);
       return true;

@@ -181,11 +181,12 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
   Memory->bind(Uses);
   // With no rows touched, the parent's own pointers are device addresses.
   for (Use &Data : Uses) {
-    for (accc_array &Array : Data.IsTable ? Arrays : std::span<accc_array>())
-      if (areRowsOf(Array, Data)) {
-        pointAt(Array, Data);
-        Array.writable = {};
-      }
+    if (Data.IsTable)
+      for (accc_array &Array : Arrays)
+        if (areRowsOf(Array, Data)) {
+          pointAt(Array, Data);
+          Array.writable = {};
+        }
     if (Addresses.needsCopy(Data, *Run.Target))
       Addresses.makeCopy(Data, *Memory, On, Run.Where);
   }
