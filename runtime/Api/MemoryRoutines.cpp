@@ -181,10 +181,10 @@ void acc_memcpy_d2d_async(void *To, void *From, size_t Bytes, int ToNumber,
   Location Where = {.Function = "acc_memcpy_d2d"};
   Device *Source = findDevice(acc_device_current, FromNumber);
   Device *Destination = findDevice(acc_device_current, ToNumber);
-  for (Int Done = 0; Done < Int(Bytes); Done += Step) {
-    Int Size = std::min(Step, Int(Bytes) - Done);
-    Span Read = Span::at(toAddress(From) + Done, Size);
-    Span Written = Span::at(toAddress(To) + Done, Size);
+  for (Span Piece : piecesOf({0, Int(Bytes)}, Step)) {
+    Int Size = Piece.size();
+    Span Read = Piece.shifted(toAddress(From));
+    Span Written = Piece.shifted(toAddress(To));
     std::string Values(Size, 0);
     bool OnDevice = withQueue(Source, Async, Where, [&](Queue &On) {
       On.fetch(Values.data(), presentData(On, Read, Where).placeOf(Read.Begin),

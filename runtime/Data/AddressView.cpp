@@ -8,19 +8,15 @@
 
 namespace accc::runtime {
 
-constexpr Int PieceBytes = 16 * MiB;
-
 /// Calls \p Visit with each piece of \p Data that the host has other bytes for,
 /// until it returns false. Returns whether it never did.
 template <typename Function>
 static bool forEachDifference(Queue &On, const Mapping &Data,
                               const Location &Where, Function Visit) {
-  std::string Values(std::min(Data.Core.size(), PieceBytes), 0);
-  for (Int Start = Data.Core.Begin; Start < Data.Core.End;
-       Start += PieceBytes) {
-    Span Piece = Span::at(Start, PieceBytes).clip(Data.Core);
-    On.fetch(Values.data(), Data.placeOf(Start), Piece.size(), {Where});
-    if (std::memcmp(Values.data(), toPointer(Start), Piece.size()) != 0 &&
+  std::string Values(std::min(Data.Core.size(), StagedBytes), 0);
+  for (Span Piece : piecesOf(Data.Core, StagedBytes)) {
+    On.fetch(Values.data(), Data.placeOf(Piece.Begin), Piece.size(), {Where});
+    if (std::memcmp(Values.data(), toPointer(Piece.Begin), Piece.size()) != 0 &&
         !Visit(Piece))
       return false;
   }

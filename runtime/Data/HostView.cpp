@@ -12,7 +12,6 @@ namespace accc::runtime {
 
 /// The host's values are kept on the host up to this size, and twice at most.
 constexpr Int MostKeptBytes = 32 * MiB;
-constexpr Int SwapBytes = 16 * MiB;
 
 static bool hasTwoCopies(const Mapping *Data) {
   return !Data->isOnHost() && !Data->InDeviceSpace && !Data->IsPointerVariable;
@@ -69,11 +68,8 @@ std::vector<Span> HostView::watchReturned(Mapping &Data, Span Bytes) {
 }
 
 void HostView::watch(Mapping &Data, Span Bytes) {
-  for (Int Start = alignDown(Bytes.Begin, PageBytes); Start < Bytes.End;
-       Start += PageBytes) {
-    Span Page = Span::at(Start, PageBytes).clip(Bytes);
+  for (Span Page : alignedPiecesOf(Bytes, PageBytes))
     Watched.push_back({{Data.shared_from_this(), Page}, hashOf(Page)});
-  }
 }
 
 void HostView::show() {
@@ -126,11 +122,9 @@ void HostView::open(Mapping &Data, Span Bytes) {
 
 void HostView::swap(Mapping &Data, Span Bytes) {
   Origin For = {Where, Data.Name.c_str()};
-  std::string Values(std::min(Bytes.size(), SwapBytes), 0);
+  std::string Values(std::min(Bytes.size(), StagedBytes), 0);
   // Aligned pieces cut no attached pointer in two.
-  for (Int Start = alignDown(Bytes.Begin, SwapBytes); Start < Bytes.End;
-       Start += SwapBytes) {
-    Span Piece = Span::at(Start, SwapBytes).clip(Bytes);
+  for (Span Piece : alignedPiecesOf(Bytes, StagedBytes)) {
     char *Host = toPointer(Piece.Begin);
     Data.load(On, Piece, Values.data(), For);
     if (std::memcmp(Host, Values.data(), Piece.size()) == 0)
@@ -150,8 +144,8 @@ void HostView::sendChanges(const Exchange &Done) {
   Int Last = Now.rend() -
              std::mismatch(Now.rbegin(), Now.rend(), Before.rbegin()).first;
   // Whole pointers, so that attached ones are recognized.
-  Span Changed = Span{alignDown(Done.Bytes.Begin + First, sizeof(void *)),
-                      alignUp(Done.Bytes.Begin + Last, sizeof(void *))}
+  Span Changed = Span{alignDown(Done.Bytes.Begin + First, PointerBytes),
+                      alignUp(Done.Bytes.Begin + Last, PointerBytes)}
                      .clip(Done.Bytes);
   Mapping &Data = *Done.Data;
   Origin For = {Where, Data.Name.c_str()};
@@ -195,9 +189,8 @@ void HostView::restore(const Exchange &Done, Span Bytes,
     }
     if (Done.DeviceValues.empty())
       return;
-    Int Step = Data.StoreBytes;
-    for (Int At = alignDown(Own.Begin, Step); At < Own.End; At += Step) {
-      Span Element = Span::at(At, Step).clip(Own).shifted(-Own.Begin);
+    for (Span Stored : alignedPiecesOf(Own, Data.StoreBytes)) {
+      Span Element = Stored.shifted(-Own.Begin);
       const char *Shown = Done.DeviceValues.data() + Offset + Element.Begin;
       if (std::memcmp(Host + Element.Begin, Shown, Element.size()) == 0 &&
           std::memcmp(Old + Element.Begin, Shown, Element.size()) != 0)

@@ -42,6 +42,8 @@ struct Item {
   bool zeroes() const { return Flags & ACCC_ZERO && !IsPointerTable; }
   bool updates() const { return Action >= ACCC_UPDATE_HOST; }
   bool creates() const { return Action <= ACCC_CREATE && !IsEmpty; }
+  /// Whether it states a range for data that is absent.
+  bool statesRange() const { return creates() && isBounded(); }
   /// Whether it names data to hold, and not a pointer or a device address.
   bool namesData() const {
     return Action != ACCC_DEVICEPTR && Action != ACCC_ATTACH &&

@@ -223,7 +223,7 @@ void enterData(Queue &On, const Location &Where, Items &Data, Lifetime Kind) {
     if (!Each.namesData())
       continue;
     Each.setHome(findHome(Table, Each, Where));
-    if (Each.Home.expired() && Each.creates() && Each.isBounded())
+    if (Each.Home.expired() && Each.statesRange())
       Absent.push_back(&Each);
   }
   createAbsent(On, Where, Absent);

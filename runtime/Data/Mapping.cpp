@@ -16,9 +16,6 @@ namespace {
 constexpr Int LargestEagerShadow = KiB;
 /// Beyond this, more counts as unreturned than is.
 constexpr size_t MostUnreturnedParts = 32;
-constexpr Int PointerBytes = sizeof(void *);
-/// Of a piece of data that passes through the runtime's memory.
-constexpr Int StagedBytes = 16 * MiB;
 
 /// The host's \p Bytes may be read-only.
 void storeIfChanged(Span Bytes, const char *Values) {
@@ -120,14 +117,13 @@ void Mapping::copyOut(Queue &On, Span Bytes, const Origin &For) {
 
 void Mapping::copyOutAroundPointers(Queue &On, Span Bytes, const Origin &For) {
   std::string Values(std::min(Bytes.size(), StagedBytes), 0);
-  for (Int Start = Bytes.Begin; Start < Bytes.End; Start += StagedBytes) {
-    Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
-    On.fetch(Values.data(), placeOf(Start), Piece.size(), For);
-    Span Around = {Start - PointerBytes, Piece.End + PointerBytes};
+  for (Span Piece : piecesOf(Bytes, StagedBytes)) {
+    On.fetch(Values.data(), placeOf(Piece.Begin), Piece.size(), For);
+    Span Around = {Piece.Begin - PointerBytes, Piece.End + PointerBytes};
     for (const auto &Entry : attachmentsIn(Around))
       if (Span Own = Span::at(Entry.first, PointerBytes).clip(Piece);
           !Own.empty())
-        std::memcpy(&Values[Own.Begin - Start], toPointer(Own.Begin),
+        std::memcpy(&Values[Own.Begin - Piece.Begin], toPointer(Own.Begin),
                     Own.size());
     storeIfChanged(Piece, Values.data());
   }
@@ -188,8 +184,12 @@ void Mapping::load(Queue &On, Span Bytes, char *To, const Origin &For) {
   std::string Now(Tail.size(), 0);
   On.fetch(Now.data(), placeOf(Tail.Begin), Tail.size(), For);
   copyChangedTail(Tail, Now.data(), To + Rest.size());
+  useHostPointers(Bytes, To);
+}
+
+void Mapping::useHostPointers(Span Bytes, char *Values) const {
   for (const auto &[Slot, Pointer] : attachmentsIn(Bytes))
-    replacePointer(To + (Slot - Bytes.Begin), Pointer.DeviceValue,
+    replacePointer(Values + (Slot - Bytes.Begin), Pointer.DeviceValue,
                    Pointer.HostValue);
 }
 
@@ -199,9 +199,7 @@ void Mapping::store(Queue &On, Span Bytes, const char *From,
     write(On, Bytes, From, For);
     return;
   }
-  for (Int Start = alignDown(Bytes.Begin, StagedBytes); Start < Bytes.End;
-       Start += StagedBytes) {
-    Span Piece = Span::at(Start, StagedBytes).clip(Bytes);
+  for (Span Piece : alignedPiecesOf(Bytes, StagedBytes)) {
     std::string Patched(From + (Piece.Begin - Bytes.Begin), Piece.size());
     for (const auto &[Slot, Pointer] : attachmentsIn(Piece)) {
       char *Value = &Patched[Slot - Piece.Begin];

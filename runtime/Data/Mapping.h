@@ -61,6 +61,9 @@ public:
 
   /// The device's values, as host code is to see them. \p To holds the host's.
   void load(Queue &On, Span Bytes, char *To, const Origin &For);
+  /// In \p Values, a copy of the device's \p Bytes, gives attached pointers the
+  /// host's addresses.
+  void useHostPointers(Span Bytes, char *Values) const;
   /// Stores values from host code, as a kernel would.
   void store(Queue &On, Span Bytes, const char *From, const Origin &For);
 

@@ -26,9 +26,7 @@ static Mapping *findHolder(const PresentTable &Table, Int Slot) {
 
 std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
                                      Span Slots) {
-  if (const Reach *Last = Holder.Reached.get();
-      Last && Last->PointerVersion == Table.PointerVersion &&
-      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
+  if (Holder.Reached && Holder.Reached->isFor(Slots, Table.PointerVersion))
     return Holder.Reached;
   Reach Found = {Slots, Table.PointerVersion};
   std::set<Int> Seen;
@@ -55,7 +53,7 @@ std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
 void PointerChanges::attach(Int Slot, Mapping *Target) {
   PresentTable &Table = tableOf(On);
   Mapping *Holder = findHolder(Table, Slot);
-  if (!Holder || !Holder->whole().contains(Span::at(Slot, sizeof(void *))))
+  if (!Holder || !Holder->whole().contains(Span::at(Slot, PointerBytes)))
     return;
   Int HostValue = pointerAt(Slot);
   if (!Target)
@@ -107,7 +105,7 @@ void PointerChanges::send() {
     std::vector<Int> Values;
     for (; Next != NewValues.end() && Next->first == Run.End &&
            findHolder(tableOf(On), Run.End) == &Holder;
-         ++Next, Run.End += sizeof(void *))
+         ++Next, Run.End += PointerBytes)
       Values.push_back(Next->second);
     Holder.write(On, Run, reinterpret_cast<const char *>(Values.data()),
                  {Where, Holder.Name.c_str()});

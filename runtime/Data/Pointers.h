@@ -7,6 +7,14 @@
 
 namespace accc::runtime {
 
+constexpr Int PointerBytes = sizeof(void *);
+
+/// The aligned pointers that \p Bytes has room for.
+inline Span slotsIn(Span Bytes) {
+  return {alignUp(Bytes.Begin, PointerBytes),
+          alignDown(Bytes.End, PointerBytes)};
+}
+
 /// The pointer in the host's memory at \p Slot.
 Int pointerAt(Int Slot);
 /// Does nothing unless \p Slot holds \p Old.
@@ -24,6 +32,10 @@ struct Reach {
   bool IsNested = false;
   /// The holder, or some of the data, has pointers that kernels cannot follow.
   bool HasHostPointers = false;
+
+  bool isFor(Span Asked, Int Version) const {
+    return Slots == Asked && PointerVersion == Version;
+  }
 };
 
 std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,

@@ -72,7 +72,7 @@ std::vector<Mapping *> PresentTable::overlappingOnHost(Span Bytes) const {
 }
 
 Span PresentTable::gapAround(Int Address) const {
-  Span Gap = {0, std::numeric_limits<Int>::max()};
+  Span Gap = AllAddresses;
   for (const Space *Mappings : {&HostSpace, &DeviceSpace}) {
     auto After = Mappings->upper_bound(Address);
     if (After != Mappings->end())

@@ -121,7 +121,7 @@ void PinnedTransfers::Lane::move(Job &Shared) {
     Staged.enqueue(Commands, false, &Done[Turn]);
     Commands.driver().flush(Commands);
     if (Shared.FillsNewPages)
-      populate(Span::at(toAddress(Piece.Host), Piece.Bytes));
+      populate(Piece.onHost());
   }
   for (int Slot : {Turn, Turn ^ 1})
     if (Arriving[Slot].Bytes)
@@ -137,8 +137,8 @@ void PinnedTransfers::run(const OwnedQueue &Commands, const Transfer &Whole,
   if (!FetchedMarks)
     FetchedMarks = std::make_unique_for_overwrite<char[]>(MostMarksBytes);
   Int Step = MostMarksBytes * CHAR_BIT * Whole.Only.ElementBytes;
-  for (Int Offset = 0; Offset < Whole.Bytes; Offset += Step) {
-    Transfer Part = Whole.part(Offset, Step);
+  for (Span Piece : piecesOf({0, Whole.Bytes}, Step)) {
+    Transfer Part = Whole.part(Piece.Begin, Step);
     std::atomic<Int> Uncounted = 0;
     moveInPieces(Commands, Part.marksTo(FetchedMarks.get()), Uncounted);
     Part.Bits = FetchedMarks.get();
@@ -152,8 +152,7 @@ void PinnedTransfers::moveInPieces(const OwnedQueue &Commands,
   Int Piece = std::clamp(alignUp(Whole.Bytes / (2 * threadCount()), PageBytes),
                          LeastPieceBytes, SlotBytes);
   Job Shared = {Commands, Whole, Landings, Piece,
-                !Whole.ToDevice && prepareNewPages(Span::at(
-                                       toAddress(Whole.Host), Whole.Bytes))};
+                !Whole.ToDevice && prepareNewPages(Whole.onHost())};
   Movers.run(int(std::clamp<Int>(Whole.Bytes / Piece, 1, threadCount())),
              [&](int Member) { Lanes[Member].move(Shared); });
 }

@@ -57,13 +57,12 @@ void Queue::download(void *To, Place From, Int Bytes, const Origin &For) {
 /// crashes only where its own loop would.
 void Queue::fetchIfDifferent(char *To, Place From, Int Bytes,
                              const Origin &For) {
-  constexpr Int Step = 16 * MiB;
-  std::string Values(std::min(Bytes, Step), 0);
-  for (Int Done = 0; Done < Bytes; Done += Step) {
-    Int Size = std::min(Step, Bytes - Done);
-    fetch(Values.data(), From + Done, Size, For);
+  std::string Values(std::min(Bytes, StagedBytes), 0);
+  for (Span Piece : piecesOf({0, Bytes}, StagedBytes)) {
+    fetch(Values.data(), From + Piece.Begin, Piece.size(), For);
     ++Landings;
-    copyChanged(To + Done, Values.data(), To + Done, Size);
+    copyChanged(To + Piece.Begin, Values.data(), To + Piece.Begin,
+                Piece.size());
   }
 }
 

@@ -13,6 +13,9 @@ namespace accc::runtime {
 
 class Device;
 
+/// Data that passes through the runtime's memory goes in pieces of this size.
+constexpr Int StagedBytes = 16 * MiB;
+
 /// Drivers spin in their own waits, on a core that transfers could use.
 void sleepUntil(const OwnedEvent &Event);
 

@@ -26,13 +26,10 @@ static Int serialOf(const Mapping &Data) {
 /// tables. Each word that could be an address is taken for one.
 static void readTargets(Mapping &Holder, Span Slots, int Depth, Queue &On,
                         const Origin &For, std::set<Int> &Seen, bool &Repeats) {
-  constexpr Int Size = sizeof(void *), Step = 16 * MiB;
   std::vector<Int> Words;
-  for (Int At = alignUp(Slots.Begin, Size); At + Size <= Slots.End;
-       At += Step) {
-    Words.resize(std::min(Step, Slots.End - At) / Size);
-    Holder.read(On, Span::at(At, std::ssize(Words) * Size),
-                reinterpret_cast<char *>(Words.data()), false, For);
+  for (Span Piece : piecesOf(slotsIn(Slots), StagedBytes)) {
+    Words.resize(Piece.size() / PointerBytes);
+    Holder.read(On, Piece, reinterpret_cast<char *>(Words.data()), false, For);
     for (Int Word : Words) {
       Mapping *Target = tableOf(On).find(Word);
       if (Target && !Seen.insert(serialOf(*Target)).second)
@@ -49,9 +46,8 @@ readReach(const Use &Table, int Depth, Queue &On, const Location &Where) {
   Mapping &Holder = *Table.Home;
   Span Slots = Table.Read;
   // Its version says nothing of the tables that it leads to.
-  if (const Reach *Last = Holder.Reached.get();
-      Last && Depth == 0 && Last->PointerVersion == Holder.Version &&
-      Last->Slots.Begin == Slots.Begin && Last->Slots.End == Slots.End)
+  if (Depth == 0 && Holder.Reached &&
+      Holder.Reached->isFor(Slots, Holder.Version))
     return Holder.Reached;
   Reach Found = {Slots, Holder.Version};
   std::set<Int> Seen;
@@ -64,11 +60,10 @@ readReach(const Use &Table, int Depth, Queue &On, const Location &Where) {
 /// Whether \p Table holds a host address where kernels find \p Rows.
 static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
                           const Location &Where) {
-  constexpr Int Size = sizeof(void *);
   constexpr size_t MostKept = 64;
   Mapping &Holder = *Table.Home;
   Int Stride = Rows.slot_stride;
-  if (Stride < Size || Holder.InDeviceSpace)
+  if (Stride < PointerBytes || Holder.InDeviceSpace)
     return false;
   Int Skew = (Table.Address + Rows.slot_offset - Table.Read.Begin) % Stride;
   Int First = Table.Read.Begin + (Skew + Stride) % Stride;
@@ -77,13 +72,14 @@ static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
   auto [Entry, IsNew] =
       Holder.Unattached.try_emplace({First, Table.Read.End, Stride});
   if (IsNew)
-    for (Int Slot = First; Slot + Size <= Table.Read.End; Slot += Stride)
+    for (Int Slot = First; Slot + PointerBytes <= Table.Read.End;
+         Slot += Stride)
       if (!Holder.Attached.contains(Slot))
         Entry->second.push_back(Slot);
   return std::ranges::any_of(Entry->second, [&](Int Slot) {
     Int Pointer = 0;
-    Holder.read(On, Span::at(Slot, Size), reinterpret_cast<char *>(&Pointer),
-                true, {Where, Table.Name});
+    Holder.read(On, Span::at(Slot, PointerBytes),
+                reinterpret_cast<char *>(&Pointer), true, {Where, Table.Name});
     return Pointer && !tableOf(On).findOnDevice(Pointer);
   });
 }
@@ -183,7 +179,7 @@ bool HostAddresses::startTranslating(std::span<const Use> Uses) {
   auto MayHoldDeviceAddresses = [](const Use &Data) {
     return Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
            Data.Home->InDeviceSpace && !Data.Read.empty() &&
-           Data.ElementBytes >= Int(sizeof(void *));
+           Data.ElementBytes >= PointerBytes;
   };
   if (Translates || OnDevice.empty() || std::ranges::none_of(Uses, Meets) ||
       std::ranges::any_of(Uses, MayHoldDeviceAddresses))
@@ -217,9 +213,7 @@ void HostAddresses::makeCopy(Use &Data, Temporaries &Memory, Queue &On,
   Span Hull = Data.hull();
   std::string Values(Hull.size(), 0);
   Data.Home->read(On, Hull, Values.data(), false, {Where, Data.Name});
-  for (const auto &[Slot, Pointer] : Data.Home->attachmentsIn(Hull))
-    replacePointer(&Values[Slot - Hull.Begin], Pointer.DeviceValue,
-                   Pointer.HostValue);
+  Data.Home->useHostPointers(Hull, Values.data());
   Int Skew = Hull.Begin % KeptAlignment;
   Place Start = Memory.allocate(Skew + Hull.size(), Data.Name) + Skew;
   On.put(Start, Values.data(), Hull.size(), {Where, Data.Name});
@@ -233,9 +227,8 @@ void HostAddresses::makeCopy(Use &Data, Temporaries &Memory, Queue &On,
 /// a copy of \p Bytes.
 static void translateChanges(Span Bytes, std::string &Now,
                              const std::string &Before, Device &Owner) {
-  constexpr Int Size = sizeof(void *);
-  for (Int At = alignUp(Bytes.Begin, Size) - Bytes.Begin;
-       At + Size <= Bytes.size(); At += Size) {
+  for (Span Slot : piecesOf(slotsIn(Bytes), PointerBytes)) {
+    Int At = Slot.Begin - Bytes.Begin;
     Int Pointer = pointerAt(toAddress(&Now[At]));
     if (Pointer == pointerAt(toAddress(&Before[At])))
       continue;

@@ -47,7 +47,7 @@ Rates cpuRates(int Cores, const Workload &Work) {
 
 double saving(const Workload &Work, const Rates &Device, bool Moves) {
   const accc_cost &Cost = Work.Cost;
-  return (Cost.parallel_work + Cost.serial_work - Cost.search_work) / HostRate -
+  return (workOf(Cost) - Cost.search_work) / HostRate -
          (Device.Region + Cost.launches * Device.Launch +
           Cost.parallel_work / Device.Parallel +
           Cost.serial_work / Device.Serial +
@@ -79,7 +79,7 @@ ConstructState &stateOf(const accc_plan &Plan) {
 }
 
 bool isTrivial(const accc_cost &Cost) {
-  return Cost.parallel_work + Cost.serial_work < GpuRates.Region * HostRate;
+  return workOf(Cost) < GpuRates.Region * HostRate;
 }
 
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {

@@ -34,6 +34,10 @@ struct Workload {
   Int MovedBytes = 0;
 };
 
+inline double workOf(const accc_cost &Cost) {
+  return Cost.parallel_work + Cost.serial_work;
+}
+
 /// Whether the host would be done before any device had begun.
 bool isTrivial(const accc_cost &Cost);
 

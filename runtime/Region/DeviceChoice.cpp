@@ -5,17 +5,22 @@
 
 namespace accc::runtime {
 
-static double workOf(const accc_cost &Cost) {
-  return Cost.parallel_work + Cost.serial_work;
+/// With nothing resident, the choice needs no footprints.
+static bool mayChooseEarly(const Execution &Run) {
+  return Run.mayChoose() && (!Run.Target || tableOf(*Run.Target).empty());
+}
+
+bool testWork(Execution &Run, const accc_cost &Cost) {
+  if (mayChooseEarly(Run) && isTrivial(Cost))
+    Run.declineFor("the work would not repay a launch");
+  return !Run.hasStopped();
 }
 
 /// The footprints are not known yet. A construct's first run counts as moving
 /// no bytes, and a later one with the same work as moving what the last did.
 void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
-  if (!Run.mayChoose() || (Run.Target && !tableOf(*Run.Target).empty()))
+  if (!mayChooseEarly(Run) || !testWork(Run, Cost))
     return;
-  if (isTrivial(Cost))
-    return Run.declineFor("the work would not repay a launch");
   ConstructState &State = Run.construct();
   Cost.search_work = State.LastSearchWork;
   double Never = 0;

@@ -15,6 +15,7 @@ void weigh(Execution &Run, const Placement &Placed, const Workload &Work,
            bool MayStay);
 
 // Steps of accc_map. Each returns whether to go on.
+bool testWork(Execution &Run, const accc_cost &Cost);
 bool testFloatModes(Execution &Run);
 bool chooseDevice(Execution &Run, const Placement &Placed,
                   const accc_cost &Cost);

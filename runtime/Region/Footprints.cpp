@@ -139,7 +139,7 @@ bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
     }
   }
   auto BoundsIt = [&](const Item *Clause) {
-    return Clause->Home.expired() && Clause->creates() && Clause->isBounded();
+    return Clause->Home.expired() && Clause->statesRange();
   };
   if (!isSure(Data) && std::ranges::any_of(Clauses, BoundsIt))
     return false;
@@ -372,7 +372,7 @@ bool locate(Use &Data, const Surroundings &Around) {
 bool isBounded(Int Address, const Surroundings &Around) {
   Use Data = {{.Address = Address, .Flags = ACCC_UNKNOWN}};
   auto Bounds = [&](const Item &Clause) {
-    return names(Clause, Data) && Clause.creates() && Clause.isBounded();
+    return names(Clause, Data) && Clause.statesRange();
   };
   if (Address && Around.HasMissed && !hasOwnBounds(Address, Around))
     return false;

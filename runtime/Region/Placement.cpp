@@ -39,7 +39,7 @@ bool Placement::isBounded(Int Address) {
 void Placement::inspect(accc_array &Array) {
   Array.flags |= ACCC_INSPECTED;
   if (Queue *On = Run.startedQueue())
-    On->awaitHostWrites({0, std::numeric_limits<Int>::max()});
+    On->awaitHostWrites(AllAddresses);
 }
 
 Span Placement::probe(Span Bytes) {
@@ -97,9 +97,8 @@ bool Placement::locateAll(std::span<const accc_array> Arrays) {
   if (Run.hasCopies())
     for (const Use &Data : Uses)
       shareTail(Run.queue(),
-                Data.Flags & ACCC_UNKNOWN
-                    ? Span{Data.Address, std::numeric_limits<Int>::max()}
-                    : Data.hull(),
+                Data.Flags & ACCC_UNKNOWN ? Span{Data.Address, AllAddresses.End}
+                                          : Data.hull(),
                 Data.Address, !Data.Write.empty(), Run.Where);
   for (Use &Data : Uses)
     if (!locate(Data, Around)) {
@@ -240,7 +239,7 @@ void Placement::noteWrites() {
   if (followsPointers() && Run.hasLaunched()) {
     tableOf(*Run.Target).noteBlindWrite(On);
     if (Run.Target->Info.SharesMemory)
-      On.noteHostWrite({0, std::numeric_limits<Int>::max()});
+      On.noteHostWrite(AllAddresses);
   }
 }
 

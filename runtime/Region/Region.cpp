@@ -56,9 +56,8 @@ bool Region::run(const accc_int *Captures) {
 }
 
 void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
-  if (Run.mayChoose() && (!Run.Target || tableOf(*Run.Target).empty()) &&
-      isTrivial(Cost))
-    return Run.declineFor("the work would not repay a launch");
+  if (!testWork(Run, Cost))
+    return;
   for (accc_array &Array : Arrays)
     pointAt(Array, Place{});
   if (!Placed.locateAll(Arrays))

@@ -31,8 +31,7 @@ void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
   constexpr size_t MostRecent = 64;
   for (ScalarUse &Earlier :
        std::span(Uses).last(std::min(Uses.size(), MostRecent)))
-    if (Earlier.Bytes.Begin == Bytes.Begin && Earlier.Bytes.End == Bytes.End &&
-        !((Earlier.Flags | Flags) & ACCC_WRITTEN)) {
+    if (Earlier.Bytes == Bytes && !((Earlier.Flags | Flags) & ACCC_WRITTEN)) {
       Earlier.Flags |= Flags;
       return;
     }
@@ -148,8 +147,7 @@ bool Scalars::copyIfResident(Queue &On, Span Bytes, Place From) {
 bool Scalars::returnsToHost(Span Bytes) const {
   bool Named = false;
   for (const Item &Clause : Clauses) {
-    if (!Clause.creates() || !Clause.isBounded() ||
-        !Clause.Core.contains(Bytes))
+    if (!Clause.statesRange() || !Clause.Core.contains(Bytes))
       continue;
     if (Clause.copiesOut())
       return true;

@@ -15,7 +15,7 @@ static void checkRange(const Use &Data, const Items &Clauses,
   for (const Mapping *Home : Table.withBase(Data.Address))
     Named.push_back(Home->whole());
   for (const Item &Clause : Clauses)
-    if (Clause.Base == Data.Address && Clause.creates() && Clause.isBounded())
+    if (Clause.Base == Data.Address && Clause.statesRange())
       Named.push_back(Clause.whole());
   if (Named.empty())
     return;

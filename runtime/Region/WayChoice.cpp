@@ -2,6 +2,7 @@
 
 #include "Region/WayChoice.h"
 #include "Support/Settings.h"
+#include "Trace/Activity.h"
 
 #include <bit>
 
@@ -50,11 +51,8 @@ bool WayChoice::tryKernels(int Items, Int LocalBytes) {
 
 bool WayChoice::kernelsFitted() {
   Attempt Ended = std::exchange(Tried, {});
-  if (!Ended.Fits && settings().NotifyLaunches)
-    printLine(concat("spare kernels file=", Run.Where.File,
-                     " function=", Run.Where.Function, " line=", Run.Where.Line,
-                     " reason=the device has no work-groups of ", Ended.Items,
-                     " with ", Ended.LocalBytes, " bytes of local memory"));
+  if (!Ended.Fits)
+    notifySpareKernels(Run.Where, Ended.Items, Ended.LocalBytes);
   return Ended.Fits;
 }
 

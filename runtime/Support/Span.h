@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
+#include <ranges>
 #include <vector>
 
 namespace accc::runtime {
@@ -35,6 +37,7 @@ struct Span {
 
   static Span at(Int Begin, Int Bytes) { return {Begin, Begin + Bytes}; }
 
+  bool operator==(const Span &) const = default;
   bool empty() const { return Begin >= End; }
   Int size() const { return empty() ? 0 : End - Begin; }
   bool contains(Int Address) const { return Begin <= Address && Address < End; }
@@ -59,6 +62,24 @@ struct Span {
     return Hole.empty() ? Span{} : Span{std::max(Begin, Hole.End), End};
   }
 };
+
+constexpr Span AllAddresses = {0, std::numeric_limits<Int>::max()};
+
+/// \p Whole, cut at \p Start and at each \p Step after that.
+inline auto piecesOf(Span Whole, Int Step, Int Start) {
+  Int Count = Whole.empty() ? 0 : (Whole.End - Start + Step - 1) / Step;
+  return std::views::iota(Int{0}, Count) |
+         std::views::transform([=](Int Index) {
+           return Span::at(Start + Index * Step, Step).clip(Whole);
+         });
+}
+inline auto piecesOf(Span Whole, Int Step) {
+  return piecesOf(Whole, Step, Whole.Begin);
+}
+/// Cut at the multiples of \p Step, a power of two.
+inline auto alignedPiecesOf(Span Whole, Int Step) {
+  return piecesOf(Whole, Step, alignDown(Whole.Begin, Step));
+}
 
 /// The same addresses as sorted ranges that neither touch nor are empty.
 inline std::vector<Span> coalesce(std::vector<Span> Spans) {

@@ -62,6 +62,13 @@ void notifyChunks(const Location &Where, Int Count, Int Step, int Devices) {
                      " iterations=", Step, " devices=", Devices));
 }
 
+void notifySpareKernels(const Location &Where, int Items, Int LocalBytes) {
+  if (settings().NotifyLaunches)
+    printLine(concat("spare kernels", fieldsOf(Where),
+                     " reason=the device has no work-groups of ", Items,
+                     " with ", LocalBytes, " bytes of local memory"));
+}
+
 void notifyHostRun(const Location &Where, const char *Cause) {
   if (settings().NotifyLaunches)
     printLine(concat("host run", fieldsOf(Where), " cause=", Cause));

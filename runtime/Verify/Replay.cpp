@@ -145,11 +145,11 @@ bool Replay::isBounded(const Access &At) {
   const PresentTable *Table = On ? &tableOf(*On) : nullptr;
   IsAbandoned |= !At.Base || (Table && (Table->findOnDevice(At.Base) ||
                                         Table->findOnDevice(At.address())));
-  return Entry->second = (Table && !Table->withBase(At.Base).empty()) ||
-                         std::ranges::any_of(Clauses, [&](const Item &Clause) {
-                           return Clause.Base == At.Base && Clause.creates() &&
-                                  Clause.isBounded();
-                         });
+  return Entry->second =
+             (Table && !Table->withBase(At.Base).empty()) ||
+             std::ranges::any_of(Clauses, [&](const Item &Clause) {
+               return Clause.Base == At.Base && Clause.statesRange();
+             });
 }
 
 bool Replay::admit(const Access &At) {
