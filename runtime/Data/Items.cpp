@@ -154,11 +154,10 @@ bool isInclusive(const accc_clause &Clause, const PresentTable *Table) {
     return Clause.flags & ACCC_INCLUSIVE;
   Int Base = toAddress(Clause.base);
   Int First = Base + Clause.ranges->first * Clause.ranges->stride;
-  const Mapping *Home = Table->findOnHost(First);
+  const Mapping *Home = Table->findHolder(First);
   if (!Home)
     Home = Table->findTarget(Base);
-  if (!Home)
-    Home = Table->findTail(First);
+
   return Home ? Home->Inclusive : Clause.flags & ACCC_INCLUSIVE;
 }
 
@@ -179,9 +178,7 @@ Mapping *findHome(const PresentTable &Table, const Item &Data,
     return nullptr;
   if (!Data.isBounded())
     return Table.findTarget(Data.Base);
-  Mapping *Home = Table.findOnHost(Data.Core.Begin);
-  if (!Home)
-    Home = findOwnTail(Table, Data.Core.Begin, Data.Base);
+  Mapping *Home = findOwnHolder(Table, Data.Core.Begin, Data.Base);
   if (Home && (Home->whole().contains(Data.Core) || Data.Doubtful))
     return Home;
   if (!Home) {
@@ -199,15 +196,8 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
                      const Location &Where) {
   if (Mapping *Home = findHome(Table, Data, Where))
     return Home;
-  // The program says that it is present, so it is no other object.
-  if (Mapping *Before = Table.findTail(Data.Core.Begin);
-      Before && Before->whole().contains(Data.Core)) {
-    Span Own = {Before->Core.End,
-                Data.isBounded() ? Data.Core.End : Before->End};
-    if (Table.overlappingOnHost(Own).empty())
-      Before->confirm(Own.End);
-    return Before;
-  }
+  if (Mapping *Home = claimTail(Table, Data.Core, !Data.isBounded()))
+    return Home;
   if (Data.IsEmpty ||
       (!Data.isBounded() && Table.EmptyRanges.contains(Data.Base)))
     return nullptr;

@@ -279,8 +279,10 @@ void updateData(Queue &On, const Location &Where, const Items &Data,
   for (const Item &Each : Data) {
     Mapping *Home =
         (IfPresent ? findHome : requireHome)(tableOf(On), Each, Where);
+    // Even the next object's bytes have a copy to update, if they are in a
+    // tail.
     if (!Home && Each.isBounded())
-      Home = tableOf(On).findTail(Each.Core.Begin);
+      Home = tableOf(On).findHolder(Each.Core.Begin);
     if (!Home)
       continue;
     Span Bytes =

@@ -3,6 +3,7 @@
 #include "Data/Mapping.h"
 #include "Data/Environment.h"
 #include "Data/Pointers.h"
+#include "Data/Tails.h"
 #include "Support/HostMemory.h"
 #include "Watch/HostCopyWatch.h"
 
@@ -168,8 +169,7 @@ void Mapping::copyTailOut(Queue &On, Span Bytes, const Origin &For) {
   Int Elements = (Bytes.Begin + Changed - 1 - Core.Begin) / ElementBytes + 1;
   Span Own = Bytes.clip(Span::at(Core.Begin, Elements * ElementBytes));
   std::memcpy(toPointer(Own.Begin), Now.data(), Own.size());
-  if (tableOf(On).overlapping({Core.End, Own.End}).empty())
-    confirm(Own.End);
+  confirmTail(tableOf(On), *this, Own.End);
 }
 
 void Mapping::copyChangedTail(Span Bytes, const char *Values, char *To) const {

@@ -49,7 +49,7 @@ public:
 
   /// Makes the bytes from \p Begin on the tail, and uploads them.
   void startTail(Queue &On, Int Begin, const Origin &For);
-  /// The bytes before \p Address are known to be the array's own.
+  /// For confirmTail.
   void confirm(Int Address);
 
   /// Between the host's copy and the device's.

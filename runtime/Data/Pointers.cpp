@@ -19,11 +19,6 @@ void replacePointer(char *Slot, Int Old, Int New) {
     std::memcpy(Slot, &New, sizeof New);
 }
 
-static Mapping *findHolder(const PresentTable &Table, Int Slot) {
-  Mapping *Holder = Table.findOnHost(Slot);
-  return Holder ? Holder : Table.findTail(Slot);
-}
-
 std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
                                      Span Slots) {
   if (Holder.Reached && Holder.Reached->isFor(Slots, Table.PointerVersion))
@@ -52,7 +47,7 @@ std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
 
 void PointerChanges::attach(Int Slot, Mapping *Target) {
   PresentTable &Table = tableOf(On);
-  Mapping *Holder = findHolder(Table, Slot);
+  Mapping *Holder = Table.findHolder(Slot);
   if (!Holder || !Holder->whole().contains(Span::at(Slot, PointerBytes)))
     return;
   Int HostValue = pointerAt(Slot);
@@ -84,7 +79,7 @@ void PointerChanges::attach(Int Slot, Mapping *Target) {
 }
 
 void PointerChanges::detach(Int Slot, bool Finalize) {
-  Mapping *Holder = findHolder(tableOf(On), Slot);
+  Mapping *Holder = tableOf(On).findHolder(Slot);
   if (!Holder)
     return;
   auto Pointer = Holder->Attached.find(Slot);
@@ -100,11 +95,11 @@ void PointerChanges::detach(Int Slot, bool Finalize) {
 
 void PointerChanges::send() {
   for (auto Next = NewValues.begin(); Next != NewValues.end();) {
-    Mapping &Holder = *findHolder(tableOf(On), Next->first);
+    Mapping &Holder = *tableOf(On).findHolder(Next->first);
     Span Run = Span::at(Next->first, 0);
     std::vector<Int> Values;
     for (; Next != NewValues.end() && Next->first == Run.End &&
-           findHolder(tableOf(On), Run.End) == &Holder;
+           tableOf(On).findHolder(Run.End) == &Holder;
          ++Next, Run.End += PointerBytes)
       Values.push_back(Next->second);
     Holder.write(On, Run, reinterpret_cast<const char *>(Values.data()),

@@ -26,10 +26,14 @@ Mapping *PresentTable::find(Int Address) const {
   return Found ? Found : findOnHost(Address);
 }
 
-Mapping *PresentTable::findTail(Int Address) const {
+Mapping *PresentTable::findHolder(Int Address) const {
   Mapping *Found = atOrBefore(HostSpace, Address);
-  return Found && Span{Found->Core.End, Found->End}.contains(Address) ? Found
-                                                                      : nullptr;
+  return Found && Found->whole().contains(Address) ? Found : nullptr;
+}
+
+Mapping *PresentTable::findTail(Int Address) const {
+  Mapping *Found = findHolder(Address);
+  return Found && !Found->Core.contains(Address) ? Found : nullptr;
 }
 
 Mapping *PresentTable::findTarget(Int Pointer) const {

@@ -19,6 +19,8 @@ public:
   Mapping *findOnHost(Int Address) const { return findIn(HostSpace, Address); }
   Mapping *findOnDevice(Int Address) const;
   Mapping *findTail(Int Address) const;
+  /// The host's mapping whose core or tail holds \p Address.
+  Mapping *findHolder(Int Address) const;
   /// The mapping that a pointer leads to: by its target, or as element 0.
   Mapping *findTarget(Int Pointer) const;
   /// Those whose element 0 is at \p Base.

@@ -13,8 +13,16 @@
 
 namespace accc::runtime {
 
-/// The mapping whose tail holds \p Address, if \p Base points into its array.
-Mapping *findOwnTail(const PresentTable &Table, Int Address, Int Base);
+/// The mapping whose core holds \p Address; or whose tail does, if \p Base
+/// points into its array.
+Mapping *findOwnHolder(const PresentTable &Table, Int Address, Int Base);
+
+/// The bytes of \p Data before \p End are its array's. They join the core,
+/// unless another mapping has some of them.
+void confirmTail(const PresentTable &Table, Mapping &Data, Int End);
+/// The program says that \p Bytes are present, so a tail that holds them is no
+/// other object. Returns its mapping, or null. \p ToEnd claims all of the tail.
+Mapping *claimTail(const PresentTable &Table, Span Bytes, bool ToEnd);
 
 /// Before a region touches \p Bytes through \p Base: if they start in the tail
 /// of another array, the host gets what kernels have changed there.

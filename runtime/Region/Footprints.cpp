@@ -103,7 +103,7 @@ std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
   std::vector<Mapping *> Found = Table.overlapping(Data.hull());
   if (!Found.empty())
     return Found;
-  if (Mapping *Before = findOwnTail(Table, Data.hull().Begin, Data.Address))
+  if (Mapping *Before = findOwnHolder(Table, Data.hull().Begin, Data.Address))
     Found.push_back(Before);
   return Found;
 }
@@ -112,10 +112,8 @@ void settleIn(Use &Data, Mapping &Home, const Surroundings &Around) {
   if (isSure(Data)) {
     if (overruns(Data, Home))
       stopPartlyPresent(Data.Name, Data.Write, Home, Around.Where);
-    Span Touched = Data.hull().clip({Home.Core.End, Home.End});
-    if (!Touched.empty() &&
-        Around.Table->overlapping({Home.Core.End, Touched.End}).empty())
-      Home.confirm(Touched.End);
+    if (Data.hull().overlaps({Home.Core.End, Home.End}))
+      confirmTail(*Around.Table, Home, Data.hull().End);
   }
   clipTo(Data, Home.whole());
   Data.Home = &Home;

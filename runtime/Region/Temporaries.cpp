@@ -1,6 +1,7 @@
 //===- Temporaries.cpp - Data brought to a device for one region ----------===//
 
 #include "Region/Temporaries.h"
+#include "Data/Tails.h"
 
 #include <cstring>
 #include <numeric>
@@ -228,8 +229,7 @@ void Temporaries::copyParts(Use &Data) {
   for (Mapping *Part : Data.Parts) {
     Bring({Done, Part->Core.Begin}, nullptr);
     // A tail inside the footprint is the array's own.
-    if (tableOf(On).overlapping({Part->Core.End, Part->End}).empty())
-      Part->confirm(Hull.End);
+    confirmTail(tableOf(On), *Part, Hull.End);
     // What goes back includes the gaps, which may be another queue's.
     if (Part->Core.overlaps(Data.Write) && Data.hasGaps()) {
       Part->awaitOtherUsers(On);

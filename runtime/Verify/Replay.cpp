@@ -166,8 +166,7 @@ bool Replay::admit(const Access &At) {
         Known != Pages.end())
       return (Known->second.States[Address % PageBytes] & Covered) != 0;
     // A page that no clause reaches may not be readable.
-    return (On && (tableOf(*On).findOnHost(Address) ||
-                   tableOf(*On).findTail(Address))) ||
+    return (On && tableOf(*On).findHolder(Address)) ||
            std::ranges::any_of(Clauses, [&](const Item &Clause) {
              return Clause.whole().contains(Address);
            });
