@@ -1,10 +1,9 @@
-//===- Attachments.cpp - Attached pointers in a region's arrays -----------===//
+//===- Attachments.cpp - The launch test for attached pointers ------------===//
 
 #include "Region/Attachments.h"
 #include "Data/Environment.h"
 #include "Data/Pointers.h"
 
-#include <cstring>
 #include <set>
 
 namespace accc::runtime {
@@ -151,103 +150,6 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     Earlier.push_back(std::move(Own));
   }
   return Found;
-}
-
-void HostAddresses::notePointer(const PresentTable &Table, char *Value) {
-  Int Pointer = pointerAt(toAddress(Value));
-  const Mapping *Shown = Table.findOnDevice(Pointer);
-  if (!Shown)
-    return;
-  if (Translates && Shown->Original)
-    replacePointer(Value, Pointer,
-                   Shown->Original->Core.Begin + (Pointer - Shown->Core.Begin));
-  else
-    OnDevice.push_back(Shown->Core);
-}
-
-bool HostAddresses::startTranslating(std::span<const Use> Uses) {
-  auto IsNamed = [&](const auto &Entry) {
-    return std::ranges::any_of(OnDevice, [&](Span Named) {
-      return Named.contains(Entry.second.DeviceValue);
-    });
-  };
-  auto Meets = [&](const Use &Data) {
-    return Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
-           !Data.Home->isOnHost() &&
-           std::ranges::any_of(Data.Home->attachmentsIn(Data.hull()), IsNamed);
-  };
-  auto MayHoldDeviceAddresses = [](const Use &Data) {
-    return Data.Flags & ACCC_USES_ADDRESSES && Data.Home &&
-           Data.Home->InDeviceSpace && !Data.Read.empty() &&
-           Data.ElementBytes >= PointerBytes;
-  };
-  if (Translates || OnDevice.empty() || std::ranges::none_of(Uses, Meets) ||
-      std::ranges::any_of(Uses, MayHoldDeviceAddresses))
-    return false;
-  OnDevice.clear();
-  return Translates = true;
-}
-
-bool HostAddresses::needsCopy(const Use &Data, Device &Owner) const {
-  if (!(Data.Flags & ACCC_USES_ADDRESSES) || Owner.Info.SharesMemory)
-    return false;
-  if (Data.Home && Data.Home->InDeviceSpace)
-    return Data.Flags & ACCC_STORES_POINTERS &&
-           tableOf(Owner).hasHostMappings();
-  auto HasAttachments = [&](const Mapping *Home) {
-    if (!Home)
-      return false;
-    auto Pointers = Home->attachmentsIn(Data.hull());
-    return !Pointers.empty() && std::ranges::none_of(OnDevice, [&](Span Named) {
-      return std::ranges::all_of(Pointers, [&](const auto &Entry) {
-        return Named.contains(Entry.second.DeviceValue);
-      });
-    });
-  };
-  return HasAttachments(Data.Home) ||
-         std::ranges::any_of(Data.Parts, HasAttachments);
-}
-
-void HostAddresses::makeCopy(Use &Data, Temporaries &Memory, Queue &On,
-                             const Location &Where) {
-  Span Hull = Data.hull();
-  std::string Values(Hull.size(), 0);
-  Data.Home->read(On, Hull, Values.data(), false, {Where, Data.Name});
-  Data.Home->useHostPointers(Hull, Values.data());
-  Int Skew = Hull.Begin % KeptAlignment;
-  Place Start = Memory.allocate(Skew + Hull.size(), Data.Name) + Skew;
-  On.put(Start, Values.data(), Hull.size(), {Where, Data.Name});
-  Data.At = Start + (Data.Address - Hull.Begin);
-  if (!Data.Write.empty())
-    Written.push_back({&Data, Values.substr(Data.Write.Begin - Hull.Begin,
-                                            Data.Write.size())});
-}
-
-/// Memory that the host cannot see is to hold the device's addresses. \p Now is
-/// a copy of \p Bytes.
-static void translateChanges(Span Bytes, std::string &Now,
-                             const std::string &Before, Device &Owner) {
-  for (Span Slot : piecesOf(slotsIn(Bytes), PointerBytes)) {
-    Int At = Slot.Begin - Bytes.Begin;
-    Int Pointer = pointerAt(toAddress(&Now[At]));
-    if (Pointer == pointerAt(toAddress(&Before[At])))
-      continue;
-    if (Mapping *Target = tableOf(Owner).findTarget(Pointer))
-      replacePointer(&Now[At], Pointer,
-                     tableOf(Owner).deviceAddressOf(*Target, Pointer, Owner));
-  }
-}
-
-void HostAddresses::writeBack(Queue &On, const Location &Where) {
-  for (const auto &[Data, Before] : Written) {
-    Span Bytes = Data->Write;
-    std::string Now(Bytes.size(), 0);
-    On.fetch(Now.data(), Data->At + (Bytes.Begin - Data->Address), Bytes.size(),
-             {Where, Data->Name});
-    if (Data->Home->InDeviceSpace)
-      translateChanges(Bytes, Now, Before, On.Owner);
-    Data->Home->store(On, Bytes, Now.data(), {Where, Data->Name});
-  }
 }
 
 } // namespace accc::runtime

@@ -1,16 +1,9 @@
-//===- Attachments.h - Attached pointers in a region's arrays ---*- C++ -*-===//
-//
-// An attached pointer holds a device address, so that kernels can follow it.
-// Every other pointer that they meet holds the host's. So an array whose
-// pointers they compare, subtract or copy is replaced by one with the host's.
-//
-//===----------------------------------------------------------------------===//
+//===- Attachments.h - The launch test for attached pointers ----*- C++ -*-===//
 
 #ifndef ACCC_RUNTIME_REGION_ATTACHMENTS_H
 #define ACCC_RUNTIME_REGION_ATTACHMENTS_H
 
 #include "Region/Overlap.h"
-#include "Region/Temporaries.h"
 
 namespace accc::runtime {
 
@@ -33,35 +26,6 @@ Hazards findHazards(std::span<const accc_array> Arrays,
                     std::span<const Use> Uses,
                     std::span<const ScalarUse> Scalars, bool ReadsTables,
                     Queue &On, const Location &Where);
-
-/// The copies of one region.
-class HostAddresses {
-public:
-  /// The launcher has read the pointer in \p Value, which may be a device
-  /// address.
-  void notePointer(const PresentTable &Table, char *Value);
-  /// Kernels may compare attached pointers with such an address, and with the
-  /// host's too. If so, returns true: the launcher is to start again, and gets
-  /// the host's address in its place.
-  bool startTranslating(std::span<const Use> Uses);
-  bool isTranslating() const { return Translates; }
-  bool needsCopy(const Use &Data, Device &Owner) const;
-  /// Moves \p Data, which has a home, to a copy.
-  void makeCopy(Use &Data, Temporaries &Memory, Queue &On,
-                const Location &Where);
-  void writeBack(Queue &On, const Location &Where);
-
-private:
-  struct Copy {
-    const Use *Data;
-    /// Of the range that is written.
-    std::string Before;
-  };
-
-  std::vector<Span> OnDevice;
-  bool Translates = false;
-  std::vector<Copy> Written;
-};
 
 } // namespace accc::runtime
 

@@ -65,9 +65,8 @@ bool Checks::choose() {
   for (Use &Data : Placed.Uses) {
     bool RoundsOtherwise = Data.Flags & ACCC_ROUNDED &&
                            !(Info.RoundsDivision && Info.KeepsDenormals);
-    bool MayFault = Data.Flags & ACCC_SPECULATED && Data.isUnsure() &&
-                    !Data.IsReadable && !Data.At.Buffer &&
-                    Placed.Pages.around(Data.hull()).empty();
+    bool MayFault = Data.Flags & ACCC_SPECULATED && Data.mayBeUnreadable() &&
+                    !Data.At.Buffer && Placed.Pages.around(Data.hull()).empty();
     if (RoundsOtherwise || MayFault)
       Data.Trust = Basis::Guessed;
   }
@@ -84,7 +83,7 @@ bool Checks::choose() {
     return true;
   }
   for (Use &Data : Placed.Uses)
-    if (Data.isUnsure() && !Data.IsReadable && !Data.At.Buffer)
+    if (Data.mayBeUnreadable() && !Data.At.Buffer)
       keepReadable(Data, Placed.Pages);
   Trust = Worst();
   if (Trust == Basis::Guessed && Placed.followsPointers())

@@ -11,7 +11,7 @@
 #define ACCC_RUNTIME_REGION_CHUNKPLAN_H
 
 #include "Data/Environment.h"
-#include "Region/Footprints.h"
+#include "Region/Uses.h"
 
 namespace accc::runtime {
 

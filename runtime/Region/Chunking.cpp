@@ -138,7 +138,7 @@ Station Chunking::station() {
 
 void Chunking::scratch(accc_array &Array, Int Bytes) {
   Station Now = station();
-  Now.Scratch.point(Array, Bytes, Now.On, Run.Where);
+  Now.Scratch.point(Array, Bytes, Now.On);
 }
 
 void Chunking::startNest(int Nest, Span Iterations, double Width) {

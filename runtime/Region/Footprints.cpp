@@ -1,8 +1,8 @@
-//===- Footprints.cpp - Where a region's arrays are -----------------------===//
+//===- Footprints.cpp - What bounds a region's arrays ---------------------===//
 
 #include "Region/Footprints.h"
-#include "Data/Tails.h"
 #include "Managed/HeapBlocks.h"
+#include "Region/ResidentData.h"
 #include "Support/HostMemory.h"
 
 namespace accc::runtime {
@@ -12,40 +12,18 @@ namespace {
 /// An array this small may be a scalar that kernels update in memory.
 constexpr Int LargestScalar = 16;
 
-bool isUnknown(const Use &Data) { return Data.Flags & ACCC_UNKNOWN; }
-bool isSure(const Use &Data) { return !Data.isUnsure() && !isUnknown(Data); }
-
-bool isExact(const Use &Data) {
-  return isSure(Data) && !(Data.Flags & ACCC_LOOSE);
-}
-
-/// Whether the region is sure to write beyond \p Home.
-bool overruns(const Use &Data, const Mapping &Home) {
-  return Data.Flags & ACCC_OVERWRITTEN && !Home.IsDoubtful &&
-         !Home.whole().contains(Data.Write);
-}
-
-void clipTo(Use &Data, Span Bounds) {
-  for (Span *Range : {&Data.Read, &Data.Write})
-    if (!Range->empty())
-      *Range = isUnknown(Data) ? Bounds : Range->clip(Bounds);
-  if (isUnknown(Data))
-    Data.Flags &= ~(ACCC_OVERWRITTEN | ACCC_GAPLESS);
-  Data.Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
-}
-
 /// Whether \p Clause is about the array \p Data, and not one beside it.
 bool names(const Item &Clause, const Use &Data) {
   if (!Clause.namesData())
     return false;
   if (!Clause.isBounded())
     return Clause.Base == Data.Address;
-  if (isSure(Data))
+  if (Data.isSure())
     return Clause.Core.overlaps(Data.hull()) ||
            (Clause.Base == Data.Address &&
             Clause.whole().overlaps(Data.hull()));
   return (Clause.Base == Data.Address || Clause.Core.contains(Data.Address)) &&
-         (isUnknown(Data) || Clause.whole().overlaps(Data.hull()));
+         (Data.isUnknown() || Clause.whole().overlaps(Data.hull()));
 }
 
 /// A construct's clauses may hold a million rows, so rows are not looked for.
@@ -59,118 +37,9 @@ std::vector<const Item *> clausesOn(const Use &Data, const Items &Clauses) {
       Found.push_back(&Clause);
   // A pointer that is offset from its array may point into another.
   auto IsOwn = [&](const Item *Each) { return Each->Base == Data.Address; };
-  if (!isSure(Data) && std::ranges::any_of(Found, IsOwn))
+  if (!Data.isSure() && std::ranges::any_of(Found, IsOwn))
     std::erase_if(Found, std::not_fn(IsOwn));
   return Found;
-}
-
-/// An upper bound may cover other arrays' mappings, so the pointer decides.
-std::vector<Mapping *> guessMappings(const Use &Data,
-                                     const PresentTable &Table) {
-  auto Misses = [&](const Mapping *Each) {
-    return !Each || (!isUnknown(Data) && !Each->whole().overlaps(Data.hull()));
-  };
-  std::vector<Mapping *> Found = Table.withBase(Data.Address);
-  std::erase_if(Found, Misses);
-  if (!Found.empty())
-    return Found;
-  if (Mapping *Holder = Table.find(Data.Address); !Misses(Holder))
-    return {Holder};
-  // A pointer to the end of a device array, or one before its start.
-  Span Hull = Data.hull();
-  Mapping *Near = isUnknown(Data) ? Table.findOnDevice(Data.Address - 1)
-                                  : Table.find(Hull.Begin + Hull.size() / 2);
-  if (Near && (Near->InDeviceSpace || Hull.size() <= 2 * Near->Core.size()))
-    return {Near};
-  return {};
-}
-
-/// Whether the upper bound \p Data may as well be of a short array that lies
-/// beside \p Near, as of a pointer that is offset from it.
-bool mayBeBeside(const Use &Data, const Mapping &Near) {
-  if (!Data.isUnsure() || isUnknown(Data) || Near.InDeviceSpace ||
-      Near.Base == Data.Address || Near.Core.contains(Data.Address))
-    return false;
-  Span Outside = Data.Address < Near.Core.Begin
-                     ? Data.hull().below(Near.whole())
-                     : Data.hull().above(Near.whole());
-  return Outside.size() > Data.ElementBytes;
-}
-
-std::vector<Mapping *> mappingsOf(const Use &Data, const PresentTable &Table) {
-  if (!isSure(Data))
-    return guessMappings(Data, Table);
-  std::vector<Mapping *> Found = Table.overlapping(Data.hull());
-  if (!Found.empty())
-    return Found;
-  if (Mapping *Before = findOwnHolder(Table, Data.hull().Begin, Data.Address))
-    Found.push_back(Before);
-  return Found;
-}
-
-void settleIn(Use &Data, Mapping &Home, const Surroundings &Around) {
-  if (isSure(Data)) {
-    if (overruns(Data, Home))
-      stopPartlyPresent(Data.Name, Data.Write, Home, Around.Where);
-    if (Data.hull().overlaps({Home.Core.End, Home.End}))
-      confirmTail(*Around.Table, Home, Data.hull().End);
-  }
-  clipTo(Data, Home.whole());
-  Data.Home = &Home;
-  Data.At = Home.placeOf(Data.Address);
-}
-
-/// Returns whether any of \p Data is resident.
-bool locateResident(Use &Data, const std::vector<const Item *> &Clauses,
-                    const Surroundings &Around) {
-  for (const Item *Clause : Clauses) {
-    MappingRef Home = Clause->Home.lock();
-    auto IsElsewhere = [&](const Item *Other) {
-      return !Other->Home.expired() && Other->Home.lock() != Home;
-    };
-    if (Home && Clause->Base == Data.Address &&
-        ((isUnknown(Data) ? std::ranges::none_of(Clauses, IsElsewhere)
-                          : Home->whole().contains(Data.hull())) ||
-         (Clauses.size() == 1 && !isExact(Data)))) {
-      settleIn(Data, *Home, Around);
-      return true;
-    }
-  }
-  auto BoundsIt = [&](const Item *Clause) {
-    return Clause->Home.expired() && Clause->statesRange();
-  };
-  if (!isSure(Data) && std::ranges::any_of(Clauses, BoundsIt))
-    return false;
-  if (Mapping *Holder = Around.Table->find(Data.hull().Begin);
-      Holder && isSure(Data) && Holder->Core.contains(Data.hull())) {
-    settleIn(Data, *Holder, Around);
-    return true;
-  }
-  std::vector<Mapping *> Found = mappingsOf(Data, *Around.Table);
-  if (Found.empty())
-    return false;
-  Mapping &First = *Found.front();
-  if (mayBeBeside(Data, First)) {
-    // With one copy of the data, it does not matter which.
-    Data.Flags |= First.isOnHost() ? 0 : ACCC_UNKNOWN;
-    return false;
-  }
-  bool Fits = !isSure(Data) || First.whole().contains(Data.hull()) ||
-              overruns(Data, First) ||
-              (!isExact(Data) && First.Base == Data.Address);
-  if (First.InDeviceSpace || (Found.size() == 1 && Fits)) {
-    settleIn(Data, First, Around);
-    return true;
-  }
-  if (!isSure(Data)) {
-    Span Bounds;
-    for (const Mapping *Each : Found)
-      Bounds = Bounds.hull(Each->Core);
-    clipTo(Data, Bounds);
-    Found = Around.Table->overlapping(Data.hull());
-  }
-  Data.Parts = std::move(Found);
-  return true;
 }
 
 /// Whether \p Clause is written for another of \p Uses, which \p Data aliases.
@@ -210,8 +79,8 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
   }
   bool IsOwn = std::ranges::all_of(
       Clauses, [&](const Item *Each) { return Each->Base == Data.Address; });
-  if (!Bounds.empty() && (!isSure(Data) || (!isExact(Data) && IsOwn))) {
-    clipTo(Data, Bounds);
+  if (!Bounds.empty() && (!Data.isSure() || (!Data.isExact() && IsOwn))) {
+    Data.clipTo(Bounds);
     Data.Flags |= HasTail ? ACCC_UNSURE : 0;
     if (const Item &Only = *Clauses.front();
         Clauses.size() == 1 && !Only.Doubtful)
@@ -234,47 +103,35 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
     Data.Needed = Data.Preserved = {};
 }
 
-/// An upper bound may cover other data, which is resident. If it is the array's
-/// after all, kernels are to miss it rather than see the host's stale copy.
-void avoidResident(Use &Data, const PresentTable &Table) {
-  Span Hull = Data.hull();
-  if (std::ranges::all_of(Table.overlappingOnHost(Hull), &Mapping::isOnHost))
-    return;
-  clipTo(Data,
-         Table.gapAround(std::clamp(Data.Address, Hull.Begin, Hull.End - 1)));
-  Data.Flags |= ACCC_UNSURE;
-  Data.IsBesideResident = true;
-  Data.moveFootprint();
-}
-
 bool findBounds(Use &Data, const Surroundings &Around) {
   Data.At = {nullptr, Data.Address};
-  if (Data.isFirstPrivate() && isSure(Data)) {
+  if (Data.isFirstPrivate() && Data.isSure()) {
     Data.moveFootprint();
     return true;
   }
   std::vector<const Item *> Clauses = clausesOn(Data, Around.Clauses);
-  if (Around.Table && locateResident(Data, Clauses, Around)) {
+  if (Around.Table &&
+      locateResident(Data, Clauses, *Around.Table, Around.Where)) {
     Data.moveFootprint();
     return true;
   }
   if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
-      isSure(Data) && Data.Write.size() > LargestScalar &&
+      Data.isSure() && Data.Write.size() > LargestScalar &&
       findHeapBlock(Data.Write.Begin).empty())
     stopAbsent(Data.Name, Data.Write, Around.Where);
   applyClauses(Data, Clauses, Around.Uses);
-  if (isSure(Data))
+  if (Data.isSure())
     return true;
   // A pointer that is offset from its array may point into another block.
   if (Span Allocation = findHeapBlock(Data.Address);
-      isUnknown(Data) ? !Allocation.empty()
-                      : Allocation.overlaps(Data.hull())) {
-    clipTo(Data, Allocation);
+      Data.isUnknown() ? !Allocation.empty()
+                       : Allocation.overlaps(Data.hull())) {
+    Data.clipTo(Allocation);
     Data.moveFootprint();
   }
-  if (Around.Table && Clauses.empty() && Data.isUnsure() && !isUnknown(Data))
+  if (Around.Table && Clauses.empty() && Data.isUnsure() && !Data.isUnknown())
     avoidResident(Data, *Around.Table);
-  return !isUnknown(Data);
+  return !Data.isUnknown();
 }
 
 /// Whether a clause, a mapping or a heap block is made for the array at
@@ -293,64 +150,12 @@ bool hasOwnBounds(Int Address, const Surroundings &Around) {
 
 } // namespace
 
-bool Use::hasGaps() const {
-  return !Returned.empty() &&
-         (isUnsure() ||
-          !(IsCopiedOut || Flags & (ACCC_OVERWRITTEN | ACCC_GAPLESS)));
-}
-
-void Use::moveFootprint() {
-  bool Overwritten = Flags & ACCC_OVERWRITTEN && !isUnsure();
-  Needed = Overwritten && Write.contains(Read) ? Span{} : Read;
-  Preserved = Overwritten ? Span{} : Write;
-  Returned = Write;
-}
-
-std::vector<Use> listUses(std::span<const accc_array> Arrays,
-                          std::vector<RowTouch> Rows) {
-  std::vector<Use> Uses;
-  Uses.reserve(Arrays.size() + Rows.size());
-  auto Add = [&](int Index, Int Address, Span Read, Span Write, Int Slot) {
-    if (!Read.empty() || !Write.empty())
-      Uses.push_back(
-          {{Arrays[Index].name, Address, Read.shifted(Address),
-            Write.shifted(Address), Arrays[Index].flags, Index, Slot,
-            Arrays[Index].element_bytes, Arrays[Index].store_bytes}});
-  };
-  for (int Index = 0; const accc_array &Array : Arrays) {
-    if (!(Array.flags & ACCC_ROWS))
-      Add(Index, Array.address, {Array.read_begin, Array.read_end},
-          {Array.write_begin, Array.write_end}, 0);
-    ++Index;
-  }
-  for (Use &Each : Uses)
-    Each.IsTable = std::ranges::any_of(Arrays, [&](const accc_array &Array) {
-      return areRowsOf(Array, Each);
-    });
-  auto KeyOf = [](const RowTouch &Row) {
-    return std::pair(Row.Array, Row.Slot);
-  };
-  std::ranges::sort(Rows, {}, KeyOf);
-  for (auto Next = Rows.begin(); Next != Rows.end();) {
-    RowTouch Row = *Next;
-    for (++Next; Next != Rows.end() && KeyOf(*Next) == KeyOf(Row); ++Next)
-      Row.Offsets = Row.Offsets.hull(Next->Offsets);
-    const accc_array &Array = Arrays[Row.Array];
-    Add(Row.Array, Row.Pointer,
-        Array.read_begin < Array.read_end ? Row.Offsets : Span{},
-        Array.write_begin < Array.write_end ? Row.Offsets : Span{}, Row.Slot);
-  }
-  // No kernel can touch an array through a null pointer.
-  std::erase_if(Uses, [](const Use &Each) { return Each.Address == 0; });
-  return Uses;
-}
-
 bool locate(Use &Data, const Surroundings &Around) {
   bool IsGuessed = Data.Flags & ACCC_GUESSED;
   // Reads are checked against one range, so all of it must be on the device.
   if (Data.Flags & (ACCC_GUESSED | ACCC_ROUNDED) && !Data.Read.empty())
     Data.Read = Data.hull();
-  bool IsStated = isUnknown(Data) || IsGuessed;
+  bool IsStated = Data.isUnknown() || IsGuessed;
   Span Read = Data.Read, Write = Data.Write;
   if (!findBounds(Data, Around))
     return false;

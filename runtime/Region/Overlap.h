@@ -3,7 +3,7 @@
 #ifndef ACCC_RUNTIME_REGION_OVERLAP_H
 #define ACCC_RUNTIME_REGION_OVERLAP_H
 
-#include "Region/Footprints.h"
+#include "Region/Uses.h"
 
 namespace accc::runtime {
 

@@ -4,7 +4,8 @@
 #include "Data/Lifetimes.h"
 #include "Data/Tails.h"
 #include "Device/Selection.h"
-#include "Region/Workspaces.h"
+#include "Region/Attachments.h"
+#include "Region/Bindings.h"
 
 #include <numeric>
 
@@ -177,7 +178,7 @@ bool Placement::testReach() {
 
 void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
   Queue &On = Run.queue();
-  Memory->bind(Uses);
+  Copies->bind(Uses);
   // With no rows touched, the parent's own pointers are device addresses.
   for (Use &Data : Uses) {
     if (Data.IsTable)
@@ -187,7 +188,7 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
           Array.writable = {};
         }
     if (Addresses.needsCopy(Data, *Run.Target))
-      Addresses.makeCopy(Data, *Memory, On, Run.Where);
+      Addresses.makeCopy(Data, Copies->Memory, On, Run.Where);
   }
   // The rows of an array are together, in the order of their slots.
   for (auto First = Uses.begin(); First != Uses.end();) {
@@ -195,10 +196,11 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
       return Data.Array != First->Array;
     });
     if (First->isRow())
-      Memory->bindRowTable(Arrays[First->Array], {First, Last}, WithBounds);
+      pointAtRows(Arrays[First->Array], {First, Last}, WithBounds,
+                  Copies->Memory, On, Run.Where);
     else
       pointAt(Arrays[First->Array], *First);
-    Span Readable = First->isUnsure() && !First->IsReadable
+    Span Readable = First->mayBeUnreadable()
                         ? Span{}
                         : First->Read.shifted(-First->Address);
     Arrays[First->Array].read_begin = Readable.Begin;
@@ -221,7 +223,7 @@ bool Placement::isWrittenInPlace(const Use &Data) const {
 }
 
 void Placement::noteWrites() {
-  if (!Memory)
+  if (!Copies)
     return;
   Queue &On = Run.queue();
   for (const Use &Data : Uses) {

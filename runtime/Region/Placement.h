@@ -3,8 +3,10 @@
 #ifndef ACCC_RUNTIME_REGION_PLACEMENT_H
 #define ACCC_RUNTIME_REGION_PLACEMENT_H
 
-#include "Region/Attachments.h"
 #include "Region/Execution.h"
+#include "Region/Footprints.h"
+#include "Region/HostAddresses.h"
+#include "Region/Temporaries.h"
 
 #include <optional>
 
@@ -60,7 +62,7 @@ public:
   HostAddresses Addresses;
   ReadablePages Pages;
   /// Empty until the data is about to move.
-  std::optional<Temporaries> Memory;
+  std::optional<Temporaries> Copies;
 
 private:
   Surroundings surroundings();

@@ -80,7 +80,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Verifier.start(Arrays);
   if (!Input.chooseSpared(Verifier.isComparing(), Chunks.isCut()))
     return;
-  Placed.Memory.emplace(Run.queue(), Run.Where);
+  Placed.Copies.emplace(Run.queue(), Run.Where);
   Input.save();
   Placed.bindArrays(Arrays, Checked.areOn());
   Chunks.startStream(Kind);
@@ -161,8 +161,8 @@ void Region::complete() {
   Queue &On = Run.queue();
   Checked.noteCleanRun();
   Placed.noteWrites();
-  if (Placed.Memory)
-    Placed.Memory->writeBack();
+  if (Placed.Copies)
+    Placed.Copies->Results.run();
   Placed.Addresses.writeBack(On, Run.Where);
   if (!On.isAsync() && (Run.Values.hasWrites() || Placed.ClausesEntered))
     On.finish();

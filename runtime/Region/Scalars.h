@@ -4,6 +4,7 @@
 #define ACCC_RUNTIME_REGION_SCALARS_H
 
 #include "Data/Environment.h"
+#include "Data/Items.h"
 #include "Region/Overlap.h"
 #include "Verify/Comparison.h"
 

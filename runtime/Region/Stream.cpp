@@ -35,7 +35,7 @@ std::unique_ptr<Stream::Cargo> Stream::load(Queue &On, Span Iterations,
   for (const Window &Part : Nest->Windows)
     if (Part.Slides == Sliding)
       New->Uses.push_back(Plan.narrow(Part, Iterations));
-  New->Memory.bind(New->Uses);
+  New->Copies.bind(New->Uses);
   On.finish();
   return New;
 }
@@ -51,7 +51,7 @@ void Stream::sendBack(Worker &From) {
   Cargo &Last = *From.Moving.back();
   Last.Returned = runOnHelper([&Last, Ran = From.Here.On.mark()] {
     sleepUntil(Ran);
-    Last.Memory.writeBack();
+    Last.Copies.Results.run();
     Last.On.finish();
   });
 }
@@ -60,7 +60,7 @@ void Stream::retireOldest(Worker &From) {
   std::unique_ptr<Cargo> Oldest = std::move(From.Moving.front());
   From.Moving.pop_front();
   Oldest->Returned.wait();
-  Lost.add(Oldest->Memory.loss());
+  Lost.add(Oldest->Copies.Results.loss());
   Oldest->Returned.get();
 }
 
@@ -75,7 +75,7 @@ void Stream::switchTo(Worker &Next, bool WithCells) {
   Next.Here.Scratch.resume();
   if (Values.empty())
     return;
-  Next.Here.Scratch.point(*Plan.Cells, Plan.CellBytes, Next.Here.On, Where);
+  Next.Here.Scratch.point(*Plan.Cells, Plan.CellBytes, Next.Here.On);
   Next.Here.On.put(placeOf(*Plan.Cells, 0), Values.data(), Plan.CellBytes,
                    {Where});
 }
@@ -111,9 +111,9 @@ void Stream::endNest() {
       retireOldest(Each);
     if (!Each.Kept)
       continue;
-    Each.Kept->Memory.writeBack();
+    Each.Kept->Copies.Results.run();
     Each.Here.On.finish();
-    Lost.add(std::exchange(Each.Kept, nullptr)->Memory.loss());
+    Lost.add(std::exchange(Each.Kept, nullptr)->Copies.Results.loss());
   }
 }
 
@@ -122,11 +122,11 @@ Loss Stream::abandon() noexcept {
     for (const std::unique_ptr<Cargo> &Pending : Each.Moving) {
       if (Pending->Returned.valid())
         Pending->Returned.wait();
-      Lost.add(Pending->Memory.loss());
+      Lost.add(Pending->Copies.Results.loss());
     }
     // Only a nest that failed is left open, and its fault is known already.
     if (Each.Kept) {
-      Lost.add(Each.Kept->Memory.loss());
+      Lost.add(Each.Kept->Copies.Results.loss());
       Each.Here.On.drain();
     }
   }

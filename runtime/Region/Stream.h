@@ -13,6 +13,7 @@
 #define ACCC_RUNTIME_REGION_STREAM_H
 
 #include "Region/ChunkPlan.h"
+#include "Region/Temporaries.h"
 #include "Region/Workspaces.h"
 
 namespace accc::runtime {
@@ -47,11 +48,11 @@ public:
 private:
   /// The windows of some iterations, on a device.
   struct Cargo {
-    Cargo(Queue &On, const Location &Where) : On(On), Memory(On, Where) {}
+    Cargo(Queue &On, const Location &Where) : On(On), Copies(On, Where) {}
 
     Queue &On;
     std::vector<Use> Uses;
-    Temporaries Memory;
+    Temporaries Copies;
     /// Valid while the results are coming back.
     std::future<void> Returned;
   };

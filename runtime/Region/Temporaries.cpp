@@ -14,8 +14,6 @@ namespace {
 constexpr Int LargestBlindWrap = 256 * MiB;
 constexpr Int LargestPacked = 256 * KiB;
 constexpr Int PackBytes = 8 * MiB;
-/// Further images of what was sent are kept on the device.
-constexpr Int MostImageBytes = 16 * MiB;
 
 /// \p Bytes of \p Data, as addresses of the memory that now holds them.
 Span inMemory(const Use &Data, Span Bytes) {
@@ -45,21 +43,6 @@ Int elementBytesOf(const Use &Data, Int Bytes = 8) {
 }
 
 } // namespace
-
-Temporaries::~Temporaries() {
-  for (auto &[Memory, Bytes] : Blocks)
-    On.hold(std::move(Memory), Bytes);
-}
-
-Place Temporaries::allocate(Int Bytes, const char *Name) {
-  return *Blocks.emplace_back(On.Owner.Pool.allocate(Bytes, Name), Bytes).first;
-}
-
-/// Memory that is aligned as \p Bytes are. Returns the place of address 0.
-Place Temporaries::allocateLike(Span Bytes, const char *Name) {
-  Int Skew = Bytes.Begin % KeptAlignment;
-  return allocate(Skew + Bytes.size(), Name) + (Skew - Bytes.Begin);
-}
 
 std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
                                                     Int Alignment) {
@@ -114,12 +97,8 @@ void Temporaries::bind(std::span<Use> Uses) {
       InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
       continue;
     }
-    if (Data.Unsure) {
-      std::vector<Span> Runs = Pages.within(Data.Bytes);
-      if (Runs.empty())
-        continue;
-      Data.Bytes = Runs.front().hull(Runs.back());
-    }
+    if (Data.Unsure && !cutToReadable(Data))
+      continue;
     if ((Data.Rows || Data.HasGaps) && Data.Bytes.size() <= LargestPacked)
       addToPack(Open[Data.Written], Data);
     else
@@ -133,18 +112,22 @@ void Temporaries::bind(std::span<Use> Uses) {
     wrap(Data);
 }
 
-void Temporaries::wrap(Group Data) {
-  if (Data.Unsure && Data.Bytes.size() > LargestBlindWrap) {
-    std::vector<Span> Runs = Pages.within(Data.Bytes);
-    if (Runs.empty())
-      return;
+bool Temporaries::cutToReadable(Group &Data) {
+  std::vector<Span> Runs = Pages.within(Data.Bytes);
+  if (!Runs.empty())
     Data.Bytes = Runs.front().hull(Runs.back());
-  }
+  return !Runs.empty();
+}
+
+void Temporaries::wrap(Group Data) {
+  if (Data.Unsure && Data.Bytes.size() > LargestBlindWrap &&
+      !cutToReadable(Data))
+    return;
   OwnedBuffer Wrapper =
       On.Owner.Pool.wrap(Data.Bytes, Data.Written, Data.Members.front()->Name);
   settle(Data, {Wrapper, 0});
   if (Data.Written)
-    WrittenWrappers.emplace_back(std::move(Wrapper), Data.Bytes);
+    Results.addWrapped(std::move(Wrapper), Data.Bytes);
   else
     ReadWrappers.push_back(std::move(Wrapper));
 }
@@ -161,7 +144,7 @@ std::vector<Span> Temporaries::readableParts(const Group &Data,
 
 void Temporaries::copyWhole(const Group &Data) {
   const char *Name = Data.Members.front()->Name;
-  Place Zero = allocateLike(Data.Bytes, Name);
+  Place Zero = Memory.allocateLike(Data.Bytes, Name);
   Place Start = Zero + Data.Bytes.Begin;
   // A change shows only against the host's values, also in a member without
   // gaps.
@@ -184,28 +167,23 @@ void Temporaries::copyWhole(const Group &Data) {
                 {Where, Name});
     }
   }
-  for (Result &Part : changeable(Data, Start)) {
-    if (Data.HasGaps)
-      keepChangesOnly(Part);
-    Results.push_back(std::move(Part));
-  }
+  for (Result &Part : changeable(Data, Start))
+    Results.add(std::move(Part), Data.HasGaps);
 }
 
 /// The host may change \p Data before the queue gets to the region.
 void Temporaries::copyAtOnce(Use &Data) {
   Span Hull = Data.hull();
-  Place Zero = allocateLike(Hull, Data.Name);
   On.awaitHostWrites(Hull);
-  On.put(Zero + Hull.Begin, toPointer(Hull.Begin), Hull.size(),
-         {Where, Data.Name});
-  Data.At = Zero + Data.Address;
+  Data.At = Memory.putLike(Hull, toPointer(Hull.Begin), {Where, Data.Name}) +
+            Data.Address;
 }
 
 /// For an array that is not in one mapping: each part comes from where a kernel
 /// would find it, and goes back there.
 void Temporaries::copyParts(Use &Data) {
   Span Hull = Data.hull();
-  Place Zero = allocateLike(Hull, Data.Name);
+  Place Zero = Memory.allocateLike(Hull, Data.Name);
   auto Bring = [&](Span Bytes, Mapping *Home) {
     Bytes = Bytes.clip(Hull);
     if (Bytes.empty())
@@ -219,11 +197,11 @@ void Temporaries::copyParts(Use &Data) {
     Span Written = Bytes.clip(Data.Write);
     if (Written.empty())
       return;
-    Result &Part = Results.emplace_back(Result{
-        Written, Zero + Written.Begin, Data.Name, true, Home,
-        std::gcd(elementBytesOf(Data), std::gcd(Written.Begin, Written.End))});
-    if (!Home && Data.hasGaps())
-      keepChangesOnly(Part);
+    Int ElementBytes =
+        std::gcd(elementBytesOf(Data), std::gcd(Written.Begin, Written.End));
+    Results.add(
+        {Written, Zero + Written.Begin, Data.Name, true, Home, ElementBytes},
+        !Home && Data.hasGaps());
   };
   Int Done = Hull.Begin;
   for (Mapping *Part : Data.Parts) {
@@ -233,7 +211,7 @@ void Temporaries::copyParts(Use &Data) {
     // What goes back includes the gaps, which may be another queue's.
     if (Part->Core.overlaps(Data.Write) && Data.hasGaps()) {
       Part->awaitOtherUsers(On);
-      WritesOthersGaps = true;
+      Results.requireWait();
     }
     Bring(Part->Core, Part);
     Part->noteUse(On);
@@ -271,125 +249,18 @@ std::vector<Temporaries::Result> Temporaries::changeable(const Group &Data,
   return Parts;
 }
 
-/// \p Part is on the device as it was sent.
-void Temporaries::keepChangesOnly(Result &Part) {
-  Int Bytes = Part.Host.size();
-  Place Sent = allocate(Bytes, Part.Name);
-  On.copy(Sent, Part.At, Bytes, Part.Name);
-  Marks Changed = {.ElementBytes = Part.ElementBytes};
-  Changed.At = allocate(Changed.sizeFor(Bytes), Part.Name);
-  Part.Changes =
-      std::make_shared<ChangeFinder>(On.Owner, Part.At, Sent, Bytes, Changed);
-}
-
 void Temporaries::send(Pack Full) {
   if (Full.Groups.empty())
     return;
   const char *Name = Full.Groups.front().Members.front()->Name;
   Int Bytes = Int(Full.Image.size());
-  Place At = allocate(Bytes, Name);
+  Place At = Memory.allocate(Bytes, Name);
   On.put(At, Full.Image.data(), Bytes, {Where, Name});
   std::vector<Result> Parts;
   for (size_t I = 0; I < Full.Groups.size(); ++I)
     std::ranges::copy(changeable(Full.Groups[I], At + Full.Offsets[I]),
                       std::back_inserter(Parts));
-  watch({At, Bytes, std::move(Full.Image)}, std::move(Parts));
-}
-
-void Temporaries::watch(Original Sent, std::vector<Result> Parts) {
-  if (Parts.empty())
-    return;
-  ImageBytes += Int(Sent.Image.capacity());
-  if (Sent.Image.empty() || ImageBytes > MostImageBytes) {
-    std::string().swap(Sent.Image);
-    Sent.Copy = allocate(Sent.Bytes, Parts.front().Name);
-    On.copy(Sent.Copy, Sent.At, Sent.Bytes, Parts.front().Name);
-  }
-  Watched.emplace_back(std::move(Sent), std::move(Parts));
-}
-
-void Temporaries::receive(const Original &Sent, std::span<const Result> Parts) {
-  auto OffsetsOf = [&](const Result &Part) {
-    return Span::at(Part.At.Offset - Sent.At.Offset, Part.Host.size());
-  };
-  Span All = OffsetsOf(Parts.front()).hull(OffsetsOf(Parts.back()));
-  Origin For = {Where, Parts.front().Name};
-  std::string Now(std::min(All.size(), PackBytes), 0);
-  std::string Fetched(Sent.Copy.Buffer ? Now.size() : 0, 0);
-  for (Int Start = All.Begin; Start < All.End; Start += PackBytes) {
-    Span Piece = Span::at(Start, PackBytes).clip(All);
-    On.fetch(Now.data(), Sent.At + Start, Piece.size(), For);
-    if (Sent.Copy.Buffer)
-      On.fetch(Fetched.data(), Sent.Copy + Start, Piece.size(), For);
-    const char *Before = Sent.Copy.Buffer ? Fetched.data() : &Sent.Image[Start];
-    for (const Result &Part : Parts)
-      if (Span Bytes = OffsetsOf(Part).clip(Piece); !Bytes.empty()) {
-        Lost.add({Part.IsInput, Part.Name});
-        copyChanged(
-            toPointer(Part.Host.Begin + (Bytes.Begin - OffsetsOf(Part).Begin)),
-            &Now[Bytes.Begin - Start], Before + (Bytes.Begin - Start),
-            Bytes.size(), Part.ElementBytes);
-      }
-  }
-}
-
-void Temporaries::bindRowTable(accc_array &Array, std::span<const Use> Rows,
-                               bool WithBounds) {
-  Span Slots = {Rows.front().Slot, Rows.back().Slot + Int(sizeof(void *))};
-  Int Step = WithBounds ? Slots.size() : 0;
-  std::string Table(Slots.size() + 2 * Step, 0);
-  for (const Use &Row : Rows) {
-    Int Address = On.Owner.Pool.addressOf(Row.At);
-    Span Bounds = Row.hull().shifted(Address - Row.Address);
-    for (auto [Offset, Value] :
-         {std::pair(2 * Step, Bounds.End), {Step, Bounds.Begin}, {0, Address}})
-      std::memcpy(&Table[Row.Slot - Slots.Begin + Offset], &Value,
-                  sizeof Value);
-  }
-  const char *Name = Rows.front().Name;
-  Place Start = allocate(std::ssize(Table), Name);
-  On.put(Start, Table.data(), std::ssize(Table), {Where, Name});
-  Array.buffer = Start.Buffer;
-  Array.offset = Start.Offset - Slots.Begin;
-  Array.readable = {Slots.Begin, Slots.End};
-  Array.writable = {0, Step};
-}
-
-void Temporaries::bringBack(const Result &Part) {
-  char *Host = toPointer(Part.Host.Begin);
-  Int Bytes = Part.Host.size(), Before = On.landings();
-  try {
-    if (Part.Home) {
-      On.copy(Part.Home->placeOf(Part.Host.Begin), Part.At, Bytes, Part.Name);
-      Part.Home->noteWrite(On, Part.Host);
-    } else if (Part.Changes) {
-      On.fetchChanged(Host, Part.At, Bytes, *Part.Changes, {Where, Part.Name});
-    } else {
-      On.download(Host, Part.At, Bytes, {Where, Part.Name});
-    }
-  } catch (...) {
-    Lost.add({Part.IsInput && On.landings() != Before, Part.Name});
-    throw;
-  }
-  Lost.add({Part.IsInput && Bytes > 0, Part.Name});
-}
-
-void Temporaries::writeBack() {
-  for (const auto &[Wrapper, Bytes] : WrittenWrappers) {
-    On.publish(Wrapper, Bytes);
-    On.noteHostWrite(Bytes);
-  }
-  // While the host still has the region's input, it can take over after a
-  // fault. So a kernel's fault is waited for, and pure outputs go first.
-  if (!On.isAsync() && !Results.empty())
-    On.finish();
-  std::ranges::sort(Results, {}, &Result::IsInput);
-  for (const Result &Each : Results)
-    bringBack(Each);
-  for (const auto &[Sent, Parts] : Watched)
-    receive(Sent, Parts);
-  if (WritesOthersGaps)
-    On.finish();
+  Results.addPacked(At, std::move(Full.Image), std::move(Parts));
 }
 
 } // namespace accc::runtime

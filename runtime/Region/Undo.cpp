@@ -68,8 +68,8 @@ void Undo::save() {
     if (Data.Home)
       Data.Home->awaitOtherUsers(On);
     Int Bytes = Data.Write.size();
-    Backup Saved = {Data.At + (Data.Write.Begin - Data.Address),
-                    Placed.Memory->allocate(Bytes, Data.Name), Bytes,
+    Backup Saved = {Data.placeOf(Data.Write.Begin),
+                    Placed.Copies->Memory.allocate(Bytes, Data.Name), Bytes,
                     Data.Name};
     Saved.save(On);
     Backups.push_back(Saved);
@@ -97,7 +97,7 @@ void Undo::requireInput() {
   if (!Faulted && Run.verdict() != Verdict::Missed)
     return;
   Lost.add(lossInPlace());
-  Lost.add(Placed.Memory ? Placed.Memory->loss() : Loss());
+  Lost.add(Placed.Copies ? Placed.Copies->Results.loss() : Loss());
   if (Lost.Happened)
     stop(Run.Where,
          concat(Run.cause(), "; the host no longer has the region's input",

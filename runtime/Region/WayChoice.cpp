@@ -69,13 +69,12 @@ bool WayChoice::saveForTrials() {
     });
     if (Found == BeforeTrials.end() && Bytes > 0)
       BeforeTrials.push_back(
-          {At, Placed.Memory->allocate(Bytes, Name), Bytes, Name});
+          {At, Placed.Copies->Memory.allocate(Bytes, Name), Bytes, Name});
   };
   try {
     for (const Use &Data : Placed.Uses)
       if (!Data.Write.empty())
-        Save(Data.At + (Data.Write.Begin - Data.Address), Data.Write.size(),
-             Data.Name);
+        Save(Data.placeOf(Data.Write.Begin), Data.Write.size(), Data.Name);
     for (const Workspaces::Entry &Each : Chunks.station().Scratch.entries())
       Save(Each.At, Each.Bytes, nullptr);
     for (const Backup &Saved : BeforeTrials)

@@ -4,22 +4,9 @@
 
 namespace accc::runtime {
 
-void pointAt(accc_array &Array, const Use &Data) {
-  pointAt(Array, Data.At);
-  auto Offsets = [&](Span Bytes) {
-    return Bytes.empty() || !Data.At.Buffer
-               ? accc_span{}
-               : accc_span{Bytes.Begin - Data.Address,
-                           Bytes.End - Data.Address};
-  };
-  Array.readable = Offsets(Data.hull());
-  Array.writable = Offsets(Data.Write);
-}
-
-void Workspaces::point(accc_array &Array, Int Bytes, Queue &On,
-                       const Location &Where) {
+void Workspaces::point(accc_array &Array, Int Bytes, Queue &On) {
   if (!Memory)
-    Memory.emplace(On, Where);
+    Memory.emplace(On);
   auto Found = std::ranges::find(Entries, &Array, &Entry::Owner);
   // The same address with another buffer is a new variable of the launcher.
   if (Found == Entries.end())

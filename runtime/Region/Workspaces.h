@@ -3,29 +3,16 @@
 #ifndef ACCC_RUNTIME_REGION_WORKSPACES_H
 #define ACCC_RUNTIME_REGION_WORKSPACES_H
 
-#include "Region/Temporaries.h"
+#include "Region/Bindings.h"
 
 #include <optional>
 
 namespace accc::runtime {
 
-inline Place placeOf(const accc_array &Array, Int Offset) {
-  return {static_cast<driver::Buffer>(Array.buffer), Array.offset + Offset};
-}
-
-/// With no buffer, kernels do not touch the array.
-inline void pointAt(accc_array &Array, Place At) {
-  Array.buffer = At.Buffer;
-  Array.offset = At.Buffer ? At.Offset : 0;
-}
-
-/// The same, with the bounds that kernels check.
-void pointAt(accc_array &Array, const Use &Data);
-
 class Workspaces {
 public:
   /// For accc_scratch.
-  void point(accc_array &Array, Int Bytes, Queue &On, const Location &Where);
+  void point(accc_array &Array, Int Bytes, Queue &On);
   /// Points the arrays here again, after launches on another device.
   void resume() const;
 
@@ -37,7 +24,7 @@ public:
   std::span<const Entry> entries() const { return Entries; }
 
 private:
-  std::optional<Temporaries> Memory;
+  std::optional<RegionMemory> Memory;
   std::vector<Entry> Entries;
 };
 

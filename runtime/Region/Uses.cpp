@@ -1,0 +1,68 @@
+//===- Uses.cpp - A region's arrays, and what of them moves ---------------===//
+
+#include "Region/Uses.h"
+
+namespace accc::runtime {
+
+void Use::clipTo(Span Bounds) {
+  for (Span *Range : {&Read, &Write})
+    if (!Range->empty())
+      *Range = isUnknown() ? Bounds : Range->clip(Bounds);
+  if (isUnknown())
+    Flags &= ~(ACCC_OVERWRITTEN | ACCC_GAPLESS);
+  Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
+}
+
+bool Use::hasGaps() const {
+  return !Returned.empty() &&
+         (isUnsure() ||
+          !(IsCopiedOut || Flags & (ACCC_OVERWRITTEN | ACCC_GAPLESS)));
+}
+
+void Use::moveFootprint() {
+  bool Overwritten = Flags & ACCC_OVERWRITTEN && !isUnsure();
+  Needed = Overwritten && Write.contains(Read) ? Span{} : Read;
+  Preserved = Overwritten ? Span{} : Write;
+  Returned = Write;
+}
+
+std::vector<Use> listUses(std::span<const accc_array> Arrays,
+                          std::vector<RowTouch> Rows) {
+  std::vector<Use> Uses;
+  Uses.reserve(Arrays.size() + Rows.size());
+  auto Add = [&](int Index, Int Address, Span Read, Span Write, Int Slot) {
+    if (!Read.empty() || !Write.empty())
+      Uses.push_back(
+          {{Arrays[Index].name, Address, Read.shifted(Address),
+            Write.shifted(Address), Arrays[Index].flags, Index, Slot,
+            Arrays[Index].element_bytes, Arrays[Index].store_bytes}});
+  };
+  for (int Index = 0; const accc_array &Array : Arrays) {
+    if (!(Array.flags & ACCC_ROWS))
+      Add(Index, Array.address, {Array.read_begin, Array.read_end},
+          {Array.write_begin, Array.write_end}, 0);
+    ++Index;
+  }
+  for (Use &Each : Uses)
+    Each.IsTable = std::ranges::any_of(Arrays, [&](const accc_array &Array) {
+      return areRowsOf(Array, Each);
+    });
+  auto KeyOf = [](const RowTouch &Row) {
+    return std::pair(Row.Array, Row.Slot);
+  };
+  std::ranges::sort(Rows, {}, KeyOf);
+  for (auto Next = Rows.begin(); Next != Rows.end();) {
+    RowTouch Row = *Next;
+    for (++Next; Next != Rows.end() && KeyOf(*Next) == KeyOf(Row); ++Next)
+      Row.Offsets = Row.Offsets.hull(Next->Offsets);
+    const accc_array &Array = Arrays[Row.Array];
+    Add(Row.Array, Row.Pointer,
+        Array.read_begin < Array.read_end ? Row.Offsets : Span{},
+        Array.write_begin < Array.write_end ? Row.Offsets : Span{}, Row.Slot);
+  }
+  // No kernel can touch an array through a null pointer.
+  std::erase_if(Uses, [](const Use &Each) { return Each.Address == 0; });
+  return Uses;
+}
+
+} // namespace accc::runtime
