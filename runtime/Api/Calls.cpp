@@ -1,7 +1,6 @@
 //===- Calls.cpp - What the runtime's entry points share ------------------===//
 
 #include "Api/Calls.h"
-#include "Region/Cost.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 

@@ -1,0 +1,155 @@
+//===- Compute.cpp - What compute constructs become -----------------------===//
+
+#include "Api/Constructs.h"
+#include "Api/Version.h"
+#include "Region/Region.h"
+#include "Region/StrayAddresses.h"
+#include "Support/Settings.h"
+#include "Trace/Activity.h"
+
+using namespace accc::runtime;
+
+namespace {
+
+/// What follows the host's run of a compute construct, in this order.
+struct Epilogue {
+  std::unique_ptr<Comparison> Verified;
+  std::unique_ptr<HostView> View;
+  UpdateClauses Updates;
+  std::unique_ptr<StrayAddressTrap> Trap;
+  /// Of another thread's view.
+  Loan::Share Share;
+  /// The host runs the region only for the message that it should stop with.
+  bool LacksInput = false;
+
+  bool seesDeviceData() const { return Verified || View || Share; }
+  bool empty() const {
+    return !seesDeviceData() && Updates.empty() && !Trap && !LacksInput;
+  }
+};
+
+class HostScope : public Scope {
+public:
+  HostScope(const Location &Where, const char *Cause, Epilogue Steps)
+      : Where(Where), Then(std::move(Steps)),
+        Timed(profile::Kind::HostRun, {Where, Cause}) {
+    InHostFallback = Then.seesDeviceData();
+  }
+  ~HostScope() override {
+    InHostFallback = false;
+    if (Then.Verified)
+      Then.Verified->check();
+    if (Then.View)
+      orStop(Where, [&] { Then.View->close(); });
+    if (Then.LacksInput)
+      stop(Where, "an error branch is taken, and what kernels have written "
+                  "through attached pointers cannot be undone");
+    Loan::MayJoin Joining;
+    Then.Updates.run();
+  }
+
+  void showDeviceData() {
+    if (Then.View)
+      orStop(Where, [&] { Then.View->show(); });
+  }
+
+private:
+  Location Where;
+  Epilogue Then;
+  WatchPause Paused;
+  profile::Timer Timed;
+};
+
+/// Returns whether the device ran the construct.
+bool compute(accc_scope &Rest, const accc_directive &Directive,
+             const accc_plan &Plan, const accc_int *Captures,
+             const Location &Where, FloatModes Modes) {
+  auto RunOnHost = [&](const char *Cause, Epilogue Then = {}) {
+    notifyHostRun(Where, Cause);
+    if (!Then.empty() || settings().Profile)
+      Rest.state =
+          static_cast<Scope *>(new HostScope(Where, Cause, std::move(Then)));
+    if (Rest.state && !(Directive.flags & ACCC_COPIES_FIRST))
+      accc_fall_back(&Rest);
+    return false;
+  };
+  if (Directive.flags & ACCC_DISABLED) {
+    applyWaits(Directive, ACCC_ASYNC_SYNC, Where);
+    // It keeps its place in its queue.
+    if (Directive.async != ACCC_ASYNC_SYNC && areDevicesKnown())
+      waitForQueue(currentDevice(), Directive.async, ACCC_ASYNC_SYNC, Where);
+    return RunOnHost("an if or self clause chose the host");
+  }
+  if (isHostSelected())
+    return RunOnHost("the host is the current device");
+  // Until the drivers are loaded nothing is resident, and they may never be.
+  bool NeedsDevice = areDevicesKnown() || hasDeclaredData() ||
+                     hasClause(Directive, ACCC_PRESENT) ||
+                     Directive.flags & ACCC_DEFAULT_PRESENT;
+  Device *Target = NeedsDevice ? currentDevice() : nullptr;
+  if (NeedsDevice && !Target)
+    return RunOnHost("there is no device");
+  if (Target && Target->IsLost)
+    return RunOnHost("the device has failed");
+  // Another thread's view may lack the device's addresses.
+  Loan::MayJoin Joining(!hasClause(Directive, ACCC_DEVICEPTR));
+  int Async = resolveAsync(Directive.async, Where);
+  applyWaits(Directive, Async, Where);
+  loadTools();
+  WatchPause Paused;
+  Announcement Announced(
+      acc_ev_compute_construct_start,
+      {Target ? &Target->driver() : nullptr, {Where}, Async});
+  UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
+  UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
+  Region Construct(Directive, Plan, Where, Async, Target, Modes);
+  if (Construct.run(Captures)) {
+    AtExit.run();
+    return true;
+  }
+  std::unique_ptr<HostView> View = Construct.leaveToHost(
+      hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
+  std::unique_ptr<StrayAddressTrap> Trap;
+  if (Target && !Target->Info.SharesMemory &&
+      tableOf(*Target).hasDeviceAddresses() &&
+      !(View && View->showsAllAddresses()))
+    Trap = std::make_unique<StrayAddressTrap>(
+        tableOf(*Target), Where, Construct.part<Execution>().cause());
+  return RunOnHost(Construct.part<Execution>().cause(),
+                   {Construct.part<Verification>().takeComparison(),
+                    std::move(View), std::move(AtExit), std::move(Trap),
+                    Construct.joinLoan(), Construct.hasSpoiledRows()});
+}
+
+} // namespace
+
+// The parameters are named in the style of the C header.
+// NOLINTBEGIN(readability-identifier-naming)
+
+int accc_compute(accc_scope *scope, const accc_directive *directive,
+                 const accc_plan *plan, const accc_int *captures) {
+  requireVersion(directive);
+  Location Where = locationOf(*directive, directive->flags & ACCC_KERNELS
+                                              ? acc_construct_kernels
+                                              : acc_construct_parallel);
+  if (InHostFallback) {
+    CallerState Kept;
+    notifyHostRun(Where, "it is inside a region that runs on the host");
+    return 0;
+  }
+  FloatModes Modes = FloatModes::current();
+  return asGuest([&] {
+    return orStop(Where, [&] {
+      return compute(*scope, *directive, *plan, captures, Where, Modes);
+    });
+  });
+}
+
+void accc_fall_back(accc_scope *scope) {
+  asGuest([&] {
+    static_cast<HostScope *>(static_cast<Scope *>(scope->state))
+        ->showDeviceData();
+  });
+}
+
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,53 @@
+//===- Constructs.cpp - What data and compute constructs share ------------===//
+
+#include "Api/Constructs.h"
+
+namespace accc::runtime {
+
+Location locationOf(const accc_directive &Directive,
+                    acc_construct_t Construct) {
+  return {Directive.file, Directive.function ? Directive.function : "",
+          Directive.line, Construct};
+}
+
+bool hasClause(const accc_directive &Directive, accc_action Action) {
+  return std::ranges::count(
+      std::span(Directive.clauses, Directive.clause_count), Action,
+      &accc_clause::action);
+}
+
+void applyWaits(const accc_directive &Directive, int Async,
+                const Location &Where) {
+  bool WaitsForAll = Directive.flags & ACCC_WAIT_ALL;
+  if ((!Directive.wait_count && !WaitsForAll) || !areDevicesKnown() ||
+      InHostFallback)
+    return;
+  CallerState Kept;
+  Device *Owner = Directive.flags & ACCC_WAIT_DEVICE
+                      ? findDevice(acc_device_current, Directive.wait_device)
+                      : currentDevice();
+  if (WaitsForAll)
+    waitForQueue(Owner, AllQueues, Async, Where);
+  for (int Awaited : std::span(Directive.waits, Directive.wait_count))
+    waitForQueue(Owner, Awaited, Async, Where);
+}
+
+UpdateClauses::UpdateClauses(Device *Target, const accc_directive &Directive,
+                             accc_action Direction, const Location &Where)
+    : Target(Target), Async(Directive.async), Where(Where) {
+  if (!Target || !hasClause(Directive, Direction))
+    return;
+  DeviceLock Lock = useDevice(*Target);
+  Data = itemsOf(Directive, &tableOf(*Target));
+  std::erase_if(Data,
+                [&](const Item &Each) { return Each.Action != Direction; });
+}
+
+void UpdateClauses::run() const {
+  // Data that is absent moves by its footprint anyway.
+  if (!Data.empty())
+    withQueue(Target, Async, Where,
+              [&](Queue &On) { updateData(On, Where, Data, true); });
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,43 @@
+//===- Constructs.h - What data and compute constructs share ----*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_API_CONSTRUCTS_H
+#define ACCC_RUNTIME_API_CONSTRUCTS_H
+
+#include "Api/Calls.h"
+
+namespace accc::runtime {
+
+/// What is left to do when a construct's statement has ended.
+struct Scope {
+  virtual ~Scope() = default;
+};
+
+/// The data constructs with a deviceptr clause that this thread is in.
+inline thread_local int DevicePointerScopes = 0;
+
+Location locationOf(const accc_directive &Directive, acc_construct_t Construct);
+bool hasClause(const accc_directive &Directive, accc_action Action);
+/// Makes queue \p Async wait as the directive's wait clause says.
+void applyWaits(const accc_directive &Directive, int Async,
+                const Location &Where);
+
+/// The update clauses of a PGI region, for its entry or for its exit.
+class UpdateClauses {
+public:
+  UpdateClauses() = default;
+  UpdateClauses(Device *Target, const accc_directive &Directive,
+                accc_action Direction, const Location &Where);
+
+  bool empty() const { return Data.empty(); }
+  void run() const;
+
+private:
+  Device *Target = nullptr;
+  int Async = ACCC_ASYNC_SYNC;
+  Location Where;
+  Items Data;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_API_CONSTRUCTS_H

@@ -1,0 +1,135 @@
+//===- DataDirectives.cpp - What data directives become -------------------===//
+
+#include "Api/Constructs.h"
+#include "Api/Version.h"
+#include "Managed/HeapBlocks.h"
+
+#include <dlfcn.h>
+
+using namespace accc::runtime;
+
+namespace {
+
+/// Calls \p Action with the queue and the items of a data directive.
+template <typename Function>
+void withItems(const accc_directive &Directive, acc_construct_t Construct,
+               Function Action) {
+  if (Directive.flags & ACCC_DISABLED)
+    return;
+  Location Where = locationOf(Directive, Construct);
+  applyWaits(Directive, Directive.async, Where);
+  if (Directive.clause_count == 0)
+    return;
+  Loan::MayJoin Joining;
+  withQueue(activeDevice(), Directive.async, Where, [&](Queue &On) {
+    Items Data = itemsOf(Directive, &tableOf(On));
+    Action(On, Where, Data);
+  });
+}
+
+class DataScope : public Scope {
+public:
+  DataScope(Queue &On, const Location &Where, Items Entered,
+            const accc_directive &Directive)
+      : On(On), Where(Where), Entered(std::move(Entered)),
+        AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where),
+        HasDevicePointers(hasClause(Directive, ACCC_DEVICEPTR)) {
+    DevicePointerScopes += HasDevicePointers;
+  }
+  ~DataScope() override {
+    DevicePointerScopes -= HasDevicePointers;
+    Loan::MayJoin Joining;
+    AtExit.run();
+    withQueue(&On.Owner, On.Number, Where, [&](Queue &) {
+      exitData(On, Where, Entered, Lifetime::Structured);
+    });
+  }
+
+private:
+  Queue &On;
+  Location Where;
+  Items Entered;
+  UpdateClauses AtExit;
+  bool HasDevicePointers;
+};
+
+} // namespace
+
+// The parameters are named in the style of the C header.
+// NOLINTBEGIN(readability-identifier-naming)
+
+void accc_data(accc_scope *scope, const accc_directive *directive) {
+  requireVersion(directive);
+  withItems(
+      *directive, acc_construct_data,
+      [&](Queue &On, const Location &Where, Items &Data) {
+        enterData(On, Where, Data, Lifetime::Structured);
+        UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where).run();
+        scope->state = static_cast<Scope *>(
+            new DataScope(On, Where, std::move(Data), *directive));
+      });
+}
+
+void accc_scope_end(accc_scope *scope) {
+  if (auto *Rest = static_cast<Scope *>(std::exchange(scope->state, nullptr)))
+    asGuest([&] { delete Rest; });
+}
+
+void accc_enter_data(const accc_directive *directive) {
+  requireVersion(directive);
+  withItems(*directive, acc_construct_enter_data,
+            [](Queue &On, const Location &Where, Items &Data) {
+              enterData(On, Where, Data, Lifetime::Dynamic);
+            });
+}
+
+void accc_exit_data(const accc_directive *directive) {
+  requireVersion(directive);
+  Lifetime Kind = directive->flags & ACCC_FINALIZE ? Lifetime::AllDynamic
+                                                   : Lifetime::Dynamic;
+  withItems(*directive, acc_construct_exit_data,
+            [&](Queue &On, const Location &Where, Items &Data) {
+              exitData(On, Where, Data, Kind);
+            });
+}
+
+void accc_update(const accc_directive *directive) {
+  requireVersion(directive);
+  withItems(*directive, acc_construct_update,
+            [&](Queue &On, const Location &Where, Items &Data) {
+              updateData(On, Where, Data, directive->flags & ACCC_IF_PRESENT);
+            });
+}
+
+void accc_declare(const accc_directive *directive) {
+  requireVersion(directive);
+  CallerState Kept;
+  // The data stays mapped for good, so its library must outlast a dlclose.
+  if (Dl_info Owner; dladdr(directive->file, &Owner))
+    dlopen(Owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  declareData(locationOf(*directive, acc_construct_declare),
+              itemsOf(*directive, nullptr));
+}
+
+void *accc_use_device(const accc_directive *directive, const char *name,
+                      const volatile void *host) {
+  requireVersion(directive);
+  Int Address = toAddress(host);
+  if (!host || directive->flags & ACCC_DISABLED)
+    return toPointer(Address);
+  Location Where = locationOf(*directive, acc_construct_host_data);
+  withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
+    PresentTable &Table = tableOf(On);
+    Table.HasGivenAddresses = true;
+    if (Mapping *Home = Table.findTarget(Address))
+      Address = Table.deviceAddressOf(*Home, Address, On.Owner);
+    else if (!(directive->flags & ACCC_IF_PRESENT) &&
+             !Table.findOnDevice(Address) &&
+             !Table.EmptyRanges.contains(Address) &&
+             findHeapBlock(Address).empty())
+      stopAbsent(name, Span::at(Address, 1), Where);
+  });
+  return toPointer(Address);
+}
+
+// NOLINTEND(readability-identifier-naming)
