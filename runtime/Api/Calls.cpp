@@ -1,6 +1,7 @@
 //===- Calls.cpp - What the runtime's entry points share ------------------===//
 
 #include "Api/Calls.h"
+#include "Device/Builds.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 

@@ -1,6 +1,7 @@
 //===- Changes.cpp - Which elements kernels have changed ------------------===//
 
 #include "Device/Changes.h"
+#include "Device/Builds.h"
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
 

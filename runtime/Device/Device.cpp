@@ -2,7 +2,8 @@
 
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
-#include "Device/Selection.h"
+#include "Device/Exit.h"
+#include "Device/Fork.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 

@@ -2,6 +2,11 @@
 
 #include "Device/Drivers.h"
 #include "Device/DriverSetup.h"
+#include "Device/Exit.h"
+#include "Device/Fork.h"
+#include "Support/Settings.h"
+#include "Trace/Callbacks.h"
+#include "Trace/Profile.h"
 
 namespace accc::runtime {
 
@@ -11,6 +16,8 @@ namespace accc::runtime {
   }
 #include "Device/Drivers.def"
 
+static std::atomic<bool> DriversOpened = false, DevicesKnown = false;
+
 static Drivers loadDrivers() {
   Drivers Found;
 #define DRIVER(Namespace)                                                      \
@@ -19,12 +26,16 @@ static Drivers loadDrivers() {
   return Found;
 }
 
-Drivers findDevices() {
+static Drivers findDevices() {
   if (!hasRoomForDrivers()) {
     warn({}, "the limit on this process's memory leaves no room for a driver");
     return {};
   }
   Drivers Found = setUpDriver(loadDrivers);
+  if (Int Cap = settings().MemoryCap)
+    for (const std::unique_ptr<Driver> &Each : Found)
+      for (Int *Limit : {&Each->Info.MemoryBytes, &Each->Info.LargestBuffer})
+        *Limit = std::min(*Limit, Cap);
   auto Number = [&] {
     for (int Index = 0; const std::unique_ptr<Driver> &Each : Found)
       Each->Info.Index = Index++;
@@ -37,5 +48,26 @@ Drivers findDevices() {
   Number();
   return Found;
 }
+
+std::deque<Device> &allDevices() {
+  static std::deque<Device> &Devices = *[] {
+    DriversOpened = true;
+    loadTools();
+    profile::Timer Timed(profile::Kind::Start, {});
+    noticeForks();
+    auto *Found = new std::deque<Device>;
+    if (!isExiting())
+      for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
+        Found->emplace_back(std::move(Each));
+    bequeathAtFork(*Found);
+    DevicesKnown = true;
+    return Found;
+  }();
+  return Devices;
+}
+
+bool areDriversOpened() { return DriversOpened; }
+
+bool areDevicesKnown() { return DevicesKnown; }
 
 } // namespace accc::runtime

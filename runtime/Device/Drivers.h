@@ -3,12 +3,15 @@
 #ifndef ACCC_RUNTIME_DEVICE_DRIVERS_H
 #define ACCC_RUNTIME_DEVICE_DRIVERS_H
 
-#include "Driver/Driver.h"
+#include "Device/Device.h"
 
 namespace accc::runtime {
 
-/// Loads the drivers, and lists the usable devices, GPUs first.
-Drivers findDevices();
+/// The usable devices, GPUs first. The first call loads the drivers.
+std::deque<Device> &allDevices();
+/// Whether that call has begun, and whether it has ended.
+bool areDriversOpened();
+bool areDevicesKnown();
 
 } // namespace accc::runtime
 

@@ -1,6 +1,7 @@
 //===- MemoryPool.cpp - Device memory, kept for reuse ---------------------===//
 
 #include "Device/MemoryPool.h"
+#include "Device/Builds.h"
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
 #include "Device/Fork.h"

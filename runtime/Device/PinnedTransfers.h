@@ -9,37 +9,13 @@
 #ifndef ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 #define ACCC_RUNTIME_DEVICE_PINNEDTRANSFERS_H
 
-#include "Device/Changes.h"
+#include "Device/Transfer.h"
 #include "Support/ThreadPool.h"
 
 #include <array>
 #include <atomic>
 
 namespace accc::runtime {
-
-struct Transfer {
-  bool ToDevice;
-  char *Host;
-  Place At;
-  Int Bytes;
-  const char *Name;
-  /// If set, only the marked elements reach the host.
-  Marks Only = {};
-  /// The host's copy of those marks, once they have been fetched.
-  const char *Bits = nullptr;
-
-  Span onHost() const { return Span::at(toAddress(Host), Bytes); }
-  /// \p Done may be null. With marks, it blocks.
-  void enqueue(const OwnedQueue &Commands, bool Blocking,
-               OwnedEvent *Done) const;
-  /// Up to \p Most bytes from \p Offset, a multiple of eight elements.
-  Transfer part(Int Offset, Int Most) const;
-  /// The same bytes, to or from \p Buffer.
-  Transfer through(char *Buffer) const;
-  Transfer marksTo(char *Buffer) const;
-  /// Ends a download through \p Buffer.
-  void land(const char *Buffer) const;
-};
 
 /// Safe to use from any thread. Transfers take turns, since the host's cores
 /// and memory limit them more than the bus does.

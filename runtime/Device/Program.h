@@ -13,12 +13,6 @@ namespace accc::runtime {
 class Device;
 class Queue;
 
-/// Builds \p Source, or loads it from the cache.
-OwnedModule buildModule(Device &Target, const ModuleSource &Source);
-
-/// Does now what the driver would do for the first program that is loaded.
-void prepareLoading(Device &Target);
-
 /// One of the builds of a construct's kernels.
 struct Variant {
   bool ArraysOverlap = false;

@@ -1,13 +1,8 @@
 //===- Selection.cpp - Which device a thread uses -------------------------===//
 
 #include "Device/Selection.h"
-#include "Device/Drivers.h"
-#include "Support/Caller.h"
 #include "Support/Settings.h"
-#include "Trace/Callbacks.h"
-#include "Trace/Profile.h"
 
-#include <thread>
 #include <unistd.h>
 
 namespace accc::runtime {
@@ -18,12 +13,6 @@ struct Choice {
   acc_device_t Type;
   int Number;
 };
-
-std::atomic<bool> DevicesKnown = false;
-std::atomic<bool> IsLoading = false;
-std::atomic<bool> Exiting = false;
-/// The first thread has called exit, but no handler has run yet.
-std::atomic<bool> MainExits = false;
 
 /// A thread that has chosen no device follows the first thread.
 std::atomic<Choice> &firstThreadsChoice() {
@@ -36,23 +25,6 @@ thread_local std::optional<Choice> OwnChoice;
 
 Choice currentChoice() {
   return OwnChoice ? *OwnChoice : firstThreadsChoice().load();
-}
-
-std::deque<Device> &allDevices() {
-  static std::deque<Device> &Devices = *[] {
-    IsLoading = true;
-    loadTools();
-    profile::Timer Timed(profile::Kind::Start, {});
-    noticeForks();
-    auto *Found = new std::deque<Device>;
-    if (!isExiting())
-      for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
-        Found->emplace_back(std::move(Each));
-    bequeathAtFork(*Found);
-    DevicesKnown = true;
-    return Found;
-  }();
-  return Devices;
 }
 
 bool matches(const DeviceInfo &Info, acc_device_t Type) {
@@ -104,26 +76,6 @@ Device *resolve(Choice Wanted) {
   return Devices[Number];
 }
 
-void finishDevices() {
-  for (Device &Each : allDevices())
-    orStop({}, [&] { Each.finishAtExit(); });
-}
-
-/// Drivers' exit handlers free what a build or a kernel of another thread is
-/// using. The destructors of thread_local objects run before any of them.
-struct ExitOfMain {
-  ~ExitOfMain() {
-    MainExits = true;
-    if (IsLoading && !isForked())
-      asGuest(finishDevices);
-  }
-};
-
-[[gnu::constructor]] void awaitExitOfMain() {
-  if (gettid() == getpid()) [[maybe_unused]]
-    thread_local ExitOfMain Watch;
-}
-
 } // namespace
 
 std::vector<Device *> devicesOfType(acc_device_t Type) {
@@ -147,8 +99,6 @@ Device *findDevice(acc_device_t Type, int Number) {
     return currentDevice();
   return resolve({Type, settings().DeviceNumber});
 }
-
-bool areDevicesKnown() { return DevicesKnown; }
 
 bool isHostSelected() { return meansHost(currentChoice().Type); }
 
@@ -175,19 +125,5 @@ void selectDevice(acc_device_t Type, int Number) {
   if (gettid() == getpid())
     firstThreadsChoice() = *OwnChoice;
 }
-
-void leaveDevicesAtExit() {
-  std::atexit([] {
-    if (isForked() || Exiting.exchange(true))
-      return;
-    asGuest([] {
-      finishDevices();
-      profile::collectEvents();
-      announce(acc_ev_runtime_shutdown, {});
-    });
-  });
-}
-
-bool isExiting() { return Exiting || (MainExits && gettid() != getpid()); }
 
 } // namespace accc::runtime

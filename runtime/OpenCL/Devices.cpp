@@ -135,10 +135,6 @@ OpenCLDriver::OpenCLDriver(cl_platform_id Platform, cl_device_id Handle)
   Info.MemoryBytes = Int(valueOf<cl_ulong>(Handle, CL_DEVICE_GLOBAL_MEM_SIZE));
   Info.LargestBuffer =
       Int(valueOf<cl_ulong>(Handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
-  if (Int Cap = settings().MemoryCap) {
-    Info.MemoryBytes = std::min(Info.MemoryBytes, Cap);
-    Info.LargestBuffer = std::min(Info.LargestBuffer, Cap);
-  }
 }
 
 void OpenCLDriver::start() {

@@ -1,6 +1,7 @@
 //===- Peaks.cpp - What a device reaches at best --------------------------===//
 
 #include "Peaks.h"
+#include "Device/Builds.h"
 
 #include <chrono>
 #include <iomanip>

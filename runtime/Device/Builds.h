@@ -1,0 +1,20 @@
+//===- Builds.h - Building modules, or loading them -------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_BUILDS_H
+#define ACCC_RUNTIME_DEVICE_BUILDS_H
+
+#include "Driver/Driver.h"
+
+namespace accc::runtime {
+
+class Device;
+
+/// Builds \p Source, or loads it from the cache.
+OwnedModule buildModule(Device &Target, const ModuleSource &Source);
+
+/// Does now what the driver would do for the first program that is loaded.
+void prepareLoading(Device &Target);
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_BUILDS_H

@@ -1,0 +1,56 @@
+//===- Exit.cpp - Leaving the devices when the program ends ---------------===//
+
+#include "Device/Exit.h"
+#include "Device/Drivers.h"
+#include "Device/Fork.h"
+#include "Support/Caller.h"
+#include "Trace/Callbacks.h"
+#include "Trace/Profile.h"
+
+#include <unistd.h>
+
+namespace accc::runtime {
+
+namespace {
+
+std::atomic<bool> Exiting = false;
+/// The first thread has called exit, but no handler has run yet.
+std::atomic<bool> MainExits = false;
+
+void finishDevices() {
+  for (Device &Each : allDevices())
+    orStop({}, [&] { Each.finishAtExit(); });
+}
+
+/// Drivers' exit handlers free what a build or a kernel of another thread is
+/// using. The destructors of thread_local objects run before any of them.
+struct ExitOfMain {
+  ~ExitOfMain() {
+    MainExits = true;
+    if (areDriversOpened() && !isForked())
+      asGuest(finishDevices);
+  }
+};
+
+[[gnu::constructor]] void awaitExitOfMain() {
+  if (gettid() == getpid()) [[maybe_unused]]
+    thread_local ExitOfMain Watch;
+}
+
+} // namespace
+
+void leaveDevicesAtExit() {
+  std::atexit([] {
+    if (isForked() || Exiting.exchange(true))
+      return;
+    asGuest([] {
+      finishDevices();
+      profile::collectEvents();
+      announce(acc_ev_runtime_shutdown, {});
+    });
+  });
+}
+
+bool isExiting() { return Exiting || (MainExits && gettid() != getpid()); }
+
+} // namespace accc::runtime

@@ -1,0 +1,16 @@
+//===- Exit.h - Leaving the devices when the program ends -------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_DEVICE_EXIT_H
+#define ACCC_RUNTIME_DEVICE_EXIT_H
+
+namespace accc::runtime {
+
+/// Exit handlers run in reverse, so a driver's own may run before the user's.
+/// Called after a driver may have added some, this sees to it that work is
+/// complete by then, and that later regions run on the host.
+void leaveDevicesAtExit();
+bool isExiting();
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_DEVICE_EXIT_H
