@@ -3,6 +3,7 @@
 #include "Data/AddressView.h"
 #include "Data/Environment.h"
 #include "Device/Fork.h"
+#include "Support/HostMemory.h"
 
 #include <cstring>
 

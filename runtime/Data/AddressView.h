@@ -10,7 +10,7 @@
 #define ACCC_RUNTIME_DATA_ADDRESSVIEW_H
 
 #include "Data/Mapping.h"
-#include "Support/HostMemory.h"
+#include "Support/BorrowedPages.h"
 
 namespace accc::runtime {
 

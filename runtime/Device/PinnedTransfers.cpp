@@ -2,6 +2,7 @@
 
 #include "Device/PinnedTransfers.h"
 #include "Support/HostMemory.h"
+#include "Support/NewPages.h"
 
 #include <cstring>
 

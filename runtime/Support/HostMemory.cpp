@@ -1,12 +1,11 @@
 //===- HostMemory.cpp - Memory that may not be the user's -----------------===//
 
 #include "Support/HostMemory.h"
-#include "Support/Messages.h"
+#include "Support/Areas.h"
 
+#include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <linux/futex.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -18,33 +17,6 @@ extern "C" [[gnu::weak]] void *__asan_region_is_poisoned(void *, size_t);
 namespace accc::runtime {
 
 namespace {
-
-struct Area {
-  Span Pages;
-  bool IsReadable;
-  /// It has no access and no file, and so only keeps others away.
-  bool IsReservation;
-};
-
-/// In order.
-std::vector<Area> listAreas() {
-  // The process's own file is empty once its first thread has ended.
-  std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
-  if (!Maps)
-    throw Fault("/proc/self/maps cannot be read");
-  std::vector<Area> Areas;
-  for (std::string Line; std::getline(Maps, Line);) {
-    char *Rest = nullptr;
-    auto Begin = static_cast<Int>(std::strtoull(Line.c_str(), &Rest, 16));
-    auto End = static_cast<Int>(std::strtoull(Rest + 1, &Rest, 16));
-    // Reading the kernel's own pages can raise a signal.
-    Areas.push_back({{Begin, End},
-                     Rest[1] == 'r' && !std::strstr(Rest, " [v"),
-                     std::string_view(Rest).starts_with(" ---p") &&
-                         !std::strchr(Rest, '/')});
-  }
-  return Areas;
-}
 
 std::vector<Span> listReadableRuns() {
   std::vector<Span> Runs;
@@ -107,55 +79,6 @@ Span ReadablePages::around(Span Bytes) {
   return {};
 }
 
-void BorrowedPages::map(Span Pages) {
-  if (Pages.empty())
-    return;
-  void *Got = mmap(toPointer(Pages.Begin), Pages.size(), PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-  // An old kernel takes the address as a hint.
-  if (toAddress(Got) == Pages.Begin)
-    Mapped.push_back(Pages);
-  else if (Got != MAP_FAILED)
-    munmap(Got, Pages.size());
-}
-
-void BorrowedPages::borrow(std::vector<Span> Wanted) {
-  Int Page = sysconf(_SC_PAGESIZE);
-  for (Span &Bytes : Wanted)
-    Bytes = {alignDown(Bytes.Begin, Page), alignUp(Bytes.End, Page)};
-  std::vector<Area> Areas = listAreas();
-  for (Span Rest : coalesce(std::move(Wanted))) {
-    for (const Area &Each : Areas) {
-      Span Part = Each.Pages.clip(Rest);
-      if (Part.empty())
-        continue;
-      map(Rest.below(Part));
-      if (Each.IsReservation && mprotect(toPointer(Part.Begin), Part.size(),
-                                         PROT_READ | PROT_WRITE) == 0)
-        Reserved.push_back(Part);
-      Rest = Rest.above(Part);
-    }
-    map(Rest);
-  }
-  All = Mapped;
-  All.insert(All.end(), Reserved.begin(), Reserved.end());
-  All = coalesce(std::move(All));
-}
-
-bool BorrowedPages::holds(Span Bytes) const {
-  auto Run = std::ranges::upper_bound(All, Bytes.Begin, {}, &Span::End);
-  return Run != All.end() && Run->contains(Bytes);
-}
-
-BorrowedPages::~BorrowedPages() {
-  for (Span Pages : Mapped)
-    munmap(toPointer(Pages.Begin), Pages.size());
-  for (Span Pages : Reserved) {
-    madvise(toPointer(Pages.Begin), Pages.size(), MADV_DONTNEED);
-    mprotect(toPointer(Pages.Begin), Pages.size(), PROT_NONE);
-  }
-}
-
 Span readableSequel(Span Bytes) {
   if (Bytes.End <= alignUp(Bytes.Begin, PageBytes) &&
       !__asan_region_is_poisoned)
@@ -184,24 +107,6 @@ bool isWritable(Int Address) {
                  long{FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)}) >= 0 ||
          errno != EFAULT;
 }
-
-/// Only a hint, for the pages of size \p Unit that lie in \p Bytes.
-static void advise(Span Bytes, Int Unit, int Advice) {
-  Span Inner = {alignUp(Bytes.Begin, Unit), alignDown(Bytes.End, Unit)};
-  if (!Inner.empty())
-    madvise(toPointer(Inner.Begin), Inner.size(), Advice);
-}
-
-bool prepareNewPages(Span Bytes) {
-  unsigned char State = 0;
-  Int Middle = alignDown(Bytes.Begin + Bytes.size() / 2, PageBytes);
-  if (mincore(toPointer(Middle), 1, &State) != 0 || State & 1)
-    return false;
-  advise(Bytes, 2 * MiB, MADV_HUGEPAGE);
-  return true;
-}
-
-void populate(Span Bytes) { advise(Bytes, PageBytes, MADV_POPULATE_WRITE); }
 
 template <Int ElementBytes>
 static void copyChanged(char *To, const char *Now, const char *Before,

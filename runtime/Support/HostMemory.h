@@ -28,24 +28,6 @@ private:
   std::vector<Span> Runs;
 };
 
-/// Memory at addresses where the process has none, or only a reservation. They
-/// are as before once this is gone.
-class BorrowedPages {
-public:
-  BorrowedPages() = default;
-  BorrowedPages(const BorrowedPages &) = delete;
-  ~BorrowedPages();
-
-  /// Takes those pages of \p Wanted that it can.
-  void borrow(std::vector<Span> Wanted);
-  bool holds(Span Bytes) const;
-
-private:
-  void map(Span Pages);
-
-  std::vector<Span> Mapped, Reserved, All;
-};
-
 /// The part of \p Bytes that can be read, given that the byte before it can.
 Span readableSequel(Span Bytes);
 
@@ -54,12 +36,6 @@ bool tryToRead(Span Bytes, char *To);
 
 /// Whether the page of \p Address can be written. It takes one system call.
 bool isWritable(Int Address);
-
-/// Before all of \p Bytes is written: whether its pages seem to be untouched.
-/// If so, asks for large ones, which cost fewer faults.
-bool prepareNewPages(Span Bytes);
-/// Takes the faults of writing to \p Bytes in one call.
-void populate(Span Bytes);
 
 /// Stores in \p To the elements of \p Now that differ from those of \p Before.
 void copyChanged(char *To, const char *Now, const char *Before, Int Bytes,

@@ -3,8 +3,9 @@
 #include "Trace/Profile.h"
 #include "Support/Caller.h"
 #include "Support/Settings.h"
-#include "Trace/ProfileOutput.h"
 #include "Trace/Sampler.h"
+#include "Trace/Summary.h"
+#include "Trace/TraceFile.h"
 
 #include <bit>
 #include <chrono>
@@ -228,6 +229,7 @@ Timer::Timer(Kind What, const Origin &For, const Driver *On, int Async,
         On ? concat("device ", On->Info.Index,
                     Async != ACCC_ASYNC_SYNC ? concat(" queue ", Async) : "")
            : concat("thread ", gettid());
+  Timed->IsOnDevice = On != nullptr;
   Timed->Bytes = Data.size();
   Timed->Data = Data;
   Timed->Construct = Where.Construct;

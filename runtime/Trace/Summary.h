@@ -1,9 +1,9 @@
-//===- ProfileOutput.h - The profile as text and as a trace -----*- C++ -*-===//
+//===- Summary.h - The profile as text, with advice -------------*- C++ -*-===//
 
-#ifndef ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
-#define ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
+#ifndef ACCC_RUNTIME_TRACE_SUMMARY_H
+#define ACCC_RUNTIME_TRACE_SUMMARY_H
 
-#include "Trace/Profile.h"
+#include "Trace/Event.h"
 
 #include <map>
 #include <set>
@@ -11,26 +11,6 @@
 namespace accc::runtime {
 
 namespace profile {
-
-/// One thing that took time. Its strings outlive the code that they name.
-struct Event {
-  Kind What;
-  std::string File;
-  std::string Function;
-  int Line = 0;
-  /// A variable, a kernel, or the cause of a host run.
-  std::string Name;
-  /// The thread or queue that it was on.
-  std::string Track;
-  /// In seconds, from the start of the program.
-  double Start = 0;
-  double Duration = 0;
-  Int Bytes = 0;
-  double Flops = 0;
-  /// An upload of what the device was last sent, or last sent back.
-  bool Repeated = false;
-  acc_construct_t Construct = acc_construct_runtime_api;
-};
 
 /// The sums of like events.
 struct Total {
@@ -83,11 +63,8 @@ struct Summary {
 };
 
 std::string formatSummary(const Summary &Seen, double Elapsed);
-/// In the JSON format of Chrome's tracing, which Perfetto opens.
-void writeTrace(std::ostream &Stream, std::vector<Event> Events);
-
 } // namespace profile
 
 } // namespace accc::runtime
 
-#endif // ACCC_RUNTIME_TRACE_PROFILEOUTPUT_H
+#endif // ACCC_RUNTIME_TRACE_SUMMARY_H

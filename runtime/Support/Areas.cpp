@@ -1,0 +1,31 @@
+//===- Areas.cpp - The process's address space ----------------------------===//
+
+#include "Support/Areas.h"
+#include "Support/Messages.h"
+
+#include <cstring>
+#include <fstream>
+#include <unistd.h>
+
+namespace accc::runtime {
+
+std::vector<Area> listAreas() {
+  // The process's own file is empty once its first thread has ended.
+  std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
+  if (!Maps)
+    throw Fault("/proc/self/maps cannot be read");
+  std::vector<Area> Areas;
+  for (std::string Line; std::getline(Maps, Line);) {
+    char *Rest = nullptr;
+    auto Begin = static_cast<Int>(std::strtoull(Line.c_str(), &Rest, 16));
+    auto End = static_cast<Int>(std::strtoull(Rest + 1, &Rest, 16));
+    // Reading the kernel's own pages can raise a signal.
+    Areas.push_back({{Begin, End},
+                     Rest[1] == 'r' && !std::strstr(Rest, " [v"),
+                     std::string_view(Rest).starts_with(" ---p") &&
+                         !std::strchr(Rest, '/')});
+  }
+  return Areas;
+}
+
+} // namespace accc::runtime

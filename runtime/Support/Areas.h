@@ -1,0 +1,22 @@
+//===- Areas.h - The process's address space --------------------*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_SUPPORT_AREAS_H
+#define ACCC_RUNTIME_SUPPORT_AREAS_H
+
+#include "Support/Span.h"
+
+namespace accc::runtime {
+
+struct Area {
+  Span Pages;
+  bool IsReadable;
+  /// It has no access and no file, and so only keeps others away.
+  bool IsReservation;
+};
+
+/// In order. It takes some hundred microseconds.
+std::vector<Area> listAreas();
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_SUPPORT_AREAS_H
