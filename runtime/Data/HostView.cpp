@@ -24,7 +24,7 @@ static size_t hashOf(Span Bytes) {
 
 HostView::HostView(Queue &On, const Location &Where,
                    const std::vector<Mapping *> &Data, const Items &Clauses,
-                   Reach Scope)
+                   Coverage Scope)
     : On(On), Where(Where), ShowsAll(Scope.IsGuess) {
   On.finish();
   for (const Item &Clause : Clauses)
@@ -43,7 +43,7 @@ HostView::HostView(Queue &On, const Location &Where,
     std::vector<Span> Parts = {Pages.prefix(Each->whole())};
     if (isOthers(*Each))
       Parts = watchReturned(*Each, Parts.front());
-    // What is seen at its address too must stay on the device.
+    // Data that AddressView shows too must keep its values on the device.
     bool MaySwap = !Addresses || !Each->DeviceAddress;
     for (Span Bytes : Parts) {
       if (MaySwap && Kept + Bytes.size() > MostKeptBytes) {

@@ -20,7 +20,7 @@ namespace accc::runtime {
 /// in any of it is kept in both copies, as if the memory were shared.
 class HostView {
 public:
-  struct Reach {
+  struct Coverage {
     /// The construct may touch any of the data, and other threads the rest.
     bool IsGuess = false;
     bool ShowsAddresses = false;
@@ -29,7 +29,7 @@ public:
   /// Borrows the device until it is closed, if it changed anything. The
   /// pointers that the construct's \p Clauses attach keep the host's values.
   HostView(Queue &On, const Location &Where, const std::vector<Mapping *> &Data,
-           const Items &Clauses, Reach Scope);
+           const Items &Clauses, Coverage Scope);
   bool showsAllAddresses() const {
     return Addresses && Addresses->isComplete();
   }

@@ -109,7 +109,8 @@ public:
   std::shared_ptr<HostCopyWatch> Watch;
   /// Later mappings have greater ones.
   Int Serial = 0;
-  /// Rises with each write to the device's copy that is not blind.
+  /// Rises with each write to the device's copy, but for PresentTable's blind
+  /// writes.
   Int Version = 0;
   int StructuredCount = 0;
   int DynamicCount = 0;
@@ -120,10 +121,11 @@ public:
   bool IsPointerVariable = false;
   /// By acc_map_data.
   bool UserMapped = false;
-  /// Its addresses are a device's: it is from acc_malloc, or shows Original.
+  /// Its addresses are a device's: it is from acc_malloc, or is the entry of
+  /// Original under its device address.
   bool InDeviceSpace = false;
   Mapping *Original = nullptr;
-  /// The mapping that shows this one.
+  /// This mapping's entry under its device address, if it has one.
   Mapping *Shown = nullptr;
   /// The device address of Core.Begin, once it has been asked for.
   Int DeviceAddress = 0;

@@ -59,7 +59,7 @@ std::deque<Device> &allDevices() {
     if (!isExiting())
       for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
         Found->emplace_back(std::move(Each));
-    bequeathAtFork(*Found);
+    keepDataAcrossFork(*Found);
     DevicesKnown = true;
     return Found;
   }();

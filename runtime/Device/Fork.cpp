@@ -18,7 +18,7 @@ struct Copy {
 };
 
 /// What the forking thread keeps from before the fork until after it.
-struct Estate {
+struct Snapshot {
   std::vector<Device *> Locked;
   std::vector<Copy> Copies;
   /// Empty unless a device could not be read.
@@ -26,10 +26,10 @@ struct Estate {
 };
 
 std::atomic<std::deque<Device> *> AllDevices = nullptr;
-thread_local Estate *Pending = nullptr;
+thread_local Snapshot *Pending = nullptr;
 bool Forked = false;
 /// In a child. Never freed, since mappings lead into it.
-const Estate *Inherited = nullptr;
+const Snapshot *Inherited = nullptr;
 
 void readDevice(Device &Source, std::vector<Copy> &Copies) {
   Source.finishAll();
@@ -52,7 +52,7 @@ void prepare() {
   // A driver may fork to run its linker, while a region waits for that.
   if (Forked || !AllDevices || actsAsHelper())
     return;
-  Pending = new Estate;
+  Pending = new Snapshot;
   for (Device &Each : *AllDevices) {
     Each.lock().release();
     Pending->Locked.push_back(&Each);
@@ -71,7 +71,7 @@ void prepare() {
 }
 
 void resumeParent() {
-  if (std::unique_ptr<Estate> Done{std::exchange(Pending, nullptr)})
+  if (std::unique_ptr<Snapshot> Done{std::exchange(Pending, nullptr)})
     for (Device *Each : Done->Locked)
       Each->unlock();
 }
@@ -100,7 +100,7 @@ void resumeChild() {
 
 } // namespace
 
-void bequeathAtFork(std::deque<Device> &Devices) {
+void keepDataAcrossFork(std::deque<Device> &Devices) {
   AllDevices = &Devices;
   // Handlers that prepare run in reverse, so this one comes before a driver's.
   pthread_atfork([] { asGuest(prepare); }, [] { asGuest(resumeParent); },

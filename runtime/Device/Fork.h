@@ -15,7 +15,7 @@
 namespace accc::runtime {
 
 /// From now on, a child of fork inherits the data of \p Devices.
-void bequeathAtFork(std::deque<Device> &Devices);
+void keepDataAcrossFork(std::deque<Device> &Devices);
 /// Before the drivers are loaded.
 void noticeForks();
 

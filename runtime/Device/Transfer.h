@@ -27,7 +27,7 @@ struct Transfer {
   /// The same bytes, to or from \p Buffer.
   Transfer through(char *Buffer) const;
   Transfer marksTo(char *Buffer) const;
-  /// Ends a download through \p Buffer.
+  /// Copies what was downloaded into \p Buffer to the host's place.
   void land(const char *Buffer) const;
 };
 

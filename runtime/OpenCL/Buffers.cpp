@@ -73,9 +73,9 @@ cl_mem OpenCLDriver::createOverAllocation(Int Bytes, const char *Name) {
 
 driver::Buffer OpenCLDriver::allocate(Int Bytes, const char *Name) {
   cl_mem Buffer = nullptr;
-  if (Reach == Indirection::IntelAllocations) {
+  if (Indirect == Indirection::IntelAllocations) {
     Buffer = createOverAllocation(Bytes, Name);
-  } else if (Reach == Indirection::ListedAddresses) {
+  } else if (Indirect == Indirection::ListedAddresses) {
     const cl_mem_properties Properties[] = {FixedAddressProperty, CL_TRUE, 0};
     Buffer = create(
         require(Cl.CreateBufferWithProperties, "clCreateBufferWithProperties"),
@@ -114,12 +114,12 @@ bool OpenCLDriver::release(driver::Buffer Old) {
 
 void OpenCLDriver::declareBuffers(driver::Kernel Code,
                                   std::span<const Int> Addresses) {
-  if (Reach == Indirection::Undeclared || Addresses.empty())
+  if (Indirect == Indirection::Undeclared || Addresses.empty())
     return;
   constexpr const char *Call = "clSetKernelExecInfo";
   auto *Declare = require(Cl.SetKernelExecInfo, Call);
   const cl_bool Yes = CL_TRUE;
-  check(Reach == Indirection::IntelAllocations
+  check(Indirect == Indirection::IntelAllocations
             ? Declare(native(Code), ReachesDeviceAllocations, sizeof Yes, &Yes)
             : Declare(native(Code), ReachedAddresses, Addresses.size_bytes(),
                       Addresses.data()),

@@ -108,10 +108,10 @@ OpenCLDriver::OpenCLDriver(cl_platform_id Platform, cl_device_id Handle)
   HasNarrowGrids = Maker == "AMD Accelerated Parallel Processing";
   // Shared memory is the host's, which no driver moves.
   if (!Info.SharesMemory && Has("cl_ext_buffer_device_address"))
-    Reach = Indirection::ListedAddresses;
+    Indirect = Indirection::ListedAddresses;
   else if (Info.IsGpu && Maker.starts_with("Intel") &&
            Has("cl_intel_unified_shared_memory"))
-    Reach = Indirection::IntelAllocations;
+    Indirect = Indirection::IntelAllocations;
   if (Maker == "NVIDIA CUDA" && Has("cl_nv_device_attribute_query"))
     Info.Capability =
         10 * valueOf<cl_uint>(Handle, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +

@@ -117,7 +117,7 @@ private:
   bool IsPocl = false;
   /// A launch has fewer than 2^32 work-items along each axis.
   bool HasNarrowGrids = false;
-  Indirection Reach = Indirection::Undeclared;
+  Indirection Indirect = Indirection::Undeclared;
 };
 
 Drivers findDevices();

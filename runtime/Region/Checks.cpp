@@ -24,34 +24,34 @@ bool Checks::repeatsCleanRun() {
   const PresentTable &Table = tableOf(*Run.Target);
   bool IsKnown = Run.hasFlag(ACCC_REPEATS) && !Table.IsSharedWithUser &&
                  Placed.Rows.empty();
-  Course.push_back(Table.blindWrites());
+  Steering.push_back(Table.blindWrites());
   for (const Use &Data : Placed.Uses) {
     if (!IsKnown)
       break;
     Span Read = Data.Read.shifted(-Data.Address),
          Write = Data.Write.shifted(-Data.Address);
-    Course.insert(Course.end(),
-                  {Data.Array, Read.Begin, Read.End, Write.Begin, Write.End});
+    Steering.insert(Steering.end(),
+                    {Data.Array, Read.Begin, Read.End, Write.Begin, Write.End});
     if (!(Data.Flags & ACCC_STEERS))
       continue;
     // The host may change its own memory at any time.
     IsKnown = Data.Home && Data.At.Buffer && !Run.Target->Info.SharesMemory;
     if (IsKnown)
-      Course.insert(Course.end(),
-                    {Data.Address, Data.Home->Serial, Data.Home->Version});
+      Steering.insert(Steering.end(),
+                      {Data.Address, Data.Home->Serial, Data.Home->Version});
   }
   if (!IsKnown || Placed.arraysOverlap())
-    Course.clear();
-  return !Course.empty() &&
-         std::ranges::count(Run.Target->CleanRuns[&Run.construct()], Course);
+    Steering.clear();
+  return !Steering.empty() &&
+         std::ranges::count(Run.Target->CleanRuns[&Run.construct()], Steering);
 }
 
 void Checks::noteCleanRun() {
   constexpr size_t MostKept = 32;
-  if (!IsChecked || Course.empty())
+  if (!IsChecked || Steering.empty())
     return;
   std::deque<std::vector<Int>> &Runs = Run.Target->CleanRuns[&Run.construct()];
-  Runs.push_front(std::move(Course));
+  Runs.push_front(std::move(Steering));
   Runs.resize(std::min(Runs.size(), MostKept));
 }
 

@@ -16,9 +16,9 @@ class Checks {
 public:
   Checks(Execution &Run, Placement &Placed) : Run(Run), Placed(Placed) {}
 
-  void steer(Int Bits) { Course.push_back(Bits); }
+  void steer(Int Bits) { Steering.push_back(Bits); }
   /// Before the launcher starts again.
-  void forget() { Course.clear(); }
+  void forget() { Steering.clear(); }
   /// Decides whether kernels check their accesses. Returns whether to go on.
   bool choose();
   bool areOn() const { return IsChecked; }
@@ -41,11 +41,11 @@ public:
                 bool Writes);
   /// Once the construct is complete.
   void noteCleanRun();
-  /// Otherwise: leaves the miss buffer ready for the next one.
+  /// If it is not: leaves the miss buffer ready for the next one.
   void clearMisses();
 
 private:
-  /// Completes Course. Returns whether a run with the same one found no miss.
+  /// Completes Steering. Returns whether a run with the same one found no miss.
   bool repeatsCleanRun();
   void noteMiss(const char *Name);
 
@@ -54,7 +54,7 @@ private:
   Basis Trust = Basis::Proved;
   bool IsChecked = false;
   /// All that decides whether kernels miss; empty if some of that is not known.
-  std::vector<Int> Course;
+  std::vector<Int> Steering;
   /// The queue whose kernels may have set bits that were not looked at yet.
   Queue *MayHaveMissed = nullptr;
 };

@@ -28,7 +28,7 @@ bool canSlide(const Window &Part) {
 }
 
 /// Whether two names for the same bytes would end up in different copies.
-bool partWays(const Window &A, const Window &B) {
+bool getTwoCopies(const Window &A, const Window &B) {
   if (!A.Data->hull().overlaps(B.Data->hull()) ||
       (A.Write.empty() && B.Write.empty()))
     return false;
@@ -44,7 +44,7 @@ void chooseSliding(std::vector<Window> &Windows) {
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Window &A : Windows)
       for (Window &B : Windows)
-        if (&A != &B && partWays(A, B)) {
+        if (&A != &B && getTwoCopies(A, B)) {
           A.Slides = B.Slides = false;
           Changed = true;
         }
@@ -104,9 +104,9 @@ Int bestCount(const NestPlan &Nest, const DeviceInfo &Info, double Work) {
   constexpr double SecondsToStart = 3e-4;
   double Bytes = 0, Starts = 0;
   for (const Window &Part : Nest.Windows) {
-    int Ways = Part.Slides ? !Part.Read.empty() + !Part.Write.empty() : 0;
-    Bytes += Ways * double(Part.Data->hull().size());
-    Starts += Ways * SecondsToStart;
+    int Directions = Part.Slides ? !Part.Read.empty() + !Part.Write.empty() : 0;
+    Bytes += Directions * double(Part.Data->hull().size());
+    Starts += Directions * SecondsToStart;
   }
   if (Info.SharesMemory || Starts == 0)
     return 1;

@@ -106,38 +106,38 @@ bool Chunking::plan(std::span<accc_array> Arrays, const accc_cost &Cost,
 }
 
 /// Devices that another thread is using, or that lack room, are left out.
-std::vector<Stream::Helper> Chunking::findHelpers(Variant Kind) {
-  std::vector<Stream::Helper> Helpers;
+std::vector<Stream::Peer> Chunking::findPeers(Variant Kind) {
+  std::vector<Stream::Peer> Peers;
   if (std::ranges::none_of(Shapes.Nests, &NestPlan::Spreads))
-    return Helpers;
+    return Peers;
   Int Needed = std::ranges::max(Shapes.Nests, {}, &NestPlan::Bytes).Bytes;
   for (Device *Other : devicesOfType(acc_device_current)) {
-    if (std::ssize(Helpers) + 1 >= settings().SpreadDevices)
+    if (std::ssize(Peers) + 1 >= settings().SpreadDevices)
       break;
     if (Other == Run.Target || Other->Info.Name != Run.Target->Info.Name)
       continue;
     DeviceLock Held = Other->tryLock();
     if (!Held || Other->IsLost || roomOn(*Other) < Needed)
       continue;
-    Helpers.push_back(
+    Peers.push_back(
         {std::move(Held), &Other->syncQueue(), &Run.programOn(*Other, Kind)});
   }
-  return Helpers;
+  return Peers;
 }
 
 void Chunking::startStream(Variant Kind) {
   if (IsCut && !Run.hasStopped())
-    Chunks = std::make_unique<Stream>(Shapes, station(), findHelpers(Kind),
-                                      Run.Where);
+    Chunks =
+        std::make_unique<Stream>(Shapes, context(), findPeers(Kind), Run.Where);
 }
 
-Station Chunking::station() {
-  return Chunks ? Chunks->station()
-                : Station{Run.queue(), Run.Kernels, Scratch};
+LaunchContext Chunking::context() {
+  return Chunks ? Chunks->context()
+                : LaunchContext{Run.queue(), Run.Kernels, Scratch};
 }
 
 void Chunking::scratch(accc_array &Array, Int Bytes) {
-  Station Now = station();
+  LaunchContext Now = context();
   Now.Scratch.point(Array, Bytes, Now.On);
 }
 

@@ -26,7 +26,7 @@ public:
   }
 
   /// Where the launches go now.
-  Station station();
+  LaunchContext context();
   // For the functions of the same names in accc_runtime.h.
   void scratch(accc_array &Array, Int Bytes);
   void startNest(int Nest, Span Iterations, double Width);
@@ -39,7 +39,7 @@ public:
   ChunkPlan Shapes;
 
 private:
-  std::vector<Stream::Helper> findHelpers(Variant Kind);
+  std::vector<Stream::Peer> findPeers(Variant Kind);
 
   Execution &Run;
   Placement &Placed;

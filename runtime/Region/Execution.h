@@ -28,7 +28,7 @@ enum class Verdict {
   Running,
   /// The launcher is to start again.
   Restarting,
-  /// The host is to run the construct. So it is after those that follow.
+  /// After this or any later one, the host is to run the construct.
   Declined,
   ErrorBranch,
   /// A kernel went outside a range, and may have spoiled the input.
@@ -94,7 +94,7 @@ public:
   /// Null if the device has not been started.
   Queue *startedQueue();
   bool runsGpuProgram() const;
-  /// Built, or failed to.
+  /// Builds it at the first call; see Program::failure.
   Program &programOn(Device &Chosen, Variant Kind) const;
 
   const accc_directive &Directive;
@@ -104,7 +104,8 @@ public:
   const FloatModes Modes;
   Device *Target = nullptr;
   DeviceLock Lock;
-  /// The construct's own, which make mappings only if they must.
+  /// The construct's data clauses. They make no mapping where a temporary copy
+  /// will do.
   Items Clauses;
   /// Mappings from this one on are the construct's own.
   Int FirstOwnSerial = 0;

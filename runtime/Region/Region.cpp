@@ -104,7 +104,7 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
     std::fflush(stdout);
   Location Loop = Run.Where;
   Loop.Line = Line;
-  Station Now = Chunks.station();
+  LaunchContext Now = Chunks.context();
   if (!Choice.admits(*Now.Kernels, Kernel))
     return;
   Now.Kernels->launch(Kernel, Arguments, Now.On, Grid, Loop);
@@ -121,13 +121,13 @@ void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
     Run.queue().fetch(To, Streamed->At + Offset, Bytes,
                       {Run.Where, Array.name});
   else if (Array.buffer)
-    Chunks.station().On.fetch(To, placeOf(Array, Offset), Bytes,
+    Chunks.context().On.fetch(To, placeOf(Array, Offset), Bytes,
                               {Run.Where, Array.name});
 }
 
 void Region::pointAtEndCounter(accc_array &Array) {
   if (Run.Target->Info.Capability)
-    Array.buffer = Chunks.station().On.endCounter();
+    Array.buffer = Chunks.context().On.endCounter();
 }
 
 void Region::put(const accc_array &Array, Int Offset, const void *From,
@@ -140,7 +140,7 @@ void Region::put(const accc_array &Array, Int Offset, const void *From,
     Run.queue().put(Streamed->At + Offset, From, Bytes,
                     {Run.Where, Array.name});
   } else if (Array.buffer) {
-    Chunks.station().On.put(placeOf(Array, Offset), From, Bytes,
+    Chunks.context().On.put(placeOf(Array, Offset), From, Bytes,
                             {Run.Where, Array.name});
   }
 }
@@ -187,7 +187,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     stopForDeviceAddresses(Run.Where, Run.cause());
   std::vector<Mapping *> Touched;
   bool NeedsAddresses = false;
-  HostView::Reach Scope = {
+  HostView::Coverage Scope = {
       .IsGuess = !Run.isLocated() || Run.mayStrayIntoResident() ||
                  std::ranges::any_of(Placed.Uses, &Use::mayStray)};
   if (Queue *On = Run.isLent() ? nullptr : Run.startedQueue()) {

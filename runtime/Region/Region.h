@@ -18,7 +18,7 @@
 
 namespace accc::runtime {
 
-/// Takes its parts through the steps of a construct.
+/// Runs the steps of a construct, each of which belongs to one of its members.
 class Region {
 public:
   /// As for Execution.
@@ -27,8 +27,8 @@ public:
 
   /// Returns whether the device ran the construct.
   bool run(const accc_int *Captures);
-  /// Otherwise, readies the data for the host; null if it is ready as it is.
-  /// The flags tell of deviceptr clauses, on the construct and around it.
+  /// If it did not: readies the data for the host; null if it is ready as it
+  /// is. The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
   /// Null unless the host runs it beside another thread's region.

@@ -42,8 +42,8 @@ void Scalars::noteUse(const char *Name, Span Bytes, unsigned Flags) {
 
 void Scalars::read(Queue *On, const char *Name, Span Bytes, char *To,
                    unsigned Flags, bool MayRemember) {
-  // A resident scalar is stored whether it changed or not, so queues take
-  // turns.
+  // A resident scalar may be stored even if it is unchanged, so this waits for
+  // the other queues that write there.
   if (Mapping *Home = Flags & ACCC_WRITTEN ? homeOf(On, Bytes) : nullptr)
     for (Queue *Other : Home->otherUsers(*On))
       if (Home->Writers & Other->bit())

@@ -6,15 +6,15 @@
 
 namespace accc::runtime {
 
-Stream::Stream(const ChunkPlan &Plan, Station Own, std::vector<Helper> Others,
-               const Location &Where)
-    : Plan(Plan), Where(Where), Helpers(std::move(Others)) {
+Stream::Stream(const ChunkPlan &Plan, LaunchContext Own,
+               std::vector<Peer> Others, const Location &Where)
+    : Plan(Plan), Where(Where), Peers(std::move(Others)) {
   // The lanes do not wait for what this queue has yet to write to the host.
   Own.On.finish();
   Active = &Workers.emplace_back(Own);
-  for (const Helper &Each : Helpers)
+  for (const Peer &Each : Peers)
     Workers.emplace_back(
-        Station{*Each.On, Each.Kernels, HelpersScratch.emplace_back()});
+        LaunchContext{*Each.On, Each.Kernels, PeersScratch.emplace_back()});
 }
 
 void Stream::startNest(int Number, Span Iterations, double Width) {
@@ -22,16 +22,16 @@ void Stream::startNest(int Number, Span Iterations, double Width) {
   All = Iterations;
   Started = 0;
   Devices = Nest->Spreads ? int(Workers.size()) : 1;
-  // Helpers may be busy, and that must not change the order of a sum.
+  // Peers may be busy, and that must not change the order of a sum.
   Step = Nest->stepFor(All.size(), Width, Nest->Carries ? 1 : Devices);
   Int Count = (All.size() + Step - 1) / Step;
   if (Count > 1)
     notifyChunks(Where, Count, Step, int(std::min<Int>(Devices, Count)));
 }
 
-std::unique_ptr<Stream::Cargo> Stream::load(Queue &On, Span Iterations,
-                                            bool Sliding) {
-  auto New = std::make_unique<Cargo>(On, Where);
+std::unique_ptr<Stream::ChunkData> Stream::load(Queue &On, Span Iterations,
+                                                bool Sliding) {
+  auto New = std::make_unique<ChunkData>(On, Where);
   for (const Window &Part : Nest->Windows)
     if (Part.Slides == Sliding)
       New->Uses.push_back(Plan.narrow(Part, Iterations));
@@ -40,7 +40,7 @@ std::unique_ptr<Stream::Cargo> Stream::load(Queue &On, Span Iterations,
   return New;
 }
 
-void Stream::pointArrays(const Cargo &Loaded, bool Sliding) const {
+void Stream::pointArrays(const ChunkData &Loaded, bool Sliding) const {
   auto Data = Loaded.Uses.begin();
   for (const Window &Part : Nest->Windows)
     if (Part.Slides == Sliding)
@@ -48,7 +48,7 @@ void Stream::pointArrays(const Cargo &Loaded, bool Sliding) const {
 }
 
 void Stream::sendBack(Worker &From) {
-  Cargo &Last = *From.Moving.back();
+  ChunkData &Last = *From.Moving.back();
   Last.Returned = runOnHelper([&Last, Ran = From.Here.On.mark()] {
     sleepUntil(Ran);
     Last.Copies.Results.run();
@@ -57,7 +57,7 @@ void Stream::sendBack(Worker &From) {
 }
 
 void Stream::retireOldest(Worker &From) {
-  std::unique_ptr<Cargo> Oldest = std::move(From.Moving.front());
+  std::unique_ptr<ChunkData> Oldest = std::move(From.Moving.front());
   From.Moving.pop_front();
   Oldest->Returned.wait();
   Lost.add(Oldest->Copies.Results.loss());
@@ -119,7 +119,7 @@ void Stream::endNest() {
 
 Loss Stream::abandon() noexcept {
   for (Worker &Each : Workers) {
-    for (const std::unique_ptr<Cargo> &Pending : Each.Moving) {
+    for (const std::unique_ptr<ChunkData> &Pending : Each.Moving) {
       if (Pending->Returned.valid())
         Pending->Returned.wait();
       Lost.add(Pending->Copies.Results.loss());

@@ -19,7 +19,7 @@
 namespace accc::runtime {
 
 /// What launches need of one device.
-struct Station {
+struct LaunchContext {
   Queue &On;
   Program *Kernels;
   Workspaces &Scratch;
@@ -28,27 +28,27 @@ struct Station {
 class Stream {
 public:
   /// Another device, of the same kind as the region's own.
-  struct Helper {
+  struct Peer {
     DeviceLock Lock;
     Queue *On;
     Program *Kernels;
   };
 
-  Stream(const ChunkPlan &Plan, Station Own, std::vector<Helper> Helpers,
+  Stream(const ChunkPlan &Plan, LaunchContext Own, std::vector<Peer> Peers,
          const Location &Where);
 
   void startNest(int Number, Span Iterations, double Width);
   /// As accc_next_chunk. When the nest ends, its results are on the host.
   bool next();
   Span current() const { return Current; }
-  Station station() const { return Active->Here; }
+  LaunchContext context() const { return Active->Here; }
   /// Waits for what is under way. Returns what the host's input has lost.
   Loss abandon() noexcept;
 
 private:
   /// The windows of some iterations, on a device.
-  struct Cargo {
-    Cargo(Queue &On, const Location &Where) : On(On), Copies(On, Where) {}
+  struct ChunkData {
+    ChunkData(Queue &On, const Location &Where) : On(On), Copies(On, Where) {}
 
     Queue &On;
     std::vector<Use> Uses;
@@ -58,16 +58,16 @@ private:
   };
 
   struct Worker {
-    Station Here;
+    LaunchContext Here;
     /// What does not slide.
-    std::unique_ptr<Cargo> Kept;
+    std::unique_ptr<ChunkData> Kept;
     /// Oldest first.
-    std::deque<std::unique_ptr<Cargo>> Moving;
+    std::deque<std::unique_ptr<ChunkData>> Moving;
     Int Turn = 0;
   };
 
-  std::unique_ptr<Cargo> load(Queue &On, Span Iterations, bool Sliding);
-  void pointArrays(const Cargo &Loaded, bool Sliding) const;
+  std::unique_ptr<ChunkData> load(Queue &On, Span Iterations, bool Sliding);
+  void pointArrays(const ChunkData &Loaded, bool Sliding) const;
   void sendBack(Worker &From);
   void retireOldest(Worker &From);
   void switchTo(Worker &Next, bool WithCells);
@@ -75,8 +75,8 @@ private:
 
   const ChunkPlan &Plan;
   const Location &Where;
-  std::vector<Helper> Helpers;
-  std::deque<Workspaces> HelpersScratch;
+  std::vector<Peer> Peers;
+  std::deque<Workspaces> PeersScratch;
   /// The region's own device is first.
   std::deque<Worker> Workers;
   Worker *Active;

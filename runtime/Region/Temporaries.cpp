@@ -29,7 +29,8 @@ std::vector<Span> collect(std::span<Use *const> Members,
   return coalesce(std::move(Spans));
 }
 
-/// The host would write the same again where the region does not read.
+/// Whether the region reads any of \p Bytes, so that a host fallback would need
+/// their old values.
 bool isInput(std::span<Use *const> Members, Span Bytes) {
   return std::ranges::any_of(Members, [&](const Use *Member) {
     return inMemory(*Member, Member->Needed).overlaps(Bytes);
@@ -146,8 +147,7 @@ void Temporaries::copyWhole(const Group &Data) {
   const char *Name = Data.Members.front()->Name;
   Place Zero = Memory.allocateLike(Data.Bytes, Name);
   Place Start = Zero + Data.Bytes.Begin;
-  // A change shows only against the host's values, also in a member without
-  // gaps.
+  // To find what changes, all that may come back must first be uploaded.
   std::vector<Span> Inputs = readableParts(
       Data,
       !Data.HasGaps ? collect(Data.Members, {&Use::Needed, &Use::Preserved})

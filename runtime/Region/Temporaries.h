@@ -24,7 +24,7 @@ public:
   WriteBack Results;
 
 private:
-  /// Uses that overlap, and so share memory.
+  /// Uses that overlap, and so get one copy.
   struct Group {
     std::span<Use *> Members;
     Span Bytes;

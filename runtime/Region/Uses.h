@@ -39,7 +39,7 @@ struct Use : ArrayAccess {
   bool IsReadable = false;
   /// Its upper bound was cut short of resident data.
   bool IsBesideResident = false;
-  /// Kernels reach rows through it, and take its pointers to stay.
+  /// It holds the pointers to rows, which kernels assume not to change.
   bool IsTable = false;
   /// A clause asks for all of Returned.
   bool IsCopiedOut = false;

@@ -75,7 +75,7 @@ bool WayChoice::saveForTrials() {
     for (const Use &Data : Placed.Uses)
       if (!Data.Write.empty())
         Save(Data.placeOf(Data.Write.Begin), Data.Write.size(), Data.Name);
-    for (const Workspaces::Entry &Each : Chunks.station().Scratch.entries())
+    for (const Workspaces::Entry &Each : Chunks.context().Scratch.entries())
       Save(Each.At, Each.Bytes, nullptr);
     for (const Backup &Saved : BeforeTrials)
       Saved.save(Run.queue());
