@@ -38,7 +38,7 @@ AddressView::AddressView(Queue &On, const Location &Where)
   ReadablePages Readable;
   for (Mapping *Each : All) {
     Span Bytes = Each->Core;
-    bool IsThere = Readable.prefix(Bytes).size() == Bytes.size();
+    bool IsThere = Readable.holds(Bytes);
     // A child of fork has a CPU device's buffers, but no use for them.
     if (IsThere && (Pages.holds(Bytes) || isForked())) {
       On.fetch(toPointer(Bytes.Begin), Each->At, Bytes.size(), {Where});

@@ -66,7 +66,7 @@ bool Checks::choose() {
     bool RoundsOtherwise = Data.Flags & ACCC_ROUNDED &&
                            !(Info.RoundsDivision && Info.KeepsDenormals);
     bool MayFault = Data.Flags & ACCC_SPECULATED && Data.mayBeUnreadable() &&
-                    !Data.At.Buffer && Placed.Pages.around(Data.hull()).empty();
+                    !Data.At.Buffer && !Pages.holds(Data.hull());
     if (RoundsOtherwise || MayFault)
       Data.Trust = Basis::Guessed;
   }
@@ -84,7 +84,7 @@ bool Checks::choose() {
   }
   for (Use &Data : Placed.Uses)
     if (Data.mayBeUnreadable() && !Data.At.Buffer)
-      keepReadable(Data, Placed.Pages);
+      keepReadable(Data, Pages);
   Trust = Worst();
   if (Trust == Basis::Guessed && Placed.followsPointers())
     Run.declineFor(

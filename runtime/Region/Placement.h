@@ -60,7 +60,7 @@ public:
   std::vector<Use> Uses;
   bool ClausesEntered = false;
   HostAddresses Addresses;
-  ReadablePages Pages;
+
   /// Empty until the data is about to move.
   std::optional<Temporaries> Copies;
 
@@ -76,6 +76,7 @@ private:
   bool WritesRows = false;
   /// Why rows are to be found by a pass, as if no pointer were attached.
   std::string AttachedDoubt;
+  ReadablePages Pages;
   Span Probed;
 };
 

@@ -81,7 +81,10 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Verifier.start(Arrays);
   if (!Input.chooseSpared(Verifier.isComparing(), Chunks.isCut()))
     return;
-  Placed.Copies.emplace(Run.queue(), Run.Where);
+  // A build or a replay frees memory, which an upper bound may cover.
+  bool MayHaveFreed = !Run.Kernels->HasRun || settings().Verify;
+  Placed.Copies.emplace(Run.queue(), Run.Where,
+                        MayHaveFreed ? ReadablePages() : Checked.takePages());
   Input.save();
   Placed.bindArrays(Arrays, Checked.areOn());
   Chunks.startStream(Kind);

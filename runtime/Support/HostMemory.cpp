@@ -18,6 +18,8 @@ namespace accc::runtime {
 
 namespace {
 
+constexpr Span ValidAddresses = {0, Int{1} << 57};
+
 std::vector<Span> listReadableRuns() {
   std::vector<Span> Runs;
   for (const Area &Each : listAreas())
@@ -49,10 +51,37 @@ void addUnpoisoned(std::vector<Span> &Parts, Span Bytes) {
 
 } // namespace
 
+bool ReadablePages::sample(Span Bytes) {
+  constexpr Int MostPages = 256;
+  if (std::ranges::any_of(Sampled,
+                          [&](Span Run) { return Run.contains(Bytes); }))
+    return true;
+  if (!ValidAddresses.contains(Bytes))
+    return false;
+  Span Pages = {alignDown(Bytes.Begin, PageBytes),
+                alignUp(Bytes.End, PageBytes)};
+  Int Count = Pages.size() / PageBytes;
+  if ((SampledPages += Count) > MostPages)
+    return false;
+  iovec There[MostPages];
+  for (Int Index = 0; Index < Count; ++Index)
+    There[Index] = {toPointer(Pages.Begin + Index * PageBytes), 1};
+  char Ignored[MostPages];
+  iovec Here = {Ignored, size_t(Count)};
+  if (process_vm_readv(gettid(), &Here, 1, There, Count, 0) != Count)
+    return false;
+  Sampled.push_back(Pages);
+  return true;
+}
+
 std::vector<Span> ReadablePages::within(Span Bytes) {
   std::vector<Span> Parts;
   if (Bytes.empty())
     return Parts;
+  if (Runs.empty() && sample(Bytes)) {
+    addUnpoisoned(Parts, Bytes);
+    return Parts;
+  }
   if (Runs.empty())
     Runs = listReadableRuns();
   for (auto Run = std::ranges::upper_bound(Runs, Bytes.Begin, {}, &Span::End);
@@ -71,7 +100,7 @@ Span ReadablePages::prefix(Span Bytes) {
 Span ReadablePages::around(Span Bytes) {
   // Asking AddressSanitizer costs as much as the range is long.
   Int Reach = __asan_region_is_poisoned ? PageBytes : Int{1} << 47;
-  if (!Span{0, Int{1} << 57}.contains(Bytes.Begin))
+  if (!ValidAddresses.contains(Bytes.Begin))
     return {};
   for (Span Run : within({Bytes.Begin - Reach, Bytes.End + Reach}))
     if (Run.contains(Bytes))
@@ -93,7 +122,7 @@ bool tryToRead(Span Bytes, char *To) {
   if (Count >= 0 || errno == EFAULT)
     return Count == Bytes.size();
   // A container may forbid the call.
-  if (ReadablePages().prefix(Bytes).size() != Bytes.size())
+  if (!ReadablePages().holds(Bytes))
     return false;
   std::memcpy(To, There.iov_base, There.iov_len);
   return true;

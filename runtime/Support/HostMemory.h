@@ -14,18 +14,28 @@ namespace accc::runtime {
 
 constexpr Int PageBytes = 4096;
 
-/// The pages that this process can read, as they are at the first question.
+/// The pages that this process can read. It remembers what it has found, and so
+/// is for a short while in which no memory is freed.
 class ReadablePages {
 public:
   /// The readable parts of \p Bytes, in order.
   std::vector<Span> within(Span Bytes);
   /// The part of \p Bytes before its first unreadable byte.
   Span prefix(Span Bytes);
+  bool holds(Span Bytes) { return prefix(Bytes).size() == Bytes.size(); }
   /// A readable range that holds \p Bytes; empty if there is none.
   Span around(Span Bytes);
 
 private:
+  /// Whether a look at each page of \p Bytes shows them readable. That is
+  /// faster
+  /// than listing the address space only while the pages are few.
+  bool sample(Span Bytes);
+
+  /// Empty until the address space has been listed.
   std::vector<Span> Runs;
+  std::vector<Span> Sampled;
+  Int SampledPages = 0;
 };
 
 /// The part of \p Bytes that can be read, given that the byte before it can.
