@@ -1,4 +1,4 @@
-//===- Peers.h - The ways to solve a problem --------------------*- C++ -*-===//
+//===- Peers.h - What accc is measured against ------------------*- C++ -*-===//
 
 #ifndef ACCC_BENCH_PEERS_H
 #define ACCC_BENCH_PEERS_H

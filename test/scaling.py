@@ -58,7 +58,7 @@ def branches(count: int) -> str:
                   + lines(count, "if (b[i] > @) a[i] += c[i + @];") + "}\n")
 
 
-def collisions(count: int) -> str:
+def dependences(count: int) -> str:
     """No two of these stores are alike, so each pair is a question."""
     return region(LOOP + "{\n" + lines(
         count, f"if (i > @) a[i * {count} + $] = b[i];") + "}\n")
@@ -129,7 +129,7 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
         (functions, 50), (regions, 50), (loops, 20), (temporaries, 200),
         (updates, 100), (stores, 50), (branches, 100), (arrays, 20),
         (calls, 200), (cases, 50), (chain, 40), (terms, 80), (sums, 30),
-        (exits, 30), (stencils, 20), (collisions, 40), (gathers, 20),
+        (exits, 30), (stencils, 20), (dependences, 40), (gathers, 20),
         (tables, 2), (depth, 2)]}
 
 

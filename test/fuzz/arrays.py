@@ -1,11 +1,11 @@
-"""The many ways in which a program holds an array."""
+"""The many forms in which a program holds an array."""
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
 from typing import Callable, Sequence
 
-from .case import FLOATS, Case, kind_of, plus
+from .case import FLOATS, Case, input_of, plus, show
 
 MOST_FIXED_ELEMENTS = 200_000
 Access = Callable[[Sequence[str]], str]
@@ -57,9 +57,7 @@ class _Maker:
         self.case.before += lines
 
     def input(self, count: str) -> str:
-        low, high = self.values
-        return (f'({self.element} *)input("{self.name}", '
-                f"{kind_of(self.element)}, {count}, {low}, {high})")
+        return input_of(self.name, self.element, count, *self.values)
 
     def shifted(self, subscripts: Sequence[str]) -> list[str]:
         return [plus(subscript, self.array.margin) for subscript in subscripts]
@@ -68,8 +66,7 @@ class _Maker:
         return _flat(self.shifted(subscripts), self.shape)
 
     def show(self, count: str, address: str) -> str:
-        return (f'show("{self.name}", {kind_of(self.element)}, {count}, '
-                f"{address});")
+        return show(self.name, self.element, count, address)
 
     def pointer(self) -> Access:
         name, array = self.name, self.array

@@ -46,6 +46,18 @@ def kind_of(element: str) -> str:
     return f"{kind}, sizeof({element})"
 
 
+def input_of(name: str, element: str, count: object, low: int,
+             high: int) -> str:
+    """A pointer to `count` whole numbers from `low` to `high`."""
+    return (f'({element} *)input("{name}", {kind_of(element)}, {count}, '
+            f"{low}, {high})")
+
+
+def show(name: str, element: str, count: object, address: str) -> str:
+    """A statement that makes these values part of the case's result."""
+    return f'show("{name}", {kind_of(element)}, {count}, {address});'
+
+
 @dataclass
 class Case:
     """`@` stands for the case's number, in names at file scope."""
@@ -98,8 +110,8 @@ class Case:
         name = self.fresh(stem)
         self.before.append(f"{element} {name} = {value};")
         self.after.append(
-            f'{{ {element} last = {name}; '
-            f'show("{name}", {kind_of(element)}, 1, &last); }}')
+            f"{{ {element} last = {name}; "
+            f"{show(name, element, 1, '&last')} }}")
         return name
 
     def loop(self, counter: str, low: str, high: str, body: Lines,

@@ -67,7 +67,7 @@ TEST_F(Separate, AnUpdateOfAColumnLeavesTheRest) {
   EXPECT_EQ(Grid[1][3], 0);
 }
 
-TEST_F(Separate, TheHostStandsInWithTheDevicesValues) {
+TEST_F(Separate, AHostFallbackHasTheDevicesValues) {
   static const int Constant[3] = {1, 2, 3};
   std::vector<int> Data = ramp(100);
   {

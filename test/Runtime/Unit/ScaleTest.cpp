@@ -111,7 +111,7 @@ TEST_F(Runtime, TheTableHoldsManyMappings) {
   EXPECT_LT(std::clock() - Start, 15 * CLOCKS_PER_SEC);
 }
 
-TEST_F(Separate, TheHostStandsInWithoutACopyOfTheData) {
+TEST_F(Separate, AHostFallbackDoesWithoutACopyOfTheData) {
   auto Run = [] {
     constexpr long Count = 40 * MiB;
     std::vector<int> Data = ramp(Count);

@@ -1,17 +1,15 @@
 """The standard library's algorithms, over vectors and parts of them."""
 from __future__ import annotations
 
-from ..case import Case, kind_of
+from ..case import Case, input_of, show
 
 
 def _vector(case: Case, element: str, high: int) -> str:
     name = case.fresh("v")
     case.before += [
-        f'auto *{name}_all = ({element} *)input("{name}", {kind_of(element)}, '
-        f"n + 4, 0, {high});",
+        f"auto *{name}_all = {input_of(name, element, 'n + 4', 0, high)};",
         f"std::vector<{element}> {name}({name}_all, {name}_all + n + 4);"]
-    case.after.append(
-        f'show("{name}", {kind_of(element)}, n + 4, {name}.data());')
+    case.after.append(show(name, element, "n + 4", f"{name}.data()"))
     return name
 
 

@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 from ..arrays import make_array
-from ..case import Case, block, kind_of
+from ..case import Case, block, input_of
 
 SPAN = 60
 
@@ -14,8 +14,8 @@ def overruns(case: Case) -> None:
     declared = dice.pick([2, 3, 8, 32, SPAN])
     at = make_array(case, "int", "n", values=(0, SPAN - 1))("i")
     out = make_array(case, element, "n")("i")
-    case.before.append(f'{element} *all = ({element} *)input("all", '
-                       f"{kind_of(element)}, {SPAN + 2}, 1, 5);")
+    case.before.append(
+        f"{element} *all = {input_of('all', element, SPAN + 2, 1, 5)};")
     declaration, access = dice.weighted(
         (3, (f"struct last {{ {element} head[2], tail[{declared}]; }} *t = "
              "(struct last *)all;", "t->tail[{}]")),

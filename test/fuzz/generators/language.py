@@ -129,8 +129,8 @@ class _Body:
             for label in labels[:self.dice.between(1, 3)]]))
 
     def jump(self) -> Lines:
-        ways = ["goto done", *["break", "continue"] * bool(self.counters)]
-        return [f"if ({self.value(1)}) {self.dice.pick(ways)};"]
+        jumps = ["goto done", *["break", "continue"] * bool(self.counters)]
+        return [f"if ({self.value(1)}) {self.dice.pick(jumps)};"]
 
     def statement(self, depth: int) -> Lines:
         if depth and self.dice.chance(0.35):

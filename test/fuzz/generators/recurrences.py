@@ -4,7 +4,7 @@ from __future__ import annotations
 from typing import Callable
 
 from ..arrays import make_array
-from ..case import Case, Lines, block, joined, kind_of, plus
+from ..case import Case, Lines, block, joined, plus, show
 
 
 def wavefront(case: Case) -> None:
@@ -46,11 +46,11 @@ def pivot(case: Case) -> None:
     paths = make_array(case, element, "n", "n", values=(1, 90))
     here = paths("i", "j")
     onward = dice.mostly(paths("p", "j"), paths("j", "p"))
-    way = f"{paths('i', 'p')} + {onward}"
+    detour = f"{paths('i', 'p')} + {onward}"
     step = dice.weighted(
-        (2, f"if ({way} < {here}) {here} = {way};"),
-        (2, f"{here} = {here} < {way} ? {here} : {way};"),
-        (4 * (element == "unsigned"), f"{here} += {way};"))
+        (2, f"if ({detour} < {here}) {here} = {detour};"),
+        (2, f"{here} = {here} < {detour} ? {here} : {detour};"),
+        (4 * (element == "unsigned"), f"{here} += {detour};"))
     guard = dice.mostly("", "if (i != p) ", "if (i != p && j != p) ")
     ranges = [("p", "0", "n"), *dice.shuffled(
         [("i", dice.mostly("0", "p", "p + 1"), "n"),
@@ -239,7 +239,7 @@ def iteration(case: Case) -> None:
         block(f"while ({test})", body),
         block("do", body) + [f"while ({test});"],
         block("for (;;)", [*body, f"if (!({test})) break;"])]))
-    case.after.append(f'show("newest", {kind_of(element)}, n, {old.name});')
+    case.after.append(show("newest", element, "n", old.name))
 
 
 def sweeps(case: Case) -> None:

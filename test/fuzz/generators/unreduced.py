@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 from ..arrays import make_array
-from ..case import FLOATS, Case, Lines, block, joined, kind_of
+from ..case import FLOATS, Case, Lines, block, joined, show
 
 _STEPS = ["{s} += {v};", "{s} = {s} - {v};", "{s} = {v} + {s};", "{s}++;",
           "if ({v} > 1) {s} += 2;", "{s} = {v} > {s} ? {v} : {s};",
@@ -30,8 +30,7 @@ class _Results:
     def file_scope(self) -> Lines:
         name = self.case.fresh("total") + "_@"
         self.case.outside.append(f"static {self.element} {name};")
-        self.case.after.append(
-            f'show("total", {kind_of(self.element)}, 1, &{name});')
+        self.case.after.append(show("total", self.element, 1, f"&{name}"))
         return self.step(name)
 
     def pointee(self) -> Lines:
