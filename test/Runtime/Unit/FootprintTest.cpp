@@ -3,6 +3,9 @@
 #include "Harness.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 namespace accc::test {
 namespace {
@@ -99,6 +102,25 @@ TEST_F(Runtime, AnUnsureFootprintMayReachUnreadableMemory) {
   GuardedPage Page;
   ASSERT_TRUE(bumpWith(Page.Data, Page.Count, Page.Count + 500, ACCC_UNSURE));
   EXPECT_EQ(Page.Data[Page.Count - 1], 1);
+}
+
+TEST_F(Runtime, ASmallUnsureFootprintOpensNoFile) {
+  if (process_vm_readv(getpid(), nullptr, 0, nullptr, 0, 0) != 0)
+    GTEST_SKIP() << "the system forbids process_vm_readv";
+  auto Run = [] {
+    std::vector<int> Data = ramp(5000);
+    constexpr unsigned Flags = ACCC_UNSURE | ACCC_SPECULATED;
+    EXPECT_TRUE(bumpWith(Data.data(), 100, 5000, Flags));
+    rlimit Files;
+    getrlimit(RLIMIT_NOFILE, &Files);
+    const rlimit None = {0, Files.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &None);
+    bool Ran = bumpWith(Data.data(), 100, 5000, Flags);
+    setrlimit(RLIMIT_NOFILE, &Files);
+    EXPECT_TRUE(Ran);
+    EXPECT_EQ(Data[99], 101);
+  };
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "^$");
 }
 
 TEST_F(Runtime, AnUnknownFootprintNeedsABound) {
