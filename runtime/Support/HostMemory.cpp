@@ -61,7 +61,8 @@ bool ReadablePages::sample(Span Bytes) {
   Span Pages = {alignDown(Bytes.Begin, PageBytes),
                 alignUp(Bytes.End, PageBytes)};
   Int Count = Pages.size() / PageBytes;
-  if ((SampledPages += Count) > MostPages)
+  SampledPages += Count;
+  if (SampledPages > MostPages)
     return false;
   iovec There[MostPages];
   for (Int Index = 0; Index < Count; ++Index)
