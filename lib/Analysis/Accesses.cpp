@@ -6,6 +6,7 @@
 #include "IR/Parts.h"
 #include "Symbolic/Polynomial.h"
 
+#include "IR/Intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace accc::ir;
@@ -82,9 +83,11 @@ static ExprRef commutingMark(const Stmt &S, Stmts All) {
     // A floating product may leave its range in one order alone.
     return isFloat(Ty) && Kind->Operator == ReductionOp::Mul
                ? nullptr
-               : call(Ty, Kind->name());
+               : call(Ty, Intrinsic::AnyUpdate,
+                      {i32(static_cast<int>(Kind->Operator))});
   // Any one function of the old value alone commutes with itself.
-  ExprRef Function = substitute(Step->Value, {{Step->Old, call(Ty, "old")}});
+  ExprRef Function =
+      substitute(Step->Value, {{Step->Old, call(Ty, Intrinsic::OldValue)}});
   return anyNode(Function, [](auto &E) { return E.Variable || E.Memory; })
              ? nullptr
              : Function;

@@ -5,6 +5,7 @@
 #include "Analysis/Liveness.h"
 #include "IR/Parts.h"
 
+#include "IR/Intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -38,7 +39,7 @@ std::optional<RunningUpdate> updateIn(const Stmt &S, const Var *Variable,
 
 /// \p E with a fused multiply and add taken apart.
 static ExprRef unfused(const ExprRef &E) {
-  return E->Callee == "fma" ? E->Ops[0] * E->Ops[1] + E->Ops[2] : E;
+  return E->Callee == Intrinsic::Fma ? E->Ops[0] * E->Ops[1] + E->Ops[2] : E;
 }
 
 ExprRef foldOperands(const RunningUpdate &Running, Op Join,
@@ -78,7 +79,8 @@ rewriteOperands(const RunningUpdate &Running,
   if (IsLazy && holds(Ops[0], Running.Old))
     return E;
   // Of a fused product, one factor stands for the operand.
-  for (ExprRef &Part : llvm::drop_begin(Ops, IsLazy || E->Callee == "fma"))
+  for (ExprRef &Part :
+       llvm::drop_begin(Ops, IsLazy || E->Callee == Intrinsic::Fma))
     Part =
         rewriteOperands({Running.Old, Part}, [&](auto &Operand, bool Always) {
           return Change(Operand, Always && !IsLazy);
@@ -121,8 +123,8 @@ public:
     case Op::Select:
       return llvm::all_of(E->Ops, Positive);
     default:
-      return llvm::is_contained({"fabs", "exp", "hypot"}, E->Callee) ||
-             (llvm::is_contained({"sqrt", "fmin", "fmax"}, E->Callee) &&
+      return has(E->Callee, trait::NeverNegative) ||
+             (has(E->Callee, trait::KeepsPositive) &&
               llvm::all_of(E->Ops, Positive));
     }
   }
@@ -141,9 +143,10 @@ public:
     int Most = E->Ty == Type::F32 ? 128 : 1024;
     if (E->Kind == Op::Float)
       return std::isnormal(E->Float) ? std::ilogb(E->Float) + 1 : 0;
-    if (E->Callee == "sin" || E->Callee == "cos")
+    if (E->Callee == Intrinsic::Sin || E->Callee == Intrinsic::Cos)
       return 1;
-    if (E->Kind == Op::Cast || E->Kind == Op::Neg || E->Callee == "fabs")
+    if (E->Kind == Op::Cast || E->Kind == Op::Neg ||
+        E->Callee == Intrinsic::Fabs)
       return std::min(Most, Of(0));
     if (E->Kind == Op::Mul)
       return std::min(Most, Of(0) + Of(1));

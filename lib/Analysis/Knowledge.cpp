@@ -3,7 +3,7 @@
 #include "Analysis/Knowledge.h"
 
 #include "IR/Build.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -14,10 +14,6 @@
 using namespace accc::ir;
 
 namespace accc::analysis {
-
-/// Marks a value that is not known, so that the solver never takes it for a
-/// counter, which runs through all its values.
-constexpr llvm::StringLiteral Opaque = "opaque";
 
 Knowledge::Scope::Scope(Stmts List) : Arrays(arraysWritten(List)) {
   forEachStmt(List, [&](const Stmt &S) {
@@ -45,7 +41,7 @@ bool Knowledge::Scope::changes(const ExprRef &E) const {
 
 bool Knowledge::isFixed(const ExprRef &E) const {
   return !anyNode(E, [&](const Expr &Node) {
-    return Node.Kind == Op::Load || Node.Callee == OnDeviceCall ||
+    return Node.Kind == Op::Load || has(Node.Callee, trait::AsksDevice) ||
            (Node.Variable && !Fixed.contains(Node.Variable));
   });
 }
@@ -53,7 +49,9 @@ bool Knowledge::isFixed(const ExprRef &E) const {
 /// Whether \p Test is a disjunction for the solver, yet tells nothing of the
 /// counters. Each such test would double the solver's work.
 static bool isIdleChoice(const ExprRef &Test) {
-  auto IsOpaque = [](const Expr &Node) { return Node.Callee == Opaque; };
+  auto IsOpaque = [](const Expr &Node) {
+    return Node.Callee == Intrinsic::Opaque;
+  };
   if (Test->Kind == Op::And || Test->Kind == Op::Or)
     return IsOpaque(*Test->Ops[0]) && IsOpaque(*Test->Ops[1]);
   return (Test->Kind == Op::Eq || Test->Kind == Op::Ne) &&
@@ -66,7 +64,8 @@ ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
                                   : Changing.Arrays.contains(Node->Memory);
     if (!Changes && !isIdleChoice(Node))
       return Node;
-    return call(Node->Ty, Opaque.str(), {use(Unknowns.makeVar("", Node->Ty))});
+    return call(Node->Ty, Intrinsic::Opaque,
+                {use(Unknowns.makeVar("", Node->Ty))});
   });
 }
 
@@ -135,7 +134,7 @@ static std::string keyOfQuestion(const ExprRef &Value, Conditions Given) {
   VarSet Fresh;
   for (ExprRef &E : Given)
     E = rewrite(E, [&](const ExprRef &Node) {
-      if (Node->Callee != Opaque || !asVar(Node->Ops[0]))
+      if (Node->Callee != Intrinsic::Opaque || !asVar(Node->Ops[0]))
         return Node;
       const Var *Own = asVar(Node->Ops[0]);
       Fresh.insert(Own);
@@ -238,7 +237,8 @@ std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
       Out << static_cast<int>(N->Kind) << ' ' << static_cast<int>(N->Ty) << ' ';
       if (N->Variable || N->Memory)
         Out << N->Variable << N->Memory;
-      Out << N->Callee << (N->Int ^ std::bit_cast<int64_t>(N->Float)) << ';';
+      Out << rowOf(N->Callee).Name
+          << (N->Int ^ std::bit_cast<int64_t>(N->Float)) << ';';
     });
   return Key;
 }

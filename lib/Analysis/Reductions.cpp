@@ -5,6 +5,7 @@
 #include "Analysis/Liveness.h"
 #include "IR/Parts.h"
 
+#include "IR/Intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace accc::ir;
@@ -50,7 +51,9 @@ ExprRef bitsOf(const ExprRef &E) {
 ExprRef Update::apply(const ExprRef &A, const ExprRef &B) const {
   Type Ty = A->Ty;
   if (SkipsNaN)
-    return call(Ty, Operator == ReductionOp::Min ? "fmin" : "fmax", {A, B});
+    return call(
+        Ty, Operator == ReductionOp::Min ? Intrinsic::Fmin : Intrinsic::Fmax,
+        {A, B});
   Op Kind = rowOf(Operator).Kind;
   if (Kind == Op::And || Kind == Op::Or) {
     ExprRef Truth =
@@ -115,7 +118,7 @@ static bool isChain(const ExprRef &Whole, const ExprRef &Old, Op Kind) {
     return true;
   if (E->Kind == Op::Select && !holds(E->Ops[0], Old))
     return isChain(E->Ops[1], Old, Kind) && isChain(E->Ops[2], Old, Kind);
-  if (Kind == Op::Add && E->Callee == "fma")
+  if (Kind == Op::Add && E->Callee == Intrinsic::Fma)
     return !holds(E->Ops[0], Old) && !holds(E->Ops[1], Old) &&
            isChain(E->Ops[2], Old, Kind);
   bool Subtracts = Kind == Op::Add && E->Kind == Op::Sub;
@@ -183,8 +186,8 @@ static std::optional<Update> matchExtreme(const ExprRef &Value,
       return std::nullopt;
     return matchGuarded(lt(Keeps->Ops[1], Keeps->Ops[0]), E->Ops[2], Old);
   }
-  bool Least = E->Kind == Op::Min || E->Callee == "fmin";
-  if (!Least && E->Kind != Op::Max && E->Callee != "fmax")
+  bool Least = E->Kind == Op::Min || E->Callee == Intrinsic::Fmin;
+  if (!Least && E->Kind != Op::Max && E->Callee != Intrinsic::Fmax)
     return std::nullopt;
   Update Step = {Least ? ReductionOp::Min : ReductionOp::Max,
                  E->Kind == Op::Call};

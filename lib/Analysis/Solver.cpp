@@ -442,13 +442,15 @@ static std::string formOf(const Conditions &Given) {
   llvm::raw_string_ostream Out(Form);
   for (const ExprRef &Condition : Given)
     forEachNode(Condition, [&](const ExprRef &N) {
-      int64_t Fields[] = {
-          static_cast<int>(N->Kind) << 8 | static_cast<int>(N->Ty),
-          static_cast<int64_t>(N->Ops.size()), Number(N->Variable),
-          Number(N->Memory), N->Int ^ std::bit_cast<int64_t>(N->Float)};
+      int64_t Fields[] = {static_cast<int>(N->Kind) << 8 |
+                              static_cast<int>(N->Ty),
+                          static_cast<int64_t>(N->Ops.size()),
+                          Number(N->Variable),
+                          Number(N->Memory),
+                          static_cast<int>(N->Callee),
+                          N->Int ^ std::bit_cast<int64_t>(N->Float)};
       for (int64_t Field : Fields)
         llvm::encodeSLEB128(Field, Out);
-      Out << N->Callee << ';';
     });
   return Form;
 }

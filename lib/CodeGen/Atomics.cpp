@@ -14,33 +14,6 @@ using llvm::formatv;
 
 namespace accc::codegen {
 
-std::string atomicHelpers(Type Ty) {
-  constexpr char Helper[] =
-      R"({0} accc_atomic_add_{0}(__global {0} *place, {0} value) {{
-#if ACCC_NVIDIA >= {5}
-  {0} old;
-  asm volatile("atom.global.add.{3} %0, [%1], %2;"
-               : "={4}"(old) : "l"(place), "{4}"(value) : "memory");
-  return old;
-#else
-  volatile __global {1} *word = (volatile __global {1} *)place;
-  {1} seen = *word, expected;
-  do {{
-    expected = seen;
-    seen = {2}(word, expected, as_{1}(as_{0}(expected) + value));
-  } while (seen != expected);
-  return as_{0}(seen);
-#endif
-}
-)";
-  return Ty == Type::F32 ? formatv(Helper, "float", "uint", "atomic_cmpxchg",
-                                   "f32", "f", 20)
-                               .str()
-                         : formatv(Helper, "double", "ulong", "atom_cmpxchg",
-                                   "f64", "d", 60)
-                               .str();
-}
-
 /// \p E without conversions that only change its sign.
 static ExprRef sameBits(ExprRef E) {
   while (E->Kind == Op::Cast && !isFloat(E->Ty) && !isFloat(E->Ops[0]->Ty) &&
@@ -80,7 +53,7 @@ bool KernelPrinter::nativeAtomic(const Atomic &Update,
   if (isFloat(Ty)) {
     if (!R->AlsoWide || Update.Place->Memory->Kind == Storage::Group)
       return false;
-    Function = "accc_atomic_add_" + typeName(Ty);
+    Function = Helpers.require(TypedHelper::AtomicAdd, Ty);
     Other = R->Kind == Op::Sub ? unary(Op::Neg, Other) : Other;
   } else if (sizeOf(Ty) == 8 && !R->AlsoWide) {
     return false;
@@ -101,6 +74,7 @@ void KernelPrinter::compareAndSwap(const Atomic &Update,
                             expr(Update.Value, Prefix));
   braces("", [&] {
     if (Size < 4) {
+      Helpers.require(Helper::ShiftOf);
       line("uint accc_byte = (uint)((size_t){0} & 3);", Address);
       line("uint accc_shift = ACCC_SHIFT_OF(accc_byte, {0});", Size);
       Start = formatv("(({0}char *){1} - accc_byte)", Space, Address);
@@ -126,6 +100,8 @@ void KernelPrinter::compareAndSwap(const Atomic &Update,
 
 void KernelPrinter::atomic(const Atomic &Update) {
   std::string Space = spaceOf(Update.Place->Memory);
+  if (sizeOf(Update.Place->Ty) == 8)
+    Helpers.require(Helper::WideAtomics);
   std::string Address = "&" + expr(Update.Place, Prefix);
   if (Space.empty() || !Update.Value) {
     line("{0} = *(volatile {1}{2} *){3};", nameOf(Update.Old), Space,

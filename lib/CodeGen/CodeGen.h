@@ -3,14 +3,14 @@
 #ifndef ACCC_CODEGEN_CODEGEN_H
 #define ACCC_CODEGEN_CODEGEN_H
 
+#include "IR/ProgramText.h"
 #include "Schedule/Plan.h"
 
 namespace accc::codegen {
 
 struct Code {
   /// OpenCL C 1.2.
-  std::string GpuKernels;
-  std::string CpuKernels;
+  ir::ProgramText Gpu, Cpu;
   /// Defines `static const accc_plan Symbol`, with the kernels and the launcher
   /// behind it. It is both C and C++, needs only accc_runtime.h, and belongs
   /// ahead of the user's text, out of the reach of their macros.

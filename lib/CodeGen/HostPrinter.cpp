@@ -2,10 +2,9 @@
 
 #include "CodeGen/HostPrinter.h"
 
+#include "CodeGen/Spellings.h"
 #include "IR/Build.h"
-#include "IR/Calls.h"
 #include "IR/Intrinsics.h"
-#include "Schedule/Builtins.h"
 
 #include <cmath>
 
@@ -110,32 +109,18 @@ Printer::Text HostPrinter::peek(const ExprRef &E) {
                           " : " + OnHost.Code});
 }
 
+std::string HostPrinter::operand(char Letter, const Use &Call, size_t Index) {
+  const Array *Memory = Call.Args[Index]->Memory;
+  if (Letter == 'e')
+    return entryOf(Memory);
+  return Letter == 'i' ? std::to_string(indexOf(Memory))
+                       : Printer::operand(Letter, Call, Index);
+}
+
 Printer::Text HostPrinter::call(const ExprRef &E) {
-  const std::string &Name = E->Callee;
-  if (Name == builtin::ReadBegin || Name == builtin::ReadEnd)
-    return {entryOf(E->Ops[0]->Memory) + "." + Name};
-  if (Name == builtin::Peek)
+  if (E->Callee == Intrinsic::Peek)
     return peek(E);
-  if (Name == builtin::OffsetOf)
-    return {entryOf(E->Ops[0]->Memory) + ".offset"};
-  std::string Args = arguments(E->Ops), Code;
-  // The compiler is not to know the value, or it would branch on it.
-  if (Name == "accc_hidden")
-    return with(E->Ops[0], {"__asm__(\"\" : \"+r\"(accc_in)); accc_in"});
-  if (Name == "clz")
-    Code = formatv("({0} ? __builtin_clzll({0}) - {1} : {2})",
-                   expr(E->Ops[0], Prefix), 64 - 8 * sizeOf(E->Ty),
-                   8 * sizeOf(E->Ty));
-  else if (Name == "popcount")
-    Code = "__builtin_popcountll(" + Args + ")";
-  else if (Name == OnDeviceCall)
-    Code = "accc_on_device(region, " + Args + ")";
-  else if (isMathFunction(Name))
-    Code = formatv("__builtin_{0}{1}({2})", Name,
-                   E->Ops[0]->Ty == Type::F32 && E->Ty != Type::Bool ? "f" : "",
-                   Args);
-  else
-    Code = Name + "(region" + (Args.empty() ? "" : ", ") + Args + ")";
+  std::string Code = spell(spellingOf(E->Callee).C, *E).Code;
   if (E->Ty == Type::Bool)
     return {Code + " != 0", Comparison};
   return {"(" + typeName(E->Ty) + ")" + Code, Prefix};
@@ -187,27 +172,11 @@ void HostPrinter::launch(const Effect &Call) {
   });
 }
 
-void HostPrinter::effect(const Effect &Call) {
-  llvm::ArrayRef<ExprRef> Args = Call.Args;
-  if (Call.Callee == builtin::Launch)
-    launch(Call);
-  else if (Call.Callee == builtin::Decline)
-    line("return accc_decline(region, {0});", quoted(Call.Text));
-  else if (Call.Callee == builtin::ChooseWay)
-    line("{0} = accc_choose_way(region, {1}, {2});", expr(Args[0]),
-         quoted(Call.Text), arguments(Args));
-  else if (Call.Callee == builtin::Scratch)
-    line("accc_scratch(region, {0});", arguments(Args));
-  else if (Call.Callee == builtin::TouchRow)
-    line("accc_touch_row(region, {0}, {1});", indexOf(Args[0]->Memory),
-         arguments(Args.drop_front()));
-  else
-    line("{0}(region, {1});", Call.Callee, arguments(Args));
-}
-
 void HostPrinter::special(const Stmt &S) {
-  if (const auto *Call = S.as<Effect>())
-    effect(*Call);
+  if (const Effect *Launch = asEffect(S, Intrinsic::Launch))
+    launch(*Launch);
+  else if (const auto *Call = S.as<Effect>())
+    line("{0};", spell(spellingOf(Call->Callee).C, *Call).Code);
   if (const auto *Write = S.as<Store>())
     braces("", [&] {
       line("{0} accc_new = {1};", typeName(Write->Place->Ty),

@@ -37,6 +37,7 @@ private:
   void special(const ir::Stmt &S) override;
   std::string beforeLoop(const ir::Stmt &S) override;
   void startIteration() override;
+  std::string operand(char Letter, const Use &Call, size_t Index) override;
 
   /// An expression for what \p Fill, a call, puts at `&accc_value`.
   Text filled(ir::Type Ty, const std::string &Fill) const;
@@ -51,7 +52,6 @@ private:
   Text peek(const ir::ExprRef &E);
   Text call(const ir::ExprRef &E);
   void launch(const ir::Effect &Call);
-  void effect(const ir::Effect &Call);
 };
 
 } // namespace accc::codegen

@@ -3,10 +3,10 @@
 #include "CodeGen/KernelPrinter.h"
 
 #include "CodeGen/Checks.h"
+#include "CodeGen/Spellings.h"
 #include "IR/Build.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
-#include "Schedule/Builtins.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,22 +15,18 @@
 
 using namespace accc::ir;
 using llvm::formatv;
-namespace builtin = accc::schedule::builtin;
 
 namespace accc::codegen {
 
-static bool isOfProgram(const Array *Memory) {
-  return Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows;
-}
-
-KernelPrinter::KernelPrinter(const schedule::Kernel &K, bool MayOverlap)
-    : K(K), Written(arraysWritten(K.Stmts)) {
+KernelPrinter::KernelPrinter(const schedule::Kernel &K, bool MayOverlap,
+                             bool ForGpu, Preamble &Helpers)
+    : K(K), ForGpu(ForGpu), Helpers(Helpers), Written(arraysWritten(K.Stmts)) {
   std::optional<Type> Last;
   forEachNode(K.Stmts, [&](const ExprRef &E) {
     if (!E->Memory)
       return;
     Elements.try_emplace(E->Memory, E->Ty);
-    if (MayOverlap && isOfProgram(E->Memory))
+    if (MayOverlap && isProgramMemory(E->Memory))
       MayMixTypes |= std::exchange(Last, E->Ty).value_or(E->Ty) != E->Ty;
   });
   findUnscoped(K.Stmts, {});
@@ -65,14 +61,6 @@ void KernelPrinter::findUnscoped(Stmts List,
   }
 }
 
-std::string openclType(Type Ty) {
-  // OpenCL's bool can be neither stored nor passed.
-  static constexpr const char *Names[] = {"uchar",  "char",  "uchar",  "short",
-                                          "ushort", "int",   "uint",   "long",
-                                          "ulong",  "float", "double", "long"};
-  return Names[static_cast<int>(Ty)];
-}
-
 std::string KernelPrinter::typeName(const Var *V) const {
   return typeName(V->Ty) + (V->Lanes > 1 ? std::to_string(V->Lanes) : "");
 }
@@ -95,9 +83,10 @@ std::string KernelPrinter::pointeeName(const Array *Memory, Type Ty) const {
     return typeName(Ty);
   // A union or a memcpy may have written these bytes as another type.
   if (Elements.at(Memory) != Ty)
-    return "accc_any_" + typeName(Ty);
-  return (MayMixTypes && isOfProgram(Memory) ? "accc_shared_" : "") +
-         typeName(Ty);
+    return Helpers.require(TypedHelper::AnyAlias, Ty);
+  return MayMixTypes && isProgramMemory(Memory)
+             ? Helpers.require(TypedHelper::SharedAlias, Ty)
+             : typeName(Ty);
 }
 
 Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes,
@@ -146,58 +135,47 @@ Printer::Text KernelPrinter::uncheckedPlace(const ExprRef &Load,
   return {(Typed ? Base : "(" + Pointer + Base + ")") + "[" + Subscript + "]"};
 }
 
-Printer::Text KernelPrinter::aligned(const ExprRef &Load, int64_t Lanes) {
-  return {formatv("*({0}{1}{2} *)&{3}", spaceOf(Load->Memory),
-                  typeName(Load->Ty), Lanes, place(Load, Lanes, true).Code),
-          Prefix};
+std::string KernelPrinter::operand(char Letter, const Use &Call, size_t Index) {
+  const ExprRef &E = Call.Args[Index];
+  if (Letter == 'q')
+    return spaceOf(E->Memory);
+  if (Letter == ' ' && Index == 1 && has(Call.Callee, trait::MovesLanes))
+    return place(E, Call.Args[0]->Int, has(Call.Callee, trait::Aligned)).Code;
+  return Printer::operand(Letter, Call, Index);
 }
 
-Printer::Text KernelPrinter::call(const ExprRef &E) {
-  const std::vector<ExprRef> &Ops = E->Ops;
-  if (E->Callee == builtin::Splat)
-    return {
-        formatv("({0}{1})({2})", typeName(E->Ty), Ops[0]->Int, expr(Ops[1])),
-        Prefix};
-  if (E->Callee == builtin::LoadVector)
-    return {formatv("vload{0}(0, &{1})", Ops[0]->Int,
-                    place(Ops[1], Ops[0]->Int).Code)};
-  if (E->Callee == builtin::LoadAligned)
-    return aligned(Ops[1], Ops[0]->Int);
-  if (E->Callee == builtin::Lane)
-    return {formatv("{0}.s{1}", expr(Ops[0], Primary), Ops[1]->Int)};
-  if (E->Callee == builtin::Shuffle)
-    return {
-        formatv("({0}){1}({2})", typeName(E->Ty), E->Callee, arguments(Ops)),
-        Prefix};
-  if (E->Callee == builtin::Divide || E->Callee == builtin::Remainder)
-    return {
-        formatv("{0}({1}, {2})", E->Callee, typeName(E->Ty), arguments(Ops))};
-  if (E->Callee == builtin::WideVectors)
-    return {"ACCC_WIDE_VECTORS"};
-  if (E->Callee == OnDeviceCall)
-    return {formatv("ACCC_ON_DEVICE({0})", expr(Ops[0]))};
-  std::string Code = E->Callee + "(" + arguments(Ops) + ")";
-  return E->Ty == Type::Bool ? Text{Code + " != 0", Comparison} : Text{Code};
+Printer::Text KernelPrinter::call(const Use &Call) {
+  const Spelling &Row = spellingOf(Call.Callee);
+  Helpers.require(Row.Needs);
+  return spell(Row.OpenCL, Call);
+}
+
+std::string KernelPrinter::macroOf(const ExprRef &Extremum) {
+  Helpers.require(Helper::MinMax);
+  return Printer::macroOf(Extremum);
 }
 
 static bool isVector(const ExprRef &E) {
   if (E->Variable)
     return E->Variable->Lanes > 1;
-  return E->Callee != builtin::Lane && llvm::any_of(E->Ops, isVector);
+  return E->Callee != Intrinsic::Lane && llvm::any_of(E->Ops, isVector);
 }
 
 Printer::Text KernelPrinter::deepExtremum(const ExprRef &E) {
   if (isVector(E))
     return {macroOf(E) + "(" + arguments(E->Ops) + ")"};
-  return {formatv("accc_{0}_{1}({2})", E->Kind == Op::Min ? "min" : "max",
-                  typeName(E->Ty), arguments(E->Ops))};
+  TypedHelper Function =
+      E->Kind == Op::Min ? TypedHelper::Min : TypedHelper::Max;
+  return {Helpers.require(Function, E->Ty) + "(" + arguments(E->Ops) + ")"};
 }
 
 Printer::Text KernelPrinter::special(const ExprRef &E) {
   if (E->Kind == Op::Load)
     return place(E);
+  if (E->Kind == Op::Call && E->Ty == Type::Bool)
+    return {call(*E).Code + " != 0", Comparison};
   if (E->Kind == Op::Call)
-    return call(E);
+    return call(*E);
   // A narrow operand has been promoted, and must get its size back.
   return {formatv("as_{0}(({1}){2})", typeName(E->Ty), typeName(E->Ops[0]->Ty),
                   expr(E->Ops[0], Prefix))};
@@ -215,33 +193,12 @@ void KernelPrinter::declare(const Array *Memory) {
        Bytes > 16 * CacheLine ? CacheLine : 16);
 }
 
-void KernelPrinter::effect(const Effect &Call) {
-  if (Call.Callee == builtin::Barrier)
-    line("barrier(CLK_LOCAL_MEM_FENCE);");
-  else if (Call.Callee == builtin::GlobalBarrier)
-    line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
-  else if (Call.Callee == builtin::WarpBarrier)
-    line("ACCC_WARP_BARRIER();");
-  else if (Call.Callee == builtin::StoreVector)
-    line("vstore{0}({1}, 0, &{2});", Call.Args[0]->Int, expr(Call.Args[2]),
-         place(Call.Args[1], Call.Args[0]->Int).Code);
-  else if (Call.Callee == builtin::StoreAligned)
-    line("{0} = ({1}{2})({3});",
-         aligned(Call.Args[0], std::ssize(Call.Args) - 1).Code,
-         typeName(Call.Args[0]->Ty), Call.Args.size() - 1,
-         arguments(llvm::ArrayRef(Call.Args).drop_front()));
-  else if (Call.Callee != "printf")
-    line("{0}({1});", Call.Callee, arguments(Call.Args));
-  else
-    line("{0}({1}{2}{3});", Call.Callee, quoted(Call.Text),
-         Call.Args.empty() ? "" : ", ", arguments(Call.Args));
-}
-
 static ExprRef targetOf(const Stmt &S) {
-  if (const Effect *Vector = asEffect(S, builtin::StoreVector))
-    return Vector->Args[1];
-  const Effect *Aligned = asEffect(S, builtin::StoreAligned);
-  return Aligned ? Aligned->Args[0] : placeWrittenBy(S);
+  const auto *Call = S.as<Effect>();
+  if (!Call)
+    return placeWrittenBy(S);
+  size_t Index = rowOf(Call->Callee).Operands.find('w');
+  return Index < Call->Args.size() ? Call->Args[Index] : nullptr;
 }
 
 void KernelPrinter::special(const Stmt &S) {
@@ -251,7 +208,7 @@ void KernelPrinter::special(const Stmt &S) {
   else if (const auto *Update = S.as<Atomic>())
     atomic(*Update);
   else
-    effect(*S.as<Effect>());
+    line("{0};", call(*S.as<Effect>()).Code);
 }
 
 void KernelPrinter::list(Stmts List) {
@@ -307,14 +264,19 @@ static bool accumulates(const For &Loop) {
 
 std::string KernelPrinter::beforeLoop(const Stmt &S) {
   const For &Loop = *S.as<For>();
+  auto Say = [&](Helper Macro, const std::string &Hint) {
+    Helpers.require(Macro);
+    line("{0}", Hint);
+  };
   if (!Loop.Hints.Lanes && accumulates(Loop))
-    line("ACCC_IN_ORDER");
+    Say(Helper::InOrder, "ACCC_IN_ORDER");
   if (Loop.Hints.Unroll)
-    line("ACCC_UNROLL({0})", Loop.Hints.Unroll);
+    Say(ForGpu ? Helper::NoUnrollOnCpu : Helper::Unroll,
+        formatv("ACCC_UNROLL({0})", Loop.Hints.Unroll));
   else if (hasWrappingSubscript(Loop))
-    line("ACCC_NO_VECTORS");
+    Say(Helper::NoVectors, "ACCC_NO_VECTORS");
   else if (Loop.Hints.Lanes)
-    line("ACCC_VECTORIZE");
+    Say(Helper::Vectorize, "ACCC_VECTORIZE");
   return typeName(Loop.Counter) + " ";
 }
 
@@ -324,7 +286,7 @@ std::string KernelPrinter::signature(const std::string &Name) {
   // Compilers keep what lies behind a restrict pointer in registers across a
   // barrier, and so would miss another work-item's store.
   bool Exchanges = anyStmt(K.Stmts, [](const Stmt &S) {
-    return S.is<Effect>() && S.as<Effect>()->Callee == builtin::GlobalBarrier;
+    return asEffect(S, Intrinsic::GlobalBarrier) != nullptr;
   });
   for (const Array *Memory : K.Arrays)
     Parameters.push_back(
@@ -346,12 +308,13 @@ std::string KernelPrinter::signature(const std::string &Name) {
 }
 
 void KernelPrinter::declareChecks() {
+  Helpers.require(Helper::Checks);
   line("ACCC_START_CHECKS;");
   for (auto [Memory, Index] : K.Checked)
     line("enum {{ accc_bit_{0} = {1} };", nameOf(Memory), missBit(Index));
 }
 
-void KernelPrinter::declareTop() {
+void KernelPrinter::declarePointers() {
   for (const Array *Memory : K.Arrays) {
     std::string Pointer = spaceOf(Memory) +
                           (Memory->Kind == Storage::Rows
@@ -361,6 +324,9 @@ void KernelPrinter::declareTop() {
     line("{0}{1} = ({0})({2} + {3});", Pointer, nameOf(Memory),
          Identifiers.of(&Memory->Base, ""), Identifiers.of(&Memory->Bytes, ""));
   }
+}
+
+void KernelPrinter::declareTop() {
   for (const Array *Memory : TopArrays)
     if (schedule::isEmbedded(Memory))
       bytes("__constant uchar " + nameOf(Memory) + "[]", Memory->Contents);
@@ -371,13 +337,20 @@ void KernelPrinter::declareTop() {
       line("{0} {1};", typeName(V), nameOf(V));
 }
 
-std::string KernelPrinter::print(const std::string &Name) {
+KernelText KernelPrinter::print(const std::string &Name) {
+  KernelText Result = {Name, K.Where.Line};
+  Helpers.require(Helper::Kernel);
+  Helpers.require(Helper::Restrict);
+  if (!K.Way.empty())
+    line("// Way: {0}", K.Way);
   line("// {0}, line {1}", quoted(K.Where.File), K.Where.Line);
   if (K.Items)
     line("__kernel __attribute__((reqd_work_group_size({0}, 1, 1)))", K.Items);
   else
     line("__kernel");
   braces(signature(Name), [&] {
+    declarePointers();
+    Result.Head = std::exchange(Out, {});
     declareTop();
     if (K.Checks)
       declareChecks();
@@ -385,7 +358,8 @@ std::string KernelPrinter::print(const std::string &Name) {
     if (K.Checks)
       line("ACCC_END_CHECKS;");
   });
-  return Out;
+  Result.Body = Out;
+  return Result;
 }
 
 } // namespace accc::codegen

@@ -3,20 +3,21 @@
 #ifndef ACCC_CODEGEN_KERNELPRINTER_H
 #define ACCC_CODEGEN_KERNELPRINTER_H
 
+#include "CodeGen/Helpers.h"
 #include "CodeGen/Printer.h"
+#include "IR/ProgramText.h"
 #include "Schedule/Plan.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace accc::codegen {
 
-std::string openclType(ir::Type Ty);
-
 class KernelPrinter : public Printer {
 public:
-  KernelPrinter(const schedule::Kernel &K, bool MayOverlap);
+  KernelPrinter(const schedule::Kernel &K, bool MayOverlap, bool ForGpu,
+                Preamble &Helpers);
 
-  std::string print(const std::string &Name);
+  ir::KernelText print(const std::string &Name);
 
 private:
   std::string typeName(ir::Type Ty) const override { return openclType(Ty); }
@@ -26,9 +27,12 @@ private:
   void special(const ir::Stmt &S) override;
   std::string beforeLoop(const ir::Stmt &S) override;
   void list(ir::Stmts List) override;
+  std::string macroOf(const ir::ExprRef &Extremum) override;
+  std::string operand(char Letter, const Use &Call, size_t Index) override;
 
   void findUnscoped(ir::Stmts List, llvm::DenseSet<const void *> Visible);
   std::string signature(const std::string &Name);
+  void declarePointers();
   void declareTop();
   void declare(const ir::Array *Memory);
   std::string typeName(const ir::Var *V) const;
@@ -40,10 +44,7 @@ private:
   Text place(const ir::ExprRef &Load, int64_t Lanes = 1,
              bool IsAligned = false);
   Text uncheckedPlace(const ir::ExprRef &Load, const std::string &Element);
-  /// The vector that starts at \p Load.
-  Text aligned(const ir::ExprRef &Load, int64_t Lanes);
-  Text call(const ir::ExprRef &E);
-  void effect(const ir::Effect &Call);
+  Text call(const Use &Call);
 
   // In Atomics.cpp.
   void atomic(const ir::Atomic &Update);
@@ -51,6 +52,8 @@ private:
   void compareAndSwap(const ir::Atomic &Update, const std::string &Address);
 
   const schedule::Kernel &K;
+  const bool ForGpu;
+  Preamble &Helpers;
   ir::ArraySet Written;
   /// The type of an array's first access, which its declaration takes.
   llvm::DenseMap<const ir::Array *, ir::Type> Elements;
@@ -62,9 +65,6 @@ private:
   /// The place that the statement being printed writes, or null.
   ir::ExprRef Target;
 };
-
-/// The helpers that kernels with floating atomics call.
-std::string atomicHelpers(ir::Type Ty);
 
 } // namespace accc::codegen
 

@@ -16,7 +16,6 @@
 #include "IR/Build.h"
 #include "IR/Parts.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <numeric>
@@ -72,20 +71,16 @@ private:
     bool IsPointerVariable =
         In.Target->Ty == Type::Ptr && Address->Kind == Op::Capture &&
         R.Captures[Address->Int].Bytes == sizeOf(Type::Ptr);
-    std::vector<llvm::StringRef> Flags;
-    for (auto [Applies, Flag] :
-         {std::pair(In.HostCopy, "ACCC_HOST_COPY"),
-          {IsPointerVariable && !In.HostCopy && !Written, "ACCC_VARIABLE"},
-          {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
-          {Indirect, "ACCC_INDIRECT"},
-          {Written, "ACCC_WRITTEN"},
-          {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
-          {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}})
-      if (Applies)
-        Flags.emplace_back(Flag);
+    std::string Flags = joinFlags(
+        {{In.HostCopy, "ACCC_HOST_COPY"},
+         {IsPointerVariable && !In.HostCopy && !Written, "ACCC_VARIABLE"},
+         {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
+         {Indirect, "ACCC_INDIRECT"},
+         {Written, "ACCC_WRITTEN"},
+         {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
+         {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}});
     line("accc_read(region, {0}, {1}, &{2}, sizeof {2}, {3});",
-         quoted(In.Target->Name), expr(Address), nameOf(In.Target),
-         Flags.empty() ? "0" : llvm::join(Flags, " | "));
+         quoted(In.Target->Name), expr(Address), nameOf(In.Target), Flags);
   }
 
   ExprRef holds(const Array *Memory, Type Ty) const {
@@ -216,7 +211,11 @@ private:
         Used.insert_range(K.Scalars);
     }
     for (const LastValue &Last : P.LastValues)
-      Used.set_union(varsUsed({{Effect{"", {Last.Address, Last.Value}}}}));
+      for (const ExprRef &Part : {Last.Address, Last.Value})
+        forEachNode(Part, [&](const ExprRef &E) {
+          if (E->Variable)
+            Used.insert(E->Variable);
+        });
     auto Run = [&](const Program &Device) {
       llvm::SaveAndRestore Inside(Running, &Device);
       list(Device.Host);

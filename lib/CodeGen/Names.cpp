@@ -37,7 +37,7 @@ static bool isReserved(llvm::StringRef Name) {
       "region|captures|arrays|grid|args|cost|"
       // Macros of OpenCL C.
       "NULL|NAN|INFINITY|MAXFLOAT|PYTHON|LLVM.*|[A-Z][A-Z0-9]*_[A-Z0-9_]+)$");
-  return Words.match(Name) || ir::isMathFunction(Name);
+  return Words.match(Name) || ir::findMathFunction(Name);
 }
 
 std::string Names::fresh(llvm::StringRef Name) {
@@ -76,6 +76,14 @@ std::string quoted(llvm::StringRef Text) {
     Literal += C == '?' && Literal.back() == '?' ? std::string("\\?")
                                                  : std::string(1, C);
   return Literal + '"';
+}
+
+std::string joinFlags(llvm::ArrayRef<std::pair<bool, const char *>> All) {
+  std::vector<llvm::StringRef> Flags;
+  for (auto [Applies, Flag] : All)
+    if (Applies)
+      Flags.emplace_back(Flag);
+  return Flags.empty() ? "0" : llvm::join(Flags, " | ");
 }
 
 } // namespace accc::codegen

@@ -3,6 +3,7 @@
 #ifndef ACCC_CODEGEN_NAMES_H
 #define ACCC_CODEGEN_NAMES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <map>
@@ -26,6 +27,9 @@ private:
 
 /// \p Text as a C string literal, which is also safe in a `//` comment.
 std::string quoted(llvm::StringRef Text);
+
+/// The flags that apply, as an expression of C.
+std::string joinFlags(llvm::ArrayRef<std::pair<bool, const char *>> All);
 
 } // namespace accc::codegen
 

@@ -2,6 +2,11 @@
 
 #include "CodeGen/Nvidia.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
+using accc::ir::Type;
+using llvm::formatv;
+
 namespace accc::codegen {
 
 const char *const ShuffleMacros = R"(#if ACCC_NVIDIA >= 70
@@ -58,5 +63,32 @@ const char *const CopyMacros = R"(#if ACCC_NVIDIA >= 80
 #define ACCC_AWAIT_COPIES(left)
 #endif
 )";
+
+std::string atomicAddOf(Type Ty) {
+  constexpr char Helper[] =
+      R"({0} accc_atomic_add_{0}(__global {0} *place, {0} value) {{
+#if ACCC_NVIDIA >= {5}
+  {0} old;
+  asm volatile("atom.global.add.{3} %0, [%1], %2;"
+               : "={4}"(old) : "l"(place), "{4}"(value) : "memory");
+  return old;
+#else
+  volatile __global {1} *word = (volatile __global {1} *)place;
+  {1} seen = *word, expected;
+  do {{
+    expected = seen;
+    seen = {2}(word, expected, as_{1}(as_{0}(expected) + value));
+  } while (seen != expected);
+  return as_{0}(seen);
+#endif
+}
+)";
+  return Ty == Type::F32 ? formatv(Helper, "float", "uint", "atomic_cmpxchg",
+                                   "f32", "f", 20)
+                               .str()
+                         : formatv(Helper, "double", "ulong", "atom_cmpxchg",
+                                   "f64", "d", 60)
+                               .str();
+}
 
 } // namespace accc::codegen

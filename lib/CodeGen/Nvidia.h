@@ -3,15 +3,18 @@
 #ifndef ACCC_CODEGEN_NVIDIA_H
 #define ACCC_CODEGEN_NVIDIA_H
 
+#include "IR/Expr.h"
+
 namespace accc::codegen {
 
-// Definitions for the builtins of the same names. ACCC_NVIDIA is the device's
-// compute capability, as in 90. Other devices get a plain stand-in, or skip the
-// code that would use one.
+// ACCC_NVIDIA is the device's compute capability, as in 90. Other devices get a
+// plain version, or skip the code that would use one.
 extern const char *const ShuffleMacros;
 extern const char *const FenceMacros;
 extern const char *const MatrixMacros;
 extern const char *const CopyMacros;
+/// For floats or doubles.
+std::string atomicAddOf(ir::Type Ty);
 
 } // namespace accc::codegen
 

@@ -3,6 +3,7 @@
 #include "CodeGen/Printer.h"
 
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,6 +32,42 @@ std::string Printer::arguments(llvm::ArrayRef<ExprRef> Args) {
   for (const ExprRef &Arg : Args)
     Parts.push_back(expr(Arg));
   return llvm::join(Parts, ", ");
+}
+
+std::string Printer::operand(char Letter, const Use &Call, size_t Index) {
+  const ExprRef &E = Call.Args[Index];
+  return Letter == 't' ? typeName(E->Ty)
+                       : expr(E, Letter == 'p' ? Primary : Any);
+}
+
+Printer::Text Printer::spell(const char *Form, const Use &Call) {
+  if (!Form)
+    llvm::report_fatal_error("'" + rowOf(Call.Callee).Name +
+                             "' has no spelling here");
+  std::string Code;
+  for (llvm::StringRef Rest = Form; !Rest.empty();) {
+    if (!Rest.consume_front("$")) {
+      Code += Rest.front();
+      Rest = Rest.drop_front();
+    } else if (Rest.consume_front("T")) {
+      Code += typeName(Call.Result);
+    } else if (Rest.consume_front("f")) {
+      if (Call.Args[0]->Ty == Type::F32 && Call.Result != Type::Bool)
+        Code += 'f';
+    } else if (Rest.consume_front("s")) {
+      Code += quoted(Call.Literal);
+    } else if (Rest.consume_front(",")) {
+      Code += Call.Args.empty() ? "" : ", ";
+    } else {
+      llvm::StringRef Letter = Rest.take_while(llvm::isAlpha);
+      size_t Index = Rest[Letter.size()] - '0';
+      Rest = Rest.drop_front(Letter.size() + 1);
+      Code += Rest.consume_front("*")
+                  ? arguments(Call.Args.drop_front(Index))
+                  : operand(Letter.empty() ? ' ' : Letter[0], Call, Index);
+    }
+  }
+  return {Code, Form[0] == '(' || Form[0] == '*' ? Prefix : Primary};
 }
 
 Printer::Text Printer::literal(const ExprRef &E) const {

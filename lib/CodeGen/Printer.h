@@ -37,6 +37,18 @@ protected:
     Level Binds = Primary;
   };
 
+  /// A call or an effect.
+  struct Use {
+    Use(const ir::Expr &E) : Callee(E.Callee), Args(E.Ops), Result(E.Ty) {}
+    Use(const ir::Effect &E)
+        : Callee(E.Callee), Args(E.Args), Literal(E.Text) {}
+
+    ir::Intrinsic Callee;
+    llvm::ArrayRef<ir::ExprRef> Args;
+    ir::Type Result = ir::Type::Bool;
+    llvm::StringRef Literal;
+  };
+
   virtual std::string typeName(ir::Type Ty) const = 0;
   /// Loads, calls, bitcasts, captures and addresses.
   virtual Text special(const ir::ExprRef &E) = 0;
@@ -50,9 +62,14 @@ protected:
   virtual std::string beforeLoop(const ir::Stmt &S) = 0;
   virtual void startIteration() {}
 
-  static std::string macroOf(const ir::ExprRef &Extremum) {
+  virtual std::string macroOf(const ir::ExprRef &Extremum) {
     return Extremum->Kind == ir::Op::Min ? "ACCC_MIN" : "ACCC_MAX";
   }
+  /// The spelling \p Form from Intrinsics.def, filled in for one call.
+  Text spell(const char *Form, const Use &Call);
+  /// What the escape `$` \p Letter gives for operand \p Index. It is ' ' for
+  /// the operand itself.
+  virtual std::string operand(char Letter, const Use &Call, size_t Index);
   std::string expr(const ir::ExprRef &E, Level Within = Any);
   Text text(const ir::ExprRef &E);
   std::string arguments(llvm::ArrayRef<ir::ExprRef> Args);

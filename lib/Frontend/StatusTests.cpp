@@ -4,7 +4,6 @@
 
 #include "Frontend/Lower/ErrorPaths.h"
 #include "Frontend/StatusCode.h"
-#include "IR/Calls.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Walk.h"
@@ -91,19 +90,13 @@ bool dropsResult(const Stmt *Child, const Stmt *S) {
 }
 
 bool mayReportError(const ir::Expr &E) {
-  static constexpr StringRef Silent[] = {
-      "atan", "cbrt",  "ceil",    "copysign", "erf",   "fabs",  "floor",
-      "fma",  "fmax",  "fmin",    "isfinite", "isinf", "isnan", "isnormal",
-      "rint", "round", "signbit", "tanh",     "trunc", "asinh"};
-  return E.Kind == ir::Op::Call && ir::isMathFunction(E.Callee) &&
-         !is_contained(Silent, E.Callee);
+  return ir::has(E.Callee, ir::trait::SetsErrno);
 }
 
 /// A routine of another file may do anything.
 bool mayDo(const ir::Region &R, function_ref<bool(const ir::Expr &)> Test) {
   return ir::anyStmt(R.Stmts, [&](const ir::Stmt &S) {
-    return (S.is<ir::Effect>() &&
-            S.as<ir::Effect>()->Callee == ir::CallEffect) ||
+    return ir::asEffect(S, ir::Intrinsic::CallRoutine) ||
            any_of(ir::exprsOf(S),
                   [&](const ir::ExprRef &E) { return ir::anyNode(E, Test); });
   });

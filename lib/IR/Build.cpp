@@ -266,11 +266,9 @@ ExprRef select(ExprRef Condition, ExprRef Then, ExprRef Else) {
        .Ops = {std::move(Condition), std::move(Then), std::move(Else)}});
 }
 
-ExprRef call(Type Ty, std::string Callee, std::vector<ExprRef> Args) {
-  return make({.Kind = Op::Call,
-               .Ty = Ty,
-               .Ops = std::move(Args),
-               .Callee = std::move(Callee)});
+ExprRef call(Type Ty, Intrinsic Callee, std::vector<ExprRef> Args) {
+  return make(
+      {.Kind = Op::Call, .Ty = Ty, .Ops = std::move(Args), .Callee = Callee});
 }
 
 ExprRef withOps(const ExprRef &E, std::vector<ExprRef> Ops) {

@@ -30,7 +30,7 @@ ExprRef bitcast(Type Ty, const ExprRef &Value);
 ExprRef unary(Op Kind, ExprRef Value);
 ExprRef binary(Op Kind, ExprRef Left, ExprRef Right);
 ExprRef select(ExprRef Condition, ExprRef Then, ExprRef Else);
-ExprRef call(Type Ty, std::string Callee, std::vector<ExprRef> Args = {});
+ExprRef call(Type Ty, Intrinsic Callee, std::vector<ExprRef> Args = {});
 
 /// \p E with other operands, folded again.
 ExprRef withOps(const ExprRef &E, std::vector<ExprRef> Ops);

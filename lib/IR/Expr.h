@@ -83,6 +83,9 @@ struct Array {
   ExprRef LikelyBytes = nullptr;
 };
 
+/// A row of Intrinsics.def.
+enum class Intrinsic : uint8_t;
+
 enum class Op {
   Int,   ///< Expr::Int, sign- or zero-extended as its type says.
   Float, ///< Expr::Float.
@@ -123,8 +126,7 @@ enum class Op {
   And,
   Or,
   Select,
-  /// The pure function Expr::Callee, by its name in OpenCL C (`sqrt`, `clz`,
-  /// `popcount`); see Intrinsics.h.
+  /// The pure function Expr::Callee.
   Call,
 };
 
@@ -136,7 +138,7 @@ struct Expr {
   double Float = 0;
   const Var *Variable = nullptr;
   const Array *Memory = nullptr;
-  std::string Callee = {};
+  Intrinsic Callee = {};
   /// Loads only: where the user wrote the access, and how (`x[i - 1]`). They
   /// take no part in equality.
   unsigned Line = 0;

@@ -34,6 +34,12 @@ std::vector<ExprRef> unguardedLoads(llvm::ArrayRef<Stmt> List);
 /// whole ones.
 ExprRef inElements(const ExprRef &Bytes, int64_t Size);
 
+/// Whether \p Memory is the program's own, which other arrays may name too.
+inline bool isProgramMemory(const Array *Memory) {
+  return Memory &&
+         (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
+}
+
 /// The outermost table of pointers that leads to \p Memory, or itself.
 inline const Array *rootOf(const Array *Memory) {
   while (Memory->Parent)

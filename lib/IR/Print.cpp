@@ -2,6 +2,7 @@
 
 #include "IR/Print.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "IR/Printer.h"
 
@@ -126,7 +127,7 @@ std::string Printer::text(const ExprRef &E, int Context) {
   case Op::Max:
     return callText("max", E->Ops);
   case Op::Call:
-    return callText(E->Callee, E->Ops);
+    return callText(rowOf(E->Callee).Name, E->Ops);
   case Op::Select:
     return Bound(0, text(E->Ops[0], 1) + " ? " + text(E->Ops[1], 1) + " : " +
                         text(E->Ops[2]));
@@ -218,9 +219,14 @@ void Printer::print(const While &S) {
 }
 
 void Printer::print(const Effect &S) {
-  OS << callText(S.Callee, S.Args);
+  OS << callText(rowOf(S.Callee).Name, S.Args);
   if (!S.Text.empty())
     (OS << " \"").write_escaped(S.Text) << "\"";
+}
+
+void Printer::print(const Sort &S) {
+  OS << "sort " << text(S.Key) << " for " << name(S.Index) << " < "
+     << text(S.Count) << (S.Descends ? " descending" : "");
 }
 
 void Printer::printStmt(const Stmt &S) {

@@ -63,6 +63,7 @@ private:
   void print(const Trap &) { OS << "trap"; }
   void print(const Obstacle &S) { OS << "obstacle: " << S.Why.text(); }
   void print(const Effect &S);
+  void print(const Sort &S);
 
   Style Manner;
   llvm::DenseMap<const void *, std::string> Names;

@@ -105,6 +105,16 @@ struct While {
   Message Uncounted = {};
 };
 
+/// Puts in order the numbers that Key names for Index in [0, Count). Equal ones
+/// keep their order. Index is an I64 that only Key reads.
+struct Sort {
+  const Var *Index;
+  ExprRef Count;
+  /// A Load.
+  ExprRef Key;
+  bool Descends = false;
+};
+
 /// The target of Leave. Together they stand for break, continue and return.
 struct Block {
   unsigned Label;
@@ -127,16 +137,16 @@ struct Obstacle {
 };
 
 /// A call for its effect: `printf`, or from Schedule a barrier, a vector store
-/// or a service of the runtime. Text, if any, is passed first as a string.
+/// or a service of the runtime.
 struct Effect {
-  std::string Callee;
+  Intrinsic Callee;
   std::vector<ExprRef> Args = {};
   std::string Text = {};
 };
 
 struct Stmt {
   std::variant<Declare, Assign, Store, Atomic, If, For, While, Block, Leave,
-               Trap, Obstacle, Effect>
+               Trap, Obstacle, Effect, Sort>
       Node;
   Location Where = {};
 

@@ -2,6 +2,7 @@
 
 #include "IR/Verify.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Print.h"
 #include "IR/Walk.h"
 
@@ -29,8 +30,9 @@ static bool isWellTyped(const Expr &E) {
            E.Ops.size() == (E.Memory->Kind == Storage::Rows ? 2 : 1);
   case Op::Capture:
   case Op::Cast:
-  case Op::Call:
     return true;
+  case Op::Call:
+    return fitsSignature(E.Callee, E.Ty, E.Ops);
   case Op::Bitcast:
     return sizeOf(E.Ops[0]->Ty) == sizeOf(E.Ty);
   case Op::Neg:
@@ -71,6 +73,8 @@ static bool isWellTyped(const Stmt &S) {
     return (Ty == Type::I32 || Ty == Type::I64) && Loop->Begin->Ty == Ty &&
            Loop->End->Ty == Ty;
   }
+  if (const auto *Call = S.as<Effect>())
+    return fitsSignature(Call->Callee, std::nullopt, Call->Args);
   if (S.is<If>() || S.is<While>())
     return exprsOf(S).front()->Ty == Type::Bool;
   return true;
@@ -142,7 +146,11 @@ void Verifier::check(Stmts List) {
       fail("a jump has no enclosing block");
     }
     if (!isWellTyped(S))
-      fail("the types in a statement do not agree");
+      fail("the types in " +
+           (S.is<Effect>()
+                ? "'" + rowOf(S.as<Effect>()->Callee).Name.str() + "'"
+                : "a statement") +
+           " do not agree");
     for (const ExprRef &E : exprsOf(S))
       check(E);
     for (const Body *Inner : bodiesOf(S))

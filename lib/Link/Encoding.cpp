@@ -9,6 +9,8 @@
 
 #include "Link/Encoding.h"
 
+#include "IR/Intrinsics.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/bit.h"
 
@@ -50,6 +52,7 @@ void fields(auto &IO, Leave &X) { IO.label(X.Label); }
 void fields(auto &, Trap &) {}
 void fields(auto &IO, Obstacle &X) { IO(X.Why); }
 void fields(auto &IO, Effect &X) { IO(X.Callee, X.Args, X.Text); }
+void fields(auto &IO, Sort &X) { IO(X.Index, X.Count, X.Key, X.Descends); }
 void fields(auto &IO, Stmt &X) { IO(X.Node, X.Where); }
 void fields(auto &IO, Capture &X) { IO(X.Kind, X.Text, X.AtFileScope, X.HostCopy, X.Bytes, X.Name); }
 void fields(auto &IO, StatedTransfer &X) { IO(X.Clause, X.Name, X.Text, X.Inclusive); }
@@ -95,6 +98,7 @@ private:
     write(Said.row().Id.str());
     write(Said.arguments());
   }
+  void write(const Intrinsic &Callee) { write(rowOf(Callee).Name.str()); }
   void write(const ExprRef &E) { write(E.get()); }
   template <typename T> void write(const T *const &Shared) {
     auto [Entry, IsNew] = Numbers.try_emplace(Shared, Numbers.size());
@@ -163,6 +167,13 @@ private:
     ((Index-- == 0 ? read(Choice.template emplace<Ts>()) : void()), ...);
   }
 
+  void read(Intrinsic &Callee) {
+    std::string Name;
+    read(Name);
+    std::optional<Intrinsic> Found = findIntrinsic(Name);
+    Failed |= !Found;
+    Callee = Found.value_or(Intrinsic::None);
+  }
   void read(Message &Said) {
     std::string Id;
     std::vector<Message::Argument> Arguments;

@@ -3,8 +3,8 @@
 #include "Link/Inline.h"
 
 #include "IR/Build.h"
-#include "IR/Calls.h"
 #include "IR/Edit.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
@@ -26,7 +26,7 @@ void expandCalls(ir::Body &Stmts,
   for (ir::Stmt &S : Stmts) {
     for (ir::Body *Inner : ir::bodiesOf(S))
       expandCalls(*Inner, Expand);
-    if (ir::asEffect(S, ir::CallEffect))
+    if (ir::asEffect(S, ir::Intrinsic::CallRoutine))
       ir::append(Result, Expand(S));
     else
       Result.push_back(std::move(S));
@@ -146,8 +146,9 @@ private:
                                                ir::Stmts Routine) {
     const std::vector<ir::ExprRef> &Arguments = Call.as<ir::Effect>()->Args;
     const ir::Effect *Parameters =
-        Routine.empty() ? nullptr
-                        : ir::asEffect(Routine.front(), ir::ParametersEffect);
+        Routine.empty()
+            ? nullptr
+            : ir::asEffect(Routine.front(), ir::Intrinsic::Parameters);
     if (!Parameters || Parameters->Args.size() != Arguments.size())
       return std::nullopt;
     ir::Body Stmts;

@@ -2,7 +2,7 @@
 
 #include "Link/Module.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -36,7 +36,7 @@ Fragment packRoutine(ir::Region &R, StringRef Symbol) {
 std::vector<std::string> takeGlobals(ir::Region &R) {
   std::vector<std::string> Symbols(R.Captures.size());
   std::erase_if(R.Stmts, [&](const ir::Stmt &S) {
-    const ir::Effect *Naming = ir::asEffect(S, ir::GlobalEffect);
+    const ir::Effect *Naming = ir::asEffect(S, ir::Intrinsic::Global);
     if (Naming)
       Symbols[Naming->Args[0]->Int] = Naming->Text;
     return Naming != nullptr;
@@ -52,7 +52,7 @@ std::string readableName(StringRef Symbol) {
 std::vector<std::string> routinesCalledBy(const ir::Region &R) {
   std::vector<std::string> Names;
   ir::forEachStmt(R.Stmts, [&](const ir::Stmt &S) {
-    const ir::Effect *Call = ir::asEffect(S, ir::CallEffect);
+    const ir::Effect *Call = ir::asEffect(S, ir::Intrinsic::CallRoutine);
     if (Call && !is_contained(Names, readableName(Call->Text)))
       Names.push_back(readableName(Call->Text));
   });

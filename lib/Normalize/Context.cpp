@@ -2,6 +2,7 @@
 
 #include "Normalize/Context.h"
 
+#include "IR/Parts.h"
 #include "Symbolic/Polynomial.h"
 
 #include <numeric>
@@ -84,11 +85,7 @@ void Changes::relyOnSparing(const ExprRef &E, Region &R) const {
 }
 
 bool mayAlias(const Expr &A, const Expr &B) {
-  auto IsOfProgram = [](const Array *Memory) {
-    return Memory &&
-           (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
-  };
-  return IsOfProgram(A.Memory) && IsOfProgram(B.Memory) &&
+  return isProgramMemory(A.Memory) && isProgramMemory(B.Memory) &&
          (A.Memory != B.Memory ||
           (A.Memory->Kind == Storage::Rows && !same(A.Ops[1], B.Ops[1])));
 }

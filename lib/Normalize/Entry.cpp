@@ -1,6 +1,6 @@
 //===- Entry.cpp - What the host computes before the region ---------------===//
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "Normalize/Passes.h"
 
 namespace accc::norm {
@@ -20,7 +20,7 @@ bool readCaptures(Context &C) {
     return use(V);
   });
   Changed |= removeStmts(C.R.Stmts, [&](const Stmt &S) {
-    const Effect *Said = asEffect(S, OriginalEffect);
+    const Effect *Said = asEffect(S, Intrinsic::Original);
     if (Said)
       C.Originals[Said->Args[0]->Memory] = Said->Args[1];
     return Said != nullptr;

@@ -8,19 +8,15 @@
 
 #include "Normalize/Markers.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
 
 namespace accc::norm {
 
-static constexpr llvm::StringLiteral SizeMarker = "size";
-static constexpr llvm::StringLiteral ReductionMarker = "reduction";
-
 bool isMarker(const Stmt &S) {
-  return asEffect(S, ExtentEffect) || asEffect(S, SizeMarker) ||
-         asEffect(S, ReductionMarker) || asEffect(S, EnclosingEffect);
+  return S.is<Effect>() && has(S.as<Effect>()->Callee, trait::Describes);
 }
 
 bool placeMarkers(Context &C) {
@@ -29,7 +25,7 @@ bool placeMarkers(Context &C) {
       for (const ReductionClause &Clause : Hints->Reductions)
         if (Clause.Address)
           bodiesOf(S).front()->push_back(
-              {Effect{ReductionMarker.str(),
+              {Effect{Intrinsic::Reduction,
                       {Clause.Address, i32(static_cast<int>(Clause.Operator))}},
                S.Where});
       llvm::erase_if(Hints->Reductions, [](const ReductionClause &Clause) {
@@ -42,7 +38,7 @@ bool placeMarkers(Context &C) {
     if (!Memory || !Memory->Bytes || asInt(Memory->Bytes))
       return;
     Out.push_back(
-        {Effect{SizeMarker.str(), {addressOf(Memory), Memory->Bytes}}, Where});
+        {Effect{Intrinsic::Size, {addressOf(Memory), Memory->Bytes}}, Where});
   });
   return anyStmt(C.R.Stmts, isMarker);
 }
@@ -69,14 +65,14 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
 
 bool readMarkers(Context &C) {
   return removeStmts(C.R.Stmts, [&](const Stmt &S) {
-    if (const Effect *Size = asEffect(S, SizeMarker)) {
+    if (const Effect *Size = asEffect(S, Intrinsic::Size)) {
       if (!C.isKnownAtEntry(Size->Args[1]))
         return false;
       const_cast<Array *>(Size->Args[0]->Memory)->Bytes =
           asOffset(Size->Args[1]);
       return true;
     }
-    const Effect *Marker = asEffect(S, ExtentEffect);
+    const Effect *Marker = asEffect(S, Intrinsic::Extent);
     if (!Marker)
       return false;
     Extent Found{Marker->Args[0], Marker->Args[1], asInt(Marker->Args[2]) == 1};
@@ -90,12 +86,12 @@ bool readMarkers(Context &C) {
 
 bool mergeEnclosedArrays(Context &C) {
   if (!anyStmt(C.R.Stmts,
-               [](const Stmt &S) { return asEffect(S, EnclosingEffect); }))
+               [](const Stmt &S) { return asEffect(S, Intrinsic::Enclosing); }))
     return false;
   PointsTo Pointers(C);
   llvm::DenseSet<const Root *> Whole;
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
-    if (const Effect *Cast = asEffect(S, EnclosingEffect))
+    if (const Effect *Cast = asEffect(S, Intrinsic::Enclosing))
       for (const MemoryRange &Target : Pointers.targetsOf(Cast->Args[0]))
         if (!Target.isWhole() && Target.End - Target.Begin < Cast->Args[1]->Int)
           Whole.insert(Target.Object);
@@ -110,12 +106,13 @@ bool mergeEnclosedArrays(Context &C) {
 bool dropMarkers(Context &C) {
   bool HasMarkers = anyStmt(C.R.Stmts, isMarker);
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
-    if (const Effect *Size = asEffect(S, SizeMarker)) {
+    if (const Effect *Size = asEffect(S, Intrinsic::Size)) {
       const std::string &Name = Size->Args[0]->Memory->Name;
       Out.push_back(obstacle(S.Where, msg::SizeOf(Name),
                              msg::SizeUnknownAtStart(Name),
                              msg::GiveFixedSize(Name)));
-    } else if (!asEffect(S, ExtentEffect) && !asEffect(S, EnclosingEffect)) {
+    } else if (!asEffect(S, Intrinsic::Extent) &&
+               !asEffect(S, Intrinsic::Enclosing)) {
       Out.push_back(std::move(S));
     }
   });
@@ -130,7 +127,7 @@ static bool resolveReductions(Body &List, LoopHints *Hints,
       Changed |=
           resolveReductions(*Inner, hintsOf(S) ? hintsOf(S) : Hints, Resolve);
   size_t Resolved = std::erase_if(List, [&](const Stmt &S) {
-    const Effect *Marker = asEffect(S, ReductionMarker);
+    const Effect *Marker = asEffect(S, Intrinsic::Reduction);
     if (!Marker || !Hints)
       return Marker != nullptr;
     ReductionClause Clause = Resolve(Marker->Args[0]);

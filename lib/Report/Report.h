@@ -3,6 +3,7 @@
 #ifndef ACCC_REPORT_REPORT_H
 #define ACCC_REPORT_REPORT_H
 
+#include "IR/ProgramText.h"
 #include "IR/Remark.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -28,9 +29,8 @@ struct RegionReport {
   bool Offloaded = false;
   std::vector<ir::Remark> Remarks = {};
   std::vector<Movement> Arrays = {};
-  /// OpenCL C for GPUs and for CPUs, if there is any.
-  std::string Kernels = {};
-  std::string CpuKernels = {};
+  /// OpenCL C, if there is any.
+  ir::ProgramText Gpu = {}, Cpu = {};
 };
 
 /// A place where a directive would pay.

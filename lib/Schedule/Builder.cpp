@@ -6,7 +6,7 @@ using namespace accc::ir;
 
 namespace accc::schedule {
 
-bool Builder::endsWith(llvm::StringRef Callee) const {
+bool Builder::endsWith(Intrinsic Callee) const {
   const Effect *Last = Current.empty() ? nullptr : Current.back().as<Effect>();
   return Last && Last->Callee == Callee;
 }
@@ -93,8 +93,8 @@ ExprRef ceilDiv(const ExprRef &A, const ExprRef &B) {
   return (A + (B - 1)) / B;
 }
 
-ExprRef workItem(const char *Builtin, int Dimension, Type Ty) {
-  return cast(Ty, call(Type::U64, Builtin, {i32(Dimension)}));
+ExprRef workItem(Intrinsic Function, int Dimension, Type Ty) {
+  return cast(Ty, call(Type::U64, Function, {i32(Dimension)}));
 }
 
 } // namespace accc::schedule

@@ -5,10 +5,9 @@
 
 #include "IR/Build.h"
 #include "IR/Edit.h"
+#include "IR/Intrinsics.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
-
-#include "llvm/ADT/StringRef.h"
 
 #include <map>
 
@@ -27,7 +26,7 @@ public:
   }
   void append(ir::Stmts List) { ir::append(Current, List); }
   ir::Body take() { return std::exchange(Current, {}); }
-  bool endsWith(llvm::StringRef Callee) const;
+  bool endsWith(ir::Intrinsic Callee) const;
   ir::Body nested(llvm::function_ref<void()> Inside);
 
   /// Declares \p V, with a value.
@@ -67,7 +66,7 @@ inline ir::ExprRef wide(const ir::ExprRef &E) {
 /// For a dividend that is not negative.
 ir::ExprRef ceilDiv(const ir::ExprRef &A, const ir::ExprRef &B);
 /// One of OpenCL's work-item functions.
-ir::ExprRef workItem(const char *Builtin, int Dimension = 0,
+ir::ExprRef workItem(ir::Intrinsic Function, int Dimension = 0,
                      ir::Type Ty = ir::Type::I64);
 
 } // namespace accc::schedule

@@ -2,10 +2,9 @@
 
 #include "Schedule/Checks.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 
 using namespace accc::ir;
 
@@ -16,14 +15,7 @@ namespace accc::schedule {
 constexpr int64_t MostSteps = 1 << 24;
 
 static bool synchronizes(Stmts List) {
-  bool Found = anyStmt(List, [](const Stmt &S) {
-    return asEffect(S, builtin::Barrier) ||
-           asEffect(S, builtin::GlobalBarrier) ||
-           asEffect(S, builtin::WarpBarrier);
-  });
-  forEachNode(
-      List, [&](const ExprRef &E) { Found |= E->Callee == builtin::Shuffle; });
-  return Found;
+  return anyCall(List, trait::Synchronizes);
 }
 
 static bool dependsOn(const ExprRef &E, const VarSet &FromData) {
@@ -54,10 +46,10 @@ public:
         MayGiveUp(MayGiveUp) {
     bool IsParallel = false;
     forEachNode(K.Stmts, [&](const ExprRef &E) {
-      IsParallel |= E->Callee == builtin::GlobalId;
+      IsParallel |= E->Callee == Intrinsic::GlobalId;
     });
     K.Checks = anyStmt(K.Stmts, [](const Stmt &S) {
-      return asEffect(S, builtin::ErrorBranch) != nullptr;
+      return asEffect(S, Intrinsic::ErrorBranch) != nullptr;
     });
     Overshoots = K.Checks && IsParallel;
   }
@@ -113,10 +105,10 @@ private:
       return Load;
     int64_t Size = sizeOf(Load->Ty), Bytes = *asInt(Memory->Bytes);
     ExprRef Index = inElements(Load->Ops[0], Size);
-    return withOps(Load, {Index ? call(Type::I64, builtin::Index,
+    return withOps(Load, {Index ? call(Type::I64, Intrinsic::SafeIndex,
                                        {Index, i64(Bytes / Size)}) *
                                       Size
-                                : call(Type::I64, builtin::Index,
+                                : call(Type::I64, Intrinsic::SafeIndex,
                                        {Load->Ops[0], i64(Bytes - Size + 1)})});
   }
 
@@ -127,13 +119,13 @@ private:
     if (!mayDivideBadly(*E) || !mayBeWild(E->Ops[1]) || HasLanes)
       return E;
     return call(E->Ty,
-                E->Kind == Op::Div ? builtin::Divide : builtin::Remainder,
+                E->Kind == Op::Div ? Intrinsic::SafeDiv : Intrinsic::SafeRem,
                 E->Ops);
   }
 
   ExprRef goesOn() {
     K.Checks = true;
-    return call(Type::Bool, builtin::GoesOn,
+    return call(Type::Bool, Intrinsic::GoesOn,
                 {use(Out.variable("steps", constant(Type::U32, 0))),
                  constant(Type::U32, Overshoots && MayGiveUp ? MostSteps : 0)});
   }
@@ -182,7 +174,7 @@ private:
         continue;
       Body Guarded = Out.nested([&] {
         Ballot Team = openBallot();
-        vote(Team, call(Type::Bool, builtin::MayRun, {i32(0), i32(0)}));
+        vote(Team, call(Type::Bool, Intrinsic::MayRun, {i32(0), i32(0)}));
         Out.when(negate(use(Team.Stops)), [&] { Out.append(S); });
       });
       S = {Block{Out.Names.makeLabel(), std::move(Guarded)}};
@@ -199,22 +191,22 @@ private:
     ExprRef Votes = element(Out.array("missed", Storage::Group, Type::I32, 1),
                             Type::I32, i32(0));
     const Var *Stops = Out.variable("stops", boolean(false));
-    Out.when(call(Type::Bool, builtin::IsChecked), [&] {
+    Out.when(call(Type::Bool, Intrinsic::IsChecked), [&] {
       Out.add(Store{Votes, i32(0)});
-      Out.add(Effect{builtin::Barrier});
+      Out.add(Effect{Intrinsic::Barrier});
     });
     return {Votes, Stops};
   }
 
   /// The whole team stops unless \p GoesOn holds for each member.
   void vote(const Ballot &Team, const ExprRef &GoesOn) {
-    Out.when(call(Type::Bool, builtin::IsChecked), [&] {
+    Out.when(call(Type::Bool, Intrinsic::IsChecked), [&] {
       // PoCL would send every member the first one's way through a branch here.
       Out.append(atomically(Out.Names, Op::BitOr, Team.Votes,
                             cast(Type::I32, negate(GoesOn))));
-      Out.add(Effect{builtin::Barrier});
+      Out.add(Effect{Intrinsic::Barrier});
       Out.add(Assign{Team.Stops, ne(Team.Votes, i32(0))});
-      Out.add(Effect{builtin::Barrier});
+      Out.add(Effect{Intrinsic::Barrier});
     });
   }
 
@@ -239,7 +231,7 @@ private:
     K.Checks = true;
     if (!Overshoots)
       return Out.when(
-          call(Type::Bool, builtin::MayRun, {Loop->Begin, Loop->End}),
+          call(Type::Bool, Intrinsic::MayRun, {Loop->Begin, Loop->End}),
           [&] { Out.append(S); });
     unsigned Label = Out.Names.makeLabel();
     Loop->Stmts.insert(Loop->Stmts.begin(),

@@ -1,7 +1,7 @@
 //===- Plan.h - What was decided for a region -------------------*- C++ -*-===//
 //
 // A plan is IR again: kernels, and the host code that tests, moves and
-// launches. Builtins.h names the calls and effects that only plans hold.
+// launches. IR/Intrinsics.def has the calls and effects that they use.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,8 +47,10 @@ struct Kernel {
   llvm::MapVector<const ir::Array *, unsigned> Checked = {};
   /// The largest work-group that it is launched with.
   unsigned MostItems = 1;
-  /// Other kernels stand in for it on a device that it does not fit.
+  /// Other kernels take its place on a device that it does not fit.
   bool HasSpare = false;
+  /// It is one of those.
+  bool IsSpare = false;
 
   int64_t localBytes() const;
 };

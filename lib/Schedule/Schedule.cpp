@@ -2,7 +2,7 @@
 
 #include "Schedule/Schedule.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
@@ -28,10 +28,12 @@ namespace accc::schedule {
 static void refuseObstacles(Draft &D, Stmts Form) {
   if (contains<Trap>(Form))
     replaceStmts(D.P.R.Stmts, [](Stmt &S) {
-      if (const Effect *Call = asEffect(S, "printf"))
-        S = obstacle(S.Where, msg::CallTo(Call->Callee),
-                     msg::CannotBeUndone(Call->Callee),
+      const auto *Call = S.as<Effect>();
+      if (Call && has(Call->Callee, trait::Prints)) {
+        std::string Name = rowOf(Call->Callee).Name.str();
+        S = obstacle(S.Where, msg::CallTo(Name), msg::CannotBeUndone(Name),
                      msg::PrintAfterOrTestBefore());
+      }
       return Body{std::move(S)};
     });
   D.Refused = contains<Obstacle>(D.P.R.Stmts);

@@ -2,6 +2,7 @@
 
 #include "Schedule/Summary.h"
 
+#include "IR/Parts.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Loops/Cost.h"
 
@@ -66,7 +67,7 @@ Summary summarize(Region &R, const Options &Opts, const Plan &Planned) {
   });
   Planner P(R, Opts);
   for (const Array *Memory : arraysUsed(R.Stmts)) {
-    if (Memory->Kind != Storage::Host && Memory->Kind != Storage::Rows)
+    if (!isProgramMemory(Memory))
       continue;
     const ArraySummary &Used = Result.Arrays.emplace_back(summarize(P, Memory));
     double Bytes = Used.Bytes ? Used.Bytes->at(AssumedSize) : 0;

@@ -3,7 +3,7 @@
 #include "IR/Verify.h"
 
 #include "Analysis/Liveness.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "Schedule/Draft.h"
 #include "Schedule/Schedule.h"
 
@@ -94,7 +94,7 @@ private:
     for (const Kernel &K : Whole.Kernels)
       checkKernel(K);
     forEachStmt(Whole.Host, [&](const Stmt &S) {
-      if (const Effect *Launch = asEffect(S, builtin::Launch))
+      if (const Effect *Launch = asEffect(S, Intrinsic::Launch))
         require(static_cast<size_t>(asInt(Launch->Args[0]).value_or(-1)) <
                     Whole.Kernels.size(),
                 "a launch names no kernel");

@@ -3,13 +3,13 @@
 #ifndef ACCC_SYMBOLIC_ADDRESSES_H
 #define ACCC_SYMBOLIC_ADDRESSES_H
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::sym {
 
 /// The address Ops[0] of a member that is an array of Ops[1] bytes.
 inline bool isSubarray(const ir::ExprRef &E) {
-  return E->Kind == ir::Op::Call && E->Callee == ir::SubarrayCall;
+  return E->Kind == ir::Op::Call && E->Callee == ir::Intrinsic::Subarray;
 }
 
 /// An address as `Start + Displacement + Varying`.

@@ -283,11 +283,10 @@ Error Compilation::emit(StringRef Path, const Translation &Result) {
   for (const CompiledRegion &Region : Result.Regions) {
     std::string Stem = formatv("{0}/{1}.{2}", Folder, sys::path::stem(Path),
                                Region.Host.Symbol);
-    for (auto [Suffix, Kernels] :
-         {std::pair(".gpu.cl", &Region.Report.Kernels),
-          std::pair(".cpu.cl", &Region.Report.CpuKernels)})
-      if (!Kernels->empty())
-        if (Error Fault = writeFile(Stem + Suffix, *Kernels))
+    for (auto [Suffix, Program] : {std::pair(".gpu.cl", &Region.Report.Gpu),
+                                   std::pair(".cpu.cl", &Region.Report.Cpu)})
+      if (!Program->Kernels.empty())
+        if (Error Fault = writeFile(Stem + Suffix, Program->whole()))
           return Fault;
   }
   return writeHostSource(Folder, Path, Result.Source);

@@ -18,6 +18,7 @@
 
 #include "clang/AST/Decl.h"
 
+#include "IR/Intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -146,8 +147,8 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   if (!J->Unsettled.empty())
     Result.Report.Remarks.push_back(
         {Where, msg::SimplifiedInPart(J->Unsettled)});
-  Result.Report.Kernels = J->Code.GpuKernels;
-  Result.Report.CpuKernels = J->Code.CpuKernels;
+  Result.Report.Gpu = J->Code.Gpu;
+  Result.Report.Cpu = J->Code.Cpu;
   if (!J->Waiting && (J->Symbol.empty() || !J->Opts.ReportFiles.empty()))
     summarize(*J, Result);
   report::arrange(Result.Report);
@@ -192,17 +193,17 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
 void keepReads(ir::Body &List) {
   ir::Body Kept;
   for (ir::Stmt &S : List) {
-    ir::Effect Print = {"printf"};
+    ir::Effect Reads = {ir::Intrinsic::Reads};
     for (ir::ExprRef *E : ir::exprsOf(S))
       if (*E != ir::placeWrittenBy(S))
         ir::forEachNode(*E, [&](const ir::ExprRef &Node) {
           if (Node->Kind == ir::Op::Load && Node->Ty != ir::Type::Ptr)
-            Print.Args.push_back(Node);
+            Reads.Args.push_back(Node);
         });
     for (ir::Body *Inner : ir::bodiesOf(S))
       keepReads(*Inner);
-    if (!Print.Args.empty())
-      Kept.push_back({std::move(Print), S.Where});
+    if (!Reads.Args.empty())
+      Kept.push_back({std::move(Reads), S.Where});
     Kept.push_back(std::move(S));
   }
   List = std::move(Kept);

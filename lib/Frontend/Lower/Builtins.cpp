@@ -27,7 +27,7 @@ static bool mentionsSignOfGamma(ASTContext &Context) {
 
 std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
   Name = stemOf(Name, [](StringRef Stem) {
-    return ir::isMathFunction(Stem) || findFormula(Stem) ||
+    return ir::findMathFunction(Stem) || findFormula(Stem) ||
            findComplexFunction(Stem);
   });
   if (Name.empty() || !E->getNumArgs() ||
@@ -44,7 +44,8 @@ std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
   // A square is exact, and far cheaper than a power.
   bool Squares = Name == "pow" &&
                  ir::same(Args[1].Real, ir::constant(Args[1].Real->Ty, 2));
-  bool IsIntrinsic = ir::isMathFunction(Name) && !Squares && !findFormula(Name);
+  bool IsIntrinsic =
+      ir::findMathFunction(Name) && !Squares && !findFormula(Name);
   std::vector<ExprRef> Scalars;
   for (Value &Arg : Args) {
     Arg = IsIntrinsic ? Arg : stable(Arg);
@@ -52,9 +53,11 @@ std::optional<Value> Lowering::formula(const CallExpr *E, StringRef Name) {
   }
   if (ComplexFunction Function = findComplexFunction(Name))
     return Function(Out, Args);
-  return convertTo(E->getType(), {Squares       ? Scalars[0] * Scalars[0]
-                                  : IsIntrinsic ? mathCall(Name, Scalars)
-                                                : findFormula(Name)(Scalars)});
+  return convertTo(E->getType(),
+                   {Squares ? Scalars[0] * Scalars[0]
+                    : IsIntrinsic
+                        ? mathCall(*ir::findMathFunction(Name), Scalars)
+                        : findFormula(Name)(Scalars)});
 }
 
 /// frexp, modf and sincos, which yield a second result through a pointer.
@@ -64,22 +67,22 @@ Value Lowering::splitNumber(const CallExpr *E, StringRef Name) {
     write(pointee(E->getArg(Index)), {Result});
   };
   if (Name == "sincos") {
-    Yield(1, mathCall("sin", {X}));
-    Yield(2, mathCall("cos", {X}));
+    Yield(1, mathCall(Intrinsic::Sin, {X}));
+    Yield(2, mathCall(Intrinsic::Cos, {X}));
     return {};
   }
   if (Name == "modf") {
-    ExprRef Whole = Out.stable(mathCall("trunc", {X}));
+    ExprRef Whole = Out.stable(mathCall(Intrinsic::Trunc, {X}));
     Yield(1, Whole);
-    ExprRef Rest =
-        ir::select(mathCall("isinf", {X}), ir::constant(X->Ty, 0), X - Whole);
-    return {mathCall("copysign", {Rest, X})};
+    ExprRef Rest = ir::select(mathCall(Intrinsic::Isinf, {X}),
+                              ir::constant(X->Ty, 0), X - Whole);
+    return {mathCall(Intrinsic::Copysign, {Rest, X})};
   }
-  ExprRef Exponent =
-      Out.stable(ir::select(ir::both(mathCall("isfinite", {X}), truthOf(X)),
-                            mathCall("ilogb", {X}) + 1, ir::i32(0)));
+  ExprRef Exponent = Out.stable(
+      ir::select(ir::both(mathCall(Intrinsic::Isfinite, {X}), truthOf(X)),
+                 mathCall(Intrinsic::Ilogb, {X}) + 1, ir::i32(0)));
   Yield(1, Exponent);
-  return {mathCall("ldexp", {X, ir::unary(ir::Op::Neg, Exponent)})};
+  return {mathCall(Intrinsic::Ldexp, {X, ir::unary(ir::Op::Neg, Exponent)})};
 }
 
 /// __builtin_add_overflow and its kin.
@@ -156,7 +159,7 @@ Value Lowering::print(const CallExpr *E) {
     refuseCall(Callee, msg::PrintsOnlyNumbers, msg::UseLiteralFormat());
     return unknown(E);
   }
-  ir::Effect Print{"printf", {}, std::move(*Format)};
+  ir::Effect Print{Intrinsic::Printf, {}, std::move(*Format)};
   for (const Value &Number : arguments(Numbers))
     Print.Args.push_back(Number.Real ? Number.Real : ir::i32(0));
   Out.add(std::move(Print));

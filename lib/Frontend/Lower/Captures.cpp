@@ -1,7 +1,7 @@
 //===- Captures.cpp - Variables that live outside the region --------------===//
 
 #include "Frontend/Lower/Lowering.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -167,7 +167,7 @@ Place Lowering::hostObject(const ValueDecl *Variable, const Expr *Use,
   if (Ty->isVariableArrayType())
     Out.into(Prologue, [&] {
       Out.add(ir::Effect{
-          ir::ExtentEffect,
+          ir::Intrinsic::Extent,
           {Result.Address, Result.Address + sizeOf(Ty), ir::boolean(false)}});
     });
   if (!HostCopy)

@@ -1,7 +1,7 @@
 //===- Casts.cpp - Conversions --------------------------------------------===//
 
 #include "Frontend/Lower/Lowering.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
 
@@ -98,7 +98,7 @@ Value Lowering::conversion(const CastExpr *E, const ExprRef &Slot) {
       if (const RecordDecl *Record = Ty->getPointeeType()->getAsRecordDecl();
           Record && Record->isCompleteDefinition() && !Current->InLibrary)
         Out.add(ir::Effect{
-            ir::EnclosingEffect,
+            ir::Intrinsic::Enclosing,
             {Address, ir::i64(bytesOf(Context, Ty->getPointeeType()))}});
       return {Address};
     }

@@ -41,7 +41,8 @@ static Value pick(const ExprRef &Condition, const Value &A, const Value &B) {
 }
 
 static ExprRef isInfinite(const Value &Z) {
-  return either(mathCall("isinf", {Z.Real}), mathCall("isinf", {Z.Imag}));
+  return either(mathCall(Intrinsic::Isinf, {Z.Real}),
+                mathCall(Intrinsic::Isinf, {Z.Imag}));
 }
 
 /// An infinite \p Z shrunk to its direction; otherwise \p Z with zero for NaN.
@@ -49,8 +50,9 @@ static Value direction(Emitter &Out, const Value &Z) {
   ExprRef Infinite = Out.stable(isInfinite(Z));
   auto Part = [&](const ExprRef &X) {
     ExprRef Unit =
-        mathCall("copysign", {ir::cast(X->Ty, mathCall("isinf", {X})), X});
-    return select(either(Infinite, mathCall("isnan", {X})), Unit, X);
+        mathCall(Intrinsic::Copysign,
+                 {ir::cast(X->Ty, mathCall(Intrinsic::Isinf, {X})), X});
+    return select(either(Infinite, mathCall(Intrinsic::Isnan, {X})), Unit, X);
   };
   return stable(Out, {Part(Z.Real), Part(Z.Imag)});
 }
@@ -74,10 +76,10 @@ static Value unless(Emitter &Out, const Value &Usual, const ExprRef &IsRare,
 static Value repaired(Emitter &Out, Value Plain,
                       llvm::function_ref<Value(const Value &)> Repair) {
   Plain = stable(Out, Plain);
-  return unless(
-      Out, Plain,
-      both(mathCall("isnan", {Plain.Real}), mathCall("isnan", {Plain.Imag})),
-      [&] { return Repair(Plain); });
+  return unless(Out, Plain,
+                both(mathCall(Intrinsic::Isnan, {Plain.Real}),
+                     mathCall(Intrinsic::Isnan, {Plain.Imag})),
+                [&] { return Repair(Plain); });
 }
 
 static Value multiply(Emitter &Out, const Value &A, const Value &B) {
@@ -109,7 +111,7 @@ struct Unbounded {
     return {Fraction * Other.Fraction, Exponent + Other.Exponent};
   }
   ExprRef inUnitsOf(const ExprRef &Unit) const {
-    return mathCall("ldexp", {Fraction, Exponent - Unit});
+    return mathCall(Intrinsic::Ldexp, {Fraction, Exponent - Unit});
   }
 };
 
@@ -119,9 +121,11 @@ static Unbounded unbounded(Emitter &Out, const ExprRef &X) {
   // A zero is smaller than any product that it is added to.
   constexpr int OfZero = -10000;
   ExprRef Exponent = Out.stable(select(
-      mathCall("isfinite", {X}),
-      select(truthOf(X), mathCall("ilogb", {X}), ir::i32(OfZero)), ir::i32(0)));
-  return {Out.stable(mathCall("ldexp", {X, minus(Exponent)})), Exponent};
+      mathCall(Intrinsic::Isfinite, {X}),
+      select(truthOf(X), mathCall(Intrinsic::Ilogb, {X}), ir::i32(OfZero)),
+      ir::i32(0)));
+  return {Out.stable(mathCall(Intrinsic::Ldexp, {X, minus(Exponent)})),
+          Exponent};
 }
 
 static Unbounded sum(Emitter &Out, const Unbounded &A, const Unbounded &B) {
@@ -148,7 +152,7 @@ static Value carefulQuotient(Emitter &Out, const Value &Top,
 static ExprRef isModerate(const Value &Z) {
   double Most = Z.Real->Ty == ir::Type::F32 ? 0x1p50 : 0x1p480;
   auto Part = [&](const ExprRef &X) {
-    ExprRef Size = mathCall("fabs", {X});
+    ExprRef Size = mathCall(Intrinsic::Fabs, {X});
     return both(
         ir::lt(Size, like(X, Most)),
         either(ir::lt(like(X, 1 / Most), Size), ir::negate(truthOf(X))));
@@ -167,11 +171,11 @@ static Value divide(Emitter &Out, const Value &A, const Value &B) {
     Value Towards =
         stable(Out, times(direction(Out, A), conjugate(direction(Out, B))));
     auto IsFinite = [](const Value &Z) {
-      return both(mathCall("isfinite", {Z.Real}),
-                  mathCall("isfinite", {Z.Imag}));
+      return both(mathCall(Intrinsic::Isfinite, {Z.Real}),
+                  mathCall(Intrinsic::Isfinite, {Z.Imag}));
     };
     return pick(ir::negate(either(truthOf(B.Real), truthOf(B.Imag))),
-                scaled(A, mathCall("copysign", {Huge, B.Real})),
+                scaled(A, mathCall(Intrinsic::Copysign, {Huge, B.Real})),
                 pick(both(isInfinite(A), IsFinite(B)), scaled(Towards, Huge),
                      pick(both(IsFinite(A), isInfinite(B)),
                           scaled(Towards, like(A.Real, 0)), NaN)));
@@ -207,32 +211,34 @@ Value complexArithmetic(Emitter &Out, BinaryOperatorKind Kind, Value A,
 }
 
 static ExprRef magnitude(const Value &Z) {
-  return mathCall("hypot", {Z.Real, Z.Imag});
+  return mathCall(Intrinsic::Hypot, {Z.Real, Z.Imag});
 }
 
 /// A power of four by which \p Z has a magnitude that is a normal number.
 static ExprRef scaleFor(const Value &Z) {
-  ExprRef Size = mathCall(
-      "fmax", {mathCall("fabs", {Z.Real}), mathCall("fabs", {Z.Imag})});
+  ExprRef Size =
+      mathCall(Intrinsic::Fmax, {mathCall(Intrinsic::Fabs, {Z.Real}),
+                                 mathCall(Intrinsic::Fabs, {Z.Imag})});
   return select(ir::lt(like(Size, 0x1p100), Size), like(Size, 0.25),
                 select(ir::lt(Size, like(Size, 0x1p-100)), like(Size, 0x1p60),
                        like(Size, 1)));
 }
 
 static ExprRef argument(const Value &Z) {
-  return mathCall("atan2", {Z.Imag, Z.Real});
+  return mathCall(Intrinsic::Atan2, {Z.Imag, Z.Real});
 }
 
 static Value logarithm(Emitter &Out, const Value &Z) {
   ExprRef Scale = Out.stable(scaleFor(Z));
-  return {mathCall("log", {magnitude(scaled(Z, Scale))}) -
-              mathCall("log", {Scale}),
+  return {mathCall(Intrinsic::Log, {magnitude(scaled(Z, Scale))}) -
+              mathCall(Intrinsic::Log, {Scale}),
           argument(Z)};
 }
 
 /// A zero stays one beside an infinite factor.
 static ExprRef timesSine(const ExprRef &Factor, const ExprRef &Angle) {
-  return select(truthOf(Angle), Factor * mathCall("sin", {Angle}), Angle);
+  return select(truthOf(Angle), Factor * mathCall(Intrinsic::Sin, {Angle}),
+                Angle);
 }
 
 /// \p Sizes times the cosine and the sine of Z's imaginary part. A size may
@@ -240,51 +246,54 @@ static ExprRef timesSine(const ExprRef &Factor, const ExprRef &Angle) {
 static Value onCircle(Emitter &Out, const Value &Z, Value Sizes, double Share) {
   Sizes = stable(Out, Sizes);
   auto Parts = [&](const Value &By) {
-    return Value{By.Real * mathCall("cos", {Z.Imag}),
+    return Value{By.Real * mathCall(Intrinsic::Cos, {Z.Imag}),
                  timesSine(By.Imag, Z.Imag)};
   };
   Value Result = unless(Out, Parts(Sizes), isInfinite(Sizes), [&] {
     ExprRef Root = Out.stable(
-        mathCall("exp", {like(Z.Real, 0.5) * mathCall("fabs", {Z.Real})}));
+        mathCall(Intrinsic::Exp,
+                 {like(Z.Real, 0.5) * mathCall(Intrinsic::Fabs, {Z.Real})}));
     auto Rest = [&](const ExprRef &Size) {
-      return mathCall("copysign", {Root * like(Root, Share), Size});
+      return mathCall(Intrinsic::Copysign, {Root * like(Root, Share), Size});
     };
     Value Smaller = stable(Out, Parts({Rest(Sizes.Real), Rest(Sizes.Imag)}));
     return Value{Smaller.Real * Root,
                  select(truthOf(Z.Imag), Smaller.Imag * Root, Smaller.Imag)};
   });
   // Without an angle, only an exact zero or infinity says anything.
-  return unless(Out, Result, ir::negate(mathCall("isfinite", {Z.Imag})), [&] {
-    ExprRef IsInfinite = mathCall("isinf", {Z.Real}), NaN = like(Z.Real, NAN);
-    auto OrZero = [&](const ExprRef &Size, const ExprRef &Other) {
-      return select(both(either(IsInfinite, ir::negate(truthOf(Z.Real))),
-                         ir::negate(truthOf(Size))),
-                    Size, Other);
-    };
-    return Value{
-        OrZero(Sizes.Real, select(IsInfinite, like(Z.Real, INFINITY), NaN)),
-        OrZero(Sizes.Imag, NaN)};
-  });
+  return unless(
+      Out, Result, ir::negate(mathCall(Intrinsic::Isfinite, {Z.Imag})), [&] {
+        ExprRef IsInfinite = mathCall(Intrinsic::Isinf, {Z.Real}),
+                NaN = like(Z.Real, NAN);
+        auto OrZero = [&](const ExprRef &Size, const ExprRef &Other) {
+          return select(both(either(IsInfinite, ir::negate(truthOf(Z.Real))),
+                             ir::negate(truthOf(Size))),
+                        Size, Other);
+        };
+        return Value{
+            OrZero(Sizes.Real, select(IsInfinite, like(Z.Real, INFINITY), NaN)),
+            OrZero(Sizes.Imag, NaN)};
+      });
 }
 
 static Value exponential(Emitter &Out, const Value &Z) {
-  ExprRef Radius = Out.stable(mathCall("exp", {Z.Real}));
+  ExprRef Radius = Out.stable(mathCall(Intrinsic::Exp, {Z.Real}));
   return onCircle(Out, Z, {Radius, Radius}, 1);
 }
 
 static Value squareRoot(Emitter &Out, const Value &Z) {
   ExprRef Half = like(Z.Real, 0.5), Scale = Out.stable(scaleFor(Z));
   ExprRef Mean = Half * magnitude(scaled(Z, Scale)) +
-                 Half * mathCall("fabs", {Z.Real * Scale});
-  ExprRef Large =
-      Out.stable(select(mathCall("isinf", {Z.Imag}), mathCall("fabs", {Z.Imag}),
-                        mathCall("sqrt", {Mean}) / mathCall("sqrt", {Scale})));
-  ExprRef Small = Out.stable(
-      select(either(mathCall("isinf", {Z.Imag}), ir::negate(truthOf(Large))),
-             Large, mathCall("fabs", {Z.Imag}) / (Large + Large)));
+                 Half * mathCall(Intrinsic::Fabs, {Z.Real * Scale});
+  ExprRef Large = Out.stable(select(
+      mathCall(Intrinsic::Isinf, {Z.Imag}), mathCall(Intrinsic::Fabs, {Z.Imag}),
+      mathCall(Intrinsic::Sqrt, {Mean}) / mathCall(Intrinsic::Sqrt, {Scale})));
+  ExprRef Small = Out.stable(select(
+      either(mathCall(Intrinsic::Isinf, {Z.Imag}), ir::negate(truthOf(Large))),
+      Large, mathCall(Intrinsic::Fabs, {Z.Imag}) / (Large + Large)));
   ExprRef Left = ir::lt(Z.Real, like(Z.Real, 0));
   return {select(Left, Small, Large),
-          mathCall("copysign", {select(Left, Large, Small), Z.Imag})};
+          mathCall(Intrinsic::Copysign, {select(Left, Large, Small), Z.Imag})};
 }
 
 static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
@@ -292,19 +301,20 @@ static Value power(Emitter &Out, const Value &Base, const Value &Exponent) {
   return exponential(Out, stable(Out, Product));
 }
 
-static Value hyperbolic(Emitter &Out, const char *Even, const char *Odd,
+static Value hyperbolic(Emitter &Out, Intrinsic Even, Intrinsic Odd,
                         const Value &Z) {
   return onCircle(Out, Z, {mathCall(Even, {Z.Real}), mathCall(Odd, {Z.Real})},
                   0.5);
 }
 
 static Value hyperbolicTangent(Emitter &Out, const Value &Z) {
-  Value Parts =
-      stable(Out, {mathCall("tanh", {Z.Real}), mathCall("tan", {Z.Imag})});
+  Value Parts = stable(Out, {mathCall(Intrinsic::Tanh, {Z.Real}),
+                             mathCall(Intrinsic::Tan, {Z.Imag})});
   Value Quotient = divide(
       Out, Parts, stable(Out, {like(Z.Real, 1), Parts.Real * Parts.Imag}));
-  return pick(mathCall("isinf", {Z.Real}),
-              {Parts.Real, mathCall("copysign", {like(Z.Real, 0), Parts.Imag})},
+  return pick(mathCall(Intrinsic::Isinf, {Z.Real}),
+              {Parts.Real,
+               mathCall(Intrinsic::Copysign, {like(Z.Real, 0), Parts.Imag})},
               pick(both(truthOf(Z.Real), truthOf(Z.Imag)), Quotient, Parts));
 }
 
@@ -325,19 +335,24 @@ ComplexFunction findComplexFunction(StringRef Name) {
       {"cexp", [](Emitter &Out, Args Z) { return exponential(Out, Z[0]); }},
       {"csqrt", [](Emitter &Out, Args Z) { return squareRoot(Out, Z[0]); }},
       {"cpow", [](Emitter &Out, Args Z) { return power(Out, Z[0], Z[1]); }},
-      {"csinh", [](Emitter &Out,
-                   Args Z) { return hyperbolic(Out, "sinh", "cosh", Z[0]); }},
-      {"ccosh", [](Emitter &Out,
-                   Args Z) { return hyperbolic(Out, "cosh", "sinh", Z[0]); }},
+      {"csinh",
+       [](Emitter &Out, Args Z) {
+         return hyperbolic(Out, Intrinsic::Sinh, Intrinsic::Cosh, Z[0]);
+       }},
+      {"ccosh",
+       [](Emitter &Out, Args Z) {
+         return hyperbolic(Out, Intrinsic::Cosh, Intrinsic::Sinh, Z[0]);
+       }},
       {"ctanh",
        [](Emitter &Out, Args Z) { return hyperbolicTangent(Out, Z[0]); }},
       {"csin",
        [](Emitter &Out, Args Z) {
-         return overI(hyperbolic(Out, "sinh", "cosh", timesI(Z[0])));
+         return overI(
+             hyperbolic(Out, Intrinsic::Sinh, Intrinsic::Cosh, timesI(Z[0])));
        }},
       {"ccos",
        [](Emitter &Out, Args Z) {
-         return hyperbolic(Out, "cosh", "sinh", timesI(Z[0]));
+         return hyperbolic(Out, Intrinsic::Cosh, Intrinsic::Sinh, timesI(Z[0]));
        }},
       {"ctan", [](Emitter &Out, Args Z) {
          return overI(hyperbolicTangent(Out, timesI(Z[0])));

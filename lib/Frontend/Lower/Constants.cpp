@@ -1,7 +1,7 @@
 //===- Constants.cpp - Objects whose contents are known when compiling ----===//
 
 #include "Frontend/Lower/Lowering.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 #include "clang/Basic/SourceManager.h"
 
@@ -39,8 +39,9 @@ Place Lowering::stringLiteral(const StringLiteral *E) {
   llvm::raw_string_ostream Spelling(Original.Text);
   E->outputString(Spelling);
   Original.Name = Text.Name;
-  Prologue.push_back({ir::Effect{
-      ir::OriginalEffect, {Text.Address, capture(Original, ir::Type::Ptr)}}});
+  Prologue.push_back(
+      {ir::Effect{ir::Intrinsic::Original,
+                  {Text.Address, capture(Original, ir::Type::Ptr)}}});
   return Text;
 }
 
@@ -64,7 +65,7 @@ static const APValue *constantValueOf(const ValueDecl *Variable) {
 
 static bool hasOriginal(const ir::Body &Prologue, const Place &Table) {
   return llvm::any_of(Prologue, [&](const ir::Stmt &S) {
-    const ir::Effect *Said = ir::asEffect(S, ir::OriginalEffect);
+    const ir::Effect *Said = ir::asEffect(S, ir::Intrinsic::Original);
     return Said && Said->Args[0] == Table.Address;
   });
 }
@@ -94,7 +95,7 @@ std::optional<Place> Lowering::constant(const ValueDecl *Variable) {
         !hasOriginal(Prologue, Table))
       if (ExprRef Address = AddressOfOriginal(Table))
         Prologue.push_back(
-            {ir::Effect{ir::OriginalEffect, {Table.Address, Address}}});
+            {ir::Effect{ir::Intrinsic::Original, {Table.Address, Address}}});
     return Table;
   };
   if (auto Made = Constants.find(Variable); Made != Constants.end())

@@ -2,7 +2,7 @@
 
 #include "Frontend/Lower/Emitter.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Walk.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -120,7 +120,7 @@ bool storesOutside(ir::Stmts List) {
       Own.insert(New->Memory);
     ExprRef Written = ir::placeWrittenBy(S);
     if (!Written)
-      return ir::asEffect(S, ir::CallEffect) != nullptr;
+      return ir::asEffect(S, ir::Intrinsic::CallRoutine) != nullptr;
     ExprRef Root = rootOf(Written);
     return Root->Kind != Op::AddressOf || !Own.contains(Root->Memory);
   });

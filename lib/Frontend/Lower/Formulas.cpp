@@ -2,8 +2,6 @@
 
 #include "Frontend/Lower/Formulas.h"
 
-#include "IR/Calls.h"
-
 #include "llvm/ADT/StringMap.h"
 
 #include <cmath>
@@ -13,13 +11,12 @@ namespace accc::frontend::lowering {
 using namespace ir;
 using Args = llvm::ArrayRef<ExprRef>;
 
-ExprRef mathCall(llvm::StringRef Name, std::vector<ExprRef> Args) {
-  Type Ty = Args[0]->Ty;
-  if (Name.starts_with("is") || Name == "signbit")
-    Ty = Type::Bool;
-  else if (Name == "ilogb")
-    Ty = Type::I32;
-  return call(Ty, Name.str(), std::move(Args));
+ExprRef mathCall(Intrinsic Function, std::vector<ExprRef> Args) {
+  char Result = rowOf(Function).Result;
+  Type Ty = Result == 'b'   ? Type::Bool
+            : Result == 'i' ? Type::I32
+                            : Args[0]->Ty;
+  return call(Ty, Function, std::move(Args));
 }
 
 static ExprRef zeroLike(const ExprRef &X) { return constant(X->Ty, 0); }
@@ -32,12 +29,13 @@ static ExprRef word(const ExprRef &X) {
 }
 
 static ExprRef population(const ExprRef &X) {
-  return call(word(X)->Ty, "popcount", {word(X)});
+  return call(word(X)->Ty, Intrinsic::Popcount, {word(X)});
 }
 
 static ExprRef leadingZeros(Args X) {
   ExprRef Word = word(X[0]);
-  return call(Word->Ty, "clz", {Word}) - (widthOf(Word) - widthOf(X[0]));
+  return call(Word->Ty, Intrinsic::Clz, {Word}) -
+         (widthOf(Word) - widthOf(X[0]));
 }
 
 static ExprRef trailingZeros(Args X) {
@@ -72,21 +70,22 @@ template <Op Forth, Op Back> static ExprRef rotate(Args X) {
 }
 
 static ExprRef signOfInfinity(Args X) {
-  return select(mathCall("isinf", X),
+  return select(mathCall(Intrinsic::Isinf, X),
                 select(lt(X[0], zeroLike(X[0])), i32(-1), i32(1)), i32(0));
 }
 
 /// C leaves the exponents of 0 and NaN open, and OpenCL has its own.
 static ExprRef exponentOf(Args X) {
-  return select(mathCall("isnan", X), i32(FP_ILOGBNAN),
-                select(truthOf(X[0]), mathCall("ilogb", X), i32(FP_ILOGB0)));
+  return select(
+      mathCall(Intrinsic::Isnan, X), i32(FP_ILOGBNAN),
+      select(truthOf(X[0]), mathCall(Intrinsic::Ilogb, X), i32(FP_ILOGB0)));
 }
 
 /// Takes the codes for NaN, infinite, normal, subnormal and zero first.
 static ExprRef classify(Args X) {
-  return select(mathCall("isnan", {X[5]}), X[0],
-                select(mathCall("isinf", {X[5]}), X[1],
-                       select(mathCall("isnormal", {X[5]}), X[2],
+  return select(mathCall(Intrinsic::Isnan, {X[5]}), X[0],
+                select(mathCall(Intrinsic::Isinf, {X[5]}), X[1],
+                       select(mathCall(Intrinsic::Isnormal, {X[5]}), X[2],
                               select(truthOf(X[5]), X[3], X[4]))));
 }
 
@@ -140,17 +139,17 @@ static ExprRef inRange(const ExprRef &X, char First, char Last) {
 
 Formula findFormula(llvm::StringRef Name) {
   static const llvm::StringMap<Formula> Formulas = {
-      {"lround", [](Args X) { return mathCall("round", X); }},
-      {"llround", [](Args X) { return mathCall("round", X); }},
-      {"lrint", [](Args X) { return mathCall("rint", X); }},
-      {"llrint", [](Args X) { return mathCall("rint", X); }},
-      {"nearbyint", [](Args X) { return mathCall("rint", X); }},
-      {"roundeven", [](Args X) { return mathCall("rint", X); }},
-      {"scalbn", [](Args X) { return mathCall("ldexp", X); }},
-      {"finite", [](Args X) { return mathCall("isfinite", X); }},
+      {"lround", [](Args X) { return mathCall(Intrinsic::Round, X); }},
+      {"llround", [](Args X) { return mathCall(Intrinsic::Round, X); }},
+      {"lrint", [](Args X) { return mathCall(Intrinsic::Rint, X); }},
+      {"llrint", [](Args X) { return mathCall(Intrinsic::Rint, X); }},
+      {"nearbyint", [](Args X) { return mathCall(Intrinsic::Rint, X); }},
+      {"roundeven", [](Args X) { return mathCall(Intrinsic::Rint, X); }},
+      {"scalbn", [](Args X) { return mathCall(Intrinsic::Ldexp, X); }},
+      {"finite", [](Args X) { return mathCall(Intrinsic::Isfinite, X); }},
       {"powi",
        [](Args X) {
-         return mathCall("pow", {X[0], ir::cast(X[0]->Ty, X[1])});
+         return mathCall(Intrinsic::Pow, {X[0], ir::cast(X[0]->Ty, X[1])});
        }},
       {"ilogb", exponentOf},
       {"isinf_sign", signOfInfinity},
@@ -163,7 +162,8 @@ Formula findFormula(llvm::StringRef Name) {
        [](Args X) { return either(lt(X[0], X[1]), lt(X[1], X[0])); }},
       {"isunordered",
        [](Args X) {
-         return either(mathCall("isnan", {X[0]}), mathCall("isnan", {X[1]}));
+         return either(mathCall(Intrinsic::Isnan, {X[0]}),
+                       mathCall(Intrinsic::Isnan, {X[1]}));
        }},
       {"isdigit", [](Args X) { return inRange(X[0], '0', '9'); }},
       {"clz", leadingZeros},
@@ -182,7 +182,8 @@ Formula findFormula(llvm::StringRef Name) {
       {"rotateleft", rotate<Op::Shl, Op::Shr>},
       {"rotateright", rotate<Op::Shr, Op::Shl>},
       {"acc_on_device", [](Args X) {
-         return call(Type::I32, ir::OnDeviceCall, {ir::cast(Type::I32, X[0])});
+         return call(Type::I32, ir::Intrinsic::OnDevice,
+                     {ir::cast(Type::I32, X[0])});
        }}};
   return Formulas.lookup(Name);
 }

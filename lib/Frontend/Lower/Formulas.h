@@ -4,6 +4,7 @@
 #define ACCC_FRONTEND_LOWER_FORMULAS_H
 
 #include "Frontend/Lower/Emitter.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -14,8 +15,7 @@ namespace accc::frontend::lowering {
 using Formula = ir::ExprRef (*)(llvm::ArrayRef<ir::ExprRef>);
 
 /// For a function that is not quite an IR intrinsic, or null. \p Name has
-/// neither
-/// `__builtin_` nor a suffix for its type.
+/// neither `__builtin_` nor a suffix for its type.
 Formula findFormula(llvm::StringRef Name);
 
 struct CheckedResult {
@@ -25,8 +25,10 @@ struct CheckedResult {
 CheckedResult checked(Emitter &Out, ir::Op Kind, ir::Type Ty,
                       const ir::ExprRef &A, const ir::ExprRef &B);
 
-/// A call of the intrinsic \p Name from C's math library.
-ir::ExprRef mathCall(llvm::StringRef Name, std::vector<ir::ExprRef> Args);
+using ir::Intrinsic;
+
+/// A call of a function of C's math library.
+ir::ExprRef mathCall(Intrinsic Function, std::vector<ir::ExprRef> Args);
 
 } // namespace accc::frontend::lowering
 

@@ -3,7 +3,7 @@
 #include "Frontend/Lower/Lowering.h"
 
 #include "Frontend/Routines.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
 
@@ -26,7 +26,7 @@ bool Lowering::isDefinedElsewhere(const FunctionDecl *Callee) const {
 Value Lowering::callElsewhere(const FunctionDecl *Callee, const Place &Object,
                               ArrayRef<Value> Args, const ExprRef &Slot) {
   HasGangLoop |= isGangRoutine(Callee);
-  ir::Effect Call{std::string(ir::CallEffect), {}, symbolOf(Callee)};
+  ir::Effect Call{ir::Intrinsic::CallRoutine, {}, symbolOf(Callee)};
   QualType Returned = Callee->getReturnType();
   Place Result{storedType(Context, Returned), Slot, "result"};
   if (!Returned->isVoidType()) {
@@ -65,9 +65,8 @@ void Lowering::nameGlobals() {
       continue;
     std::string Symbol(Variable->isExternallyVisible() ? ""
                                                        : ir::FileLocalPrefix);
-    ByCapture[Object.Address->Int] = {std::string(ir::GlobalEffect),
-                                      {Object.Address},
-                                      Symbol + symbolOf(Variable)};
+    ByCapture[Object.Address->Int] = {
+        ir::Intrinsic::Global, {Object.Address}, Symbol + symbolOf(Variable)};
   }
   for (ir::Effect &Naming : llvm::make_second_range(ByCapture))
     Out.add(std::move(Naming));
@@ -77,7 +76,7 @@ void Lowering::lowerRoutine() {
   const FunctionDecl *Function = Site.Function;
   Out.Here = Region.Where = locate(Function->getLocation());
   Region.Function = nameOf(Function);
-  ir::Effect Parameters{std::string(ir::ParametersEffect)};
+  ir::Effect Parameters{ir::Intrinsic::Parameters};
   auto Receive = [&](ir::Type Ty) {
     const ir::Var *Received = Region.Names.makeVar("tmp", Ty);
     Out.markFixed(Received);

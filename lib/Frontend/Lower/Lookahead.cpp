@@ -8,6 +8,7 @@
 #include "Frontend/Lower/Lookahead.h"
 
 #include "Frontend/Lower/Emitter.h"
+#include "IR/Intrinsics.h"
 #include "IR/Walk.h"
 
 namespace accc::frontend::lowering {
@@ -66,9 +67,8 @@ Depth Depths::of(const ExprRef &E) const {
 bool mayLookAhead(const ir::For &Search) {
   if (storesOutside(Search.Stmts) ||
       ir::anyStmt(Search.Stmts, [](const ir::Stmt &S) {
-        const auto *Call = S.as<ir::Effect>();
         return S.is<ir::Trap>() || S.is<ir::While>() ||
-               (Call && Call->Callee == "printf");
+               ir::asEffect(S, ir::Intrinsic::Printf);
       }))
     return false;
   Depths From(Search);

@@ -1,7 +1,7 @@
 //===- Places.cpp - Finding the object that an lvalue names ---------------===//
 
 #include "Frontend/Lower/Lowering.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -71,7 +71,7 @@ std::optional<Place> Lowering::closureMember(const ValueDecl *Variable) {
   Stored.Name = Variable ? Variable->getNameAsString() : "this";
   QualType Ty = Stored.Ty;
   if (Ty->isConstantArrayType())
-    Stored.Address = ir::call(ir::Type::Ptr, ir::SubarrayCall,
+    Stored.Address = ir::call(ir::Type::Ptr, ir::Intrinsic::Subarray,
                               {Stored.Address, sizeOf(Ty), ir::boolean(false)});
   if (!Ty->isReferenceType() && (Variable || !Ty->isPointerType()))
     return Stored;
@@ -215,7 +215,7 @@ Place Lowering::member(const MemberExpr *E) {
           Context.getAsConstantArrayType(Result.Ty);
       Array && Array->getZExtSize() > 1)
     Result.Address =
-        ir::call(ir::Type::Ptr, ir::SubarrayCall,
+        ir::call(ir::Type::Ptr, ir::Intrinsic::Subarray,
                  {Result.Address, sizeOf(Result.Ty), ir::boolean(MayRunOn)});
   return Result;
 }

@@ -4,7 +4,7 @@
 
 #include "Frontend/Lower/Phrases.h"
 #include "Frontend/Lower/Sequence.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 
 namespace accc::frontend::lowering {
@@ -162,7 +162,7 @@ bool Lowering::mergeSort() {
   ir::Body Passes = Out.collect([&] {
     // Schedule may make a radix sort of it.
     if (const char *Direction = naturalOrder(Current->Function, Data->Element))
-      Out.add(ir::Effect{ir::SortEffect, {}, Direction});
+      Out.add(ir::Effect{ir::Intrinsic::SortMark, {}, Direction});
     mergeRuns(*Order, *Data, Buffer, ir::use(Width));
     mergeRuns(*Order, Buffer, *Data, ir::use(Width) * 2);
     Out.assign(Width, ir::use(Width) * 4);

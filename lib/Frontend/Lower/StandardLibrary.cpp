@@ -1,7 +1,7 @@
 //===- StandardLibrary.cpp - What inlining C++'s library does not show ----===//
 
 #include "Frontend/Lower/Lowering.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
 
@@ -164,7 +164,8 @@ void Lowering::noteExtent(const CXXMethodDecl *Method, const Place &Container) {
   if (End->Ty != ir::Type::Ptr)
     End = advance(Begin, End + Row->Spare,
                   First->second->getType()->getPointeeType());
-  Out.add(ir::Effect{ir::ExtentEffect, {Begin, End, ir::boolean(!Row->Owns)}});
+  Out.add(
+      ir::Effect{ir::Intrinsic::Extent, {Begin, End, ir::boolean(!Row->Owns)}});
 }
 
 } // namespace accc::frontend::lowering

@@ -3,7 +3,7 @@
 #include "Frontend/Lower/Traces.h"
 
 #include "Frontend/Lower/Addresses.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -114,7 +114,7 @@ private:
   void walk(ir::Stmts List) {
     for (const ir::Stmt &S : List) {
       access(S);
-      if (const ir::Effect *Call = ir::asEffect(S, ir::CallEffect))
+      if (const ir::Effect *Call = ir::asEffect(S, ir::Intrinsic::CallRoutine))
         lend(*Call);
       if (const auto *Jump = S.as<ir::Leave>();
           Jump && Entered.contains(Jump->Label))

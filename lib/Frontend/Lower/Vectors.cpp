@@ -80,7 +80,7 @@ std::vector<ExprRef> Lowering::vectorBuiltin(const CallExpr *E) {
   bool IsMax = Name == "__builtin_ia32_maxpd" || Name == "__builtin_ia32_maxps";
   if (!IsMin && !IsMax &&
       !(Name.consume_front("__builtin_elementwise_") && OfFloats &&
-        ir::isMathFunction(Name)))
+        ir::findMathFunction(Name)))
     return {};
   std::vector<std::vector<ExprRef>> Operands(Count);
   for (const Expr *Arg : E->arguments())
@@ -91,7 +91,7 @@ std::vector<ExprRef> Lowering::vectorBuiltin(const CallExpr *E) {
   for (const std::vector<ExprRef> &Of : Operands)
     Lanes.push_back(IsMin   ? ir::minOf(Of[1], Of[0])
                     : IsMax ? ir::maxOf(Of[1], Of[0])
-                            : mathCall(Name, Of));
+                            : mathCall(*ir::findMathFunction(Name), Of));
   return Lanes;
 }
 

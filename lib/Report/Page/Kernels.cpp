@@ -8,28 +8,19 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
+using accc::ir::KernelText;
 using accc::ir::Remark;
 
 namespace accc::report::page {
 namespace {
 
-/// Each kernel opens with `// "heat.c", line 12`.
-constexpr StringRef Opening = "\n// \"";
-
-std::vector<StringRef> kernelsIn(StringRef Program, const KernelGroup &Group) {
-  std::vector<StringRef> Kernels;
-  for (StringRef Piece : drop_begin(split(Program, Opening))) {
-    auto [Comment, Code] = Piece.split('\n');
-    unsigned Line = 0;
-    if (to_integer(Comment.rsplit(' ').second, Line) && Group.First <= Line &&
-        Line <= Group.Last)
-      Kernels.push_back(Code.rtrim());
-  }
+std::vector<const KernelText *> kernelsIn(const ir::ProgramText &Program,
+                                          const KernelGroup &Group) {
+  std::vector<const KernelText *> Kernels;
+  for (const KernelText &Kernel : Program.Kernels)
+    if (Group.First <= Kernel.Line && Kernel.Line <= Group.Last)
+      Kernels.push_back(&Kernel);
   return Kernels;
-}
-
-StringRef nameIn(StringRef Kernel) {
-  return Kernel.split("void ").second.split('(').first;
 }
 
 std::string coloured(StringRef Code) {
@@ -41,14 +32,11 @@ std::string coloured(StringRef Code) {
 }
 
 /// The parameters, and the pointers made from them, are folded away.
-void printCode(StringRef Kernel, raw_ostream &Out) {
-  StringRef Body = Kernel.split("{\n").second;
-  while (Body.split('\n').first.contains("_buffer"))
-    Body = Body.split('\n').second;
+void printCode(const KernelText &Kernel, raw_ostream &Out) {
   Out << formatv("<div class=\"code\"><details><summary>__kernel void {0}(…) "
                  "{{</summary>{1}</details>{2}</div>\n",
-                 escape(nameIn(Kernel)),
-                 coloured(Kernel.drop_back(Body.size())), coloured(Body));
+                 escape(Kernel.Name), coloured(Kernel.Head),
+                 coloured(Kernel.Body));
 }
 
 void printSchedule(const Remark &Kernel, raw_ostream &Out) {
@@ -107,11 +95,11 @@ std::vector<KernelGroup> groupKernels(const RegionReport &Region,
 
 void printKernels(const RegionReport &Region, const KernelGroup &Group,
                   ArrayRef<const Event *> Events, raw_ostream &Out) {
-  std::vector<StringRef> ForGpu = kernelsIn(Region.Kernels, Group),
-                         ForCpu = kernelsIn(Region.CpuKernels, Group);
+  std::vector<const KernelText *> ForGpu = kernelsIn(Region.Gpu, Group),
+                                  ForCpu = kernelsIn(Region.Cpu, Group);
   StringSet<> Names;
-  for (StringRef Code : concat<StringRef>(ForGpu, ForCpu))
-    Names.insert(nameIn(Code));
+  for (const KernelText *Code : concat<const KernelText *>(ForGpu, ForCpu))
+    Names.insert(Code->Name);
   Total Sum;
   for (const Event *E : Events)
     if (E->What == Activity::Kernel && Names.contains(E->Name))
@@ -127,7 +115,7 @@ void printKernels(const RegionReport &Region, const KernelGroup &Group,
   }
   Out << "</div><aside class=\"kernel\">";
   if (!ForGpu.empty())
-    printCode(ForGpu.front(), Out);
+    printCode(*ForGpu.front(), Out);
   for (auto [Title, Kernels] :
        {std::pair("More kernels for GPUs",
                   ArrayRef(ForGpu).drop_front(!ForGpu.empty())),
@@ -135,17 +123,17 @@ void printKernels(const RegionReport &Region, const KernelGroup &Group,
     if (Kernels.empty())
       continue;
     Out << "<details><summary>" << Title << "</summary>";
-    for (StringRef Code : Kernels)
-      printCode(Code, Out);
+    for (const KernelText *Code : Kernels)
+      printCode(*Code, Out);
     Out << "</details>";
   }
   Out << "</aside>\n";
 }
 
 void printPrograms(const RegionReport &Region, raw_ostream &Out) {
-  if (!Region.Kernels.empty())
+  if (!Region.Gpu.Kernels.empty())
     Out << "<details><summary>The whole program for GPUs</summary><pre>"
-        << escape(Region.Kernels) << "</pre></details>\n";
+        << escape(Region.Gpu.whole()) << "</pre></details>\n";
 }
 
 } // namespace accc::report::page

@@ -117,7 +117,8 @@ void Accumulators::joinTeams(Builder &Out, const ExprRef &Item,
       Trees.push_back(
           Out.tree(V->Ty, Shape.Members * Shape.Points, Taken[V->Ty]++));
     Out.when(
-        Shape.Across ? boolean(false) : call(Type::Bool, builtin::HasShuffles),
+        Shape.Across ? boolean(false)
+                     : call(Type::Bool, Intrinsic::HasShuffles),
         [&] { Turn.joinByShuffles(Out, Item, Lane, Shape.Members, Trees); },
         [&] { Turn.joinByTree(Out, Item, Lane, Shape, Trees); });
   }
@@ -129,7 +130,8 @@ static ExprRef shuffled(const ExprRef &Value, const ExprRef &Source) {
   auto As = [&](Type Ty, const ExprRef &E) {
     return isFloat(Value->Ty) ? bitcast(Ty, E) : cast(Ty, E);
   };
-  return As(Value->Ty, call(Bits, builtin::Shuffle, {As(Bits, Value), Source}));
+  return As(Value->Ty,
+            call(Bits, Intrinsic::Shuffle, {As(Bits, Value), Source}));
 }
 
 void Accumulators::joinByShuffles(Builder &Out, const ExprRef &Item,
@@ -154,11 +156,11 @@ void Accumulators::joinByShuffles(Builder &Out, const ExprRef &Item,
       for (auto [V, Tree] : llvm::zip(Vars, Trees))
         Out.add(Store{element(Tree, V->Ty, Item / Warp), use(V)});
     });
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
     for (auto [V, Tree] : llvm::zip(Vars, Trees))
       Out.add(Assign{
           V, element(Tree, V->Ty, First / Warp + InWarp % (Members / Warp))});
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
     Join(Members / Warp);
   }
   for (const Var *V : Vars)
@@ -178,7 +180,7 @@ void Accumulators::joinByTree(Builder &Out, const ExprRef &Item,
       Out.add(Store{Node(I, Item), use(V)});
   };
   Publish();
-  Out.add(Effect{builtin::Barrier});
+  Out.add(Effect{Intrinsic::Barrier});
   Out.loop(
       "level", i32(0), i32(std::countr_zero(Items)), [&](const ExprRef &Level) {
         ExprRef Half = Out.let("apart", binary(Op::Shr, i32(Items / 2), Level));
@@ -186,11 +188,11 @@ void Accumulators::joinByTree(Builder &Out, const ExprRef &Item,
           merge(Out, [&](size_t I) { return Node(I, Item + Half * Apart); });
           Publish();
         });
-        Out.add(Effect{builtin::Barrier});
+        Out.add(Effect{Intrinsic::Barrier});
       });
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Assign{V, Node(I, Item - Lane * Apart)});
-  Out.add(Effect{builtin::Barrier});
+  Out.add(Effect{Intrinsic::Barrier});
 }
 
 void Accumulators::allocate(ProgramWriter &W, const ExprRef &Groups) {
@@ -222,7 +224,7 @@ void Accumulators::gather(Builder &Out, const ExprRef &Count, unsigned Items,
   if (!Lane)
     Lane = Items == 1
                ? i32(0)
-               : Out.let("member", workItem(builtin::LocalId, 0, Type::I32));
+               : Out.let("member", workItem(Intrinsic::LocalId, 0, Type::I32));
   for (auto [I, V] : llvm::enumerate(Vars))
     Out.add(Assign{V, partial(I, minOf(wide(Lane), Count - 1))});
   reset(Out, lt(wide(Lane), Count));
@@ -240,20 +242,20 @@ ExprRef Accumulators::finishInLast(ProgramWriter &W, Builder &Out,
   ExprRef Count = W.Host.let("groups", Groups);
   const Array *Counter = Out.Names.makeArray("ended", Storage::Scratch);
   ExprRef Ended = element(Counter, Type::U32, i32(0));
-  Out.when(call(Type::Bool, builtin::HasFences), [&] {
+  Out.when(call(Type::Bool, Intrinsic::HasFences), [&] {
     ExprRef IsLast =
         element(Out.array("is_last", Storage::Group, Type::Bool, 1), Type::Bool,
                 i32(0));
     Out.when(eq(Lane, i32(0)), [&] {
       const Var *Before = Out.Names.makeVar("before", Type::U32);
-      Out.add(Effect{builtin::Fence});
+      Out.add(Effect{Intrinsic::Fence});
       Out.add(Declare{Before});
       Out.add(Atomic{Ended, Before, use(Before) + 1});
       Out.add(Store{IsLast, eq(wide(use(Before)), Count - 1)});
     });
-    Out.add(Effect{builtin::GlobalBarrier});
+    Out.add(Effect{Intrinsic::GlobalBarrier});
     Out.when(IsLast, [&] {
-      Out.add(Effect{builtin::Fence});
+      Out.add(Effect{Intrinsic::Fence});
       gather(Out, Count, W.Limits.Items, Lane);
       Out.when(eq(Lane, i32(0)), [&] {
         Out.append(Repair);
@@ -262,8 +264,8 @@ ExprRef Accumulators::finishInLast(ProgramWriter &W, Builder &Out,
       });
     });
   });
-  return W.Host.let(
-      "one_pass", call(Type::Bool, builtin::EndCounter, {addressOf(Counter)}));
+  return W.Host.let("one_pass", call(Type::Bool, Intrinsic::EndCounter,
+                                     {addressOf(Counter)}));
 }
 
 void Accumulators::finish(ProgramWriter &W, const Location &Where,
@@ -275,8 +277,8 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
   gather(Out, Count, Items);
   // No member may still be reading the start of a repair from its cell.
   if (Items > 1 && !Repair.empty())
-    Out.add(Effect{builtin::GlobalBarrier});
-  Out.when(eq(workItem(builtin::LocalId), i64(0)), [&] {
+    Out.add(Effect{Intrinsic::GlobalBarrier});
+  Out.when(eq(workItem(Intrinsic::LocalId), i64(0)), [&] {
     Out.append(Repair);
     W.storeCells(Out, Vars);
   });

@@ -79,12 +79,12 @@ void Bins::clear(Builder &Out, const ExprRef &Lane) const {
     });
   }
   if (!empty() && Items > 1)
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
 }
 
 void Bins::flush(Builder &Out, const ExprRef &Lane) const {
   if (!empty() && Items > 1)
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
   for (const Copy &C : Copies)
     forEachBin(Out, C, Lane, [&](const ExprRef &Bin) {
       ExprRef Own = element(C.Own, C.Ty, Bin),

@@ -107,7 +107,7 @@ static void unrollInside(const Nest &N, Body &Source) {
 
 void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   Builder Out(W.P.R.Names);
-  ExprRef Item = Out.let("item", workItem(builtin::GlobalId));
+  ExprRef Item = Out.let("item", workItem(Intrinsic::GlobalId));
   Body Source = N.Source;
   markVectorLoops(W.P, Source, N.At, W.Effects.Reordered);
   repairLanes(W, N, Source);

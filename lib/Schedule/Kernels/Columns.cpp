@@ -67,7 +67,7 @@ public:
     Counts[X] = W.Host.let("blocks", ceilDiv(Length, Width));
 
     std::vector<ExprRef> Steps =
-        splitIndex(workItem(builtin::GlobalId), Counts);
+        splitIndex(workItem(Intrinsic::GlobalId), Counts);
     std::vector<Dim> Others = N.Band;
     ExprRef Start = wide(D.Begin) + Steps[X] * Width;
     Others.erase(Others.begin() + static_cast<int64_t>(X));

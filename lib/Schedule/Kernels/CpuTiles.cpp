@@ -47,7 +47,7 @@ public:
     Lanes = VectorBytes / sizeOf(Ty);
     std::vector<ExprRef> Extents = extentsOf(W, N);
     W.launch(N.Source.front().Where,
-             kernel(workItem(builtin::GlobalId), Extents, width(), Height,
+             kernel(workItem(Intrinsic::GlobalId), Extents, width(), Height,
                     width() * Height),
              Grid::line(countTiles(Tile, Extents, width(), Height), 1), 1);
     Map.OnCpu = msg::PackedTiles(Height, width());
@@ -103,7 +103,7 @@ private:
                return arraysUsed(Own).empty() && Fits(Side);
              });
     case Op::Call:
-      return isMathFunction(E->Callee) && llvm::all_of(E->Ops, Fits);
+      return has(E->Callee, trait::Math) && llvm::all_of(E->Ops, Fits);
     case Op::Var:
     case Op::Load:
     case Op::Cast:
@@ -141,7 +141,7 @@ private:
   }
 
   ExprRef loadVector(const Array *Memory, const ExprRef &Index) const {
-    return call(Ty, builtin::LoadVector,
+    return call(Ty, Intrinsic::LoadVector,
                 {i32(Lanes), element(Memory, Ty, Index)});
   }
 
@@ -160,7 +160,7 @@ private:
       if (same(Value, E))
         return Loaded;
     if (!variesAlongX(E))
-      return call(Ty, builtin::Splat,
+      return call(Ty, Intrinsic::Splat,
                   {i32(Lanes), valueAt(Y, E, Own.Row, Loop, Iteration)});
     Expr Copy = *E;
     for (ExprRef &Operand : Copy.Ops)
@@ -207,7 +207,7 @@ private:
     });
     for (const Registers &Own : All)
       for (const auto &[V, Register] : Own.Vars)
-        Out.add(Effect{builtin::StoreVector,
+        Out.add(Effect{Intrinsic::StoreVector,
                        {i32(Lanes), element(Kept.lookup(V), Ty, Own.Slot),
                         use(Register)}});
   }
@@ -256,7 +256,7 @@ private:
       Out.loop("top", i32(0), Left[Y],
                [&](const ExprRef &Top) {
                  Out.when(
-                     call(Type::Bool, builtin::WideVectors),
+                     call(Type::Bool, Intrinsic::WideVectors),
                      [&] {
                        block(Loop, Values, Top, Rows, i32(0), VectorsAcross,
                              From, Levels);

@@ -58,13 +58,13 @@ public:
     Sums.allocate(W, Shape.groupCount());
 
     if (cooperates()) {
-      Out.define(Lane, workItem(builtin::LocalId, 1) * wide(Shape.Items[0]) +
-                           workItem(builtin::LocalId, 0));
-      Out.define(Group,
-                 (workItem(builtin::GroupId, 2) * workItem(builtin::Groups, 1) +
-                  workItem(builtin::GroupId, 1)) *
-                         workItem(builtin::Groups, 0) +
-                     workItem(builtin::GroupId, 0));
+      Out.define(Lane, workItem(Intrinsic::LocalId, 1) * wide(Shape.Items[0]) +
+                           workItem(Intrinsic::LocalId, 0));
+      Out.define(Group, (workItem(Intrinsic::GroupId, 2) *
+                             workItem(Intrinsic::Groups, 1) +
+                         workItem(Intrinsic::GroupId, 1)) *
+                                workItem(Intrinsic::Groups, 0) +
+                            workItem(Intrinsic::GroupId, 0));
     }
     Sums.start(Out, both(eq(use(Group), i64(0)), eq(use(Lane), i32(0))));
     Sums.stamp(Point, orderIn(N.Band, Extents));
@@ -191,7 +191,7 @@ private:
       axis(Axis - 1);
     };
     std::string Name(1, "xyz"[Axis]);
-    ExprRef First = workItem(builtin::GlobalId, Axis);
+    ExprRef First = workItem(Intrinsic::GlobalId, Axis);
     if (!Strides[Axis]) {
       if (Axis > 0 && asInt(productOf(Along)).value_or(INT64_MAX) > MaxGroups) {
         Skipped[Axis] = Out.Names.makeVar(Name + "_skipped", Type::I64);
@@ -202,7 +202,7 @@ private:
       return;
     }
     For &Loop = Out.loop(Name, First, productOf(Along), Inside);
-    Loop.Step = workItem(builtin::GlobalSize, Axis);
+    Loop.Step = workItem(Intrinsic::GlobalSize, Axis);
     // Unrolling puts several loads in flight; an outer stride seldom repeats.
     Loop.Hints.Unroll =
         Axis == 0 && !contains<For>(Point) && !OfPatches ? 4 : 1;

@@ -81,7 +81,7 @@ public:
     Points = Shape;
     Map = Report;
     chooseSlabs();
-    Item = Out.let("item", workItem(builtin::LocalId, 0, Type::U32));
+    Item = Out.let("item", workItem(Intrinsic::LocalId, 0, Type::U32));
     auto Let = [&](const char *Name, const ExprRef &Value) {
       return Out.let(Name, cast(Type::I32, Value));
     };
@@ -106,7 +106,7 @@ public:
       }
     }
     W.launch(N.Source.front().Where,
-             kernel(workItem(builtin::GroupId), Extents, side(X), side(Y),
+             kernel(workItem(Intrinsic::GroupId), Extents, side(X), side(Y),
                     Points[X] * Points[Y]),
              Grid::line(Tiles, GroupItems), GroupItems);
   }
@@ -229,7 +229,7 @@ private:
       };
       Out.unrolled("y", Points[Y] / 2, [&](const ExprRef &Row) {
         Out.unrolled("x", Points[X] / 2, [&](const ExprRef &Column) {
-          Effect Multiply = {builtin::MultiplyTiles};
+          Effect Multiply = {Intrinsic::MultiplyTiles};
           for (int64_t Corner : {0, 1, 2, 3})
             Multiply.Args.push_back(element(Kept.lookup(P.Sum), Type::F64,
                                             (Row * 2 + Corner / 2) * Points[X] +
@@ -277,30 +277,30 @@ private:
     forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
       ExprRef Value = fromSource(S, Loop, Step, iterationAt(Loop, Slab, Level));
       if (Copies)
-        Out.add(
-            Effect{builtin::CopyAhead, {inSlab(S, Into, Level, Step), Value}});
+        Out.add(Effect{Intrinsic::CopyAhead,
+                       {inSlab(S, Into, Level, Step), Value}});
       else
         Out.add(Store{Own, Value});
     });
     if (Copies)
-      Out.add(Effect{builtin::EndCopies});
+      Out.add(Effect{Intrinsic::EndCopies});
   }
 
   /// Waits until the oldest slab in flight is in its place \p Into.
   void receive(const ExprRef &Into) {
     if (Copies)
-      Out.add(Effect{builtin::AwaitCopies, {i32(CopiedSlabs - 2)}});
+      Out.add(Effect{Intrinsic::AwaitCopies, {i32(CopiedSlabs - 2)}});
     else
       forEachShare([&](auto &S, auto &Own, auto &Step, auto &Level) {
         Out.add(Store{inSlab(S, Into, Level, Step), Own});
       });
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
   }
 
   void compute(const For &Loop, const Shared &Values, const ExprRef &Slab,
                const ExprRef &From) {
     Out.when(
-        ForUnits ? call(Type::Bool, builtin::HasMatrixUnits) : boolean(false),
+        ForUnits ? call(Type::Bool, Intrinsic::HasMatrixUnits) : boolean(false),
         [&] {
           Out.unrolled("level", Depth / UnitDepth, [&](const ExprRef &Level) {
             multiplyTiles(productsOf(Loop, Values), From, Level * UnitDepth);
@@ -344,8 +344,8 @@ private:
              })
         .Hints.Unroll = 1;
     if (Copies)
-      Out.add(Effect{builtin::AwaitCopies, {i32(0)}});
-    Out.add(Effect{builtin::Barrier});
+      Out.add(Effect{Intrinsic::AwaitCopies, {i32(0)}});
+    Out.add(Effect{Intrinsic::Barrier});
     Out.loop(Loop.Counter->Name, iterationAt(Loop, Slabs, i32(0)), Loop.End,
              [&](const ExprRef &Rest) {
                iterate(Loop, Rest, [&](auto &S, auto &Step) {

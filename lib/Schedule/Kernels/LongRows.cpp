@@ -30,7 +30,7 @@ LongRows::LongRows(Builder &Out, const Nest &N, TeamShape Shape,
   Flags = Out.array("is_long", Storage::Group, Type::I32, Shape.Points + 1);
   Out.when(le(Item, i32(Shape.Points)),
            [&] { Out.add(Store{flag(Flags, Item), i32(0)}); });
-  Out.add(Effect{builtin::Barrier});
+  Out.add(Effect{Intrinsic::Barrier});
 }
 
 ExprRef LongRows::passOver(const For &Loop, const Var *Reached) {

@@ -52,7 +52,7 @@ public:
     ArraySet Stored;
     for (size_t I = 0; I < All.size(); ++I) {
       if (llvm::any_of(Stored, [&](auto *A) { return A != All[I].memory(); }))
-        Found.Possible = negate(call(Type::Bool, builtin::ArraysOverlap));
+        Found.Possible = negate(call(Type::Bool, Intrinsic::ArraysOverlap));
       if (All[I].Writes)
         Stored.insert(All[I].memory());
       if (!Offsets[I] || llvm::any_of(llvm::seq(I), [&](size_t Earlier) {

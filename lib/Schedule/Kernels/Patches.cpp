@@ -63,7 +63,7 @@ public:
     int64_t Nodes = 0, Calls = 0;
     forEachNode(Bodies[0][0], [&](const ExprRef &E) {
       ++Nodes;
-      Calls += E->Kind == Op::Call && !isCheapCall(E->Callee);
+      Calls += rowOf(E->Callee).Cost > Cheap;
     });
     int64_t Points = Size.Columns * Size.Rows;
     return !Collides && Loads.bytes() <= MaxLoadedBytes &&

@@ -45,6 +45,7 @@ void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
                            const Grid &Shape, unsigned FixedItems) {
   Kernel K = {Where, {}, FixedItems};
   K.Way = OpenWay;
+  K.IsSpare = IsSpare;
   K.MostItems = FixedItems ? FixedItems : Limits.Items;
   for (const Var *V : exposedIn(Stmts)) {
     if (ExprRef Cell = Scalars.Places.lookup_or(V, Starts.lookup(V)))
@@ -58,7 +59,7 @@ void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
     if (!Own.contains(Memory) && !isEmbedded(Memory))
       K.Arrays.push_back(Memory);
 
-  Effect Launch = {builtin::Launch,
+  Effect Launch = {Intrinsic::Launch,
                    {i32(static_cast<int64_t>(Kernels.size()))}};
   llvm::append_range(Launch.Args, Shape.Groups);
   llvm::append_range(Launch.Args, Shape.Items);
@@ -69,7 +70,7 @@ void ProgramWriter::launch(const Location &Where, ir::Stmts Stmts,
 const Array *ProgramWriter::scratch(const std::string &Name,
                                     const ExprRef &Bytes) {
   const Array *Memory = P.R.Names.makeArray(Name, Storage::Scratch);
-  Host.add(Effect{builtin::Scratch, {addressOf(Memory), Bytes}});
+  Host.add(Effect{Intrinsic::Scratch, {addressOf(Memory), Bytes}});
   return Memory;
 }
 
@@ -96,7 +97,7 @@ Body ProgramWriter::catchTraps(Body List) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     if (!S.is<Trap>())
       return {std::move(S)};
-    return {{Effect{builtin::ErrorBranch}, S.Where}, {Leave{Label}}};
+    return {{Effect{Intrinsic::ErrorBranch}, S.Where}, {Leave{Label}}};
   });
   return {{Block{Label, std::move(List)}}};
 }
@@ -108,7 +109,7 @@ bool ProgramWriter::isOnHost(const ExprRef &E) const {
 }
 
 ExprRef ProgramWriter::computeUnits() const {
-  return call(Type::I64, builtin::ComputeUnits);
+  return call(Type::I64, Intrinsic::ComputeUnits);
 }
 
 void ProgramWriter::fit(llvm::function_ref<void()> Write) {
@@ -133,13 +134,14 @@ void ProgramWriter::fit(llvm::function_ref<void()> Write) {
 
   for (Kernel &K : llvm::drop_begin(Kernels, First))
     K.HasSpare = true;
-  Host.add(If{call(Type::Bool, builtin::TryKernels,
+  Host.add(If{call(Type::Bool, Intrinsic::TryKernels,
                    {i32(Needed.Items), i64(Needed.LocalBytes)}),
               std::move(Launches),
               {}});
-  Host.when(negate(call(Type::Bool, builtin::KernelsFitted)), [&] {
+  Host.when(negate(call(Type::Bool, Intrinsic::KernelsFitted)), [&] {
     llvm::SaveAndRestore Smaller(Limits, Next->second);
     llvm::SaveAndRestore<std::string> Open(OpenWay, Next->first);
+    llvm::SaveAndRestore Spare(IsSpare, true);
     fit(Write);
   });
 }
@@ -177,7 +179,7 @@ ExprRef Slices::maxOwners() const {
 
 void Slices::allocate(ProgramWriter &W, const ExprRef &Owners) const {
   for (const auto &[Memory, Bytes] : Arrays)
-    W.Host.add(Effect{builtin::Scratch, {addressOf(Memory), Owners * Bytes}});
+    W.Host.add(Effect{Intrinsic::Scratch, {addressOf(Memory), Owners * Bytes}});
 }
 
 void emitPoint(Builder &Out, llvm::ArrayRef<Dim> Band,

@@ -3,8 +3,8 @@
 #ifndef ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
 #define ACCC_SCHEDULE_KERNELS_PROGRAMWRITER_H
 
+#include "IR/Intrinsics.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Loops/Cost.h"
 #include "Schedule/Reordering.h"
 
@@ -92,12 +92,13 @@ public:
   /// those kernels would not fit. The launch runs the first that do.
   void fit(llvm::function_ref<void()> Write);
   /// Whether the kernels are being written for such a smaller GPU.
-  bool writesSpare() const { return OpenWay.starts_with("spare"); }
+  bool writesSpare() const { return IsSpare; }
 
   Program finish();
 
 private:
   const Cells &Scalars;
+  bool IsSpare = false;
   /// The cells of the variables that startOf has made.
   ir::Substitution Starts;
   std::vector<Kernel> Kernels;

@@ -131,8 +131,8 @@ private:
 
   /// Sets the values that say where the work-item stands.
   void locate() {
-    Group = Out.let("group", workItem(builtin::GroupId));
-    Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
+    Group = Out.let("group", workItem(Intrinsic::GroupId));
+    Item = Out.let("item", workItem(Intrinsic::LocalId, 0, Type::I32));
     Begin = Out.let("first", Group * Stretch);
     End = Out.let("last", minOf(Begin + Stretch, Count));
   }
@@ -143,10 +143,10 @@ private:
     return element(Table, Type::I64, Row * Digits + wide(Digit));
   }
 
-  void barrier(const char *Kind = builtin::Barrier) { Out.add(Effect{Kind}); }
+  void barrier(Intrinsic Kind = Intrinsic::Barrier) { Out.add(Effect{Kind}); }
 
   void sumCounts() {
-    ExprRef Digit = Out.let("digit", workItem(builtin::GlobalId));
+    ExprRef Digit = Out.let("digit", workItem(Intrinsic::GlobalId));
     const Var *Sum = Out.variable("sum", i64(0));
     constexpr unsigned Batch = 32;
     const Array *Held = Out.array("held", Storage::Private, Type::I64, Batch);
@@ -266,18 +266,18 @@ private:
     ExprRef Own =
         binary(Op::Shl, constant(Type::U32, 1), cast(Type::U32, Item % Warp));
     Out.append(atomically(Out.Names, Op::BitOr, Word, Own));
-    barrier(builtin::WarpBarrier);
+    barrier(Intrinsic::WarpBarrier);
     ExprRef Likes = Out.let("likes", Word);
     ExprRef Rank =
         Out.let("rank", cast(Type::U32, Tally) +
-                            call(Type::U32, "popcount",
+                            call(Type::U32, Intrinsic::Popcount,
                                  {binary(Op::BitAnd, Likes, Own - 1)}));
-    barrier(builtin::WarpBarrier);
+    barrier(Intrinsic::WarpBarrier);
     Out.when(le(Likes, binary(Op::BitOr, Own, Own - 1)), [&] {
       Out.add(Store{Word, constant(Type::U32, 0)});
       Out.add(Store{Tally, cast(Type::U16, Rank + 1)});
     });
-    barrier(builtin::WarpBarrier);
+    barrier(Intrinsic::WarpBarrier);
     return Rank;
   }
 

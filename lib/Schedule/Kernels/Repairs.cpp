@@ -105,7 +105,7 @@ static ExprRef readsTheSame(ProgramWriter &W, const Watch::Redo &Again,
     return boolean(true);
   if (MayOverlap)
     return W.Host.let("apart",
-                      negate(call(Type::Bool, builtin::ArraysOverlap)));
+                      negate(call(Type::Bool, Intrinsic::ArraysOverlap)));
   W.Effects.Rereads = true;
   return boolean(true);
 }

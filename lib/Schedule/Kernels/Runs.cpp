@@ -93,11 +93,11 @@ void Runs::load(Builder &Out, const Dim &X,
       }
       Var *Vector = Names.makeVar(Place->Memory->Name + "_vector", Place->Ty);
       Vector->Lanes = Lanes.size();
-      Out.define(Vector, call(Place->Ty, builtin::LoadAligned,
+      Out.define(Vector, call(Place->Ty, Intrinsic::LoadAligned,
                               {i32(Vector->Lanes), Place}));
       for (unsigned I = 0; I < Vector->Lanes; ++I)
-        Out.add(Assign{Lanes[I].Holder,
-                       call(Place->Ty, builtin::Lane, {use(Vector), i32(I)})});
+        Out.add(Assign{Lanes[I].Holder, call(Place->Ty, Intrinsic::Lane,
+                                             {use(Vector), i32(I)})});
     });
   });
 }
@@ -106,10 +106,10 @@ void Runs::store(Builder &Out, const Dim &X,
                  llvm::ArrayRef<ExprRef> Valid) const {
   auto Whole = [&] {
     forEachVector(X, std::ssize(Valid), [&](const ExprRef &Place, auto Lanes) {
-      Effect Write = {builtin::StoreAligned, {Place}};
+      Effect Write = {Intrinsic::StoreAligned, {i32(std::ssize(Lanes)), Place}};
       for (const Element &Lane : Lanes)
         Write.Args.push_back(use(Lane.Holder));
-      Lanes.size() == 1 ? Out.add(Store{Place, Write.Args[1]})
+      Lanes.size() == 1 ? Out.add(Store{Place, Write.Args.back()})
                         : Out.add(std::move(Write));
     });
   };
@@ -145,7 +145,7 @@ ExprRef Runs::areAligned(const ProgramWriter &W, const Nest &N, size_t X,
       if (I != X)
         Require(Slope.toExpr());
     }
-    Require(call(Type::I64, builtin::OffsetOf, {addressOf(R.Memory)}) +
+    Require(call(Type::I64, Intrinsic::OffsetOf, {addressOf(R.Memory)}) +
             Fixed.toExpr());
   }
   ExprRef Aligned = boolean(true);

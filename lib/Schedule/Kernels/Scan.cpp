@@ -89,8 +89,8 @@ private:
   void locate() {
     Lane = Items == 1
                ? i32(0)
-               : Out.let("lane", workItem(builtin::LocalId, 0, Type::I32));
-    Group = Out.let("group", workItem(builtin::GroupId));
+               : Out.let("lane", workItem(Intrinsic::LocalId, 0, Type::I32));
+    Group = Out.let("group", workItem(Intrinsic::GroupId));
     From = Out.let("from", Group * Length);
     To = Out.let("to", minOf(From + Length, Count));
   }
@@ -181,7 +181,7 @@ private:
   /// work-item has a run of neighbours.
   void sumUp(llvm::ArrayRef<Line> Lines) {
     auto Phase = [&](llvm::function_ref<void(const Line &)> Inside) {
-      Out.add(Effect{builtin::Barrier});
+      Out.add(Effect{Intrinsic::Barrier});
       llvm::for_each(Lines, Inside);
     };
     Phase([&](const Line &L) {
@@ -215,7 +215,7 @@ private:
       Out.when(eq(Lane, i32(Items - 1)),
                [&] { Out.add(Store{L.total(i32(Items)), use(L.V)}); });
     });
-    Out.add(Effect{builtin::Barrier});
+    Out.add(Effect{Intrinsic::Barrier});
   }
 
   /// On entry and on exit, every work-item has the values before the next tile.

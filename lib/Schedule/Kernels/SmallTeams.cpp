@@ -86,7 +86,7 @@ public:
     ExprRef IsCut = lt(i64(1), Stretches);
     if (!asInt(IsCut))
       Sums.allocate(W, select(IsCut, Points * Stretches, i64(0)));
-    ExprRef Stretch = asInt(IsCut) ? i64(0) : workItem(builtin::GroupId, 1);
+    ExprRef Stretch = asInt(IsCut) ? i64(0) : workItem(Intrinsic::GroupId, 1);
     kernel(
         Stretches,
         [&](const Parts &Point) {
@@ -118,8 +118,8 @@ private:
   void kernel(const ExprRef &Stretches,
               llvm::function_ref<void(const Parts &)> Sum,
               const ExprRef &IsCut) {
-    ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::I32));
-    ExprRef First = workItem(builtin::GroupId) * Shape.Points;
+    ExprRef Item = Out.let("item", workItem(Intrinsic::LocalId, 0, Type::I32));
+    ExprRef First = workItem(Intrinsic::GroupId) * Shape.Points;
     LongRows Long(Out, N, Shape, Item);
     teams(Item,
           First +
@@ -166,13 +166,13 @@ private:
     Sum(Point);
     Sums.joinTeams(Out, Item, Lane, Shape);
     // The first member may overwrite what the others have read.
-    Out.add(Effect{builtin::GlobalBarrier});
+    Out.add(Effect{Intrinsic::GlobalBarrier});
     Out.when(both(both(eq(Lane, i32(0)), lt(Index, Points)), Runs), [&] {
       Out.when(
           IsCut,
           [&] {
             Sums.storePartial(Out,
-                              workItem(builtin::GroupId, 1) * Points + Index);
+                              workItem(Intrinsic::GroupId, 1) * Points + Index);
           },
           [&] { Out.append(Point.After); });
     });

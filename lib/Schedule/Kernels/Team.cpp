@@ -25,8 +25,8 @@ public:
   TeamWriter(ProgramWriter &W, const Nest &N)
       : W(W), N(N), Out(W.P.R.Names),
         Items(std::min(teamShape(W.P, N).Members, W.Limits.Items)),
-        Lane(Out.let("lane", workItem(builtin::LocalId, 0, Type::I32))),
-        Group(workItem(builtin::GroupId)) {}
+        Lane(Out.let("lane", workItem(Intrinsic::LocalId, 0, Type::I32))),
+        Group(workItem(Intrinsic::GroupId)) {}
 
   void write(Mapping &Map) {
     Body Point = N.Point;
@@ -61,7 +61,7 @@ public:
                [&](const ExprRef &Index) {
                  emitPoint(Out, N.Band, splitIndex(Index, Extents), Shared);
                })
-          .Step = workItem(builtin::Groups);
+          .Step = workItem(Intrinsic::Groups);
       if (!Sums.empty())
         asLeader([&] { Sums.storePartial(Out, Group); });
     }
@@ -105,8 +105,8 @@ private:
   }
 
   void barrier() {
-    if (!Out.endsWith(builtin::GlobalBarrier))
-      Out.add(Effect{builtin::GlobalBarrier});
+    if (!Out.endsWith(Intrinsic::GlobalBarrier))
+      Out.add(Effect{Intrinsic::GlobalBarrier});
   }
 
   void asLeader(llvm::function_ref<void()> Inside) {

@@ -58,9 +58,9 @@ struct Transposer {
     std::vector<ExprRef> Counts, Corner(N.Band.size());
     for (const ExprRef &Count : tileCounts())
       Counts.push_back(W.Host.let("tiles", cast(Type::U32, Count)));
-    for (auto [I, Step] :
-         llvm::zip(order(), splitIndex(workItem(builtin::GroupId, 0, Type::U32),
-                                       Counts))) {
+    for (auto [I, Step] : llvm::zip(
+             order(),
+             splitIndex(workItem(Intrinsic::GroupId, 0, Type::U32), Counts))) {
       const Dim &D = N.Band[I];
       Corner[I] =
           Out.let(D.Counter->Name + "_corner",
@@ -74,7 +74,7 @@ struct Transposer {
           Out.let("left", cast(Type::I32, minOf(wide(N.Band[Dims[S]].End) -
                                                     wide(Corner[Dims[S]]),
                                                 i64(Sides[S]))));
-    ExprRef Item = Out.let("item", workItem(builtin::LocalId, 0, Type::U32));
+    ExprRef Item = Out.let("item", workItem(Intrinsic::LocalId, 0, Type::U32));
 
     // Work-items run along side Fast. Past the edge, they repeat its point.
     using Steps = std::array<ExprRef, 2>;
@@ -119,7 +119,7 @@ struct Transposer {
     bool InPlace = llvm::any_of(Staged, [&](const Movable &Place) {
       return arraysWritten(N.Point).contains(Place.place()->Memory);
     });
-    Out.add(Effect{InPlace ? builtin::GlobalBarrier : builtin::Barrier});
+    Out.add(Effect{InPlace ? Intrinsic::GlobalBarrier : Intrinsic::Barrier});
     Out.when(
         both(eq(Left[0], i32(Sides[0])), eq(Left[1], i32(Sides[1]))),
         [&] { Visit(0, Run); },

@@ -137,13 +137,13 @@ void writeWays(ProgramWriter &W, const Nest &N, Mapping &Map) {
 
   const Var *Chosen = W.Host.variable("way", Usual);
   W.Host.add(
-      Effect{builtin::ChooseWay,
+      Effect{Intrinsic::ChooseWay,
              {use(Chosen), Possible, pointsOf(N), boolean(!roundsByShape(N))},
              Names});
   W.Host.add(While{le(i32(0), use(Chosen)), W.Host.nested([&] {
                      dispatch(W, Ways, use(Chosen), 0);
                      W.Host.add(
-                         Assign{Chosen, call(Type::I32, builtin::NextWay)});
+                         Assign{Chosen, call(Type::I32, Intrinsic::NextWay)});
                    })});
 }
 

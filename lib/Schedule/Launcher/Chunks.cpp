@@ -2,6 +2,7 @@
 
 #include "Schedule/Launcher/Chunks.h"
 
+#include "IR/Intrinsics.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/Hull.h"
@@ -132,24 +133,24 @@ void Chunks::write(Builder &Host, const Nest &N,
   ExprRef Number = i32(Found - Nests.begin());
   if (Found->IsCut)
     Host.add(
-        Effect{"accc_start_nest",
+        Effect{Intrinsic::StartNest,
                {Number, N.Band[0].Begin, N.Band[0].End, widthOf(P.Known, N)}});
   else
-    Host.add(Effect{"accc_start_nest", {Number, i32(0), i32(1), i32(1)}});
+    Host.add(Effect{Intrinsic::StartNest, {Number, i32(0), i32(1), i32(1)}});
   Body Inside = Host.nested([&] {
     if (!Found->IsCut)
       return Launch(N);
     Nest Chunk = N;
     Dim &D = Chunk.Band[0];
-    auto Bound = [&](const char *Suffix, const char *Function) {
+    auto Bound = [&](const char *Suffix, Intrinsic Function) {
       return Host.let(D.Counter->Name + Suffix, call(D.Counter->Ty, Function));
     };
-    D.Begin = Bound("_first", "accc_chunk_begin");
-    D.End = Bound("_last", "accc_chunk_end");
+    D.Begin = Bound("_first", Intrinsic::ChunkBegin);
+    D.End = Bound("_last", Intrinsic::ChunkEnd);
     D.Extent = expanded(wide(D.End) - wide(D.Begin));
     Launch(Chunk);
   });
-  Host.add(While{call(Type::Bool, "accc_next_chunk"), std::move(Inside)});
+  Host.add(While{call(Type::Bool, Intrinsic::NextChunk), std::move(Inside)});
 }
 
 static Hull hullOf(Builder &Out, const Array *Memory, const Footprint &Touched,
@@ -175,7 +176,7 @@ void Chunks::describe(Builder &Out, const Entry &Each) const {
                    return A->Kind == Storage::Private;
                  });
   bool Carries = !N.Reductions.empty() || !N.Scans.empty();
-  Out.add(Effect{"accc_add_nest", {boolean(Spreads), boolean(Carries)}});
+  Out.add(Effect{Intrinsic::AddNest, {boolean(Spreads), boolean(Carries)}});
   // With no certain path, no time goes into what is overwritten.
   Path Around = N.At.Around;
   Around.Certain = false;
@@ -187,7 +188,7 @@ void Chunks::describe(Builder &Out, const Entry &Each) const {
     Footprint Touched = footprintOf(P.Known, Shifted, Around, Memory);
     Hull Read = hullOf(Out, Memory, Touched, false),
          Write = hullOf(Out, Memory, Touched, true);
-    Out.add(Effect{"accc_add_window",
+    Out.add(Effect{Intrinsic::AddWindow,
                    {addressOf(Memory), Stride, Read.Begin, Read.End,
                     Write.Begin, Write.End}});
   }
@@ -201,9 +202,9 @@ void Chunks::describe(Plan &Result) const {
     Bytes = Bytes + maxOf(maxOf(T.ReadEnd - T.ReadBegin, i64(0)),
                           T.WriteEnd - T.WriteBegin);
   Builder Out(P.R.Names);
-  Out.when(call(Type::Bool, "accc_may_cut", {Bytes, boolean(OnePass)}), [&] {
+  Out.when(call(Type::Bool, Intrinsic::MayCut, {Bytes, boolean(OnePass)}), [&] {
     if (Scalars.Memory)
-      Out.add(Effect{"accc_add_cells",
+      Out.add(Effect{Intrinsic::AddCells,
                      {addressOf(Scalars.Memory), Scalars.Memory->Bytes}});
     for (const Entry &Each : Nests)
       describe(Out, Each);

@@ -2,9 +2,9 @@
 
 #include "Schedule/Launcher/InPlace.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Loops/Reuse.h"
 
 using namespace accc::ir;
@@ -85,7 +85,7 @@ void allowInPlace(Planner &P, const Outline &Cut, Plan &Result) {
       Result.MayOverlap = true;
     }
     Out.when(negate(Fine), [&] {
-      Out.add(Effect{builtin::Decline,
+      Out.add(Effect{Intrinsic::Decline,
                      {},
                      "'" + A->Name + "' overlaps '" + B->Name + "'"});
     });

@@ -11,10 +11,9 @@
 #include "Analysis/Liveness.h"
 #include "Analysis/Reductions.h"
 #include "Analysis/Slice.h"
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Launcher/Programs.h"
 #include "Schedule/Launcher/SmallArrays.h"
 #include "Schedule/Loops/Cost.h"
@@ -24,10 +23,9 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-/// Its arguments are the members of a Touch.
-constexpr char Marker[] = "touch";
-
-static bool isMarker(const Stmt &S) { return asEffect(S, Marker) != nullptr; }
+static bool isMarker(const Stmt &S) {
+  return asEffect(S, Intrinsic::Touch) != nullptr;
+}
 
 /// \p Guard with each test of \p Running made to favour \p Outcome.
 static ExprRef assuming(const ExprRef &Guard, const Var *Running,
@@ -147,7 +145,7 @@ private:
 
   Body markersIn(const ExprRef &E, const Sought &Used, const Stmt &S) {
     if (isLike(E, Used)) {
-      Effect Mark = {Marker,
+      Effect Mark = {Intrinsic::Touch,
                      {E->Ops[0], E->Ops[0] + sizeOf(E->Ty), boolean(Used.Reads),
                       boolean(Used.Writes)}};
       if (E->Ops.size() > 1)
@@ -236,22 +234,18 @@ static std::optional<Stmt> once(const Stmt &S, bool Unasked, bool &Loose) {
   return Stmt{If{Runs, std::move(Inner), {}}};
 }
 
-static bool isPrograms(const Array *Memory) {
-  return Memory && rootOf(Memory)->Kind == Storage::Host;
-}
-
 /// \p List, reading the program's memory where it lies, which is the host's
 /// unless \p HasCopies. A \p Loose pass may follow stale subscripts.
 static Body inPlace(Body List, bool HasCopies, bool Loose) {
   rewrite(List, [&](const ExprRef &Node) {
-    if (Node->Kind != Op::Load || !isPrograms(Node->Memory))
+    if (Node->Kind != Op::Load || !isProgramMemory(Node->Memory))
       return Node;
     ExprRef Start = Node->Ops.size() > 1 ? Node->Ops[1] : Node->Memory->Base;
     ExprRef Address = cast(Type::Ptr, Start) + Node->Ops[0];
     bool MayBeResident = HasCopies && !rootOf(Node->Memory)->HostCopy;
     if (!MayBeResident && !Loose)
       return load(Node->Ty, nullptr, Address);
-    return call(Node->Ty, builtin::Peek,
+    return call(Node->Ty, Intrinsic::Peek,
                 {Address, addressOf(Node->Memory), boolean(MayBeResident),
                  boolean(Loose)});
   });
@@ -269,7 +263,7 @@ static void boundWalks(Body &List, Symbols &Names) {
         Out.add(Assign{Steps, use(Steps) + 1});
         Out.when(eq(use(Steps), i64(MostSteps)), [&] {
           Out.add(Effect{
-              builtin::Decline, {}, "the pass over subscripts found no end"});
+              Intrinsic::Decline, {}, "the pass over subscripts found no end"});
         });
       }));
     }
@@ -293,7 +287,7 @@ static bool isHarmless(const Stmt &S) {
 /// time.
 static Body withoutBranch(const If &Branch, Symbols &Names) {
   Builder Out(Names);
-  ExprRef Taken = Out.let("taken", call(Type::I64, "accc_hidden",
+  ExprRef Taken = Out.let("taken", call(Type::I64, Intrinsic::Hidden,
                                         {i64(0) - wide(Branch.Condition)}));
   for (const Stmt &S : Branch.Then)
     if (const auto *Set = S.as<Assign>()) {
@@ -358,11 +352,11 @@ static std::optional<Inspection> inspect(Planner &P,
   for (const Array *Memory : arraysUsed(List)) {
     if (Written.contains(Memory))
       return std::nullopt;
-    if (!isPrograms(Memory))
+    if (!isProgramMemory(Memory))
       continue;
-    Out.add(Effect{builtin::Inspect, {addressOf(Memory)}});
+    Out.add(Effect{Intrinsic::Inspect, {addressOf(Memory)}});
     if (!rootOf(Memory)->HostCopy)
-      Peeks = call(Type::Bool, builtin::HasCopies);
+      Peeks = call(Type::Bool, Intrinsic::HasCopies);
   }
 
   // The region's own variables must keep their starting values.

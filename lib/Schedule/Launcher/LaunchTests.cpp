@@ -2,10 +2,10 @@
 
 #include "Schedule/Launcher/LaunchTests.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Explain.h"
 
 using namespace accc::ir;
@@ -19,7 +19,7 @@ static ExprRef magnitudeOf(const ExprRef &E) {
     return magnitudeOf(E->Ops[0]) * magnitudeOf(E->Ops[1]);
   if (llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max}, E->Kind))
     return magnitudeOf(E->Ops[0]) + magnitudeOf(E->Ops[1]);
-  return call(Type::F64, "fabs", {cast(Type::F64, E)});
+  return call(Type::F64, Intrinsic::Fabs, {cast(Type::F64, E)});
 }
 
 /// Whether a product of unknowns in \p E overflows, and so could pass any test.
@@ -42,7 +42,7 @@ void planTests(Planner &P, const Tests &Owed, Plan &Result) {
       continue;
     Out.when(either(productOverflows(Test.Holds), negate(Test.Holds)), [&] {
       Out.add(
-          Effect{builtin::Decline, {}, "a launch test failed: " + Test.Text});
+          Effect{Intrinsic::Decline, {}, "a launch test failed: " + Test.Text});
     });
     addOnce(Result.Remarks, {{P.R.Where, msg::Tested(Test.Text)}});
   }

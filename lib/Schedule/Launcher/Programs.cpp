@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Programs.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
@@ -36,7 +37,7 @@ static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
 }
 
 Effect declineForTrap() {
-  return {builtin::Decline, {}, "an error branch is taken"};
+  return {Intrinsic::Decline, {}, "an error branch is taken"};
 }
 
 namespace {
@@ -58,17 +59,17 @@ struct HostWriter {
         });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))
-          W.Host.when(call(Type::Bool, builtin::LookForMisses),
+          W.Host.when(call(Type::Bool, Intrinsic::LookForMisses),
                       [&] { W.Host.add(declineForTrap()); });
       } else if (S.is<Trap>()) {
         W.Host.add(
             contains<Trap>(W.P.R.Stmts)
                 ? declineForTrap()
-                : Effect{builtin::Decline,
+                : Effect{Intrinsic::Decline,
                          {},
                          "the order of a reduction would show in its result"});
       } else if (const auto *Fresh = S.as<Declare>(); Fresh && Fresh->Memory) {
-        W.Host.add(Effect{builtin::Scratch,
+        W.Host.add(Effect{Intrinsic::Scratch,
                           {addressOf(Fresh->Memory), Fresh->Memory->Bytes}});
       } else {
         Stmt Copy = S;
@@ -89,7 +90,7 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
   Builder Out(P.R.Names);
   if (!Scalars.Memory)
     return {};
-  Out.add(Effect{builtin::Scratch,
+  Out.add(Effect{Intrinsic::Scratch,
                  {addressOf(Scalars.Memory), Scalars.Memory->Bytes}});
   Body Whole = Cut.Stmts;
   for (const Result &Last : P.R.Results)

@@ -16,10 +16,6 @@ static Type carrierOf(Type Ty) {
   return Ty == Type::F32 ? Type::U32 : Ty == Type::F64 ? Type::U64 : Ty;
 }
 
-static bool hostCanCall(const std::string &Callee) {
-  return isMathFunction(Callee) || Callee == "clz" || Callee == "popcount";
-}
-
 namespace {
 
 class ReplayWriter {
@@ -52,7 +48,7 @@ private:
     for (const Input &In : R.Entry)
       if (In.Value->Kind == Op::Load && !In.HostCopy &&
           In.Target->Ty != Type::Ptr && Exposed.contains(In.Target))
-        Out.add(Effect{"accc_replay_scalar",
+        Out.add(Effect{Intrinsic::ReplayScalar,
                        {In.Value->Ops[0], i32(sizeOf(In.Target->Ty))}});
   }
 
@@ -82,7 +78,7 @@ private:
   }
 
   ExprRef read(const ExprRef &Place, bool MayRace) {
-    ExprRef Bits = call(carrierOf(Place->Ty), "accc_replay_load",
+    ExprRef Bits = call(carrierOf(Place->Ty), Intrinsic::ReplayLoad,
                         describe(Place, MayRace));
     return isFloat(Place->Ty) ? bitcast(Place->Ty, Bits) : Bits;
   }
@@ -92,7 +88,7 @@ private:
     Args.push_back(isFloat(Value->Ty)
                        ? bitcast(carrierOf(Value->Ty), value(Value))
                        : value(Value));
-    Out.add(Effect{"accc_replay_store", Args});
+    Out.add(Effect{Intrinsic::ReplayStore, Args});
   }
 
   ExprRef value(const ExprRef &E) {
@@ -103,7 +99,7 @@ private:
                   cast(Type::Ptr, E->Memory->Base) + value(E->Ops[0]));
     if (E->Kind == Op::Load && E->Memory->Kind != Storage::Constant)
       return read(E, true);
-    IsPossible &= E->Kind != Op::Call || hostCanCall(E->Callee);
+    IsPossible &= !has(E->Callee, trait::AsksDevice);
     std::vector<ExprRef> Ops;
     Ops.reserve(E->Ops.size());
     for (const ExprRef &Operand : E->Ops)
@@ -114,7 +110,7 @@ private:
   /// \p IsFirst is null unless the loop is said to be independent.
   Body iteration(Stmts List, const ExprRef &IsFirst) {
     unsigned Outer = std::exchange(Depth, Depth + (IsFirst ? 1 : 0));
-    ExprRef GoesOn = call(Type::Bool, "accc_replay_step",
+    ExprRef GoesOn = call(Type::Bool, Intrinsic::ReplayStep,
                           {i32(IsFirst ? Depth : 0),
                            IsFirst ? IsFirst : boolean(false), i32(Line)});
     Body Inside = Out.nested([&] {
@@ -162,7 +158,7 @@ private:
     } else if (S.is<Trap>()) {
       Out.add(Leave{End});
     } else if (const auto *Call = S.as<Effect>()) {
-      IsPossible &= Call->Callee == "printf";
+      IsPossible &= has(Call->Callee, trait::Prints);
     }
   }
 

@@ -62,7 +62,7 @@ Agreement agreementOn(Stmts List, const VarSet &Reordered) {
   Agreement Worst = Agreement::Exact;
   forEachNode(List, [&](const ExprRef &E) {
     if (Reordered.contains(E->Variable) || (Fuses && mayFuse(*E, Products)) ||
-        (isMathFunction(E->Callee) && !isExactMathFunction(E->Callee)))
+        (has(E->Callee, trait::Math) && !has(E->Callee, trait::Exact)))
       Worst = Agreement::Likely;
     else if (E->Ty == Type::F32)
       Worst = std::max(Worst, Agreement::IfFloatsRoundAlike);
@@ -76,7 +76,7 @@ void roundProducts(Body &List) {
       return E;
     Type Bits = sizeOf(E->Ty) == 8 ? Type::I64 : Type::I32;
     ExprRef Hidden =
-        call(Type::I64, "accc_hidden", {cast(Type::I64, bitcast(Bits, E))});
+        call(Type::I64, Intrinsic::Hidden, {cast(Type::I64, bitcast(Bits, E))});
     return bitcast(E->Ty, cast(Bits, Hidden));
   });
 }

@@ -4,10 +4,9 @@
 
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
-#include "IR/Calls.h"
 #include "IR/Edit.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
-#include "Schedule/Builtins.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -47,7 +46,7 @@ void describeSteering(const Region &R, Plan &Result) {
     return;
   Body Marked = R.Stmts;
   expandStmts(Marked, [&](Stmt &S, Body &Out) {
-    Effect Marker = {builtin::Steer};
+    Effect Marker = {Intrinsic::Steer};
     for (const ExprRef &E : exprsOf(std::as_const(S)))
       collect(E, Unproved, Marker.Args);
     if (!Marker.Args.empty()) {
@@ -58,7 +57,7 @@ void describeSteering(const Region &R, Plan &Result) {
     Out.push_back(std::move(S));
   });
   Body Slice = sliceFor(Marked, {}, [](const Stmt &S) {
-    return asEffect(S, builtin::Steer) != nullptr;
+    return asEffect(S, Intrinsic::Steer) != nullptr;
   });
   ArraySet Read = arraysUsed(Slice), Written = arraysWritten(R.Stmts);
   if (llvm::any_of(Read, [&](auto *A) { return Written.contains(A); }))
@@ -69,7 +68,8 @@ void describeSteering(const Region &R, Plan &Result) {
   VarSet Needed = exposedIn(Slice);
   for (const Input &In : R.Entry)
     if (Needed.contains(In.Target))
-      Result.Prologue.push_back({Effect{builtin::Steer, {bitsOf(In.Target)}}});
+      Result.Prologue.push_back(
+          {Effect{Intrinsic::Steer, {bitsOf(In.Target)}}});
 }
 
 } // namespace accc::schedule

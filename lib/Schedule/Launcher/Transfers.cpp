@@ -2,9 +2,9 @@
 
 #include "Schedule/Launcher/Transfers.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Parts.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/Hull.h"
 #include "Schedule/Launcher/Passes.h"
@@ -162,7 +162,7 @@ private:
     auto Note = [&](const Touch &At) {
       if (Memory->Kind == Storage::Rows)
         return Body{
-            {Effect{builtin::TouchRow,
+            {Effect{Intrinsic::TouchRow,
                     {addressOf(Memory), At.Slot, At.Row, At.Begin, At.End}}}};
       Body Covers;
       for (bool Writes : {false, true})
@@ -202,12 +202,12 @@ private:
     // A likely size serves until it has once been too small.
     if (Memory->LikelyBytes)
       Guessed = Out.let(Memory->Name + "_guessed",
-                        negate(call(Type::Bool, builtin::HasMissed)));
+                        negate(call(Type::Bool, Intrinsic::HasMissed)));
     Inspected = hasPasses();
     ExprRef Bounded = Out.let(
         Memory->Name + "_mapped",
         both(negate(Guessed),
-             Inspected ? call(Type::Bool, builtin::IsBounded, {Memory->Base})
+             Inspected ? call(Type::Bool, Intrinsic::IsBounded, {Memory->Base})
                        : boolean(true)));
     // Limits that lie within a mapping spare the kernels their checks.
     if (Inspected)
@@ -244,12 +244,12 @@ private:
             : either(le(Parent->ReadEnd, Parent->ReadBegin),
                      NeedsBounds && Inspected
                          ? boolean(false)
-                         : call(Type::Bool, builtin::IsAttached,
+                         : call(Type::Bool, Intrinsic::IsAttached,
                                 {Root->Base + Parent->ReadBegin}));
     if (NeedsBounds && !Inspected && !asInt(Attached))
       Out.when(both(lt(Parent->ReadBegin, Parent->ReadEnd), Attached), [&] {
         Out.add(Effect{
-            builtin::Decline,
+            Intrinsic::Decline,
             {},
             "iterations past an error branch might follow stale pointers in '" +
                 Root->Name + "'"});
@@ -259,7 +259,7 @@ private:
         runPasses();
       else
         Out.add(Effect{
-            builtin::Decline,
+            Intrinsic::Decline,
             {},
             "the rows of '" + Memory->Name +
                 "' are not on the device, and their sizes are not known"});

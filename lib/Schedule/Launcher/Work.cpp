@@ -10,6 +10,7 @@
 
 #include "IR/Build.h"
 
+#include "IR/Intrinsics.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace accc::ir;
@@ -22,7 +23,7 @@ static double flopsIn(const ExprRef &E) {
       isFloat(E->Ty) && llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Div,
                                             Op::Min, Op::Max, Op::Call},
                                            E->Kind);
-  double Flops = !Counts ? 0 : E->Callee == "fma" ? 2 : 1;
+  double Flops = !Counts ? 0 : E->Callee == Intrinsic::Fma ? 2 : 1;
   for (const ExprRef &Operand : E->Ops)
     Flops += flopsIn(Operand);
   return Flops;
@@ -144,7 +145,7 @@ private:
 
 Effect announceWork(const Planner &P, const Nest &N) {
   WorkCounter Count(P, N);
-  return {"accc_count_work", {Count.flops(), Count.bytes()}};
+  return {Intrinsic::CountWork, {Count.flops(), Count.bytes()}};
 }
 
 } // namespace accc::schedule

@@ -12,6 +12,7 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Parts.h"
 #include "Schedule/Builder.h"
 
 using namespace accc::ir;
@@ -44,12 +45,6 @@ ExprRef saturated(Type Ty, const ExprRef &Hull) {
       (Plain->Kind != Op::Cast && !asInt(Plain)))
     return Plain;
   return cast(Ty, maxOf(minOf(Hull, i64(INT32_MAX)), i64(INT32_MIN)));
-}
-
-/// Whether other arrays may name the same memory.
-static bool isShared(const Array *Memory) {
-  return Memory &&
-         (Memory->Kind == Storage::Host || Memory->Kind == Storage::Rows);
 }
 
 namespace {
@@ -130,8 +125,8 @@ private:
       for (const ExprRef &E : exprsOf(S))
         forEachNode(E, [&](const ExprRef &N) {
           InPlace &= !Changing.Arrays.contains(N->Memory);
-          RereadsMemory |=
-              isShared(N->Memory) && llvm::any_of(Changing.Arrays, isShared);
+          RereadsMemory |= isProgramMemory(N->Memory) &&
+                           llvm::any_of(Changing.Arrays, isProgramMemory);
           if (N->Variable)
             ReadOutside.insert(N->Variable);
         });

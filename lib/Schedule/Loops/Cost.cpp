@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Cost.h"
 
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -30,7 +31,7 @@ constexpr double TilingGain = 8;
 constexpr double ArithmeticGain = 30;
 constexpr double ResidentItems = 250000;
 constexpr double ResidentGroups = 4000;
-constexpr double MathCallWork = 16;
+constexpr double DivisionWork = 4;
 
 static ExprRef fold(Op Kind, const ExprRef &A, const ExprRef &B) {
   ExprRef Neutral = real(Kind == Op::Add ? 0 : 1);
@@ -152,20 +153,13 @@ ExprRef tripsOf(const Planner &P, const Stmt &S, const Position &At) {
   return tripsOf(P, At.Given, S, At.Around);
 }
 
-bool isCheapCall(llvm::StringRef Callee) {
-  return llvm::is_contained<std::initializer_list<llvm::StringRef>>(
-      {"fabs", "fmin", "fmax", "fma"}, Callee);
-}
-
 static double workOf(const ExprRef &E) {
   if (E->Kind == Op::Load)
     return readsMemory(E->Ops[0]) ? 3 : 1;
-  double Work = E->Kind == Op::Call                        ? MathCallWork
-                : E->Kind == Op::Div || E->Kind == Op::Rem ? MathCallWork / 4
+  double Work = E->Kind == Op::Call ? rowOf(E->Callee).Cost
+                : E->Kind == Op::Div || E->Kind == Op::Rem ? DivisionWork
                 : E->Ops.size() > 1                        ? 1
                                                            : 0;
-  if (isCheapCall(E->Callee))
-    Work = 1;
   for (const ExprRef &Operand : E->Ops)
     Work += workOf(Operand);
   return Work;

@@ -40,9 +40,6 @@ ir::ExprRef tripsOf(const Planner &P, const ir::Stmt &S, const Position &At);
 /// The value of an estimate if every size is \p Size.
 double evaluate(const ir::ExprRef &Estimate, double Size);
 
-/// Whether the function \p Callee is one instruction.
-bool isCheapCall(llvm::StringRef Callee);
-
 /// An I64 in fixed terms: about how long the longest team loop is.
 ir::ExprRef teamTrips(const Planner &P, const Nest &N);
 

@@ -66,7 +66,7 @@ private:
     replaceStmts(AsReads, [&](Stmt &Part) {
       if (ExprRef Place = placeWrittenBy(Part);
           llvm::is_contained(Unlike, Place))
-        Part.Node = Effect{"", {Place}};
+        Part.Node = Effect{Intrinsic::Reads, {Place}};
       return Body{std::move(Part)};
     });
     return Dependences(P.Known, AsReads, At.Around)

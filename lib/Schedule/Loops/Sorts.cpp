@@ -2,7 +2,7 @@
 
 #include "Schedule/Loops/Sorts.h"
 
-#include "IR/Calls.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Schedule/Builder.h"
 
@@ -26,7 +26,7 @@ static void hideLoops(Stmt &Sort) {
 Facts takeSortMarks(Planner &P) {
   Facts Marked;
   auto IsMark = [](const Stmt &S) {
-    return asEffect(S, SortEffect) != nullptr;
+    return asEffect(S, Intrinsic::SortMark) != nullptr;
   };
   replaceStmts(P.R.Stmts, [&](Stmt &S) {
     auto *Loop = S.as<While>();

@@ -3,6 +3,7 @@
 #include "Schedule/Loops/Watch.h"
 
 #include "Analysis/Slice.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Kernels/Kernels.h"
@@ -28,7 +29,9 @@ static int scaleExponent(Type Ty) {
   return maxExponent(Ty) + 1 - hugeExponent(Ty);
 }
 
-static ExprRef magnitude(const ExprRef &E) { return call(E->Ty, "fabs", {E}); }
+static ExprRef magnitude(const ExprRef &E) {
+  return call(E->Ty, Intrinsic::Fabs, {E});
+}
 
 static ExprRef isNegativeZero(const ExprRef &E) {
   return eq(bitsOf(E), E->Ty == Type::F32 ? constant(Type::U32, 1U << 31)
@@ -251,7 +254,7 @@ ExprRef Watch::doubtOf(const Target &T, Type Ty, const ExprRef &Operand) const {
   if (T.Risks.HugeTerms)
     Add(isHuge(Ty, Operand), Surely);
   if (T.Risks.NaN)
-    Add(call(Type::Bool, "isnan", {Operand}), Surely);
+    Add(call(Type::Bool, Intrinsic::Isnan, {Operand}), Surely);
   if (T.Risks.NegativeZero)
     Add(isNegativeZero(cast(Ty, Operand)), T.Memory ? Surely : IfZero);
   return Bits;
@@ -287,7 +290,8 @@ void Watch::instrument(Builder &Out, Stmt S, const Target &T,
 
   Step = Found.Step = rewriteOperands(Found, [&](auto &Operand, bool Always) {
     bool IsCostly = anyNode(Operand, [](const Expr &E) {
-      return E.Kind == Op::Div || (E.Kind == Op::Call && E.Callee != "fabs");
+      return E.Kind == Op::Div ||
+             (E.Kind == Op::Call && E.Callee != Intrinsic::Fabs);
     });
     return Always && IsCostly ? Out.let("operand", Operand) : Operand;
   });
@@ -343,7 +347,7 @@ Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
         });
       return Body{std::move(S)};
     });
-    ExprRef IsFinite = call(Type::Bool, "isfinite", {Start});
+    ExprRef IsFinite = call(Type::Bool, Intrinsic::Isfinite, {Start});
     After.push_back({Assign{
         T.Variable, select(both(Halves, IsFinite), Now + (Now - Start), Now)}});
   }
@@ -393,14 +397,15 @@ ExprRef Watch::doubts(const Substitution &Starts) const {
     ExprRef Now = use(T.Variable), Start = Starts.lookup(T.Variable);
     Type Ty = Now->Ty;
     if (T.Scaled)
-      Any = either(Any, negate(call(Type::Bool, "isfinite", {Now})));
+      Any = either(Any, negate(call(Type::Bool, Intrinsic::Isfinite, {Now})));
     if (T.Risks.HugeStart && Start)
       Any = either(Any, isFarBelowZero(Start));
     if (T.Risks.Range)
       Any = either(Any, mayStray(Start, T.Rise, T.Fall));
     // A part with no iterations keeps the start, which hides what joins it.
     if (T.Risks.NaN)
-      Any = either(Any, call(Type::Bool, "isnan", {Start ? Start : Now}));
+      Any = either(Any,
+                   call(Type::Bool, Intrinsic::Isnan, {Start ? Start : Now}));
     if (T.Risks.LaterZero)
       Any = either(Any, isNegativeZero(Now));
     if (T.Risks.NegativeZero)

@@ -58,8 +58,8 @@ struct Running {
   std::array<const Var *, 4> all() const { return {Z[0], Z[1], Least, Most}; }
 
   ExprRef size() const {
-    return call(Z[0]->Ty, "fabs", {use(Z[0])}) +
-           call(Z[0]->Ty, "fabs", {use(Z[1])});
+    return call(Z[0]->Ty, Intrinsic::Fabs, {use(Z[0])}) +
+           call(Z[0]->Ty, Intrinsic::Fabs, {use(Z[1])});
   }
 
   Body reach(const ExprRef &Low, const ExprRef &High) const {
@@ -90,7 +90,7 @@ static bool repairsNaN(const Stmt &S, const VarSet &Vars) {
   if (!Branch || !Branch->Else.empty() || Branch->Condition->Kind != Op::And)
     return false;
   return llvm::all_of(Branch->Condition->Ops, [&](const ExprRef &E) {
-    return E->Callee == "isnan" && Vars.contains(asVar(E->Ops[0]));
+    return E->Callee == Intrinsic::Isnan && Vars.contains(asVar(E->Ops[0]));
   });
 }
 
@@ -232,7 +232,7 @@ std::optional<Candidate> splitComplexProduct(Planner &P, const Stmt &S,
   multiplyBy(Out, Whole, Few, i64(0));
   // The margin covers the parts of a multiplication, and the rough sizes.
   ExprRef Limit = floating(Ty, Ty == Type::F32 ? 0x1p120 : 0x1p1016);
-  ExprRef Sound = both(call(Type::Bool, "isfinite", {Whole.size()}),
+  ExprRef Sound = both(call(Type::Bool, Intrinsic::Isfinite, {Whole.size()}),
                        both(lt(constant(Ty, 1), use(Whole.Least) * Limit),
                             lt(use(Whole.Most), Limit)));
   // The sign of a part that is zero depends on the order.

@@ -78,8 +78,9 @@ std::optional<Candidate> electWriters(Planner &P, const Stmt &S,
       !mentions(Offset, varsWritten(S)))
     return std::nullopt;
 
-  For Finder = replacing(Loop, Place,
-                         [&](Stmt &) { return Body{{Effect{"", {Offset}}}}; });
+  For Finder = replacing(Loop, Place, [&](Stmt &) {
+    return Body{{Effect{Intrinsic::Reads, {Offset}}}};
+  });
   Finder.Stmts = sliceFor(Finder.Stmts, {},
                           [](const Stmt &Part) { return Part.is<Effect>(); });
   ArraySet Written = arraysWritten(S);

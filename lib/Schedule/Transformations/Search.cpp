@@ -11,9 +11,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Transformations/Transformation.h"
 
@@ -147,9 +147,9 @@ static ExprRef findExtents(Builder &Out, Stmts List, Extents &Limits) {
     if (End)
       continue;
     Begin = Out.let(Memory->Name + "_from",
-                    call(Type::I64, builtin::ReadBegin, {addressOf(Memory)}));
+                    call(Type::I64, Intrinsic::ReadBegin, {addressOf(Memory)}));
     End = Out.let(Memory->Name + "_to",
-                  call(Type::I64, builtin::ReadEnd, {addressOf(Memory)}));
+                  call(Type::I64, Intrinsic::ReadEnd, {addressOf(Memory)}));
     Known = both(Known, lt(Begin, End));
   }
   return Known;
@@ -200,7 +200,7 @@ static Cost ifBounded(Cost Estimate, const ArraySet &Arrays) {
   for (const Array *Memory : Arrays)
     if (!Memory->Bytes && !Memory->LikelyBytes)
       Estimate = Cost::choose(
-          call(Type::Bool, builtin::IsBounded, {Memory->Base}), Estimate, {});
+          call(Type::Bool, Intrinsic::IsBounded, {Memory->Base}), Estimate, {});
   return Estimate;
 }
 

@@ -12,8 +12,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Intrinsics.h"
 #include "Schedule/Builder.h"
-#include "Schedule/Builtins.h"
 #include "Schedule/Transformations/Transformation.h"
 #include "Symbolic/Polynomial.h"
 
@@ -226,7 +226,7 @@ std::optional<Candidate> fuseSteps(Planner &P, const Stmt &S,
   Builder Out(P.R.Names);
   ExprRef Pairs = Out.let(
       "pairs",
-      select(both(call(Type::Bool, builtin::RunsGpuProgram), both(InA, InB)),
+      select(both(call(Type::Bool, Intrinsic::RunsGpuProgram), both(InA, InB)),
              maxOf(wide(Loop.End) - wide(Loop.Begin) - 1, i64(0)) / 2, i64(0)));
   Candidate New = {.Before = Out.take(),
                    .Form = Layout::OnHost,
