@@ -17,6 +17,18 @@ static bool hasTwoCopies(const Mapping *Data) {
   return !Data->isOnHost() && !Data->InDeviceSpace && !Data->IsPointerVariable;
 }
 
+/// Those of \p Data that have two copies, each with what is left of the host's.
+/// Programs do free data that they never took off the device.
+static std::vector<std::pair<Mapping *, Span>>
+findHostCopies(const std::vector<Mapping *> &Data) {
+  std::vector<std::pair<Mapping *, Span>> Found;
+  Found.reserve(Data.size());
+  ReadablePages Pages;
+  for (Mapping *Each : Data | std::views::filter(hasTwoCopies))
+    Found.emplace_back(Each, Pages.prefix(Each->whole()));
+  return Found;
+}
+
 static size_t hashOf(Span Bytes) {
   return std::hash<std::string_view>()(
       {toPointer(Bytes.Begin), size_t(Bytes.size())});
@@ -36,13 +48,11 @@ HostView::HostView(Queue &On, const Location &Where,
   On.Owner.finishAll();
   if (Scope.ShowsAddresses)
     Addresses.emplace(On, Where);
-  ReadablePages Pages;
   Int Kept = 0;
-  for (Mapping *Each : Data | std::views::filter(hasTwoCopies)) {
-    // Programs do free data that they never took off the device.
-    std::vector<Span> Parts = {Pages.prefix(Each->whole())};
+  for (auto [Each, Readable] : findHostCopies(Data)) {
+    std::vector<Span> Parts = {Readable};
     if (isOthers(*Each))
-      Parts = watchReturned(*Each, Parts.front());
+      Parts = watchReturned(*Each, Readable);
     // Data that AddressView shows too must keep its values on the device.
     bool MaySwap = !Addresses || !Each->DeviceAddress;
     for (Span Bytes : Parts) {

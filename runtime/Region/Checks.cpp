@@ -62,6 +62,7 @@ bool Checks::choose() {
                ? Basis::Proved
                : std::ranges::max(Placed.Uses, {}, &Use::Trust).Trust;
   };
+  ReadablePages Pages;
   for (Use &Data : Placed.Uses) {
     bool RoundsOtherwise = Data.Flags & ACCC_ROUNDED &&
                            !(Info.RoundsDivision && Info.KeepsDenormals);

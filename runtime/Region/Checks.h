@@ -21,8 +21,6 @@ public:
   void forget() { Steering.clear(); }
   /// Decides whether kernels check their accesses. Returns whether to go on.
   bool choose();
-  /// What that has found out about the host's pages.
-  ReadablePages takePages() { return std::exchange(Pages, {}); }
   bool areOn() const { return IsChecked; }
   /// The worst of the arrays'.
   Basis trust() const { return Trust; }
@@ -53,7 +51,6 @@ private:
 
   Execution &Run;
   Placement &Placed;
-  ReadablePages Pages;
   Basis Trust = Basis::Proved;
   bool IsChecked = false;
   /// All that decides whether kernels miss; empty if some of that is not known.

@@ -60,7 +60,6 @@ public:
   std::vector<Use> Uses;
   bool ClausesEntered = false;
   HostAddresses Addresses;
-
   /// Empty until the data is about to move.
   std::optional<Temporaries> Copies;
 

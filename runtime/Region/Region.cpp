@@ -81,10 +81,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     Verifier.start(Arrays);
   if (!Input.chooseSpared(Verifier.isComparing(), Chunks.isCut()))
     return;
-  // A build or a replay frees memory, which an upper bound may cover.
-  bool MayHaveFreed = !Run.Kernels->HasRun || settings().Verify;
-  Placed.Copies.emplace(Run.queue(), Run.Where,
-                        MayHaveFreed ? ReadablePages() : Checked.takePages());
+  Placed.Copies.emplace(Run.queue(), Run.Where);
   Input.save();
   Placed.bindArrays(Arrays, Checked.areOn());
   Chunks.startStream(Kind);

@@ -91,15 +91,17 @@ void Temporaries::bind(std::span<Use> Uses) {
       Pending.push_back(&Data);
   }
   std::vector<Use *> InPlace;
+  // All are cut before any is copied; see ReadablePages.
+  std::vector<Group> Copied;
+  for (Group &Data : gather(Pending, 1)) {
+    if (Shared && !Data.Spared)
+      InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
+    else if (!Data.Unsure || cutToReadable(Data))
+      Copied.push_back(Data);
+  }
   // Rows that are only read are packed apart, so that they need not come back.
   Pack Open[2];
-  for (Group &Data : gather(Pending, 1)) {
-    if (Shared && !Data.Spared) {
-      InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
-      continue;
-    }
-    if (Data.Unsure && !cutToReadable(Data))
-      continue;
+  for (const Group &Data : Copied) {
     if ((Data.Rows || Data.HasGaps) && Data.Bytes.size() <= LargestPacked)
       addToPack(Open[Data.Written], Data);
     else

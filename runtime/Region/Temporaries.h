@@ -12,10 +12,8 @@ namespace accc::runtime {
 
 class Temporaries {
 public:
-  /// \p Pages may hold what was found out just before.
-  Temporaries(Queue &On, const Location &Where, ReadablePages Pages = {})
-      : Memory(On), Results(On, Memory, Where), On(On), Where(Where),
-        Pages(std::move(Pages)) {}
+  Temporaries(Queue &On, const Location &Where)
+      : Memory(On), Results(On, Memory, Where), On(On), Where(Where) {}
 
   /// Gives each of \p Uses a place that kernels reach.
   void bind(std::span<Use> Uses);

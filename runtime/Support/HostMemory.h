@@ -14,8 +14,9 @@ namespace accc::runtime {
 
 constexpr Int PageBytes = 4096;
 
-/// The pages that this process can read. It remembers what it has found, and so
-/// is for a short while in which no memory is freed.
+/// The pages that this process can read. It looks when it is asked, and
+/// remembers. So ask all questions before allocating much: the runtime's own
+/// memory may come to lie in a gap, and would be taken for the program's.
 class ReadablePages {
 public:
   /// The readable parts of \p Bytes, in order.
@@ -27,9 +28,8 @@ public:
   Span around(Span Bytes);
 
 private:
-  /// Whether a look at each page of \p Bytes shows them readable. That is
-  /// faster
-  /// than listing the address space only while the pages are few.
+  /// Whether a look at each page of \p Bytes shows them readable. It gives up
+  /// once the pages are so many that listing the address space is faster.
   bool sample(Span Bytes);
 
   /// Empty until the address space has been listed.

@@ -2,6 +2,9 @@
 
 #include "Harness.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
+
 namespace accc::test {
 namespace {
 
@@ -83,6 +86,30 @@ TEST_F(Separate, AHostFallbackHasTheDevicesValues) {
     EXPECT_TRUE(bump(Data, 4));
   }
   EXPECT_EQ(Data, ramp(100, 7));
+}
+
+/// The runtime's copy of one array fits the gap that the other has left.
+TEST_F(Separate, AHostFallbackLeavesOutDataThatWasFreed) {
+  auto Run = [] {
+    constexpr long Count = 100 * 1024, Bytes = Count * sizeof(int) + 4096;
+    mallopt(M_MMAP_THRESHOLD, 64 * 1024);
+    std::vector<int> Values = ramp(Count), Others = ramp(Count, 7);
+    acc_init(acc_device_default);
+    auto Map = [](const std::vector<int> &From) {
+      auto *Data =
+          static_cast<int *>(mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+      std::ranges::copy(From, Data);
+      return Data;
+    };
+    int *Freed = Map(Others), *Kept = Map(Values);
+    enter({range(ACCC_COPYIN, Freed, 0, Count),
+           range(ACCC_COPYIN, Kept, 0, Count)});
+    munmap(Freed, Bytes);
+    EXPECT_FALSE(compute(nullptr, [&] { EXPECT_EQ(Kept[5], 5); }));
+    EXPECT_TRUE(std::equal(Values.begin(), Values.end(), Kept));
+  };
+  EXPECT_IN_NEW_PROCESS(Run(), 0, "^$");
 }
 
 TEST_F(Separate, ADisabledConstructUsesTheHostsCopy) {
