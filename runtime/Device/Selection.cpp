@@ -29,7 +29,9 @@ Choice currentChoice() {
 
 bool matches(const DeviceInfo &Info, acc_device_t Type) {
   const DeviceInfo &Best = allDevices().front().Info;
-  bool IsDefault = Info.IsGpu == Best.IsGpu && Info.Type == Best.Type;
+  // Two drivers may both offer the same card.
+  bool IsDefault = Info.Api == Best.Api && Info.IsGpu == Best.IsGpu &&
+                   Info.Type == Best.Type;
   switch (Type) {
   case acc_device_default:
   case acc_device_not_host:
@@ -37,6 +39,8 @@ bool matches(const DeviceInfo &Info, acc_device_t Type) {
   case acc_device_nvidia:
     return IsDefault;
   case acc_device_opencl:
+    if (Info.Api != acc_device_api_opencl)
+      return false;
     // Those like the first of this type; or all, if none has it.
     for (const Device &Each : allDevices())
       if (Each.Info.Type == Type)
