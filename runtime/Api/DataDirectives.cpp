@@ -2,6 +2,7 @@
 
 #include "Api/Constructs.h"
 #include "Api/Version.h"
+#include "Data/Homes.h"
 #include "Managed/HeapBlocks.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,7 @@
 //===- MemoryRoutines.cpp - openacc.h: device memory ----------------------===//
 
 #include "Api/Calls.h"
+#include "Data/Homes.h"
 #include "Trace/Callbacks.h"
 
 #include <cstring>

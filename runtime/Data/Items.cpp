@@ -1,11 +1,9 @@
 //===- Items.cpp - Data clauses as ranges of bytes ------------------------===//
 
 #include "Data/Items.h"
-#include "Data/Tails.h"
-#include "Managed/HeapBlocks.h"
+#include "Data/Pointers.h"
 #include "Support/HostMemory.h"
 
-#include <cstring>
 #include <span>
 #include <utility>
 
@@ -136,9 +134,9 @@ private:
   }
 
   void addTarget(Item Row, Int Slot, Ranges Dimensions) {
-    if (Row.Doubtful && Pages.prefix(Span::at(Slot, sizeof(void *))).empty())
+    if (Row.Doubtful && !Pages.holds(Span::at(Slot, PointerBytes)))
       return;
-    std::memcpy(&Row.Base, toPointer(Slot), sizeof(void *));
+    Row.Base = pointerAt(Slot);
     Row.Slot = Slot;
     addRanges(Row, Row.Base, -1, Dimensions);
   }
@@ -170,55 +168,6 @@ Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
        std::span(Directive.clauses, Directive.clause_count))
     Expander(Clause, isInclusive(Clause, Table), Result).expand();
   return Result;
-}
-
-Mapping *findHome(const PresentTable &Table, const Item &Data,
-                  const Location &Where) {
-  if (Data.IsEmpty)
-    return nullptr;
-  if (!Data.isBounded())
-    return Table.findTarget(Data.Base);
-  Mapping *Home = findOwnHolder(Table, Data.Core.Begin, Data.Base);
-  if (Home && (Home->whole().contains(Data.Core) || Data.Doubtful))
-    return Home;
-  if (!Home) {
-    std::vector<Mapping *> Others = Table.overlapping(Data.Core);
-    if (Others.empty() || Others.front()->InDeviceSpace)
-      return nullptr;
-    Home = Others.front();
-  }
-  if (!Data.Doubtful)
-    stopPartlyPresent(Data.Name, Data.Core, *Home, Where);
-  return Home;
-}
-
-Mapping *requireHome(const PresentTable &Table, const Item &Data,
-                     const Location &Where) {
-  if (Mapping *Home = findHome(Table, Data, Where))
-    return Home;
-  if (Mapping *Home = claimTail(Table, Data.Core, !Data.isBounded()))
-    return Home;
-  if (Data.IsEmpty ||
-      (!Data.isBounded() && Table.EmptyRanges.contains(Data.Base)))
-    return nullptr;
-  // A managed block counts as present, and moves when a region needs it.
-  if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin) &&
-      findHeapBlock(Data.Core.Begin).empty())
-    stopAbsent(Data.Name, Data.Core, Where);
-  return nullptr;
-}
-
-void stopAbsent(const char *Name, Span Bytes, const Location &Where) {
-  stop(Where,
-       concat(quote(Name), " (", Bytes, ") is not present on the device"));
-}
-
-void stopPartlyPresent(const char *Name, Span Bytes, const Mapping &Other,
-                       const Location &Where) {
-  stop(Where,
-       concat(quote(Name), " (", Bytes,
-              ") is only partly present on the device: it collides with ",
-              Other.describe()));
 }
 
 } // namespace accc::runtime

@@ -2,6 +2,7 @@
 
 #include "Data/Lifetimes.h"
 #include "Data/Environment.h"
+#include "Data/Homes.h"
 #include "Data/HostView.h"
 #include "Data/Pointers.h"
 #include "Device/Fork.h"

@@ -4,7 +4,6 @@
 #include "Data/Environment.h"
 
 #include <cstring>
-#include <set>
 
 namespace accc::runtime {
 
@@ -17,32 +16,6 @@ Int pointerAt(Int Slot) {
 void replacePointer(char *Slot, Int Old, Int New) {
   if (std::memcmp(Slot, &Old, sizeof Old) == 0)
     std::memcpy(Slot, &New, sizeof New);
-}
-
-std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
-                                     Span Slots) {
-  if (Holder.Reached && Holder.Reached->isFor(Slots, Table.PointerVersion))
-    return Holder.Reached;
-  Reach Found = {Slots, Table.PointerVersion};
-  std::set<Int> Seen;
-  std::vector<std::pair<const Mapping *, Span>> Pending = {{&Holder, Slots}};
-  while (!Pending.empty()) {
-    auto [Next, Bytes] = Pending.back();
-    Pending.pop_back();
-    Found.HasHostPointers |= Next->HasHostPointers;
-    for (const auto &[Slot, Pointer] : Next->attachmentsIn(Bytes)) {
-      const Mapping *Target = Table.findTarget(Pointer.HostValue);
-      if (!Target)
-        continue;
-      Found.IsNested |= !Target->Attached.empty();
-      if (Seen.insert(Target->Serial).second)
-        Pending.emplace_back(Target, Target->whole());
-      else
-        Found.Repeats = true;
-    }
-  }
-  Found.Serials.assign(Seen.begin(), Seen.end());
-  return Holder.Reached = std::make_shared<Reach>(std::move(Found));
 }
 
 void PointerChanges::attach(Int Slot, Mapping *Target) {

@@ -20,27 +20,6 @@ Int pointerAt(Int Slot);
 /// Does nothing unless \p Slot holds \p Old.
 void replacePointer(char *Slot, Int Old, Int New);
 
-/// The data that some attached pointers lead to, directly or through others.
-struct Reach {
-  Span Slots;
-  Int PointerVersion = 0;
-  /// Of the mappings, rising.
-  std::vector<Int> Serials = {};
-  /// Two pointers lead to one mapping.
-  bool Repeats = false;
-  /// Some of the data has attached pointers too.
-  bool IsNested = false;
-  /// The holder, or some of the data, has pointers that kernels cannot follow.
-  bool HasHostPointers = false;
-
-  bool isFor(Span Asked, Int Version) const {
-    return Slots == Asked && PointerVersion == Version;
-  }
-};
-
-std::shared_ptr<const Reach> reachOf(const PresentTable &Table, Mapping &Holder,
-                                     Span Slots);
-
 /// Gathers changes to the device's copies of pointers, so that neighbours go in
 /// one transfer. A pointer that is not itself present is left alone.
 class PointerChanges {

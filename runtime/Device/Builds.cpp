@@ -4,6 +4,7 @@
 #include "Device/Device.h"
 #include "Device/DiskCache.h"
 #include "Device/DriverSetup.h"
+#include "Device/Headroom.h"
 #include "Support/Settings.h"
 #include "Trace/Profile.h"
 

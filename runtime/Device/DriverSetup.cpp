@@ -6,18 +6,10 @@
 #include <link.h>
 #include <random>
 #include <span>
-#include <sys/mman.h>
-#include <thread>
 
 namespace accc::runtime {
 
 namespace {
-
-/// A driver's libraries, with those of its compiler.
-constexpr Int RoomForLibraries = 512 * MiB;
-/// A CPU's driver has a thread for each core, with a stack and a heap.
-constexpr Int RoomForCore = 96 * MiB;
-constexpr Int RoomForBuild = 256 * MiB;
 
 struct Handlers {
   std::mutex Mutex;
@@ -61,12 +53,6 @@ template <typename Function> Int changeDefaultStack(Function Change) {
   pthread_setattr_default_np(&Attributes);
   pthread_attr_destroy(&Attributes);
   return Int(Bytes);
-}
-
-bool canMap(Int Bytes) {
-  void *Trial = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return Trial != MAP_FAILED && munmap(Trial, Bytes) == 0;
 }
 
 } // namespace
@@ -117,12 +103,5 @@ void reclaimSignalHandlers() {
       Known.Own[Signal] = Now;
   }
 }
-
-bool hasRoomForDrivers() {
-  return canMap(RoomForLibraries + RoomForBuild +
-                RoomForCore * std::thread::hardware_concurrency());
-}
-
-bool hasRoomForBuild() { return canMap(RoomForBuild); }
 
 } // namespace accc::runtime

@@ -47,11 +47,6 @@ template <typename Function> auto setUpDriver(Function Step) {
 /// their places.
 void reclaimSignalHandlers();
 
-/// Drivers hang or crash when they run out of address space, as under
-/// `ulimit -v`. These say whether enough is left.
-bool hasRoomForDrivers();
-bool hasRoomForBuild();
-
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_DEVICE_DRIVERSETUP_H

@@ -4,6 +4,7 @@
 #include "Device/DriverSetup.h"
 #include "Device/Exit.h"
 #include "Device/Fork.h"
+#include "Device/Headroom.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"

@@ -15,6 +15,8 @@ struct Copy {
   driver::Buffer Buffer;
   Span Offsets;
   std::unique_ptr<char[]> Values;
+
+  std::pair<driver::Buffer, Int> key() const { return {Buffer, Offsets.Begin}; }
 };
 
 /// What the forking thread keeps from before the fork until after it.
@@ -65,9 +67,7 @@ void prepare() {
       Pending->Failure = explain(Error);
     }
   }
-  std::ranges::sort(Pending->Copies, {}, [](const Copy &Each) {
-    return std::pair(Each.Buffer, Each.Offsets.Begin);
-  });
+  std::ranges::sort(Pending->Copies, {}, &Copy::key);
 }
 
 void resumeParent() {
@@ -79,9 +79,7 @@ void resumeParent() {
 Place placeOfCopy(Place Original) {
   const Copy &Holder = *std::prev(std::ranges::upper_bound(
       Inherited->Copies, std::pair(Original.Buffer, Original.Offset), {},
-      [](const Copy &Each) {
-        return std::pair(Each.Buffer, Each.Offsets.Begin);
-      }));
+      &Copy::key));
   return {nullptr, toAddress(Holder.Values.get()) + Original.Offset -
                        Holder.Offsets.Begin};
 }

@@ -3,8 +3,7 @@
 #include "Region/Attachments.h"
 #include "Data/Environment.h"
 #include "Data/Pointers.h"
-
-#include <set>
+#include "Data/Reach.h"
 
 namespace accc::runtime {
 
@@ -14,46 +13,6 @@ static bool intersect(const std::vector<Int> &A, const std::vector<Int> &B) {
     if (*Left == *Right)
       return true;
   return false;
-}
-
-/// The same for both names of some memory.
-static Int serialOf(const Mapping &Data) {
-  return (Data.Original ? *Data.Original : Data).Serial;
-}
-
-/// Adds the data that \p Slots of \p Holder lead to, through \p Depth more
-/// tables. Each word that could be an address is taken for one.
-static void readTargets(Mapping &Holder, Span Slots, int Depth, Queue &On,
-                        const Origin &For, std::set<Int> &Seen, bool &Repeats) {
-  std::vector<Int> Words;
-  for (Span Piece : piecesOf(slotsIn(Slots), StagedBytes)) {
-    Words.resize(Piece.size() / PointerBytes);
-    Holder.read(On, Piece, reinterpret_cast<char *>(Words.data()), false, For);
-    for (Int Word : Words) {
-      Mapping *Target = tableOf(On).find(Word);
-      if (Target && !Seen.insert(serialOf(*Target)).second)
-        Repeats = true;
-      else if (Target && Depth > 0)
-        readTargets(*Target, Target->Core, Depth - 1, On, For, Seen, Repeats);
-    }
-  }
-}
-
-/// For a \p Table that the program has filled with device addresses itself.
-static std::shared_ptr<const Reach>
-readReach(const Use &Table, int Depth, Queue &On, const Location &Where) {
-  Mapping &Holder = *Table.Home;
-  Span Slots = Table.Read;
-  // Its version says nothing of the tables that it leads to.
-  if (Depth == 0 && Holder.Reached &&
-      Holder.Reached->isFor(Slots, Holder.Version))
-    return Holder.Reached;
-  Reach Found = {Slots, Holder.Version};
-  std::set<Int> Seen;
-  readTargets(Holder, Slots, Depth, On, {Where, Table.Name}, Seen,
-              Found.Repeats);
-  Found.Serials.assign(Seen.begin(), Seen.end());
-  return Holder.Reached = std::make_shared<Reach>(std::move(Found));
 }
 
 /// Whether \p Table holds a host address where kernels find \p Rows.
@@ -118,7 +77,8 @@ Hazards findHazards(std::span<const accc_array> Arrays,
     std::shared_ptr<const Reach> &Reached = ByTable[Rows.parent];
     if (!Reached)
       Reached = IsOwnTable
-                    ? readReach(*Parent, int(Depth), On, Where)
+                    ? readReach(*Parent->Home, Parent->Read, int(Depth), On,
+                                {Where, Parent->Name})
                     : reachOf(tableOf(Owner), *Parent->Home, Parent->Read);
     Followed Own = {Reached, areWrittenRows(Rows)};
     if (!Owner.Info.SharesMemory &&

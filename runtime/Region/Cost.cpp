@@ -67,17 +67,6 @@ bool repays(double Saving, ConstructState &State, double Start, double Build) {
 
 } // namespace
 
-ConstructState &stateOf(const accc_plan &Plan) {
-  std::atomic_ref<void *> Cache(*Plan.cache);
-  void *State = Cache;
-  if (!State) {
-    auto New = std::make_unique<ConstructState>();
-    if (Cache.compare_exchange_strong(State, New.get()))
-      State = New.release();
-  }
-  return *static_cast<ConstructState *>(State);
-}
-
 bool isTrivial(const accc_cost &Cost) {
   return workOf(Cost) < GpuRates.Region * HostRate;
 }

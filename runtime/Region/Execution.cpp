@@ -2,6 +2,7 @@
 
 #include "Region/Execution.h"
 #include "Data/Declarations.h"
+#include "Data/Homes.h"
 #include "Support/Settings.h"
 
 namespace accc::runtime {

@@ -1,6 +1,7 @@
 //===- Footprints.cpp - What bounds a region's arrays ---------------------===//
 
 #include "Region/Footprints.h"
+#include "Data/Homes.h"
 #include "Managed/HeapBlocks.h"
 #include "Region/ResidentData.h"
 #include "Support/HostMemory.h"

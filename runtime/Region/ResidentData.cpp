@@ -1,6 +1,7 @@
 //===- ResidentData.cpp - Finding a region's arrays among the mappings ----===//
 
 #include "Region/ResidentData.h"
+#include "Data/Homes.h"
 #include "Data/Tails.h"
 
 namespace accc::runtime {

@@ -93,7 +93,7 @@ void Scalars::readValue(Queue *On, const char *Name, Span Bytes, char *To,
 void Scalars::readResident(Queue &On, Mapping &Home, Span Bytes, char *To,
                            unsigned Flags, bool MayRemember,
                            const Origin &For) {
-  if (!(Flags & ACCC_POINTER) || Bytes.size() != sizeof(void *)) {
+  if (!(Flags & ACCC_POINTER) || Bytes.size() != PointerBytes) {
     Home.read(On, Bytes, To, MayRemember, For);
     return;
   }

@@ -10,10 +10,7 @@ namespace accc::runtime {
 
 int WayChoice::chooseWay(const Ways &Offered) {
   if (std::optional<int> Asked = Offered.find(settings().Ways)) {
-    if (settings().NotifyLaunches)
-      printLine(concat(
-          "asked file=", Run.Where.File, " function=", Run.Where.Function,
-          " nest=", Offered.key(), " way=", Offered.nameOf(*Asked)));
+    notifyAskedWay(Run.Where, Offered.key(), Offered.nameOf(*Asked));
     return *Asked;
   }
   if (!Offered.Tunable || !hasTunings() || Offered.Points <= 0)

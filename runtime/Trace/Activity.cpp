@@ -62,6 +62,13 @@ void notifyChunks(const Location &Where, Int Count, Int Step, int Devices) {
                      " iterations=", Step, " devices=", Devices));
 }
 
+void notifyAskedWay(const Location &Where, std::string_view Nest,
+                    std::string_view Way) {
+  if (settings().NotifyLaunches)
+    printLine(concat("asked file=", Where.File, " function=", Where.Function,
+                     " nest=", Nest, " way=", Way));
+}
+
 void notifySpareKernels(const Location &Where, int Items, Int LocalBytes) {
   if (settings().NotifyLaunches)
     printLine(concat("spare kernels", fieldsOf(Where),

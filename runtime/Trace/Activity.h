@@ -31,6 +31,8 @@ private:
 
 /// For a nest that runs in \p Count chunks of up to \p Step iterations.
 void notifyChunks(const Location &Where, Int Count, Int Step, int Devices);
+void notifyAskedWay(const Location &Where, std::string_view Nest,
+                    std::string_view Way);
 void notifySpareKernels(const Location &Where, int Items, Int LocalBytes);
 void notifyHostRun(const Location &Where, const char *Cause);
 
