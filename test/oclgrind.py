@@ -16,7 +16,7 @@ NO_FAULT = re.compile(r"store <.*> (undef|poison),|load volatile.*cmpxchg|"
 
 
 def grind(program, source, expected, args, checks):
-    """Oclgrind is slow, so a program may get only part of the way."""
+    """Oclgrind is slow, so a program may not get to its end."""
     seconds, log = args.oclgrind
     run(["gcc", "-shared", "-fPIC", "-o", f"{program}.so",
          Path(__file__).with_name("Inputs") / "whole-writes.c"])

@@ -190,11 +190,11 @@ void filter(Data &d, int n) {
 // A least-significant-digit radix sort, four bits at a time.
 void sort(Data &d, int n) {
   INTS;
-  int blocks = blocksOf(n), *spare = workspace(n + 32 * blocks), *ends = spare + n;
+  int blocks = blocksOf(n), *other = workspace(n + 32 * blocks), *ends = other + n;
   PRAGMA(acc data copyin(in[:n]) copyout(out[:n])) {
     int *from = static_cast<int *>(acc_deviceptr(in));
     for (int shift = 0; shift < 32; shift += 4) {
-      int *to = shift % 8 ? static_cast<int *>(acc_deviceptr(out)) : spare;
+      int *to = shift % 8 ? static_cast<int *>(acc_deviceptr(out)) : other;
       EACH_BLOCK(deviceptr(from, ends)) {
         int counts[16] = {};
         IN_BLOCK ++counts[(from[i] ^ 0x80000000u) >> shift & 15];

@@ -32,7 +32,7 @@ class HostScope : public Scope {
 public:
   HostScope(const Location &Where, const char *Cause, Epilogue Steps)
       : Where(Where), Then(std::move(Steps)),
-        Timed(profile::Kind::HostRun, {Where, Cause}) {
+        Timed(profile::Kind::HostFallback, {Where, Cause}) {
     InHostFallback = Then.seesDeviceData();
   }
   ~HostScope() override {
@@ -65,7 +65,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
              const accc_plan &Plan, const accc_int *Captures,
              const Location &Where, FloatModes Modes) {
   auto RunOnHost = [&](const char *Cause, Epilogue Then = {}) {
-    notifyHostRun(Where, Cause);
+    notifyHostFallback(Where, Cause);
     if (!Then.empty() || settings().Profile)
       Rest.state =
           static_cast<Scope *>(new HostScope(Where, Cause, std::move(Then)));
@@ -134,7 +134,7 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
                                               : acc_construct_parallel);
   if (InHostFallback) {
     CallerState Kept;
-    notifyHostRun(Where, "it is inside a region that runs on the host");
+    notifyHostFallback(Where, "it is inside a region that runs on the host");
     return 0;
   }
   FloatModes Modes = FloatModes::current();

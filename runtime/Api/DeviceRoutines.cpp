@@ -110,7 +110,7 @@ void acc_init(acc_device_t Type) { acc_init_device(-1, Type); }
 
 void acc_init_device(int Number, acc_device_t Type) {
   CallerState Kept;
-  // PGI's programs choose their device this way.
+  // PGI's programs choose their device with this call.
   if (Number < 0)
     selectDevice(Type, Number);
   startDevices(Type, Number, {.Function = "acc_init"});

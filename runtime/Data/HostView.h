@@ -11,9 +11,9 @@
 
 namespace accc::runtime {
 
-/// During a host fallback, the host's copies of
-/// mapped data hold the device's values. Afterwards the device has what was
-/// written, and the host has its own values again.
+/// During a host fallback, the host's copies of mapped data hold the device's
+/// values. Afterwards the device has what was written, and the host has its own
+/// values again.
 ///
 /// Another thread may be working on the host's copy of data that it has mapped.
 /// Of that, only what the device has yet to return is exchanged. What changes

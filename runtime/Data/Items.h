@@ -64,8 +64,8 @@ struct Item {
 
 using Items = std::vector<Item>;
 
-/// Null pointers give no item. \p Table, which may be null,
-/// says how an `update` reads its ranges.
+/// Null pointers give no item. \p Table, which may be null, says how an
+/// `update` reads its ranges.
 Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
 
 } // namespace accc::runtime

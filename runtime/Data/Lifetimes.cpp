@@ -280,8 +280,7 @@ void updateData(Queue &On, const Location &Where, const Items &Data,
   for (const Item &Each : Data) {
     Mapping *Home =
         (IfPresent ? findHome : requireHome)(tableOf(On), Each, Where);
-    // Even the next object's bytes have a copy to update, if they are in a
-    // tail.
+    // Bytes in a tail have a copy to update, even if they are another object.
     if (!Home && Each.isBounded())
       Home = tableOf(On).findHolder(Each.Core.Begin);
     if (!Home)

@@ -1,7 +1,7 @@
 //===- Lifetimes.h - What data clauses do -----------------------*- C++ -*-===//
 //
 // The items of one directive act together, so that `copyin(a) copyout(a)` moves
-// `a` both ways. The caller holds the device's lock, and submits the queue.
+// `a` in and out. The caller holds the device's lock, and submits the queue.
 //
 //===----------------------------------------------------------------------===//
 

@@ -272,7 +272,7 @@ void Mapping::noteWriteElsewhere(Queue &On, Span Offsets) {
   Writers |= On.bit();
   Mapping &OnHost = Original ? *Original : *this;
   OnHost.noteUnreturned(Offsets.shifted(OnHost.Core.Begin));
-  if (Mapping *Twin = Original ? Original : Shown) {
+  if (Mapping *Twin = Original ? Original : DeviceEntry) {
     Twin->Known.forget(Offsets);
     ++Twin->Version;
     Twin->Writers |= On.bit();

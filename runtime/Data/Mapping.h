@@ -49,7 +49,7 @@ public:
 
   /// Makes the bytes from \p Begin on the tail, and uploads them.
   void startTail(Queue &On, Int Begin, const Origin &For);
-  /// For confirmTail.
+  /// Moves the bytes before \p Address into the core; for confirmTail.
   void confirm(Int Address);
 
   /// Between the host's copy and the device's.
@@ -126,7 +126,7 @@ public:
   bool InDeviceSpace = false;
   Mapping *Original = nullptr;
   /// This mapping's entry under its device address, if it has one.
-  Mapping *Shown = nullptr;
+  Mapping *DeviceEntry = nullptr;
   /// The device address of Core.Begin, once it has been asked for.
   Int DeviceAddress = 0;
   /// Whether the device's copy was ever written.
@@ -136,7 +136,7 @@ public:
   /// By the address of the pointer.
   std::map<Int, Attachment> Attached;
   bool HasHostPointers = false;
-  /// The last answer of reachOf.
+  /// The last answer of reachOf or readReach.
   std::shared_ptr<const Reach> Reached;
   /// By the first, the last and the stride of some slots: those that are not
   /// attached.

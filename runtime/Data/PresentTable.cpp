@@ -104,8 +104,8 @@ std::vector<Mapping *> PresentTable::all() const {
 Int PresentTable::hostAddressOf(Int Address) const {
   Mapping *Data = atOrBefore(UserMappings, Address);
   if (!Data || Address - Data->DeviceAddress >= Data->whole().size()) {
-    Mapping *Shown = findOnDevice(Address);
-    Data = Shown ? Shown->Original : nullptr;
+    Mapping *Entry = findOnDevice(Address);
+    Data = Entry ? Entry->Original : nullptr;
   }
   if (Data)
     return Data->Core.Begin + (Address - Data->DeviceAddress);
@@ -143,15 +143,15 @@ Int PresentTable::deviceAddressOf(Mapping &Data, Int Address, Device &Owner) {
     return Address;
   if (!Data.DeviceAddress) {
     Data.DeviceAddress = Owner.Pool.addressOf(Data.At);
-    auto Shown = std::make_shared<Mapping>();
-    Shown->Name = Data.Name;
-    Shown->Core = Span::at(Data.DeviceAddress, Data.whole().size());
-    Shown->End = Shown->Core.End;
-    Shown->At = Data.At;
-    Shown->InDeviceSpace = true;
-    Shown->Original = &Data;
-    Shown->Writers = Data.Writers;
-    Data.Shown = &insert(std::move(Shown));
+    auto Entry = std::make_shared<Mapping>();
+    Entry->Name = Data.Name;
+    Entry->Core = Span::at(Data.DeviceAddress, Data.whole().size());
+    Entry->End = Entry->Core.End;
+    Entry->At = Data.At;
+    Entry->InDeviceSpace = true;
+    Entry->Original = &Data;
+    Entry->Writers = Data.Writers;
+    Data.DeviceEntry = &insert(std::move(Entry));
   }
   return Data.DeviceAddress + (Address - Data.Core.Begin);
 }

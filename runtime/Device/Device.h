@@ -26,7 +26,7 @@ public:
   explicit Device(std::unique_ptr<Driver> Found)
       : Info(Found->Info), Pool(*this), Calls(*Found.release()) {}
 
-  /// Waits for another thread's loan too.
+  /// Also waits while another thread's host fallback has borrowed it.
   DeviceLock lock();
   DeviceLock tryLock();
   /// For a DeviceLock that gave up its ownership by release().

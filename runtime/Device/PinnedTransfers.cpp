@@ -45,7 +45,7 @@ struct PinnedTransfers::Job {
   }
 };
 
-bool PinnedTransfers::Lane::pin(const OwnedQueue &Commands) {
+bool PinnedTransfers::SlotPair::pin(const OwnedQueue &Commands) {
   try {
     if (!Slots.Memory)
       Slots = Commands.driver().pin(Commands, 2 * SlotBytes);
@@ -55,7 +55,7 @@ bool PinnedTransfers::Lane::pin(const OwnedQueue &Commands) {
   }
 }
 
-void PinnedTransfers::Lane::move(Job &Shared) {
+void PinnedTransfers::SlotPair::move(Job &Shared) {
   const OwnedQueue &Commands = Shared.Commands;
   if (!pin(Commands)) {
     for (Transfer Piece; (Piece = Shared.take()).Bytes; ++Shared.Landings)
@@ -113,7 +113,7 @@ void PinnedTransfers::moveInPieces(const OwnedQueue &Commands,
   Job Shared = {Commands, Whole, Landings, Piece,
                 !Whole.ToDevice && prepareNewPages(Whole.onHost())};
   Movers.run(int(std::clamp<Int>(Whole.Bytes / Piece, 1, threadCount())),
-             [&](int Member) { Lanes[Member].move(Shared); });
+             [&](int Member) { SlotPairs[Member].move(Shared); });
 }
 
 void PinnedTransfers::claimPages(Span Bytes) {
@@ -131,7 +131,7 @@ void PinnedTransfers::prepare(const OwnedQueue &Commands) {
   Movers.grow(threadCount());
   Movers.run(1, [&](int) {
     for (int Member = 0; Member < threadCount(); ++Member)
-      Lanes[Member].pin(Commands);
+      SlotPairs[Member].pin(Commands);
   });
 }
 

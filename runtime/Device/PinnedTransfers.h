@@ -42,7 +42,7 @@ private:
   struct Job;
 
   /// The two pinned slots of one thread.
-  class Lane {
+  class SlotPair {
   public:
     /// False if there is no memory to pin.
     bool pin(const OwnedQueue &Commands);
@@ -61,7 +61,7 @@ private:
   ThreadPool Movers;
   std::mutex MarksInUse;
   std::unique_ptr<char[]> FetchedMarks;
-  std::array<Lane, MostThreads> Lanes;
+  std::array<SlotPair, MostThreads> SlotPairs;
 };
 
 } // namespace accc::runtime

@@ -129,7 +129,7 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
     Owner.Pinned.run(Commands, What, Landings);
   else
     What.enqueue(Commands, Blocking, Traced.event());
-  // A write may still be under way when its source is free again.
+  // A write may still be running when its source is free again.
   if (Blocking && !What.ToDevice)
     retireAll();
 }

@@ -22,7 +22,7 @@ public:
   /// Decides whether kernels check their accesses. Returns whether to go on.
   bool choose();
   bool areOn() const { return IsChecked; }
-  /// The worst of the arrays'.
+  /// The weakest basis of any array's range.
   Basis trust() const { return Trust; }
   /// Whether kernels may send a valid program to the host.
   bool mayFallBack() const {

@@ -58,7 +58,7 @@ struct NestPlan {
 class ChunkPlan {
 public:
   /// Marks as streamed those of \p Uses that can be, if each nest then fits in
-  /// \p Room. Otherwise returns the name of an array that is in the way.
+  /// \p Room. Otherwise returns the name of an array that prevents it.
   const char *fit(std::span<Use> Uses, std::span<accc_array> Arrays,
                   const DeviceInfo &Info, Int Room, const accc_cost &Cost);
   /// Leaves nothing streamed.

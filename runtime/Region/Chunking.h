@@ -20,7 +20,7 @@ public:
   /// Once the arrays that are not streamed are in place.
   void startStream(Variant Kind);
   bool isStreaming() const { return Chunks != nullptr; }
-  /// Waits for what is under way. Returns what the host's input has lost.
+  /// Waits for the chunks in flight. Returns what the host's input has lost.
   Loss endStream() {
     return Chunks ? std::exchange(Chunks, nullptr)->abandon() : Loss();
   }

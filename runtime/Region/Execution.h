@@ -43,7 +43,7 @@ public:
   Execution(const accc_directive &Directive, const accc_plan &Plan,
             const Location &Where, int Async, Device *Target, FloatModes Modes);
 
-  void reach(Phase Next) { Progress = Next; }
+  void advanceTo(Phase Next) { Progress = Next; }
   bool isLocated() const { return Progress >= Phase::Located; }
   bool hasLaunched() const { return Progress == Phase::Launched; }
 

@@ -92,7 +92,7 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
   // Clauses that leave out some of the range are overruled.
   if (Bounds.empty() || !covers(Named, Data.hull()))
     return;
-  // An array in no clause moves both ways.
+  // An array in no clause moves in and out.
   if (std::ranges::all_of(Clauses, [&](const Item *Each) {
         return isForAlias(*Each, Data, Uses);
       }))

@@ -8,14 +8,14 @@ namespace accc::runtime {
 
 void HostAddresses::notePointer(const PresentTable &Table, char *Value) {
   Int Pointer = pointerAt(toAddress(Value));
-  const Mapping *Shown = Table.findOnDevice(Pointer);
-  if (!Shown)
+  const Mapping *Entry = Table.findOnDevice(Pointer);
+  if (!Entry)
     return;
-  if (Translates && Shown->Original)
+  if (Translates && Entry->Original)
     replacePointer(Value, Pointer,
-                   Shown->Original->Core.Begin + (Pointer - Shown->Core.Begin));
+                   Entry->Original->Core.Begin + (Pointer - Entry->Core.Begin));
   else
-    OnDevice.push_back(Shown->Core);
+    OnDevice.push_back(Entry->Core);
 }
 
 bool HostAddresses::startTranslating(std::span<const Use> Uses) {

@@ -107,7 +107,7 @@ bool Placement::locateAll(std::span<const accc_array> Arrays) {
                   " is unknown; name its range in a data clause");
       return false;
     }
-  Run.reach(Phase::Located);
+  Run.advanceTo(Phase::Located);
   return true;
 }
 
@@ -166,7 +166,7 @@ bool Placement::testAttachments(std::span<const accc_array> Arrays) {
   return AttachedDoubt.empty();
 }
 
-bool Placement::testReach() {
+bool Placement::testReachable() {
   if (followsPointers() && tableOf(*Run.Target).LacksAddresses)
     Run.declineFor("some pointers could not be attached");
   for (const Use &Data : Uses)

@@ -34,7 +34,7 @@ public:
   /// Maps the clauses' data, if copies for this region alone would not do.
   void enterClausesIfNeeded(std::span<const accc_array> Arrays);
   bool testAttachments(std::span<const accc_array> Arrays);
-  bool testReach();
+  bool testReachable();
   void bindArrays(std::span<accc_array> Arrays, bool WithBounds);
 
   /// Tells the mappings and the queue of what kernels use and write.
@@ -73,7 +73,7 @@ private:
   bool HasTwoNames = false;
   bool FoundAttached = false;
   bool WritesRows = false;
-  /// Why rows are to be found by a pass, as if no pointer were attached.
+  /// Why rows are to be found by an inspector, as if no pointer were attached.
   std::string AttachedDoubt;
   ReadablePages Pages;
   Span Probed;

@@ -30,7 +30,7 @@ void Region::runLauncher(const accc_int *Captures) {
   }
   if (Ran)
     return;
-  // If no pass could find the rows, what called for that pass is the cause.
+  // If no inspector could find the rows, what called for one is the cause.
   if (!Run.isLocated() && Run.verdict() != Verdict::Faulted &&
       !Placed.attachedDoubt().empty())
     Run.declineInstead(Placed.attachedDoubt().c_str());
@@ -75,11 +75,11 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
       !Chunks.plan(Arrays, Cost, Checked))
     return;
   Variant Kind = {Placed.arraysOverlap(), Checked.areOn()};
-  if (!buildKernels(Run, Kind) || !Placed.testReach())
+  if (!buildKernels(Run, Kind) || !Placed.testReachable())
     return;
   if (settings().Verify)
     Verifier.start(Arrays);
-  if (!Input.chooseSpared(Verifier.isComparing(), Chunks.isCut()))
+  if (!Input.chooseBackups(Verifier.isComparing(), Chunks.isCut()))
     return;
   Placed.Copies.emplace(Run.queue(), Run.Where);
   Input.save();
@@ -109,7 +109,7 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
     return;
   Now.Kernels->launch(Kernel, Arguments, Now.On, Grid, Loop);
   Checked.noteLaunch(Now.On, Arguments);
-  Run.reach(Phase::Launched);
+  Run.advanceTo(Phase::Launched);
 }
 
 void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {

@@ -1,4 +1,4 @@
-//===- StrayAddresses.cpp - Device addresses in a host run ----------------===//
+//===- StrayAddresses.cpp - Device addresses in a host fallback -----------===//
 
 #include "Region/StrayAddresses.h"
 

@@ -1,4 +1,4 @@
-//===- StrayAddresses.h - Device addresses in a host run --------*- C++ -*-===//
+//===- StrayAddresses.h - Device addresses in a host fallback ---*- C++ -*-===//
 
 #ifndef ACCC_RUNTIME_REGION_STRAYADDRESSES_H
 #define ACCC_RUNTIME_REGION_STRAYADDRESSES_H

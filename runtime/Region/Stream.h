@@ -42,7 +42,7 @@ public:
   bool next();
   Span current() const { return Current; }
   LaunchContext context() const { return Active->Here; }
-  /// Waits for what is under way. Returns what the host's input has lost.
+  /// Waits for the chunks in flight. Returns what the host's input has lost.
   Loss abandon() noexcept;
 
 private:

@@ -62,7 +62,7 @@ std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
     Last.Written |= !Data->Write.empty();
     Last.Unsure |= Data->isUnsure();
     Last.Rows &= Data->isRow();
-    Last.Spared |= Data->IsSpared;
+    Last.IsBackedUp |= Data->IsBackedUp;
     Last.HasGaps |= Data->hasGaps();
     if (!Data->Write.empty())
       Last.StoreBytes = elementBytesOf(*Data, Last.StoreBytes);
@@ -94,7 +94,7 @@ void Temporaries::bind(std::span<Use> Uses) {
   // All are cut before any is copied; see ReadablePages.
   std::vector<Group> Copied;
   for (Group &Data : gather(Pending, 1)) {
-    if (Shared && !Data.Spared)
+    if (Shared && !Data.IsBackedUp)
       InPlace.insert(InPlace.end(), Data.Members.begin(), Data.Members.end());
     else if (!Data.Unsure || cutToReadable(Data))
       Copied.push_back(Data);

@@ -29,7 +29,7 @@ private:
     bool Written = false;
     bool Unsure = false;
     bool Rows = true;
-    bool Spared = false;
+    bool IsBackedUp = false;
     bool HasGaps = false;
     /// Divides the size of each store.
     Int StoreBytes = 8;

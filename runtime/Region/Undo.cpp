@@ -6,14 +6,14 @@
 namespace accc::runtime {
 
 /// A CPU device's backups take the host's memory, so they have a limit.
-constexpr Int MostSparedOnCpu = 128 * MiB;
+constexpr Int MostBackedUpOnCpu = 128 * MiB;
 
 bool Undo::needsOldValues(const Use &Data) const {
   return Placed.arraysOverlap() || !(Data.Flags & ACCC_OVERWRITTEN) ||
          Data.isUnsure() || Data.Needed.overlaps(Data.Write);
 }
 
-bool Undo::chooseSpared(bool RunsToo, bool IsCut) {
+bool Undo::chooseBackups(bool RunsToo, bool IsCut) {
   HostRunsToo = RunsToo;
   if (Checked.trust() == Basis::Guessed && Run.Kernels->prints()) {
     Run.declineFor(
@@ -22,19 +22,19 @@ bool Undo::chooseSpared(bool RunsToo, bool IsCut) {
   }
   if (!Checked.areOn() && !RunsToo)
     return true;
-  bool SparesAll = Run.hasFlag(ACCC_UNDOABLE) || RunsToo;
+  bool NeedsAll = Run.hasFlag(ACCC_UNDOABLE) || RunsToo;
   auto Needs = [&](const Use &Data) {
-    return SparesAll ? !Data.Write.empty()
-                     : Placed.isWrittenInPlace(Data) && needsOldValues(Data);
+    return NeedsAll ? !Data.Write.empty()
+                    : Placed.isWrittenInPlace(Data) && needsOldValues(Data);
   };
-  Int Spared = 0, All = 0;
+  Int BackedUp = 0, All = 0;
   for (const Use &Data : Placed.Uses) {
-    Spared += Needs(Data) ? Data.hull().size() : 0;
+    BackedUp += Needs(Data) ? Data.hull().size() : 0;
     All += Data.hull().size();
   }
   bool Shared = Run.Target->Info.SharesMemory;
-  bool Fits =
-      Spared <= (Shared ? MostSparedOnCpu : Run.Target->Pool.freeBytes() / 2);
+  bool Fits = BackedUp <=
+              (Shared ? MostBackedUpOnCpu : Run.Target->Pool.freeBytes() / 2);
   if (isNeeded() && Shared && !Fits && !RunsToo) {
     Run.declineFor(
         Run.hasFlag(ACCC_UNDOABLE)
@@ -51,18 +51,18 @@ bool Undo::chooseSpared(bool RunsToo, bool IsCut) {
   ConstructState &State = Run.construct();
   Int Earlier = State.CheckedRuns++;
   bool IsTried = Earlier > 0 && !State.HasMissed;
-  bool IsCheap =
-      Earlier < RunsWithCheapCopies && Spared <= std::max(256 * KiB, All / 64);
+  bool IsCheap = Earlier < RunsWithCheapCopies &&
+                 BackedUp <= std::max(256 * KiB, All / 64);
   if (isNeeded() || (!IsCut && Fits && (IsCheap || !IsTried)))
     for (Use &Data : Placed.Uses)
-      Data.IsSpared = Needs(Data);
+      Data.IsBackedUp = Needs(Data);
   return true;
 }
 
 void Undo::save() {
   Queue &On = Run.queue();
   for (const Use &Data : Placed.Uses) {
-    if (!Data.IsSpared || !Data.At.Buffer)
+    if (!Data.IsBackedUp || !Data.At.Buffer)
       continue;
     // Restoring it must not undo another queue's work.
     if (Data.Home)
@@ -86,7 +86,7 @@ Loss Undo::lossInPlace() const {
     bool IsSpoiled =
         Missed ? needsOldValues(Data)
                : Placed.arraysOverlap() || Data.Needed.overlaps(Data.Write);
-    if (Placed.isWrittenInPlace(Data) && !Data.IsSpared && IsSpoiled)
+    if (Placed.isWrittenInPlace(Data) && !Data.IsBackedUp && IsSpoiled)
       return {true, Data.Name};
   }
   return {};

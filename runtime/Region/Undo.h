@@ -30,7 +30,7 @@ public:
 
   /// A step of accc_map: marks the uses whose old values are kept. All are, if
   /// the host \p RunsToo. Returns whether to go on.
-  bool chooseSpared(bool RunsToo, bool IsCut);
+  bool chooseBackups(bool RunsToo, bool IsCut);
   /// Copies those of them that are on the device.
   void save();
   /// Whether a valid program may need its input after kernels have run.

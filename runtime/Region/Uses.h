@@ -44,7 +44,7 @@ struct Use : ArrayAccess {
   /// A clause asks for all of Returned.
   bool IsCopiedOut = false;
   /// Its values from before the region are kept, also where memory is shared.
-  bool IsSpared = false;
+  bool IsBackedUp = false;
 
   Place placeOf(Int Byte) const { return At + (Byte - Address); }
   bool isUnknown() const { return Flags & ACCC_UNKNOWN; }

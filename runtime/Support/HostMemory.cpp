@@ -100,10 +100,10 @@ Span ReadablePages::prefix(Span Bytes) {
 
 Span ReadablePages::around(Span Bytes) {
   // Asking AddressSanitizer costs as much as the range is long.
-  Int Reach = __asan_region_is_poisoned ? PageBytes : Int{1} << 47;
+  Int Margin = __asan_region_is_poisoned ? PageBytes : Int{1} << 47;
   if (!ValidAddresses.contains(Bytes.Begin))
     return {};
-  for (Span Run : within({Bytes.Begin - Reach, Bytes.End + Reach}))
+  for (Span Run : within({Bytes.Begin - Margin, Bytes.End + Margin}))
     if (Run.contains(Bytes))
       return Run;
   return {};

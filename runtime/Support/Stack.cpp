@@ -54,10 +54,10 @@ namespace accc::runtime {
 
 namespace {
 
-/// The end of a spare stack, where an overflow faults.
+/// The end of a second stack, where an overflow faults.
 constexpr Int GuardBytes = 64 * KiB;
 
-thread_local Span Spare;
+thread_local Span SecondStack;
 
 Span findOwnStack() {
   pthread_attr_t Attributes;
@@ -76,14 +76,14 @@ void freeAtThreadExit(void *Memory) {
     pthread_key_t New;
     pthread_key_create(&New, [](void *Old) {
       munmap(Old, UsualStack);
-      Spare = {};
+      SecondStack = {};
     });
     return New;
   }();
   pthread_setspecific(Key, Memory);
 }
 
-void makeSpare() {
+void makeSecondStack() {
   void *Memory =
       mmap(nullptr, UsualStack, PROT_READ | PROT_WRITE,
            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
@@ -91,7 +91,7 @@ void makeSpare() {
     return;
   mprotect(Memory, GuardBytes, PROT_NONE);
   freeAtThreadExit(Memory);
-  Spare = Span::at(toAddress(Memory), UsualStack);
+  SecondStack = Span::at(toAddress(Memory), UsualStack);
 }
 
 Int stackPointer() { return toAddress(__builtin_frame_address(0)); }
@@ -102,17 +102,17 @@ bool hasStack(Int Bytes) {
   thread_local const Span Own = findOwnStack();
   // On neither, it is on a coroutine's stack, of unknown size.
   Int Here = stackPointer();
-  return Spare.contains(Here) ||
+  return SecondStack.contains(Here) ||
          (Own.contains(Here) && Here - Own.Begin >= Bytes);
 }
 
-void callOnSpareStack(void *Argument, void (*Action)(void *)) {
-  if (Spare.empty())
-    makeSpare();
-  if (Spare.empty())
+void callOnSecondStack(void *Argument, void (*Action)(void *)) {
+  if (SecondStack.empty())
+    makeSecondStack();
+  if (SecondStack.empty())
     Action(Argument);
   else
-    acccCallOnStack(Argument, Action, toPointer(Spare.End));
+    acccCallOnStack(Argument, Action, toPointer(SecondStack.End));
 }
 
 } // namespace accc::runtime

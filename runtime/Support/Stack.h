@@ -23,8 +23,8 @@ constexpr Int UsualStack = 8 * MiB;
 
 /// Whether the stack in use is known to have \p Bytes left.
 bool hasStack(Int Bytes);
-/// Calls \p Action on this thread's spare stack, if it can have one.
-void callOnSpareStack(void *Argument, void (*Action)(void *));
+/// Calls \p Action on this thread's second stack, if it can have one.
+void callOnSecondStack(void *Argument, void (*Action)(void *));
 
 /// Calls \p Action with at least \p Bytes of stack.
 template <typename Function> auto withStack(Int Bytes, Function Action) {
@@ -32,8 +32,8 @@ template <typename Function> auto withStack(Int Bytes, Function Action) {
     return Action();
   using Result = decltype(Action());
   if constexpr (std::is_void_v<Result>) {
-    callOnSpareStack(&Action,
-                     [](void *Self) { (*static_cast<Function *>(Self))(); });
+    callOnSecondStack(&Action,
+                      [](void *Self) { (*static_cast<Function *>(Self))(); });
   } else {
     std::optional<Result> Answer;
     auto Keep = [&] { Answer.emplace(Action()); };

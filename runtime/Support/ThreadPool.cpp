@@ -30,7 +30,7 @@ void ThreadPool::grow(int Members) {
   }
 }
 
-void ThreadPool::run(int Members, const Share &Each) {
+void ThreadPool::run(int Members, const Task &Each) {
   std::lock_guard Alone(Turn);
   grow(Members);
   std::unique_lock Lock(Mutex);

@@ -17,12 +17,12 @@ int usableCores();
 class ThreadPool {
 public:
   /// Takes a number that no other member of the job has, from 0.
-  using Share = std::function<void(int Member)>;
+  using Task = std::function<void(int Member)>;
 
   /// Runs \p Each on this thread, and on the others of up to \p Members that
   /// come before this one is done. Throws what one of them has. One job runs at
   /// a time.
-  void run(int Members, const Share &Each);
+  void run(int Members, const Task &Each);
   /// Starts threads ahead of the first job.
   void grow(int Members);
 
@@ -34,7 +34,7 @@ private:
   std::mutex Mutex;
   std::condition_variable Posted;
   std::condition_variable Left;
-  const Share *Job = nullptr;
+  const Task *Job = nullptr;
   std::exception_ptr Failure;
   int Threads = 1;
   int Joined = 0;

@@ -1,4 +1,4 @@
-//===- Activity.cpp - Telling of launches, transfers and host runs --------===//
+//===- Activity.cpp - Telling of what the runtime does --------------------===//
 
 #include "Trace/Activity.h"
 #include "Support/Settings.h"
@@ -76,7 +76,7 @@ void notifySpareKernels(const Location &Where, int Items, Int LocalBytes) {
                      " with ", LocalBytes, " bytes of local memory"));
 }
 
-void notifyHostRun(const Location &Where, const char *Cause) {
+void notifyHostFallback(const Location &Where, const char *Cause) {
   if (settings().NotifyLaunches)
     printLine(concat("host run", fieldsOf(Where), " cause=", Cause));
 }

@@ -34,7 +34,7 @@ void notifyChunks(const Location &Where, Int Count, Int Step, int Devices);
 void notifyAskedWay(const Location &Where, std::string_view Nest,
                     std::string_view Way);
 void notifySpareKernels(const Location &Where, int Items, Int LocalBytes);
-void notifyHostRun(const Location &Where, const char *Cause);
+void notifyHostFallback(const Location &Where, const char *Cause);
 
 } // namespace accc::runtime
 

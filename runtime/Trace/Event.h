@@ -15,7 +15,7 @@ struct Event {
   std::string File;
   std::string Function;
   int Line = 0;
-  /// A variable, a kernel, or the cause of a host run.
+  /// A variable, a kernel, or the cause of a host fallback.
   std::string Name;
   /// The thread or queue that it was on.
   std::string Track;

@@ -11,7 +11,15 @@ namespace accc::runtime {
 
 namespace profile {
 
-enum class Kind { Start, Build, Region, HostRun, Launch, Upload, Download };
+enum class Kind {
+  Start,
+  Build,
+  Region,
+  HostFallback,
+  Launch,
+  Upload,
+  Download
+};
 
 struct Record;
 

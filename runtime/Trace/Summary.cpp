@@ -37,7 +37,7 @@ std::string lineText(const Subject &Of, const Total &Sum) {
   if (isTransfer(Of.What) && Of.Line > 0)
     Text += Of.Name.empty() ? " of scalars" : " " + quote(Of.Name.c_str());
   Text += concat(": ", countText(Of, Sum.Count), ", ", timeText(Sum.Duration));
-  if (Of.What == Kind::HostRun)
+  if (Of.What == Kind::HostFallback)
     return Text + ", because " + Of.Name;
   if (isTransfer(Of.What))
     Text += concat(", ", Sum.Bytes, " bytes");

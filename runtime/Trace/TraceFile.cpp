@@ -72,7 +72,7 @@ void writeTrace(std::ostream &Stream, std::vector<Event> Events) {
       Stream << ",\n"
              << R"({"ph": "M", "name": "thread_name", )" << Where
              << R"(, "args": {"name": )" << jsonString(Each.Track) << "}}";
-    bool IsNamed = !Each.Name.empty() && Each.What != Kind::HostRun;
+    bool IsNamed = !Each.Name.empty() && Each.What != Kind::HostFallback;
     Stream << concat(
         ",\n", R"({"ph": "X", "cat": ")", nameOf(Each.What), R"(", "name": )",
         jsonString(IsNamed ? Each.Name : nameOf(Each.What)), ", ", Where,
@@ -81,8 +81,9 @@ void writeTrace(std::ostream &Stream, std::vector<Event> Events) {
         jsonString(Each.File), R"(, "function": )", jsonString(Each.Function),
         R"(, "line": )", Each.Line, R"(, "bytes": )", Each.Bytes,
         R"(, "flops": )", fixed(Each.Flops, 0),
-        Each.What == Kind::HostRun ? R"(, "cause": )" + jsonString(Each.Name)
-                                   : "",
+        Each.What == Kind::HostFallback
+            ? R"(, "cause": )" + jsonString(Each.Name)
+            : "",
         "}}");
   }
   Stream << "\n]}\n";

@@ -17,8 +17,8 @@ class Comparison {
 public:
   explicit Comparison(const Location &Where) : Where(Where) {}
 
-  /// Before the region is undone. \p At is the place of its address, and \p
-  /// Home its mapping or null.
+  /// Before the region is undone. \p At is the place of its address, and
+  /// \p Home its mapping or null.
   void addArray(Queue &On, const ArrayAccess &Data, Place At,
                 const Mapping *Home);
   void addScalar(const char *Name, Span Bytes, unsigned Flags,

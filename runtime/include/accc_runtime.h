@@ -327,17 +327,17 @@ typedef struct accc_array {
   accc_span unmapped;
 } accc_array;
 
-/* Before a pass over subscripts reads `array`: waits for what the queue is yet
-   to write in the host's memory. */
+/* Before an inspector reads `array`: waits for what the queue is yet to write
+   in the host's memory. */
 void accc_inspect(accc_region *region, accc_array *array);
-/* Unless this holds, a pass may read the host's memory without accc_peek. */
+/* Unless this holds, an inspector may read the host's memory directly. */
 int accc_has_copies(accc_region *region);
 /* As accc_read with ACCC_PEEK. */
 void accc_peek(accc_region *region, accc_array *array, accc_int address,
                void *to, int bytes, unsigned flags);
 
-/* For a pass that may read what the region would not: finds the readable memory
-   around these bytes. If there is none, the host is to run the region. */
+/* For an inspector that may read what the region would not: finds the readable
+   memory around these bytes. If there is none, the host runs the region. */
 void accc_probe(accc_region *region, accc_array *array, accc_int address,
                 int bytes);
 /* Before accc_map: the bits of a scalar input; see ACCC_REPEATS. */

@@ -2,7 +2,7 @@
 // overlap.
 // RUN: %simulated %compare --all-regions %s
 
-// A host run cannot follow a device address of large data that nothing tells of.
+// A host fallback cannot follow a device address of large data that nothing tells of.
 // RUN: accc -DSTRAY %s -o %t
 // RUN: %simulated ACCC_MEMORY=separate not %t 2>&1 | FileCheck %s
 // CHECK: error: the region uses device addresses, so the host cannot run it

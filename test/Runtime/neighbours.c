@@ -200,7 +200,7 @@ static void elementOfRow(void) {
 static double *now, *next;
 #pragma acc declare create(now, next)
 
-// Kernels and the host's runs agree on which way the pointers are swapped.
+// Kernels and host fallbacks agree on whether the pointers are swapped.
 static void declaredPointers(void) {
   double *first = now = filled(N), *second = next = filled(N);
 #pragma acc enter data copyin(now[0:N], next[0:N])

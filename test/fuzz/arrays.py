@@ -118,7 +118,7 @@ class _Maker:
         name, element, (height, width) = self.name, self.element, self.shape
         self.declare(
             f"{element} *{name}_all = {self.input(self.array.count)};",
-            f"{element} **{name} = ({element} **)spare(8 * ({height}));",
+            f"{element} **{name} = ({element} **)workspace(8 * ({height}));",
             f"for (int r = 0; r < {height}; r++) "
             f"{name}[r] = {name}_all + ({height} - 1 - r) * ({width});")
         return lambda at: name + _brackets(self.shifted(at))

@@ -45,7 +45,7 @@ static struct block *fenced(long bytes, int at_start) {
   return made;
 }
 
-void *spare(long bytes) { return fenced(bytes, 0)->values; }
+void *workspace(long bytes) { return fenced(bytes, 0)->values; }
 
 void *input(const char *name, enum kind kind, int size, long count, int low,
             int high) {

@@ -17,7 +17,7 @@ void *input(const char *name, enum kind kind, int size, long count, int low,
 /* The numbers below count, shuffled. */
 int *permutation(const char *name, long count);
 /* Memory that lasts until the call is over. */
-void *spare(long bytes);
+void *workspace(long bytes);
 void show(const char *name, enum kind kind, int size, long count,
           const void *values);
 

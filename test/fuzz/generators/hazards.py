@@ -48,7 +48,7 @@ def guards(case: Case) -> None:
     out = make_array(case, element, "n", "m")("i", "j")
     row = make_array(case, element, "m", bare=True)
     keys = make_array(case, "int", "n", values=(-3, 70))("i")
-    wild = dice.pick(["0", f"({element} *)spare(0)"])
+    wild = dice.pick(["0", f"({element} *)workspace(0)"])
     case.before += [
         f"{element} *maybe = k % 2 ? {row.name} : 0;",
         f"{element} *if_odd = k % 2 ? {row.name} : {wild};",

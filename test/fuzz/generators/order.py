@@ -32,8 +32,8 @@ def order(case: Case) -> None:
     x, out = case.fresh("x"), case.fresh("out")
     choices = dice.several(lambda: dice.pick(rare), 0.8, 4)
     case.before += [
-        f"{element} *{x} = ({element} *)spare(8 * n * m), "
-        f"*{out} = ({element} *)spare(8 * (n * m + n + m + 3)), "
+        f"{element} *{x} = ({element} *)workspace(8 * n * m), "
+        f"*{out} = ({element} *)workspace(8 * (n * m + n + m + 3)), "
         f"{x}_rare[] = {{{', '.join(choices)}}};",
         *block("for (int i = 0; i < n * m; i++)", [
             f"int r = {random.name}[i];",

@@ -14,7 +14,8 @@ def _each(body: Lines) -> Lines:
 
 def _table(case: Case, element: str, name: str) -> None:
     case.before.append(
-        f"{element} *{name} = ({element} *)spare((n + 1) * sizeof *{name});")
+        f"{element} *{name} = "
+        f"({element} *)workspace((n + 1) * sizeof *{name});")
 
 
 def constants(case: Case) -> None:

@@ -227,8 +227,8 @@ def iteration(case: Case) -> None:
         dice.pick([f"{change} += {new('i')} != {old('i')};",
                    f"if ({new('i')} > {change}) {change} = {new('i')};"])])
     turn = dice.pick([
-        lambda: [f"{element} *spare = {old.name};",
-                 f"{old.name} = {new.name};", f"{new.name} = spare;"],
+        lambda: [f"{element} *swapped = {old.name};",
+                 f"{old.name} = {new.name};", f"{new.name} = swapped;"],
         lambda: case.loop("i", "0", "n", [f"{old('i')} = {new('i')};"])])()
     between = [line for line in [
         f"{shift} = {change} > 5 ? -1 : 1;", f"{old('0')} = {new('n')};",

@@ -62,7 +62,7 @@ private:
         Clang.getPreprocessor().LookUpIdentifierInfo(Tokens.back());
     } while (Tokens.back().isNot(tok::eof));
     Tokens.back().setKind(tok::eod);
-    // With no room to spare, ASan sees a step past the end.
+    // With no slack, ASan sees a step past the end.
     return {Tokens.begin(), Tokens.end()};
   }
 
