@@ -4,10 +4,11 @@ from __future__ import annotations
 from ..arrays import make_array
 from ..case import FLOATS, Case, Lines, block, joined
 
-_STEPS = {"+": "{s} += {v};", "max": "{s} = {v} > {s} ? {v} : {s};",
-          "min": "if ({v} < {s}) {s} = {v};", "||": "{s} = {s} || {v} > 2;",
-          "&&": "{s} = {s} && {v} < 5;", "|": "{s} |= {v} & 6;",
-          "^": "{s} ^= {v};", "&": "{s} &= {v} | 9;"}
+# What each operator of a `reduction` clause does with a value.
+STEPS = {"+": "{s} += {v};", "max": "{s} = {v} > {s} ? {v} : {s};",
+         "min": "if ({v} < {s}) {s} = {v};", "||": "{s} = {s} || {v} > 2;",
+         "&&": "{s} = {s} && {v} < 5;", "|": "{s} |= {v} & 6;",
+         "^": "{s} ^= {v};", "&": "{s} &= {v} | 9;"}
 
 
 class _Loops:
@@ -28,7 +29,7 @@ class _Loops:
         operator = self.operator()
         s = self.case.scalar(self.element, self.dice.pick("01"))
         self.inner.append(f"reduction({operator}:{s})")
-        return [_STEPS[operator].format(s=s, v=self.grid)]
+        return [STEPS[operator].format(s=s, v=self.grid)]
 
     def reduce_array(self) -> Lines:
         bins = make_array(self.case, self.element, "8", bare=True)
@@ -68,7 +69,7 @@ class _Loops:
         """Work of the gang, before and between the loops of its lanes."""
         operator = self.operator()
         body = [f"{self.element} part = {self.dice.pick('01')};", *self.across(
-            [_STEPS[operator].format(s="part", v=self.grid)],
+            [STEPS[operator].format(s="part", v=self.grid)],
             f"reduction({operator}:part)"), f"{self.row} += part;"]
         if self.dice.chance(0.5):
             name = self.case.fresh("line")

@@ -3,12 +3,12 @@ from __future__ import annotations
 
 from ..arrays import make_array
 from ..case import FLOATS, Case, Lines, block, joined, show
+from .explicit import STEPS
 
-_STEPS = ["{s} += {v};", "{s} = {s} - {v};", "{s} = {v} + {s};", "{s}++;",
-          "if ({v} > 1) {s} += 2;", "{s} = {v} > {s} ? {v} : {s};",
-          "if ({v} < {s}) {s} = {v};", "{s} = {s} || {v} > 2;",
-          "{s} = {s} && {v} < 5;", "if ({v} == 3) {s} = 1;"]
-_BITWISE = ["{s} |= {v} & 6;", "{s} ^= {v};", "{s} &= {v} | 9;"]
+_STEPS = [STEPS["+"], "{s} = {s} - {v};", "{s} = {v} + {s};", "{s}++;",
+          "if ({v} > 1) {s} += 2;", STEPS["max"], STEPS["min"], STEPS["||"],
+          STEPS["&&"], "if ({v} == 3) {s} = 1;"]
+_BITWISE = [STEPS[operator] for operator in "|^&"]
 
 
 class _Results:
