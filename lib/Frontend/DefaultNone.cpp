@@ -2,7 +2,7 @@
 
 #include "Frontend/DefaultNone.h"
 
-#include "Frontend/Lower/Usage.h"
+#include "Frontend/Lower/Variables/Usage.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -2,8 +2,8 @@
 
 #include "Frontend/Unreduced.h"
 
-#include "Frontend/Lower/Roles.h"
-#include "Frontend/Lower/Surroundings.h"
+#include "Frontend/Lower/Variables/Roles.h"
+#include "Frontend/Lower/Variables/Surroundings.h"
 
 using namespace clang;
 using namespace accc::frontend::lowering;

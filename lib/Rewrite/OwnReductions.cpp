@@ -9,7 +9,7 @@
 
 #include "Rewrite/OwnReductions.h"
 
-#include "Frontend/Lower/Roles.h"
+#include "Frontend/Lower/Variables/Roles.h"
 #include "Rewrite/Shape.h"
 
 using namespace clang;

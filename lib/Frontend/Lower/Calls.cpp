@@ -1,7 +1,9 @@
 //===- Calls.cpp - Finding the target of a call, and its arguments --------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Library/Library.h"
+#include "Frontend/Lower/Linkage.h"
 #include "Frontend/Routines.h"
 #include "IR/Messages.h"
 
@@ -9,39 +11,39 @@
 
 namespace accc::frontend::lowering {
 
-/// The function that \p E is, or certainly points to. Emits nothing.
-const FunctionDecl *Lowering::functionOf(const Expr *E) {
+const FunctionDecl *functionOf(Lowering &L, const Expr *E) {
   E = E->IgnoreParenImpCasts();
-  if (auto Given = Current->Operands.find(E); Given != Current->Operands.end())
+  if (auto Given = L.frame().Operands.find(E);
+      Given != L.frame().Operands.end())
     return Given->second.Function;
   if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
-    return functionOf(Argument->getReplacement());
+    return functionOf(L, Argument->getReplacement());
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return functionOf(Default->getExpr());
+    return functionOf(L, Default->getExpr());
   if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E))
-    return Cast->getCastKind() == CK_NoOp ? functionOf(Cast->getSubExpr())
+    return Cast->getCastKind() == CK_NoOp ? functionOf(L, Cast->getSubExpr())
                                           : nullptr;
   if (const auto *Operator = dyn_cast<UnaryOperator>(E))
     return Operator->isIncrementDecrementOp()
                ? nullptr
-               : functionOf(Operator->getSubExpr());
+               : functionOf(L, Operator->getSubExpr());
   if (const auto *Call = dyn_cast<CallExpr>(E);
       Call && Call->getBuiltinCallee() && Call->isGLValue() &&
       Call->getNumArgs() == 1)
-    return functionOf(Call->getArg(0));
+    return functionOf(L, Call->getArg(0));
   if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && Current->InLibrary)
-    return adaptedFunction(Member->getMemberDecl());
+      Member && L.frame().InLibrary)
+    return adaptedFunction(L, Member->getMemberDecl());
   if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl()))
       return Function;
-    if (auto Own = Current->Variables.find(variableNamedBy(Name));
-        Own != Current->Variables.end())
+    if (auto Own = L.frame().Variables.find(variableNamedBy(Name));
+        Own != L.frame().Variables.end())
       return Own->second.Function;
   }
   Expr::EvalResult Result;
   if (!E->getType()->isFunctionPointerType() ||
-      !E->EvaluateAsRValue(Result, Context) || Result.HasSideEffects ||
+      !E->EvaluateAsRValue(Result, L.Context) || Result.HasSideEffects ||
       !Result.Val.isLValue())
     return nullptr;
   return dyn_cast_or_null<FunctionDecl>(
@@ -57,10 +59,11 @@ std::vector<Value> Lowering::arguments(ArrayRef<const Expr *> Args) {
         Ty->isFunctionType() ||
         (Ty->isFunctionPointerType() &&
          (!Arg->isGLValue() || Ty.isConstQualified() || Arg->isXValue()));
-    if (const FunctionDecl *Function = IsCode ? functionOf(Arg) : nullptr)
+    if (const FunctionDecl *Function =
+            IsCode ? functionOf(*this, Arg) : nullptr)
       Values.push_back({.At = {.Ty = Ty, .Function = Function}});
     else
-      Values.push_back(stable(emit(Arg)));
+      Values.push_back(Out.stable(emit(Arg)));
   }
   return Values;
 }
@@ -104,16 +107,16 @@ struct OverriderSearch {
 
 /// The method that a virtual call reaches, where the object's class is certain.
 /// Moves \p Object to the class of that method.
-const CXXMethodDecl *Lowering::overrider(const CXXMethodDecl *Method,
-                                         Place &Object) {
+static const CXXMethodDecl *overrider(Lowering &L, const CXXMethodDecl *Method,
+                                      Place &Object) {
   if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
     return Method;
   if (!Object.Complete)
     return nullptr;
   OverriderSearch Search{Method, Object};
   Search.visit(Object.Complete, 0);
-  if (!Search.Final || !Context.hasSameType(Search.Final->getReturnType(),
-                                            Method->getReturnType()))
+  if (!Search.Final || !L.Context.hasSameType(Search.Final->getReturnType(),
+                                              Method->getReturnType()))
     return nullptr;
   Object.Address =
       Object.Address + (Search.FinalOffset - Object.OffsetInComplete);
@@ -126,8 +129,8 @@ static bool runsRightFirst(const CallExpr *E) {
   return Operator && Operator->isAssignmentOp();
 }
 
-Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
-                           const ExprRef &Slot) {
+static Value methodCall(Lowering &L, const CallExpr *E,
+                        const CXXMethodDecl *Method, const ExprRef &Slot) {
   ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
   const auto *Member = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParens());
   const Expr *Base = Member ? Member->getBase() : Args.consume_front();
@@ -135,78 +138,77 @@ Value Lowering::methodCall(const CallExpr *E, const CXXMethodDecl *Method,
 
   std::vector<Value> Values;
   if (RightFirst)
-    Values = arguments(Args);
-  Place Object = Member && Member->isArrow() ? pointee(Base) : place(Base);
-  Object.Address = Out.stable(addressOf(Object));
+    Values = L.arguments(Args);
+  Place Object = Member && Member->isArrow() ? L.pointee(Base) : L.place(Base);
+  Object.Address = L.Out.stable(L.Mem.addressOf(Object));
   if (!RightFirst)
-    Values = arguments(Args);
+    Values = L.arguments(Args);
 
   if (Method->isVirtual() && !(Member && Member->hasQualifier())) {
-    const CXXMethodDecl *Final = overrider(Method, Object);
+    const CXXMethodDecl *Final = overrider(L, Method, Object);
     if (!Final) {
-      refuseCall(Method, msg::Virtual, msg::UseFinalClass());
-      return unknown(E, Slot);
+      L.Obstacles.refuseCall(Method, msg::Virtual, msg::UseFinalClass());
+      return L.Obstacles.unknown(E, Slot);
     }
     Method = Final;
   }
-  Object.Ty = Context.getCanonicalTagType(Method->getParent());
+  Object.Ty = L.Context.getCanonicalTagType(Method->getParent());
   if (Method->isTrivial() && isa<CXXDestructorDecl>(Method))
     return {};
   if (Method->isTrivial() && (Method->isCopyAssignmentOperator() ||
                               Method->isMoveAssignmentOperator())) {
-    copy(Object, Values[0].At);
+    L.Mem.copy(Object, Values[0].At);
     return {.At = Object};
   }
-  noteExtent(Method, Object);
-  Value Result = invoke(Method, Object, Values, Slot);
+  noteExtent(L, Method, Object);
+  Value Result = L.Calls.invoke(Method, Object, Values, Slot);
   if (E->isGLValue() && yieldsWholeElement(Method))
     Result.At = completeObject(E->getType(), Result.At.Address, Result.At.Name);
   return Result;
 }
 
-Value Lowering::call(const CallExpr *E, const ExprRef &Slot) {
-  llvm::SaveAndRestore At(Out.Here, userPlaceOf(E));
-  if (Errors.endsInError(E)) {
-    Value Nothing = unknown(E, Slot);
-    Out.add(ir::Trap{});
+Value lowerCall(Lowering &L, const CallExpr *E, const ExprRef &Slot) {
+  llvm::SaveAndRestore At(L.Out.Here, L.userPlaceOf(E->getBeginLoc()));
+  if (L.Errors.endsInError(E)) {
+    Value Nothing = L.Obstacles.unknown(E, Slot);
+    L.Out.add(ir::Trap{});
     return Nothing;
   }
   const Expr *Target = E->getCallee()->IgnoreParenImpCasts();
   if (const auto *Destructor = dyn_cast<CXXPseudoDestructorExpr>(Target))
-    return discard(Destructor->getBase()), Value();
+    return L.discard(Destructor->getBase()), Value();
   const auto *Member = dyn_cast<MemberExpr>(Target);
   const auto *Callee =
       Member ? dyn_cast<FunctionDecl>(Member->getMemberDecl()) : nullptr;
   if (!Callee)
-    Callee = functionOf(Target);
+    Callee = functionOf(L, Target);
   if (!Callee) {
-    refuse(msg::CallThroughPointer(spell(Target)), msg::CallByName());
-    return unknown(E, Slot);
+    L.Obstacles.refuse(msg::CallThroughPointer(spell(L.Context, Target)),
+                       msg::CallByName());
+    return L.Obstacles.unknown(E, Slot);
   }
   if ((Callee->isConstexpr() || Callee->getBuiltinID()) &&
       deviceVersionOf(Callee) == Callee)
-    if (std::optional<Value> Folded = fold(E))
+    if (std::optional<Value> Folded = fold(L, E))
       return *Folded;
-  if (scalarAlgorithmOf(E) != ScalarAlgorithm::None && E->isPRValue())
-    return scalarAlgorithm(E);
-  if (std::optional<Value> Known = builtin(E, Callee))
+  if (std::optional<Value> Known = modelCall(L, E, Callee))
     return *Known;
 
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (Method && Method->isImplicitObjectMemberFunction())
-    return methodCall(E, Method, Slot);
+    return methodCall(L, E, Method, Slot);
   ArrayRef<const Expr *> Args(E->getArgs(), E->getNumArgs());
   if (Method && Method->isStatic() && (Member || isa<CXXOperatorCallExpr>(E)))
-    discard(Member ? Member->getBase() : Args.consume_front());
+    L.discard(Member ? Member->getBase() : Args.consume_front());
   if (!deviceVersionOf(Callee)->hasBody() &&
-      !isDefinedElsewhere(deviceVersionOf(Callee))) {
-    refuseUndefined(Callee);
-    return unknown(E, Slot);
+      !isDefinedElsewhere(L, deviceVersionOf(Callee))) {
+    L.Obstacles.refuseUndefined(Callee);
+    return L.Obstacles.unknown(E, Slot);
   }
   if (!runsRightFirst(E))
-    return invoke(Callee, {}, arguments(Args), Slot);
-  std::vector<Value> Reversed = arguments({Args[1], Args[0]});
-  return invoke(Callee, {}, {Reversed[1], Reversed[0]}, Slot);
+    return L.Calls.invoke(Callee, {}, L.arguments(Args), Slot);
+  std::vector<Value> Reversed = L.arguments({Args[1], Args[0]});
+  return L.Calls.invoke(Callee, {}, {Reversed[1], Reversed[0]}, Slot);
 }
 
 } // namespace accc::frontend::lowering

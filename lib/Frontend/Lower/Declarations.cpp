@@ -1,7 +1,9 @@
 //===- Declarations.cpp - Local variables ---------------------------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Statements.h"
 
+#include "Frontend/Lower/Expressions.h"
+#include "Frontend/Lower/Objects.h"
 #include "IR/Messages.h"
 
 namespace accc::frontend::lowering {
@@ -13,76 +15,76 @@ static std::string readableNameOf(const ValueDecl *Variable) {
   return Name.str();
 }
 
-void Lowering::bind(const ValueDecl *Variable, Place P) {
+void bindVariable(Lowering &L, const ValueDecl *Variable, Place P) {
   if (P.Name.empty() || P.Name == "tmp")
     P.Name = readableNameOf(Variable);
-  Current->Variables[Variable->getCanonicalDecl()] = std::move(P);
+  L.frame().Variables[Variable->getCanonicalDecl()] = std::move(P);
 }
 
-/// Gives \p Variable new storage, with no value.
-Place Lowering::newVariable(const ValueDecl *Variable) {
+Place newVariable(Lowering &L, const ValueDecl *Variable) {
   QualType Ty = Variable->getType().getNonReferenceType();
   std::string Name = readableNameOf(Variable);
   Place Own{.Ty = Ty, .Name = Name};
-  if (scalarTypeOf(Context, Ty) && !Current->Uses->needsAddress(Variable))
-    Own.Variable = Out.declare(Name, typeOf(Ty));
+  if (scalarTypeOf(L.Context, Ty) && !L.frame().Uses->needsAddress(Variable))
+    Own.Variable = L.Out.declare(Name, typeOf(L.Context, Ty));
   else
-    Own = allocate(Ty, Name);
-  bind(Variable, Own);
+    Own = L.Mem.allocate(Ty, Name);
+  bindVariable(L, Variable, Own);
   return Own;
 }
 
-void Lowering::declareVariable(const VarDecl *Variable) {
+static void declareVariable(Lowering &L, const VarDecl *Variable) {
   QualType Ty = Variable->getType();
   const Expr *Init = Variable->getInit();
   if (!Variable->hasLocalStorage()) {
-    if (Init && !Variable->hasConstantInitialization() && !constant(Variable) &&
-        Context.getLangOpts().CPlusPlus)
-      refuse(msg::StaticInitialization(Variable->getName()),
-             msg::DeclareAtFileScope());
+    if (Init && !Variable->hasConstantInitialization() &&
+        !L.Constants.find(Variable) && L.Context.getLangOpts().CPlusPlus)
+      L.Obstacles.refuse(msg::StaticInitialization(Variable->getName()),
+                         msg::DeclareAtFileScope());
     return;
   }
   if (Variable->hasAttr<CleanupAttr>())
-    refuse(msg::CleanupAttribute(Variable->getName()), msg::CallCleanup());
-  evaluateSizes(Ty);
+    L.Obstacles.refuse(msg::CleanupAttribute(Variable->getName()),
+                       msg::CallCleanup());
+  evaluateSizes(L, Ty);
   if (Init && !Ty.isDestructedType() && !Variable->isNRVOVariable())
-    if (std::optional<Place> Constant = constant(Variable))
-      return bind(Variable, *Constant);
-  if (Init && !Current->Uses->mayChange(Variable) &&
+    if (std::optional<Place> Constant = L.Constants.find(Variable))
+      return bindVariable(L, Variable, *Constant);
+  if (Init && !L.frame().Uses->mayChange(Variable) &&
       Ty->isFunctionPointerType())
-    if (const FunctionDecl *Function = functionOf(Init))
-      return bind(Variable, {.Ty = Ty, .Function = Function});
+    if (const FunctionDecl *Function = functionOf(L, Init))
+      return bindVariable(L, Variable, {.Ty = Ty, .Function = Function});
   if (Ty->isReferenceType()) {
-    Place Object = place(Init);
-    Object.Address = Out.stable(Object.Address, Variable->getNameAsString());
-    return bind(Variable, Object);
+    Place Object = L.place(Init);
+    Object.Address = L.Out.stable(Object.Address, Variable->getNameAsString());
+    return bindVariable(L, Variable, Object);
   }
 
-  bool IsResult = Variable->isNRVOVariable() && Current->ReturnSlot;
-  Place Own = IsResult ? completeObject(Ty, Current->ReturnSlot, "")
-                       : newVariable(Variable);
-  bind(Variable, Own);
+  bool IsResult = Variable->isNRVOVariable() && L.frame().ReturnSlot;
+  Place Own = IsResult ? completeObject(Ty, L.frame().ReturnSlot, "")
+                       : newVariable(L, Variable);
+  bindVariable(L, Variable, Own);
   if (Init)
-    initialize(Own, Init);
-  if (Own.Variable && !Current->Uses->mayChange(Variable))
-    Out.markFixed(Own.Variable);
-  destroyLater(Own, /*IsTemporary=*/false);
+    initialize(L, Own, Init);
+  if (Own.Variable && !L.frame().Uses->mayChange(Variable))
+    L.Out.markFixed(Own.Variable);
+  L.Lives.destroyLater(Own, /*IsTemporary=*/false);
 }
 
-void Lowering::declare(const Decl *D) {
+void declare(Lowering &L, const Decl *D) {
   if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
-    evaluateSizes(Alias->getUnderlyingType());
-    Current->Variables[Alias] = {};
+    evaluateSizes(L, Alias->getUnderlyingType());
+    L.frame().Variables[Alias] = {};
   }
   if (const auto *Variable = dyn_cast<VarDecl>(D))
-    declareVariable(Variable);
+    declareVariable(L, Variable);
   if (const auto *Group = dyn_cast<DecompositionDecl>(D))
     for (const BindingDecl *Name : Group->flat_bindings()) {
       if (const VarDecl *Holder = Name->getHoldingVar())
-        declareVariable(Holder);
-      Place Part = stable(emit(Name->getBinding())).At;
+        declareVariable(L, Holder);
+      Place Part = L.Out.stable(L.emit(Name->getBinding())).At;
       Part.Name.clear();
-      bind(Name, Part);
+      bindVariable(L, Name, Part);
     }
 }
 

@@ -1,95 +1,73 @@
 //===- Expressions.cpp - What all kinds of expressions share --------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Library/Library.h"
+#include "Frontend/Lower/Objects.h"
+#include "Frontend/Lower/Statements.h"
 #include "IR/Messages.h"
-#include "IR/Walk.h"
 
 namespace accc::frontend::lowering {
 
-/// A type that no device has is refused where it is used.
-ir::Type Lowering::typeOf(QualType Ty) const {
-  return scalarTypeOf(Context, Ty)
-      .value_or(Ty->isFloatingType() ? ir::Type::F64 : ir::Type::I64);
+/// A region with a deeper one stays on the host.
+constexpr unsigned MaxExpressionDepth = 1000;
+
+/// A default argument or member initializer sees none of the caller's names.
+static Value defaulted(Lowering &L, const Expr *Use, const Expr *E,
+                       const ExprRef &Slot) {
+  Frame Own{.Function = L.frame().Function,
+            .Uses = L.frame().Uses,
+            .Caller = &L.frame(),
+            .CallSite = L.Out.Here,
+            .InLibrary = L.frame().InLibrary,
+            .This = L.frame().Initialized,
+            .Defaulted = L.frame().Defaulted ? L.frame().Defaulted : Use};
+  auto Inside = L.Stack.enter(Own);
+  // Its temporaries last as long as the expression that uses it.
+  const auto *Full = dyn_cast<ExprWithCleanups>(E);
+  return L.emit(Full ? Full->getSubExpr() : E, Slot);
 }
 
-bool Lowering::hasDeviceType(QualType Ty) const {
-  return Ty->isVoidType() || isAggregate(Ty) ||
-         scalarTypeOf(Context, partTypeOf(Ty));
-}
-
-Value Lowering::emit(const Expr *E, ExprRef Slot) {
-  E = E->IgnoreParens();
-  if (auto Given = Current->Operands.find(E); Given != Current->Operands.end())
-    return {.At = Given->second};
-  if (isAtomicTarget(E))
-    return {.At = {.Ty = E->getType(), .IsAtomic = true}};
-  if (LibraryRefused)
-    return unknown(E, Slot);
-  llvm::SaveAndRestore Deeper(ExpressionDepth, ExpressionDepth + 1);
-  if (ExpressionDepth > MaxExpressionDepth) {
-    refuse(msg::DeepExpression(MaxExpressionDepth), msg::SplitExpression());
-    return unknown(E, Slot);
+static Value conditional(Lowering &L, const AbstractConditionalOperator *E,
+                         const ExprRef &Slot) {
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(E)) {
+    Value Common = L.Out.stable(L.emit(Elvis->getCommon()));
+    L.frame().Opaque[Elvis->getOpaqueValue()] = Common;
   }
-  if (E->isGLValue()) {
-    Value Result = dispatch(E, nullptr);
-    nameAfter(E, Result.At);
-    return Result;
-  }
-  if (!hasDeviceType(E->getType())) {
-    refuseType(E->getType());
-    return unknown(E);
-  }
-  if (!isAggregate(E->getType()))
-    return dispatch(E, nullptr);
-  if (!Slot)
-    return {.At = materialize(E, /*IsTemporary=*/true)};
-  dispatch(E, Slot);
-  return {.At = {E->getType(), Slot}};
-}
-
-Value Lowering::dispatch(const Expr *E, const ExprRef &Slot) {
-  // In C, a member of a returned struct is no lvalue.
-  auto Yield = [&](const Place &P) -> Value {
-    if (E->isGLValue())
-      return {.At = P};
-    if (!Slot)
-      return read(P);
-    copy({E->getType(), Slot}, P);
-    return {};
+  auto Arm = [&](const Expr *Operand) -> Value {
+    if (Operand->getType()->isVoidType())
+      return L.discard(Operand), Value();
+    Value V = L.emit(Operand, Slot);
+    if (Operand->isGLValue())
+      return {.At = {.Address = L.Mem.addressOf(V.At)}};
+    return Slot ? Value() : V;
   };
-  if (isVector(E->getType()))
-    if (std::optional<Value> Result = vectorExpression(E, Slot))
-      return *Result;
-  if (const auto *Cast = dyn_cast<CastExpr>(E))
-    return conversion(Cast, Slot);
-  if (const auto *Operator = dyn_cast<BinaryOperator>(E))
-    return binary(Operator, Slot);
-  if (const auto *Operator = dyn_cast<UnaryOperator>(E))
-    return unary(Operator);
-  if (const auto *Call = dyn_cast<CallExpr>(E))
-    return call(Call, Slot);
-  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
-    return Yield(element(Subscript));
-  if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && !isa<EnumConstantDecl>(Member->getMemberDecl()))
-    return Yield(member(Member));
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && E->isGLValue())
-    return {.At = variable(Name->getDecl(), E)};
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
-    return conditional(Choice, Slot);
-  if (isa<CXXThisExpr>(E))
-    return {self().Address};
-  if (const auto *Text = dyn_cast<StringLiteral>(E))
-    return Yield(stringLiteral(Text));
-  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
-    return Yield(materialize(Literal->getInitializer(), true));
-  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
-    return Yield(
-        materialize(Temporary->getSubExpr(), !Temporary->getExtendingDecl()));
-  if (const auto *Shared = dyn_cast<OpaqueValueExpr>(E))
-    return Opaque.contains(E) ? Opaque[E] : emit(Shared->getSourceExpr(), Slot);
-  return dispatchWrapper(E, Slot);
+  Value Result = L.choose(
+      L.condition(E->getCond()), [&] { return Arm(E->getTrueExpr()); },
+      [&] { return Arm(E->getFalseExpr()); });
+  if (!Result.Real && !Result.At.Address)
+    return L.Obstacles.unknown(E, Slot);
+  Result.At.Ty = E->getType();
+  return Result;
+}
+
+static Value statementExpression(Lowering &L, const StmtExpr *E,
+                                 const ExprRef &Slot) {
+  const CompoundStmt *Block = E->getSubStmt();
+  // In a body of its own, a return is not taken for the function's only one.
+  auto Apart = [&](Action Emit) { L.Out.append(L.Out.collect(Emit)); };
+  if (E->getType()->isVoidType())
+    return Apart([&] { L.statement(Block); }), Value();
+  const auto *Last = dyn_cast<Expr>(Block->body_back());
+  if (!Last)
+    return L.Obstacles.refuseExpression(E, Slot);
+  return L.Lives.scoped([&] {
+    Apart([&] {
+      lowerSequence(
+          L, ArrayRef<const Stmt *>(Block->body_begin(), Block->size() - 1));
+    });
+    return L.emit(Last, Slot);
+  });
 }
 
 /// The expression that \p E merely stands for, or null.
@@ -109,61 +87,146 @@ static const Expr *unwrap(const Expr *E) {
   return nullptr;
 }
 
-Value Lowering::dispatchWrapper(const Expr *E, const ExprRef &Slot) {
+static Value dispatchWrapper(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (const Expr *Inner = unwrap(E))
-    return emit(Inner, Slot);
+    return L.emit(Inner, Slot);
   if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
-    return fullExpression([&] { return emit(Full->getSubExpr(), Slot); });
+    return L.Lives.fullExpression(
+        [&] { return L.emit(Full->getSubExpr(), Slot); });
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E)) {
-    std::optional<Value> Direct = compareIterators(Rewritten);
-    return Direct ? *Direct : emit(Rewritten->getSemanticForm(), Slot);
+    std::optional<Value> Direct = compareIterators(L, Rewritten);
+    return Direct ? *Direct : L.emit(Rewritten->getSemanticForm(), Slot);
   }
   if (const auto *Block = dyn_cast<StmtExpr>(E))
-    return statementExpression(Block, Slot);
+    return statementExpression(L, Block, Slot);
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return defaulted(E, Default->getExpr(), Slot);
+    return defaulted(L, E, Default->getExpr(), Slot);
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
-    return defaulted(E, Default->getExpr(), Slot);
+    return defaulted(L, E, Default->getExpr(), Slot);
   if (const auto *Where = dyn_cast<SourceLocExpr>(E))
-    return sourceLocation(Where);
+    return sourceLocation(L, Where);
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
-    return placementNew(New);
+    return placementNew(L, New);
   if (isa<ArrayInitIndexExpr>(E))
-    return {ir::cast(typeOf(E->getType()), ArrayIndex)};
+    return {ir::cast(typeOf(L.Context, E->getType()), L.frame().ArrayIndex)};
   if (isa<CXXThrowExpr>(E)) {
-    Out.add(ir::Trap{});
+    L.Out.add(ir::Trap{});
     return {};
   }
-  if (std::optional<Value> Folded = fold(E))
+  if (std::optional<Value> Folded = fold(L, E))
     return *Folded;
   if (const auto *Constant = dyn_cast<ConstantExpr>(E))
-    return evaluated(Constant, Slot);
+    return evaluated(L, Constant, Slot);
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
-    return sizeOfOperand(Size);
+    return sizeOfOperand(L, Size);
   if (const auto *List = dyn_cast<InitListExpr>(E);
       List && List->getNumInits() == 2 && E->getType()->isAnyComplexType())
-    return {Out.stable(scalar(List->getInit(0))), scalar(List->getInit(1))};
+    return {L.Out.stable(L.scalar(List->getInit(0))),
+            L.scalar(List->getInit(1))};
   if (isa<CXXScalarValueInitExpr>(E) && E->getType()->isVoidType())
     return {};
   if (!Slot)
-    return refuseExpression(E, Slot);
-  buildAggregate(E, {E->getType(), Slot});
+    return L.Obstacles.refuseExpression(E, Slot);
+  buildAggregate(L, E, {E->getType(), Slot});
   return {};
 }
 
-/// A default argument or member initializer sees none of the caller's names.
-Value Lowering::defaulted(const Expr *Use, const Expr *E, const ExprRef &Slot) {
-  Frame Own{.Function = Current->Function,
-            .Uses = Current->Uses,
-            .Caller = Current,
-            .CallSite = Out.Here,
-            .InLibrary = Current->InLibrary,
-            .This = Initialized,
-            .Defaulted = Current->Defaulted ? Current->Defaulted : Use};
-  llvm::SaveAndRestore Enter(Current, &Own);
-  // Its temporaries last as long as the expression that uses it.
-  const auto *Full = dyn_cast<ExprWithCleanups>(E);
-  return emit(Full ? Full->getSubExpr() : E, Slot);
+static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
+  // In C, a member of a returned struct is no lvalue.
+  auto Yield = [&](const Place &P) -> Value {
+    if (E->isGLValue())
+      return {.At = P};
+    if (!Slot)
+      return L.Mem.read(P);
+    L.Mem.copy({E->getType(), Slot}, P);
+    return {};
+  };
+  if (isVector(E->getType()))
+    if (std::optional<Value> Result = vectorExpression(L, E, Slot))
+      return *Result;
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return lowerCast(L, Cast, Slot);
+  if (const auto *Operator = dyn_cast<BinaryOperator>(E))
+    return lowerBinary(L, Operator, Slot);
+  if (const auto *Operator = dyn_cast<UnaryOperator>(E))
+    return lowerUnary(L, Operator);
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return lowerCall(L, Call, Slot);
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return Yield(element(L, Subscript));
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && !isa<EnumConstantDecl>(Member->getMemberDecl()))
+    return Yield(member(L, Member));
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && E->isGLValue())
+    return {.At = variable(L, Name->getDecl(), E)};
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+    return conditional(L, Choice, Slot);
+  if (isa<CXXThisExpr>(E))
+    return {self(L).Address};
+  if (const auto *Text = dyn_cast<StringLiteral>(E))
+    return Yield(L.Constants.stringLiteral(Text));
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
+    return Yield(materialize(L, Literal->getInitializer(), true));
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+    return Yield(materialize(L, Temporary->getSubExpr(),
+                             !Temporary->getExtendingDecl()));
+  if (const auto *Shared = dyn_cast<OpaqueValueExpr>(E))
+    return L.frame().Opaque.contains(E) ? L.frame().Opaque[E]
+                                        : L.emit(Shared->getSourceExpr(), Slot);
+  return dispatchWrapper(L, E, Slot);
+}
+
+/// Gives \p P the spelling of \p E, where the user wrote that.
+static void nameAfter(Lowering &L, const Expr *E, Place &P) {
+  if (L.frame().InLibrary)
+    return;
+  P.Line = L.userPlaceOf(E->getExprLoc()).Line;
+  const auto *Operator = dyn_cast<UnaryOperator>(E);
+  bool Dereferences =
+      Operator && Operator->getOpcode() == UO_Deref &&
+      !isa<CXXThisExpr>(Operator->getSubExpr()->IgnoreParenCasts());
+  if (!Dereferences && !isa<ArraySubscriptExpr, CallExpr>(E) &&
+      !(isa<MemberExpr>(E) && L.Stack.isAtRoot()))
+    return;
+  // Inside a class, an accessor's result keeps the name of what it exposes.
+  if (const auto *Call = dyn_cast<CallExpr>(E);
+      Call && !Call->getNumArgs() && !L.Stack.isAtRoot() && !P.Name.empty())
+    return;
+  // The hidden parts of a range-based loop all stand at its colon.
+  if (std::string Text = spell(L.Context, E); Text != ":")
+    P.Name = std::move(Text);
+}
+
+Value Lowering::emit(const Expr *E, ExprRef Slot) {
+  E = E->IgnoreParens();
+  if (auto Given = frame().Operands.find(E); Given != frame().Operands.end())
+    return {.At = Given->second};
+  if (AtomicAccess *Atomic = frame().Atomic;
+      Atomic && E->isGLValue() && isSameExpression(Context, E, Atomic->Target))
+    return {.At = {.Ty = E->getType(), .Atomic = Atomic}};
+  if (Obstacles.skipsLibraryCall())
+    return Obstacles.unknown(E, Slot);
+  llvm::SaveAndRestore Deeper(ExpressionDepth, ExpressionDepth + 1);
+  if (ExpressionDepth > MaxExpressionDepth) {
+    Obstacles.refuse(msg::DeepExpression(MaxExpressionDepth),
+                     msg::SplitExpression());
+    return Obstacles.unknown(E, Slot);
+  }
+  if (E->isGLValue()) {
+    Value Result = dispatch(*this, E, nullptr);
+    nameAfter(*this, E, Result.At);
+    return Result;
+  }
+  if (!hasDeviceType(Context, E->getType())) {
+    Obstacles.refuseType(E->getType());
+    return Obstacles.unknown(E);
+  }
+  if (!isAggregate(E->getType()))
+    return dispatch(*this, E, nullptr);
+  if (!Slot)
+    return {.At = materialize(*this, E, /*IsTemporary=*/true)};
+  dispatch(*this, E, Slot);
+  return {.At = {E->getType(), Slot}};
 }
 
 /// Reads through the operators that only pick an lvalue, so that variables need
@@ -188,18 +251,18 @@ Value Lowering::valueOf(const Expr *E) {
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
     return valueOf(Temporary->getSubExpr());
   if (scalarAlgorithmOf(E) != ScalarAlgorithm::None)
-    return scalarAlgorithm(cast<CallExpr>(E));
-  return read(place(E));
+    return scalarAlgorithm(*this, cast<CallExpr>(E));
+  return Mem.read(place(E));
 }
 
 ExprRef Lowering::condition(const Expr *E) {
-  return convertTo(Context.BoolTy, valueOf(E)).Real;
+  return convertTo(Context, Context.BoolTy, valueOf(E)).Real;
 }
 
 void Lowering::discard(const Expr *E) {
   E = E->IgnoreParens();
   if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
-    return scope([&] { discard(Full->getSubExpr()); });
+    return Lives.scope([&] { discard(Full->getSubExpr()); });
   if (const auto *Pair = dyn_cast<BinaryOperator>(E);
       Pair && Pair->isCommaOp()) {
     discard(Pair->getLHS());
@@ -214,40 +277,27 @@ void Lowering::discard(const Expr *E) {
   }
   if (isa<DeclRefExpr>(E->IgnoreParenImpCasts()))
     return;
-  llvm::SaveAndRestore Unused(Discarded, E);
+  llvm::SaveAndRestore Unused(frame().Discarded, E);
   emit(E);
 }
 
-Value Lowering::stable(Value V) {
-  for (ExprRef *Part : {&V.Real, &V.Imag, &V.At.Address})
-    *Part = Out.stable(*Part);
-  return V;
-}
-
-Value Lowering::keep(Value V, size_t Mark) {
-  for (ExprRef *Part : {&V.Real, &V.Imag, &V.At.Address})
-    *Part = Out.keep(*Part, Mark);
-  return V;
-}
-
-/// Runs one of two pieces of code, and yields its value or address.
 Value Lowering::choose(ExprRef Condition, Producer Then, Producer Else) {
   if (std::optional<int64_t> Known = ir::asInt(Condition))
     return *Known ? Then() : Else();
   Value Yes, No;
-  size_t Before = Cleanups.size();
-  unsigned Made = Temporaries;
+  size_t Before = Lives.count();
+  unsigned Made = Lives.temporariesMade();
   ir::Body IfYes = Out.collect([&] { Yes = Then(); });
-  size_t Between = Cleanups.size();
+  size_t Between = Lives.count();
   ir::Body IfNo = Out.collect([&] { No = Else(); });
-  if (Cleanups.size() != Before)
+  if (Lives.count() != Before) {
     Condition = Out.stable(Condition);
-  for (size_t I = Before; I < Cleanups.size(); ++I)
-    Cleanups[I].Guard = ir::both(
-        I < Between ? Condition : ir::negate(Condition), Cleanups[I].Guard);
+    Lives.guard(Before, Between, Condition);
+    Lives.guard(Between, Lives.count(), ir::negate(Condition));
+  }
   // A temporary of one arm lives on after the choice.
-  if (Temporaries != Made || Cleanups.size() != Before || Yes.At.Address ||
-      No.At.Address) {
+  if (Lives.temporariesMade() != Made || Lives.count() != Before ||
+      Yes.At.Address || No.At.Address) {
     Out.hoistDeclarations(IfYes);
     Out.hoistDeclarations(IfNo);
   }
@@ -270,46 +320,6 @@ Value Lowering::choose(ExprRef Condition, Producer Then, Producer Else) {
   Result.At.Address = Merge(Yes.At.Address, No.At.Address);
   Out.branch(Condition, std::move(IfYes), std::move(IfNo));
   return Result;
-}
-
-Value Lowering::conditional(const AbstractConditionalOperator *E,
-                            const ExprRef &Slot) {
-  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(E)) {
-    Value Common = stable(emit(Elvis->getCommon()));
-    Opaque[Elvis->getOpaqueValue()] = Common;
-  }
-  auto Arm = [&](const Expr *Operand) -> Value {
-    if (Operand->getType()->isVoidType())
-      return discard(Operand), Value();
-    Value V = emit(Operand, Slot);
-    if (Operand->isGLValue())
-      return {.At = {.Address = addressOf(V.At)}};
-    return Slot ? Value() : V;
-  };
-  Value Result = choose(
-      condition(E->getCond()), [&] { return Arm(E->getTrueExpr()); },
-      [&] { return Arm(E->getFalseExpr()); });
-  if (!Result.Real && !Result.At.Address)
-    return unknown(E, Slot);
-  Result.At.Ty = E->getType();
-  return Result;
-}
-
-Value Lowering::statementExpression(const StmtExpr *E, const ExprRef &Slot) {
-  const CompoundStmt *Block = E->getSubStmt();
-  // In a body of its own, a return is not taken for the function's only one.
-  auto Apart = [&](Action Emit) { Out.append(Out.collect(Emit)); };
-  if (E->getType()->isVoidType())
-    return Apart([&] { statement(Block); }), Value();
-  const auto *Last = dyn_cast<Expr>(Block->body_back());
-  if (!Last)
-    return refuseExpression(E, Slot);
-  return scoped([&] {
-    Apart([&] {
-      sequence(ArrayRef<const Stmt *>(Block->body_begin(), Block->size() - 1));
-    });
-    return emit(Last, Slot);
-  });
 }
 
 } // namespace accc::frontend::lowering

@@ -1,6 +1,8 @@
 //===- Folding.cpp - Values that Clang's evaluator knows ------------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Expressions.h"
+
+#include "Frontend/Lower/Core/Images.h"
 
 namespace accc::frontend::lowering {
 
@@ -18,17 +20,17 @@ static bool anyPart(const Stmt *S,
          });
 }
 
-std::optional<Value> Lowering::fold(const Expr *E) {
+std::optional<Value> fold(Lowering &L, const Expr *E) {
   QualType Ty = E->getType();
-  std::optional<ir::Type> Part = scalarTypeOf(Context, partTypeOf(Ty));
+  std::optional<ir::Type> Part = scalarTypeOf(L.Context, partTypeOf(Ty));
   Expr::EvalResult Result;
-  if (!Part || E->isGLValue() || !E->EvaluateAsRValue(Result, Context) ||
+  if (!Part || E->isGLValue() || !E->EvaluateAsRValue(Result, L.Context) ||
       Result.HasSideEffects || Result.HasUndefinedBehavior)
     return std::nullopt;
-  // The evaluator knows neither whose default this is, nor a phrase's operands.
+  // The evaluator knows neither whose default this is, nor a model's operands.
   if (anyPart(E, [&](const Stmt *S) {
-        return (Current->Defaulted && isa<SourceLocExpr>(S)) ||
-               Current->Operands.contains(dyn_cast<Expr>(S));
+        return (L.frame().Defaulted && isa<SourceLocExpr>(S)) ||
+               L.frame().Operands.contains(dyn_cast<Expr>(S));
       }))
     return std::nullopt;
   const APValue &Found = Result.Val;
@@ -41,7 +43,7 @@ std::optional<Value> Lowering::fold(const Expr *E) {
   if (Found.isMemberPointer() && Found.getMemberPointerPath().empty()) {
     const ValueDecl *Member = Found.getMemberPointerDecl();
     return Value{ir::i64(
-        Member ? static_cast<int64_t>(Context.getFieldOffset(Member) / 8)
+        Member ? static_cast<int64_t>(L.Context.getFieldOffset(Member) / 8)
                : -1)};
   }
   if (ExprRef Number = numberOf(Found, *Part))
@@ -50,39 +52,43 @@ std::optional<Value> Lowering::fold(const Expr *E) {
 }
 
 /// A consteval function may give another result if its body is run.
-Value Lowering::evaluated(const ConstantExpr *E, const ExprRef &Slot) {
+Value evaluated(Lowering &L, const ConstantExpr *E, const ExprRef &Slot) {
   std::optional<std::vector<uint8_t>> Image;
   if (Slot && E->hasAPValueResult())
-    Image = imageOf(Context, E->getAPValueResult(), E->getType());
+    Image = imageOf(L.Context, E->getAPValueResult(), E->getType());
   if (!Image)
-    return emit(E->getSubExpr(), Slot);
-  copy({E->getType(), Slot}, table(E->getType(), "tmp", std::move(*Image)));
+    return L.emit(E->getSubExpr(), Slot);
+  L.Mem.copy({E->getType(), Slot},
+             L.Constants.table(E->getType(), "tmp", std::move(*Image)));
   return {};
 }
 
 /// A number, a text, or the address of a record of those.
-ExprRef Lowering::constantPart(const APValue &Part, QualType Ty) {
+static ExprRef constantPart(Lowering &L, const APValue &Part, QualType Ty) {
   if (!Part.isLValue())
-    return numberOf(Part, typeOf(Ty));
+    return numberOf(Part, typeOf(L.Context, Ty));
   if (const auto *Text = Part.getLValueBase().dyn_cast<const Expr *>())
-    return stringLiteral(cast<StringLiteral>(Text)).Address;
+    return L.Constants.stringLiteral(cast<StringLiteral>(Text)).Address;
   const auto *Record = cast<UnnamedGlobalConstantDecl>(
       Part.getLValueBase().get<const ValueDecl *>());
-  Place Object = allocate(Record->getType().getUnqualifiedType(), "location");
+  Place Object =
+      L.Mem.allocate(Record->getType().getUnqualifiedType(), "location");
   for (const FieldDecl *Field : Object.Ty->getAsRecordDecl()->fields())
-    write(
-        storageOf(Object, Field),
-        {constantPart(Record->getValue().getStructField(Field->getFieldIndex()),
+    L.Mem.write(
+        L.Mem.storageOf(Object, Field),
+        {constantPart(L,
+                      Record->getValue().getStructField(Field->getFieldIndex()),
                       Field->getType())});
   return Object.Address;
 }
 
 /// __builtin_LINE and its kin. In a default they tell of the code that uses it.
-Value Lowering::sourceLocation(const SourceLocExpr *E) {
-  APValue Where = E->EvaluateInContext(Context, Current->Defaulted);
+Value sourceLocation(Lowering &L, const SourceLocExpr *E) {
+  APValue Where = E->EvaluateInContext(L.Context, L.frame().Defaulted);
   ExprRef Result;
   // The record behind a std::source_location outlives any block.
-  Out.into(Prologue, [&] { Result = constantPart(Where, E->getType()); });
+  L.Out.into(L.Out.Prologue,
+             [&] { Result = constantPart(L, Where, E->getType()); });
   return {Result};
 }
 

@@ -1,6 +1,6 @@
 //===- Linkage.cpp - Both sides of a call between files -------------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Linkage.h"
 
 #include "Frontend/Routines.h"
 #include "IR/Intrinsics.h"
@@ -18,20 +18,23 @@ static QualType storedType(ASTContext &Context, QualType Ty) {
              : Ty.getUnqualifiedType();
 }
 
-bool Lowering::isDefinedElsewhere(const FunctionDecl *Callee) const {
+bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee) {
   return !Callee->hasBody() && isLinkable(Callee) && !Callee->getBuiltinID() &&
-         !LibraryRefused && !isInLibrary(Callee->getFirstDecl()->getLocation());
+         !L.Obstacles.skipsLibraryCall() &&
+         !isInLibrary(Callee->getFirstDecl());
 }
 
-Value Lowering::callElsewhere(const FunctionDecl *Callee, const Place &Object,
-                              ArrayRef<Value> Args, const ExprRef &Slot) {
-  HasGangLoop |= isGangRoutine(Callee);
+Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
+                    const Place &Object, ArrayRef<Value> Args,
+                    const ExprRef &Slot) {
+  if (isGangRoutine(Callee))
+    L.Loops.noteGangLoop();
   ir::Effect Call{ir::Intrinsic::CallRoutine, {}, symbolOf(Callee)};
   QualType Returned = Callee->getReturnType();
-  Place Result{storedType(Context, Returned), Slot, "result"};
+  Place Result{storedType(L.Context, Returned), Slot, "result"};
   if (!Returned->isVoidType()) {
     if (!Slot)
-      Result = allocate(Result.Ty, "result");
+      Result = L.Mem.allocate(Result.Ty, "result");
     Call.Args.push_back(Result.Address);
   }
   if (Object.Address)
@@ -42,54 +45,39 @@ Value Lowering::callElsewhere(const FunctionDecl *Callee, const Place &Object,
         Index < Callee->getNumParams()
             ? isPassedByAddress(Callee->getParamDecl(Index)->getType())
             : !Arg.Real;
-    Value Passed = ByAddress || Arg.At.Function ? Value{addressOf(Arg.At)}
+    Value Passed = ByAddress || Arg.At.Function ? Value{L.Mem.addressOf(Arg.At)}
                    : Arg.Real                   ? Arg
-                                                : read(Arg.At);
+                                                : L.Mem.read(Arg.At);
     Call.Args.push_back(Passed.Real);
     if (Passed.Imag)
       Call.Args.push_back(Passed.Imag);
   }
-  Out.add(std::move(Call));
+  L.Out.add(std::move(Call));
   if (Returned->isVoidType())
     return {};
   if (Returned->isReferenceType())
-    return {.At = {Returned.getNonReferenceType(), read(Result).Real}};
-  return isAggregate(Returned) ? Value{.At = Result} : read(Result);
+    return {.At = {Returned.getNonReferenceType(), L.Mem.read(Result).Real}};
+  return isAggregate(Returned) ? Value{.At = Result} : L.Mem.read(Result);
 }
 
-void Lowering::nameGlobals() {
-  std::map<int64_t, ir::Effect> ByCapture;
-  for (const auto &[Declaration, Object] : HostObjects) {
-    const auto *Variable = dyn_cast<VarDecl>(Declaration);
-    if (!Variable || !Variable->hasGlobalStorage() || Variable->isStaticLocal())
-      continue;
-    std::string Symbol(Variable->isExternallyVisible() ? ""
-                                                       : ir::FileLocalPrefix);
-    ByCapture[Object.Address->Int] = {
-        ir::Intrinsic::Global, {Object.Address}, Symbol + symbolOf(Variable)};
-  }
-  for (ir::Effect &Naming : llvm::make_second_range(ByCapture))
-    Out.add(std::move(Naming));
-}
-
-void Lowering::lowerRoutine() {
-  const FunctionDecl *Function = Site.Function;
-  Out.Here = Region.Where = locate(Function->getLocation());
-  Region.Function = nameOf(Function);
+void lowerRoutineBody(Lowering &L) {
+  const FunctionDecl *Function = L.Site.Function;
+  L.Out.Here = L.Region.Where = L.userPlaceOf(Function->getLocation());
+  L.Region.Function = nameOf(Function);
   ir::Effect Parameters{ir::Intrinsic::Parameters};
   auto Receive = [&](ir::Type Ty) {
-    const ir::Var *Received = Region.Names.makeVar("tmp", Ty);
-    Out.markFixed(Received);
+    const ir::Var *Received = L.Region.Names.makeVar("tmp", Ty);
+    L.Out.markFixed(Received);
     return Parameters.Args.emplace_back(ir::use(Received));
   };
 
   QualType Returned = Function->getReturnType();
-  Place Result{storedType(Context, Returned), nullptr, "result"}, Object;
+  Place Result{storedType(L.Context, Returned), nullptr, "result"}, Object;
   if (!Returned->isVoidType())
     Result.Address = Receive(ir::Type::Ptr);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && Method->isImplicitObjectMemberFunction())
-    Object = {Context.getCanonicalTagType(Method->getParent()),
+    Object = {L.Context.getCanonicalTagType(Method->getParent()),
               Receive(ir::Type::Ptr)};
   std::vector<Value> Args;
   for (const ParmVarDecl *Parameter : Function->parameters()) {
@@ -98,26 +86,26 @@ void Lowering::lowerRoutine() {
     if (isPassedByAddress(Ty))
       Arg.At = {Ty.getNonReferenceType(), Receive(ir::Type::Ptr)};
     else
-      Arg.Real = Receive(typeOf(partTypeOf(Ty)));
+      Arg.Real = Receive(typeOf(L.Context, partTypeOf(Ty)));
     if (Ty->isAnyComplexType())
       Arg.Imag = Receive(Arg.Real->Ty);
   }
-  Out.add(std::move(Parameters));
+  L.Out.add(std::move(Parameters));
 
-  ir::Body Stmts = Out.collect([&] {
+  ir::Body Stmts = L.Out.collect([&] {
     bool IsBuiltInPlace = isAggregate(Result.Ty);
-    Value Got = invoke(Function, Object, Args,
-                       IsBuiltInPlace ? Result.Address : nullptr);
+    Value Got = L.Calls.invoke(Function, Object, Args,
+                               IsBuiltInPlace ? Result.Address : nullptr);
     if (Returned->isReferenceType())
-      write(Result, {addressOf(Got.At)});
+      L.Mem.write(Result, {L.Mem.addressOf(Got.At)});
     else if (Result.Address && !IsBuiltInPlace)
-      write(Result, Got);
+      L.Mem.write(Result, Got);
   });
-  if (TooLarge)
-    return Out.add(ir::Obstacle{*TooLarge});
-  Out.append(std::move(Prologue));
-  Out.append(std::move(Stmts));
-  nameGlobals();
+  if (L.Calls.excess())
+    return L.Out.add(ir::Obstacle{*L.Calls.excess()});
+  L.Out.append(std::move(L.Out.Prologue));
+  L.Out.append(std::move(Stmts));
+  L.Host.nameGlobals();
 }
 
 } // namespace accc::frontend::lowering

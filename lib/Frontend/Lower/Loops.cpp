@@ -5,9 +5,27 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Statements.h"
+
+#include "Frontend/Lower/Directives/Directives.h"
 
 namespace accc::frontend::lowering {
+
+namespace {
+
+/// The pieces of any kind of loop.
+struct LoopParts {
+  const Stmt *Init = nullptr;
+  const Stmt *ConditionVariable = nullptr;
+  const Expr *Condition = nullptr;
+  const Expr *Increment = nullptr;
+  /// The variable of a range-based loop.
+  const Stmt *Element = nullptr;
+  const Stmt *Body = nullptr;
+  bool TestsLast = false;
+};
+
+} // namespace
 
 static LoopParts partsOf(const Stmt *S) {
   if (const auto *For = dyn_cast<ForStmt>(S))
@@ -31,87 +49,83 @@ static LoopParts partsOf(const Stmt *S) {
           .Body = Range->getBody()};
 }
 
-void Lowering::loop(const Stmt *S) {
-  LoopPlan Plan = Plans.lookup(S);
-  Plans.erase(S);
-  LoopParts Parts = partsOf(S);
-  withOwnNames(!Plan.Counters.empty(), [&] {
-    for (const ValueDecl *Counter : Plan.Counters)
-      newVariable(Counter);
-    statement(Parts.Init);
-    if (const auto *Range = dyn_cast<CXXForRangeStmt>(S))
-      for (const Stmt *Hidden :
-           {Range->getRangeStmt(), Range->getBeginStmt(), Range->getEndStmt()})
-        statement(Hidden);
-    for (const Clause &Reduction : Plan.Reductions)
-      addReductions(Reduction, Plan.Hints);
-    iterate(Parts, Plan);
-  });
-}
-
 /// Runs \p Emit, and if \p Needed undoes the bindings that it makes.
-void Lowering::withOwnNames(bool Needed, Action Emit) {
+static void withOwnNames(Lowering &L, bool Needed, Action Emit) {
   if (!Needed)
     return Emit();
-  llvm::SaveAndRestore Outer(Current->Variables);
+  llvm::SaveAndRestore Outer(L.frame().Variables);
   Emit();
 }
 
 /// Yields the condition for the While. A test that needs statements leaves by
 /// itself instead.
-ExprRef Lowering::loopTest(const LoopParts &Parts, const Jump &Exit) {
+static ExprRef loopTest(Lowering &L, const LoopParts &Parts, const Jump &Exit) {
   if (!Parts.Condition)
     return ir::boolean(true);
-  statement(Parts.ConditionVariable);
-  ExprRef Holds = condition(Parts.Condition);
-  if (Out.mark() == 0 || ir::asInt(Holds) == 1)
+  L.statement(Parts.ConditionVariable);
+  ExprRef Holds = L.condition(Parts.Condition);
+  if (L.Out.mark() == 0 || ir::asInt(Holds) == 1)
     return Holds;
-  Out.branch(ir::negate(Holds), Out.collect([&] { jump(Exit, "break"); }));
+  L.Out.branch(ir::negate(Holds), L.Out.collect([&] { L.Lives.leave(Exit); }));
   return ir::boolean(true);
 }
 
-void Lowering::iterate(const LoopParts &Parts, const LoopPlan &Plan) {
-  Jump Exit = makeJump();
+static void iterate(Lowering &L, const LoopParts &Parts, const LoopPlan &Plan) {
+  Jump Exit = L.Lives.makeJump();
   ir::While Loop{.Condition = ir::boolean(true), .Hints = Plan.Hints};
-  llvm::SaveAndRestore Innermost(InnermostLoop, &Loop.Hints);
-  llvm::SaveAndRestore Independent(InIndependentLoop,
-                                   InIndependentLoop || Plan.Hints.Independent);
-  llvm::SaveAndRestore Shared(InGangLoop, InGangLoop || Plan.SharedByGangs);
+  auto Inside = L.Loops.enter(Plan, Loop.Hints);
   auto EmitBody = [&] {
-    Jump Next = makeJump();
-    llvm::SaveAndRestore Breaks(Current->Break, std::optional(Exit));
-    llvm::SaveAndRestore Continues(Current->Continue, std::optional(Next));
-    withOwnNames(!Plan.Privates.empty(), [&] {
+    Jump Next = L.Lives.makeJump();
+    llvm::SaveAndRestore Breaks(L.frame().Break, std::optional(Exit));
+    llvm::SaveAndRestore Continues(L.frame().Continue, std::optional(Next));
+    withOwnNames(L, !Plan.Privates.empty(), [&] {
       for (const Section &Item : Plan.Privates)
-        privatize(Item, /*CopiesIn=*/false);
-      Out.block(Next.Label, Out.collect([&] {
-        scope([&] {
-          statement(Parts.Element);
-          statement(Parts.Body);
+        privatize(L, Item, /*CopiesIn=*/false);
+      L.Out.block(Next.Label, L.Out.collect([&] {
+        L.Lives.scope([&] {
+          L.statement(Parts.Element);
+          L.statement(Parts.Body);
         });
       }));
     });
   };
   bool Repeats = true;
   if (Parts.TestsLast &&
-      Parts.Condition->EvaluateAsBooleanCondition(Repeats, Context) &&
-      !Repeats && !Parts.Condition->HasSideEffects(Context))
-    return Out.block(Exit.Label, Out.collect(EmitBody));
+      Parts.Condition->EvaluateAsBooleanCondition(Repeats, L.Context) &&
+      !Repeats && !Parts.Condition->HasSideEffects(L.Context))
+    return L.Out.block(Exit.Label, L.Out.collect(EmitBody));
 
-  Loop.Stmts = Out.collect([&] {
-    scope([&] {
+  Loop.Stmts = L.Out.collect([&] {
+    L.Lives.scope([&] {
       if (!Parts.TestsLast)
-        Loop.Condition = loopTest(Parts, Exit);
+        Loop.Condition = loopTest(L, Parts, Exit);
       EmitBody();
       if (Parts.TestsLast) {
-        ExprRef Ends = ir::negate(condition(Parts.Condition));
-        Out.branch(Ends, Out.collect([&] { jump(Exit, "break"); }));
+        ExprRef Ends = ir::negate(L.condition(Parts.Condition));
+        L.Out.branch(Ends, L.Out.collect([&] { L.Lives.leave(Exit); }));
       }
-      if (!Out.hasEnded())
-        statement(Parts.Increment);
+      if (!L.Out.hasEnded())
+        L.statement(Parts.Increment);
     });
   });
-  Out.block(Exit.Label, Out.collect([&] { Out.add(std::move(Loop)); }));
+  L.Out.block(Exit.Label, L.Out.collect([&] { L.Out.add(std::move(Loop)); }));
+}
+
+void lowerLoop(Lowering &L, const Stmt *S) {
+  LoopPlan Plan = L.Loops.takePlan(S);
+  LoopParts Parts = partsOf(S);
+  withOwnNames(L, !Plan.Counters.empty(), [&] {
+    for (const ValueDecl *Counter : Plan.Counters)
+      newVariable(L, Counter);
+    L.statement(Parts.Init);
+    if (const auto *Range = dyn_cast<CXXForRangeStmt>(S))
+      for (const Stmt *Hidden :
+           {Range->getRangeStmt(), Range->getBeginStmt(), Range->getEndStmt()})
+        L.statement(Hidden);
+    for (const Clause &Reduction : Plan.Reductions)
+      addReductions(L, Reduction, Plan.Hints);
+    iterate(L, Parts, Plan);
+  });
 }
 
 } // namespace accc::frontend::lowering

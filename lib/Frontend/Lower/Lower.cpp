@@ -1,8 +1,9 @@
 //===- Lower.cpp - Lowering a compute construct as a whole ----------------===//
 
-#include "Frontend/Lower/Lowering.h"
+#include "Frontend/Lower/Lower.h"
 
-#include "Frontend/Lower/Addresses.h"
+#include "Frontend/Lower/Directives/Directives.h"
+#include "Frontend/Lower/Linkage.h"
 #include "IR/Messages.h"
 #include "IR/Walk.h"
 
@@ -11,17 +12,7 @@
 namespace accc::frontend {
 namespace lowering {
 
-Lowering::Lowering(const LoweringSite &Site, Usage Given, ir::Region &Region)
-    : Site(Site), Context(Site.Context), Region(Region),
-      Out(Region.Names, Region.Stmts), Around(Site), Uses(std::move(Given)),
-      Root{Site.Function, &Uses} {
-  if (Site.Compute.Pragma.Kind == DirectiveKind::Parallel)
-    Region.Kind = ir::ConstructKind::Parallel;
-  else if (Site.Compute.Pragma.Kind == DirectiveKind::Serial)
-    Region.Kind = ir::ConstructKind::Serial;
-}
-
-void Lowering::listTransfers(const Directive &Pragma) {
+static void listTransfers(Lowering &L, const Directive &Pragma) {
   static const std::map<ClauseKind, const char *> Spellings = {
       {ClauseKind::Copy, "copy"},
       {ClauseKind::CopyIn, "copyin"},
@@ -34,21 +25,23 @@ void Lowering::listTransfers(const Directive &Pragma) {
   for (const Clause &C : Pragma.Clauses)
     if (auto Row = Spellings.find(C.Kind); Row != Spellings.end())
       for (const Section &Item : C.Sections)
-        Region.Transfers.push_back(
+        L.Region.Transfers.push_back(
             {Row->second, Item.Base.Text, Item.Text,
              Pragma.InclusiveRanges && Pragma.Kind == DirectiveKind::Kernels});
 }
 
 /// How many gangs run the whole body, or null if its loops are shared instead.
-ExprRef Lowering::gangCount() {
-  const Clause *Gangs = Site.Compute.Pragma.find(ClauseKind::NumGangs);
-  if (!Gangs || HasGangLoop || Region.Kind != ir::ConstructKind::Parallel)
+static ExprRef gangCount(Lowering &L) {
+  const Clause *Gangs = L.Site.Compute.Pragma.find(ClauseKind::NumGangs);
+  if (!Gangs || L.Loops.hasGangLoop() ||
+      L.Region.Kind != ir::ConstructKind::Parallel)
     return nullptr;
   ExprRef Count = ir::i64(1);
   for (auto [Index, Dimension] : llvm::enumerate(Gangs->Args)) {
-    unsigned Known = widthOf(Gangs, Index);
-    Count = Count * (Known ? ir::i64(Known)
-                           : captureValue(Dimension.Text, ir::Type::I64));
+    unsigned Known = widthOf(L.Context, Gangs, Index);
+    Count =
+        Count * (Known ? ir::i64(Known)
+                       : L.Host.captureValue(Dimension.Text, ir::Type::I64));
   }
   return ir::asInt(Count) == 1 ? nullptr : Count;
 }
@@ -81,84 +74,55 @@ static std::optional<ir::Remark> findExcess(ir::Stmts Stmts,
   return std::nullopt;
 }
 
-/// Whether a scalar that lacks its reduction clause is lent to a pointer.
-static bool lendsResult(const LoweringSite &Site, const Usage &Uses) {
-  return llvm::any_of(Uses.Combined, [&](const clang::Decl *Variable) {
-    return Uses.needsAddress(Variable) &&
-           !rolesIn(Site)
-                .lookup(llvm::cast<clang::ValueDecl>(Variable))
-                .HasClause;
-  });
-}
+static void lowerConstruct(Lowering &L) {
+  const Directive &Pragma = L.Site.Compute.Pragma;
+  L.Out.Here = L.Region.Where = L.userPlaceOf(Pragma.Where);
+  L.Region.Function = nameOf(L.Site.Function);
+  L.Region.VectorLength =
+      widthOf(L.Context, Pragma.find(ClauseKind::VectorLength));
+  for (const Construct &Data : L.Site.Enclosing)
+    listTransfers(L, Data.Pragma);
+  listTransfers(L, Pragma);
 
-/// Behind a table of pointers, analysis cannot see that iterations meet in such
-/// a scalar, and would take the directive's word that they do not.
-static void doubtTables(ir::Body &List, const Addresses &Pointers) {
-  for (ir::Stmt &S : List) {
-    if (auto *Loop = S.as<ir::While>(); Loop && Pointers.readsTable(S))
-      Loop->Hints.Independent = false;
-    for (ir::Body *Inner : ir::bodiesOf(S))
-      doubtTables(*Inner, Pointers);
-  }
-}
-
-void Lowering::lowerConstruct() {
-  const Directive &Pragma = Site.Compute.Pragma;
-  Out.Here = Region.Where = locate(Pragma.Where);
-  Region.Function = nameOf(Site.Function);
-  Region.VectorLength = widthOf(Pragma.find(ClauseKind::VectorLength));
-  for (const Construct &Data : Site.Enclosing)
-    listTransfers(Data.Pragma);
-  listTransfers(Pragma);
-
-  ir::Body Stmts = Out.collect([&] {
+  ir::Body Stmts = L.Out.collect([&] {
     for (const Clause &C : Pragma.Clauses)
       if (C.Kind == ClauseKind::FirstPrivate ||
           (C.Kind == ClauseKind::Private && !Pragma.Combined))
         for (const Section &Item : C.Sections)
-          privatize(Item, C.Kind == ClauseKind::FirstPrivate);
+          privatize(L, Item, C.Kind == ClauseKind::FirstPrivate);
     if (Pragma.Combined)
-      planLoops(Site.Compute);
-    withOwnReductions(
-        [&] { scope([&] { statement(Site.Compute.Governed); }); });
+      L.Loops.plan(L.Site.Compute);
+    withOwnReductions(L, [&] {
+      L.Lives.scope([&] { L.statement(L.Site.Compute.Governed); });
+    });
   });
 
+  std::optional<ir::Remark> TooLarge = L.Calls.excess();
   if (!TooLarge)
-    TooLarge = findExcess(Stmts, Region.Where);
+    TooLarge = findExcess(Stmts, L.Region.Where);
   // The later passes need not spend their time on it.
   if (TooLarge)
-    return Out.add(ir::Obstacle{*TooLarge});
+    return L.Out.add(ir::Obstacle{*TooLarge});
 
-  if (lendsResult(Site, Uses))
-    doubtTables(Stmts, Addresses(Stmts));
+  doubtIndependence(L.Site, L.Uses, Stmts);
   auto EmitGang = [&](const ExprRef &) {
-    Out.append(std::move(GangPrologue));
-    Out.append(std::move(Stmts));
+    L.Out.append(L.Privates.takeGangPrologue());
+    L.Out.append(std::move(Stmts));
   };
-  ExprRef Gangs = gangCount();
+  ExprRef Gangs = gangCount(L);
   ir::LoopHints Hints{.Independent = true, .Gang = true};
-  ir::Body Setup = Out.collect([&] {
+  ir::Body Setup = L.Out.collect([&] {
     for (const Clause &C : Pragma.Clauses)
       if (Gangs && C.Kind == ClauseKind::Reduction)
-        addReductions(C, Hints);
+        addReductions(L, C, Hints);
   });
-  Out.append(std::move(Prologue));
-  Out.append(std::move(Setup));
+  L.Out.append(std::move(L.Out.Prologue));
+  L.Out.append(std::move(Setup));
   if (Gangs)
-    Out.repeat(Gangs, EmitGang, std::move(Hints));
+    L.Out.repeat(Gangs, EmitGang, std::move(Hints));
   else
     EmitGang(nullptr);
-  nameGlobals();
-}
-
-Landmarks Lowering::landmarks() const {
-  Landmarks Marks{DirectedLoops};
-  for (const auto &[Variable, Copy] : Copies)
-    if (isFirstPrivateByDefault(Site, Uses, Variable))
-      Marks.Scalars[Copy.Variable ? Holder(Copy.Variable)
-                                  : Copy.Address->Memory] =
-          llvm::cast<clang::ValueDecl>(Variable);
-  return Marks;
+  L.Host.nameGlobals();
 }
 
 VariableSet reductionsInLoweredCode(const LoweringSite &Site,
@@ -167,8 +131,7 @@ VariableSet reductionsInLoweredCode(const LoweringSite &Site,
     return isFirstPrivateByDefault(Site, Uses, Variable);
   };
   VariableSet Found;
-  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel ||
-      Site.Compute.Governed == Site.Function->getBody() ||
+  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel || isRoutine(Site) ||
       (llvm::none_of(Uses.Addressed, IsCopied) &&
        llvm::none_of(Uses.Assigned, IsCopied)))
     return Found;
@@ -176,8 +139,10 @@ VariableSet reductionsInLoweredCode(const LoweringSite &Site,
   llvm::CrashRecoveryContext().RunSafely([&] {
     ir::Region Region;
     Lowering Trial(Site, Uses, Region);
-    Trial.lowerConstruct();
-    Found = traceReductions(Site, Region.Stmts, Trial.landmarks());
+    lowerConstruct(Trial);
+    Found = traceReductions(
+        Site, Region.Stmts,
+        {Trial.Loops.directed(), Trial.Privates.implicitFirstPrivates()});
   });
   return Found;
 }
@@ -186,13 +151,15 @@ VariableSet reductionsInLoweredCode(const LoweringSite &Site,
 
 ir::Region lower(const LoweringSite &Site) {
   ir::Region Region;
-  lowering::Lowering(Site, lowering::usageOf(Site), Region).lowerConstruct();
+  lowering::Lowering L(Site, lowering::usageOf(Site), Region);
+  lowerConstruct(L);
   return Region;
 }
 
 ir::Region lowerRoutine(const LoweringSite &Site) {
   ir::Region Routine;
-  lowering::Lowering(Site, lowering::usageOf(Site), Routine).lowerRoutine();
+  lowering::Lowering L(Site, lowering::usageOf(Site), Routine);
+  lowerRoutineBody(L);
   // Forms that differ in nothing else are then the same.
   Routine.Kind = ir::ConstructKind::Kernels;
   return Routine;

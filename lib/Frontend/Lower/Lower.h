@@ -35,8 +35,8 @@ struct LoweringSite {
 /// Never fails: what cannot be lowered becomes an ir::Obstacle.
 ir::Region lower(const LoweringSite &Site);
 
-/// Lowers the routine Site.Function as Calls.h describes, for calls from a
-/// construct of the kind of Site.Compute.
+/// Lowers the routine Site.Function as Intrinsics.def describes, for calls from
+/// a construct of the kind of Site.Compute.
 ir::Region lowerRoutine(const LoweringSite &Site);
 
 /// A scalar that is firstprivate though no clause says so.

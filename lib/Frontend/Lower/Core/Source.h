@@ -1,0 +1,21 @@
+//===- Source.h - Places and names in the user's words ----------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_CORE_SOURCE_H
+#define ACCC_FRONTEND_LOWER_CORE_SOURCE_H
+
+#include "IR/Stmt.h"
+
+#include "clang/AST/ASTContext.h"
+
+namespace accc::frontend::lowering {
+
+std::optional<ir::Location> locate(const clang::ASTContext &Context,
+                                   clang::SourceLocation Where);
+/// Whether \p D stands in a system header.
+bool isInLibrary(const clang::Decl *D);
+std::string spell(const clang::ASTContext &Context, const clang::Stmt *S);
+std::string nameOf(const clang::NamedDecl *D);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_CORE_SOURCE_H

@@ -1,0 +1,175 @@
+//===- Inliner.cpp - A function's body in place of a call -----------------===//
+
+#include "Frontend/Lower/Inliner.h"
+
+#include "Frontend/Lower/Expressions.h"
+#include "Frontend/Lower/Library/Library.h"
+#include "Frontend/Lower/Linkage.h"
+#include "Frontend/Lower/Objects.h"
+#include "Frontend/Lower/Statements.h"
+#include "Frontend/Routines.h"
+#include "IR/Messages.h"
+#include "IR/Walk.h"
+
+#include "clang/AST/ASTLambda.h"
+
+namespace accc::frontend::lowering {
+
+/// Past one of these limits, a region stays on the host.
+constexpr unsigned MaxInliningDepth = 100;
+constexpr size_t MaxInlinedCalls = 100000;
+
+bool Inliner::hasRoomFor(const FunctionDecl *Callee) {
+  if (++InlinedCalls <= MaxInlinedCalls &&
+      L.Out.statementsMade() <= MaxStatements)
+    return true;
+  L.Obstacles.refuseCall(
+      Callee,
+      [](StringRef Name) {
+        return msg::TakesRegionPast(Name, MaxStatements, MaxInlinedCalls);
+      },
+      msg::SplitRegionOrLoop());
+  TooLarge = L.Obstacles.last();
+  return false;
+}
+
+bool Inliner::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
+  unsigned Depth = 0;
+  bool Recurs = false;
+  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller) {
+    ++Depth;
+    Recurs |= declaresSameEntity(Call->Function, Callee);
+  }
+  if (L.Obstacles.skipsLibraryCall() || TooLarge)
+    return false;
+  if (!Callee->getBody())
+    L.Obstacles.refuseUndefined(Callee);
+  else if (Callee->isWeak())
+    L.Obstacles.refuseCall(Callee, msg::Weak, msg::RemoveWeak());
+  else if (Recurs)
+    L.Obstacles.refuseCall(Callee, msg::Recursive, msg::WriteAsLoop());
+  else if (Callee->isVariadic() || ArgumentCount != Callee->getNumParams())
+    L.Obstacles.refuseCall(Callee, msg::Variadic, msg::FixParameters());
+  else if (Depth >= MaxInliningDepth)
+    L.Obstacles.refuseCall(
+        Callee,
+        [](StringRef Name) {
+          return msg::CallsTooDeep(Name, MaxInliningDepth);
+        },
+        msg::ShortenCalls());
+  else
+    return hasRoomFor(Callee);
+  return false;
+}
+
+static void bindParameter(Lowering &L, const ParmVarDecl *Parameter,
+                          const Value &Arg) {
+  QualType Ty = Parameter->getType();
+  evaluateSizes(L, Ty);
+  if (Ty->isReferenceType() || isAggregate(Ty) ||
+      (Arg.At.Function && !L.frame().Uses->Assigned.contains(Parameter))) {
+    Place Object = Arg.At;
+    Object.Ty = Ty.getNonReferenceType();
+    if (!Ty->isReferenceType() && !L.frame().InLibrary)
+      Object.Name.clear();
+    return bindVariable(L, Parameter, Object);
+  }
+  Value Given = convertTo(L.Context, Ty, Arg.Real ? Arg : L.Mem.read(Arg.At));
+  if (!Given.Imag && !L.frame().Uses->mayChange(Parameter))
+    return bindVariable(
+        L, Parameter,
+        {.Ty = Ty,
+         .Known = L.Out.stable(Given.Real, Parameter->getNameAsString())});
+  L.Mem.write(newVariable(L, Parameter), Given);
+}
+
+static void lowerBody(Lowering &L) {
+  const FunctionDecl *Function = L.frame().Function;
+  for (auto [Parameter, Arg] :
+       llvm::zip(Function->parameters(), L.frame().Arguments))
+    bindParameter(L, Parameter, Arg);
+  if (isLambdaCallWithExplicitObjectParameter(Function)) {
+    const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Function)->getParent();
+    Place Object = L.frame().Variables[Function->getParamDecl(0)];
+    const CXXRecordDecl *Given = Object.Ty->getAsCXXRecordDecl();
+    if (auto Offset = Given ? offsetOfBase(Given, Closure) : std::nullopt)
+      L.frame().This = {L.Context.getCanonicalTagType(Closure),
+                        Object.Address + *Offset};
+  }
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    runInitializers(L, Constructor);
+  L.frame().Return = L.Lives.makeJump();
+  L.Out.into(L.frame().Stmts, [&] {
+    if (!modelBody(L))
+      L.statement(Function->getBody());
+  });
+  for (const ir::Var *Part : L.frame().ResultVars)
+    L.Out.add(ir::Declare{.Variable = Part});
+  L.Out.block(L.frame().Return->Label, std::move(L.frame().Stmts));
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(Function))
+    destroyParts(L, Destructor->getParent());
+}
+
+/// The call operator behind a lambda that was converted to a function pointer.
+static const FunctionDecl *behindInvoker(const FunctionDecl *Callee) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (!Method || !Method->isLambdaStaticInvoker())
+    return Callee;
+  CXXMethodDecl *Operator = Method->getParent()->getLambdaCallOperator();
+  const TemplateArgumentList *Args = Method->getTemplateSpecializationArgs();
+  void *Position = nullptr;
+  return Args ? Operator->getDescribedFunctionTemplate()->findSpecialization(
+                    Args->asArray(), Position)
+              : Operator;
+}
+
+/// The first obstacle in \p Stmts. The other insides of a library's function
+/// would only clutter the report.
+static ir::Body onlyObstacle(const ir::Body &Stmts) {
+  ir::Body First;
+  ir::forEachStmt(Stmts, [&](const ir::Stmt &S) {
+    if (First.empty() && S.is<ir::Obstacle>())
+      First.push_back(S);
+  });
+  return First;
+}
+
+Value Inliner::invoke(const FunctionDecl *Callee, const Place &Object,
+                      ArrayRef<Value> Args, const ExprRef &Slot) {
+  Callee = deviceVersionOf(behindInvoker(Callee));
+  if (isDefinedElsewhere(L, Callee))
+    return callElsewhere(L, Callee, Object, Args, Slot);
+  Callee->hasBody(Callee);
+  QualType Returned = Callee->getReturnType();
+  auto Unknown = [&] {
+    return L.Obstacles.unknown(Returned.getNonReferenceType(),
+                               Returned->isReferenceType(), Slot);
+  };
+  if (!canInline(Callee, Args.size()))
+    return Unknown();
+  auto [Entry, IsNew] = UsesOfCallees.try_emplace(Callee);
+  if (IsNew)
+    Entry->second.addFunction(Callee, L.Site);
+
+  Frame Call{.Function = Callee,
+             .Uses = &Entry->second,
+             .Caller = &L.frame(),
+             .CallSite = L.Out.Here,
+             .InLibrary = Callee->isImplicit() || isInLibrary(Callee),
+             .This = Object,
+             .Arguments = Args,
+             .ReturnSlot = Slot};
+  ir::Body Stmts = L.Out.collect([&] {
+    auto Inside = L.Stack.enter(Call);
+    lowerBody(L);
+  });
+  if (L.Obstacles.skipsLibraryCall()) {
+    L.Obstacles.noteReturn();
+    L.Out.append(onlyObstacle(Stmts));
+    return Unknown();
+  }
+  L.Out.append(std::move(Stmts));
+  return Call.Result ? *Call.Result : Unknown();
+}
+
+} // namespace accc::frontend::lowering

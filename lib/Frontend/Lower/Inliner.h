@@ -1,0 +1,34 @@
+//===- Inliner.h - A function's body in place of a call ---------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_INLINER_H
+#define ACCC_FRONTEND_LOWER_INLINER_H
+
+#include "Frontend/Lower/Core/CallStack.h"
+
+namespace accc::frontend::lowering {
+
+class Lowering;
+
+class Inliner {
+public:
+  explicit Inliner(Lowering &L) : L(L) {}
+
+  /// \p Object and \p Args must be stable.
+  Value invoke(const clang::FunctionDecl *Callee, const Place &Object,
+               llvm::ArrayRef<Value> Args, const ExprRef &Slot);
+  /// Set once inlining has made the region too large.
+  const std::optional<ir::Remark> &excess() const { return TooLarge; }
+
+private:
+  bool hasRoomFor(const clang::FunctionDecl *Callee);
+  bool canInline(const clang::FunctionDecl *Callee, size_t ArgumentCount);
+
+  Lowering &L;
+  std::map<const clang::FunctionDecl *, Usage> UsesOfCallees;
+  size_t InlinedCalls = 0;
+  std::optional<ir::Remark> TooLarge;
+};
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_INLINER_H

@@ -1,0 +1,20 @@
+//===- Linkage.h - Both sides of a call between files -----------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_LINKAGE_H
+#define ACCC_FRONTEND_LOWER_LINKAGE_H
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+/// Whether the link may bring the body of \p Callee.
+bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee);
+Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
+                    const Place &Object, ArrayRef<Value> Args,
+                    const ExprRef &Slot);
+/// Lowers the function of the site, for such calls from other files.
+void lowerRoutineBody(Lowering &L);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_LINKAGE_H

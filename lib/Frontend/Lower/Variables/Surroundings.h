@@ -1,0 +1,34 @@
+//===- Surroundings.h - The function around a construct ---------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_VARIABLES_SURROUNDINGS_H
+#define ACCC_FRONTEND_LOWER_VARIABLES_SURROUNDINGS_H
+
+#include "Frontend/Lower/Variables/Usage.h"
+
+namespace accc::frontend::lowering {
+
+/// Whether \p Code may read the value that \p Variable has before it.
+bool mayRead(const clang::Stmt *Code, const clang::ValueDecl *Variable);
+
+class Surroundings {
+public:
+  explicit Surroundings(const LoweringSite &Site);
+
+  /// Whether \p Variable is a local that only its name can reach, and that has
+  /// no copy on a device.
+  bool isConfined(const clang::ValueDecl *Variable) const;
+  /// Whether the value that a confined variable has after it may be read.
+  bool isReadAfter(const clang::ValueDecl *Variable) const;
+  /// Whether the name of the local \p Variable means it at the directive.
+  bool isVisible(const clang::ValueDecl *Variable) const;
+
+private:
+  const clang::FunctionDecl *Function;
+  /// From the governed statement out to the function's body.
+  std::vector<const clang::Stmt *> Path;
+  Usage Uses;
+};
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_VARIABLES_SURROUNDINGS_H
