@@ -62,7 +62,7 @@ public:
       keepTogether(K.Stmts);
     }
     replaceStmts(K.Stmts, [&](Stmt &S) {
-      watchLoop(std::move(S));
+      stopAtMiss(std::move(S));
       return Out.take();
     });
     rewrite(K.Stmts, [&](const ExprRef &E) {
@@ -211,17 +211,17 @@ private:
   }
 
   /// The members of a team must all leave a loop at the same step.
-  void watchTogether(While &Loop) {
+  void stopTogether(While &Loop) {
     Ballot Team = openBallot();
     ExprRef GoesOn = goesOn();
     append(Loop.Stmts, Out.nested([&] { vote(Team, GoesOn); }));
     Loop.Condition = both(negate(use(Team.Stops)), Loop.Condition);
   }
 
-  void watchLoop(Stmt S) {
+  void stopAtMiss(Stmt S) {
     if (auto *Loop = S.as<While>()) {
       if (synchronizes(Loop->Stmts))
-        watchTogether(*Loop);
+        stopTogether(*Loop);
       else
         Loop->Condition = both(Loop->Condition, goesOn());
     }
@@ -252,12 +252,12 @@ private:
 
 } // namespace
 
-void addChecks(Region &R, Plan &Result) {
+bool addChecks(Region &R, Plan &Result) {
   Result.HasChecks =
       Result.Undoable ||
       !llvm::all_of(Result.Transfers, std::mem_fn(&Transfer::IsExact));
   if (!Result.HasChecks)
-    return;
+    return false;
   // Outside `kernels`, rows may be attached ones, of which no copy is kept.
   bool MayGiveUp =
       R.Kind == ConstructKind::Kernels ||
@@ -267,6 +267,7 @@ void addChecks(Region &R, Plan &Result) {
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     for (Kernel &K : Device->Kernels)
       KernelChecker(K, Result, R.Names, MayGiveUp).run();
+  return true;
 }
 
 } // namespace accc::schedule

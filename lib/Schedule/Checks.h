@@ -19,8 +19,9 @@
 
 namespace accc::schedule {
 
-/// Changes the kernels of \p Result, whose transfers are planned.
-void addChecks(ir::Region &R, Plan &Result);
+/// Changes the kernels of \p Result, whose transfers are planned. Returns
+/// whether they need checks.
+bool addChecks(ir::Region &R, Plan &Result);
 
 } // namespace accc::schedule
 

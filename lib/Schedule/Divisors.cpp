@@ -24,30 +24,38 @@ ExprRef guardDivisor(const ExprRef &E) {
   return select(Faults, Zero, E);
 }
 
-void guardShieldedDivisors(Body &List) {
+bool guardShieldedDivisors(Body &List) {
+  bool Changed = false;
   for (Stmt &S : List) {
     if (!shieldsDivision(S)) {
       for (Body *Inner : bodiesOf(S))
-        guardShieldedDivisors(*Inner);
+        Changed |= guardShieldedDivisors(*Inner);
       continue;
     }
     Body Alone = {std::move(S)};
     rewrite(Alone, guardDivisor);
     S = std::move(Alone[0]);
+    Changed = true;
   }
+  return Changed;
 }
 
-void guardDivisors(Plan &Result) {
-  rewrite(Result.Prologue, guardDivisor);
-  rewrite(Result.Replay, guardDivisor);
-  for (Program *Device : {&Result.Gpu, &Result.Cpu})
-    rewrite(Device->Host, guardDivisor);
+bool guardDivisors(Plan &Result) {
+  bool Changed = false;
+  auto Guard = [&](const ExprRef &E) {
+    Changed |= mayDivideBadly(*E);
+    return guardDivisor(E);
+  };
+  for (Body *List :
+       {&Result.Prologue, &Result.Replay, &Result.Gpu.Host, &Result.Cpu.Host})
+    rewrite(*List, Guard);
   for (Transfer &T : Result.Transfers)
     for (ExprRef *Flag : {&T.Overwritten, &T.Gapless})
-      *Flag = rewrite(*Flag, guardDivisor);
+      *Flag = rewrite(*Flag, Guard);
   for (ExprRef *Estimate :
        {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
-    *Estimate = rewrite(*Estimate, guardDivisor);
+    *Estimate = rewrite(*Estimate, Guard);
+  return Changed;
 }
 
 } // namespace accc::schedule

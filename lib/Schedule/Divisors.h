@@ -22,11 +22,11 @@ namespace accc::schedule {
 ir::ExprRef guardDivisor(const ir::ExprRef &E);
 
 /// Guards the divisions of \p List that the running value of a reduction may
-/// skip.
-void guardShieldedDivisors(ir::Body &List);
+/// skip. Returns whether there are any.
+bool guardShieldedDivisors(ir::Body &List);
 
-/// Guards the divisions in the launcher's code and estimates.
-void guardDivisors(Plan &Result);
+/// The same for the divisions in the launcher's code and estimates.
+bool guardDivisors(Plan &Result);
 
 } // namespace accc::schedule
 

@@ -6,6 +6,7 @@
 #include "Analysis/Footprints.h"
 #include "Schedule/Formula.h"
 #include "Schedule/Launcher/Programs.h"
+#include "Schedule/VarNames.h"
 
 namespace accc::schedule {
 
@@ -57,12 +58,6 @@ std::optional<Formula> indicesFor(const ir::Array *Memory,
                                   const ir::ExprRef &Elements);
 /// `copyin`, `copyout` or `copy`.
 const char *clauseFor(const analysis::Footprint &Touched);
-
-/// Normalize names the parts of a pointer `p#tag` and `p#row`.
-inline std::string nameOf(const ir::Var *V) {
-  return V->Name.substr(0, V->Name.find('#'));
-}
-inline bool picksArray(const ir::Var *V) { return V->Name.ends_with("#tag"); }
 
 } // namespace accc::schedule
 

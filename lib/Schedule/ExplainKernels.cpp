@@ -3,7 +3,7 @@
 #include "Schedule/Explain.h"
 
 #include "IR/Messages.h"
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

@@ -3,7 +3,6 @@
 #include "Schedule/Explain.h"
 
 #include "IR/Build.h"
-#include "IR/Edit.h"
 #include "IR/Messages.h"
 
 using namespace accc::ir;
@@ -46,12 +45,7 @@ static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
     return std::nullopt;
   Var Register = {"", Place->Ty};
   For Promoted = Loop;
-  replaceStmts(Promoted.Stmts, [&](Stmt &S) -> Body {
-    if (S.is<Store>() && same(placeWrittenBy(S), Place))
-      return {{Assign{&Register, S.as<Store>()->Value}}};
-    return {std::move(S)};
-  });
-  replaceValue(Promoted.Stmts, Place, use(&Register));
+  moveToRegister(Promoted.Stmts, Place, &Register);
   if (!arraysUsed(Promoted.Stmts).contains(Dep.memory()))
     for (const Reduction &R : scalarsOf(Promoted, {}, false).Reductions)
       if (R.Variable == &Register)
@@ -60,7 +54,7 @@ static std::optional<Update> elementUpdate(const For &Loop, const Verdict &V,
 }
 
 bool onlyReduces(const Stmt &S, const Verdict &V) {
-  return !V.Forbidden && V.Scalars.Carried.empty() && V.Scalars.Scans.empty() &&
+  return V.onlyMemoryOrders() &&
          llvm::all_of(V.Dependences, [&](const Dependence &Dep) {
            return elementUpdate(*S.as<For>(), V, Dep).has_value();
          });

@@ -16,6 +16,8 @@ namespace accc::schedule {
 
 /// The work-items of a work-group on a GPU.
 constexpr unsigned GroupItems = 256;
+/// Private arrays above this size would strain a GPU's or a CPU thread's stack.
+constexpr int64_t GpuPrivateBytes = 2048, CpuPrivateBytes = 65536;
 
 struct Options {
   /// Off under -Mnofma.

@@ -90,8 +90,9 @@ Verdict Planner::judge(const Stmt &S, const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict Result;
   Result.Forbidden = R.Kind == ConstructKind::Serial ||
-                     isKeptSequential(Loop) || leaves(Loop.Stmts) ||
-                     contains<Obstacle>(Loop.Stmts) ||
+                     isKeptSequential(Loop) ||
+                     At.Given.InOrder.contains(Loop.Counter) ||
+                     leaves(Loop.Stmts) || contains<Obstacle>(Loop.Stmts) ||
                      (!Loop.Hints.Independent && contains<Effect>(Loop.Stmts));
   if (Result.Forbidden)
     return Result;

@@ -34,9 +34,12 @@ struct Verdict {
   /// A cause other than data: a clause, a jump, output.
   bool Forbidden = false;
 
+  /// Whether nothing but Dependences could keep the iterations in order.
+  bool onlyMemoryOrders() const {
+    return !Forbidden && Scalars.Carried.empty() && Scalars.Scans.empty();
+  }
   bool parallelWithAtomics() const {
-    return !Forbidden && Scalars.Carried.empty() && Scalars.Scans.empty() &&
-           Dependences.size() == Updates.size();
+    return onlyMemoryOrders() && Dependences.size() == Updates.size();
   }
   bool parallel() const { return parallelWithAtomics() && Updates.empty(); }
 };
@@ -57,8 +60,9 @@ public:
 private:
   bool isAsserted(const ir::For &Loop, const ir::Array *Memory) const;
 
+  /// The arrays that reduction clauses name.
   ir::ArraySet Reduced;
-
+  /// What carriedBy has found, by the form of the loop.
   llvm::StringMap<std::pair<std::vector<analysis::Dependence>, analysis::Tests>>
       Carried;
 };

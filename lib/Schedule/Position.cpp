@@ -11,7 +11,10 @@ namespace accc::schedule {
 
 void Facts::add(const Facts &More) {
   Parallel.set_union(More.Parallel);
+  InOrder.set_union(More.InOrder);
   Caps.set_union(More.Caps);
+  Trips.insert_range(More.Trips);
+  Traffic.insert_range(More.Traffic);
   Homes.insert_range(More.Homes);
   Sorts.insert_range(More.Sorts);
 }

@@ -14,8 +14,15 @@ enum class SortOrder { None, Ascending, Descending };
 struct Facts {
   /// The counters of loops whose iterations do not conflict in memory.
   ir::VarSet Parallel;
+  /// The counters of loops that a transformation has made to run in order.
+  ir::VarSet InOrder;
   /// Limits on a loop's end that are seldom reached, and so are not estimated.
   ir::VarSet Caps;
+  /// By its counter, an F64: how often a loop runs, where its bounds hide that.
+  llvm::DenseMap<const ir::Var *, ir::ExprRef> Trips{};
+  /// By a nest's outermost counter, statements that move as much data as one of
+  /// its points. The point's other work is on values in registers and caches.
+  llvm::DenseMap<const ir::Var *, ir::Body> Traffic{};
   /// The array of each variable that stands for an element.
   llvm::DenseMap<const ir::Var *, const ir::Array *> Homes{};
   /// The sorts of plain numbers, by the variable that their While doubles.

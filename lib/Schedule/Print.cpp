@@ -53,11 +53,15 @@ public:
     for (const LastValue &Last : Result.LastValues)
       line() << "result " << text(Last.Value) << " to " << text(Last.Address)
              << "\n";
+    for (const Location &Sum : Result.VectorSums)
+      line() << "host sum at line " << Sum.Line << "\n";
     Indent = 0;
     section("prologue", Result.Prologue);
     section("replay", Result.Replay);
     printProgram("gpu", Result.Gpu);
     printProgram("cpu", Result.Cpu);
+    for (const Remark &Said : Result.Remarks)
+      OS << "remark at line " << Said.Where.Line << ": " << Said.text() << "\n";
   }
 
 private:
@@ -123,6 +127,8 @@ private:
       line() << "team " << name(varSetBy(S)) << "\n";
       printReductions("  reduction", N.TeamLoops.at(varSetBy(S)));
     });
+    if (D.Parts && D.Parts->cuts(N))
+      line() << "in chunks\n";
     if (!N.InRegisters.empty())
       line() << "registers " << names(N.InRegisters) << "\n";
     section(N.Point.empty() ? "source" : "point",

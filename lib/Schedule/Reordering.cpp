@@ -1,4 +1,4 @@
-//===- Reordering.cpp - Results that kernels round in another order -------===//
+//===- Reordering.cpp - Results that round in another order ---------------===//
 
 #include "Schedule/Reordering.h"
 

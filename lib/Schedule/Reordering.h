@@ -1,5 +1,4 @@
-//===- Reordering.h - Results that kernels round in another order -*- C++
-//-*-===//
+//===- Reordering.h - Results that round in another order -------*- C++ -*-===//
 
 #ifndef ACCC_SCHEDULE_REORDERING_H
 #define ACCC_SCHEDULE_REORDERING_H

@@ -2,8 +2,6 @@
 
 #include "Schedule/Schedule.h"
 
-#include "IR/Intrinsics.h"
-#include "IR/Messages.h"
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Draft.h"
@@ -18,40 +16,16 @@
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Loops/Sorts.h"
+#include "Schedule/Obstacles.h"
 
 using namespace accc::ir;
 
 namespace accc::schedule {
 
-/// Refuses a region with an obstacle. Output is one where \p Form, the region
-/// or its outline, may have to be undone.
-static void refuseObstacles(Draft &D, Stmts Form) {
-  if (contains<Trap>(Form))
-    replaceStmts(D.P.R.Stmts, [](Stmt &S) {
-      const auto *Call = S.as<Effect>();
-      if (Call && has(Call->Callee, trait::Prints)) {
-        std::string Name = rowOf(Call->Callee).Name.str();
-        S = obstacle(S.Where, msg::CallTo(Name), msg::CannotBeUndone(Name),
-                     msg::PrintAfterOrTestBefore());
-      }
-      return Body{std::move(S)};
-    });
-  D.Refused = contains<Obstacle>(D.P.R.Stmts);
-}
-
-/// The host can fetch from a buffer, but only a kernel knows where a row is.
-static void refuseSteeringByRow(Draft &D) {
-  const Array *Rows = nullptr;
-  forEachRead(D.Result.Gpu.Host, [&](const ExprRef &E) {
-    if (E->Memory && E->Memory->Kind == Storage::Rows)
-      Rows = E->Memory;
-  });
-  if (!Rows)
-    return;
-  D.P.R.Stmts.push_back(obstacle(D.P.R.Where, msg::ControlByRow(Rows->Name),
-                                 msg::ControlReadsRows(),
-                                 msg::KeepInPlainArray()));
-  D.Refused = true;
+static bool prepare(Draft &D, std::vector<Remark> (*Rewrite)(Planner &)) {
+  std::vector<Remark> Changes = Rewrite(D.P);
+  llvm::append_range(D.Prepared, Changes);
+  return !Changes.empty();
 }
 
 static void cutIntoKernels(Draft &D) {
@@ -62,9 +36,15 @@ static void cutIntoKernels(Draft &D) {
       !D.Cut.Kernels.empty() || D.P.R.Kind != ConstructKind::Kernels;
 }
 
-static void watchOrder(Draft &D) {
-  trapWhereNoRepair(D.P, D.Cut);
-  refuseObstacles(D, D.Cut.Stmts);
+static bool watchOrder(Draft &D) {
+  bool Changed = trapWhereNoRepair(D.P, D.Cut);
+  return refuseObstacles(D, D.Cut.Stmts) || Changed;
+}
+
+static bool placeScalars(Draft &D) {
+  size_t Kernels = D.Cut.Kernels.size();
+  D.Scalars = place(D.P, D.Cut);
+  return D.Scalars.Memory || D.Cut.Kernels.size() > Kernels;
 }
 
 /// Fills in what the plan takes straight from the outline.
@@ -83,19 +63,51 @@ static void beginPlan(Draft &D) {
         {Last.Address, substitute(use(Last.Source), D.Scalars.Places)});
 }
 
-static Program programFor(Draft &D, Target Device) {
-  return writeProgram(D.P, D.Cut, D.Scalars, *D.Parts, Device, D.Maps,
-                      D.Effects);
+template <Target Device> static void writeProgramFor(Draft &D) {
+  (Device == Target::Gpu ? D.Result.Gpu : D.Result.Cpu) =
+      writeProgram(D.P, D.Cut, D.Scalars, *D.Parts, Device, D.Maps, D.Effects);
 }
 
-static void planInPlace(Draft &D) {
-  if (!D.Effects.Rereads)
-    allowInPlace(D.P, D.Cut, D.Result);
+static bool planLaunchTests(Draft &D) {
+  planTests(D.P, D.Cut.Owed.Tests, D.Result);
+  return !D.Result.Prologue.empty();
 }
 
-static void planHostSums(Draft &D) {
+static void planData(Draft &D) {
+  D.InspectorsFit = planTransfers(D.P, D.Effects.Reordered, D.Result);
+}
+
+static bool planInPlace(Draft &D) {
+  if (D.Effects.Rereads || D.Result.MayOverlap)
+    return false;
+  allowInPlace(D.P, D.Cut, D.Result);
+  return D.Result.MayOverlap;
+}
+
+static bool planSteering(Draft &D) {
+  describeSteering(D.P.R, D.Result);
+  return D.Result.Repeats;
+}
+
+static bool planWindows(Draft &D) {
+  D.Parts->describe(D.Result);
+  return !D.Parts->empty();
+}
+
+static void planReplay(Draft &D) {
+  D.Result.Replay = writeReplay(D.P.R, D.Result.Transfers);
+}
+
+static bool planHostSums(Draft &D) {
   if (D.P.R.Kind == ConstructKind::Kernels && D.Result.Offloaded)
     D.Result.VectorSums = findVectorSums(D.P);
+  return !D.Result.VectorSums.empty();
+}
+
+/// For a step that writes a part which every plan has.
+template <void Write(Draft &)> static bool always(Draft &D) {
+  Write(D);
+  return true;
 }
 
 namespace {
@@ -103,38 +115,40 @@ namespace {
 struct Step {
   llvm::StringLiteral Name;
   Product Writes;
-  void (*Run)(Draft &);
+  /// Returns whether it changed anything.
+  bool (*Run)(Draft &);
 };
 
 } // namespace
 
 // clang-format off
 constexpr Step Steps[] = {
-  {"take-sorts",       Product::Region,  [](Draft &D) { D.Given = takeSortMarks(D.P); }},
-  {"refuse-obstacles", Product::Region,  [](Draft &D) { refuseObstacles(D, D.P.R.Stmts); }},
-  {"guard-reductions", Product::Region,  [](Draft &D) { guardShieldedDivisors(D.P.R.Stmts); }},
-  {"privatize",        Product::Region,  [](Draft &D) { llvm::append_range(D.Prepared, privatizeArrays(D.P)); }},
-  {"split-pivots",     Product::Region,  [](Draft &D) { llvm::append_range(D.Prepared, splitOffPivots(D.P)); }},
+  {"take-sorts",       Product::Region,  [](Draft &D) { D.Given = takeSortMarks(D.P); return !D.Given.Sorts.empty(); }},
+  {"refuse-obstacles", Product::Region,  [](Draft &D) { return refuseObstacles(D, D.P.R.Stmts); }},
+  {"guard-reductions", Product::Region,  [](Draft &D) { return guardShieldedDivisors(D.P.R.Stmts); }},
+  {"privatize",        Product::Region,  [](Draft &D) { return prepare(D, privatizeArrays); }},
+  {"drop-originals",   Product::Region,  [](Draft &D) { return dropUnusedArrays(D.P.R.Stmts); }},
+  {"split-pivots",     Product::Region,  [](Draft &D) { return prepare(D, splitOffPivots); }},
 
-  {"outline",          Product::Outline, cutIntoKernels},
+  {"outline",          Product::Outline, always<cutIntoKernels>},
   {"watch-order",      Product::Outline, watchOrder},
-  {"place-scalars",    Product::Outline, [](Draft &D) { D.Scalars = place(D.P, D.Cut); }},
-  {"find-chunks",      Product::Outline, [](Draft &D) { D.Parts.emplace(D.P, D.Cut, D.Scalars); }},
+  {"place-scalars",    Product::Outline, placeScalars},
+  {"find-chunks",      Product::Outline, [](Draft &D) { return !D.Parts.emplace(D.P, D.Cut, D.Scalars).empty(); }},
 
-  {"begin-plan",       Product::Plan,    beginPlan},
-  {"gpu-program",      Product::Plan,    [](Draft &D) { D.Result.Gpu = programFor(D, Target::Gpu); }},
-  {"cpu-program",      Product::Plan,    [](Draft &D) { D.Result.Cpu = programFor(D, Target::Cpu); }},
+  {"begin-plan",       Product::Plan,    always<beginPlan>},
+  {"gpu-program",      Product::Plan,    always<writeProgramFor<Target::Gpu>>},
+  {"cpu-program",      Product::Plan,    always<writeProgramFor<Target::Cpu>>},
   {"refuse-steering",  Product::Plan,    refuseSteeringByRow},
-  {"launch-tests",     Product::Plan,    [](Draft &D) { planTests(D.P, D.Cut.Owed.Tests, D.Result); }},
-  {"transfers",        Product::Plan,    [](Draft &D) { D.InspectorsFit = planTransfers(D.P, D.Effects.Reordered, D.Result); }},
+  {"launch-tests",     Product::Plan,    planLaunchTests},
+  {"transfers",        Product::Plan,    always<planData>},
   {"in-place",         Product::Plan,    planInPlace},
-  {"steering",         Product::Plan,    [](Draft &D) { describeSteering(D.P.R, D.Result); }},
-  {"chunk-windows",    Product::Plan,    [](Draft &D) { D.Parts->describe(D.Result); }},
-  {"replay",           Product::Plan,    [](Draft &D) { D.Result.Replay = writeReplay(D.P.R, D.Result.Transfers); }},
-  {"guard-launcher",   Product::Plan,    [](Draft &D) { guardDivisors(D.Result); }},
-  {"add-checks",       Product::Plan,    [](Draft &D) { addChecks(D.P.R, D.Result); }},
+  {"steering",         Product::Plan,    planSteering},
+  {"chunk-windows",    Product::Plan,    planWindows},
+  {"replay",           Product::Plan,    always<planReplay>},
+  {"guard-launcher",   Product::Plan,    [](Draft &D) { return guardDivisors(D.Result); }},
+  {"add-checks",       Product::Plan,    [](Draft &D) { return addChecks(D.P.R, D.Result); }},
   {"host-sums",        Product::Plan,    planHostSums},
-  {"explain",          Product::Plan,    explainPlan},
+  {"explain",          Product::Plan,    always<explainPlan>},
 };
 // clang-format on
 
@@ -148,9 +162,9 @@ std::vector<llvm::StringRef> stepNames() {
 Plan plan(Region &R, const Options &Opts, StepObserver AfterStep) {
   Draft D(R, Opts);
   for (const Step &Next : Steps) {
-    Next.Run(D);
+    bool Changed = Next.Run(D);
     D.Latest = Next.Writes;
-    AfterStep(Next.Name, D);
+    AfterStep(Next.Name, Changed, D);
     if (D.Refused)
       return explainRefusal(D.P);
   }

@@ -14,7 +14,7 @@ struct Draft;
 
 /// Called after each step.
 using StepObserver =
-    llvm::function_ref<void(llvm::StringRef Name, const Draft &)>;
+    llvm::function_ref<void(llvm::StringRef Name, bool Changed, const Draft &)>;
 
 /// Plans a normalized region, and adds the variables that it needs to \p R,
 /// which must outlive the plan. Never fails: at worst the plan is to stay on

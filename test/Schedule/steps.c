@@ -6,6 +6,9 @@
 // RUN: accc -fsyntax-only --acc-dump=place-scalars %s | FileCheck %s --check-prefix=PLACE
 // RUN: accc -fsyntax-only --acc-dump=explain %s | FileCheck %s --check-prefix=PLAN
 // RUN: accc -fsyntax-only --acc-verify-each %s 2>&1 | not grep .
+// A step that changes nothing prints nothing.
+// RUN: accc -fsyntax-only --acc-dump=split-pivots %s | not grep .
+// RUN: accc -fsyntax-only --acc-dump=find-chunks %s | FileCheck %s --check-prefix=CHUNKS
 
 // LIST: normalize
 // LIST: privatize
@@ -33,6 +36,10 @@
 // PLAN: cpu kernel 0
 // PLAN-NOT: cpu kernel
 // PLAN: cpu host
+// PLAN: remark at line {{.*}}: Loop is parallelizable
+// CHUNKS-LABEL: outline in stride
+// CHUNKS: parallel j
+// CHUNKS-NEXT: in chunks
 void stride(int n, int ld, float *a, const float *b) {
 #pragma acc region
   for (int i = 0; i < n; i++)
@@ -90,6 +97,7 @@ float scaled_by_sum(int n, float *a) {
   return sum;
 }
 
+// REGION-NOT: region in
 // REGION-LABEL: region in scratch
 // REGION: for i in
 // REGION-NEXT: private t.2 of 32 bytes
@@ -123,6 +131,7 @@ void running(int n, int *a, int *bins) {
 // The least slope that puts a[i - 1][j + 4] on an earlier wave.
 // CHECK-LABEL: outline in steep
 // CHECK: for wave
+// CHECK-NOT: seq
 // CHECK: made by skew
 // CHECK-NEXT: parallel i in [1, 4000) proved
 // CHECK: wave - i64(i) * 5

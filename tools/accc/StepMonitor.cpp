@@ -9,41 +9,47 @@ using namespace llvm;
 
 namespace accc::tool {
 
-static std::string textOf(const ir::Region &R) {
+static std::string textOf(function_ref<void(raw_ostream &)> Print) {
   std::string Text;
   raw_string_ostream Out(Text);
-  ir::print(R, Out);
+  Print(Out);
   return Text;
 }
 
 StepMonitor::StepMonitor(const Options &Opts, const ir::Region &R)
-    : Opts(Opts), R(R), Printed(Opts.VerifyEach ? textOf(R) : "") {}
+    : Opts(Opts), R(R) {
+  if (Opts.VerifyEach)
+    Printed = textOf([&](raw_ostream &Out) { ir::print(R, Out); });
+}
 
-void StepMonitor::operator()(StringRef Step, bool Changed) {
+void StepMonitor::after(StringRef Step, bool Changed, Printer Print,
+                        function_ref<std::string()> Verify) {
   if (Changed && Step == Opts.Dump) {
-    outs() << "after " << Step << ":\n" << textOf(R);
+    outs() << "after " << Step << ":\n" << textOf(Print);
     outs().flush();
   }
   if (!Opts.VerifyEach || !Fault.empty())
     return;
-  std::string Before = std::exchange(Printed, textOf(R));
+  std::string Before = std::exchange(Printed, textOf(Print));
   if (Changed)
-    Fault = ir::verify(R, /*CheckScopes=*/false);
+    Fault = Verify();
   else if (Before != Printed)
     Fault = "it changed the region without saying so";
   if (!Fault.empty())
     Fault = ("step '" + Step + "': " + Fault).str();
 }
 
-void StepMonitor::operator()(StringRef Step, const schedule::Draft &D) {
-  if (Step == Opts.Dump) {
-    outs() << "after " << Step << ":\n";
-    schedule::print(D, outs());
-    outs().flush();
-  }
-  if (Opts.VerifyEach && Fault.empty())
-    if (std::string Found = schedule::verify(D); !Found.empty())
-      Fault = ("step '" + Step + "': " + Found).str();
+void StepMonitor::operator()(StringRef Step, bool Changed) {
+  after(
+      Step, Changed, [&](raw_ostream &Out) { ir::print(R, Out); },
+      [&] { return ir::verify(R, /*CheckScopes=*/false); });
+}
+
+void StepMonitor::operator()(StringRef Step, bool Changed,
+                             const schedule::Draft &D) {
+  after(
+      Step, Changed, [&](raw_ostream &Out) { schedule::print(D, Out); },
+      [&] { return schedule::verify(D); });
 }
 
 } // namespace accc::tool

@@ -15,14 +15,18 @@ public:
   StepMonitor(const Options &Opts, const ir::Region &R);
 
   void operator()(llvm::StringRef Step, bool Changed);
-  void operator()(llvm::StringRef Step, const schedule::Draft &D);
+  void operator()(llvm::StringRef Step, bool Changed, const schedule::Draft &D);
   /// What the first faulty step did wrong; empty if there was none.
   const std::string &fault() const { return Fault; }
 
 private:
+  using Printer = llvm::function_ref<void(llvm::raw_ostream &)>;
+  void after(llvm::StringRef Step, bool Changed, Printer Print,
+             llvm::function_ref<std::string()> Verify);
+
   const Options &Opts;
   const ir::Region &R;
-  /// The region as the last step left it. Only for --acc-verify-each.
+  /// The dump of what the last step left. Only for --acc-verify-each.
   std::string Printed;
   std::string Fault;
 };

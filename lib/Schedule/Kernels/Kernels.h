@@ -14,8 +14,6 @@
 
 namespace accc::schedule {
 
-/// Private arrays above this size would strain a GPU's or a CPU thread's stack.
-constexpr int64_t GpuPrivateBytes = 2048, CpuPrivateBytes = 65536;
 constexpr int64_t Warp = 32;
 /// Enough groups to fill a compute unit, where they must be few.
 constexpr int64_t GroupsPerUnit = 8;

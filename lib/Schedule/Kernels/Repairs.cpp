@@ -3,7 +3,7 @@
 #include "Schedule/Kernels/Repairs.h"
 
 #include "Analysis/Liveness.h"
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -46,22 +46,23 @@ static bool allowsAnyOrder(Planner &P, const Nest &N) {
   return !N.Band.empty() && !anyStmt(N.Source, [&](const Stmt &S) {
     return N.Band[0].Merged.contains(varSetBy(S)) &&
            !allowsAnyOrder(*S.as<For>()) &&
-           !Watch(P, S, N.Reductions, updatesOf(N)).empty();
+           !OrderWatch(P, S, N.Reductions, updatesOf(N)).empty();
   });
 }
 
-static Watch watchBand(Planner &P, const Nest &N) {
+static OrderWatch watchBand(Planner &P, const Nest &N) {
   // Elements are updated atomically under such hints only if a clause says so.
   return {P, N.Source, N.Reductions,
           allowsAnyOrder(P, N) ? Scatters() : updatesOf(N)};
 }
 
-void trapWhereNoRepair(Planner &P, Outline &Cut) {
+bool trapWhereNoRepair(Planner &P, Outline &Cut) {
+  bool Changed = false;
   replaceStmts(Cut.Stmts, [&](Stmt &S) -> Body {
     if (!Cut.kernelAt(S))
       return {std::move(S)};
     Nest &N = Cut.Kernels.at(S.as<Block>()->Label);
-    Watch Watched = watchBand(P, N);
+    OrderWatch Watched = watchBand(P, N);
     // A wavefront is watched as a whole, and not by its diagonals.
     bool IsWatched = llvm::any_of(N.Reductions, [](const Reduction &R) {
       return R.Variable && belongsToWatch(R.Variable);
@@ -69,7 +70,7 @@ void trapWhereNoRepair(Planner &P, Outline &Cut) {
     if (!Watched.hasOperandsToWatch() || allowsAnyOrder(P, N) || IsWatched ||
         Watched.redo(parallelLoopsOf(N)))
       return {std::move(S)};
-    Guard Around = trapDoubts(P, Watched, S.Where);
+    DoubtTrap Around = trapDoubts(P, Watched, S.Where);
     Watched.instrument(N.Source, false);
     Watched.instrument(N.Point, false);
     addDoubts(N, Around.Doubts);
@@ -78,8 +79,10 @@ void trapWhereNoRepair(Planner &P, Outline &Cut) {
     Body All = Around.Before;
     All.push_back(std::move(S));
     append(All, Around.After);
+    Changed = true;
     return All;
   });
+  return Changed;
 }
 
 bool chunksReorder(Planner &P, const Nest &N) {
@@ -88,7 +91,7 @@ bool chunksReorder(Planner &P, const Nest &N) {
                       const Scatters &Updates) {
     unsigned Loops = 0;
     for (const Stmt &S : N.Source)
-      if (Watch(P, S, Scalars, Updates).hasOperandsToWatch())
+      if (OrderWatch(P, S, Scalars, Updates).hasOperandsToWatch())
         Loops += S.is<For>() && N.Band[0].Merged.contains(varSetBy(S)) ? 1 : 2;
     return Loops > 1;
   };
@@ -99,7 +102,7 @@ bool chunksReorder(Planner &P, const Nest &N) {
 
 /// Whether \p Again will read what its loop did. The arrays are allowed to
 /// overlap where the loops run in parallel on the user's word.
-static ExprRef readsTheSame(ProgramWriter &W, const Watch::Redo &Again,
+static ExprRef readsTheSame(ProgramWriter &W, const Redo &Again,
                             bool MayOverlap) {
   if (!Again.NeedsApart)
     return boolean(true);
@@ -124,8 +127,8 @@ static void confine(Body &List, const Dim &D) {
 }
 
 Nest withRepair(ProgramWriter &W, Nest N) {
-  Watch Watched = watchBand(W.P, N);
-  std::optional<Watch::Redo> Again;
+  OrderWatch Watched = watchBand(W.P, N);
+  std::optional<Redo> Again;
   if (!Watched.empty())
     Again = Watched.redo(parallelLoopsOf(N));
   // Until the results are stored, their cells hold the starts.
@@ -161,10 +164,10 @@ static Body repaired(ProgramWriter &W, const Nest &N, const Stmt &Loop,
       return Outer.Variable == R.Variable;
     });
   });
-  Watch Watched(W.P, Loop, Own);
+  OrderWatch Watched(W.P, Loop, Own);
   VarSet Itself;
   Itself.insert(varSetBy(Loop));
-  std::optional<Watch::Redo> Again;
+  std::optional<Redo> Again;
   if (!Watched.empty())
     Again = Watched.redo(Itself);
   Builder Out(W.P.R.Names);

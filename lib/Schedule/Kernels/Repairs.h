@@ -1,8 +1,8 @@
 //===- Repairs.h - Reductions that are redone in order ----------*- C++ -*-===//
 //
-// Puts a Watch on each floating reduction that a kernel makes in parts. That of
-// a band is settled by the work-item that finishes it, and that of an inner
-// loop straight after the loop. So neither costs a launch or a wait.
+// Puts an OrderWatch on each floating reduction that a kernel makes in parts.
+// That of a band is settled by the work-item that finishes it, and that of an
+// inner loop straight after the loop. So neither costs a launch or a wait.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,8 +14,9 @@
 
 namespace accc::schedule {
 
-/// Leaves to the host the doubts of those bands that cannot be redone.
-void trapWhereNoRepair(Planner &P, Outline &Cut);
+/// Leaves to the host the doubts of those bands that cannot be redone. Returns
+/// whether there are any.
+bool trapWhereNoRepair(Planner &P, Outline &Cut);
 
 /// Whether the chunks of \p N would make some result in an order that shows.
 bool chunksReorder(Planner &P, const Nest &N);

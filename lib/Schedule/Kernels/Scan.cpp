@@ -13,7 +13,7 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Ways.h"
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -261,7 +261,7 @@ private:
   unsigned Items;
   Builder Out;
   Body Increments, Point;
-  Watch Watched;
+  OrderWatch Watched;
   Accumulators Running, Sums;
   ExprRef Count, Length, Groups, Lane, Group, From, To;
   int64_t Run = MaxRun;

@@ -24,6 +24,13 @@ class Chunks {
 public:
   Chunks(Planner &P, const Outline &Cut, const Cells &Scalars);
 
+  /// The region is never cut.
+  bool empty() const { return Nests.empty(); }
+  bool cuts(const Nest &N) const {
+    return llvm::any_of(Nests,
+                        [&](auto &E) { return E.Whole == &N && E.IsCut; });
+  }
+
   /// Writes the loop over the chunks of \p N, around what \p Launch writes for
   /// the nest of one chunk.
   void write(Builder &Host, const Nest &N,
@@ -44,7 +51,6 @@ private:
 
   Planner &P;
   const Cells &Scalars;
-  /// Empty if the region is never cut.
   std::vector<Entry> Nests;
   /// The arrays are touched by one nest, which runs once at most.
   bool OnePass;

@@ -24,21 +24,6 @@ constexpr size_t MaxBand = 6;
 /// Fused loops may differ by so many iterations at either end.
 constexpr int64_t MaxOverhang = 4;
 
-bool Nest::needsOrder() const { return LoopScalars{Reductions}.needsOrder(); }
-
-bool Nest::isRectangular(const Dim &D) const {
-  return llvm::none_of(Band, [&](const Dim &Outer) {
-    return mentions(D.Begin, Outer.Counter) || mentions(D.End, Outer.Counter);
-  });
-}
-
-ExprRef Nest::countOf(const Dim &D) const {
-  // From LONG_MAX to LONG_MIN, the Extent wraps.
-  if (D.Counter->Ty == Type::I64 && asInt(D.Begin) != 0 && isRectangular(D))
-    return select(lt(D.Begin, D.End), D.Extent, i64(0));
-  return maxOf(D.Extent, i64(0));
-}
-
 ExprRef saturated(Type Ty, const ExprRef &Hull) {
   ExprRef Plain = cast(Ty, Hull);
   if (Ty != Type::I32 || Hull->Ty == Ty ||
@@ -298,12 +283,7 @@ Nest findBand(Planner &P, Stmts List, const Position &At, bool WithAtomics) {
       Here.Given.Parallel.remove(Loop.Counter);
     Verdict V = P.judge(*Outer, Here);
     ExprRef Extent = extentOf(Loop, N.Band);
-    auto ReadsRows = [](const ExprRef &Bound) {
-      return anyNode(Bound, [](auto &E) {
-        return E.Kind == Op::Load && E.Ops.size() > 1;
-      });
-    };
-    if (!Extent || ReadsRows(Loop.Begin) || ReadsRows(Loop.End) ||
+    if (!Extent || readsRows(Loop.Begin) || readsRows(Loop.End) ||
         !(Atomics ? V.parallelWithAtomics() : V.parallel()) ||
         (!N.Band.empty() && !joins(N, Loop, V, Move.InPlace)))
       break;

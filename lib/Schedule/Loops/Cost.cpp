@@ -18,17 +18,17 @@ namespace accc::schedule {
 constexpr double LaunchTime = 5000;
 /// For one operation of one work-item.
 constexpr double Latency = 8;
-/// For one operation, with the device full.
+/// For one operation of the usual mix, which waits for memory, with the device
+/// full.
 constexpr double Throughput = 0.001;
+/// The same for one that does not wait: 17,000 lanes at 1.75 GHz.
+constexpr double ArithmeticThroughput = 1.0 / 30000;
 constexpr double AtomicTime = 0.1;
 /// To start a loop in a team, and wait for its end.
 constexpr double TeamLoopTime = 900;
 
 constexpr double StridedPenalty = 3;
 constexpr double TilingGain = 8;
-/// Arithmetic alone is so much faster than the usual mix, which waits for
-/// memory.
-constexpr double ArithmeticGain = 30;
 constexpr double ResidentItems = 250000;
 constexpr double ResidentGroups = 4000;
 constexpr double DivisionWork = 4;
@@ -143,6 +143,8 @@ static ExprRef tripsOf(const Planner &P, const Facts &Given, const Stmt &S,
   const auto *Loop = S.as<For>();
   if (!Loop)
     return real(S.is<While>() ? UnknownTrips : 1);
+  if (ExprRef Known = Given.Trips.lookup(Loop->Counter))
+    return Known;
   // A large bound is more often a cap on the steps than their number.
   constexpr double MostBeforeLeaving = 256;
   ExprRef Trips = tripsOf(P, Given, Loop->Begin, Loop->End, Around);
@@ -207,6 +209,16 @@ static Cost costOfSort(const ExprRef &Keys) {
   return Result;
 }
 
+/// The part of \p PointWork that goes at the pace of memory.
+static ExprRef waitingWork(const Planner &P, const Nest &N, const Path &Around,
+                           const ExprRef &PointWork) {
+  const Facts &Given = N.At.Given;
+  auto Known = N.Band.empty() ? Given.Traffic.end()
+                              : Given.Traffic.find(N.Band[0].Counter);
+  return Known == Given.Traffic.end() ? PointWork
+                                      : workOf(P, Given, Known->second, Around);
+}
+
 Cost costOfKernel(const Planner &P, const Nest &N) {
   ExprRef Points = real(1);
   Path Around = N.At.Around;
@@ -217,8 +229,8 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   if (N.Sorts != SortOrder::None)
     return costOfSort(Points);
   ExprRef PointWork = workOf(P, N.At.Given, N.Point, Around);
-  ExprRef Work = times(Points, PointWork);
-  ExprRef Depth = times(PointWork, Latency);
+  ExprRef Waiting = waitingWork(P, N, Around, PointWork);
+  ExprRef Depth = times(Waiting, Latency);
   double Strided = 0, Rate = Throughput;
   if (!N.TeamLoops.empty()) {
     TeamShape Shape = teamShape(P, N);
@@ -249,20 +261,16 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
   Cost Result;
   double Launches = !N.Scans.empty() ? 3 : N.Reductions.empty() ? 1 : 2;
   Result.Launches = real(Launches);
-  Result.Time =
-      plus(real(LaunchTime * Launches), larger(Depth, times(Work, Rate)));
-  Result.ParallelWork = Work;
+  Result.Time = plus(real(LaunchTime * Launches),
+                     larger(Depth, times(times(Points, Waiting), Rate)));
+  if (Waiting != PointWork)
+    Result.Time = plus(Result.Time, times(times(Points, PointWork - Waiting),
+                                          ArithmeticThroughput));
+  Result.ParallelWork = times(Points, PointWork);
   // What the runtime calls serial is as slow as one work-item.
   Result.SerialWork = N.Band.empty() ? times(Depth, 1 / Latency) : PointWork;
   if (!N.Band.empty() && !N.TeamLoops.empty())
     Result.SerialWork = real(0);
-  return Result;
-}
-
-Cost costOfRecomputing(const Planner &P, const Nest &N, const Nest &Plain) {
-  Cost Result = costOfKernel(P, Plain);
-  ExprRef Extra = costOfKernel(P, N).ParallelWork - Result.ParallelWork;
-  Result.Time = plus(Result.Time, times(Extra, Throughput / ArithmeticGain));
   return Result;
 }
 

@@ -30,9 +30,6 @@ struct Cost {
 };
 
 Cost costOfKernel(const Planner &P, const Nest &N);
-/// For a kernel that moves the same data as \p Plain, and does its other work
-/// on values in registers and caches.
-Cost costOfRecomputing(const Planner &P, const Nest &N, const Nest &Plain);
 /// For statements between kernels.
 Cost costOfSerial(const Planner &P, ir::Stmts List, const Position &At);
 /// How often the body of \p S runs.

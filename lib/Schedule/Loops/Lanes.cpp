@@ -2,7 +2,7 @@
 
 #include "Schedule/Loops/Lanes.h"
 
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -42,7 +42,7 @@ std::vector<Location> findVectorSums(Planner &P) {
     // The user's own loop has no watch on its terms.
     if (const auto *Loop = S.as<For>();
         Loop && Loop->Hints.Lanes &&
-        Watch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
+        OrderWatch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
       Sums.push_back(S.Where);
   });
   return Sums;

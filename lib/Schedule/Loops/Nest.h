@@ -61,6 +61,12 @@ struct Nest {
   ir::ExprRef countOf(const Dim &D) const;
 };
 
+/// The counters of the loops that \p N runs in parallel.
+ir::VarSet parallelLoopsOf(const Nest &N);
+
+/// Whether \p E reads through a table of pointers, which only a kernel can do.
+bool readsRows(const ir::ExprRef &E);
+
 /// \p List with as many loops moved outside as can run in parallel. Adjacent
 /// loops with like bounds are fused, and inner ones pass sequential loops.
 Nest findBand(Planner &P, ir::Stmts List, const Position &At, bool WithAtomics);
@@ -74,6 +80,10 @@ ir::ExprRef saturated(ir::Type Ty, const ir::ExprRef &Hull);
 llvm::MapVector<const ir::Var *, const ir::Array *>
 promoteElements(Planner &P, ir::Body &List, const analysis::Path &Around,
                 analysis::Tests &Needed, bool Recurse);
+
+/// Makes \p List read and write \p Register wherever it has \p Place.
+void moveToRegister(ir::Body &List, const ir::ExprRef &Place,
+                    const ir::Var *Register);
 
 /// Fills in N.TeamLoops.
 void findTeamLoops(Planner &P, Nest &N);

@@ -1,4 +1,4 @@
-//===- Outline.h - Cutting a region into kernels ----------------*- C++ -*-===//
+//===- Outline.h - A region as kernels and host code ------------*- C++ -*-===//
 
 #ifndef ACCC_SCHEDULE_LOOPS_OUTLINE_H
 #define ACCC_SCHEDULE_LOOPS_OUTLINE_H

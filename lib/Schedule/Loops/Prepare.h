@@ -1,7 +1,7 @@
 //===- Prepare.h - Rewrites that lift false dependences ---------*- C++ -*-===//
 //
 // These always pay, so they change the region itself before anything is
-// weighed. Each returns a remark for each change.
+// weighed. The two rewrites return a remark for each change.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,10 @@ namespace accc::schedule {
 /// it, where that makes the loop parallel. The last iteration uses the real
 /// one.
 std::vector<ir::Remark> privatizeArrays(Planner &P);
+
+/// Drops the declarations of arrays that such copies have replaced altogether.
+/// Returns whether there are any.
+bool dropUnusedArrays(ir::Body &List);
 
 /// Sets apart the one iteration that keeps a loop sequential, such as the pivot
 /// row of an elimination step.

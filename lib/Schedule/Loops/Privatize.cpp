@@ -194,12 +194,15 @@ private:
 std::vector<Remark> privatizeArrays(Planner &P) {
   Privatizer Pass(P);
   Pass.list(P.R.Stmts, P.top());
-  // Inner loops may have taken an array over altogether.
-  ArraySet Unused = arraysDeclared(P.R.Stmts);
-  Unused.set_subtract(arraysUsed(P.R.Stmts));
-  for (const Array *Memory : Unused)
-    undeclare(P.R.Stmts, Memory);
   return Pass.Remarks;
+}
+
+bool dropUnusedArrays(Body &List) {
+  ArraySet Unused = arraysDeclared(List);
+  Unused.set_subtract(arraysUsed(List));
+  for (const Array *Memory : Unused)
+    undeclare(List, Memory);
+  return !Unused.empty();
 }
 
 } // namespace accc::schedule

@@ -17,6 +17,15 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+void moveToRegister(Body &List, const ExprRef &Place, const Var *Register) {
+  replaceStmts(List, [&](Stmt &S) -> Body {
+    if (S.is<Store>() && same(placeWrittenBy(S), Place))
+      return {{Assign{Register, S.as<Store>()->Value}, S.Where}};
+    return {std::move(S)};
+  });
+  replaceValue(List, Place, use(Register));
+}
+
 namespace {
 
 class Promoter {
@@ -60,12 +69,6 @@ private:
                     llvm::none_of(S.as<If>()->Then, Writes) &&
                     llvm::none_of(S.as<If>()->Else, Writes);
            });
-  }
-
-  static ExprRef bitsOf(const ExprRef &E) {
-    return isFloat(E->Ty)
-               ? bitcast(E->Ty == Type::F64 ? Type::I64 : Type::I32, E)
-               : E;
   }
 
   /// Holds where \p List surely writes \p Place, or compares it to maybe do so.
@@ -123,12 +126,7 @@ private:
     Homes[Register] = Place->Memory;
     Location Where = List.front().Where;
     Body Inner = List;
-    replaceStmts(Inner, [&](Stmt &S) -> Body {
-      if (same(placeWrittenBy(S), Place))
-        return {{Assign{Register, S.as<Store>()->Value}, S.Where}};
-      return {std::move(S)};
-    });
-    replaceValue(Inner, Place, use(Register));
+    moveToRegister(Inner, Place, Register);
 
     Body Result = {{Declare{Register}}};
     if (exposedIn(Inner).contains(Register))

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Loops/Scan.h"
+#include "Schedule/Loops/ScanLoops.h"
 #include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;

@@ -11,7 +11,10 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Build.h"
+#include "Schedule/Transformations/Marks.h"
 #include "Schedule/Transformations/Transformation.h"
+
+#include "llvm/ADT/SetOperations.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -30,12 +33,9 @@ static bool straddles(Stmts Before, Stmts After) {
         Vars.insert(Fresh->Variable);
     return Vars;
   };
-  auto Meet = [](const auto &A, const auto &B) {
-    return llvm::any_of(A, [&](auto *Item) { return B.contains(Item); });
-  };
-  return Meet(Set(Before), varsUsed(After)) ||
-         Meet(Set(After), varsUsed(Before)) ||
-         Meet(arraysDeclared(Before), arraysUsed(After));
+  return llvm::set_intersects(Set(Before), varsUsed(After)) ||
+         llvm::set_intersects(Set(After), varsUsed(Before)) ||
+         llvm::set_intersects(arraysDeclared(Before), arraysUsed(After));
 }
 
 /// \p Loop, reading after the cut from memory the variables that it has stored
@@ -64,13 +64,11 @@ static For reloading(For Loop, size_t Cut) {
 bool flowsBack(Planner &P, const For &Loop, size_t Cut, const Path &Around,
                Tests &Needed) {
   For Halves = {Loop.Counter, Loop.Begin, Loop.End, {}};
-  // A guard that always holds marks the second half.
-  ExprRef Mark = boolean(true);
-  Halves.Stmts.assign(Loop.Stmts.begin(), Loop.Stmts.begin() + Cut);
-  Halves.Stmts.push_back(
-      {If{Mark, Stmts(Loop.Stmts).drop_front(Cut).vec(), {}}});
+  Marks Parts;
+  Halves.Stmts = Stmts(Loop.Stmts).take_front(Cut).vec();
+  Halves.Stmts.push_back(Parts.around(Stmts(Loop.Stmts).drop_front(Cut).vec()));
   auto IsSecond = [&](const Access &A) {
-    return llvm::is_contained(A.Reach.Guards, Mark);
+    return Parts.numberOf(A).has_value();
   };
   ExprRef Earlier = lt(use(Loop.Counter), use(P.Known.twinOf(Loop.Counter)));
   Stmt Whole = {std::move(Halves)};
@@ -138,6 +136,8 @@ static Body piecesOf(Planner &P, const Stmt &S, const Position &At, bool Deep,
     }
     if (At.Given.Parallel.contains(Loop.Counter))
       New.Proved.Parallel.insert(Piece.Counter);
+    if (At.Given.InOrder.contains(Loop.Counter))
+      New.Proved.InOrder.insert(Piece.Counter);
     Pieces.push_back({std::move(Piece), S.Where});
     Start = Cut;
   }

@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule/Builder.h"
-#include "Schedule/Loops/Scan.h"
+#include "Schedule/Loops/ScanLoops.h"
 #include "Schedule/Transformations/Distribute.h"
 #include "Schedule/Transformations/Transformation.h"
 

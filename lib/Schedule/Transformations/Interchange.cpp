@@ -1,18 +1,24 @@
-//===- Interchange.cpp - Moving the innermost loops outermost -------------===//
+//===- Interchange.cpp - Moving inner loops outermost ---------------------===//
 //
-// Each statement runs at the time that its innermost counter gives. That turns
-// a row-by-row factorization, whose rows are sequential, into the form that
-// updates all the rest of the matrix at each step:
+// Each statement takes the counter of one of its loops for a clock, and runs at
+// the step that this gives. That turns a factorization by rows or by columns
+// into the form that updates all the rest of the matrix at each step:
 //
 //   for i: for j < i:                  for t:
 //     for k < j: U(i, j, k)     =>       for i > t: D(i, t)
 //     D(i, j)                            for i: for j in (t, i): U(i, j, t)
 //
+// As in Feautrier's scheduler, the clocks that are sought first carry all the
+// dependences of each statement on itself, so that its other loops are
+// parallel.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Transformations/Marks.h"
 #include "Schedule/Transformations/Reorder.h"
+
 #include "llvm/ADT/Sequence.h"
 
 using namespace accc::ir;
@@ -21,6 +27,8 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 constexpr size_t MaxLeaves = 8;
+/// Each clock that is tried costs an analysis of part of the nest.
+constexpr unsigned MaxTrials = 32;
 
 /// Undoes `w = a[i]; loop that updates w; a[i] = f(w)`, since a variable would
 /// tie those statements to one time.
@@ -59,10 +67,12 @@ struct Leaf {
   Body Stmts;
   /// From the outside in, without their bodies.
   Body Loops;
-  /// A guard that always holds, by which its accesses are known.
-  ExprRef Mark;
+  /// The one of Loops whose counter gives its steps.
+  size_t Clock = 0;
+  /// The clocks under which no step has two of its iterations that meet.
+  llvm::SmallVector<size_t, 3> Carriers = {};
 
-  const For &innermost() const { return *Loops.back().as<For>(); }
+  const For &clock() const { return *Loops[Clock].as<For>(); }
 };
 
 class Interchanger {
@@ -75,26 +85,23 @@ public:
     keepInMemory(P, Marked, At, Needed);
     Changing = Knowledge::Scope(Marked).Vars;
     if (!outputsOf(Marked, At.Live).empty() || !findLeaves(Marked, {}) ||
-        Leaves.size() < 2 || Leaves.size() > MaxLeaves ||
-        depends([](size_t, size_t, auto &Earlier, auto &Later) {
-          return lt(Later, Earlier);
-        }))
+        Leaves.size() < 2 || Leaves.size() > MaxLeaves)
+      return std::nullopt;
+    Among.emplace(P.Known, Marked, At.Around);
+    if (!findCarriers() || !chooseClocks(0))
+      for (Leaf &L : Leaves)
+        L.Clock = L.Loops.size() - 1;
+    if (depends(Op::Lt, [](size_t, size_t) { return true; }, Needed))
       return std::nullopt;
 
-    For Steps = {P.R.Names.makeVar("step", Leaves[0].innermost().Counter->Ty),
-                 nullptr,
-                 nullptr,
-                 {},
-                 {.Seq = true}};
+    For Steps = {P.R.Names.makeVar("step", Leaves[0].clock().Counter->Ty)};
     llvm::SmallVector<size_t> Left = llvm::to_vector(llvm::seq(Leaves.size()));
     while (!Left.empty()) {
-      auto *Next = llvm::find_if(Left, [&](size_t Candidate) {
-        return !depends([&](size_t From, size_t To, auto &Earlier,
-                            auto &Later) {
-          return To == Candidate && From != To && llvm::is_contained(Left, From)
-                     ? eq(Earlier, Later)
-                     : nullptr;
-        });
+      auto *Next = llvm::find_if(Left, [&](size_t Waiting) {
+        auto Awaits = [&](size_t From, size_t To) {
+          return To == Waiting && From != To && llvm::is_contained(Left, From);
+        };
+        return !depends(Op::Eq, Awaits, Needed);
       });
       if (Next == Left.end() || !add(Leaves[*Next], Steps))
         return std::nullopt;
@@ -112,6 +119,7 @@ private:
         Deeper.push_back(
             {For{Loop->Counter, Loop->Begin, Loop->End, {}}, List[I].Where});
         if (isKeptSequential(*Loop) ||
+            At.Given.InOrder.contains(Loop->Counter) ||
             llvm::any_of(exprsOf(Deeper.back()),
                          [&](auto *E) {
                            return readsMemory(*E) || mentions(*E, Changing);
@@ -132,60 +140,95 @@ private:
         return false;
       if (!contains<Store>(Run))
         continue;
-      auto Mark = std::make_shared<Expr>(
-          Expr{Op::Le, Type::Bool, {i32(0), i32(std::ssize(Leaves))}});
-      Leaves.push_back({Run, Loops, Mark});
-      Result.push_back({If{Mark, std::move(Run), {}}});
+      Leaves.push_back({Run, Loops});
+      Result.push_back(Numbers.around(std::move(Run)));
     }
     List = std::move(Result);
     return true;
   }
 
-  /// Whether an access must wait for an earlier one, where their leaves and
-  /// times are so related.
-  bool depends(llvm::function_ref<ExprRef(size_t, size_t, const ExprRef &,
-                                          const ExprRef &)>
-                   Related) {
-    auto LeafOf = [&](const Access &A) -> size_t {
-      return llvm::find_if(Leaves,
-                           [&](const Leaf &L) {
-                             return llvm::is_contained(A.Reach.Guards, L.Mark);
-                           }) -
-             Leaves.begin();
-    };
+  /// Whether an access of the leaf To must wait for an earlier one of the leaf
+  /// From, where \p Asked of those two, and the step of the later access stands
+  /// in \p Order to that of the earlier. \p Owed gets what a no rests on.
+  bool depends(Op Order, llvm::function_ref<bool(size_t From, size_t To)> Asked,
+               Tests &Owed) {
     auto Relation = [&](const Access &First, const Access &Second) -> ExprRef {
-      size_t From = LeafOf(First), To = LeafOf(Second);
-      ExprRef Times =
-          Related(From, To, wide(use(Leaves[From].innermost().Counter)),
-                  wide(use(P.Known.twinOf(Leaves[To].innermost().Counter))));
-      return Times
-                 ? both(Times,
-                        negate(runsBefore(P.Known, Second, First, To <= From)))
-                 : nullptr;
+      size_t From = *Numbers.numberOf(First), To = *Numbers.numberOf(Second);
+      if (!Asked(From, To))
+        return nullptr;
+      ExprRef Earlier = wide(use(Leaves[From].clock().Counter)),
+              Later = wide(use(P.Known.twinOf(Leaves[To].clock().Counter)));
+      return both(binary(Order, Later, Earlier),
+                  negate(runsBefore(P.Known, Second, First, To <= From)));
     };
-    return !Dependences(P.Known, Marked, At.Around)
-                .find(Relation, Needed)
-                .empty();
+    return !Among->find(Relation, Owed).empty();
+  }
+
+  /// Notes the loop at \p Depth if it is a carrier for the leaf \p Index.
+  bool tryAsCarrier(size_t Index, size_t Depth) {
+    Leaves[Index].Clock = Depth;
+    Tests Unused;
+    auto Itself = [&](size_t From, size_t To) {
+      return From == Index && To == Index;
+    };
+    if (depends(Op::Le, Itself, Unused))
+      return false;
+    Leaves[Index].Carriers.push_back(Depth);
+    return true;
+  }
+
+  /// Returns whether each leaf has one, and some leaf an inner one.
+  bool findCarriers() {
+    bool AnyInner = false;
+    for (auto [Index, L] : llvm::enumerate(Leaves))
+      for (size_t Depth = L.Loops.size(); --Depth > 0;)
+        AnyInner |= tryAsCarrier(Index, Depth);
+    return AnyInner &&
+           llvm::all_of(llvm::seq(Leaves.size()), [&](size_t Index) {
+             return tryAsCarrier(Index, 0) || !Leaves[Index].Carriers.empty();
+           });
+  }
+
+  /// Gives each leaf from \p Next on one of its carriers, so that no dependence
+  /// leads to an earlier step, and some inner loop moves.
+  bool chooseClocks(size_t Next) {
+    if (Next == Leaves.size())
+      return llvm::any_of(Leaves, [](const Leaf &L) { return L.Clock > 0; });
+    // Two leaves that keep the outermost loop also keep their order.
+    auto IsNew = [&](size_t From, size_t To) {
+      return From != To && std::max(From, To) == Next &&
+             (Leaves[From].Clock || Leaves[To].Clock);
+    };
+    Tests Unused;
+    return llvm::any_of(Leaves[Next].Carriers, [&](size_t Depth) {
+      Leaves[Next].Clock = Depth;
+      return ++Trials <= MaxTrials && !depends(Op::Lt, IsNew, Unused) &&
+             chooseClocks(Next + 1);
+    });
   }
 
   /// Adds the iterations of \p L that fall on one step.
   bool add(const Leaf &L, For &Steps) {
-    const For &Clock = L.innermost();
+    const For &Clock = L.clock();
     ExprRef Now = use(Steps.Counter), Begin = wide(Clock.Begin),
             End = wide(Clock.End);
     if (Clock.Counter->Ty != Now->Ty)
       return false;
     Body Nest = L.Stmts;
+    for (Stmt Inner : llvm::reverse(Stmts(L.Loops).drop_front(L.Clock + 1))) {
+      Inner.as<For>()->Stmts = std::move(Nest);
+      Nest = {std::move(Inner)};
+    }
     substitute(Nest, {{Clock.Counter, Now}});
     ExprRef Started = le(Clock.Begin, Now), Running = lt(Now, Clock.End);
     auto Guard = [&](ExprRef &Condition) {
       Nest = {{If{std::exchange(Condition, boolean(true)), Nest, {}},
-               L.Loops.back().Where}};
+               L.Loops[L.Clock].Where}};
     };
-    for (Stmt Outer : llvm::reverse(Stmts(L.Loops).drop_back())) {
+    for (Stmt Outer : llvm::reverse(Stmts(L.Loops).take_front(L.Clock))) {
       For &Loop = *Outer.as<For>();
-      Begin = extreme(Begin, {Loop.Counter, Loop.Begin, Loop.End}, false);
-      End = extreme(End, {Loop.Counter, Loop.Begin, Loop.End}, true);
+      Begin = extreme(Begin, LoopRange::of(Loop), false);
+      End = extreme(End, LoopRange::of(Loop), true);
       if (!Begin || !End)
         return false;
       if (std::optional<int64_t> Ahead =
@@ -216,6 +259,10 @@ private:
   Body Marked;
   VarSet Changing;
   std::vector<Leaf> Leaves;
+  /// Around the leaves of Marked.
+  Marks Numbers;
+  std::optional<Dependences> Among;
+  unsigned Trials = 0;
 };
 
 } // namespace
@@ -230,7 +277,7 @@ std::optional<Candidate> interchange(Planner &P, const Stmt &Loop,
   std::optional<Stmt> Steps = Interchanger(P, At, Needed).run(Loop);
   if (!Steps)
     return std::nullopt;
-  return reordered(P, Loop, At, std::move(*Steps), Needed);
+  return inNewOrder(P, Loop, At, std::move(*Steps), Needed);
 }
 
 } // namespace accc::schedule

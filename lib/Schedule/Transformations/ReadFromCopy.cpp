@@ -16,15 +16,11 @@ using namespace accc::analysis;
 namespace accc::schedule {
 
 /// The array that alone orders the nest \p S, if there is one.
-static const Array *soleObstacle(Planner &P, const Stmt &S,
-                                 const Position &At) {
+static const Array *orderingArray(Planner &P, const Stmt &S,
+                                  const Position &At) {
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Dependences.size() != 1 || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() || !contains<For>(S.as<For>()->Stmts) ||
-      anyStmt(S, [](const Stmt &Part) {
-        return !Part.is<For>() && !Part.is<If>() && !Part.is<Store>() &&
-               !Part.is<Assign>() && !Part.is<Declare>();
-      }))
+  if (!V.onlyMemoryOrders() || V.Dependences.size() != 1 || !isPlainNest(S) ||
+      !contains<For>(S.as<For>()->Stmts))
     return nullptr;
   return V.Dependences[0].memory();
 }
@@ -48,7 +44,7 @@ static bool mayFollow(Planner &P, const Stmt &S, const Position &At,
 
 std::optional<Candidate> readFromCopy(Planner &P, const Stmt &S,
                                       const Position &At) {
-  const Array *Memory = soleObstacle(P, S, At);
+  const Array *Memory = orderingArray(P, S, At);
   if (!Memory || Memory->Kind != Storage::Host)
     return std::nullopt;
   std::vector<Access> Uses = accessesOf(S, Memory);

@@ -2,22 +2,23 @@
 
 #include "Schedule/Transformations/Reorder.h"
 
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-Candidate reordered(Planner &P, const Stmt &Loop, const Position &At,
-                    Stmt Steps, Tests Needed) {
+Candidate inNewOrder(Planner &P, const Stmt &Loop, const Position &At,
+                     Stmt Steps, Tests Needed) {
   Candidate New = {.Stmts = {std::move(Steps)},
                    .Owed = {std::move(Needed), true},
                    .Form = Layout::OnHost};
-  Watch Watched(P, Loop, P.judge(Loop, At).Scalars.Reductions);
+  New.Proved.InOrder.insert(varSetBy(New.Stmts[0]));
+  OrderWatch Watched(P, Loop, P.judge(Loop, At).Scalars.Reductions);
   if (!Watched.hasOperandsToWatch())
     return New;
-  Guard Around = trapDoubts(P, Watched, Loop.Where);
+  DoubtTrap Around = trapDoubts(P, Watched, Loop.Where);
   Watched.instrument(New.Stmts, false);
   New.Before = Around.Before;
   New.After = Around.After;

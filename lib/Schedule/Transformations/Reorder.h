@@ -9,8 +9,8 @@ namespace accc::schedule {
 
 /// The candidate in which the sequential loop \p Steps stands for \p Loop. The
 /// reductions meet their operands in a new order, so they are watched.
-Candidate reordered(Planner &P, const ir::Stmt &Loop, const Position &At,
-                    ir::Stmt Steps, analysis::Tests Needed);
+Candidate inNewOrder(Planner &P, const ir::Stmt &Loop, const Position &At,
+                     ir::Stmt Steps, analysis::Tests Needed);
 
 } // namespace accc::schedule
 

@@ -39,8 +39,8 @@ std::optional<Candidate> testRowStarts(Planner &P, const Stmt &S,
   ExprRef Start = startOfRow(*Row);
   ExprRef Rises = le(Start, inNext(Start, Loop));
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Dependences.empty() || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() || Knowledge::Scope(Loop.Stmts).changes(Start) ||
+  if (!V.onlyMemoryOrders() || V.Dependences.empty() ||
+      Knowledge::Scope(Loop.Stmts).changes(Start) ||
       !llvm::all_of(V.Dependences, [&](const Dependence &Dep) {
         return keepsToItsRow(P, Loop, Dep.memory(), Rises);
       }))

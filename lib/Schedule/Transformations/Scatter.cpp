@@ -13,7 +13,7 @@
 #include "Schedule/Builder.h"
 #include "Schedule/Transformations/Transformation.h"
 
-#include <numeric>
+#include "llvm/ADT/SetOperations.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -45,10 +45,8 @@ static ExprRef elementFilled(const Stmt &Loop, llvm::ArrayRef<Access> Uses) {
       }))
     return nullptr;
   Polynomial Start(Uses[0].offset());
-  Start.add({-Start.coefficientOf({}), {}});
-  int64_t Stride = 0, Begin = INT64_MAX, End = INT64_MIN;
-  for (const Term &T : Start.terms())
-    Stride = std::gcd(Stride, T.Coefficient);
+  Start.remove({});
+  int64_t Stride = Start.stride(), Begin = INT64_MAX, End = INT64_MIN;
   for (const Access &A : Uses) {
     std::optional<int64_t> Member =
         (Polynomial(A.offset()) - Start).asConstant();
@@ -66,9 +64,8 @@ std::optional<Candidate> electWriters(Planner &P, const Stmt &S,
                                       const Position &At) {
   const For &Loop = *S.as<For>();
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Dependences.size() != 1 || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() || contains<Trap>(S) || contains<Atomic>(S) ||
-      llvm::any_of(exprsOf(S), readsMemory) ||
+  if (!V.onlyMemoryOrders() || V.Dependences.size() != 1 || contains<Trap>(S) ||
+      contains<Atomic>(S) || llvm::any_of(exprsOf(S), readsMemory) ||
       distance(Loop.End, Loop.Begin).value_or(MinTrips) < MinTrips)
     return std::nullopt;
   std::vector<Access> Uses = accessesOf(Loop.Stmts, V.Dependences[0].memory());
@@ -83,12 +80,8 @@ std::optional<Candidate> electWriters(Planner &P, const Stmt &S,
   });
   Finder.Stmts = sliceFor(Finder.Stmts, {},
                           [](const Stmt &Part) { return Part.is<Effect>(); });
-  ArraySet Written = arraysWritten(S);
-  VarSet Set = varsWritten(Finder.Stmts);
-  if (llvm::any_of(arraysUsed(Finder.Stmts),
-                   [&](auto *A) { return Written.contains(A); }) ||
-      llvm::any_of(exposedIn(Finder.Stmts),
-                   [&](auto *Read) { return Set.contains(Read); }))
+  if (llvm::set_intersects(arraysUsed(Finder.Stmts), arraysWritten(S)) ||
+      llvm::set_intersects(exposedIn(Finder.Stmts), varsWritten(Finder.Stmts)))
     return std::nullopt;
 
   Builder Out(P.R.Names);

@@ -196,12 +196,12 @@ static ExprRef readsBeyond(const Extents &Limits, const ExprRef &E) {
 
 /// Without the extent of one of \p Arrays, the host would search to find it,
 /// and the device would gain nothing from its own search.
-static Cost ifBounded(Cost Estimate, const ArraySet &Arrays) {
+static ExprRef areBounded(const ArraySet &Arrays) {
+  ExprRef All = boolean(true);
   for (const Array *Memory : Arrays)
     if (!Memory->Bytes && !Memory->LikelyBytes)
-      Estimate = Cost::choose(
-          call(Type::Bool, Intrinsic::IsBounded, {Memory->Base}), Estimate, {});
-  return Estimate;
+      All = both(All, call(Type::Bool, Intrinsic::IsBounded, {Memory->Base}));
+  return All;
 }
 
 /// Makes \p List safe for iterations that the source would never reach. One
@@ -273,9 +273,7 @@ std::optional<Candidate> skipAhead(Planner &P, const Stmt &S,
   });
   Candidate New = {.Stmts = Out.take(), .After = withoutLines({S})};
   New.Proved.Caps.insert(Cap);
-  New.Revise = [Arrays = arraysUsed(New.Stmts)](const Cost &Estimate) {
-    return ifBounded(Estimate, Arrays);
-  };
+  New.Gains = areBounded(arraysUsed(New.Stmts));
   return New;
 }
 

@@ -18,6 +18,7 @@
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Transformations/Marks.h"
 #include "Schedule/Transformations/Transformation.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -70,18 +71,15 @@ public:
   }
 
 private:
-  /// Puts each statement under a guard that always holds, and that numbers its
-  /// accesses in the order of the text.
+  /// Marks each statement, in the order of the text.
   void mark(Body &List) {
-    for (Stmt &S : List) {
-      if (S.is<Declare>())
+    for (Stmt &Whole : List) {
+      if (Whole.is<Declare>())
         continue;
-      auto Number = std::ssize(Marks);
-      ExprRef Mark = std::make_shared<Expr>(
-          Expr{Op::Le, Type::Bool, {i32(0), i32(Number)}});
-      Marks[Mark.get()] = Number;
-      if (S.is<Store>())
-        Stores.push_back(Mark);
+      if (Whole.is<Store>())
+        Stores.push_back(Statements.size());
+      Whole = Statements.around({Whole});
+      Stmt &S = Whole.as<If>()->Then.front();
       size_t First = Stores.size();
       for (Body *Inner : bodiesOf(S))
         mark(*Inner);
@@ -89,28 +87,14 @@ private:
                                            contains<Store>(Branch->Then) &&
                                            contains<Store>(Branch->Else))
         Tied.emplace_back(First, Stores.size());
-      S = {If{Mark, {S}, {}}};
     }
-  }
-
-  bool isMark(const Stmt &S) const {
-    return S.is<If>() && Marks.contains(S.as<If>()->Condition.get());
-  }
-
-  /// The number of the statement that makes \p A.
-  unsigned statementOf(const Access &A) const {
-    return Marks.at(
-        llvm::find_if(llvm::reverse(A.Reach.Guards), [&](const ExprRef &Guard) {
-          return Marks.contains(Guard.get());
-        })->get());
   }
 
   /// What leads to \p Nodes, with its marks.
   Body sliceOf(const NodeSet &Nodes) const {
     Body Kept = Marked;
     eraseStmts(Kept, [&](const Stmt &S) {
-      auto Store =
-          isMark(S) ? llvm::find(Stores, S.as<If>()->Condition) : Stores.end();
+      auto Store = llvm::find(Stores, Statements.numberOf(S));
       return Store != Stores.end() && !Nodes[Store - Stores.begin()];
     });
     bool HasOutputs = !Outputs.empty() && Nodes[Count - 1];
@@ -121,7 +105,8 @@ private:
   Body nestOf(const NodeSet &Nodes) const {
     Body Nest = sliceOf(Nodes);
     replaceStmts(Nest, [&](Stmt &S) {
-      return isMark(S) ? std::move(S.as<If>()->Then) : Body{std::move(S)};
+      return Statements.numberOf(S) ? std::move(S.as<If>()->Then)
+                                    : Body{std::move(S)};
     });
     return Nest;
   }
@@ -131,12 +116,12 @@ private:
   }
 
   void findWaits() {
-    std::vector<llvm::SmallBitVector> Holds(Count,
-                                            llvm::SmallBitVector(Marks.size()));
+    std::vector<llvm::SmallBitVector> Holds(
+        Count, llvm::SmallBitVector(Statements.size()));
     for (size_t Node : llvm::seq(Count))
       forEachStmt(sliceOf(NodeSet(Count).set(Node)), [&](const Stmt &S) {
-        if (isMark(S))
-          Holds[Node].set(Marks.at(S.as<If>()->Condition.get()));
+        if (std::optional<unsigned> Number = Statements.numberOf(S))
+          Holds[Node].set(*Number);
       });
     Dependences Among(P.Known, Marked, At.Around);
     Awaits.assign(Count, NodeSet(Count));
@@ -144,7 +129,8 @@ private:
     for (size_t Node : llvm::seq(Count))
       for (size_t Other : llvm::seq(Count)) {
         auto Follows = [&](const Access &Later, const Access &Earlier) {
-          unsigned To = statementOf(Later), From = statementOf(Earlier);
+          unsigned To = *Statements.numberOf(Later),
+                   From = *Statements.numberOf(Earlier);
           return Holds[Node][To] && Holds[Other][From]
                      ? runsBefore(P.Known, Earlier, Later, From <= To)
                      : nullptr;
@@ -180,9 +166,9 @@ private:
   const Position &At;
   Body Marked;
   VarSet Outputs;
-  llvm::DenseMap<const Expr *, unsigned> Marks;
+  Marks Statements;
   /// The marks of the stores, which are the first nodes.
-  std::vector<ExprRef> Stores;
+  std::vector<unsigned> Stores;
   /// The ranges of Stores in the two arms of one branch. They stay together, as
   /// each arm's nest would idle through the other's iterations.
   std::vector<std::pair<size_t, size_t>> Tied;
@@ -199,12 +185,8 @@ private:
 std::optional<Candidate> separateStores(Planner &P, const Stmt &S,
                                         const Position &At) {
   Verdict V = P.judge(S, At);
-  if (V.Forbidden || V.Dependences.empty() || !V.Scalars.Carried.empty() ||
-      !V.Scalars.Scans.empty() || llvm::any_of(exprsOf(S), readsMemory) ||
-      !arraysDeclared(S).empty() || anyStmt(S, [](const Stmt &Part) {
-        return !Part.is<For>() && !Part.is<If>() && !Part.is<Store>() &&
-               !Part.is<Assign>() && !Part.is<Declare>();
-      }))
+  if (!V.onlyMemoryOrders() || V.Dependences.empty() || !isPlainNest(S) ||
+      llvm::any_of(exprsOf(S), readsMemory) || !arraysDeclared(S).empty())
     return std::nullopt;
   return Separator(P, S, At).run();
 }

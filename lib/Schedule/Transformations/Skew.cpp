@@ -63,17 +63,15 @@ static std::optional<Candidate> wavefront(Planner &P, const Loops &Nest,
                {}}}};
   for (const Stmt *S : llvm::reverse(llvm::ArrayRef(Nest).drop_back())) {
     const For &Loop = *S->as<For>();
-    Begin = extreme(Begin, {Loop.Counter, Loop.Begin, Loop.End}, false);
-    End = extreme(End, {Loop.Counter, Loop.Begin, Loop.End}, true);
+    Begin = extreme(Begin, LoopRange::of(Loop), false);
+    End = extreme(End, LoopRange::of(Loop), true);
     if (!Begin || !End)
       return std::nullopt;
     Front = {{For{Loop.Counter, Loop.Begin, Loop.End, Front}, S->Where}};
   }
-  Candidate New =
-      reordered(P, *Nest[0], At,
-                {For{Wave, Begin, End, std::move(Front), {.Seq = true}},
-                 Nest.back()->Where},
-                Needed);
+  Candidate New = inNewOrder(
+      P, *Nest[0], At,
+      {For{Wave, Begin, End, std::move(Front)}, Nest.back()->Where}, Needed);
   New.Form = Layout::OnHostOrTeam;
   for (const Stmt *S : llvm::drop_end(Nest))
     New.Proved.Parallel.insert(varSetBy(*S));
@@ -122,8 +120,7 @@ std::optional<Candidate> skew(Planner &P, const Stmt &S, const Position &At) {
   for (const Stmt *Next = &S;
        Next && Next->is<For>() && Nest.size() < MaxDepth;) {
     Verdict V = P.judge(*Next, Here);
-    if (V.parallel() || V.Forbidden || !V.Scalars.Carried.empty() ||
-        !V.Scalars.Scans.empty() || V.Scalars.needsOrder() ||
+    if (V.parallel() || !V.onlyMemoryOrders() || V.Scalars.needsOrder() ||
         llvm::any_of(exprsOf(*Next), readsMemory))
       break;
     Nest.push_back(Next);

@@ -14,6 +14,7 @@
 
 #include "IR/Intrinsics.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Loops/Cost.h"
 #include "Schedule/Transformations/Transformation.h"
 #include "Symbolic/Polynomial.h"
 
@@ -165,22 +166,6 @@ static ExprRef areDistinct(Planner &P, const Sweep &Writer, const Sweep &Reader,
   return Holds;
 }
 
-/// The cost of the time loop \p S, with the nests of \p Pairs for all but its
-/// last iterations.
-static Cost costOfSteps(Planner &P, const Stmt &S, const Stmt &Pairs,
-                        const Position &At) {
-  Cost Step, Pair;
-  for (auto [Plain, Fused] :
-       llvm::zip(S.as<For>()->Stmts, Pairs.as<For>()->Stmts)) {
-    Nest N = findBand(P, Plain, At.into(S), false);
-    Step = Step + costOfKernel(P, N);
-    Pair = Pair +
-           costOfRecomputing(P, findBand(P, Fused, At.into(Pairs), false), N);
-  }
-  ExprRef Trips = tripsOf(P, S, At), Last = minOf(Trips, real(2));
-  return Step * Last + Pair * ((Trips - Last) * real(0.5));
-}
-
 std::optional<Candidate> fuseSteps(Planner &P, const Stmt &S,
                                    const Position &At) {
   const For &Loop = *S.as<For>();
@@ -233,10 +218,13 @@ std::optional<Candidate> fuseSteps(Planner &P, const Stmt &S,
                    .Resumes =
                        cast(Loop.Begin->Ty, wide(Loop.Begin) + Pairs * 2)};
   New.Proved.Parallel = varsWritten(Nests);
-  New.Stmts = {{For{P.R.Names.makeVar("pair", Type::I64), i64(0), Pairs,
-                    std::move(Nests)}}};
-  New.Revise = [Whole = costOfSteps(P, S, New.Stmts[0], At.given(New.Proved))](
-                   const Cost &) { return Whole; };
+  for (auto [Fused, Plain] : llvm::zip(Nests, std::array{&*F, &*G}))
+    New.Proved.Traffic[varSetBy(Fused)] = {{Store{Plain->Place, Plain->Value}}};
+  const Var *Pair = P.R.Names.makeVar("pair", Type::I64);
+  ExprRef Trips = tripsOf(P, S, At), Last = minOf(Trips, real(2));
+  New.Proved.Trips[Pair] = (Trips - Last) * real(0.5);
+  New.Proved.Trips[Loop.Counter] = Last;
+  New.Stmts = {{For{Pair, i64(0), Pairs, std::move(Nests)}}};
   return New;
 }
 

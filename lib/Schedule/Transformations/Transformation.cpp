@@ -4,6 +4,8 @@
 
 #include "IR/Messages.h"
 
+using namespace accc::ir;
+
 namespace accc::schedule {
 
 llvm::ArrayRef<Transformation> transformations() {
@@ -13,6 +15,13 @@ llvm::ArrayRef<Transformation> transformations() {
 #include "Schedule/Transformations/Transformations.def"
   };
   return Table;
+}
+
+bool isPlainNest(const Stmt &S) {
+  return !anyStmt(S, [](const Stmt &Part) {
+    return !Part.is<For>() && !Part.is<If>() && !Part.is<Store>() &&
+           !Part.is<Assign>() && !Part.is<Declare>();
+  });
 }
 
 } // namespace accc::schedule

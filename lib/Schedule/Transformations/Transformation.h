@@ -9,9 +9,8 @@
 #ifndef ACCC_SCHEDULE_TRANSFORMATIONS_TRANSFORMATION_H
 #define ACCC_SCHEDULE_TRANSFORMATIONS_TRANSFORMATION_H
 
-#include "Schedule/Loops/Cost.h"
-
-#include <functional>
+#include "IR/Build.h"
+#include "Schedule/Loops/Nest.h"
 
 namespace accc::schedule {
 
@@ -45,8 +44,8 @@ struct Candidate {
   std::optional<Nest> Kernel = {};
   /// At Stage::HostLoop: the iteration from which the loop itself goes on.
   ir::ExprRef Resumes = nullptr;
-  /// Corrects the estimate by what the statements do not show.
-  std::function<Cost(const Cost &)> Revise = nullptr;
+  /// At a launch where this fails, its work is no reason to use a device.
+  ir::ExprRef Gains = ir::boolean(true);
   /// For the report, ahead of the transformation's own remark.
   std::vector<ir::Message> Notes = {};
 };
@@ -78,6 +77,9 @@ struct Transformation {
 };
 
 llvm::ArrayRef<Transformation> transformations();
+
+/// Whether \p S holds only counted loops, branches, assignments and stores.
+bool isPlainNest(const ir::Stmt &S);
 
 #define TRANSFORMATION(Function, When, Remark) Transform Function;
 #include "Schedule/Transformations/Transformations.def"

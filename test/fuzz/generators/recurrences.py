@@ -76,7 +76,18 @@ def elimination(case: Case) -> None:
         return loop("j", "0", "i", [*update(end, right),
                                     f"{here} ^= {a('j', 'j')} + 1;"])
 
+    def sweep(new: str, by: str, old: str) -> Lines:
+        start = dice.mostly("p + 1", "p", "0")
+        return loop("j", start, "n", [f"{new} -= {by} * {old};"])
+
     body = dice.pick([
+        lambda: loop("p", "0", "i", [
+            f"{a('i', 'p')} ^= {a('p', 'p')} + 1;",
+            *sweep(here, a("i", "p"), a("p", "j"))]),
+        lambda: [*loop("p", "0", "i",
+                       sweep(a("j", "i"), a("j", "p"), a("p", "i"))),
+                 *loop("j", dice.mostly("i + 1", "i"), "n",
+                       [f"{a('j', 'i')} ^= {a('i', 'i')} + 1;"])],
         lambda: lower(a("p", "j")) + loop("j", "i", "n",
                                           update("i", a("p", "j"))),
         lambda: lower(a("j", "p")) + loop("p", "0", "i", [

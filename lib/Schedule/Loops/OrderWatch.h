@@ -1,4 +1,4 @@
-//===- Watch.h - Noticing when a reduction's order matters ------*- C++ -*-===//
+//===- OrderWatch.h - Noticing when a reduction's order shows ---*- C++ -*-===//
 //
 //                              start = s; doubt = 0
 //   for i:                     for i, in any order:
@@ -12,21 +12,22 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ACCC_SCHEDULE_LOOPS_WATCH_H
-#define ACCC_SCHEDULE_LOOPS_WATCH_H
+#ifndef ACCC_SCHEDULE_LOOPS_ORDERWATCH_H
+#define ACCC_SCHEDULE_LOOPS_ORDERWATCH_H
 
 #include "Analysis/Hazards.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Loops/Nest.h"
+#include "Schedule/Loops/Redo.h"
 
 namespace accc::schedule {
 
-class Watch {
+class OrderWatch {
 public:
   /// Of the updates that \p Source makes to \p Reductions and \p Updates.
-  Watch(Planner &P, ir::Stmts Source,
-        llvm::ArrayRef<analysis::Reduction> Reductions,
-        const Scatters &Updates = {});
+  OrderWatch(Planner &P, ir::Stmts Source,
+             llvm::ArrayRef<analysis::Reduction> Reductions,
+             const Scatters &Updates = {});
 
   bool empty() const { return Targets.empty(); }
   /// Whether an operand could make the order show, and not only a start.
@@ -34,14 +35,7 @@ public:
   /// The user's name for what is watched first.
   std::string name() const;
 
-  /// What makes the results again, in order, once the source has run.
-  struct Redo {
-    ir::Body Stmts;
-    /// It reads arrays that must be apart from those stored to.
-    bool NeedsApart = false;
-  };
-  /// None if the source overwrites what that would read. The iterations of the
-  /// loops with the counters \p Parallel do not meet.
+  /// What makes the results again once the source has run; see findRedo.
   std::optional<Redo> redo(const ir::VarSet &Parallel) const;
 
   /// Lets sums run scaled up instead, so that a huge term overflows, which
@@ -82,7 +76,6 @@ private:
     const ir::Var *Rise = nullptr, *Fall = nullptr;
   };
 
-  std::optional<Redo> redoOf(ir::Stmts Form, const ir::VarSet &Parallel) const;
   ir::ExprRef doubtOf(const Target &T, ir::Type Ty,
                       const ir::ExprRef &Operand) const;
   ir::ExprRef scaled(const analysis::RunningUpdate &Found) const;
@@ -100,22 +93,20 @@ inline bool belongsToWatch(const ir::Var *V) {
   return V->Name.ends_with("#watch");
 }
 
-/// The counters of the loops that \p N runs in parallel.
-ir::VarSet parallelLoopsOf(const Nest &N);
-
 /// Whether the inner \p Loop may make \p Reductions in parts, and redo them.
 bool mayShare(Planner &P, const ir::Stmt &Loop,
               llvm::ArrayRef<analysis::Reduction> Reductions);
 
 /// What goes around statements whose doubts send the region to the host.
-struct Guard {
+struct DoubtTrap {
   ir::Body Before, After;
   std::vector<analysis::Reduction> Doubts;
   ir::Message Note;
 };
 /// Opens \p Watched for that.
-Guard trapDoubts(Planner &P, Watch &Watched, const ir::Location &Where);
+DoubtTrap trapDoubts(Planner &P, OrderWatch &Watched,
+                     const ir::Location &Where);
 
 } // namespace accc::schedule
 
-#endif // ACCC_SCHEDULE_LOOPS_WATCH_H
+#endif // ACCC_SCHEDULE_LOOPS_ORDERWATCH_H

@@ -1,7 +1,7 @@
-//===- Scan.h - Loops with running totals -----------------------*- C++ -*-===//
+//===- ScanLoops.h - Loops with running totals ------------------*- C++ -*-===//
 
-#ifndef ACCC_SCHEDULE_LOOPS_SCAN_H
-#define ACCC_SCHEDULE_LOOPS_SCAN_H
+#ifndef ACCC_SCHEDULE_LOOPS_SCANLOOPS_H
+#define ACCC_SCHEDULE_LOOPS_SCANLOOPS_H
 
 #include "Schedule/Loops/Nest.h"
 
@@ -14,4 +14,4 @@ std::optional<Nest> findScan(Planner &P, const ir::Stmt &Loop,
 
 } // namespace accc::schedule
 
-#endif // ACCC_SCHEDULE_LOOPS_SCAN_H
+#endif // ACCC_SCHEDULE_LOOPS_SCANLOOPS_H

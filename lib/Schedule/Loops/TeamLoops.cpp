@@ -1,9 +1,9 @@
-//===- Team.cpp - The inner loops that a work-group can share -------------===//
+//===- TeamLoops.cpp - The inner loops that a work-group can share --------===//
 
 #include "Schedule/Loops/Nest.h"
 
 #include "IR/Build.h"
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;

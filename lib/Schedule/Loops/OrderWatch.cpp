@@ -1,12 +1,10 @@
-//===- Watch.cpp - Noticing when a reduction's order matters --------------===//
+//===- OrderWatch.cpp - Noticing when a reduction's order shows -----------===//
 
-#include "Schedule/Loops/Watch.h"
+#include "Schedule/Loops/OrderWatch.h"
 
-#include "Analysis/Slice.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
-#include "Schedule/Explain.h"
-#include "Schedule/Kernels/Kernels.h"
+#include "Schedule/VarNames.h"
 
 #include <cmath>
 
@@ -59,8 +57,9 @@ static ExprRef mustWait(const RunningUpdate &Found) {
   });
 }
 
-Watch::Watch(Planner &P, Stmts Source, llvm::ArrayRef<Reduction> Reductions,
-             const Scatters &Updates)
+OrderWatch::OrderWatch(Planner &P, Stmts Source,
+                       llvm::ArrayRef<Reduction> Reductions,
+                       const Scatters &Updates)
     : P(P) {
   for (const Reduction &R : Reductions)
     if (Hazards Risks = hazardsOf(Source, R); Risks.any())
@@ -74,162 +73,51 @@ Watch::Watch(Planner &P, Stmts Source, llvm::ArrayRef<Reduction> Reductions,
     this->Source = Source.vec();
 }
 
-bool Watch::hasOperandsToWatch() const {
+bool OrderWatch::hasOperandsToWatch() const {
   return llvm::any_of(Targets, [](const Target &T) {
     return T.Risks.inOperands() || T.Risks.LaterZero;
   });
 }
 
-std::string Watch::name() const {
+std::string OrderWatch::name() const {
   const Target &First = Targets.front();
   return First.Variable ? nameOf(First.Variable) : First.Memory->Name;
 }
 
-namespace {
-
-/// Finds the stores that follow reads of a slice.
-struct Overwrites {
-  llvm::function_ref<bool(const Stmt &)> InSlice;
-  const VarSet &Parallel;
-  /// The slice sees these as the source did.
-  ArraySet Exempt;
-  ArraySet Read = {};
-  bool OfSameArray = false, OfAnyArray = false;
-
-  void list(Stmts List) {
-    for (const Stmt &S : List) {
-      if (anyStmt(S, InSlice))
-        for (const ExprRef &E : exprsOf(S))
-          forEachNode(E, [&](const ExprRef &Node) {
-            if (Node->Memory && !Exempt.contains(Node->Memory))
-              Read.insert(Node->Memory);
-          });
-      if (ExprRef Place = placeWrittenBy(S)) {
-        OfSameArray |= Read.contains(Place->Memory);
-        OfAnyArray |= !Read.empty() && Place->Memory->Kind != Storage::Private;
-      }
-      for (const Body *Inner : bodiesOf(S))
-        list(*Inner);
-      if (S.is<While>() || (S.is<For>() && !Parallel.contains(varSetBy(S))))
-        nextIteration(S);
-    }
-  }
-
-  /// Its stores also follow the reads of earlier iterations.
-  void nextIteration(const Stmt &Loop) {
-    for (const Array *Memory : arraysWritten(Loop)) {
-      OfSameArray |= Read.contains(Memory);
-      OfAnyArray |= !Read.empty() && Memory->Kind != Storage::Private;
-    }
-  }
-};
-
-} // namespace
-
-/// Turns `t = f(x[i]); ..; x[i] = t` in \p List into `x[i] = f(x[i]); t = x[i];
-/// ..`, so that a redo finds `t` in memory. Returns whether a store has passed
-/// an access to another array.
-static bool readBack(Body &List) {
-  bool Passed = false;
-  for (Stmt &S : List)
-    for (Body *Inner : bodiesOf(S))
-      Passed |= readBack(*Inner);
-  for (auto Write = List.begin(); Write != List.end(); ++Write) {
-    const Var *V =
-        Write->is<Store>() ? asVar(Write->as<Store>()->Value) : nullptr;
-    auto Earlier = llvm::reverse(llvm::make_range(List.begin(), Write));
-    auto Set = llvm::find_if(
-        Earlier, [&](const Stmt &S) { return varsWritten(S).contains(V); });
-    if (Set == Earlier.end() || !Set->is<Assign>())
-      continue;
-    ExprRef Place = placeWrittenBy(*Write);
-    Stmts Both(&*Set, &*Write + 1), Between = Both.drop_front().drop_back();
-    Knowledge::Scope Changing(Both);
-    if (leaves(Between) || Place->Memory->Kind == Storage::Private ||
-        arraysUsed(Between).contains(Place->Memory) ||
-        llvm::any_of(Place->Ops, [&](auto &E) { return Changing.changes(E); }))
-      continue;
-    Passed |= !arraysUsed(Between).empty();
-    Write->as<Store>()->Value = std::exchange(Set->as<Assign>()->Value, Place);
-    std::rotate(std::prev(Set.base()), Write, std::next(Write));
-  }
-  return Passed;
-}
-
-std::optional<Watch::Redo> Watch::redo(const VarSet &Parallel) const {
-  std::optional<Redo> Plain = redoOf(Source, Parallel);
-  if (Plain && !Plain->NeedsApart)
-    return Plain;
-  Body Form = Source;
-  bool Passed = readBack(Form);
-  std::optional<Redo> FromMemory = redoOf(Form, Parallel);
-  if (!FromMemory)
-    return Plain;
-  FromMemory->NeedsApart |= Passed;
-  return FromMemory;
-}
-
-std::optional<Watch::Redo> Watch::redoOf(Stmts Form,
-                                         const VarSet &Parallel) const {
-  VarSet Wanted;
-  ArraySet Stored, Own = arraysDeclared(Form);
+std::optional<Redo> OrderWatch::redo(const VarSet &Parallel) const {
+  VarSet Results;
+  ArraySet Arrays;
   for (const Target &T : Targets) {
     if (T.Memory && !T.Risks.HugeTerms)
       return std::nullopt;
-    T.Memory ? Stored.insert(T.Memory) : Wanted.insert(T.Variable);
+    T.Memory ? Arrays.insert(T.Memory) : Results.insert(T.Variable);
   }
-  auto IsRoot = [&](const Stmt &S) {
-    ExprRef Place = placeWrittenBy(S);
-    const auto *Fresh = S.as<Declare>();
-    return S.is<Trap>() || (Place && Stored.contains(Place->Memory)) ||
-           (Fresh && Stored.contains(Fresh->Memory));
-  };
-  // The arrays of an iteration's own are filled again.
-  Body Slice;
-  for (bool Grew = true; std::exchange(Grew, false);) {
-    Slice = sliceFor(Form, Wanted, IsRoot);
-    for (const Array *Memory : arraysUsed(Slice))
-      Grew |= Own.contains(Memory) && Stored.insert(Memory);
-  }
-  Wanted.set_union(varsRead(Slice));
-  auto InSlice = [&](const Stmt &S) {
-    return IsRoot(S) || S.is<Leave>() ||
-           (!S.is<For>() && Wanted.contains(varSetBy(S)));
-  };
-  Overwrites Later = {InSlice, Parallel, Stored};
-  Later.list(Form);
-  if (Later.OfSameArray ||
-      anyStmt(Slice,
-              [&](const Stmt &S) { return S.is<Atomic>() && !IsRoot(S); }) ||
-      llvm::any_of(arraysDeclared(Slice), [](const Array *Memory) {
-        return asInt(Memory->Bytes).value_or(INT64_MAX) > GpuPrivateBytes;
-      }))
+  std::optional<Redo> Again = findRedo(Source, Results, Arrays, Parallel);
+  if (!Again)
     return std::nullopt;
-
-  replaceStmts(Slice, [&](Stmt &S) -> Body {
-    if (auto *Loop = S.as<For>())
-      Loop->Hints = {.Unroll = 1};
-    for (const Target &T : Targets)
-      if (std::optional<RunningUpdate> Found = updateIn(S, nullptr, T.Memory))
+  // The elements have had all their other terms.
+  replaceStmts(Again->Stmts, [&](Stmt &S) -> Body {
+    for (const Array *Memory : Arrays)
+      if (std::optional<RunningUpdate> Found = updateIn(S, nullptr, Memory))
         return {{If{mustWait(*Found), {S}, {}}}};
     return {std::move(S)};
   });
-  return Redo{withoutLines(std::move(Slice)), Later.OfAnyArray};
+  return Again;
 }
 
-void Watch::scaleSums() {
+void OrderWatch::scaleSums() {
   for (Target &T : Targets)
     T.Scaled = T.Variable && T.Risks.HugeTerms;
 }
 
-void Watch::takeStartsAsOperands() {
+void OrderWatch::takeStartsAsOperands() {
   for (Target &T : Targets) {
     T.Risks.HugeTerms |= T.Risks.HugeStart;
     T.Risks.NegativeZero |= T.Risks.LaterZero;
   }
 }
 
-std::vector<Reduction> Watch::open(Builder &Out) {
+std::vector<Reduction> OrderWatch::open(Builder &Out) {
   std::vector<Reduction> Doubts;
   for (Target &T : Targets) {
     if (T.Risks.Range) {
@@ -246,7 +134,8 @@ std::vector<Reduction> Watch::open(Builder &Out) {
   return Doubts;
 }
 
-ExprRef Watch::doubtOf(const Target &T, Type Ty, const ExprRef &Operand) const {
+ExprRef OrderWatch::doubtOf(const Target &T, Type Ty,
+                            const ExprRef &Operand) const {
   ExprRef Bits = i32(0);
   auto Add = [&](const ExprRef &Test, int64_t Bit) {
     Bits = binary(Op::BitOr, Bits, cast(Type::I32, Test) * Bit);
@@ -260,7 +149,7 @@ ExprRef Watch::doubtOf(const Target &T, Type Ty, const ExprRef &Operand) const {
   return Bits;
 }
 
-ExprRef Watch::scaled(const RunningUpdate &Found) const {
+ExprRef OrderWatch::scaled(const RunningUpdate &Found) const {
   auto Uses = [&](const ExprRef &Factor) {
     return llvm::count_if(Targets, [&](const Target &T) {
       return T.Scaled && anyStmt(Source, [&](const Stmt &S) {
@@ -279,8 +168,8 @@ ExprRef Watch::scaled(const RunningUpdate &Found) const {
   });
 }
 
-void Watch::instrument(Builder &Out, Stmt S, const Target &T,
-                       RunningUpdate Found, bool Defers) const {
+void OrderWatch::instrument(Builder &Out, Stmt S, const Target &T,
+                            RunningUpdate Found, bool Defers) const {
   ExprRef &Step = *exprsOf(S).back();
   Type Ty = Found.Old->Ty;
   if (T.Scaled)
@@ -320,7 +209,7 @@ void Watch::instrument(Builder &Out, Stmt S, const Target &T,
   Out.append(S);
 }
 
-void Watch::instrument(Body &List, bool Defers) const {
+void OrderWatch::instrument(Body &List, bool Defers) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     for (const Target &T : Targets)
       if (std::optional<RunningUpdate> Found =
@@ -333,7 +222,7 @@ void Watch::instrument(Body &List, bool Defers) const {
   });
 }
 
-Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
+Body OrderWatch::halveTerms(Body &List, const Substitution &Starts) const {
   Body After;
   for (const Target &T : Targets) {
     if (!T.Risks.HugeStart)
@@ -354,13 +243,13 @@ Body Watch::halveTerms(Body &List, const Substitution &Starts) const {
   return After;
 }
 
-void Watch::noteStarts(Builder &Out) const {
+void OrderWatch::noteStarts(Builder &Out) const {
   for (const Target &T : Targets)
     Out.add(Assign{Flag, binary(Op::BitOr, use(Flag),
                                 doubtOf(T, T.Variable->Ty, use(T.Variable)))});
 }
 
-Substitution Watch::start(Builder &Out, bool All) const {
+Substitution OrderWatch::start(Builder &Out, bool All) const {
   Substitution Starts;
   for (const Target &T : Targets) {
     const Var *V = T.Variable;
@@ -385,7 +274,7 @@ static ExprRef mayStray(const ExprRef &Start, const Var *Rise,
   return negate(either(Stays, either(eq(Most, One), eq(Least, One))));
 }
 
-ExprRef Watch::doubts(const Substitution &Starts) const {
+ExprRef OrderWatch::doubts(const Substitution &Starts) const {
   auto Has = [&](int64_t Bit) {
     return Flag ? ne(binary(Op::BitAnd, use(Flag), i32(Bit)), i32(0))
                 : boolean(false);
@@ -414,8 +303,8 @@ ExprRef Watch::doubts(const Substitution &Starts) const {
   return Any;
 }
 
-void Watch::settle(Builder &Out, const ExprRef &Doubts,
-                   const Substitution &Starts, Stmts Again) const {
+void OrderWatch::settle(Builder &Out, const ExprRef &Doubts,
+                        const Substitution &Starts, Stmts Again) const {
   Out.when(
       Doubts,
       [&] {
@@ -433,26 +322,18 @@ void Watch::settle(Builder &Out, const ExprRef &Doubts,
       });
 }
 
-VarSet parallelLoopsOf(const Nest &N) {
-  VarSet Counters;
-  for (const Dim &D : N.Band)
-    Counters.set_union(D.Merged);
-  Counters.insert_range(llvm::make_first_range(N.TeamLoops));
-  return Counters;
-}
-
 bool mayShare(Planner &P, const Stmt &Loop,
               llvm::ArrayRef<Reduction> Reductions) {
-  Watch Watched(P, Loop, Reductions);
+  OrderWatch Watched(P, Loop, Reductions);
   VarSet Itself;
   Itself.insert(varSetBy(Loop));
   return !Watched.hasOperandsToWatch() || allowsAnyOrder(*Loop.as<For>()) ||
          Watched.redo(Itself);
 }
 
-Guard trapDoubts(Planner &P, Watch &Watched, const Location &Where) {
+DoubtTrap trapDoubts(Planner &P, OrderWatch &Watched, const Location &Where) {
   Builder Out(P.R.Names);
-  Guard Around;
+  DoubtTrap Around;
   Around.Doubts = Watched.open(Out);
   Substitution Starts = Watched.start(Out, false);
   Around.Before = Out.take();

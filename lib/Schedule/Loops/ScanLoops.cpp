@@ -1,6 +1,6 @@
-//===- Scan.cpp - Loops with running totals -------------------------------===//
+//===- ScanLoops.cpp - Loops with running totals --------------------------===//
 
-#include "Schedule/Loops/Scan.h"
+#include "Schedule/Loops/ScanLoops.h"
 
 #include "Analysis/Slice.h"
 #include "IR/Build.h"

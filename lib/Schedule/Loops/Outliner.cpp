@@ -1,0 +1,299 @@
+//===- Outliner.cpp - Cutting a region into kernels -----------------------===//
+//
+// A loop can become one kernel, run inside one work-group, stay on the host
+// around the kernels of its body, or be replaced by a transformation's
+// candidate. Each of these is estimated, and the fastest is kept.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Schedule/Loops/Outline.h"
+
+#include "IR/Messages.h"
+#include "Schedule/Builder.h"
+#include "Schedule/Loops/Choice.h"
+#include "Schedule/Loops/Reuse.h"
+#include "Schedule/Loops/Shape.h"
+#include "Schedule/Loops/Sorts.h"
+#include "Schedule/Transformations/Transformation.h"
+
+using namespace accc::ir;
+using namespace accc::analysis;
+
+namespace accc::schedule {
+
+constexpr size_t MaxFused = 4;
+/// Past so many loops weighed, the rest take the first choice that is legal.
+constexpr unsigned MaxWeighings = 400;
+
+static const Nest *fusableKernel(const Outline &Choice) {
+  const Nest *N =
+      Choice.Stmts.size() == 1 ? Choice.kernelAt(Choice.Stmts[0]) : nullptr;
+  return N && N->Sorts == SortOrder::None ? N : nullptr;
+}
+
+namespace {
+
+class Outliner {
+public:
+  explicit Outliner(Planner &P) : P(P) {}
+
+  /// With \p Whole, loops are not cut: they are pieces already.
+  Outline list(Stmts List, const Position &At, bool Whole = false) {
+    Outline Result, Pending;
+    Body Plain;
+    auto Flush = [&] {
+      Result.append(std::exchange(Pending, {}));
+      Result.append(serial(std::exchange(Plain, {}), At));
+    };
+    for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
+      Outline Next = contains<For>(S) || contains<While>(S)
+                         ? stmt(S, Here, Whole)
+                         : Outline();
+      if (Next.Kernels.empty()) {
+        Plain.push_back(S);
+        continue;
+      }
+      if (Plain.empty() && fuse(Pending, Next, Here))
+        continue;
+      Flush();
+      Pending = std::move(Next);
+    }
+    Flush();
+    return Result;
+  }
+
+private:
+  Outline serial(Body List, const Position &At) {
+    Cost Estimate = costOfSerial(P, List, At);
+    return {.Stmts = std::move(List), .Estimate = Estimate};
+  }
+
+  Outline kernel(Nest N) {
+    unsigned Label = P.R.Names.makeLabel();
+    Outline Choice = {
+        .Stmts = {{Block{Label, N.Source}, N.Source.front().Where}},
+        .Estimate = costOfKernel(P, N),
+        .Owed = N.Owed};
+    Choice.Kernels.emplace(Label, std::move(N));
+    return Choice;
+  }
+
+  /// \p N with a work-item at each point, or a work-group if that is faster.
+  std::optional<Outline> bestKernel(Nest N) {
+    if (!N.Scans.empty())
+      return kernel(std::move(N));
+    auto Homes =
+        promoteElements(P, N.Point, N.AtPoint.Around, N.Owed.Tests, true);
+    N.AtPoint.Given.Homes.insert_range(Homes);
+    N.InRegisters.insert_range(llvm::make_second_range(Homes));
+    if (!N.Updates.empty() && llvm::any_of(N.InRegisters, [&](auto *A) {
+          return N.Updates.count(A);
+        }))
+      return std::nullopt;
+    bool Tiles = findReuse(N).has_value();
+    N.Owed.ArraysApart |= Tiles || llvm::any_of(N.InRegisters, [](auto *A) {
+                            return A->Kind != Storage::Private;
+                          });
+    Nest Team = N;
+    if (!Tiles && !N.needsOrder() &&
+        (N.Band.empty() || !N.Band.back().Hints.Kernel))
+      findTeamLoops(P, Team);
+    // No estimate sees the long rows that would hold up a lone work-item.
+    TeamShape Shape = teamShape(P, Team);
+    bool Balances = Shape.Points > 1 && !Shape.Across && hasLengthInData(Team);
+    std::vector<Outline> Choices;
+    if (!N.Band.empty() && !Balances)
+      Choices.push_back(kernel(std::move(N)));
+    if (!Team.TeamLoops.empty())
+      Choices.push_back(kernel(std::move(Team)));
+    if (Choices.empty())
+      return std::nullopt;
+    return fastest(std::move(Choices));
+  }
+
+  bool fuse(Outline &First, const Outline &Second, const Position &At) {
+    const Nest *A = fusableKernel(First), *B = fusableKernel(Second);
+    if (!A || !B || A->Band.empty() || A->Band.size() != B->Band.size() ||
+        A->Source.size() >= MaxFused || !A->Updates.empty() ||
+        !B->Updates.empty() ||
+        distance(A->Band[0].Extent, B->Band[0].Extent).value_or(INT32_MAX) > 8)
+      return false;
+    Body Both = A->Source;
+    append(Both, B->Source);
+    Nest N = findBand(P, Both, At, false);
+    if (N.Band.size() != A->Band.size())
+      return false;
+    std::optional<Outline> Fused = bestKernel(std::move(N));
+    if (!Fused || usualTime(*Fused) > usualTime(First) + usualTime(Second))
+      return false;
+    Fused->Owed.add(First.Owed);
+    Fused->Owed.add(Second.Owed);
+    First = std::move(*Fused);
+    return true;
+  }
+
+  /// \p S on the host around the kernels of its bodies, with the estimate of
+  /// one run through those.
+  Outline aroundOnce(const Stmt &S, const Position &At) {
+    Outline Choice;
+    if (llvm::any_of(exprsOf(S), readsRows))
+      return Choice;
+    Stmt Copy = S;
+    for (auto [Index, Inner] : llvm::enumerate(bodiesOf(Copy))) {
+      Outline Part = list(*Inner, At.into(S, Index));
+      *Inner = std::exchange(Part.Stmts, {});
+      Choice.append(std::move(Part));
+    }
+    Choice.Stmts = {std::move(Copy)};
+    return Choice;
+  }
+
+  Outline around(const Stmt &S, const Position &At) {
+    Outline Choice = aroundOnce(S, At);
+    Choice.Estimate = Choice.Estimate * tripsOf(P, S, At);
+    return Choice;
+  }
+
+  /// The choices for the statements of \p New alone.
+  std::vector<Outline> layOut(const Candidate &New, const Position &At) {
+    std::vector<Outline> Choices;
+    std::optional<Nest> Kernel = New.Kernel;
+    if (!Kernel)
+      Choices.push_back(New.Form == Layout::Open ? list(New.Stmts, At, true)
+                                                 : around(New.Stmts[0], At));
+    if (New.Form == Layout::OnHostOrTeam)
+      Kernel = lone(New.Stmts[0], At);
+    if (std::optional<Outline> One =
+            Kernel ? bestKernel(std::move(*Kernel)) : std::nullopt)
+      Choices.push_back(std::move(*One));
+    return Choices;
+  }
+
+  /// The choices for \p New, which \p T has made of \p S.
+  std::vector<Outline> weigh(const Transformation &T, const Candidate &New,
+                             const Stmt &S, const Position &At) {
+    Position Inner = At.before(New.After);
+    std::vector<Outline> Choices = layOut(New, Inner.given(New.Proved));
+    for (Outline &Choice : Choices) {
+      Choice.Owed.add(New.Owed);
+      for (Nest &N : llvm::make_second_range(Choice.Kernels)) {
+        N.MadeBy.push_back(T.Name);
+        llvm::append_range(N.Notes, New.Notes);
+        if (T.Remark)
+          N.Notes.push_back((*T.Remark)());
+      }
+      if (asInt(New.Holds) != 1)
+        Choice.Stmts = {
+            {If{New.Holds, std::move(Choice.Stmts), withoutLines({S})}}};
+      Outline Whole = list(New.Before, Inner.before(Choice.Stmts), true);
+      Whole.append(std::move(Choice));
+      append(Whole.Stmts, New.After);
+      Whole.Estimate = Cost::choose(New.Gains, Whole.Estimate, {});
+      Choice = std::move(Whole);
+    }
+    return Choices;
+  }
+
+  void forEachCandidate(
+      Stage When, const Stmt &S, const Position &At,
+      llvm::function_ref<void(Outline &, const Candidate &)> Visit) {
+    for (const Transformation &T : transformations())
+      if (std::optional<Candidate> New =
+              T.When == When ? T.Apply(P, S, At) : std::nullopt)
+        for (Outline &Choice : weigh(T, *New, S, At))
+          Visit(Choice, *New);
+  }
+
+  void addCandidates(std::vector<Outline> &Choices, Stage When, const Stmt &S,
+                     const Position &At) {
+    forEachCandidate(When, S, At, [&](Outline &Choice, const Candidate &) {
+      Choices.push_back(std::move(Choice));
+    });
+  }
+
+  /// The For \p S on the host, after the fastest candidate that speeds it up.
+  /// The estimate stays that of the loop alone, as some launches run it so.
+  Outline hostLoop(const Stmt &S, const Position &At) {
+    Outline Plain = aroundOnce(S, At), Ahead;
+    if (Plain.Kernels.empty())
+      return Plain;
+    Cost Once = Plain.Estimate;
+    Cost Best = Plain.Estimate = Once * tripsOf(P, S, At);
+    forEachCandidate(Stage::HostLoop, S, At,
+                     [&](Outline &Choice, const Candidate &New) {
+                       Cost Both = std::exchange(Choice.Estimate, {}) +
+                                   Once * tripsOf(P, S, At.given(New.Proved));
+                       if (!isAlwaysFaster(Both, Best))
+                         return;
+                       Best = Both;
+                       Ahead = std::move(Choice);
+                       Plain.Stmts[0].as<For>()->Begin = New.Resumes;
+                     });
+    Ahead.append(std::move(Plain));
+    return Ahead;
+  }
+
+  static Nest lone(const Stmt &S, const Position &At) {
+    return {.Source = {S}, .At = At, .Point = {S}, .AtPoint = At};
+  }
+
+  Outline stmt(const Stmt &S, const Position &At, bool Whole) {
+    if (std::optional<Nest> Sort = findSort(P, S, At))
+      return kernel(std::move(*Sort));
+    std::vector<Outline> Choices;
+    // A loop that may be left early is only ever kept around its body.
+    const For *Loop = leaves(S) ? nullptr : S.as<For>();
+    bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
+    bool Thorough = ++Weighings <= MaxWeighings && !OnHost;
+    if (Loop && !OnHost) {
+      Nest N = findBand(P, S, At, false);
+      size_t Depth = N.Band.size();
+      bool IsOutermost = Depth && N.Band[0].Counter == Loop->Counter;
+      bool Settled =
+          IsOutermost && (!contains<For>(N.Point) || findsAllLoops(N));
+      if (Depth)
+        Choices.push_back(*bestKernel(std::move(N)));
+      if (Settled || (Depth && !Thorough))
+        return std::move(Choices[0]);
+      if (Thorough && !Whole)
+        addCandidates(Choices, Stage::Nest, S, At);
+      // A loop that was meant to be parallel is not left to the host.
+      if (IsOutermost &&
+          (Loop->Hints.Independent || Loop->Hints.Gang ||
+           At.Given.Parallel.contains(Loop->Counter) || Depth > 1))
+        return choose(std::move(Choices), S.Where);
+      if (Thorough && !IsOutermost)
+        addCandidates(Choices, Stage::Sequential, S, At);
+    }
+    if (Thorough && S.is<While>())
+      addCandidates(Choices, Stage::Search, S, At);
+    Choices.push_back(Loop ? hostLoop(S, At) : around(S, At));
+    bool IsLoop = Loop || S.is<While>() ||
+                  (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);
+    if (Thorough && IsLoop && !leaves(S)) {
+      if (std::optional<Outline> Team = bestKernel(lone(S, At)))
+        Choices.push_back(std::move(*Team));
+      if (Loop && !P.judge(S, At).parallel())
+        addCandidates(Choices, Stage::Reorder, S, At);
+    }
+    return choose(std::move(Choices), S.Where);
+  }
+
+  /// Whether nothing could be gained by cutting the nest.
+  static bool findsAllLoops(const Nest &N) {
+    return N.Band.size() > 1 && llvm::count_if(N.Point, [](const Stmt &S) {
+                                  return contains<For>(S);
+                                }) == 1;
+  }
+
+  Planner &P;
+  unsigned Weighings = 0;
+};
+
+} // namespace
+
+Outline outline(Planner &P, const Facts &Given) {
+  return Outliner(P).list(P.R.Stmts, P.top().given(Given));
+}
+
+} // namespace accc::schedule
