@@ -28,7 +28,7 @@ struct Draft {
   Cells Scalars;
   std::optional<Chunks> Parts;
 
-  Mappings Maps;
+  RemarksByNest OfNests;
   KernelEffects Effects;
   /// No array was left without its inspector for lack of room.
   bool InspectorsFit = true;

@@ -41,7 +41,7 @@ bool onlyReduces(const ir::Stmt &S, const Verdict &V);
 const char *clauseOperator(ir::ReductionOp Operator);
 
 std::vector<ir::Remark> explainKernels(const Outline &Cut,
-                                       const Mappings &Maps);
+                                       const RemarksByNest &OfNests);
 
 /// The clause that stands for \p Touched; or, where the user wrote one, a
 /// warning if it is off by one.

@@ -38,10 +38,10 @@ static void noteUpdates(const Nest &N, const Location &Where,
 }
 
 /// Local memory is used where reuse repays it, asked for or not.
-static void noteCaches(const For &Loop, const Mapping &Map,
+static void noteCaches(const For &Loop, const NestRemarks &Said,
                        const Location &Where, std::vector<Remark> &Into) {
   for (const std::string &Name : Loop.Hints.Cached)
-    if (llvm::none_of(Map.Notes, [&](const auto &Entry) {
+    if (llvm::none_of(Said.Notes, [&](const auto &Entry) {
           return llvm::any_of(Entry.second, [&](const Message &Note) {
             auto Block = msg::CachedBlock.match(Note);
             return Block && std::get<std::string>(*Block) == Name;
@@ -50,21 +50,21 @@ static void noteCaches(const For &Loop, const Mapping &Map,
       Into.push_back({Where, msg::NotCached(Name)});
 }
 
-static Remark explainKernel(const Nest &N, const Mapping &Map) {
+static Remark explainKernel(const Nest &N, const NestRemarks &Said) {
   Remark Kernel = {N.Source.front().Where, msg::ParallelKernel()};
   std::vector<Remark> &Details = Kernel.Details;
   forEachStmt(N.Source, [&](const Stmt &S) {
     if ((!S.is<For>() && !S.is<While>()) || !S.Where.Line)
       return;
     const Var *Counter = varSetBy(S);
-    Message Clauses = Map.Clauses.lookup(Counter);
+    Message Clauses = Said.Clauses.lookup(Counter);
     if (Clauses)
       Kernel.Where = S.Where;
     Details.push_back({S.Where, msg::Mapped(Clauses ? Clauses : msg::Seq())});
-    for (const Message &Note : Map.Notes.lookup(Counter))
+    for (const Message &Note : Said.Notes.lookup(Counter))
       Details.push_back({S.Where, Note});
     if (const auto *Loop = S.as<For>())
-      noteCaches(*Loop, Map, S.Where, Details);
+      noteCaches(*Loop, Said, S.Where, Details);
     noteReductions(N.TeamLoops.lookup(Counter), msg::Reduction, S.Where,
                    Details);
   });
@@ -85,15 +85,16 @@ static Remark explainKernel(const Nest &N, const Mapping &Map) {
   if (N.Band.empty() && N.TeamLoops.empty())
     Kernel.Says = msg::SequentialKernel();
   else
-    Details.push_back({Last, msg::OnCpu(Map.OnCpu)});
+    Details.push_back({Last, msg::OnCpu(Said.OnCpu)});
   return Kernel;
 }
 
-std::vector<Remark> explainKernels(const Outline &Cut, const Mappings &Maps) {
+std::vector<Remark> explainKernels(const Outline &Cut,
+                                   const RemarksByNest &OfNests) {
   std::vector<Remark> Kernels;
   forEachStmt(Cut.Stmts, [&](const Stmt &S) {
     if (const Nest *N = Cut.kernelAt(S))
-      Kernels.push_back(explainKernel(*N, Maps.at(S.as<Block>()->Label)));
+      Kernels.push_back(explainKernel(*N, OfNests.at(S.as<Block>()->Label)));
   });
   return Kernels;
 }

@@ -58,7 +58,7 @@ void explainPlan(Draft &D) {
   std::ranges::stable_partition(
       Remarks, [](auto &Said) { return Said.kind() == RemarkKind::Transfer; });
   explainOutcome(D.P, D.Result, D.InspectorsFit);
-  std::vector<Remark> Kernels = explainKernels(D.Cut, D.Maps);
+  std::vector<Remark> Kernels = explainKernels(D.Cut, D.OfNests);
   addOnce(Remarks, explainLoops(D.P, Kernels));
   addOnce(Remarks, D.Prepared);
   addOnce(Remarks, Kernels);

@@ -9,8 +9,8 @@
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/InPlace.h"
 #include "Schedule/Launcher/LaunchTests.h"
-#include "Schedule/Launcher/Placement.h"
 #include "Schedule/Launcher/Replay.h"
+#include "Schedule/Launcher/SerialKernels.h"
 #include "Schedule/Launcher/Steering.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Lanes.h"
@@ -43,7 +43,7 @@ static bool watchOrder(Draft &D) {
 
 static bool placeScalars(Draft &D) {
   size_t Kernels = D.Cut.Kernels.size();
-  D.Scalars = place(D.P, D.Cut);
+  D.Scalars = makeSerialKernels(D.P, D.Cut);
   return D.Scalars.Memory || D.Cut.Kernels.size() > Kernels;
 }
 
@@ -64,8 +64,8 @@ static void beginPlan(Draft &D) {
 }
 
 template <Target Device> static void writeProgramFor(Draft &D) {
-  (Device == Target::Gpu ? D.Result.Gpu : D.Result.Cpu) =
-      writeProgram(D.P, D.Cut, D.Scalars, *D.Parts, Device, D.Maps, D.Effects);
+  (Device == Target::Gpu ? D.Result.Gpu : D.Result.Cpu) = writeProgram(
+      D.P, D.Cut, D.Scalars, *D.Parts, Device, D.OfNests, D.Effects);
 }
 
 static bool planLaunchTests(Draft &D) {

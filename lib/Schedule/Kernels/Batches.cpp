@@ -57,7 +57,7 @@ static std::optional<Body> batchOf(Planner &P, const Nest &N, const For &Loop,
   return Before.take();
 }
 
-void addBatchWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addBatchWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                  std::vector<Way> &Ways) {
   Planner &P = W.P;
   if (!isPlainBox(P, N))
@@ -102,7 +102,7 @@ void addBatchWay(ProgramWriter &W, const Nest &N, Mapping &Map,
     return;
   Ways.push_back(flatWay(W, N, "batches", std::move(Batched), Grain::Point));
   Ways.back().Possible = Possible;
-  Map.note(N.Band[contiguousDim(N)], msg::Batches());
+  Said.note(N.Band[contiguousDim(N)], msg::Batches());
 }
 
 } // namespace accc::schedule

@@ -38,7 +38,7 @@ void writeSerial(ProgramWriter &W, const Nest &N) {
   W.launch(N.Source.front().Where, W.catchTraps(Out.take()), {}, 1);
 }
 
-void addSerialWay(ProgramWriter &W, const Nest &N, Mapping &,
+void addSerialWay(ProgramWriter &W, const Nest &N, NestRemarks &,
                   std::vector<Way> &Ways) {
   Ways.push_back(plainWay("serial", [&] { writeSerial(W, N); }));
 }
@@ -105,7 +105,7 @@ static void unrollInside(const Nest &N, Body &Source) {
   });
 }
 
-void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
+void writeBlocks(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
   Builder Out(W.P.R.Names);
   ExprRef Item = Out.let("item", workItem(Intrinsic::GlobalId));
   Body Source = N.Source;
@@ -139,8 +139,8 @@ void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map) {
   const Location &Where = N.Source.front().Where;
   W.launch(Where, Out.take(), Grid::line(Items, 1), 1);
   Sums.finish(W, Where, Items, 1);
-  Map.OnCpu = asInt(Sides[0]) ? msg::CacheBlocks(CacheBlock, CacheBlock)
-                              : msg::BlocksOfIterations();
+  Said.OnCpu = asInt(Sides[0]) ? msg::CacheBlocks(CacheBlock, CacheBlock)
+                               : msg::BlocksOfIterations();
 }
 
 } // namespace accc::schedule

@@ -137,7 +137,7 @@ private:
 
 } // namespace
 
-bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map) {
+bool writeColumns(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
   if (!N.Reductions.empty() || !N.Updates.empty() || contains<Trap>(N.Point) ||
       contains<Effect>(N.Point) || !arraysDeclared(N.Point).empty() ||
       llvm::any_of(N.Band, [&](const Dim &D) {
@@ -149,7 +149,7 @@ bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map) {
   if (!Writer.pays())
     return false;
   Writer.write();
-  Map.OnCpu = msg::BlocksOfColumns();
+  Said.OnCpu = msg::BlocksOfColumns();
   return true;
 }
 

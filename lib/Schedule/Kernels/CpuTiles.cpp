@@ -32,7 +32,7 @@ public:
   CpuTileWriter(ProgramWriter &W, const Nest &N, Reuse Tile)
       : TileWriter(W, N, Tile), Tile(Tile) {}
 
-  bool write(Mapping &Map) {
+  bool write(NestRemarks &Said) {
     if (Kept.empty() || Kept.size() > 4)
       return false;
     forEachStmt(N.Point, [&](const Stmt &S) {
@@ -50,7 +50,7 @@ public:
              kernel(workItem(Intrinsic::GlobalId), Extents, width(), Height,
                     width() * Height),
              Grid::line(countTiles(Tile, Extents, width(), Height), 1), 1);
-    Map.OnCpu = msg::PackedTiles(Height, width());
+    Said.OnCpu = msg::PackedTiles(Height, width());
     return true;
   }
 
@@ -285,8 +285,9 @@ private:
 
 } // namespace
 
-bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map) {
-  return CpuTileWriter(W, N, Tile).write(Map);
+bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile,
+                   NestRemarks &Said) {
+  return CpuTileWriter(W, N, Tile).write(Said);
 }
 
 } // namespace accc::schedule

@@ -41,7 +41,7 @@ public:
   }
 
   /// \p Width is that of a work-group, or 0.
-  void write(const ExprRef &Width, Mapping *Map) {
+  void write(const ExprRef &Width, NestRemarks *Said) {
     const Var *Lane = Out.Names.makeVar("lane", Type::I32);
     const Var *Group = Out.Names.makeVar("group", Type::I64);
     Big.take(W, Point, GpuPrivateBytes, use(Group) * Items + wide(use(Lane)));
@@ -82,8 +82,8 @@ public:
     launch(Out.take(), Shape, 2);
     W.Host.when(negate(OnePass),
                 [&] { Sums.finish(W, Where, Shape.groupCount(), Items); });
-    if (Map)
-      describe(*Map);
+    if (Said)
+      describe(*Said);
   }
 
 private:
@@ -230,14 +230,14 @@ private:
     }
   }
 
-  void describe(Mapping &Map) const {
+  void describe(NestRemarks &Said) const {
     for (int Axis = 0; Axis < 3; ++Axis) {
       int64_t Width = Axis == 0   ? UsualWidth
                       : Axis == 1 ? GroupItems / UsualWidth
                                   : 1;
       for (size_t I : Axes[Axis])
-        Map.set(N.Band[I],
-                Width == 1 ? msg::Parallel() : msg::ParallelVector(Width));
+        Said.set(N.Band[I],
+                 Width == 1 ? msg::Parallel() : msg::ParallelVector(Width));
     }
   }
 
@@ -280,12 +280,12 @@ Way flatWay(ProgramWriter &W, const Nest &N, std::string Name, Nest Form,
           widthsFor(W, N)};
 }
 
-void addPointWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addPointWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                  std::vector<Way> &Ways) {
   Ways.push_back(
       {"points", boolean(true), boolean(true),
        [&](const ExprRef &Width) {
-         FlatWriter(W, N, contiguousDim(N), false).write(Width, &Map);
+         FlatWriter(W, N, contiguousDim(N), false).write(Width, &Said);
        },
        widthsFor(W, N)});
 }

@@ -77,9 +77,9 @@ public:
   }
 
   void write(TileShape Shape, llvm::ArrayRef<ExprRef> Extents,
-             const ExprRef &Tiles, Mapping *Report) {
+             const ExprRef &Tiles, NestRemarks *Report) {
     Points = Shape;
-    Map = Report;
+    Said = Report;
     chooseSlabs();
     Item = Out.let("item", workItem(Intrinsic::LocalId, 0, Type::U32));
     auto Let = [&](const char *Name, const ExprRef &Value) {
@@ -258,13 +258,13 @@ private:
              Out.array(Name + "_ahead", Storage::Private, Value->Ty, share(S)),
              Out.array(Name + "_mine", Storage::Private, Value->Ty, Points[S]),
              Crosswise});
-        if (Map)
-          Map->Notes[Loop.Counter].push_back(
+        if (Said)
+          Said->Notes[Loop.Counter].push_back(
               Crosswise ? msg::CachedBlock(Depth, side(S), Name)
                         : msg::CachedBlock(side(S), Depth, Name));
       }
-    if (Map && ForUnits)
-      Map->Notes[Loop.Counter].push_back(msg::MatrixUnits());
+    if (Said && ForUnits)
+      Said->Notes[Loop.Counter].push_back(msg::MatrixUnits());
   }
 
   ExprRef iterationAt(const For &Loop, const ExprRef &Slab,
@@ -370,17 +370,17 @@ private:
   bool Copies = false;
   ExprRef Item, Place[2], Quarter, FactorColumn;
   std::vector<Stream> Streams;
-  Mapping *Map = nullptr;
+  NestRemarks *Said = nullptr;
 };
 
 } // namespace
 
-void addTileWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addTileWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                  std::vector<Way> &Ways) {
   Reuse Tile = *findReuse(N);
   std::vector<ExprRef> Extents = extentsOf(W, N);
   auto Writer = std::make_shared<GpuTileWriter>(W, N, Tile);
-  Mapping *Report = &Map;
+  NestRemarks *Report = &Said;
   for (TileShape Shape : Writer->shapes()) {
     int64_t Width = Shape[0] * Across, Height = Shape[1] * Across;
     ExprRef Tiles = TileWriter::countTiles(Tile, Extents, Width, Height);
@@ -393,9 +393,9 @@ void addTileWays(ProgramWriter &W, const Nest &N, Mapping &Map,
     Report = nullptr;
   }
   for (const Dim &D : N.Band)
-    Map.set(D, msg::Parallel());
+    Said.set(D, msg::Parallel());
   for (size_t I : {Tile.X, Tile.Y})
-    Map.set(N.Band[I], msg::ParallelVector(Across));
+    Said.set(N.Band[I], msg::ParallelVector(Across));
 }
 
 } // namespace accc::schedule

@@ -1,7 +1,7 @@
 //===- Kernels.h - The kernels of a nest ------------------------*- C++ -*-===//
 //
 // Each writes the kernels of one nest and their launches, and notes in the
-// mapping what it chose. Those that only a GPU has are in Ways.def.
+// remarks what it chose. Those that only a GPU has are in Ways.def.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,18 +21,20 @@ constexpr int64_t GroupsPerUnit = 8;
 /// One work-item runs the source as it is.
 void writeSerial(ProgramWriter &W, const Nest &N);
 /// A CPU's work-item for each block of points, in the source's order.
-void writeBlocks(ProgramWriter &W, const Nest &N, Mapping &Map);
+void writeBlocks(ProgramWriter &W, const Nest &N, NestRemarks &Said);
 /// A CPU's work-item for each block of columns. Returns false, with nothing
 /// written, unless the source walks down them.
-bool writeColumns(ProgramWriter &W, const Nest &N, Mapping &Map);
+bool writeColumns(ProgramWriter &W, const Nest &N, NestRemarks &Said);
 /// A CPU's work-item for each tile of points, in vector registers. Returns
 /// false, with nothing written, if the loops do not turn into vectors.
-bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile, Mapping &Map);
+bool writeCpuTiles(ProgramWriter &W, const Nest &N, Reuse Tile,
+                   NestRemarks &Said);
 /// Two passes, by groups of \p Items work-items.
-void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map);
+void writeScan(ProgramWriter &W, const Nest &N, unsigned Items,
+               NestRemarks &Said);
 /// For a nest that sorts, by groups of \p Items work-items.
 void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
-                    Mapping &Map);
+                    NestRemarks &Said);
 
 } // namespace accc::schedule
 

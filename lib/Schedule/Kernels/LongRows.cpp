@@ -69,9 +69,9 @@ void LongRows::takeUp(Builder::LoopBody Run) {
   });
 }
 
-void LongRows::explain(const Nest &N, TeamShape Shape, Mapping &Map) {
+void LongRows::explain(const Nest &N, TeamShape Shape, NestRemarks &Said) {
   if (mayBeLong(N, Shape))
-    Map.Notes[N.TeamLoops.begin()->first].push_back(msg::LongRows(LongRow));
+    Said.Notes[N.TeamLoops.begin()->first].push_back(msg::LongRows(LongRow));
 }
 
 } // namespace accc::schedule

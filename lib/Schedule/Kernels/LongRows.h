@@ -27,7 +27,7 @@ public:
   /// row over.
   void takeUp(Builder::LoopBody Run);
 
-  static void explain(const Nest &N, TeamShape Shape, Mapping &Map);
+  static void explain(const Nest &N, TeamShape Shape, NestRemarks &Said);
 
 private:
   Builder &Out;

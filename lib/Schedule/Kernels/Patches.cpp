@@ -324,7 +324,7 @@ static std::vector<Patches> findPatches(ProgramWriter &W, const Nest &N,
   return Found;
 }
 
-void addPatchWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addPatchWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                   std::vector<Way> &Ways) {
   // Patches would read across the rows that a transposition stages.
   if (llvm::any_of(Ways,
@@ -342,8 +342,8 @@ void addPatchWays(ProgramWriter &W, const Nest &N, Mapping &Map,
     New.Possible = Each.Possible;
     New.Preferred = both(Full, le(i64(Each.Rows > 1 ? 4 * Each.Rows : 0),
                                   N.Band[Each.Y].Extent));
-    Map.note(N.Band[X], (Each.Columns > 1 ? msg::VectorPatches : msg::Patches)(
-                            Each.Rows, Each.Columns));
+    Said.note(N.Band[X], (Each.Columns > 1 ? msg::VectorPatches : msg::Patches)(
+                             Each.Rows, Each.Columns));
   }
 }
 

@@ -32,12 +32,12 @@ Grid Grid::line(const ExprRef &Groups, unsigned Items) {
   return Shape;
 }
 
-void Mapping::set(const Dim &D, const Message &Phrase) {
+void NestRemarks::set(const Dim &D, const Message &Phrase) {
   for (const Var *Counter : D.Merged)
     Clauses[Counter] = Phrase;
 }
 
-void Mapping::note(const Dim &D, const Message &Note) {
+void NestRemarks::note(const Dim &D, const Message &Note) {
   Notes[D.Counter].push_back(Note);
 }
 

@@ -26,7 +26,7 @@ struct Grid {
 };
 
 /// How a kernel runs the loops of its source, for the report.
-struct Mapping {
+struct NestRemarks {
   /// Phrases such as "parallel, vector(16)", by the loop's counter.
   llvm::DenseMap<const ir::Var *, ir::Message> Clauses;
   llvm::DenseMap<const ir::Var *, std::vector<ir::Message>> Notes;

@@ -39,7 +39,7 @@ static ExprRef sumOf(Builder &Out, const std::string &Name, Type Ty,
 
 namespace {
 
-/// Maps keys to unsigned numbers that rise in the order wanted.
+/// OfNests keys to unsigned numbers that rise in the order wanted.
 class KeyOrder {
 public:
   KeyOrder(Type Ty, SortOrder Order)
@@ -404,18 +404,18 @@ private:
 } // namespace
 
 void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
-                    Mapping &Map) {
+                    NestRemarks &Said) {
   SortWriter(W, N, Items).write();
-  Map.set(N.Band[0], msg::ParallelVector(GroupItems));
-  Map.OnCpu = msg::StretchesOfKeys();
+  Said.set(N.Band[0], msg::ParallelVector(GroupItems));
+  Said.OnCpu = msg::StretchesOfKeys();
 }
 
-void addSortWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addSortWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                 std::vector<Way> &Ways) {
   // A sort is laid out for a whole group, or for one work-item.
   unsigned Items = W.Limits.Items == GroupItems ? GroupItems : 1;
   Ways.push_back(
-      plainWay("radix", [&, Items] { writeRadixSort(W, N, Items, Map); }));
+      plainWay("radix", [&, Items] { writeRadixSort(W, N, Items, Said); }));
 }
 
 } // namespace accc::schedule

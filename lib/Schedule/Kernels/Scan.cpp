@@ -269,18 +269,19 @@ private:
 
 } // namespace
 
-void writeScan(ProgramWriter &W, const Nest &N, unsigned Items, Mapping &Map) {
+void writeScan(ProgramWriter &W, const Nest &N, unsigned Items,
+               NestRemarks &Said) {
   ScanWriter(W, N, Items).write();
   if (Items == 1)
-    Map.OnCpu = msg::StretchesOfIterations();
+    Said.OnCpu = msg::StretchesOfIterations();
   else
-    Map.set(N.Band[0], msg::ParallelVector(Items));
+    Said.set(N.Band[0], msg::ParallelVector(Items));
 }
 
-void addScanWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addScanWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                 std::vector<Way> &Ways) {
   Ways.push_back(
-      plainWay("scan", [&] { writeScan(W, N, W.Limits.Items, Map); }));
+      plainWay("scan", [&] { writeScan(W, N, W.Limits.Items, Said); }));
 }
 
 } // namespace accc::schedule

@@ -190,7 +190,7 @@ private:
 
 } // namespace
 
-void addSumWays(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addSumWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                 std::vector<Way> &Ways) {
   TeamShape Usual = teamShape(W.P, N);
   size_t X = contiguousDim(N);
@@ -223,21 +223,21 @@ void addSumWays(ProgramWriter &W, const Nest &N, Mapping &Map,
             Usual.Members > Warp ? jamPoints(W, N, X) : std::nullopt) {
       Add("jammed", *Joint, Teams(2 * Warp),
           both(Suits(2 * Warp), le(W.computeUnits() * 8, pointsOf(N))));
-      Map.note(N.Band[X], msg::SharedReads(JammedPoints));
+      Said.note(N.Band[X], msg::SharedReads(JammedPoints));
     }
     if (Usual.Members > Warp)
       Add("groups", N, Teams(GroupItems), Suits(GroupItems));
     Add("warps", N, Teams(Warp), either(Suits(Warp), le(i64(64), Trips)));
     Add("teams", N, Teams(4), boolean(true));
-    Map.Notes[N.TeamLoops.begin()->first].push_back(msg::ShortSums());
+    Said.Notes[N.TeamLoops.begin()->first].push_back(msg::ShortSums());
   }
-  LongRows::explain(N, Usual, Map);
+  LongRows::explain(N, Usual, Said);
 
   for (const Dim &D : N.Band)
-    Map.set(D, msg::Parallel());
+    Said.set(D, msg::Parallel());
   if (Usual.Points > 1)
-    Map.set(N.Band[X], msg::ParallelVector(Usual.Points));
-  Map.Clauses[N.TeamLoops.begin()->first] = msg::Vector(Usual.Members);
+    Said.set(N.Band[X], msg::ParallelVector(Usual.Points));
+  Said.Clauses[N.TeamLoops.begin()->first] = msg::Vector(Usual.Members);
 }
 
 } // namespace accc::schedule

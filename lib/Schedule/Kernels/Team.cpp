@@ -28,7 +28,7 @@ public:
         Lane(Out.let("lane", workItem(Intrinsic::LocalId, 0, Type::I32))),
         Group(workItem(Intrinsic::GroupId)) {}
 
-  void write(Mapping &Map) {
+  void write(NestRemarks &Said) {
     Body Point = N.Point;
     placeArrays(Point);
     std::vector<ExprRef> Extents = extentsOf(W, N);
@@ -70,9 +70,9 @@ public:
     Sums.finish(W, Where, Groups, W.Limits.Items);
 
     for (const Dim &D : N.Band)
-      Map.set(D, msg::Parallel());
+      Said.set(D, msg::Parallel());
     for (const auto &Entry : N.TeamLoops)
-      Map.Clauses[Entry.first] = msg::Vector(Items);
+      Said.Clauses[Entry.first] = msg::Vector(Items);
   }
 
 private:
@@ -196,9 +196,9 @@ private:
 
 } // namespace
 
-void addTeamWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addTeamWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                 std::vector<Way> &Ways) {
-  Ways.push_back(plainWay("team", [&] { TeamWriter(W, N).write(Map); }));
+  Ways.push_back(plainWay("team", [&] { TeamWriter(W, N).write(Said); }));
 }
 
 } // namespace accc::schedule

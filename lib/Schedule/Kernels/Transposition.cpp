@@ -136,7 +136,7 @@ struct Transposer {
 
 } // namespace
 
-void addTransposedWay(ProgramWriter &W, const Nest &N, Mapping &Map,
+void addTransposedWay(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                       std::vector<Way> &Ways) {
   if (N.Band.size() < 2 || !N.Reductions.empty() || !isPlainBox(W.P, N))
     return;
@@ -161,8 +161,8 @@ void addTransposedWay(ProgramWriter &W, const Nest &N, Mapping &Map,
                             StoredBytes / std::max<int64_t>(Bytes, 4))),
                         ReadSide};
     for (const Movable &Place : Writer.Staged)
-      Map.note(N.Band[X], msg::CachedBlock(Sides[0], Sides[1],
-                                           Place.place()->Memory->Name));
+      Said.note(N.Band[X], msg::CachedBlock(Sides[0], Sides[1],
+                                            Place.place()->Memory->Name));
     Ways.push_back({"transposed",
                     both(Moves.Possible,
                          le(productOf(Writer.tileCounts()), i64(INT32_MAX))),

@@ -38,7 +38,8 @@ static NestKind kindOf(const ProgramWriter &W, const Nest &N) {
                                                       : NestKind::Points;
 }
 
-static std::vector<Way> waysOf(ProgramWriter &W, const Nest &N, Mapping &Map) {
+static std::vector<Way> waysOf(ProgramWriter &W, const Nest &N,
+                               NestRemarks &Said) {
   NestKind Wanted = kindOf(W, N);
   llvm::SmallVector<WayFinder *> Rows;
   for (auto [Find, Kind] : Finders)
@@ -47,7 +48,7 @@ static std::vector<Way> waysOf(ProgramWriter &W, const Nest &N, Mapping &Map) {
   std::vector<Way> Ways;
   for (WayFinder *Find :
        llvm::ArrayRef(Rows).take_back(W.writesSpare() ? 1 : Rows.size()))
-    Find(W, N, Map, Ways);
+    Find(W, N, Said, Ways);
   llvm::erase_if(Ways,
                  [](const Way &Each) { return asInt(Each.Possible) == 0; });
   return Ways;
@@ -109,8 +110,8 @@ static void dispatch(ProgramWriter &W, llvm::ArrayRef<Way> Ways,
       [&] { dispatch(W, Ways.drop_front(), Chosen, End); });
 }
 
-void writeWays(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  std::vector<Way> Ways = waysOf(W, N, Map);
+void writeWays(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
+  std::vector<Way> Ways = waysOf(W, N, Said);
   if (W.writesSpare() || (Ways.size() == 1 && Ways[0].Sizes.empty())) {
     Ways.back().Write(i32(0));
     return;

@@ -23,8 +23,8 @@ struct Way {
 Way plainWay(std::string Name, std::function<void()> Write);
 
 /// Appends the ways that it finds for \p N to those of earlier rows of
-/// Ways.def, and notes them in \p Map.
-using WayFinder = void(ProgramWriter &W, const Nest &N, Mapping &Map,
+/// Ways.def, and notes them in \p Said.
+using WayFinder = void(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                        std::vector<Way> &Ways);
 
 #define WAYS(Function, Kind) WayFinder Function;
@@ -32,7 +32,7 @@ using WayFinder = void(ProgramWriter &W, const Nest &N, Mapping &Map,
 
 /// Writes a GPU's kernels for each way of \p N. The launch takes the first that
 /// is possible and preferred, unless a tuning says otherwise.
-void writeWays(ProgramWriter &W, const Nest &N, Mapping &Map);
+void writeWays(ProgramWriter &W, const Nest &N, NestRemarks &Said);
 
 /// The number of points in the box around the band.
 ir::ExprRef pointsOf(const Nest &N);

@@ -15,24 +15,24 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static void writeForGpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
-  Mapping Unreported;
+static void writeForGpu(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
+  NestRemarks Unreported;
   Nest Whole = withTeamRepairs(W, N);
-  W.fit([&] { writeWays(W, Whole, W.writesSpare() ? Unreported : Map); });
+  W.fit([&] { writeWays(W, Whole, W.writesSpare() ? Unreported : Said); });
 }
 
-static void writeForCpu(ProgramWriter &W, const Nest &N, Mapping &Map) {
+static void writeForCpu(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
   std::optional<Reuse> Tile = findReuse(N);
   if (N.Sorts != SortOrder::None) {
-    writeRadixSort(W, N, 1, Map);
+    writeRadixSort(W, N, 1, Said);
   } else if (!N.Scans.empty()) {
-    writeScan(W, N, 1, Map);
+    writeScan(W, N, 1, Said);
   } else if (N.Band.empty()) {
     writeSerial(W, N);
-    Map.OnCpu = msg::OneWorkItem();
-  } else if (!(Tile && writeCpuTiles(W, N, *Tile, Map)) &&
-             !writeColumns(W, N, Map)) {
-    writeBlocks(W, N, Map);
+    Said.OnCpu = msg::OneWorkItem();
+  } else if (!(Tile && writeCpuTiles(W, N, *Tile, Said)) &&
+             !writeColumns(W, N, Said)) {
+    writeBlocks(W, N, Said);
   }
 }
 
@@ -47,7 +47,7 @@ struct HostWriter {
   const Outline &Cut;
   const Chunks &Parts;
   Target Device;
-  Mappings &Maps;
+  RemarksByNest &OfNests;
 
   void list(Stmts List) {
     for (const Stmt &S : List) {
@@ -55,7 +55,7 @@ struct HostWriter {
         W.Host.add(announceWork(W.P, *N));
         Parts.write(W.Host, *N, [&](const Nest &Chunk) {
           (Device == Target::Gpu ? writeForGpu : writeForCpu)(
-              W, withRepair(W, Chunk), Maps[S.as<Block>()->Label]);
+              W, withRepair(W, Chunk), OfNests[S.as<Block>()->Label]);
         });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))
@@ -104,11 +104,11 @@ static Body fillCells(Planner &P, const Outline &Cut, const Cells &Scalars) {
 }
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     const Chunks &Parts, Target Device, Mappings &Maps,
+                     const Chunks &Parts, Target Device, RemarksByNest &OfNests,
                      KernelEffects &Effects) {
   ProgramWriter W(P, Scalars, {Device == Target::Gpu ? GroupItems : 1},
                   Effects);
-  HostWriter{W, Cut, Parts, Device, Maps}.list(Cut.Stmts);
+  HostWriter{W, Cut, Parts, Device, OfNests}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);
   Result.Host.insert(Result.Host.begin(), Start.begin(), Start.end());

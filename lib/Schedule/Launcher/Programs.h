@@ -10,10 +10,10 @@ namespace accc::schedule {
 enum class Target { Gpu, Cpu };
 
 /// By the labels of the outline's kernels.
-using Mappings = std::map<unsigned, Mapping>;
+using RemarksByNest = std::map<unsigned, NestRemarks>;
 
 Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
-                     const Chunks &Parts, Target Device, Mappings &Maps,
+                     const Chunks &Parts, Target Device, RemarksByNest &OfNests,
                      KernelEffects &Effects);
 
 /// Leaves the region to the host, which then takes the error branch.

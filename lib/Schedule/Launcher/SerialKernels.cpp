@@ -1,6 +1,6 @@
-//===- Placement.cpp - Where the statements between kernels run -----------===//
+//===- SerialKernels.cpp - The statements between kernels -----------------===//
 
-#include "Schedule/Launcher/Placement.h"
+#include "Schedule/Launcher/SerialKernels.h"
 
 #include "Analysis/Liveness.h"
 
@@ -13,9 +13,9 @@ constexpr int64_t CellBytes = 8;
 
 namespace {
 
-class Placer {
+class SerialKernelMaker {
 public:
-  Placer(Planner &P, Outline &Cut) : P(P), Cut(Cut) {}
+  SerialKernelMaker(Planner &P, Outline &Cut) : P(P), Cut(Cut) {}
 
   VarSet OnDevice;
 
@@ -91,8 +91,8 @@ private:
 
 } // namespace
 
-Cells place(Planner &P, Outline &Cut) {
-  Placer Pass(P, Cut);
+Cells makeSerialKernels(Planner &P, Outline &Cut) {
+  SerialKernelMaker Pass(P, Cut);
   for (size_t Before = SIZE_MAX; Before != Pass.OnDevice.size();) {
     Before = Pass.OnDevice.size();
     Pass.list(Cut.Stmts, P.top(), false);
