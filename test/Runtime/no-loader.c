@@ -1,7 +1,7 @@
-// A program starts on a machine without the OpenCL loader, and warns as it does
-// with no driver. Here, a file that is no library hides the loader.
-// RUN: rm -rf %t && mkdir %t && touch %t/libOpenCL.so.1
-// RUN: accc %s -o %t/shared && accc -static-libaccc %s -o %t/static
+// A program links and starts on a machine without the OpenCL loader, and warns
+// as with no driver. Here, a file that is no library hides the loader.
+// RUN: rm -rf %t && mkdir %t && echo damaged > %t/libOpenCL.so.1
+// RUN: accc -L%t %s -o %t/shared && accc -L%t -static-libaccc %s -o %t/static
 // RUN: env LD_LIBRARY_PATH=%t %t/shared 2>&1 | FileCheck %s
 // RUN: env LD_LIBRARY_PATH=%t %t/static 2>&1 | FileCheck %s
 // RUN: %simulated %t/shared 2>&1 | FileCheck %s --check-prefix=FOUND

@@ -50,7 +50,7 @@ void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
   // Libraries that the program loads are to share its runtime, and its exit
   // handlers outlive a dlclose.
   if (Opts.StaticRuntime)
-    append_values(Command, "-l:libaccc.a", "-l:libOpenCL.so.1", "-lstdc++",
+    append_values(Command, "-l:libaccc.a", "-lstdc++",
                   "-Wl,--export-dynamic-symbol=acc_*,--export-dynamic-symbol="
                   "accc_*,-z,nodelete");
   else
