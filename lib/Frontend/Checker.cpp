@@ -28,6 +28,13 @@ unsigned loopDepth(const Stmt *Root) {
   return Inner + isForLoop(Root);
 }
 
+/// Whether \p D is one of the directives that belong in a compute construct.
+bool isInner(const Directive &D) {
+  return is_contained(
+      {DirectiveKind::Loop, DirectiveKind::Atomic, DirectiveKind::Cache},
+      D.Kind);
+}
+
 std::string quotedName(const Directive &D) {
   return ("'" + nameOf(D) + "'").str();
 }
@@ -76,9 +83,7 @@ void Checker::checkNesting(const Site &S) {
   const Site *Compute = S.Parent ? S.Parent->compute() : nullptr;
   if (!Compute)
     return;
-  if (!is_contained(
-          {DirectiveKind::Loop, DirectiveKind::Atomic, DirectiveKind::Cache},
-          D.Kind))
+  if (!isInner(D))
     return error(D.Where, quotedName(D) + " cannot stand inside " +
                               quotedName(Compute->What.Pragma) +
                               (D.Combined ? "; did you mean 'loop'?" : ""));
@@ -145,13 +150,12 @@ void Checker::checkLoops(const Construct &C) {
 void Checker::checkJumps(const Site &S) {
   const Directive &D = S.What.Pragma;
   const Stmt *Body = S.What.Governed;
-  if (is_contained(
-          {DirectiveKind::Loop, DirectiveKind::Atomic, DirectiveKind::Cache},
-          D.Kind))
+  if (isInner(D))
     return;
-  auto Refuse = [&](ArrayRef<const Stmt *> Jumps, StringRef Way) {
+  auto Refuse = [&](ArrayRef<const Stmt *> Jumps, StringRef Direction) {
     for (const Stmt *Jump : Jumps)
-      error(Jump->getBeginLoc(), "cannot jump " + Way + " " + quotedName(D));
+      error(Jump->getBeginLoc(),
+            "cannot jump " + Direction + " " + quotedName(D));
   };
   Refuse(jumpsInto(Body, S.Function->getBody()), "into");
   // Data regions end on any exit, and the host runs a `kernels` that is left.
@@ -187,9 +191,7 @@ void Checker::checkSection(const Clause &C, const Section &S) {
         Ty->isFunctionType())
       return error(S.Where, "'" + S.Base.Text + "' is not a variable");
   }
-  bool NeedsPointer = is_contained(
-      {ClauseKind::Attach, ClauseKind::Detach, ClauseKind::DevicePtr}, C.Kind);
-  if (NeedsPointer && !Ty->isPointerType() &&
+  if (has(C.Kind, clause::NeedsPointer) && !Ty->isPointerType() &&
       !(C.Kind == ClauseKind::DevicePtr && Ty->isArrayType()))
     return error(S.Where, "'" + nameOf(C.Kind) + "' needs a pointer, and '" +
                               S.Base.Text + "' is not one");
@@ -200,8 +202,9 @@ void Checker::checkSection(const Clause &C, const Section &S) {
     return error(S.Where, "'use_device' cannot change the address '" +
                               S.Base.Text +
                               "'; put it in a pointer, and name that");
-  if (mapsData(C.Kind) && S.Ranges.empty() && Ty->isArithmeticType() &&
-      isa<ArraySubscriptExpr>(S.Base.Value) && Reported.insert(S.Where).second)
+  if (has(C.Kind, clause::MapsData) && S.Ranges.empty() &&
+      Ty->isArithmeticType() && isa<ArraySubscriptExpr>(S.Base.Value) &&
+      Reported.insert(S.Where).second)
     reportWarning(U.Context.getDiagnostics(), S.Where, msg::OneElement(S.Text));
   checkRanges(C, S);
 }
@@ -217,8 +220,7 @@ void Checker::checkRanges(const Clause &C, const Section &S) {
       return error(S.Where, "'" + S.Text +
                                 "' has a range on what is neither "
                                 "an array nor a pointer");
-    bool MayBeOpen = is_contained(
-        {ClauseKind::Present, ClauseKind::Cache, ClauseKind::Delete}, C.Kind);
+    bool MayBeOpen = has(C.Kind, clause::NeedsNoLength);
     MayBeOpen |= &R == &S.Ranges[0] && !S.declaredLength().empty();
     if (!R.Second.Value && !MayBeOpen &&
         (Ty->isPointerType() || Ty->isIncompleteArrayType()))

@@ -2,7 +2,7 @@
 
 #include "Frontend/DefaultNone.h"
 
-#include "Frontend/Lower/Variables/Usage.h"
+#include "Frontend/AST.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -10,7 +10,6 @@
 
 using namespace clang;
 using namespace llvm;
-using accc::frontend::lowering::variableNamedBy;
 
 namespace accc::frontend {
 namespace {
@@ -66,7 +65,7 @@ struct UseFinder {
                       Variable->getAnyInitializer()->isEvaluatable(U.Context);
     const SourceManager &SM = U.Context.getSourceManager();
     return !IsConstant && !Variable->isConstexpr() && !Variable->isImplicit() &&
-           !SM.isInSystemHeader(Variable->getLocation()) &&
+           !isInLibrary(Variable) &&
            !SM.isPointWithin(Variable->getLocation(), Extent.getBegin(),
                              Extent.getEnd());
   }

@@ -41,61 +41,8 @@ enum class DirectiveKind {
 };
 
 enum class ClauseKind {
-  // Data.
-  Copy,
-  CopyIn,
-  CopyOut,
-  Create,
-  NoCreate,
-  Present,
-  DevicePtr,
-  Attach,
-  Detach,
-  Delete,
-  UseDevice,
-  DeviceResident,
-  Link,
-  UpdateHost,
-  UpdateDevice,
-  Finalize,
-  IfPresent,
-  Default,
-  // Compute.
-  If,
-  Self,
-  Async,
-  Wait,
-  NumGangs,
-  NumWorkers,
-  VectorLength,
-  DeviceType,
-  DeviceNum,
-  DefaultAsync,
-  Private,
-  FirstPrivate,
-  Reduction,
-  // Loops.
-  Collapse,
-  Gang,
-  Worker,
-  Vector,
-  Seq,
-  Auto,
-  Independent,
-  Tile,
-  Host,
-  Kernel,
-  Cache,
-  Unroll,
-  ShortLoop,
-  // Routines.
-  Bind,
-  NoHost,
-  // Atomics.
-  Read,
-  Write,
-  Update,
-  Capture,
+#define CLAUSE(Kind, ...) Kind,
+#include "Frontend/Clauses.def"
 };
 
 /// An expression inside a directive.
@@ -110,12 +57,6 @@ struct Operand {
   /// Its place among the expressions of the directive's carrier.
   std::optional<unsigned> Slot = {};
 };
-
-/// Whether a clause gives data a place on the device.
-inline bool mapsData(ClauseKind Kind) {
-  return Kind == ClauseKind::Copy || Kind == ClauseKind::CopyIn ||
-         Kind == ClauseKind::CopyOut || Kind == ClauseKind::Create;
-}
 
 enum class RangeRule {
   ByDirective,

@@ -3,6 +3,7 @@
 #include "Frontend/Grammar.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -11,7 +12,8 @@ namespace {
 
 using D = DirectiveKind;
 using C = ClauseKind;
-using enum Syntax;
+using ir::LoopHints;
+using enum clause::Trait;
 
 constexpr DirectiveRule Directives[] = {
     // Name, kind, combined, PGI.
@@ -54,136 +56,88 @@ constexpr DirectiveSet HostData = setOf(D::HostData);
 constexpr DirectiveSet Update = setOf(D::Update);
 constexpr DirectiveSet Wait = setOf(D::Wait);
 constexpr DirectiveSet Atomic = setOf(D::Atomic);
+constexpr DirectiveSet Cache = setOf(D::Cache);
+constexpr DirectiveSet Set = setOf(D::Set);
 constexpr DirectiveSet Declare = setOf(D::Declare);
 constexpr DirectiveSet Routine = setOf(D::Routine);
 constexpr DirectiveSet Compute = Parallel | Serial | Kernels;
 constexpr DirectiveSet Structured = Compute | Data;
 constexpr DirectiveSet Maps = Structured | Declare;
 constexpr DirectiveSet Queued = Structured | Enter | Exit | Update | Wait;
-constexpr DirectiveSet Devices =
-    setOf(D::Init) | setOf(D::Shutdown) | setOf(D::Set);
+constexpr DirectiveSet Devices = setOf(D::Init) | setOf(D::Shutdown) | Set;
 constexpr DirectiveSet PerDevice =
     Structured | Loop | Update | Routine | Devices;
-constexpr unsigned Many = ClauseRule::Many;
 
-// clang-format off
-constexpr ClauseRule Clauses[] = {
-  {"copy",               C::Copy,           Maps,               Variables, 1, Many},
-  {"pcopy",              C::Copy,           Maps,               Variables, 1, Many},
-  {"present_or_copy",    C::Copy,           Maps,               Variables, 1, Many},
-  {"copyin",             C::CopyIn,         Maps | Enter,       Variables, 1, Many, "readonly"},
-  {"pcopyin",            C::CopyIn,         Maps | Enter,       Variables, 1, Many, "readonly"},
-  {"present_or_copyin",  C::CopyIn,         Maps | Enter,       Variables, 1, Many, "readonly"},
-  {"copyout",            C::CopyOut,        Maps | Exit,        Variables, 1, Many, "zero"},
-  {"pcopyout",           C::CopyOut,        Maps | Exit,        Variables, 1, Many, "zero"},
-  {"present_or_copyout", C::CopyOut,        Maps | Exit,        Variables, 1, Many, "zero"},
-  {"create",             C::Create,         Maps | Enter,       Variables, 1, Many, "zero"},
-  {"pcreate",            C::Create,         Maps | Enter,       Variables, 1, Many, "zero"},
-  {"present_or_create",  C::Create,         Maps | Enter,       Variables, 1, Many, "zero"},
-  {"local",              C::Create,         Maps,               Variables, 1, Many},
-  {"no_create",          C::NoCreate,       Structured,         Variables, 1, Many},
-  {"present",            C::Present,        Maps,               Variables, 1, Many},
-  {"deviceptr",          C::DevicePtr,      Maps,               Variables, 1, Many},
-  {"attach",             C::Attach,         Structured | Enter, Variables, 1, Many},
-  {"detach",             C::Detach,         Exit,               Variables, 1, Many},
-  {"delete",             C::Delete,         Exit,               Variables, 1, Many},
-  {"use_device",         C::UseDevice,      HostData,           Variables, 1, Many},
-  {"device_resident",    C::DeviceResident, Declare,            Variables, 1, Many},
-  {"link",               C::Link,           Declare,            Variables, 1, Many},
-  {"self",               C::UpdateHost,     Update,             Variables, 1, Many},
-  {"host",               C::UpdateHost,     Update,             Variables, 1, Many},
-  {"device",             C::UpdateDevice,   Update,             Variables, 1, Many},
-  {"updateout",          C::UpdateHost,     Kernels | Data | Update, Variables, 1, Many},
-  {"updatein",           C::UpdateDevice,   Kernels | Data | Update, Variables, 1, Many},
-  {"update host",        C::UpdateHost,     Kernels | Data,     Variables, 1, Many},
-  {"update device",      C::UpdateDevice,   Kernels | Data,     Variables, 1, Many},
-  {"finalize",           C::Finalize,       Exit},
-  {"if_present",         C::IfPresent,      HostData | Update},
-  {"default",            C::Default,        Structured,         Words, 1, 1, "none present"},
-  {"if",                 C::If,             Queued | HostData | Devices | Atomic, Condition, 1, 1},
-  {"self",               C::Self,           Compute,            Condition, 0, 1},
-  {"async",              C::Async,          Queued,             Integers, 0, 1},
-  {"wait",               C::Wait,           Queued,             Integers, 0, Many, "devnum queues"},
-  {"num_gangs",          C::NumGangs,       Parallel | Kernels, Integers, 1, 3},
-  {"num_workers",        C::NumWorkers,     Parallel | Kernels, Integers, 1, 1},
-  {"vector_length",      C::VectorLength,   Parallel | Kernels, Integers, 1, 1},
-  {"device_type",        C::DeviceType,     PerDevice,          Words, 1, Many},
-  {"dtype",              C::DeviceType,     PerDevice,          Words, 1, Many},
-  {"device_num",         C::DeviceNum,      Devices,            Integers, 1, 1},
-  {"default_async",      C::DefaultAsync,   setOf(D::Set),      Integers, 1, 1},
-  {"private",            C::Private,        Parallel | Serial | Loop, Variables, 1, Many},
-  {"firstprivate",       C::FirstPrivate,   Parallel | Serial,  Variables, 1, Many},
-  {"reduction",          C::Reduction,      Parallel | Serial | Loop, Reduction, 1, Many},
-  {"collapse",           C::Collapse,       Loop,               Integers, 1, 1, "force"},
-  {"gang",               C::Gang,           Loop | Routine,     Integers, 0, 3, "num dim static"},
-  {"parallel",           C::Gang,           Loop,               Integers, 0, 1},
-  {"worker",             C::Worker,         Loop,               Integers, 0, 1, "num"},
-  {"worker",             C::Worker,         Routine},
-  {"vector",             C::Vector,         Loop,               Integers, 0, 1, "length"},
-  {"vector",             C::Vector,         Routine},
-  {"seq",                C::Seq,            Loop,               Integers, 0, 1},
-  {"seq",                C::Seq,            Routine},
-  {"auto",               C::Auto,           Loop},
-  {"independent",        C::Independent,    Loop},
-  {"tile",               C::Tile,           Loop,               Integers, 1, Many},
-  {"host",               C::Host,           Loop,               Integers, 0, 1},
-  {"kernel",             C::Kernel,         Loop},
-  {"cache",              C::Cache,          Loop | setOf(D::Cache), Variables, 1, Many, "readonly"},
-  {"unroll",             C::Unroll,         Loop,               Integers, 0, 1},
-  {"shortloop",          C::ShortLoop,      Loop},
-  {"bind",               C::Bind,           Routine,            Function, 1, 1},
-  {"nohost",             C::NoHost,         Routine},
-  {"read",               C::Read,           Atomic},
-  {"write",              C::Write,          Atomic},
-  {"update",             C::Update,         Atomic},
-  {"capture",            C::Capture,        Atomic},
+constexpr unsigned Many = ~0U;
+
+ArgumentRule nothing() { return {}; }
+ArgumentRule variables(StringRef Modifiers = {}) {
+  return {Syntax::Variables, 1, Many, Modifiers};
+}
+ArgumentRule reduction() { return {Syntax::Reduction, 1, Many}; }
+ArgumentRule integers(unsigned Least, unsigned Most, StringRef Labels = {}) {
+  return {Syntax::Integers, Least, Most, Labels};
+}
+ArgumentRule condition(unsigned Least) { return {Syntax::Condition, Least, 1}; }
+ArgumentRule words(unsigned Most, StringRef Choices = {}) {
+  return {Syntax::Words, 1, Most, Choices};
+}
+ArgumentRule functionName() { return {Syntax::Function, 1, 1}; }
+
+constexpr ClauseMeaning Meanings[] = {
+#define CLAUSE(Kind, Names, Allowed, Arguments, ...) {__VA_ARGS__},
+#include "Frontend/Clauses.def"
 };
-// clang-format on
 
 } // namespace
 
-bool ClauseRule::isRepeatable() const {
-  // PGI gives each schedule on a loop an `unroll` of its own.
-  return Form == Variables || Form == Reduction ||
-         is_contained({C::Wait, C::DeviceType, C::Unroll}, Kind);
+const ClauseMeaning &meaningOf(ClauseKind Kind) {
+  return Meanings[static_cast<size_t>(Kind)];
 }
 
-bool ClauseRule::mayFollowDeviceType() const {
-  return is_contained({C::Async, C::Wait, C::NumGangs, C::NumWorkers,
-                       C::VectorLength, C::Collapse, C::Gang, C::Worker,
-                       C::Vector, C::Seq, C::Independent, C::Auto, C::Tile,
-                       C::Bind, C::DeviceType},
-                      Kind);
+bool ClauseRule::isRepeatable() const {
+  return Form == Syntax::Variables || Form == Syntax::Reduction ||
+         has(Kind, Repeats);
 }
 
 ArrayRef<DirectiveRule> directiveRules() { return Directives; }
-ArrayRef<ClauseRule> clauseRules() { return Clauses; }
+
+ArrayRef<ClauseRule> clauseRules() {
+  static const std::vector<ClauseRule> Rules = [] {
+    const ClauseRule Rows[] = {
+#define CLAUSE(Kind, Names, Allowed, Arguments, ...)                           \
+  {Arguments, Names, C::Kind, Allowed},
+#define SPELLING CLAUSE
+#include "Frontend/Clauses.def"
+    };
+    std::vector<ClauseRule> All;
+    for (const ClauseRule &Row : Rows)
+      for (StringRef Name : split(Row.Name, '|'))
+        All.emplace_back(Row).Name = Name;
+    return All;
+  }();
+  return Rules;
+}
 
 const ClauseRule *findClauseRule(StringRef Name, DirectiveSet Where) {
-  for (const ClauseRule &Rule : Clauses)
+  for (const ClauseRule &Rule : clauseRules())
     if (Rule.Name == Name && (Rule.Allowed & Where))
       return &Rule;
   return nullptr;
 }
 
 std::vector<ClauseKind> requiredClauses(DirectiveKind Kind) {
-  switch (Kind) {
-  case D::EnterData:
-    return {C::CopyIn, C::Create, C::Attach};
-  case D::ExitData:
-    return {C::CopyOut, C::Delete, C::Detach};
-  case D::HostData:
-    return {C::UseDevice};
-  case D::Update:
-    return {C::UpdateHost, C::UpdateDevice};
-  case D::Set:
+  if (Kind == D::Set)
     return {C::DefaultAsync, C::DeviceNum, C::DeviceType};
-  case D::Declare:
-    return {C::Copy,    C::CopyIn,    C::CopyOut,        C::Create,
-            C::Present, C::DevicePtr, C::DeviceResident, C::Link};
-  default:
-    return {};
-  }
+  // These directives do nothing but act on variables.
+  DirectiveSet Where =
+      setOf(Kind) & (Enter | Exit | HostData | Update | Declare);
+  std::vector<ClauseKind> Kinds;
+  for (const ClauseRule &Rule : clauseRules())
+    if ((Rule.Allowed & Where) && Rule.Form == Syntax::Variables &&
+        !is_contained(Kinds, Rule.Kind))
+      Kinds.push_back(Rule.Kind);
+  return Kinds;
 }
 
 bool excludeEachOther(const Directive &Pragma, ClauseKind A, ClauseKind B) {
@@ -210,7 +164,7 @@ StringRef nameOf(const Directive &Pragma) {
 }
 
 StringRef nameOf(ClauseKind Kind, DirectiveSet Where) {
-  for (const ClauseRule &Rule : Clauses)
+  for (const ClauseRule &Rule : clauseRules())
     if (Rule.Kind == Kind && (Rule.Allowed & Where))
       return Rule.Name;
   llvm_unreachable("every clause comes from a rule");

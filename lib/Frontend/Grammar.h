@@ -26,21 +26,56 @@ enum class Syntax {
   Function, ///< A name or a string.
 };
 
-struct ClauseRule {
-  llvm::StringRef Name;
-  ClauseKind Kind;
-  DirectiveSet Allowed;
+struct ArgumentRule {
   Syntax Form = Syntax::Nothing;
   /// With no least number of arguments, the parentheses may be left out.
   unsigned MinArgs = 0;
   unsigned MaxArgs = 0;
   /// The labels, modifiers or words that it takes, with spaces between them.
   llvm::StringRef Keywords = {};
-
-  static constexpr unsigned Many = ~0U;
-  bool isRepeatable() const;
-  bool mayFollowDeviceType() const;
 };
+
+/// One name of a clause.
+struct ClauseRule : ArgumentRule {
+  llvm::StringRef Name;
+  ClauseKind Kind;
+  DirectiveSet Allowed;
+
+  bool isRepeatable() const;
+};
+
+namespace clause {
+enum Trait : unsigned {
+  /// It gives data a place on the device.
+  MapsData = 1 << 0,
+  /// RangeRule::Counts applies to its items.
+  TakesCounts = 1 << 1,
+  /// The report lists its items among a region's transfers.
+  IsReported = 1 << 2,
+  NeedsPointer = 1 << 3,
+  /// The range of a pointer may lack its end.
+  NeedsNoLength = 1 << 4,
+  /// It may appear twice, as any list of variables may.
+  Repeats = 1 << 5,
+  /// It may follow `device_type`.
+  ByDevice = 1 << 6,
+};
+} // namespace clause
+
+struct ClauseMeaning {
+  unsigned Traits = 0;
+  /// Names in accc_runtime.h: what is done with each item of the clause, and a
+  /// flag that the clause gives its directive.
+  llvm::StringRef Action = {}, Flag = {};
+  /// The hint that it sets on a loop, and the one that takes its argument.
+  bool ir::LoopHints::*Hint = nullptr;
+  unsigned ir::LoopHints::*Width = nullptr;
+};
+
+const ClauseMeaning &meaningOf(ClauseKind Kind);
+inline bool has(ClauseKind Kind, clause::Trait Wanted) {
+  return meaningOf(Kind).Traits & Wanted;
+}
 
 struct DirectiveRule {
   /// One word, or several with spaces between them.

@@ -2,6 +2,8 @@
 
 #include "Frontend/Holders.h"
 
+#include "Frontend/AST.h"
+
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -18,14 +20,10 @@ const Expr *wholeOf(const Expr *Place, const ASTContext &Context) {
   if (const auto *Target = dyn_cast<UnaryOperator>(Place))
     return Target->getOpcode() == UO_Deref ? Target->getSubExpr() : nullptr;
   const auto *Call = dyn_cast<CXXOperatorCallExpr>(Place);
-  const auto *Class =
-      Call && Call->getOperator() == OO_Subscript && Call->getNumArgs() == 2
-          ? Call->getArg(0)->getType()->getAsCXXRecordDecl()
-          : nullptr;
-  bool IsSequence =
-      Class && Class->isInStdNamespace() &&
-      is_contained({"vector", "array", "span", "valarray"}, Class->getName());
-  return IsSequence && !Call->getArg(1)->HasSideEffects(Context)
+  return Call && Call->getOperator() == OO_Subscript &&
+                 Call->getNumArgs() == 2 &&
+                 isStandardArray(Call->getArg(0)->getType()) &&
+                 !Call->getArg(1)->HasSideEffects(Context)
              ? Call->getArg(0)
              : nullptr;
 }

@@ -2,6 +2,8 @@
 
 #include "Frontend/Jumps.h"
 
+#include "Frontend/AST.h"
+
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -24,10 +26,6 @@ void collect(const Stmt *S, Statements &Found,
     Found.push_back(S);
   for (const Stmt *Child : S->children())
     collect<Wanted...>(Child, Found, Hides);
-}
-
-bool isLoop(const Stmt *S) {
-  return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S);
 }
 
 bool leadsToAny(const Stmt *Goto, const Statements &Labels) {

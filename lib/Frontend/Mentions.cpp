@@ -1,6 +1,8 @@
-//===- Mentions.cpp - What a data clause over a statement can name --------===//
+//===- Mentions.cpp - What a data clause could name -----------------------===//
 
 #include "Frontend/Mentions.h"
+
+#include "Frontend/AST.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -65,18 +67,11 @@ bool leadsTo(const Path &Outer, const Path &Inner) {
           Rest[0] == '-');
 }
 
-bool isContainer(QualType Ty) {
-  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
-  return Class && Class->isInStdNamespace() &&
-         is_contained({"vector", "array", "span", "valarray"},
-                      Class->getName());
-}
-
 Mention describe(const ASTContext &Context, const ValueDecl *Named) {
   QualType Ty = Named->getType().getNonReferenceType();
   const auto *Parameter = dyn_cast<ParmVarDecl>(Named);
   QualType Declared = Parameter ? Parameter->getOriginalType() : Ty;
-  if (isContainer(Ty) || Ty->isConstantArrayType() ||
+  if (isStandardArray(Ty) || Ty->isConstantArrayType() ||
       Declared->isConstantArrayType() || Declared->isVariableArrayType())
     return {Mention::Whole};
   if (!Ty->isPointerType())
@@ -115,10 +110,6 @@ public:
   }
 
 private:
-  bool isUsers(const FunctionDecl *Callee) const {
-    return !Sources.isInSystemHeader(Callee->getLocation());
-  }
-
   /// Of a callee's paths, the caller shares globals, and members of the same
   /// object.
   void collect(const Stmt *S, bool InCallee, bool SameObject) {
@@ -137,7 +128,7 @@ private:
     forEachCall(S, [&](const CallExpr &Call) {
       const FunctionDecl *Callee = Call.getDirectCallee();
       const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
-      if (Callee && isUsers(Callee) && Followed.insert(Callee).second)
+      if (Callee && !isInLibrary(Callee) && Followed.insert(Callee).second)
         collect(Callee->getBody(), true,
                 SameObject && Method &&
                     isa<CXXThisExpr>(Method->getImplicitObjectArgument()
@@ -180,7 +171,7 @@ private:
     // A function reaches globals, and a lambda what it captured.
     forEachCall(S, [&](const CallExpr &Call) {
       const FunctionDecl *Callee = Call.getDirectCallee();
-      if (Callee && (!isUsers(Callee) || !Followed.insert(Callee).second))
+      if (Callee && (isInLibrary(Callee) || !Followed.insert(Callee).second))
         return;
       if (Callee && Callee->hasBody())
         return expose(Callee->getBody());

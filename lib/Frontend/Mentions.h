@@ -1,4 +1,4 @@
-//===- Mentions.h - What a data clause over a statement can name -*- C++ -*-==//
+//===- Mentions.h - What a data clause could name ---------------*- C++ -*-===//
 
 #ifndef ACCC_FRONTEND_MENTIONS_H
 #define ACCC_FRONTEND_MENTIONS_H

@@ -2,11 +2,8 @@
 
 #include "Frontend/Parser.h"
 
-#include "Frontend/Errors.h"
-#include "Frontend/Grammar.h"
+#include "Frontend/Arguments.h"
 #include "Frontend/SourceLog.h"
-
-#include "clang/Lex/Preprocessor.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,79 +13,14 @@ using namespace llvm;
 namespace accc::frontend {
 namespace {
 
-using TokenSpan = ArrayRef<Token>;
-
-constexpr std::pair<StringRef, ir::ReductionOp> ReductionOperators[] = {
-    {"+", ir::ReductionOp::Add},    {"*", ir::ReductionOp::Mul},
-    {"max", ir::ReductionOp::Max},  {"min", ir::ReductionOp::Min},
-    {"&", ir::ReductionOp::BitAnd}, {"|", ir::ReductionOp::BitOr},
-    {"^", ir::ReductionOp::BitXor}, {"&&", ir::ReductionOp::And},
-    {"||", ir::ReductionOp::Or},    {"-", ir::ReductionOp::Add},
-};
-
 /// The words by which a device_type clause names accc's devices.
 constexpr StringRef OwnDeviceTypes[] = {"opencl", "acc_device_opencl", "nvidia",
                                         "acc_device_nvidia", "default"};
 
-bool takesCounts(ClauseKind Kind) {
-  return mapsData(Kind) ||
-         is_contained({ClauseKind::Present, ClauseKind::NoCreate,
-                       ClauseKind::Delete, ClauseKind::UpdateHost,
-                       ClauseKind::UpdateDevice},
-                      Kind);
-}
-
-StringRef wordOf(const Token &Tok) {
-  const IdentifierInfo *Word = Tok.getIdentifierInfo();
-  return Word ? Word->getName() : "";
-}
-
-/// The index of the first of \p Kinds outside brackets and `?:`, or the size.
-template <typename... Ts> size_t findOutermost(TokenSpan Span, Ts... Kinds) {
-  int Depth = 0, Questions = 0;
-  for (auto [Index, Tok] : enumerate(Span)) {
-    if (Depth == 0 && Tok.is(tok::question))
-      ++Questions;
-    else if (Depth == 0 && Tok.is(tok::colon) && Questions > 0)
-      --Questions;
-    else if (Depth == 0 && (Tok.is(Kinds) || ...))
-      return Index;
-    Depth += Tok.isOneOf(tok::l_paren, tok::l_square, tok::l_brace);
-    Depth -= Tok.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
-  }
-  return Span.size();
-}
-
-template <typename... Ts>
-SmallVector<TokenSpan> splitAt(TokenSpan Span, Ts... Separators) {
-  SmallVector<TokenSpan> Parts;
-  while (true) {
-    size_t End = findOutermost(Span, Separators...);
-    Parts.push_back(Span.take_front(End));
-    if (End == Span.size())
-      return Parts;
-    Span = Span.drop_front(End + 1);
-  }
-}
-
-StringRef closestTo(StringRef Written, ArrayRef<StringRef> Names) {
-  StringRef Best;
-  unsigned Least = (Written.size() + 2) / 3 + (Written.size() > 2) + 1;
-  for (StringRef Name : Names)
-    if (unsigned Distance = Written.edit_distance_insensitive(Name);
-        Distance < Least) {
-      Least = Distance;
-      Best = Name;
-    }
-  return Best;
-}
-
-/// Each step returns false once it has reported an error. An empty span still
-/// points at the token that follows it, which is where its error goes.
-class DirectiveParser {
+class DirectiveParser : TokenParser {
 public:
-  DirectiveParser(Preprocessor &PP, TokenSpan Tokens, RangeRule Ranges)
-      : PP(PP), Rest(Tokens), Ranges(Ranges) {}
+  DirectiveParser(Preprocessor &PP, TokenList Tokens, RangeRule Ranges)
+      : TokenParser(PP), Rest(Tokens), Ranges(Ranges) {}
 
   std::optional<ParsedDirective> parse(SourceLocation Where) {
     Result.Pragma.Where = Where;
@@ -106,28 +38,10 @@ private:
     std::vector<Clause> Clauses;
   };
 
-  bool fail(const Token &At, const Twine &Message) {
-    reportError(PP.getDiagnostics(), At.getLocation(), Message);
-    return false;
-  }
-
-  bool failUnknown(const Token &At, const Twine &What,
-                   ArrayRef<StringRef> Names) {
-    std::string Written = PP.getSpelling(At);
-    std::string Message = ("unknown " + What + " '" + Written + "'").str();
-    StringRef Meant = closestTo(Written, Names);
-    if (Meant.empty())
-      return fail(At, Message);
-    reportError(PP.getDiagnostics(), At.getLocation(),
-                Message + "; did you mean '" + Meant + "'?")
-        << FixItHint::CreateReplacement(At.getLocation(), Meant);
-    return false;
-  }
-
   bool atEnd() const { return Rest.size() == 1; }
 
   bool consumeWords(StringRef Name) {
-    TokenSpan Next = Rest;
+    TokenList Next = Rest;
     for (StringRef Word : split(Name, ' '))
       if (wordOf(Next.consume_front()) != Word)
         return false;
@@ -178,7 +92,7 @@ private:
       return parseClause(*findClauseRule(nameOf(D), place()), Rest.data()[-1]);
     if (D.Kind != DirectiveKind::Routine || Rest[0].isNot(tok::l_paren))
       return true;
-    TokenSpan Name;
+    TokenList Name;
     if (!consumeParentheses(Name))
       return false;
     if (Name.empty())
@@ -187,10 +101,10 @@ private:
     return true;
   }
 
-  bool consumeParentheses(TokenSpan &Inside) {
-    TokenSpan After = Rest.drop_front();
-    size_t Close = findOutermost(After, tok::r_paren, tok::r_square,
-                                 tok::r_brace, tok::semi);
+  bool consumeParentheses(TokenList &Inside) {
+    TokenList After = Rest.drop_front();
+    size_t Close = findOutermost(
+        After, {tok::r_paren, tok::r_square, tok::r_brace, tok::semi});
     if (Close == After.size())
       return fail(Rest.back(), "expected ')'");
     if (After[Close].isNot(tok::r_paren))
@@ -242,8 +156,9 @@ private:
     if (Rest[0].is(tok::l_paren)) {
       if (Rule.Form == Syntax::Nothing)
         return fail(Rest[0], "'" + Rule.Name + "' takes no arguments");
-      TokenSpan Inside;
-      if (!consumeParentheses(Inside) || !parseArguments(Rule, Inside, C))
+      TokenList Inside;
+      if (!consumeParentheses(Inside) ||
+          !parseArguments(PP, Rule, Inside, Ranges, C, Result))
         return false;
     } else if (Rule.MinArgs > 0) {
       return fail(Rest[0], "expected '(' after '" + Rule.Name + "'");
@@ -258,7 +173,7 @@ private:
       Groups.push_back({C.Words, {}});
       return true;
     }
-    if (Groups.size() > 1 && !Rule.mayFollowDeviceType())
+    if (Groups.size() > 1 && !has(C.Kind, clause::ByDevice))
       return fail(Name, "'" + Rule.Name + "' must come before 'device_type'");
     for (const Clause &Earlier : Groups.back().Clauses) {
       if (Earlier.Kind == C.Kind && !Rule.isRepeatable())
@@ -308,190 +223,7 @@ private:
                 "'" + nameOf(D) + "' needs a clause: " + join(Names, " or "));
   }
 
-  bool parseArguments(const ClauseRule &Rule, TokenSpan Inside, Clause &C) {
-    if (Rule.Form == Syntax::Reduction && !parseOperator(Inside, C))
-      return false;
-    if (Rule.Form == Syntax::Variables) {
-      std::string Modifier;
-      if (!parseLabel(Rule, Inside, Modifier))
-        return false;
-      if (!Modifier.empty())
-        C.Words.push_back(Modifier);
-    }
-    SmallVector<TokenSpan> Items = splitItems(Rule, Inside);
-    if (Items.size() > Rule.MaxArgs)
-      return fail(*Items[Rule.MaxArgs].data(),
-                  "too many arguments to '" + Rule.Name + "'");
-    return all_of(Items,
-                  [&](TokenSpan Item) { return parseItem(Rule, Item, C); });
-  }
-
-  static SmallVector<TokenSpan> splitItems(const ClauseRule &Rule,
-                                           TokenSpan Inside) {
-    // Commas between template arguments look like any others.
-    if (Rule.Form == Syntax::Condition ||
-        (Rule.MaxArgs == 1 && findOutermost(Inside, tok::less) < Inside.size()))
-      return {Inside};
-    SmallVector<TokenSpan> Items = splitAt(Inside, tok::comma);
-    // In `wait(devnum: d : 1, 2)` a colon ends the first item.
-    if (TokenSpan First = Items[0]; First.size() > 2 &&
-                                    wordOf(First[0]) == "devnum" &&
-                                    First[1].is(tok::colon)) {
-      size_t End = 2 + findOutermost(First.drop_front(2), tok::colon);
-      if (End < First.size()) {
-        Items[0] = First.drop_front(End + 1);
-        Items.insert(Items.begin(), First.take_front(End));
-      }
-    }
-    return Items;
-  }
-
-  bool parseOperator(TokenSpan &Inside, Clause &C) {
-    if (Inside.size() < 2 || Inside[1].isNot(tok::colon))
-      return fail(*Inside.data(),
-                  "expected an operator and ':', as in 'reduction(+:sum)'");
-    for (auto [Name, Operator] : ReductionOperators)
-      if (Name == PP.getSpelling(Inside[0]))
-        C.Operator = Operator;
-    if (!C.Operator)
-      return failUnknown(Inside[0], "reduction operator", {"max", "min"});
-    Inside = Inside.drop_front(2);
-    return true;
-  }
-
-  bool parseKeyword(const ClauseRule &Rule, const Token &Tok,
-                    std::string &Word) {
-    Word = PP.getSpelling(Tok);
-    auto Keywords = to_vector(split(Rule.Keywords, ' '));
-    return is_contained(Keywords, Word) ||
-           failUnknown(Tok, "'" + Rule.Name + "' keyword", Keywords);
-  }
-
-  bool parseLabel(const ClauseRule &Rule, TokenSpan &Item, std::string &Label) {
-    if (Item.size() < 2 || wordOf(Item[0]).empty() || Item[1].isNot(tok::colon))
-      return true;
-    const Token &Word = Item[0];
-    Item = Item.drop_front(2);
-    return parseKeyword(Rule, Word, Label);
-  }
-
-  bool parseItem(const ClauseRule &Rule, TokenSpan Item, Clause &C) {
-    switch (Rule.Form) {
-    case Syntax::Variables:
-    case Syntax::Reduction:
-      return parseSection(Item,
-                          Ranges == RangeRule::Counts && takesCounts(C.Kind),
-                          C.Sections.emplace_back());
-    case Syntax::Words:
-      return parseWord(Rule, Item, C.Words.emplace_back());
-    case Syntax::Function:
-      if (Item.empty())
-        return fail(*Item.data(), "expected the name of a function");
-      C.Words.push_back(StringRef(spell(PP, Item)).trim('"').str());
-      return true;
-    default:
-      return parseExpression(Rule, Item, C.Args.emplace_back());
-    }
-  }
-
-  bool parseWord(const ClauseRule &Rule, TokenSpan Item, std::string &Word) {
-    if (Item.size() != 1 ||
-        (wordOf(Item[0]).empty() && Item[0].isNot(tok::star)))
-      return fail(*Item.data(), "expected a single word");
-    Word = PP.getSpelling(Item[0]);
-    return Rule.Keywords.empty() || parseKeyword(Rule, Item[0], Word);
-  }
-
-  bool parseExpression(const ClauseRule &Rule, TokenSpan Item, Operand &Arg) {
-    if (!parseLabel(Rule, Item, Arg.Label))
-      return false;
-    if (Item.empty())
-      return fail(*Item.data(), "expected an expression");
-    bool TakesStar = Rule.Kind == ClauseKind::Tile || Arg.Label == "static";
-    if (TakesStar && Item.size() == 1 && Item[0].is(tok::star))
-      Arg.Text = "*";
-    else
-      fill(Arg, Item);
-    return true;
-  }
-
-  void fill(Operand &Arg, TokenSpan Expression) {
-    if (Expression.empty())
-      return;
-    Arg.Text = spell(PP, Expression);
-    Arg.Slot = Result.Expressions.size();
-    Result.Expressions.push_back(Expression);
-    Result.Pragma.Mentioned.push_back(Arg.Text);
-  }
-
-  /// The tokens inside the square brackets that open \p Span.
-  static TokenSpan subscript(TokenSpan Span) {
-    Span = Span.drop_front();
-    return Span.take_front(findOutermost(Span, tok::r_square));
-  }
-
-  /// Subscripts belong to the base, up to the first that holds a colon.
-  static size_t findFirstRange(TokenSpan Item) {
-    size_t Open = findOutermost(Item, tok::l_square);
-    while (Open < Item.size()) {
-      TokenSpan Inside = subscript(Item.drop_front(Open));
-      if (findOutermost(Inside, tok::colon) < Inside.size())
-        break;
-      Open = std::min(Item.size(), Open + Inside.size() + 2);
-      Open += findOutermost(Item.drop_front(Open), tok::l_square);
-    }
-    return Open;
-  }
-
-  /// The first of the subscripts with which \p Item ends, or its size.
-  static size_t findLastSubscripts(TokenSpan Item) {
-    for (size_t First = 0, Next = 0;;) {
-      size_t Open = Next + findOutermost(Item.drop_front(Next), tok::l_square);
-      if (Open != Next || Next == 0)
-        First = Open;
-      if (Open == Item.size())
-        return First;
-      Next = std::min(Item.size(),
-                      Open + subscript(Item.drop_front(Open)).size() + 2);
-    }
-  }
-
-  bool parseSection(TokenSpan Item, bool HasCounts, Section &S) {
-    size_t Open = findFirstRange(Item);
-    HasCounts &= Open == Item.size();
-    if (HasCounts)
-      Open = findLastSubscripts(Item);
-    if (Open == 0)
-      return fail(*Item.data(), "expected a variable");
-    S.Where = Item[0].getLocation();
-    S.Text = spell(PP, Item);
-    fill(S.Base, Item.take_front(Open));
-    for (Item = Item.drop_front(Open); !Item.empty();) {
-      if (Item[0].isNot(tok::l_square))
-        return fail(Item[0], "expected ',' or ')' after a range");
-      TokenSpan Inside = subscript(Item);
-      if (Inside.size() + 2 > Item.size())
-        return fail(*Item.end(), "expected ']'");
-      if (HasCounts)
-        fill(S.Ranges.emplace_back().Second, Inside);
-      else if (!parseRange(Inside, S.Ranges.emplace_back()))
-        return false;
-      Item = Item.drop_front(Inside.size() + 2);
-    }
-    return true;
-  }
-
-  bool parseRange(TokenSpan Inside, Range &R) {
-    SmallVector<TokenSpan> Ends = splitAt(Inside, tok::colon);
-    if (Ends.size() != 2)
-      return fail(*Inside.data(), "expected a range with one colon");
-    fill(R.First, Ends[0]);
-    fill(R.Second, Ends[1]);
-    return true;
-  }
-
-  Preprocessor &PP;
-  TokenSpan Rest;
+  TokenList Rest;
   RangeRule Ranges;
   ParsedDirective Result = {};
   std::vector<ClauseGroup> Groups = {{}};

@@ -14,12 +14,6 @@ using namespace llvm;
 
 namespace accc::frontend::status {
 
-bool anyPart(const Stmt *S, function_ref<bool(const Stmt *)> Test) {
-  return S && (Test(S) || any_of(S->children(), [&](const Stmt *Child) {
-                 return anyPart(Child, Test);
-               }));
-}
-
 const FunctionDecl *functionIn(const Stmt *S) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))
     return dyn_cast<FunctionDecl>(Name->getDecl());
@@ -120,8 +114,7 @@ bool mayFail(const Stmt *S) {
   if (!Callee || Callee->hasAttr<ConstAttr>() || Callee->hasAttr<PureAttr>())
     return false;
   const ASTContext &Context = Callee->getASTContext();
-  if (!Context.getSourceManager().isInSystemHeader(
-          Callee->getFirstDecl()->getLocation()))
+  if (!isInLibrary(Callee->getFirstDecl()))
     return mayReturnStatus(Callee);
   return Callee->isExternC() && !Callee->getReturnType()->isVoidType() &&
          !(Callee->getBuiltinID() &&

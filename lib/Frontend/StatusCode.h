@@ -3,12 +3,10 @@
 #ifndef ACCC_FRONTEND_STATUSCODE_H
 #define ACCC_FRONTEND_STATUSCODE_H
 
-#include "clang/AST/Decl.h"
+#include "Frontend/AST.h"
 
 namespace accc::frontend::status {
 
-bool anyPart(const clang::Stmt *S,
-             llvm::function_ref<bool(const clang::Stmt *)> Test);
 /// The function that \p S calls, or names so that it may be called.
 const clang::FunctionDecl *functionIn(const clang::Stmt *S);
 bool calls(const clang::Stmt *S, llvm::ArrayRef<llvm::StringRef> Names);

@@ -21,6 +21,10 @@
 
 namespace accc::frontend {
 
+namespace status {
+class StatusFlow;
+} // namespace status
+
 constexpr unsigned ErrnoBit = 1, FlagsBit = 2;
 
 struct WatchedCall {
@@ -53,13 +57,11 @@ public:
   Watches findWatches();
 
 private:
-  class Flow;
-
   const clang::Stmt *readerOfClearedErrno(const clang::FunctionDecl *Function,
                                           const clang::Stmt *Start);
 
   const Unit &U;
-  std::unique_ptr<Flow> OfErrno, OfClearedErrno, OfFlags;
+  std::unique_ptr<status::StatusFlow> OfErrno, OfClearedErrno, OfFlags;
 };
 
 } // namespace accc::frontend

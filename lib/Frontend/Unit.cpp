@@ -2,7 +2,9 @@
 
 #include "Frontend/Unit.h"
 
+#include "Frontend/AST.h"
 #include "Frontend/Checker.h"
+#include "Frontend/Lower/Core/Source.h"
 #include "Frontend/Oversights.h"
 #include "Frontend/Routines.h"
 
@@ -30,7 +32,7 @@ public:
   bool TraverseDecl(const Decl *D) override {
     // Most of a C++ file is the standard library.
     const auto *F = dyn_cast_or_null<FunctionDecl>(D);
-    if (F && SM.isInSystemHeader(F->getLocation()) &&
+    if (F && isInLibrary(F) &&
         !FilesWithDirectives.contains(fileOf(F->getEndLoc())))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
@@ -144,8 +146,7 @@ StringRef nameOf(const Unit &U) {
 }
 
 ir::Location locate(const Unit &U, SourceLocation Where) {
-  PresumedLoc Place = U.Context.getSourceManager().getPresumedLoc(Where);
-  return {Place.getFilename(), Place.getLine(), Place.getColumn()};
+  return lowering::locate(U.Context, Where).value_or(ir::Location());
 }
 
 } // namespace accc::frontend

@@ -18,7 +18,7 @@ struct Movement {
   std::string Name;
   /// `copyin`, `copyout` or `copy`.
   std::string Clause;
-  /// Each way, as `8*n`. Empty if only the launch can tell.
+  /// In each direction, as `8*n`. Empty if only the launch can tell.
   std::string Bytes;
 };
 

@@ -2,6 +2,8 @@
 
 #include "Rewrite/Description.h"
 
+#include "Frontend/Grammar.h"
+#include "Rewrite/Ranges.h"
 #include "Rewrite/Shape.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -13,28 +15,7 @@ using namespace accc::frontend;
 namespace accc::rewrite {
 namespace {
 
-constexpr std::pair<ClauseKind, StringRef> Actions[] = {
-    {ClauseKind::Copy, "ACCC_COPY"},
-    {ClauseKind::CopyIn, "ACCC_COPYIN"},
-    {ClauseKind::CopyOut, "ACCC_COPYOUT"},
-    {ClauseKind::Create, "ACCC_CREATE"},
-    {ClauseKind::DeviceResident, "ACCC_CREATE"},
-    {ClauseKind::NoCreate, "ACCC_NO_CREATE"},
-    {ClauseKind::Present, "ACCC_PRESENT"},
-    {ClauseKind::DevicePtr, "ACCC_DEVICEPTR"},
-    {ClauseKind::Attach, "ACCC_ATTACH"},
-    {ClauseKind::Detach, "ACCC_DETACH"},
-    {ClauseKind::Delete, "ACCC_DELETE"},
-    {ClauseKind::UpdateHost, "ACCC_UPDATE_HOST"},
-    {ClauseKind::UpdateDevice, "ACCC_UPDATE_DEVICE"},
-};
-
-StringRef actionOf(ClauseKind Kind) {
-  for (auto [Clause, Action] : Actions)
-    if (Clause == Kind)
-      return Action;
-  return "";
-}
+StringRef actionOf(ClauseKind Kind) { return meaningOf(Kind).Action; }
 
 std::string joinFlags(const Lines &Flags) {
   return Flags.empty() ? "0" : join(Flags, " | ");
@@ -286,10 +267,8 @@ private:
   void addFlags(const Clause &C, Lines &Flags) const {
     size_t Devices = count_if(
         C.Args, [](const Operand &Arg) { return Arg.Label == "devnum"; });
-    if (C.Kind == ClauseKind::Finalize)
-      Flags.push_back("ACCC_FINALIZE");
-    if (C.Kind == ClauseKind::IfPresent)
-      Flags.push_back("ACCC_IF_PRESENT");
+    if (StringRef Flag = meaningOf(C.Kind).Flag; !Flag.empty())
+      Flags.push_back(Flag.str());
     if (C.Kind == ClauseKind::Default && C.Words[0] == "present")
       Flags.push_back("ACCC_DEFAULT_PRESENT");
     if (C.Kind == ClauseKind::Wait && C.Args.size() == Devices)

@@ -8,8 +8,7 @@
 //   const accc_clause accc_clauses[] = {
 //     {"a", ACCC_UPDATE_HOST, ACCC_AS_MAPPED, a, -1, 0, 1, accc_ranges_0},
 //   };
-//   const accc_directive accc_here = {__FILE__, "main", 7, accc_version(),
-//   ...};
+//   const accc_directive accc_here = {__FILE__, "main", 7, ...};
 //
 //===----------------------------------------------------------------------===//
 

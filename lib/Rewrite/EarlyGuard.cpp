@@ -63,7 +63,7 @@ size_t entryBefore(const Unit &U, Position At) {
   return Entry;
 }
 
-/// Runs \p Leave on each way out of \p Block, but for a return.
+/// Runs \p Leave at each exit from \p Block, but for a return.
 void leaveWith(const Unit &U, Editor &Source, const CompoundStmt &Block,
                const std::string &Leave) {
   for (const Stmt *Jump : jumpsOutOf(&Block))

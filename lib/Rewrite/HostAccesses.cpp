@@ -2,6 +2,7 @@
 
 #include "Rewrite/HostAccesses.h"
 
+#include "Frontend/Grammar.h"
 #include "Frontend/Holders.h"
 
 #include "clang/AST/ASTContext.h"
@@ -69,10 +70,10 @@ private:
   }
 
   Declarations namedBy(const Directive &D,
-                       std::initializer_list<ClauseKind> Kinds) const {
+                       function_ref<bool(ClauseKind)> Counts) const {
     Declarations Named;
     for (const Clause &C : D.Clauses)
-      if (is_contained(Kinds, C.Kind))
+      if (Counts(C.Kind))
         for (const Section &Item : C.Sections)
           if (auto Holders = holdersOf(Item.Base.Value, U.Context);
               !Holders.empty())
@@ -87,17 +88,21 @@ private:
       SaveAndRestore Inside(OnDevice, true);
       return walk(C.Governed);
     }
+    auto Holds = [](ClauseKind Kind) {
+      return has(Kind, clause::MapsData) || Kind == Present;
+    };
     Declarations Before = Resident;
     if (D.Kind != DirectiveKind::ExitData)
-      Resident.insert_range(
-          namedBy(D, {Copy, CopyIn, CopyOut, Create, Present}));
+      Resident.insert_range(namedBy(D, Holds));
     walk(C.Governed);
     if (D.Kind != DirectiveKind::Data && D.Kind != DirectiveKind::ExitData)
       return;
     // What a kernel wrote stays stale unless it is copied back.
-    Declarations Returned = namedBy(D, {Copy, CopyOut, Present});
-    for (const Decl *Gone :
-         namedBy(D, {Copy, CopyIn, CopyOut, Create, Present, Delete}))
+    Declarations Returned = namedBy(D, [](ClauseKind Kind) {
+      return is_contained({Copy, CopyOut, Present}, Kind);
+    });
+    for (const Decl *Gone : namedBy(
+             D, [&](ClauseKind Kind) { return Holds(Kind) || Kind == Delete; }))
       if ((Returned.contains(Gone) || !WrittenOnDevice.contains(Gone)) &&
           (D.Kind == DirectiveKind::ExitData || !Before.contains(Gone)))
         Resident.erase(Gone);

@@ -8,8 +8,6 @@
 
 #include "clang/AST/Decl.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-
 using namespace llvm;
 
 namespace accc::rewrite {
@@ -127,26 +125,6 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
   }
   Result.Captures = {declareCaptures(Shared)};
   return Result;
-}
-
-DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U) {
-  Patterns Known(U);
-  std::map<size_t, std::vector<const frontend::Site *>> Instances;
-  for (const frontend::Site &S : U.Sites)
-    if (S.What.Pragma.isCompute())
-      Instances[S.What.Pragma.Entry].push_back(&S);
-  DenseSet<const frontend::Site *> Lookalikes;
-  for (const auto &Sites : make_second_range(Instances)) {
-    if (Sites.size() == 1)
-      continue;
-    auto Keys = map_to_vector<1>(
-        Sites, [&](const frontend::Site *S) { return Known.of(S->Function); });
-    for (size_t A = 0; A < Sites.size(); ++A)
-      for (size_t B = 0; B < A; ++B)
-        if (Keys[A].overlaps(Keys[B]))
-          Lookalikes.insert_range(std::array{Sites[A], Sites[B]});
-  }
-  return Lookalikes;
 }
 
 } // namespace accc::rewrite

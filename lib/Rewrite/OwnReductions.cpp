@@ -9,8 +9,8 @@
 
 #include "Rewrite/OwnReductions.h"
 
-#include "Frontend/Lower/Variables/Roles.h"
-#include "Rewrite/Shape.h"
+#include "Frontend/Lower/Variables/OwnReductions.h"
+#include "Rewrite/Ranges.h"
 
 using namespace clang;
 using namespace llvm;

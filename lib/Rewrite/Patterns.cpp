@@ -2,13 +2,15 @@
 
 #include "Rewrite/Patterns.h"
 
+#include "Frontend/AST.h"
 #include "Rewrite/Editor.h"
 #include "Rewrite/TemplateKey.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
-#include "clang/Basic/SourceManager.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -169,8 +171,7 @@ Pattern Patterns::ofLocal(const CXXRecordDecl &Class) {
   if (const auto *Known = Locals.find(&Class); Known != Locals.end())
     return Known->second;
   std::optional<size_t> Place = U.Log.find(Class.getLocation());
-  if (!canMark(Class) || !Place ||
-      U.Context.getSourceManager().isInSystemHeader(Class.getLocation()))
+  if (!canMark(Class) || !Place || frontend::isInLibrary(&Class))
     return anything();
   Pattern Origin = of(Class.getDeclContext());
   std::string Head = formatv("accc_made_at<{0}, {1}>", *Place, Locals.size());
@@ -216,6 +217,26 @@ Lines Patterns::markLocals(Editor &Source) const {
   }
   append_values(Code, "}", "return false;", "}", "}");
   return Code;
+}
+
+DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U) {
+  Patterns Known(U);
+  std::map<size_t, std::vector<const frontend::Site *>> Instances;
+  for (const frontend::Site &S : U.Sites)
+    if (S.What.Pragma.isCompute())
+      Instances[S.What.Pragma.Entry].push_back(&S);
+  DenseSet<const frontend::Site *> Lookalikes;
+  for (const auto &Sites : make_second_range(Instances)) {
+    if (Sites.size() == 1)
+      continue;
+    auto Keys = map_to_vector<1>(
+        Sites, [&](const frontend::Site *S) { return Known.of(S->Function); });
+    for (size_t A = 0; A < Sites.size(); ++A)
+      for (size_t B = 0; B < A; ++B)
+        if (Keys[A].overlaps(Keys[B]))
+          Lookalikes.insert_range(std::array{Sites[A], Sites[B]});
+  }
+  return Lookalikes;
 }
 
 } // namespace accc::rewrite

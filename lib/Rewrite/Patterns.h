@@ -11,6 +11,7 @@
 #include "Frontend/Unit.h"
 #include "Rewrite/Text.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace clang {
@@ -64,6 +65,9 @@ private:
   const frontend::Unit &U;
   llvm::MapVector<const clang::CXXRecordDecl *, Pattern> Locals;
 };
+
+/// The compute constructs in templates whose plan the host source cannot pick.
+llvm::DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U);
 
 } // namespace accc::rewrite
 

@@ -23,6 +23,7 @@
 #include "Rewrite/Launch.h"
 #include "Rewrite/Linked.h"
 #include "Rewrite/OwnReductions.h"
+#include "Rewrite/Registers.h"
 #include "Rewrite/Shadows.h"
 #include "Rewrite/UserMacros.h"
 #include "Rewrite/Watches.h"
@@ -152,6 +153,7 @@ public:
       Sites[S.What.Pragma.Entry].push_back(&S);
     for (const Directive &D : U.Pragmas.directives())
       Source.replace(D.Entry, "");
+    allowAddresses(U, Source);
     for (const auto &Each : make_second_range(Sites))
       rewriteDirective(Each);
     append_range(Ahead, markWatchedCalls(U, Source));
@@ -193,8 +195,6 @@ private:
   void rewriteDirective(Instances Sites) {
     const Site &S = *Sites[0];
     const Directive &D = S.What.Pragma;
-    if (S.Function && D.Kind != DirectiveKind::Loop)
-      allowAddresses(*S.Function);
     switch (D.Kind) {
     case DirectiveKind::Parallel:
     case DirectiveKind::Serial:
@@ -338,7 +338,8 @@ private:
       Ran = "accc_ran";
     }
     append_range(Code, Data);
-    // The host compiler must see no way around a statement that always returns.
+    // The host compiler must see no path around a statement that always
+    // returns.
     if (all_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::staysOnHost)))
       append_values(Code, "(void)" + Ran + ";", "{");
     else
@@ -413,34 +414,11 @@ private:
     Source.insertAfter(lastEntryOf(U, *S.What.Governed, D.Entry), Closing);
   }
 
-  /// C forbids the address of a `register` variable.
-  void allowAddresses(const FunctionDecl &Function) {
-    if (U.Context.getLangOpts().CPlusPlus ||
-        !WithoutRegisters.insert(&Function).second)
-      return;
-    std::optional<size_t> Begin = U.Log.find(Function.getLocation());
-    std::optional<size_t> End =
-        U.Log.find(Function.getEndLoc(), Begin.value_or(0));
-    for (size_t Entry = Begin.value_or(0); Entry < End.value_or(0); ++Entry)
-      if (U.Log.Tokens[Entry].is(tok::kw_register))
-        Source.replace(Entry, hasImplicitInt(Entry) ? "int" : "");
-  }
-
-  /// As in `register i, j;`.
-  bool hasImplicitInt(size_t Register) const {
-    ArrayRef<Token> Tokens = U.Log.Tokens;
-    return Tokens[Register - 1].isOneOf(tok::semi, tok::l_brace,
-                                        tok::r_paren) &&
-           Tokens[Register + 1].is(tok::identifier) &&
-           Tokens[Register + 2].isOneOf(tok::semi, tok::comma, tok::equal);
-  }
-
   const Unit &U;
   const Options &Opts;
   Editor Source;
   Patterns Known;
   std::map<size_t, std::vector<const PlannedRegion *>> Plans;
-  DenseSet<const FunctionDecl *> WithoutRegisters;
   Lines Ahead, Behind;
   bool HasVectorSums = false;
 };

@@ -7,8 +7,6 @@
 #include "Link/Module.h"
 #include "Rewrite/Editor.h"
 
-#include "llvm/ADT/DenseSet.h"
-
 namespace accc::rewrite {
 
 /// The outcome for one compute construct in one instantiation.
@@ -61,9 +59,6 @@ struct HostSource {
   /// Where the user's edited files are, unless the flags search there.
   std::vector<std::string> Folders;
 };
-
-/// The compute constructs in templates whose plan the host source cannot pick.
-llvm::DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U);
 
 /// \p Plans has one entry for each site of a compute construct.
 HostSource rewrite(const frontend::Unit &U, llvm::ArrayRef<PlannedRegion> Plans,

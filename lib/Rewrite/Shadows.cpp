@@ -2,7 +2,7 @@
 
 #include "Rewrite/Shadows.h"
 
-#include "Rewrite/Shape.h"
+#include "Rewrite/Ranges.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"

@@ -2,8 +2,6 @@
 
 #include "Rewrite/Shape.h"
 
-#include "Rewrite/Text.h"
-
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
@@ -108,23 +106,6 @@ Shape shapeOf(const frontend::Section &S) {
   if (const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl())
     return shapeOfClass(*Class, !S.Ranges.empty());
   return Shape::Object;
-}
-
-std::string asInteger(StringRef Expression) {
-  if (int Small = 0; !Expression.getAsInteger(10, Small))
-    return Expression.str();
-  return "(accc_int)" + parenthesize(Expression);
-}
-
-std::string firstOf(const frontend::Range &R) {
-  return R.First.Text.empty() ? "0" : asInteger(R.First.Text);
-}
-
-std::string lengthOf(const frontend::Range &R, bool Inclusive,
-                     StringRef Whole) {
-  if (R.Second.Text.empty())
-    return asInteger(Whole) + " - " + firstOf(R);
-  return asInteger(R.Second.Text) + (Inclusive ? " + 1 - " + firstOf(R) : "");
 }
 
 } // namespace accc::rewrite

@@ -5,8 +5,6 @@
 
 #include "Frontend/Directive.h"
 
-#include "llvm/ADT/StringRef.h"
-
 namespace clang {
 class ASTContext;
 } // namespace clang
@@ -30,13 +28,6 @@ Shape shapeOf(const frontend::Section &S);
 /// a pointer or a reference to const leads to may change under another name.
 bool isDeclaredConstant(const frontend::Section &S,
                         const clang::ASTContext &Context);
-
-/// The number of elements in \p R, and the index of the first, as accc_int.
-/// \p Whole counts the elements of the dimension.
-std::string lengthOf(const frontend::Range &R, bool Inclusive,
-                     llvm::StringRef Whole);
-std::string firstOf(const frontend::Range &R);
-std::string asInteger(llvm::StringRef Expression);
 
 } // namespace accc::rewrite
 

@@ -2,6 +2,7 @@
 
 #include "Rewrite/Watches.h"
 
+#include "Frontend/AST.h"
 #include "Frontend/StatusTests.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -16,8 +17,7 @@ using Entries = std::pair<size_t, size_t>;
 
 /// A block around \p S would end the life of such an object.
 static bool hasCompoundLiteral(const Stmt *S) {
-  return S && (isa<CompoundLiteralExpr>(S) ||
-               any_of(S->children(), hasCompoundLiteral));
+  return anyPart(S, IsaPred<CompoundLiteralExpr>);
 }
 
 /// The first and the last entry of the call, if text can be put around it.

@@ -9,7 +9,6 @@
 
 #include "DataAdvice.h"
 #include "IR/Messages.h"
-#include "Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -119,13 +118,13 @@ void suggestData(const frontend::Unit &U, const Options &Opts,
 std::vector<report::Suggestion> advise(const frontend::Unit &U,
                                        const Options &Opts) {
   std::vector<Trial> Loops, Others;
-  frontend::forEachCandidate(U, [&](const frontend::Candidate &C) {
-    CompiledRegion Region = tryRegion(U, C.Where, Opts, C.End.has_value());
-    Trial T = {C, std::move(Region.Report), std::move(Region.Summary)};
-    bool Pays = pays(T);
-    (Pays ? Loops : Others).push_back(std::move(T));
-    return Pays;
-  });
+  frontend::forEachTentativeRegion(
+      U, [&](const frontend::TentativeRegion &Tried) {
+        Trial T = tryRegion(U, Tried, Opts);
+        bool Pays = pays(T);
+        (Pays ? Loops : Others).push_back(std::move(T));
+        return Pays;
+      });
   // A region holds the loops of the functions that it calls.
   std::set<Line> Inner, Regions;
   for (const Trial &T : Loops) {

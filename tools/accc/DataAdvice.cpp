@@ -68,13 +68,13 @@ private:
   }
 
   std::optional<std::string> rangeOf(const schedule::ArraySummary &Array,
-                                     const frontend::Mention &Shape) const {
+                                     const frontend::Mention &Named) const {
     if (!Array.End)
       return std::nullopt;
     schedule::Formula Rows =
-        Shape.RowLength.empty()
+        Named.RowLength.empty()
             ? *Array.End
-            : Array.End->inRows(Shape.RowScale, Shape.RowLength);
+            : Array.End->inRows(Named.RowScale, Named.RowLength);
     auto IsKnownHere = [&](StringRef Name) {
       Name.consume_back(".size()");
       return mentionOf(Name) != nullptr;
@@ -87,11 +87,11 @@ private:
 
   std::optional<std::string>
   itemFor(const schedule::ArraySummary &Array) const {
-    const frontend::Mention *Shape = mentionOf(Array.Name);
-    if (!Shape || Shape->Kind == frontend::Mention::Other)
+    const frontend::Mention *Named = mentionOf(Array.Name);
+    if (!Named || Named->Kind == frontend::Mention::Other)
       return std::nullopt;
     std::optional<std::string> Range =
-        Shape->Kind == frontend::Mention::Whole ? "" : rangeOf(Array, *Shape);
+        Named->Kind == frontend::Mention::Whole ? "" : rangeOf(Array, *Named);
     auto Rows = find_if(T.Summary.Arrays, [&](const auto &Other) {
       return Other.IsRows &&
              StringRef(Other.Name).starts_with(Array.Name + "[");
@@ -106,8 +106,8 @@ private:
   }
 
   void consider(const schedule::ArraySummary &Array) {
-    const frontend::Mention *Shape = mentionOf(Array.Name);
-    unsigned HostLine = Shape ? Shape->HostLine : 0;
+    const frontend::Mention *Named = mentionOf(Array.Name);
+    unsigned HostLine = Named ? Named->HostLine : 0;
     std::set<Line> Own;
     for (ArrayRef<ir::Location> Around : Array.Accesses) {
       const auto *Region = find_if(Around, [&](const ir::Location &Where) {

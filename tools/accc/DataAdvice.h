@@ -3,23 +3,13 @@
 #ifndef ACCC_TOOL_DATAADVICE_H
 #define ACCC_TOOL_DATAADVICE_H
 
-#include "Options.h"
-
-#include "Frontend/Candidates.h"
-#include "Schedule/Summary.h"
+#include "Trial.h"
 
 #include "llvm/ADT/StringSet.h"
 
 #include <set>
 
 namespace accc::tool {
-
-/// A candidate, planned as if it had a directive.
-struct Trial {
-  frontend::Candidate Tried;
-  report::RegionReport Report;
-  schedule::Summary Summary;
-};
 
 using Line = std::pair<std::string, unsigned>;
 inline Line lineOf(const ir::Location &Where) {

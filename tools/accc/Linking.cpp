@@ -59,14 +59,15 @@ LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,
         continue;
       link::LinkedRegion Linked = link::inlineRoutines(Waiting, Home, Modules);
       Options Own = withFlags(Opts, Linked.CompiledWith);
-      CompiledRegion Region = compileLinked(
-          std::move(Linked.Region), "accc_plan_" + utostr(Done.size()), Own);
+      ir::Location Where = Linked.Region.Where;
+      CompiledRegion Region =
+          compileRegion([&] { return std::move(Linked.Region); }, Where,
+                        "accc_plan_" + utostr(Done.size()), Own);
       Region.Host.Start = Waiting.HostFunction;
       Plans.Source += rewrite::defineStrongStart(Region.Host, Linked.Needs);
       Plans.Reports.push_back(Region.Report);
       printRemarks(Region.Report, Own);
       if (Own.RequireOffload && !Region.Report.Offloaded) {
-        const ir::Location &Where = Region.Report.Where;
         errs() << Where.File << ':' << Where.Line << ':' << Where.Column
                << ": error: " << Region.whyOnHost() << '\n';
         Plans.Failed = true;

@@ -3,6 +3,7 @@
 #include "Analysis/Solver.h"
 #include "CMakeSupport.h"
 #include "Compilation.h"
+#include "Flags.h"
 #include "Preprocessing.h"
 
 #include "llvm/Support/WithColor.h"

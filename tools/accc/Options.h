@@ -73,11 +73,6 @@ struct Options {
 /// \p Arguments begin with the program's name.
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Arguments);
 
-void printHelp(llvm::raw_ostream &Out);
-
-/// What --acc-dump takes, in the order of the pipeline.
-std::vector<llvm::StringRef> dumpNames();
-
 } // namespace accc::tool
 
 #endif // ACCC_TOOL_OPTIONS_H

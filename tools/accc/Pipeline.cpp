@@ -6,7 +6,6 @@
 #include "StepMonitor.h"
 
 #include "CodeGen/CodeGen.h"
-#include "Frontend/Routines.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Messages.h"
@@ -14,11 +13,9 @@
 #include "IR/Verify.h"
 #include "IR/Walk.h"
 #include "Normalize/Normalize.h"
+#include "Rewrite/Patterns.h"
 #include "Schedule/Schedule.h"
 
-#include "clang/AST/Decl.h"
-
-#include "IR/Intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -28,7 +25,7 @@ using namespace llvm;
 namespace accc::tool {
 namespace {
 
-/// One region on its way.
+/// One region, between the passes.
 struct Job {
   const Options &Opts;
   /// Empty for a trial.
@@ -49,11 +46,11 @@ struct Job {
 };
 
 void awaitRoutines(Job &J) {
-  std::string Routines =
-      "'" + join(link::routinesCalledBy(J.Region), "', '") + "'";
-  if (Routines == "''" || J.Symbol.empty() ||
+  std::vector<std::string> Called = link::routinesCalledBy(J.Region);
+  if (Called.empty() || J.Symbol.empty() ||
       ir::contains<ir::Obstacle>(J.Region.Stmts))
     return link::refuseCalls(J.Region);
+  std::string Routines = "'" + join(Called, "', '") + "'";
   J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
   J.Plan.Obstacle =
       "It calls " + Routines + " of another file, and accc did not link it";
@@ -90,11 +87,6 @@ constexpr Pass Passes[] = {
     {"schedule", plan},
     {"generate", generate},
 };
-
-bool survives(function_ref<void()> Action) {
-  CrashRecoveryContext::Enable();
-  return CrashRecoveryContext().RunSafely(Action);
-}
 
 void runPasses(Job &J) {
   for (const Pass &P : Passes) {
@@ -155,10 +147,8 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   return Result;
 }
 
-void keepOnHost(ir::Region &R, const ir::Message &Why,
-                const ir::Message &Remedy) {
-  ir::Remark Refusal{R.Where, Why, {{R.Where, Remedy}}};
-  R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Refusal}, R.Where});
+void keepOnHost(ir::Region &R, const ir::Remark &Why) {
+  R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Why}, R.Where});
 }
 
 CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
@@ -169,11 +159,15 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
     ir::Region R = frontend::lowerSite(U, S);
     Statuses = Tests.statusesSetBy(R);
     if (R.ReadsClosure && !hostIsClang(Opts))
-      keepOnHost(R, msg::LambdaCaptures(), msg::UseClangOrClass());
+      keepOnHost(R, {R.Where,
+                     msg::LambdaCaptures(),
+                     {{R.Where, msg::UseClangOrClass()}}});
     if (IsLookalike)
-      keepOnHost(R, msg::LikeInstantiations(), msg::GiveTypeArgument());
+      keepOnHost(R, {R.Where,
+                     msg::LikeInstantiations(),
+                     {{R.Where, msg::GiveTypeArgument()}}});
     if (std::optional<ir::Remark> Why = Tests.findObstacle(S, R))
-      R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{*Why}, R.Where});
+      keepOnHost(R, *Why);
     return R;
   };
   CompiledRegion Result =
@@ -188,48 +182,12 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
   return Result;
 }
 
-/// What only refused code or later statements use would be dropped as dead, and
-/// the summary would miss the reads behind it.
-void keepReads(ir::Body &List) {
-  ir::Body Kept;
-  for (ir::Stmt &S : List) {
-    ir::Effect Reads = {ir::Intrinsic::Reads};
-    for (ir::ExprRef *E : ir::exprsOf(S))
-      if (*E != ir::placeWrittenBy(S))
-        ir::forEachNode(*E, [&](const ir::ExprRef &Node) {
-          if (Node->Kind == ir::Op::Load && Node->Ty != ir::Type::Ptr)
-            Reads.Args.push_back(Node);
-        });
-    for (ir::Body *Inner : ir::bodiesOf(S))
-      keepReads(*Inner);
-    if (!Reads.Args.empty())
-      Kept.push_back({std::move(Reads), S.Where});
-    Kept.push_back(std::move(S));
-  }
-  List = std::move(Kept);
-}
-
-/// What the loops of a routine mean depends on the construct that calls it.
-void exportRoutine(const frontend::Unit &U, const clang::FunctionDecl &Function,
-                   ir::ConstructKind Caller, rewrite::Exports &Exports) {
-  ir::Region Body = frontend::lowerRoutine(U, Function, Caller);
-  // The end of the file cannot name a private static member.
-  if (!all_of(Body.Captures, std::mem_fn(&ir::Capture::AtFileScope)))
-    return;
-  link::Fragment Packed =
-      link::packRoutine(Body, frontend::symbolOf(&Function));
-  std::vector<link::Fragment> &Routines = Exports.Module.Routines;
-  auto Same = find_if(Routines, [&](const link::Fragment &Other) {
-    return Other.HostFunction == Packed.HostFunction;
-  });
-  if (Same == Routines.end()) {
-    Exports.Routines.push_back({Packed.HostFunction, Body.Captures});
-    Same = Routines.insert(Same, std::move(Packed));
-  }
-  Same->Kinds |= link::bitOf(Caller);
-}
-
 } // namespace
+
+bool survives(function_ref<void()> Action) {
+  CrashRecoveryContext::Enable();
+  return CrashRecoveryContext().RunSafely(Action);
+}
 
 std::string CompiledRegion::whyOnHost() const {
   std::string Why = Host.Obstacle;
@@ -253,32 +211,10 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
   return Regions;
 }
 
-CompiledRegion compileLinked(ir::Region Region, std::string Symbol,
+CompiledRegion compileRegion(function_ref<ir::Region()> Lower,
+                             const ir::Location &Where, std::string Symbol,
                              const Options &Opts) {
-  ir::Location Where = Region.Where;
-  auto Lower = [&] { return std::move(Region); };
   return compile(std::make_unique<Job>(Opts, std::move(Symbol), Lower), Where);
-}
-
-void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports) {
-  using enum ir::ConstructKind;
-  for (const clang::FunctionDecl *Function : U.Functions)
-    if (frontend::isExported(Function))
-      for (ir::ConstructKind Caller : {Kernels, Parallel, Serial})
-        // A routine that is left out is reported by the regions that call it.
-        survives([&] { exportRoutine(U, *Function, Caller, Exports); });
-}
-
-CompiledRegion tryRegion(const frontend::Unit &U, const frontend::Site &S,
-                         const Options &Opts, bool OnlyForData) {
-  auto Lower = [&] {
-    ir::Region R = frontend::lowerSite(U, S);
-    if (OnlyForData || ir::contains<ir::Obstacle>(R.Stmts))
-      keepReads(R.Stmts);
-    return R;
-  };
-  return compile(std::make_unique<Job>(Opts, "", Lower),
-                 frontend::locate(U, S.What.Pragma.Where));
 }
 
 void printRemarks(ArrayRef<report::RegionReport> Regions, const Options &Opts) {

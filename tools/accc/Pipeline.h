@@ -28,17 +28,14 @@ struct CompiledRegion {
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts);
 
-/// Runs the passes after lowering on a region that was waiting.
-CompiledRegion compileLinked(ir::Region Region, std::string Symbol,
+/// Runs the passes on the raw IR that \p Lower gives. With no \p Symbol, it is
+/// planned and summarized, and nothing is generated.
+CompiledRegion compileRegion(llvm::function_ref<ir::Region()> Lower,
+                             const ir::Location &Where, std::string Symbol,
                              const Options &Opts);
 
-/// Adds the routines that \p U defines for other files to \p Exports.
-void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports);
-
-/// Plans \p S, which has no directive, and generates nothing. With
-/// \p OnlyForData, all that counts is the summary of its arrays.
-CompiledRegion tryRegion(const frontend::Unit &U, const frontend::Site &S,
-                         const Options &Opts, bool OnlyForData);
+/// Returns false if \p Action crashes.
+bool survives(llvm::function_ref<void()> Action);
 
 /// Prints what the flags ask for on stderr.
 void printRemarks(llvm::ArrayRef<report::RegionReport> Regions,

@@ -3,6 +3,7 @@
 #include "Preprocessing.h"
 
 #include "Commands.h"
+#include "Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
@@ -31,10 +32,7 @@ static Error replaceDirectives(StringRef From, StringRef To,
     for (StringRef &Line : Lines)
       if (IsDirective(Line))
         Line = Directives.consume_front();
-  return writeToOutput(To, [&](raw_ostream &Out) {
-    Out << join(Lines, "\n");
-    return Error::success();
-  });
+  return writeFile(To, join(Lines, "\n"));
 }
 
 Expected<int> preprocess(const Options &Opts) {

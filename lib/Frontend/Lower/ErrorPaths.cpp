@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/ErrorPaths.h"
 
+#include "Frontend/AST.h"
+
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
@@ -18,7 +20,7 @@ static bool hasJumps(const Stmt *S, bool InLoop = false) {
     return true;
   if (isa<BreakStmt, ContinueStmt>(S))
     return !InLoop;
-  InLoop |= isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+  InLoop |= isLoop(S);
   return llvm::any_of(S->children(), [&](const Stmt *Child) {
     return hasJumps(Child, InLoop);
   });

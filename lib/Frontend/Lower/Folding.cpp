@@ -7,16 +7,16 @@
 namespace accc::frontend::lowering {
 
 /// Whether \p S or a part of it, default arguments included, passes \p Test.
-static bool anyPart(const Stmt *S,
-                    llvm::function_ref<bool(const Stmt *)> Test) {
+static bool anyFoldedPart(const Stmt *S,
+                          llvm::function_ref<bool(const Stmt *)> Test) {
   if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(S))
-    return anyPart(Default->getExpr(), Test);
+    return anyFoldedPart(Default->getExpr(), Test);
   if (const auto *Default = dyn_cast_or_null<CXXDefaultInitExpr>(S))
-    return anyPart(Default->getExpr(), Test);
+    return anyFoldedPart(Default->getExpr(), Test);
   if (!S || isa<ConstantExpr>(S))
     return false;
   return Test(S) || llvm::any_of(S->children(), [&](const Stmt *Child) {
-           return anyPart(Child, Test);
+           return anyFoldedPart(Child, Test);
          });
 }
 
@@ -28,7 +28,7 @@ std::optional<Value> fold(Lowering &L, const Expr *E) {
       Result.HasSideEffects || Result.HasUndefinedBehavior)
     return std::nullopt;
   // The evaluator knows neither whose default this is, nor a model's operands.
-  if (anyPart(E, [&](const Stmt *S) {
+  if (anyFoldedPart(E, [&](const Stmt *S) {
         return (L.frame().Defaulted && isa<SourceLocExpr>(S)) ||
                L.frame().Operands.contains(dyn_cast<Expr>(S));
       }))

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Lower.h"
 
+#include "Frontend/Grammar.h"
 #include "Frontend/Lower/Directives/Directives.h"
 #include "Frontend/Lower/Linkage.h"
 #include "IR/Messages.h"
@@ -13,20 +14,11 @@ namespace accc::frontend {
 namespace lowering {
 
 static void listTransfers(Lowering &L, const Directive &Pragma) {
-  static const std::map<ClauseKind, const char *> Spellings = {
-      {ClauseKind::Copy, "copy"},
-      {ClauseKind::CopyIn, "copyin"},
-      {ClauseKind::CopyOut, "copyout"},
-      {ClauseKind::Create, "create"},
-      {ClauseKind::NoCreate, "no_create"},
-      {ClauseKind::Present, "present"},
-      {ClauseKind::DevicePtr, "deviceptr"},
-      {ClauseKind::DeviceResident, "device_resident"}};
   for (const Clause &C : Pragma.Clauses)
-    if (auto Row = Spellings.find(C.Kind); Row != Spellings.end())
+    if (has(C.Kind, clause::IsReported))
       for (const Section &Item : C.Sections)
         L.Region.Transfers.push_back(
-            {Row->second, Item.Base.Text, Item.Text,
+            {nameOf(C.Kind).str(), Item.Base.Text, Item.Text,
              Pragma.InclusiveRanges && Pragma.Kind == DirectiveKind::Kernels});
 }
 

@@ -71,18 +71,18 @@ public:
 
 private:
   std::string movedText(StringRef Name) const {
-    std::vector<std::string> Ways;
-    for (auto [Way, Words] : {std::pair(Activity::Upload, " up in "),
-                              {Activity::Download, " down in "}}) {
+    std::vector<std::string> Parts;
+    for (auto [Direction, Words] : {std::pair(Activity::Upload, " up in "),
+                                    {Activity::Download, " down in "}}) {
       Total Sum;
       for (const Event *E : Events)
-        if (E->What == Way && E->Name == Name)
+        if (E->What == Direction && E->Name == Name)
           Sum.add(*E);
       if (Sum.Count)
-        Ways.push_back(amountText(Sum.Bytes, "B") + Words +
-                       timeText(Sum.Seconds));
+        Parts.push_back(amountText(Sum.Bytes, "B") + Words +
+                        timeText(Sum.Seconds));
     }
-    return Ways.empty() ? "nothing" : join(Ways, "<br>");
+    return Parts.empty() ? "nothing" : join(Parts, "<br>");
   }
 
   void printData() {

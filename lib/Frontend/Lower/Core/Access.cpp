@@ -33,12 +33,6 @@ ExprRef Memory::loadAt(ir::Type Ty, ExprRef Address, const Place &Whole) {
   return std::make_shared<ir::Expr>(std::move(Read));
 }
 
-static bool isPrivate(ExprRef Address) {
-  while (Address->Kind == Op::Add)
-    Address = Address->Ops[0];
-  return Address->Kind == Op::AddressOf;
-}
-
 static bool isVolatile(QualType Ty) {
   const RecordDecl *Record = Ty->getBaseElementTypeUnsafe()->getAsRecordDecl();
   return Ty.isVolatileQualified() || (Record && Record->hasVolatileMember());
@@ -49,7 +43,8 @@ bool Memory::checkAccess(const Place &P) {
     Obstacles.refuseType(P.Ty);
   else if (P.Function)
     Obstacles.refuseType(Context.getPointerType(P.Function->getType()));
-  else if (isVolatile(P.Ty) && P.Address && !isPrivate(P.Address))
+  else if (isVolatile(P.Ty) && P.Address &&
+           rootOf(P.Address)->Kind != Op::AddressOf)
     Obstacles.refuse(msg::VolatileAccess(P.Name), msg::CopyVolatile());
   else if (P.Address && !P.Packed && isUnderaligned(Context, P.Ty))
     Obstacles.refuse(msg::MisalignedAccess(P.Name), msg::CopyBytesOrAlign());

@@ -11,11 +11,10 @@ namespace accc::frontend::lowering {
 
 using ir::Op;
 
-ExprRef rootOf(const ExprRef &Access) {
-  ExprRef Root = Access->Ops[0];
-  while (Root->Kind == Op::Add)
-    Root = Root->Ops[0];
-  return Root;
+ExprRef rootOf(ExprRef Address) {
+  while (Address->Kind == Op::Add)
+    Address = Address->Ops[0];
+  return Address;
 }
 
 bool storesOutside(ir::Stmts List) {
@@ -26,7 +25,7 @@ bool storesOutside(ir::Stmts List) {
     ExprRef Written = ir::placeWrittenBy(S);
     if (!Written)
       return ir::asEffect(S, ir::Intrinsic::CallRoutine) != nullptr;
-    ExprRef Root = rootOf(Written);
+    ExprRef Root = rootOf(Written->Ops[0]);
     return Root->Kind != Op::AddressOf || !Own.contains(Root->Memory);
   });
 }

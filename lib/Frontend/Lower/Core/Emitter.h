@@ -19,8 +19,8 @@ using Producer = llvm::function_ref<Value()>;
 /// A region with more stays on the host.
 constexpr size_t MaxStatements = 50000;
 
-/// The pointer from which the address of \p Access is counted.
-ExprRef rootOf(const ExprRef &Access);
+/// The pointer from which \p Address is counted.
+ExprRef rootOf(ExprRef Address);
 /// Whether \p List may store to memory that is older than it.
 bool storesOutside(llvm::ArrayRef<ir::Stmt> List);
 

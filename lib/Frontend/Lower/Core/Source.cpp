@@ -19,11 +19,6 @@ std::optional<ir::Location> locate(const ASTContext &Context,
   return ir::Location{Found.getFilename(), Found.getLine(), Found.getColumn()};
 }
 
-bool isInLibrary(const Decl *D) {
-  const SourceManager &Sources = D->getASTContext().getSourceManager();
-  return Sources.isInSystemHeader(Sources.getExpansionLoc(D->getLocation()));
-}
-
 std::string spell(const ASTContext &Context, const Stmt *S) {
   StringRef Written =
       Lexer::getSourceText(CharSourceRange::getTokenRange(S->getSourceRange()),

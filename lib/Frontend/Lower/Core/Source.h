@@ -11,8 +11,6 @@ namespace accc::frontend::lowering {
 
 std::optional<ir::Location> locate(const clang::ASTContext &Context,
                                    clang::SourceLocation Where);
-/// Whether \p D stands in a system header.
-bool isInLibrary(const clang::Decl *D);
 std::string spell(const clang::ASTContext &Context, const clang::Stmt *S);
 std::string nameOf(const clang::NamedDecl *D);
 

@@ -3,6 +3,7 @@
 #ifndef ACCC_FRONTEND_LOWER_DIRECTIVES_DIRECTIVES_H
 #define ACCC_FRONTEND_LOWER_DIRECTIVES_DIRECTIVES_H
 
+#include "Frontend/AtomicForm.h"
 #include "Frontend/Lower/Lowering.h"
 
 namespace accc::frontend::lowering {

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Directives/LoopDirectives.h"
 
+#include "Frontend/Grammar.h"
 #include "Frontend/Lower/Directives/Directives.h"
 #include "Frontend/Lower/Variables/Roles.h"
 
@@ -15,23 +16,15 @@ static void addCached(const Directive &Pragma, ir::LoopHints &Hints) {
 }
 
 static ir::LoopHints hintsOf(Lowering &L, const Directive &Pragma) {
-  using enum ClauseKind;
-  auto Has = [&](ClauseKind Kind) { return Pragma.find(Kind) != nullptr; };
-  auto Width = [&](ClauseKind Kind) {
-    return widthOf(L.Context, Pragma.find(Kind));
-  };
-  ir::LoopHints Hints{.Independent = isIndependent(L.Site, Pragma),
-                      .Seq = Has(Seq),
-                      .Gang = Has(Gang),
-                      .Worker = Has(Worker),
-                      .Vector = Has(Vector),
-                      .Host = Has(Host),
-                      .Kernel = Has(Kernel),
-                      .Short = Has(ShortLoop),
-                      .GangWidth = Width(Gang),
-                      .VectorWidth = Width(Vector),
-                      .SeqWidth = Width(Seq),
-                      .Unroll = Width(Unroll)};
+  ir::LoopHints Hints{.Independent = isIndependent(L.Site, Pragma)};
+  // Of a clause that is repeated, the first counts.
+  for (const Clause &C : llvm::reverse(Pragma.Clauses)) {
+    const ClauseMeaning &Meaning = meaningOf(C.Kind);
+    if (Meaning.Hint)
+      Hints.*Meaning.Hint = true;
+    if (Meaning.Width)
+      Hints.*Meaning.Width = widthOf(L.Context, &C);
+  }
   addCached(Pragma, Hints);
   return Hints;
 }
@@ -40,7 +33,7 @@ static ir::LoopHints hintsOf(Lowering &L, const Directive &Pragma) {
 /// cleared if there is other code beside it.
 static const Stmt *firstLoopIn(const Stmt *S, ConstructLookup Lookup,
                                bool &IsAlone) {
-  if (!S || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+  if (!S || isLoop(S))
     return S;
   if (std::optional<Construct> Inner = Lookup(S))
     return firstLoopIn(Inner->Governed, Lookup, IsAlone);

@@ -11,7 +11,7 @@
 #include "Frontend/Lower/Directives/Directives.h"
 
 #include "Frontend/Lower/Arithmetic.h"
-#include "Frontend/Lower/Variables/Roles.h"
+#include "Frontend/Lower/Variables/OwnReductions.h"
 
 #include <cmath>
 

@@ -38,11 +38,6 @@ StringRef bareNameOf(const FunctionDecl *Callee) {
   return Name;
 }
 
-bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names) {
-  return D->getIdentifier() && D->isInStdNamespace() &&
-         llvm::is_contained(Names, D->getName());
-}
-
 bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Function);
   return Method && isStandard(Method->getParent(), Class);

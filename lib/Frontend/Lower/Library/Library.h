@@ -8,6 +8,7 @@
 #ifndef ACCC_FRONTEND_LOWER_LIBRARY_LIBRARY_H
 #define ACCC_FRONTEND_LOWER_LIBRARY_LIBRARY_H
 
+#include "Frontend/Lower/Library/ScalarAlgorithms.h"
 #include "Frontend/Lower/Lowering.h"
 
 namespace accc::frontend::lowering {

@@ -43,7 +43,7 @@ Depths::Depths(const ir::For &Search) {
       if (const auto *Set = S.as<ir::Assign>())
         Grew |= raise(Set->Target, of(Set->Value));
       if (const auto *Write = S.as<ir::Store>())
-        Grew |= raise(rootOf(Write->Place)->Memory, of(Write->Value));
+        Grew |= raise(rootOf(Write->Place->Ops[0])->Memory, of(Write->Value));
     });
 }
 

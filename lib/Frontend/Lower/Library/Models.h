@@ -21,8 +21,6 @@ using BodyModel = bool(Lowering &L);
 
 /// The name of \p Callee, without `__builtin_`.
 StringRef bareNameOf(const FunctionDecl *Callee);
-/// Whether \p D is one of \p Names in namespace std.
-bool isStandard(const NamedDecl *D, ArrayRef<StringRef> Names);
 bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class);
 
 } // namespace accc::frontend::lowering

@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Library/Operations.h"
 
+#include "Frontend/Lower/Library/ScalarAlgorithms.h"
+
 #include <deque>
 
 namespace accc::frontend::lowering {

@@ -1,8 +1,48 @@
 //===- ScalarAlgorithms.cpp - min, max, clamp and swap of scalars ---------===//
 
+#include "Frontend/Lower/Library/ScalarAlgorithms.h"
+
 #include "Frontend/Lower/Library/Library.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace accc::frontend::lowering {
+
+/// The arguments of such a call, or the elements of its braced list.
+static ArrayRef<const Expr *> operandsOf(const CallExpr *Algorithm) {
+  if (Algorithm->getNumArgs() == 1)
+    if (const auto *Braced = dyn_cast<CXXStdInitializerListExpr>(
+            Algorithm->getArg(0)->IgnoreImplicit()))
+      if (const auto *List =
+              dyn_cast<InitListExpr>(Braced->getSubExpr()->IgnoreImplicit()))
+        return {List->getInits(), List->getNumInits()};
+  return {Algorithm->getArgs(), Algorithm->getNumArgs()};
+}
+
+ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
+  using enum ScalarAlgorithm;
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() || !Callee->isInStdNamespace())
+    return None;
+  ScalarAlgorithm Kind = llvm::StringSwitch<ScalarAlgorithm>(Callee->getName())
+                             .Case("min", Min)
+                             .Case("max", Max)
+                             .Case("clamp", Clamp)
+                             .Case("swap", Swap)
+                             .Default(None);
+  auto Fits = [&](const Expr *Arg) {
+    QualType Ty = Arg->getType();
+    return scalarTypeOf(Callee->getASTContext(), Ty) &&
+           (Kind == Swap || (Ty->isRealType() && !Ty->isEnumeralType() &&
+                             !Ty->isBooleanType()));
+  };
+  bool IsBraced = Call->getNumArgs() == 1 && (Kind == Min || Kind == Max);
+  bool Plain = (IsBraced || Call->getNumArgs() == (Kind == Clamp ? 3 : 2)) &&
+               !operandsOf(Call).empty() &&
+               llvm::all_of(operandsOf(Call), Fits);
+  return Plain ? Kind : None;
+}
 
 static bool picksObject(const Expr *E) {
   const auto *Pair = dyn_cast<BinaryOperator>(E);

@@ -1,7 +1,8 @@
-//===- Roles.cpp - Variables in which loops gather a result ---------------===//
+//===- Roles.cpp - How loops read and update their variables --------------===//
 
 #include "Frontend/Lower/Variables/Roles.h"
 
+#include "Frontend/AtomicForm.h"
 #include "Frontend/Holders.h"
 #include "Frontend/Routines.h"
 
@@ -16,13 +17,6 @@ namespace accc::frontend::lowering {
 
 /// A variable is followed through so many calls.
 constexpr unsigned MaxCallDepth = 4;
-
-static bool anyInside(const Stmt *S,
-                      llvm::function_ref<bool(const Stmt *)> Test) {
-  return S && (Test(S) || llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return anyInside(Child, Test);
-               }));
-}
 
 static std::optional<ReductionOp> operatorOf(const BinaryOperator *Step) {
   switch (Step->isCompoundAssignmentOp()
@@ -229,7 +223,7 @@ private:
     }
     MayHaveJumped |= isa<ContinueStmt, ReturnStmt, GotoStmt>(S);
     MayHaveBroken |= isa<BreakStmt>(S);
-    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(S))
+    if (isLoop(S) || isa<SwitchStmt>(S))
       MayHaveBroken = MayHaveBrokenBefore;
   }
 
@@ -241,7 +235,7 @@ private:
     Own.ReadsFirst |= !Own.IsSet;
     if (Around.Updating == Variable)
       Builds = true;
-    else if (anyInside(Around.Deciding, Changes))
+    else if (anyPart(Around.Deciding, Changes))
       Own.IsTested = true;
     else
       Own.IsRead = true;
@@ -303,7 +297,7 @@ private:
   }
 
   bool mentions(const Expr *E, const ValueDecl *Variable) const {
-    return anyInside(E, [&](const Stmt *Part) {
+    return anyPart(E, [&](const Stmt *Part) {
       return subjectOf(dyn_cast<Expr>(Part)) == Variable;
     });
   }
@@ -346,6 +340,15 @@ Roles rolesIn(const LoweringSite &Site) {
   return RoleFinder(Site).in(Site.Compute);
 }
 
+Role roleOf(const LoweringSite &Site, const Section &Item) {
+  const Expr *Whole = Item.Base.Value->IgnoreParenImpCasts();
+  const ValueDecl *Scalar =
+      Whole->getType()->isArithmeticType() ? variableNamedBy(Whole) : nullptr;
+  RoleFinder Finder(Site, Scalar ? nullptr : Whole);
+  Finder.walk(Site.Compute.Governed, {});
+  return Finder.Found.lookup(Scalar ? Scalar : Site.Function);
+}
+
 /// A call of a routine with loop directives stands for one such loop.
 static std::optional<Construct> loopAt(const LoweringSite &Site,
                                        const Stmt *S) {
@@ -354,7 +357,7 @@ static std::optional<Construct> loopAt(const LoweringSite &Site,
   if (!Callee)
     return Site.Lookup(S);
   std::optional<Construct> Loop;
-  if (!anyInside(deviceVersionOf(Callee)->getBody(), [&](const Stmt *Part) {
+  if (!anyPart(deviceVersionOf(Callee)->getBody(), [&](const Stmt *Part) {
         Loop = Site.Lookup(Part);
         return Loop && Loop->Pragma.isLoop();
       }))
@@ -389,112 +392,6 @@ bool isIndependent(const LoweringSite &Site, const Directive &Loop) {
   return Kind != DirectiveKind::Serial &&
          (Loop.find(Independent) || (Kind == DirectiveKind::Parallel &&
                                      !Loop.find(Seq) && !Loop.find(Auto)));
-}
-
-/// Whether each of several gangs runs all of \p Loop, on copies of its own.
-static bool isRepeatedByGangs(const LoweringSite &Site, const Directive &Loop) {
-  using enum ClauseKind;
-  const Clause *Gangs = Site.Compute.Pragma.find(NumGangs);
-  return Gangs && !Loop.find(Gang) &&
-         (Loop.find(Worker) || Loop.find(Vector) || Loop.find(Seq)) &&
-         llvm::any_of(Gangs->Args, [&](const Operand &Count) {
-           Expr::EvalResult Known;
-           return !Count.Value ||
-                  !Count.Value->EvaluateAsInt(Known, Site.Context) ||
-                  Known.Val.getInt() != 1;
-         });
-}
-
-/// An iteration that is said to be independent has no use for an earlier one's
-/// value, unless the two are making a result together.
-static bool gathers(const Role &Own, bool IsIndependent) {
-  if (Own.HasClause || Own.Changed.isInvalid())
-    return false;
-  return Own.ReadsFirst ? !Own.IsRead || IsIndependent
-                        : !Own.IsRead && !Own.IsTested && !Own.IsOverwritten;
-}
-
-VariableSet
-findGatherers(const LoweringSite &Site, const Roles &Overall,
-              llvm::function_ref<void(LoopTest, LoopVisitor)> ForEachLoop) {
-  VariableSet Found, InOrder;
-  auto Search = [&](const Directive &Loop, const Roles &Inside) {
-    if (isRepeatedByGangs(Site, Loop))
-      return;
-    for (const auto &[Variable, Own] : Inside) {
-      // A pointer that walks along an array is no result.
-      if (!gathers(Own, isIndependent(Site, Loop)) ||
-          (Own.IsRead && Variable->getType()->isPointerType()))
-        continue;
-      // A gang's own copy will do for what it sums in order and then uses.
-      bool ServesGang =
-          Loop.find(ClauseKind::Seq) && Overall.lookup(Variable).IsRead;
-      (ServesGang ? InOrder : Found).insert(Variable);
-    }
-  };
-  ForEachLoop([](const Directive &) { return true; }, Search);
-  if (InOrder.empty())
-    return Found;
-  ForEachLoop([](const Directive &Loop) { return !Loop.find(ClauseKind::Seq); },
-              [&](const Directive &, const Roles &Inside) {
-                for (const auto &[Variable, Own] : Inside)
-                  if (InOrder.contains(Variable) && Own.Changed.isValid())
-                    Found.insert(Variable);
-              });
-  return Found;
-}
-
-VariableSet implicitReductions(const LoweringSite &Site) {
-  if (Site.Compute.Pragma.Kind != DirectiveKind::Parallel)
-    return {};
-  return findGatherers(Site, rolesIn(Site),
-                       [&](LoopTest Test, LoopVisitor Visit) {
-                         forEachLoop(Site, Test, Visit);
-                       });
-}
-
-/// Whether \p Ty is numbers that code outside their class can name.
-static bool isPlainNumbers(QualType Ty) {
-  const Type *Element = Ty->getBaseElementTypeUnsafe();
-  const RecordDecl *Record = Element->getAsRecordDecl();
-  if (!Record)
-    return Element->isArithmeticType() && !Element->isEnumeralType() &&
-           !Ty->isIncompleteType();
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  return !Record->isUnion() && (!Class || Class->isCLike()) &&
-         llvm::all_of(Record->fields(), [](const FieldDecl *Field) {
-           return Field->getIdentifier() && !Field->isBitField() &&
-                  isPlainNumbers(Field->getType());
-         });
-}
-
-bool startsAtIdentity(const LoweringSite &Site, const Clause &Reduction,
-                      const Section &Item) {
-  const Directive &Compute = Site.Compute.Pragma;
-  // On a `parallel loop`, the clause is the loop's.
-  if (!Reduction.Operator ||
-      (Compute.Combined && Compute.Kind != DirectiveKind::Serial))
-    return false;
-  QualType Ty = Item.Base.Value->getType();
-  if (Ty->isPointerType() && !Item.Ranges.empty() &&
-      Item.Ranges[0].Second.Value)
-    Ty = Ty->getPointeeType();
-  if (!isPlainNumbers(Ty))
-    return false;
-  const Expr *Whole = Item.Base.Value->IgnoreParenImpCasts();
-  const ValueDecl *Scalar =
-      Whole->getType()->isArithmeticType() ? variableNamedBy(Whole) : nullptr;
-  RoleFinder Finder(Site, Scalar ? nullptr : Whole);
-  Finder.walk(Site.Compute.Governed, {});
-  Role Own = Finder.Found.lookup(Scalar ? Scalar : Site.Function);
-  using enum ReductionOp;
-  bool Chooses = llvm::is_contained({Min, Max, And, Or}, *Reduction.Operator);
-  return Own.IsRead || Own.IsOverwritten ||
-         (Chooses ? Own.IsSet && !Own.IsTested
-                  : Own.IsSet || Own.IsTested || Own.MayChoose) ||
-         llvm::any_of(Own.Operators, [&](std::optional<ReductionOp> Operator) {
-           return Operator != Reduction.Operator;
-         });
 }
 
 } // namespace accc::frontend::lowering

@@ -1,13 +1,4 @@
-//===- Roles.h - Variables in which loops gather a result -------*- C++ -*-===//
-//
-//   #pragma acc parallel loop
-//   for (...) { t = x[i] - y[i]; sum += t * t; }
-//
-// OpenACC makes both scalars firstprivate. That suits `t`, but would leave
-// `sum` without a purpose, so `sum` is the program's own variable instead. The
-// analysis of loops then finds its reduction, as it does under `kernels`.
-//
-//===----------------------------------------------------------------------===//
+//===- Roles.h - How loops read and update their variables ------*- C++ -*-===//
 
 #ifndef ACCC_FRONTEND_LOWER_VARIABLES_ROLES_H
 #define ACCC_FRONTEND_LOWER_VARIABLES_ROLES_H
@@ -45,25 +36,14 @@ using LoopVisitor = llvm::function_ref<void(const Directive &, const Roles &)>;
 
 /// In the construct as a whole.
 Roles rolesIn(const LoweringSite &Site);
+/// Of \p Item and its parts, in the statement under the construct.
+Role roleOf(const LoweringSite &Site, const Section &Item);
 
 /// Calls \p Visit for the outermost loop directives of the construct that pass
 /// \p Test, with the roles in each.
 void forEachLoop(const LoweringSite &Site, LoopTest Test, LoopVisitor Visit);
 
 bool isIndependent(const LoweringSite &Site, const Directive &Loop);
-
-/// The scalars in which the loops of a `parallel` construct gather a result,
-/// though no clause says so.
-VariableSet implicitReductions(const LoweringSite &Site);
-/// The same, by roles that were found in another way.
-VariableSet
-findGatherers(const LoweringSite &Site, const Roles &Overall,
-              llvm::function_ref<void(LoopTest, LoopVisitor)> ForEachLoop);
-
-/// Whether \p Item, of the construct's own \p Reduction, has to start at the
-/// identity. What only that operator updates may as well keep its value.
-bool startsAtIdentity(const LoweringSite &Site, const Clause &Reduction,
-                      const Section &Item);
 
 } // namespace accc::frontend::lowering
 

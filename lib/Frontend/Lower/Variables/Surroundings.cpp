@@ -20,20 +20,20 @@ namespace accc::frontend::lowering {
 namespace {
 
 /// What running some code does to the value that a variable had before.
-struct Fate {
+struct Liveness {
   bool MayBeRead = false;
   /// On every path, even one that jumps away.
   bool Overwritten = false;
   /// A break or continue may carry the value away.
   bool MayJump = false;
 
-  Fate then(Fate Next) const {
+  Liveness then(Liveness Next) const {
     if (Overwritten)
       return *this;
     return {MayBeRead || Next.MayBeRead, !MayJump && Next.Overwritten,
             MayJump || Next.MayJump};
   }
-  Fate orElse(Fate Other) const {
+  Liveness orElse(Liveness Other) const {
     return {MayBeRead || Other.MayBeRead, Overwritten && Other.Overwritten,
             MayJump || Other.MayJump};
   }
@@ -43,8 +43,8 @@ struct Tracker {
   const ValueDecl *Variable;
 
   /// For code whose parts run in an unknown order, or not at all.
-  Fate ofAnyChild(const Stmt *S) const {
-    Fate Result;
+  Liveness ofAnyChild(const Stmt *S) const {
+    Liveness Result;
     for (const Stmt *Child : S->children())
       Result = Result.orElse(of(Child));
     for (const Stmt *Part : hiddenPartsOf(S))
@@ -52,26 +52,26 @@ struct Tracker {
     return Result;
   }
 
-  Fate ofSequence(const Stmt *S) const {
-    Fate Result;
+  Liveness ofSequence(const Stmt *S) const {
+    Liveness Result;
     for (const Stmt *Child : S->children())
       Result = Result.then(of(Child));
     return Result;
   }
 
-  Fate ofLoop(const ForStmt *Loop) const {
-    Fate Rounds = of(Loop->getConditionVariableDeclStmt())
-                      .then(of(Loop->getCond()))
-                      .then(of(Loop->getBody()))
-                      .then(of(Loop->getInc()));
+  Liveness ofLoop(const ForStmt *Loop) const {
+    Liveness Rounds = of(Loop->getConditionVariableDeclStmt())
+                          .then(of(Loop->getCond()))
+                          .then(of(Loop->getBody()))
+                          .then(of(Loop->getInc()));
     return of(Loop->getInit()).then({.MayBeRead = Rounds.MayBeRead});
   }
 
   /// Any case may be the first to run.
-  Fate ofSwitch(const SwitchStmt *Switch) const {
-    Fate Result = of(Switch->getInit())
-                      .orElse(of(Switch->getConditionVariableDeclStmt()))
-                      .orElse(of(Switch->getCond()));
+  Liveness ofSwitch(const SwitchStmt *Switch) const {
+    Liveness Result = of(Switch->getInit())
+                          .orElse(of(Switch->getConditionVariableDeclStmt()))
+                          .orElse(of(Switch->getCond()));
     return Result.orElse(
         {.MayBeRead = mentions(Switch->getBody()), .MayJump = true});
   }
@@ -85,7 +85,7 @@ struct Tracker {
                  llvm::any_of(hiddenPartsOf(S), Mentions));
   }
 
-  Fate of(const Stmt *S) const {
+  Liveness of(const Stmt *S) const {
     if (!S)
       return {};
     if (isa<DeclRefExpr, GotoStmt, IndirectGotoStmt>(S))
@@ -114,9 +114,9 @@ struct Tracker {
   }
 
   /// What \p Parent may still do once its child \p Done has run.
-  Fate after(const Stmt *Done, const Stmt *Parent) const {
+  Liveness after(const Stmt *Done, const Stmt *Parent) const {
     if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
-      Fate Result;
+      Liveness Result;
       for (const auto *Next = std::next(llvm::find(Block->body(), Done));
            Next != Block->body_end(); ++Next)
         Result = Result.then(of(*Next));
@@ -133,20 +133,9 @@ struct Tracker {
 
 } // namespace
 
-static bool findPath(const Stmt *From, const Stmt *To,
-                     std::vector<const Stmt *> &Path) {
-  if (!From)
-    return false;
-  if (From != To && llvm::none_of(From->children(), [&](const Stmt *Child) {
-        return findPath(Child, To, Path);
-      }))
-    return false;
-  Path.push_back(From);
-  return true;
-}
-
-Surroundings::Surroundings(const LoweringSite &Site) : Function(Site.Function) {
-  findPath(Function->getBody(), Site.Compute.Governed, Path);
+Surroundings::Surroundings(const LoweringSite &Site)
+    : Function(Site.Function),
+      Path(pathTo(Site.Compute.Governed, Function->getBody())) {
   Uses.addFunction(Function, Site);
 }
 
@@ -183,14 +172,14 @@ bool Surroundings::isReadAfter(const ValueDecl *Variable) const {
     return true;
   const Stmt *Repeated = nullptr;
   for (const Stmt *S : Path)
-    if (!Repeated || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+    if (!Repeated || isLoop(S))
       Repeated = S;
   if (Repeated && isNamedByOpenMP(Variable, {Repeated->getBeginLoc(),
                                              Function->getEndLoc()}))
     return true;
   Tracker Track{Variable};
-  // An exception can skip any assignment on its way to a handler.
-  Fate Result{.MayJump = llvm::any_of(Path, llvm::IsaPred<CXXTryStmt>)};
+  // An exception can skip any assignment before it reaches a handler.
+  Liveness Result{.MayJump = llvm::any_of(Path, llvm::IsaPred<CXXTryStmt>)};
   for (auto [Done, Parent] : llvm::zip(Path, llvm::drop_begin(Path)))
     Result = Result.then(Track.after(Done, Parent));
   return Result.MayBeRead;

@@ -25,7 +25,7 @@ public:
 private:
   const clang::FunctionDecl *Function;
   /// From the governed statement out to the function's body.
-  std::vector<const clang::Stmt *> Path;
+  llvm::SmallVector<const clang::Stmt *> Path;
   Usage Uses;
 };
 

@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Variables/Traces.h"
 
 #include "Frontend/Lower/Variables/Addresses.h"
+#include "Frontend/Lower/Variables/ImplicitReductions.h"
 #include "IR/Intrinsics.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -161,13 +162,13 @@ VariableSet traceReductions(const LoweringSite &Site, ir::Stmts Code,
   auto RolesIn = [&](ir::Stmts Part) {
     return Tracer(Site, Marks, Pointers).in(Part);
   };
-  return findGatherers(Site, RolesIn(Code),
-                       [&](LoopTest Test, LoopVisitor Visit) {
-                         findLoops(Code, Marks, Test,
-                                   [&](const Directive &Loop, ir::Stmts Body) {
-                                     Visit(Loop, RolesIn(Body));
-                                   });
-                       });
+  return implicitReductions(
+      Site, RolesIn(Code), [&](LoopTest Test, LoopVisitor Visit) {
+        findLoops(Code, Marks, Test,
+                  [&](const Directive &Loop, ir::Stmts Body) {
+                    Visit(Loop, RolesIn(Body));
+                  });
+      });
 }
 
 /// Whether a scalar that lacks its reduction clause is lent to a pointer.

@@ -32,7 +32,7 @@ struct Landmarks {
   llvm::DenseMap<Holder, const clang::ValueDecl *> Scalars{};
 };
 
-/// The scalars of \p Marks in which the loops of \p Code gather a result.
+/// The scalars of \p Marks in which the loops of \p Code accumulate a result.
 VariableSet traceReductions(const LoweringSite &Site, ir::Stmts Code,
                             const Landmarks &Marks);
 

@@ -2,150 +2,18 @@
 
 #include "Frontend/Lower/Variables/Usage.h"
 
-#include "Frontend/Lower/Core/Layout.h"
+#include "Frontend/AtomicForm.h"
+#include "Frontend/Lower/Library/ScalarAlgorithms.h"
+#include "Frontend/Lower/Variables/ImplicitReductions.h"
 #include "Frontend/Lower/Variables/Traces.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
 namespace accc::frontend::lowering {
-
-const ValueDecl *variableNamedBy(const Expr *E) {
-  const auto *Name =
-      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
-  if (!Name || !isa<VarDecl, BindingDecl>(Name->getDecl()))
-    return nullptr;
-  return cast<ValueDecl>(Name->getDecl()->getCanonicalDecl());
-}
-
-static void addSizes(QualType Ty, SmallVectorImpl<const Stmt *> &Parts) {
-  while (!Ty.isNull() && Ty->isVariablyModifiedType() &&
-         !Ty->getAs<TypedefType>() && !Ty->getAs<AutoType>()) {
-    if (const auto *Of = Ty->getAs<TypeOfExprType>())
-      return Parts.push_back(Of->getUnderlyingExpr());
-    const ArrayType *Array = Ty->getAsArrayTypeUnsafe();
-    if (const auto *Varying = dyn_cast_or_null<VariableArrayType>(Array))
-      Parts.push_back(Varying->getSizeExpr());
-    Ty = Array ? Array->getElementType() : Ty->getPointeeType();
-  }
-}
-
-SmallVector<const Stmt *, 2> hiddenPartsOf(const Stmt *S) {
-  SmallVector<const Stmt *, 2> Parts;
-  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(S)) {
-    Parts.push_back(Copy->getCommonExpr()->getSourceExpr());
-  } else if (isa<ExplicitCastExpr, CompoundLiteralExpr, VAArgExpr>(S)) {
-    addSizes(cast<Expr>(S)->getType(), Parts);
-  } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S)) {
-    if (Size->isArgumentType())
-      addSizes(Size->getArgumentType(), Parts);
-  } else if (const auto *Group = dyn_cast<DeclStmt>(S)) {
-    for (const Decl *D : Group->decls())
-      if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
-        addSizes(Alias->getUnderlyingType(), Parts);
-      else if (const auto *Variable = dyn_cast<VarDecl>(D))
-        addSizes(Variable->getType(), Parts);
-  }
-  return Parts;
-}
-
-ArrayRef<const Expr *> operandsOf(const CallExpr *Algorithm) {
-  if (Algorithm->getNumArgs() == 1)
-    if (const auto *Braced = dyn_cast<CXXStdInitializerListExpr>(
-            Algorithm->getArg(0)->IgnoreImplicit()))
-      if (const auto *List =
-              dyn_cast<InitListExpr>(Braced->getSubExpr()->IgnoreImplicit()))
-        return {List->getInits(), List->getNumInits()};
-  return {Algorithm->getArgs(), Algorithm->getNumArgs()};
-}
-
-ScalarAlgorithm scalarAlgorithmOf(const Expr *E) {
-  using enum ScalarAlgorithm;
-  const auto *Call = dyn_cast<CallExpr>(E);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || !Callee->getIdentifier() || !Callee->isInStdNamespace())
-    return None;
-  ScalarAlgorithm Kind = llvm::StringSwitch<ScalarAlgorithm>(Callee->getName())
-                             .Case("min", Min)
-                             .Case("max", Max)
-                             .Case("clamp", Clamp)
-                             .Case("swap", Swap)
-                             .Default(None);
-  auto Fits = [&](const Expr *Arg) {
-    QualType Ty = Arg->getType();
-    return scalarTypeOf(Callee->getASTContext(), Ty) &&
-           (Kind == Swap || (Ty->isRealType() && !Ty->isEnumeralType() &&
-                             !Ty->isBooleanType()));
-  };
-  bool IsBraced = Call->getNumArgs() == 1 && (Kind == Min || Kind == Max);
-  bool Plain = (IsBraced || Call->getNumArgs() == (Kind == Clamp ? 3 : 2)) &&
-               !operandsOf(Call).empty() &&
-               llvm::all_of(operandsOf(Call), Fits);
-  return Plain ? Kind : None;
-}
-
-const Expr *targetOf(const Stmt *S) {
-  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(S))
-    return Assignment->isAssignmentOp() ? Assignment->getLHS()->IgnoreParens()
-                                        : nullptr;
-  const auto *Step = dyn_cast_or_null<UnaryOperator>(S);
-  return Step && Step->isIncrementDecrementOp()
-             ? Step->getSubExpr()->IgnoreParens()
-             : nullptr;
-}
-
-static const Expr *bare(const Stmt *S) {
-  const auto *E = dyn_cast_or_null<Expr>(S);
-  return E ? E->IgnoreParenImpCasts() : nullptr;
-}
-
-/// The right side of the plain assignment \p E, or null.
-static const Expr *sourceOf(const Expr *E) {
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E);
-  return Assignment && Assignment->getOpcode() == BO_Assign
-             ? Assignment->getRHS()->IgnoreParenCasts()
-             : nullptr;
-}
-
-bool isSameExpression(const ASTContext &Context, const Expr *A, const Expr *B) {
-  if (A->getStmtClass() != B->getStmtClass())
-    return false;
-  llvm::FoldingSetNodeID First, Second;
-  A->Profile(First, Context, /*Canonical=*/true);
-  B->Profile(Second, Context, /*Canonical=*/true);
-  return First == Second;
-}
-
-static AtomicForm captureBlockOf(const ASTContext &Context, const Stmt *First,
-                                 const Stmt *Second) {
-  for (bool FetchesFirst : {true, false}) {
-    const Expr *Fetch = bare(FetchesFirst ? First : Second);
-    const Expr *Update = bare(FetchesFirst ? Second : First);
-    const Expr *Target = targetOf(Update), *Source = sourceOf(Fetch);
-    if (Target && Source && isSameExpression(Context, Target, Source))
-      return {Target, cast<Expr>(FetchesFirst ? Second : First), Fetch,
-              FetchesFirst};
-  }
-  return {};
-}
-
-AtomicForm atomicFormOf(const ASTContext &Context, const Construct &Atomic) {
-  const Stmt *S = Atomic.Governed;
-  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S)) {
-    if (Block->size() == 2)
-      return captureBlockOf(Context, Block->body_front(), Block->body_back());
-    S = Block->size() == 1 ? Block->body_front() : nullptr;
-  }
-  const Expr *Whole = bare(S);
-  if (Atomic.Pragma.find(ClauseKind::Read))
-    return {sourceOf(Whole), nullptr, Whole, true};
-  bool Captures = Atomic.Pragma.find(ClauseKind::Capture);
-  return {targetOf(Captures ? sourceOf(Whole) : Whole),
-          dyn_cast_or_null<Expr>(S)};
-}
 
 namespace {
 

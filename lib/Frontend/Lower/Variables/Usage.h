@@ -3,9 +3,9 @@
 #ifndef ACCC_FRONTEND_LOWER_VARIABLES_USAGE_H
 #define ACCC_FRONTEND_LOWER_VARIABLES_USAGE_H
 
+#include "Frontend/AST.h"
 #include "Frontend/Lower/Lower.h"
 
-#include "clang/AST/Expr.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace accc::frontend::lowering {
@@ -59,39 +59,6 @@ bool isElementOfPack(const clang::VarDecl *Variable);
 /// Whether OpenACC makes \p Variable firstprivate where no clause says so.
 bool isFirstPrivateByDefault(const LoweringSite &Site, const Usage &Uses,
                              const clang::Decl *Variable);
-
-/// The canonical variable or structured binding that \p E names, or null.
-const clang::ValueDecl *variableNamedBy(const clang::Expr *E);
-
-/// The code that \p S runs and that its children() may leave out: the sizes in
-/// its types, and the source of an array's copy.
-llvm::SmallVector<const clang::Stmt *, 2> hiddenPartsOf(const clang::Stmt *S);
-
-/// Standard functions that take scalars by reference but need no address.
-enum class ScalarAlgorithm { None, Min, Max, Clamp, Swap };
-ScalarAlgorithm scalarAlgorithmOf(const clang::Expr *E);
-/// The arguments of such a call, or the elements of its braced list.
-llvm::ArrayRef<const clang::Expr *>
-operandsOf(const clang::CallExpr *Algorithm);
-
-/// The parts of the statement under an atomic directive.
-struct AtomicForm {
-  /// Null if the statement has none of the forms that OpenACC allows.
-  const clang::Expr *Target = nullptr;
-  /// The expression that changes Target. Null for a read.
-  const clang::Expr *Update = nullptr;
-  /// A separate `v = Target`.
-  const clang::Expr *Fetch = nullptr;
-  bool FetchesFirst = false;
-};
-AtomicForm atomicFormOf(const clang::ASTContext &Context,
-                        const Construct &Atomic);
-
-bool isSameExpression(const clang::ASTContext &Context, const clang::Expr *A,
-                      const clang::Expr *B);
-
-/// What the assignment, increment or decrement \p S changes, or null.
-const clang::Expr *targetOf(const clang::Stmt *S);
 
 } // namespace accc::frontend::lowering
 

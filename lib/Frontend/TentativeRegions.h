@@ -1,14 +1,14 @@
-//===- Candidates.h - Loops that could take a directive ---------*- C++ -*-===//
+//===- TentativeRegions.h - Loops that could take a directive ---*- C++ -*-===//
 
-#ifndef ACCC_FRONTEND_CANDIDATES_H
-#define ACCC_FRONTEND_CANDIDATES_H
+#ifndef ACCC_FRONTEND_TENTATIVEREGIONS_H
+#define ACCC_FRONTEND_TENTATIVEREGIONS_H
 
 #include "Frontend/Unit.h"
 
 namespace accc::frontend {
 
 /// Statements of the user's, as if they had `acc region` above them.
-struct Candidate {
+struct TentativeRegion {
   Site Where;
   /// No data construct stands around it.
   bool MovesData;
@@ -19,9 +19,9 @@ struct Candidate {
 /// Calls \p Try for each loop and standard algorithm outside compute
 /// constructs. Where that returns false, goes on to inner loops. Where it took
 /// several loops of a block, calls it once more, for the row that they span.
-void forEachCandidate(const Unit &U,
-                      llvm::function_ref<bool(const Candidate &)> Try);
+void forEachTentativeRegion(
+    const Unit &U, llvm::function_ref<bool(const TentativeRegion &)> Try);
 
 } // namespace accc::frontend
 
-#endif // ACCC_FRONTEND_CANDIDATES_H
+#endif // ACCC_FRONTEND_TENTATIVEREGIONS_H

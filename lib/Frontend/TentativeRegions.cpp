@@ -1,7 +1,8 @@
-//===- Candidates.cpp - Loops that could take a directive -----------------===//
+//===- TentativeRegions.cpp - Loops that could take a directive -----------===//
 
-#include "Frontend/Candidates.h"
+#include "Frontend/TentativeRegions.h"
 
+#include "Frontend/AST.h"
 #include "Frontend/Jumps.h"
 
 #include "clang/AST/ASTContext.h"
@@ -16,10 +17,8 @@ namespace accc::frontend {
 namespace {
 
 bool holdsDirective(const Unit &U, const Stmt *S) {
-  return S &&
-         (U.Pragmas.read(S) || any_of(S->children(), [&](const Stmt *Child) {
-            return holdsDirective(U, Child);
-          }));
+  return anyPart(
+      S, [&](const Stmt *Part) { return U.Pragmas.read(Part).has_value(); });
 }
 
 bool callsAlgorithm(const Unit &U, const Stmt *S) {
@@ -41,7 +40,7 @@ bool callsAlgorithm(const Unit &U, const Stmt *S) {
 class Search {
 public:
   Search(const Unit &U, const FunctionDecl *Function,
-         function_ref<bool(const Candidate &)> Try)
+         function_ref<bool(const TentativeRegion &)> Try)
       : U(U), Function(Function), Try(Try) {}
 
   /// Returns whether \p S itself was taken.
@@ -53,8 +52,7 @@ public:
         visit(C->Governed, MovesData && C->Pragma.Kind != DirectiveKind::Data);
       return false;
     }
-    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S) &&
-        offer(S, MovesData))
+    if (isLoop(S) && offer(S, MovesData))
       return true;
     if (const auto *Block = dyn_cast<CompoundStmt>(S))
       visitBlock(*Block, MovesData);
@@ -71,10 +69,7 @@ private:
                         .Where = S->getBeginLoc()};
     return !holdsDirective(U, S) && jumpsOutOf(S).empty() &&
            (End || jumpsInto(S, Function->getBody()).empty()) &&
-           Try({{{Region, S}, Function},
-
-                MovesData,
-                std::move(End)});
+           Try({{{Region, S}, Function}, MovesData, std::move(End)});
   }
 
   void visitBlock(const CompoundStmt &Block, bool MovesData) {
@@ -101,16 +96,15 @@ private:
 
   const Unit &U;
   const FunctionDecl *Function;
-  function_ref<bool(const Candidate &)> Try;
+  function_ref<bool(const TentativeRegion &)> Try;
 };
 
 } // namespace
 
-void forEachCandidate(const Unit &U,
-                      function_ref<bool(const Candidate &)> Try) {
+void forEachTentativeRegion(const Unit &U,
+                            function_ref<bool(const TentativeRegion &)> Try) {
   for (const FunctionDecl *F : U.Functions)
-    if (!F->isImplicit() && !F->isConstexprSpecified() &&
-        !U.Context.getSourceManager().isInSystemHeader(F->getLocation()))
+    if (!F->isImplicit() && !F->isConstexprSpecified() && !isInLibrary(F))
       Search(U, F, Try).visit(F->getBody(), true);
 }
 

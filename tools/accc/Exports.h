@@ -1,0 +1,15 @@
+//===- Exports.h - The routines that a file offers to others ----*- C++ -*-===//
+
+#ifndef ACCC_TOOL_EXPORTS_H
+#define ACCC_TOOL_EXPORTS_H
+
+#include "Rewrite/Rewrite.h"
+
+namespace accc::tool {
+
+/// Adds the routines that \p U defines for other files to \p Exports.
+void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports);
+
+} // namespace accc::tool
+
+#endif // ACCC_TOOL_EXPORTS_H

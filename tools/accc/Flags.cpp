@@ -1,0 +1,285 @@
+//===- Flags.cpp - The flags that are accc's own --------------------------===//
+
+#include "Flags.h"
+
+#include "Normalize/Normalize.h"
+#include "Schedule/Schedule.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace accc::tool {
+
+namespace {
+
+/// Returns false if the value is not one that the flag takes.
+using Effect = bool (*)(Options &, StringRef Value);
+
+template <bool Options::*Field> bool enable(Options &Opts, StringRef) {
+  return Opts.*Field = true;
+}
+
+bool readDump(Options &Opts, StringRef Name) {
+  Opts.Dump = Name;
+  return Name == "list" || is_contained(dumpNames(), Name);
+}
+
+template <std::string Options::*Field>
+bool store(Options &Opts, StringRef Value) {
+  Opts.*Field = Value;
+  return !Value.empty();
+}
+
+bool ignore(Options &, StringRef) { return true; }
+
+bool pass(Options &Opts, const Twine &Flag,
+          HostArgument::Role Kind = HostArgument::Flag) {
+  Opts.Host.push_back({Kind, {Flag.str()}});
+  return true;
+}
+
+bool optimize(Options &Opts, StringRef) { return pass(Opts, "-O3"); }
+
+bool keepMultipliesApart(Options &Opts, StringRef) {
+  Opts.Schedule.FuseMultiplyAdd = false;
+  return pass(Opts, "-ffp-contract=off");
+}
+
+bool enableOpenMP(Options &Opts, StringRef) {
+  Opts.OpenMP = true;
+  return pass(Opts, "-fopenmp", HostArgument::HostOnly);
+}
+
+/// `-ta=nvidia,time` and `-ta=tesla:cc80,managed`.
+bool readTarget(Options &Opts, StringRef Value) {
+  SmallVector<StringRef> Words;
+  SplitString(Value, Words, ",:");
+  Opts.Profile |= is_contained(Words, "time");
+  Opts.Managed |=
+      is_contained(Words, "managed") || is_contained(Words, "unified");
+  return !is_contained(Words, "nofma") || keepMultipliesApart(Opts, "");
+}
+
+bool readInfo(Options &Opts, StringRef Value) {
+  if (Value.empty() || any_of(split(Value, ','), [](StringRef Topic) {
+        return Topic == "accel" || Topic == "acc" || Topic == "all";
+      }))
+    Opts.Report = report::Detail::All;
+  return true;
+}
+
+bool readNegativeInfo(Options &Opts, StringRef) {
+  Opts.Report = std::max(Opts.Report, report::Detail::Refusals);
+  return true;
+}
+
+bool addReportFile(Options &Opts, StringRef Path) {
+  ReportPrinter Printer =
+      StringSwitch<ReportPrinter>(sys::path::extension(Path))
+          .Case(".json", report::printJson)
+          .Case(".sarif", report::printSarif)
+          .Case(".html", report::printHtml)
+          .Default(nullptr);
+  Opts.ReportFiles.emplace_back(Path, Printer);
+  return Printer != nullptr;
+}
+
+bool readRemarks(Options &Opts, StringRef Value) {
+  using enum report::Detail;
+  Opts.Carets.Level =
+      std::max(Opts.Carets.Level, Value == "all" ? All : Refusals);
+  return Value.empty() || Value == "all";
+}
+
+bool addProfile(Options &Opts, StringRef Path) {
+  Opts.Profiles.emplace_back(Path);
+  return !Path.empty();
+}
+
+bool readSuggest(Options &Opts, StringRef Database) {
+  if (!Database.empty())
+    Opts.Databases.emplace_back(Database);
+  return Opts.Suggest = true;
+}
+
+bool readRanges(Options &Opts, StringRef Value) {
+  using enum frontend::RangeRule;
+  Opts.Ranges = StringSwitch<frontend::RangeRule>(Value)
+                    .Case("pgi", Inclusive)
+                    .Case("openacc", Length)
+                    .Case("counts", Counts)
+                    .Default(ByDirective);
+  return Opts.Ranges != ByDirective;
+}
+
+enum class Form {
+  Bare,     ///< `-flag`
+  Valued,   ///< `-flag=value`, `-flag:value` or `-flag value`
+  Optional, ///< `-flag` or `-flag=value`
+  Prefix,   ///< Anything that begins so.
+};
+
+struct Flag {
+  StringRef Name;
+  Form Syntax;
+  Effect Apply = ignore;
+  StringRef Value = {};
+  /// Flags with no help are accepted for the sake of existing makefiles.
+  StringRef Help = {};
+};
+
+using enum Form;
+
+constexpr Flag Flags[] = {
+    {"-Minfo", Optional, readInfo, "accel",
+     "report what each region became, and why"},
+    {"-Mneginfo", Optional, readNegativeInfo, "",
+     "report only what stayed sequential"},
+    {"--acc-remarks", Optional, readRemarks, "all",
+     "report with carets and fix-its; with no value, only refusals"},
+    {"-Rpass=acc", Bare,
+     [](Options &Opts, StringRef) { return readRemarks(Opts, "all"); }},
+    {"-Rpass-missed=acc", Bare,
+     [](Options &Opts, StringRef) { return readRemarks(Opts, ""); }},
+    {"--acc-report", Valued, addReportFile, "FILE.json|.sarif|.html",
+     "write the report to a file"},
+    {"--acc-use-profile", Valued, addProfile, "FILE.json",
+     "add a trace, or a device's peaks, to the report's page"},
+    {"--acc-emit", Valued, store<&Options::EmitFolder>, "DIR",
+     "keep the host source and the kernels"},
+    {"--acc-require-offload", Bare, enable<&Options::RequireOffload>, "",
+     "make a region that stays on the host an error"},
+    {"--acc-suggest", Optional, readSuggest, "compile_commands.json",
+     "list the loops with no directive that would run in parallel"},
+    {"--acc-ranges", Valued, readRanges, "pgi|openacc|counts",
+     "read x[a:b] as first:last, or first:length; counts reads x[n] as x[0:n] "
+     "too"},
+    {"--acc-host-compiler", Valued, store<&Options::HostCompiler>, "PROGRAM",
+     "compile and link the host code with another compiler"},
+    {"--acc-dump", Valued, readDump, "NAME",
+     "print each region after this pass or step; 'list' names them"},
+    {"--acc-verify-each", Bare, enable<&Options::VerifyEach>, "",
+     "check accc's own work after each step"},
+    {"-Msafeptr", Optional,
+     [](Options &Opts, StringRef) { return Opts.Schedule.SafePointers = true; },
+     "", "promise that different pointers never overlap"},
+    {"--restrict", Bare, enable<&Options::Restrict>, "",
+     "make restrict a keyword in C++"},
+    {"-Mnofma", Bare, keepMultipliesApart, "",
+     "round each multiply and each add"},
+    {"-ffp-contract=off", Bare, keepMultipliesApart},
+    {"-Kieee", Bare,
+     [](Options &Opts, StringRef) {
+       Opts.Schedule.ReorderFloats = false;
+       return true;
+     },
+     "", "keep floating sums in the order of the source"},
+    {"-ta", Valued, readTarget, "time,managed,nofma",
+     "profile; move heap blocks on demand; as -Mnofma"},
+    {"-gpu", Valued, readTarget, "time,managed,nofma", "as -ta"},
+    {"-static-libaccc", Bare, enable<&Options::StaticRuntime>, "",
+     "link the runtime in, so that libaccc.so is not needed"},
+    {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
+    {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
+    {"-fopenmp", Bare, enableOpenMP},
+    {"-fast", Bare, optimize, "", "as -O3"},
+    {"-fastsse", Bare, optimize},
+    {"-c99", Bare,
+     [](Options &Opts, StringRef) {
+       return Opts.IsCxx || pass(Opts, "-std=gnu99");
+     },
+     "", "as -std=gnu99"},
+    {"-c11", Bare,
+     [](Options &Opts, StringRef) {
+       return Opts.IsCxx || pass(Opts, "-std=gnu11");
+     }},
+    {"--c++", Prefix,
+     [](Options &Opts, StringRef Year) {
+       return pass(Opts, "-std=gnu++" + Year);
+     }},
+    {"--help", Bare, enable<&Options::Help>, "", "print this text"},
+    {"-help", Bare, enable<&Options::Help>},
+    {"--version", Bare, enable<&Options::Version>, "", "print the version"},
+    {"-V", Bare, enable<&Options::Version>},
+    {"-acc", Optional},
+    {"-fopenacc", Prefix},
+    {"-foffload", Prefix},
+    {"-fopt-info-optimized-omp", Bare, readInfo},
+    {"-fopt-info-omp", Bare, readInfo},
+    {"-target=gpu", Bare},
+    {"-target=multicore", Bare},
+    {"-tp", Valued},
+    {"-Minform", Valued},
+    {"-Minline", Optional},
+    {"-Mautoinline", Optional},
+    {"-Mipa", Optional},
+    {"-Mvect", Optional},
+    {"-Munroll", Optional},
+    {"-Mfprelaxed", Optional},
+    {"-Mfma", Bare},
+    {"-Mlarge_arrays", Bare},
+    {"-Knoieee", Bare},
+};
+
+bool matches(const Flag &F, StringRef Word) {
+  if (!Word.consume_front(F.Name))
+    return false;
+  return Word.empty() || F.Syntax == Prefix ||
+         (F.Syntax != Bare && (Word[0] == '=' || Word[0] == ':'));
+}
+
+} // namespace
+
+Expected<bool> readOwnFlag(ArrayRef<const char *> Words, unsigned &Next,
+                           Options &Opts) {
+  StringRef Word = Words[Next];
+  const Flag *F =
+      find_if(Flags, [&](const Flag &Row) { return matches(Row, Word); });
+  if (F == std::end(Flags))
+    return false;
+  ++Next;
+  StringRef Value = Word.substr(F->Name.size() + (F->Syntax != Prefix));
+  if (F->Syntax == Valued && Word == F->Name && Next < Words.size())
+    Value = Words[Next++];
+  if (F->Apply(Opts, Value))
+    return true;
+  return createStringError("'" + Value + "' is no value for " + F->Name + "=" +
+                           F->Value);
+}
+
+std::vector<StringRef> dumpNames() {
+  std::vector<StringRef> Names = {"lower"};
+  append_range(Names, norm::stepNames());
+  Names.push_back("normalize");
+  append_range(Names, schedule::stepNames());
+  return Names;
+}
+
+void printHelp(raw_ostream &Out) {
+  Out << "usage: accc [flag | file]...     for C\n"
+         "       accc++ [flag | file]...   for C++\n\n"
+         "Compiles OpenACC and PGI Accelerator directives to OpenCL "
+         "kernels.\n\n";
+  for (const Flag &F : Flags) {
+    if (F.Help.empty())
+      continue;
+    std::string Usage = (F.Name + (F.Value.empty() ? "" : "=") + F.Value).str();
+    // A long flag has its text on the next line.
+    constexpr unsigned Width = 26;
+    Out << "  " << left_justify(Usage, Width);
+    if (Usage.size() + 2 > Width)
+      Out << '\n' << indent(Width + 2);
+    Out << F.Help << '\n';
+  }
+  Out << "\nOther flags go to the host compiler, which is Clang by default.\n\n"
+         "When a built program runs, ACC_NOTIFY=1 prints its launches, "
+         "ACCC_PROFILE=1\n"
+         "its times, and ACCC_VERIFY=1 checks it against the host. See `man "
+         "accc`.\n";
+}
+
+} // namespace accc::tool
