@@ -2,11 +2,11 @@
 
 #include "Analysis/Accesses.h"
 
-#include "Analysis/Reductions.h"
-#include "IR/Parts.h"
-#include "Symbolic/Polynomial.h"
-
+#include "Analysis/Updates.h"
 #include "IR/Intrinsics.h"
+#include "IR/Parts.h"
+#include "IR/Sorts.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace accc::ir;
@@ -16,16 +16,6 @@ namespace accc::analysis {
 /// Under a long chain of cases, only the first and last guards reach the
 /// solver.
 constexpr size_t GuardsAtEachEnd = 6;
-
-ExprRef tripsBetween(const ExprRef &Begin, const ExprRef &End) {
-  return (Polynomial(End) - Polynomial(Begin)).toExpr();
-}
-
-ExprRef halfway(ExprRef E, llvm::ArrayRef<LoopRange> Around) {
-  for (const LoopRange &Loop : llvm::reverse(Around))
-    E = substitute(E, {{Loop.Counter, (Loop.Begin + Loop.End) / 2}});
-  return expanded(E);
-}
 
 Path Path::inside(const For &Loop) const {
   Path Inner = *this;
@@ -117,6 +107,8 @@ public:
 
 private:
   void stmt(const Stmt &S, const Path &Reach) {
+    if (S.is<Sort>())
+      return stmt(loopOverKeys(S), Reach);
     Where = S.Where;
     ExprRef Place = placeWrittenBy(S), Mark = commutingMark(S, All);
     if (const auto *Write = S.as<Store>()) {
@@ -174,8 +166,8 @@ std::vector<Access> accessesOf(Stmts List, const Array *Memory) {
 }
 
 bool hasEffects(Stmts List) {
-  return contains<Store>(List) || contains<Atomic>(List) ||
-         contains<Effect>(List);
+  return anyStmt(
+      List, [](const Stmt &S) { return placeAccessedBy(S) || S.is<Effect>(); });
 }
 
 ArraySet arraysDeclared(Stmts List) {

@@ -10,11 +10,6 @@ namespace accc::analysis {
 
 using namespace sym;
 
-/// `End - Begin` as an I64. It may be negative for a loop that does not run.
-ir::ExprRef tripsBetween(const ir::ExprRef &Begin, const ir::ExprRef &End);
-/// \p E with the loops \p Around halfway through.
-ir::ExprRef halfway(ir::ExprRef E, llvm::ArrayRef<LoopRange> Around);
-
 /// The loops and branches around some code.
 struct Path {
   llvm::SmallVector<LoopRange, 4> Loops;

@@ -128,8 +128,8 @@ static ExprRef testRows(const OffsetPair &Pair, const Conditions &Given) {
 
 bool Dependences::mayDepend(const Access &First, const Access &Second,
                             const ExprRef &Related, Tests &Needed) {
-  // An offset that is one changing variable may be anything, so the solver is
-  // spared the question. A multiple of one may still miss the other members of
+  // An offset that is one changing variable may be anything, so the solver
+  // need not be asked. A multiple of one may still miss the other members of
   // a struct.
   auto IsArbitrary = [&](const Access &Side) {
     Polynomial Offset(Side.offset());

@@ -33,6 +33,12 @@ struct Footprint {
   bool Exact = true;
   /// The ranges whose ends are really touched.
   std::vector<ByteRange> ExactReads, ExactWrites;
+
+  /// Whether some write, or some read, is among Unbounded.
+  bool isUnbounded(bool OfWrites) const {
+    return llvm::any_of(Unbounded,
+                        [&](auto &A) { return A.Writes == OfWrites; });
+  }
 };
 
 /// Without \p BoundData, a subscript that is read from memory counts as

@@ -3,9 +3,9 @@
 #include "Analysis/Hazards.h"
 
 #include "Analysis/Liveness.h"
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 
-#include "IR/Intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>

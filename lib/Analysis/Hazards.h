@@ -1,7 +1,7 @@
 //===- Hazards.h - Where order shows in more than rounding ------*- C++ -*-===//
 //
 // A floating reduction gives the source's result in any order, rounding apart,
-// unless it meets one of a few rare values. These say which, for one reduction.
+// unless it meets one of a few rare values. Its hazards say which.
 //
 //===----------------------------------------------------------------------===//
 

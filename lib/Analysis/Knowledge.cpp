@@ -6,9 +6,7 @@
 #include "IR/Intrinsics.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
 
-#include <bit>
 #include <numeric>
 
 using namespace accc::ir;
@@ -17,7 +15,7 @@ namespace accc::analysis {
 
 Knowledge::Scope::Scope(Stmts List) : Arrays(arraysWritten(List)) {
   forEachStmt(List, [&](const Stmt &S) {
-    if (const Var *V = varSetBy(S); V && !S.is<For>())
+    if (const Var *V = varSetBy(S); V && !counterOf(S))
       Vars.insert(V);
   });
 }
@@ -48,7 +46,7 @@ bool Knowledge::isFixed(const ExprRef &E) const {
 
 /// Whether \p Test is a disjunction for the solver, yet tells nothing of the
 /// counters. Each such test would double the solver's work.
-static bool isIdleChoice(const ExprRef &Test) {
+static bool isUselessDisjunction(const ExprRef &Test) {
   auto IsOpaque = [](const Expr &Node) {
     return Node.Callee == Intrinsic::Opaque;
   };
@@ -62,7 +60,7 @@ ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
   return rewrite(E, [&](const ExprRef &Node) {
     bool Changes = Node->Variable ? Changing.Vars.contains(Node->Variable)
                                   : Changing.Arrays.contains(Node->Memory);
-    if (!Changes && !isIdleChoice(Node))
+    if (!Changes && !isUselessDisjunction(Node))
       return Node;
     return call(Node->Ty, Intrinsic::Opaque,
                 {use(Unknowns.makeVar("", Node->Ty))});
@@ -226,25 +224,6 @@ std::optional<Interval> Knowledge::rangeOf(const ExprRef &E,
   if (Range)
     Range->Exact &= Reach.Certain && HasAllGuards;
   return Range;
-}
-
-std::string keyOf(llvm::ArrayRef<ExprRef> Exprs) {
-  std::string Key;
-  llvm::raw_string_ostream Out(Key);
-  for (const ExprRef &E :
-       llvm::make_filter_range(Exprs, [](auto &E) { return E != nullptr; }))
-    forEachNode(E, [&](const ExprRef &N) {
-      Out << static_cast<int>(N->Kind) << ' ' << static_cast<int>(N->Ty) << ' ';
-      if (N->Variable || N->Memory)
-        Out << N->Variable << N->Memory;
-      Out << rowOf(N->Callee).Name
-          << (N->Int ^ std::bit_cast<int64_t>(N->Float)) << ';';
-    });
-  return Key;
-}
-
-std::string keyOf(const Access &A) {
-  return keyOf(A.Place) + keyOf(A.Reach.conditions());
 }
 
 } // namespace accc::analysis

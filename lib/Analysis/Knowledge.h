@@ -9,6 +9,7 @@
 #define ACCC_ANALYSIS_KNOWLEDGE_H
 
 #include "Analysis/Accesses.h"
+#include "Analysis/Keys.h"
 #include "IR/Region.h"
 #include "Symbolic/Polynomial.h"
 
@@ -60,18 +61,13 @@ private:
   Solver Integers;
   ir::VarSet Fixed;
   /// What the region's own statements use and never change, with counters. The
-  /// registers and copies that passes add later are not among them.
+  /// registers and copies that Schedule adds later are not among them.
   ir::VarSet SteadyVars;
   ir::ArraySet SteadyArrays;
   ir::Symbols Unknowns;
   llvm::DenseMap<const ir::Var *, const ir::Var *> Twins;
   llvm::StringMap<std::optional<Interval>> Ranges;
 };
-
-/// A key that is equal just for equal expressions. Null ones are skipped.
-std::string keyOf(llvm::ArrayRef<ir::ExprRef> Exprs);
-/// Equal for accesses at the same place, under the same conditions.
-std::string keyOf(const Access &A);
 
 } // namespace accc::analysis
 

@@ -12,8 +12,9 @@ using Defined = llvm::DenseSet<const Var *>;
 
 static void scan(Stmts List, Defined &Set, VarSet &Exposed) {
   for (const Stmt &S : List) {
-    if (const auto *Update = S.as<Atomic>())
-      Set.insert(Update->Old);
+    // These set their variable before they read it.
+    if (S.is<Atomic>() || S.is<Sort>())
+      Set.insert(varSetBy(S));
     for (const ExprRef &E : exprsOf(S))
       forEachNode(E, [&](const ExprRef &Node) {
         if (Node->Variable && !Set.contains(Node->Variable))

@@ -3,47 +3,9 @@
 #ifndef ACCC_ANALYSIS_REDUCTIONS_H
 #define ACCC_ANALYSIS_REDUCTIONS_H
 
-#include "IR/Walk.h"
-
-#include <optional>
+#include "Analysis/Updates.h"
 
 namespace accc::analysis {
-
-/// An associative and commutative step: `old = old op something`.
-struct Update {
-  ir::ReductionOp Operator;
-  /// By fmin or fmax, which skip a NaN.
-  bool SkipsNaN = false;
-
-  bool operator==(const Update &) const = default;
-  /// Whether another order rounds differently.
-  bool rounds(ir::Type Ty) const;
-  ir::ExprRef apply(const ir::ExprRef &A, const ir::ExprRef &B) const;
-  /// Null for an idempotent operator, whose partial results may all start from
-  /// the initial value.
-  ir::ExprRef identity(ir::Type Ty) const;
-  /// "Sum", "Max".
-  const char *name() const;
-};
-
-/// The bits of \p E. Unlike floats, they tell the two zeros apart, and equal
-/// themselves for a NaN.
-ir::ExprRef bitsOf(const ir::ExprRef &E);
-
-/// Whether \p Old is \p E or a part of it.
-bool holds(const ir::ExprRef &E, const ir::ExprRef &Old);
-
-/// What \p Value does to \p Old, if it is an update of it.
-std::optional<Update> matchUpdate(const ir::ExprRef &Value,
-                                  const ir::ExprRef &Old);
-
-/// The variable or element that \p S updates by an operator that may test it:
-/// a minimum, a maximum or a logical one. Else null.
-ir::ExprRef runningValueOf(const ir::Stmt &S);
-/// Whether a test of that value guards a division in \p S that could fault.
-bool shieldsDivision(const ir::Stmt &S);
-/// The arrays that such values may keep \p List from reading.
-ir::ArraySet arraysShielded(ir::Stmts List);
 
 /// Variables whose values the iterations of a loop make together.
 struct Reduction {

@@ -31,7 +31,7 @@ static Body keep(Stmts List, const VarSet &Wanted, Test Matters) {
 Body sliceFor(Stmts List, VarSet Wanted, Test IsRoot) {
   auto Matters = [&](const Stmt &S) {
     return (IsRoot && IsRoot(S)) ||
-           (!S.is<For>() && Wanted.contains(varSetBy(S)));
+           (!counterOf(S) && Wanted.contains(varSetBy(S)));
   };
   for (;;) {
     Body Slice = keep(List, Wanted, Matters);

@@ -7,15 +7,14 @@
 
 #include "Analysis/Solver.h"
 
+#include "Analysis/Keys.h"
 #include "IR/Build.h"
 #include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/LEB128.h"
 
-#include <bit>
 #include <isl/cpp.h>
 #include <isl/version.h>
 #include <numeric>
@@ -146,7 +145,6 @@ std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
   case Op::Neg:
     return value(Ops[0]).neg();
   case Op::Mul:
-
     for (unsigned Side : {0, 1})
       if (auto By = asInt(Ops[Side]); By && *By > -MaxFactor && *By < MaxFactor)
         return value(Ops[1 - Side]).mul(number(*By));
@@ -399,7 +397,9 @@ std::string Solver::version() {
   return llvm::StringRef(isl_version()).trim().str();
 }
 
-/// isl does not tell its count, but fails to allocate while that is too high.
+/// Adds the last question's operations to Spent. isl does not tell their count,
+/// but fails to allocate while its limit is below that, so the limit is raised
+/// until an allocation succeeds.
 void Solver::charge(size_t Unknowns) {
   for (unsigned long Count = LeastOperations;; Count += Count / 4) {
     isl_ctx_set_max_operations(Context, Count);
@@ -430,29 +430,6 @@ T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
   } catch (const isl::exception &) {
     return Cautious;
   }
-}
-
-/// Equal for conditions that differ only in the names of what they mention.
-static std::string formOf(const Conditions &Given) {
-  llvm::SmallDenseMap<const void *, int64_t, 16> Names = {{nullptr, 0}};
-  auto Number = [&](const void *Name) {
-    return Names.try_emplace(Name, Names.size()).first->second;
-  };
-  std::string Form;
-  llvm::raw_string_ostream Out(Form);
-  for (const ExprRef &Condition : Given)
-    forEachNode(Condition, [&](const ExprRef &N) {
-      int64_t Fields[] = {static_cast<int>(N->Kind) << 8 |
-                              static_cast<int>(N->Ty),
-                          static_cast<int64_t>(N->Ops.size()),
-                          Number(N->Variable),
-                          Number(N->Memory),
-                          static_cast<int>(N->Callee),
-                          N->Int ^ std::bit_cast<int64_t>(N->Float)};
-      for (int64_t Field : Fields)
-        llvm::encodeSLEB128(Field, Out);
-    });
-  return Form;
 }
 
 bool Solver::mayHold(const Conditions &Given) {

@@ -4,11 +4,11 @@
 
 #include "IR/Build.h"
 #include "Symbolic/Integers.h"
+#include "Symbolic/Simplify.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
-#include <cstring>
 #include <numeric>
 
 using namespace accc::ir;
@@ -70,9 +70,9 @@ void OffsetPair::findStrides() {
                                    : std::abs(T.Coefficient) == Row;
         }))
       Add({Row, {}}, false);
-  // A stride that comes with a smaller one in the same offset is surely that of
-  // a row. One that comes alone may be a diagonal's, which is no multiple of a
-  // row.
+  // The 1000 of `a[i * 1000 + j]`, with a smaller stride in the same offset, is
+  // surely that of a row. The 1001 of `a[i * 1001]` may be a diagonal's, so it
+  // counts only if it is a multiple or a divisor of the others.
   std::vector<Term> Alone;
   for (const std::vector<Term> &Side : Sides)
     for (const Term &T : Side) {
@@ -234,8 +234,7 @@ ExprRef OffsetPair::inOtherRows() const {
 static Conditions withTableBounds(Conditions Given, const Polynomial &P) {
   forEachNode(P.toExpr(), [&](const ExprRef &Read) {
     if (Read->Kind != Op::Load || !Read->Memory ||
-        Read->Memory->Kind != Storage::Constant || isFloat(Read->Ty) ||
-        Read->Ty == Type::Bool)
+        Read->Memory->Kind != Storage::Constant || !isInteger(Read->Ty))
       return;
     const std::vector<uint8_t> &Table = Read->Memory->Contents;
     unsigned Size = sizeOf(Read->Ty);
@@ -243,9 +242,8 @@ static Conditions withTableBounds(Conditions Given, const Polynomial &P) {
       return;
     int64_t Low = INT64_MAX, High = INT64_MIN;
     for (size_t At = 0; At + Size <= Table.size(); At += Size) {
-      int64_t Bits = 0;
-      std::memcpy(&Bits, &Table[At], Size);
-      int64_t Value = cast(Read->Ty, i64(Bits))->Int;
+      int64_t Value =
+          tableEntry(Read->Ty, Read->Memory, static_cast<int64_t>(At))->Int;
       Low = std::min(Low, Value);
       High = std::max(High, Value);
     }

@@ -28,7 +28,7 @@ public:
   std::vector<Stride> Strides;
 
   /// If the two lie a constant number of declared rows apart, keeps only the
-  /// strides that show it. That spares the solver many questions.
+  /// strides that show it. That saves the solver many questions.
   void settleByRows();
   /// Whether their steps alone keep the two apart, as with `p[i].x` and
   /// `p[j].y`.

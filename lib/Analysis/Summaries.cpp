@@ -30,9 +30,7 @@ struct Family {
     Access All = First;
     const Var *Member = Known.makeCounter();
     All.Reach.Loops.push_back({Member, i64(Low / Step), i64(High / Step + 1)});
-    std::vector<ExprRef> Operands = First.Place->Ops;
-    Operands[0] = Operands[0] + use(Member) * Step;
-    All.Place = withOps(First.Place, Operands);
+    All.Place = withOffset(First.Place, First.offset() + use(Member) * Step);
     return All;
   }
 };

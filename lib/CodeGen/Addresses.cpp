@@ -3,6 +3,7 @@
 #include "CodeGen/Addresses.h"
 
 #include "IR/Build.h"
+#include "Symbolic/Polynomial.h"
 
 #include <numeric>
 
@@ -56,32 +57,13 @@ bool storesPointersIn(Stmts Code, const Array *Memory) {
   });
 }
 
-static Congruence congruenceOf(const ExprRef &E) {
-  // Larger numbers are no struct's layout, and their products might overflow.
-  auto IsSmall = [](int64_t N) { return llvm::isInt<31>(N); };
-  constexpr Congruence Any = {0, 1};
-  if (E->Kind == Op::Int)
-    return IsSmall(E->Int) ? Congruence{E->Int, 0} : Any;
-  if (E->Kind != Op::Add && E->Kind != Op::Sub && E->Kind != Op::Mul)
-    return Any;
-  Congruence A = congruenceOf(E->Ops[0]), B = congruenceOf(E->Ops[1]);
-  Congruence Result = E->Kind == Op::Mul
-                          ? Congruence{A.Offset * B.Offset,
-                                       std::gcd(A.Stride * B.Stride,
-                                                std::gcd(A.Stride * B.Offset,
-                                                         A.Offset * B.Stride))}
-                          : Congruence{E->Kind == Op::Add ? A.Offset + B.Offset
-                                                          : A.Offset - B.Offset,
-                                       std::gcd(A.Stride, B.Stride)};
-  return IsSmall(Result.Offset) && IsSmall(Result.Stride) ? Result : Any;
-}
-
 Congruence slotsOf(Stmts Code, const Array *Rows) {
   std::optional<Congruence> All;
   forEachNode(Code, [&](const ExprRef &E) {
     if (E->Kind != Op::Load || E->Memory != Rows)
       return;
-    Congruence Own = congruenceOf(E->Ops[1]->Ops[0]);
+    sym::Polynomial Slot(E->Ops[1]->Ops[0]);
+    Congruence Own = {Slot.constantTerm(), Slot.stride()};
     if (All)
       Own.Stride =
           std::gcd(std::gcd(Own.Stride, All->Stride), Own.Offset - All->Offset);

@@ -6,6 +6,7 @@
 #include "CodeGen/Launcher.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Sorts.h"
 
 using namespace accc::ir;
 using namespace accc::schedule;
@@ -104,11 +105,10 @@ static std::string embed(const Program &Device, const ProgramText &Printed,
 }
 
 static bool computesFloats(const Region &R) {
-  bool Found = llvm::any_of(R.Entry, [](const Input &In) {
-    return anyNode(In.Value, roundsOrRaises);
-  });
-  forEachNode(R.Stmts, [&](const ExprRef &E) { Found |= roundsOrRaises(*E); });
-  return Found;
+  return anyOperation(R.Stmts, roundsOrRaises) ||
+         llvm::any_of(R.Entry, [](const Input &In) {
+           return anyNode(In.Value, roundsOrRaises);
+         });
 }
 
 static std::string flagsOf(const Region &R, const Plan &P) {

@@ -6,6 +6,7 @@
 #include "Frontend/StatusFlow.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/Sorts.h"
 #include "IR/Walk.h"
 
 using namespace clang;
@@ -22,11 +23,10 @@ static bool mayReportError(const ir::Expr &E) {
 /// A routine of another file may do anything.
 static bool mayDo(const ir::Region &R,
                   function_ref<bool(const ir::Expr &)> Test) {
-  return ir::anyStmt(R.Stmts, [&](const ir::Stmt &S) {
-    return ir::asEffect(S, ir::Intrinsic::CallRoutine) ||
-           any_of(ir::exprsOf(S),
-                  [&](const ir::ExprRef &E) { return ir::anyNode(E, Test); });
-  });
+  return ir::anyOperation(R.Stmts, Test) ||
+         ir::anyStmt(R.Stmts, [](const ir::Stmt &S) {
+           return ir::asEffect(S, ir::Intrinsic::CallRoutine) != nullptr;
+         });
 }
 
 StatusTests::StatusTests(const Unit &U)

@@ -2,56 +2,23 @@
 
 #include "IR/Build.h"
 
-#include "llvm/Support/MathExtras.h"
-
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace accc::ir {
 
-unsigned sizeOf(Type Ty) {
-  switch (Ty) {
-  case Type::Bool:
-  case Type::I8:
-  case Type::U8:
-    return 1;
-  case Type::I16:
-  case Type::U16:
-    return 2;
-  case Type::I32:
-  case Type::U32:
-  case Type::F32:
-    return 4;
-  default:
-    return 8;
-  }
-}
-
-bool isFloat(Type Ty) { return Ty == Type::F32 || Ty == Type::F64; }
-
-bool isSigned(Type Ty) {
-  return Ty == Type::I8 || Ty == Type::I16 || Ty == Type::I32 ||
-         Ty == Type::I64;
-}
-
-bool widens(Type From, Type To) {
-  if (isFloat(From) || isFloat(To) || To == Type::Bool)
-    return false;
-  return From == Type::Bool ||
-         (sizeOf(From) < sizeOf(To) && (isSigned(To) || !isSigned(From)));
-}
-
 static ExprRef make(Expr E) { return std::make_shared<Expr>(std::move(E)); }
 
 static int64_t wrap(Type Ty, int64_t Value) {
   if (Ty == Type::Bool)
     return Value != 0;
-  unsigned Spare = 64 - 8 * sizeOf(Ty);
-  uint64_t Top = static_cast<uint64_t>(Value) << Spare;
-  return isSigned(Ty) ? static_cast<int64_t>(Top) >> Spare
-                      : static_cast<int64_t>(Top >> Spare);
+  unsigned Unused = 64 - 8 * sizeOf(Ty);
+  uint64_t Top = static_cast<uint64_t>(Value) << Unused;
+  return isSigned(Ty) ? static_cast<int64_t>(Top) >> Unused
+                      : static_cast<int64_t>(Top >> Unused);
 }
 
 ExprRef constant(Type Ty, int64_t Value) {
@@ -295,6 +262,12 @@ ExprRef withOps(const ExprRef &E, std::vector<ExprRef> Ops) {
   }
 }
 
+ExprRef withOffset(const ExprRef &Place, ExprRef Offset) {
+  std::vector<ExprRef> Ops = Place->Ops;
+  Ops[0] = std::move(Offset);
+  return withOps(Place, std::move(Ops));
+}
+
 bool same(const ExprRef &A, const ExprRef &B) {
   if (A == B)
     return true;
@@ -354,17 +327,20 @@ ExprRef either(const ExprRef &A, const ExprRef &B) {
 ExprRef negate(const ExprRef &Condition) { return unary(Op::Not, Condition); }
 
 ExprRef addressOf(const Array *Memory) {
-  return std::make_shared<Expr>(
-      Expr{.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
+  return make({.Kind = Op::AddressOf, .Ty = Type::Ptr, .Memory = Memory});
 }
 
 ExprRef bitcast(Type Ty, const ExprRef &Value) {
-  return std::make_shared<Expr>(Expr{Op::Bitcast, Ty, {Value}});
+  return make({.Kind = Op::Bitcast, .Ty = Ty, .Ops = {Value}});
 }
 
 bool mayDivideBadly(const Expr &E) {
   return (E.Kind == Op::Div || E.Kind == Op::Rem) && !isFloat(E.Ty) &&
          llvm::is_contained({0, -1}, asInt(E.Ops[1]).value_or(0));
+}
+
+ExprRef clampedIndex(const ExprRef &Index, const ExprRef &Count) {
+  return minOf(maxOf(Index, i64(0)), Count - 1);
 }
 
 ExprRef passesBetween(const ExprRef &Begin, const ExprRef &End) {

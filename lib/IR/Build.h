@@ -34,6 +34,8 @@ ExprRef call(Type Ty, Intrinsic Callee, std::vector<ExprRef> Args = {});
 
 /// \p E with other operands, folded again.
 ExprRef withOps(const ExprRef &E, std::vector<ExprRef> Ops);
+/// The Load \p Place, at another offset or address.
+ExprRef withOffset(const ExprRef &Place, ExprRef Offset);
 
 std::optional<int64_t> asInt(const ExprRef &E);
 /// The variable that \p E is, or null.
@@ -62,6 +64,9 @@ ExprRef le(const ExprRef &A, const ExprRef &B);
 ExprRef both(const ExprRef &A, const ExprRef &B);
 ExprRef either(const ExprRef &A, const ExprRef &B);
 ExprRef negate(const ExprRef &Condition);
+/// \p Index within [0, \p Count). That changes no valid index, but shows
+/// analysis its range.
+ExprRef clampedIndex(const ExprRef &Index, const ExprRef &Count);
 
 // An empty loop may go from INT_MAX to INT_MIN, where `End - Begin` and
 // `End - 1` overflow. These two do not.

@@ -26,11 +26,12 @@ void replaceStmts(Body &List, llvm::function_ref<Body(Stmt &)> Change) {
   });
 }
 
-void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test) {
-  llvm::erase_if(List, Test);
+bool eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test) {
+  bool Changed = std::erase_if(List, Test) > 0;
   for (Stmt &S : List)
     for (Body *Inner : bodiesOf(S))
-      eraseStmts(*Inner, Test);
+      Changed |= eraseStmts(*Inner, Test);
+  return Changed;
 }
 
 Body withoutLines(Body List) {
@@ -40,12 +41,12 @@ Body withoutLines(Body List) {
 
 void renewCounters(Body &List, Symbols &Names) {
   replaceStmts(List, [&](Stmt &S) {
-    if (auto *Loop = S.as<For>()) {
-      const Var *Old = Loop->Counter;
-      Loop->Counter = Names.makeVar(Old->Name, Old->Ty);
-      substitute(Loop->Stmts, {{Old, use(Loop->Counter)}});
-    }
-    return Body{std::move(S)};
+    const Var *Counter = counterOf(S);
+    Body Loop;
+    Loop.push_back(std::move(S));
+    if (Counter)
+      renewVar(Loop, Counter, Names);
+    return Loop;
   });
 }
 
@@ -58,7 +59,7 @@ Substitution renewVars(Body &List, const VarSet &Vars, Symbols &Names) {
     if (ExprRef New = Fresh.lookup(V))
       V = asVar(New);
   };
-  replaceStmts(List, [&](Stmt &S) {
+  expandStmts(List, [&](Stmt &S, Body &Out) {
     if (auto *Declaration = S.as<Declare>())
       Renew(Declaration->Variable);
     else if (auto *Set = S.as<Assign>())
@@ -67,9 +68,15 @@ Substitution renewVars(Body &List, const VarSet &Vars, Symbols &Names) {
       Renew(Update->Old);
     else if (auto *Loop = S.as<For>())
       Renew(Loop->Counter);
-    return Body{std::move(S)};
+    else if (auto *Keys = S.as<Sort>())
+      Renew(Keys->Index);
+    Out.push_back(std::move(S));
   });
   return Fresh;
+}
+
+const Var *renewVar(Body &List, const Var *V, Symbols &Names) {
+  return asVar(renewVars(List, VarSet(&V, &V + 1), Names).at(V));
 }
 
 void moveToMemory(Body &List, const Substitution &Places) {

@@ -10,8 +10,9 @@ namespace accc::ir {
 
 /// Replaces each statement, inner ones first, by what \p Expand appends.
 void expandStmts(Body &List, llvm::function_ref<void(Stmt &, Body &)> Expand);
-/// Removes the statements, at any depth, that pass \p Test.
-void eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
+/// Removes the statements, at any depth, that pass \p Test. Returns whether any
+/// did.
+bool eraseStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
 /// Calls \p Change on each statement, inner ones first; it returns what is to
 /// stand in the statement's place.
 void replaceStmts(Body &List, llvm::function_ref<Body(Stmt &)> Change);
@@ -21,6 +22,7 @@ Body withoutLines(Body List);
 void renewCounters(Body &List, Symbols &Names);
 /// Gives a copy variables of its own for \p Vars. Returns what stands for each.
 Substitution renewVars(Body &List, const VarSet &Vars, Symbols &Names);
+const Var *renewVar(Body &List, const Var *V, Symbols &Names);
 /// Keeps the variables of \p Places there instead.
 void moveToMemory(Body &List, const Substitution &Places);
 /// Puts \p New wherever \p List has \p Old.

@@ -31,6 +31,27 @@ std::vector<ExprRef> unguardedLoads(Stmts List) {
   return Found;
 }
 
+unsigned nodeCount(const ExprRef &E) {
+  unsigned Count = 1;
+  for (const ExprRef &Operand : E->Ops)
+    Count += nodeCount(Operand);
+  return Count;
+}
+
+llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition) {
+  if (Condition->Kind != Op::And)
+    return {Condition};
+  auto All = conjunctsOf(Condition->Ops[0]);
+  All.append(conjunctsOf(Condition->Ops[1]));
+  return All;
+}
+
+ExprRef opposite(const ExprRef &Condition) {
+  if (Condition->Kind != Op::Or)
+    return negate(Condition);
+  return both(opposite(Condition->Ops[0]), opposite(Condition->Ops[1]));
+}
+
 ExprRef inElements(const ExprRef &Bytes, int64_t Size) {
   const std::vector<ExprRef> &Ops = Bytes->Ops;
   if (Size == 1)

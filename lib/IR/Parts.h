@@ -7,6 +7,7 @@
 #include "IR/Stmt.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace accc::ir {
 
@@ -23,6 +24,12 @@ inline ExprRef guardOfOperand(const ExprRef &E, size_t Index) {
     return nullptr;
   return E->Kind == Op::Or || Index == 2 ? negate(E->Ops[0]) : E->Ops[0];
 }
+
+unsigned nodeCount(const ExprRef &E);
+/// The operands of a chain of And.
+llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
+/// The negation, with `!(a || b)` as `!a && !b`.
+ExprRef opposite(const ExprRef &Condition);
 
 /// The Loads that are evaluated whenever \p E is.
 std::vector<ExprRef> unguardedLoads(const ExprRef &E);

@@ -106,7 +106,8 @@ struct While {
 };
 
 /// Puts in order the numbers that Key names for Index in [0, Count). Equal ones
-/// keep their order. Index is an I64 that only Key reads.
+/// keep their order. Index is an I64 that only Key reads, and nothing in Count
+/// or in the address of Key depends on those numbers.
 struct Sort {
   const Var *Index;
   ExprRef Count;

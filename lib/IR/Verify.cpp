@@ -73,6 +73,9 @@ static bool isWellTyped(const Stmt &S) {
     return (Ty == Type::I32 || Ty == Type::I64) && Loop->Begin->Ty == Ty &&
            Loop->End->Ty == Ty;
   }
+  if (const auto *Keys = S.as<Sort>())
+    return Keys->Key->Kind == Op::Load && Keys->Index->Ty == Type::I64 &&
+           Keys->Count->Ty == Type::I64;
   if (const auto *Call = S.as<Effect>())
     return fitsSignature(Call->Callee, std::nullopt, Call->Args);
   if (S.is<If>() || S.is<While>())
@@ -136,7 +139,7 @@ void Verifier::check(Stmts List) {
     if (const auto *Life = S.as<Declare>()) {
       Open(Life->Variable);
       Open(Life->Memory);
-    } else if (S.is<Atomic>() || S.is<For>()) {
+    } else if (S.is<Atomic>() || counterOf(S)) {
       Open(varSetBy(S));
     } else if (const auto *Set = S.as<Assign>()) {
       check(Set->Target);

@@ -50,6 +50,8 @@ SmallVector<ExprRef *, 2> exprsOf(Stmt &S) {
     return {&Loop->Condition};
   if (auto *Call = S.as<Effect>())
     return llvm::to_vector<2>(llvm::make_pointer_range(Call->Args));
+  if (auto *Keys = S.as<Sort>())
+    return {&Keys->Key, &Keys->Count};
   return {};
 }
 
@@ -60,11 +62,32 @@ SmallVector<ExprRef, 2> exprsOf(const Stmt &S) {
   return Exprs;
 }
 
-ExprRef placeWrittenBy(const Stmt &S) {
+LoopHints *hintsOf(Stmt &S) {
+  if (auto *Loop = S.as<For>())
+    return &Loop->Hints;
+  auto *Loop = S.as<While>();
+  return Loop ? &Loop->Hints : nullptr;
+}
+
+ExprRef placeAccessedBy(const Stmt &S) {
   if (const auto *Write = S.as<Store>())
     return Write->Place;
+  if (const auto *Keys = S.as<Sort>())
+    return Keys->Key;
   const auto *Update = S.as<Atomic>();
-  return Update && Update->Value ? Update->Place : nullptr;
+  return Update ? Update->Place : nullptr;
+}
+
+ExprRef placeWrittenBy(const Stmt &S) {
+  const auto *Update = S.as<Atomic>();
+  return Update && !Update->Value ? nullptr : placeAccessedBy(S);
+}
+
+const Var *counterOf(const Stmt &S) {
+  if (const auto *Keys = S.as<Sort>())
+    return Keys->Index;
+  const auto *Loop = S.as<For>();
+  return Loop ? Loop->Counter : nullptr;
 }
 
 const Var *varSetBy(const Stmt &S) {
@@ -72,8 +95,7 @@ const Var *varSetBy(const Stmt &S) {
     return Set->Target;
   if (const auto *Update = S.as<Atomic>())
     return Update->Old;
-  const auto *Loop = S.as<For>();
-  return Loop ? Loop->Counter : nullptr;
+  return counterOf(S);
 }
 
 void forEachStmt(Stmts List, function_ref<void(const Stmt &)> Visit) {
@@ -195,13 +217,21 @@ ExprRef rewrite(const ExprRef &E, ExprRewriter Rewrite) {
   return IsOperand ? Rebuilt : Rewrite(Rebuilt);
 }
 
-void rewrite(Body &List, ExprRewriter Rewrite) {
+bool rewrite(Body &List, ExprRewriter Rewrite) {
+  bool Changed = false;
   for (Stmt &S : List) {
     for (ExprRef *E : exprsOf(S))
-      *E = rewrite(*E, Rewrite);
+      Changed |= replaceExpr(*E, rewrite(*E, Rewrite));
     for (Body *Inner : bodiesOf(S))
-      rewrite(*Inner, Rewrite);
+      Changed |= rewrite(*Inner, Rewrite);
   }
+  return Changed;
+}
+
+bool replaceExpr(ExprRef &Slot, ExprRef Value) {
+  bool Changed = !same(Slot, Value);
+  Slot = std::move(Value);
+  return Changed;
 }
 
 static ExprRef replaced(const ExprRef &Node, const Substitution &Values) {

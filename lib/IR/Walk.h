@@ -23,11 +23,17 @@ using ExprRewriter = llvm::function_ref<ExprRef(const ExprRef &)>;
 /// The bodies directly inside \p S.
 llvm::SmallVector<Body *, 2> bodiesOf(Stmt &S);
 llvm::SmallVector<const Body *, 2> bodiesOf(const Stmt &S);
-/// The expressions of \p S itself, with the place of a store first.
+/// The expressions of \p S itself, with placeAccessedBy first.
 llvm::SmallVector<ExprRef *, 2> exprsOf(Stmt &S);
 llvm::SmallVector<ExprRef, 2> exprsOf(const Stmt &S);
-/// The Load that \p S writes, or null.
+/// Of a For or a While; else null.
+LoopHints *hintsOf(Stmt &S);
+/// The Load that names the place of a Store, an Atomic or a Sort; or null.
+ExprRef placeAccessedBy(const Stmt &S);
+/// The same, but null for an atomic read.
 ExprRef placeWrittenBy(const Stmt &S);
+/// The counter of a For or the index of a Sort, or null.
+const Var *counterOf(const Stmt &S);
 /// The variable that \p S itself sets (a counter too), or null.
 const Var *varSetBy(const Stmt &S);
 
@@ -49,11 +55,17 @@ bool anyNode(const ExprRef &E, llvm::function_ref<bool(const Expr &)> Test);
 template <typename T> bool contains(Stmts List) {
   return anyStmt(List, [](const Stmt &S) { return S.is<T>(); });
 }
+/// A For, a While, or a Sort, which is a loop over its keys.
+inline bool isLoop(const Stmt &S) { return counterOf(S) || S.is<While>(); }
 bool mentions(const ExprRef &E, const Var *V);
 bool mentions(const ExprRef &E, const VarSet &Vars);
 bool readsMemory(const ExprRef &E);
 /// Whether some division in \p E may trap.
 bool mayFault(const ExprRef &E);
+/// Whether \p E may be evaluated ahead of the tests that guard it.
+inline bool isSpeculatable(const ExprRef &E) {
+  return !readsMemory(E) && !mayFault(E);
+}
 
 VarSet varsRead(Stmts List);
 /// With the counters of loops.
@@ -69,7 +81,10 @@ bool leaves(Stmts List);
 /// Rebuilds from the leaves up; \p Rewrite sees each node with its new operands
 /// and returns it or its replacement. Places of stores are rewritten too.
 ExprRef rewrite(const ExprRef &E, ExprRewriter Rewrite);
-void rewrite(Body &List, ExprRewriter Rewrite);
+/// Returns whether anything changed.
+bool rewrite(Body &List, ExprRewriter Rewrite);
+/// Puts \p Value in \p Slot. Returns whether that is a change.
+bool replaceExpr(ExprRef &Slot, ExprRef Value);
 ExprRef substitute(const ExprRef &E, const Substitution &Values);
 void substitute(Body &List, const Substitution &Values);
 

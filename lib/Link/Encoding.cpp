@@ -25,7 +25,7 @@ namespace {
 /// Its number is raised whenever a list of fields or an enumeration changes,
 /// or the id or the arguments of an obstacle's message.
 /// Hints are left out: declared rows, and Capture::IsVariable.
-constexpr StringRef Magic = "accc module 2\n";
+constexpr StringRef Magic = "accc module 3\n";
 
 // clang-format off
 void fields(auto &IO, Location &X) { IO(X.File, X.Line, X.Column); }

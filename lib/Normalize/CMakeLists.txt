@@ -1,1 +1,1 @@
-add_component(Normalize USES accc-Symbolic accc-IR PRECOMPILE Passes.h)
+add_component(Normalize USES accc-Symbolic accc-IR PRECOMPILE Steps.h)

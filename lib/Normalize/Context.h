@@ -1,10 +1,11 @@
-//===- Context.h - What the passes share ------------------------*- C++ -*-===//
+//===- Context.h - What the steps share -------------------------*- C++ -*-===//
 
 #ifndef ACCC_NORMALIZE_CONTEXT_H
 #define ACCC_NORMALIZE_CONTEXT_H
 
 #include "IR/Build.h"
 #include "IR/Edit.h"
+#include "IR/Parts.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
 #include "Symbolic/Bounds.h"
@@ -29,7 +30,7 @@ struct Extent {
   bool IsView;
 };
 
-/// A region on its way to normal form. Until the last pass no statement
+/// A region on its way to normal form. Until finishEntry no statement
 /// assigns an Input: a place that the region changes has a second variable,
 /// which Stmts begin by setting and which is the source of its Result.
 class Context {
@@ -57,7 +58,7 @@ public:
 
   Region &R;
   std::vector<Extent> Extents;
-  /// The program's arrays, for the pass that completes their descriptions.
+  /// The program's arrays, whose descriptions describeArrays completes.
   std::vector<Array *> ProgramArrays;
   /// For Inputs that are pointers: a Load that tells what they point to.
   llvm::DenseMap<const Var *, ExprRef> Pointees;
@@ -70,43 +71,6 @@ private:
   /// Each Input's place in Region::Entry.
   llvm::DenseMap<const Var *, size_t> Inputs;
 };
-
-/// What a run of statements may change.
-struct Changes {
-  explicit Changes(Stmts List);
-  /// Whether \p E has one value throughout. Pointers must be resolved.
-  bool spare(const ExprRef &E) const;
-
-  /// Notes that \p E is about to be moved past these changes. If it loads from
-  /// another array than they store to, the launch must test that the two are
-  /// apart.
-  void relyOnSparing(const ExprRef &E, Region &R) const;
-
-  VarSet Vars;
-  ArraySet DeclaredArrays;
-  std::vector<ExprRef> Places;
-};
-
-/// Whether two accesses are to different arrays or rows of the program, which
-/// only the launch can show to be apart.
-bool mayAlias(const Expr &A, const Expr &B);
-/// Whether two accesses to arrays may ever touch a common byte.
-bool mayShareBytes(const Expr &A, const Expr &B);
-
-/// Whether \p E may not be evaluated ahead of the tests that guard it.
-bool canFault(const ExprRef &E);
-unsigned nodeCount(const ExprRef &E);
-
-/// The operands of a chain of And.
-llvm::SmallVector<ExprRef, 2> conjunctsOf(const ExprRef &Condition);
-/// The negation, with `!(a || b)` as `!a && !b`.
-ExprRef opposite(const ExprRef &Condition);
-LoopHints *hintsOf(Stmt &S);
-
-// Edits that return whether they changed anything.
-bool update(ExprRef &Slot, ExprRef Value);
-bool updateExprs(Body &List, ExprRewriter Rewrite);
-bool removeStmts(Body &List, llvm::function_ref<bool(const Stmt &)> Test);
 
 } // namespace accc::norm
 

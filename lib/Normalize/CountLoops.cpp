@@ -12,7 +12,7 @@
 #include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Normalize/ExitTests.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Normalize/TripCount.h"
 #include "Normalize/Wrapping.h"
 
@@ -26,8 +26,8 @@ static ExprRef startingValue(const Var *V, Stmts Before,
     if (!Changes(Before[I]).Vars.contains(V))
       continue;
     const auto *Set = Before[I].as<Assign>();
-    if (Set && InLoop.spare(Set->Value) &&
-        Changes(Before.drop_front(I + 1)).spare(Set->Value))
+    if (Set && InLoop.preserves(Set->Value) &&
+        Changes(Before.drop_front(I + 1)).preserves(Set->Value))
       return Set->Value;
     break;
   }
@@ -44,7 +44,7 @@ static bool stepsThroughData(Stmts LoopBody, const Var *Counter) {
   Stmts FromStep = LoopBody.drop_until(
       [&](const Stmt &S) { return varsWritten(S).contains(Counter); });
   return Indexes && !leaves(FromStep) && anyStmt(LoopBody, [](const Stmt &S) {
-           return (S.is<While>() || S.is<For>()) && !arraysWritten(S).empty();
+           return isLoop(S) && !arraysWritten(S).empty();
          });
 }
 
@@ -95,7 +95,7 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
                         const Substitution &Starts) {
   While &Loop = *S.as<While>();
   Type Ty = Count.Trips->Ty;
-  ExprRef Zero = constant(Ty, 0), Passes = maxOf(Count.Trips, Zero);
+  ExprRef Zero = constant(Ty, 0), Taken = maxOf(Count.Trips, Zero);
   bool IsPlain = Count.Counter && asInt(Count.Step) == 1;
   bool IsUsers = IsPlain && !Count.Counter->Name.starts_with('_');
   const Var *Index = C.makeVar(IsUsers ? Count.Counter->Name : "trip", Ty);
@@ -116,12 +116,11 @@ Body LoopCounter::build(Stmt &S, const TripCount &Count, const Steps &Advancing,
                     : Count.First + Trips * Count.Step;
     };
     ExprRef Now = IsPlain ? use(Index) : Fixed(ValueAfter(use(Index)));
-    restartEachPass(C, Loop.Stmts, V, Now);
+    restartEachIteration(C, Loop.Stmts, V, Now);
     if (leaves(Loop.Stmts))
       Loop.Stmts.insert(Loop.Stmts.begin(),
                         {Assign{V, cast(V->Ty, Now)}, S.Where});
-    ExprRef Last =
-        IsPlain ? maxOf(Count.First, Count.Stop) : ValueAfter(Passes);
+    ExprRef Last = IsPlain ? maxOf(Count.First, Count.Stop) : ValueAfter(Taken);
     After.push_back({Assign{V, cast(V->Ty, Fixed(Last))}, S.Where});
   }
   Code.push_back({For{Index, IsPlain ? Fixed(Count.First) : Zero,
@@ -177,12 +176,12 @@ bool LoopCounter::convert(Stmt &S, bool TestsLast, Body &Out) {
     Count->Stop = maxOf(Count->Stop, Count->First + 1);
   }
   Needs.commit();
-  InBody.relyOnSparing(Loop.Condition, C.R);
+  InBody.relyOnPreserving(Loop.Condition, C.R);
   for (const auto &[V, Step] : Advancing) {
-    InBody.relyOnSparing(Step, C.R);
+    InBody.relyOnPreserving(Step, C.R);
     if (readsMemory(Starts[V]))
-      Changes(Before).relyOnSparing(Starts[V], C.R);
-    InBody.relyOnSparing(Starts[V], C.R);
+      Changes(Before).relyOnPreserving(Starts[V], C.R);
+    InBody.relyOnPreserving(Starts[V], C.R);
   }
   Body Code = build(S, *Count, Advancing, Starts);
   if (Count->Overruns)
@@ -215,7 +214,7 @@ bool LoopCounter::convertCapped(const Stmt &S, Body &Out) {
   Steps Advancing = stepsIn(S.as<While>()->Stmts);
   ExprRef Cap, Others = boolean(true);
   for (const ExprRef &Test : conjunctsOf(S.as<While>()->Condition))
-    if (!Cap && !canFault(Test) && !readsMemory(Test) &&
+    if (!Cap && isSpeculatable(Test) &&
         llvm::any_of(Advancing,
                      [&](auto &Step) { return mentions(Test, Step.first); }))
       Cap = Test;

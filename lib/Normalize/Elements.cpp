@@ -1,8 +1,7 @@
-//===- Elements.cpp - The size and alignment of elements ------------------===//
+//===- Elements.cpp - The size of each array's elements -------------------===//
 
-#include "IR/Messages.h"
 #include "Normalize/Naming.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Polynomial.h"
 #include "Symbolic/Simplify.h"
 
@@ -10,33 +9,9 @@
 
 namespace accc::norm {
 
-static bool isMisaligned(const Expr &Access) {
-  Polynomial Offset = Polynomial::linear(Access.Ops[0]);
-  int64_t Size = sizeOf(Access.Ty);
-  return Offset.constantTerm() % std::gcd(Offset.stride(), Size) != 0;
-}
-
-static void refuseMisaligned(Body &Code) {
-  expandStmts(Code, [](Stmt &S, Body &Out) {
-    ExprRef Found;
-    for (ExprRef *E : exprsOf(S))
-      forEachNode(*E, [&](const ExprRef &Node) {
-        if (Node->Kind == Op::Load && isMisaligned(*Node))
-          Found = Node;
-      });
-    if (Found) {
-      std::string Name =
-          Found->Spelling.empty() ? Found->Memory->Name : Found->Spelling;
-      Out.push_back(obstacle(S.Where, msg::MisalignedAccess(Name),
-                             msg::NotAtMultiple(Name),
-                             msg::CopyBytesOrAlign()));
-    }
-    Out.push_back(std::move(S));
-  });
-}
-
-/// `p[i].x` differs from `a[2 * i]` only in its spelling, or in two
-/// accesses that are spelled alike, as the members of a copied element are.
+/// The stride is the element's size in `p[i].x`, but not in `a[2 * i]`. Members
+/// show in the spelling, or in two accesses at different offsets that are
+/// spelled alike, as when an element is copied.
 static unsigned elementBytes(llvm::ArrayRef<ExprRef> Accesses) {
   int64_t Stride = 0;
   unsigned Widest = 1;
@@ -67,7 +42,6 @@ bool describeArrays(Context &C) {
         C.Pointees.lookup(Memory->Base ? asVar(Memory->Base) : nullptr);
     Memory->IndexBytes = Pointer ? Pointer->PointeeBytes : Memory->ElementBytes;
   }
-  refuseMisaligned(C.R.Stmts);
   return true;
 }
 

@@ -1,13 +1,13 @@
 //===- Entry.cpp - What the host computes before the region ---------------===//
 
 #include "IR/Intrinsics.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
 bool readCaptures(Context &C) {
   llvm::DenseMap<int64_t, const Var *> Inputs;
-  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
+  bool Changed = rewrite(C.R.Stmts, [&](const ExprRef &Node) {
     if (Node->Kind != Op::Capture)
       return Node;
     const Var *&V = Inputs[Node->Int];
@@ -19,7 +19,7 @@ bool readCaptures(Context &C) {
                      Node);
     return use(V);
   });
-  Changed |= removeStmts(C.R.Stmts, [&](const Stmt &S) {
+  Changed |= eraseStmts(C.R.Stmts, [&](const Stmt &S) {
     const Effect *Said = asEffect(S, Intrinsic::Original);
     if (Said)
       C.Originals[Said->Args[0]->Memory] = Said->Args[1];
@@ -30,7 +30,7 @@ bool readCaptures(Context &C) {
 
 /// Makes the source of \p Last an Input. It takes over the load of its place,
 /// and the Input that did that becomes a copy.
-static void seatResult(Context &C, const Result &Last) {
+static void loadAtEntry(Context &C, const Result &Last) {
   std::vector<Input> &Entry = C.R.Entry;
   auto Loader = llvm::find_if(Entry, [&](const Input &Step) {
     return Step.Value->Kind == Op::Load &&
@@ -68,8 +68,8 @@ static void dropUnusedInputs(Region &R) {
     Note(Last.Address);
   }
   for (const Input &Step : llvm::reverse(R.Entry)) {
-    // A place may have dropped out just because it is taken not to change, so
-    // the launch must still test that.
+    // A load may be unused only because a step took it that no store changes
+    // it. The launch tests that for the loads that stay.
     if (Step.Value->Kind == Op::Load && !Step.HostCopy)
       Used.insert(Step.Target);
     if (Used.contains(Step.Target))
@@ -79,23 +79,10 @@ static void dropUnusedInputs(Region &R) {
       R.Entry, [&](const Input &Step) { return !Used.contains(Step.Target); });
 }
 
-/// Passes that copy code copy its labels too.
-static void renewLabels(Context &C, Body &List,
-                        llvm::DenseMap<unsigned, unsigned> &Labels) {
-  for (Stmt &S : List) {
-    if (auto *Labelled = S.as<Block>())
-      Labelled->Label = Labels[Labelled->Label] = C.R.Names.makeLabel();
-    if (auto *Jump = S.as<Leave>())
-      Jump->Label = Labels[Jump->Label];
-    for (Body *Inner : bodiesOf(S))
-      renewLabels(C, *Inner, Labels);
-  }
-}
-
 bool finishEntry(Context &C) {
   Region &R = C.R;
   for (const Result &Last : R.Results)
-    seatResult(C, Last);
+    loadAtEntry(C, Last);
   Substitution Captures;
   for (Input &Step : R.Entry) {
     if (Step.Value->Kind == Op::Capture)
@@ -104,8 +91,6 @@ bool finishEntry(Context &C) {
       Step.Value = substitute(Step.Value, Captures);
   }
   dropUnusedInputs(R);
-  llvm::DenseMap<unsigned, unsigned> Labels;
-  renewLabels(C, R.Stmts, Labels);
   return true;
 }
 

@@ -10,7 +10,7 @@
 
 #include "Normalize/ExitTests.h"
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
@@ -54,7 +54,7 @@ static bool raiseExitTest(Block &Around) {
     return false;
   Exits = substitute(Exits, Values);
   // The error branch may be what keeps the test from faulting.
-  if (MayTrap && (canFault(Exits) || asInt(Loop.Condition) != 1))
+  if (MayTrap && (!isSpeculatable(Exits) || asInt(Loop.Condition) != 1))
     return false;
   // A search keeps its break.
   bool IsFirstTest = asInt(Loop.Condition) == 1;

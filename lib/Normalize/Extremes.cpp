@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/Inductions.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Simplify.h"
 
 namespace accc::norm {
@@ -49,14 +49,14 @@ static bool keepValue(Context &C, const For &Loop, Stmt &S, Body &Before) {
   ExprRef Next = substitute(Best, {{Index, NewIndex}});
   // The starting index may be any value, so an unknown stands for it.
   ExprRef AtStart = substitute(Best, {{Index, use(C.cloneVar(Index))}});
-  if (!InLoop.spare(Next) || !InLoop.spare(AtStart) ||
+  if (!InLoop.preserves(Next) || !InLoop.preserves(AtStart) ||
       !same(simplified(Next), simplified(Rival)) ||
       assignmentsTo(Index, Loop.Stmts) != 1 || contains<Trap>(Loop.Stmts) ||
       leaves(Loop.Stmts) || anyStmt(Loop.Stmts, [&](const Stmt &Part) {
         return Part.is<Declare>() && Part.as<Declare>()->Variable == Index;
       }))
     return false;
-  InLoop.relyOnSparing(Next, C.R);
+  InLoop.relyOnPreserving(Next, C.R);
   const Var *Kept = C.makeVar("value_at_" + Index->Name, Best->Ty);
   Before.push_back({Declare{Kept}, S.Where});
   Before.push_back({Assign{Kept, select(lt(Loop.Begin, Loop.End), Best,
@@ -106,7 +106,7 @@ bool boundFoundIndices(Context &C) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     const auto *Loop = S.as<For>();
     const Var *Index = Loop && !leaves(S) ? indexFoundBy(*Loop) : nullptr;
-    // In arrays that stay as they are, the launch can find the index itself.
+    // If the region writes none of its arrays, an inspector can run the search.
     if (!InSubscripts.contains(Index) ||
         llvm::none_of(Out,
                       [&](auto &Prior) { return varSetBy(Prior) == Index; }) ||
@@ -121,10 +121,8 @@ bool boundFoundIndices(Context &C) {
     };
     ExprRef Low = minOf(Signed(use(Index)), Signed(Loop->Begin)),
             High = maxOf(Signed(use(Index)), Signed(onePassBefore(Loop->End)));
-    const Var *Found = C.cloneVar(Index);
     Body Search = {S};
-    substitute(Search, {{Index, use(Found)}});
-    retarget(Search, Index, Found);
+    const Var *Found = renewVar(Search, Index, C.R.Names);
     Out.push_back({Declare{Found}, S.Where});
     Out.push_back({Assign{Found, use(Index)}, S.Where});
     append(Out, Search);

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Parts.h"
-#include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 

@@ -15,13 +15,14 @@
 #include "Normalize/Inductions.h"
 
 #include "IR/Parts.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Polynomial.h"
 #include "Symbolic/Simplify.h"
 
 namespace accc::norm {
 
-/// Values in terms of those at the start of the pass; null where not known.
+/// Values in terms of those at the start of the iteration; null where not
+/// known.
 using State = llvm::MapVector<const Var *, ExprRef>;
 
 static ExprRef valueIn(const State &Now, const Var *V) {
@@ -38,7 +39,7 @@ static ExprRef evaluate(const ExprRef &E, const State &Now,
       IsKnown &=
           (Values[Node->Variable] = valueIn(Now, Node->Variable)) != nullptr;
     else if (Node->Kind == Op::Load)
-      IsKnown = IsKnown && InLoop.spare(Node);
+      IsKnown = IsKnown && InLoop.preserves(Node);
   });
   ExprRef Value = IsKnown ? substitute(E, Values) : nullptr;
   return Value && nodeCount(Value) <= MaxNodes ? Value : nullptr;
@@ -90,20 +91,9 @@ Steps stepsIn(Stmts LoopBody) {
   Steps Found;
   for (const auto &[V, Value] : AtEnd)
     if (ExprRef Step = Value ? excess(Value, V) : nullptr;
-        Step && InLoop.spare(Step))
+        Step && InLoop.preserves(Step))
       Found[V] = simplified(Step);
   return Found;
-}
-
-void retarget(Body &List, const Var *From, const Var *To) {
-  for (Stmt &S : List) {
-    if (auto *Set = S.as<Assign>(); Set && Set->Target == From)
-      Set->Target = To;
-    if (auto *Update = S.as<Atomic>(); Update && Update->Old == From)
-      Update->Old = To;
-    for (Body *Inner : bodiesOf(S))
-      retarget(*Inner, From, To);
-  }
 }
 
 /// \p E, a sum that holds \p Narrowed, with \p Value in its place; or null.
@@ -121,9 +111,8 @@ static ExprRef widened(const ExprRef &E, const ExprRef &Narrowed,
              : nullptr;
 }
 
-void restartEachPass(Context &C, Body &LoopBody, const Var *V,
-                     const ExprRef &Value) {
-  const Var *Copy = C.cloneVar(V);
+void restartEachIteration(Context &C, Body &LoopBody, const Var *V,
+                          const ExprRef &Value) {
   ExprRef Narrowed = cast(V->Ty, Value);
   auto Changed = llvm::find_if(
       LoopBody, [&](const Stmt &S) { return varsWritten(S).contains(V); });
@@ -138,26 +127,22 @@ void restartEachPass(Context &C, Body &LoopBody, const Var *V,
     ExprRef Wide = Widens ? widened(Node->Ops[0], Narrowed, Value) : nullptr;
     return Wide ? cast(Node->Ty, Wide) : Node;
   });
-  substitute(Rest, {{V, use(Copy)}});
-  retarget(Rest, V, Copy);
+  const Var *Copy = renewVar(Rest, V, C.R.Names);
   Location Where = Rest.empty() ? Location{} : Rest.front().Where;
   LoopBody.insert(LoopBody.begin(),
                   {{Declare{Copy}, Where}, {Assign{Copy, Narrowed}, Where}});
   std::move(Rest.begin(), Rest.end(), std::back_inserter(LoopBody));
 }
 
-/// Whether only sums, products and conversions that keep its bits lead from
-/// \p E to \p V.
-static bool isWholeTermOf(const ExprRef &E, const Var *V) {
+bool isTermOf(const ExprRef &E, const Var *V) {
   if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Cast}, E->Kind))
     return asVar(E) == V;
   return isInteger(E->Ty) && sizeOf(E->Ty) >= sizeOf(V->Ty) &&
-         llvm::any_of(E->Ops,
-                      [&](auto &Part) { return isWholeTermOf(Part, V); });
+         llvm::any_of(E->Ops, [&](auto &Part) { return isTermOf(Part, V); });
 }
 
 /// The variables that \p LoopBody advances in another type, and so may wrap.
-/// One that is a term of a subscript in every pass does not.
+/// One that is a term of a subscript in every iteration does not.
 static VarSet wrappingVars(Stmts LoopBody) {
   State AtEnd;
   execute(LoopBody, AtEnd, Changes(LoopBody));
@@ -170,21 +155,22 @@ static VarSet wrappingVars(Stmts LoopBody) {
   if (!Wrapping.empty())
     for (const ExprRef &Access : unguardedLoads(LoopBody))
       Wrapping.remove_if(
-          [&](const Var *V) { return isWholeTermOf(Access->Ops[0], V); });
+          [&](const Var *V) { return isTermOf(Access->Ops[0], V); });
   return Wrapping;
 }
 
-/// \p V after so many passes. If it may wrap, as narrow types do, this is
+/// \p V after so many iterations. If it may wrap, as narrow types do, this is
 /// computed in an unsigned type.
-static ExprRef advanced(const Var *V, const ExprRef &Passes,
-                        const ExprRef &Step, const VarSet &Wrapping) {
+static ExprRef advanced(const Var *V, const ExprRef &Trips, const ExprRef &Step,
+                        const VarSet &Wrapping) {
   Type Ty = V->Ty;
   if (sizeOf(Ty) < 4 || Wrapping.contains(V))
     Ty = sizeOf(Ty) == 8 ? Type::U64 : Type::U32;
-  return cast(V->Ty, cast(Ty, use(V)) + cast(Ty, Passes) * cast(Ty, Step));
+  return cast(V->Ty, cast(Ty, use(V)) + cast(Ty, Trips) * cast(Ty, Step));
 }
 
-/// `prev = i`, at the end of each pass, is `i - 1` at the start of the next.
+/// After `prev = i` at the end of each iteration, `prev` starts the next as
+/// `i - 1`.
 static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
                              Body &After) {
   Changes InLoop(Loop.Stmts);
@@ -196,15 +182,16 @@ static void closeLaggingVars(Context &C, For &Loop, const Location &Where,
       AtEnd[Life->Variable] = nullptr;
   });
   for (const auto &[V, Value] : AtEnd) {
-    if (!Value || !Read.contains(V) || !InLoop.spare(Value))
+    if (!Value || !Read.contains(V) || !InLoop.preserves(Value))
       continue;
-    InLoop.relyOnSparing(Value, C.R);
-    auto Before = [&](const ExprRef &Pass) {
-      return substitute(Value, {{Loop.Counter, Pass - 1}});
+    InLoop.relyOnPreserving(Value, C.R);
+    auto Before = [&](const ExprRef &Iteration) {
+      return substitute(Value, {{Loop.Counter, Iteration - 1}});
     };
     ExprRef Counter = use(Loop.Counter);
-    restartEachPass(C, Loop.Stmts, V,
-                    select(eq(Counter, Loop.Begin), use(V), Before(Counter)));
+    restartEachIteration(
+        C, Loop.Stmts, V,
+        select(eq(Counter, Loop.Begin), use(V), Before(Counter)));
     After.push_back({If{lt(Loop.Begin, Loop.End),
                         {{Assign{V, Before(Loop.End)}, Where}},
                         {}},
@@ -218,7 +205,8 @@ static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
   for (const auto &[V, Step] : stepsIn(Loop.Stmts)) {
     Polynomial Rest = Polynomial::linear(asOffset(Step));
     int64_t Growth = Rest.extract(Loop.Counter);
-    if (!Growth || canFault(Step) || (V->Ty != Type::I32 && sizeOf(V->Ty) != 8))
+    if (!Growth || !isSpeculatable(Step) ||
+        (V->Ty != Type::I32 && sizeOf(V->Ty) != 8))
       continue;
     bool Wraps = Wrapping.contains(V);
     Type Ty = Wraps || V->Ty == Type::U64 ? Type::U64 : Type::I64;
@@ -228,13 +216,13 @@ static void closeTriangularSums(Context &C, Stmt &S, Body &After) {
             ? Rest.toExpr() + Begin * Growth
             : cast(Ty, substitute(Step, {{Loop.Counter, Loop.Begin}}));
     auto At = [&, V = V](const ExprRef &Counter) {
-      ExprRef Passes = cast(Type::I64, Counter) - Begin;
-      return cast(Ty, use(V)) + cast(Ty, Passes) * First +
-             cast(Ty, Passes * (Passes - 1) / 2) * Growth;
+      ExprRef Trips = cast(Type::I64, Counter) - Begin;
+      return cast(Ty, use(V)) + cast(Ty, Trips) * First +
+             cast(Ty, Trips * (Trips - 1) / 2) * Growth;
     };
     // The sum stands for V where that is widened, unless V wraps.
     ExprRef Now = At(use(Loop.Counter));
-    restartEachPass(C, Loop.Stmts, V, Wraps ? cast(V->Ty, Now) : Now);
+    restartEachIteration(C, Loop.Stmts, V, Wraps ? cast(V->Ty, Now) : Now);
     After.push_back(
         {Assign{V, cast(V->Ty, At(maxOf(Loop.End, Loop.Begin)))}, S.Where});
   }
@@ -274,14 +262,14 @@ static void closeToggles(Context &C, Stmt &S, Body &After) {
                            constant(Counter->Ty, 1));
       return select(ne(Odd, constant(Odd->Ty, 0)), Value, use(V));
     };
-    restartEachPass(C, Loop.Stmts, V, At(use(Loop.Counter)));
+    restartEachIteration(C, Loop.Stmts, V, At(use(Loop.Counter)));
     After.push_back({Assign{V, At(maxOf(Loop.End, Loop.Begin))}, S.Where});
   }
 }
 
 /// The bounds of an empty loop may be too far apart to subtract. The terms that
 /// they share are left out, since those may vary in an outer loop.
-static ExprRef passesOf(const For &Loop) {
+static ExprRef tripsOf(const For &Loop) {
   Polynomial Begin = Polynomial::linear(Loop.Begin),
              End = Polynomial::linear(Loop.End);
   std::vector<Term> Shared;
@@ -299,8 +287,8 @@ static ExprRef passesOf(const For &Loop) {
 
 bool closeInductions(Context &C) {
   bool Changed = false;
-
-  // These see what the last round has made of the inner loops, tidied.
+  // These go first, as they need the inner loops closed and tidied: that is so
+  // in the next round.
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     if (S.is<For>() && !leaves(S.as<For>()->Stmts)) {
@@ -320,20 +308,20 @@ bool closeInductions(Context &C) {
     for (const auto &[V, Step] : stepsIn(Loop->Stmts)) {
       if (mentions(Step, Loop->Counter))
         continue;
-      Changes(S).relyOnSparing(Step, C.R);
-      restartEachPass(
+      Changes(S).relyOnPreserving(Step, C.R);
+      restartEachIteration(
           C, Loop->Stmts, V,
           advanced(V, use(Loop->Counter) - Loop->Begin, Step, Wrapping));
-      ExprRef Passes = Loop->End - Loop->Begin;
-      if (canFault(Step))
+      ExprRef Trips = Loop->End - Loop->Begin;
+      if (!isSpeculatable(Step))
         After.push_back(
             {If{lt(Loop->Begin, Loop->End),
-                {{Assign{V, advanced(V, Passes, Step, Wrapping)}, S.Where}},
+                {{Assign{V, advanced(V, Trips, Step, Wrapping)}, S.Where}},
                 {}},
              S.Where});
       else
         After.push_back(
-            {Assign{V, advanced(V, passesOf(*Loop), Step, Wrapping)}, S.Where});
+            {Assign{V, advanced(V, tripsOf(*Loop), Step, Wrapping)}, S.Where});
     }
     Body Lagging;
     closeLaggingVars(C, *Loop, S.Where, Lagging);

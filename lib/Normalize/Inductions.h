@@ -9,18 +9,19 @@
 
 namespace accc::norm {
 
-/// What each pass through a loop's body adds to a variable, in its type.
+/// What each iteration of a loop adds to a variable, in its type.
 using Steps = llvm::MapVector<const Var *, ExprRef>;
-/// Of the passes that no jump cuts short.
+/// Of the iterations that no jump cuts short.
 Steps stepsIn(Stmts LoopBody);
 
-/// Makes what sets \p From set \p To.
-void retarget(Body &List, const Var *From, const Var *To);
+/// Whether only sums, products and conversions that keep its bits lead from
+/// \p E to \p V.
+bool isTermOf(const ExprRef &E, const Var *V);
 
-/// Makes \p LoopBody work on a copy of \p V that starts each pass at \p Value.
-/// Where \p Value is wider than \p V, it must fit.
-void restartEachPass(Context &C, Body &LoopBody, const Var *V,
-                     const ExprRef &Value);
+/// Makes \p LoopBody work on a copy of \p V that starts each iteration at \p
+/// Value. Where \p Value is wider than \p V, it must fit.
+void restartEachIteration(Context &C, Body &LoopBody, const Var *V,
+                          const ExprRef &Value);
 
 } // namespace accc::norm
 

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
@@ -48,8 +48,7 @@ static bool isCheapToRepeat(Stmts Rest, unsigned Copies) {
   constexpr unsigned MaxAddedStmts = 12;
   unsigned Count = 0;
   forEachStmt(Rest, [&](const Stmt &S) { Count += !S.is<Declare>(); });
-  return Count * (Copies - 1) <= MaxAddedStmts && !contains<While>(Rest) &&
-         !contains<For>(Rest);
+  return Count * (Copies - 1) <= MaxAddedStmts && !anyStmt(Rest, isLoop);
 }
 
 static bool relabel(Body &List, unsigned From, unsigned To) {
@@ -179,6 +178,25 @@ bool removeJumps(Context &C) {
   expandStmts(C.R.Stmts,
               [&](Stmt &S, Body &Out) { Changed |= expand(S, Out); });
   return Changed;
+}
+
+static void renewLabels(Context &C, Body &List,
+                        llvm::DenseMap<unsigned, unsigned> &Labels) {
+  for (Stmt &S : List) {
+    if (auto *Labelled = S.as<Block>())
+      Labelled->Label = Labels[Labelled->Label] = C.R.Names.makeLabel();
+    if (auto *Jump = S.as<Leave>())
+      Jump->Label = Labels[Jump->Label];
+    for (Body *Inner : bodiesOf(S))
+      renewLabels(C, *Inner, Labels);
+  }
+}
+
+/// Steps that copy code copy its labels too.
+bool renewLabels(Context &C) {
+  llvm::DenseMap<unsigned, unsigned> Labels;
+  renewLabels(C, C.R.Stmts, Labels);
+  return !Labels.empty();
 }
 
 } // namespace accc::norm

@@ -10,7 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Polynomial.h"
 #include "Symbolic/Simplify.h"
 
@@ -53,7 +53,7 @@ static bool findCutoffs(Stmts Slice, const Var *Counter,
           if (!mentions(Test, Counter))
             return false;
           if ((Test->Kind != Op::Lt && Test->Kind != Op::Le) ||
-              !isSigned(Test->Ops[0]->Ty) || canFault(Test) ||
+              !isSigned(Test->Ops[0]->Ty) || !isSpeculatable(Test) ||
               !Branch->Else.empty())
             return true;
           Polynomial Slack = Polynomial::linear(Test->Ops[1] - Test->Ops[0] +
@@ -84,7 +84,7 @@ static bool hoist(const Stmt &S, const Var *V, const Changes &InLoop,
   Body Slice = sliceOf(Loop.Stmts, V);
   if (anyStmt(Slice, [&](const Stmt &Part) {
         return !(Part.is<If>() || Part.is<Assign>()) ||
-               !InLoop.spare(exprsOf(Part).front());
+               !InLoop.preserves(exprsOf(Part).front());
       }))
     return false;
   std::vector<ExprRef> Cutoffs;
@@ -111,7 +111,7 @@ bool hoistLastValues(Context &C) {
           eraseStmts(Loop->Stmts,
                      [&](const Stmt &Inner) { return varSetBy(Inner) == V; });
       forEachRead(After, [&](const ExprRef &Moved) {
-        InLoop.relyOnSparing(Moved, C.R);
+        InLoop.relyOnPreserving(Moved, C.R);
       });
     }
     Out.push_back(std::move(S));

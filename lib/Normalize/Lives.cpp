@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -305,8 +305,8 @@ void Lives::rebuild(Body &List) {
 bool Lives::run() {
   Region &R = C.R;
   forEachStmt(R.Stmts, [&](const Stmt &S) {
-    if (const auto *Loop = S.as<For>())
-      Counters.insert(Loop->Counter);
+    if (const Var *Counter = counterOf(S))
+      Counters.insert(Counter);
   });
   trace(R.Stmts, {});
   Position End{0, static_cast<unsigned>(R.Stmts.size())};

@@ -10,8 +10,8 @@
 
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
-#include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
@@ -64,7 +64,7 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
 }
 
 bool readMarkers(Context &C) {
-  return removeStmts(C.R.Stmts, [&](const Stmt &S) {
+  return eraseStmts(C.R.Stmts, [&](const Stmt &S) {
     if (const Effect *Size = asEffect(S, Intrinsic::Size)) {
       if (!C.isKnownAtEntry(Size->Args[1]))
         return false;
@@ -96,25 +96,26 @@ bool mergeEnclosedArrays(Context &C) {
         if (!Target.isWhole() && Target.End - Target.Begin < Cast->Args[1]->Int)
           Whole.insert(Target.Object);
   });
-  return updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
+  return rewrite(C.R.Stmts, [&](const ExprRef &Node) {
     std::optional<MemoryRange> Start =
         isSubarray(Node) ? Pointers.fixedByte(Node) : std::nullopt;
     return Start && Whole.contains(Start->Object) ? Node->Ops[0] : Node;
   });
 }
 
+Stmt unknownSize(const Location &Where, llvm::StringRef Name) {
+  return obstacle(Where, msg::SizeOf(Name), msg::SizeUnknownAtStart(Name),
+                  msg::GiveFixedSize(Name));
+}
+
 bool dropMarkers(Context &C) {
   bool HasMarkers = anyStmt(C.R.Stmts, isMarker);
   expandStmts(C.R.Stmts, [](Stmt &S, Body &Out) {
-    if (const Effect *Size = asEffect(S, Intrinsic::Size)) {
-      const std::string &Name = Size->Args[0]->Memory->Name;
-      Out.push_back(obstacle(S.Where, msg::SizeOf(Name),
-                             msg::SizeUnknownAtStart(Name),
-                             msg::GiveFixedSize(Name)));
-    } else if (!asEffect(S, Intrinsic::Extent) &&
-               !asEffect(S, Intrinsic::Enclosing)) {
+    if (const Effect *Size = asEffect(S, Intrinsic::Size))
+      Out.push_back(unknownSize(S.Where, Size->Args[0]->Memory->Name));
+    else if (!asEffect(S, Intrinsic::Extent) &&
+             !asEffect(S, Intrinsic::Enclosing))
       Out.push_back(std::move(S));
-    }
   });
   return HasMarkers;
 }

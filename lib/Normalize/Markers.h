@@ -9,6 +9,9 @@ namespace accc::norm {
 
 bool isMarker(const Stmt &S);
 
+/// The obstacle for a private array whose size is not known at entry.
+Stmt unknownSize(const Location &Where, llvm::StringRef Name);
+
 /// Yields the clause for the item at an address. One with no item keeps the
 /// marker for later.
 using ItemResolver = llvm::function_ref<ReductionClause(const ExprRef &)>;

@@ -2,7 +2,7 @@
 
 #include "Normalize/Normalize.h"
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -10,10 +10,10 @@ using llvm::StringRef;
 namespace accc::norm {
 namespace {
 
-/// A pass, or a group of steps that is repeated until it changes nothing.
+/// A function, or a group of steps that is repeated until it changes nothing.
 struct Step {
   StringRef Name;
-  bool (*Pass)(Context &);
+  bool (*Run)(Context &);
   ArrayRef<Step> Group = {};
 };
 
@@ -25,12 +25,14 @@ constexpr Step TidySteps[] = {
     {"remove-jumps", removeJumps},
     {"form-selects", formSelects},
     SplitLives,
+    {"propagate-constants", propagateConstants},
+    {"delay-increments", delayIncrements},
     {"propagate", propagate},
     Simplify,
 };
 constexpr Step Tidy = {"tidy", nullptr, TidySteps};
 
-/// Each round peels one layer of objects that point to objects.
+/// Each round follows one more level of pointers, as in `a->b->c`.
 constexpr Step MemorySteps[] = {
     Tidy,
     {"read-markers", readMarkers},
@@ -72,9 +74,12 @@ constexpr Step AllSteps[] = {
     // Declares the variables, even if Tidy was cut short.
     SplitLives,
     {"describe-arrays", describeArrays},
+    {"refuse-misaligned", refuseMisaligned},
     {"name-sizes", nameSizes},
     Simplify,
+    {"refuse-unsized-sorts", refuseUnsizedSorts},
     {"finish-entry", finishEntry},
+    {"renew-labels", renewLabels},
 };
 
 class Runner {
@@ -84,7 +89,7 @@ public:
   bool run(ArrayRef<Step> Steps) {
     bool AnyChanged = false;
     for (const Step &S : Steps) {
-      bool Changed = S.Pass ? S.Pass(C) : repeat(S);
+      bool Changed = S.Run ? S.Run(C) : repeat(S);
       AfterStep(S.Name, Changed);
       AnyChanged |= Changed;
     }

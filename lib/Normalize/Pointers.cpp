@@ -13,8 +13,8 @@
 #include "Normalize/ArrayMap.h"
 #include "Normalize/Identity.h"
 #include "Normalize/Markers.h"
-#include "Normalize/Passes.h"
 #include "Normalize/Punning.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
@@ -337,7 +337,7 @@ void Resolver::expand(Stmt &S, Body &Out) {
     return V && V->Ty == Type::Ptr && !ResultVars.contains(V) &&
            isFollowed(use(V));
   };
-  if (S.is<Store>() || S.is<Atomic>()) {
+  if (placeAccessedBy(S)) {
     expandWrite(S, Out);
   } else if (Set && IsSplit(Set->Target)) {
     assignPointer(*Set, Out);

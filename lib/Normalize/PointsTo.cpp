@@ -211,8 +211,8 @@ std::vector<Cluster> PointsTo::clusters() {
   forEachRead(C.R.Stmts,
               [&](const ExprRef &Read) { Note(Read, false, false); });
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
-    if (S.is<Store>() || S.is<Atomic>())
-      Note(exprsOf(S).front(), true, S.is<Atomic>());
+    if (ExprRef Place = placeAccessedBy(S))
+      Note(Place, true, S.is<Atomic>());
   });
   std::vector<Cluster> All;
   for (auto &[Object, Singles] : ByRoot) {

@@ -8,8 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Normalize/Markers.h"
-#include "Normalize/Passes.h"
 #include "Normalize/PointsTo.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 
@@ -20,7 +20,7 @@ constexpr unsigned MaxConditionNodes = 20;
 
 namespace {
 
-/// What a variable's value ends up in; later rows count for more.
+/// What a variable's value ends up in; a later role outranks an earlier one.
 enum class Role { Data, Condition, Subscript };
 
 struct Usage {
@@ -93,7 +93,7 @@ Census::Census(const Region &R) {
       count(E, S);
       if (S.is<If>())
         raise(E, Role::Condition);
-      else if (S.is<For>() || S.is<While>() || isMarker(S))
+      else if (isLoop(S) || isMarker(S))
         raise(E, Role::Subscript);
     }
   });
@@ -138,7 +138,7 @@ void Propagator::noteChange(const Stmt &S) {
   if (const Var *V = Life ? Life->Variable : varSetBy(S))
     Definitions[V] = {Now};
   // Even an atomic read sees what other iterations write.
-  if (S.is<Store>() || S.is<Atomic>() || (Life && Life->Memory))
+  if (placeAccessedBy(S) || (Life && Life->Memory))
     Writes.push_back({Now, &S});
 }
 
@@ -153,7 +153,7 @@ static bool mayClobber(const Context &C, const Expr &Read, const Stmt &Writer) {
   const auto *Life = Writer.as<Declare>();
   if (Read.Memory)
     return Life ? Life->Memory == Read.Memory
-                : mayShareBytes(Read, *exprsOf(Writer).front());
+                : mayShareBytes(Read, *placeAccessedBy(Writer));
   // Until pointers are resolved, only the region's own arrays are told apart.
   auto OwnArrayAt = [](const ExprRef &Start) {
     return Start->Kind == Op::AddressOf ? Start->Memory : nullptr;
@@ -161,7 +161,7 @@ static bool mayClobber(const Context &C, const Expr &Read, const Stmt &Writer) {
   ExprRef First = StartOf(Read);
   if (Life)
     return OwnArrayAt(First) == Life->Memory;
-  ExprRef Second = StartOf(*exprsOf(Writer).front());
+  ExprRef Second = StartOf(*placeAccessedBy(Writer));
   auto IsKnown = [&](const ExprRef &Start) {
     return OwnArrayAt(Start) || C.isInput(asVar(Start));
   };
@@ -198,7 +198,7 @@ bool Propagator::tryToMove(const Var *V, const Definition &Def) {
     return false;
   if (!anyLaterWrite(Def, [](const Expr &Read, const Stmt &Writer) {
         return !Writer.is<Declare>() &&
-               mayAlias(Read, *exprsOf(Writer).front());
+               mayAlias(Read, *placeAccessedBy(Writer));
       }))
     return true;
   bool IsNeeded = Uses.of(V).Feeds == Role::Subscript;
@@ -287,10 +287,11 @@ bool Propagator::runBranch(Stmt &S) {
 bool Propagator::run(Body &List) {
   bool Changed = false;
   for (Stmt &S : List) {
-    bool IsLoop = hintsOf(S);
+    bool IsLoop = isLoop(S);
     if (IsLoop || S.is<Atomic>())
       noteAllChanges(S);
-    LoopDepth += S.is<While>();
+    // Only a For evaluates its own expressions just once.
+    LoopDepth += IsLoop && !S.is<For>();
     Changed |= substituteInto(S);
     LoopDepth += S.is<For>();
     if (S.is<If>())
@@ -306,85 +307,6 @@ bool Propagator::run(Body &List) {
   return Changed;
 }
 
-/// Moves the update `List[I]` past the next statement that reads \p Copy, if
-/// nothing is in the way.
-static bool delayPastReader(Body &List, size_t I, const Var *Copy) {
-  const Assign &Set = *List[I].as<Assign>();
-  if (readsMemory(Set.Value) || !mentions(Set.Value, Set.Target))
-    return false;
-  for (size_t Next = I + 1; Next < List.size(); ++Next) {
-    const Stmt &S = List[Next];
-    if (!S.is<Store>() && !S.is<Assign>() && !S.is<Declare>())
-      return false;
-    VarSet Read = varsRead(S);
-    if (Read.contains(Set.Target) || mentions(Set.Value, Changes(S).Vars))
-      return false;
-    if (Read.contains(Copy)) {
-      std::rotate(&List[I], &List[I + 1], &List[Next] + 1);
-      return true;
-    }
-  }
-  return false;
-}
-
-/// `t = k; k = k + 1; a[t] = x` becomes `t = k; a[t] = x; k = k + 1`, where t
-/// is a plain copy.
-static bool delayIncrements(Body &List) {
-  bool Changed = false;
-  llvm::DenseMap<const Var *, const Var *> CopyOf;
-  for (size_t I = 0; I < List.size(); ++I) {
-    for (Body *Inner : bodiesOf(List[I]))
-      Changed |= delayIncrements(*Inner);
-    if (const auto *Set = List[I].as<Assign>()) {
-      if (asVar(Set->Value))
-        CopyOf[asVar(Set->Value)] = Set->Target;
-      if (const Var *Copy = CopyOf.lookup(Set->Target))
-        Changed |= delayPastReader(List, I, Copy);
-    }
-    // With stale copies, two updates could overtake each other for ever.
-    if (!CopyOf.empty())
-      for (const Var *V : varsWritten(List[I]))
-        CopyOf.erase(V);
-  }
-  return Changed;
-}
-
-/// Finds the variables that only ever hold one constant, though they may hand
-/// it round a loop, as the offsets of two swapped pointers do.
-static Substitution constantVars(const Region &R) {
-  VarSet Assigned = varsWritten(R.Stmts), Varying;
-  Substitution Known;
-  for (bool Changed = true; std::exchange(Changed, false);)
-    forEachStmt(R.Stmts, [&](const Stmt &S) {
-      const Var *V = varSetBy(S);
-      if (!V || Varying.contains(V))
-        return;
-      ExprRef Value = S.is<Assign>() ? S.as<Assign>()->Value : nullptr;
-      const Var *Source = Value ? asVar(Value) : nullptr;
-      if (Assigned.contains(Source) && !Varying.contains(Source)) {
-        Value = Known.lookup(Source);
-        if (!Value)
-          return;
-      }
-      ExprRef Before = Known.lookup(V);
-      if (!Value || !asInt(Value) || (Before && !same(Before, Value))) {
-        Known.erase(V);
-        Changed = Varying.insert(V);
-      } else if (!Before) {
-        Known[V] = Value;
-        Changed = true;
-      }
-    });
-  return Known;
-}
-
-bool propagate(Context &C) {
-  Substitution Constants = constantVars(C.R);
-  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
-    return Constants.lookup_or(Node->Variable, Node);
-  });
-  Changed |= delayIncrements(C.R.Stmts);
-  return Propagator(C).run(C.R.Stmts) || Changed;
-}
+bool propagate(Context &C) { return Propagator(C).run(C.R.Stmts); }
 
 } // namespace accc::norm

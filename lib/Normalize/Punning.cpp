@@ -43,8 +43,9 @@ private:
   PointsTo &Pointers;
   /// The key null stands for all pointers in the region's own arrays.
   std::map<const Var *, Position> OfVar;
-  /// For the loops by which lowering copies or fills an array.
-  llvm::DenseMap<const Var *, int64_t> Passes;
+  /// Of the loops from 0 to a constant, by which lowering copies or fills an
+  /// array.
+  llvm::DenseMap<const Var *, int64_t> Trips;
 };
 
 struct Accesses {
@@ -71,7 +72,7 @@ Positions::Positions(const Context &C, PointsTo &Pointers)
     : C(C), Pointers(Pointers) {
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
     if (const auto *Loop = S.as<For>(); Loop && asInt(Loop->Begin) == 0)
-      Passes[Loop->Counter] = asInt(Loop->End).value_or(0);
+      Trips[Loop->Counter] = asInt(Loop->End).value_or(0);
   });
   for (bool Grew = true; std::exchange(Grew, false);)
     forEachStmt(C.R.Stmts, [&](const Stmt &S) {
@@ -100,7 +101,7 @@ void Positions::advance(Position &Place, const Polynomial &Step) const {
   for (const Term &T : Terms) {
     Window Start = Place.front();
     Place.front().Stride = std::gcd(Start.Stride, T.Coefficient);
-    Start.Bytes = Passes.lookup(asVar(T.atom())) * T.Coefficient;
+    Start.Bytes = Trips.lookup(asVar(T.atom())) * T.Coefficient;
     if (Start.Bytes > 0)
       Place.push_back(Start);
   }

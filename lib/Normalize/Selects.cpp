@@ -8,7 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Addresses.h"
 
 namespace accc::norm {
@@ -142,7 +142,7 @@ bool formSelects(Context &C) {
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     if (auto *Set = S.as<Assign>())
       Changed |= emitAssign(C, std::move(*Set), S.Where, Out);
-    else if (S.is<Store>() || S.is<Atomic>())
+    else if (placeAccessedBy(S))
       Changed |= emitWrite(std::move(S), Out);
     else if (S.is<If>() && convertBranch(C, S, Out))
       Changed = true;

@@ -1,8 +1,8 @@
 //===- Simplify.cpp - Algebra, with the bounds of the enclosing loops -----===//
 
 #include "Symbolic/Simplify.h"
-#include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
+#include "Normalize/Steps.h"
 #include "Normalize/Wrapping.h"
 #include "Symbolic/Polynomial.h"
 
@@ -61,43 +61,33 @@ static ExprRef asClamp(Context &C, const ExprRef &E,
   return Clamp;
 }
 
-static bool simplify(Context &C, Body &List,
-                     std::vector<LoopRange> &Enclosing) {
-  bool Changed = false;
-  for (Stmt &S : List) {
-    auto Simplified = [&](const ExprRef &E) {
-      return rewrite(E, [&](const ExprRef &Node) {
-        return decide(asClamp(C, simplifyNode(Node), Enclosing, S.Where),
-                      Enclosing);
-      });
-    };
-    auto Exprs = exprsOf(S);
-    // A place stays a Load; formSelects splits one that picks.
-    if (S.is<Store>() || S.is<Atomic>()) {
-      ExprRef &Place = *Exprs.front();
-      std::vector<ExprRef> Ops;
-      for (const ExprRef &Operand : Place->Ops)
-        Ops.push_back(Simplified(Operand));
-      if (Place->Memory)
-        Ops[0] = asOffset(Ops[0]);
-      Changed |= update(Place, withOps(Place, std::move(Ops)));
-      Exprs.erase(Exprs.begin());
-    }
-    for (ExprRef *E : Exprs)
-      Changed |= update(*E, Simplified(*E));
-    if (const auto *Loop = S.as<For>())
-      Enclosing.push_back(LoopRange::of(*Loop));
-    for (Body *Inner : bodiesOf(S))
-      Changed |= simplify(C, *Inner, Enclosing);
-    if (S.is<For>())
-      Enclosing.pop_back();
-  }
-  return Changed;
-}
-
 bool simplify(Context &C) {
-  std::vector<LoopRange> Enclosing;
-  return simplify(C, C.R.Stmts, Enclosing);
+  return editInLoops(
+      C.R.Stmts, [&](Stmt &S, llvm::ArrayRef<LoopRange> Enclosing) {
+        bool Changed = false;
+        auto Simplified = [&](const ExprRef &E) {
+          return rewrite(E, [&](const ExprRef &Node) {
+            return decide(asClamp(C, simplifyNode(Node), Enclosing, S.Where),
+                          Enclosing);
+          });
+        };
+        auto Exprs = exprsOf(S);
+        // A place must stay a Load. formSelects splits one that chooses an
+        // address.
+        if (placeAccessedBy(S)) {
+          ExprRef &Place = *Exprs.front();
+          std::vector<ExprRef> Ops;
+          for (const ExprRef &Operand : Place->Ops)
+            Ops.push_back(Simplified(Operand));
+          if (Place->Memory)
+            Ops[0] = asOffset(Ops[0]);
+          Changed |= replaceExpr(Place, withOps(Place, std::move(Ops)));
+          Exprs.erase(Exprs.begin());
+        }
+        for (ExprRef *E : Exprs)
+          Changed |= replaceExpr(*E, Simplified(*E));
+        return Changed;
+      });
 }
 
 } // namespace accc::norm

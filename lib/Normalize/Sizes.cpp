@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Print.h"
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Simplify.h"
 
 namespace accc::norm {

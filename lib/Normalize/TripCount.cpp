@@ -126,13 +126,6 @@ static bool isContainerSize(const ExprRef &E) {
          });
 }
 
-/// Whether only sums, products and conversions lead from \p E to \p V.
-static bool isTermOf(const ExprRef &E, const Var *V) {
-  if (!llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Cast}, E->Kind))
-    return asVar(E) == V;
-  return llvm::any_of(E->Ops, [&](auto &Part) { return isTermOf(Part, V); });
-}
-
 /// Whether \p V indexes what \p List is sure to touch, and so is far below
 /// 2^63.
 static bool isIndex(const Var *V, Stmts List) {
@@ -164,9 +157,9 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
   if ((Test->Kind != Op::Lt && Test->Kind != Op::Le && Test->Kind != Op::Ne) ||
       !isInteger(Test->Ops[0]->Ty))
     return std::nullopt;
-  bool IsRight = Loop.InBody.spare(Test->Ops[0]);
+  bool IsRight = Loop.InBody.preserves(Test->Ops[0]);
   const ExprRef &Moving = Test->Ops[IsRight], &Bound = Test->Ops[!IsRight];
-  if (!Loop.InBody.spare(Bound))
+  if (!Loop.InBody.preserves(Bound))
     return std::nullopt;
   for (const auto &[V, Step] : Loop.Advancing) {
     ExprRef Shifted = mayWrap(V) ? unwrappedShift(Moving, V) : Moving;
@@ -175,7 +168,7 @@ std::optional<Limit> Counting::asLimit(const ExprRef &Test) const {
     if (Sum.extract(V) != 1)
       continue;
     ExprRef Shift = asSigned(Sum.toExpr());
-    if (!Loop.InBody.spare(Shift) ||
+    if (!Loop.InBody.preserves(Shift) ||
         (Moving->Ty == Type::U32 && asInt(Shift) != 0))
       continue;
     bool IsDown =
@@ -202,7 +195,7 @@ CountOrCause Counting::countGap(const ExprRef &Test) {
   for (const auto &[V, Step] : Loop.Advancing)
     if (isSigned(V->Ty) && sizeOf(V->Ty) >= 4 && !mayWrap(V))
       Closing = Closing - asSignedStep(Step) * Rest.extract(V);
-  if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.spare(Rest.toExpr()))
+  if (asInt(Closing).value_or(0) <= 0 || !Loop.InBody.preserves(Rest.toExpr()))
     return msg::NoFixedBound();
   if (Test->Ops[0]->Ty == Type::I64)
     guardDifference(substitute(Test->Ops[1], Loop.Starts),
@@ -408,8 +401,8 @@ CountOrCause Counting::count() {
 CountOrCause Counting::run() {
   auto Tests = conjunctsOf(Loop.Condition);
   for (auto [Index, Test] : llvm::enumerate(Tests)) {
-    bool IsFixed = Loop.InBody.spare(Test);
-    NeedsGuard |= IsFixed || (Index > 0 && canFault(Test));
+    bool IsFixed = Loop.InBody.preserves(Test);
+    NeedsGuard |= IsFixed || (Index > 0 && !isSpeculatable(Test));
     if (IsFixed)
       continue;
     std::optional<Limit> Found = asLimit(Test);

@@ -3,6 +3,7 @@
 #ifndef ACCC_NORMALIZE_TRIPCOUNT_H
 #define ACCC_NORMALIZE_TRIPCOUNT_H
 
+#include "Normalize/Changes.h"
 #include "Normalize/Inductions.h"
 #include "Normalize/Requirements.h"
 

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 
 #include <map>
 #include <set>
@@ -38,7 +38,7 @@ static ExprRef findChoice(const Stmt &S) {
       return;
     ArraySet Arrays = arraysPicked(Node);
     const ExprRef &Test = Node->Ops[0];
-    if (Arrays.size() > 1 && !canFault(Test) && InLoop.spare(Test) &&
+    if (Arrays.size() > 1 && isSpeculatable(Test) && InLoop.preserves(Test) &&
         llvm::any_of(Arrays,
                      [&](const Array *A) { return Written.contains(A); }))
       Found = Test;
@@ -79,7 +79,7 @@ static ExprRef evaluate(const ExprRef &E, const State &Known) {
   });
 }
 
-/// Tags are copied, and never computed.
+/// Finds the tags: the variables that only get constants, or copies of tags.
 Unswitcher::Unswitcher(Context &C) : C(C), Tags(varsWritten(C.R.Stmts)) {
   for (bool Shrank = true; std::exchange(Shrank, false);)
     forEachStmt(C.R.Stmts, [&](const Stmt &S) {

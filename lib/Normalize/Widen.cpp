@@ -8,8 +8,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
+#include "Normalize/Steps.h"
 
 namespace accc::norm {
 namespace {
@@ -154,17 +154,14 @@ bool Widener::widen(Stmt &S) {
   bool Changed = false;
   for (ExprRef *E : exprsOf(S)) {
     ExprRef Wide = rewrite(*E, [&](const ExprRef &Node) {
-      if (Node->Kind != Op::Load)
-        return Node;
-      std::vector<ExprRef> Ops = Node->Ops;
-      Ops[0] = widenIndex(Ops[0]);
-      return withOps(Node, std::move(Ops));
+      return Node->Kind == Op::Load ? withOffset(Node, widenIndex(Node->Ops[0]))
+                                    : Node;
     });
     if (S.is<For>())
       Wide = widenIndex(Wide);
     else if (S.is<If>())
       Wide = widenTests(Wide);
-    Changed |= update(*E, Wide);
+    Changed |= replaceExpr(*E, Wide);
   }
   return Changed;
 }

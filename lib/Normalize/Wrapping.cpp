@@ -10,8 +10,8 @@
 
 #include "Normalize/Wrapping.h"
 
-#include "Normalize/Passes.h"
 #include "Normalize/Requirements.h"
+#include "Normalize/Steps.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -87,9 +87,8 @@ static ExprRef asSigned(const ExprRef &E, Type Ty, Requirements &Needs) {
   return Fits ? binary(Kind, A, B) : nullptr;
 }
 
-static bool restore(Context &C, Body &List, std::vector<LoopRange> &Ranges) {
-  bool Changed = false;
-  for (Stmt &S : List) {
+bool restoreSigns(Context &C) {
+  return editInLoops(C.R.Stmts, [&](Stmt &S, llvm::ArrayRef<LoopRange> Ranges) {
     auto Restored = [&](const ExprRef &E, bool MayTest) {
       return rewrite(E, [&](const ExprRef &Node) {
         if (!isWrapping(Node))
@@ -103,29 +102,16 @@ static bool restore(Context &C, Body &List, std::vector<LoopRange> &Ranges) {
       });
     };
     auto InSubscript = [&](const ExprRef &Node) {
-      if (Node->Kind != Op::Load)
-        return Node;
-      std::vector<ExprRef> Ops = Node->Ops;
-      Ops[0] = Restored(Ops[0], true);
-      return withOps(Node, std::move(Ops));
+      return Node->Kind == Op::Load
+                 ? withOffset(Node, Restored(Node->Ops[0], true))
+                 : Node;
     };
-    bool Steers =
-        S.is<For>() || S.is<While>() || (S.is<If>() && !Ranges.empty());
+    bool Steers = isLoop(S) || (S.is<If>() && !Ranges.empty());
+    bool Changed = false;
     for (ExprRef *E : exprsOf(S))
-      Changed |= update(*E, Restored(rewrite(*E, InSubscript), Steers));
-    if (const auto *Loop = S.as<For>())
-      Ranges.push_back(LoopRange::of(*Loop));
-    for (Body *Inner : bodiesOf(S))
-      Changed |= restore(C, *Inner, Ranges);
-    if (S.is<For>())
-      Ranges.pop_back();
-  }
-  return Changed;
-}
-
-bool restoreSigns(Context &C) {
-  std::vector<LoopRange> Ranges;
-  return restore(C, C.R.Stmts, Ranges);
+      Changed |= replaceExpr(*E, Restored(rewrite(*E, InSubscript), Steers));
+    return Changed;
+  });
 }
 
 static bool holdsWideWrapping(const ExprRef &E) {
@@ -137,7 +123,7 @@ static bool holdsWideWrapping(const ExprRef &E) {
 // of what may still wrap. Such a one is redone on unsigned values with their
 // top bits flipped, which gives the same answer and is opaque to the solver.
 bool hideWrappedTests(Context &C) {
-  return updateExprs(C.R.Stmts, [](const ExprRef &E) {
+  return rewrite(C.R.Stmts, [](const ExprRef &E) {
     if (!llvm::is_contained({Op::Lt, Op::Le, Op::Eq, Op::Ne}, E->Kind) ||
         E->Ops[0]->Ty != Type::I64 || llvm::none_of(E->Ops, holdsWideWrapping))
       return E;

@@ -2,7 +2,7 @@
 
 #include "Schedule/Divisors.h"
 
-#include "Analysis/Reductions.h"
+#include "Analysis/Shields.h"
 #include "IR/Build.h"
 
 using namespace accc::ir;

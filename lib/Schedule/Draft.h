@@ -20,7 +20,6 @@ struct Draft {
   /// The region stays on the host, and no further step runs.
   bool Refused = false;
 
-  Facts Given;
   /// For what was changed in the region itself.
   std::vector<ir::Remark> Prepared;
 

@@ -54,7 +54,7 @@ static Remark explainKernel(const Nest &N, const NestRemarks &Said) {
   Remark Kernel = {N.Source.front().Where, msg::ParallelKernel()};
   std::vector<Remark> &Details = Kernel.Details;
   forEachStmt(N.Source, [&](const Stmt &S) {
-    if ((!S.is<For>() && !S.is<While>()) || !S.Where.Line)
+    if (!isLoop(S) || !S.Where.Line)
       return;
     const Var *Counter = varSetBy(S);
     Message Clauses = Said.Clauses.lookup(Counter);

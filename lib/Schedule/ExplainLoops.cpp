@@ -60,7 +60,7 @@ public:
       if (const auto *Blocked = S.as<Obstacle>())
         Said.push_back(Blocked->Why);
       size_t Around = Reductions.size();
-      if ((S.is<For>() || S.is<While>()) && S.Where.Line)
+      if (isLoop(S) && S.Where.Line)
         llvm::append_range(Said, verdictsOn(S, Here, Outer));
       for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
         explain(*Inner, Here.into(S, Index),
@@ -73,8 +73,7 @@ public:
 
 private:
   bool isMapped(const Stmt &S) const {
-    return (S.is<For>() || S.is<While>()) &&
-           llvm::is_contained(Mapped, S.Where);
+    return isLoop(S) && llvm::is_contained(Mapped, S.Where);
   }
 
   /// A parallel loop over three axes does not make up for a sequential one.
@@ -114,6 +113,10 @@ private:
 
   std::vector<Remark> verdictsOn(const Stmt &S, const Position &At,
                                  unsigned Outer) {
+    if (S.is<Sort>())
+      return {{S.Where, P.R.Kind == ConstructKind::Serial
+                            ? msg::SequentialAsAsked()
+                            : msg::Parallelizable()}};
     std::optional<Verdict> V;
     if (S.is<For>())
       V = P.judge(S, At);

@@ -2,7 +2,7 @@
 
 #include "Schedule/Planner.h"
 
-#include "Analysis/Accumulations.h"
+#include "Analysis/Sharing.h"
 #include "IR/Build.h"
 #include "Schedule/Loops/Ragged.h"
 

@@ -16,7 +16,6 @@ void Facts::add(const Facts &More) {
   Trips.insert_range(More.Trips);
   Traffic.insert_range(More.Traffic);
   Homes.insert_range(More.Homes);
-  Sorts.insert_range(More.Sorts);
 }
 
 Position Position::into(const Stmt &S, unsigned Index) const {

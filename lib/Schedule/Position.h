@@ -7,8 +7,6 @@
 
 namespace accc::schedule {
 
-enum class SortOrder { None, Ascending, Descending };
-
 /// What the compiler has established about some statements, and cannot read off
 /// them again. The user's promises are apart from this, in ir::LoopHints.
 struct Facts {
@@ -25,8 +23,6 @@ struct Facts {
   llvm::DenseMap<const ir::Var *, ir::Body> Traffic{};
   /// The array of each variable that stands for an element.
   llvm::DenseMap<const ir::Var *, const ir::Array *> Homes{};
-  /// The sorts of plain numbers, by the variable that their While doubles.
-  llvm::DenseMap<const ir::Var *, SortOrder> Sorts{};
 
   void add(const Facts &More);
 };

@@ -108,9 +108,6 @@ private:
     Indent += 2;
     if (!N.MadeBy.empty())
       line() << "made by " << llvm::join(llvm::reverse(N.MadeBy), ", ") << "\n";
-    if (N.Sorts != SortOrder::None)
-      line() << (N.Sorts == SortOrder::Ascending ? "sort ascending\n"
-                                                 : "sort descending\n");
     for (const Dim &Each : N.Band)
       line() << "parallel " << name(Each.Counter) << " in "
              << range(Each.Begin, Each.End)

@@ -15,7 +15,6 @@
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
-#include "Schedule/Loops/Sorts.h"
 #include "Schedule/Obstacles.h"
 
 using namespace accc::ir;
@@ -29,7 +28,7 @@ static bool prepare(Draft &D, std::vector<Remark> (*Rewrite)(Planner &)) {
 }
 
 static void cutIntoKernels(Draft &D) {
-  D.Cut = outline(D.P, D.Given);
+  D.Cut = outline(D.P);
   D.Effects.Reordered = D.Cut.reordered();
   // The kernels that later steps add are sequential.
   D.Result.Offloaded =
@@ -123,7 +122,6 @@ struct Step {
 
 // clang-format off
 constexpr Step Steps[] = {
-  {"take-sorts",       Product::Region,  [](Draft &D) { D.Given = takeSortMarks(D.P); return !D.Given.Sorts.empty(); }},
   {"refuse-obstacles", Product::Region,  [](Draft &D) { return refuseObstacles(D, D.P.R.Stmts); }},
   {"guard-reductions", Product::Region,  [](Draft &D) { return guardShieldedDivisors(D.P.R.Stmts); }},
   {"privatize",        Product::Region,  [](Draft &D) { return prepare(D, privatizeArrays); }},

@@ -21,6 +21,38 @@ ExprRef LoopRange::counter() const { return wide(use(Counter)); }
 ExprRef LoopRange::first() const { return wide(Begin); }
 ExprRef LoopRange::last() const { return wide(End) - 1; }
 
+using EditInLoops = llvm::function_ref<bool(Stmt &, llvm::ArrayRef<LoopRange>)>;
+
+static bool editInLoops(Body &List, std::vector<LoopRange> &Around,
+                        EditInLoops Edit) {
+  bool Changed = false;
+  for (Stmt &S : List) {
+    Changed |= Edit(S, Around);
+    if (const auto *Loop = S.as<For>())
+      Around.push_back(LoopRange::of(*Loop));
+    for (Body *Inner : bodiesOf(S))
+      Changed |= editInLoops(*Inner, Around, Edit);
+    if (S.is<For>())
+      Around.pop_back();
+  }
+  return Changed;
+}
+
+bool editInLoops(Body &List, EditInLoops Edit) {
+  std::vector<LoopRange> Around;
+  return editInLoops(List, Around, Edit);
+}
+
+ExprRef tripsBetween(const ExprRef &Begin, const ExprRef &End) {
+  return (Polynomial(End) - Polynomial(Begin)).toExpr();
+}
+
+ExprRef halfway(ExprRef E, llvm::ArrayRef<LoopRange> Around) {
+  for (const LoopRange &Loop : llvm::reverse(Around))
+    E = substitute(E, {{Loop.Counter, (Loop.Begin + Loop.End) / 2}});
+  return expanded(E);
+}
+
 ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
   Polynomial Value(E);
   if (std::optional<int64_t> Slope = constantSlope(E, Loop.Counter)) {
@@ -66,6 +98,19 @@ ExprRef extreme(const ExprRef &E, const LoopRange &Loop, bool Greatest) {
     return Loose ? select(Alike, Tight, Loose) : nullptr;
   }
   return nullptr;
+}
+
+ExprRef extremeAtEitherEnd(const ExprRef &E, const LoopRange &Loop,
+                           bool Greatest) {
+  if (ExprRef Bound = extreme(E, Loop, Greatest))
+    return Bound;
+  Polynomial Line(E);
+  if (!Line.slope(Loop.Counter))
+    return nullptr;
+  auto At = [&](const ExprRef &Count) {
+    return substitute(Line.toExpr(), {{Loop.Counter, Count}});
+  };
+  return binary(Greatest ? Op::Max : Op::Min, At(Loop.Begin), At(Loop.End - 1));
 }
 
 bool exceeds(const ExprRef &A, const ExprRef &B, int64_t Gap,

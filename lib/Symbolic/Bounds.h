@@ -29,10 +29,25 @@ struct LoopRange {
   ir::ExprRef last() const;
 };
 
+/// Calls \p Edit on each statement, outer ones first, with the For loops around
+/// it. Returns whether any call returned true.
+bool editInLoops(
+    ir::Body &List,
+    llvm::function_ref<bool(ir::Stmt &, llvm::ArrayRef<LoopRange>)> Edit);
+
+/// `End - Begin` as an I64. It may be negative for a loop that does not run.
+ir::ExprRef tripsBetween(const ir::ExprRef &Begin, const ir::ExprRef &End);
+/// \p E with the loops \p Around halfway through.
+ir::ExprRef halfway(ir::ExprRef E, llvm::ArrayRef<LoopRange> Around);
+
 /// An I64 that bounds \p E from above or below over \p Loop, or null. All but
 /// the counter stands for itself. \p E is read in expanded form, and must be
 /// affine but for minima and maxima.
 ir::ExprRef extreme(const ir::ExprRef &E, const LoopRange &Loop, bool Greatest);
+/// The same, and also where the slope of \p E is a size of unknown sign. The
+/// bound is then a choice between the values at the two ends.
+ir::ExprRef extremeAtEitherEnd(const ir::ExprRef &E, const LoopRange &Loop,
+                               bool Greatest);
 
 /// Whether `A - B >= Gap` follows from the bounds of one of \p Loops, inside
 /// it.

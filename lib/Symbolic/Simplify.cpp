@@ -160,8 +160,7 @@ static ExprRef simplifyCast(const ExprRef &E) {
   return E;
 }
 
-/// The entry of a constant table at a known \p Offset, or null.
-static ExprRef tableEntry(Type Ty, const Array *Table, int64_t Offset) {
+ExprRef tableEntry(Type Ty, const Array *Table, int64_t Offset) {
   if (!Table || Table->Kind != Storage::Constant || Ty == Type::Ptr ||
       Offset < 0 ||
       static_cast<size_t>(Offset) + sizeOf(Ty) > Table->Contents.size())
@@ -178,11 +177,10 @@ static ExprRef tableEntry(Type Ty, const Array *Table, int64_t Offset) {
 static ExprRef simplifyLoad(const ExprRef &E) {
   ExprRef Entry;
   if (E->Memory) {
-    std::vector<ExprRef> Ops = E->Ops;
-    Ops[0] = asOffset(Ops[0]);
-    if (std::optional<int64_t> Offset = asInt(Ops[0]))
-      Entry = tableEntry(E->Ty, E->Memory, *Offset);
-    return Entry ? Entry : withOps(E, std::move(Ops));
+    ExprRef Offset = asOffset(E->Ops[0]);
+    if (std::optional<int64_t> Known = asInt(Offset))
+      Entry = tableEntry(E->Ty, E->Memory, *Known);
+    return Entry ? Entry : withOffset(E, Offset);
   }
   if (ExprRef Choice = asChoiceOfAddresses(E->Ops[0]))
     return select(Choice->Ops[0], simplifyLoad(withOps(E, {Choice->Ops[1]})),

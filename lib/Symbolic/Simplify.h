@@ -13,6 +13,9 @@ ir::ExprRef simplified(const ir::ExprRef &E);
 /// The same for the top of \p E alone.
 ir::ExprRef simplifyNode(const ir::ExprRef &E);
 
+/// The entry of a constant table at a known \p Offset, or null.
+ir::ExprRef tableEntry(ir::Type Ty, const ir::Array *Table, int64_t Offset);
+
 /// Whether a sum stays below the top of its type, or else above the bottom.
 using RangeTest = llvm::function_ref<bool(const ir::ExprRef &Sum, bool AtTop)>;
 

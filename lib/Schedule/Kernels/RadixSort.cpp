@@ -8,9 +8,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Messages.h"
+#include "IR/Sorts.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Ways.h"
-#include "Schedule/Loops/Sorts.h"
 
 using namespace accc::ir;
 
@@ -39,13 +39,12 @@ static ExprRef sumOf(Builder &Out, const std::string &Name, Type Ty,
 
 namespace {
 
-/// OfNests keys to unsigned numbers that rise in the order wanted.
+/// Maps keys to unsigned numbers that rise in the order wanted.
 class KeyOrder {
 public:
-  KeyOrder(Type Ty, SortOrder Order)
+  KeyOrder(Type Ty, bool Descends)
       : Ty(Ty), Bits(sizeOf(Ty) == 8 ? Type::U64 : Type::U32),
-        Descends(Order == SortOrder::Descending),
-        Sign(uint64_t{1} << (8 * sizeOf(Ty) - 1)) {}
+        Descends(Descends), Sign(uint64_t{1} << (8 * sizeOf(Ty) - 1)) {}
 
   ExprRef digitOf(const ExprRef &Key, const ExprRef &Shift) const {
     ExprRef Rank = isFloat(Ty) ? bitcast(Bits, Key) : cast(Bits, Key);
@@ -84,7 +83,7 @@ class SortWriter {
 public:
   SortWriter(ProgramWriter &W, const Nest &N, unsigned Items)
       : W(W), N(N), Out(W.P.R.Names), Items(Items),
-        Order(keyOfPass(N.Source[0], i64(0))->Ty, N.Sorts),
+        Order(N.asSort()->Key->Ty, N.asSort()->Descends),
         PerItem(W.Limits.LocalBytes / 2 / GroupItems /
                 std::max(sizeOf(Order.Ty), 4U)),
         Tile(Items == 1 ? MinStretch : Items * PerItem) {}
@@ -100,12 +99,13 @@ private:
     Stretch = W.Host.let("stretch",
                          maxOf(ceilDiv(Count, Wanted * Tile), i64(1)) * Tile);
     Groups = W.Host.let("groups", ceilDiv(Count, Stretch));
+    Buffer = W.scratch(SortBufferName, Count * sizeOf(Order.Ty));
     Counts = W.scratch("counts", (Groups + 1) * (Digits * sizeof(int64_t)));
     Sums = W.scratch("sums", (Groups + 1) * (Digits * sizeof(int64_t)));
     W.Host.loop("pair", i32(0), i32((sizeOf(Order.Ty) + 1) / 2),
                 [&](const ExprRef &Pair) {
                   for (int Side : {0, 1}) {
-                    From = &N.Source[Side], To = &N.Source[1 - Side];
+                    FromBuffer = Side == 1;
                     // Bytes go there and back by the same digit.
                     Shift =
                         W.Host.let("shift", (Pair * 2 + Side) %
@@ -127,6 +127,17 @@ private:
 
   void launch(const ExprRef &HowMany, unsigned Size) {
     W.launch(N.Source[0].Where, Out.take(), Grid::line(HowMany, Size), Size);
+  }
+
+  ExprRef keyIn(bool InBuffer, const ExprRef &Index) const {
+    return InBuffer ? element(Buffer, Order.Ty, Index)
+                    : keyAt(*N.asSort(), Index);
+  }
+  ExprRef source(const ExprRef &Index) const {
+    return keyIn(FromBuffer, Index);
+  }
+  ExprRef target(const ExprRef &Index) const {
+    return keyIn(!FromBuffer, Index);
   }
 
   /// Sets the values that say where the work-item stands.
@@ -176,7 +187,7 @@ private:
       Out.add(Store{element(Own, Type::I64, Digit), i64(0)});
     });
     Out.loop("at", Begin, End, [&](const ExprRef &At) {
-      ExprRef Key = Out.let("key", keyOfPass(*From, At));
+      ExprRef Key = Out.let("key", source(At));
       ExprRef Digit = Out.let("digit", Order.digitOf(Key, Shift));
       increment(Out, element(Own, Type::I64, Digit), i64(1));
     });
@@ -196,12 +207,12 @@ private:
       Out.add(Assign{Lower, use(Lower) + entry(Sums, Groups, Digit)});
     });
     Out.loop("at", Begin, End, [&](const ExprRef &At) {
-      ExprRef Key = Out.let("key", keyOfPass(*From, At));
+      ExprRef Key = Out.let("key", source(At));
       ExprRef Slot =
           element(Next, Type::I64, Out.let("digit", Order.digitOf(Key, Shift)));
       ExprRef Target = Out.let("target", Slot);
       Out.add(Store{Slot, Target + 1});
-      Out.add(Store{keyOfPass(*To, Target), Key});
+      Out.add(Store{target(Target), Key});
     });
   }
 
@@ -218,8 +229,8 @@ private:
   void loadKeys(const ExprRef &First, const ExprRef &Length) {
     Out.unrolled("k", PerItem, [&](const ExprRef &K) {
       ExprRef At = First + wide(placeInTile(i32(0))) + wide(K) * Warp;
-      Out.add(Store{key(K), select(lt(placeInTile(K), Length),
-                                   keyOfPass(*From, At), Order.last())});
+      Out.add(Store{key(K), select(lt(placeInTile(K), Length), source(At),
+                                   Order.last())});
     });
   }
 
@@ -375,8 +386,7 @@ private:
         ExprRef Target = Out.let(
             "target",
             element(Origin, Type::I64, Order.digitOf(Key, Shift)) + wide(At));
-        Out.when(lt(At, Length),
-                 [&] { Out.add(Store{keyOfPass(*To, Target), Key}); });
+        Out.when(lt(At, Length), [&] { Out.add(Store{target(Target), Key}); });
       });
     });
   }
@@ -391,9 +401,9 @@ private:
 
   // On the host.
   ExprRef Count, Stretch, Groups, Shift;
-  const Array *Counts = nullptr, *Sums = nullptr;
-  /// The loops of the merge sort that read the two sides of this pass.
-  const Stmt *From = nullptr, *To = nullptr;
+  const Array *Buffer = nullptr, *Counts = nullptr, *Sums = nullptr;
+  /// Passes move the keys to Buffer and back, by turns.
+  bool FromBuffer = false;
 
   // In the kernel being written.
   ExprRef Group, Item, Begin, End;
@@ -406,7 +416,7 @@ private:
 void writeRadixSort(ProgramWriter &W, const Nest &N, unsigned Items,
                     NestRemarks &Said) {
   SortWriter(W, N, Items).write();
-  Said.set(N.Band[0], msg::ParallelVector(GroupItems));
+  Said.Clauses[N.asSort()->Index] = msg::ParallelVector(GroupItems);
   Said.OnCpu = msg::StretchesOfKeys();
 }
 

@@ -23,7 +23,7 @@ constexpr std::pair<WayFinder *, NestKind> Finders[] = {
 };
 
 static NestKind kindOf(const ProgramWriter &W, const Nest &N) {
-  if (N.Sorts != SortOrder::None)
+  if (N.asSort())
     return NestKind::Sort;
   if (!N.Scans.empty())
     return NestKind::Scan;

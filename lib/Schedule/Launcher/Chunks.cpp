@@ -97,10 +97,8 @@ Chunks::Chunks(Planner &P, const Outline &Cut, const Cells &Scalars)
     : P(P), Scalars(Scalars), OnePass(countPasses(Cut, Cut.Stmts) < 2) {
   ArraySet Arrays = arraysUsed(Cut.Stmts);
   auto IsRows = [](const Array *A) { return A->Kind == Storage::Rows; };
-  // A sort's kernels touch more than its loops show.
-  auto Sorts = [](auto &Each) { return Each.second.Sorts != SortOrder::None; };
   // Once a nest has changed the host's data, no later one may lack memory.
-  if (Cut.Kernels.size() > MaxNests || llvm::any_of(Cut.Kernels, Sorts) ||
+  if (Cut.Kernels.size() > MaxNests || contains<Sort>(Cut.Stmts) ||
       llvm::any_of(Arrays, IsRows) ||
       (!OnePass && llvm::any_of(Arrays, needsScratch)) ||
       accessesOf(Cut.Stmts).size() > MaxAccesses)
@@ -156,7 +154,7 @@ void Chunks::write(Builder &Host, const Nest &N,
 static Hull hullOf(Builder &Out, const Array *Memory, const Footprint &Touched,
                    bool Writes) {
   const std::vector<ByteRange> &Spans = Writes ? Touched.Writes : Touched.Reads;
-  if (isUnbounded(Touched, Writes))
+  if (Touched.isUnbounded(Writes))
     return {i64(-Far), i64(Far)};
   // A span that is not reached only makes the window wider than it need be.
   if (Spans.size() == 1)

@@ -15,13 +15,13 @@ constexpr int64_t Far = int64_t{1} << 60;
 struct Hull {
   ir::ExprRef Begin = ir::i64(0), End = ir::i64(0);
 
-  /// Starts as the hull of \p Spans.
+  /// Starts as the hull of \p Ranges.
   void open(Builder &Out, const std::string &Name,
-            llvm::ArrayRef<analysis::ByteRange> Spans) {
+            llvm::ArrayRef<analysis::ByteRange> Ranges) {
     Begin = use(Out.variable(Name + "_begin", ir::i64(Far)));
     End = use(Out.variable(Name + "_end", ir::i64(-Far)));
-    for (const analysis::ByteRange &S : Spans)
-      Out.when(S.Reached, [&] { Out.append(cover(S.Begin, S.End)); });
+    for (const analysis::ByteRange &R : Ranges)
+      Out.when(R.Reached, [&] { Out.append(cover(R.Begin, R.End)); });
   }
   ir::Body cover(const ir::ExprRef &From, const ir::ExprRef &To) const {
     return {{ir::Assign{asVar(Begin), minOf(Begin, From)}},
@@ -38,13 +38,6 @@ struct Hull {
             {ir::Assign{asVar(End), minOf(End, Bytes)}}};
   }
 };
-
-/// Whether some of \p Touched is written, or read, at places that no span
-/// covers.
-inline bool isUnbounded(const analysis::Footprint &Touched, bool Writes) {
-  return llvm::any_of(Touched.Unbounded,
-                      [&](auto &A) { return A.Writes == Writes; });
-}
 
 } // namespace accc::schedule
 

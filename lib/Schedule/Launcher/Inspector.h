@@ -9,7 +9,7 @@
 
 namespace accc::schedule {
 
-/// A Load of the region's, whose bytes a pass is to find.
+/// A Load of the region's, whose bytes an inspector is to find.
 struct Sought {
   ir::ExprRef Place;
   bool Reads, Writes;

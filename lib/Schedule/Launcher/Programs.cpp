@@ -23,7 +23,7 @@ static void writeForGpu(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
 
 static void writeForCpu(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
   std::optional<Reuse> Tile = findReuse(N);
-  if (N.Sorts != SortOrder::None) {
+  if (N.asSort()) {
     writeRadixSort(W, N, 1, Said);
   } else if (!N.Scans.empty()) {
     writeScan(W, N, 1, Said);

@@ -5,6 +5,7 @@
 #include "Analysis/Accesses.h"
 #include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
+#include "IR/Sorts.h"
 #include "Schedule/Builder.h"
 
 using namespace accc::ir;
@@ -21,14 +22,14 @@ namespace {
 class ReplayWriter {
 public:
   ReplayWriter(Region &R, llvm::ArrayRef<Transfer> Transfers)
-      : R(R), Out(R.Names), End(R.Names.makeLabel()),
-        Own(analysis::arraysDeclared(R.Stmts)) {
+      : R(R), Code(withMergeSorts(R.Stmts, R.Names)), Out(R.Names),
+        End(R.Names.makeLabel()), Own(analysis::arraysDeclared(Code)) {
     for (const Transfer &T : Transfers)
       if (T.Memory->Kind != Storage::Constant)
         Numbers[T.Memory] = &T - Transfers.data();
     for (auto [Index, Memory] : llvm::enumerate(Own))
       Numbers[Memory] = -1 - static_cast<int64_t>(Index);
-    forEachStmt(R.Stmts, [&](const Stmt &S) {
+    forEachStmt(Code, [&](const Stmt &S) {
       if (const auto *Loop = S.as<For>())
         for (const ReductionClause &Clause : Loop->Hints.Reductions)
           Reduced.insert(Clause.Memory);
@@ -38,13 +39,13 @@ public:
   Body write() {
     checkScalars();
     copyVariables();
-    Out.add(Block{End, Out.nested([&] { list(R.Stmts); })});
+    Out.add(Block{End, Out.nested([&] { list(Code); })});
     return IsPossible ? Out.take() : Body();
   }
 
 private:
   void checkScalars() {
-    VarSet Exposed = analysis::exposedIn(R.Stmts);
+    VarSet Exposed = analysis::exposedIn(Code);
     for (const Input &In : R.Entry)
       if (In.Value->Kind == Op::Load && !In.HostCopy &&
           In.Target->Ty != Type::Ptr && Exposed.contains(In.Target))
@@ -54,7 +55,7 @@ private:
 
   /// The kernels still need the inputs as they are.
   void copyVariables() {
-    VarSet Written = varsWritten(R.Stmts);
+    VarSet Written = varsWritten(Code);
     for (const Var *V : Written)
       Copies[V] = R.Names.makeVar("replayed_" + V->Name, V->Ty);
     for (const Input &In : R.Entry)
@@ -170,10 +171,11 @@ private:
   }
 
   Region &R;
+  const Body Code;
   Builder Out;
   const unsigned End;
   const ArraySet Own;
-  const VarSet Read = varsRead(R.Stmts);
+  const VarSet Read = varsRead(Code);
   ArraySet Reduced;
   /// Indices into the launcher's arrays; below 0 for the region's own.
   llvm::DenseMap<const Array *, int64_t> Numbers;

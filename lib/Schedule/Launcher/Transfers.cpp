@@ -2,12 +2,13 @@
 
 #include "Schedule/Launcher/Transfers.h"
 
+#include "Analysis/Shields.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Explain.h"
 #include "Schedule/Launcher/Hull.h"
-#include "Schedule/Launcher/Passes.h"
+#include "Schedule/Launcher/InspectorGroups.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -24,20 +25,21 @@ public:
         Out(P.R.Names),
         Touched(footprintOf(P.Known, P.R.Stmts, {}, Memory,
                             Memory->Bytes || Memory->LikelyBytes)) {
-    // A pass over the data beats an interval, which may reach a neighbour.
+    // The range that a subscript's type allows may reach into another object,
+    // so it serves only where there is no inspector.
     if (!Memory->Bytes && !Memory->LikelyBytes && !Touched.Unbounded.empty() &&
-        !hasPasses())
+        !hasInspectors())
       Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory);
   }
 
   void plan(bool IsShielded) {
     bool IsSpeculated = IsShielded && !Touched.Exact;
     for (bool Writes : {false, true}) {
-      const std::vector<ByteRange> &Spans =
+      const std::vector<ByteRange> &Ranges =
           Writes ? Touched.Writes : Touched.Reads;
-      if (!Spans.empty() || isUnbounded(Touched, Writes))
+      if (!Ranges.empty() || Touched.isUnbounded(Writes))
         Hulls[Writes].open(Out, Memory->Name + (Writes ? "_write" : "_read"),
-                           Spans);
+                           Ranges);
     }
     bool Sized = Memory->Bytes && Memory->Kind != Storage::Rows;
     ExprRef Unsure = Sized ? boolean(false) : mayReachOutside();
@@ -52,7 +54,7 @@ public:
     Unsure = either(Unsure,
                     either(AtLimits, both(boolean(isDeclaredSize()), Guessed)));
     // Kernels get further than the source beyond an error branch, too.
-    bool Overshoots = contains<Trap>(P.R.Stmts) || PassesOvershoot;
+    bool Overshoots = contains<Trap>(P.R.Stmts) || InspectorsOvershoot;
     if (Overshoots && !Sized)
       Unsure = boolean(true);
     bool Loose = Overshoots || !Touched.Exact;
@@ -66,7 +68,7 @@ public:
         Out.append(Range.clip(Sized ? Memory->Bytes : i64(Far)));
 
     ExprRef Gapless = boolean(false),
-            Sought = negate(either(either(Unknown, AtLimits), Guessed));
+            RanInspectors = negate(either(either(Unknown, AtLimits), Guessed));
     for (const Fill &F : Touched.Fills)
       Gapless = either(Gapless, both(both(F.Range.Reached, F.Dense),
                                      both(le(F.Range.Begin, Hulls[1].Begin),
@@ -74,17 +76,26 @@ public:
     Gapless = both(Gapless, negate(Unknown));
     Result.FuseMultiplyAdd &= !RoundsApart;
     append(Result.Prologue, Out.take());
+    bool CoversAll = Sized && !Touched.Unbounded.empty();
+    auto Agrees = [&](Agreement How) {
+      return both(RanInspectors, boolean(WithKernels == How));
+    };
     Result.Transfers.push_back(
-        {Memory, Hulls[0].Begin, Hulls[0].End, Hulls[1].Begin, Hulls[1].End,
-         both(boolean(Touched.WritesFirst), Gapless), Unsure, Unknown,
-         both(negate(Unsure),
-              either(Guessed,
-                     boolean(Loose || (Sized && !Touched.Unbounded.empty())))),
-         both(boolean(!Touched.WritesFirst), Gapless),
-         either(either(Guessed, Exceeds),
-                both(Sought, boolean(WithKernels == Agreement::Likely))),
-         both(Sought, boolean(WithKernels == Agreement::IfFloatsRoundAlike)),
-         Touched.Exact && Touched.Unbounded.empty(), IsSpeculated});
+        {.Memory = Memory,
+         .ReadBegin = Hulls[0].Begin,
+         .ReadEnd = Hulls[0].End,
+         .WriteBegin = Hulls[1].Begin,
+         .WriteEnd = Hulls[1].End,
+         .Overwritten = both(boolean(Touched.WritesFirst), Gapless),
+         .Unsure = Unsure,
+         .Unknown = Unknown,
+         .Loose =
+             both(negate(Unsure), either(Guessed, boolean(Loose || CoversAll))),
+         .Gapless = both(boolean(!Touched.WritesFirst), Gapless),
+         .Guessed = either(either(Guessed, Exceeds), Agrees(Agreement::Likely)),
+         .Rounded = Agrees(Agreement::IfFloatsRoundAlike),
+         .IsExact = Touched.Exact && Touched.Unbounded.empty(),
+         .IsSpeculated = IsSpeculated});
     report();
   }
 
@@ -99,7 +110,7 @@ private:
     return Hull{i64(0), Memory->LikelyBytes}.contains(Range);
   }
 
-  /// Whether the spans go beyond what is sure to be touched, and so may cover
+  /// Whether the ranges go beyond what is sure to be touched, and so may cover
   /// memory that is not the array's.
   ExprRef mayReachOutside() {
     if (Touched.Exact || Touched.ExactWrites.empty() != Touched.Writes.empty())
@@ -117,11 +128,11 @@ private:
         negate(both(Own.contains(Hulls[0]), Written.contains(Hulls[1]))));
   }
 
-  /// Whether a pass finds each unbounded access.
-  bool hasPasses() {
-    if (Passes.empty())
-      Passes = findPasses(P, Reordered, Touched.Unbounded, Room);
-    return !Passes.empty();
+  /// Whether an inspector finds each unbounded access.
+  bool hasInspectors() {
+    if (Inspectors.empty())
+      Inspectors = inspectAll(P, Reordered, Touched.Unbounded, Room);
+    return !Inspectors.empty();
   }
 
   /// The ranges that the subscripts' types, masks and remainders allow.
@@ -137,7 +148,7 @@ private:
     return Found;
   }
 
-  /// Leaves the passes if they can find nothing new.
+  /// Leaves the inspectors if they can find nothing new.
   Stmt leaveAtLimits(unsigned Label) const {
     const auto &[Read, Written] = *Limits;
     Body Stop =
@@ -149,8 +160,8 @@ private:
                {}}};
   }
 
-  void runPasses() {
-    if (Passes.empty())
+  void runInspectors() {
+    if (Inspectors.empty())
       return;
     if (!Result.SearchWork) {
       Builder Start(P.R.Names);
@@ -172,12 +183,12 @@ private:
         Covers.push_back(leaveAtLimits(All.Label));
       return Covers;
     };
-    for (const Inspection &Pass : Passes) {
-      PassesOvershoot |= Pass.Loose;
-      RoundsApart |= Pass.RoundsApart;
-      WithKernels = std::max(WithKernels, Pass.WithKernels);
-      append(All.Stmts, Pass.with(Note, P.R.Names));
-      Work = Work + Pass.Work;
+    for (const Inspection &Inspector : Inspectors) {
+      InspectorsOvershoot |= Inspector.Loose;
+      RoundsApart |= Inspector.RoundsApart;
+      WithKernels = std::max(WithKernels, Inspector.WithKernels);
+      append(All.Stmts, Inspector.with(Note, P.R.Names));
+      Work = Work + Inspector.Work;
     }
     All.Stmts.push_back({Assign{Result.SearchWork, Work}});
     Limits ? Out.add(std::move(All)) : Out.append(All.Stmts);
@@ -192,7 +203,7 @@ private:
 
   void coverAll(const ExprRef &Bytes) {
     for (bool Writes : {false, true})
-      if (isUnbounded(Touched, Writes))
+      if (Touched.isUnbounded(Writes))
         Out.append(Hulls[Writes].cover(i64(0), Bytes));
   }
 
@@ -203,13 +214,13 @@ private:
     if (Memory->LikelyBytes)
       Guessed = Out.let(Memory->Name + "_guessed",
                         negate(call(Type::Bool, Intrinsic::HasMissed)));
-    Inspected = hasPasses();
+    Inspected = hasInspectors();
     ExprRef Bounded = Out.let(
         Memory->Name + "_mapped",
         both(negate(Guessed),
              Inspected ? call(Type::Bool, Intrinsic::IsBounded, {Memory->Base})
                        : boolean(true)));
-    // Limits that lie within a mapping spare the kernels their checks.
+    // Limits that lie within a mapping save the kernels their checks.
     if (Inspected)
       Limits = findLimits();
     (Limits ? AtLimits : Unknown) = Bounded;
@@ -218,7 +229,7 @@ private:
         [&] {
           Out.when(
               Bounded, [&] { Limits ? coverLimits() : coverDirections(); },
-              [&] { runPasses(); });
+              [&] { runInspectors(); });
         });
   }
 
@@ -231,12 +242,12 @@ private:
   void findRows() {
     coverDirections();
     const Array *Root = rootOf(Memory);
-    Inspected =
-        Root == Memory->Parent && Root->Kind == Storage::Host && hasPasses();
+    Inspected = Root == Memory->Parent && Root->Kind == Storage::Host &&
+                hasInspectors();
     // Parents come first, so the root's footprint has been found.
     auto Parent = llvm::find_if(Result.Transfers,
                                 [&](auto &T) { return T.Memory == Root; });
-    // Only a pass gives rows the bounds that kernels check.
+    // Only an inspector gives rows the bounds that kernels check.
     bool NeedsBounds = Result.Undoable && P.R.Kind == ConstructKind::Kernels;
     ExprRef Attached =
         Parent == Result.Transfers.end() || Root->HostCopy
@@ -256,7 +267,7 @@ private:
       });
     Out.when(negate(Attached), [&] {
       if (Inspected)
-        runPasses();
+        runInspectors();
       else
         Out.add(Effect{
             Intrinsic::Decline,
@@ -290,7 +301,7 @@ private:
   int64_t &Room;
   Builder Out;
   Footprint Touched;
-  std::vector<Inspection> Passes;
+  std::vector<Inspection> Inspectors;
   /// Of the reads, and of the writes.
   Hull Hulls[2];
   ExprRef Unknown = boolean(false);
@@ -298,7 +309,7 @@ private:
   /// The ranges are those of its likely size, or are its limits.
   ExprRef Guessed = boolean(false), AtLimits = boolean(false);
   Agreement WithKernels = Agreement::Exact;
-  bool PassesOvershoot = false, RoundsApart = false, Inspected = false;
+  bool InspectorsOvershoot = false, RoundsApart = false, Inspected = false;
 };
 
 } // namespace
@@ -310,7 +321,7 @@ bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result) {
   ArraySet Used = arraysWritten(P.R.Stmts);
   Used.set_union(arraysUsed(P.R.Stmts));
   ArraySet Shielded = arraysShielded(P.R.Stmts);
-  int64_t Room = MaxPassOperations;
+  int64_t Room = MaxInspectorOperations;
   for (bool Rows : {false, true})
     for (const Array *Memory : Used)
       if (isTransferred(Memory) && (Memory->Kind == Storage::Rows) == Rows)

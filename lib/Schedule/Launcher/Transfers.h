@@ -14,7 +14,7 @@ inline bool isTransferred(const ir::Array *Memory) {
 
 /// Adds to \p Result a transfer for each array of the program's, the code that
 /// finds its footprint, and its remark.
-/// Returns false if the passes over subscripts outgrew their limit.
+/// Returns false if the inspectors outgrew their limit.
 bool planTransfers(Planner &P, const Reordering &Reordered, Plan &Result);
 
 } // namespace accc::schedule

@@ -226,7 +226,7 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
     Points = times(Points, tripsOf(P, N.At.Given, D.Begin, D.End, Around));
     Around.Loops.push_back({D.Counter, D.Begin, D.End});
   }
-  if (N.Sorts != SortOrder::None)
+  if (N.asSort())
     return costOfSort(Points);
   ExprRef PointWork = workOf(P, N.At.Given, N.Point, Around);
   ExprRef Waiting = waitingWork(P, N, Around, PointWork);

@@ -18,7 +18,7 @@ void markVectorLoops(Planner &P, Body &List, const Position &At,
                      Reordering &Reordered) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     auto *Loop = S.as<For>();
-    if (Loop && !contains<For>(Loop->Stmts)) {
+    if (Loop && !anyStmt(Loop->Stmts, counterOf)) {
       Verdict V = P.judge(S, Here);
       Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
                           V.parallel() && !V.Scalars.needsOrder() &&

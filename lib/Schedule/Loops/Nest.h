@@ -42,8 +42,6 @@ struct Nest {
   llvm::DenseMap<const ir::Var *, std::vector<analysis::Reduction>> TeamLoops{};
   /// Arrays with an element that Point keeps in a variable.
   ir::ArraySet InRegisters;
-  /// Source is the two passes of a merge sort, and stands for the whole sort.
-  SortOrder Sorts = SortOrder::None;
   /// Transformations for the report to name.
   std::vector<ir::Message> Notes;
   /// The names of all the transformations that led to it, the last first.
@@ -51,6 +49,8 @@ struct Nest {
 
   Obligations Owed;
 
+  /// A Sort is a nest of its own. Within any other it has become loops.
+  const ir::Sort *asSort() const { return Source.front().as<ir::Sort>(); }
   bool needsOrder() const;
   bool isTeamLoop(const ir::Stmt &S) const {
     return S.is<ir::For>() && TeamLoops.contains(ir::varSetBy(S));

@@ -26,7 +26,7 @@ struct Outline {
 
 /// Weighs the legal schedules of each loop nest, and takes the cheapest. What
 /// has no parallel loop is left outside the kernels.
-Outline outline(Planner &P, const Facts &Given);
+Outline outline(Planner &P);
 
 } // namespace accc::schedule
 

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Sorts.h"
 #include "Schedule/Loops/Outline.h"
 
 #include "IR/Messages.h"
@@ -13,7 +14,6 @@
 #include "Schedule/Loops/Choice.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Shape.h"
-#include "Schedule/Loops/Sorts.h"
 #include "Schedule/Transformations/Transformation.h"
 
 using namespace accc::ir;
@@ -28,7 +28,7 @@ constexpr unsigned MaxWeighings = 400;
 static const Nest *fusableKernel(const Outline &Choice) {
   const Nest *N =
       Choice.Stmts.size() == 1 ? Choice.kernelAt(Choice.Stmts[0]) : nullptr;
-  return N && N->Sorts == SortOrder::None ? N : nullptr;
+  return N && !N->asSort() ? N : nullptr;
 }
 
 namespace {
@@ -46,9 +46,7 @@ public:
       Result.append(serial(std::exchange(Plain, {}), At));
     };
     for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
-      Outline Next = contains<For>(S) || contains<While>(S)
-                         ? stmt(S, Here, Whole)
-                         : Outline();
+      Outline Next = anyStmt(S, isLoop) ? stmt(S, Here, Whole) : Outline();
       if (Next.Kernels.empty()) {
         Plain.push_back(S);
         continue;
@@ -64,6 +62,7 @@ public:
 
 private:
   Outline serial(Body List, const Position &At) {
+    List = withMergeSorts(std::move(List), P.R.Names);
     Cost Estimate = costOfSerial(P, List, At);
     return {.Stmts = std::move(List), .Estimate = Estimate};
   }
@@ -213,8 +212,9 @@ private:
 
   /// The For \p S on the host, after the fastest candidate that speeds it up.
   /// The estimate stays that of the loop alone, as some launches run it so.
-  Outline hostLoop(const Stmt &S, const Position &At) {
-    Outline Plain = aroundOnce(S, At), Ahead;
+  /// \p Source is the same loop with its sorts whole.
+  Outline hostLoop(const Stmt &S, const Stmt &Source, const Position &At) {
+    Outline Plain = aroundOnce(Source, At), Ahead;
     if (Plain.Kernels.empty())
       return Plain;
     Cost Once = Plain.Estimate;
@@ -237,16 +237,45 @@ private:
     return {.Source = {S}, .At = At, .Point = {S}, .AtPoint = At};
   }
 
-  Outline stmt(const Stmt &S, const Position &At, bool Whole) {
-    if (std::optional<Nest> Sort = findSort(P, S, At))
-      return kernel(std::move(*Sort));
+  Outline radixSort(const Stmt &S, const Position &At) {
+    const Sort &Keys = *S.as<Sort>();
+    Nest N = {.Source = {S}, .At = At};
+    N.Band = {
+        {Keys.Index, i64(0), Keys.Count, Keys.Count, {.Independent = true}}};
+    N.Notes = {msg::RadixSort()};
+    return kernel(std::move(N));
+  }
+
+  /// The band of the For \p S. The same loop with its sorts whole, \p Source,
+  /// is easier to prove parallel.
+  Nest bandOf(const Stmt &S, const Stmt &Source, const Position &At) {
+    std::optional<Verdict> Whole;
+    if (contains<Sort>(Source))
+      Whole = P.judge(Source, At);
+    if (!Whole || !Whole->parallel())
+      return findBand(P, S, At, false);
+    Position Proved = At;
+    Proved.Given.Parallel.insert(counterOf(S));
+    Nest N = findBand(P, S, Proved, false);
+    N.Owed.add(Whole->Owed);
+    // The proof does not hold for what later steps may make of the nest.
+    N.At = At;
+    return N;
+  }
+
+  Outline stmt(const Stmt &Source, const Position &At, bool Whole) {
+    if (Source.is<Sort>())
+      return P.R.Kind == ConstructKind::Serial ? Outline()
+                                               : radixSort(Source, At);
+    // Only the host can run a radix sort, so all other choices see loops.
+    const Stmt S = std::move(withMergeSorts({Source}, P.R.Names).front());
     std::vector<Outline> Choices;
     // A loop that may be left early is only ever kept around its body.
     const For *Loop = leaves(S) ? nullptr : S.as<For>();
     bool OnHost = Loop && Loop->Hints.Host && isKeptSequential(*Loop);
     bool Thorough = ++Weighings <= MaxWeighings && !OnHost;
     if (Loop && !OnHost) {
-      Nest N = findBand(P, S, At, false);
+      Nest N = bandOf(S, Source, At);
       size_t Depth = N.Band.size();
       bool IsOutermost = Depth && N.Band[0].Counter == Loop->Counter;
       bool Settled =
@@ -267,7 +296,7 @@ private:
     }
     if (Thorough && S.is<While>())
       addCandidates(Choices, Stage::Search, S, At);
-    Choices.push_back(Loop ? hostLoop(S, At) : around(S, At));
+    Choices.push_back(Loop ? hostLoop(S, Source, At) : around(Source, At));
     bool IsLoop = Loop || S.is<While>() ||
                   (S.is<Block>() && S.as<Block>()->Stmts.size() == 1);
     if (Thorough && IsLoop && !leaves(S)) {
@@ -292,8 +321,6 @@ private:
 
 } // namespace
 
-Outline outline(Planner &P, const Facts &Given) {
-  return Outliner(P).list(P.R.Stmts, P.top().given(Given));
-}
+Outline outline(Planner &P) { return Outliner(P).list(P.R.Stmts, P.top()); }
 
 } // namespace accc::schedule

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Sorts.h"
 #include "Schedule/Loops/Prepare.h"
 
 #include "Analysis/Footprints.h"
@@ -63,6 +64,9 @@ private:
       return Unlike.empty();
     // The others must hit elements that are already written, as reads must.
     Body AsReads = {S};
+    replaceStmts(AsReads, [](Stmt &Part) {
+      return Body{Part.is<Sort>() ? loopOverKeys(Part) : std::move(Part)};
+    });
     replaceStmts(AsReads, [&](Stmt &Part) {
       if (ExprRef Place = placeWrittenBy(Part);
           llvm::is_contained(Unlike, Place))

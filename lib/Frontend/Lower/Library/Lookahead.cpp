@@ -67,7 +67,7 @@ Depth Depths::of(const ExprRef &E) const {
 bool mayLookAhead(const ir::For &Search) {
   if (storesOutside(Search.Stmts) ||
       ir::anyStmt(Search.Stmts, [](const ir::Stmt &S) {
-        return S.is<ir::Trap>() || S.is<ir::While>() ||
+        return S.is<ir::Trap>() || S.is<ir::While>() || S.is<ir::Sort>() ||
                ir::asEffect(S, ir::Intrinsic::Printf);
       }))
     return false;

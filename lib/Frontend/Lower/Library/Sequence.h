@@ -16,9 +16,8 @@ struct Sequence {
   ExprRef Count = nullptr;
   std::string Name = {};
 
-  /// Changes no valid index, but shows analysis its range.
   ExprRef clamped(const ExprRef &Index) const {
-    return ir::minOf(ir::maxOf(Index, ir::i64(0)), Count - 1);
+    return ir::clampedIndex(Index, Count);
   }
   ExprRef pointerAt(const ExprRef &Index, int64_t Size) const {
     return Start + Index * (IsReversed ? -Size : Size);

@@ -4,12 +4,10 @@
 
 #include "Frontend/Lower/Library/Models.h"
 #include "Frontend/Lower/Library/Operations.h"
-#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/Sorts.h"
 
 namespace accc::frontend::lowering {
-
-using ir::Op;
 
 /// `a < b` for two elements, or `comp(a, b)` if the call has a third argument.
 static std::optional<Operation> findOrder(Lowering &L, const Sequence &Range) {
@@ -31,9 +29,7 @@ static ExprRef isLess(Lowering &L, const Operation &Order,
     Operands.push_back(L.frame().parameter(2));
   for (const ExprRef &Index : {A, B})
     Operands.push_back(
-        L.Out
-            .stable({.At = Range.at(Range.clamped(Index),
-                                    bytesOf(L.Context, Range.Element))})
+        L.Out.stable({.At = Range.at(Index, bytesOf(L.Context, Range.Element))})
             .At);
   return lowerOperation(L, Order, Operands).Real;
 }
@@ -72,9 +68,10 @@ bool playTournament(Lowering &L, const Sequence &Range) {
         L.Mem.read(Winners.at(Winners.clamped(First + ir::use(Gap)), Size))
             .Real,
         "late");
+    ExprRef A = Range.clamped(Early), B = Range.clamped(Late);
     ExprRef Upset = L.frame().Function->getName() == "min_element"
-                        ? isLess(L, *Order, Range, Late, Early)
-                        : isLess(L, *Order, Range, Early, Late);
+                        ? isLess(L, *Order, Range, B, A)
+                        : isLess(L, *Order, Range, A, B);
     L.Mem.write(Seat, {ir::select(Upset, Late, Early)});
   };
   ir::Body Round = L.Out.collect([&] {
@@ -87,64 +84,55 @@ bool playTournament(Lowering &L, const Sequence &Range) {
   return true;
 }
 
-/// Merges neighbouring sorted runs of \p Width elements, a power of two. Each
-/// element finds its own place, by a binary search in the other run.
-static void mergeRuns(Lowering &L, const Operation &Order, const Sequence &From,
-                      const Sequence &To, const ExprRef &Width) {
-  const ExprRef &Count = From.Count;
-  int64_t Size = bytesOf(L.Context, From.Element);
-
-  auto PlaceOne = [&](const ExprRef &Own) {
-    ExprRef OwnRun = L.Out.stable(
-        ir::binary(Op::BitAnd, Own, ir::unary(Op::Neg, Width)), "run");
-    ExprRef IsLeft = L.Out.stable(
-        ir::eq(ir::binary(Op::BitAnd, Own, Width), ir::i64(0)), "left");
-    ExprRef OtherRun = L.Out.stable(
-        ir::minOf(ir::binary(Op::BitXor, OwnRun, Width), Count), "other");
-    const ir::Var *Low = L.Out.declare("low", ir::Type::I64);
-    const ir::Var *High = L.Out.declare("high", ir::Type::I64);
-    L.Out.assign(Low, OtherRun);
-    L.Out.assign(High, ir::minOf(OtherRun + Width, Count));
-    ir::Body Halve = L.Out.collect([&] {
-      ExprRef Middle = L.Out.stable(
-          ir::binary(Op::Shr, ir::use(Low) + ir::use(High), ir::i64(1)),
-          "middle");
-      // Asking `right < left` keeps equal elements in their order.
-      ExprRef Swapped = isLess(L, Order, From, ir::select(IsLeft, Middle, Own),
-                               ir::select(IsLeft, Own, Middle));
-      L.Out.branch(ir::eq(Swapped, IsLeft),
-                   L.Out.collect([&] { L.Out.assign(Low, Middle + 1); }),
-                   L.Out.collect([&] { L.Out.assign(High, Middle); }));
-    });
-    L.Out.add(ir::While{ir::lt(ir::use(Low), ir::use(High)), std::move(Halve)});
-    ExprRef Before = ir::use(Low) - OtherRun;
-    ExprRef Target = ir::select(IsLeft, Own, Own - Width) + Before;
-    L.Mem.copy(To.at(To.clamped(Target), Size), From.at(Own, Size));
-  };
-  L.Out.repeat(Count, PlaceOne, {.Independent = true});
-}
-
-/// The order of \p Sort, if it is a natural one of plain numbers; or null.
-static const char *naturalOrder(const FunctionDecl *Sort, QualType Element) {
+/// Whether \p Sort descends, if it puts plain numbers in a natural order.
+static std::optional<bool> naturalOrder(const FunctionDecl *Sort,
+                                        QualType Element) {
   if (!Element->isBuiltinType() || Element->isBooleanType() ||
       !Element->isRealType())
-    return nullptr;
+    return std::nullopt;
   if (Sort->getNumParams() == 2)
-    return "ascending";
+    return false;
   const auto *Order = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Sort->getParamDecl(2)->getType()->getAsCXXRecordDecl());
   if (!Order || !isStandard(Order, {"less", "greater"}))
-    return nullptr;
+    return std::nullopt;
   // std::less of another type converts the elements first.
   QualType Compared = Order->getTemplateArgs()[0].getAsType();
   if (!Compared->isVoidType() &&
       !ASTContext::hasSameUnqualifiedType(Compared, Element))
-    return nullptr;
-  return Order->getName() == "less" ? "ascending" : "descending";
+    return std::nullopt;
+  return Order->getName() == "greater";
 }
 
-/// sort and stable_sort: a bottom-up merge sort, to a buffer and back.
-bool mergeSort(Lowering &L) {
+/// A sort in any order, to a buffer and back.
+static void mergeSort(Lowering &L, const Operation &Order,
+                      const Sequence &Data) {
+  using Side = ir::SortedElements::Side;
+  int64_t Size = bytesOf(L.Context, Data.Element);
+  Sequence Buffer = Data;
+  Buffer.Name = ir::SortBufferName;
+  Buffer.Start = L.Out.allocate(Buffer.Name, Data.Count * Size, Size);
+  Buffer.IsReversed = false;
+  auto IsLess = [&](Side In, const ExprRef &A, const ExprRef &B,
+                    ir::Body &Steps) {
+    ExprRef Holds;
+    L.Out.into(Steps, [&] {
+      Holds = isLess(L, Order, In == Side::Data ? Data : Buffer, A, B);
+    });
+    return Holds;
+  };
+  auto Move = [&](Side From, const ExprRef &Index, const ExprRef &Target) {
+    return L.Out.collect([&] {
+      L.Mem.copy((From == Side::Data ? Buffer : Data).at(Target, Size),
+                 (From == Side::Data ? Data : Buffer).at(Index, Size));
+    });
+  };
+  L.Out.append(
+      ir::mergeSort({Data.Count, IsLess, Move}, L.Out.Here, L.Region.Names));
+}
+
+/// sort and stable_sort.
+bool sortRange(Lowering &L) {
   std::optional<Sequence> Data = argumentRange(L);
   std::optional<Operation> Order = Data ? findOrder(L, *Data) : std::nullopt;
   if (!Order || !movesAsBytes(L, Data->Element)) {
@@ -155,23 +143,17 @@ bool mergeSort(Lowering &L) {
     L.Obstacles.refuse(msg::SortChangesData(), msg::OnlyCompare());
     return true;
   }
-  int64_t Size = bytesOf(L.Context, Data->Element);
-  Sequence Buffer = *Data;
-  Buffer.Name = "sorted range";
-  Buffer.Start = L.Out.allocate(Buffer.Name, Data->Count * Size, Size);
-  if (Buffer.IsReversed)
-    Buffer.Start = Buffer.Start + Data->Count * Size;
-  const ir::Var *Width = L.Out.declare("width", ir::Type::I64);
-  L.Out.assign(Width, ir::i64(1));
-  ir::Body Passes = L.Out.collect([&] {
-    // Schedule may make a radix sort of it.
-    if (const char *Direction = naturalOrder(L.frame().Function, Data->Element))
-      L.Out.add(ir::Effect{ir::Intrinsic::SortMark, {}, Direction});
-    mergeRuns(L, *Order, *Data, Buffer, ir::use(Width));
-    mergeRuns(L, *Order, Buffer, *Data, ir::use(Width) * 2);
-    L.Out.assign(Width, ir::use(Width) * 4);
-  });
-  L.Out.add(ir::While{ir::lt(ir::use(Width), Data->Count), std::move(Passes)});
+  std::optional<bool> Descends =
+      naturalOrder(L.frame().Function, Data->Element);
+  if (!Descends) {
+    mergeSort(L, *Order, *Data);
+    return true;
+  }
+  const ir::Var *Index = L.Region.Names.makeVar("k", ir::Type::I64);
+  Place Element = Data->at(ir::use(Index), bytesOf(L.Context, Data->Element));
+  // A type that no device has is refused, and yields no Load.
+  if (ExprRef Key = L.Mem.read(Element).Real; Key->Kind == ir::Op::Load)
+    L.Out.add(ir::Sort{Index, Data->Count, Key, *Descends});
   return true;
 }
 

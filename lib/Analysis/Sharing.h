@@ -1,4 +1,4 @@
-//===- Accumulations.h - Elements that iterations plainly share -*- C++ -*-===//
+//===- Sharing.h - Elements that iterations plainly share -------*- C++ -*-===//
 //
 //   #pragma acc loop independent
 //   for (j = 0; j < n; j++) p[i] += m[i][j];
@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ACCC_ANALYSIS_ACCUMULATIONS_H
-#define ACCC_ANALYSIS_ACCUMULATIONS_H
+#ifndef ACCC_ANALYSIS_SHARING_H
+#define ACCC_ANALYSIS_SHARING_H
 
 #include "Analysis/Knowledge.h"
 
@@ -22,4 +22,4 @@ ir::ArraySet plainlyShared(Knowledge &Known, const ir::Stmt &Loop);
 
 } // namespace accc::analysis
 
-#endif // ACCC_ANALYSIS_ACCUMULATIONS_H
+#endif // ACCC_ANALYSIS_SHARING_H

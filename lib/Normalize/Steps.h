@@ -1,15 +1,16 @@
-//===- Passes.h - The steps from raw to normal form -------------*- C++ -*-===//
+//===- Steps.h - The steps from raw to normal form --------------*- C++ -*-===//
 //
-// Each pass keeps the meaning of the region, and leaves debris that the
-// tidying passes remove. It returns false only if the region is as it was. One
-// that Normalize.cpp repeats must return false then, or the repetition never
-// settles.
+// Each step keeps the meaning of the region, and may leave copies and dead code
+// for the tidying steps to remove. It returns false only if the region is as it
+// was. One that Normalize.cpp repeats must return false then, or the repetition
+// never settles.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ACCC_NORMALIZE_PASSES_H
-#define ACCC_NORMALIZE_PASSES_H
+#ifndef ACCC_NORMALIZE_STEPS_H
+#define ACCC_NORMALIZE_STEPS_H
 
+#include "Normalize/Changes.h"
 #include "Normalize/Context.h"
 
 namespace accc::norm {
@@ -18,6 +19,8 @@ namespace accc::norm {
 bool removeJumps(Context &C);
 bool formSelects(Context &C);
 bool splitLives(Context &C);
+bool propagateConstants(Context &C);
+bool delayIncrements(Context &C);
 bool propagate(Context &C);
 bool simplify(Context &C);
 
@@ -49,7 +52,12 @@ bool hideWrappedTests(Context &C);
 bool describeArrays(Context &C);
 bool nameSizes(Context &C);
 bool finishEntry(Context &C);
+bool renewLabels(Context &C);
+
+// What has no normal form.
+bool refuseMisaligned(Context &C);
+bool refuseUnsizedSorts(Context &C);
 
 } // namespace accc::norm
 
-#endif // ACCC_NORMALIZE_PASSES_H
+#endif // ACCC_NORMALIZE_STEPS_H

@@ -1,11 +1,11 @@
-//===- Passes.cpp - Which passes find an array's extent -------------------===//
+//===- InspectorGroups.cpp - Which accesses share an inspector ------------===//
 //
-// One pass serves all of an array's accesses if it can: they mostly share what
-// leads to them, as in `p[j].x` and `p[j].y`.
+// One inspector serves all of an array's accesses if it can: they mostly share
+// what leads to them, as in `p[j].x` and `p[j].y`.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedule/Launcher/Passes.h"
+#include "Schedule/Launcher/InspectorGroups.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -39,10 +39,10 @@ static bool isUpdate(const Access &Read, const Access &Write, Stmts List) {
 
 namespace {
 
-class PassFinder {
+class Grouper {
 public:
-  PassFinder(Planner &P, const Reordering &Reordered,
-             llvm::ArrayRef<Access> Unbounded, int64_t &Room)
+  Grouper(Planner &P, const Reordering &Reordered,
+          llvm::ArrayRef<Access> Unbounded, int64_t &Room)
       : P(P), Reordered(Reordered), Room(Room),
         Assigned(Knowledge::Scope(P.R.Stmts).Vars) {
     llvm::StringSet<> Seen;
@@ -66,11 +66,11 @@ public:
     bool Loose = dropHidden();
     if (!(Places.size() < Tried ? findInParts(Places) : findInHalves(Places)))
       return false;
-    Passes.front().Loose |= Loose;
+    Inspectors.front().Loose |= Loose;
     return true;
   }
 
-  std::vector<Inspection> Passes;
+  std::vector<Inspection> Inspectors;
 
 private:
   static bool isRow(const Access &A) {
@@ -84,11 +84,11 @@ private:
   }
 
   bool add(llvm::ArrayRef<Sought> Some) {
-    std::optional<Inspection> Pass = inspect(P, Reordered, Some);
-    if (!Pass)
+    std::optional<Inspection> Inspector = inspect(P, Reordered, Some);
+    if (!Inspector)
       return false;
-    forEachNode(Pass->Stmts, [&](const ExprRef &) { --Room; });
-    Passes.push_back(std::move(*Pass));
+    forEachNode(Inspector->Stmts, [&](const ExprRef &) { --Room; });
+    Inspectors.push_back(std::move(*Inspector));
     return true;
   }
 
@@ -134,15 +134,15 @@ private:
 
 } // namespace
 
-std::vector<Inspection> findPasses(Planner &P, const Reordering &Reordered,
+std::vector<Inspection> inspectAll(Planner &P, const Reordering &Reordered,
                                    llvm::ArrayRef<Access> Unbounded,
                                    int64_t &Room) {
   if (Unbounded.empty() || Room < 0)
     return {};
-  PassFinder Finder(P, Reordered, Unbounded, Room);
+  Grouper Finder(P, Reordered, Unbounded, Room);
   if (!Finder.find())
     return {};
-  return std::move(Finder.Passes);
+  return std::move(Finder.Inspectors);
 }
 
 } // namespace accc::schedule

@@ -1,8 +1,9 @@
-//===- Accumulations.cpp - Elements that iterations plainly share ---------===//
+//===- Sharing.cpp - Elements that iterations plainly share ---------------===//
 
-#include "Analysis/Accumulations.h"
+#include "Analysis/Sharing.h"
 
 #include "Analysis/Reductions.h"
+#include "Analysis/Shields.h"
 #include "IR/Build.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,7 +19,8 @@ public:
   SharingFinder(Knowledge &Known, const Stmt &S)
       : Known(Known), Loop(*S.as<For>()), Changing(Loop.Stmts),
         Accesses(accessesOf(Loop.Stmts)) {
-    // Inner loops with one end in common have values in common.
+    // If one end of an inner loop is fixed, its counter takes the same values
+    // in several iterations.
     Varying.insert(Loop.Counter);
     forEachStmt(Loop.Stmts, [&](const Stmt &Part) {
       if (const auto *Inner = Part.as<For>();
@@ -139,7 +141,7 @@ private:
                     }));
   }
 
-  /// Whether the subscripts of \p Write sort many iterations into few elements.
+  /// Whether the subscripts of \p Write send many iterations to few elements.
   bool isBinned(const Access &Write) {
     Polynomial Offset(Write.offset());
     Factors Bins;
@@ -150,7 +152,7 @@ private:
       Bin = unconverted(Bin);
     auto IsCounter = [&](auto &Bin) { return Varying.contains(asVar(Bin)); };
     // `i / n` and `i % n` tell iterations apart between them.
-    auto HasTwin = [&](const ExprRef &Bin) {
+    auto HasComplement = [&](const ExprRef &Bin) {
       return llvm::any_of(Bins, [&](const ExprRef &Other) {
         return Other->Kind != Bin->Kind && Other->Ops.size() == 2 &&
                Bin->Ops.size() == 2 &&
@@ -159,7 +161,7 @@ private:
       });
     };
     if (Bins.empty() || llvm::any_of(Bins, IsCounter) ||
-        llvm::any_of(Bins, HasTwin))
+        llvm::any_of(Bins, HasComplement))
       return false;
     if (Bins.size() > 1)
       return llvm::all_of(Bins,
@@ -189,7 +191,7 @@ private:
                    tripsBetween(Loop.Begin, Loop.End))});
   }
 
-  /// Whether \p Bin makes one value of many.
+  /// Whether \p Bin maps many values to one, as a quotient does.
   bool narrows(const ExprRef &Bin) {
     auto Narrows = [&](const ExprRef &E) {
       return llvm::is_contained(

@@ -1,4 +1,4 @@
-//===- Integers.cpp - Pointers that are made from integers ----------------===//
+//===- IntegerPointers.cpp - Pointers that are made from integers ---------===//
 //
 //   *(float *)where[i]   becomes   *((float **)where)[i]
 //
@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Normalize/Passes.h"
+#include "Normalize/Steps.h"
 #include "Symbolic/Polynomial.h"
 
 namespace accc::norm {
@@ -71,17 +71,17 @@ static ExprRef addPointerBeside(Context &C, const Var *V) {
   Body &Code = C.R.Stmts;
   if (assignmentsTo(V, Code) != 1)
     return nullptr;
-  const Var *Twin = nullptr;
+  const Var *Companion = nullptr;
   expandStmts(Code, [&](Stmt &S, Body &Out) {
     const auto *Set = S.as<Assign>();
     if (Set && Set->Target == V)
       if (ExprRef Pointer = asPointer(C, Set->Value)) {
-        Twin = C.makeVar(V->Name, Type::Ptr);
-        Out.push_back({Assign{Twin, Pointer}, S.Where});
+        Companion = C.makeVar(V->Name, Type::Ptr);
+        Out.push_back({Assign{Companion, Pointer}, S.Where});
       }
     Out.push_back(std::move(S));
   });
-  return Twin ? use(Twin) : nullptr;
+  return Companion ? use(Companion) : nullptr;
 }
 
 bool recoverPointers(Context &C) {
@@ -91,18 +91,18 @@ bool recoverPointers(Context &C) {
     if (V && isWord(V->Ty) && !C.isInput(V))
       Converted.insert(V);
   });
-  Substitution Twins;
+  Substitution Companions;
   for (const Var *V : Converted)
-    Twins[V] = addPointerBeside(C, V);
-  bool Changed = updateExprs(C.R.Stmts, [&](const ExprRef &Node) {
+    Companions[V] = addPointerBeside(C, V);
+  bool Changed = rewrite(C.R.Stmts, [&](const ExprRef &Node) {
     if (!makesPointer(Node))
       return Node;
-    ExprRef Twin = Twins.lookup(asVar(Node->Ops[0]));
-    ExprRef Pointer = Twin ? Twin : asPointer(C, Node->Ops[0]);
+    ExprRef Companion = Companions.lookup(asVar(Node->Ops[0]));
+    ExprRef Pointer = Companion ? Companion : asPointer(C, Node->Ops[0]);
     return Pointer ? Pointer : Node;
   });
   // This declares the new variables.
-  if (!Twins.empty())
+  if (!Companions.empty())
     Changed |= splitLives(C);
   return Changed;
 }
