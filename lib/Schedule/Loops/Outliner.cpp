@@ -302,7 +302,7 @@ private:
     if (Thorough && IsLoop && !leaves(S)) {
       if (std::optional<Outline> Team = bestKernel(lone(S, At)))
         Choices.push_back(std::move(*Team));
-      if (Loop && !P.judge(S, At).parallel())
+      if (Loop && !P.judge(Source, At).parallel())
         addCandidates(Choices, Stage::Reorder, S, At);
     }
     return choose(std::move(Choices), S.Where);
