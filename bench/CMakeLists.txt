@@ -33,4 +33,4 @@ add_dependencies(bench bench-openmp)
 target_compile_options(bench PRIVATE -O2)
 target_compile_definitions(bench PRIVATE CL_HPP_ENABLE_EXCEPTIONS
   CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(bench PRIVATE accc-runtime OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(bench PRIVATE accc-runtime accc-heap OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})

@@ -90,6 +90,13 @@ static double bodies(Data &D, size_t N) {
   return 1.0 * N * N / Giga;
 }
 
+/// B holds all x, and then all y.
+static double points(Data &D, size_t N) {
+  D.A.resize(N);
+  fill(D.B, 2 * N, [](size_t I) { return scramble(I) & 1023; });
+  return 1.0 * N * N / Giga;
+}
+
 static double prefixSum(Data &D, size_t N) {
   makeInts(D, N, N, 3);
   return 8.0 * N / Giga;
@@ -102,6 +109,13 @@ static double filter(Data &D, size_t N) {
 
 static double histogram(Data &D, size_t N) {
   makeInts(D, 256, N, 255);
+  return 4.0 * N / Giga;
+}
+
+/// The loop learns the number of bins from IntA.
+static double wideHistogram(Data &D, size_t N) {
+  constexpr uint32_t Bins = 1 << 14;
+  makeInts(D, Bins, N, Bins - 1);
   return 4.0 * N / Giga;
 }
 
@@ -167,6 +181,8 @@ std::span<const Case> allCases() {
     {"triad", Long, Short, triad, Bytes, Host, true},
     {"dot", {1 << 27, 1 << 26, 1 << 21, 15000001}, Short, dot, Bytes, Host, true},
     {"transpose", Wide, Narrow, square, Bytes, Host, true},
+    {"rotation", Wide, Narrow, square, Bytes, Host, true},
+    {"row-statistics", Wide, Narrow, square, Bytes, Host},
     {"matvec-rows", {16384, 2048, 6001}, Narrow, matrixAndVector, Bytes, Host, true},
     {"matvec-columns", {16384, 2048, 6001}, Narrow, matrixAndVector, Bytes, Host, true},
     {"stencil", Wide, Narrow, square, Bytes, Host, true},
@@ -174,14 +190,17 @@ std::span<const Case> allCases() {
     {"jacobi", {4096, 1024, 3001}, {2048, 512, 1001}, jacobi, Bytes, Host, true},
     {"convolution", Wide, Narrow, convolution, Flops, Host},
     {"nbody", {1 << 17, 1 << 14, 50001}, {8192, 2048, 5001}, bodies, "Gpairs/s", checkForces},
+    {"nearest-pairs", {1 << 16, 1 << 14, 50001}, {8192, 2048, 5001}, points, "Gpairs/s", Host},
     {"prefix-sum", Long, Short, prefixSum, Bytes, Host},
     {"filter", Long, Short, filter, Bytes, Host},
     {"histogram", Long, Short, histogram, Bytes, Host},
+    {"histogram-wide", Long, Short, wideHistogram, Bytes, Host},
     {"sparse", Many, Few, sparse, Bytes, Host},
     {"sparse-unequal", Many, Few, unequalSparse, Bytes, Host},
     {"sort", {1 << 26, 1 << 20, 10000001}, {1 << 22, 1 << 18, 1000003}, keys, "Gkeys/s", checkSorted},
-    {"upload", {1 << 28, 1 << 22, 30000001}, Short, upload, Bytes, Host},
+    {"upload", {1 << 28, 1 << 22, 30000001}, {}, upload, Bytes, Host},
     {"tiny", Tiny, Tiny, tiny, "regions/ms", Host},
+    {"small", {}, {10000, 100000, 30001}, tiny, "regions/ms", Host},
   };
   // clang-format on
   return Cases;

@@ -12,7 +12,8 @@ using Check = std::function<bool()>;
 
 struct Case {
   const char *Name;
-  /// The main size comes first, and the last is no multiple of any tile.
+  /// The main size comes first, and the last is no multiple of any tile. A case
+  /// with none is not for that kind of device.
   std::vector<int> GpuSizes, CpuSizes;
   /// Sizes the arrays and fills the inputs. Returns the work of one run: what
   /// Unit counts in a second.

@@ -10,6 +10,7 @@
 #include <fstream>
 #include <iostream>
 #include <ranges>
+#include <thread>
 
 constexpr char Usage[] = R"(usage: bench [OPTION...] [CASE...]
 A CASE may hold wildcards, as in 'product*'. With none, all cases run.
@@ -80,6 +81,11 @@ static Options parseOptions(int Count, char **Arguments) {
 }
 
 static Machine findMachine() {
+  const char *Asked = std::getenv("ACC_DEVICE_TYPE");
+  if (Asked && Asked == std::string("multicore"))
+    return {"The host's threads", true, true};
+  // Else a region with transfers may stay on the host.
+  setenv("ACCC_OFFLOAD", "always", 0);
   acc_device_t Type = acc_get_device_type();
   if (Type == acc_device_host)
     throw std::runtime_error("there is no OpenCL device");
@@ -97,10 +103,9 @@ static std::vector<Row> listRows(const Options &O, const Machine &On) {
     bool IsNamed = std::ranges::any_of(O.Cases, [&](const std::string &Name) {
       return fnmatch(Name.c_str(), C.Name, 0) == 0;
     });
-    if ((!IsNamed && !O.Cases.empty()) ||
-        (On.SharesMemory && C.Name == std::string("upload")))
-      continue;
     const std::vector<int> &Sizes = On.IsCpu ? C.CpuSizes : C.GpuSizes;
+    if ((!IsNamed && !O.Cases.empty()) || Sizes.empty())
+      continue;
     Rows.push_back({&C, O.Size ? O.Size : Sizes[0], true});
     for (size_t I = 1; I < Sizes.size() && !O.OnlyMain && !O.Size; ++I)
       Rows.push_back({&C, Sizes[I], false});
@@ -140,6 +145,9 @@ static void measureRow(Row &R, const Options &O, const Machine &On) {
   Check IsRight = R.Measured->MakeCheck(P);
   for (const Peer &Each : listPeers(P, R.IsMainSize, O, On)) {
     clearResults(D);
+    // The last peer's threads are to stop spinning.
+    if (On.IsCpu)
+      std::this_thread::sleep_for(std::chrono::milliseconds(30));
     Trial Started = Each.Start();
     Timing Time = measure(Started.Run, O.Seconds);
     Started.Fetch();
@@ -168,8 +176,6 @@ static void writeFiles(const std::filesystem::path &Folder, const Machine &On,
 
 int main(int Count, char **Arguments) try {
   Options O = parseOptions(Count, Arguments);
-  // Else a region with transfers may stay on the host.
-  setenv("ACCC_OFFLOAD", "always", 0);
   Machine On = findMachine();
   // OpenMP then only checks results, and its threads would spin beside the
   // timing.

@@ -49,6 +49,6 @@ int main(int argc, char **argv) {
     worst = std::max(worst, std::fabs(a[i] - expected[i]));
   std::printf("n = %d: the results %s\n", n, worst < 1e-3f ? "agree" : "DIFFER");
   std::printf("host    %.3f s\n", host);
-  std::printf("region  %.3f s (%.3f s the first time, with the device's start)\n", second, first);
+  std::printf("region  %.3f s (%.3f s the first time)\n", second, first);
   return worst < 1e-3f ? 0 : 1;
 }

@@ -1,5 +1,5 @@
 // Each device takes a share of one array, and all work at once.
-// With PoCL: POCL_DEVICES="pthread pthread" ACC_NOTIFY=1 ./two-devices
+// With PoCL: ACC_DEVICE_TYPE=cpu POCL_DEVICES="pthread pthread" ./two-devices
 #include <openacc.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /Managed/[^/]*$)
+list(FILTER sources EXCLUDE REGEX /Heap/[^/]*$)
 
 # The runtime's insides, which accc-info uses too.
 add_library(accc-runtime-objects OBJECT ${sources})
@@ -30,13 +30,13 @@ set_target_properties(accc-runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${exports})
 
-# Linked into programs that are built for managed memory.
-add_library(accc-managed SHARED Managed/HeapBlocks.cpp)
-target_include_directories(accc-managed PRIVATE .)
-target_compile_options(accc-managed PRIVATE -O2 -fno-builtin)
-set_target_properties(accc-managed PROPERTIES
+# Linked into programs, and not into libraries: it takes the place of malloc.
+add_library(accc-heap SHARED Heap/HeapBlocks.cpp)
+target_include_directories(accc-heap PRIVATE . include)
+target_compile_options(accc-heap PRIVATE -O2 -fno-builtin)
+set_target_properties(accc-heap PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_dependencies(accc-runtime accc-managed)
+add_dependencies(accc-runtime accc-heap)
 
 # For -static-libaccc: one object, so that a program has all of the runtime or
 # none, and with only its C functions left global.
@@ -52,7 +52,7 @@ add_custom_target(accc-runtime-archive ALL DEPENDS ${archive})
 
 install(TARGETS accc-runtime EXPORT acccTargets
   INCLUDES DESTINATION ${ACCC_HEADER_FOLDER})
-install(TARGETS accc-managed)
+install(TARGETS accc-heap)
 install(FILES ${archive} TYPE LIB)
 install(DIRECTORY include/ DESTINATION ${ACCC_HEADER_FOLDER})
 

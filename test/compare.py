@@ -1,7 +1,7 @@
 """Hold a program built by accc to the same source with its pragmas ignored.
 
-The program runs under the CPU schedule, and under the GPU schedule with
-separate memory. Prints accc's report. Other flags go to accc; other sources
+The program runs under the CPU schedule, under the GPU schedule with separate
+memory, and on the threads. Prints accc's report. Other flags go to accc; other sources
 and -D, -I, -std and -fwrapv go to both builds.
 """
 import argparse
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from oclgrind import grind
-from programs import ALWAYS, SCHEDULES, check, run
+from programs import ALWAYS, SCHEDULES, THREADS, check, check_threads, run
 
 SHARED = ("-D", "-I", "-std", "-fwrapv")
 
@@ -21,6 +21,8 @@ def main():
                         help="no kernel needs to run")
     parser.add_argument("--all-regions", action="store_true",
                         help="no region may run on the host")
+    parser.add_argument("--all-on-threads", action="store_true",
+                        help="nor may one where there are only the threads")
     parser.add_argument("--unset-bits", action="store_true",
                         help="the source leaves part of a bit-field's word "
                         "unset, which Oclgrind takes for all of it")
@@ -46,6 +48,7 @@ def main():
                          checks)
         for name, settings in SCHEDULES.items():
             check(name, run([program], {**ALWAYS, **settings}), expected, args)
+        check_threads(run([program], {**ALWAYS, **THREADS}), expected, args)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 """Runs a test's program, and checks what it printed and launched."""
+import argparse
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ SCHEDULES = {
     "CPU": {"ACCC_SCHEDULE": "cpu"},
     "GPU": {"ACCC_SCHEDULE": "gpu", "ACCC_MEMORY": "separate"},
 }
+THREADS = {"ACC_DEVICE_TYPE": "multicore", "ACC_NUM_CORES": "3"}
 ALWAYS = {"ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1"}
 PARALLEL_ITEMS = 32
 # A program that hangs must fail its test.
@@ -35,3 +37,9 @@ def check(name, done, expected, args):
     host_runs = re.findall(r"^host run.*", done.stderr, re.M)
     if args.all_regions and host_runs:
         sys.exit("\n".join(host_runs))
+
+
+def check_threads(done, expected, args):
+    """They leave to the host what has no parallel loop for them."""
+    check("threads", done, expected, argparse.Namespace(
+        anywhere=not args.all_on_threads, all_regions=args.all_on_threads))

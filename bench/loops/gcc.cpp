@@ -264,6 +264,7 @@ extern "C" void findPeers(const Problem &p, std::vector<Peer> &found) {
       {"stencil-3d", stencil3d}, {"jacobi", jacobi}, {"convolution", convolution}, {"nbody", nbody},
       {"prefix-sum", prefixSum}, {"filter", filter}, {"histogram", histogram}, {"sparse", sparse},
       {"sparse-unequal", sparse}, {"sort", sort}, {"upload", upload}, {"tiny", tiny}};
+  if (!loops.contains(p.Name)) return;
   auto run = loops.at(p.Name);
   bool onGpu = acc_get_num_devices(acc_device_nvidia) > 0;
   if (!onGpu) acc_set_device_type(acc_device_host);

@@ -13,11 +13,13 @@
 #ifdef _OPENMP
 #define REGION(...) PRAGMA(omp parallel for __VA_ARGS__)
 #define ONLY_ACC
-#define ONLY_OPENMP REGION()
+#define ONLY_OPENMP(...) REGION(__VA_ARGS__)
+#define SIMD(...) PRAGMA(omp simd __VA_ARGS__)
 #else
 #define REGION(...) PRAGMA(acc region)
 #define ONLY_ACC REGION()
-#define ONLY_OPENMP
+#define ONLY_OPENMP(...)
+#define SIMD(...)
 #endif
 
 namespace {
@@ -123,9 +125,9 @@ void jacobi(Data &d, int n) {
   float *a = d.A.data(), *next = d.C.data();
   const float *b = d.B.data();
   ONLY_ACC {
-    ONLY_OPENMP for (int i = 0; i < n * n; ++i) a[i] = next[i] = b[i];
+    ONLY_OPENMP() for (int i = 0; i < n * n; ++i) a[i] = next[i] = b[i];
     for (int step = 0; step < JacobiSteps; ++step) {
-      ONLY_OPENMP for (int i = 1; i < n - 1; ++i)
+      ONLY_OPENMP() for (int i = 1; i < n - 1; ++i)
         for (int j = 1; j < n - 1; ++j) next[i * n + j] = 0.25f * (AROUND(a));
       std::swap(a, next);
     }
@@ -148,7 +150,7 @@ void nbody(Data &d, int n) {
   float *ax = d.A.data(), *ay = ax + n, *az = ay + n;
   REGION() for (int i = 0; i < n; ++i) {
     float fx = 0, fy = 0, fz = 0;
-    for (int j = 0; j < n; ++j) {
+    SIMD(reduction(+ : fx, fy, fz)) for (int j = 0; j < n; ++j) {
       float dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
       float inverse = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + Softening);
       float pull = mass[j] * inverse * inverse * inverse;
@@ -161,7 +163,7 @@ void nbody(Data &d, int n) {
 void dot(Data &d, int n) {
   const double *x = d.WideB.data(), *y = d.WideC.data();
   double sum = 0;
-  REGION(reduction(+ : sum)) for (int i = 0; i < n; ++i) sum += x[i] * y[i];
+  REGION(simd reduction(+ : sum)) for (int i = 0; i < n; ++i) sum += x[i] * y[i];
   d.Total = sum;
 }
 
@@ -171,11 +173,43 @@ void transpose(Data &d, int n) {
     for (int j = 0; j < n; ++j) a[j * n + i] = b[i * n + j];
 }
 
+// By a quarter turn.
+void rotation(Data &d, int n) {
+  POINTERS;
+  REGION() for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j) a[i * n + j] = b[(n - 1 - j) * n + i];
+}
+
+void rowStatistics(Data &d, int n) {
+  POINTERS;
+  REGION() for (int i = 0; i < n; ++i) {
+    float sum = 0, most = 0;
+    SIMD(reduction(+ : sum) reduction(max : most)) for (int j = 0; j < n; ++j) {
+      sum += b[i * n + j];
+      most = b[i * n + j] > most ? b[i * n + j] : most;
+    }
+    for (int j = 0; j < n; ++j) a[i * n + j] = b[i * n + j] * most - sum;
+  }
+}
+
+void nearestPairs(Data &d, int n) {
+  const float *x = d.B.data(), *y = x + n;
+  float *nearest = d.A.data();
+  REGION() for (int i = 0; i < n; ++i) {
+    float least = 1e30f;
+    SIMD(reduction(min : least)) for (int j = 0; j < n; ++j) {
+      float dx = x[j] - x[i], dy = y[j] - y[i], square = dx * dx + dy * dy;
+      if (j != i && square < least) least = square;
+    }
+    nearest[i] = least;
+  }
+}
+
 void rowSums(Data &d, int n) {
   POINTERS;
   REGION() for (int i = 0; i < n; ++i) {
     float sum = 0;
-    for (int j = 0; j < n; ++j) sum += b[i * n + j] * c[j];
+    SIMD(reduction(+ : sum)) for (int j = 0; j < n; ++j) sum += b[i * n + j] * c[j];
     a[i] = sum;
   }
 }
@@ -208,7 +242,16 @@ void histogram(Data &d, int n) {
   const int *in = d.IntB.data();
   ONLY_ACC {
     for (int i = 0; i < 256; ++i) bins[i] = 0;
-    for (int i = 0; i < n; ++i) ++bins[in[i] & 255];
+    ONLY_OPENMP(reduction(+ : bins[:256])) for (int i = 0; i < n; ++i) ++bins[in[i] & 255];
+  }
+}
+
+void wideHistogram(Data &d, int n) {
+  int *bins = d.IntA.data(), count = d.IntA.size();
+  const int *in = d.IntB.data();
+  ONLY_ACC {
+    for (int i = 0; i < count; ++i) bins[i] = 0;
+    ONLY_OPENMP(reduction(+ : bins[:count])) for (int i = 0; i < n; ++i) ++bins[in[i]];
   }
 }
 
@@ -262,6 +305,9 @@ extern "C" void LOOPS(std::vector<Loop> &found) {
       {"triad", triadLambda, lambda},
       {"dot", dot},
       {"transpose", transpose},
+      {"rotation", rotation},
+      {"row-statistics", rowStatistics},
+      {"nearest-pairs", nearestPairs},
       {"matvec-rows", rowSums},
       {"matvec-columns", columnSums},
       {"stencil", stencil},
@@ -275,10 +321,12 @@ extern "C" void LOOPS(std::vector<Loop> &found) {
       {"prefix-sum", prefixSum},
       {"filter", filter},
       {"histogram", histogram},
+      {"histogram-wide", wideHistogram},
       {"sparse", sparse},
       {"sparse-unequal", sparse},
       {"sort", sort},
       {"upload", upload},
       {"tiny", tiny},
+      {"small", tiny},
   };
 }

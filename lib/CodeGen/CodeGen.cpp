@@ -2,8 +2,9 @@
 
 #include "CodeGen/CodeGen.h"
 
-#include "CodeGen/KernelPrinter.h"
 #include "CodeGen/Launcher.h"
+#include "CodeGen/OpenCL/OpenCLPrinter.h"
+#include "CodeGen/ThreadsPrinter.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
 #include "IR/Sorts.h"
@@ -54,7 +55,7 @@ static ProgramText printKernels(const Region &R, const Plan &P,
   ProgramText Result;
   for (const Kernel &K : Device.Kernels)
     Result.Kernels.push_back(
-        KernelPrinter(K, P.MayOverlap, &Device == &P.Gpu, Helpers)
+        OpenCLPrinter(K, P.MayOverlap, &Device == &P.Gpu, Helpers)
             .print(Taken.fresh(Function + "_line" +
                                std::to_string(K.Where.Line))));
   Result.Preamble = Helpers.text();
@@ -104,6 +105,24 @@ static std::string embed(const Program &Device, const ProgramText &Printed,
                  Asked.LocalBytes);
 }
 
+/// Adds the threads' kernels to \p Host, and returns their table; or a null.
+static std::string embedTasks(const Plan &P, const ProgramText &OnCpu,
+                              const std::string &Symbol, std::string &Host) {
+  if (P.Tasks.empty())
+    return "0";
+  std::string Rows;
+  Host += "ACCC_MAY_NOT_VECTORIZE\n";
+  for (auto [K, Named] : llvm::zip(P.Tasks, OnCpu.Kernels)) {
+    TaskText Task = printTask(P, K, Symbol + "_" + Named.Name);
+    Host += Task.Definitions;
+    Rows += "  " + Task.Row + ",\n";
+  }
+  Host += formatv("#line 1 \"<accc>\"\n"
+                  "static const accc_task {0}_tasks[] = {{\n{1}};\n",
+                  Symbol, Rows);
+  return Symbol + "_tasks";
+}
+
 static bool computesFloats(const Region &R) {
   return anyOperation(R.Stmts, roundsOrRaises) ||
          llvm::any_of(R.Entry, [](const Input &In) {
@@ -122,20 +141,22 @@ static std::string flagsOf(const Region &R, const Plan &P) {
                     {P.Undoable, "ACCC_UNDOABLE"},
                     {P.MayOverlap, "ACCC_MAY_OVERLAP"},
                     {P.Repeats, "ACCC_REPEATS"},
+                    {P.SumsFloats, "ACCC_SUMS_FLOATS"},
                     {!P.Offloaded, "ACCC_SEQUENTIAL"}});
 }
 
 Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
-  Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu),
-                 MinMaxMacros};
+  Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu)};
   std::string &Host = Result.Host;
   std::string Gpu = embed(P.Gpu, Result.Gpu, Symbol + "_gpu", Host);
   std::string Cpu = embed(P.Cpu, Result.Cpu, Symbol + "_cpu", Host);
+  std::string Tasks = embedTasks(P, Result.Cpu, Symbol, Host);
   Host += printLauncher(R, P, Symbol);
-  Host += formatv("static void *{0}_cache;\n"
-                  "static const accc_plan {0} = {{\n"
-                  "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache};\n",
-                  Symbol, flagsOf(R, P), Gpu, Cpu);
+  Host +=
+      formatv("static void *{0}_cache;\n"
+              "static const accc_plan {0} = {{\n"
+              "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache, {4}};\n",
+              Symbol, flagsOf(R, P), Gpu, Cpu, Tasks);
   return Result;
 }
 

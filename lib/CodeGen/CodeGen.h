@@ -12,7 +12,7 @@ struct Code {
   /// OpenCL C 1.2.
   ir::ProgramText Gpu, Cpu;
   /// Defines `static const accc_plan Symbol`, with the kernels and the launcher
-  /// behind it. It is both C and C++, needs only accc_runtime.h, and belongs
+  /// behind it. It is both C and C++, needs only accc_host.h, and belongs
   /// ahead of the user's text, out of the reach of their macros.
   std::string Host;
 };

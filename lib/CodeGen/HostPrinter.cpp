@@ -6,26 +6,11 @@
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
 
-#include <cmath>
-
 using namespace accc::ir;
 using namespace accc::schedule;
 using llvm::formatv;
 
 namespace accc::codegen {
-
-std::string HostPrinter::typeName(Type Ty) const {
-  static constexpr const char *Names[] = {
-      "unsigned char",   "signed char", "unsigned char", "short",
-      "unsigned short",  "int",         "unsigned",      "accc_int",
-      "__UINT64_TYPE__", "float",       "double",        "accc_int"};
-  return Names[static_cast<int>(Ty)];
-}
-
-std::string HostPrinter::nonFinite(Type Ty, double Value) const {
-  return formatv("({0}){1}{2}", typeName(Ty), std::signbit(Value) ? "-" : "",
-                 std::isnan(Value) ? "__builtin_nan(\"\")" : "__builtin_inf()");
-}
 
 size_t HostPrinter::indexOf(const Array *Memory) const {
   return llvm::find(Arrays, Memory) - Arrays.begin();
@@ -63,12 +48,6 @@ Printer::Text HostPrinter::copied(Type Ty, const std::string &Address) const {
 Printer::Text HostPrinter::with(const ExprRef &E, const Text &Inside) {
   return {formatv("({{ {0} accc_in = {1}; {2}; })", typeName(E->Ty), expr(E),
                   Inside.Code)};
-}
-
-Printer::Text HostPrinter::deepExtremum(const ExprRef &E) {
-  return {formatv("({{ {0} accc_a = {1}, accc_b = {2}; {3}(accc_a, accc_b); })",
-                  typeName(E->Ty), expr(E->Ops[0]), expr(E->Ops[1]),
-                  macroOf(E))};
 }
 
 Printer::Text HostPrinter::load(const ExprRef &E) {
@@ -134,13 +113,8 @@ Printer::Text HostPrinter::special(const ExprRef &E) {
     return load(E);
   case Op::AddressOf:
     return {"&" + entryOf(E->Memory), Prefix};
-  case Op::Call:
-    return call(E);
   default:
-    return with(
-        E->Ops[0],
-        filled(E->Ty,
-               "__builtin_memcpy(&accc_value, &accc_in, sizeof accc_in)"));
+    return call(E);
   }
 }
 
@@ -185,8 +159,6 @@ void HostPrinter::special(const Stmt &S) {
            entryOf(Write->Place->Memory), expr(Write->Place->Ops[0]));
     });
 }
-
-std::string HostPrinter::beforeLoop(const Stmt &) { return ""; }
 
 void HostPrinter::startIteration() {
   if (Running)

@@ -8,14 +8,13 @@
 
 namespace accc::codegen {
 
-/// Prints in the part of GNU C89 that is also C++, for a function that has
-/// `region`, `captures` and `arrays`, and that returns 0 to give up.
+/// Prints for a function that has `region`, `captures` and `arrays`, and that
+/// returns 0 to give up.
 class HostPrinter : public Printer {
 protected:
   /// \p Symbol starts the names at file scope.
   explicit HostPrinter(std::string Symbol) : Symbol(std::move(Symbol)) {}
 
-  std::string typeName(ir::Type Ty) const override;
   size_t indexOf(const ir::Array *Memory) const;
   std::string entryOf(const ir::Array *Memory);
   std::string nameOfTable(const ir::Array *Memory);
@@ -31,11 +30,8 @@ protected:
   ir::ArraySet Tables;
 
 private:
-  std::string nonFinite(ir::Type Ty, double Value) const override;
-  Text deepExtremum(const ir::ExprRef &E) override;
   Text special(const ir::ExprRef &E) override;
   void special(const ir::Stmt &S) override;
-  std::string beforeLoop(const ir::Stmt &S) override;
   void startIteration() override;
   std::string operand(char Letter, const Use &Call, size_t Index) override;
 

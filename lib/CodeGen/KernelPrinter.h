@@ -1,11 +1,9 @@
-//===- KernelPrinter.h - A kernel as OpenCL C 1.2 ---------------*- C++ -*-===//
+//===- KernelPrinter.h - A kernel's body, in any language -------*- C++ -*-===//
 
 #ifndef ACCC_CODEGEN_KERNELPRINTER_H
 #define ACCC_CODEGEN_KERNELPRINTER_H
 
-#include "CodeGen/Helpers.h"
 #include "CodeGen/Printer.h"
-#include "IR/ProgramText.h"
 #include "Schedule/Plan.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -13,58 +11,80 @@
 namespace accc::codegen {
 
 class KernelPrinter : public Printer {
-public:
-  KernelPrinter(const schedule::Kernel &K, bool MayOverlap, bool ForGpu,
-                Preamble &Helpers);
+protected:
+  KernelPrinter(const schedule::Kernel &K, bool MayOverlap);
 
-  ir::KernelText print(const std::string &Name);
+  /// What an access may alias, beyond places of its own type.
+  enum class Aliasing {
+    None,
+    /// Other arrays, if they turn out to overlap.
+    OfArrays,
+    Any
+  };
+
+  virtual std::string vectorName(ir::Type Ty, unsigned Lanes) const = 0;
+  virtual std::string aliasName(ir::Type Ty, Aliasing Wanted) = 0;
+  /// What goes before the type in a declaration of \p Memory, or of a pointer.
+  virtual std::string qualifiersOf(const ir::Array *Memory) const = 0;
+  /// The same for a table of rows' addresses.
+  virtual std::string qualifiersOfTable() const = 0;
+  virtual void declareConstant(const ir::Array *Memory) = 0;
+  virtual Text call(const Use &Call) = 0;
+  /// For an update of memory that other work-items may touch.
+  virtual void atomic(const ir::Atomic &Update, const std::string &Address) = 0;
+
+  bool isParameter(const ir::Array *Memory) const {
+    return llvm::is_contained(K.Arrays, Memory);
+  }
+  /// The type of the pointer through which the body reaches a parameter.
+  std::string pointerTo(const ir::Array *Memory);
+  std::string operand(char Letter, const Use &Call, size_t Index) override;
+  /// All but the parameters.
+  void body();
+
+  const schedule::Kernel &K;
+  const ir::ArraySet Written;
+  /// Declared at the top, since they are used outside the scope of a Declare.
+  ir::VarSet TopVars;
+  /// Of the statement that is being printed, or of the nearest one around it.
+  ir::Location Where;
 
 private:
-  std::string typeName(ir::Type Ty) const override { return openclType(Ty); }
-  Text deepExtremum(const ir::ExprRef &E) override;
   Text special(const ir::ExprRef &E) override;
-  std::string nonFinite(ir::Type Ty, double Value) const override;
   void special(const ir::Stmt &S) override;
-  std::string beforeLoop(const ir::Stmt &S) override;
   void list(ir::Stmts List) override;
-  std::string macroOf(const ir::ExprRef &Extremum) override;
-  std::string operand(char Letter, const Use &Call, size_t Index) override;
 
   void findUnscoped(ir::Stmts List, llvm::DenseSet<const void *> Visible);
-  std::string signature(const std::string &Name);
-  void declarePointers();
-  void declareTop();
   void declare(const ir::Array *Memory);
-  std::string typeName(const ir::Var *V) const;
+  std::string typeOf(const ir::Var *V) const;
   /// The name of \p Ty in a pointer to \p Memory.
-  std::string pointeeName(const ir::Array *Memory, ir::Type Ty) const;
-  std::string spaceOf(const ir::Array *Memory) const;
-  void declareChecks();
+  std::string pointeeName(const ir::Array *Memory, ir::Type Ty);
   /// The first of \p Lanes elements that are touched together.
   Text place(const ir::ExprRef &Load, int64_t Lanes = 1,
              bool IsAligned = false);
   Text uncheckedPlace(const ir::ExprRef &Load, const std::string &Element);
-  Text call(const Use &Call);
+  void update(const ir::Atomic &Update);
 
-  // In Atomics.cpp.
-  void atomic(const ir::Atomic &Update);
-  bool nativeAtomic(const ir::Atomic &Update, const std::string &Address);
-  void compareAndSwap(const ir::Atomic &Update, const std::string &Address);
-
-  const schedule::Kernel &K;
-  const bool ForGpu;
-  Preamble &Helpers;
-  ir::ArraySet Written;
   /// The type of an array's first access, which its declaration takes.
   llvm::DenseMap<const ir::Array *, ir::Type> Elements;
   /// The program's arrays may overlap, and are not all of one type.
   bool MayMixTypes = false;
-  /// Used outside the scope of a Declare, and so declared at the top.
-  ir::VarSet TopVars;
   ir::ArraySet TopArrays;
   /// The place that the statement being printed writes, or null.
   ir::ExprRef Target;
 };
+
+/// Above 1 if \p E is a short vector.
+unsigned lanesOf(const ir::ExprRef &E);
+
+/// `Place = Place Kind Operand`.
+struct SimpleUpdate {
+  ir::Op Kind;
+  ir::ExprRef Operand;
+};
+
+/// Unless \p Update does more, or is of a type in which that would differ.
+std::optional<SimpleUpdate> asSimpleUpdate(const ir::Atomic &Update);
 
 } // namespace accc::codegen
 

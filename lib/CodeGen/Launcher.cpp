@@ -68,12 +68,13 @@ private:
              mentions(In.Value, Earlier.Target);
     });
     const ExprRef &Address = In.Value->Ops[0];
-    bool IsPointerVariable =
-        In.Target->Ty == Type::Ptr && Address->Kind == Op::Capture &&
-        R.Captures[Address->Int].Bytes == sizeOf(Type::Ptr);
+    bool IsWhole = Address->Kind == Op::Capture &&
+                   R.Captures[Address->Int].Bytes == sizeOf(In.Target->Ty);
+    bool IsPointerVariable = In.Target->Ty == Type::Ptr && IsWhole;
     std::string Flags = joinFlags(
         {{In.HostCopy, "ACCC_HOST_COPY"},
          {IsPointerVariable && !In.HostCopy && !Written, "ACCC_VARIABLE"},
+         {IsWhole && R.Captures[Address->Int].IsVariable, "ACCC_WHOLE"},
          {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
          {Indirect, "ACCC_INDIRECT"},
          {Written, "ACCC_WRITTEN"},
@@ -236,6 +237,7 @@ private:
     line("cost.serial_work = {0};", expr(P.SerialWork));
     line("cost.launches = {0};", expr(P.Launches));
     line("cost.search_work = 0;");
+    line("cost.threads_work = {0};", expr(P.ThreadsWork));
     line("if (!accc_may_repay(region, &cost)) return 0;");
     list(P.Prologue);
   }

@@ -1,4 +1,4 @@
-//===- Printer.cpp - What C and OpenCL C have in common -------------------===//
+//===- Printer.cpp - Statements and expressions as text -------------------===//
 
 #include "CodeGen/Printer.h"
 
@@ -11,16 +11,35 @@
 #include <cmath>
 
 using namespace accc::ir;
+using llvm::formatv;
 
 namespace accc::codegen {
 
 constexpr unsigned MaxNestedMacros = 4;
 
-const char *const MinMaxMacros =
-    "#ifndef ACCC_MIN\n"
-    "#define ACCC_MIN(a, b) ((b) < (a) ? (b) : (a))\n"
-    "#define ACCC_MAX(a, b) ((a) < (b) ? (b) : (a))\n"
-    "#endif\n";
+std::string Printer::typeName(Type Ty) const {
+  static constexpr const char *Names[] = {
+      "unsigned char",   "signed char", "unsigned char", "short",
+      "unsigned short",  "int",         "unsigned",      "accc_int",
+      "__UINT64_TYPE__", "float",       "double",        "accc_int"};
+  return Names[static_cast<int>(Ty)];
+}
+
+std::string Printer::nonFinite(Type Ty, double Value) const {
+  return formatv("({0}){1}{2}", typeName(Ty), std::signbit(Value) ? "-" : "",
+                 std::isnan(Value) ? "__builtin_nan(\"\")" : "__builtin_inf()");
+}
+
+Printer::Text Printer::deepExtremum(const ExprRef &E) {
+  return {formatv("({{ {0} accc_a = {1}, accc_b = {2}; {3}(accc_a, accc_b); })",
+                  typeName(E->Ty), expr(E->Ops[0]), expr(E->Ops[1]),
+                  macroOf(E))};
+}
+
+Printer::Text Printer::reinterpreted(const ExprRef &Bitcast) {
+  return {formatv("ACCC_BITCAST({0}, {1}, {2})", typeName(Bitcast->Ty),
+                  typeName(Bitcast->Ops[0]->Ty), expr(Bitcast->Ops[0]))};
+}
 
 std::string Printer::expr(const ExprRef &E, Level Within) {
   Text Inner = text(E);
@@ -62,9 +81,10 @@ Printer::Text Printer::spell(const char *Form, const Use &Call) {
       llvm::StringRef Letter = Rest.take_while(llvm::isAlpha);
       size_t Index = Rest[Letter.size()] - '0';
       Rest = Rest.drop_front(Letter.size() + 1);
-      Code += Rest.consume_front("*")
-                  ? arguments(Call.Args.drop_front(Index))
-                  : operand(Letter.empty() ? ' ' : Letter[0], Call, Index);
+      size_t End = Rest.consume_front("*") ? Call.Args.size() : Index + 1;
+      for (llvm::ListSeparator Comma; Index < End; ++Index)
+        Code += llvm::StringRef(Comma).str() +
+                operand(Letter.empty() ? ' ' : Letter[0], Call, Index);
     }
   }
   return {Code, Form[0] == '(' || Form[0] == '*' ? Prefix : Primary};
@@ -158,9 +178,10 @@ Printer::Text Printer::text(const ExprRef &E) {
   case Op::Capture:
   case Op::Load:
   case Op::AddressOf:
-  case Op::Bitcast:
   case Op::Call:
     return special(E);
+  case Op::Bitcast:
+    return reinterpreted(E);
   case Op::Not:
     return {"!" + expr(Ops[0], Prefix), Prefix};
   case Op::Neg:
@@ -233,10 +254,10 @@ void Printer::stmt(const Stmt &S) {
   } else if (const auto *Loop = S.as<For>()) {
     const std::string &Counter = nameOf(Loop->Counter);
     std::string Declaration = beforeLoop(S);
-    Iterate(llvm::formatv("for ({0}{1} = {2}; {1} < {3}; {4})", Declaration,
-                          Counter, expr(Loop->Begin), expr(Loop->End, Shift),
-                          Loop->Step ? Counter + " += " + expr(Loop->Step)
-                                     : "++" + Counter));
+    Iterate(formatv("for ({0}{1} = {2}; {1} < {3}; {4})", Declaration, Counter,
+                    expr(Loop->Begin), expr(Loop->End, Shift),
+                    Loop->Step ? Counter + " += " + expr(Loop->Step)
+                               : "++" + Counter));
   } else if (const auto *Loop = S.as<While>()) {
     Iterate("while (" + expr(Loop->Condition) + ")");
   } else if (const auto *Labelled = S.as<Block>()) {

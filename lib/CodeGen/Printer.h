@@ -1,4 +1,9 @@
-//===- Printer.h - What C and OpenCL C have in common -----------*- C++ -*-===//
+//===- Printer.h - Statements and expressions as text -----------*- C++ -*-===//
+//
+// It prints the part of GNU C89 that is also C++. The printer for OpenCL C
+// overrides what differs there.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef ACCC_CODEGEN_PRINTER_H
 #define ACCC_CODEGEN_PRINTER_H
@@ -9,9 +14,6 @@
 #include "llvm/Support/FormatVariadic.h"
 
 namespace accc::codegen {
-
-/// The macros for Op::Min and Op::Max.
-extern const char *const MinMaxMacros;
 
 class Printer {
 public:
@@ -49,17 +51,19 @@ protected:
     llvm::StringRef Literal;
   };
 
-  virtual std::string typeName(ir::Type Ty) const = 0;
-  /// Loads, calls, bitcasts, captures and addresses.
+  virtual std::string typeName(ir::Type Ty) const;
+  /// Loads, calls, captures and addresses.
   virtual Text special(const ir::ExprRef &E) = 0;
+  virtual Text reinterpreted(const ir::ExprRef &Bitcast);
   /// A Min or Max with each operand spelled once. The macros repeat theirs, so
   /// that a chain of them doubles with each link.
-  virtual Text deepExtremum(const ir::ExprRef &E) = 0;
-  virtual std::string nonFinite(ir::Type Ty, double Value) const = 0;
+  virtual Text deepExtremum(const ir::ExprRef &E);
+  virtual std::string nonFinite(ir::Type Ty, double Value) const;
   /// Declare, Store, Atomic and Effect.
   virtual void special(const ir::Stmt &S) = 0;
   void assign(const ir::Assign &Set);
-  virtual std::string beforeLoop(const ir::Stmt &S) = 0;
+  /// Prints the loop's hints. Returns what goes before its counter.
+  virtual std::string beforeLoop(const ir::Stmt &) { return ""; }
   virtual void startIteration() {}
 
   virtual std::string macroOf(const ir::ExprRef &Extremum) {
@@ -71,7 +75,7 @@ protected:
   /// the operand itself.
   virtual std::string operand(char Letter, const Use &Call, size_t Index);
   std::string expr(const ir::ExprRef &E, Level Within = Any);
-  Text text(const ir::ExprRef &E);
+  virtual Text text(const ir::ExprRef &E);
   std::string arguments(llvm::ArrayRef<ir::ExprRef> Args);
   const std::string &nameOf(const ir::Var *V) {
     return Identifiers.of(V, V->Name);
@@ -82,7 +86,9 @@ protected:
 
   virtual void list(ir::Stmts List);
   void stmt(const ir::Stmt &S);
+  virtual void startLine() {}
   template <typename... Ts> void line(const char *Format, Ts &&...Values) {
+    startLine();
     Out.append(2 * Depth, ' ');
     Out +=
         llvm::formatv(false, Format, std::forward<Ts>(Values)...).str() + '\n';

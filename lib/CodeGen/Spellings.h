@@ -3,7 +3,7 @@
 #ifndef ACCC_CODEGEN_SPELLINGS_H
 #define ACCC_CODEGEN_SPELLINGS_H
 
-#include "CodeGen/Helpers.h"
+#include "CodeGen/OpenCL/Helpers.h"
 
 namespace accc::codegen {
 

@@ -4,6 +4,12 @@
 
 namespace accc::ir {
 
+const char *clauseOf(Direction Moves) {
+  return Moves == Direction::In    ? "copyin"
+         : Moves == Direction::Out ? "copyout"
+                                   : "copy";
+}
+
 Remark explained(const Location &Where, Message Says, Message Cause,
                  Message Remedy) {
   return {Where,

@@ -27,6 +27,11 @@ struct Mark {
   bool Written = false;
 };
 
+/// How an array crosses to a device.
+enum class Direction { In, Out, Both };
+/// `copyin`, `copyout` or `copy`.
+const char *clauseOf(Direction Moves);
+
 struct Remark {
   Location Where;
   Message Says;
@@ -37,6 +42,10 @@ struct Remark {
   unsigned Distance = 0;
   /// For a remedy: the directive to put on the loop at Where.
   std::string Directive = {};
+  /// If that is a `loop` directive: its clauses, each after a space.
+  std::string LoopClauses = {};
+  /// One of them is `independent`.
+  bool Vouches = false;
 
   RemarkKind kind() const { return Says.row().Kind; }
   bool is(const MessageRow &Row) const { return Says.is(Row); }

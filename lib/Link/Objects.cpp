@@ -72,6 +72,13 @@ Error readModules(StringRef Path, std::vector<Module> &Modules) {
       "' is damaged, or from another version of accc; compile it again");
 }
 
+bool hasRegions(StringRef Path) {
+  if (!sys::fs::is_regular_file(Path))
+    return false;
+  auto File = MemoryBuffer::getFile(Path);
+  return File && (*File)->getBuffer().contains("accc_compute");
+}
+
 std::string findLibrary(StringRef Name, ArrayRef<std::string> Folders) {
   std::vector<std::string> Files = {("lib" + Name + ".so").str(),
                                     ("lib" + Name + ".a").str()};

@@ -13,6 +13,9 @@ namespace accc::link {
 /// else, and a file that cannot be read, is the linker's business.
 llvm::Error readModules(llvm::StringRef Path, std::vector<Module> &Modules);
 
+/// Whether the code in such a file has a compute construct.
+bool hasRegions(llvm::StringRef Path);
+
 /// The file that `-lName` stands for in one of \p Folders, or nothing.
 std::string findLibrary(llvm::StringRef Name,
                         llvm::ArrayRef<std::string> Folders);

@@ -68,7 +68,8 @@ private:
   }
 
   json::Object fieldsOf(const Movement &Array) {
-    json::Object Fields{{"name", asUtf8(Array.Name)}, {"clause", Array.Clause}};
+    json::Object Fields{{"name", asUtf8(Array.Name)},
+                        {"clause", ir::clauseOf(Array.Moves)}};
     if (!Array.Bytes.empty())
       Fields["bytes"] = asUtf8(Array.Bytes);
     return Fields;

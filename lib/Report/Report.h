@@ -16,8 +16,7 @@ struct Profile;
 /// An array that a region needs on the device.
 struct Movement {
   std::string Name;
-  /// `copyin`, `copyout` or `copy`.
-  std::string Clause;
+  ir::Direction Moves;
   /// In each direction, as `8*n`. Empty if only the launch can tell.
   std::string Bytes;
 };

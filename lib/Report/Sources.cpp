@@ -124,8 +124,8 @@ Range SourceFile::rangeOf(const ir::Remark &R) const {
 /// A loop has one loop directive, so clauses join the one that is there.
 std::optional<Edit> SourceFile::extendDirective(const ir::Remark &Remedy,
                                                 const Token &Above) const {
-  StringRef Clauses = Remedy.Directive;
-  if (!Clauses.consume_front("#pragma acc loop"))
+  StringRef Clauses = Remedy.LoopClauses;
+  if (Clauses.empty())
     return std::nullopt;
   std::vector<Token> Words = tokenize(Above.Text.drop_front());
   auto Find = [&](std::initializer_list<StringRef> Any) {
@@ -134,8 +134,7 @@ std::optional<Edit> SourceFile::extendDirective(const ir::Remark &Remedy,
   if (Find({"acc"}) == Words.end() ||
       Find({"loop", "for", "do"}) == Words.end())
     return std::nullopt;
-  if (auto Auto = Find({"auto"});
-      Auto != Words.end() && Clauses.contains("independent"))
+  if (auto Auto = Find({"auto"}); Auto != Words.end() && Remedy.Vouches)
     return Edit{{locate(Remedy.Where.File, Auto->Text.begin()), 4},
                 Clauses.ltrim().str()};
   return Edit{{locate(Remedy.Where.File, Above.Text.end())}, Clauses.str()};
@@ -145,8 +144,7 @@ std::optional<Edit> SourceFile::editFor(const ir::Remark &Remedy) const {
   const ir::Location &Where = Remedy.Where;
   ArrayRef<Token> Next = tokensFrom(Where);
   if (Remedy.Directive.empty() || Next.empty() ||
-      (StringRef(Remedy.Directive).starts_with("#pragma acc loop") &&
-       Next[0].Text != "for"))
+      (!Remedy.LoopClauses.empty() && Next[0].Text != "for"))
     return std::nullopt;
   for (const Token &Above : reverse(ArrayRef(Tokens).drop_back(Next.size()))) {
     if (Above.Kind == Token::Directive)

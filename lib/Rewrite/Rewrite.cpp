@@ -182,11 +182,12 @@ private:
                       Macro.split('=').first, Macro.split('=').second);
     if (HasVectorSums)
       Text += "ACCC_MAY_NOT_VECTORIZE\n";
-    if (Opts.Profile || Opts.Managed)
-      Text += formatv(
-          "\nACCC_AT_START accc_start(void) {{ accc_configure({0} | {1}); }\n",
-          Opts.Profile ? "ACCC_PROFILE_ON" : "0",
-          Opts.Managed ? "ACCC_MANAGED" : "0");
+    if (Opts.Profile || Opts.Managed || Opts.Multicore)
+      Text += formatv("\nACCC_AT_START accc_start(void) {{ "
+                      "accc_configure({0} | {1} | {2}); }\n",
+                      Opts.Profile ? "ACCC_PROFILE_ON" : "0",
+                      Opts.Managed ? "ACCC_MANAGED" : "0",
+                      Opts.Multicore ? "ACCC_MULTICORE" : "0");
     return "/* Made by accc: a plan for each compute construct. */\n"
            "#pragma GCC system_header\n" +
            withoutEarlyMacros(U, Text + "\n" + join(Ahead, "\n\n") + "\n");

@@ -48,6 +48,7 @@ struct Options {
   bool Readable = false;
   bool Profile = false;
   bool Managed = false;
+  bool Multicore = false;
   /// Macros, as NAME=VALUE, that the source needs if it is built without accc.
   std::vector<std::string> Macros = {};
 };

@@ -11,6 +11,7 @@
 #pragma GCC system_header
 
 #include <accc_runtime.h>
+#include <accc_tasks.h>
 
 /* The user's warning flags are meant for the user's code. */
 #ifdef __clang__

@@ -13,6 +13,11 @@ struct Cure {
   std::string Clause = {};
   /// It means another algorithm, which a parallel loop nearby makes needless.
   bool Drastic = false;
+  bool Vouches = false;
+
+  static Cure independent(ir::Message Says) {
+    return {std::move(Says), "independent", false, true};
+  }
 };
 
 struct Blocker {

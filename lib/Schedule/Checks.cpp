@@ -267,6 +267,11 @@ bool addChecks(Region &R, Plan &Result) {
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     for (Kernel &K : Device->Kernels)
       KernelChecker(K, Result, R.Names, MayGiveUp).run();
+  // The threads can reach all that the source can, and go further only past an
+  // error branch.
+  if (Result.Undoable)
+    for (Kernel &K : Result.Tasks)
+      KernelChecker(K, Result, R.Names, MayGiveUp).run();
   return true;
 }
 

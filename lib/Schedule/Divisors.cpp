@@ -52,8 +52,8 @@ bool guardDivisors(Plan &Result) {
   for (Transfer &T : Result.Transfers)
     for (ExprRef *Flag : {&T.Overwritten, &T.Gapless})
       *Flag = rewrite(*Flag, Guard);
-  for (ExprRef *Estimate :
-       {&Result.ParallelWork, &Result.SerialWork, &Result.Launches})
+  for (ExprRef *Estimate : {&Result.ParallelWork, &Result.SerialWork,
+                            &Result.Launches, &Result.ThreadsWork})
     *Estimate = rewrite(*Estimate, Guard);
   return Changed;
 }

@@ -56,8 +56,7 @@ elementsOf(Planner &P, const ir::Array *Memory,
 /// How many of what a data clause counts it takes to hold so many elements.
 std::optional<Formula> indicesFor(const ir::Array *Memory,
                                   const ir::ExprRef &Elements);
-/// `copyin`, `copyout` or `copy`.
-const char *clauseFor(const analysis::Footprint &Touched);
+ir::Direction directionOf(const analysis::Footprint &Touched);
 
 } // namespace accc::schedule
 

@@ -130,7 +130,7 @@ private:
     if (!P.Opts.ReorderFloats && onlyUpdates(Loop.Stmts, Memory))
       return {msg::DropIeee()};
     if (!Known)
-      return {msg::VouchForSubscripts(), "independent"};
+      return Cure::independent(msg::VouchForSubscripts());
     if (Reuse && mayBeScratch())
       return privatize();
     if (!First.Writes)

@@ -42,18 +42,23 @@ std::vector<Remark> explainDependences(Planner &P, const Stmt &S,
   bool ByClauses =
       llvm::none_of(Blockers, [](auto &B) { return B.Remedy.Clause.empty(); });
   std::vector<Remark> Said;
-  std::string Directive = "#pragma acc loop";
+  llvm::SetVector<llvm::StringRef> Clauses;
   for (const Blocker &B : Blockers) {
     Said.push_back({S.Where, B.Says, {B.Cause}});
     if (!Drastic || (!Needless && B.Remedy.Clause.empty()))
       Said.back().Details.push_back({S.Where, B.Remedy.Says});
-    if (!llvm::StringRef(Directive).contains(B.Remedy.Clause))
-      Directive += " " + B.Remedy.Clause;
+    Clauses.insert(B.Remedy.Clause);
   }
-  if (Drastic && Needless)
+  if (Drastic && Needless) {
     Said.back().Details.push_back(*Needless);
-  else if (ByClauses && !Said.empty())
-    Said.back().Details.back().Directive = Directive;
+  } else if (ByClauses && !Said.empty()) {
+    Remark &Remedy = Said.back().Details.back();
+    for (llvm::StringRef Clause : Clauses)
+      Remedy.LoopClauses += " " + Clause.str();
+    Remedy.Directive = "#pragma acc loop" + Remedy.LoopClauses;
+    Remedy.Vouches =
+        llvm::any_of(Blockers, [](auto &B) { return B.Remedy.Vouches; });
+  }
   return Said;
 }
 

@@ -48,6 +48,10 @@ static void explainOutcome(Planner &P, Plan &Result, bool InspectorsFit) {
     Result.Remarks.push_back({P.R.Where, msg::ErrorBranch()});
   if (!Result.Offloaded)
     Result.Remarks.push_back({P.R.Where, msg::NoParallelKernels()});
+  else if (!Result.Tasks.empty())
+    Result.Remarks.push_back({P.R.Where, msg::RunsOnThreadsOrGpu()});
+  else if (P.R.Kind == ConstructKind::Kernels)
+    Result.Remarks.push_back({P.R.Where, msg::RunsOnCoreOrGpu()});
   if (!InspectorsFit || P.Known.solver().ranOutOfQuota())
     Result.Remarks.push_back({P.R.Where, msg::LimitOfAnalysis()});
 }

@@ -28,7 +28,7 @@ static Cure cureScalar(const Planner &P, const For &Loop, const Var *V,
   LoopScalars Unshielded = scalarsOf(Vouched, {}, P.Opts.ReorderFloats);
   if (llvm::any_of(Unshielded.Reductions,
                    [&](auto &R) { return R.Variable == V; }))
-    return {msg::VouchForGuarded(Name), "independent"};
+    return Cure::independent(msg::VouchForGuarded(Name));
   if (WrittenFirst && isIdentifier(Name) && !picksArray(V))
     return {msg::AddPrivate(Name, Name), "private(" + Name + ")"};
   return {msg::SetInEachIteration(Name), "", true};

@@ -147,9 +147,9 @@ static std::string section(const Array *Memory, const ByteRange &Range,
   return Memory->Name + "[" + (Text.size() > LongestHelpful ? ":" : Text) + "]";
 }
 
-const char *clauseFor(const Footprint &Touched) {
+Direction directionOf(const Footprint &Touched) {
   if (llvm::any_of(Touched.Unbounded, [](auto &A) { return A.Writes; }))
-    return "copy";
+    return Direction::Both;
   auto FillsAll = [&](const Fill &F) {
     return asInt(F.Dense) == 1 &&
            llvm::all_of(Touched.Writes, [&](const ByteRange &S) {
@@ -158,10 +158,10 @@ const char *clauseFor(const Footprint &Touched) {
            });
   };
   if (Touched.Writes.empty())
-    return "copyin";
+    return Direction::In;
   return Touched.WritesFirst && llvm::any_of(Touched.Fills, FillsAll)
-             ? "copyout"
-             : "copy";
+             ? Direction::Out
+             : Direction::Both;
 }
 
 /// A PGI range that is off by one was most likely written by OpenACC's rule.
@@ -193,7 +193,8 @@ std::optional<Remark> explainTransfer(Planner &P, const Array *Memory,
   if (Memory->Name.ends_with(']') && Memory->Bytes &&
       asInt(Memory->Bytes) == Memory->ElementBytes)
     Item = Memory->Name;
-  return Remark{P.R.Where, msg::Generating(clauseFor(Touched), Item)};
+  return Remark{P.R.Where,
+                msg::Generating(clauseOf(directionOf(Touched)), Item)};
 }
 
 } // namespace accc::schedule

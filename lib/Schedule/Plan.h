@@ -99,15 +99,20 @@ struct Plan {
   ir::Body Replay;
   std::vector<Transfer> Transfers;
   /// F64s, as in accc_cost.
-  ir::ExprRef ParallelWork, SerialWork, Launches;
+  ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork;
   /// The same, but valid only after the prologue; null if it searches nothing.
   const ir::Var *SearchWork = nullptr;
   Program Gpu, Cpu;
+  /// The kernels of Cpu as the host's threads run them; none if no loop there
+  /// is parallel.
+  std::vector<Kernel> Tasks;
   std::vector<LastValue> LastValues;
 
   /// The innermost loops whose sums the host, too, may reorder.
   std::vector<ir::Location> VectorSums;
   bool FuseMultiplyAdd = true;
+  /// The CPU program adds floating terms in another order than the source.
+  bool SumsFloats = false;
   /// The host may take over after kernels have run.
   bool Undoable = false;
   /// Its kernels use the macros of Checks.h.

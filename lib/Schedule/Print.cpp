@@ -39,7 +39,9 @@ public:
                                 {Result.Undoable, "undoable"},
                                 {Result.MayOverlap, "arrays may overlap"},
                                 {Result.HasChecks, "has checks"},
-                                {Result.Repeats, "repeats"}})
+                                {Result.Repeats, "repeats"},
+                                {!Result.Tasks.empty(), "has tasks"},
+                                {Result.SumsFloats, "sums floats"}})
       if (IsSet)
         line() << Words << "\n";
     line() << "parallel work " << text(Result.ParallelWork) << "\n";

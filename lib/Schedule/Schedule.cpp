@@ -57,6 +57,7 @@ static void beginPlan(Draft &D) {
   Result.ParallelWork = D.Cut.Estimate.ParallelWork;
   Result.SerialWork = D.Cut.Estimate.SerialWork;
   Result.Launches = D.Cut.Estimate.Launches;
+  Result.ThreadsWork = D.Cut.Estimate.ThreadsWork;
   for (const ir::Result &Last : D.P.R.Results)
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), D.Scalars.Places)});
@@ -65,6 +66,16 @@ static void beginPlan(Draft &D) {
 template <Target Device> static void writeProgramFor(Draft &D) {
   (Device == Target::Gpu ? D.Result.Gpu : D.Result.Cpu) = writeProgram(
       D.P, D.Cut, D.Scalars, *D.Parts, Device, D.OfNests, D.Effects);
+}
+
+static bool planTasks(Draft &D) {
+  auto Nests = llvm::make_second_range(D.Cut.Kernels);
+  if (llvm::all_of(Nests, [](const Nest &N) { return N.Band.empty(); }))
+    return false;
+  D.Result.Tasks = D.Result.Cpu.Kernels;
+  D.Result.SumsFloats = llvm::any_of(
+      Nests, [](const Nest &N) { return N.sumsFloats() || N.roundsUpdates(); });
+  return true;
 }
 
 static bool planLaunchTests(Draft &D) {
@@ -136,6 +147,7 @@ constexpr Step Steps[] = {
   {"begin-plan",       Product::Plan,    always<beginPlan>},
   {"gpu-program",      Product::Plan,    always<writeProgramFor<Target::Gpu>>},
   {"cpu-program",      Product::Plan,    always<writeProgramFor<Target::Cpu>>},
+  {"tasks",            Product::Plan,    planTasks},
   {"refuse-steering",  Product::Plan,    refuseSteeringByRow},
   {"launch-tests",     Product::Plan,    planLaunchTests},
   {"transfers",        Product::Plan,    always<planData>},

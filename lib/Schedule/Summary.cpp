@@ -27,7 +27,7 @@ static void findAccesses(Stmts List, const Array *Memory,
 
 static ArraySummary summarize(Planner &P, const Array *Memory) {
   Footprint Touched = footprintOf(P.Known, P.R.Stmts, {}, Memory, false);
-  ArraySummary Result = {Memory->Name, clauseFor(Touched),
+  ArraySummary Result = {Memory->Name, directionOf(Touched),
                          Memory->Kind == Storage::Rows};
   if (std::optional<ByteRange> Range = elementsOf(P, Memory, Touched)) {
     Result.End = indicesFor(Memory, Range->End);
@@ -71,7 +71,7 @@ Summary summarize(Region &R, const Options &Opts, const Plan &Planned) {
       continue;
     const ArraySummary &Used = Result.Arrays.emplace_back(summarize(P, Memory));
     double Bytes = Used.Bytes ? Used.Bytes->at(AssumedSize) : 0;
-    Result.Bytes += (Used.Clause == "copy" ? 2 : 1) *
+    Result.Bytes += (Used.Moves == Direction::Both ? 2 : 1) *
                     (Bytes > 0 ? Bytes : assumedBytes(R.Stmts, Memory));
   }
   std::ranges::stable_sort(Result.Arrays, {}, &ArraySummary::Name);

@@ -17,8 +17,7 @@ constexpr double AssumedSize = 1000;
 
 struct ArraySummary {
   std::string Name;
-  /// `copyin`, `copyout` or `copy`.
-  std::string Clause;
+  ir::Direction Moves;
   /// It is reached through the pointers of another array.
   bool IsRows = false;
   /// Past the last index that is touched; in elements, if rows vary in length.

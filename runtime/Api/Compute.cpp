@@ -2,6 +2,7 @@
 
 #include "Api/Constructs.h"
 #include "Api/Version.h"
+#include "Region/DeviceChoice.h"
 #include "Region/Region.h"
 #include "Region/StrayAddresses.h"
 #include "Support/Settings.h"
@@ -60,7 +61,24 @@ private:
   profile::Timer Timed;
 };
 
-/// Returns whether the device ran the construct.
+Epilogue prepareFallback(Region &Construct) {
+  const Execution &Run = Construct.part<Execution>();
+  std::unique_ptr<HostView> View = Construct.leaveToHost(
+      hasClause(Run.Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
+  std::unique_ptr<StrayAddressTrap> Trap;
+  if (Device *Target = Run.Target; Target && !Target->Info.SharesMemory &&
+                                   tableOf(*Target).hasDeviceAddresses() &&
+                                   !(View && View->showsAllAddresses()))
+    Trap = std::make_unique<StrayAddressTrap>(tableOf(*Target), Run.Where,
+                                              Run.cause());
+  return {.Verified = Construct.part<Verification>().takeComparison(),
+          .View = std::move(View),
+          .Trap = std::move(Trap),
+          .Share = Construct.joinLoan(),
+          .LacksInput = Construct.hasSpoiledRows()};
+}
+
+/// Returns whether kernels ran the construct.
 bool compute(accc_scope &Rest, const accc_directive &Directive,
              const accc_plan &Plan, const accc_int *Captures,
              const Location &Where, FloatModes Modes) {
@@ -87,10 +105,12 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                      hasClause(Directive, ACCC_PRESENT) ||
                      Directive.flags & ACCC_DEFAULT_PRESENT;
   Device *Target = NeedsDevice ? currentDevice() : nullptr;
-  if (NeedsDevice && !Target)
-    return RunOnHost("there is no device");
-  if (Target && Target->IsLost)
-    return RunOnHost("the device has failed");
+  const char *WhyThreads = areThreadsSelected()       ? "they were asked for"
+                           : NeedsDevice && !Target   ? NoDevice
+                           : Target && Target->IsLost ? "the device has failed"
+                                                      : nullptr;
+  if (WhyThreads)
+    Target = nullptr;
   // Another thread's view may lack the device's addresses.
   Loan::MayJoin Joining(!hasClause(Directive, ACCC_DEVICEPTR));
   int Async = resolveAsync(Directive.async, Where);
@@ -102,23 +122,24 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       {Target ? &Target->driver() : nullptr, {Where}, Async});
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
-  Region Construct(Directive, Plan, Where, Async, Target, Modes);
-  if (Construct.run(Captures)) {
-    AtExit.run();
-    return true;
+  std::string DevicesCause;
+  for (;;) {
+    Region Construct(Directive, Plan, Where, Async, Target, Modes);
+    Execution &Run = Construct.part<Execution>();
+    if (WhyThreads)
+      Run.useThreads(WhyThreads);
+    if (Construct.run(Captures)) {
+      AtExit.run();
+      return true;
+    }
+    Epilogue Then = prepareFallback(Construct);
+    if (!Construct.suitsThreads() || !Then.empty()) {
+      Then.Updates = std::move(AtExit);
+      return RunOnHost(Run.cause(), std::move(Then));
+    }
+    WhyThreads = (DevicesCause = Run.cause()).c_str();
+    Target = nullptr;
   }
-  std::unique_ptr<HostView> View = Construct.leaveToHost(
-      hasClause(Directive, ACCC_DEVICEPTR), DevicePointerScopes > 0);
-  std::unique_ptr<StrayAddressTrap> Trap;
-  if (Target && !Target->Info.SharesMemory &&
-      tableOf(*Target).hasDeviceAddresses() &&
-      !(View && View->showsAllAddresses()))
-    Trap = std::make_unique<StrayAddressTrap>(
-        tableOf(*Target), Where, Construct.part<Execution>().cause());
-  return RunOnHost(Construct.part<Execution>().cause(),
-                   {Construct.part<Verification>().takeComparison(),
-                    std::move(View), std::move(AtExit), std::move(Trap),
-                    Construct.joinLoan(), Construct.hasSpoiledRows()});
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 
 #include "Api/Constructs.h"
 #include "Api/Version.h"
-#include "Managed/HeapBlocks.h"
+#include "Heap/HeapBlocks.h"
 #include "Support/Settings.h"
 
 using namespace accc::runtime;
@@ -48,9 +48,13 @@ void accc_configure(unsigned flags) {
   CallerState Kept;
   if (flags & ACCC_PROFILE_ON)
     settings().Profile = true;
+  if (flags & ACCC_MULTICORE)
+    preferThreads();
+  if (flags & ACCC_MANAGED)
+    settings().Managed = true;
   if (flags & ACCC_MANAGED && !accc_heap_block)
-    warn({},
-         "the heap is not tracked; give the `managed` flag when linking too");
+    warn({}, "the heap is not tracked; link the program with accc, and give "
+             "the `managed` flag there too");
 }
 
 // NOLINTEND(readability-identifier-naming)

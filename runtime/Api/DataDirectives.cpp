@@ -3,7 +3,7 @@
 #include "Api/Constructs.h"
 #include "Api/Version.h"
 #include "Data/Homes.h"
-#include "Managed/HeapBlocks.h"
+#include "Heap/HeapBlocks.h"
 
 #include <dlfcn.h>
 
@@ -127,7 +127,7 @@ void *accc_use_device(const accc_directive *directive, const char *name,
     else if (!(directive->flags & ACCC_IF_PRESENT) &&
              !Table.findOnDevice(Address) &&
              !Table.EmptyRanges.contains(Address) &&
-             findHeapBlock(Address).empty())
+             findManagedBlock(Address).empty())
       stopAbsent(name, Span::at(Address, 1), Where);
   });
   return toPointer(Address);

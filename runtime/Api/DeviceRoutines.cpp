@@ -8,6 +8,10 @@
 
 using namespace accc::runtime;
 
+static bool isHost(acc_device_t Type) {
+  return Type == acc_device_host || Type == acc_device_multicore;
+}
+
 static size_t hostProperty(acc_device_property_t Property) {
   switch (Property) {
   case acc_property_memory:
@@ -23,15 +27,14 @@ static size_t hostProperty(acc_device_property_t Property) {
 static Device *exactDevice(acc_device_t Type, int Number) {
   if (Type == acc_device_current)
     return currentDevice();
-  return Number >= 0 && Number < acc_get_num_devices(Type)
-             ? findDevice(Type, Number)
-             : nullptr;
+  std::vector<Device *> Devices = devicesOfType(Type);
+  return size_t(Number) < Devices.size() ? Devices[Number] : nullptr;
 }
 
 int acc_get_num_devices(acc_device_t Type) {
   CallerState Kept;
-  if (Type == acc_device_host ||
-      (Type == acc_device_default && !findDevice(Type, 0)))
+  if (isHost(Type) ||
+      (Type == acc_device_default && devicesOfType(Type).empty()))
     return 1;
   return int(devicesOfType(Type).size());
 }
@@ -58,15 +61,15 @@ int acc_get_device_num(acc_device_t Type) {
   CallerState Kept;
   std::vector<Device *> Devices = devicesOfType(Type);
   if (Devices.empty())
-    return Type == acc_device_host || !currentDevice() ? 0 : -1;
-  return int(std::ranges::find(Devices, findDevice(Type, -1)) -
-             Devices.begin());
+    return isHost(Type) || !currentDevice() ? 0 : -1;
+  Device *Chosen = findDevice(Type, -1);
+  return Chosen ? int(std::ranges::find(Devices, Chosen) - Devices.begin()) : 0;
 }
 
 size_t acc_get_property(int Number, acc_device_t Type,
                         acc_device_property_t Property) {
   CallerState Kept;
-  if (Type == acc_device_host)
+  if (isHost(Type))
     return hostProperty(Property);
   Device *Target = exactDevice(Type, Number);
   if (!Target)
@@ -89,7 +92,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
 const char *acc_get_property_string(int Number, acc_device_t Type,
                                     acc_device_property_t Property) {
   CallerState Kept;
-  if (Type == acc_device_host)
+  if (isHost(Type))
     return Property == acc_property_name ? "host" : nullptr;
   Device *Target = exactDevice(Type, Number);
   if (!Target)

@@ -23,7 +23,7 @@ void accc_read(accc_region *region, const char *name, accc_int address,
 }
 
 int accc_is_bounded(accc_region *region, accc_int address) {
-  return ask(region, &Placement::isBounded, address);
+  return ask(region, &Region::isBounded, address);
 }
 
 void accc_probe(accc_region *region, accc_array *array, accc_int address,
@@ -54,11 +54,11 @@ void accc_steer(accc_region *region, accc_int bits) {
 }
 
 int accc_has_missed(accc_region *region) {
-  return ask(region, &Execution::hasMissedBefore);
+  return ask(region, &Region::hasMissed);
 }
 
 int accc_is_attached(accc_region *region, accc_int address) {
-  return ask(region, &Placement::isAttached, address);
+  return ask(region, &Region::isAttached, address);
 }
 
 void accc_touch_row(accc_region *region, int array, accc_int slot,
@@ -75,7 +75,7 @@ int accc_may_repay(accc_region *region, const accc_cost *cost) {
 
 int accc_may_cut(accc_region *region, accc_int bytes, int one_pass) {
   unwrap<Chunking>(region).Shapes.OnePass = one_pass;
-  return mayBeCut(bytes);
+  return !unwrap<Execution>(region).isOnThreads() && mayBeCut(bytes);
 }
 
 void accc_add_nest(accc_region *region, int spreads, int carries) {
@@ -106,7 +106,7 @@ int accc_map(accc_region *region, accc_array *arrays, int count,
 }
 
 int accc_decline(accc_region *region, const char *why) {
-  attempt(region, &Execution::decline, why ? why : "", Verdict::Declined);
+  attempt(region, &Execution::decline, why ? why : "", Outcome::Declined);
   return 0;
 }
 
@@ -119,13 +119,14 @@ int accc_runs_gpu_program(accc_region *region) {
 }
 
 int accc_on_device(accc_region *region, int type) {
-  const Device *Target = unwrap<Execution>(region).Target;
-  return Target && unsigned(type) < 32 && (Target->Info.types() >> type & 1);
+  const Device *Target = region ? unwrap<Execution>(region).Target : nullptr;
+  if (!Target)
+    return type == acc_device_host || type == acc_device_multicore;
+  return unsigned(type) < 32 && (Target->Info.types() >> type & 1);
 }
 
 int accc_compute_units(accc_region *region) {
-  const Device *Target = unwrap<Execution>(region).Target;
-  return Target ? Target->Info.ComputeUnits : 1;
+  return unwrap<Region>(region).computeUnits();
 }
 
 int accc_arrays_overlap(accc_region *region) {
@@ -160,7 +161,7 @@ int accc_kernels_fitted(accc_region *region) {
 }
 
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes) {
-  attempt(region, &Chunking::scratch, *array, bytes);
+  attempt(region, &Region::scratch, *array, bytes);
 }
 
 void accc_start_nest(accc_region *region, int nest, accc_int begin,

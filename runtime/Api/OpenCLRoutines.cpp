@@ -6,6 +6,7 @@ using namespace accc::runtime;
 
 /// Null for the host, and for a device of another driver.
 static Device *openclDevice() {
+  askForOpenCL();
   Device *Current = activeDevice();
   return Current && Current->Info.Api == acc_device_api_opencl ? Current
                                                                : nullptr;

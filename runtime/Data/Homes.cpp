@@ -2,7 +2,7 @@
 
 #include "Data/Homes.h"
 #include "Data/Tails.h"
-#include "Managed/HeapBlocks.h"
+#include "Heap/HeapBlocks.h"
 
 namespace accc::runtime {
 
@@ -37,7 +37,7 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
     return nullptr;
   // A managed block counts as present, and moves when a region needs it.
   if (!Data.Doubtful && !Table.findOnDevice(Data.Core.Begin) &&
-      findHeapBlock(Data.Core.Begin).empty())
+      findManagedBlock(Data.Core.Begin).empty())
     stopAbsent(Data.Name, Data.Core, Where);
   return nullptr;
 }

@@ -161,6 +161,12 @@ bool isInclusive(const accc_clause &Clause, const PresentTable *Table) {
 
 } // namespace
 
+void zeroAbsent(const Items &Clauses) {
+  for (const Item &Clause : Clauses)
+    if (Clause.zeroes() && Clause.Home.expired())
+      std::ranges::fill_n(toPointer(Clause.Core.Begin), Clause.Core.size(), 0);
+}
+
 Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
   Items Result;
   Result.reserve(Directive.clause_count);

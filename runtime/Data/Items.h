@@ -56,6 +56,8 @@ struct Item {
     return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable &&
            !isConstant();
   }
+  /// Whether what a device writes there stays from the host.
+  bool dropsWrites() const { return creates() && !copiesOut(); }
   bool copiesIn() const {
     return Action == ACCC_COPY || Action == ACCC_COPYIN || IsPointerTable ||
            (Rows && copiesOut()) || (isConstant() && creates());
@@ -67,6 +69,9 @@ using Items = std::vector<Item>;
 /// Null pointers give no item. \p Table, which may be null, says how an
 /// `update` reads its ranges.
 Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
+
+/// Where the host works on them in place: carries out the `zero` modifiers.
+void zeroAbsent(const Items &Clauses);
 
 } // namespace accc::runtime
 

@@ -1,6 +1,7 @@
 //===- PinnedTransfers.cpp - Fast copies of pageable memory ---------------===//
 
 #include "Device/PinnedTransfers.h"
+#include "Support/Cores.h"
 #include "Support/HostMemory.h"
 #include "Support/NewPages.h"
 
@@ -112,27 +113,35 @@ void PinnedTransfers::moveInPieces(const OwnedQueue &Commands,
                          LeastPieceBytes, SlotBytes);
   Job Shared = {Commands, Whole, Landings, Piece,
                 !Whole.ToDevice && prepareNewPages(Whole.onHost())};
-  Movers.run(int(std::clamp<Int>(Whole.Bytes / Piece, 1, threadCount())),
-             [&](int Member) { SlotPairs[Member].move(Shared); });
+  int Members = int(std::clamp<Int>(Whole.Bytes / Piece, 1, threadCount()));
+  std::array<std::exception_ptr, MostThreads> Failures;
+  std::lock_guard Lock(SlotsInUse);
+  Movers.forEach(Members, Members, [&](Int Member) {
+    try {
+      if (Shared.Taken < Whole.Bytes)
+        SlotPairs[Member].move(Shared);
+    } catch (...) {
+      Failures[Member] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr &Failure : Failures)
+    if (Failure)
+      std::rethrow_exception(Failure);
 }
 
 void PinnedTransfers::claimPages(Span Bytes) {
   if (Bytes.size() < LeastBytes || !prepareNewPages(Bytes))
     return;
-  std::atomic<Int> Next = alignDown(Bytes.Begin, SlotBytes);
-  Movers.run(int(std::min<Int>(threadCount(), Bytes.size() / SlotBytes + 1)),
-             [&](int) {
-               for (Int Start; (Start = Next.fetch_add(SlotBytes)) < Bytes.End;)
-                 populate(Span::at(Start, SlotBytes).clip(Bytes));
-             });
+  auto Pieces = alignedPiecesOf(Bytes, SlotBytes);
+  Movers.forEach(std::ssize(Pieces), threadCount(),
+                 [&](Int Index) { populate(Pieces[Index]); });
 }
 
 void PinnedTransfers::prepare(const OwnedQueue &Commands) {
-  Movers.grow(threadCount());
-  Movers.run(1, [&](int) {
-    for (int Member = 0; Member < threadCount(); ++Member)
-      SlotPairs[Member].pin(Commands);
-  });
+  Movers.prepare(threadCount());
+  std::lock_guard Lock(SlotsInUse);
+  for (int Member = 0; Member < threadCount(); ++Member)
+    SlotPairs[Member].pin(Commands);
 }
 
 } // namespace accc::runtime

@@ -14,6 +14,7 @@
 
 #include <array>
 #include <atomic>
+#include <mutex>
 
 namespace accc::runtime {
 
@@ -58,8 +59,8 @@ private:
   void moveInPieces(const OwnedQueue &Commands, const Transfer &Whole,
                     std::atomic<Int> &Landings);
 
-  ThreadPool Movers;
-  std::mutex MarksInUse;
+  ThreadPool Movers{MostThreads, {}};
+  std::mutex SlotsInUse, MarksInUse;
   std::unique_ptr<char[]> FetchedMarks;
   std::array<SlotPair, MostThreads> SlotPairs;
 };

@@ -191,7 +191,7 @@ void Queue::launch(driver::Kernel Kernel, const accc_grid &Grid,
     throw Owner.driver().faultFor(Refusal::GridTooLarge, For.Name);
   if (++Open.Launches > LaunchesPerBatch)
     closeFullBatch();
-  Activity Traced(Owner.driver(), Number, Grid, For);
+  Activity Traced(&Owner.driver(), Number, Grid, For);
   ++Enqueued;
   Owner.driver().launch(Commands, Kernel, Grid, Traced.event(), For.Name);
 }

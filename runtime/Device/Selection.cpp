@@ -1,6 +1,7 @@
 //===- Selection.cpp - Which device a thread uses -------------------------===//
 
 #include "Device/Selection.h"
+#include "Support/Modules.h"
 #include "Support/Settings.h"
 
 #include <unistd.h>
@@ -60,8 +61,33 @@ bool meansHost(acc_device_t Type) {
          settings().Offload == OffloadPolicy::Never;
 }
 
+bool meansNoDevice(acc_device_t Type) {
+  return meansHost(Type) || Type == acc_device_multicore;
+}
+
+bool meansDefault(acc_device_t Type) {
+  return Type == acc_device_default || Type == acc_device_not_host ||
+         Type == acc_device_nvidia;
+}
+
+std::atomic<bool> OpenCLIsAsked = false;
+
+/// Whether the threads cannot do what the default device is wanted for.
+bool needsOpenCL() {
+  static const bool FromStart =
+      settings().needsDevice() || importsOpenCLObjects();
+  return FromStart || OpenCLIsAsked;
+}
+
+/// Whether \p Type stands for the threads, since there is no GPU.
+bool fallsToThreads(acc_device_t Type) {
+  return meansDefault(Type) &&
+         (allDevices().empty() ||
+          (!allDevices().front().Info.IsGpu && !needsOpenCL()));
+}
+
 Device *resolve(Choice Wanted) {
-  if (meansHost(Wanted.Type))
+  if (meansNoDevice(Wanted.Type) || fallsToThreads(Wanted.Type))
     return nullptr;
   std::vector<Device *> Devices = devicesOfType(Wanted.Type);
   if (Devices.empty()) {
@@ -86,7 +112,7 @@ std::vector<Device *> devicesOfType(acc_device_t Type) {
   if (Type == acc_device_current)
     Type = currentChoice().Type;
   std::vector<Device *> Devices;
-  if (!meansHost(Type) && !isCutOffByFork())
+  if (!meansNoDevice(Type) && !isCutOffByFork())
     for (Device &Each : allDevices())
       if (matches(Each.Info, Type))
         Devices.push_back(&Each);
@@ -106,13 +132,42 @@ Device *findDevice(acc_device_t Type, int Number) {
 
 bool isHostSelected() { return meansHost(currentChoice().Type); }
 
+bool areThreadsSelected() {
+  return currentChoice().Type == acc_device_multicore;
+}
+
+bool isDeviceLeftOpen() {
+  return currentChoice().Type == acc_device_default && !needsOpenCL();
+}
+
+bool mayUseCpuDevice() {
+  acc_device_t Type = currentChoice().Type;
+  return Type == acc_device_cpu || Type == acc_device_opencl ||
+         (meansDefault(Type) && needsOpenCL());
+}
+
+void askForOpenCL() { OpenCLIsAsked = true; }
+
+void preferThreads() {
+  if (settings().DeviceType != acc_device_default)
+    return;
+  settings().DeviceType = acc_device_multicore;
+  firstThreadsChoice() = {acc_device_multicore, 0};
+}
+
 Device *currentDevice() {
   thread_local Choice Resolved = {acc_device_none, 0};
+  thread_local bool WasAsked = false;
   thread_local Device *Current = nullptr;
-  if (isCutOffByFork())
-    return nullptr;
   Choice Wanted = currentChoice();
-  if (Wanted.Type != Resolved.Type || Wanted.Number != Resolved.Number) {
+  // A child of fork has lost nothing if its parent used the threads.
+  if (isForked() &&
+      (meansNoDevice(Wanted.Type) ||
+       (areDevicesKnown() && fallsToThreads(Wanted.Type)) || isCutOffByFork()))
+    return nullptr;
+  if (Wanted.Type != Resolved.Type || Wanted.Number != Resolved.Number ||
+      WasAsked != OpenCLIsAsked) {
+    WasAsked = OpenCLIsAsked;
     Current = resolve(Wanted);
     Resolved = Wanted;
   }
@@ -124,6 +179,11 @@ void selectDevice(acc_device_t Type, int Number) {
   if (Type == acc_device_default)
     Type = settings().DeviceType;
   if (Type == acc_device_current || Type == acc_device_none)
+    Type = Before.Type;
+  // The threads read as the host, so a program may put that type back.
+  if (Type == acc_device_host &&
+      (Before.Type == acc_device_multicore ||
+       (areDevicesKnown() && fallsToThreads(Before.Type))))
     Type = Before.Type;
   OwnChoice = {Type, Number < 0 ? Before.Number : Number};
   if (gettid() == getpid())

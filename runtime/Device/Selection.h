@@ -21,6 +21,16 @@ Device *findDevice(acc_device_t Type, int Number);
 Device *currentDevice();
 /// Whether the host was asked for. Loads nothing.
 bool isHostSelected();
+/// Whether its threads were.
+bool areThreadsSelected();
+/// Whether the program and its user have named no kind of device.
+bool isDeviceLeftOpen();
+/// Whether an OpenCL CPU device is asked for, by name or for lack of a GPU.
+bool mayUseCpuDevice();
+/// From now on, it stands for a GPU that is missing.
+void askForOpenCL();
+/// Makes the threads the default, unless the environment names another.
+void preferThreads();
 void selectDevice(acc_device_t Type, int Number);
 
 } // namespace accc::runtime

@@ -6,6 +6,8 @@
 #include "Region/RegionMemory.h"
 #include "Region/Uses.h"
 
+#include <functional>
+
 namespace accc::runtime {
 
 inline Place placeOf(const accc_array &Array, Int Offset) {
@@ -18,11 +20,25 @@ inline void pointAt(accc_array &Array, Place At) {
   Array.offset = At.Buffer ? At.Offset : 0;
 }
 
-/// The same, with the bounds that kernels check.
+/// Makes its range of reads all that kernels are sure to be able to read.
+void setSureReads(accc_array &Array, const Use &Data);
+/// Those that kernels check.
+void setBounds(accc_array &Array, const Use &Data);
+/// Points it at its place, with those bounds.
 void pointAt(accc_array &Array, const Use &Data);
 
-/// For the rows of one array: makes a table of their addresses, laid out as in
-/// their parent. \p WithBounds adds two more, of where they begin and end.
+/// The addresses of an array's rows, laid out as in their parent.
+struct RowTable {
+  std::string Bytes;
+  Int FirstSlot;
+};
+
+/// Sets the bounds of \p Array too. \p WithBounds adds two more tables, of
+/// where the rows begin and end.
+RowTable makeRowTable(accc_array &Array, std::span<const Use> Rows,
+                      bool WithBounds,
+                      const std::function<Int(Place)> &AddressOf);
+/// Puts such a table on a device.
 void pointAtRows(accc_array &Array, std::span<const Use> Rows, bool WithBounds,
                  RegionMemory &Memory, Queue &On, const Location &Where);
 

@@ -6,20 +6,6 @@
 
 namespace accc::runtime {
 
-/// Cuts an upper bound to memory that exists.
-static void keepReadable(Use &Data, ReadablePages &Pages) {
-  std::vector<Span> Runs = Pages.within(Data.hull());
-  auto Rank = [&](Span Run) {
-    return std::pair(Run.contains(Data.Address), Run.size());
-  };
-  Span Best = Runs.empty() ? Span{} : std::ranges::max(Runs, {}, Rank);
-  for (Span *Range :
-       {&Data.Read, &Data.Write, &Data.Needed, &Data.Preserved, &Data.Returned})
-    *Range = Range->clip(Best);
-  if (Runs.size() > 1)
-    Data.Trust = Basis::Guessed;
-}
-
 bool Checks::repeatsCleanRun() {
   const PresentTable &Table = tableOf(*Run.Target);
   bool IsKnown = Run.hasFlag(ACCC_REPEATS) && !Table.IsSharedWithUser &&
@@ -85,7 +71,7 @@ bool Checks::choose() {
   }
   for (Use &Data : Placed.Uses)
     if (Data.mayBeUnreadable() && !Data.At.Buffer)
-      keepReadable(Data, Pages);
+      Data.keepReadable(Pages);
   Trust = Worst();
   if (Trust == Basis::Guessed && Placed.followsPointers())
     Run.declineFor(
@@ -104,8 +90,12 @@ void Checks::lookForMisses() {
     MayHaveMissed = nullptr;
     return;
   }
+  noteMisses(Bits);
+}
+
+void Checks::noteMisses(std::uint32_t Bits) {
   if (Bits & ACCC_MISS_ERROR_BRANCH)
-    return Run.declineFor("an error branch is taken", Verdict::ErrorBranch);
+    return Run.declineFor("an error branch is taken", Outcome::ErrorBranch);
   if (Bits & ACCC_MISS_LONG_LOOP)
     return Run.declineFor("a long loop may lie past an error branch");
   int Index = std::countr_zero(Bits / ACCC_MISS_ARRAY);
@@ -119,8 +109,8 @@ void Checks::noteMiss(const char *Name) {
   bool MayHaveSpoiled =
       !Run.hasFlag(ACCC_UNDOABLE) || Placed.writesThroughPointers();
   Run.decline(concat("it went outside the range of ", quote(Name),
-                     " that is on the device"),
-              MayHaveSpoiled ? Verdict::Missed : Verdict::Declined);
+                     Run.isOnThreads() ? "" : " that is on the device"),
+              MayHaveSpoiled ? Outcome::Missed : Outcome::Declined);
 }
 
 bool Checks::mayTouch(const accc_array &Array, const Use *Streamed,

@@ -16,11 +16,16 @@ class Checks {
 public:
   Checks(Execution &Run, Placement &Placed) : Run(Run), Placed(Placed) {}
 
-  void steer(Int Bits) { Steering.push_back(Bits); }
+  void steer(Int Bits) {
+    if (!Run.isOnThreads())
+      Steering.push_back(Bits);
+  }
   /// Before the launcher starts again.
   void forget() { Steering.clear(); }
   /// Decides whether kernels check their accesses. Returns whether to go on.
   bool choose();
+  /// In place of that, on the threads.
+  void followPlan() { IsChecked = Run.hasFlag(ACCC_UNDOABLE); }
   bool areOn() const { return IsChecked; }
   /// The weakest basis of any array's range.
   Basis trust() const { return Trust; }
@@ -35,6 +40,8 @@ public:
       MayHaveMissed = &On;
   }
   void lookForMisses();
+  /// Ends the run, for the bits of accc_miss that kernels have set.
+  void noteMisses(std::uint32_t Bits);
   /// Checks an access of the launcher's own. Returns whether to make it.
   /// \p Streamed is the array's use if it moves in chunks, or else null.
   bool mayTouch(const accc_array &Array, const Use *Streamed, Span Offsets,

@@ -100,7 +100,8 @@ bool Chunking::plan(std::span<accc_array> Arrays, const accc_cost &Cost,
     if (!Shapes.OnePass)
       Work.MovedBytes = Int(std::min(
           double(Work.MovedBytes) * std::max(Cost.launches / 2, 1.0), 1e18));
-    weigh(Run, Placed, Work, true);
+    if (const char *Why = weigh(Run, Placed, Work, true))
+      Run.declineFor(Why);
   }
   return !Run.hasStopped();
 }

@@ -1,7 +1,8 @@
-//===- Cost.cpp - Whether a region is worth a device ----------------------===//
+//===- Cost.cpp - Where a region is done soonest --------------------------===//
 
 #include "Region/Cost.h"
-#include "Support/ThreadPool.h"
+#include "Device/Selection.h"
+#include "Support/Cores.h"
 
 namespace accc::runtime {
 
@@ -32,22 +33,44 @@ constexpr Rates GpuRates = {.Start = 0.5,
                             .Serial = 5e7,
                             .Bytes = 8e9};
 
+/// Loops that reuse their data gain from blocks and vectors too.
+bool reusesData(const Workload &Work) {
+  constexpr double Threshold = 8;
+  return Work.Bytes && Work.Cost.parallel_work > Threshold * double(Work.Bytes);
+}
+
 Rates cpuRates(int Cores, const Workload &Work) {
-  // Loops that reuse their data gain from blocks and vectors too.
-  constexpr double ReuseThreshold = 8;
-  bool Reuses = Work.Cost.parallel_work > ReuseThreshold * double(Work.Bytes);
   return {.Start = 0.08,
           .Build = 0.06,
           .Region = 60e-6,
           .Launch = 20e-6,
-          .Parallel = HostRate * Cores * (Reuses ? 1.5 : 0.75),
+          .Parallel = HostRate * Cores * (reusesData(Work) ? 1.5 : 0.75),
           .Serial = 0.75 * HostRate,
           .Bytes = 4e9};
 }
 
+/// Without the inspector.
+double timeOnThreads(const accc_cost &Cost, int Threads, Int CopiedBytes) {
+  constexpr double Region = 0.3e-6, Call = 0.05e-6, Launch = 0.7e-6,
+                   BytesPerOperation = 2;
+  Threads = std::min(Threads, threadsFor(Cost));
+  double Shared = Cost.threads_work + double(CopiedBytes) / BytesPerOperation;
+  return Region + Cost.launches * (Threads > 1 ? Launch : Call) +
+         (Cost.serial_work + Shared / Threads) / HostRate;
+}
+
+double timeOnHost(const Workload &Work) {
+  constexpr double ReuseGain = 2;
+  double Alone = workOf(Work.Cost) / HostRate;
+  if (!Work.HasThreads)
+    return Alone;
+  return std::min(Alone, timeOnThreads(Work.Cost, threadLimit(), 0) /
+                             (reusesData(Work) ? ReuseGain : 1));
+}
+
 double saving(const Workload &Work, const Rates &Device, bool Moves) {
   const accc_cost &Cost = Work.Cost;
-  return (workOf(Cost) - Cost.search_work) / HostRate -
+  return timeOnHost(Work) - Cost.search_work / HostRate -
          (Device.Region + Cost.launches * Device.Launch +
           Cost.parallel_work / Device.Parallel +
           Cost.serial_work / Device.Serial +
@@ -71,12 +94,26 @@ bool isTrivial(const accc_cost &Cost) {
   return workOf(Cost) < GpuRates.Region * HostRate;
 }
 
+int threadsFor(const accc_cost &Cost) {
+  constexpr double WorkPerThread = 16000, Most = 1 << 16;
+  return int(std::clamp(Cost.threads_work / std::max(Cost.launches, 1.0) /
+                            WorkPerThread,
+                        1.0, Most));
+}
+
+bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes) {
+  return timeOnThreads(Cost, Threads, Bytes) <
+         (workOf(Cost) - Cost.search_work) / HostRate;
+}
+
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
-  static const int Cores = usableCores();
-  Rates Cpu = cpuRates(Cores, Work);
-  double Saving =
-      std::max(saving(Work, GpuRates, true), saving(Work, Cpu, false));
-  return Saving > 0 && repays(Saving, State, Cpu.Start, GpuRates.Build);
+  double Saving = saving(Work, GpuRates, true), Start = GpuRates.Start;
+  if (mayUseCpuDevice()) {
+    Rates Cpu = cpuRates(usableCores(), Work);
+    Saving = std::max(Saving, saving(Work, Cpu, false));
+    Start = Cpu.Start;
+  }
+  return Saving > 0 && repays(Saving, State, Start, GpuRates.Build);
 }
 
 const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
@@ -86,7 +123,7 @@ const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
   double Saving = saving(Work, Device, !Info.SharesMemory);
   if (Saving <= 0)
     return Saving + Work.Cost.search_work / HostRate > 0
-               ? "the work would not repay the pass over the subscripts"
+               ? SlowInspector
                : "the work would not repay the launches and transfers";
   if (IsBuilt || repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
                         Device.Build))

@@ -1,4 +1,4 @@
-//===- Cost.h - Whether a region is worth a device --------------*- C++ -*-===//
+//===- Cost.h - Where a region is done soonest ------------------*- C++ -*-===//
 //
 // The choice comes from sizes and fixed rates, never from timing, so that a
 // program makes the same one in every run.
@@ -18,6 +18,8 @@ struct Workload {
   /// Of the footprints, and what of them would cross to a device and back.
   Int Bytes = 0;
   Int MovedBytes = 0;
+  /// A GPU is to beat the threads, and not only the source.
+  bool HasThreads = false;
 };
 
 inline double workOf(const accc_cost &Cost) {
@@ -26,6 +28,15 @@ inline double workOf(const accc_cost &Cost) {
 
 /// Whether the host would be done before any device had begun.
 bool isTrivial(const accc_cost &Cost);
+
+constexpr const char *SlowInspector =
+    "the work would not repay the pass over the subscripts";
+
+/// The most threads that have enough to do in each launch.
+int threadsFor(const accc_cost &Cost);
+/// Whether up to \p Threads, which copy \p Bytes too, are faster than the
+/// source.
+bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes);
 
 /// Whether any device could repay loading the drivers.
 bool mayRepayLoading(const Workload &Work, ConstructState &State);

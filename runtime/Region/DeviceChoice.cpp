@@ -2,6 +2,7 @@
 
 #include "Region/DeviceChoice.h"
 #include "Device/Selection.h"
+#include "Threads/Workers.h"
 
 namespace accc::runtime {
 
@@ -10,28 +11,93 @@ static bool mayChooseEarly(const Execution &Run) {
   return Run.mayChoose() && (!Run.Target || tableOf(*Run.Target).empty());
 }
 
+constexpr const char *TooLittleWork = "the work would not repay a launch";
+constexpr const char *NoParallelLoop = "no loop is parallel";
+
 bool testWork(Execution &Run, const accc_cost &Cost) {
   if (mayChooseEarly(Run) && isTrivial(Cost))
-    Run.declineFor("the work would not repay a launch");
+    Run.declineFor(TooLittleWork);
   return !Run.hasStopped();
 }
 
-/// The footprints are not known yet. A construct's first run counts as moving
-/// no bytes, and a later one with the same work as moving what the last did.
-void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
-  if (!mayChooseEarly(Run) || !testWork(Run, Cost))
-    return;
+bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
+  // A sum has the same bits at any number of threads only if this does.
+  constexpr int UsualThreads = 4;
+  int Threads =
+      Run.hasFlag(ACCC_SUMS_FLOATS) ? UsualThreads : Workers::mostMembers();
+  if (!Run.Plan.tasks) {
+    Run.declineFor(Run.hasFlag(ACCC_SEQUENTIAL) ? NoParallelLoop
+                                                : Run.whyThreads());
+  } else if (Execution::weighs() && !threadsRepay(Cost, Threads, CopiedBytes)) {
+    accc_cost Alone = Cost;
+    Alone.search_work = 0;
+    bool IsInspector = threadsRepay(Alone, Threads, CopiedBytes);
+    if (IsInspector)
+      Run.construct().IsSlowToInspect = true;
+    Run.stayOnHost();
+    Run.declineFor(IsInspector       ? SlowInspector
+                   : isTrivial(Cost) ? TooLittleWork
+                                     : "the work would not repay sharing it");
+  }
+  return !Run.hasStopped();
+}
+
+static bool mayDropWrites(const Execution &Run) {
+  return !(Run.Directive.flags & ACCC_KERNELS) &&
+         std::ranges::any_of(Run.Clauses, &Item::dropsWrites);
+}
+
+bool dropsWrites(const Execution &Run, std::span<const accc_array> Arrays) {
+  auto IsDropped = [&](Int Address, Span Bytes) {
+    return std::ranges::any_of(Run.Clauses, [&](const Item &Clause) {
+      return Clause.dropsWrites() &&
+             (Clause.Base == Address || Clause.whole().overlaps(Bytes));
+    });
+  };
+  auto Writes = [&](const accc_array &Array) {
+    Span Offsets = {Array.write_begin, Array.write_end};
+    return !Offsets.empty() &&
+           (Array.flags & ACCC_ROWS ||
+            IsDropped(Array.address, Offsets.shifted(Array.address)));
+  };
+  return mayDropWrites(Run) &&
+         (std::ranges::any_of(Arrays, Writes) ||
+          std::ranges::any_of(Run.Values.uses(), [&](const ScalarUse &Scalar) {
+            return Scalar.Flags & ACCC_WRITTEN &&
+                   IsDropped(Scalar.Bytes.Begin, Scalar.Bytes);
+          }));
+}
+
+/// The footprints are not known yet. They count as those of the construct's
+/// last run, or less if the work is less; in its first run, as nothing.
+static const char *whyNoDevice(Execution &Run, const Placement &Placed,
+                               accc_cost Cost) {
+  if (isTrivial(Cost))
+    return TooLittleWork;
   ConstructState &State = Run.construct();
-  Cost.search_work = State.LastSearchWork;
-  double Never = 0;
-  if (State.LastWork.compare_exchange_strong(Never, -1) ||
-      State.LastWork == workOf(Cost))
-    weigh(Run, Placed, {Cost, State.LastBytes, State.LastMovedBytes}, true);
+  double Share = std::min(workOf(Cost) / State.LastWork, 1.0);
+  Cost.search_work = State.LastSearchWork * Share;
+  return weigh(Run, Placed,
+               {Cost, Int(double(State.LastBytes) * Share),
+                Int(double(State.LastMovedBytes) * Share)},
+               true);
+}
+
+void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
+  if (!Run.isOnThreads() && mayChooseEarly(Run))
+    if (const char *Why = whyNoDevice(Run, Placed, Cost))
+      Run.Plan.tasks && !Run.hasTriedThreads() ? Run.moveToThreads(Why)
+                                               : Run.declineFor(Why);
+  // Only the footprints tell whether such a region may stay on the host.
+  if (Run.isOnThreads() && !(Run.mayLeaveThreads() && mayDropWrites(Run)))
+    testThreads(Run, Cost, 0);
 }
 
 Workload workloadOf(const Placement &Placed, const accc_cost &Cost) {
   Workload Work = {Cost};
   for (const Use &Data : Placed.Uses) {
+    if (Data.hull() == AllAddresses)
+      continue;
     Work.Bytes += Data.hull().size();
     Work.MovedBytes +=
         Data.Needed.hull(Data.Preserved).size() + Data.Returned.size();
@@ -39,25 +105,35 @@ Workload workloadOf(const Placement &Placed, const accc_cost &Cost) {
   return Work;
 }
 
-void weigh(Execution &Run, const Placement &Placed, const Workload &Work,
-           bool MayStay) {
+void noteSizes(const Execution &Run, const Workload &Work) {
   ConstructState &State = Run.construct();
+  State.LastWork = workOf(Work.Cost);
+  State.LastSearchWork = Work.Cost.search_work;
+  State.LastBytes = Work.Bytes;
+  State.LastMovedBytes = Work.MovedBytes;
+}
+
+const char *weigh(Execution &Run, const Placement &Placed, Workload Work,
+                  bool MayStay) {
+  ConstructState &State = Run.construct();
+  // A CPU device that was asked for need not beat the threads.
+  Work.HasThreads = Run.Plan.tasks && !Run.hasTriedThreads() &&
+                    (Run.Target ? Run.Target->Info.IsGpu : !mayUseCpuDevice());
   if (!Run.Target) {
-    if (MayStay && !mayRepayLoading(Work, State))
-      return Run.declineFor("the work would not repay starting a device");
+    if (MayStay && !areDevicesKnown() && !mayRepayLoading(Work, State))
+      return "the work would not repay starting a device";
     Device *Chosen = currentDevice();
     if (!Chosen)
-      return Run.declineFor("there is no device");
+      return NoDevice;
     Run.adopt(*Chosen);
   }
-  if (!MayStay)
-    return;
+  if (!MayStay || Run.hasStopped())
+    return nullptr;
   bool IsBuilt =
       Run.Target->Programs.contains(
           {&State, {Placed.arraysOverlap(), false}}) ||
       Run.Target->Programs.contains({&State, {Placed.arraysOverlap(), true}});
-  if (const char *Why = whyNotWorthwhile(Work, State, *Run.Target, IsBuilt))
-    Run.declineFor(Why);
+  return whyNotWorthwhile(Work, State, *Run.Target, IsBuilt);
 }
 
 bool testFloatModes(Execution &Run) {
@@ -73,22 +149,21 @@ bool testFloatModes(Execution &Run) {
 }
 
 bool chooseDevice(Execution &Run, const Placement &Placed,
-                  const accc_cost &Cost) {
+                  std::span<const accc_array> Arrays, const accc_cost &Cost) {
+  if (!(Run.Directive.flags & ACCC_KERNELS) &&
+      (!mayChooseEarly(Run) || dropsWrites(Run, Arrays)))
+    Run.insistOnDevice();
   Workload Work = workloadOf(Placed, Cost);
   bool Resident = Placed.isResident() || Run.mayStrayIntoResident();
   if (Run.hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (Run.mayChoose() && Run.Target->Info.SharesMemory))) {
-    Run.declineFor("no loop is parallel");
+    Run.declineFor(NoParallelLoop);
     return false;
   }
-  if (!Resident) {
-    ConstructState &State = Run.construct();
-    State.LastWork = workOf(Cost);
-    State.LastSearchWork = Cost.search_work;
-    State.LastBytes = Work.Bytes;
-    State.LastMovedBytes = Work.MovedBytes;
-  }
-  weigh(Run, Placed, Work, Run.mayChoose() && !Resident);
+  if (!Resident)
+    noteSizes(Run, Work);
+  if (const char *Why = weigh(Run, Placed, Work, Run.mayChoose() && !Resident))
+    Run.declineFor(Why);
   return !Run.hasStopped();
 }
 

@@ -3,6 +3,7 @@
 #include "Region/Execution.h"
 #include "Data/Declarations.h"
 #include "Data/Homes.h"
+#include "Device/Selection.h"
 #include "Support/Settings.h"
 
 namespace accc::runtime {
@@ -17,42 +18,65 @@ Execution::Execution(const accc_directive &Directive, const accc_plan &Plan,
     adopt(*Target);
 }
 
-void Execution::decline(std::string Why, Verdict Kind) {
+void Execution::decline(std::string Why, Outcome Kind) {
   if (hasStopped())
     return;
   CauseText = std::move(Why);
   declineFor(CauseText.c_str(), Kind);
 }
 
-void Execution::declineFor(const char *Why, Verdict Kind) {
+void Execution::declineFor(const char *Why, Outcome Kind) {
   if (hasStopped())
     return;
   Cause = Why ? Why : "it has no kernel";
-  Outcome = Kind;
+  Reached = Kind;
 }
 
 void Execution::declineInstead(const char *Why) {
   Cause = Why;
-  Outcome = Verdict::Declined;
+  Reached = Outcome::Declined;
 }
 
 void Execution::askToRestart() {
   if (!hasStopped())
-    Outcome = Verdict::Restarting;
+    Reached = Outcome::Restarting;
 }
 
 bool Execution::restart() {
-  if (Outcome != Verdict::Restarting)
+  if (Reached == Outcome::Declined && mayLeaveThreads() && !hasLaunched())
+    Threads = ThreadsAre::Refused;
+  else if (Reached != Outcome::Restarting)
     return false;
-  Outcome = Verdict::Running;
+  Reached = Outcome::Running;
+  Cause = nullptr;
   Progress = Phase::Reading;
   Values.forgetReads();
   return true;
 }
 
+bool Execution::weighs() { return settings().Offload == OffloadPolicy::Auto; }
+
 bool Execution::mayChoose() const {
-  return settings().Offload == OffloadPolicy::Auto &&
-         Directive.flags & ACCC_KERNELS;
+  if (!weighs() || NeedsDevice)
+    return false;
+  // `parallel` gives way to the threads alone, unless a device was named.
+  return Directive.flags & ACCC_KERNELS ||
+         (Plan.tasks && !hasTriedThreads() && isDeviceLeftOpen() &&
+          !(Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE));
+}
+
+void Execution::useThreads(const char *Why) {
+  Threads = ThreadsAre::Running;
+  WhyThreads = Why;
+}
+
+void Execution::moveToThreads(const char *Why) {
+  if (Queue *On = startedQueue())
+    On->finish();
+  Target = nullptr;
+  Lock = {};
+  Threads = ThreadsAre::Chosen;
+  WhyThreads = Why;
 }
 
 void Execution::adopt(Device &Chosen) {

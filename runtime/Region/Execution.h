@@ -24,7 +24,7 @@ enum class Phase {
 
 /// Whether the device goes on. After any but the first, the launcher's calls do
 /// nothing.
-enum class Verdict {
+enum class Outcome {
   Running,
   /// The launcher is to start again.
   Restarting,
@@ -47,18 +47,19 @@ public:
   bool isLocated() const { return Progress >= Phase::Located; }
   bool hasLaunched() const { return Progress == Phase::Launched; }
 
-  Verdict verdict() const { return Outcome; }
-  bool hasStopped() const { return Outcome != Verdict::Running; }
+  Outcome outcome() const { return Reached; }
+  bool hasStopped() const { return Reached != Outcome::Running; }
   /// Why the host is to run the construct; null while it is not.
   const char *cause() const { return Cause; }
-  /// The first verdict stands, with its cause.
-  void decline(std::string Why, Verdict Kind = Verdict::Declined);
+  /// The first outcome stands, with its cause.
+  void decline(std::string Why, Outcome Kind = Outcome::Declined);
   /// \p Why outlives the region.
-  void declineFor(const char *Why, Verdict Kind = Verdict::Declined);
+  void declineFor(const char *Why, Outcome Kind = Outcome::Declined);
   /// The same, in place of any cause so far.
   void declineInstead(const char *Why);
   void askToRestart();
-  /// Returns whether a restart was asked for; if so, it runs again.
+  /// Returns whether the launcher is to run again: as it asked to, or for a
+  /// device.
   bool restart();
 
   /// Runs \p Step unless the region has stopped; a fault in it stops the
@@ -71,18 +72,40 @@ public:
     } catch (const std::exception &Error) {
       if (!Cause)
         Cause = (CauseText = explain(Error)).c_str();
-      Outcome = Verdict::Faulted;
+      Reached = Outcome::Faulted;
     }
   }
 
   bool hasFlag(accc_plan_flag Flag) const { return Plan.flags & Flag; }
   ConstructState &construct() const { return stateOf(Plan); }
   bool hasMissedBefore() const { return construct().HasMissed; }
-  /// Whether the construct may stay on the host to save time.
+  /// Whether work may go where it is done soonest.
+  static bool weighs();
+  /// Whether the construct may stay off the device to save time.
   bool mayChoose() const;
+  void insistOnDevice() { NeedsDevice = true; }
+
+  bool isOnThreads() const {
+    return Threads == ThreadsAre::Running || mayLeaveThreads();
+  }
+  bool hasTriedThreads() const { return Threads != ThreadsAre::Untried; }
+  /// They are untried, or gave way only for the sake of the device's copies.
+  bool mayReturnToThreads() const {
+    return !hasTriedThreads() || (NeedsDevice && !isOnThreads());
+  }
+  /// Why no device runs the construct.
+  const char *whyThreads() const { return WhyThreads; }
+  /// Before the launcher starts, where there is no device to turn to.
+  void useThreads(const char *Why);
+  /// Before the footprints are found, with no data on any device.
+  void moveToThreads(const char *Why);
+  /// Whether a device may still run what the threads cannot.
+  bool mayLeaveThreads() const { return Threads == ThreadsAre::Chosen; }
+  void stayOnHost() { Threads = ThreadsAre::Running; }
 
   /// Locks \p Chosen, and finds the clauses' data on it.
   void adopt(Device &Chosen);
+  PresentTable *table() const { return Target ? &tableOf(*Target) : nullptr; }
   bool isLent() const { return Target && Target->Lent.isOpen(); }
   /// Whether some data has a copy apart from the host's.
   bool hasCopies() const;
@@ -114,8 +137,13 @@ public:
   Program *Kernels = nullptr;
 
 private:
+  enum class ThreadsAre { Untried, Chosen, Running, Refused };
+
+  ThreadsAre Threads = ThreadsAre::Untried;
+  const char *WhyThreads = nullptr;
+  bool NeedsDevice = false;
   Phase Progress = Phase::Reading;
-  Verdict Outcome = Verdict::Running;
+  Outcome Reached = Outcome::Running;
   const char *Cause = nullptr;
   std::string CauseText;
 };

@@ -2,9 +2,11 @@
 
 #include "Region/Footprints.h"
 #include "Data/Homes.h"
-#include "Managed/HeapBlocks.h"
+#include "Heap/HeapBlocks.h"
 #include "Region/ResidentData.h"
 #include "Support/HostMemory.h"
+
+#include <functional>
 
 namespace accc::runtime {
 
@@ -118,13 +120,13 @@ bool findBounds(Use &Data, const Surroundings &Around) {
   }
   if (Around.DefaultPresent && Clauses.empty() && !Data.isRow() &&
       Data.isSure() && Data.Write.size() > LargestScalar &&
-      findHeapBlock(Data.Write.Begin).empty())
+      findManagedBlock(Data.Write.Begin).empty())
     stopAbsent(Data.Name, Data.Write, Around.Where);
   applyClauses(Data, Clauses, Around.Uses);
   if (Data.isSure())
     return true;
   // A pointer that is offset from its array may point into another block.
-  if (Span Allocation = findHeapBlock(Data.Address);
+  if (Span Allocation = findManagedBlock(Data.Address);
       Data.isUnknown() ? !Allocation.empty()
                        : Allocation.overlaps(Data.hull())) {
     Data.clipTo(Allocation);
@@ -146,7 +148,7 @@ bool hasOwnBounds(Int Address, const Surroundings &Around) {
           (!Table->withBase(Address).empty() || Table->findOnDevice(Address) ||
            Table->findOnDevice(Address - 1))) ||
          std::ranges::any_of(Around.Clauses, IsOwn) ||
-         findHeapBlock(Address).Begin == Address;
+         findManagedBlock(Address).Begin == Address;
 }
 
 } // namespace
@@ -182,7 +184,7 @@ bool isBounded(Int Address, const Surroundings &Around) {
     return false;
   return !Address || std::ranges::any_of(Around.Clauses, Bounds) ||
          (Around.Table && !guessMappings(Data, *Around.Table).empty()) ||
-         !findHeapBlock(Address).empty();
+         !findManagedBlock(Address).empty();
 }
 
 } // namespace accc::runtime

@@ -12,7 +12,7 @@
 namespace accc::runtime {
 
 Surroundings Placement::surroundings() {
-  return {Run.Target ? &tableOf(*Run.Target) : nullptr,
+  return {Run.table(),
           Run.Clauses,
           Uses,
           Run.Where,
@@ -111,14 +111,17 @@ bool Placement::locateAll(std::span<const accc_array> Arrays) {
   return true;
 }
 
-bool Placement::testOverlap() {
-  Overlaps Found = findOverlaps(Uses, Run.Values.uses());
+std::string Placement::findConflict(std::span<const ScalarUse> Scalars) {
+  Overlaps Found = findOverlaps(Uses, Scalars);
   ArraysOverlap = !Found.OfArrays.empty();
   HasTwoNames = Found.HasTwoNames;
-  if (!Found.Other.empty())
-    Run.decline(Found.Other);
-  else if (ArraysOverlap && !Run.hasFlag(ACCC_MAY_OVERLAP))
-    Run.decline(Found.OfArrays);
+  return !Found.Other.empty() || Run.hasFlag(ACCC_MAY_OVERLAP) ? Found.Other
+                                                               : Found.OfArrays;
+}
+
+bool Placement::testOverlap() {
+  if (std::string Conflict = findConflict(Run.Values.uses()); !Conflict.empty())
+    Run.decline(Conflict);
   return !Run.hasStopped();
 }
 
@@ -190,23 +193,15 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
     if (Addresses.needsCopy(Data, *Run.Target))
       Addresses.makeCopy(Data, Copies->Memory, On, Run.Where);
   }
-  // The rows of an array are together, in the order of their slots.
-  for (auto First = Uses.begin(); First != Uses.end();) {
-    auto Last = std::find_if(First, Uses.end(), [&](const Use &Data) {
-      return Data.Array != First->Array;
-    });
-    if (First->isRow())
-      pointAtRows(Arrays[First->Array], {First, Last}, WithBounds,
-                  Copies->Memory, On, Run.Where);
+  forEachArray(Uses, [&](std::span<const Use> Parts) {
+    const Use &First = Parts.front();
+    accc_array &Array = Arrays[First.Array];
+    if (First.isRow())
+      pointAtRows(Array, Parts, WithBounds, Copies->Memory, On, Run.Where);
     else
-      pointAt(Arrays[First->Array], *First);
-    Span Readable = First->mayBeUnreadable()
-                        ? Span{}
-                        : First->Read.shifted(-First->Address);
-    Arrays[First->Array].read_begin = Readable.Begin;
-    Arrays[First->Array].read_end = Readable.End;
-    First = Last;
-  }
+      pointAt(Array, First);
+    setSureReads(Array, First);
+  });
 }
 
 bool Placement::isResident() const {

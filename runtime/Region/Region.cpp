@@ -21,28 +21,27 @@ Region::Region(const accc_directive &Directive, const accc_plan &Plan,
 
 void Region::runLauncher(const accc_int *Captures) {
   auto *Handle = reinterpret_cast<accc_region *>(this);
-  bool Ran = Run.Plan.launcher(Handle, Captures);
-  while (Run.restart()) {
+  for (;;) {
+    if (!Run.Plan.launcher(Handle, Captures))
+      Run.declineFor("a launch test failed");
+    if (!Run.restart())
+      break;
     Placed.forget();
     Checked.forget();
     Chunks.Shapes = {};
-    Ran = Run.Plan.launcher(Handle, Captures);
   }
-  if (Ran)
-    return;
   // If no inspector could find the rows, what called for one is the cause.
-  if (!Run.isLocated() && Run.verdict() != Verdict::Faulted &&
+  if (Run.outcome() == Outcome::Declined && !Run.isLocated() &&
       !Placed.attachedDoubt().empty())
     Run.declineInstead(Placed.attachedDoubt().c_str());
-  Run.declineFor("a launch test failed");
 }
 
 bool Region::run(const accc_int *Captures) {
   if (!Run.Plan.launcher)
     Run.declineFor(Run.Plan.obstacle);
-  else if (isExiting())
+  else if (isExiting() && !Run.isOnThreads())
     Run.decline("the program is exiting");
-  else if (isForked())
+  else if (isForked() && !Run.isOnThreads())
     Run.decline("the process was made by fork");
   else if (!Run.hasStopped())
     runLauncher(Captures);
@@ -56,7 +55,35 @@ bool Region::run(const accc_int *Captures) {
   return !Run.hasStopped();
 }
 
+bool Region::isBounded(Int Address) {
+  return Run.isOnThreads() ? OnThreads.Apart.isBounded(Address)
+                           : Placed.isBounded(Address);
+}
+
+bool Region::isAttached(Int Address) {
+  return Run.isOnThreads() ? OnThreads.Apart.isAttached()
+                           : Placed.isAttached(Address);
+}
+
+bool Region::hasMissed() {
+  return Run.isOnThreads() ? OnThreads.Apart.hasMissed()
+                           : Run.hasMissedBefore();
+}
+
+int Region::computeUnits() const {
+  return Run.Target ? Run.Target->Info.ComputeUnits : OnThreads.computeUnits();
+}
+
+void Region::scratch(accc_array &Array, Int Bytes) {
+  Run.isOnThreads() ? OnThreads.scratch(Array, Bytes)
+                    : Chunks.scratch(Array, Bytes);
+}
+
 void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
+  Run.isOnThreads() ? OnThreads.map(Arrays, Cost) : mapToDevice(Arrays, Cost);
+}
+
+void Region::mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (!testWork(Run, Cost))
     return;
   for (accc_array &Array : Arrays)
@@ -68,7 +95,7 @@ void Region::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
       Timed.noteArray(Arrays[Data.Array], Data.hull().shifted(-Data.Address),
                       !Data.Write.empty());
   if (!Placed.testOverlap() || !testFloatModes(Run) ||
-      !chooseDevice(Run, Placed, Cost))
+      !chooseDevice(Run, Placed, Arrays, Cost))
     return;
   Placed.enterClausesIfNeeded(Arrays);
   if (!Placed.testAttachments(Arrays) || !Checked.choose() ||
@@ -97,13 +124,15 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
                     std::span<const accc_arg> Arguments) {
   if (std::ranges::min(Grid.groups) <= 0)
     return;
+  Location Loop = Run.Where;
+  Loop.Line = Line;
+  if (Run.isOnThreads())
+    return OnThreads.launch(Kernel, Loop, Grid, Arguments);
   if (!Run.Kernels)
     throw Fault("the launcher launched a kernel before accc_map");
   // Drivers write a kernel's output past the C library's buffer.
   if (Run.Kernels->prints())
     std::fflush(stdout);
-  Location Loop = Run.Where;
-  Loop.Line = Line;
   LaunchContext Now = Chunks.context();
   if (!Choice.admits(*Now.Kernels, Kernel))
     return;
@@ -113,6 +142,11 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
 }
 
 void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
+  if (Run.isOnThreads()) {
+    if (char *From = OnThreads.reach(Array, Span::at(Offset, Bytes), false))
+      std::memcpy(To, From, Bytes);
+    return;
+  }
   Checked.lookForMisses();
   const Use *Streamed = Chunks.Shapes.streamed(Array);
   if (!Checked.mayTouch(Array, Streamed, Span::at(Offset, Bytes), false))
@@ -132,6 +166,11 @@ void Region::pointAtEndCounter(accc_array &Array) {
 
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
+  if (Run.isOnThreads()) {
+    if (char *To = OnThreads.reach(Array, Span::at(Offset, Bytes), true))
+      std::memcpy(To, From, Bytes);
+    return;
+  }
   const Use *Streamed = Chunks.Shapes.streamed(Array);
   if (!Checked.mayTouch(Array, Streamed, Span::at(Offset, Bytes), true))
     return;
@@ -146,6 +185,8 @@ void Region::put(const accc_array &Array, Int Offset, const void *From,
 }
 
 void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
+  if (Run.isOnThreads())
+    return Run.Values.write(Bytes, toPointer(Array.offset + Offset));
   Checked.lookForMisses();
   if (Run.hasStopped())
     return;
@@ -157,6 +198,8 @@ void Region::writeFrom(Span Bytes, const accc_array &Array, Int Offset) {
 }
 
 void Region::complete() {
+  if (Run.isOnThreads())
+    return OnThreads.complete();
   if (!Run.Target)
     return Run.decline("it has no kernel");
   Queue &On = Run.queue();
@@ -168,7 +211,7 @@ void Region::complete() {
   if (!On.isAsync() && (Run.Values.hasWrites() || Placed.ClausesEntered))
     On.finish();
   Input.noteLoss({Run.Values.hasWrites() || Placed.ClausesEntered});
-  Run.Values.commit(On);
+  Run.Values.commit(&On);
   if (Placed.ClausesEntered)
     exitData(On, Run.Where, Run.Clauses, Lifetime::Structured);
   if (Run.Kernels && Run.Kernels->prints())
@@ -182,7 +225,7 @@ void Region::complete() {
 
 std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
                                               bool SeesDevicePointers) {
-  Input.requireInput();
+  Run.isOnThreads() ? OnThreads.rollBack() : Input.requireInput();
   if (Placed.hasTwoNames())
     stopForDeviceAddresses(Run.Where, Run.cause());
   std::vector<Mapping *> Touched;
@@ -207,9 +250,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     if (Scope.IsGuess || Placed.followsPointers() || Run.hasLaunched())
       Touched = tableOf(*On).allOnHost();
   }
-  for (const Item &Clause : Run.Clauses)
-    if (Clause.zeroes() && Clause.Home.expired())
-      std::memset(toPointer(Clause.Core.Begin), 0, Clause.Core.size());
+  zeroAbsent(Run.Clauses);
   if ((Touched.empty() && !Scope.ShowsAddresses) || Run.Target->IsLost)
     return nullptr;
   auto View = std::make_unique<HostView>(Run.queue(), Run.Where, Touched,

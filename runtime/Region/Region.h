@@ -10,7 +10,7 @@
 #define ACCC_RUNTIME_REGION_REGION_H
 
 #include "Data/HostView.h"
-#include "Region/Verification.h"
+#include "Region/ThreadsRun.h"
 #include "Region/WayChoice.h"
 #include "Trace/Profile.h"
 
@@ -25,12 +25,17 @@ public:
   Region(const accc_directive &Directive, const accc_plan &Plan,
          const Location &Where, int Async, Device *Target, FloatModes Modes);
 
-  /// Returns whether the device ran the construct.
+  /// Returns whether kernels ran the construct.
   bool run(const accc_int *Captures);
   /// If it did not: readies the data for the host; null if it is ready as it
   /// is. The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
+  /// Whether the threads might run what the device has left.
+  bool suitsThreads() const {
+    return Run.Plan.tasks && Run.mayReturnToThreads() && !Run.hasLaunched() &&
+           (Execution::weighs() || !Run.Target);
+  }
   /// Null unless the host runs it beside another thread's region.
   Loan::Share joinLoan() {
     return Run.isLent() ? Run.Target->Lent.share(Run.Lock) : nullptr;
@@ -38,12 +43,17 @@ public:
   /// Whether kernels that met an error branch have written data of which no
   /// copy was kept. Only `parallel` lets them.
   bool hasSpoiledRows() const {
-    return Run.verdict() == Verdict::ErrorBranch &&
+    return Run.outcome() == Outcome::ErrorBranch &&
            Placed.writesThroughPointers();
   }
 
   // For the functions of accc_runtime.h that need several parts.
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
+  bool isBounded(Int Address);
+  bool isAttached(Int Address);
+  bool hasMissed();
+  int computeUnits() const;
+  void scratch(accc_array &Array, Int Bytes);
   bool nextChunk();
   void launch(int Kernel, int Line, const accc_grid &Grid,
               std::span<const accc_arg> Arguments);
@@ -60,6 +70,7 @@ public:
 
 private:
   void runLauncher(const accc_int *Captures);
+  void mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost);
   void complete();
 
   profile::Timer Timed;
@@ -70,6 +81,7 @@ private:
   Undo Input{Run, Placed, Checked};
   Verification Verifier{Run, Placed};
   WayChoice Choice{Run, Placed, Chunks};
+  ThreadsRun OnThreads{Run, Placed, Checked, Verifier};
 };
 
 } // namespace accc::runtime

@@ -2,7 +2,10 @@
 
 #include "Region/Scalars.h"
 #include "Data/Pointers.h"
+#include "Heap/HeapBlocks.h"
 #include "Support/HostMemory.h"
+#include "Support/Modules.h"
+#include "Support/Stack.h"
 
 #include <cstring>
 
@@ -11,6 +14,13 @@ namespace accc::runtime {
 /// The place of a scalar that only a loop with no iterations would touch.
 static bool isInNullPage(Span Bytes) {
   return Span{-PageBytes, PageBytes}.contains(Bytes.Begin);
+}
+
+/// Whether \p Bytes can be read, as far as that is known without a system call.
+static bool isInObject(Span Bytes) {
+  return !hasRedZones() && (usedStack().contains(Bytes) ||
+                            findHeapBlock(Bytes.Begin).contains(Bytes) ||
+                            findSegment(Bytes.Begin).contains(Bytes));
 }
 
 static Mapping *homeOf(Queue *On, Span Bytes) {
@@ -77,7 +87,7 @@ void Scalars::readValue(Queue *On, const char *Name, Span Bytes, char *To,
   }
   if (On)
     On->awaitHostWrites(Bytes);
-  if (!(Flags & ACCC_INDIRECT))
+  if (!(Flags & ACCC_INDIRECT) || isInObject(Bytes))
     std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
   else if (!tryToRead(Bytes, To))
     std::memset(To, 0, Bytes.size());
@@ -173,28 +183,29 @@ void Scalars::addResultsTo(Comparison &Results) const {
   }
 }
 
-void Scalars::commit(Queue &On) {
+void Scalars::commit(Queue *On) {
   for (const auto &[Bytes, Value] : Writes) {
     // A place that the region never wrote may be wild, read-only, or another
     // thread's.
     auto Start = std::ranges::find(
         Starts, Bytes.Begin, [](const Read &Each) { return Each.Bytes.Begin; });
-    Mapping *Home = homeOf(&On, Bytes);
+    Mapping *Home = homeOf(On, Bytes);
     bool WasRead = Start != Starts.end() && Start->Bytes.End == Bytes.End &&
                    Start->Home == Home;
     if (WasRead && Start->Value == Value)
       continue;
     Origin For = {Where, useOf(Bytes).Name};
     if (Home && !Home->isOnHost()) {
-      Home->store(On, Bytes, Value.data(), For);
+      Home->store(*On, Bytes, Value.data(), For);
       continue;
     }
     // It may be in an array that the queue is yet to upload.
-    On.finish();
-    if (On.Owner.Info.SharesMemory || returnsToHost(Bytes))
+    if (On)
+      On->finish();
+    if (!On || On->Owner.Info.SharesMemory || returnsToHost(Bytes))
       std::memcpy(toPointer(Bytes.Begin), Value.data(), Bytes.size());
-    if (Mapping *Before = tailOf(&On, Bytes))
-      Before->copyIn(On, Bytes, For);
+    if (Mapping *Before = tailOf(On, Bytes))
+      Before->copyIn(*On, Bytes, For);
   }
 }
 

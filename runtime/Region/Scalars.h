@@ -32,7 +32,7 @@ public:
     Starts.clear();
   }
   bool hasWrites() const { return !Writes.empty(); }
-  void commit(Queue &On);
+  void commit(Queue *On);
   void addResultsTo(Comparison &Results) const;
 
   /// Those to test for overlap.

@@ -37,12 +37,6 @@ bool isInput(std::span<Use *const> Members, Span Bytes) {
   });
 }
 
-/// The most, up to \p Bytes, that divides each store to \p Data and its place.
-Int elementBytesOf(const Use &Data, Int Bytes = 8) {
-  return std::gcd(std::gcd(Bytes, std::max<Int>(Data.StoreBytes, 1)),
-                  std::gcd(Data.Write.Begin, Data.Write.End));
-}
-
 } // namespace
 
 std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
@@ -65,7 +59,7 @@ std::vector<Temporaries::Group> Temporaries::gather(std::vector<Use *> &Uses,
     Last.IsBackedUp |= Data->IsBackedUp;
     Last.HasGaps |= Data->hasGaps();
     if (!Data->Write.empty())
-      Last.StoreBytes = elementBytesOf(*Data, Last.StoreBytes);
+      Last.StoreBytes = Data->elementBytes(Last.StoreBytes);
   }
   return Groups;
 }
@@ -200,7 +194,7 @@ void Temporaries::copyParts(Use &Data) {
     if (Written.empty())
       return;
     Int ElementBytes =
-        std::gcd(elementBytesOf(Data), std::gcd(Written.Begin, Written.End));
+        std::gcd(Data.elementBytes(), std::gcd(Written.Begin, Written.End));
     Results.add(
         {Written, Zero + Written.Begin, Data.Name, true, Home, ElementBytes},
         !Home && Data.hasGaps());

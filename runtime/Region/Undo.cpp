@@ -5,9 +5,6 @@
 
 namespace accc::runtime {
 
-/// A CPU device's backups take the host's memory, so they have a limit.
-constexpr Int MostBackedUpOnCpu = 128 * MiB;
-
 bool Undo::needsOldValues(const Use &Data) const {
   return Placed.arraysOverlap() || !(Data.Flags & ACCC_OVERWRITTEN) ||
          Data.isUnsure() || Data.Needed.overlaps(Data.Write);
@@ -38,8 +35,7 @@ bool Undo::chooseBackups(bool RunsToo, bool IsCut) {
   if (isNeeded() && Shared && !Fits && !RunsToo) {
     Run.declineFor(
         Run.hasFlag(ACCC_UNDOABLE)
-            ? "it has an error branch, and writes too much to keep a "
-              "copy of its input"
+            ? WritesTooMuch
             : "a subscript may leave its range, and it writes too much "
               "to keep a copy of its input");
     return false;
@@ -77,7 +73,7 @@ void Undo::save() {
 }
 
 Loss Undo::lossInPlace() const {
-  bool Missed = Run.verdict() == Verdict::Missed;
+  bool Missed = Run.outcome() == Outcome::Missed;
   if (!Run.hasLaunched() || Placed.followsPointers() ||
       (Missed && Run.Kernels->prints()))
     return {Run.hasLaunched()};
@@ -93,8 +89,8 @@ Loss Undo::lossInPlace() const {
 }
 
 void Undo::requireInput() {
-  bool Faulted = Run.verdict() == Verdict::Faulted;
-  if (!Faulted && Run.verdict() != Verdict::Missed)
+  bool Faulted = Run.outcome() == Outcome::Faulted;
+  if (!Faulted && Run.outcome() != Outcome::Missed)
     return;
   Lost.add(lossInPlace());
   Lost.add(Placed.Copies ? Placed.Copies->Results.loss() : Loss());

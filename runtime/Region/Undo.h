@@ -12,6 +12,11 @@
 
 namespace accc::runtime {
 
+/// A CPU's backups take the host's memory, so they have a limit.
+constexpr Int MostBackedUpOnCpu = 128 * MiB;
+constexpr const char *WritesTooMuch =
+    "it has an error branch, and writes too much to keep a copy of its input";
+
 /// A copy on the device of bytes that kernels may write.
 struct Backup {
   Place Original;

@@ -2,6 +2,8 @@
 
 #include "Region/Uses.h"
 
+#include <numeric>
+
 namespace accc::runtime {
 
 void Use::clipTo(Span Bounds) {
@@ -13,10 +15,27 @@ void Use::clipTo(Span Bounds) {
   Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
 }
 
+void Use::keepReadable(ReadablePages &Pages) {
+  std::vector<Span> Runs = Pages.within(hull());
+  auto Rank = [&](Span Run) {
+    return std::pair(Run.contains(Address), Run.size());
+  };
+  Span Best = Runs.empty() ? Span{} : std::ranges::max(Runs, {}, Rank);
+  for (Span *Range : {&Read, &Write, &Needed, &Preserved, &Returned})
+    *Range = Range->clip(Best);
+  if (Runs.size() > 1)
+    Trust = Basis::Guessed;
+}
+
 bool Use::hasGaps() const {
   return !Returned.empty() &&
          (isUnsure() ||
           !(IsCopiedOut || Flags & (ACCC_OVERWRITTEN | ACCC_GAPLESS)));
+}
+
+Int Use::elementBytes(Int Bytes) const {
+  return std::gcd(std::gcd(Bytes, std::max<Int>(StoreBytes, 1)),
+                  std::gcd(Write.Begin, Write.End));
 }
 
 void Use::moveFootprint() {

@@ -5,6 +5,7 @@
 
 #include "Data/Mapping.h"
 #include "Support/ArrayAccess.h"
+#include "Support/HostMemory.h"
 
 #include <span>
 
@@ -60,8 +61,12 @@ struct Use : ArrayAccess {
   }
   /// Whether Returned may hold bytes that are not the region's to write.
   bool hasGaps() const;
+  /// The most, up to \p Bytes, that divides each store and its place.
+  Int elementBytes(Int Bytes = 8) const;
   /// Cuts the ranges to \p Bounds, after which they are sure.
   void clipTo(Span Bounds);
+  /// Cuts an upper bound to memory that exists.
+  void keepReadable(ReadablePages &Pages);
   /// Sets what moves from the footprint alone.
   void moveFootprint();
 };
@@ -84,6 +89,18 @@ struct RowTouch {
 /// Leaves out what is neither read nor written.
 std::vector<Use> listUses(std::span<const accc_array> Arrays,
                           std::vector<RowTouch> Rows);
+
+/// Calls \p Visit with the uses of each array: one, or its rows in the order of
+/// their slots.
+template <typename Function>
+void forEachArray(std::span<const Use> Uses, Function Visit) {
+  while (!Uses.empty()) {
+    auto End = std::ranges::find_if(
+        Uses, [&](const Use &Data) { return Data.Array != Uses[0].Array; });
+    Visit(std::span(Uses.begin(), End));
+    Uses = {End, Uses.end()};
+  }
+}
 
 } // namespace accc::runtime
 

@@ -7,21 +7,23 @@ namespace accc::runtime {
 
 /// Only a footprint that is exact can show that a range is too short.
 static void checkRange(const Use &Data, const Items &Clauses,
-                       const PresentTable &Table, const Location &Where) {
+                       const PresentTable *Table, const Location &Where) {
   if (Data.Flags &
       (ACCC_UNSURE | ACCC_UNKNOWN | ACCC_LOOSE | ACCC_FIRSTPRIVATE))
     return;
   std::vector<Span> Named;
-  for (const Mapping *Home : Table.withBase(Data.Address))
-    Named.push_back(Home->whole());
+  if (Table)
+    for (const Mapping *Home : Table->withBase(Data.Address))
+      Named.push_back(Home->whole());
   for (const Item &Clause : Clauses)
     if (Clause.Base == Data.Address && Clause.statesRange())
       Named.push_back(Clause.whole());
   if (Named.empty())
     return;
   // An array may be mapped piece by piece, through other pointers.
-  for (const Mapping *Piece : Table.overlapping(Data.hull()))
-    Named.push_back(Piece->whole());
+  if (Table)
+    for (const Mapping *Piece : Table->overlapping(Data.hull()))
+      Named.push_back(Piece->whole());
   Span Missed = Data.hull();
   for (Span Bytes : coalesce(Named))
     if (Bytes.contains(Missed.Begin))
@@ -49,16 +51,17 @@ void Verification::start(std::span<const accc_array> Arrays) {
   if (Replayed)
     std::exchange(Replayed, nullptr)->report(Arrays);
   for (const Use &Data : listUses(Arrays, Placed.Rows))
-    checkRange(Data, Run.Clauses, tableOf(*Run.Target), Run.Where);
+    checkRange(Data, Run.Clauses, Run.table(), Run.Where);
   auto IsDeviceMemory = [](const Use &Data) {
     return Data.Home && Data.Home->InDeviceSpace;
   };
   const char *Obstacle =
-      Placed.followsPointers() || Placed.Addresses.isTranslating() ||
+      (Run.Target && Placed.followsPointers()) ||
+              Placed.Addresses.isTranslating() ||
               std::ranges::any_of(Placed.Uses, IsDeviceMemory)
           ? "uses device addresses"
       : Run.Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE ? "asks where it runs"
-      : Run.Kernels->prints()                        ? "prints"
+      : Run.Plan.cpu.effects & ACCC_PRINTS           ? "prints"
                                                      : nullptr;
   if (Obstacle) {
     warn(Run.Where,
@@ -79,9 +82,10 @@ void Verification::start(std::span<const accc_array> Arrays) {
 
 void Verification::putResultsAside() {
   for (const Use &Data : Placed.Uses)
-    Verified->addArray(Run.queue(), Data, Data.At, Data.Home);
+    Verified->addArray(Run.startedQueue(), Data, Data.At, Data.Home);
   Run.Values.addResultsTo(*Verified);
-  Verified->noteResidentScalars(tableOf(*Run.Target));
+  if (Run.Target)
+    Verified->noteResidentScalars(tableOf(*Run.Target));
   Run.declineFor("ACCC_VERIFY runs it on the host too");
 }
 

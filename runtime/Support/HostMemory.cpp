@@ -116,6 +116,8 @@ Span readableSequel(Span Bytes) {
   return ReadablePages().prefix(Bytes);
 }
 
+bool hasRedZones() { return __asan_region_is_poisoned != nullptr; }
+
 bool tryToRead(Span Bytes, char *To) {
   iovec Here = {To, size_t(Bytes.size())},
         There = {toPointer(Bytes.Begin), Here.iov_len};

@@ -41,6 +41,9 @@ private:
 /// The part of \p Bytes that can be read, given that the byte before it can.
 Span readableSequel(Span Bytes);
 
+/// Whether AddressSanitizer would report a read between objects.
+bool hasRedZones();
+
 /// Copies \p Bytes to \p To, or returns false if they cannot be read.
 bool tryToRead(Span Bytes, char *To);
 

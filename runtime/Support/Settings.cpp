@@ -20,7 +20,7 @@ template <typename T> struct Choice {
 
 constexpr Choice<acc_device_t> DeviceTypes[] = {
     {"default", acc_device_default}, {"gpu", acc_device_gpu},
-    {"cpu", acc_device_cpu},         {"multicore", acc_device_cpu},
+    {"cpu", acc_device_cpu},         {"multicore", acc_device_multicore},
     {"host", acc_device_host},       {"not_host", acc_device_not_host},
     {"nvidia", acc_device_nvidia},   {"radeon", acc_device_radeon},
     {"opencl", acc_device_opencl}};
@@ -101,13 +101,33 @@ std::string readCacheFolder() {
   return "";
 }
 
-/// The variable in which a launcher gives the rank on this machine, or null.
-const char *findLocalRank() {
-  for (const char *Variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                               "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"})
+/// The first of \p Variables that is set, or null.
+const char *findSet(std::initializer_list<const char *> Variables) {
+  for (const char *Variable : Variables)
     if (!readText(Variable).empty())
       return Variable;
   return nullptr;
+}
+
+/// The number that another program's variable begins with, as in OpenMP's `8,2`
+/// and Slurm's `8(x2),7`; or 0.
+int readLeadingNumber(const char *Variable) {
+  std::string Text = Variable ? readText(Variable) : "";
+  int Number = 0;
+  std::from_chars(Text.data(), Text.data() + Text.size(), Number);
+  return std::max(Number, 0);
+}
+
+void readThreads(Settings &Result) {
+  constexpr int MostThreads = 8192;
+  int Threads = readNumber("ACC_NUM_CORES");
+  Result.Threads = std::min(
+      Threads ? Threads : readLeadingNumber("OMP_NUM_THREADS"), MostThreads);
+  Result.LocalRanks =
+      std::max(readLeadingNumber(findSet(
+                   {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                    "MV2_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"})),
+               1);
 }
 
 Settings readSettings() {
@@ -115,11 +135,14 @@ Settings readSettings() {
   Settings Result;
   Result.DeviceType = readChoice<acc_device_t>("ACC_DEVICE_TYPE", DeviceTypes);
   Result.DeviceNumber = readNumber("ACC_DEVICE_NUM");
-  if (const char *Rank = findLocalRank();
+  if (const char *Rank =
+          findSet({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                   "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"});
       Rank && readText("ACC_DEVICE_NUM").empty()) {
     Result.DeviceNumber = readNumber(Rank);
     Result.NumberIsLocalRank = true;
   }
+  readThreads(Result);
   Result.Offload = readChoice<OffloadPolicy>("ACCC_OFFLOAD", Policies);
   Result.Schedule = readChoice<ScheduleChoice>("ACCC_SCHEDULE", Schedules);
   Result.SeparateMemory = readChoice<bool>("ACCC_MEMORY", Memories);

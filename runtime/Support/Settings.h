@@ -20,9 +20,15 @@ struct Settings {
   int DeviceNumber = 0;
   /// DeviceNumber is an MPI launcher's rank on this machine.
   bool NumberIsLocalRank = false;
+  /// The MPI ranks on this machine.
+  int LocalRanks = 1;
+  /// For regions on the host's threads; 0 if it is left open.
+  int Threads = 0;
   OffloadPolicy Offload = OffloadPolicy::Auto;
   ScheduleChoice Schedule = ScheduleChoice::Auto;
   bool SeparateMemory = false;
+  /// Heap blocks bound the arrays that move, and count as present.
+  bool Managed = false;
   /// The most bytes to use of each device's memory; 0 for all.
   std::int64_t MemoryCap = 0;
   /// The most devices to spread a region over.
@@ -42,6 +48,13 @@ struct Settings {
   std::string CacheFolder;
   /// Paths, separated by semicolons.
   std::string ToolLibraries;
+
+  /// Whether something is asked for that only a device can do, so that an
+  /// OpenCL CPU device stands for a GPU that is missing.
+  bool needsDevice() const {
+    return Offload == OffloadPolicy::Always || SeparateMemory ||
+           Schedule != ScheduleChoice::Auto;
+  }
 };
 
 /// Read at the first call. A bad value stops the program.

@@ -98,8 +98,18 @@ Int stackPointer() { return toAddress(__builtin_frame_address(0)); }
 
 } // namespace
 
-bool hasStack(Int Bytes) {
+Span ownStack() {
   thread_local const Span Own = findOwnStack();
+  return Own;
+}
+
+Span usedStack() {
+  Span Own = ownStack();
+  return Own.contains(stackPointer()) ? Span{stackPointer(), Own.End} : Span{};
+}
+
+bool hasStack(Int Bytes) {
+  Span Own = ownStack();
   // On neither, it is on a coroutine's stack, of unknown size.
   Int Here = stackPointer();
   return SecondStack.contains(Here) ||

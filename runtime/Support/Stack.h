@@ -21,6 +21,10 @@ constexpr Int StackForCompiler = 6 * MiB;
 /// What threads have by default, on most systems.
 constexpr Int UsualStack = 8 * MiB;
 
+/// The addresses that this thread's own stack may take.
+Span ownStack();
+/// The part of that which is in use; empty while it is on another.
+Span usedStack();
 /// Whether the stack in use is known to have \p Bytes left.
 bool hasStack(Int Bytes);
 /// Calls \p Action on this thread's second stack, if it can have one.

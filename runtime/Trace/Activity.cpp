@@ -42,16 +42,17 @@ Activity::Activity(const Driver &On, int Async, bool ToDevice, Span Host,
                      " bytes=", Host.size()));
 }
 
-Activity::Activity(const Driver &On, int Async, const accc_grid &Grid,
+Activity::Activity(const Driver *On, int Async, const accc_grid &Grid,
                    const Origin &For)
-    : Announced(acc_ev_enqueue_launch_start, {&On, For, Async, {}, &Grid}),
-      Timed(profile::Kind::Launch, For, &On, Async) {
+    : Announced(acc_ev_enqueue_launch_start, {On, For, Async, {}, &Grid}),
+      Timed(profile::Kind::Launch, For, On, Async) {
   if (!settings().NotifyLaunches)
     return;
   Int Items = 1;
   for (int Axis = 0; Axis < 3; ++Axis)
     Items *= Grid.groups[Axis] * Grid.items[Axis];
-  printLine(concat("launch kernel", fieldsOf(For.Where), fieldsOf(On, Async),
+  printLine(concat("launch kernel", fieldsOf(For.Where),
+                   On ? fieldsOf(*On, Async) : " device=threads",
                    " grid=", dimensions(Grid.groups),
                    " block=", dimensions(Grid.items), " items=", Items));
 }
@@ -74,6 +75,12 @@ void notifySpareKernels(const Location &Where, int Items, Int LocalBytes) {
     printLine(concat("spare kernels", fieldsOf(Where),
                      " reason=the device has no work-groups of ", Items,
                      " with ", LocalBytes, " bytes of local memory"));
+}
+
+void notifyThreads(const Location &Where, int Count, const char *Cause) {
+  if (settings().NotifyLaunches)
+    printLine(concat("threads run", fieldsOf(Where), " threads=", Count,
+                     " cause=", Cause));
 }
 
 void notifyHostFallback(const Location &Where, const char *Cause) {

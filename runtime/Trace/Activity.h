@@ -18,7 +18,8 @@ public:
   /// \p Async is the number of the queue.
   Activity(const Driver &On, int Async, bool ToDevice, Span Host,
            const Origin &For);
-  Activity(const Driver &On, int Async, const accc_grid &Grid,
+  /// \p On is null for the host's threads.
+  Activity(const Driver *On, int Async, const accc_grid &Grid,
            const Origin &For);
 
   /// Where the command is to leave its event; null if none is wanted.
@@ -34,6 +35,8 @@ void notifyChunks(const Location &Where, Int Count, Int Step, int Devices);
 void notifyAskedWay(const Location &Where, std::string_view Nest,
                     std::string_view Way);
 void notifySpareKernels(const Location &Where, int Items, Int LocalBytes);
+/// \p Cause says why no device runs the region.
+void notifyThreads(const Location &Where, int Count, const char *Cause);
 void notifyHostFallback(const Location &Where, const char *Cause);
 
 } // namespace accc::runtime

@@ -80,9 +80,9 @@ std::string valueText(const char *Value, const ArrayAccess &Data) {
 
 } // namespace
 
-void Comparison::addArray(Queue &On, const ArrayAccess &Data, Place At,
+void Comparison::addArray(Queue *On, const ArrayAccess &Data, Place At,
                           const Mapping *Home) {
-  if (!At.Buffer)
+  if (On && !At.Buffer)
     return;
   for (Span Bytes : Data.isUnsure() ? ReadablePages().within(Data.Write)
                                     : coalesce({Data.Write})) {
@@ -90,8 +90,11 @@ void Comparison::addArray(Queue &On, const ArrayAccess &Data, Place At,
         Results.emplace_back(Result{Data, Bytes, std::string(Bytes.size(), 0)});
     if (Data.isUnsure())
       New.Before.assign(toPointer(Bytes.Begin), Bytes.size());
-    On.fetch(New.OnDevice.data(), At + (Bytes.Begin - Data.Address),
-             Bytes.size(), {Where, Data.Name});
+    Place From = At + (Bytes.Begin - Data.Address);
+    if (On)
+      On->fetch(New.OnDevice.data(), From, Bytes.size(), {Where, Data.Name});
+    else
+      New.OnDevice.assign(toPointer(From.Offset), Bytes.size());
     if (Home && Home->Watch)
       Home->Watch->noteWrite(Data, Bytes, New.OnDevice.data(), Where);
   }

@@ -18,8 +18,8 @@ public:
   explicit Comparison(const Location &Where) : Where(Where) {}
 
   /// Before the region is undone. \p At is the place of its address, and
-  /// \p Home its mapping or null.
-  void addArray(Queue &On, const ArrayAccess &Data, Place At,
+  /// \p Home its mapping or null. With no queue, the threads have run it.
+  void addArray(Queue *On, const ArrayAccess &Data, Place At,
                 const Mapping *Home);
   void addScalar(const char *Name, Span Bytes, unsigned Flags,
                  std::string Value);

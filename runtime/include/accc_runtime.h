@@ -20,7 +20,7 @@ typedef __INT64_TYPE__ accc_int;
 
 /* The version of all that this file declares. Raise it with any change. The
    high bits tell it from the flags that accc 0.1 has in its place. */
-#define ACCC_INTERFACE 0xACCC0002u
+#define ACCC_INTERFACE 0xACCC0003u
 /* The runtime's. */
 unsigned accc_interface(void);
 
@@ -148,7 +148,11 @@ void accc_shutdown(const char *type, int number);
 void accc_set_device(const char *type, int number);
 void accc_set_default_async(int async);
 
-enum accc_program_flag { ACCC_PROFILE_ON = 1, ACCC_MANAGED = 2 };
+enum accc_program_flag {
+  ACCC_PROFILE_ON = 1,
+  ACCC_MANAGED = 2,
+  ACCC_MULTICORE = 4
+};
 /* From a constructor, for flags such as -ta=time. */
 void accc_configure(unsigned flags);
 
@@ -170,6 +174,9 @@ enum accc_plan_flag {
   ACCC_MAY_OVERLAP = 16,
   /* No loop is parallel: run on the device only if some data is there. */
   ACCC_SEQUENTIAL = 32,
+  /* The CPU program orders floating sums in its own way. So whether it runs
+     must not depend on the number of threads. */
+  ACCC_SUMS_FLOATS = 64,
   /* Whether kernels go outside the ranges follows from the values given to
      accc_steer, and from those of the arrays marked ACCC_STEERS. */
   ACCC_REPEATS = 256,
@@ -216,6 +223,20 @@ typedef struct accc_program {
   int local_bytes;
 } accc_program;
 
+/* Runs one work-item of a kernel. `args` has a word for each scalar and each
+   array's address, in the order of accc_launch's. With ACCC_UNDOABLE, and only
+   then, it is checked, and has those of bounds and misses too. */
+typedef void accc_entry(const accc_int *args, accc_int item);
+
+/* A kernel of the CPU program, as the host's compiler has built it. */
+typedef struct accc_task {
+  /* For the program's own instruction set, for AVX2, and for AVX-512. Only the
+     first is never null. */
+  accc_entry *entries[3];
+  /* Of its private arrays. */
+  accc_int stack_bytes;
+} accc_task;
+
 struct accc_plan {
   /* Returns 0 if the host is to run the region. Null if it always is. */
   int (*launcher)(accc_region *region, const accc_int *captures);
@@ -226,6 +247,8 @@ struct accc_plan {
   accc_program cpu;
   /* Points to a null pointer, for the runtime to keep the built programs. */
   void **cache;
+  /* One for each kernel of `cpu`; null if threads would gain nothing. */
+  const accc_task *tasks;
 };
 
 /* For ACCC_VERIFY, among the flags of a read or an array: the data is, or has
@@ -247,7 +270,9 @@ enum accc_read_flag {
   /* A pointer variable: the host's copy, but tested for overlap. */
   ACCC_VARIABLE = 32,
   /* As after accc_probe. */
-  ACCC_PROBE = 64
+  ACCC_PROBE = 64,
+  /* It is all of a variable, which only its own address leads to. */
+  ACCC_WHOLE = 128
 };
 
 /* Reads a scalar as a kernel would see it. The region may never have touched
@@ -364,6 +389,8 @@ typedef struct accc_cost {
   double launches;
   /* Operations of the host to find the footprints. */
   double search_work;
+  /* What parallel_work becomes in the CPU program. */
+  double threads_work;
 } accc_cost;
 
 /* Before a costly search for footprints: 0 if the host is to run the region. */
@@ -397,7 +424,7 @@ int accc_failed(accc_region *region);
 /* After accc_map. */
 int accc_runs_gpu_program(accc_region *region);
 int accc_compute_units(accc_region *region);
-/* What acc_on_device gives in a kernel. */
+/* What acc_on_device gives in a kernel. A task passes no region. */
 int accc_on_device(accc_region *region, int type);
 int accc_arrays_overlap(accc_region *region);
 

@@ -22,7 +22,9 @@ typedef enum acc_device_t {
   acc_device_gpu = 8,
   /* An OpenCL device that runs on the host's cores. */
   acc_device_cpu = 9,
-  acc_device_current = 10
+  acc_device_current = 10,
+  /* The host's threads. As the current type, it reads as acc_device_host. */
+  acc_device_multicore = 11
 } acc_device_t;
 
 typedef enum acc_device_property_t {

@@ -1,5 +1,5 @@
-// A program links and starts on a machine without the OpenCL loader, and warns
-// as with no driver. Here, a file that is no library hides the loader.
+// A program links and starts on a machine without the OpenCL loader, and says
+// nothing of it. Here, a file that is no library hides the loader.
 // RUN: rm -rf %t && mkdir %t && echo damaged > %t/libOpenCL.so.1
 // RUN: accc -L%t %s -o %t/shared && accc -L%t -static-libaccc %s -o %t/static
 // RUN: env LD_LIBRARY_PATH=%t %t/shared 2>&1 | FileCheck %s
@@ -7,9 +7,9 @@
 // RUN: %simulated %t/shared 2>&1 | FileCheck %s --check-prefix=FOUND
 // RUN: %simulated %t/static 2>&1 | FileCheck %s --check-prefix=FOUND
 
-// CHECK:      warning: found no OpenCL device; regions run on the host
-// CHECK-NEXT: last 63, on the host
-// FOUND:      last 63, on a device
+// CHECK-NOT: warning
+// CHECK:     last 63, on the host
+// FOUND:     last 63, on a device
 #include <openacc.h>
 #include <stdio.h>
 

@@ -23,7 +23,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--kinds", nargs="+", choices=GENERATORS, default=list(GENERATORS),
         metavar="KIND", help="some of: " + ", ".join(GENERATORS))
     add("--device", choices=DEVICES,
-        help="opencl is the runtime's own choice, and the default of --replay")
+        help="opencl is the runtime's own choice, and the default of "
+        "--replay; the threads run beside any other, or alone")
     add("--every-mode", action="store_true",
         help="run each schedule with each kind of memory, not with one")
     add("--per-program", type=int, default=40, help="regions in one program")

@@ -107,7 +107,7 @@ class Builder:
         self._plainly(["g++" if is_cpp else "gcc", *PLAIN_FLAGS, *common])
         program = Program(path, self._plainly([path]).splitlines())
         accc = self.prefix / "bin" / ("accc++" if is_cpp else "accc")
-        done = run("accc", [accc, "-Mneginfo", *self.flags, *common])
+        done = run("accc", [accc, "-Mneginfo", *common, *self.flags])
         if done.returncode:
             program.is_built = False
             program.faults[0] = f"accc failed: {done.stderr[-1500:]}"

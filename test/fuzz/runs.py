@@ -9,11 +9,12 @@ from pathlib import Path
 
 from .programs import Program, run
 
-DEVICES = ["simulator", "opencl", "oclgrind"]
+DEVICES = ["simulator", "opencl", "oclgrind", "threads"]
 WAYS = ["vectors,rows,transposed,jammed,groups,tiles-128x128,tiles-64x128",
         "vectors/32,rows/256,points/32,transposed,warps,tiles-64x64",
         "vectors/128,rows/64,jammed,teams,tiles-128x128,tiles-64x128",
         "rows,vectors,transposed,groups,tiles-64x64"]
+THREADS = [2, 3, 7]
 # Only the simulator heeds these.
 LIMITS = ["SIMULATED_LOCAL_KIB=16", "SIMULATED_GROUP_ITEMS=64",
           "SIMULATED_LOCAL_KIB=32", "SIMULATED_KERNEL_ITEMS=128"]
@@ -28,24 +29,38 @@ NO_ROOM = re.compile(".*clEnqueueNDRangeKernel.*CL_OUT_OF_HOST_MEMORY")
 
 @dataclass(frozen=True)
 class Mode:
-    schedule: str
-    memory: str
-    ways: str = ""
-    limit: str = ""
+    """Settings of the environment, as a shell would take them."""
+    settings: str
 
     def __str__(self) -> str:
-        return (f"ACCC_SCHEDULE={self.schedule} ACCC_MEMORY={self.memory} "
-                f"ACCC_WAYS={self.ways} {self.limit}").rstrip()
+        return self.settings
+
+    def variables(self) -> dict[str, str]:
+        return dict(pair.split("=") for pair in self.settings.split())
 
 
-def modes_for(seed: int, every_mode: bool) -> list[Mode]:
-    """Both schedules and both kinds of memory, paired in turn; and some
-    of the kernels that only large sizes, or small devices, would get."""
-    pairs = [[Mode("gpu", "separate"), Mode("cpu", "auto")],
-             [Mode("gpu", "auto"), Mode("cpu", "separate")]]
+def _on_device(schedule: str, memory: str, more: str = "") -> Mode:
+    return Mode(
+        f"ACCC_SCHEDULE={schedule} ACCC_MEMORY={memory} {more}".rstrip())
+
+
+def _on_threads(count: int) -> Mode:
+    return Mode(f"ACC_DEVICE_TYPE=multicore ACC_NUM_CORES={count}")
+
+
+def modes_for(device: str, seed: int, every_mode: bool) -> list[Mode]:
+    """Both schedules and both kinds of memory, paired in turn; some of the
+    kernels that only large sizes, or small devices, would get; and the
+    threads."""
+    threads = _on_threads(THREADS[seed % len(THREADS)])
+    if device == "threads":
+        return [_on_threads(1), threads]
+    pairs = [[_on_device("gpu", "separate"), _on_device("cpu", "auto")],
+             [_on_device("gpu", "auto"), _on_device("cpu", "separate")]]
     modes = pairs[0] + pairs[1] if every_mode else pairs[seed % 3 == 2]
-    return modes + [Mode("gpu", "separate", WAYS[seed % len(WAYS)]),
-                    Mode("gpu", "auto", "", LIMITS[seed % len(LIMITS)])]
+    return modes + [
+        _on_device("gpu", "separate", f"ACCC_WAYS={WAYS[seed % len(WAYS)]}"),
+        _on_device("gpu", "auto", LIMITS[seed % len(LIMITS)]), threads]
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,7 @@ def _by_case(lines: list[str]) -> dict[int, list[str]]:
 
 class Runner:
     def __init__(self, device: str, prefix: Path, folder: Path):
+        self.device = device
         self.launcher: list[str] = []
         self.environment = {
             **os.environ, "ACCC_OFFLOAD": "always", "ACC_NOTIFY": "1",
@@ -102,9 +118,7 @@ class Runner:
                   outcome: Outcome) -> int:
         """Returns the case after the last one that it came to."""
         done = run("device", [*self.launcher, program.path, first],
-                   {**self.environment, "ACCC_SCHEDULE": mode.schedule,
-                    "ACCC_MEMORY": mode.memory, "ACCC_WAYS": mode.ways,
-                    **dict(pair.split("=") for pair in mode.limit.split())})
+                   {**self.environment, **mode.variables()})
 
         def fail(number: int, kind: str, detail: str) -> None:
             # A warning must not hide what is worse.
@@ -120,8 +134,8 @@ class Runner:
                 outcome.on_device.add(current)
                 if int(items[1]) > 1:
                     outcome.in_parallel.add(current)
-            elif not (HARMLESS.match(line) or
-                      mode.schedule == "cpu" and NO_ROOM.match(line)):
+            elif not (HARMLESS.match(line) or NO_ROOM.match(line) and
+                      mode.variables().get("ACCC_SCHEDULE") == "cpu"):
                 fail(current, "message", "\n".join(lines[position:][:8]))
         if done.returncode:
             fail(current, "crash", f"exit status {done.returncode}")

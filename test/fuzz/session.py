@@ -40,8 +40,8 @@ class Session:
             self.check(seed, recipes[:len(recipes) // 2])
             self.check(seed, recipes[len(recipes) // 2:])
             return
-        outcome = self.runner.check(program,
-                                    modes_for(seed, self.args.every_mode))
+        outcome = self.runner.check(program, modes_for(
+            self.runner.device, seed, self.args.every_mode))
         self.tally.add([each.generator for each in recipes], program, outcome)
         seconds = SECONDS.copy()
         for number, failure in outcome.failures.items():
@@ -92,7 +92,7 @@ def replay(args: argparse.Namespace, folder: Path) -> Tally:
     def check(path: Path) -> tuple[list[str], Program, Outcome]:
         saved = json.loads(path.read_text())
         program = Program(path.resolve().with_suffix(""), saved["expected"])
-        modes = modes_for(int(path.stem), args.every_mode)
+        modes = modes_for(runner.device, int(path.stem), args.every_mode)
         return saved["kinds"], program, runner.check(program, modes)
 
     with ThreadPoolExecutor(args.jobs) as pool:

@@ -1,6 +1,7 @@
 //===- Main.cpp - accc-info: the devices, their limits and bandwidths -----===//
 
 #include "Peaks.h"
+#include "Support/Cores.h"
 
 #include <iomanip>
 #include <iostream>
@@ -12,7 +13,7 @@ namespace {
 constexpr const char *Usage = R"(usage: accc-info [--no-bandwidth | --peaks]
 
 Lists the OpenCL devices that programs built by accc can use, with their limits
-and measured bandwidths.
+and measured bandwidths, and then the host's threads.
 
   --no-bandwidth  measure nothing
   --peaks         print the default device's bandwidth and arithmetic rates,
@@ -74,6 +75,7 @@ void printBandwidths(Device &Target) {
 }
 
 int describeRoofs() {
+  askForOpenCL();
   Device *Default = currentDevice();
   if (!Default) {
     std::cerr << "accc-info: error: no OpenCL device is in use\n";
@@ -114,5 +116,8 @@ int main(int Count, char **Arguments) {
     }
   }
   if (!FoundAny)
-    std::cout << "No OpenCL device is in use; regions run on the host.\n";
+    std::cout << "No OpenCL device is in use.\n";
+  if (!isHostSelected())
+    std::cout << "multicore: " << threadLimit() << " threads"
+              << (currentDevice() ? "" : " (default)") << "\n";
 }

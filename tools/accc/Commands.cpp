@@ -44,7 +44,9 @@ void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
 
 void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
   Command.push_back("-L" + installed("lib"));
-  if (!Opts.StaticRuntime || Opts.Managed)
+  bool TracksHeap = !Opts.SharedLibrary &&
+                    (Opts.Managed || (Opts.HasRegions && !Opts.StaticRuntime));
+  if (!Opts.StaticRuntime || TracksHeap)
     append_values(Command, "-Xlinker", "-rpath", "-Xlinker", installed("lib"));
   Command.emplace_back("-Wl,--push-state,--as-needed");
   // Libraries that the program loads are to share its runtime, and its exit
@@ -57,8 +59,8 @@ void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
     Command.emplace_back("-laccc");
   append_values(Command, "-lm", "-Wl,--pop-state");
   // It takes the place of malloc, and so is needed even if nothing names it.
-  if (Opts.Managed)
-    append_values(Command, "-Wl,--push-state,--no-as-needed", "-laccc-managed",
+  if (TracksHeap)
+    append_values(Command, "-Wl,--push-state,--no-as-needed", "-laccc-heap",
                   "-Wl,--pop-state");
 }
 

@@ -9,6 +9,7 @@
 
 #include "Frontend/Errors.h"
 #include "Frontend/StatusTests.h"
+#include "Link/Objects.h"
 #include "Report/Profile.h"
 
 #include "clang/AST/ASTContext.h"
@@ -135,6 +136,7 @@ Compilation::translate(const HostArgument &Source) {
                                       .Readable = !Opts.EmitFolder.empty(),
                                       .Profile = Opts.Profile,
                                       .Managed = Opts.Managed,
+                                      .Multicore = Opts.Multicore,
                                       .Macros = definedMacros(Opts)});
   };
   if (!frontend::read(readingCommand(Opts, Source), Opts.Ranges, Use))
@@ -178,8 +180,12 @@ void Compilation::announce(const frontend::Unit &U,
 
 /// The plans go into one more object, which joins the link.
 Error Compilation::planAtLinkTime() {
-  if (Error Fault = readLinkedModules(Opts, Modules))
-    return Fault;
+  Opts.HasRegions = !Modules.empty();
+  for (const std::string &Path : listLinkedFiles(Opts)) {
+    Opts.HasRegions |= link::hasRegions(Path);
+    if (Error Fault = link::readModules(Path, Modules))
+      return Fault;
+  }
   LinkedPlans Plans = planWaitingRegions(Modules, Opts);
   append_range(Reports, Plans.Reports);
   Failed = Plans.Failed;
@@ -194,7 +200,7 @@ Error Compilation::planAtLinkTime() {
     return Fault;
   Expected<int> Status = runHostCompiler(
       {.Host = {{HostArgument::Flag,
-                 {"-O1", "-fPIC", "-w", "-c", "-xc", Source, "-o", Object}}},
+                 {"-O2", "-fPIC", "-w", "-c", "-xc", Source, "-o", Object}}},
        .HostCompiler = Opts.HostCompiler,
        .Links = false});
   if (!Status)

@@ -129,7 +129,7 @@ private:
     if (!Item)
       return Unnamed.push_back(Array.Name);
     // A range from zero may hold elements that the loops do not write.
-    (Array.Clause == "copyin" ? Inputs : Outputs).push_back(*Item);
+    (Array.Moves == ir::Direction::In ? Inputs : Outputs).push_back(*Item);
     Kept.push_back(Array.Name);
   }
 

@@ -54,10 +54,20 @@ bool enableOpenMP(Options &Opts, StringRef) {
   return pass(Opts, "-fopenmp", HostArgument::HostOnly);
 }
 
+/// `-acc=multicore`. Beside a GPU, the threads are the default anyway.
+bool readDevices(Options &Opts, StringRef Value) {
+  Opts.Multicore = is_contained(split(Value, ','), "multicore") &&
+                   !Value.contains("gpu") && !Value.contains("tesla") &&
+                   !Value.contains("nvidia");
+  return true;
+}
+
 /// `-ta=nvidia,time` and `-ta=tesla:cc80,managed`.
 bool readTarget(Options &Opts, StringRef Value) {
   SmallVector<StringRef> Words;
   SplitString(Value, Words, ",:");
+  if (is_contained(Words, "multicore"))
+    readDevices(Opts, Value);
   Opts.Profile |= is_contained(Words, "time");
   Opts.Managed |=
       is_contained(Words, "managed") || is_contained(Words, "unified");
@@ -178,6 +188,8 @@ constexpr Flag Flags[] = {
        return true;
      },
      "", "keep floating sums in the order of the source"},
+    {"-acc", Optional, readDevices, "multicore",
+     "run regions on the host's threads, even where there is a GPU"},
     {"-ta", Valued, readTarget, "time,managed,nofma",
      "profile; move heap blocks on demand; as -Mnofma"},
     {"-gpu", Valued, readTarget, "time,managed,nofma", "as -ta"},
@@ -205,13 +217,12 @@ constexpr Flag Flags[] = {
     {"-help", Bare, enable<&Options::Help>},
     {"--version", Bare, enable<&Options::Version>, "", "print the version"},
     {"-V", Bare, enable<&Options::Version>},
-    {"-acc", Optional},
     {"-fopenacc", Prefix},
     {"-foffload", Prefix},
     {"-fopt-info-optimized-omp", Bare, readInfo},
     {"-fopt-info-omp", Bare, readInfo},
     {"-target=gpu", Bare},
-    {"-target=multicore", Bare},
+    {"-target=multicore", Bare, enable<&Options::Multicore>},
     {"-tp", Valued},
     {"-Minform", Valued},
     {"-Minline", Optional},

@@ -30,9 +30,8 @@ static Options withFlags(Options Opts, const link::Flags &Kept) {
   return Opts;
 }
 
-Error readLinkedModules(const Options &Opts,
-                        std::vector<link::Module> &Modules) {
-  std::vector<std::string> Folders = Opts.LibraryFolders;
+std::vector<std::string> listLinkedFiles(const Options &Opts) {
+  std::vector<std::string> Files, Folders = Opts.LibraryFolders;
   std::string MoreFolders = sys::Process::GetEnv("LIBRARY_PATH").value_or("");
   append_range(Folders, map_range(split(MoreFolders, ':'),
                                   std::mem_fn(&StringRef::str)));
@@ -42,10 +41,9 @@ Error readLinkedModules(const Options &Opts,
     std::string Path = join(Arg.Words, "");
     if (Path.starts_with("-l"))
       Path = link::findLibrary(Path.substr(2), Folders);
-    if (Error Fault = link::readModules(Path, Modules))
-      return Fault;
+    Files.push_back(Path);
   }
-  return Error::success();
+  return Files;
 }
 
 LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,

@@ -10,9 +10,8 @@ namespace accc::tool {
 /// What a module keeps of the command line that made it.
 link::Flags flagsToKeep(const Options &Opts);
 
-/// Adds the modules of the objects and libraries on the command line.
-llvm::Error readLinkedModules(const Options &Opts,
-                              std::vector<link::Module> &Modules);
+/// The objects and libraries on the command line.
+std::vector<std::string> listLinkedFiles(const Options &Opts);
 
 struct LinkedPlans {
   /// C source with the plans. Empty if no region was waiting.

@@ -96,6 +96,7 @@ private:
     if (IsAny(id::OPT_c, id::OPT_S, id::OPT_fsyntax_only, id::OPT_r,
               id::OPT_static))
       Opts.Links = false;
+    Opts.SharedLibrary |= IsAny(id::OPT_shared);
     Opts.WarningsAreErrors |= Parsed.getAsString(List) == "-Werror";
     Opts.Carets.ParseableFixes |= IsAny(id::OPT_fdiagnostics_parseable_fixits);
     if (IsAny(id::OPT_fcolor_diagnostics, id::OPT_fno_color_diagnostics))

@@ -51,7 +51,11 @@ struct Options {
   frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;
   bool Profile = false;
   bool Managed = false;
+  bool Multicore = false;
   bool StaticRuntime = false;
+  bool SharedLibrary = false;
+  /// Some input of the link has a compute construct.
+  bool HasRegions = false;
 
   report::Detail Report = report::Detail::Warnings;
   std::vector<std::pair<std::string, ReportPrinter>> ReportFiles;

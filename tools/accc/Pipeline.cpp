@@ -112,7 +112,7 @@ void summarize(Job &J, CompiledRegion &Result) {
   if (J.Plan.Obstacle.empty())
     for (const schedule::ArraySummary &Array : Result.Summary.Arrays)
       Result.Report.Arrays.push_back(
-          {Array.Name, Array.Clause, Array.Bytes ? Array.Bytes->text() : ""});
+          {Array.Name, Array.Moves, Array.Bytes ? Array.Bytes->text() : ""});
 }
 
 CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {

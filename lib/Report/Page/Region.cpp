@@ -93,9 +93,9 @@ private:
     for (const Movement &Array : Region.Arrays) {
       Out << formatv(
           "<tr><td><code>{0}</code><td>{1}<td>{2}", escape(Array.Name),
-          Array.Clause == "copy"     ? "there and back"
-          : Array.Clause == "copyin" ? "to the device"
-                                     : "to the host",
+          Array.Moves == ir::Direction::Both ? "there and back"
+          : Array.Moves == ir::Direction::In ? "to the device"
+                                             : "to the host",
           Array.Bytes.empty() ? "found at launch"
                               : "<code>" + escape(Array.Bytes) + "</code>");
       Out << (Events.empty() ? "" : "<td>" + movedText(Array.Name)) << '\n';

@@ -7,16 +7,15 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static Body asAtomic(Symbols &Names, const ExprRef &Place, const ExprRef &Value,
-                     const Location &Where) {
+Body asAtomic(Symbols &Names, const ExprRef &Place, const ExprRef &Value,
+              const Location &Where) {
   const Var *Old = Names.makeVar("old", Place->Ty);
   ExprRef New = rewrite(
       Value, [&](const ExprRef &E) { return same(E, Place) ? use(Old) : E; });
   return {{Declare{Old}}, {Atomic{Place, Old, New}, Where}};
 }
 
-/// A constant size that holds all that \p N updates of \p Memory, or 0.
-static int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
+int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
   if (Memory->Kind == Storage::Rows)
     return 0;
   if (Memory->Bytes && asInt(Memory->Bytes))
@@ -45,17 +44,13 @@ Bins::Bins(ProgramWriter &W, const Nest &N, Body &List, unsigned Items)
     if (int64_t Bytes = reachOf(P, N, Memory); Bytes && Bytes <= Room &&
                                                Step.identity(Ty) &&
                                                onlyUpdates(N.Point, Memory)) {
-      Array *Own =
-          P.R.Names.makeArray(Memory->Name + "_bins",
-                              Items == 1 ? Storage::Private : Storage::Group);
+      Array *Own = P.R.Names.makeArray(Memory->Name + "_bins", Storage::Group);
       Own->Bytes = i64(Bytes);
       Room -= Bytes;
       redirect(List, Memory, Own, i64(0));
       Copies.push_back({Memory, Own, Ty, Step});
       Target = Own;
     }
-    if (Target != Memory && Items == 1)
-      continue;
     replaceStmts(List, [&](Stmt &S) {
       const auto *Write = S.as<Store>();
       return Write && Write->Place->Memory == Target
@@ -78,12 +73,12 @@ void Bins::clear(Builder &Out, const ExprRef &Lane) const {
       Out.add(Store{element(C.Own, C.Ty, Bin), C.Step.identity(C.Ty)});
     });
   }
-  if (!empty() && Items > 1)
+  if (!empty())
     Out.add(Effect{Intrinsic::Barrier});
 }
 
 void Bins::flush(Builder &Out, const ExprRef &Lane) const {
-  if (!empty() && Items > 1)
+  if (!empty())
     Out.add(Effect{Intrinsic::Barrier});
   for (const Copy &C : Copies)
     forEachBin(Out, C, Lane, [&](const ExprRef &Bin) {

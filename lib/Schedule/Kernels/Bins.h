@@ -7,7 +7,14 @@
 
 namespace accc::schedule {
 
-/// Turns the colliding updates of a nest into atomic ones. Each group of
+/// `Place = Value` in one step.
+ir::Body asAtomic(ir::Symbols &Names, const ir::ExprRef &Place,
+                  const ir::ExprRef &Value, const ir::Location &Where);
+/// A constant size that holds all that \p N updates of \p Memory, or 0.
+int64_t reachOf(Planner &P, const Nest &N, const ir::Array *Memory);
+
+/// On a GPU: turns the colliding updates of a nest into atomic ones. Each group
+/// of
 /// \p Items work-items gets a copy of a small array, and adds it in at the end.
 class Bins {
 public:

@@ -9,9 +9,10 @@
 #include "Analysis/Liveness.h"
 #include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
-#include "Schedule/Kernels/Bins.h"
+#include "Schedule/Kernels/BlockBins.h"
 #include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/OwnLanes.h"
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Lanes.h"
@@ -26,6 +27,7 @@ namespace accc::schedule {
 constexpr int64_t CacheBlock = 32;
 /// Shorter stretches of a contiguous loop do not fill vectors.
 constexpr int64_t MinRun = 64;
+constexpr size_t MostCut = 3;
 
 void writeSerial(ProgramWriter &W, const Nest &N) {
   Builder Out(W.P.R.Names);
@@ -49,27 +51,41 @@ static bool transposes(const Nest &N) {
          stridedShare(N.Point, N.Band[1].Counter) > 0.3;
 }
 
-/// The length of a block along each of the first one or two dimensions.
+static bool isInnermost(const Nest &N, const Dim &D) {
+  return anyStmt(N.Source, [&](const Stmt &S) {
+    return S.is<For>() && D.Merged.contains(varSetBy(S)) &&
+           !contains<For>(S.as<For>()->Stmts);
+  });
+}
+
+/// The length of a block along each of the first few dimensions. A later one is
+/// cut only if those before it are too short.
 static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
                                        llvm::ArrayRef<ExprRef> Extents,
                                        const ExprRef &MaxItems) {
-  bool TwoWays = N.Band.size() > 1 && N.isRectangular(N.Band[1]) && !MaxItems;
-  if (TwoWays && transposes(N))
+  size_t Cut = 1;
+  while (!MaxItems && Cut < std::min(N.Band.size(), MostCut) &&
+         N.isRectangular(N.Band[Cut]))
+    ++Cut;
+  if (Cut > 1 && transposes(N))
     return {i64(CacheBlock), i64(CacheBlock)};
-  ExprRef Wanted = W.computeUnits() * GroupsPerUnit;
   // A loop that was moved outside stays innermost here, and so must stay long.
+  // Blocks with bins of their own must be few.
   const auto *Outermost = N.Source.front().as<For>();
-  if (Outermost && !N.Band[0].Merged.contains(Outermost->Counter))
-    Wanted = W.computeUnits();
+  bool IsMoved = Outermost && !N.Band[0].Merged.contains(Outermost->Counter);
+  ExprRef Wanted =
+      W.coresFor(N) * (IsMoved || !N.Updates.empty() ? 1 : GroupsPerUnit);
   if (MaxItems)
     Wanted = minOf(Wanted, MaxItems);
-  std::vector<ExprRef> Sides = {
-      W.Host.let("block", maxOf(ceilDiv(Extents[0], Wanted), i64(1)))};
-  if (TwoWays) {
-    ExprRef Parts =
-        maxOf(W.computeUnits() * 2 / maxOf(Extents[0], i64(1)), i64(1));
-    Sides.push_back(
-        W.Host.let("block", maxOf(ceilDiv(Extents[1], Parts), i64(MinRun))));
+  std::vector<ExprRef> Sides;
+  for (auto [D, Extent] : llvm::zip(N.Band, Extents.take_front(Cut))) {
+    Wanted = W.Host.let("wanted", Wanted);
+    ExprRef Side = maxOf(ceilDiv(Extent, Wanted), i64(1));
+    if (isInnermost(N, D))
+      Side = ceilDiv(Side, i64(MinRun)) * MinRun;
+    Sides.push_back(W.Host.let("block", Side));
+    // Half as many blocks as were wanted are enough.
+    Wanted = ceilDiv(Wanted, maxOf(Extent, i64(1)) * 2);
   }
   return Sides;
 }
@@ -105,23 +121,28 @@ static void unrollInside(const Nest &N, Body &Source) {
   });
 }
 
-void writeBlocks(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
+void writeBlocks(ProgramWriter &W, const Nest &Whole, NestRemarks &Said) {
+  std::optional<Nest> Split =
+      transposes(Whole) ? std::nullopt : withInterior(W.P.R.Names, Whole);
+  const Nest &N = Split ? *Split : Whole;
   Builder Out(W.P.R.Names);
   ExprRef Item = Out.let("item", workItem(Intrinsic::GlobalId));
   Body Source = N.Source;
-  markVectorLoops(W.P, Source, N.At, W.Effects.Reordered);
-  repairLanes(W, N, Source);
+  if (!Split) {
+    markVectorLoops(W.P, Source, N.At, W.Effects.Reordered);
+    repairLanes(W, N, Source);
+  }
   Slices Big;
   Big.take(W, Source, CpuPrivateBytes, Item);
-  Bins Counts(W, N, Source, 1);
   Accumulators Sums(Out.Names, N.Reductions, N.Repair);
 
   std::vector<ExprRef> Extents = extentsOf(W, N);
-  std::vector<ExprRef> Sides = blockSides(W, N, Extents, Big.maxOwners()),
+  std::vector<ExprRef> Sides = blockSides(W, Whole, Extents, Big.maxOwners()),
                        Blocks;
   for (auto [Extent, Side] : llvm::zip(Extents, Sides))
     Blocks.push_back(W.Host.let("blocks", ceilDiv(Extent, Side)));
-  ExprRef Items = productOf(Blocks);
+  ExprRef Items = W.Host.let("items", productOf(Blocks));
+  BlockBins Counts(W, N, Source, Item, Items);
   Big.allocate(W, Items);
   Sums.allocate(W, Items);
 
@@ -130,17 +151,20 @@ void writeBlocks(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
     confine(Out, Source, D, Block, Side);
   Sums.start(Out, eq(Item, i64(0)));
   Sums.stamp(Source, orderIn(N.Band, Extents));
-  unrollInside(N, Source);
-  Counts.clear(Out, i32(0));
+  if (!Split)
+    unrollInside(N, Source);
+  giveOwnLanes(Out.Names, Source);
+  Counts.clear(Out);
   Out.append(W.catchTraps(std::move(Source)));
-  Counts.flush(Out, i32(0));
   Sums.storePartial(Out, Item);
 
-  const Location &Where = N.Source.front().Where;
+  const Location &Where = Whole.Source.front().Where;
   W.launch(Where, Out.take(), Grid::line(Items, 1), 1);
+  Counts.merge();
   Sums.finish(W, Where, Items, 1);
-  Said.OnCpu = asInt(Sides[0]) ? msg::CacheBlocks(CacheBlock, CacheBlock)
-                               : msg::BlocksOfIterations();
+  Said.OnCpu = Sides.size() == 2 && transposes(Whole)
+                   ? msg::CacheBlocks(CacheBlock, CacheBlock)
+                   : msg::BlocksOfIterations();
 }
 
 } // namespace accc::schedule

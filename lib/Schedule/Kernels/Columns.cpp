@@ -9,7 +9,9 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Messages.h"
+#include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Shape.h"
 
 using namespace accc::ir;
@@ -145,7 +147,15 @@ bool writeColumns(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
                readsMemory(D.End);
       }))
     return false;
-  ColumnWriter Writer(W, N);
+  // The loop that decides is the innermost long one.
+  Nest Flat = N;
+  replaceStmts(Flat.Point, [](Stmt &S) {
+    const auto *Loop = S.as<For>();
+    return Loop && isShortForLanes(*Loop) && !contains<For>(Loop->Stmts)
+               ? unrollIfShort(S)
+               : Body{std::move(S)};
+  });
+  ColumnWriter Writer(W, Flat);
   if (!Writer.pays())
     return false;
   Writer.write();

@@ -22,7 +22,9 @@ constexpr int64_t VectorBytes = 64;
 /// AVX2's, with one.
 constexpr int64_t MaxRows = 6;
 constexpr int64_t VectorsAcross = 4;
-constexpr int64_t Height = 258;
+/// A lower tile would spend too much of its time on packing.
+constexpr int64_t LeastHeight = 48, MostHeight = 258;
+constexpr int64_t TilesPerCore = 4;
 constexpr int64_t PanelBytes = 96 * 1024;
 
 namespace {
@@ -46,16 +48,29 @@ public:
       return false;
     Lanes = VectorBytes / sizeOf(Ty);
     std::vector<ExprRef> Extents = extentsOf(W, N);
+    ExprRef Height = heightFor(Extents);
     W.launch(N.Source.front().Where,
              kernel(workItem(Intrinsic::GlobalId), Extents, width(), Height,
-                    width() * Height),
+                    width() * MostHeight),
              Grid::line(countTiles(Tile, Extents, width(), Height), 1), 1);
-    Said.OnCpu = msg::PackedTiles(Height, width());
+    Said.OnCpu = msg::PackedTiles(MostHeight, width());
     return true;
   }
 
 private:
   int64_t width() const { return Lanes * VectorsAcross; }
+
+  /// Tiles of like height, and enough of them for all the cores.
+  ExprRef heightFor(llvm::ArrayRef<ExprRef> Extents) {
+    ExprRef Rows = maxOf(Extents[Tile.Y], i64(1));
+    ExprRef Strips = W.Host.let(
+        "strips", maxOf(countTiles(Tile, Extents, width(), Rows), i64(1)));
+    ExprRef Wanted = ceilDiv(W.coresFor(N) * TilesPerCore, Strips);
+    ExprRef Parts =
+        W.Host.let("parts", maxOf(ceilDiv(Rows, i64(MostHeight)),
+                                  minOf(Wanted, Rows / LeastHeight)));
+    return W.Host.let("height", ceilDiv(Rows, Parts * MaxRows) * MaxRows);
+  }
 
   /// The statements of \p Loop as assignments alone, if they can be.
   static std::optional<std::vector<Assign>> assignmentsOf(const For &Loop) {
@@ -126,7 +141,9 @@ private:
   }
 
   void forEachPoint(PointBody Inside) override {
-    Out.loop("y", i32(0), i32(Height), [&](const ExprRef &Row) {
+    // A block of rows may begin at the last one.
+    ExprRef Rows = minOf(Left[Y] + (MaxRows - 1), i32(MostHeight));
+    Out.loop("y", i32(0), Rows, [&](const ExprRef &Row) {
       Out.loop("x", i32(0), i32(width()), [&](const ExprRef &Column) {
         Inside(Column, Row, Row * width() + Column);
       });
@@ -213,10 +230,11 @@ private:
   }
 
   void pack(const For &Loop, const Shared &Values, const ExprRef &From,
-            const ExprRef &Levels) {
+            const ExprRef &Levels, const ExprRef &Vectors) {
     auto Fill = [&](bool Whole) {
       Out.loop("level", i32(0), Levels, [&](const ExprRef &Level) {
-        Out.loop("x", i32(0), i32(width()), [&](const ExprRef &Step) {
+        ExprRef Columns = Whole ? i32(width()) : Vectors * Lanes;
+        Out.loop("x", i32(0), Columns, [&](const ExprRef &Step) {
           ExprRef Counter =
               Whole ? Corner[X] + cast(Corner[X]->Ty, Step) : clamped(X, Step);
           for (auto [Value, Panel] : llvm::zip(Values.Along[X], Panels))
@@ -244,6 +262,11 @@ private:
       Panels.push_back(Out.array(sourceOf(Value) + "_panel", Storage::Private,
                                  Ty, Depth * width()));
 
+    ExprRef AllAtOnce =
+        Out.let("all_at_once", both(call(Type::Bool, Intrinsic::WideVectors),
+                                    lt(i32(width() / 2), Left[X])));
+    ExprRef Vectors = Out.let("vectors", select(AllAtOnce, i32(VectorsAcross),
+                                                ceilDiv(Left[X], i32(Lanes))));
     ExprRef Count =
         Out.let("panels", ceilDiv(passesBetween(Loop.Begin, Loop.End),
                                   constant(Loop.End->Ty, Depth)));
@@ -252,17 +275,17 @@ private:
       ExprRef Levels = Out.let(
           "levels",
           cast(Type::I32, minOf(Loop.End - From, constant(From->Ty, Depth))));
-      pack(Loop, Values, From, Levels);
+      pack(Loop, Values, From, Levels, Vectors);
       Out.loop("top", i32(0), Left[Y],
                [&](const ExprRef &Top) {
                  Out.when(
-                     call(Type::Bool, Intrinsic::WideVectors),
+                     AllAtOnce,
                      [&] {
                        block(Loop, Values, Top, Rows, i32(0), VectorsAcross,
                              From, Levels);
                      },
                      [&] {
-                       Out.loop("part", i32(0), i32(VectorsAcross),
+                       Out.loop("part", i32(0), Vectors,
                                 [&](const ExprRef &Part) {
                                   block(Loop, Values, Top, Rows, Part, 1, From,
                                         Levels);

@@ -106,8 +106,8 @@ public:
       }
     }
     W.launch(N.Source.front().Where,
-             kernel(workItem(Intrinsic::GroupId), Extents, side(X), side(Y),
-                    Points[X] * Points[Y]),
+             kernel(workItem(Intrinsic::GroupId), Extents, side(X),
+                    i64(side(Y)), Points[X] * Points[Y]),
              Grid::line(Tiles, GroupItems), GroupItems);
   }
 
@@ -383,7 +383,7 @@ void addTileWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
   NestRemarks *Report = &Said;
   for (TileShape Shape : Writer->shapes()) {
     int64_t Width = Shape[0] * Across, Height = Shape[1] * Across;
-    ExprRef Tiles = TileWriter::countTiles(Tile, Extents, Width, Height);
+    ExprRef Tiles = TileWriter::countTiles(Tile, Extents, Width, i64(Height));
     // Large tiles only where there are enough of them for every compute unit.
     Ways.push_back(
         {"tiles-" + std::to_string(Height) + "x" + std::to_string(Width),

@@ -24,6 +24,11 @@ struct Interior {
 
 Interior interiorOf(const Nest &N);
 
+/// \p N with a Source that runs the interior of each row apart from its edges,
+/// if that spares it some test. Its subscripts are then plain, and fill
+/// vectors.
+std::optional<Nest> withInterior(ir::Symbols &Names, const Nest &N);
+
 /// The iterations of \p S one after another, if it is a short loop; else \p S.
 ir::Body unrollIfShort(ir::Stmt &S);
 

@@ -112,6 +112,17 @@ ExprRef ProgramWriter::computeUnits() const {
   return call(Type::I64, Intrinsic::ComputeUnits);
 }
 
+ExprRef ProgramWriter::coresFor(const Nest &N) {
+  if (!N.roundsByCut() && !N.roundsUpdates())
+    return Host.let("cores", computeUnits());
+  // Both the blocks and their number then grow with the work.
+  constexpr double WorkRootPerCore = 48, MostCores = 512;
+  ExprRef Root = call(Type::F64, Intrinsic::Sqrt, {Work});
+  return Host.let("cores", cast(Type::I64, minOf(Root / real(WorkRootPerCore),
+                                                 real(MostCores))) +
+                               1);
+}
+
 void ProgramWriter::fit(llvm::function_ref<void()> Write) {
   constexpr int64_t LeastLocalBytes = 16 << 10;
   static constexpr std::pair<const char *, GroupLimits> Spares[] = {

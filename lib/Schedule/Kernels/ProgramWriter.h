@@ -16,6 +16,8 @@ namespace accc::schedule {
 /// than 2^32 work-items, and the runtime can cut only other grids into parts.
 constexpr int64_t MostStridingGroups = UINT32_MAX / GroupItems;
 
+enum class Target { Gpu, Cpu };
+
 struct Grid {
   /// I64s and I32s, for the host to evaluate.
   std::array<ir::ExprRef, 3> Groups = {ir::i64(1), ir::i64(1), ir::i64(1)};
@@ -71,6 +73,8 @@ public:
   llvm::DenseMap<unsigned, unsigned> WaysOnLine;
   /// The way that is being written, of a nest that has several.
   std::string OpenWay;
+  /// The operations of the nest that is being written, in all its chunks.
+  ir::ExprRef Work;
 
   /// Makes a kernel of \p Stmts, whose free variables come from the host or
   /// from their cells, and launches it.
@@ -87,6 +91,10 @@ public:
   /// Whether the host can evaluate \p E without asking the device.
   bool isOnHost(const ir::ExprRef &E) const;
   ir::ExprRef computeUnits() const;
+  /// The cores that a CPU's kernel for \p N is cut for. Where the cut decides
+  /// rounding, it follows from the work alone, so that any number of threads
+  /// gives the same bits.
+  ir::ExprRef coresFor(const Nest &N);
 
   /// Calls \p Write for the usual GPU, and again for each smaller one that
   /// those kernels would not fit. The launch runs the first that do.

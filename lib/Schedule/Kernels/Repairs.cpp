@@ -3,6 +3,7 @@
 #include "Schedule/Kernels/Repairs.h"
 
 #include "Analysis/Liveness.h"
+#include "Schedule/Kernels/OwnLanes.h"
 #include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
@@ -126,7 +127,7 @@ static void confine(Body &List, const Dim &D) {
   });
 }
 
-Nest withRepair(ProgramWriter &W, Nest N) {
+Nest withRepair(ProgramWriter &W, Nest N, Target Device) {
   OrderWatch Watched = watchBand(W.P, N);
   std::optional<Redo> Again;
   if (!Watched.empty())
@@ -142,6 +143,9 @@ Nest withRepair(ProgramWriter &W, Nest N) {
     return N;
   }
   ExprRef Possible = readsTheSame(W, *Again, allowsAnyOrder(W.P, N));
+  // A GPU is too slow at a redo to make one for every NaN.
+  if (Device == Target::Cpu && N.Scans.empty())
+    Watched.twinSums();
   std::vector<Reduction> Doubts = Watched.open(W.Host);
   confine(Again->Stmts, N.Band[0]);
   Builder Out(W.P.R.Names);
@@ -207,9 +211,10 @@ void repairLanes(ProgramWriter &W, const Nest &N, Body &Source) {
       return {std::move(S)};
     std::vector<Reduction> Sums = scalarsOf(*Loop, {}, true).Reductions;
     // Compilers keep the order of all that does not round.
-    llvm::erase_if(Sums, [](const Reduction &R) {
-      return !R.Step.rounds(R.Variable->Ty);
-    });
+    if (!needsOwnLanes(Sums))
+      llvm::erase_if(Sums, [](const Reduction &R) {
+        return !R.Step.rounds(R.Variable->Ty);
+      });
     return repaired(W, N, S, Sums);
   });
 }

@@ -22,7 +22,7 @@ bool trapWhereNoRepair(Planner &P, Outline &Cut);
 bool chunksReorder(Planner &P, const Nest &N);
 
 /// \p N with the reductions of its band watched, and their Repair.
-Nest withRepair(ProgramWriter &W, Nest N);
+Nest withRepair(ProgramWriter &W, Nest N, Target Device);
 
 /// The same for the loops that a team shares.
 Nest withTeamRepairs(ProgramWriter &W, Nest N);

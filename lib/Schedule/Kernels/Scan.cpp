@@ -60,10 +60,10 @@ public:
 
   void write() {
     ExprRef Tile = i64(Items * Run);
+    ExprRef Units = Items == 1 ? W.coresFor(N) : W.computeUnits();
     Length = W.Host.let(
         "stretch",
-        maxOf(ceilDiv(ceilDiv(Count, Tile), W.computeUnits() * GroupsPerUnit),
-              i64(1)) *
+        maxOf(ceilDiv(ceilDiv(Count, Tile), Units * GroupsPerUnit), i64(1)) *
             Tile);
     Groups = W.Host.let("groups", ceilDiv(Count, Length));
     Running.allocate(W, Groups + (Watched.empty() ? 0 : 1));

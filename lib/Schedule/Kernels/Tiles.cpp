@@ -20,18 +20,18 @@ static std::pair<ExprRef, ExprRef> hullOf(const Dim &D, const Dim &Other) {
 /// With at most one slanted bound, the longest row spans the whole hull.
 static std::vector<ExprRef> tileCounts(Reuse Tile,
                                        llvm::ArrayRef<ExprRef> Extents,
-                                       int64_t Width, int64_t Height) {
+                                       int64_t Width, const ExprRef &Height) {
   std::vector<ExprRef> Counts;
   for (auto [I, Extent] : llvm::enumerate(Extents))
     if (I != Tile.X && I != Tile.Y)
       Counts.push_back(Extent);
-  Counts.push_back(ceilDiv(Extents[Tile.Y], i64(Height)));
+  Counts.push_back(ceilDiv(Extents[Tile.Y], Height));
   Counts.push_back(ceilDiv(Extents[Tile.X], i64(Width)));
   return Counts;
 }
 
 ExprRef TileWriter::countTiles(Reuse Tile, llvm::ArrayRef<ExprRef> Extents,
-                               int64_t Width, int64_t Height) {
+                               int64_t Width, const ExprRef &Height) {
   return productOf(tileCounts(Tile, Extents, Width, Height));
 }
 
@@ -146,7 +146,7 @@ ExprRef TileWriter::meetsBand() const {
 }
 
 Body TileWriter::kernel(const ExprRef &Index, llvm::ArrayRef<ExprRef> Extents,
-                        int64_t Width, int64_t Height, int64_t Points) {
+                        int64_t Width, const ExprRef &Height, int64_t Points) {
   std::vector<ExprRef> Steps =
       splitIndex(Index, tileCounts(Tile, Extents, Width, Height));
   std::vector<Dim> Others;
@@ -155,15 +155,15 @@ Body TileWriter::kernel(const ExprRef &Index, llvm::ArrayRef<ExprRef> Extents,
       Others.push_back(D);
 
   Body Inside = Out.nested([&] {
-    for (auto [S, Length] : {std::pair(X, Width), {Y, Height}}) {
+    for (auto [S, Length] : {std::pair(X, i64(Width)), {Y, Height}}) {
       auto [Begin, End] = hullOf(*Dims[S], *Dims[1 - S]);
       const Var *Counter = Dims[S]->Counter;
       ExprRef Start = Out.let(Counter->Name + "_start",
                               Begin + Steps[Steps.size() - 1 - S] * Length);
       Corner[S] = Out.let(Counter->Name + "_corner", cast(Counter->Ty, Start));
-      Left[S] = Out.let(
-          Counter->Name + "_left",
-          cast(Type::I32, maxOf(minOf(End - Start, i64(Length)), i64(0))));
+      Left[S] =
+          Out.let(Counter->Name + "_left",
+                  cast(Type::I32, maxOf(minOf(End - Start, Length), i64(0))));
     }
     Out.when(
         both(both(lt(i32(0), Left[X]), lt(i32(0), Left[Y])), meetsBand()), [&] {

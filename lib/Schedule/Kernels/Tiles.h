@@ -20,7 +20,7 @@ public:
 
   /// The tiles that a launch has, for sides of these lengths.
   static ir::ExprRef countTiles(Reuse Tile, llvm::ArrayRef<ir::ExprRef> Extents,
-                                int64_t Width, int64_t Height);
+                                int64_t Width, const ir::ExprRef &Height);
 
 protected:
   /// Indices of the pairs below.
@@ -29,7 +29,7 @@ protected:
   TileWriter(ProgramWriter &W, const Nest &N, Reuse Tile);
   /// The kernel for tile number \p Index, with \p Points for each work-item.
   ir::Body kernel(const ir::ExprRef &Index, llvm::ArrayRef<ir::ExprRef> Extents,
-                  int64_t Width, int64_t Height, int64_t Points);
+                  int64_t Width, const ir::ExprRef &Height, int64_t Points);
 
   using PointBody = llvm::function_ref<void(const ir::ExprRef &StepX,
                                             const ir::ExprRef &StepY,

@@ -70,17 +70,6 @@ ExprRef residentItems(const ProgramWriter &W) {
   return W.computeUnits() * (GroupsPerUnit * GroupItems);
 }
 
-/// Whether the shape of a kernel for \p N decides how its sums are rounded.
-static bool roundsByShape(const Nest &N) {
-  auto Rounds = [](const Reduction &R) {
-    return R.Variable && R.Step.rounds(R.Variable->Ty);
-  };
-  return llvm::any_of(N.Reductions, Rounds) ||
-         llvm::any_of(N.TeamLoops, [&](const auto &Entry) {
-           return llvm::any_of(Entry.second, Rounds);
-         });
-}
-
 /// Tells apart the nests of one line, and the instantiations of a template.
 static std::string keyOf(ProgramWriter &W, const Nest &N) {
   unsigned Widest = 0;
@@ -139,7 +128,7 @@ void writeWays(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
   const Var *Chosen = W.Host.variable("way", Usual);
   W.Host.add(
       Effect{Intrinsic::ChooseWay,
-             {use(Chosen), Possible, pointsOf(N), boolean(!roundsByShape(N))},
+             {use(Chosen), Possible, pointsOf(N), boolean(!N.sumsFloats())},
              Names});
   W.Host.add(While{le(i32(0), use(Chosen)), W.Host.nested([&] {
                      dispatch(W, Ways, use(Chosen), 0);

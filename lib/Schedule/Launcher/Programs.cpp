@@ -53,9 +53,10 @@ struct HostWriter {
     for (const Stmt &S : List) {
       if (const Nest *N = Cut.kernelAt(S)) {
         W.Host.add(announceWork(W.P, *N));
+        W.Work = costOfKernel(W.P, *N).ParallelWork;
         Parts.write(W.Host, *N, [&](const Nest &Chunk) {
           (Device == Target::Gpu ? writeForGpu : writeForCpu)(
-              W, withRepair(W, Chunk), OfNests[S.as<Block>()->Label]);
+              W, withRepair(W, Chunk, Device), OfNests[S.as<Block>()->Label]);
         });
         // Later kernels must not run on what this one left half done.
         if (contains<Trap>(N->Source))

@@ -7,8 +7,6 @@
 
 namespace accc::schedule {
 
-enum class Target { Gpu, Cpu };
-
 /// By the labels of the outline's kernels.
 using RemarksByNest = std::map<unsigned, NestRemarks>;
 

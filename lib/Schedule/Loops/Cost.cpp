@@ -55,10 +55,12 @@ static ExprRef larger(const ExprRef &A, const ExprRef &B) {
 }
 
 Cost::Cost()
-    : Time(real(0)), ParallelWork(Time), SerialWork(Time), Launches(Time) {}
+    : Time(real(0)), ParallelWork(Time), SerialWork(Time), Launches(Time),
+      ThreadsWork(Time) {}
 
 constexpr ExprRef Cost::*Parts[] = {&Cost::Time, &Cost::ParallelWork,
-                                    &Cost::SerialWork, &Cost::Launches};
+                                    &Cost::SerialWork, &Cost::Launches,
+                                    &Cost::ThreadsWork};
 
 Cost Cost::operator+(const Cost &Other) const {
   Cost Sum;
@@ -206,6 +208,7 @@ static Cost costOfSort(const ExprRef &Keys) {
   Result.Launches = real(Launches);
   Result.Time = plus(real(LaunchTime * Launches), times(Keys, TimePerKey));
   Result.ParallelWork = times(Keys, HostWorkPerKey);
+  Result.ThreadsWork = times(Result.ParallelWork, 0.5);
   return Result;
 }
 
@@ -217,6 +220,29 @@ static ExprRef waitingWork(const Planner &P, const Nest &N, const Path &Around,
                               : Given.Traffic.find(N.Band[0].Counter);
   return Known == Given.Traffic.end() ? PointWork
                                       : workOf(P, Given, Known->second, Around);
+}
+
+/// What the CPU program does at a point of \p N, where the source does \p Work.
+static ExprRef threadsWorkOf(const Nest &N, const ExprRef &Work) {
+  constexpr double VectorGain = 0.9, SecondPass = 1.6, SecondRead = 3.5,
+                   Checked = 1.6, AcrossRows = 2, AtomicWork = 30, SumWait = 2;
+  double Factor = VectorGain, Atomics = 0;
+  if (contains<Trap>(N.Point))
+    Factor *= Checked;
+  // A wavefront leaves the order in which the source walks memory.
+  if (!N.MadeBy.empty() && N.Band.size() == 1 && !contains<For>(N.Point) &&
+      stridedShare(N.Point, N.Band[0].Counter) > 0.5)
+    Factor *= AcrossRows;
+  forEachStmt(N.Point, [&](const Stmt &S) { Atomics += S.is<Atomic>(); });
+  ExprRef Shared = times(Work, Factor);
+  if (!N.Scans.empty())
+    Shared = larger(times(Shared, SecondPass), plus(Shared, real(SecondRead)));
+  // The source waits for each floating addition, and vector lanes do not.
+  if (llvm::any_of(N.Reductions, [](const analysis::Reduction &R) {
+        return R.Variable && R.Step.rounds(R.Variable->Ty);
+      }))
+    Shared = larger(plus(Shared, real(-SumWait)), times(Shared, 0.5));
+  return plus(Shared, real(Atomics * AtomicWork));
 }
 
 Cost costOfKernel(const Planner &P, const Nest &N) {
@@ -267,6 +293,7 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
     Result.Time = plus(Result.Time, times(times(Points, PointWork - Waiting),
                                           ArithmeticThroughput));
   Result.ParallelWork = times(Points, PointWork);
+  Result.ThreadsWork = times(Points, threadsWorkOf(N, PointWork));
   // What the runtime calls serial is as slow as one work-item.
   Result.SerialWork = N.Band.empty() ? times(Depth, 1 / Latency) : PointWork;
   if (!N.Band.empty() && !N.TeamLoops.empty())

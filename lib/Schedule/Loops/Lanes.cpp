@@ -14,16 +14,24 @@ bool isShortForLanes(const For &Loop) {
   return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
 }
 
+/// As a row of a sparse matrix, which is mostly too short to repay gathers.
+static bool isSparseRow(const For &Loop) {
+  bool Gathers = false;
+  forEachRead(Loop.Stmts,
+              [&](const ExprRef &E) { Gathers |= readsMemory(E->Ops[0]); });
+  return Gathers && readsMemory(Loop.End);
+}
+
 void markVectorLoops(Planner &P, Body &List, const Position &At,
                      Reordering &Reordered) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     auto *Loop = S.as<For>();
     if (Loop && !anyStmt(Loop->Stmts, counterOf)) {
       Verdict V = P.judge(S, Here);
-      Loop->Hints.Lanes = !isShortForLanes(*Loop) && P.Opts.ReorderFloats &&
-                          V.parallel() && !V.Scalars.needsOrder() &&
-                          !V.Scalars.Reductions.empty() &&
-                          mayShare(P, S, V.Scalars.Reductions);
+      Loop->Hints.Lanes =
+          !isShortForLanes(*Loop) && !isSparseRow(*Loop) &&
+          P.Opts.ReorderFloats && V.parallel() && !V.Scalars.needsOrder() &&
+          !V.Scalars.Reductions.empty() && mayShare(P, S, V.Scalars.Reductions);
       if (Loop->Hints.Lanes)
         Reordered.add(V.Scalars.Reductions, Here.Given);
       continue;

@@ -9,6 +9,28 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+static bool rounds(const Reduction &R) {
+  return R.Variable && R.Step.rounds(R.Variable->Ty);
+}
+
+bool Nest::roundsByCut() const {
+  return llvm::any_of(Reductions, rounds) || llvm::any_of(Scans, rounds);
+}
+
+bool Nest::sumsFloats() const {
+  return roundsByCut() || llvm::any_of(TeamLoops, [](const auto &Entry) {
+           return llvm::any_of(Entry.second, rounds);
+         });
+}
+
+bool Nest::roundsUpdates() const {
+  return anyStmt(Point, [&](const Stmt &S) {
+    ExprRef Place = placeWrittenBy(S);
+    return Place && Updates.contains(Place->Memory) &&
+           Updates.find(Place->Memory)->second.rounds(Place->Ty);
+  });
+}
+
 bool Nest::needsOrder() const { return LoopScalars{Reductions}.needsOrder(); }
 
 bool Nest::isRectangular(const Dim &D) const {

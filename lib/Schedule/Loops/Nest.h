@@ -52,6 +52,12 @@ struct Nest {
   /// A Sort is a nest of its own. Within any other it has become loops.
   const ir::Sort *asSort() const { return Source.front().as<ir::Sort>(); }
   bool needsOrder() const;
+  /// Whether the cut of the band decides how some result is rounded.
+  bool roundsByCut() const;
+  /// The same, for that cut or for one of a team loop.
+  bool sumsFloats() const;
+  /// Whether the order of its Updates does.
+  bool roundsUpdates() const;
   bool isTeamLoop(const ir::Stmt &S) const {
     return S.is<ir::For>() && TeamLoops.contains(ir::varSetBy(S));
   }

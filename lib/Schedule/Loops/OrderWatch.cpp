@@ -110,6 +110,11 @@ void OrderWatch::scaleSums() {
     T.Scaled = T.Variable && T.Risks.HugeTerms;
 }
 
+void OrderWatch::twinSums() {
+  for (Target &T : Targets)
+    T.HasTwin = T.Variable && T.Risks.HugeTerms;
+}
+
 void OrderWatch::takeStartsAsOperands() {
   for (Target &T : Targets) {
     T.Risks.HugeTerms |= T.Risks.HugeStart;
@@ -126,6 +131,10 @@ std::vector<Reduction> OrderWatch::open(Builder &Out) {
       T.Fall = Out.variable(Name + "_fall#watch", constant(T.Variable->Ty, 1));
       Doubts.push_back({T.Rise, {ReductionOp::Mul}});
       Doubts.push_back({T.Fall, {ReductionOp::Mul}});
+    } else if (T.HasTwin) {
+      T.Twin = Out.variable(T.Variable->Name + "_scaled#watch",
+                            constant(T.Variable->Ty, 0));
+      Doubts.push_back({T.Twin, {ReductionOp::Add}});
     } else if (T.Risks.inOperands() && !T.Scaled && !Flag) {
       Flag = Out.variable("order#watch", i32(0));
       Doubts.push_back({Flag, {ReductionOp::BitOr}});
@@ -202,6 +211,10 @@ void OrderWatch::instrument(Builder &Out, Stmt S, const Target &T,
         return binary(V == T.Rise ? Op::Max : Op::Min, One,
                       magnitude(cast(Ty, Factor)));
       });
+  } else if (T.Twin) {
+    Note(T.Twin, Op::Add, constant(Ty, 0), [&](const ExprRef &Term) {
+      return cast(Ty, Term) * power(Ty, scaleExponent(Ty));
+    });
   } else {
     Note(Flag, Op::BitOr, i32(0),
          [&](const ExprRef &Operand) { return doubtOf(T, Ty, Operand); });
@@ -285,8 +298,9 @@ ExprRef OrderWatch::doubts(const Substitution &Starts) const {
       continue;
     ExprRef Now = use(T.Variable), Start = Starts.lookup(T.Variable);
     Type Ty = Now->Ty;
-    if (T.Scaled)
-      Any = either(Any, negate(call(Type::Bool, Intrinsic::Isfinite, {Now})));
+    if (T.Scaled || T.Twin)
+      Any = either(Any, negate(call(Type::Bool, Intrinsic::Isfinite,
+                                    {T.Twin ? use(T.Twin) : Now})));
     if (T.Risks.HugeStart && Start)
       Any = either(Any, isFarBelowZero(Start));
     if (T.Risks.Range)

@@ -41,6 +41,8 @@ public:
   /// Lets sums run scaled up instead, so that a huge term overflows, which
   /// shows in the result. That is cheaper, but a NaN raises a doubt too.
   void scaleSums();
+  /// The same for sums that must keep their scale: each gets a scaled twin.
+  void twinSums();
   /// Lets the flag alone tell all doubts, with the help of noteStarts.
   void takeStartsAsOperands();
   /// Defines the variables that note doubts, and returns their reductions.
@@ -71,7 +73,8 @@ private:
     const ir::Var *Variable;
     const ir::Array *Memory;
     analysis::Hazards Risks;
-    bool Scaled = false;
+    bool Scaled = false, HasTwin = false;
+    const ir::Var *Twin = nullptr;
     /// The products of a product's factors above 1, and of those below.
     const ir::Var *Rise = nullptr, *Fall = nullptr;
   };

@@ -77,6 +77,9 @@ size_t limit(const char *Variable, size_t Usual) noexcept {
 const size_t MostItems = limit("SIMULATED_GROUP_ITEMS", 1024),
              KernelItems = limit("SIMULATED_KERNEL_ITEMS", MostItems),
              LocalBytes = limit("SIMULATED_LOCAL_KIB", 48) << 10;
+/// A GPU has memory of its own, and is weighed against the host's threads.
+const bool IsGPU = limit("SIMULATED_GPU", 0);
+const cl_device_type OwnType = IsGPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
 
 /// What is the same for all objects. Any other property is zero.
 const Facts &fixedFacts() {
@@ -89,11 +92,11 @@ const Facts &fixedFacts() {
       {CL_DEVICE_VERSION, text("OpenCL 1.2 accc simulator")},
       {CL_DEVICE_EXTENSIONS, text("cl_khr_fp64 cl_khr_int64_base_atomics")},
       {CL_DEVICE_PLATFORM, bytesOf(&Platform)},
-      {CL_DEVICE_TYPE, bytesOf<cl_ulong>(CL_DEVICE_TYPE_CPU)},
+      {CL_DEVICE_TYPE, bytesOf(OwnType)},
       {CL_DEVICE_AVAILABLE, bytesOf(CL_TRUE)},
       {CL_DEVICE_COMPILER_AVAILABLE, bytesOf(CL_TRUE)},
       {CL_DEVICE_ENDIAN_LITTLE, bytesOf(CL_TRUE)},
-      {CL_DEVICE_HOST_UNIFIED_MEMORY, bytesOf(CL_TRUE)},
+      {CL_DEVICE_HOST_UNIFIED_MEMORY, bytesOf<cl_bool>(!IsGPU)},
       {CL_DEVICE_ADDRESS_BITS, bytesOf(64)},
       {CL_DEVICE_MEM_BASE_ADDR_ALIGN, bytesOf(1024)},
       {CL_DEVICE_MAX_COMPUTE_UNITS, bytesOf(3)},
@@ -181,7 +184,7 @@ void addDeviceCalls() {
   Calls.clGetCommandQueueInfo = Describe;
   Calls.clGetDeviceIDs = [](auto, cl_device_type Type, auto, auto List,
                             auto Count) {
-    return Type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT)
+    return Type & (OwnType | CL_DEVICE_TYPE_DEFAULT)
                ? listOne(Device, List, Count)
                : CL_DEVICE_NOT_FOUND;
   };

@@ -1,7 +1,7 @@
 //===- Helpers.h - The definitions that kernels use -------------*- C++ -*-===//
 
-#ifndef ACCC_CODEGEN_HELPERS_H
-#define ACCC_CODEGEN_HELPERS_H
+#ifndef ACCC_CODEGEN_OPENCL_HELPERS_H
+#define ACCC_CODEGEN_OPENCL_HELPERS_H
 
 #include "IR/Expr.h"
 
@@ -57,4 +57,4 @@ std::string openclType(ir::Type Ty);
 
 } // namespace accc::codegen
 
-#endif // ACCC_CODEGEN_HELPERS_H
+#endif // ACCC_CODEGEN_OPENCL_HELPERS_H

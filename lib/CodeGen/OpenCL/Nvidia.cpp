@@ -1,6 +1,6 @@
 //===- Nvidia.cpp - What only NVIDIA's GPUs can do ------------------------===//
 
-#include "CodeGen/Nvidia.h"
+#include "CodeGen/OpenCL/Nvidia.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

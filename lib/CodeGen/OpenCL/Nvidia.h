@@ -1,7 +1,7 @@
 //===- Nvidia.h - What only NVIDIA's GPUs can do ----------------*- C++ -*-===//
 
-#ifndef ACCC_CODEGEN_NVIDIA_H
-#define ACCC_CODEGEN_NVIDIA_H
+#ifndef ACCC_CODEGEN_OPENCL_NVIDIA_H
+#define ACCC_CODEGEN_OPENCL_NVIDIA_H
 
 #include "IR/Expr.h"
 
@@ -18,4 +18,4 @@ std::string atomicAddOf(ir::Type Ty);
 
 } // namespace accc::codegen
 
-#endif // ACCC_CODEGEN_NVIDIA_H
+#endif // ACCC_CODEGEN_OPENCL_NVIDIA_H

@@ -1,7 +1,7 @@
 //===- Checks.h - The macros of checked kernels -----------------*- C++ -*-===//
 
-#ifndef ACCC_CODEGEN_CHECKS_H
-#define ACCC_CODEGEN_CHECKS_H
+#ifndef ACCC_CODEGEN_OPENCL_CHECKS_H
+#define ACCC_CODEGEN_OPENCL_CHECKS_H
 
 #include <string>
 
@@ -10,9 +10,6 @@ namespace accc::codegen {
 /// What Schedule/Checks.h asks for, with and without -DACCC_CHECKED.
 std::string checkMacros();
 
-/// The bit that a miss of the launcher's array number \p Index sets.
-unsigned missBit(unsigned Index);
-
 } // namespace accc::codegen
 
-#endif // ACCC_CODEGEN_CHECKS_H
+#endif // ACCC_CODEGEN_OPENCL_CHECKS_H

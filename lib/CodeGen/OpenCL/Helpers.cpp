@@ -1,10 +1,11 @@
 //===- Helpers.cpp - The definitions that kernels use ---------------------===//
 
-#include "CodeGen/Helpers.h"
+#include "CodeGen/OpenCL/Helpers.h"
 
-#include "CodeGen/Checks.h"
-#include "CodeGen/Nvidia.h"
-#include "CodeGen/Printer.h"
+#include "CodeGen/OpenCL/Checks.h"
+#include "CodeGen/OpenCL/Nvidia.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace accc::ir;
 using llvm::formatv;
@@ -58,7 +59,9 @@ static std::string textOf(Helper Wanted) {
 #endif
 )";
   case Helper::MinMax:
-    return MinMaxMacros;
+    return R"(#define ACCC_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define ACCC_MAX(a, b) ((a) < (b) ? (b) : (a))
+)";
   case Helper::WarpBarrier:
     return R"(#ifdef ACCC_NVIDIA
 #define ACCC_WARP_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")

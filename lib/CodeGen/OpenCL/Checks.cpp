@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CodeGen/Checks.h"
+#include "CodeGen/OpenCL/Checks.h"
 
 #include "accc_runtime.h"
 
@@ -110,10 +110,6 @@ std::string checkMacros() {
                              {"SINK_OFFSET", ACCC_MISS_SINK_OFFSET}})
     Text += llvm::formatv("#define ACCC_MISS_{0} {1}\n", Name, int{Value});
   return Text + Checked + "#else\n" + Unchecked + "#endif\n";
-}
-
-unsigned missBit(unsigned Index) {
-  return ACCC_MISS_ARRAY << std::min<unsigned>(Index, ACCC_MISS_ARRAYS);
 }
 
 } // namespace accc::codegen

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CodeGen/KernelPrinter.h"
+#include "CodeGen/OpenCL/OpenCLPrinter.h"
 
 #include "IR/Build.h"
 
@@ -14,15 +14,7 @@ using llvm::formatv;
 
 namespace accc::codegen {
 
-/// \p E without conversions that only change its sign.
-static ExprRef sameBits(ExprRef E) {
-  while (E->Kind == Op::Cast && !isFloat(E->Ty) && !isFloat(E->Ops[0]->Ty) &&
-         sizeOf(E->Ty) == sizeOf(E->Ops[0]->Ty))
-    E = E->Ops[0];
-  return E;
-}
-
-bool KernelPrinter::nativeAtomic(const Atomic &Update,
+bool OpenCLPrinter::nativeAtomic(const Atomic &Update,
                                  const std::string &Address) {
   struct Row {
     Op Kind;
@@ -36,18 +28,11 @@ bool KernelPrinter::nativeAtomic(const Atomic &Update,
       {Op::BitAnd, "and", false}, {Op::BitOr, "or", false},
       {Op::BitXor, "xor", false}};
   Type Ty = Update.Place->Ty;
-  ExprRef Value = sameBits(Update.Value);
-  const Row *R = llvm::find_if(
-      Rows, [&](const Row &Other) { return Other.Kind == Value->Kind; });
-  if (R == std::end(Rows) || sizeOf(Ty) < 4 ||
-      ((R->Kind == Op::Min || R->Kind == Op::Max) && Value->Ty != Ty))
+  std::optional<SimpleUpdate> Simple = asSimpleUpdate(Update);
+  if (!Simple || sizeOf(Ty) < 4)
     return false;
-  bool OldFirst = asVar(sameBits(Value->Ops[0])) == Update.Old;
-  ExprRef Other = cast(Ty, Value->Ops[OldFirst]);
-  if (asVar(sameBits(Value->Ops[!OldFirst])) != Update.Old ||
-      mentions(Other, Update.Old) || (R->Kind == Op::Sub && !OldFirst))
-    return false;
-
+  const Row *R = std::ranges::find(Rows, Simple->Kind, &Row::Kind);
+  ExprRef Other = Simple->Operand;
   std::string Function =
       (sizeOf(Ty) == 8 ? "atom_" : "atomic_") + std::string(R->Name);
   if (isFloat(Ty)) {
@@ -63,11 +48,11 @@ bool KernelPrinter::nativeAtomic(const Atomic &Update,
   return true;
 }
 
-void KernelPrinter::compareAndSwap(const Atomic &Update,
+void OpenCLPrinter::compareAndSwap(const Atomic &Update,
                                    const std::string &Address) {
   Type Ty = Update.Place->Ty;
   unsigned Size = sizeOf(Ty);
-  std::string Space = spaceOf(Update.Place->Memory),
+  std::string Space = qualifiersOf(Update.Place->Memory),
               Bits = Size == 8 ? "ulong" : "uint";
   std::string Start = Address, Old = "as_" + typeName(Ty) + "(accc_expected)";
   std::string New = formatv("as_{0}(({1}){2})", Bits, typeName(Ty),
@@ -98,19 +83,15 @@ void KernelPrinter::compareAndSwap(const Atomic &Update,
   });
 }
 
-void KernelPrinter::atomic(const Atomic &Update) {
-  std::string Space = spaceOf(Update.Place->Memory);
+void OpenCLPrinter::atomic(const Atomic &Update, const std::string &Address) {
   if (sizeOf(Update.Place->Ty) == 8)
     Helpers.require(Helper::WideAtomics);
-  std::string Address = "&" + expr(Update.Place, Prefix);
-  if (Space.empty() || !Update.Value) {
-    line("{0} = *(volatile {1}{2} *){3};", nameOf(Update.Old), Space,
-         typeName(Update.Place->Ty), Address);
-    if (Update.Value)
-      line("{0} = {1};", expr(Update.Place), expr(Update.Value));
-  } else if (!nativeAtomic(Update, Address)) {
+  if (!Update.Value)
+    line("{0} = *(volatile {1}{2} *){3};", nameOf(Update.Old),
+         qualifiersOf(Update.Place->Memory), typeName(Update.Place->Ty),
+         Address);
+  else if (!nativeAtomic(Update, Address))
     compareAndSwap(Update, Address);
-  }
 }
 
 } // namespace accc::codegen

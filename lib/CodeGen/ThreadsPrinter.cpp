@@ -1,0 +1,195 @@
+//===- ThreadsPrinter.cpp - A kernel as C, for the threads ----------------===//
+//
+// The body is one inline function, which runs one work-item. An entry point for
+// each instruction set unpacks the arguments and calls it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "CodeGen/ThreadsPrinter.h"
+
+#include "CodeGen/KernelPrinter.h"
+#include "CodeGen/Spellings.h"
+#include "IR/Build.h"
+#include "IR/Intrinsics.h"
+#include "IR/Print.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace accc::ir;
+using namespace accc::schedule;
+using llvm::formatv;
+
+namespace accc::codegen {
+
+namespace {
+
+class ThreadsPrinter : public KernelPrinter {
+public:
+  ThreadsPrinter(const Plan &P, const Kernel &K)
+      : KernelPrinter(K, P.MayOverlap), P(P) {
+    // C89 declares nothing in a loop's head.
+    forEachStmt(K.Stmts, [&](const Stmt &S) {
+      if (S.is<For>())
+        TopVars.insert(varSetBy(S));
+    });
+  }
+
+  TaskText print(const std::string &Name) {
+    listParameters();
+    const char *Rounding = P.FuseMultiplyAdd ? "ACCC_FUSED" : "ACCC_UNFUSED";
+    braces(formatv("ACCC_TASK({0}, {1})({2})", Name, Rounding,
+                   llvm::join(Parameters, ", ")),
+           [&] {
+             if (!P.FuseMultiplyAdd)
+               line("ACCC_ROUND_EACH_STEP");
+             if (anyCall(K.Stmts, trait::AsksDevice))
+               line("accc_region *region = 0;");
+             body();
+           });
+    const char *Kind = HasVectors ? "ACCC_WIDE" : "ACCC_USUAL";
+    line("{0}_ENTRIES({1}, {2}, ({3}))", Kind, Name, Rounding,
+         llvm::join(Arguments, ", "));
+    return {Out, formatv("{{{0}_TABLE({1}), {2}}", Kind, Name, stackBytes())};
+  }
+
+private:
+  /// In the order in which the runtime packs the launcher's accc_args.
+  void listParameters() {
+    unsigned Next = 0;
+    auto Add = [&](const std::string &Type, const std::string &Name) {
+      Parameters.push_back(Type + " " + Name);
+      Arguments.push_back(formatv("ACCC_ARGUMENT({0}, {1})", Type, Next++));
+    };
+    for (const Array *Memory : K.Arrays)
+      Add(pointerTo(Memory),
+          (P.MayOverlap && Memory->Kind != Storage::Scratch ? ""
+                                                            : "__restrict ") +
+              nameOf(Memory));
+    for (const Var *V : K.Scalars)
+      Add(typeName(V->Ty), nameOf(V));
+    for (const Array *Memory : K.Checked.keys())
+      for (const char *Bound :
+           {"read_begin", "read_end", "write_begin", "write_end"})
+        Add("accc_int", formatv("accc_{0}_{1}", Bound, nameOf(Memory)));
+    if (K.Checks)
+      Add("char *", "accc_misses");
+  }
+
+  int64_t stackBytes() const {
+    int64_t Bytes = 0;
+    for (const Array *Memory : arraysUsed(K.Stmts))
+      if (!isParameter(Memory) && !isEmbedded(Memory))
+        Bytes += *asInt(Memory->Bytes);
+    return Bytes;
+  }
+
+  /// Debuggers and profilers then show the user's lines.
+  void startLine() override {
+    if (Where.Line == 0)
+      return;
+    Out += formatv("#line {0}", Where.Line);
+    if (std::exchange(File, Where.File) != Where.File)
+      Out += " " + quoted(File);
+    Out += '\n';
+  }
+
+  std::string vectorName(Type Ty, unsigned Lanes) const override {
+    return formatv("ACCC_VECTOR({0}, {1})", typeName(Ty), Lanes);
+  }
+
+  std::string aliasName(Type Ty, Aliasing) override {
+    return "accc_any_" + toString(Ty).str();
+  }
+
+  std::string qualifiersOf(const Array *Memory) const override {
+    bool IsFixed = isParameter(Memory) ? !Written.contains(Memory)
+                                       : Memory->Kind == Storage::Constant;
+    return IsFixed ? "const " : "";
+  }
+
+  std::string qualifiersOfTable() const override { return "const "; }
+
+  void declareConstant(const Array *Memory) override {
+    bytes("static const unsigned char " + nameOf(Memory) + "[]",
+          Memory->Contents);
+  }
+
+  Text call(const Use &Call) override {
+    HasVectors |= has(Call.Callee, trait::MovesLanes);
+    return spell(spellingOf(Call.Callee).C, Call);
+  }
+
+  /// C has operators for vectors, but no choices and no functions.
+  Text text(const ExprRef &E) override {
+    bool IsMath = has(E->Callee, trait::Math);
+    bool Chooses = llvm::is_contained({Op::Select, Op::Min, Op::Max}, E->Kind);
+    unsigned Lanes = IsMath || Chooses ? lanesOf(E) : 1;
+    if (Lanes == 1)
+      return Printer::text(E);
+    if (IsMath)
+      return laneByLane(E, Lanes);
+    return {formatv("ACCC_VECTOR_{0}({1}, {2}, {3}, {4})",
+                    E->Kind == Op::Select ? "SELECT"
+                    : E->Kind == Op::Min  ? "MIN"
+                                          : "MAX",
+                    typeName(E->Ty),
+                    typeName(sizeOf(E->Ty) == 8 ? Type::I64 : Type::I32), Lanes,
+                    arguments(E->Ops))};
+  }
+
+  Text laneByLane(const ExprRef &Call, unsigned Lanes) {
+    std::string Vectors = arguments(Call->Ops);
+    llvm::SaveAndRestore OneLane(SpellsLane, true);
+    return {formatv("ACCC_EACH_LANE({0}, {1}, {2}, {3})", typeName(Call->Ty),
+                    Lanes, call(*Call).Code, Vectors)};
+  }
+
+  std::string operand(char Letter, const Use &Call, size_t Index) override {
+    return SpellsLane ? formatv("ACCC_LANE({0})", Index).str()
+                      : KernelPrinter::operand(Letter, Call, Index);
+  }
+
+  void atomic(const Atomic &Update, const std::string &Address) override {
+    static constexpr std::pair<Op, const char *> Functions[] = {
+        {Op::Add, "add"},
+        {Op::Sub, "sub"},
+        {Op::BitAnd, "and"},
+        {Op::BitOr, "or"},
+        {Op::BitXor, "xor"}};
+    Type Ty = Update.Place->Ty;
+    const std::string &Old = nameOf(Update.Old);
+    if (!Update.Value)
+      return line("ACCC_ATOMIC_READ({0}, {1}, {2});", typeName(Ty), Old,
+                  Address);
+    if (std::optional<SimpleUpdate> Simple = asSimpleUpdate(Update))
+      for (auto [Kind, Name] : Functions)
+        if (Kind == Simple->Kind && !isFloat(Ty) && Ty != Type::Bool)
+          return line("{0} = __atomic_fetch_{1}({2}, {3}, __ATOMIC_RELAXED);",
+                      Old, Name, Address, expr(Simple->Operand));
+    line("ACCC_ATOMIC_UPDATE({0}, {1}, {2}, {3});", typeName(Ty), Old, Address,
+         expr(Update.Value));
+  }
+
+  std::string beforeLoop(const Stmt &S) override {
+    if (const LoopHints &Hints = S.as<For>()->Hints; Hints.Lanes)
+      line(Hints.Unroll == 1 ? "ACCC_ONE_VECTOR" : "ACCC_VECTOR_SUM");
+    return "";
+  }
+
+  const Plan &P;
+  std::vector<std::string> Parameters = {"accc_int accc_item", "int accc_wide"},
+                           Arguments = {"accc_item", "accc_wide"};
+  /// That of the last #line.
+  std::string File;
+  bool HasVectors = false;
+  bool SpellsLane = false;
+};
+
+} // namespace
+
+TaskText printTask(const Plan &P, const Kernel &K, const std::string &Name) {
+  return ThreadsPrinter(P, K).print(Name);
+}
+
+} // namespace accc::codegen

@@ -1,0 +1,140 @@
+//===- HeapBlocks.cpp - libaccc-heap: a heap that knows its blocks --------===//
+//
+// These functions take the place of the C library's, for the whole process, and
+// pass each request on to it. Operator new is built on them. The library is
+// linked last, so any other allocator of the program's comes first.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Heap/HeapBlocks.h"
+#include "Heap/BlockTable.h"
+
+#include <cstdlib>
+#include <malloc.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+using namespace accc::runtime;
+
+// The C library gives these names.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+void *__libc_malloc(size_t);
+void *__libc_calloc(size_t, size_t);
+void *__libc_realloc(void *, size_t);
+void *__libc_memalign(size_t, size_t);
+void __libc_free(void *);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace {
+
+// The C library's smallest block takes up 32 bytes.
+constinit BlockTable<std::uint16_t, 5, 10> Small;
+constinit BlockTable<std::uint32_t, 10, 15> Medium;
+constinit BlockTable<std::uint32_t, 15, 20> Large;
+constinit BlockTable<std::uint64_t, 20, 25> Larger;
+constinit BlockTable<std::uint64_t, 25, 30> Huge;
+constinit BlockTable<std::uint64_t, 30, 37> Largest;
+
+/// Calls \p Visit for the tables, smallest first, until it returns true.
+template <typename Function> bool anyTable(Function Visit) {
+  return Visit(Small) || Visit(Medium) || Visit(Large) || Visit(Larger) ||
+         Visit(Huge) || Visit(Largest);
+}
+
+void *track(void *Block, size_t Bytes) {
+  anyTable([&](auto &Table) {
+    bool Fits = Bytes <= size_t(Table.MostBytes);
+    if (Fits && Block)
+      Table.set(toAddress(Block), Int(Bytes));
+    return Fits;
+  });
+  return Block;
+}
+
+/// Returns the block's size.
+size_t forget(void *Block) {
+  Span Found;
+  anyTable([&, Start = toAddress(Block)](auto &Table) {
+    Span Near = Table.startingNear(Start, 0);
+    if (Near.empty() || Near.Begin != Start)
+      return false;
+    Found = Near;
+    Table.set(Start, 0);
+    return true;
+  });
+  return Found.size();
+}
+
+} // namespace
+
+/// `free` is the one that the process uses, which may be another allocator's.
+extern "C" [[gnu::alias("free"), gnu::visibility("hidden")]] void
+ownFree(void *) noexcept;
+
+void accc_heap_block(Int Address, Span *Block) {
+  // Blocks that are freed elsewhere would stay in the tables.
+  void (*volatile InUse)(void *) = free;
+  if (InUse != ownFree)
+    return;
+  // Most pointers lead to the start of their block.
+  if (anyTable([&](auto &Table) {
+        *Block = Table.startingNear(Address, 0);
+        return Block->contains(Address);
+      }))
+    return;
+  anyTable([&](auto &Table) {
+    *Block = Table.find(Address);
+    return !Block->empty();
+  });
+}
+
+void *malloc(size_t Bytes) noexcept {
+  return track(__libc_malloc(Bytes), Bytes);
+}
+
+void *calloc(size_t Count, size_t Bytes) noexcept {
+  return track(__libc_calloc(Count, Bytes), Count * Bytes);
+}
+
+void *realloc(void *Old, size_t Bytes) noexcept {
+  size_t OldBytes = Old ? forget(Old) : 0;
+  void *New = __libc_realloc(Old, Bytes);
+  if (!New && Bytes)
+    track(Old, OldBytes);
+  return track(New, Bytes);
+}
+
+void *memalign(size_t Alignment, size_t Bytes) noexcept {
+  return track(__libc_memalign(Alignment, Bytes), Bytes);
+}
+
+void *aligned_alloc(size_t Alignment, size_t Bytes) noexcept {
+  return track(__libc_memalign(Alignment, Bytes), Bytes);
+}
+
+int posix_memalign(void **Block, size_t Alignment, size_t Bytes) noexcept {
+  if (Alignment < sizeof(void *) || Alignment & (Alignment - 1))
+    return EINVAL;
+  void *New = track(__libc_memalign(Alignment, Bytes), Bytes);
+  if (!New)
+    return ENOMEM;
+  *Block = New;
+  return 0;
+}
+
+/// A block with a guard page in it is no longer sure to be readable.
+int mprotect(void *Pages, size_t Bytes, int Access) noexcept {
+  Span Block;
+  accc_heap_block(toAddress(Pages), &Block);
+  if (!Block.empty() && !(Access & PROT_WRITE))
+    forget(toPointer(Block.Begin));
+  return int(syscall(SYS_mprotect, Pages, Bytes, Access));
+}
+
+void free(void *Block) noexcept {
+  if (Block)
+    forget(Block);
+  __libc_free(Block);
+}

@@ -1,0 +1,125 @@
+//===- Separation.cpp - Whether arrays are apart, in place ----------------===//
+
+#include "Region/Separation.h"
+#include "Heap/HeapBlocks.h"
+#include "Support/Modules.h"
+#include "Support/Settings.h"
+
+namespace accc::runtime {
+
+/// The heap block that \p Address belongs to. A pointer that is offset from its
+/// array, as for subscripts that start at 1, may lie at the end of another.
+static Span blockOf(Int Address) {
+  Span Block = findHeapBlock(Address);
+  return Address - Block.Begin <= Block.size() / 2 ? Block : Span{};
+}
+
+bool Separation::isPromised() const {
+  return !(Run.Directive.flags & ACCC_KERNELS) &&
+         Run.hasFlag(ACCC_MAY_OVERLAP) && !isChecked() && !inspects();
+}
+
+bool Separation::inspects() const {
+  return NeedsInspector || settings().Verify ||
+         (isChecked() && Run.hasMissedBefore());
+}
+
+bool Separation::isBounded(Int Address) const {
+  return !inspects() && (!isChecked() || !blockOf(Address).empty());
+}
+
+void Separation::clipToObject(Use &Data) const {
+  auto ClipTo = [&](Span Bounds) {
+    if (Data.isUnknown() ? !Bounds.empty() : Bounds.overlaps(Data.hull()))
+      Data.clipTo(Bounds);
+  };
+  Span Stated;
+  for (const Item &Clause : Run.Clauses)
+    if (Clause.statesRange() && Clause.Base == Data.Address)
+      Stated = Stated.hull(Clause.whole());
+  ClipTo(blockOf(Data.Address));
+  // A clause that is too short would hide an overlap, unless it is checked.
+  if (Data.isUnknown() && (isChecked() || settings().Verify)) {
+    ClipTo(Stated);
+    Data.Flags |= ACCC_UNSURE;
+  }
+}
+
+std::string Separation::bound(Use &Data) {
+  auto IsUnknown = [&] {
+    return "the extent of " + quote(Data.Name) + " is unknown";
+  };
+  bool IsLikely = Data.Flags & ACCC_GUESSED;
+  if (Data.Flags & ACCC_SPECULATED && !isChecked() &&
+      (IsLikely || Data.isUnknown() ||
+       (Data.isUnsure() && !Pages.holds(Data.hull()))))
+    return "kernels would read past what the source reads of " +
+           quote(Data.Name);
+  if (IsLikely && !isChecked())
+    Data.Flags |= ACCC_UNKNOWN;
+  if (!Data.isSure())
+    clipToObject(Data);
+  if (isChecked() || settings().Verify) {
+    if (Data.isUnknown())
+      return IsUnknown();
+    if (Data.isUnsure())
+      Data.keepReadable(Pages);
+  } else if (!Data.isSure()) {
+    Span Area = ownStack().contains(Data.Address) ? ownStack()
+                                                  : findSegment(Data.Address);
+    if (!Area.empty() || Data.isUnknown())
+      Data.clipTo(Area.empty() ? AllAddresses : Area);
+    Data.Flags |= ACCC_UNSURE;
+  }
+  Data.moveFootprint();
+  return "";
+}
+
+/// Whether anything else may reach \p Scalar. The stack or the static data that
+/// stands for a range takes in variables which its pointer cannot lead to.
+bool Separation::mayBeReached(const ScalarUse &Scalar) const {
+  auto ByArray = [&](const Use &Data) {
+    return Data.isSure() ? Data.hull().overlaps(Scalar.Bytes)
+                         : Scalar.Bytes.contains(Data.Address);
+  };
+  auto ByScalar = [&](const ScalarUse &Other) {
+    return &Other != &Scalar && Other.Bytes.overlaps(Scalar.Bytes);
+  };
+  return !(Scalar.Flags & ACCC_WHOLE) ||
+         std::ranges::any_of(Placed.Uses, ByArray) ||
+         std::ranges::any_of(Run.Values.uses(), ByScalar);
+}
+
+std::string Separation::findConflict() {
+  std::vector<ScalarUse> Scalars;
+  for (const ScalarUse &Scalar : Run.Values.uses())
+    if (mayBeReached(Scalar))
+      Scalars.push_back(Scalar);
+  if (isPromised())
+    std::erase_if(Placed.Uses, [](const Use &Data) {
+      return !Data.isSure() && !(Data.Flags & ACCC_SPECULATED);
+    });
+  for (Use &Data : Placed.Uses)
+    if (std::string Fault = bound(Data); !Fault.empty())
+      return Fault;
+  return Placed.findConflict(Scalars);
+}
+
+bool Separation::test(std::span<const accc_array> Arrays) {
+  Placed.Uses = listUses(Arrays, Placed.Rows);
+  Run.advanceTo(Phase::Located);
+  bool IsSure = std::ranges::all_of(Placed.Uses, &Use::isSure);
+  std::string Conflict = findConflict();
+  if (Conflict.empty())
+    return true;
+  if (IsSure || inspects())
+    Run.decline(Conflict);
+  else if (Run.construct().IsSlowToInspect)
+    Run.declineFor(SlowInspector);
+  else
+    Run.askToRestart();
+  NeedsInspector = true;
+  return false;
+}
+
+} // namespace accc::runtime

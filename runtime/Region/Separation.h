@@ -1,0 +1,49 @@
+//===- Separation.h - Whether arrays are apart, in place --------*- C++ -*-===//
+//
+// The threads move nothing, so they need an array's extent only to know that it
+// overlaps no other. A subscript stays in the object that its pointer leads to.
+// So where a range depends on data, the heap block, the stack or the module's
+// static data stands for it, and the inspector runs only if those collide.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_RUNTIME_REGION_SEPARATION_H
+#define ACCC_RUNTIME_REGION_SEPARATION_H
+
+#include "Region/Placement.h"
+
+namespace accc::runtime {
+
+class Separation {
+public:
+  Separation(Execution &Run, Placement &Placed) : Run(Run), Placed(Placed) {}
+
+  // For the functions of the same names in accc_runtime.h.
+  bool isBounded(Int Address) const;
+  bool isAttached() const { return isPromised(); }
+  bool hasMissed() const { return !isChecked() || Run.hasMissedBefore(); }
+
+  /// Lists the uses, and tests them. If that fails without the inspector, the
+  /// launcher starts again with it. Returns whether to go on.
+  bool test(std::span<const accc_array> Arrays);
+
+private:
+  bool isChecked() const { return Run.hasFlag(ACCC_UNDOABLE); }
+  /// Whether the user's word covers accesses that only data decides.
+  bool isPromised() const;
+  bool inspects() const;
+  /// Returns why \p Data cannot be touched; empty if it can.
+  std::string bound(Use &Data);
+  void clipToObject(Use &Data) const;
+  bool mayBeReached(const ScalarUse &Scalar) const;
+  std::string findConflict();
+
+  Execution &Run;
+  Placement &Placed;
+  bool NeedsInspector = false;
+  ReadablePages Pages;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_REGION_SEPARATION_H

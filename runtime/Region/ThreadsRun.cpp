@@ -1,0 +1,118 @@
+//===- ThreadsRun.cpp - A region on the host's threads --------------------===//
+
+#include "Region/ThreadsRun.h"
+#include "Region/Bindings.h"
+#include "Region/DeviceChoice.h"
+#include "Region/Undo.h"
+#include "Support/Settings.h"
+#include "Trace/Activity.h"
+
+#include <climits>
+
+namespace accc::runtime {
+
+void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
+  if (Run.mayLeaveThreads() && dropsWrites(Run, Arrays)) {
+    Run.insistOnDevice();
+    return Run.declineFor("a clause keeps its writes from the host");
+  }
+  if (!testFloatModes(Run) || !Apart.test(Arrays))
+    return;
+  Checked.followPlan();
+  if (Run.mayLeaveThreads() && Run.construct().LastWork != workOf(Cost))
+    noteSizes(Run, workloadOf(Placed, Cost));
+  Int Copied = Checked.areOn() ? Drafts::bytesFor(Placed.Uses) : 0;
+  if (Copied > MostBackedUpOnCpu && !settings().Verify)
+    return Run.declineFor(WritesTooMuch);
+  if (!testThreads(Run, Cost, Copied))
+    return;
+  if (settings().Verify)
+    Verifier.start(Arrays);
+  Threads.emplace(Execution::weighs() ? threadsFor(Cost) : INT_MAX);
+  notifyThreads(Run.Where, Threads->size(), Run.whyThreads());
+  zeroAbsent(Run.Clauses);
+  for (Use &Data : Placed.Uses)
+    Data.At = {nullptr, Data.Address};
+  if (Checked.areOn() || Verifier.isComparing())
+    Written.emplace(*Threads).open(Placed.Uses, Verifier.isComparing(),
+                                   Placed.arraysOverlap());
+  if (Checked.areOn())
+    Misses.resize(ACCC_MISS_BUFFER_BYTES / sizeof Misses[0]);
+  bind(Arrays);
+}
+
+void ThreadsRun::bind(std::span<accc_array> Arrays) {
+  // Rows in place are reached through the program's own table.
+  for (accc_array &Array : Arrays) {
+    Array.offset =
+        Array.flags & ACCC_ROWS ? Arrays[Array.parent].address : Array.address;
+    Array.read_begin = Array.read_end = 0;
+  }
+  forEachArray(Placed.Uses, [&](std::span<const Use> Parts) {
+    accc_array &Array = Arrays[Parts.front().Array];
+    setSureReads(Array, Parts.front());
+    if (!Written)
+      return;
+    if (!Parts.front().isRow()) {
+      Array.offset = Parts.front().At.Offset;
+      return setBounds(Array, Parts.front());
+    }
+    RowTable Table = makeRowTable(Array, Parts, Checked.areOn(),
+                                  [](Place At) { return At.Offset; });
+    HostBuffer &Memory =
+        Scratch.emplace_front(nullptr, std::ssize(Table.Bytes)).second;
+    std::ranges::copy(Table.Bytes, toPointer(Memory.address()));
+    Array.offset = Memory.address() - Table.FirstSlot;
+  });
+}
+
+void ThreadsRun::scratch(accc_array &Array, Int Bytes) {
+  auto Found = std::ranges::find(Scratch, &Array,
+                                 [](auto &Entry) { return Entry.first; });
+  HostBuffer &Memory = Found == Scratch.end()
+                           ? Scratch.emplace_front(&Array, HostBuffer()).second
+                           : Found->second;
+  if (Memory.size() < std::max<Int>(Bytes, 0))
+    Memory = HostBuffer(std::max<Int>(Bytes, 0));
+  Array.offset = Memory.address();
+  Array.readable = Array.writable = {0, Bytes};
+}
+
+void ThreadsRun::launch(int Kernel, const Location &Where,
+                        const accc_grid &Grid,
+                        std::span<const accc_arg> Arguments) {
+  if (!Threads)
+    throw Fault("the launcher launched a kernel before accc_map");
+  Run.advanceTo(Phase::Launched);
+  Activity Traced(nullptr, ACCC_ASYNC_SYNC, Grid,
+                  {Where, Run.Plan.cpu.kernels[Kernel].name});
+  Threads->run(Run.Plan.tasks[Kernel], Grid.groups[0], Arguments,
+               Misses.empty() ? nullptr : Misses.data());
+  // Later kernels would work on what this one left half done.
+  if (!Misses.empty() && Misses.front())
+    Checked.noteMisses(Misses.front());
+}
+
+char *ThreadsRun::reach(const accc_array &Array, Span Offsets, bool Writes) {
+  if (Writes)
+    Run.advanceTo(Phase::Launched);
+  return Checked.mayTouch(Array, nullptr, Offsets, Writes)
+             ? toPointer(Array.offset + Offsets.Begin)
+             : nullptr;
+}
+
+void ThreadsRun::complete() {
+  if (Written)
+    Written->commit();
+  Run.Values.commit(nullptr);
+}
+
+void ThreadsRun::rollBack() {
+  if (Written)
+    Written->rollBack();
+  else if (Run.hasLaunched())
+    stop(Run.Where,
+         concat(Run.cause(), "; the host no longer has the region's input"));
+}
+
+} // namespace accc::runtime

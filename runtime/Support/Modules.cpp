@@ -1,0 +1,68 @@
+//===- Modules.cpp - The program and its shared libraries -----------------===//
+
+#include "Support/Modules.h"
+
+#include <link.h>
+#include <span>
+#include <string_view>
+
+namespace accc::runtime {
+
+template <typename Function> static bool anyModule(Function Test) {
+  return dl_iterate_phdr(
+      [](dl_phdr_info *Module, size_t, void *Self) -> int {
+        return (*static_cast<Function *>(Self))(*Module);
+      },
+      &Test);
+}
+
+static Span segmentOf(const dl_phdr_info &Module, Int Address) {
+  for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
+    if (Span Bytes =
+            Span::at(Int(Module.dlpi_addr + Each.p_vaddr), Int(Each.p_memsz));
+        Each.p_type == PT_LOAD && Each.p_flags & PF_R &&
+        Bytes.contains(Address))
+      return Bytes;
+  return {};
+}
+
+Span findSegment(Int Address) {
+  Span Found;
+  anyModule([&](const dl_phdr_info &Module) {
+    Found = segmentOf(Module, Address);
+    return !Found.empty();
+  });
+  return Found;
+}
+
+/// The names of its dynamic symbols, and of the libraries that it needs.
+static std::string_view namesOf(const dl_phdr_info &Module) {
+  Int Table = 0, Bytes = 0, Base = Int(Module.dlpi_addr);
+  for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum)) {
+    if (Each.p_type != PT_DYNAMIC)
+      continue;
+    for (auto *Entry = reinterpret_cast<const ElfW(Dyn) *>(Base + Each.p_vaddr);
+         Entry->d_tag != DT_NULL; ++Entry) {
+      if (Entry->d_tag == DT_STRTAB)
+        Table = Int(Entry->d_un.d_ptr);
+      if (Entry->d_tag == DT_STRSZ)
+        Bytes = Int(Entry->d_un.d_val);
+    }
+  }
+  // The loader has relocated it, unless the section is read-only.
+  return {toPointer(Table < Base ? Table + Base : Table), size_t(Bytes)};
+}
+
+bool importsOpenCLObjects() {
+  return anyModule([](const dl_phdr_info &Module) {
+    auto Names = [All = namesOf(Module)](std::string_view Part) {
+      return All.find(Part) != All.npos;
+    };
+    // One that holds the runtime defines those names, so its loader must tell.
+    if (!segmentOf(Module, toAddress(&importsOpenCLObjects)).empty())
+      return Names("libOpenCL.so");
+    return Names("acc_get_current_opencl_") || Names("acc_get_opencl_");
+  });
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,42 @@
+//===- Workers.h - The host's threads that share one region -----*- C++ -*-===//
+
+#ifndef ACCC_RUNTIME_THREADS_WORKERS_H
+#define ACCC_RUNTIME_THREADS_WORKERS_H
+
+#include "Support/ThreadPool.h"
+#include "accc_runtime.h"
+
+#include <span>
+
+namespace accc::runtime {
+
+/// This thread, and as many of the process's pool as leave a core to each other
+/// thread that is in a region, or in the same OpenMP team.
+class Workers {
+public:
+  /// The most members that a region could have now.
+  static int mostMembers();
+
+  explicit Workers(int Wanted);
+  Workers(const Workers &) = delete;
+  ~Workers();
+
+  int size() const { return Members; }
+
+  /// Runs each work-item of a kernel. Unless \p Misses is null, it is checked.
+  void run(const accc_task &Task, Int Items,
+           std::span<const accc_arg> Arguments, void *Misses) const;
+
+  template <typename Function>
+  void forEach(Int Count, const Function &Action) const {
+    Pool.forEach(Count, Members, Action);
+  }
+
+private:
+  ThreadPool &Pool;
+  const int Members;
+};
+
+} // namespace accc::runtime
+
+#endif // ACCC_RUNTIME_THREADS_WORKERS_H
