@@ -246,6 +246,8 @@ static ExprRef threadsWorkOf(const Nest &N, const ExprRef &Work) {
 }
 
 Cost costOfKernel(const Planner &P, const Nest &N) {
+  if (N.Band.empty() && N.TeamLoops.empty())
+    return costOfSerial(P, N.Source, N.At);
   ExprRef Points = real(1);
   Path Around = N.At.Around;
   for (const Dim &D : N.Band) {
