@@ -226,7 +226,13 @@ void columnSums(Data &d, int n) {
 void prefixSum(Data &d, int n) {
   int *out = d.IntA.data(), sum = 0;
   const int *in = d.IntB.data();
-  ONLY_ACC for (int i = 0; i < n; ++i) out[i] = sum += in[i];
+  REGION(reduction(inscan, + : sum)) for (int i = 0; i < n; ++i) {
+    sum += in[i];
+#ifdef _OPENMP
+#pragma omp scan inclusive(sum)
+#endif
+    out[i] = sum;
+  }
 }
 
 void filter(Data &d, int n) {

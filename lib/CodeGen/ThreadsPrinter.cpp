@@ -11,6 +11,7 @@
 #include "CodeGen/Spellings.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Parts.h"
 #include "IR/Print.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,8 +27,8 @@ namespace {
 
 class ThreadsPrinter : public KernelPrinter {
 public:
-  ThreadsPrinter(const Plan &P, const Kernel &K)
-      : KernelPrinter(K, P.MayOverlap), P(P) {
+  ThreadsPrinter(const Plan &P, const Kernel &K, bool MayOverlap)
+      : KernelPrinter(K, MayOverlap), P(P), MayOverlap(MayOverlap) {
     // C89 declares nothing in a loop's head.
     forEachStmt(K.Stmts, [&](const Stmt &S) {
       if (S.is<For>())
@@ -35,7 +36,7 @@ public:
     });
   }
 
-  TaskText print(const std::string &Name) {
+  TaskText print(const std::string &Name, const std::string &Apart = "0") {
     listParameters();
     const char *Rounding = P.FuseMultiplyAdd ? "ACCC_FUSED" : "ACCC_UNFUSED";
     braces(formatv("ACCC_TASK({0}, {1})({2})", Name, Rounding,
@@ -50,7 +51,8 @@ public:
     const char *Kind = HasVectors ? "ACCC_WIDE" : "ACCC_USUAL";
     line("{0}_ENTRIES({1}, {2}, ({3}))", Kind, Name, Rounding,
          llvm::join(Arguments, ", "));
-    return {Out, formatv("{{{0}_TABLE({1}), {2}}", Kind, Name, stackBytes())};
+    return {Out, formatv("{{{0}_TABLE({1}), {2}, {3}}", Kind, Name,
+                         stackBytes(), Apart)};
   }
 
 private:
@@ -63,8 +65,8 @@ private:
     };
     for (const Array *Memory : K.Arrays)
       Add(pointerTo(Memory),
-          (P.MayOverlap && Memory->Kind != Storage::Scratch ? ""
-                                                            : "__restrict ") +
+          (MayOverlap && Memory->Kind != Storage::Scratch ? ""
+                                                          : "__restrict ") +
               nameOf(Memory));
     for (const Var *V : K.Scalars)
       Add(typeName(V->Ty), nameOf(V));
@@ -178,6 +180,7 @@ private:
   }
 
   const Plan &P;
+  bool MayOverlap;
   std::vector<std::string> Parameters = {"accc_int accc_item", "int accc_wide"},
                            Arguments = {"accc_item", "accc_wide"};
   /// That of the last #line.
@@ -188,8 +191,26 @@ private:
 
 } // namespace
 
+/// Compilers cope with one store that may overlap, by a test before the loop.
+/// With more, they neither merge the stores nor move loads past them.
+static bool gainsByRestrict(const Kernel &K) {
+  int Stores = 0;
+  forEachStmt(K.Stmts, [&](const Stmt &S) {
+    const auto *Write = S.as<Store>();
+    Stores += Write && isProgramMemory(Write->Place->Memory);
+  });
+  return Stores > 1 && llvm::count_if(K.Arrays, isProgramMemory) > 1;
+}
+
 TaskText printTask(const Plan &P, const Kernel &K, const std::string &Name) {
-  return ThreadsPrinter(P, K).print(Name);
+  if (!P.MayOverlap || !gainsByRestrict(K))
+    return ThreadsPrinter(P, K, P.MayOverlap).print(Name);
+  TaskText Apart = ThreadsPrinter(P, K, false).print(Name),
+           Task = ThreadsPrinter(P, K, true)
+                      .print(Name + "_overlapping", "&" + Name + "_apart");
+  Task.Definitions += formatv("{0}static const accc_task {1}_apart = {2};\n",
+                              Apart.Definitions, Name, Apart.Row);
+  return Task;
 }
 
 } // namespace accc::codegen

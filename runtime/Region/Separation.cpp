@@ -110,6 +110,7 @@ bool Separation::test(std::span<const accc_array> Arrays) {
   Run.advanceTo(Phase::Located);
   bool IsSure = std::ranges::all_of(Placed.Uses, &Use::isSure);
   std::string Conflict = findConflict();
+  IsProved = !Placed.arraysOverlap() && (IsSure || !isPromised());
   if (Conflict.empty())
     return true;
   if (IsSure || inspects())

@@ -26,6 +26,8 @@ public:
   /// Lists the uses, and tests them. If that fails without the inspector, the
   /// launcher starts again with it. Returns whether to go on.
   bool test(std::span<const accc_array> Arrays);
+  /// Whether the test found no overlap at all, and took nothing on trust.
+  bool isProved() const { return IsProved; }
 
 private:
   bool isChecked() const { return Run.hasFlag(ACCC_UNDOABLE); }
@@ -41,6 +43,7 @@ private:
   Execution &Run;
   Placement &Placed;
   bool NeedsInspector = false;
+  bool IsProved = false;
   ReadablePages Pages;
 };
 

@@ -86,7 +86,9 @@ void ThreadsRun::launch(int Kernel, const Location &Where,
   Run.advanceTo(Phase::Launched);
   Activity Traced(nullptr, ACCC_ASYNC_SYNC, Grid,
                   {Where, Run.Plan.cpu.kernels[Kernel].name});
-  Threads->run(Run.Plan.tasks[Kernel], Grid.groups[0], Arguments,
+  const accc_task &Task = Run.Plan.tasks[Kernel];
+  Threads->run(Task.apart && Apart.isProved() ? *Task.apart : Task,
+               Grid.groups[0], Arguments,
                Misses.empty() ? nullptr : Misses.data());
   // Later kernels would work on what this one left half done.
   if (!Misses.empty() && Misses.front())

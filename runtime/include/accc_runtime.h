@@ -235,6 +235,8 @@ typedef struct accc_task {
   accc_entry *entries[3];
   /* Of its private arrays. */
   accc_int stack_bytes;
+  /* A faster one for arrays that overlap no other, or null. */
+  const struct accc_task *apart;
 } accc_task;
 
 struct accc_plan {

@@ -15,8 +15,9 @@ constexpr int64_t SmallBytes = 16 << 10;
 /// Of one copy, which is to stay in a cache, and of all those of one array.
 constexpr int64_t MostBytesEach = 2 << 20;
 constexpr double MostBytes = 64 << 20;
-/// Copies share no cache line.
 constexpr int64_t LineBytes = 128;
+/// Copies share no page, within which a core fetches ahead of what it uses.
+constexpr int64_t GapBytes = 4096;
 
 BlockBins::BlockBins(ProgramWriter &W, const Nest &N, Body &List,
                      const ExprRef &Block, const ExprRef &Blocks)
@@ -53,10 +54,9 @@ BlockBins::makeCopies(const Array *Memory, Update Step, Stmts List) {
   ExprRef Bytes = HoldsAll ? i64(Reach) : windowFor(Memory, Size);
   ExprRef Window =
       W.Host.let("window", ceilDiv(Bytes, i64(LineBytes)) * (LineBytes / Size));
-  return Copies{
-      Memory, W.scratch(Memory->Name + "_bins", Blocks * Window * Size),
-      Ty,     Step,
-      Window, HoldsAll};
+  const Array *Bins =
+      W.scratch(Memory->Name + "_bins", Blocks * (Window * Size + GapBytes));
+  return Copies{Memory, Bins, Ty, Step, Window, GapBytes / Size, HoldsAll};
 }
 
 /// In bytes. An extent that is far larger tells nothing: it may be that of a

@@ -34,10 +34,12 @@ private:
     analysis::Update Step;
     /// The elements of each, in a host variable.
     ir::ExprRef Window;
+    /// Unused elements after each.
+    int64_t Gap;
     bool HoldsAll;
 
     ir::ExprRef bin(const ir::ExprRef &Block, const ir::ExprRef &Index) const {
-      return element(All, Ty, Block * Window + Index);
+      return element(All, Ty, Block * (Window + Gap) + Index);
     }
   };
 

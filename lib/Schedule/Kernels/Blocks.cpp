@@ -58,6 +58,12 @@ static bool isInnermost(const Nest &N, const Dim &D) {
   });
 }
 
+/// Whether short blocks along \p D would have cores write the same cache lines
+/// over and over.
+static bool storesSideBySide(const Nest &N, const Dim &D) {
+  return !contains<For>(N.Point) && &D == &N.Band[storedDim(N)];
+}
+
 /// The length of a block along each of the first few dimensions. A later one is
 /// cut only if those before it are too short.
 static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
@@ -81,11 +87,11 @@ static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
   for (auto [D, Extent] : llvm::zip(N.Band, Extents.take_front(Cut))) {
     Wanted = W.Host.let("wanted", Wanted);
     ExprRef Side = maxOf(ceilDiv(Extent, Wanted), i64(1));
-    if (isInnermost(N, D))
+    if (isInnermost(N, D) || (Sides.size() + 1 < Cut && storesSideBySide(N, D)))
       Side = ceilDiv(Side, i64(MinRun)) * MinRun;
     Sides.push_back(W.Host.let("block", Side));
     // Half as many blocks as were wanted are enough.
-    Wanted = ceilDiv(Wanted, maxOf(Extent, i64(1)) * 2);
+    Wanted = ceilDiv(Wanted, maxOf(ceilDiv(Extent, Sides.back()), i64(1)) * 2);
   }
   return Sides;
 }

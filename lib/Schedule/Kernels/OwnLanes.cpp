@@ -18,10 +18,10 @@ bool needsOwnLanes(llvm::ArrayRef<Reduction> Reductions) {
   });
 }
 
-/// The iterations of \p Loop from \p First on, in \p Steps steps.
+/// The iterations of \p Loop from \p First to \p End, which fill all lanes.
 static void runInLanes(Builder &Out, const For &Loop,
                        llvm::ArrayRef<Reduction> Reductions,
-                       const ExprRef &First, const ExprRef &Steps) {
+                       const ExprRef &First, const ExprRef &End) {
   std::vector<const Array *> Lanes;
   std::vector<ExprRef> Starts;
   for (const Reduction &R : Reductions) {
@@ -43,26 +43,29 @@ static void runInLanes(Builder &Out, const For &Loop,
       Out.add(Store{Place, Identity ? Identity : use(R.Variable)});
     });
   });
-  Out.loop("step", constant(Steps->Ty, 0), Steps, [&](const ExprRef &Step) {
-    LoopHints &Hints =
-        EachLane([&](const ExprRef &Lane) {
-          EachValue(Lane, [&](const Reduction &R, const ExprRef &Place) {
-            Out.add(Assign{R.Variable, Place});
-          });
-          Body Copy = Loop.Stmts;
-          ExprRef At =
-              Out.let(Loop.Counter->Name,
-                      cast(Loop.Counter->Ty, wide(First) + Step * LaneCount) +
-                          cast(Loop.Counter->Ty, Lane));
-          substitute(Copy, {{Loop.Counter, At}});
-          Out.append(Copy);
-          EachValue(Lane, [&](const Reduction &R, const ExprRef &Place) {
-            Out.add(Store{Place, use(R.Variable)});
-          });
-        }).Hints;
-    Hints.Lanes = true;
-    Hints.Unroll = 1;
-  });
+  // A counter of another type would need a test for wrapping, and the scalar
+  // loop behind that test would keep the lanes out of registers.
+  Out.loop(
+         "base", First, End,
+         [&](const ExprRef &Base) {
+           LoopHints &Hints =
+               EachLane([&](const ExprRef &Lane) {
+                 EachValue(Lane, [&](const Reduction &R, const ExprRef &Place) {
+                   Out.add(Assign{R.Variable, Place});
+                 });
+                 Body Copy = Loop.Stmts;
+                 ExprRef At =
+                     Out.let(Loop.Counter->Name, Base + cast(Base->Ty, Lane));
+                 substitute(Copy, {{Loop.Counter, At}});
+                 Out.append(Copy);
+                 EachValue(Lane, [&](const Reduction &R, const ExprRef &Place) {
+                   Out.add(Store{Place, use(R.Variable)});
+                 });
+               }).Hints;
+           Hints.Lanes = true;
+           Hints.Unroll = 1;
+         })
+      .Step = constant(First->Ty, LaneCount);
   for (auto [R, Start] : llvm::zip(Reductions, Starts))
     Out.add(Assign{R.Variable, Start});
   EachLane([&](const ExprRef &Lane) {
@@ -86,9 +89,11 @@ void giveOwnLanes(Symbols &Names, Body &List) {
     ExprRef First = Out.let("first", Loop->Begin);
     ExprRef Steps = Out.let(
         "steps", passesBetween(wide(First), wide(Loop->End)) / LaneCount);
-    Out.when(lt(i64(0), Steps),
-             [&] { runInLanes(Out, *Loop, Scalars.Reductions, First, Steps); });
-    Loop->Begin = cast(Loop->Counter->Ty, wide(First) + Steps * LaneCount);
+    Loop->Begin =
+        Out.let("rest", cast(First->Ty, wide(First) + Steps * LaneCount));
+    Out.when(lt(i64(0), Steps), [&] {
+      runInLanes(Out, *Loop, Scalars.Reductions, First, Loop->Begin);
+    });
     Loop->Hints.Lanes = false;
     Out.append(S);
     return Out.take();
