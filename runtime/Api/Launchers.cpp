@@ -121,7 +121,8 @@ int accc_runs_gpu_program(accc_region *region) {
 int accc_on_device(accc_region *region, int type) {
   const Device *Target = region ? unwrap<Execution>(region).Target : nullptr;
   if (!Target)
-    return type == acc_device_host || type == acc_device_multicore;
+    return type == acc_device_host || type == acc_device_multicore ||
+           type == acc_device_current;
   return unsigned(type) < 32 && (Target->Info.types() >> type & 1);
 }
 

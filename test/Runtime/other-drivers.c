@@ -5,8 +5,8 @@
 // RUN: %simulated %{run} %t llvmpipe 2>&1 | FileCheck %s --check-prefix=LLVMPIPE
 // RUN: %simulated %{run} %t addresses 2>&1 | FileCheck %s --check-prefix=ADDRESSES
 // RUN: %simulated %{run} %t intel 2>&1 | FileCheck %s --check-prefix=INTEL
-// RUN: env ACC_DEVICE_TYPE=cpu ACC_NOTIFY=1 %t floats 2>&1 | FileCheck %s --check-prefix=FLOATS
-// RUN: env ACC_DEVICE_TYPE=cpu ACC_NOTIFY=1 %t rocm 2>&1 | FileCheck %s --check-prefix=ROCM
+// RUN: env ACC_DEVICE_TYPE=opencl ACC_NOTIFY=1 %t floats 2>&1 | FileCheck %s --check-prefix=FLOATS
+// RUN: env ACC_DEVICE_TYPE=opencl ACC_NOTIFY=1 %t rocm 2>&1 | FileCheck %s --check-prefix=ROCM
 
 // MESA:      launch kernel
 // MESA-NEXT: sum 64

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #ifdef _OPENACC
 #include <openacc.h>
+#define HAS_DEVICE (acc_get_device_type() != acc_device_host)
 #else
 #define acc_on_device(type) 1
+#define HAS_DEVICE 1
 #endif
 
 #define N 100000
@@ -38,11 +40,12 @@ static void steered_by_row(int **rows, int n) {
 }
 
 static void on_device(int n) {
+  int away = HAS_DEVICE;
 #pragma acc region
-  if (acc_on_device(acc_device_not_host)) {
+  if (acc_on_device(acc_device_not_host) == away) {
     for (int i = 0; i < n; i++)
       y[i] += acc_on_device(acc_device_current) +
-              (acc_on_device(acc_device_cpu) || acc_on_device(acc_device_gpu));
+              (away == (acc_on_device(acc_device_cpu) || acc_on_device(acc_device_gpu)));
     y[0] = y[5];
   }
   show(n);
