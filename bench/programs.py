@@ -2,8 +2,8 @@
 """Time whole programs under accc, with default settings, beside OpenMP.
 
 Each source is built by `accc -O2`, and by GCC with `-O3 -fopenmp` and -march.
-The two then run in turn, with an empty cache, and must print the same. A line
-`// scale: N` in a source gives its argument.
+The two then run in turn, with an empty cache, and must print the same. The words
+`scale: N` in a source's comment give its argument.
 """
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def build(source: Path, args: argparse.Namespace) -> None:
     subprocess.run([accc, "-O2", *common, f"{program}.accc"], check=True)
     subprocess.run(["gcc" if is_c else "g++", "-O3", f"-march={args.march}",
                     "-fopenmp", *common, f"{program}.openmp"], check=True)
-    scale = re.findall(r"^// scale: (\d+)", source.read_text(), re.M)
+    scale = re.findall(r"^//.*\bscale: (\d+)", source.read_text(), re.M)
     Path(f"{program}.scale").write_text(" ".join(scale))
 
 

@@ -39,7 +39,7 @@ install(FILES ../LICENSE DESTINATION share/doc/accc RENAME copyright)
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The accc project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenACC compiler for C and C++, over OpenCL")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenACC compiler for C and C++, for GPUs and multicore CPUs")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "accc turns loops under `#pragma acc` into kernels for any OpenCL device.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

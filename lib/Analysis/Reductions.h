@@ -17,6 +17,8 @@ struct Reduction {
   std::vector<const ir::Var *> Riders = {};
   /// Of iterations with equal extremes, the last sets the riders.
   bool LastWins = true;
+
+  bool rounds() const { return Variable && Step.rounds(Variable->Ty); }
 };
 
 struct LoopScalars {

@@ -16,7 +16,6 @@ protected:
 
   /// What an access may alias, beyond places of its own type.
   enum class Aliasing {
-    None,
     /// Other arrays, if they turn out to overlap.
     OfArrays,
     Any

@@ -238,6 +238,7 @@ private:
     line("cost.launches = {0};", expr(P.Launches));
     line("cost.search_work = 0;");
     line("cost.threads_work = {0};", expr(P.ThreadsWork));
+    line("cost.one_thread_work = {0};", expr(P.OneThreadWork));
     line("if (!accc_may_repay(region, &cost)) return 0;");
     list(P.Prologue);
   }

@@ -13,6 +13,7 @@
 #include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 #include "IR/Print.h"
+#include "Schedule/Loops/Lanes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -174,8 +175,9 @@ private:
   }
 
   std::string beforeLoop(const Stmt &S) override {
-    if (const LoopHints &Hints = S.as<For>()->Hints; Hints.Lanes)
-      line(Hints.Unroll == 1 ? "ACCC_ONE_VECTOR" : "ACCC_VECTOR_SUM");
+    if (const For &Loop = *S.as<For>();
+        Loop.Hints.Lanes && !callsScalarMath(Loop))
+      line(Loop.Hints.Unroll == 1 ? "ACCC_ONE_VECTOR" : "ACCC_VECTOR_SUM");
     return "";
   }
 

@@ -8,7 +8,7 @@
 namespace accc::codegen {
 
 struct TaskText {
-  /// Functions, which use the macros of accc_tasks.h.
+  /// Functions, which use the macros of accc_tasks.h and accc_host.h.
   std::string Definitions;
   /// The initializer of its accc_task.
   std::string Row;

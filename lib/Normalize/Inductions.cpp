@@ -141,6 +141,33 @@ bool isTermOf(const ExprRef &E, const Var *V) {
          llvm::any_of(E->Ops, [&](auto &Part) { return isTermOf(Part, V); });
 }
 
+/// Those that subscripts and the bounds of loops are linear in.
+static VarSet indexingVars(Stmts List) {
+  VarSet Indexing;
+  std::function<void(const ExprRef &)> AddTerms = [&](const ExprRef &E) {
+    if (E->Variable)
+      Indexing.insert(E->Variable);
+    else if (llvm::is_contained({Op::Add, Op::Sub, Op::Neg, Op::Mul, Op::Div,
+                                 Op::Shl, Op::Cast, Op::Min, Op::Max,
+                                 Op::Select},
+                                E->Kind))
+      llvm::for_each(E->Ops, AddTerms);
+  };
+  forEachNode(List, [&](const ExprRef &E) {
+    if (E->Kind == Op::Load)
+      llvm::for_each(E->Ops, AddTerms);
+  });
+  for (size_t Known = -1;
+       std::exchange(Known, Indexing.size()) != Indexing.size();)
+    forEachStmt(List, [&](const Stmt &S) {
+      if (const auto *Loop = S.as<While>())
+        llvm::for_each(Loop->Condition->Ops, AddTerms);
+      else if (S.is<For>() || Indexing.contains(varSetBy(S)))
+        llvm::for_each(exprsOf(S), AddTerms);
+    });
+  return Indexing;
+}
+
 /// The variables that \p LoopBody advances in another type, and so may wrap.
 /// One that is a term of a subscript in every iteration does not.
 static VarSet wrappingVars(Stmts LoopBody) {
@@ -299,6 +326,7 @@ bool closeInductions(Context &C) {
     append(Out, After);
     Changed |= !After.empty();
   });
+  VarSet Indexing = indexingVars(C.R.Stmts);
   expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
     Body After;
     auto *Loop = S.as<For>();
@@ -308,6 +336,10 @@ bool closeInductions(Context &C) {
     for (const auto &[V, Step] : stepsIn(Loop->Stmts)) {
       if (mentions(Step, Loop->Counter))
         continue;
+      // From a negative start, the steps may add up to more than the type
+      // holds. An index goes no such way, and must stay linear.
+      if (!Indexing.contains(V) && isSigned(V->Ty))
+        Wrapping.insert(V);
       Changes(S).relyOnPreserving(Step, C.R);
       restartEachIteration(
           C, Loop->Stmts, V,

@@ -8,7 +8,8 @@
 //   while (c) t[k++] = 0;            while (c && GOES_ON) t[INDEX(k++, 8)] = 0;
 //
 // These are macros, which do nothing unless the launch asks for a checked
-// build. It need not where all ranges turn out to be proved.
+// build. It need not where all ranges turn out to be proved. The threads
+// have them only with an error branch, and then always.
 //
 //===----------------------------------------------------------------------===//
 

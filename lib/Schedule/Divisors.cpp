@@ -52,8 +52,9 @@ bool guardDivisors(Plan &Result) {
   for (Transfer &T : Result.Transfers)
     for (ExprRef *Flag : {&T.Overwritten, &T.Gapless})
       *Flag = rewrite(*Flag, Guard);
-  for (ExprRef *Estimate : {&Result.ParallelWork, &Result.SerialWork,
-                            &Result.Launches, &Result.ThreadsWork})
+  for (ExprRef *Estimate :
+       {&Result.ParallelWork, &Result.SerialWork, &Result.Launches,
+        &Result.ThreadsWork, &Result.OneThreadWork})
     *Estimate = rewrite(*Estimate, Guard);
   return Changed;
 }

@@ -27,14 +27,11 @@ static void noteReductions(llvm::ArrayRef<Reduction> Reductions,
 
 static void noteUpdates(const Nest &N, const Location &Where,
                         std::vector<Remark> &Into) {
-  for (const auto &[Memory, Step] : N.Updates) {
-    bool Rounds = anyStmt(N.Source, [&](const Stmt &S) {
-      ExprRef Place = placeWrittenBy(S);
-      return Place && Place->Memory == Memory && Step.rounds(Place->Ty);
-    });
-    Into.push_back({Where, Rounds ? msg::AtomicUpdatesRound(Memory->Name)
-                                  : msg::AtomicUpdates(Memory->Name)});
-  }
+  ArraySet Rounded = N.roundedUpdates();
+  for (const Array *Memory : N.Updates.keys())
+    Into.push_back({Where, Rounded.contains(Memory)
+                               ? msg::AtomicUpdatesRound(Memory->Name)
+                               : msg::AtomicUpdates(Memory->Name)});
 }
 
 /// Local memory is used where reuse repays it, asked for or not.

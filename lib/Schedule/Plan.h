@@ -99,7 +99,7 @@ struct Plan {
   ir::Body Replay;
   std::vector<Transfer> Transfers;
   /// F64s, as in accc_cost.
-  ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork;
+  ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork, OneThreadWork;
   /// The same, but valid only after the prologue; null if it searches nothing.
   const ir::Var *SearchWork = nullptr;
   Program Gpu, Cpu;
@@ -115,7 +115,7 @@ struct Plan {
   bool SumsFloats = false;
   /// The host may take over after kernels have run.
   bool Undoable = false;
-  /// Its kernels use the macros of Checks.h.
+  /// Its kernels have the checks of Checks.h.
   bool HasChecks = false;
   /// The same steering inputs lead to the same accesses.
   bool Repeats = false;

@@ -15,7 +15,7 @@ void Reordering::add(const Var *Sum, const Facts &Given) {
 
 void Reordering::add(llvm::ArrayRef<Reduction> Sums, const Facts &Given) {
   for (const Reduction &Sum : Sums)
-    if (Sum.Variable && Sum.Step.rounds(Sum.Variable->Ty))
+    if (Sum.rounds())
       add(Sum.Variable, Given);
 }
 

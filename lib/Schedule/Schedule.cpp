@@ -58,6 +58,7 @@ static void beginPlan(Draft &D) {
   Result.SerialWork = D.Cut.Estimate.SerialWork;
   Result.Launches = D.Cut.Estimate.Launches;
   Result.ThreadsWork = D.Cut.Estimate.ThreadsWork;
+  Result.OneThreadWork = D.Cut.Estimate.OneThreadWork;
   for (const ir::Result &Last : D.P.R.Results)
     Result.LastValues.push_back(
         {Last.Address, substitute(use(Last.Source), D.Scalars.Places)});
@@ -73,8 +74,9 @@ static bool planTasks(Draft &D) {
   if (llvm::all_of(Nests, [](const Nest &N) { return N.Band.empty(); }))
     return false;
   D.Result.Tasks = D.Result.Cpu.Kernels;
-  D.Result.SumsFloats = llvm::any_of(
-      Nests, [](const Nest &N) { return N.sumsFloats() || N.roundsUpdates(); });
+  D.Result.SumsFloats = llvm::any_of(Nests, [](const Nest &N) {
+    return N.sumsFloats() || !N.roundedUpdates().empty();
+  });
   return true;
 }
 

@@ -56,7 +56,7 @@ struct Item {
     return (Action == ACCC_COPY || Action == ACCC_COPYOUT) && !IsPointerTable &&
            !isConstant();
   }
-  /// Whether what a device writes there stays from the host.
+  /// Whether what a device writes there never comes back to the host.
   bool dropsWrites() const { return creates() && !copiesOut(); }
   bool copiesIn() const {
     return Action == ACCC_COPY || Action == ACCC_COPYIN || IsPointerTable ||
@@ -70,7 +70,7 @@ using Items = std::vector<Item>;
 /// `update` reads its ranges.
 Items itemsOf(const accc_directive &Directive, const PresentTable *Table);
 
-/// Where the host works on them in place: carries out the `zero` modifiers.
+/// Carries out the `zero` modifiers in the host's memory, for unmapped data.
 void zeroAbsent(const Items &Clauses);
 
 } // namespace accc::runtime

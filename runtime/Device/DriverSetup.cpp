@@ -1,11 +1,10 @@
 //===- DriverSetup.cpp - Keeping drivers off the process's state ----------===//
 
 #include "Device/DriverSetup.h"
+#include "Support/Modules.h"
 
 #include <array>
-#include <link.h>
 #include <random>
-#include <span>
 
 namespace accc::runtime {
 
@@ -22,23 +21,6 @@ struct Handlers {
 Handlers &handlers() {
   static Handlers &Instance = *new Handlers;
   return Instance;
-}
-
-/// The loaded code of the program and its libraries.
-std::vector<Span> listCode() {
-  std::vector<Span> Code;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Library, size_t, void *To) {
-        for (const auto &Segment :
-             std::span(Library->dlpi_phdr, Library->dlpi_phnum))
-          if (Segment.p_type == PT_LOAD && Segment.p_flags & PF_X)
-            static_cast<std::vector<Span> *>(To)->push_back(
-                Span::at(Int(Library->dlpi_addr + Segment.p_vaddr),
-                         Int(Segment.p_memsz)));
-        return 0;
-      },
-      &Code);
-  return Code;
 }
 
 /// Sets the stack size of new threads to what \p Change makes of it. Returns

@@ -7,7 +7,7 @@ namespace accc::runtime {
 
 /// Exit handlers run in reverse, so a driver's own may run before the user's.
 /// Called after a driver may have added some, this sees to it that work is
-/// complete by then, and that later regions run on the host.
+/// complete by then, and that later regions use no device.
 void leaveDevicesAtExit();
 bool isExiting();
 

@@ -3,7 +3,7 @@
 // A driver's threads do not survive a fork, so the child can use no device. The
 // parent therefore waits for its queues, and reads what its devices hold. In
 // the child, these bytes serve as the devices' copies, and each region falls
-// back to the host.
+// back to the host or its threads.
 //
 //===----------------------------------------------------------------------===//
 

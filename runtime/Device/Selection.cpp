@@ -93,7 +93,7 @@ Device *resolve(Choice Wanted) {
   if (Devices.empty()) {
     warn({}, concat("found no OpenCL device",
                     allDevices().empty() ? "" : " of the type asked for",
-                    "; regions run on the host"));
+                    "; regions run on the host's threads"));
     return nullptr;
   }
   size_t Number = Wanted.Number % Devices.size();

@@ -1,7 +1,7 @@
 //===- Selection.h - Which device a thread uses -----------------*- C++ -*-===//
 //
-// A null device stands for the host. The drivers are loaded by the first
-// call that needs to know the devices.
+// A null device stands for the host or its threads. The drivers are loaded by
+// the first call that needs to know the devices.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +27,7 @@ bool areThreadsSelected();
 bool isDeviceLeftOpen();
 /// Whether an OpenCL CPU device is asked for, by name or for lack of a GPU.
 bool mayUseCpuDevice();
-/// From now on, it stands for a GPU that is missing.
+/// From now on, an OpenCL CPU device stands for a GPU that is missing.
 void askForOpenCL();
 /// Makes the threads the default, unless the environment names another.
 void preferThreads();

@@ -61,7 +61,8 @@ private:
 
   /// Zeros that take no memory until they are written. Null if there is no
   /// room.
-  template <typename T> static T *reserve(T *&Pointer, Int Count) {
+  template <typename T>
+  [[gnu::cold, gnu::noinline]] static T *reserve(T *&Pointer, Int Count) {
     int Errno = errno;
     void *New = mmap(nullptr, Count * sizeof(T), PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -83,7 +84,7 @@ private:
     return Found || !Makes ? Found : reserve(Pointer, Count);
   }
 
-  Entry *placeOf(Int Number, bool Makes) {
+  [[gnu::always_inline]] Entry *placeOf(Int Number, bool Makes) {
     Entry **Root = Span{0, LeafCount}.contains(Number >> LeafBits)
                        ? follow(Leaves, LeafCount, Makes)
                        : nullptr;

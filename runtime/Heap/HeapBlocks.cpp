@@ -13,6 +13,7 @@
 #include <malloc.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
 using namespace accc::runtime;
 
@@ -38,7 +39,8 @@ constinit BlockTable<std::uint64_t, 25, 30> Huge;
 constinit BlockTable<std::uint64_t, 30, 37> Largest;
 
 /// Calls \p Visit for the tables, smallest first, until it returns true.
-template <typename Function> bool anyTable(Function Visit) {
+template <typename Function>
+[[gnu::always_inline]] inline bool anyTable(Function Visit) {
   return Visit(Small) || Visit(Medium) || Visit(Large) || Visit(Larger) ||
          Visit(Huge) || Visit(Largest);
 }
@@ -67,6 +69,36 @@ size_t forget(void *Block) {
   return Found.size();
 }
 
+/// Whether the size that the C library keeps before \p Block agrees with it.
+bool matchesHeader(Span Block) {
+  constexpr Int IsMapped = 2, FlagBits = 7, MostSlack = 64;
+  Int Word = reinterpret_cast<const Int *>(toPointer(Block.Begin))[-1];
+  Int Slack = (Word & ~FlagBits) - Block.size();
+  return Slack >= 0 &&
+         Slack <= MostSlack + (Word & IsMapped ? getpagesize() : 0);
+}
+
+/// A library that is loaded with RTLD_DEEPBIND frees blocks behind our back, so
+/// an entry may be stale.
+Span findLiveBlock(Int Address) {
+  constexpr Int LeastPage = 4096;
+  Span Found;
+  // Most pointers lead to the start of their block.
+  if (Address % LeastPage >= Int(sizeof(Int)) && anyTable([&](auto &Table) {
+        Found = Table.startingNear(Address, 0);
+        return Found.Begin == Address && !Found.empty() && matchesHeader(Found);
+      }))
+    return Found;
+  Found = {};
+  bool IsInDoubt = anyTable([&](auto &Table) {
+    Span Block = Table.find(Address);
+    return !Block.empty() && !std::exchange(Found, Block).empty();
+  });
+  bool SeesHeader =
+      Found.Begin - Int(sizeof(Int)) >= alignDown(Address, LeastPage);
+  return IsInDoubt || (SeesHeader && !matchesHeader(Found)) ? Span{} : Found;
+}
+
 } // namespace
 
 /// `free` is the one that the process uses, which may be another allocator's.
@@ -78,16 +110,7 @@ void accc_heap_block(Int Address, Span *Block) {
   void (*volatile InUse)(void *) = free;
   if (InUse != ownFree)
     return;
-  // Most pointers lead to the start of their block.
-  if (anyTable([&](auto &Table) {
-        *Block = Table.startingNear(Address, 0);
-        return Block->contains(Address);
-      }))
-    return;
-  anyTable([&](auto &Table) {
-    *Block = Table.find(Address);
-    return !Block->empty();
-  });
+  *Block = findLiveBlock(Address);
 }
 
 void *malloc(size_t Bytes) noexcept {

@@ -24,7 +24,7 @@ public:
   void forget() { Steering.clear(); }
   /// Decides whether kernels check their accesses. Returns whether to go on.
   bool choose();
-  /// In place of that, on the threads.
+  /// In place of choose(), on the threads.
   void followPlan() { IsChecked = Run.hasFlag(ACCC_UNDOABLE); }
   bool areOn() const { return IsChecked; }
   /// The weakest basis of any array's range.

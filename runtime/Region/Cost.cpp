@@ -56,16 +56,17 @@ double timeOnThreads(const accc_cost &Cost, int Threads, Int CopiedBytes) {
   Threads = std::min(Threads, threadsFor(Cost));
   double Shared = Cost.threads_work + double(CopiedBytes) / BytesPerOperation;
   return Region + Cost.launches * (Threads > 1 ? Launch : Call) +
-         (Cost.serial_work + Shared / Threads) / HostRate;
+         (Cost.serial_work + Cost.one_thread_work + Shared / Threads) /
+             HostRate;
 }
 
 double timeOnHost(const Workload &Work) {
-  constexpr double ReuseGain = 2;
+  // Cores that are all at work share their caches and memory.
+  constexpr double Crowding = 2;
   double Alone = workOf(Work.Cost) / HostRate;
   if (!Work.HasThreads)
     return Alone;
-  return std::min(Alone, timeOnThreads(Work.Cost, threadLimit(), 0) /
-                             (reusesData(Work) ? ReuseGain : 1));
+  return std::min(Alone, timeOnThreads(Work.Cost, threadLimit(), 0) * Crowding);
 }
 
 double saving(const Workload &Work, const Rates &Device, bool Moves) {

@@ -1,4 +1,4 @@
-//===- DeviceChoice.cpp - Whether a device runs a region ------------------===//
+//===- DeviceChoice.cpp - Where a region runs -----------------------------===//
 
 #include "Region/DeviceChoice.h"
 #include "Device/Selection.h"
@@ -21,7 +21,7 @@ bool testWork(Execution &Run, const accc_cost &Cost) {
 }
 
 bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
-  // A sum has the same bits at any number of threads only if this does.
+  // If the choice depended on the number of threads, so would a sum's bits.
   constexpr int UsualThreads = 4;
   int Threads =
       Run.hasFlag(ACCC_SUMS_FLOATS) ? UsualThreads : Workers::mostMembers();
@@ -34,7 +34,7 @@ bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
     bool IsInspector = threadsRepay(Alone, Threads, CopiedBytes);
     if (IsInspector)
       Run.construct().IsSlowToInspect = true;
-    Run.stayOnHost();
+    Run.ruleOutDevice();
     Run.declineFor(IsInspector       ? SlowInspector
                    : isTrivial(Cost) ? TooLittleWork
                                      : "the work would not repay sharing it");
@@ -88,7 +88,7 @@ void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
     if (const char *Why = whyNoDevice(Run, Placed, Cost))
       Run.Plan.tasks && !Run.hasTriedThreads() ? Run.moveToThreads(Why)
                                                : Run.declineFor(Why);
-  // Only the footprints tell whether such a region may stay on the host.
+  // Only the footprints tell whether it writes what a clause would drop.
   if (Run.isOnThreads() && !(Run.mayLeaveThreads() && mayDropWrites(Run)))
     testThreads(Run, Cost, 0);
 }
@@ -165,35 +165,6 @@ bool chooseDevice(Execution &Run, const Placement &Placed,
   if (const char *Why = weigh(Run, Placed, Work, Run.mayChoose() && !Resident))
     Run.declineFor(Why);
   return !Run.hasStopped();
-}
-
-bool buildKernels(Execution &Run, Variant Kind) {
-  const DeviceInfo &Info = Run.Target->Info;
-  const accc_program &Wanted =
-      Run.runsGpuProgram() ? Run.Plan.gpu : Run.Plan.cpu;
-  std::string Lacking;
-  if (Run.hasFlag(ACCC_NEEDS_FP64) && !Info.HasFp64)
-    Lacking = "double precision (fp64)";
-  else if (Run.hasFlag(ACCC_NEEDS_ATOMICS64) && !Info.HasAtomics64)
-    Lacking = "64-bit atomics";
-  else if (!Info.fits(Wanted.group_size, Wanted.local_bytes))
-    Lacking = concat("work-groups of ", Wanted.group_size, " with ",
-                     Wanted.local_bytes, " bytes of local memory");
-  if (!Lacking.empty()) {
-    warn({}, concat(Info.Name, " lacks ", Lacking,
-                    "; regions that need it run on the host"));
-    Run.decline(concat("the device lacks ", Lacking));
-    return false;
-  }
-  Program &Built = Run.programOn(*Run.Target, Kind);
-  if (!Built.failure().empty())
-    throw Fault(Built.failure());
-  if (!Built.HasRun && !Run.Target->driver().canLoadKernels()) {
-    Run.declineFor("a library is being loaded or unloaded");
-    return false;
-  }
-  Run.Kernels = &Built;
-  return true;
 }
 
 } // namespace accc::runtime

@@ -1,4 +1,4 @@
-//===- DeviceChoice.h - Whether a device runs a region ----------*- C++ -*-===//
+//===- DeviceChoice.h - Where a region runs ---------------------*- C++ -*-===//
 
 #ifndef ACCC_RUNTIME_REGION_DEVICECHOICE_H
 #define ACCC_RUNTIME_REGION_DEVICECHOICE_H
@@ -12,7 +12,7 @@ constexpr const char *NoDevice = "there is no device";
 /// Before a costly search for footprints; as accc_may_repay.
 void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost);
 Workload workloadOf(const Placement &Placed, const accc_cost &Cost);
-/// Keeps them for the construct's next run.
+/// Keeps the sizes of \p Work for the construct's next run.
 void noteSizes(const Execution &Run, const Workload &Work);
 /// Finds a device. Returns why it is not to run the region, or null. Unless
 /// \p MayStay, the work is no reason.
@@ -28,7 +28,6 @@ bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes);
 bool testFloatModes(Execution &Run);
 bool chooseDevice(Execution &Run, const Placement &Placed,
                   std::span<const accc_array> Arrays, const accc_cost &Cost);
-bool buildKernels(Execution &Run, Variant Kind);
 
 } // namespace accc::runtime
 

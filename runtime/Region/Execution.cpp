@@ -43,10 +43,15 @@ void Execution::askToRestart() {
 }
 
 bool Execution::restart() {
-  if (Reached == Outcome::Declined && mayLeaveThreads() && !hasLaunched())
+  if (Reached == Outcome::Declined && mayLeaveThreads() && !hasLaunched()) {
     Threads = ThreadsAre::Refused;
-  else if (Reached != Outcome::Restarting)
+    WhyNotThreads = Cause;
+  } else if (Reached != Outcome::Restarting) {
+    // That no device was started either says less.
+    if (Reached == Outcome::Declined && !Target && !WhyNotThreads.empty())
+      Cause = WhyNotThreads.c_str();
     return false;
+  }
   Reached = Outcome::Running;
   Cause = nullptr;
   Progress = Phase::Reading;

@@ -22,7 +22,7 @@ enum class Phase {
   Launched
 };
 
-/// Whether the device goes on. After any but the first, the launcher's calls do
+/// Whether the kernels go on. After any but the first, the launcher's calls do
 /// nothing.
 enum class Outcome {
   Running,
@@ -59,7 +59,7 @@ public:
   void declineInstead(const char *Why);
   void askToRestart();
   /// Returns whether the launcher is to run again: as it asked to, or for a
-  /// device.
+  /// device, after the threads have refused.
   bool restart();
 
   /// Runs \p Step unless the region has stopped; a fault in it stops the
@@ -101,7 +101,7 @@ public:
   void moveToThreads(const char *Why);
   /// Whether a device may still run what the threads cannot.
   bool mayLeaveThreads() const { return Threads == ThreadsAre::Chosen; }
-  void stayOnHost() { Threads = ThreadsAre::Running; }
+  void ruleOutDevice() { Threads = ThreadsAre::Running; }
 
   /// Locks \p Chosen, and finds the clauses' data on it.
   void adopt(Device &Chosen);
@@ -137,10 +137,13 @@ public:
   Program *Kernels = nullptr;
 
 private:
+  /// A device may still take over from Chosen, but not from Running. Refused
+  /// threads have given way to one.
   enum class ThreadsAre { Untried, Chosen, Running, Refused };
 
   ThreadsAre Threads = ThreadsAre::Untried;
   const char *WhyThreads = nullptr;
+  std::string WhyNotThreads;
   bool NeedsDevice = false;
   Phase Progress = Phase::Reading;
   Outcome Reached = Outcome::Running;

@@ -127,8 +127,7 @@ bool findBounds(Use &Data, const Surroundings &Around) {
     return true;
   // A pointer that is offset from its array may point into another block.
   if (Span Allocation = findManagedBlock(Data.Address);
-      Data.isUnknown() ? !Allocation.empty()
-                       : Allocation.overlaps(Data.hull())) {
+      Data.meets(Allocation)) {
     Data.clipTo(Allocation);
     Data.moveFootprint();
   }

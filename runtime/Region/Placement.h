@@ -31,7 +31,7 @@ public:
   // The steps of accc_map, in order. Each test returns whether to go on.
   bool locateAll(std::span<const accc_array> Arrays);
   bool testOverlap();
-  /// What that rests on: why kernels cannot run, or nothing.
+  /// The same test, with these scalars. Returns why it fails, or nothing.
   std::string findConflict(std::span<const ScalarUse> Scalars);
   /// Maps the clauses' data, if copies for this region alone would not do.
   void enterClausesIfNeeded(std::span<const accc_array> Arrays);

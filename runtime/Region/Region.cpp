@@ -13,6 +13,35 @@
 
 namespace accc::runtime {
 
+static bool buildKernels(Execution &Run, Variant Kind) {
+  const DeviceInfo &Info = Run.Target->Info;
+  const accc_program &Wanted =
+      Run.runsGpuProgram() ? Run.Plan.gpu : Run.Plan.cpu;
+  std::string Lacking;
+  if (Run.hasFlag(ACCC_NEEDS_FP64) && !Info.HasFp64)
+    Lacking = "double precision (fp64)";
+  else if (Run.hasFlag(ACCC_NEEDS_ATOMICS64) && !Info.HasAtomics64)
+    Lacking = "64-bit atomics";
+  else if (!Info.fits(Wanted.group_size, Wanted.local_bytes))
+    Lacking = concat("work-groups of ", Wanted.group_size, " with ",
+                     Wanted.local_bytes, " bytes of local memory");
+  if (!Lacking.empty()) {
+    warn({}, concat(Info.Name, " lacks ", Lacking,
+                    "; regions that need it run on the host"));
+    Run.decline(concat("the device lacks ", Lacking));
+    return false;
+  }
+  Program &Built = Run.programOn(*Run.Target, Kind);
+  if (!Built.failure().empty())
+    throw Fault(Built.failure());
+  if (!Built.HasRun && !Run.Target->driver().canLoadKernels()) {
+    Run.declineFor("a library is being loaded or unloaded");
+    return false;
+  }
+  Run.Kernels = &Built;
+  return true;
+}
+
 Region::Region(const accc_directive &Directive, const accc_plan &Plan,
                const Location &Where, int Async, Device *Target,
                FloatModes Modes)
@@ -126,10 +155,10 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
     return;
   Location Loop = Run.Where;
   Loop.Line = Line;
+  if (Run.isOnThreads() ? !OnThreads.isMapped() : !Run.Kernels)
+    throw Fault("the launcher launched a kernel before accc_map");
   if (Run.isOnThreads())
     return OnThreads.launch(Kernel, Loop, Grid, Arguments);
-  if (!Run.Kernels)
-    throw Fault("the launcher launched a kernel before accc_map");
   // Drivers write a kernel's output past the C library's buffer.
   if (Run.Kernels->prints())
     std::fflush(stdout);

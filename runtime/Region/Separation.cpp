@@ -30,7 +30,7 @@ bool Separation::isBounded(Int Address) const {
 
 void Separation::clipToObject(Use &Data) const {
   auto ClipTo = [&](Span Bounds) {
-    if (Data.isUnknown() ? !Bounds.empty() : Bounds.overlaps(Data.hull()))
+    if (Data.meets(Bounds))
       Data.clipTo(Bounds);
   };
   Span Stated;
@@ -110,7 +110,10 @@ bool Separation::test(std::span<const accc_array> Arrays) {
   Run.advanceTo(Phase::Located);
   bool IsSure = std::ranges::all_of(Placed.Uses, &Use::isSure);
   std::string Conflict = findConflict();
-  IsProved = !Placed.arraysOverlap() && (IsSure || !isPromised());
+  auto IsRows = [](const accc_array &Array) { return Array.flags & ACCC_ROWS; };
+  bool Trusts =
+      isPromised() && (!IsSure || std::ranges::any_of(Arrays, IsRows));
+  IsProved = !Placed.arraysOverlap() && !Trusts;
   if (Conflict.empty())
     return true;
   if (IsSure || inspects())

@@ -81,8 +81,6 @@ void ThreadsRun::scratch(accc_array &Array, Int Bytes) {
 void ThreadsRun::launch(int Kernel, const Location &Where,
                         const accc_grid &Grid,
                         std::span<const accc_arg> Arguments) {
-  if (!Threads)
-    throw Fault("the launcher launched a kernel before accc_map");
   Run.advanceTo(Phase::Launched);
   Activity Traced(nullptr, ACCC_ASYNC_SYNC, Grid,
                   {Where, Run.Plan.cpu.kernels[Kernel].name});
@@ -113,8 +111,7 @@ void ThreadsRun::rollBack() {
   if (Written)
     Written->rollBack();
   else if (Run.hasLaunched())
-    stop(Run.Where,
-         concat(Run.cause(), "; the host no longer has the region's input"));
+    stop(Run.Where, concat(Run.cause(), InputIsLost));
 }
 
 } // namespace accc::runtime

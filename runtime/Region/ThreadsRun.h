@@ -38,6 +38,7 @@ public:
   void rollBack();
 
   Separation Apart;
+  bool isMapped() const { return Threads.has_value(); }
 
 private:
   void bind(std::span<accc_array> Arrays);

@@ -12,10 +12,12 @@
 
 namespace accc::runtime {
 
-/// A CPU's backups take the host's memory, so they have a limit.
+/// Backups for a CPU device or the threads take the host's memory.
 constexpr Int MostBackedUpOnCpu = 128 * MiB;
 constexpr const char *WritesTooMuch =
     "it has an error branch, and writes too much to keep a copy of its input";
+constexpr const char *InputIsLost =
+    "; the host no longer has the region's input";
 
 /// A copy on the device of bytes that kernels may write.
 struct Backup {

@@ -65,6 +65,10 @@ struct Use : ArrayAccess {
   Int elementBytes(Int Bytes = 8) const;
   /// Cuts the ranges to \p Bounds, after which they are sure.
   void clipTo(Span Bounds);
+  /// Whether the data may lie in \p Object.
+  bool meets(Span Object) const {
+    return isUnknown() ? !Object.empty() : Object.overlaps(hull());
+  }
   /// Cuts an upper bound to memory that exists.
   void keepReadable(ReadablePages &Pages);
   /// Sets what moves from the footprint alone.

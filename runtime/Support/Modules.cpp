@@ -16,12 +16,20 @@ template <typename Function> static bool anyModule(Function Test) {
       &Test);
 }
 
-static Span segmentOf(const dl_phdr_info &Module, Int Address) {
+/// Those that are loaded with \p Right, such as PF_R.
+static std::vector<Span> segmentsOf(const dl_phdr_info &Module,
+                                    unsigned Right) {
+  std::vector<Span> Segments;
   for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
-    if (Span Bytes =
-            Span::at(Int(Module.dlpi_addr + Each.p_vaddr), Int(Each.p_memsz));
-        Each.p_type == PT_LOAD && Each.p_flags & PF_R &&
-        Bytes.contains(Address))
+    if (Each.p_type == PT_LOAD && Each.p_flags & Right)
+      Segments.push_back(
+          Span::at(Int(Module.dlpi_addr + Each.p_vaddr), Int(Each.p_memsz)));
+  return Segments;
+}
+
+static Span segmentOf(const dl_phdr_info &Module, Int Address) {
+  for (Span Bytes : segmentsOf(Module, PF_R))
+    if (Bytes.contains(Address))
       return Bytes;
   return {};
 }
@@ -33,6 +41,27 @@ Span findSegment(Int Address) {
     return !Found.empty();
   });
   return Found;
+}
+
+std::vector<Span> listCode() {
+  std::vector<Span> Code;
+  anyModule([&](const dl_phdr_info &Module) {
+    for (Span Bytes : segmentsOf(Module, PF_X))
+      Code.push_back(Bytes);
+    return false;
+  });
+  return Code;
+}
+
+Int threadLocalBytes() {
+  Int Bytes = 0;
+  anyModule([&](const dl_phdr_info &Module) {
+    for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
+      if (Each.p_type == PT_TLS)
+        Bytes += Int(Each.p_memsz + Each.p_align);
+    return false;
+  });
+  return Bytes;
 }
 
 /// The names of its dynamic symbols, and of the libraries that it needs.

@@ -5,10 +5,18 @@
 
 #include "Support/Span.h"
 
+#include <vector>
+
 namespace accc::runtime {
 
 /// The readable segment of a module that holds \p Address; or an empty one.
 Span findSegment(Int Address);
+
+/// The executable segments of all modules.
+std::vector<Span> listCode();
+
+/// What the thread-local data of all modules takes in each thread.
+Int threadLocalBytes();
 
 /// Whether some module calls for OpenCL's objects, by the names that it
 /// imports.

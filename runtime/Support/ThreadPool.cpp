@@ -2,11 +2,13 @@
 
 #include "Support/ThreadPool.h"
 #include "Support/Cores.h"
+#include "Support/Modules.h"
 #include "Support/Stack.h"
 #include "Support/Threads.h"
 
 #include <climits>
 #include <linux/futex.h>
+#include <span>
 #include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
@@ -88,7 +90,7 @@ bool ThreadPool::Share::take(bool FromEnd) {
     std::uint32_t Count = std::max((End - First) / Parts, 1U);
     if (!Untaken.compare_exchange_weak(
             Seen, FromEnd ? pack(First, End - Count) : pack(First + Count, End),
-            std::memory_order_acquire, std::memory_order_relaxed))
+            std::memory_order_acq_rel, std::memory_order_relaxed))
       continue;
     noteAcquire(&Untaken);
     Int Item = FirstItem + (FromEnd ? End - Count : First);
@@ -102,12 +104,10 @@ bool ThreadPool::Share::take(bool FromEnd) {
 
 void ThreadPool::run(Job Work, Span Items, int Members) {
   for (; !Items.empty(); ++Items.Begin) {
-    if (Members > 1 && Items.size() > 1 &&
-        !IsTaken.load(std::memory_order_relaxed) &&
-        !IsTaken.exchange(true, std::memory_order_acquire)) {
+    if (Members > 1 && Items.size() > 1 && acquire()) {
       for (Span Piece : piecesOf(Items, UINT32_MAX))
         share(Work, Piece, int(std::min<Int>(Members, Piece.size())));
-      IsTaken.store(false, std::memory_order_release);
+      Owner.store(0, std::memory_order_release);
       return;
     }
     Work.Run(Work.Arguments, Items.Begin);
@@ -115,10 +115,31 @@ void ThreadPool::run(Job Work, Span Items, int Members) {
 }
 
 void ThreadPool::prepare(int Members) {
-  if (IsTaken.exchange(true))
+  if (!acquire())
     return;
   grow(Members);
-  IsTaken = false;
+  Owner = 0;
+}
+
+bool ThreadPool::acquire() {
+  pthread_t Nobody = 0;
+  return !Owner.load(std::memory_order_relaxed) &&
+         Owner.compare_exchange_strong(Nobody, pthread_self(),
+                                       std::memory_order_acquire);
+}
+
+void ThreadPool::abandon() {
+  if (Owner != pthread_self())
+    return;
+  for (Share &Each : std::span(Shares.get(), MostMembers))
+    Each.Untaken = 0;
+  for (Share &Each : std::span(Shares.get(), MostMembers)) {
+    for (Waiting Idle; Each.IsBusy;)
+      Idle.pause();
+    noteAcquire(&Each.Unfinished);
+  }
+  Running = 0;
+  Owner = 0;
 }
 
 void ThreadPool::grow(int Members) {
@@ -132,7 +153,8 @@ void ThreadPool::grow(int Members) {
   MakingHelpers Meanwhile;
   pthread_attr_t Attributes;
   pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, UsualStack);
+  // The C library takes thread-local data out of the stack.
+  pthread_attr_setstacksize(&Attributes, UsualStack + threadLocalBytes());
   pthread_attr_setdetachstate(&Attributes, PTHREAD_CREATE_DETACHED);
   // If no more can be made, those that there are do the job.
   while (CanGrow && Threads < Members) {
@@ -201,9 +223,18 @@ void ThreadPool::help(int Member, int Members) {
 void ThreadPool::serve(int Member) {
   useAllCores();
   Share &Own = Shares[Member];
+  auto Work = [&](auto Action) {
+    Own.IsBusy = true;
+    Action();
+    Own.IsBusy.store(false, std::memory_order_release);
+  };
   Waiting Idle;
   for (bool HasHelped = true;;) {
-    if (Own.take(false)) {
+    if (!Own.isEmpty()) {
+      Work([&] {
+        while (Own.take(false))
+          ;
+      });
       Idle = {};
       HasHelped = false;
       continue;
@@ -212,7 +243,7 @@ void ThreadPool::serve(int Member) {
     if (Waited > WaitBeforeHelping && !std::exchange(HasHelped, true)) {
       if (int Members = Running.load(std::memory_order_relaxed);
           Member < Members)
-        help(Member, Members);
+        Work([&] { help(Member, Members); });
       Idle = {};
     } else if (Waited > Patience && HasHelped) {
       sleep(Own);

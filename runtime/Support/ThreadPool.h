@@ -15,6 +15,7 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <pthread.h>
 
 namespace accc::runtime {
 
@@ -44,6 +45,10 @@ public:
         {0, Count}, Members);
   }
 
+  /// For a thread that is leaving its job, if it has one, by a jump: drops the
+  /// items that nobody has taken, and waits for the others.
+  void abandon();
+
   /// Starts threads ahead of the first job.
   void prepare(int Members);
 
@@ -54,6 +59,8 @@ private:
     std::atomic<std::uint64_t> Untaken = 0;
     std::atomic<std::uint32_t> Unfinished = 0;
     std::atomic<bool> IsAsleep = false;
+    /// Its thread may be running items, of any share.
+    std::atomic<bool> IsBusy = false;
     /// Valid for whoever has taken items, until it counts them as finished.
     Job Work = {};
     Int FirstItem = 0;
@@ -67,6 +74,7 @@ private:
     bool take(bool FromEnd);
   };
 
+  bool acquire();
   void grow(int Members);
   void share(Job Work, Span Items, int Members);
   void await(int Members);
@@ -81,7 +89,7 @@ private:
   alignas(128) std::atomic<int> Running = 0;
   /// The word that threads sleep on.
   std::atomic<std::uint32_t> Wakings = 0;
-  alignas(128) std::atomic<bool> IsTaken = false;
+  alignas(128) std::atomic<pthread_t> Owner = 0;
   /// With the caller. They belong to whoever has taken the pool.
   int Threads = 1;
   bool CanGrow = true;

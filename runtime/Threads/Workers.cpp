@@ -36,6 +36,12 @@ ThreadPool &sharedPool() {
                                                               : *Found;
 }
 
+/// The program goes on elsewhere, and must find no thread still writing.
+void leaveByJump(void *Pool) {
+  static_cast<ThreadPool *>(Pool)->abandon();
+  --Callers;
+}
+
 /// How many of an accc_task's entries this machine can run.
 int usableEntries() {
 #ifdef __x86_64__
@@ -88,7 +94,8 @@ int Workers::mostMembers() {
 }
 
 Workers::Workers(int Wanted)
-    : Pool(sharedPool()), Members(std::clamp(Wanted, 1, mostMembers())) {
+    : Pool(sharedPool()), Members(std::clamp(Wanted, 1, mostMembers())),
+      Guard(leaveByJump, &Pool) {
   ++Callers;
 }
 
@@ -101,8 +108,11 @@ void Workers::run(const accc_task &Task, Int Items,
   auto *Words = static_cast<Int *>(__builtin_alloca_with_align(
       4 * sizeof(Int) * Arguments.size() + LineBytes, LineBytes * CHAR_BIT));
   pack(Arguments, Misses, Words);
-  withStack(Task.stack_bytes + StackForCommands / 2,
-            [&] { Pool.run({bestEntryOf(Task), Words}, {0, Items}, Members); });
+  Int StackBytes = Task.stack_bytes + StackForCommands / 2;
+  withStack(StackBytes, [&] {
+    Pool.run({bestEntryOf(Task), Words}, {0, Items},
+             StackBytes < UsualStack ? Members : 1);
+  });
 }
 
 } // namespace accc::runtime

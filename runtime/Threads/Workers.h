@@ -3,6 +3,7 @@
 #ifndef ACCC_RUNTIME_THREADS_WORKERS_H
 #define ACCC_RUNTIME_THREADS_WORKERS_H
 
+#include "Support/JumpGuard.h"
 #include "Support/ThreadPool.h"
 #include "accc_runtime.h"
 
@@ -11,7 +12,8 @@
 namespace accc::runtime {
 
 /// This thread, and as many of the process's pool as leave a core to each other
-/// thread that is in a region, or in the same OpenMP team.
+/// thread that is in a region, or in the same OpenMP team. It must lie on the
+/// stack.
 class Workers {
 public:
   /// The most members that a region could have now.
@@ -35,6 +37,7 @@ public:
 private:
   ThreadPool &Pool;
   const int Members;
+  JumpGuard Guard;
 };
 
 } // namespace accc::runtime

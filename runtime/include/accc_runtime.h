@@ -92,7 +92,7 @@ enum accc_directive_flag {
   ACCC_WAIT_ALL = 16,
   /* `wait(devnum: ...)`: wait_device is set. */
   ACCC_WAIT_DEVICE = 32,
-  /* `kernels` or `region`: it may stay on the host to save time. */
+  /* `kernels` or `region`, and not `parallel` or `serial`. */
   ACCC_KERNELS = 64,
   /* If the host is to run the construct, it first makes private copies of its
      own values, and then calls accc_fall_back. */
@@ -125,7 +125,7 @@ typedef struct accc_scope {
 typedef struct accc_plan accc_plan;
 
 void accc_data(accc_scope *scope, const accc_directive *directive);
-/* Returns 1 if the device ran the construct, or 0 if the caller is to. */
+/* Returns 1 if kernels ran the construct, or 0 if the caller is to. */
 int accc_compute(accc_scope *scope, const accc_directive *directive,
                  const accc_plan *plan, const accc_int *captures);
 /* From now on, host code sees the device's values. `state` is not null. */
@@ -373,7 +373,8 @@ void accc_steer(accc_region *region, accc_int bits);
 int accc_has_missed(accc_region *region);
 
 /* Whether `address` is in a mapping, a clause of this construct, a device
-   allocation or a managed block, so that ACCC_UNKNOWN would do. */
+   allocation or a managed block, so that ACCC_UNKNOWN would do. On the threads:
+   whether no inspector is needed. */
 int accc_is_bounded(accc_region *region, accc_int address);
 /* Whether the pointers stored around `address` are device addresses already. */
 int accc_is_attached(accc_region *region, accc_int address);
@@ -391,11 +392,14 @@ typedef struct accc_cost {
   double launches;
   /* Operations of the host to find the footprints. */
   double search_work;
-  /* What parallel_work becomes in the CPU program. */
+  /* What parallel_work becomes in the CPU program: in kernels that threads
+     share, and in those of one work-item. */
   double threads_work;
+  double one_thread_work;
 } accc_cost;
 
-/* Before a costly search for footprints: 0 if the host is to run the region. */
+/* Before a costly search for footprints. It may move the region to the threads.
+   Returns 0 if the caller is to run it. */
 int accc_may_repay(accc_region *region, const accc_cost *cost);
 
 /* Before accc_map, so that the region may run in chunks: of the iterations of
@@ -415,8 +419,8 @@ void accc_add_window(accc_region *region, accc_array *array, accc_int stride,
 void accc_add_cells(accc_region *region, accc_array *cells, accc_int bytes);
 
 /* Tests that nothing written overlaps anything else, weighs the cost, builds
-   the kernels and moves the data. Returns 0 if the host is to run the region.
-   `arrays` is not used once the launcher has returned. */
+   a device's kernels and moves its data. Returns 0 if the caller is to run the
+   region. `arrays` is not used once the launcher has returned. */
 int accc_map(accc_region *region, accc_array *arrays, int count,
              const accc_cost *cost);
 /* Says why the host is to run the region. Returns 0. */

@@ -25,6 +25,16 @@ __attribute__((noinline)) static void scatter(int *to, const int *from, int n) {
   }
 }
 
+// Nor does any see these rows.
+__attribute__((noinline)) static void through(int **rows, int *to, int *seen, int n) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    to[i] = 1;
+    *rows[i] += 2;
+    seen[i] = to[i];
+  }
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     a[2 * i] = 3, a[2 * i + 1] = 10, order[i] = N - 1 - i;
@@ -40,4 +50,12 @@ int main(void) {
   // CHECK-NEXT: 23 46
   scatter(a, a, N);
   fprintf(stderr, "%d %d\n", a[N], a[N + 1]);
+
+  static int *rows[N];
+  for (int i = 0; i < N; i++)
+    rows[i] = a + i;
+  // CHECK: launch kernel {{.*}} device=threads
+  // CHECK-NEXT: 3 3
+  through(rows, a, b, N);
+  fprintf(stderr, "%d %d\n", a[77], b[77]);
 }

@@ -39,9 +39,12 @@ Expected<int> Compilation::run() {
         (Arg.Kind == HostArgument::Source || Arg.Kind == HostArgument::Header))
       if (Error Fault = prepare(Arg))
         return Fault;
-  if (Opts.Links && !Failed)
+  if (Opts.Links && !Failed) {
+    if (Error Fault = readLinkedFiles())
+      return Fault;
     if (Error Fault = planAtLinkTime())
       return Fault;
+  }
   std::vector<report::Suggestion> Advice = Suggestions.finish(Opts);
   if (Failed)
     return 1;
@@ -178,14 +181,18 @@ void Compilation::announce(const frontend::Unit &U,
                             Region.whyOnHost());
 }
 
-/// The plans go into one more object, which joins the link.
-Error Compilation::planAtLinkTime() {
+Error Compilation::readLinkedFiles() {
   Opts.HasRegions = !Modules.empty();
   for (const std::string &Path : listLinkedFiles(Opts)) {
     Opts.HasRegions |= link::hasRegions(Path);
     if (Error Fault = link::readModules(Path, Modules))
       return Fault;
   }
+  return Error::success();
+}
+
+/// The plans go into one more object, which joins the link.
+Error Compilation::planAtLinkTime() {
   LinkedPlans Plans = planWaitingRegions(Modules, Opts);
   append_range(Reports, Plans.Reports);
   Failed = Plans.Failed;

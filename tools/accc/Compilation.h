@@ -38,6 +38,7 @@ private:
   llvm::Error substitute(HostArgument &Source, const Translation &Result,
                          const std::string &Folder);
   llvm::Error emit(llvm::StringRef Path, const Translation &Result);
+  llvm::Error readLinkedFiles();
   llvm::Error planAtLinkTime();
   llvm::Error writeReports(std::vector<report::Suggestion> Advice) const;
   llvm::Error restoreRules() const;

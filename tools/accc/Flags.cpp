@@ -54,7 +54,7 @@ bool enableOpenMP(Options &Opts, StringRef) {
   return pass(Opts, "-fopenmp", HostArgument::HostOnly);
 }
 
-/// `-acc=multicore`. Beside a GPU, the threads are the default anyway.
+/// `-acc=multicore`. A list that also names a GPU asks for the default.
 bool readDevices(Options &Opts, StringRef Value) {
   Opts.Multicore = is_contained(split(Value, ','), "multicore") &&
                    !Value.contains("gpu") && !Value.contains("tesla") &&
@@ -273,8 +273,8 @@ std::vector<StringRef> dumpNames() {
 void printHelp(raw_ostream &Out) {
   Out << "usage: accc [flag | file]...     for C\n"
          "       accc++ [flag | file]...   for C++\n\n"
-         "Compiles OpenACC and PGI Accelerator directives to OpenCL "
-         "kernels.\n\n";
+         "Compiles OpenACC and PGI Accelerator directives for GPUs and the "
+         "host's threads.\n\n";
   for (const Flag &F : Flags) {
     if (F.Help.empty())
       continue;

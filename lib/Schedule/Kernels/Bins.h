@@ -14,8 +14,8 @@ ir::Body asAtomic(ir::Symbols &Names, const ir::ExprRef &Place,
 int64_t reachOf(Planner &P, const Nest &N, const ir::Array *Memory);
 
 /// On a GPU: turns the colliding updates of a nest into atomic ones. Each group
-/// of
-/// \p Items work-items gets a copy of a small array, and adds it in at the end.
+/// of \p Items work-items gets a copy of a small array, and adds it in at the
+/// end.
 class Bins {
 public:
   Bins(ProgramWriter &W, const Nest &N, ir::Body &List, unsigned Items);

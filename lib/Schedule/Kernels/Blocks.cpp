@@ -96,34 +96,27 @@ static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
   return Sides;
 }
 
-static void confine(Builder &Out, Body &Source, const Dim &D,
-                    const ExprRef &Block, const ExprRef &Side) {
+static void confineToBlock(Builder &Out, Body &Source, const Dim &D,
+                           const ExprRef &Block, const ExprRef &Side) {
   const std::string &Name = D.Counter->Name;
   ExprRef Start = wide(D.Begin) + Block * Side;
   ExprRef From = Out.let(Name + "_from", cast(D.Counter->Ty, Start));
-  ExprRef To = Out.let(Name + "_to",
-                       cast(D.Counter->Ty, minOf(Start + Side, wide(D.End))));
-  replaceStmts(Source, [&](Stmt &S) {
-    if (auto *Loop = S.as<For>(); Loop && D.Merged.contains(Loop->Counter)) {
-      Loop->Begin =
-          same(Loop->Begin, D.Begin) ? From : maxOf(Loop->Begin, From);
-      Loop->End = same(Loop->End, D.End) ? To : minOf(Loop->End, To);
-    }
-    return Body{std::move(S)};
-  });
+  // The last block's full length might overflow.
+  ExprRef To =
+      Out.let(Name + "_to",
+              cast(D.Counter->Ty, Start + minOf(Side, wide(D.End) - Start)));
+  confine(Source, D, From, To);
 }
 
 /// Compilers vectorize only innermost loops, which should be the long ones.
 static void unrollInside(const Nest &N, Body &Source) {
   replaceStmts(Source, [&](Stmt &S) -> Body {
     const auto *Loop = S.as<For>();
-    if (!Loop || !isShortForLanes(*Loop) || contains<For>(Loop->Stmts) ||
-        !arraysDeclared(Loop->Stmts).empty() ||
-        llvm::any_of(N.Band, [&](const Dim &D) {
+    if (Loop && llvm::any_of(N.Band, [&](const Dim &D) {
           return D.Merged.contains(Loop->Counter);
         }))
       return {std::move(S)};
-    return unrollIfShort(S);
+    return unrollIfTooShortForLanes(S);
   });
 }
 
@@ -154,7 +147,7 @@ void writeBlocks(ProgramWriter &W, const Nest &Whole, NestRemarks &Said) {
 
   for (auto [D, Block, Side] :
        llvm::zip(N.Band, splitIndex(Item, Blocks), Sides))
-    confine(Out, Source, D, Block, Side);
+    confineToBlock(Out, Source, D, Block, Side);
   Sums.start(Out, eq(Item, i64(0)));
   Sums.stamp(Source, orderIn(N.Band, Extents));
   if (!Split)

@@ -149,12 +149,7 @@ bool writeColumns(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
     return false;
   // The loop that decides is the innermost long one.
   Nest Flat = N;
-  replaceStmts(Flat.Point, [](Stmt &S) {
-    const auto *Loop = S.as<For>();
-    return Loop && isShortForLanes(*Loop) && !contains<For>(Loop->Stmts)
-               ? unrollIfShort(S)
-               : Body{std::move(S)};
-  });
+  replaceStmts(Flat.Point, unrollIfTooShortForLanes);
   ColumnWriter Writer(W, Flat);
   if (!Writer.pays())
     return false;

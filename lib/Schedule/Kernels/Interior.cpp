@@ -2,6 +2,7 @@
 
 #include "Schedule/Kernels/Interior.h"
 
+#include "Schedule/Loops/Lanes.h"
 #include "Symbolic/Polynomial.h"
 
 using namespace accc::ir;
@@ -30,6 +31,14 @@ Body unrollIfShort(Stmt &S) {
     append(Unrolled, Copy);
   }
   return Unrolled;
+}
+
+Body unrollIfTooShortForLanes(Stmt &S) {
+  const auto *Loop = S.as<For>();
+  if (!Loop || !isShortForLanes(*Loop) || contains<For>(Loop->Stmts) ||
+      !arraysDeclared(Loop->Stmts).empty())
+    return {std::move(S)};
+  return unrollIfShort(S);
 }
 
 /// The bounds of \p D as the user's tests know them; its own may be a chunk's.

@@ -26,11 +26,13 @@ Interior interiorOf(const Nest &N);
 
 /// \p N with a Source that runs the interior of each row apart from its edges,
 /// if that spares it some test. Its subscripts are then plain, and fill
-/// vectors.
+/// vectors. See Edges.cpp.
 std::optional<Nest> withInterior(ir::Symbols &Names, const Nest &N);
 
 /// The iterations of \p S one after another, if it is a short loop; else \p S.
 ir::Body unrollIfShort(ir::Stmt &S);
+/// The same, for an innermost loop that would not fill a vector.
+ir::Body unrollIfTooShortForLanes(ir::Stmt &S);
 
 } // namespace accc::schedule
 

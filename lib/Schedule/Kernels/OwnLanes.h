@@ -20,7 +20,7 @@ namespace accc::schedule {
 
 bool needsOwnLanes(llvm::ArrayRef<analysis::Reduction> Reductions);
 
-/// Does that for the loops of \p List that may fill lanes, and need it.
+/// Rewrites as above the loops of \p List that may fill lanes, and need it.
 void giveOwnLanes(ir::Symbols &Names, ir::Body &List);
 
 } // namespace accc::schedule

@@ -113,7 +113,7 @@ ExprRef ProgramWriter::computeUnits() const {
 }
 
 ExprRef ProgramWriter::coresFor(const Nest &N) {
-  if (!N.roundsByCut() && !N.roundsUpdates())
+  if (!N.roundsByCut() && N.roundedUpdates().empty())
     return Host.let("cores", computeUnits());
   // Both the blocks and their number then grow with the work.
   constexpr double WorkRootPerCore = 48, MostCores = 512;

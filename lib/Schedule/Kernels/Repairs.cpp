@@ -114,19 +114,6 @@ static ExprRef readsTheSame(ProgramWriter &W, const Redo &Again,
   return boolean(true);
 }
 
-/// Keeps the loops of \p List that \p D stands for within its chunk.
-static void confine(Body &List, const Dim &D) {
-  replaceStmts(List, [&](Stmt &S) {
-    if (auto *Loop = S.as<For>(); Loop && D.Merged.contains(Loop->Counter)) {
-      if (!same(Loop->Begin, D.Begin))
-        Loop->Begin = maxOf(Loop->Begin, D.Begin);
-      if (!same(Loop->End, D.End))
-        Loop->End = minOf(Loop->End, D.End);
-    }
-    return Body{std::move(S)};
-  });
-}
-
 Nest withRepair(ProgramWriter &W, Nest N, Target Device) {
   OrderWatch Watched = watchBand(W.P, N);
   std::optional<Redo> Again;
@@ -147,7 +134,7 @@ Nest withRepair(ProgramWriter &W, Nest N, Target Device) {
   if (Device == Target::Cpu && N.Scans.empty())
     Watched.twinSums();
   std::vector<Reduction> Doubts = Watched.open(W.Host);
-  confine(Again->Stmts, N.Band[0]);
+  confine(Again->Stmts, N.Band[0], N.Band[0].Begin, N.Band[0].End);
   Builder Out(W.P.R.Names);
   Watched.settle(Out, both(Possible, Watched.doubts(Starts)), Starts,
                  W.catchTraps(Again->Stmts));
@@ -210,11 +197,9 @@ void repairLanes(ProgramWriter &W, const Nest &N, Body &Source) {
     if (!Loop || !Loop->Hints.Lanes)
       return {std::move(S)};
     std::vector<Reduction> Sums = scalarsOf(*Loop, {}, true).Reductions;
-    // Compilers keep the order of all that does not round.
+    // Compilers keep the order of all that does not round; own lanes do not.
     if (!needsOwnLanes(Sums))
-      llvm::erase_if(Sums, [](const Reduction &R) {
-        return !R.Step.rounds(R.Variable->Ty);
-      });
+      llvm::erase_if(Sums, std::not_fn(&Reduction::rounds));
     return repaired(W, N, S, Sums);
   });
 }

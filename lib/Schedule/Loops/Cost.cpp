@@ -56,11 +56,11 @@ static ExprRef larger(const ExprRef &A, const ExprRef &B) {
 
 Cost::Cost()
     : Time(real(0)), ParallelWork(Time), SerialWork(Time), Launches(Time),
-      ThreadsWork(Time) {}
+      ThreadsWork(Time), OneThreadWork(Time) {}
 
-constexpr ExprRef Cost::*Parts[] = {&Cost::Time, &Cost::ParallelWork,
-                                    &Cost::SerialWork, &Cost::Launches,
-                                    &Cost::ThreadsWork};
+constexpr ExprRef Cost::*Parts[] = {&Cost::Time,        &Cost::ParallelWork,
+                                    &Cost::SerialWork,  &Cost::Launches,
+                                    &Cost::ThreadsWork, &Cost::OneThreadWork};
 
 Cost Cost::operator+(const Cost &Other) const {
   Cost Sum;
@@ -225,8 +225,9 @@ static ExprRef waitingWork(const Planner &P, const Nest &N, const Path &Around,
 /// What the CPU program does at a point of \p N, where the source does \p Work.
 static ExprRef threadsWorkOf(const Nest &N, const ExprRef &Work) {
   constexpr double VectorGain = 0.9, SecondPass = 1.6, SecondRead = 3.5,
-                   Checked = 1.6, AcrossRows = 2, AtomicWork = 30, SumWait = 2;
-  double Factor = VectorGain, Atomics = 0;
+                   Checked = 1.6, AcrossRows = 2, AtomicWork = 30, SumWait = 2,
+                   Tiled = 0.25;
+  double Factor = findReuse(N) ? Tiled : VectorGain, Atomics = 0;
   if (contains<Trap>(N.Point))
     Factor *= Checked;
   // A wavefront leaves the order in which the source walks memory.
@@ -238,9 +239,7 @@ static ExprRef threadsWorkOf(const Nest &N, const ExprRef &Work) {
   if (!N.Scans.empty())
     Shared = larger(times(Shared, SecondPass), plus(Shared, real(SecondRead)));
   // The source waits for each floating addition, and vector lanes do not.
-  if (llvm::any_of(N.Reductions, [](const analysis::Reduction &R) {
-        return R.Variable && R.Step.rounds(R.Variable->Ty);
-      }))
+  if (llvm::any_of(N.Reductions, std::mem_fn(&Reduction::rounds)))
     Shared = larger(plus(Shared, real(-SumWait)), times(Shared, 0.5));
   return plus(Shared, real(Atomics * AtomicWork));
 }
@@ -295,7 +294,9 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
     Result.Time = plus(Result.Time, times(times(Points, PointWork - Waiting),
                                           ArithmeticThroughput));
   Result.ParallelWork = times(Points, PointWork);
-  Result.ThreadsWork = times(Points, threadsWorkOf(N, PointWork));
+  // On a CPU, a team is one work-item.
+  (N.Band.empty() ? Result.OneThreadWork : Result.ThreadsWork) =
+      times(Points, threadsWorkOf(N, PointWork));
   // What the runtime calls serial is as slow as one work-item.
   Result.SerialWork = N.Band.empty() ? times(Depth, 1 / Latency) : PointWork;
   if (!N.Band.empty() && !N.TeamLoops.empty())

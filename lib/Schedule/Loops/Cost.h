@@ -20,7 +20,7 @@ struct Cost {
   /// Nanoseconds on a large GPU.
   ir::ExprRef Time;
   /// As in accc_cost.
-  ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork;
+  ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork, OneThreadWork;
 
   Cost operator+(const Cost &Other) const;
   Cost operator*(const ir::ExprRef &Times) const;

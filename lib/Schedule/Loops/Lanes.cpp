@@ -2,6 +2,7 @@
 
 #include "Schedule/Loops/Lanes.h"
 
+#include "IR/Intrinsics.h"
 #include "Schedule/Loops/OrderWatch.h"
 
 using namespace accc::ir;
@@ -12,6 +13,14 @@ namespace accc::schedule {
 bool isShortForLanes(const For &Loop) {
   constexpr int64_t LeastTrips = 16;
   return distance(Loop.End, Loop.Begin).value_or(LeastTrips) < LeastTrips;
+}
+
+bool callsScalarMath(const For &Loop) {
+  bool Calls = false;
+  forEachNode(Loop.Stmts, [&](const ExprRef &E) {
+    Calls |= has(E->Callee, trait::Math) && !has(E->Callee, trait::Exact);
+  });
+  return Calls;
 }
 
 /// As a row of a sparse matrix, which is mostly too short to repay gathers.
@@ -49,7 +58,7 @@ std::vector<Location> findVectorSums(Planner &P) {
   forEachStmt(Marked, [&](const Stmt &S) {
     // The user's own loop has no watch on its terms.
     if (const auto *Loop = S.as<For>();
-        Loop && Loop->Hints.Lanes &&
+        Loop && Loop->Hints.Lanes && !callsScalarMath(*Loop) &&
         OrderWatch(P, S, scalarsOf(*Loop, {}, true).Reductions).empty())
       Sums.push_back(S.Where);
   });

@@ -19,6 +19,10 @@ void markVectorLoops(Planner &P, ir::Body &List, const Position &At,
 /// The loops of the region itself whose sums the host's compiler may reorder.
 std::vector<ir::Location> findVectorSums(Planner &P);
 
+/// Whether \p Loop calls a function that the host's library has only for
+/// scalars. Asking for vectors there would end in a warning under -flto.
+bool callsScalarMath(const ir::For &Loop);
+
 } // namespace accc::schedule
 
 #endif // ACCC_SCHEDULE_LOOPS_LANES_H

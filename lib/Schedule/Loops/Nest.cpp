@@ -3,32 +3,33 @@
 #include "Schedule/Loops/Nest.h"
 
 #include "IR/Build.h"
+#include "IR/Edit.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
 
 namespace accc::schedule {
 
-static bool rounds(const Reduction &R) {
-  return R.Variable && R.Step.rounds(R.Variable->Ty);
+static bool anyRounds(llvm::ArrayRef<Reduction> Sums) {
+  return llvm::any_of(Sums, std::mem_fn(&Reduction::rounds));
 }
 
 bool Nest::roundsByCut() const {
-  return llvm::any_of(Reductions, rounds) || llvm::any_of(Scans, rounds);
+  return anyRounds(Reductions) || anyRounds(Scans);
 }
 
 bool Nest::sumsFloats() const {
-  return roundsByCut() || llvm::any_of(TeamLoops, [](const auto &Entry) {
-           return llvm::any_of(Entry.second, rounds);
-         });
+  return roundsByCut() ||
+         llvm::any_of(llvm::make_second_range(TeamLoops), anyRounds);
 }
 
-bool Nest::roundsUpdates() const {
-  return anyStmt(Point, [&](const Stmt &S) {
-    ExprRef Place = placeWrittenBy(S);
-    return Place && Updates.contains(Place->Memory) &&
-           Updates.find(Place->Memory)->second.rounds(Place->Ty);
-  });
+ArraySet Nest::roundedUpdates() const {
+  ArraySet Rounded;
+  for (const Access &A : accessesOf(Point))
+    if (Updates.contains(A.memory()) &&
+        Updates.lookup(A.memory()).rounds(A.Place->Ty))
+      Rounded.insert(A.memory());
+  return Rounded;
 }
 
 bool Nest::needsOrder() const { return LoopScalars{Reductions}.needsOrder(); }
@@ -57,6 +58,17 @@ VarSet parallelLoopsOf(const Nest &N) {
 bool readsRows(const ExprRef &E) {
   return anyNode(E, [](const Expr &Node) {
     return Node.Memory && Node.Memory->Kind == Storage::Rows;
+  });
+}
+
+void confine(Body &List, const Dim &D, const ExprRef &From, const ExprRef &To) {
+  replaceStmts(List, [&](Stmt &S) {
+    if (auto *Loop = S.as<For>(); Loop && D.Merged.contains(Loop->Counter)) {
+      Loop->Begin =
+          same(Loop->Begin, D.Begin) ? From : maxOf(Loop->Begin, From);
+      Loop->End = same(Loop->End, D.End) ? To : minOf(Loop->End, To);
+    }
+    return Body{std::move(S)};
   });
 }
 

@@ -56,8 +56,8 @@ struct Nest {
   bool roundsByCut() const;
   /// The same, for that cut or for one of a team loop.
   bool sumsFloats() const;
-  /// Whether the order of its Updates does.
-  bool roundsUpdates() const;
+  /// The arrays in which the order of its Updates decides some rounding.
+  ir::ArraySet roundedUpdates() const;
   bool isTeamLoop(const ir::Stmt &S) const {
     return S.is<ir::For>() && TeamLoops.contains(ir::varSetBy(S));
   }
@@ -69,6 +69,10 @@ struct Nest {
 
 /// The counters of the loops that \p N runs in parallel.
 ir::VarSet parallelLoopsOf(const Nest &N);
+
+/// Keeps the loops of \p List that \p D stands for within a part of its range.
+void confine(ir::Body &List, const Dim &D, const ir::ExprRef &From,
+             const ir::ExprRef &To);
 
 /// Whether \p E reads through a table of pointers, which only a kernel can do.
 bool readsRows(const ir::ExprRef &E);

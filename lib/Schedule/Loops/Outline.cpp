@@ -28,10 +28,7 @@ Reordering Outline::reordered() const {
     All.add(N.Scans, Given);
     for (const auto &Sums : llvm::make_second_range(N.TeamLoops))
       All.add(Sums, Given);
-    for (const Access &A : accessesOf(N.Point))
-      if (N.Updates.count(A.memory()) &&
-          N.Updates.lookup(A.memory()).rounds(A.Place->Ty))
-        All.Arrays.insert(A.memory());
+    All.Arrays.insert_range(N.roundedUpdates());
   }
   return All;
 }
