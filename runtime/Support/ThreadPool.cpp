@@ -213,9 +213,11 @@ void ThreadPool::await(int Members) {
 }
 
 void ThreadPool::help(int Member, int Members) {
-  // Items of its own mean that a new job has begun.
+  // Between jobs, the next one's shares are being handed out. Items of its own
+  // mean that it has begun.
   for (int Step = 1; Step < Members; ++Step)
-    while (Shares[Member].isEmpty() &&
+    while (Running.load(std::memory_order_acquire) &&
+           Shares[Member].isEmpty() &&
            Shares[(Member + Step) % Members].take(true))
       ;
 }

@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Shape.h"
 
@@ -222,12 +223,24 @@ static ExprRef waitingWork(const Planner &P, const Nest &N, const Path &Around,
                                       : workOf(P, Given, Known->second, Around);
 }
 
+/// Whether a CPU is likely to run \p N in tiles of whole vectors.
+static bool fillsCpuTiles(const Nest &N) {
+  auto IsScalar = [](const Stmt &S) {
+    const auto *Loop = S.as<For>();
+    return Loop && callsScalarMath(*Loop);
+  };
+  return findReuse(N) && !anyStmt(N.Point, IsScalar) &&
+         llvm::all_of(arraysUsed(N.Point), [](const Array *Memory) {
+           return Memory->ElementBytes >= 4;
+         });
+}
+
 /// What the CPU program does at a point of \p N, where the source does \p Work.
 static ExprRef threadsWorkOf(const Nest &N, const ExprRef &Work) {
   constexpr double VectorGain = 0.9, SecondPass = 1.6, SecondRead = 3.5,
                    Checked = 1.6, AcrossRows = 2, AtomicWork = 30, SumWait = 2,
-                   Tiled = 0.25;
-  double Factor = findReuse(N) ? Tiled : VectorGain, Atomics = 0;
+                   Tiled = 0.03;
+  double Factor = fillsCpuTiles(N) ? Tiled : VectorGain, Atomics = 0;
   if (contains<Trap>(N.Point))
     Factor *= Checked;
   // A wavefront leaves the order in which the source walks memory.
