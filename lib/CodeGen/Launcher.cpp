@@ -236,7 +236,8 @@ private:
     line("cost.parallel_work = {0};", expr(P.ParallelWork));
     line("cost.serial_work = {0};", expr(P.SerialWork));
     line("cost.launches = {0};", expr(P.Launches));
-    line("cost.search_work = 0;");
+    line("cost.search_work = {0};",
+         P.LeastSearchWork ? expr(P.LeastSearchWork) : "0");
     line("cost.threads_work = {0};", expr(P.ThreadsWork));
     line("cost.one_thread_work = {0};", expr(P.OneThreadWork));
     line("if (!accc_may_repay(region, &cost)) return 0;");

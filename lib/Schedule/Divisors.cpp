@@ -54,8 +54,9 @@ bool guardDivisors(Plan &Result) {
       *Flag = rewrite(*Flag, Guard);
   for (ExprRef *Estimate :
        {&Result.ParallelWork, &Result.SerialWork, &Result.Launches,
-        &Result.ThreadsWork, &Result.OneThreadWork})
-    *Estimate = rewrite(*Estimate, Guard);
+        &Result.ThreadsWork, &Result.OneThreadWork, &Result.LeastSearchWork})
+    if (*Estimate)
+      *Estimate = rewrite(*Estimate, Guard);
   return Changed;
 }
 

@@ -100,7 +100,9 @@ struct Plan {
   std::vector<Transfer> Transfers;
   /// F64s, as in accc_cost.
   ir::ExprRef ParallelWork, SerialWork, Launches, ThreadsWork, OneThreadWork;
-  /// The same, but valid only after the prologue; null if it searches nothing.
+  /// Of the inspectors that are sure to run to their end; null if none may.
+  ir::ExprRef LeastSearchWork;
+  /// Of all that ran, valid after the prologue; null if it searches nothing.
   const ir::Var *SearchWork = nullptr;
   Program Gpu, Cpu;
   /// The kernels of Cpu as the host's threads run them; none if no loop there

@@ -76,7 +76,7 @@ static const char *whyNoDevice(Execution &Run, const Placement &Placed,
     return TooLittleWork;
   ConstructState &State = Run.construct();
   double Share = std::min(workOf(Cost) / State.LastWork, 1.0);
-  Cost.search_work = State.LastSearchWork * Share;
+  Cost.search_work = std::max(Cost.search_work, State.LastSearchWork * Share);
   return weigh(Run, Placed,
                {Cost, Int(double(State.LastBytes) * Share),
                 Int(double(State.LastMovedBytes) * Share)},
@@ -88,6 +88,8 @@ void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
     if (const char *Why = whyNoDevice(Run, Placed, Cost))
       Run.Plan.tasks && !Run.hasTriedThreads() ? Run.moveToThreads(Why)
                                                : Run.declineFor(Why);
+  // The threads may do without the inspectors.
+  Cost.search_work = 0;
   // Only the footprints tell whether it writes what a clause would drop.
   if (Run.isOnThreads() && !(Run.mayLeaveThreads() && mayDropWrites(Run)))
     testThreads(Run, Cost, 0);

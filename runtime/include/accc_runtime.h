@@ -390,7 +390,8 @@ typedef struct accc_cost {
   double parallel_work;
   double serial_work;
   double launches;
-  /* Operations of the host to find the footprints. */
+  /* Operations of the host to find the footprints. Before the search, those
+     that are foreseen. */
   double search_work;
   /* What parallel_work becomes in the CPU program: in kernels that threads
      share, and in those of one work-item. */

@@ -194,6 +194,17 @@ private:
     Limits ? Out.add(std::move(All)) : Out.append(All.Stmts);
   }
 
+  /// Lets the runtime weigh their work before it has been spent.
+  void foreseeInspectors() {
+    ExprRef Work = real(0);
+    for (const Inspection &Inspector : Inspectors)
+      Work = Work + Inspector.Work;
+    Work = select(call(Type::Bool, Intrinsic::IsBounded, {Memory->Base}),
+                  real(0), Work);
+    ExprRef &All = Result.LeastSearchWork;
+    All = All ? All + Work : Work;
+  }
+
   /// Makes the ranges say only whether the array is read, and written.
   void coverDirections() {
     for (const Hull &Range : Hulls)
@@ -224,6 +235,8 @@ private:
     if (Inspected)
       Limits = findLimits();
     (Limits ? AtLimits : Unknown) = Bounded;
+    if (Inspected && !Limits && !Memory->LikelyBytes)
+      foreseeInspectors();
     Out.when(
         Guessed, [&] { coverAll(Memory->LikelyBytes); },
         [&] {
