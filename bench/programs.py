@@ -2,8 +2,8 @@
 """Time whole programs under accc, with default settings, beside OpenMP.
 
 Each source is built by `accc -O2`, and by GCC with `-O3 -fopenmp` and -march.
-The two then run in turn, with an empty cache, and must print the same. The words
-`scale: N` in a source's comment give its argument.
+The two then run in turn, with an empty cache, and must print the same. The
+words `scale: N` in a source's comment give its argument.
 """
 from __future__ import annotations
 
@@ -22,7 +22,8 @@ HERE = Path(__file__).resolve().parent
 
 def build(source: Path, args: argparse.Namespace) -> None:
     is_c = source.suffix == ".c"
-    common = [source, "-lm", *([] if is_c else ["-std=c++20"]), "-o"]
+    standard = [] if is_c else ["-std=c++20"]
+    common = [str(source), "-lm", *standard, "-o"]
     program = args.folder / source.stem
     accc = args.prefix / "bin" / ("accc" if is_c else "accc++")
     subprocess.run([accc, "-O2", *common, f"{program}.accc"], check=True)

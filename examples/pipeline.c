@@ -33,7 +33,7 @@ static double process(const float *in, float *out, int n, int chunks) {
 
 int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 1 << 27, same = 1;
-    if (argc > 2)
+  if (argc > 2)
     rounds = atoi(argv[2]);
   float *in = malloc(n * sizeof *in);
   float *whole = malloc(n * sizeof *whole), *piped = malloc(n * sizeof *piped);

@@ -1,8 +1,8 @@
 """Hold a program built by accc to the same source with its pragmas ignored.
 
 The program runs under the CPU schedule, under the GPU schedule with separate
-memory, and on the threads. Prints accc's report. Other flags go to accc; other sources
-and -D, -I, -std and -fwrapv go to both builds.
+memory, and on the threads. Prints accc's report. Other flags go to accc;
+other sources and -D, -I, -std and -fwrapv go to both builds.
 """
 import argparse
 import sys

@@ -5,9 +5,10 @@
 namespace accc::test {
 namespace {
 
-TEST_F(Runtime, WithNoDeviceItWarnsOnce) {
+TEST_F(Runtime, ADeviceThatIsNamedAndMissingGetsOneWarning) {
   auto Run = [] {
     setenv("OCL_ICD_VENDORS", "/nonexistent", 1);
+    setenv("ACC_DEVICE_TYPE", "opencl", 1);
     EXPECT_FALSE(runRegion());
     EXPECT_FALSE(runRegion());
     std::vector<int> Data = ramp(100);
