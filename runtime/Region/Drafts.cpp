@@ -56,6 +56,7 @@ void Drafts::open(std::span<Use> Uses, bool ForAll, bool MayOverlap) {
     return Start - Bytes.Begin;
   };
   std::vector<Entry> Drafted;
+  Drafted.reserve(Hulls.size());
   for (Span Hull : Hulls)
     Drafted.push_back({Hull, 1, 0, Reserve(Hull)});
   std::vector<Int> ToOld;

@@ -155,7 +155,7 @@ Body TileWriter::kernel(const ExprRef &Index, llvm::ArrayRef<ExprRef> Extents,
       Others.push_back(D);
 
   Body Inside = Out.nested([&] {
-    for (auto [S, Length] : {std::pair(X, i64(Width)), {Y, Height}}) {
+    for (const auto &[S, Length] : {std::pair(X, i64(Width)), {Y, Height}}) {
       auto [Begin, End] = hullOf(*Dims[S], *Dims[1 - S]);
       const Var *Counter = Dims[S]->Counter;
       ExprRef Start = Out.let(Counter->Name + "_start",
