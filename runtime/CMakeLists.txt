@@ -33,7 +33,8 @@ set_target_properties(accc-runtime PROPERTIES
 # Linked into programs, and not into libraries: it takes the place of malloc.
 add_library(accc-heap SHARED Heap/HeapBlocks.cpp)
 target_include_directories(accc-heap PRIVATE . include)
-target_compile_options(accc-heap PRIVATE -O2 -fno-builtin)
+target_compile_options(accc-heap PRIVATE
+  -O2 -fno-builtin -fno-plt -fvisibility-inlines-hidden)
 set_target_properties(accc-heap PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_dependencies(accc-runtime accc-heap)

@@ -22,20 +22,31 @@ template <typename Entry, int GranuleBits, int SizeBits> class BlockTable {
 public:
   static constexpr Int MostBytes = (Int{1} << SizeBits) - 1;
 
-  /// With no \p Bytes, it forgets the block.
-  void set(Int Start, Int Bytes) {
-    if (Entry *Place = placeOf(Start >> GranuleBits, Bytes > 0))
-      std::atomic_ref(*Place).store(
-          Entry(Bytes << OffsetBits | (Start & Granule) >> AlignmentBits),
-          std::memory_order_relaxed);
+  /// Notes a block, and returns it.
+  [[gnu::always_inline]] void *insert(void *Block, Int Bytes) {
+    Int Start = toAddress(Block);
+    Entry *Place = placeOf(Start >> GranuleBits);
+    if (!Place) [[unlikely]]
+      return insertInNewLeaf(Block, Bytes);
+    store(*Place, entryFor(Start, Bytes));
+    return Block;
+  }
+
+  /// Forgets the block at \p Start. Returns its size, or 0 if there is none.
+  [[gnu::always_inline]] Int erase(Int Start) {
+    Entry *Place = placeOf(Start >> GranuleBits);
+    Int Bits = Place ? load(*Place) : 0;
+    if (!Bits || (Bits << AlignmentBits ^ Start) & Granule)
+      return 0;
+    store(*Place, 0);
+    return Bits >> OffsetBits;
   }
 
   /// The block that starts in the granule \p Back before that of \p Address.
   Span startingNear(Int Address, Int Back) {
     Int Number = (Address >> GranuleBits) - Back;
-    Entry *Place = placeOf(Number, false);
-    Int Bits =
-        Place ? std::atomic_ref(*Place).load(std::memory_order_relaxed) : 0;
+    Entry *Place = placeOf(Number);
+    Int Bits = Place ? load(*Place) : 0;
     return Span::at(Number << GranuleBits | (Bits << AlignmentBits & Granule),
                     Bits >> OffsetBits);
   }
@@ -59,41 +70,54 @@ private:
                                    << (AddressBits - GranuleBits - LeafBits);
   static_assert(OffsetBits + SizeBits <= 8 * sizeof(Entry));
 
-  /// Zeros that take no memory until they are written. Null if there is no
-  /// room.
-  template <typename T>
-  [[gnu::cold, gnu::noinline]] static T *reserve(T *&Pointer, Int Count) {
+  static Int entryFor(Int Start, Int Bytes) {
+    return Bytes << OffsetBits | (Start & Granule) >> AlignmentBits;
+  }
+
+  static Int load(Entry &Place) {
+    return std::atomic_ref(Place).load(std::memory_order_relaxed);
+  }
+
+  static void store(Entry &Place, Int Bits) {
+    std::atomic_ref(Place).store(Entry(Bits), std::memory_order_relaxed);
+  }
+
+  static bool isInRange(Int Number) {
+    return std::uint64_t(Number) >> LeafBits < LeafCount;
+  }
+
+  /// Null if no block has been near.
+  Entry *placeOf(Int Number) {
+    if (!isInRange(Number)) [[unlikely]]
+      return nullptr;
+    Entry *Leaf = std::atomic_ref(Leaves[Number >> LeafBits])
+                      .load(std::memory_order_acquire);
+    return Leaf ? &Leaf[Number & (LeafEntries - 1)] : nullptr;
+  }
+
+  /// A leaf takes no memory until it is written. If there is no room for it,
+  /// the block stays unknown.
+  [[gnu::cold, gnu::noinline]] void *insertInNewLeaf(void *Block, Int Bytes) {
+    constexpr size_t LeafBytes = LeafEntries * sizeof(Entry);
+    Int Number = toAddress(Block) >> GranuleBits;
+    if (!isInRange(Number))
+      return Block;
     int Errno = errno;
-    void *New = mmap(nullptr, Count * sizeof(T), PROT_READ | PROT_WRITE,
+    void *New = mmap(nullptr, LeafBytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    T *Seen = nullptr;
     if (New != MAP_FAILED) {
-      madvise(New, Count * sizeof(T), MADV_NOHUGEPAGE);
-      if (std::atomic_ref(Pointer).compare_exchange_strong(
-              Seen, static_cast<T *>(New)))
-        Seen = static_cast<T *>(New);
-      else
-        munmap(New, Count * sizeof(T));
+      madvise(New, LeafBytes, MADV_NOHUGEPAGE);
+      Entry *None = nullptr;
+      if (!std::atomic_ref(Leaves[Number >> LeafBits])
+               .compare_exchange_strong(None, static_cast<Entry *>(New)))
+        munmap(New, LeafBytes);
+      store(*placeOf(Number), entryFor(toAddress(Block), Bytes));
     }
     errno = Errno;
-    return Seen;
+    return Block;
   }
 
-  template <typename T> static T *follow(T *&Pointer, Int Count, bool Makes) {
-    T *Found = std::atomic_ref(Pointer).load(std::memory_order_acquire);
-    return Found || !Makes ? Found : reserve(Pointer, Count);
-  }
-
-  [[gnu::always_inline]] Entry *placeOf(Int Number, bool Makes) {
-    Entry **Root = Span{0, LeafCount}.contains(Number >> LeafBits)
-                       ? follow(Leaves, LeafCount, Makes)
-                       : nullptr;
-    Entry *Leaf =
-        Root ? follow(Root[Number >> LeafBits], LeafEntries, Makes) : nullptr;
-    return Leaf ? Leaf + (Number & (LeafEntries - 1)) : nullptr;
-  }
-
-  Entry **Leaves = nullptr;
+  Entry *Leaves[LeafCount] = {};
 };
 
 } // namespace accc::runtime

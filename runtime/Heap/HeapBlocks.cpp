@@ -20,11 +20,11 @@ using namespace accc::runtime;
 // The C library gives these names.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
-void *__libc_malloc(size_t);
-void *__libc_calloc(size_t, size_t);
-void *__libc_realloc(void *, size_t);
-void *__libc_memalign(size_t, size_t);
-void __libc_free(void *);
+void *__libc_malloc(size_t) noexcept;
+void *__libc_calloc(size_t, size_t) noexcept;
+void *__libc_realloc(void *, size_t) noexcept;
+void *__libc_memalign(size_t, size_t) noexcept;
+void __libc_free(void *) noexcept;
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -45,11 +45,11 @@ template <typename Function>
          Visit(Huge) || Visit(Largest);
 }
 
-void *track(void *Block, size_t Bytes) {
+[[gnu::noinline]] void *track(void *Block, size_t Bytes) noexcept {
   anyTable([&](auto &Table) {
     bool Fits = Bytes <= size_t(Table.MostBytes);
-    if (Fits && Block)
-      Table.set(toAddress(Block), Int(Bytes));
+    if (Fits && Block && Bytes)
+      Table.insert(Block, Int(Bytes));
     return Fits;
   });
   return Block;
@@ -57,16 +57,18 @@ void *track(void *Block, size_t Bytes) {
 
 /// Returns the block's size.
 size_t forget(void *Block) {
-  Span Found;
-  anyTable([&, Start = toAddress(Block)](auto &Table) {
-    Span Near = Table.startingNear(Start, 0);
-    if (Near.empty() || Near.Begin != Start)
-      return false;
-    Found = Near;
-    Table.set(Start, 0);
-    return true;
+  Int Bytes = 0;
+  anyTable([&](auto &Table) {
+    Bytes = Table.erase(toAddress(Block));
+    return Bytes > 0;
   });
-  return Found.size();
+  return Bytes;
+}
+
+[[gnu::noinline]] void forgetAndFree(void *Block) noexcept {
+  if (Block)
+    forget(Block);
+  __libc_free(Block);
 }
 
 /// Whether the size that the C library keeps before \p Block agrees with it.
@@ -113,8 +115,12 @@ void accc_heap_block(Int Address, Span *Block) {
   *Block = findLiveBlock(Address);
 }
 
+/// Small blocks come and go by the million, so they take the shortest path.
 void *malloc(size_t Bytes) noexcept {
-  return track(__libc_malloc(Bytes), Bytes);
+  void *Block = __libc_malloc(Bytes);
+  if (Block && Bytes - 1 < size_t(Small.MostBytes)) [[likely]]
+    return Small.insert(Block, Int(Bytes));
+  return track(Block, Bytes);
 }
 
 void *calloc(size_t Count, size_t Bytes) noexcept {
@@ -157,7 +163,8 @@ int mprotect(void *Pages, size_t Bytes, int Access) noexcept {
 }
 
 void free(void *Block) noexcept {
-  if (Block)
-    forget(Block);
-  __libc_free(Block);
+  if (Small.erase(toAddress(Block))) [[likely]]
+    __libc_free(Block);
+  else
+    forgetAndFree(Block);
 }
