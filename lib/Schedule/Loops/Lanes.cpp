@@ -31,16 +31,25 @@ static bool isSparseRow(const For &Loop) {
   return Gathers && readsMemory(Loop.End);
 }
 
+/// More sums than registers keep a core busy without lanes, and in lanes they
+/// would take the host's compiler cubic time.
+static bool fitsRegisters(llvm::ArrayRef<Reduction> Reductions) {
+  constexpr size_t VectorRegisters = 32;
+  return Reductions.size() <= VectorRegisters;
+}
+
 void markVectorLoops(Planner &P, Body &List, const Position &At,
                      Reordering &Reordered) {
   for (auto [S, Here] : llvm::zip(List, At.ofEach(List))) {
     auto *Loop = S.as<For>();
     if (Loop && !anyStmt(Loop->Stmts, counterOf)) {
       Verdict V = P.judge(S, Here);
-      Loop->Hints.Lanes =
-          !isShortForLanes(*Loop) && !isSparseRow(*Loop) &&
-          P.Opts.ReorderFloats && V.parallel() && !V.Scalars.needsOrder() &&
-          !V.Scalars.Reductions.empty() && mayShare(P, S, V.Scalars.Reductions);
+      Loop->Hints.Lanes = !isShortForLanes(*Loop) && !isSparseRow(*Loop) &&
+                          P.Opts.ReorderFloats && V.parallel() &&
+                          !V.Scalars.needsOrder() &&
+                          !V.Scalars.Reductions.empty() &&
+                          fitsRegisters(V.Scalars.Reductions) &&
+                          mayShare(P, S, V.Scalars.Reductions);
       if (Loop->Hints.Lanes)
         Reordered.add(V.Scalars.Reductions, Here.Given);
       continue;
