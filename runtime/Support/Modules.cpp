@@ -3,6 +3,7 @@
 #include "Support/Modules.h"
 
 #include <link.h>
+#include <ranges>
 #include <span>
 #include <string_view>
 
@@ -16,15 +17,21 @@ template <typename Function> static bool anyModule(Function Test) {
       &Test);
 }
 
-/// Those that are loaded with \p Right, such as PF_R.
-static std::vector<Span> segmentsOf(const dl_phdr_info &Module,
-                                    unsigned Right) {
-  std::vector<Span> Segments;
-  for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
-    if (Each.p_type == PT_LOAD && Each.p_flags & Right)
-      Segments.push_back(
-          Span::at(Int(Module.dlpi_addr + Each.p_vaddr), Int(Each.p_memsz)));
-  return Segments;
+static auto headersOf(const dl_phdr_info &Module) {
+  return std::span(Module.dlpi_phdr, Module.dlpi_phnum);
+}
+
+/// Those that are loaded with \p Right, such as PF_R. It is a view, since each
+/// run of a region may look here.
+static auto segmentsOf(const dl_phdr_info &Module, unsigned Right) {
+  auto IsWanted = [Right](const auto &Each) {
+    return Each.p_type == PT_LOAD && Each.p_flags & Right;
+  };
+  auto BytesOf = [Base = Module.dlpi_addr](const auto &Each) {
+    return Span::at(Int(Base + Each.p_vaddr), Int(Each.p_memsz));
+  };
+  return headersOf(Module) | std::views::filter(IsWanted) |
+         std::views::transform(BytesOf);
 }
 
 static Span segmentOf(const dl_phdr_info &Module, Int Address) {
@@ -56,7 +63,7 @@ std::vector<Span> listCode() {
 Int threadLocalBytes() {
   Int Bytes = 0;
   anyModule([&](const dl_phdr_info &Module) {
-    for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum))
+    for (const auto &Each : headersOf(Module))
       if (Each.p_type == PT_TLS)
         Bytes += Int(Each.p_memsz + Each.p_align);
     return false;
@@ -67,7 +74,7 @@ Int threadLocalBytes() {
 /// The names of its dynamic symbols, and of the libraries that it needs.
 static std::string_view namesOf(const dl_phdr_info &Module) {
   Int Table = 0, Bytes = 0, Base = Int(Module.dlpi_addr);
-  for (const auto &Each : std::span(Module.dlpi_phdr, Module.dlpi_phnum)) {
+  for (const auto &Each : headersOf(Module)) {
     if (Each.p_type != PT_DYNAMIC)
       continue;
     for (auto *Entry = reinterpret_cast<const ElfW(Dyn) *>(Base + Each.p_vaddr);
