@@ -31,12 +31,8 @@ static bool isSparseRow(const For &Loop) {
   return Gathers && readsMemory(Loop.End);
 }
 
-/// More sums than registers keep a core busy without lanes, and in lanes they
-/// would take the host's compiler cubic time.
-static bool fitsRegisters(llvm::ArrayRef<Reduction> Reductions) {
-  constexpr size_t VectorRegisters = 32;
-  return Reductions.size() <= VectorRegisters;
-}
+/// Twins count too. More in lanes would take the host's compiler minutes.
+constexpr size_t MostSums = 128;
 
 void markVectorLoops(Planner &P, Body &List, const Position &At,
                      Reordering &Reordered) {
@@ -48,7 +44,7 @@ void markVectorLoops(Planner &P, Body &List, const Position &At,
                           P.Opts.ReorderFloats && V.parallel() &&
                           !V.Scalars.needsOrder() &&
                           !V.Scalars.Reductions.empty() &&
-                          fitsRegisters(V.Scalars.Reductions) &&
+                          V.Scalars.Reductions.size() <= MostSums &&
                           mayShare(P, S, V.Scalars.Reductions);
       if (Loop->Hints.Lanes)
         Reordered.add(V.Scalars.Reductions, Here.Given);
