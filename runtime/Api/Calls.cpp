@@ -32,6 +32,7 @@ void waitForQueue(Device *Owner, int Awaited, int Async,
     // An event cannot be waited for in another device's context.
     bool OnHost = Async == ACCC_ASYNC_SYNC || Owner != currentDevice();
     Loan::MayJoin Joining;
+    HandlersHeld Quiet;
     DeviceLock Lock = Owner->lock();
     Announcement Announced(acc_ev_wait_start,
                            {&Owner->driver(), {Where}, Async});
@@ -56,11 +57,8 @@ void startDevices(acc_device_t Type, int Number, const Location &Where) {
   CallerState Kept;
   Loan::MayJoin Joining;
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
-    if (On.Owner.Info.SharesMemory || isForked())
-      return;
-    On.Owner.Pinned.prepare(On.handle());
-    On.Owner.Pool.prepare(On);
-    prepareLoading(On.Owner);
+    if (!On.Owner.Info.SharesMemory && !isForked())
+      prepareDevice(On);
   });
 }
 

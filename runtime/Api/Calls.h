@@ -6,6 +6,7 @@
 #include "Data/Declarations.h"
 #include "Data/Lifetimes.h"
 #include "Device/Selection.h"
+#include "Guard/Signals.h"
 #include "Support/Caller.h"
 #include "Watch/HostCopyWatch.h"
 
@@ -39,6 +40,7 @@ bool withQueue(Device *Target, int Async, const Location &Where,
     if (!Target || isCutOffByFork() || !openQueue(*Target, Async, Where))
       return false;
     WatchPause Paused;
+    HandlersHeld Quiet;
     DeviceLock Lock = useDevice(*Target);
     orStop(Where, [&] {
       Queue &On = Target->queue(Async);

@@ -2,6 +2,7 @@
 
 #include "Api/Constructs.h"
 #include "Api/Version.h"
+#include "Guard/Guard.h"
 #include "Region/DeviceChoice.h"
 #include "Region/Region.h"
 #include "Region/StrayAddresses.h"
@@ -160,6 +161,9 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   }
   FloatModes Modes = FloatModes::current();
   return asGuest([&] {
+    // Such a stack may lie in a heap block, and a fault in it cannot be served.
+    if (!ownStack().contains(toAddress(scope)))
+      switchOff("a region runs on a stack that the program has made");
     return orStop(Where, [&] {
       return compute(*scope, *directive, *plan, captures, Where, Modes);
     });

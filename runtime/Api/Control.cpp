@@ -50,8 +50,10 @@ void accc_configure(unsigned flags) {
     settings().Profile = true;
   if (flags & ACCC_MULTICORE)
     preferThreads();
-  if (flags & ACCC_MANAGED)
+  if (flags & ACCC_MANAGED) {
     settings().Managed = true;
+    keepTrackOfSmallBlocks();
+  }
   if (flags & ACCC_MANAGED && !accc_heap_block)
     warn({}, "the heap is not tracked; link the program with accc, and give "
              "the `managed` flag there too");

@@ -4,11 +4,16 @@
 #define ACCC_RUNTIME_DATA_ENVIRONMENT_H
 
 #include "Data/PresentTable.h"
+#include "Data/SentImages.h"
 #include "Device/Device.h"
+
+#include <list>
 
 namespace accc::runtime {
 
 class HostView;
+/// What regions know of one table of pointers.
+struct ScannedTable;
 
 /// Guarded by the device's lock.
 class Environment final : public Contents {
@@ -28,9 +33,18 @@ public:
   void clear() override {
     Table = PresentTable();
     Declared = 0;
+    forgetSent();
+  }
+  /// After a fault, in which an upload may have been lost.
+  void forgetSent() {
+    Tables.clear();
+    Images.clear();
   }
 
   PresentTable Table;
+  /// The one used last comes first.
+  std::list<std::shared_ptr<ScannedTable>> Tables;
+  SentImages Images;
   /// How many of the program's `declare` directives hold here.
   size_t Declared = 0;
   /// Null unless the device is lent to a host fallback.

@@ -35,7 +35,10 @@ OwnedModule buildModule(Device &Target, const ModuleSource &Source) {
   return setUpDriver([&] { return loadOrCompile(Calls, Adapted); });
 }
 
-void prepareLoading(Device &Target) {
+void prepareDevice(Queue &On) {
+  Device &Target = On.Owner;
+  Target.Pinned.prepare(On.handle());
+  Target.Pool.prepare(On);
   if (const char *Empty = Target.driver().emptyBinary())
     setUpDriver([&] { Target.startedDriver().load(Empty, ""); });
 }

@@ -8,12 +8,13 @@
 namespace accc::runtime {
 
 class Device;
+class Queue;
 
 /// Builds \p Source, or loads it from the cache.
 OwnedModule buildModule(Device &Target, const ModuleSource &Source);
 
-/// Does now what the driver would do for the first program that is loaded.
-void prepareLoading(Device &Target);
+/// Does now what the first transfers and the first build would wait for.
+void prepareDevice(Queue &On);
 
 } // namespace accc::runtime
 

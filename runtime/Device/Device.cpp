@@ -4,6 +4,7 @@
 #include "Device/DriverSetup.h"
 #include "Device/Exit.h"
 #include "Device/Fork.h"
+#include "Guard/Guard.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 
@@ -28,10 +29,15 @@ Driver &Device::startedDriver() {
   if (isForked())
     throw Fault("a process made by fork cannot start a device");
   if (!isStarted()) {
+    // Its transfers would not wait for the other's regions.
+    static std::atomic<int> Started = 0;
+    if (Started > 0)
+      switchOff("the program uses several devices");
     Announcement Announced(acc_ev_device_init_start, {.On = &Calls});
     profile::Timer Timed(profile::Kind::Start, {});
     setUpDriver([&] { Calls.start(); });
     IsStarted = true;
+    ++Started;
     leaveDevicesAtExit();
   }
   return Calls;
@@ -46,6 +52,8 @@ void Device::shutDown() {
     Data->clear();
   if (isForked())
     return;
+  if (Kept)
+    Kept->makeRoom(Kept->spareBytes());
   Programs.clear();
   CleanRuns.clear();
   FindsChanges = {};
@@ -107,6 +115,8 @@ void Device::finishAtExit() {
   std::lock_guard Lock(Mutex);
   if (!Lent.isOpen())
     finishAll();
+  if (Kept)
+    Kept->leave();
 }
 
 } // namespace accc::runtime

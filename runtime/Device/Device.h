@@ -4,6 +4,7 @@
 #define ACCC_RUNTIME_DEVICE_DEVICE_H
 
 #include "Device/Contents.h"
+#include "Device/KeptCopies.h"
 #include "Device/Loan.h"
 #include "Device/MemoryPool.h"
 #include "Device/Program.h"
@@ -56,6 +57,7 @@ public:
   std::vector<Queue *> busyQueues() const;
   void finishAll();
   /// The same, unless it is lent: it is idle then, and the loan may never end.
+  /// Kept copies go home, since exit handlers may read them.
   void finishAtExit();
 
   const DeviceInfo &Info;
@@ -63,6 +65,8 @@ public:
   PinnedTransfers Pinned;
   /// Null until there is a use for them.
   std::unique_ptr<Contents> Data;
+  /// Null unless data has stayed here by itself.
+  KeptCopies *Kept = nullptr;
   /// By construct, and by how they are built.
   std::map<std::pair<const void *, Variant>, Program> Programs;
   /// By construct, what steered its latest checked runs that found no miss.

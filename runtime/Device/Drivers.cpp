@@ -5,9 +5,13 @@
 #include "Device/Exit.h"
 #include "Device/Fork.h"
 #include "Device/Headroom.h"
+#include "Heap/HeapBlocks.h"
+#include "Support/Caller.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
+
+#include <thread>
 
 namespace accc::runtime {
 
@@ -18,6 +22,9 @@ namespace accc::runtime {
 #include "Device/Drivers.def"
 
 static std::atomic<bool> DriversOpened = false, DevicesKnown = false;
+static std::atomic<bool> HelperIsAhead = false;
+/// This thread is that helper.
+static thread_local bool IsAhead = false;
 
 static Drivers loadDrivers() {
   Drivers Found;
@@ -50,21 +57,64 @@ static Drivers findDevices() {
   return Found;
 }
 
-std::deque<Device> &allDevices() {
+static std::deque<Device> &loadedDevices() {
   static std::deque<Device> &Devices = *[] {
-    DriversOpened = true;
     loadTools();
     profile::Timer Timed(profile::Kind::Start, {});
-    noticeForks();
     auto *Found = new std::deque<Device>;
     if (!isExiting())
       for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
         Found->emplace_back(std::move(Each));
     keepDataAcrossFork(*Found);
-    DevicesKnown = true;
     return Found;
   }();
   return Devices;
+}
+
+/// Returns whether this call was the first.
+static bool beginOpening() {
+  if (DriversOpened.exchange(true))
+    return false;
+  noticeForks();
+  // The drivers' own blocks are not to count against the program's.
+  keepTrackOfSmallBlocks();
+  return true;
+}
+
+std::deque<Device> &allDevices() {
+  if (DevicesKnown || IsAhead)
+    return loadedDevices();
+  if (!beginOpening() && !isForked())
+    HelperIsAhead.wait(true);
+  std::deque<Device> &Devices = loadedDevices();
+  DevicesKnown = true;
+  return Devices;
+}
+
+void openDriversAhead(std::function<void()> Then) {
+  if (HelperIsAhead.exchange(true))
+    return;
+  auto End = [] {
+    HelperIsAhead = false;
+    HelperIsAhead.notify_all();
+  };
+  if (!beginOpening())
+    return End();
+  try {
+    MakingHelpers Meanwhile;
+    std::thread([=] {
+      IsAhead = true;
+      try {
+        asGuest(Then);
+      } catch (const std::exception &) {
+        // The first region meets the same fault, and tells of it.
+        return End();
+      }
+      End();
+    }).detach();
+  } catch (const std::system_error &) {
+    End();
+  }
 }
 
 bool areDriversOpened() { return DriversOpened; }

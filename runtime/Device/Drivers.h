@@ -9,7 +9,10 @@ namespace accc::runtime {
 
 /// The usable devices, GPUs first. The first call loads the drivers.
 std::deque<Device> &allDevices();
-/// Whether that call has begun, and whether it has ended.
+/// Unless they are open, loads them on a helper, which then runs \p Then. The
+/// next call of allDevices waits for that.
+void openDriversAhead(std::function<void()> Then);
+/// Whether the loading has begun, and whether a call of allDevices has ended.
 bool areDriversOpened();
 bool areDevicesKnown();
 

@@ -3,6 +3,7 @@
 #include "Device/Exit.h"
 #include "Device/Drivers.h"
 #include "Device/Fork.h"
+#include "Guard/Signals.h"
 #include "Support/Caller.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
@@ -18,6 +19,7 @@ std::atomic<bool> Exiting = false;
 std::atomic<bool> MainExits = false;
 
 void finishDevices() {
+  HandlersHeld Meanwhile;
   for (Device &Each : allDevices())
     orStop({}, [&] { Each.finishAtExit(); });
 }

@@ -1,6 +1,7 @@
 //===- Fork.cpp - What a child of fork has of its parent's devices --------===//
 
 #include "Device/Fork.h"
+#include "Guard/Signals.h"
 #include "Support/Caller.h"
 #include "Support/Threads.h"
 
@@ -54,10 +55,13 @@ void prepare() {
   // A driver may fork to run its linker, while a region waits for that.
   if (Forked || !AllDevices || actsAsHelper())
     return;
+  HandlersHeld Meanwhile;
   Pending = new Snapshot;
   for (Device &Each : *AllDevices) {
     Each.lock().release();
     Pending->Locked.push_back(&Each);
+    if (Each.Kept)
+      orStop({.Function = "fork"}, [&] { Each.Kept->updateHost(); });
     try {
       if (Each.isStarted()) {
         Each.syncQueue();

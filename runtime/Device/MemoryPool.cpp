@@ -28,12 +28,18 @@ Int MemoryPool::roundSize(Int Bytes) {
   return Power <= LargestSmallBlock ? Power : alignUp(Bytes, Power / 32);
 }
 
-Int MemoryPool::freeBytes() const { return Owner.Info.MemoryBytes - InUse; }
+Int MemoryPool::freeBytes() const {
+  return Owner.Info.MemoryBytes - InUse +
+         (Owner.Kept ? Owner.Kept->spareBytes() : 0);
+}
 
 Block MemoryPool::allocate(Int Bytes, const char *Name) {
   if (Bytes > freeBytes() || Bytes > Owner.Info.LargestBuffer)
     throw Owner.driver().faultFor(Refusal::NoRoom, Name);
   Int Size = roundSize(Bytes);
+  if (Int Excess = InUse + Size - Owner.Info.MemoryBytes;
+      Excess > 0 && Owner.Kept)
+    Owner.Kept->makeRoom(Excess);
   if (Size > LargestSmallBlock)
     Size = std::min(Size, Owner.Info.LargestBuffer);
   Place At = cutFromArena(Size, Name);

@@ -42,6 +42,7 @@ public:
 
   /// What a block of \p Bytes takes.
   static Int roundSize(Int Bytes);
+  /// With what kept copies would give up.
   Int freeBytes() const;
   /// While this stays the same, equal handles are the same buffer.
   Int buffersMade() const { return BuffersMade; }

@@ -80,7 +80,7 @@ void PinnedTransfers::SlotPair::move(Job &Shared) {
       Arriving[Turn] = Piece;
     Staged.enqueue(Commands, false, &Done[Turn]);
     Commands.driver().flush(Commands);
-    if (Shared.FillsNewPages)
+    if (Shared.FillsNewPages && !Piece.IsProtected)
       populate(Piece.onHost());
   }
   for (int Slot : {Turn, Turn ^ 1})

@@ -95,6 +95,11 @@ void Queue::fetch(void *To, Place From, Int Bytes, const Origin &For) {
   move({false, static_cast<char *>(To), From, Bytes, For.Name}, true, For);
 }
 
+void Queue::fetchLater(void *To, Place From, Int Bytes, const Origin &For) {
+  move({false, static_cast<char *>(To), From, Bytes, For.Name},
+       Bytes >= PinnedTransfers::LeastBytes, For);
+}
+
 void Queue::fetchChanged(void *To, Place From, Int Bytes,
                          const ChangeFinder &Finder, const Origin &For) {
   ++Enqueued;
@@ -106,6 +111,7 @@ void Queue::fetchChanged(void *To, Place From, Int Bytes,
 void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
   if (What.Bytes <= 0 || What.At == Place{nullptr, toAddress(What.Host)})
     return;
+  openForHost(What.onHost(), !What.ToDevice, &For.Where);
   if (!What.At.Buffer) {
     finish();
     char *There = toPointer(What.At.Offset);

@@ -37,6 +37,8 @@ public:
   /// The same, of just the elements that \p Finder marks.
   void fetchChanged(void *To, Place From, Int Bytes, const ChangeFinder &Finder,
                     const Origin &For);
+  /// A download into pinned memory, which is complete once the queue is.
+  void fetchLater(void *To, Place From, Int Bytes, const Origin &For);
   void copy(Place To, Place From, Int Bytes, const char *Name);
   void zero(Place To, Int Bytes, const char *Name);
   void launch(driver::Kernel Kernel, const accc_grid &Grid, const Origin &For);

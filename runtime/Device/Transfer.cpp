@@ -1,6 +1,7 @@
 //===- Transfer.cpp - One copy between the host and a device --------------===//
 
 #include "Device/Transfer.h"
+#include "Support/MemoryWindow.h"
 
 #include <cstring>
 
@@ -17,6 +18,11 @@ void Transfer::enqueue(const OwnedQueue &Commands, bool Blocking,
     through(Buffer.get()).enqueue(Commands, true, Done);
     return Marked.land(Buffer.get());
   }
+  if (IsProtected) {
+    auto Buffer = std::make_unique_for_overwrite<char[]>(Bytes);
+    through(Buffer.get()).enqueue(Commands, true, Done);
+    return land(Buffer.get());
+  }
   if (ToDevice)
     Commands.driver().write(Commands, At, Host, Bytes, Blocking, Done, Name);
   else
@@ -30,7 +36,8 @@ Transfer Transfer::part(Int Offset, Int Most) const {
           std::min(Most, Bytes - Offset),
           Name,
           Only.from(Offset),
-          Bits ? Bits + Only.sizeFor(Offset) : nullptr};
+          Bits ? Bits + Only.sizeFor(Offset) : nullptr,
+          IsProtected};
 }
 
 Transfer Transfer::through(char *Buffer) const {
@@ -44,6 +51,8 @@ Transfer Transfer::marksTo(char *Buffer) const {
 void Transfer::land(const char *Buffer) const {
   if (Only)
     copyMarked(Host, Buffer, Bytes, Bits, Only.ElementBytes);
+  else if (IsProtected)
+    writeThroughWindow(toAddress(Host), Buffer, Bytes);
   else
     std::memcpy(Host, Buffer, Bytes);
 }

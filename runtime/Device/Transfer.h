@@ -17,9 +17,11 @@ struct Transfer {
   Marks Only = {};
   /// The host's copy of those marks, once they have been fetched.
   const char *Bits = nullptr;
+  /// It fills pages that have no access.
+  bool IsProtected = false;
 
   Span onHost() const { return Span::at(toAddress(Host), Bytes); }
-  /// \p Done may be null. With marks, it blocks.
+  /// \p Done may be null. With marks or protected pages, it blocks.
   void enqueue(const OwnedQueue &Commands, bool Blocking,
                OwnedEvent *Done) const;
   /// Up to \p Most bytes from \p Offset, a multiple of eight elements.

@@ -19,7 +19,11 @@ struct DeviceInfo {
   bool IsGpu = false;
   /// Kernels work on the host's memory, in place.
   bool SharesMemory = false;
+  /// It is a GPU with no memory but the host's.
+  bool IsIntegrated = false;
   bool HasFp64 = false;
+  /// Doubles are known to take about twice as long as floats.
+  bool HasFastFp64 = false;
   bool HasAtomics64 = false;
   bool RoundsDivision = false;
   bool KeepsDenormals = false;

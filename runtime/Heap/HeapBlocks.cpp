@@ -38,14 +38,36 @@ constinit BlockTable<std::uint64_t, 20, 25> Larger;
 constinit BlockTable<std::uint64_t, 25, 30> Huge;
 constinit BlockTable<std::uint64_t, 30, 37> Largest;
 
+/// Tracking small blocks adds a third to their cost. So it ends for good, if
+/// the program makes very many before anything has been looked up.
+constexpr Int SmallBlocksTried = 1 << 18;
+constinit std::atomic<bool> TracksSmall = true, IsSettled = false;
+constinit std::atomic<Int> SmallCount = 0, FirstSmall = 0;
+/// Some larger block is in no table.
+constinit std::atomic<bool> HasUnknownBlocks = false;
+
+bool tracksSmall() { return TracksSmall.load(std::memory_order_relaxed); }
+
+/// Counts that are lost between threads do not matter.
+void countSmall(void *Block) {
+  Int Count = SmallCount.load(std::memory_order_relaxed);
+  SmallCount.store(Count + 1, std::memory_order_relaxed);
+  if (Count == 0)
+    FirstSmall = toAddress(Block);
+  else if (Count >= SmallBlocksTried && !IsSettled.exchange(true))
+    TracksSmall = false;
+}
+
 /// Calls \p Visit for the tables, smallest first, until it returns true.
 template <typename Function>
 [[gnu::always_inline]] inline bool anyTable(Function Visit) {
-  return Visit(Small) || Visit(Medium) || Visit(Large) || Visit(Larger) ||
-         Visit(Huge) || Visit(Largest);
+  return (tracksSmall() && Visit(Small)) || Visit(Medium) || Visit(Large) ||
+         Visit(Larger) || Visit(Huge) || Visit(Largest);
 }
 
 [[gnu::noinline]] void *track(void *Block, size_t Bytes) noexcept {
+  if (Bytes <= size_t(Small.MostBytes) && !tracksSmall())
+    return Block;
   anyTable([&](auto &Table) {
     bool Fits = Bytes <= size_t(Table.MostBytes);
     if (Fits && Block && Bytes)
@@ -55,26 +77,43 @@ template <typename Function>
   return Block;
 }
 
+constinit std::atomic<void (*)(Span, bool)> BlockWatcher = nullptr;
+
 /// Returns the block's size.
-size_t forget(void *Block) {
+size_t forget(void *Block, bool KeepsValues) {
   Int Bytes = 0;
   anyTable([&](auto &Table) {
     Bytes = Table.erase(toAddress(Block));
     return Bytes > 0;
   });
+  if (auto *Watcher = BlockWatcher.load();
+      Watcher && Bytes >= LeastWatchedBytes)
+    Watcher(Span::at(toAddress(Block), Bytes), KeepsValues);
   return Bytes;
 }
 
 [[gnu::noinline]] void forgetAndFree(void *Block) noexcept {
   if (Block)
-    forget(Block);
+    forget(Block, false);
   __libc_free(Block);
 }
 
-/// Whether the size that the C library keeps before \p Block agrees with it.
+[[gnu::noinline]] void *allocateAndTrack(size_t Bytes) noexcept {
+  void *Block = __libc_malloc(Bytes);
+  if (!Block || Bytes - 1 >= size_t(Small.MostBytes))
+    return track(Block, Bytes);
+  if (!IsSettled.load(std::memory_order_relaxed))
+    countSmall(Block);
+  return Small.insert(Block, Int(Bytes));
+}
+
+/// The size that the C library keeps before a block, with flags in its low
+/// bits.
+Int headerOf(const void *Block) { return static_cast<const Int *>(Block)[-1]; }
+
 bool matchesHeader(Span Block) {
   constexpr Int IsMapped = 2, FlagBits = 7, MostSlack = 64;
-  Int Word = reinterpret_cast<const Int *>(toPointer(Block.Begin))[-1];
+  Int Word = headerOf(toPointer(Block.Begin));
   Int Slack = (Word & ~FlagBits) - Block.size();
   return Slack >= 0 &&
          Slack <= MostSlack + (Word & IsMapped ? getpagesize() : 0);
@@ -101,26 +140,52 @@ Span findLiveBlock(Int Address) {
   return IsInDoubt || (SeesHeader && !matchesHeader(Found)) ? Span{} : Found;
 }
 
+/// An address in the main heap that is in no larger block is in a small one.
+/// One near a larger block may be offset from that.
+Span surroundingsOfSmall(Int Address) {
+  Span Heap = {FirstSmall, toAddress(sbrk(0))};
+  Span Around = {Address - Small.MostBytes, Address + Small.MostBytes + 1};
+  auto IsInBlock = [](Int Place) {
+    return anyTable([&](auto &Table) { return !Table.find(Place).empty(); });
+  };
+  if (HasUnknownBlocks || !Heap.contains(Address) || Around.End > Heap.End ||
+      IsInBlock(Address) || IsInBlock(Address + Small.MostBytes / 8))
+    return {};
+  return Around.clip(Heap);
+}
+
 } // namespace
 
 /// `free` is the one that the process uses, which may be another allocator's.
 extern "C" [[gnu::alias("free"), gnu::visibility("hidden")]] void
 ownFree(void *) noexcept;
 
-void accc_heap_block(Int Address, Span *Block) {
-  // Blocks that are freed elsewhere would stay in the tables.
+/// Blocks that are freed elsewhere would stay in the tables.
+static bool isInUse() {
   void (*volatile InUse)(void *) = free;
-  if (InUse != ownFree)
+  return InUse == ownFree;
+}
+
+void accc_heap_block(Int Address, Span *Block) {
+  if (!IsSettled.load(std::memory_order_relaxed))
+    IsSettled = true;
+  if (!isInUse())
     return;
   *Block = findLiveBlock(Address);
+  if (Block->empty() && !tracksSmall())
+    *Block = surroundingsOfSmall(Address);
+}
+
+bool accc_watch_heap(void (*Watcher)(Span, bool)) {
+  BlockWatcher = Watcher;
+  return isInUse();
 }
 
 /// Small blocks come and go by the million, so they take the shortest path.
 void *malloc(size_t Bytes) noexcept {
-  void *Block = __libc_malloc(Bytes);
-  if (Block && Bytes - 1 < size_t(Small.MostBytes)) [[likely]]
-    return Small.insert(Block, Int(Bytes));
-  return track(Block, Bytes);
+  if (Bytes <= size_t(Small.MostBytes) && !tracksSmall()) [[likely]]
+    return __libc_malloc(Bytes);
+  return allocateAndTrack(Bytes);
 }
 
 void *calloc(size_t Count, size_t Bytes) noexcept {
@@ -128,7 +193,7 @@ void *calloc(size_t Count, size_t Bytes) noexcept {
 }
 
 void *realloc(void *Old, size_t Bytes) noexcept {
-  size_t OldBytes = Old ? forget(Old) : 0;
+  size_t OldBytes = Old ? forget(Old, true) : 0;
   void *New = __libc_realloc(Old, Bytes);
   if (!New && Bytes)
     track(Old, OldBytes);
@@ -141,6 +206,13 @@ void *memalign(size_t Alignment, size_t Bytes) noexcept {
 
 void *aligned_alloc(size_t Alignment, size_t Bytes) noexcept {
   return track(__libc_memalign(Alignment, Bytes), Bytes);
+}
+
+void *valloc(size_t Bytes) noexcept { return memalign(getpagesize(), Bytes); }
+
+void *pvalloc(size_t Bytes) noexcept {
+  return valloc(Bytes > PTRDIFF_MAX / 2 ? Bytes
+                                        : alignUp(Int(Bytes), getpagesize()));
 }
 
 int posix_memalign(void **Block, size_t Alignment, size_t Bytes) noexcept {
@@ -157,13 +229,16 @@ int posix_memalign(void **Block, size_t Alignment, size_t Bytes) noexcept {
 int mprotect(void *Pages, size_t Bytes, int Access) noexcept {
   Span Block;
   accc_heap_block(toAddress(Pages), &Block);
-  if (!Block.empty() && !(Access & PROT_WRITE))
-    forget(toPointer(Block.Begin));
+  if (!Block.empty() && Access != (PROT_READ | PROT_WRITE)) {
+    HasUnknownBlocks = true;
+    forget(toPointer(Block.Begin), true);
+  }
   return int(syscall(SYS_mprotect, Pages, Bytes, Access));
 }
 
 void free(void *Block) noexcept {
-  if (Small.erase(toAddress(Block))) [[likely]]
+  if (tracksSmall() ? Small.erase(toAddress(Block))
+                    : Block && headerOf(Block) <= Small.MostBytes) [[likely]]
     __libc_free(Block);
   else
     forgetAndFree(Block);

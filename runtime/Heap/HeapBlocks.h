@@ -9,10 +9,20 @@
 /// Defined by libaccc-heap, in a program that links it.
 extern "C" [[gnu::weak]] void accc_heap_block(std::int64_t Address,
                                               accc::runtime::Span *Block);
+/// From now on, \p Watcher hears of each watched block before it is freed or
+/// moved. Returns false if the process uses another allocator.
+extern "C" [[gnu::weak]] bool
+accc_watch_heap(void (*Watcher)(accc::runtime::Span Block, bool KeepsValues));
 
 namespace accc::runtime {
 
-/// The heap block that holds \p Address; empty if none is known to.
+/// Smaller blocks have too few pages of their own to be protected.
+constexpr Int LeastKeptBytes = 64 * KiB;
+/// The watcher hears of these, which may be kept in a run with others.
+constexpr Int LeastWatchedBytes = KiB;
+
+/// The heap block that holds \p Address; empty if none is known to. For a small
+/// one, it may be a range that takes in its neighbours.
 inline Span findHeapBlock(Int Address) {
   Span Block;
   if (accc_heap_block)
@@ -20,7 +30,10 @@ inline Span findHeapBlock(Int Address) {
   return Block;
 }
 
-/// The same, in a program that is built for managed memory.
+/// The heap gives that up after very many, unless it has been asked for any.
+inline void keepTrackOfSmallBlocks() { findHeapBlock(0); }
+
+/// As findHeapBlock, in a program that is built for managed memory.
 inline Span findManagedBlock(Int Address) {
   return settings().Managed ? findHeapBlock(Address) : Span{};
 }

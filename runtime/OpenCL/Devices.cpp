@@ -116,6 +116,13 @@ OpenCLDriver::OpenCLDriver(cl_platform_id Platform, cl_device_id Handle)
     Info.Capability =
         10 * valueOf<cl_uint>(Handle, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
         valueOf<cl_uint>(Handle, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+  // NVIDIA's cards for data centres; AMD's are gfx906 to gfx950.
+  Info.HasFastFp64 = Info.Capability
+                         ? Info.Capability % 10 == 0 && Info.Capability >= 60 &&
+                               Info.Capability <= 100
+                         : Info.Name.starts_with("gfx9");
+  Info.IsIntegrated =
+      Info.IsGpu && valueOf<cl_bool>(Handle, CL_DEVICE_HOST_UNIFIED_MEMORY);
   Info.RoundsDivision =
       valueOf<cl_device_fp_config>(Handle, CL_DEVICE_SINGLE_FP_CONFIG) &
       CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

@@ -23,15 +23,13 @@ static bool hasUnattached(const Use &Table, const accc_array &Rows, Queue &On,
   Int Stride = Rows.slot_stride;
   if (Stride < PointerBytes || Holder.InDeviceSpace)
     return false;
-  Int Skew = (Table.Address + Rows.slot_offset - Table.Read.Begin) % Stride;
-  Int First = Table.Read.Begin + (Skew + Stride) % Stride;
+  Span Slots = slotsOf(Rows, Table);
   if (Holder.Unattached.size() > MostKept)
     Holder.Unattached.clear();
   auto [Entry, IsNew] =
-      Holder.Unattached.try_emplace({First, Table.Read.End, Stride});
+      Holder.Unattached.try_emplace({Slots.Begin, Slots.End, Stride});
   if (IsNew)
-    for (Int Slot = First; Slot + PointerBytes <= Table.Read.End;
-         Slot += Stride)
+    for (Int Slot = Slots.Begin; Slot < Slots.End; Slot += Stride)
       if (!Holder.Attached.contains(Slot))
         Entry->second.push_back(Slot);
   return std::ranges::any_of(Entry->second, [&](Int Slot) {

@@ -19,8 +19,9 @@ void setBounds(accc_array &Array, const Use &Data) {
 }
 
 void setSureReads(accc_array &Array, const Use &Data) {
-  Span Readable =
-      Data.mayBeUnreadable() ? Span{} : Data.Read.shifted(-Data.Address);
+  Span Readable = Data.mayBeUnreadable() || Data.IsRowTarget
+                      ? Span{}
+                      : Data.Read.shifted(-Data.Address);
   Array.read_begin = Readable.Begin;
   Array.read_end = Readable.End;
 }
@@ -30,23 +31,32 @@ void pointAt(accc_array &Array, const Use &Data) {
   setBounds(Array, Data.At.Buffer ? Data : Use{});
 }
 
+void RowLayout::set(std::string &Table, Int Slot, Int Address,
+                    Span Bounds) const {
+  for (auto [Offset, Value] : {std::pair(2 * step(), Bounds.End),
+                               {step(), Bounds.Begin},
+                               {0, Address}})
+    std::memcpy(&Table[Slot - Slots.Begin + Offset], &Value, sizeof Value);
+}
+
+void RowLayout::describe(accc_array &Array) const {
+  Array.readable = {Slots.Begin, Slots.End};
+  Array.writable = {0, step()};
+}
+
 RowTable makeRowTable(accc_array &Array, std::span<const Use> Rows,
                       bool WithBounds,
                       const std::function<Int(Place)> &AddressOf) {
-  Span Slots = {Rows.front().Slot, Rows.back().Slot + PointerBytes};
-  Int Step = WithBounds ? Slots.size() : 0;
-  std::string Table(Slots.size() + 2 * Step, 0);
+  RowLayout Layout = {{Rows.front().Slot, Rows.back().Slot + PointerBytes},
+                      WithBounds};
+  std::string Table(Layout.bytes(), 0);
   for (const Use &Row : Rows) {
     Int Address = AddressOf(Row.At);
-    Span Bounds = Row.hull().shifted(Address - Row.Address);
-    for (auto [Offset, Value] :
-         {std::pair(2 * Step, Bounds.End), {Step, Bounds.Begin}, {0, Address}})
-      std::memcpy(&Table[Row.Slot - Slots.Begin + Offset], &Value,
-                  sizeof Value);
+    Layout.set(Table, Row.Slot, Address,
+               Row.hull().shifted(Address - Row.Address));
   }
-  Array.readable = {Slots.Begin, Slots.End};
-  Array.writable = {0, Step};
-  return {std::move(Table), Slots.Begin};
+  Layout.describe(Array);
+  return {std::move(Table), Layout.Slots.Begin};
 }
 
 void pointAtRows(accc_array &Array, std::span<const Use> Rows, bool WithBounds,
@@ -54,10 +64,8 @@ void pointAtRows(accc_array &Array, std::span<const Use> Rows, bool WithBounds,
   auto [Table, FirstSlot] =
       makeRowTable(Array, Rows, WithBounds,
                    [&](Place At) { return On.Owner.Pool.addressOf(At); });
-  const char *Name = Rows.front().Name;
-  Place Start = Memory.allocate(std::ssize(Table), Name);
-  On.put(Start, Table.data(), std::ssize(Table), {Where, Name});
-  pointAt(Array, Start + -FirstSlot);
+  pointAt(Array,
+          Memory.putUnchanging(Table, {Where, Rows.front().Name}) + -FirstSlot);
 }
 
 } // namespace accc::runtime

@@ -27,14 +27,26 @@ void setBounds(accc_array &Array, const Use &Data);
 /// Points it at its place, with those bounds.
 void pointAt(accc_array &Array, const Use &Data);
 
-/// The addresses of an array's rows, laid out as in their parent.
+/// The addresses of an array's rows, laid out as in their parent. Two more such
+/// tables may follow, of where the rows begin and end.
+struct RowLayout {
+  /// Offsets in the parent.
+  Span Slots;
+  bool HasBounds;
+
+  Int step() const { return HasBounds ? Slots.size() : 0; }
+  Int bytes() const { return Slots.size() + 2 * step(); }
+  void set(std::string &Table, Int Slot, Int Address, Span Bounds) const;
+  /// Sets the bounds that kernels check.
+  void describe(accc_array &Array) const;
+};
+
 struct RowTable {
   std::string Bytes;
   Int FirstSlot;
 };
 
-/// Sets the bounds of \p Array too. \p WithBounds adds two more tables, of
-/// where the rows begin and end.
+/// Sets the bounds of \p Array too.
 RowTable makeRowTable(accc_array &Array, std::span<const Use> Rows,
                       bool WithBounds,
                       const std::function<Int(Place)> &AddressOf);

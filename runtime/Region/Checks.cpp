@@ -1,6 +1,7 @@
 //===- Checks.cpp - Ranges that are not proved ----------------------------===//
 
 #include "Region/Checks.h"
+#include "Residency/KeptBlock.h"
 
 #include <bit>
 
@@ -20,6 +21,11 @@ bool Checks::repeatsCleanRun() {
                     {Data.Array, Read.Begin, Read.End, Write.Begin, Write.End});
     if (!(Data.Flags & ACCC_STEERS))
       continue;
+    if (Data.Kept) {
+      Steering.insert(Steering.end(),
+                      {Data.Address, -Data.Kept->Serial, Data.Kept->Version});
+      continue;
+    }
     // The host may change its own memory at any time.
     IsKnown = Data.Home && Data.At.Buffer && !Run.Target->Info.SharesMemory;
     if (IsKnown)

@@ -16,12 +16,40 @@ struct ConstructState {
   std::atomic<double> Forgone = 0;
   /// Of the last run that found its footprints; the work is 0 until one has.
   std::atomic<double> LastWork = 0, LastSearchWork = 0;
-  std::atomic<Int> LastBytes = 0, LastMovedBytes = 0;
+  std::atomic<Int> LastBytes = 0, LastMovedBytes = 0, LastMissingBytes = 0;
+  /// Some range of that run was not proved.
+  std::atomic<bool> MayNeedChecks = false;
+  /// Keeper::changes, when a run last found none of its data kept.
+  std::atomic<Int> ApartSince = -1;
+  /// Its runs, as far as they are counted, and those that went to a device.
+  std::atomic<Int> Runs = 0, DeviceRuns = 0;
+  /// Of the GPU program's kernels.
+  Int SourceBytes = 0;
+  std::atomic<bool> IsToBeBuilt = false;
+
+  /// What its runs on a device have saved, less the traffic of their data.
+  std::atomic<double> Balance = 0;
+  /// For this much more of the host's time, each run is charged that traffic.
+  std::atomic<double> Rest = 0, RestingTraffic = 0;
+  /// Keeper::lostBytes, at its last run on a device.
+  std::atomic<Int> LostAtLastRun = 0;
+  /// What the host has taken of its results since its last run on a device.
+  std::atomic<Int> Pulled = 0;
+
   /// How often its kernels have checked their accesses.
   std::atomic<Int> CheckedRuns = 0;
   std::atomic<bool> HasMissed = false;
+  /// Its rows lie in too many allocations, or in none.
+  std::atomic<bool> NeedsRowPass = false, NeedsRowPassOnThreads = false;
   /// Its inspector has cost more than the threads could save.
   std::atomic<bool> IsSlowToInspect = false;
+
+  bool repeats() const { return Runs > 2; }
+  /// Threads that share a construct are not to fight over its counter.
+  void noteRun() {
+    if (!repeats())
+      ++Runs;
+  }
 };
 
 ConstructState &stateOf(const accc_plan &Plan);

@@ -2,6 +2,7 @@
 
 #include "Region/Cost.h"
 #include "Device/Selection.h"
+#include "Residency/Keeper.h"
 #include "Support/Cores.h"
 
 namespace accc::runtime {
@@ -14,24 +15,30 @@ constexpr double HostRate = 5e9;
 /// Times are in seconds, and rates are for each second.
 struct Rates {
   double Start;
-  /// Between a load from the cache and a compilation.
+  /// For kernels of usual size: between a load from the cache and a
+  /// compilation.
   double Build;
   double Region;
   double Launch;
   double Parallel;
   double Serial;
+  /// Of the device's own memory.
+  double Bandwidth;
   /// Well under the rate of the bus, since a first transfer also pays for
   /// buffers and for pages not yet touched.
-  double Bytes;
+  double Bus;
 };
 
+/// A large one, which is assumed until the drivers are loaded.
 constexpr Rates GpuRates = {.Start = 0.5,
                             .Build = 0.03,
                             .Region = 40e-6,
                             .Launch = 6e-6,
                             .Parallel = 1e12,
                             .Serial = 5e7,
-                            .Bytes = 8e9};
+                            .Bandwidth = 2e12,
+                            .Bus = 8e9};
+constexpr double HostBandwidth = 6e10;
 
 /// Loops that reuse their data gain from blocks and vectors too.
 bool reusesData(const Workload &Work) {
@@ -46,7 +53,34 @@ Rates cpuRates(int Cores, const Workload &Work) {
           .Launch = 20e-6,
           .Parallel = HostRate * Cores * (reusesData(Work) ? 1.5 : 0.75),
           .Serial = 0.75 * HostRate,
-          .Bytes = 4e9};
+          .Bandwidth = HostBandwidth,
+          .Bus = 4e9};
+}
+
+Rates ratesOf(const DeviceInfo &Info, const Workload &Work) {
+  constexpr double UnitsOfLargeGpu = 128, SlowFp64 = 4;
+  if (!Info.IsGpu)
+    return cpuRates(Info.ComputeUnits, Work);
+  Rates Scaled = GpuRates;
+  double Size = Info.ComputeUnits / UnitsOfLargeGpu;
+  Scaled.Parallel *=
+      Size / (Work.NeedsFp64 && !Info.HasFastFp64 ? SlowFp64 : 1);
+  Scaled.Bandwidth *= Size;
+  if (Info.IsIntegrated)
+    Scaled.Bandwidth = std::min(Scaled.Bandwidth, HostBandwidth);
+  return Scaled;
+}
+
+double buildTime(const Rates &Device, const ConstructState &State) {
+  constexpr double UsualSourceBytes = 32 * KiB;
+  return Device.Build *
+         std::max(double(State.SourceBytes) / UsualSourceBytes, 1.0);
+}
+
+/// A footprint may be far wider than what is touched.
+double bytesTouched(const Workload &Work) {
+  constexpr double MostPerOperation = 8;
+  return std::min(double(Work.Bytes), MostPerOperation * workOf(Work.Cost));
 }
 
 /// Without the inspector.
@@ -66,27 +100,74 @@ double timeOnHost(const Workload &Work) {
   double Alone = workOf(Work.Cost) / HostRate;
   if (!Work.HasThreads)
     return Alone;
-  return std::min(Alone, timeOnThreads(Work.Cost, threadLimit(), 0) * Crowding);
+  return std::min(
+      Alone, std::max(timeOnThreads(Work.Cost, threadLimit(), 0) * Crowding,
+                      bytesTouched(Work) / HostBandwidth));
 }
 
-double saving(const Workload &Work, const Rates &Device, bool Moves) {
+double timeOnDevice(const Workload &Work, const Rates &Device) {
   const accc_cost &Cost = Work.Cost;
-  return timeOnHost(Work) - Cost.search_work / HostRate -
-         (Device.Region + Cost.launches * Device.Launch +
-          Cost.parallel_work / Device.Parallel +
-          Cost.serial_work / Device.Serial +
-          (Moves ? double(Work.MovedBytes) / Device.Bytes : 0));
+  return Cost.search_work / HostRate + Device.Region +
+         Cost.launches * Device.Launch +
+         std::max(Cost.parallel_work / Device.Parallel,
+                  bytesTouched(Work) / Device.Bandwidth) +
+         Cost.serial_work / Device.Serial;
 }
 
-std::atomic<double> AllForgone = 0;
+/// One run on a device, in seconds.
+struct Prospect {
+  /// What it saves once the data that can stay is there.
+  double Gain;
+  /// To bring that data there.
+  double Entry = 0;
+  /// What running on the host would add, for data that is there already.
+  double Stake = 0;
+  /// What the host has cost since the last run, by taking the data back.
+  double Traffic = 0;
+
+  Prospect(const Workload &Work, const ConstructState &State,
+           const Rates &Device, bool Moves)
+      : Gain(timeOnHost(Work) - timeOnDevice(Work, Device)) {
+    if (!Moves)
+      return;
+    Gain -= double(Work.MovedBytes) / Device.Bus;
+    Entry = double(Work.MissingBytes) / Device.Bus;
+    if (Work.StakedBytes)
+      Stake = 2 * Device.Region + double(Work.StakedBytes) / Device.Bus;
+    if (State.DeviceRuns > 0)
+      Traffic = double(std::min(Work.MissingBytes,
+                                Keeper::lostBytes() - State.LostAtLastRun) +
+                       State.Pulled) /
+                Device.Bus;
+  }
+};
+
+/// What devices have saved or would have, less what data has cost to bring.
+std::atomic<double> Credit = 0;
 
 /// Whether \p Saving, with those forgone, repays both; if not, it is forgone.
-bool repays(double Saving, ConstructState &State, double Start, double Build) {
-  if (State.Forgone + Saving >= Build && AllForgone + Saving >= Start + Build)
+bool repays(double Saving, ConstructState &State, double Shared, double Build) {
+  if (State.Forgone + Saving >= Build && Credit + Saving >= Shared + Build)
     return true;
   State.Forgone += Saving;
-  AllForgone += Saving;
+  Credit += Saving;
   return false;
+}
+
+/// A construct that loses by its traffic, twice over, has that charged to each
+/// run. It tries again when what a try loses has become a small part.
+void chargeTraffic(Prospect &Run, ConstructState &State, double HostTime) {
+  constexpr double RestPerLoss = 20;
+  if (State.Rest <= 0 && Run.Gain > 0 && Run.Traffic > Run.Gain &&
+      State.Balance < 0) {
+    State.Rest = RestPerLoss * (Run.Traffic - State.Balance.exchange(0));
+    State.RestingTraffic = Run.Traffic;
+  }
+  if (State.Rest <= 0)
+    return;
+  State.Rest -= HostTime;
+  Run.Gain -= State.RestingTraffic;
+  Run.Entry = std::max(Run.Entry - State.RestingTraffic, 0.0);
 }
 
 } // namespace
@@ -108,29 +189,70 @@ bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes) {
 }
 
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
-  double Saving = saving(Work, GpuRates, true), Start = GpuRates.Start;
+  Prospect Run(Work, State, GpuRates, true);
+  double Shared = GpuRates.Start + Run.Entry;
   if (mayUseCpuDevice()) {
     Rates Cpu = cpuRates(usableCores(), Work);
-    Saving = std::max(Saving, saving(Work, Cpu, false));
-    Start = Cpu.Start;
+    Run.Gain = std::max(Run.Gain, Prospect(Work, State, Cpu, false).Gain);
+    Shared = Cpu.Start;
   }
-  return Saving > 0 && repays(Saving, State, Start, GpuRates.Build);
+  return Run.Gain > 0 &&
+         repays(Run.Gain, State, Shared, buildTime(GpuRates, State));
+}
+
+bool mayRepaySoon() { return Credit >= GpuRates.Start / 2; }
+
+bool mayRepayBuilding(const ConstructState &State) {
+  return State.Forgone >= buildTime(GpuRates, State) / 4;
 }
 
 const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
                              const Device &Target, bool IsBuilt) {
-  const DeviceInfo &Info = Target.Info;
-  Rates Device = Info.IsGpu ? GpuRates : cpuRates(Info.ComputeUnits, Work);
-  double Saving = saving(Work, Device, !Info.SharesMemory);
-  if (Saving <= 0)
-    return Saving + Work.Cost.search_work / HostRate > 0
+  Rates Device = ratesOf(Target.Info, Work);
+  Prospect Run(Work, State, Device, !Target.Info.SharesMemory);
+  chargeTraffic(Run, State, timeOnHost(Work));
+  double Saving = Run.Gain + Run.Stake;
+  // A loop that loses follows its data for as long as others make up for it.
+  if (Run.Gain <= 0 && (Saving <= Run.Entry || Credit < -Run.Gain))
+    return State.Rest > 0 ? "the host keeps taking its data back"
+           : Run.Gain + Work.Cost.search_work / HostRate > 0
                ? SlowInspector
                : "the work would not repay the launches and transfers";
-  if (IsBuilt || repays(Saving, State, Target.isStarted() ? 0 : Device.Start,
-                        Device.Build))
+  // Loops that repeat over the same data move together.
+  bool IsDrawn = Run.Stake > 0 && (IsBuilt || State.repeats());
+  double Shared = Run.Entry + (Target.isStarted() ? 0 : Device.Start);
+  if (IsDrawn || (IsBuilt && Saving >= Shared) ||
+      repays(Saving, State, Shared, IsBuilt ? 0 : buildTime(Device, State)))
     return nullptr;
-  return "the work so far would not repay starting the device and building "
-         "the kernels";
+  return IsBuilt ? "the work so far would not repay moving the data"
+                 : "the work so far would not repay starting the device and "
+                   "building the kernels";
+}
+
+void noteDeviceRun(const Workload &Work, ConstructState &State,
+                   const Device &Target) {
+  // An old gain is not to pay for losses for long.
+  constexpr double MostKept = 1;
+  Prospect Run(Work, State, ratesOf(Target.Info, Work),
+               !Target.Info.SharesMemory);
+  Credit = std::max(
+      (Run.Gain > 0 ? Credit.load() : std::min(Credit.load(), MostKept)) +
+          Run.Gain - Run.Entry,
+      0.0);
+  State.Balance = std::min(State.Balance + Run.Gain - Run.Traffic, MostKept);
+  State.LostAtLastRun = Keeper::lostBytes();
+  State.Pulled = 0;
+  ++State.DeviceRuns;
+}
+
+bool isBetterOnOneCore(const Workload &Work, const Device &Target) {
+  // The host's own values are put aside, and the device's changes are found.
+  constexpr double Crossings = 4, Margin = 1e-3;
+  Rates Device = ratesOf(Target.Info, Work);
+  return Target.Info.IsGpu &&
+         timeOnDevice(Work, Device) >
+             Margin + workOf(Work.Cost) / HostRate +
+                 Crossings * double(Work.Bytes) / Device.Bus;
 }
 
 } // namespace accc::runtime

@@ -1,7 +1,11 @@
 //===- Cost.h - Where a region is done soonest ------------------*- C++ -*-===//
 //
-// The choice comes from sizes and fixed rates, never from timing, so that a
-// program makes the same one in every run.
+// The choice comes from sizes, counts and fixed rates, never from timing, so
+// that a program makes the same one in every run.
+//
+// Data that stays on a device is an investment, like the device's start and a
+// build. Such costs are paid once the savings forgone have reached them. If the
+// host then keeps taking the data back, that counts as a cost of each run.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,11 +19,17 @@ namespace accc::runtime {
 
 struct Workload {
   accc_cost Cost;
-  /// Of the footprints, and what of them would cross to a device and back.
+  /// Of the footprints, and what of them would cross to a device and back in
+  /// each run.
   Int Bytes = 0;
   Int MovedBytes = 0;
+  /// What would cross once, for data that would then stay there.
+  Int MissingBytes = 0;
+  /// What would cross because the host has run the region.
+  Int StakedBytes = 0;
   /// A GPU is to beat the threads, and not only the source.
   bool HasThreads = false;
+  bool NeedsFp64 = false;
 };
 
 inline double workOf(const accc_cost &Cost) {
@@ -40,11 +50,21 @@ bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes);
 
 /// Whether any device could repay loading the drivers.
 bool mayRepayLoading(const Workload &Work, ConstructState &State);
+/// Whether that is likely to be so by the time that a start has ended.
+bool mayRepaySoon();
+/// Whether the construct's share in that would repay building it ahead.
+bool mayRepayBuilding(const ConstructState &State);
 
-/// Why \p Work had better stay on the host; null if it had not. Starting and
-/// building are paid for once the savings forgone have reached their cost.
+/// Why \p Work had better stay on the host; null if it had not.
 const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
                              const Device &Target, bool IsBuilt);
+/// Settles the accounts, once \p Target is to run \p Work.
+void noteDeviceRun(const Workload &Work, ConstructState &State,
+                   const Device &Target);
+
+/// Whether one core would be done well before \p Target, though it has to take
+/// the data from a data region and put it back.
+bool isBetterOnOneCore(const Workload &Work, const Device &Target);
 
 } // namespace accc::runtime
 

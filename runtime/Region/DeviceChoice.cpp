@@ -2,6 +2,8 @@
 
 #include "Region/DeviceChoice.h"
 #include "Device/Selection.h"
+#include "Region/KeptData.h"
+#include "Region/WarmUp.h"
 #include "Threads/Workers.h"
 
 namespace accc::runtime {
@@ -11,11 +13,17 @@ static bool mayChooseEarly(const Execution &Run) {
   return Run.mayChoose() && (!Run.Target || tableOf(*Run.Target).empty());
 }
 
+/// Only its footprints tell whether a region has data that stays on the device.
+static bool mayMeetKeptData(const Execution &Run) {
+  return Keeper::holdsBlocks() && Run.Target &&
+         Run.construct().ApartSince != Keeper::changes();
+}
+
 constexpr const char *TooLittleWork = "the work would not repay a launch";
 constexpr const char *NoParallelLoop = "no loop is parallel";
 
 bool testWork(Execution &Run, const accc_cost &Cost) {
-  if (mayChooseEarly(Run) && isTrivial(Cost))
+  if (mayChooseEarly(Run) && isTrivial(Cost) && !mayMeetKeptData(Run))
     Run.declineFor(TooLittleWork);
   return !Run.hasStopped();
 }
@@ -79,12 +87,13 @@ static const char *whyNoDevice(Execution &Run, const Placement &Placed,
   Cost.search_work = std::max(Cost.search_work, State.LastSearchWork * Share);
   return weigh(Run, Placed,
                {Cost, Int(double(State.LastBytes) * Share),
-                Int(double(State.LastMovedBytes) * Share)},
+                Int(double(State.LastMovedBytes) * Share),
+                Int(double(State.LastMissingBytes) * Share)},
                true);
 }
 
 void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
-  if (!Run.isOnThreads() && mayChooseEarly(Run))
+  if (!Run.isOnThreads() && mayChooseEarly(Run) && !mayMeetKeptData(Run))
     if (const char *Why = whyNoDevice(Run, Placed, Cost))
       Run.Plan.tasks && !Run.hasTriedThreads() ? Run.moveToThreads(Why)
                                                : Run.declineFor(Why);
@@ -95,35 +104,61 @@ void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
     testThreads(Run, Cost, 0);
 }
 
-Workload workloadOf(const Placement &Placed, const accc_cost &Cost) {
+Workload workloadOf(const Placement &Placed, const accc_cost &Cost,
+                    bool MayKeep) {
   Workload Work = {Cost};
   for (const Use &Data : Placed.Uses) {
     if (Data.hull() == AllAddresses)
       continue;
     Work.Bytes += Data.hull().size();
-    Work.MovedBytes +=
-        Data.Needed.hull(Data.Preserved).size() + Data.Returned.size();
+    Span Sent = Data.Needed.hull(Data.Preserved);
+    if (!Data.Home)
+      Work.StakedBytes += countReaching(Data.hull(), PageState::OnDevice) +
+                          countReaching(Data.Write, PageState::OnBoth);
+    if (!MayKeep || !isKeepable(Data)) {
+      Work.MovedBytes += Sent.size() + Data.Returned.size();
+      continue;
+    }
+    // Results come back at some time.
+    for (Span Pages : {pagesWithin(Sent), pagesWithin(Data.Returned)})
+      Work.MissingBytes +=
+          Pages.size() - countReaching(Pages, PageState::OnBoth);
   }
   return Work;
 }
 
-void noteSizes(const Execution &Run, const Workload &Work) {
+void noteSizes(const Execution &Run, const Placement &Placed,
+               const Workload &Work) {
   ConstructState &State = Run.construct();
   State.LastWork = workOf(Work.Cost);
   State.LastSearchWork = Work.Cost.search_work;
   State.LastBytes = Work.Bytes;
   State.LastMovedBytes = Work.MovedBytes;
+  State.LastMissingBytes = Work.MissingBytes;
+  State.MayNeedChecks = Run.hasFlag(ACCC_UNDOABLE) ||
+                        std::ranges::any_of(Placed.Uses, [](const Use &Data) {
+                          return Data.IsWholeAllocation;
+                        });
+}
+
+/// \p Work, with what its construct can do and needs.
+static Workload ofConstruct(Workload Work, const Execution &Run) {
+  // A CPU device that was asked for need not beat the threads.
+  Work.HasThreads = Run.Plan.tasks && !Run.hasTriedThreads() &&
+                    (Run.Target ? Run.Target->Info.IsGpu : !mayUseCpuDevice());
+  Work.NeedsFp64 = Run.hasFlag(ACCC_NEEDS_FP64);
+  return Work;
 }
 
 const char *weigh(Execution &Run, const Placement &Placed, Workload Work,
                   bool MayStay) {
   ConstructState &State = Run.construct();
-  // A CPU device that was asked for need not beat the threads.
-  Work.HasThreads = Run.Plan.tasks && !Run.hasTriedThreads() &&
-                    (Run.Target ? Run.Target->Info.IsGpu : !mayUseCpuDevice());
+  Work = ofConstruct(Work, Run);
   if (!Run.Target) {
-    if (MayStay && !areDevicesKnown() && !mayRepayLoading(Work, State))
+    if (MayStay && !areDevicesKnown() && !mayRepayLoading(Work, State)) {
+      considerWarmUp(Run);
       return "the work would not repay starting a device";
+    }
     Device *Chosen = currentDevice();
     if (!Chosen)
       return NoDevice;
@@ -155,17 +190,30 @@ bool chooseDevice(Execution &Run, const Placement &Placed,
   if (!(Run.Directive.flags & ACCC_KERNELS) &&
       (!mayChooseEarly(Run) || dropsWrites(Run, Arrays)))
     Run.insistOnDevice();
-  Workload Work = workloadOf(Placed, Cost);
+  Workload Work = workloadOf(Placed, Cost, Placed.mayKeep());
   bool Resident = Placed.isResident() || Run.mayStrayIntoResident();
   if (Run.hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (Run.mayChoose() && Run.Target->Info.SharesMemory))) {
     Run.declineFor(NoParallelLoop);
     return false;
   }
+  if (Placed.isResident() && Run.mayChoose() &&
+      isBetterOnOneCore(ofConstruct(Work, Run), *Run.Target)) {
+    Run.declineFor("too little of it is parallel for the device");
+    return false;
+  }
+  ConstructState &State = Run.construct();
+  auto IsKept = [](const Use &Data) {
+    return anyPageReaches(Data.hull(), PageState::OnHost);
+  };
+  State.ApartSince =
+      std::ranges::any_of(Placed.Uses, IsKept) ? -1 : Keeper::changes();
   if (!Resident)
-    noteSizes(Run, Work);
+    noteSizes(Run, Placed, Work);
   if (const char *Why = weigh(Run, Placed, Work, Run.mayChoose() && !Resident))
     Run.declineFor(Why);
+  else if (Run.mayChoose() && !Resident && !Run.hasStopped())
+    noteDeviceRun(ofConstruct(Work, Run), State, *Run.Target);
   return !Run.hasStopped();
 }
 

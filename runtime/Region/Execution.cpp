@@ -80,12 +80,15 @@ void Execution::moveToThreads(const char *Why) {
     On->finish();
   Target = nullptr;
   Lock = {};
+  Quiet.reset();
   Threads = ThreadsAre::Chosen;
   WhyThreads = Why;
 }
 
 void Execution::adopt(Device &Chosen) {
   Target = &Chosen;
+  if (!Chosen.Info.SharesMemory)
+    Quiet.emplace();
   Lock = useDevice(Chosen);
   if (isLent())
     declineFor("another thread's region is running on the host");

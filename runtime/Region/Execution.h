@@ -7,6 +7,7 @@
 #ifndef ACCC_RUNTIME_REGION_EXECUTION_H
 #define ACCC_RUNTIME_REGION_EXECUTION_H
 
+#include "Guard/Signals.h"
 #include "Region/Cost.h"
 #include "Region/Scalars.h"
 #include "Support/Caller.h"
@@ -126,6 +127,8 @@ public:
   const int Async;
   const FloatModes Modes;
   Device *Target = nullptr;
+  /// For as long as the lock.
+  std::optional<HandlersHeld> Quiet;
   DeviceLock Lock;
   /// The construct's data clauses. They make no mapping where a temporary copy
   /// will do.

@@ -4,7 +4,9 @@
 #include "Data/Homes.h"
 #include "Heap/HeapBlocks.h"
 #include "Region/ResidentData.h"
+#include "Residency/Allocations.h"
 #include "Support/HostMemory.h"
+#include "Support/Modules.h"
 
 #include <functional>
 
@@ -106,6 +108,28 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
     Data.Needed = Data.Preserved = {};
 }
 
+/// The allocation at \p Address, if it is to stand for the array there.
+Span boundingAllocation(Int Address, const Surroundings &Around) {
+  if (Span Block = findManagedBlock(Address); !Block.empty())
+    return Block;
+  Span Block =
+      Around.MayKeep && !Around.HasMissed ? findAllocation(Address) : Span{};
+  // The host's copy of a mapping in it may be stale.
+  return Around.Table && !Block.empty() &&
+                 !Around.Table->overlappingOnHost(Block).empty()
+             ? Span{}
+             : Block;
+}
+
+/// Whether the upper bound \p Data is large, and covers just static variables
+/// of the host's. Keeping those of them that are not the array's does no harm.
+bool liesInVariables(const Use &Data, const Surroundings &Around) {
+  Span Hull = Data.hull();
+  return Around.MayKeep && !Data.isUnknown() && Hull.size() >= LeastKeptBytes &&
+         findVariables(Hull.Begin).contains(Hull) &&
+         (!Around.Table || Around.Table->overlappingOnHost(Hull).empty());
+}
+
 bool findBounds(Use &Data, const Surroundings &Around) {
   Data.At = {nullptr, Data.Address};
   if (Data.isFirstPrivate() && Data.isSure()) {
@@ -126,10 +150,14 @@ bool findBounds(Use &Data, const Surroundings &Around) {
   if (Data.isSure())
     return true;
   // A pointer that is offset from its array may point into another block.
-  if (Span Allocation = findManagedBlock(Data.Address);
-      Data.meets(Allocation)) {
-    Data.clipTo(Allocation);
-    Data.moveFootprint();
+  if (Span Allocation = boundingAllocation(Data.Address, Around);
+      Data.meets(Allocation) &&
+      (Data.isUnknown() || settings().Managed ||
+       (Clauses.empty() && Allocation.size() >= LeastKeptBytes))) {
+    Data.IsWholeAllocation = Data.isUnknown();
+    Data.assumeWithin(Allocation);
+  } else if (Clauses.empty() && liesInVariables(Data, Around)) {
+    Data.assumeWithin(Data.hull());
   }
   if (Around.Table && Clauses.empty() && Data.isUnsure() && !Data.isUnknown())
     avoidResident(Data, *Around.Table);
@@ -147,7 +175,7 @@ bool hasOwnBounds(Int Address, const Surroundings &Around) {
           (!Table->withBase(Address).empty() || Table->findOnDevice(Address) ||
            Table->findOnDevice(Address - 1))) ||
          std::ranges::any_of(Around.Clauses, IsOwn) ||
-         findManagedBlock(Address).Begin == Address;
+         boundingAllocation(Address, Around).Begin == Address;
 }
 
 } // namespace
@@ -183,7 +211,7 @@ bool isBounded(Int Address, const Surroundings &Around) {
     return false;
   return !Address || std::ranges::any_of(Around.Clauses, Bounds) ||
          (Around.Table && !guessMappings(Data, *Around.Table).empty()) ||
-         !findManagedBlock(Address).empty();
+         !boundingAllocation(Address, Around).empty();
 }
 
 } // namespace accc::runtime

@@ -18,6 +18,8 @@ struct Surroundings {
   bool DefaultPresent;
   /// The construct has gone outside a range that was only likely.
   bool HasMissed;
+  /// Its data may stay on the device, so that a wide range costs little.
+  bool MayKeep;
 };
 
 /// Finds where \p Data is, clips it, and says what of it moves. Returns false

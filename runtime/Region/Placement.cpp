@@ -6,6 +6,8 @@
 #include "Device/Selection.h"
 #include "Region/Attachments.h"
 #include "Region/Bindings.h"
+#include "Residency/Keeper.h"
+#include "Support/Settings.h"
 
 #include <numeric>
 
@@ -17,7 +19,13 @@ Surroundings Placement::surroundings() {
           Uses,
           Run.Where,
           Run.Target && Run.Directive.flags & ACCC_DEFAULT_PRESENT,
-          Run.hasMissedBefore()};
+          Run.hasMissedBefore(),
+          mayKeep()};
+}
+
+bool Placement::mayKeep() const {
+  return Run.Async == ACCC_ASYNC_SYNC && mayKeepData(Run.Target) &&
+         (Run.Target || !mayUseCpuDevice() || settings().SeparateMemory);
 }
 
 void Placement::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
@@ -34,7 +42,27 @@ void Placement::read(const char *Name, Span Bytes, char *To, unsigned Flags) {
 }
 
 bool Placement::isBounded(Int Address) {
-  return runtime::isBounded(Address, surroundings());
+  bool IsBounded =
+      !NeedsInspector && runtime::isBounded(Address, surroundings());
+  SkipsInspector |= IsBounded && Address;
+  return IsBounded;
+}
+
+bool Placement::restartToInspect() {
+  if (!SkipsInspector)
+    return false;
+  NeedsInspector = true;
+  Run.askToRestart();
+  return true;
+}
+
+bool Placement::testWideBounds() {
+  constexpr Int MostMoved = MiB;
+  auto IsWide = [](const Use &Data) {
+    return Data.IsWholeAllocation && Data.hull().size() > MostMoved;
+  };
+  return settings().Managed || std::ranges::none_of(Uses, IsWide) ||
+         !restartToInspect();
 }
 
 void Placement::inspect(accc_array &Array) {
@@ -71,6 +99,14 @@ void Placement::enterClauses() {
 }
 
 bool Placement::isAttached(Int Address) {
+  if (followsAttachments(Address))
+    return true;
+  if (NeedsInspector || !AttachedDoubt.empty() || !Targets.mayServe(mayKeep()))
+    return false;
+  return ScansTables = SkipsInspector = true;
+}
+
+bool Placement::followsAttachments(Int Address) {
   if (!Run.Target && clausesHoldPointers())
     if (Device *Chosen = currentDevice())
       Run.adopt(*Chosen);
@@ -88,8 +124,35 @@ bool Placement::isAttached(Int Address) {
 }
 
 void Placement::forget() {
-  FoundAttached = ArraysOverlap = false;
+  FoundAttached = ArraysOverlap = SkipsInspector = ScansTables = false;
+  Targets.forget();
   Rows.clear();
+}
+
+bool Placement::locateRows(std::span<const accc_array> Arrays) {
+  std::vector<Use> Found;
+  for (int Index = 0; Index < std::ssize(Arrays); ++Index) {
+    if (!(Arrays[Index].flags & ACCC_ROWS) ||
+        std::ranges::count(Rows, Index, &RowTouch::Array))
+      continue;
+    auto Table = std::ranges::find(Uses, Arrays[Index].parent, &Use::Array);
+    if (Table != Uses.end() &&
+        (FoundAttached || !Targets.find(Arrays, Index, *Table, Found)))
+      return false;
+  }
+  Surroundings Around = surroundings();
+  for (Use &Target : Found) {
+    Span Whole = Target.Read;
+    if (!locate(Target, Around) || Target.Read != Whole ||
+        !Target.Parts.empty())
+      return false;
+    // A pointer may be offset from its row. A CPU device reads the host's own
+    // memory, as the threads do.
+    Target.Trust = Run.Target && Run.Target->Info.SharesMemory ? Basis::Stated
+                                                               : Basis::Guessed;
+  }
+  std::ranges::move(Found, std::back_inserter(Uses));
+  return true;
 }
 
 bool Placement::locateAll(std::span<const accc_array> Arrays) {
@@ -107,6 +170,11 @@ bool Placement::locateAll(std::span<const accc_array> Arrays) {
                   " is unknown; name its range in a data clause");
       return false;
     }
+  if (ScansTables && !locateRows(Arrays)) {
+    Run.construct().NeedsRowPass = true;
+    restartToInspect();
+    return false;
+  }
   Run.advanceTo(Phase::Located);
   return true;
 }
@@ -120,7 +188,10 @@ std::string Placement::findConflict(std::span<const ScalarUse> Scalars) {
 }
 
 bool Placement::testOverlap() {
-  if (std::string Conflict = findConflict(Run.Values.uses()); !Conflict.empty())
+  std::string Conflict = findConflict(Run.Values.uses());
+  // Arrays that are carved from one block may well be apart.
+  bool IsInDoubt = (ArraysOverlap || !Conflict.empty()) && !Run.Kernels;
+  if (!(IsInDoubt && restartToInspect()) && !Conflict.empty())
     Run.decline(Conflict);
   return !Run.hasStopped();
 }
@@ -198,6 +269,8 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
     accc_array &Array = Arrays[First.Array];
     if (First.isRow())
       pointAtRows(Array, Parts, WithBounds, Copies->Memory, On, Run.Where);
+    else if (First.IsRowTarget)
+      Targets.bind(Arrays, Parts);
     else
       pointAt(Array, First);
     setSureReads(Array, First);
@@ -212,9 +285,10 @@ bool Placement::isResident() const {
 }
 
 bool Placement::isWrittenInPlace(const Use &Data) const {
-  return !Data.Write.empty() && (Run.Target->Info.SharesMemory ||
-                                 (Data.Home && !Data.IsStreamed &&
-                                  Data.Home->Serial < Run.FirstOwnSerial));
+  return !Data.Write.empty() &&
+         (Run.Target->Info.SharesMemory || Data.IsOnlyOnDevice ||
+          (Data.Home && !Data.IsStreamed &&
+           Data.Home->Serial < Run.FirstOwnSerial));
 }
 
 void Placement::noteWrites() {

@@ -6,6 +6,7 @@
 #include "Region/Execution.h"
 #include "Region/Footprints.h"
 #include "Region/HostAddresses.h"
+#include "Region/RowTargets.h"
 #include "Region/Temporaries.h"
 
 #include <optional>
@@ -37,6 +38,8 @@ public:
   void enterClausesIfNeeded(std::span<const accc_array> Arrays);
   bool testAttachments(std::span<const accc_array> Arrays);
   bool testReachable();
+  /// For data that is not kept: a whole allocation may be too much to move.
+  bool testWideBounds();
   void bindArrays(std::span<accc_array> Arrays, bool WithBounds);
 
   /// Tells the mappings and the queue of what kernels use and write.
@@ -50,11 +53,14 @@ public:
   const std::string &attachedDoubt() const { return AttachedDoubt; }
   /// Whether kernels may reach data that is not among the launcher's arrays.
   bool followsPointers() const {
-    return Run.hasFlag(ACCC_NEEDS_ADDRESSES) && (Rows.empty() || FoundAttached);
+    return Run.hasFlag(ACCC_NEEDS_ADDRESSES) &&
+           ((Rows.empty() && !ScansTables) || FoundAttached);
   }
   /// No copy is kept of what they write there.
   bool writesThroughPointers() const { return WritesRows && followsPointers(); }
   bool isResident() const;
+  /// Whether large arrays could stay on the device, as far as that is known.
+  bool mayKeep() const;
   /// Whether kernels write the only copy of \p Data.
   bool isWrittenInPlace(const Use &Data) const;
 
@@ -69,12 +75,20 @@ private:
   Surroundings surroundings();
   bool clausesHoldPointers() const;
   void enterClauses();
+  bool followsAttachments(Int Address);
+  bool locateRows(std::span<const accc_array> Arrays);
+  /// Returns false, doing nothing, unless bounds have stood in for inspectors.
+  bool restartToInspect();
 
   Execution &Run;
   bool ArraysOverlap = false;
   bool HasTwoNames = false;
   bool FoundAttached = false;
   bool WritesRows = false;
+  bool SkipsInspector = false, NeedsInspector = false;
+  /// Rows that no inspector has touched are found by Targets.
+  bool ScansTables = false;
+  RowTargets Targets{Run};
   /// Why rows are to be found by an inspector, as if no pointer were attached.
   std::string AttachedDoubt;
   ReadablePages Pages;

@@ -66,6 +66,8 @@ void Region::runLauncher(const accc_int *Captures) {
 }
 
 bool Region::run(const accc_int *Captures) {
+  if (!Run.isOnThreads() && Run.Plan.launcher)
+    Run.construct().noteRun();
   if (!Run.Plan.launcher)
     Run.declineFor(Run.Plan.obstacle);
   else if (isExiting() && !Run.isOnThreads())
@@ -120,14 +122,14 @@ void Region::mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (!Placed.locateAll(Arrays))
     return;
   for (const Use &Data : Placed.Uses)
-    if (!Data.isRow())
+    if (!Data.isRow() && !Data.IsRowTarget)
       Timed.noteArray(Arrays[Data.Array], Data.hull().shifted(-Data.Address),
                       !Data.Write.empty());
   if (!Placed.testOverlap() || !testFloatModes(Run) ||
       !chooseDevice(Run, Placed, Arrays, Cost))
     return;
   Placed.enterClausesIfNeeded(Arrays);
-  if (!Placed.testAttachments(Arrays) || !Checked.choose() ||
+  if (!Placed.testAttachments(Arrays) || !Kept.claim() || !Checked.choose() ||
       !Chunks.plan(Arrays, Cost, Checked))
     return;
   Variant Kind = {Placed.arraysOverlap(), Checked.areOn()};
@@ -234,9 +236,11 @@ void Region::complete() {
   Queue &On = Run.queue();
   Checked.noteCleanRun();
   Placed.noteWrites();
+  Kept.fetchFringes();
   if (Placed.Copies)
     Placed.Copies->Results.run();
   Placed.Addresses.writeBack(On, Run.Where);
+  Input.noteLoss({Kept.commit()});
   if (!On.isAsync() && (Run.Values.hasWrites() || Placed.ClausesEntered))
     On.finish();
   Input.noteLoss({Run.Values.hasWrites() || Placed.ClausesEntered});
@@ -265,6 +269,7 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
   if (Queue *On = Run.isLent() ? nullptr : Run.startedQueue()) {
     std::vector<MappingRef> Homes = Placed.listHomes();
     Input.rollBack();
+    Kept.abandon();
     for (const MappingRef &Home : Homes) {
       HasDevicePointers |= Home->InDeviceSpace;
       if (tableOf(*Run.Target).findOnHost(Home->Core.Begin) == Home.get())

@@ -10,6 +10,7 @@
 #define ACCC_RUNTIME_REGION_REGION_H
 
 #include "Data/HostView.h"
+#include "Region/KeptData.h"
 #include "Region/ThreadsRun.h"
 #include "Region/WayChoice.h"
 #include "Trace/Profile.h"
@@ -76,6 +77,7 @@ private:
   profile::Timer Timed;
   Execution Run;
   Placement Placed{Run};
+  KeptData Kept{Run, Placed};
   Checks Checked{Run, Placed};
   Chunking Chunks{Run, Placed};
   Undo Input{Run, Placed, Checked};

@@ -1,7 +1,8 @@
 //===- RegionMemory.cpp - Device memory that lasts for one region ---------===//
 
 #include "Region/RegionMemory.h"
-#include "Device/Device.h"
+#include "Data/Environment.h"
+#include "Residency/Keeper.h"
 
 namespace accc::runtime {
 
@@ -23,6 +24,23 @@ Place RegionMemory::putLike(Span Bytes, const char *Values, const Origin &For) {
   Place Zero = allocateLike(Bytes, For.Name);
   On.put(Zero + Bytes.Begin, Values, Bytes.size(), For);
   return Zero;
+}
+
+Place RegionMemory::putUnchanging(const std::string &Values,
+                                  const Origin &For) {
+  Int Bytes = std::ssize(Values);
+  // Another queue would not wait for the upload, and helpers hold no lock.
+  SentImages *Earlier =
+      &On == On.Owner.existingQueue(ACCC_ASYNC_SYNC) && mayKeepData(&On.Owner)
+          ? &Environment::of(On.Owner).Images
+          : nullptr;
+  if (Block Same = Earlier ? Earlier->find(Values) : nullptr)
+    return *Blocks.emplace_back(std::move(Same), Bytes).first;
+  Place At = allocate(Bytes, For.Name);
+  On.put(At, Values.data(), Bytes, For);
+  if (Earlier)
+    Earlier->add(Values, Blocks.back().first, On.Owner.Info.MemoryBytes);
+  return At;
 }
 
 } // namespace accc::runtime

@@ -2,6 +2,7 @@
 
 #include "Region/Separation.h"
 #include "Heap/HeapBlocks.h"
+#include "Region/RowReach.h"
 #include "Support/Modules.h"
 #include "Support/Settings.h"
 
@@ -28,6 +29,33 @@ bool Separation::isBounded(Int Address) const {
   return !inspects() && (!isChecked() || !blockOf(Address).empty());
 }
 
+bool Separation::isAttached() {
+  if (isPromised())
+    return true;
+  return ScansTables = !inspects() && !isChecked() &&
+                       !Run.construct().NeedsRowPassOnThreads;
+}
+
+bool Separation::addRowTargets(std::span<const accc_array> Arrays) {
+  for (int Index = 0; Index < std::ssize(Arrays); ++Index) {
+    const accc_array &Rows = Arrays[Index];
+    if (!(Rows.flags & ACCC_ROWS) ||
+        std::ranges::count(Placed.Rows, Index, &RowTouch::Array))
+      continue;
+    auto Table = std::ranges::find(Placed.Uses, Rows.parent, &Use::Array);
+    if (Table == Placed.Uses.end())
+      continue;
+    // No kernel checks here that written rows keep apart.
+    Span Allocation = !areWrittenRows(Rows) && canScan(Rows, *Table)
+                          ? findRowsAllocation(Rows, *Table)
+                          : Span{};
+    if (Allocation.empty())
+      return false;
+    Placed.Uses.push_back(rowTargetOf(Rows, Index, Allocation));
+  }
+  return true;
+}
+
 void Separation::clipToObject(Use &Data) const {
   auto ClipTo = [&](Span Bounds) {
     if (Data.meets(Bounds))
@@ -37,6 +65,7 @@ void Separation::clipToObject(Use &Data) const {
   for (const Item &Clause : Run.Clauses)
     if (Clause.statesRange() && Clause.Base == Data.Address)
       Stated = Stated.hull(Clause.whole());
+  Data.IsWholeAllocation = Data.isUnknown();
   ClipTo(blockOf(Data.Address));
   // A clause that is too short would hide an overlap, unless it is checked.
   if (Data.isUnknown() && (isChecked() || settings().Verify)) {
@@ -90,7 +119,7 @@ bool Separation::mayBeReached(const ScalarUse &Scalar) const {
          std::ranges::any_of(Run.Values.uses(), ByScalar);
 }
 
-std::string Separation::findConflict() {
+std::string Separation::findConflict(std::span<const accc_array> Arrays) {
   std::vector<ScalarUse> Scalars;
   for (const ScalarUse &Scalar : Run.Values.uses())
     if (mayBeReached(Scalar))
@@ -102,6 +131,8 @@ std::string Separation::findConflict() {
   for (Use &Data : Placed.Uses)
     if (std::string Fault = bound(Data); !Fault.empty())
       return Fault;
+  if (ScansTables && !addRowTargets(Arrays))
+    return "the rows are not in one allocation";
   return Placed.findConflict(Scalars);
 }
 
@@ -109,7 +140,13 @@ bool Separation::test(std::span<const accc_array> Arrays) {
   Placed.Uses = listUses(Arrays, Placed.Rows);
   Run.advanceTo(Phase::Located);
   bool IsSure = std::ranges::all_of(Placed.Uses, &Use::isSure);
-  std::string Conflict = findConflict();
+  std::string Conflict = findConflict(Arrays);
+  if (std::exchange(ScansTables, false) &&
+      (!Conflict.empty() || Placed.arraysOverlap())) {
+    Run.construct().NeedsRowPassOnThreads = true;
+    Run.askToRestart();
+    return false;
+  }
   auto IsRows = [](const accc_array &Array) { return Array.flags & ACCC_ROWS; };
   bool Trusts =
       isPromised() && (!IsSure || std::ranges::any_of(Arrays, IsRows));

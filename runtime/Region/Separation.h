@@ -20,7 +20,7 @@ public:
 
   // For the functions of the same names in accc_runtime.h.
   bool isBounded(Int Address) const;
-  bool isAttached() const { return isPromised(); }
+  bool isAttached();
   bool hasMissed() const { return !isChecked() || Run.hasMissedBefore(); }
 
   /// Lists the uses, and tests them. If that fails without the inspector, the
@@ -38,11 +38,15 @@ private:
   std::string bound(Use &Data);
   void clipToObject(Use &Data) const;
   bool mayBeReached(const ScalarUse &Scalar) const;
-  std::string findConflict();
+  /// Returns false if an inspector has to find some rows.
+  bool addRowTargets(std::span<const accc_array> Arrays);
+  std::string findConflict(std::span<const accc_array> Arrays);
 
   Execution &Run;
   Placement &Placed;
   bool NeedsInspector = false;
+  /// Allocations stand for the rows that no inspector has touched.
+  bool ScansTables = false;
   bool IsProved = false;
   ReadablePages Pages;
 };

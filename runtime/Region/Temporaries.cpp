@@ -2,6 +2,7 @@
 
 #include "Region/Temporaries.h"
 #include "Data/Tails.h"
+#include "Heap/HeapBlocks.h"
 
 #include <cstring>
 #include <numeric>
@@ -98,13 +99,18 @@ void Temporaries::bind(std::span<Use> Uses) {
   for (const Group &Data : Copied) {
     if ((Data.Rows || Data.HasGaps) && Data.Bytes.size() <= LargestPacked)
       addToPack(Open[Data.Written], Data);
+    else if (!Data.Written && !Data.Unsure && Data.Members.size() == 1 &&
+             Data.Bytes.size() < LeastKeptBytes)
+      copySmallInput(Data);
     else
       copyWhole(Data);
   }
   for (Pack &Last : Open)
     send(std::move(Last));
   // Kernels reach rows by their addresses, which are the host's.
-  std::erase_if(InPlace, [](const Use *Data) { return Data->isRow(); });
+  std::erase_if(InPlace, [](const Use *Data) {
+    return Data->isRow() || Data->IsRowTarget;
+  });
   for (const Group &Data : gather(InPlace, WrapAlignment))
     wrap(Data);
 }
@@ -165,6 +171,19 @@ void Temporaries::copyWhole(const Group &Data) {
   }
   for (Result &Part : changeable(Data, Start))
     Results.add(std::move(Part), Data.HasGaps);
+}
+
+/// It is too small to be protected, and so is compared with what was sent.
+void Temporaries::copySmallInput(const Group &Data) {
+  if (Data.Members.front()->Needed != Data.Members.front()->Read)
+    return copyWhole(Data);
+  On.awaitHostWrites(Data.Bytes);
+  Int Skew = Data.Bytes.Begin % KeptAlignment;
+  std::string Image(Skew, 0);
+  Image.append(toPointer(Data.Bytes.Begin), Data.Bytes.size());
+  settle(Data,
+         Memory.putUnchanging(Image, {Where, Data.Members.front()->Name}) +
+             Skew);
 }
 
 /// The host may change \p Data before the queue gets to the region.
@@ -250,8 +269,11 @@ void Temporaries::send(Pack Full) {
     return;
   const char *Name = Full.Groups.front().Members.front()->Name;
   Int Bytes = Int(Full.Image.size());
-  Place At = Memory.allocate(Bytes, Name);
-  On.put(At, Full.Image.data(), Bytes, {Where, Name});
+  bool IsWritten = Full.Groups.front().Written;
+  Place At = IsWritten ? Memory.allocate(Bytes, Name)
+                       : Memory.putUnchanging(Full.Image, {Where, Name});
+  if (IsWritten)
+    On.put(At, Full.Image.data(), Bytes, {Where, Name});
   std::vector<Result> Parts;
   for (size_t I = 0; I < Full.Groups.size(); ++I)
     std::ranges::copy(changeable(Full.Groups[I], At + Full.Offsets[I]),

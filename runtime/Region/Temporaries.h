@@ -52,6 +52,7 @@ private:
   std::vector<Span> readableParts(const Group &Data, std::vector<Span> Spans);
   void wrap(Group Data);
   void copyWhole(const Group &Data);
+  void copySmallInput(const Group &Data);
   void copyAtOnce(Use &Data);
   void copyParts(Use &Data);
   void addToPack(Pack &Open, const Group &Data);

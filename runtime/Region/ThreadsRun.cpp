@@ -20,7 +20,7 @@ void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
     return;
   Checked.followPlan();
   if (Run.mayLeaveThreads() && Run.construct().LastWork != workOf(Cost))
-    noteSizes(Run, workloadOf(Placed, Cost));
+    noteSizes(Run, Placed, workloadOf(Placed, Cost, Placed.mayKeep()));
   Int Copied = Checked.areOn() ? Drafts::bytesFor(Placed.Uses) : 0;
   if (Copied > MostBackedUpOnCpu && !settings().Verify)
     return Run.declineFor(WritesTooMuch);
@@ -31,8 +31,14 @@ void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   Threads.emplace(Execution::weighs() ? threadsFor(Cost) : INT_MAX);
   notifyThreads(Run.Where, Threads->size(), Run.whyThreads());
   zeroAbsent(Run.Clauses);
-  for (Use &Data : Placed.Uses)
+  for (Use &Data : Placed.Uses) {
     Data.At = {nullptr, Data.Address};
+    // Faults would do the same, in more steps.
+    if (Data.isExact()) {
+      openForHost(Data.Read, false, &Run.Where);
+      openForHost(Data.Write, true, &Run.Where);
+    }
+  }
   if (Checked.areOn() || Verifier.isComparing())
     Written.emplace(*Threads).open(Placed.Uses, Verifier.isComparing(),
                                    Placed.arraysOverlap());

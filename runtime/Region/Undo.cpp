@@ -21,7 +21,7 @@ bool Undo::chooseBackups(bool RunsToo, bool IsCut) {
     return true;
   bool NeedsAll = Run.hasFlag(ACCC_UNDOABLE) || RunsToo;
   auto Needs = [&](const Use &Data) {
-    return NeedsAll ? !Data.Write.empty()
+    return NeedsAll ? (Data.Kept ? Data.IsOnlyOnDevice : !Data.Write.empty())
                     : Placed.isWrittenInPlace(Data) && needsOldValues(Data);
   };
   Int BackedUp = 0, All = 0;
@@ -103,6 +103,8 @@ void Undo::requireInput() {
 
 void Undo::rollBack() {
   Queue &On = Run.queue();
+  if (Run.outcome() == Outcome::Faulted)
+    Environment::of(*Run.Target).forgetSent();
   Checked.clearMisses();
   if (Run.hasLaunched())
     for (const Backup &Saved : Backups)

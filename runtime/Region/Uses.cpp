@@ -1,6 +1,7 @@
 //===- Uses.cpp - A region's arrays, and what of them moves ---------------===//
 
 #include "Region/Uses.h"
+#include "Data/Pointers.h"
 
 #include <numeric>
 
@@ -13,6 +14,12 @@ void Use::clipTo(Span Bounds) {
   if (isUnknown())
     Flags &= ~(ACCC_OVERWRITTEN | ACCC_GAPLESS);
   Flags &= ~(ACCC_UNKNOWN | ACCC_UNSURE);
+}
+
+void Use::assumeWithin(Span Object) {
+  Flags = (Flags & ~(ACCC_OVERWRITTEN | ACCC_GAPLESS)) | ACCC_LOOSE;
+  clipTo(Object);
+  moveFootprint();
 }
 
 void Use::keepReadable(ReadablePages &Pages) {
@@ -43,6 +50,34 @@ void Use::moveFootprint() {
   Needed = Overwritten && Write.contains(Read) ? Span{} : Read;
   Preserved = Overwritten ? Span{} : Write;
   Returned = Write;
+}
+
+Span slotsOf(const accc_array &Rows, const Use &Table) {
+  Int Stride = Rows.slot_stride;
+  Int Skew = (Table.Address + Rows.slot_offset - Table.Read.Begin) % Stride;
+  Int First = Table.Read.Begin + (Skew + Stride) % Stride;
+  Int Room = Table.Read.End - First - PointerBytes;
+  return Room < 0 ? Span{}
+                  : Span::at(First, Room / Stride * Stride + PointerBytes);
+}
+
+bool canScan(const accc_array &Rows, const Use &Table) {
+  return Rows.slot_stride >= PointerBytes && !(Rows.flags & ACCC_HOLDS_ROWS) &&
+         !Table.isRow() && !Table.isUnknown() && !Table.Read.empty() &&
+         !slotsOf(Rows, Table).empty() &&
+         (!Table.mayBeUnreadable() || ReadablePages().holds(Table.Read));
+}
+
+Use rowTargetOf(const accc_array &Rows, int Index, Span Allocation) {
+  constexpr unsigned Lost =
+      ACCC_ROWS | ACCC_UNSURE | ACCC_UNKNOWN | ACCC_OVERWRITTEN | ACCC_GAPLESS;
+  Use Target = {{Rows.name, Allocation.Begin, Allocation,
+                 areWrittenRows(Rows) ? Allocation : Span{},
+                 (Rows.flags & ~Lost) | ACCC_LOOSE, Index, 0,
+                 Rows.element_bytes, Rows.store_bytes}};
+  Target.IsRowTarget = Target.IsWholeAllocation = true;
+  Target.moveFootprint();
+  return Target;
 }
 
 std::vector<Use> listUses(std::span<const accc_array> Arrays,

@@ -11,6 +11,8 @@
 
 namespace accc::runtime {
 
+struct KeptBlock;
+
 /// Why a range is taken to hold all accesses to an array, from the best reason
 /// to the worst.
 enum class Basis {
@@ -27,6 +29,8 @@ struct Use : ArrayAccess {
   Mapping *Home = nullptr;
   /// If it has no home, the mappings that hold parts of it.
   std::vector<Mapping *> Parts;
+  /// If it has neither, the block that it stays on the device in.
+  KeptBlock *Kept = nullptr;
   /// Of Address. It has no buffer until the data is where kernels reach it.
   Place At;
 
@@ -44,6 +48,12 @@ struct Use : ArrayAccess {
   bool IsTable = false;
   /// A clause asks for all of Returned.
   bool IsCopiedOut = false;
+  /// It is kept, and the host lacks the old values of some that is written.
+  bool IsOnlyOnDevice = false;
+  /// Its range is all of an allocation, for want of a better one.
+  bool IsWholeAllocation = false;
+  /// It is an allocation that holds some rows of its array.
+  bool IsRowTarget = false;
   /// Its values from before the region are kept, also where memory is shared.
   bool IsBackedUp = false;
 
@@ -65,6 +75,8 @@ struct Use : ArrayAccess {
   Int elementBytes(Int Bytes = 8) const;
   /// Cuts the ranges to \p Bounds, after which they are sure.
   void clipTo(Span Bounds);
+  /// The same, for an upper bound in \p Object. It sets what moves, too.
+  void assumeWithin(Span Object);
   /// Whether the data may lie in \p Object.
   bool meets(Span Object) const {
     return isUnknown() ? !Object.empty() : Object.overlaps(hull());
@@ -82,6 +94,15 @@ inline bool areRowsOf(const accc_array &Array, const Use &Table) {
 inline bool areWrittenRows(const accc_array &Array) {
   return Array.flags & ACCC_ROWS && Array.write_begin < Array.write_end;
 }
+
+/// From the first pointer to \p Rows that is read of \p Table, to the end of
+/// the last. They have a stride.
+Span slotsOf(const accc_array &Rows, const Use &Table);
+
+/// Whether those pointers can be read, and are all that leads to \p Rows.
+bool canScan(const accc_array &Rows, const Use &Table);
+/// The use of an allocation that holds some of \p Rows, the array at \p Index.
+Use rowTargetOf(const accc_array &Rows, int Index, Span Allocation);
 
 struct RowTouch {
   int Array;

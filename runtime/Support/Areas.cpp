@@ -2,6 +2,7 @@
 
 #include "Support/Areas.h"
 #include "Support/Messages.h"
+#include "Support/PageStates.h"
 
 #include <cstring>
 #include <fstream>
@@ -9,7 +10,7 @@
 
 namespace accc::runtime {
 
-std::vector<Area> listAreas() {
+static std::vector<Area> readAreas() {
   // The process's own file is empty once its first thread has ended.
   std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
   if (!Maps)
@@ -26,6 +27,28 @@ std::vector<Area> listAreas() {
                          !std::strchr(Rest, '/')});
   }
   return Areas;
+}
+
+std::vector<Area> listAreas() {
+  if (!RequestServer)
+    return readAreas();
+  for (;;) {
+    Int Openings = countOpenings();
+    std::vector<Area> Areas;
+    for (const Area &Each : readAreas()) {
+      if (Each.IsReadable || !anyPageReaches(Each.Pages, PageState::OnHost)) {
+        Areas.push_back(Each);
+        continue;
+      }
+      forEachRun(Each.Pages, [&](PageRun Run) {
+        bool IsData = Run.State != PageState::Untracked;
+        Areas.push_back({Run.Pages, IsData, Each.IsReservation && !IsData});
+      });
+    }
+    // A page may have been opened and forgotten since it was listed.
+    if (Openings == countOpenings())
+      return Areas;
+  }
 }
 
 } // namespace accc::runtime

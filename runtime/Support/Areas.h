@@ -14,7 +14,8 @@ struct Area {
   bool IsReservation;
 };
 
-/// In order. It takes some hundred microseconds.
+/// In order. Pages whose data is on a device count as readable. It takes some
+/// hundred microseconds.
 std::vector<Area> listAreas();
 
 } // namespace accc::runtime

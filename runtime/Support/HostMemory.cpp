@@ -58,18 +58,23 @@ bool ReadablePages::sample(Span Bytes) {
     return true;
   if (!ValidAddresses.contains(Bytes))
     return false;
-  Span Pages = {alignDown(Bytes.Begin, PageBytes),
-                alignUp(Bytes.End, PageBytes)};
-  Int Count = Pages.size() / PageBytes;
-  SampledPages += Count;
+  Span Pages = pagesAround(Bytes);
+  SampledPages +=
+      (Pages.size() - countReaching(Pages, PageState::OnHost)) / PageBytes;
   if (SampledPages > MostPages)
     return false;
   iovec There[MostPages];
-  for (Int Index = 0; Index < Count; ++Index)
-    There[Index] = {toPointer(Pages.Begin + Index * PageBytes), 1};
+  Int Count = 0;
+  bool Fits = true;
+  forEachRun(Pages, [&](PageRun Run) {
+    if (Run.State == PageState::Untracked)
+      for (Span Page : piecesOf(Run.Pages, PageBytes))
+        if ((Fits = Count < MostPages))
+          There[Count++] = {toPointer(Page.Begin), 1};
+  });
   char Ignored[MostPages];
   iovec Here = {Ignored, size_t(Count)};
-  if (process_vm_readv(gettid(), &Here, 1, There, Count, 0) != Count)
+  if (!Fits || process_vm_readv(gettid(), &Here, 1, There, Count, 0) != Count)
     return false;
   Sampled.push_back(Pages);
   return true;
@@ -119,6 +124,11 @@ Span readableSequel(Span Bytes) {
 bool hasRedZones() { return __asan_region_is_poisoned != nullptr; }
 
 bool tryToRead(Span Bytes, char *To) {
+  if (anyPageReaches(Bytes, PageState::OnHost) &&
+      ReadablePages().holds(Bytes)) {
+    std::memcpy(To, toPointer(Bytes.Begin), Bytes.size());
+    return true;
+  }
   iovec Here = {To, size_t(Bytes.size())},
         There = {toPointer(Bytes.Begin), Here.iov_len};
   ssize_t Count = process_vm_readv(gettid(), &Here, 1, &There, 1, 0);
@@ -132,6 +142,8 @@ bool tryToRead(Span Bytes, char *To) {
 }
 
 bool isWritable(Int Address) {
+  if (stateOf(Address) != PageState::Untracked)
+    return true;
   // The kernel adds 0 to the word, atomically, so no thread's store is lost.
   int Unused = 0;
   return syscall(SYS_futex, &Unused, FUTEX_WAKE_OP_PRIVATE, 0L, 0L,

@@ -8,15 +8,14 @@
 #ifndef ACCC_RUNTIME_SUPPORT_HOSTMEMORY_H
 #define ACCC_RUNTIME_SUPPORT_HOSTMEMORY_H
 
-#include "Support/Span.h"
+#include "Support/PageStates.h"
 
 namespace accc::runtime {
 
-constexpr Int PageBytes = 4096;
-
-/// The pages that this process can read. It looks when it is asked, and
-/// remembers. So ask all questions before allocating much: the runtime's own
-/// memory may come to lie in a gap, and would be taken for the program's.
+/// The pages that this process can read, if need be after a fault. It looks
+/// when it is asked, and remembers. So ask all questions before allocating
+/// much: the runtime's own memory may come to lie in a gap, and would be taken
+/// for the program's.
 class ReadablePages {
 public:
   /// The readable parts of \p Bytes, in order.

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <set>
+#include <unistd.h>
 
 namespace accc::runtime {
 
@@ -29,7 +30,8 @@ std::string quote(const char *Name) {
 }
 
 void printLine(const std::string &Line) {
-  std::fprintf(stderr, "%s\n", Line.c_str());
+  // A thread that waits for its data may hold the lock of stderr.
+  dprintf(STDERR_FILENO, "%s\n", Line.c_str());
 }
 
 void warn(const Location &Where, const std::string &Message) {

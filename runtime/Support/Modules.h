@@ -12,6 +12,9 @@ namespace accc::runtime {
 /// The readable segment of a module that holds \p Address; or an empty one.
 Span findSegment(Int Address);
 
+/// The same, of just the static data that can be written.
+Span findVariables(Int Address);
+
 /// The executable segments of all modules.
 std::vector<Span> listCode();
 

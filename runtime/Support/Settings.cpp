@@ -180,6 +180,11 @@ Settings &settings() {
   return Instance;
 }
 
+bool isResidencyRefused() {
+  constexpr Choice<bool> Choices[] = {{"auto", false}, {"off", true}};
+  return readChoice<bool>("ACCC_RESIDENCY", Choices);
+}
+
 std::optional<acc_device_t> parseDeviceType(std::string_view Word) {
   if (Word.starts_with("acc_device_"))
     Word.remove_prefix(std::string_view("acc_device_").size());

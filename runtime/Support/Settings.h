@@ -60,6 +60,10 @@ struct Settings {
 /// Read at the first call. A bad value stops the program.
 Settings &settings();
 
+/// Whether ACCC_RESIDENCY is off. It reads nothing else.
+bool isResidencyRefused();
+constexpr const char *ResidencyIsRefused = "ACCC_RESIDENCY is off";
+
 /// For a word of ACC_DEVICE_TYPE or of a device_type clause.
 std::optional<acc_device_t> parseDeviceType(std::string_view Word);
 

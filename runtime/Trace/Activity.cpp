@@ -3,6 +3,9 @@
 #include "Trace/Activity.h"
 #include "Support/Settings.h"
 
+#include <mutex>
+#include <set>
+
 namespace accc::runtime {
 
 namespace {
@@ -55,6 +58,32 @@ Activity::Activity(const Driver *On, int Async, const accc_grid &Grid,
                    On ? fieldsOf(*On, Async) : " device=threads",
                    " grid=", dimensions(Grid.groups),
                    " block=", dimensions(Grid.items), " items=", Items));
+}
+
+PullActivity::PullActivity(const Driver &On, Span Host, const char *Name,
+                           const Location *Where, const CallChain &From)
+    : Download(On, ACCC_ASYNC_SYNC, false, Host,
+               {Where ? *Where : Location{.Function = "host"}, Name}) {
+  if (!Where)
+    Download.Timed.noteCallers(From);
+}
+
+void notifyResidencyOff(const std::string &Cause) {
+  if (settings().NotifyLaunches || settings().NotifyTransfers)
+    printLine("residency off cause=" + Cause);
+}
+
+void notifyPerRegion(const Origin &For, const char *Cause) {
+  if (!settings().NotifyTransfers)
+    return;
+  static std::mutex Mutex;
+  static auto &Said = *new std::set<std::string>;
+  std::string Line =
+      concat("not resident", fieldsOf(For.Where),
+             For.Name ? concat(" variable=", For.Name) : "", " cause=", Cause);
+  std::lock_guard Lock(Mutex);
+  if (Said.insert(Line).second)
+    printLine(Line);
 }
 
 void notifyChunks(const Location &Where, Int Count, Int Step, int Devices) {

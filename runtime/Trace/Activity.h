@@ -26,10 +26,26 @@ public:
   OwnedEvent *event() { return Timed.event(); }
 
 private:
+  friend class PullActivity;
+
   Announcement Announced;
   profile::Timer Timed;
 };
 
+/// Lives while kept data comes back, for the directive \p Where; or, if that is
+/// null, for the program's code at \p From.
+class PullActivity {
+public:
+  PullActivity(const Driver &On, Span Host, const char *Name,
+               const Location *Where, const CallChain &From);
+
+private:
+  Activity Download;
+};
+
+void notifyResidencyOff(const std::string &Cause);
+/// Says once that an array moves with each run of its region.
+void notifyPerRegion(const Origin &For, const char *Cause);
 /// For a nest that runs in \p Count chunks of up to \p Step iterations.
 void notifyChunks(const Location &Where, Int Count, Int Step, int Devices);
 void notifyAskedWay(const Location &Where, std::string_view Nest,

@@ -140,6 +140,8 @@ void loadTools() {
   }
 }
 
+bool hasListeners() { return HasListeners; }
+
 void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
   if (!HasListeners)
     return nullptr;

@@ -22,6 +22,9 @@ struct Occasion {
 /// Lets the tools register, once.
 void loadTools();
 
+/// Whether any has registered.
+bool hasListeners();
+
 /// \p ToolInfo is the tool's word, which it passes from a start to its end.
 void *announce(acc_event_t Event, const Occasion &What,
                void *ToolInfo = nullptr);

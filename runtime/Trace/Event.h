@@ -31,9 +31,9 @@ struct Event {
 };
 
 inline const char *nameOf(Kind What) {
-  static constexpr const char *Names[] = {"start-up", "build",  "region",
-                                          "host run", "kernel", "upload",
-                                          "download"};
+  static constexpr const char *Names[] = {"start-up", "build",      "region",
+                                          "host run", "kernel",     "upload",
+                                          "download", "pulled back"};
   return Names[int(What)];
 }
 

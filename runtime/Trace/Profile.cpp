@@ -32,6 +32,8 @@ struct Record : Event {
     Touch Touched;
   };
   std::vector<Array> Arrays;
+  /// Of a download that the program's own code has caused.
+  std::optional<CallChain> Callers;
 };
 
 namespace {
@@ -98,6 +100,7 @@ public:
       for (const auto &[Of, Runs] : Samplers)
         if (auto Sum = Seen.Totals.find(lineOf(Of)); Sum != Seen.Totals.end())
           Sum->second.Duration += Runs.skippedSeconds();
+      placePulls();
       std::fputs(formatSummary(Seen, now()).c_str(), stderr);
       return;
     }
@@ -170,8 +173,26 @@ private:
     });
   }
 
-  void keep(const Event &New) {
-    Total &Sum = Seen.Totals[lineOf(subjectOf(New))];
+  /// Moves the pulls to the lines of the program that caused them.
+  void placePulls() {
+    std::vector<CallChain> Chains;
+    Chains.reserve(Pulls.size());
+    for (const auto &[Key, Sum] : Pulls)
+      Chains.push_back(Key.first);
+    std::vector<HostLine> Lines = findHostLines(Chains);
+    for (auto Line = Lines.begin(); const auto &[Key, Sum] : Pulls) {
+      const auto &[File, Function, Number] = *Line++;
+      Total &All =
+          Seen.Totals[{File, Function, Number, Kind::Pull, Key.second}];
+      All.Count += Sum.Count;
+      All.Duration += Sum.Duration;
+      All.Bytes += Sum.Bytes;
+    }
+  }
+
+  void keep(const Record &New) {
+    Total &Sum = New.Callers ? Pulls[{*New.Callers, New.Name}]
+                             : Seen.Totals[lineOf(subjectOf(New))];
     Sum.Construct = New.Construct;
     ++Sum.Count;
     Sum.Duration += New.Duration;
@@ -187,6 +208,8 @@ private:
   pid_t Process = getpid();
   std::list<Record> Pending;
   Summary Seen;
+  /// By the callers and the variable.
+  std::map<std::pair<CallChain, std::string>, Total> Pulls;
   std::map<Subject, Sampler> Samplers;
   std::vector<Event> Trace;
   /// The hashes of pieces that last crossed, by address.
@@ -264,6 +287,11 @@ void Timer::noteArray(const accc_array &Array, Span Offsets, bool Writes) {
   if (Timed && Array.name && !Offsets.empty())
     Timed->Arrays.push_back(
         {Array.name, Array.address, Array.index_bytes, {Offsets, Writes}});
+}
+
+void Timer::noteCallers(const CallChain &From) {
+  if (Timed)
+    Timed->Callers = From;
 }
 
 void expectWork(double Flops, double Bytes) { NextWork = {Flops, Bytes}; }

@@ -4,6 +4,7 @@
 #define ACCC_RUNTIME_TRACE_PROFILE_H
 
 #include "Driver/Driver.h"
+#include "Trace/HostLines.h"
 
 #include <memory>
 
@@ -18,7 +19,9 @@ enum class Kind {
   HostFallback,
   Launch,
   Upload,
-  Download
+  Download,
+  /// In the summary, a download that the program's own code has caused.
+  Pull
 };
 
 struct Record;
@@ -37,6 +40,8 @@ public:
   OwnedEvent *event();
   /// For a region: the \p Offsets that it touches of \p Array, for advice.
   void noteArray(const accc_array &Array, Span Offsets, bool Writes);
+  /// For a download that the program's own code has caused.
+  void noteCallers(const CallChain &From);
   void cancel();
 
 private:

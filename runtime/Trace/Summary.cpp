@@ -22,7 +22,7 @@ std::string placeText(const Subject &Of) {
 }
 
 bool isTransfer(Kind What) {
-  return What == Kind::Upload || What == Kind::Download;
+  return What == Kind::Upload || What == Kind::Download || What == Kind::Pull;
 }
 
 std::string countText(const Subject &Of, Int Count) {
@@ -34,7 +34,7 @@ std::string countText(const Subject &Of, Int Count) {
 std::string lineText(const Subject &Of, const Total &Sum) {
   std::string Text = nameOf(Of.What);
   // A routine such as acc_copyin knows neither a line nor a name.
-  if (isTransfer(Of.What) && Of.Line > 0)
+  if (isTransfer(Of.What) && (Of.Line > 0 || !Of.Name.empty()))
     Text += Of.Name.empty() ? " of scalars" : " " + quote(Of.Name.c_str());
   Text += concat(": ", countText(Of, Sum.Count), ", ", timeText(Sum.Duration));
   if (Of.What == Kind::HostFallback)
@@ -72,6 +72,8 @@ struct Waste {
     switch (Construct) {
     case acc_construct_kernels:
     case acc_construct_parallel:
+      if (Clauses.empty())
+        return "allocate the rows in one block, which then stays on the device";
       return "put `#pragma acc data" + Clauses +
              "` around the loop that repeats this region, unless the host uses "
              "that data in between";
@@ -94,12 +96,23 @@ std::string transferAdvice(const Summary &Seen) {
     Here.Arrays += concat("advice: ", placeText(Of), ": '", Of.Name,
                           "' went to the device unchanged ", Sum.Repeats,
                           " times (", Sum.RepeatedBytes, " bytes)\n");
-    Here.Clauses += clauseFor(Of, Seen);
+    // Rows have no name that a clause could take.
+    if (Of.Name.find("[]") == std::string::npos)
+      Here.Clauses += clauseFor(Of, Seen);
   }
   std::string Text;
   for (const auto &[Place, Here] : ByPlace)
     Text += concat(Here.Arrays, "advice: ", Place, ": ", Here.remedy(), "\n");
   return Text;
+}
+
+std::string pullAdvice(const Summary &Seen) {
+  bool LacksLines = std::ranges::any_of(Seen.Totals, [](const auto &Entry) {
+    return Entry.first.What == Kind::Pull && Entry.first.Line == 0;
+  });
+  return LacksLines ? "advice: compile with -g to see which lines pulled data "
+                      "back\n"
+                    : "";
 }
 
 /// Where the time went, and Amdahl's bound.
@@ -138,7 +151,8 @@ std::string formatSummary(const Summary &Seen, double Elapsed) {
     Text += concat(std::setw(7), Of.Line ? concat(Of.Line, ",") : "", " ",
                    lineText(Of, Sum), "\n");
   }
-  return Text + transferAdvice(Seen) + shareAdvice(Seen, Elapsed);
+  return Text + transferAdvice(Seen) + pullAdvice(Seen) +
+         shareAdvice(Seen, Elapsed);
 }
 
 } // namespace profile

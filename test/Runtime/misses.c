@@ -3,7 +3,7 @@
 // RUN: %simulated %compare %s
 // RUN: accc %s -o %t
 // RUN: %simulated env ACCC_OFFLOAD=always ACC_NOTIFY=1 ACCC_SCHEDULE=gpu ACCC_MEMORY=separate \
-// RUN:   %t 2>&1 >/dev/null | FileCheck %s
+// RUN:   ACCC_RESIDENCY=off %t 2>&1 >/dev/null | FileCheck %s
 // RUN: not %simulated env ACCC_MEMORY=separate %t late 2>&1 | FileCheck %s --check-prefix=LATE
 #include <stdio.h>
 #include <stdlib.h>

@@ -23,7 +23,8 @@ __attribute__((noinline)) static void walk(int *out, const int *next, int steps)
 }
 
 int main(void) {
-  int *out = malloc(N * sizeof *out), *next = malloc(SIZE * sizeof *next);
+  // No allocation bounds it.
+  int *out = malloc(N * sizeof *out), next[SIZE];
   for (int i = 0; i < SIZE; i++)
     next[i] = (i + 1) % SIZE;
   walk(out, next, 20000);

@@ -1,0 +1,95 @@
+//===- Guard.cpp - Whether pages may be protected -------------------------===//
+
+#include "Guard/Guard.h"
+#include "Guard/HeapRuns.h"
+#include "Guard/Redirection.h"
+#include "Heap/HeapBlocks.h"
+#include "Support/Modules.h"
+#include "Support/PageStates.h"
+
+#include <cerrno>
+#include <cstring>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+constinit std::atomic<bool> AcccIsAllHome = false;
+
+namespace accc::runtime {
+
+namespace {
+
+constinit std::atomic<bool> HasStarted = false;
+constinit std::atomic<const char *> FirstCause = nullptr, FirstSubject = "";
+
+void bringAllHome(bool HasCrashed) {
+  ask({.What = Request::SwitchOff, .MayGoUnanswered = HasCrashed});
+  AcccIsAllHome = true;
+}
+
+/// The parent has brought all data home, unless a driver has forked.
+void leaveParentsDevice() {
+  noteSwitchedOff("the process was made by fork");
+  if (RequestServer.exchange(nullptr))
+    forEachRun(pagesWithin(AllAddresses), [](PageRun Run) {
+      if (Run.State != PageState::OnDevice)
+        setState(Run.Pages, PageState::Untracked);
+    });
+}
+
+/// Null if there is none.
+const char *findObstacle() {
+  if (findSegment(Int(getauxval(AT_ENTRY))).contains(toAddress(&findObstacle)))
+    return "the runtime is linked statically";
+  if (!accc_watch_heap)
+    return "the program has a sanitizer, or was not linked by accc";
+  if (sysconf(_SC_PAGESIZE) != PageBytes)
+    return "this system's pages are not of 4 KiB";
+  if (!accc_watch_heap(noteFreed))
+    return "the program has an allocator of its own";
+  return nullptr;
+}
+
+/// It runs before the constructors of any module that has a region. The other
+/// settings are read later, since the program may still change them.
+[[gnu::constructor(101)]] void startGuard() {
+  int Errno = errno;
+  if (isResidencyRefused()) {
+    noteSwitchedOff(ResidencyIsRefused);
+  } else if (const char *Obstacle = findObstacle()) {
+    noteSwitchedOff(Obstacle);
+  } else {
+    pthread_atfork(nullptr, nullptr, leaveParentsDevice);
+    redirectImports();
+  }
+  HasStarted = true;
+  errno = Errno;
+}
+
+} // namespace
+
+bool isGuarded() { return HasStarted && !FirstCause; }
+
+std::string whyNotGuarded() {
+  const char *Cause = FirstCause;
+  return Cause ? std::string(Cause) + FirstSubject.load() : "";
+}
+
+void noteSwitchedOff(const char *Cause, const char *Subject) {
+  if (const char *None = nullptr;
+      FirstCause.compare_exchange_strong(None, Cause))
+    FirstSubject = Subject;
+}
+
+void switchOff(const char *Cause, const char *Subject) {
+  noteSwitchedOff(Cause, Subject);
+  if (!AcccIsAllHome)
+    bringAllHome(false);
+}
+
+void switchOffAfterCrash() {
+  noteSwitchedOff("the program has handled a fault of its own");
+  bringAllHome(true);
+}
+
+} // namespace accc::runtime

@@ -1,0 +1,141 @@
+//===- SystemCalls.cpp - Functions that hand memory to the kernel ---------===//
+
+#include "Guard/Guard.h"
+#include "Guard/Routes.h"
+
+#include <cstdio>
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+namespace accc::runtime {
+
+namespace {
+
+/// A stream's long transfers bypass its buffer.
+template <bool Writes, int Size> Int useElements(Call &Made) {
+  Made.use(Made[0], std::uint64_t(Made[Size]) * Made[Size + 1], Writes);
+  return Made.forward();
+}
+
+/// For a buffer whose size is an int, and counts in \p Unit.
+template <int Buffer, size_t Unit, bool Writes> Int useCounted(Call &Made) {
+  Made.use(Made[Buffer], unsigned(Made.integer(Buffer + 1)) * Unit, Writes);
+  return Made.forward();
+}
+
+template <bool Writes> Int useMessage(Call &Made) {
+  if (const auto *Message = Made.pointer<const msghdr>(1)) {
+    Made.use(toAddress(Message->msg_name), Message->msg_namelen, Writes);
+    Made.use(toAddress(Message->msg_control), Message->msg_controllen, Writes);
+    Made.useList(toAddress(Message->msg_iov), Int(Message->msg_iovlen), Writes);
+  }
+  return Made.forward();
+}
+
+Int useCommand(Call &Made) {
+  constexpr Int LongestArgument = 128 * KiB;
+  Made.use(Made[0], LongestArgument, false);
+  return Made.forward();
+}
+
+/// With no \p Size, the buffer has the usual one.
+template <int Size> Int useStreamBuffer(Call &Made) {
+  Call::useFromNowOn(Made[1], Size ? Made[Size] : BUFSIZ, true);
+  return Made.forward();
+}
+
+Int controlDevice(Call &Made) {
+  if (int Wanted = Made.integer(1); Wanted != FIONREAD && Wanted != FIONBIO &&
+                                    Wanted != TIOCGWINSZ && Wanted != TCGETS)
+    switchOff("the program calls ", Made.Name);
+  return Made.forward();
+}
+
+Int callByNumber(Call &Made) {
+  switch (Made.integer(0)) {
+  case SYS_futex:
+    Made.use(Made[1], sizeof(int), true);
+    Made.use(Made[4], sizeof(timespec), false);
+    break;
+  case SYS_clock_gettime:
+    Made.use(Made[2], sizeof(timespec), true);
+    break;
+  case SYS_sched_getaffinity:
+  case SYS_sched_setaffinity:
+    Made.use(Made[3], unsigned(Made[2]), true);
+    break;
+  case SYS_getrandom:
+    Made.use(Made[1], Made[2], true);
+    break;
+  case SYS_getpid:
+  case SYS_gettid:
+  case SYS_mbind:
+  case SYS_membarrier:
+  case SYS_sched_yield:
+    break;
+  default:
+    switchOff("the program calls ", Made.Name);
+  }
+  return Made.forward();
+}
+
+constexpr Wrapper Wrappers[] = {
+    {"read pread recv", ".w"},
+    {"write pwrite send", ".r"},
+    {"readv preadv preadv2 preadv64v2", ".W"},
+    {"writev pwritev pwritev2 pwritev64v2", ".R"},
+    {"recvfrom", ".w..ss"},
+    {"__recvfrom_chk", ".w...ss"},
+    {"sendto", ".r..s"},
+    {"recvmsg", ".s", useMessage<true>},
+    {"sendmsg", ".s", useMessage<false>},
+    {"fread", "", useElements<true, 1>},
+    {"__fread_chk __fread_unlocked_chk", "", useElements<true, 2>},
+    {"fwrite", "", useElements<false, 1>},
+    {"getcwd getrandom getentropy arc4random_buf mlock munlock", "w"},
+    {"readlink", "pw"},
+    {"readlinkat", ".pw"},
+    {"sched_getaffinity sched_setaffinity pthread_getaffinity_np "
+     "pthread_setaffinity_np fcntl sendfile",
+     "..s"},
+    {"poll", "", useCounted<0, sizeof(pollfd), true>},
+    {"epoll_wait", "", useCounted<1, sizeof(epoll_event), true>},
+    {"setsockopt", "", useCounted<3, 1, false>},
+    {"getsockopt", "...ss"},
+    {"select", ".ssss"},
+    {"epoll_ctl socketpair", "...s"},
+    {"accept accept4 getsockname getpeername setitimer sigtimedwait", ".ss"},
+    {"bind connect fstat fstatfs fstatvfs futimens clock_gettime clock_getres "
+     "getrusage getrlimit setrlimit getitimer waitpid tcgetattr "
+     "pthread_setname_np pthread_getname_np",
+     ".s"},
+    {"pipe pipe2 wait times uname sysinfo timespec_get sigpending time", "s"},
+    {"gettimeofday nanosleep sigwait sigwaitinfo getcpu", "ss"},
+    {"clock_nanosleep", "..ss"},
+    {"wait4", ".s.s"},
+    {"waitid", "..s"},
+    {"open creat fopen freopen opendir access chdir chmod chown mkdir mkfifo "
+     "rmdir unlink remove truncate pathconf mkstemp mkstemps mkostemp mkdtemp "
+     "memfd_create shm_open shm_unlink",
+     "p"},
+    {"rename link symlink", "pp"},
+    {"stat lstat statfs statvfs utime utimes", "ps"},
+    {"realpath", "ps"},
+    {"openat faccessat fchmodat mkdirat unlinkat", ".p"},
+    {"fstatat utimensat", ".ps"},
+    {"renameat linkat", ".p.p"},
+    {"system popen", "", useCommand},
+    {"setvbuf", "", useStreamBuffer<3>},
+    {"setbuffer", "", useStreamBuffer<2>},
+    {"setbuf", "", useStreamBuffer<0>},
+    {"ioctl", "..s", controlDevice, true},
+    {"syscall", "", callByNumber, true}};
+
+} // namespace
+
+void addSystemCallRoutes(Routes &All) { All.add(Wrappers); }
+
+} // namespace accc::runtime

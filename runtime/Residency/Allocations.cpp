@@ -1,0 +1,31 @@
+//===- Allocations.cpp - The objects that hold arrays ---------------------===//
+
+#include "Residency/Allocations.h"
+#include "Guard/HeapRuns.h"
+#include "Guard/MemoryMaps.h"
+#include "Heap/HeapBlocks.h"
+#include "Support/Modules.h"
+
+namespace accc::runtime {
+
+Span findAllocation(Int Address) {
+  for (auto *Find : {findHeapRun, findHeapBlock, findAnonymousMap})
+    if (Span Block = Find(Address); !Block.empty())
+      return Block;
+  return {};
+}
+
+std::vector<Span> joinAllocations(std::vector<Span> Blocks) {
+  std::ranges::sort(Blocks, {}, &Span::Begin);
+  Blocks.erase(std::ranges::unique(Blocks).begin(), Blocks.end());
+  return joinHeapBlocks(Blocks);
+}
+
+Span findKeepableBlock(Int Address) {
+  Span Block = findAllocation(Address);
+  if (Block.empty())
+    Block = findVariables(Address);
+  return Block.size() >= LeastKeptBytes ? Block : Span{};
+}
+
+} // namespace accc::runtime
