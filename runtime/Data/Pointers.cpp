@@ -7,12 +7,6 @@
 
 namespace accc::runtime {
 
-Int pointerAt(Int Slot) {
-  Int Value = 0;
-  std::memcpy(&Value, toPointer(Slot), sizeof Value);
-  return Value;
-}
-
 void replacePointer(char *Slot, Int Old, Int New) {
   if (std::memcmp(Slot, &Old, sizeof Old) == 0)
     std::memcpy(Slot, &New, sizeof New);

@@ -5,6 +5,8 @@
 
 #include "Data/PresentTable.h"
 
+#include <cstring>
+
 namespace accc::runtime {
 
 constexpr Int PointerBytes = sizeof(void *);
@@ -16,7 +18,11 @@ inline Span slotsIn(Span Bytes) {
 }
 
 /// The pointer in the host's memory at \p Slot.
-Int pointerAt(Int Slot);
+inline Int pointerAt(Int Slot) {
+  Int Value = 0;
+  std::memcpy(&Value, toPointer(Slot), sizeof Value);
+  return Value;
+}
 /// Does nothing unless \p Slot holds \p Old.
 void replacePointer(char *Slot, Int Old, Int New);
 

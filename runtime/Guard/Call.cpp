@@ -1,6 +1,7 @@
 //===- Call.cpp - One call of a wrapped function --------------------------===//
 
 #include "Guard/Call.h"
+#include "Guard/Guard.h"
 #include "Support/PageStates.h"
 
 #include <climits>
@@ -26,9 +27,12 @@ int Call::useFromNowOn(Int Address, std::uint64_t Bytes, bool Writes) {
   return Used.empty() ? NoPin : pin(Used, Writes);
 }
 
+bool Call::needsPins() {
+  return !(&__libc_single_threaded && __libc_single_threaded) && !AcccIsAllHome;
+}
+
 void Call::use(Int Address, std::uint64_t Bytes, bool Writes) {
-  // Data stays on a device only beside the thread that serves requests.
-  if (&__libc_single_threaded && __libc_single_threaded)
+  if (!needsPins())
     return;
   if (int Pin = useFromNowOn(Address, Bytes, Writes); Pin != NoPin)
     Pins.at(PinCount++) = Pin;
@@ -36,7 +40,7 @@ void Call::use(Int Address, std::uint64_t Bytes, bool Writes) {
 
 void Call::useList(Int List, Int Count, bool Writes) {
   constexpr Int MostApart = 4;
-  if (!List || Count <= 0 || Count > IOV_MAX)
+  if (!needsPins() || spanOf(List, 1).empty() || Count <= 0 || Count > IOV_MAX)
     return;
   use(List, Count * sizeof(iovec), false);
   // Those of a long list are pinned as one range.

@@ -56,6 +56,8 @@ public:
     return reinterpret_cast<T *>(Values[Index]);
   }
 
+  /// Data stays on a device only beside the thread that serves requests.
+  static bool needsPins();
   /// Keeps these bytes open until the call ends.
   void use(Int Address, std::uint64_t Bytes, bool Writes);
   /// The same, for the \p Count entries of an iovec array.
@@ -70,7 +72,8 @@ private:
   static void unpinAll(void *Self);
 
   Function *Real;
-  std::array<int, 8> Pins;
+  /// recvmsg needs nine.
+  std::array<int, 9> Pins;
   int PinCount = 0;
   /// Cancellation runs it too.
   JumpGuard Interrupted{unpinAll, this};

@@ -5,6 +5,7 @@
 #include "Support/PageStates.h"
 
 #include <cerrno>
+#include <optional>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
@@ -60,13 +61,23 @@ bool serve(Int Address) {
          LastOpenings != countOpenings();
 }
 
-void leaveToProgram(siginfo_t *Info) {
+/// The real mask, when the program last had SIGSEGV in it.
+thread_local std::optional<std::uint64_t> BlockingMask;
+
+/// Linux uses only the first word, and lets no mask have these two.
+std::uint64_t bitsOf(sigset_t Mask) {
+  sigdelset(&Mask, SIGKILL);
+  sigdelset(&Mask, SIGSTOP);
+  return Mask.__val[0];
+}
+
+void leaveToProgram(siginfo_t *Info, const ucontext_t &Context) {
   struct sigaction Action;
   changeFaultAction(nullptr, &Action);
   // The handler may read any data, and does so with SIGSEGV blocked.
   if (Action.sa_handler != SIG_DFL)
     switchOffAfterCrash();
-  if (SeemsToBlockFaults && Info->si_code > 0)
+  if (seemsToBlockFaults(Context.uc_sigmask) && Info->si_code > 0)
     Action.sa_handler = SIG_DFL;
   ActionLock Held;
   IsCatching = false;
@@ -76,10 +87,10 @@ void leaveToProgram(siginfo_t *Info) {
     syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), SIGSEGV, Info);
 }
 
-void onFault(int, siginfo_t *Info, void *) {
+void onFault(int, siginfo_t *Info, void *Context) {
   int Errno = errno;
   if (Info->si_code != SEGV_ACCERR || !serve(toAddress(Info->si_addr)))
-    leaveToProgram(Info);
+    leaveToProgram(Info, *static_cast<ucontext_t *>(Context));
   errno = Errno;
 }
 
@@ -89,6 +100,15 @@ AllSignalsHeld::AllSignalsHeld() {
   sigset_t All;
   sigfillset(&All);
   pthread_sigmask(SIG_BLOCK, &All, &Before);
+}
+
+void noteMask(const sigset_t &Real, bool SeemsToBlockFaults) {
+  BlockingMask =
+      SeemsToBlockFaults ? std::optional(bitsOf(Real)) : std::nullopt;
+}
+
+bool seemsToBlockFaults(const sigset_t &Real) {
+  return BlockingMask == bitsOf(Real);
 }
 
 void catchFaults() {

@@ -30,9 +30,11 @@ private:
   sigset_t Before;
 };
 
-/// Whether the program believes this thread to block SIGSEGV. It never does,
-/// since Linux would end the process at a fault.
-inline thread_local bool SeemsToBlockFaults = false;
+/// No thread blocks SIGSEGV, since Linux would end the process at a fault. This
+/// notes whether the program believes so, for as long as the thread's mask is
+/// \p Real. The return from a handler changes that with no call.
+void noteMask(const sigset_t &Real, bool SeemsToBlockFaults);
+bool seemsToBlockFaults(const sigset_t &Real);
 
 } // namespace accc::runtime
 

@@ -1,14 +1,17 @@
 //===- Guard.cpp - Whether pages may be protected -------------------------===//
 
 #include "Guard/Guard.h"
+#include "Guard/Call.h"
 #include "Guard/HeapRuns.h"
 #include "Guard/Redirection.h"
 #include "Heap/HeapBlocks.h"
 #include "Support/Modules.h"
 #include "Support/PageStates.h"
+#include "Support/Threads.h"
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -21,6 +24,9 @@ namespace {
 
 constinit std::atomic<bool> HasStarted = false;
 constinit std::atomic<const char *> FirstCause = nullptr, FirstSubject = "";
+
+/// Those that libraries made before their imports were redirected.
+constinit const std::vector<pid_t> *EarlyThreads = nullptr;
 
 void bringAllHome(bool HasCrashed) {
   ask({.What = Request::SwitchOff, .MayGoUnanswered = HasCrashed});
@@ -35,6 +41,14 @@ void leaveParentsDevice() {
       if (Run.State != PageState::OnDevice)
         setState(Run.Pages, PageState::Untracked);
     });
+}
+
+bool isTraced() {
+  std::ifstream Status("/proc/self/status");
+  for (std::string Line; std::getline(Status, Line);)
+    if (Line.starts_with("TracerPid:"))
+      return Line != "TracerPid:\t0";
+  return false;
 }
 
 /// Null if there is none.
@@ -61,6 +75,8 @@ const char *findObstacle() {
   } else {
     pthread_atfork(nullptr, nullptr, leaveParentsDevice);
     redirectImports();
+    if (Call::needsPins())
+      EarlyThreads = new std::vector(listThreads());
   }
   HasStarted = true;
   errno = Errno;
@@ -73,6 +89,16 @@ bool isGuarded() { return HasStarted && !FirstCause; }
 std::string whyNotGuarded() {
   const char *Cause = FirstCause;
   return Cause ? std::string(Cause) + FirstSubject.load() : "";
+}
+
+void checkThreads() {
+  sigset_t Blocked;
+  pthread_sigmask(SIG_BLOCK, nullptr, &Blocked);
+  if (sigismember(&Blocked, SIGSEGV) ||
+      (EarlyThreads && std::ranges::any_of(*EarlyThreads, blocksFaults)))
+    switchOff("a thread blocks SIGSEGV");
+  else if (isTraced())
+    switchOff("a debugger or a tracer is attached");
 }
 
 void noteSwitchedOff(const char *Cause, const char *Subject) {

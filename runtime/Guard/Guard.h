@@ -21,6 +21,10 @@ bool isGuarded();
 /// Empty while it may.
 std::string whyNotGuarded();
 
+/// Before the first page is protected: switches off if a fault could not be
+/// served.
+void checkThreads();
+
 /// Returns once all data is home. The texts are joined, and must last.
 void switchOff(const char *Cause, const char *Subject = "");
 /// The same, giving up after a while.

@@ -1,8 +1,8 @@
 //===- HarmlessCalls.cpp - Functions that need no wrapper -----------------===//
 //
 // These hand the kernel no memory of the caller's, unless they have just
-// touched it: fputs measures its text first, and a lock is tried before it is
-// waited for. A wrapper's row comes before any pattern here.
+// touched it, as printf measures a text. A wrapper's row comes before any
+// pattern here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +19,8 @@ void addHarmlessRoutes(Routes &All) {
       "copysign* finite* signbit* ecvt fcvt gcvt qsort bsearch lfind lsearch "
       "tsearch tfind tdelete twalk tdestroy hcreate hsearch hdestroy insque "
       "remque regcomp regexec regerror regfree fnmatch basename dirname "
-      "getopt* getsubopt rand srand random srandom initstate setstate drand48 "
+      "getopt* posix_getopt getsubopt rand srand random srandom initstate "
+      "setstate drand48 "
       "erand48 lrand48 nrand48 mrand48 jrand48 srand48 seed48 lcong48 "
       "arc4random arc4random_uniform hton* ntoh* inet_* obstack_* _obstack_*");
   // Streams, which copy through their buffers.
@@ -27,10 +28,11 @@ void addHarmlessRoutes(Routes &All) {
       "printf fprintf sprintf snprintf asprintf dprintf vprintf vfprintf "
       "vsprintf vsnprintf vasprintf vdprintf wprintf fwprintf swprintf "
       "vwprintf vfwprintf vswprintf scanf fscanf sscanf vscanf vfscanf vsscanf "
-      "wscanf fwscanf swscanf puts fputs putc fputc putchar getc fgetc getchar "
+      "vswscanf "
+      "wscanf fwscanf swscanf putc fputc putchar getc fgetc getchar "
       "gets fgets getline getdelim ungetc putwc fputwc putwchar fputws getwc "
       "fgetwc getwchar fgetws ungetwc fwide uflow overflow _IO_getc _IO_putc "
-      "fclose pclose fdopen fflush feof ferror clearerr fileno fseek fseeko "
+      "fdopen fflush feof ferror clearerr fileno fseek fseeko "
       "ftell ftello fgetpos fsetpos rewind tmpfile fmemopen open_memstream "
       "flockfile ftrylockfile funlockfile setlinebuf fpending fsetlocking "
       "perror psignal error error_at_line err errx warn warnx verr verrx vwarn "
@@ -52,7 +54,7 @@ void addHarmlessRoutes(Routes &All) {
       "_exit _Exit quick_exit on_exit fork register_atfork setjmp _setjmp "
       "sigsetjmp longjmp _longjmp siglongjmp backtrace* dladdr dlerror dlclose "
       "dl_iterate_phdr _dl_find_object gnu_get_libc_* getauxval "
-      "x86_get_cpu_* sysconf confstr getpagesize get_nprocs* get_phys_pages "
+      "x86_get_cpu* sysconf confstr getpagesize get_nprocs* get_phys_pages "
       "get_avphys_pages getloadavg gethostname getpid getppid gettid getuid "
       "geteuid getgid getegid getpgrp getpgid getsid setsid setpgid "
       "getpriority setpriority nice umask sleep usleep alarm pause raise kill "
@@ -72,15 +74,17 @@ void addHarmlessRoutes(Routes &All) {
       "pthread_getspecific pthread_setspecific pthread_getattr_np "
       "pthread_cancel pthread_setcancel* pthread_testcancel "
       "pthread_register_cancel pthread_unregister_cancel pthread_unwind_next "
-      "pthread_getschedparam pthread_getcpuclockid pthread_setconcurrency "
+      "pthread_getschedparam pthread_setschedparam clock_getcpuclockid "
+      "siginterrupt getlogin ftime glob globfree pthread_getcpuclockid "
+      "pthread_setconcurrency "
       "sem_* mtx_* cnd_* tss_* thrd_* call_once sched_yield sched_getcpu "
       "sched_cpu* sched_get_priority_*");
   // Descriptors.
   All.addHarmless(
-      "close dup dup2 dup3 lseek ftruncate fallocate posix_fallocate "
+      "dup getdtablesize lseek ftruncate fallocate posix_fallocate "
       "posix_fadvise fsync fdatasync sync fchmod fchown fchdir flock lockf "
       "fpathconf fdopendir readdir rewinddir closedir dirfd socket listen "
-      "shutdown eventfd epoll_create epoll_create1 cmsg_nxthdr ttyname");
+      "shutdown eventfd epoll_create epoll_create1 cmsg_nxthdr tmpnam");
 }
 
 } // namespace accc::runtime

@@ -7,6 +7,8 @@
 #include "Support/Modules.h"
 #include "Support/PageStates.h"
 
+#include <cerrno>
+#include <cstring>
 #include <sys/mman.h>
 
 namespace accc::runtime {
@@ -67,6 +69,28 @@ Int unmap(Call &Made) {
   return Made.forward();
 }
 
+/// Linux remaps only within one area, and protection may have left \p Old in
+/// several for good.
+Int remapAreas(const Call &Made, Span Old) {
+  Int Bytes = alignUp(Made[2], PageBytes);
+  int Flags = Made.integer(3);
+  if (!(Flags & MREMAP_FIXED) &&
+      mremap(toPointer(Old.End - PageBytes), PageBytes,
+             PageBytes + Bytes - Old.size(), 0) != MAP_FAILED)
+    return Old.Begin;
+  if (!(Flags & MREMAP_MAYMOVE))
+    return toAddress(MAP_FAILED);
+  void *New = mmap(
+      Flags & MREMAP_FIXED ? toPointer(Made[4]) : nullptr, Bytes, ReadAndWrite,
+      MAP_PRIVATE | MAP_ANONYMOUS | (Flags & MREMAP_FIXED ? MAP_FIXED : 0), -1,
+      0);
+  if (New != MAP_FAILED) {
+    std::memcpy(New, toPointer(Old.Begin), std::min(Bytes, Old.size()));
+    munmap(toPointer(Old.Begin), Old.size());
+  }
+  return toAddress(New);
+}
+
 Int remap(Call &Made) {
   Span Old = pagesOf(Made[0], Made[1]);
   bool WasKnown = !Old.empty() && findAnonymousMap(Old.Begin).contains(Old);
@@ -76,7 +100,12 @@ Int remap(Call &Made) {
     forget(pagesOf(Made[4], Made[2]), Request::Release);
   }
   Int Address = Made.forward();
-  if (WasKnown)
+  if (WasKnown && Address == toAddress(MAP_FAILED) && errno == EFAULT &&
+      !(Made.integer(3) & MREMAP_DONTUNMAP))
+    Address = remapAreas(Made, Old);
+  if (WasKnown && Address == toAddress(MAP_FAILED))
+    remember(Old.Begin, Old.size());
+  else if (WasKnown)
     remember(Address, Made[2]);
   return Address;
 }

@@ -79,26 +79,26 @@ int ranksAtRoot(const Call &Made, int Index) {
   return Rank == Made.integer(Index - 1) ? Size : 0;
 }
 
-/// Its buffer stays open until its request ends. The request comes last.
-template <bool Writes> Int start(Call &Made) {
-  Span Bytes = bufferAt(Made, 0);
-  int Pin = Call::useFromNowOn(Bytes.Begin, Bytes.size(), Writes);
+/// The buffers stay open until the request, the call's last argument, ends.
+Int startExchange(Call &Made, Span Sent, Span Received) {
+  int Pins[] = {Call::useFromNowOn(Sent.Begin, Sent.size(), false),
+                Call::useFromNowOn(Received.Begin, Received.size(), true)};
   int Status = int(Made.forward());
-  if (Status == 0)
-    setOwner(Pin, *Made.pointer<Handle>(6));
+  for (int Pin : Pins)
+    Status == 0 ? setOwner(Pin, *Made.pointer<Handle>(6)) : unpin(Pin);
   return Status;
 }
 
 /// A request that has ended is set to null, and its handle may be used again
 /// at once. So the pins are found before the call.
 Int complete(Call &Made, std::span<const Handle> Requests) {
-  std::vector<std::pair<Handle, int>> Before;
-  Before.reserve(Requests.size());
-  for (Handle Each : Requests)
-    Before.emplace_back(Each, takePinOf(Each));
+  std::vector<std::tuple<const Handle *, Handle, int>> Before;
+  for (const Handle &Each : Requests)
+    for (int Pin; (Pin = takePinOf(Each)) != NoPin;)
+      Before.emplace_back(&Each, Each, Pin);
   Int Status = Made.forward();
-  for (auto Now = Requests.begin(); auto [Request, Pin] : Before)
-    *Now++ == Request ? setOwner(Pin, Request) : unpin(Pin);
+  for (auto [Now, Request, Pin] : Before)
+    *Now == Request ? setOwner(Pin, Request) : unpin(Pin);
   return Status;
 }
 
@@ -113,19 +113,22 @@ Int completeSome(Call &Made) {
 
 /// Nothing tells when a send ends after this, so its pin stays.
 Int freeRequest(Call &Made) {
-  if (Made[0])
-    takePinOf(*Made.pointer<Handle>(0));
+  while (Made[0] && takePinOf(*Made.pointer<Handle>(0)) != NoPin) {
+  }
   return Made.forward();
 }
 
-template <int Buffer, bool Writes> Int transfer(Call &Made) {
+using Exchange = Int(Call &, Span Sent, Span Received);
+
+template <int Buffer, bool Writes, Exchange *Make = exchange>
+Int transfer(Call &Made) {
   Span Bytes = bufferAt(Made, Buffer);
-  return exchange(Made, Writes ? Span{} : Bytes, Writes ? Bytes : Span{});
+  return Make(Made, Writes ? Span{} : Bytes, Writes ? Bytes : Span{});
 }
 
-Int reduce(Call &Made) {
-  return exchange(Made, bytesOf(Made[0], 0, Made.integer(2), Made[3]),
-                  bufferAt(Made, 1));
+template <Exchange *Make> Int reduce(Call &Made) {
+  return Make(Made, bytesOf(Made[0], 0, Made.integer(2), Made[3]),
+              bufferAt(Made, 1));
 }
 
 constexpr Wrapper Wrappers[] = {
@@ -136,14 +139,15 @@ constexpr Wrapper Wrappers[] = {
        return exchange(Made, bufferAt(Made, 0), bufferAt(Made, 5));
      }},
     {"MPI_Isend MPI_Issend MPI_Irsend MPI_Send_init MPI_Ssend_init", "",
-     start<false>},
-    {"MPI_Irecv MPI_Recv_init", "", start<true>},
+     transfer<0, false, startExchange>},
+    {"MPI_Irecv MPI_Recv_init", "", transfer<0, true, startExchange>},
     {"MPI_Wait MPI_Test", "", completeOne},
     {"MPI_Waitall MPI_Waitany MPI_Waitsome MPI_Testall MPI_Testany "
      "MPI_Testsome",
      "", completeSome},
     {"MPI_Request_free", "", freeRequest},
-    {"MPI_Reduce MPI_Allreduce MPI_Scan MPI_Exscan", "", reduce},
+    {"MPI_Reduce MPI_Allreduce MPI_Scan MPI_Exscan", "", reduce<exchange>},
+    {"MPI_Iallreduce", "", reduce<startExchange>},
     {"MPI_Gather", "",
      [](Call &Made) {
        return exchange(Made, bufferAt(Made, 0),
@@ -187,6 +191,7 @@ constexpr Wrapper Wrappers[] = {
                        scatteredBufferAt(Made, 4, Ranks));
      }},
     {"MPI_File_open", ".p"},
+    {"MPI_File_delete", "p"},
     {"MPI_File_read MPI_File_read_all", "", transfer<1, true>},
     {"MPI_File_write MPI_File_write_all", "", transfer<1, false>},
     {"MPI_File_read_at MPI_File_read_at_all", "", transfer<2, true>},
@@ -210,7 +215,8 @@ void addMpiRoutes(Routes &All) {
   All.add(Wrappers);
   All.addHarmless(
       "MPI_Init* MPI_Finalize* MPI_Abort MPI_Query_thread MPI_Is_thread_main "
-      "MPI_Wtime MPI_Wtick MPI_Barrier MPI_Comm_* MPI_Group_* MPI_Cart* "
+      "MPI_Wtime MPI_Wtick MPI_Barrier MPI_Ibarrier MPI_Topo_test "
+      "MPI_Dist_graph_* MPI_Graph* MPI_Comm_* MPI_Group_* MPI_Cart* "
       "MPI_Dims_create MPI_Type_* MPI_Op_* MPI_Info_* MPI_Err* MPI_Get_* "
       "MPI_Probe MPI_Iprobe MPI_Cancel MPI_Start MPI_Startall MPI_Pack* "
       "MPI_Unpack* MPI_Alloc_mem MPI_Free_mem MPI_Pcontrol MPI_File_close "

@@ -95,7 +95,7 @@ Redirector::Redirector() {
     return false;
   });
   for (auto *Add : {addHarmlessRoutes, addSystemCallRoutes, addMemoryMapRoutes,
-                    addSignalRoutes})
+                    addWaitRoutes, addDescriptorRoutes, addSignalRoutes})
     Add(Known);
   spread(Modules.front(), &Module::IsNeeded);
   for (Int Address : {toAddress(gnu_get_libc_version()), Int(_r_debug.r_ldbase),
@@ -160,6 +160,8 @@ Int Redirector::replacementFor(const Module &Importer, const ElfW(Sym) & Symbol,
     return 0;
   if (Definer == holderOf(toAddress(redirectImports)))
     return 0;
+  if (Found.Replacement && Real)
+    return Found.Replacement;
   Int New = Found.How && Real ? makeWrapper(Real, Name, *Found.How)
                               : makeTrap(Now, Name);
   if (!New)

@@ -14,16 +14,22 @@ namespace accc::runtime {
 /// What becomes of an import.
 struct Route {
   enum Kind { Harmless, Wrapped, Unknown } What = Unknown;
+  /// One of these is set if it is wrapped.
   const Wrapper *How = nullptr;
+  Int Replacement = 0;
 };
 
 /// By a function's name.
 class Routes {
 public:
   void add(std::span<const Wrapper> Wrappers);
-  /// \p Names has a space between each two.
+  /// \p Function has the same type, and costs less than a wrapper.
+  void addReplacement(std::string_view Name, Int Function) {
+    add(Name, {Route::Wrapped, nullptr, Function});
+  }
+  /// \p Names has a space between each two. One that ends in `*` stands for all
+  /// that begin so.
   void addHarmless(std::string_view Names) { add(Names, {Route::Harmless}); }
-  /// A name that ends in `*` stands for all that begin so.
   Route find(std::string_view Name) const;
 
 private:
@@ -37,6 +43,8 @@ private:
 void addHarmlessRoutes(Routes &All);
 void addSystemCallRoutes(Routes &All);
 void addMemoryMapRoutes(Routes &All);
+void addWaitRoutes(Routes &All);
+void addDescriptorRoutes(Routes &All);
 void addSignalRoutes(Routes &All);
 /// Only for Open MPI, whose handles are pointers.
 void addMpiRoutes(Routes &All);

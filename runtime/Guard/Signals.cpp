@@ -6,6 +6,8 @@
 #include "Guard/Routes.h"
 
 #include <bit>
+#include <optional>
+#include <sys/auxv.h>
 #include <utility>
 
 namespace accc::runtime {
@@ -61,23 +63,30 @@ template <unsigned Flags> Int setHandler(Call &Made) {
 
 Int setMask(Call &Made) {
   int How = Made.integer(0);
-  bool Before = SeemsToBlockFaults, After = Before;
-  sigset_t Mask;
+  auto *Answer = Made.pointer<sigset_t>(2);
+  sigset_t Mask, Before = {};
+  std::optional<bool> Blocks;
   if (Made[1]) {
     Mask = *Made.pointer<sigset_t>(1);
-    bool IsNamed = sigismember(&Mask, SIGSEGV);
-    if (IsNamed || How == SIG_SETMASK)
-      After = IsNamed && How != SIG_UNBLOCK;
+    if (bool IsNamed = sigismember(&Mask, SIGSEGV);
+        IsNamed || How == SIG_SETMASK)
+      Blocks = IsNamed && How != SIG_UNBLOCK;
     if (How != SIG_UNBLOCK && !AcccIsAllHome)
       sigdelset(&Mask, SIGSEGV);
     Made.Values[1] = toAddress(&Mask);
   }
-  int Status = int(Made.forward());
-  if (Status != 0)
+  Made.Values[2] = toAddress(&Before);
+  if (int Status = int(Made.forward()))
     return Status;
-  SeemsToBlockFaults = After;
-  if (Before && Made[2])
-    sigaddset(Made.pointer<sigset_t>(2), SIGSEGV);
+  bool HasBlocked = seemsToBlockFaults(Before);
+  sigset_t Now = {};
+  if (Blocks.value_or(HasBlocked))
+    pthread_sigmask(SIG_BLOCK, nullptr, &Now);
+  noteMask(Now, Blocks.value_or(HasBlocked));
+  if (HasBlocked)
+    sigaddset(&Before, SIGSEGV);
+  if (Answer)
+    *Answer = Before;
   return 0;
 }
 
@@ -97,6 +106,11 @@ Int setSignalStack(Call &Made) {
   const auto *Stack = Made.pointer<const stack_t>(0);
   if (!Stack)
     return Made.forward();
+  // The kernel's frame, and then the handler's.
+  constexpr size_t HandlerBytes = 2 * KiB;
+  if (!(Stack->ss_flags & SS_DISABLE) &&
+      Stack->ss_size < getauxval(AT_MINSIGSTKSZ) + HandlerBytes)
+    switchOff("the program has too small a stack for signals");
   int New =
       Stack->ss_flags & SS_DISABLE
           ? NoPin
@@ -110,7 +124,7 @@ constexpr Wrapper Wrappers[] = {
     {"sigaction", "", setAction},
     {"signal bsd_signal", "", setHandler<SA_RESTART>},
     {"sysv_signal", "", setHandler<SA_RESETHAND | SA_NODEFER>},
-    {"sigprocmask pthread_sigmask", "..s", setMask},
+    {"sigprocmask pthread_sigmask", "", setMask},
     {"sigsuspend", "", waitWithMask<0>},
     {"pselect", ".sss", waitWithMask<5>},
     {"sigaltstack", "ss", setSignalStack}};
@@ -140,7 +154,9 @@ void addSignalRoutes(Routes &All) {
   sigemptyset(&Faults);
   sigaddset(&Faults, SIGSEGV);
   pthread_sigmask(SIG_UNBLOCK, &Faults, &Before);
-  SeemsToBlockFaults = sigismember(&Before, SIGSEGV);
+  bool WasBlocked = sigismember(&Before, SIGSEGV);
+  sigdelset(&Before, SIGSEGV);
+  noteMask(Before, WasBlocked);
 }
 
 } // namespace accc::runtime

@@ -4,6 +4,7 @@
 #include "Guard/Routes.h"
 
 #include <cstdio>
+#include <cstring>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
@@ -27,7 +28,8 @@ template <int Buffer, size_t Unit, bool Writes> Int useCounted(Call &Made) {
 }
 
 template <bool Writes> Int useMessage(Call &Made) {
-  if (const auto *Message = Made.pointer<const msghdr>(1)) {
+  if (const auto *Message = Made.pointer<const msghdr>(1);
+      Message && Call::needsPins()) {
     Made.use(toAddress(Message->msg_name), Message->msg_namelen, Writes);
     Made.use(toAddress(Message->msg_control), Message->msg_controllen, Writes);
     Made.useList(toAddress(Message->msg_iov), Int(Message->msg_iovlen), Writes);
@@ -43,7 +45,21 @@ Int useCommand(Call &Made) {
 
 /// With no \p Size, the buffer has the usual one.
 template <int Size> Int useStreamBuffer(Call &Made) {
-  Call::useFromNowOn(Made[1], Size ? Made[Size] : BUFSIZ, true);
+  setOwner(Call::useFromNowOn(Made[1], Size ? Made[Size] : BUFSIZ, true),
+           Made[0]);
+  return Made.forward();
+}
+
+Int closeStream(Call &Made) {
+  int Pin = takePinOf(Made[0]);
+  Int Status = Made.forward();
+  unpin(Pin);
+  return Status;
+}
+
+Int useText(Call &Made) {
+  if (Call::needsPins())
+    Made.use(Made[0], std::strlen(Made.pointer<const char>(0)), false);
   return Made.forward();
 }
 
@@ -107,7 +123,13 @@ constexpr Wrapper Wrappers[] = {
     {"getsockopt", "...ss"},
     {"select", ".ssss"},
     {"epoll_ctl socketpair", "...s"},
-    {"accept accept4 getsockname getpeername setitimer sigtimedwait", ".ss"},
+    {"accept accept4 getsockname getpeername setitimer", ".ss"},
+    {"sigtimedwait", "sss"},
+    {"ttyname", ".w"},
+    {"xstat lxstat", ".ps"},
+    {"fxstat tcsetattr", "..s"},
+    {"fxstatat", "..ps"},
+    {"statx", ".p..s"},
     {"bind connect fstat fstatfs fstatvfs futimens clock_gettime clock_getres "
      "getrusage getrlimit setrlimit getitimer waitpid tcgetattr "
      "pthread_setname_np pthread_getname_np",
@@ -118,7 +140,8 @@ constexpr Wrapper Wrappers[] = {
     {"wait4", ".s.s"},
     {"waitid", "..s"},
     {"open creat fopen freopen opendir access chdir chmod chown mkdir mkfifo "
-     "rmdir unlink remove truncate pathconf mkstemp mkstemps mkostemp mkdtemp "
+     "rmdir unlink remove truncate pathconf scandir mktemp mkstemp mkstemps "
+     "mkostemp mkdtemp "
      "memfd_create shm_open shm_unlink",
      "p"},
     {"rename link symlink", "pp"},
@@ -128,6 +151,8 @@ constexpr Wrapper Wrappers[] = {
     {"fstatat utimensat", ".ps"},
     {"renameat linkat", ".p.p"},
     {"system popen", "", useCommand},
+    {"puts fputs", "", useText},
+    {"fclose pclose", "", closeStream},
     {"setvbuf", "", useStreamBuffer<3>},
     {"setbuffer", "", useStreamBuffer<2>},
     {"setbuf", "", useStreamBuffer<0>},

@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <malloc.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 #include <utility>
 
@@ -37,6 +38,9 @@ constinit BlockTable<std::uint32_t, 15, 20> Large;
 constinit BlockTable<std::uint64_t, 20, 25> Larger;
 constinit BlockTable<std::uint64_t, 25, 30> Huge;
 constinit BlockTable<std::uint64_t, 30, 37> Largest;
+
+constexpr Int HugePageBytes = 2 * MiB;
+constexpr size_t LeastOnHugePages = 2 * HugePageBytes;
 
 /// Tracking small blocks adds a third to their cost. So it ends for good, if
 /// the program makes very many before anything has been looked up.
@@ -93,13 +97,28 @@ size_t forget(void *Block, bool KeepsValues) {
 }
 
 [[gnu::noinline]] void forgetAndFree(void *Block) noexcept {
-  if (Block)
+  if (Block && !(tracksSmall() && Small.erase(toAddress(Block))))
     forget(Block, false);
   __libc_free(Block);
 }
 
+/// Once the loops are fast, a fault for each new page is much of what is left,
+/// and so is protecting the pages one by one. A block that the machine could
+/// not well hold is likely to stay sparse, as is one from calloc.
+void askForHugePages(Span Block) {
+  int Errno = errno;
+  if (Block.size() / getpagesize() <= get_phys_pages() / 8)
+    madvise(toPointer(alignUp(Block.Begin, HugePageBytes)),
+            alignDown(Block.End, HugePageBytes) -
+                alignUp(Block.Begin, HugePageBytes),
+            MADV_HUGEPAGE);
+  errno = Errno;
+}
+
 [[gnu::noinline]] void *allocateAndTrack(size_t Bytes) noexcept {
   void *Block = __libc_malloc(Bytes);
+  if (Block && Bytes >= LeastOnHugePages)
+    askForHugePages(Span::at(toAddress(Block), Int(Bytes)));
   if (!Block || Bytes - 1 >= size_t(Small.MostBytes))
     return track(Block, Bytes);
   if (!IsSettled.load(std::memory_order_relaxed))
@@ -237,8 +256,7 @@ int mprotect(void *Pages, size_t Bytes, int Access) noexcept {
 }
 
 void free(void *Block) noexcept {
-  if (tracksSmall() ? Small.erase(toAddress(Block))
-                    : Block && headerOf(Block) <= Small.MostBytes) [[likely]]
+  if (!tracksSmall() && Block && headerOf(Block) <= Small.MostBytes) [[likely]]
     __libc_free(Block);
   else
     forgetAndFree(Block);

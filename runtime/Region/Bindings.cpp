@@ -31,8 +31,7 @@ void pointAt(accc_array &Array, const Use &Data) {
   setBounds(Array, Data.At.Buffer ? Data : Use{});
 }
 
-void RowLayout::set(std::string &Table, Int Slot, Int Address,
-                    Span Bounds) const {
+void RowLayout::set(char *Table, Int Slot, Int Address, Span Bounds) const {
   for (auto [Offset, Value] : {std::pair(2 * step(), Bounds.End),
                                {step(), Bounds.Begin},
                                {0, Address}})
@@ -52,7 +51,7 @@ RowTable makeRowTable(accc_array &Array, std::span<const Use> Rows,
   std::string Table(Layout.bytes(), 0);
   for (const Use &Row : Rows) {
     Int Address = AddressOf(Row.At);
-    Layout.set(Table, Row.Slot, Address,
+    Layout.set(Table.data(), Row.Slot, Address,
                Row.hull().shifted(Address - Row.Address));
   }
   Layout.describe(Array);

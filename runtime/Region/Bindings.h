@@ -36,7 +36,7 @@ struct RowLayout {
 
   Int step() const { return HasBounds ? Slots.size() : 0; }
   Int bytes() const { return Slots.size() + 2 * step(); }
-  void set(std::string &Table, Int Slot, Int Address, Span Bounds) const;
+  void set(char *Table, Int Slot, Int Address, Span Bounds) const;
   /// Sets the bounds that kernels check.
   void describe(accc_array &Array) const;
 };

@@ -39,6 +39,8 @@ constexpr Rates GpuRates = {.Start = 0.5,
                             .Bandwidth = 2e12,
                             .Bus = 8e9};
 constexpr double HostBandwidth = 6e10;
+/// A program that ends during the start waits for it, so that is not cheap.
+constexpr double WarmUpCredit = 0.8 * GpuRates.Start;
 
 /// Loops that reuse their data gain from blocks and vectors too.
 bool reusesData(const Workload &Work) {
@@ -144,6 +146,8 @@ struct Prospect {
 
 /// What devices have saved or would have, less what data has cost to bring.
 std::atomic<double> Credit = 0;
+/// What they have really saved of late, after all traffic.
+std::atomic<double> Surplus = 0;
 
 /// Whether \p Saving, with those forgone, repays both; if not, it is forgone.
 bool repays(double Saving, ConstructState &State, double Shared, double Build) {
@@ -190,7 +194,9 @@ bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes) {
 
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
   Prospect Run(Work, State, GpuRates, true);
-  double Shared = GpuRates.Start + Run.Entry;
+  // While a helper starts the device, the threads may as well go on.
+  double Shared =
+      (areDriversOpened() ? 2 * WarmUpCredit : GpuRates.Start) + Run.Entry;
   if (mayUseCpuDevice()) {
     Rates Cpu = cpuRates(usableCores(), Work);
     Run.Gain = std::max(Run.Gain, Prospect(Work, State, Cpu, false).Gain);
@@ -200,7 +206,7 @@ bool mayRepayLoading(const Workload &Work, ConstructState &State) {
          repays(Run.Gain, State, Shared, buildTime(GpuRates, State));
 }
 
-bool mayRepaySoon() { return Credit >= GpuRates.Start / 2; }
+bool mayRepaySoon() { return Credit >= WarmUpCredit; }
 
 bool mayRepayBuilding(const ConstructState &State) {
   return State.Forgone >= buildTime(GpuRates, State) / 4;
@@ -213,7 +219,7 @@ const char *whyNotWorthwhile(const Workload &Work, ConstructState &State,
   chargeTraffic(Run, State, timeOnHost(Work));
   double Saving = Run.Gain + Run.Stake;
   // A loop that loses follows its data for as long as others make up for it.
-  if (Run.Gain <= 0 && (Saving <= Run.Entry || Credit < -Run.Gain))
+  if (Run.Gain <= 0 && (Saving <= Run.Entry || Surplus < -Run.Gain))
     return State.Rest > 0 ? "the host keeps taking its data back"
            : Run.Gain + Work.Cost.search_work / HostRate > 0
                ? SlowInspector
@@ -235,10 +241,8 @@ void noteDeviceRun(const Workload &Work, ConstructState &State,
   constexpr double MostKept = 1;
   Prospect Run(Work, State, ratesOf(Target.Info, Work),
                !Target.Info.SharesMemory);
-  Credit = std::max(
-      (Run.Gain > 0 ? Credit.load() : std::min(Credit.load(), MostKept)) +
-          Run.Gain - Run.Entry,
-      0.0);
+  Credit = std::max(Credit + Run.Gain - Run.Entry, 0.0);
+  Surplus = std::clamp(Surplus + Run.Gain - Run.Traffic, 0.0, MostKept);
   State.Balance = std::min(State.Balance + Run.Gain - Run.Traffic, MostKept);
   State.LostAtLastRun = Keeper::lostBytes();
   State.Pulled = 0;

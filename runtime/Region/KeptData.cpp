@@ -27,6 +27,15 @@ static const char *whyMoving(const Use &Data) {
   return nullptr;
 }
 
+/// Why none of a region's data can stay; or null.
+static const char *findObstacle(const Execution &Run) {
+  // Commands in other queues may still be using the host's pages.
+  if (Run.Async != ACCC_ASYNC_SYNC || !Run.Target->busyQueues().empty())
+    return "async work is under way";
+  // A thread that waits for the claim to end may hold the lock of stdout.
+  return Run.Plan.gpu.effects & ACCC_PRINTS ? "its kernels print" : nullptr;
+}
+
 static Span blockOf(const Use &Data) {
   Span Block = findKeepableBlock(Data.hull().Begin);
   return Block.contains(Data.hull()) ? Block : Span{};
@@ -121,9 +130,8 @@ bool KeptData::claim() {
   };
   if (Target.Info.SharesMemory || std::ranges::none_of(Placed.Uses, MayStay))
     return true;
-  // Commands in other queues may still be using the host's pages.
-  bool IsAlone = Run.Async == ACCC_ASYNC_SYNC && Target.busyQueues().empty();
-  Keeper *Owner = IsAlone ? Keeper::of(Target) : nullptr;
+  const char *Obstacle = findObstacle(Run);
+  Keeper *Owner = Obstacle ? nullptr : Keeper::of(Target);
   if (Owner)
     Claimed.emplace(*Owner, Run.queue(), Run.Where, Run.construct().Pulled);
   if (!isGuarded()) {
@@ -139,7 +147,7 @@ bool KeptData::claim() {
   if (!Claimed || !hasRoomFor(Blocks)) {
     for (const Use &Data : Placed.Uses)
       notifyMoving(Data, Claimed ? "the device has no room for its whole block"
-                                 : "async work is under way");
+                                 : Obstacle);
     Claimed.reset();
     return Placed.testWideBounds();
   }

@@ -250,6 +250,11 @@ void Region::complete() {
   if (Run.Kernels && Run.Kernels->prints())
     On.finish();
   On.submit();
+  noteKernelsHaveRun();
+}
+
+/// A driver may finish its build only when the kernels run.
+void Region::noteKernelsHaveRun() {
   if (Run.Kernels && !std::exchange(Run.Kernels->HasRun, true)) {
     leaveDevicesAtExit();
     reclaimSignalHandlers();
@@ -270,6 +275,8 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
     std::vector<MappingRef> Homes = Placed.listHomes();
     Input.rollBack();
     Kept.abandon();
+    if (Run.hasLaunched())
+      noteKernelsHaveRun();
     for (const MappingRef &Home : Homes) {
       HasDevicePointers |= Home->InDeviceSpace;
       if (tableOf(*Run.Target).findOnHost(Home->Core.Begin) == Home.get())

@@ -73,6 +73,7 @@ private:
   void runLauncher(const accc_int *Captures);
   void mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost);
   void complete();
+  void noteKernelsHaveRun();
 
   profile::Timer Timed;
   Execution Run;

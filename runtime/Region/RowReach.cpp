@@ -5,37 +5,30 @@
 #include "Residency/Allocations.h"
 #include "Threads/Workers.h"
 
-#include <cstring>
-
 namespace accc::runtime {
 
 /// Calls \p Visit with each pointer that is not null.
 template <typename Function>
 static void forEachPointer(Span Slots, Int Stride, Function Visit) {
-  for (Int Slot = Slots.Begin; Slot < Slots.End; Slot += Stride) {
-    Int Pointer;
-    std::memcpy(&Pointer, toPointer(Slot), sizeof Pointer);
-    if (Pointer)
+  for (Int Slot = Slots.Begin; Slot < Slots.End; Slot += Stride)
+    if (Int Pointer = pointerAt(Slot))
       Visit(Pointer);
-  }
 }
 
 /// From the least pointer to the greatest, inclusive.
 static Span rangeOfPointers(Span Slots, Int Stride) {
-  constexpr Int SlotsPerPiece = 8192;
   constexpr Span None = {AllAddresses.End, 0};
   auto Widen = [](Span &Range, Int Least, Int Greatest) {
     Range = {std::min(Range.Begin, Least), std::max(Range.End, Greatest)};
   };
-  auto Pieces = piecesOf(Slots, SlotsPerPiece * Stride);
-  std::vector<Span> Ranges(Pieces.size());
-  Workers(int(std::min<size_t>(Pieces.size(), Workers::mostMembers())))
-      .forEach(std::ssize(Pieces), [&](Int Index) {
-        Span Range = None;
-        forEachPointer(Pieces[Index], Stride,
-                       [&](Int Pointer) { Widen(Range, Pointer, Pointer); });
-        Ranges[Index] = Range;
-      });
+  Int PieceBytes = RowsPerThread * Stride;
+  std::vector<Span> Ranges(Slots.size() / PieceBytes + 1, None);
+  shareOut(Slots, PieceBytes, [&](Span Piece) {
+    Span Range = None;
+    forEachPointer(Piece, Stride,
+                   [&](Int Pointer) { Widen(Range, Pointer, Pointer); });
+    Ranges[(Piece.Begin - Slots.Begin) / PieceBytes] = Range;
+  });
   Span All = None;
   for (Span Range : Ranges)
     Widen(All, Range.Begin, Range.End);
@@ -46,7 +39,12 @@ Span findRowsAllocation(const accc_array &Rows, const Use &Table) {
   Span Slots = slotsOf(Rows, Table);
   Span Range = rangeOfPointers(Slots, Rows.slot_stride);
   Span First = findAllocation(Range.Begin);
-  if (First.empty() || Range.End <= First.End)
+  // A pointer that is offset from its row may lie at the end of another block.
+  if (First.empty() || Range.Begin - First.Begin > First.size() / 2)
+    return {};
+  // An empty row may lie at the end.
+  if (Range.End < First.End ||
+      (Range.End == First.End && findAllocation(Range.End).empty()))
     return First;
   // If they form a run, later calls find that at once.
   std::vector<Span> Blocks;

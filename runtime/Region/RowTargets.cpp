@@ -6,6 +6,7 @@
 #include "Residency/Allocations.h"
 #include "Residency/Keeper.h"
 #include "Support/Settings.h"
+#include "Threads/Workers.h"
 
 #include <numeric>
 
@@ -83,12 +84,17 @@ bool readPointers(ScannedTable &Known, const Use &Table, Execution &Run) {
     On->awaitHostWrites(Known.Slots);
     openForHost(Known.Slots, false, &Run.Where);
   }
-  bool Differs = Known.Pointers.empty();
+  std::atomic<bool> Differs = Known.Pointers.empty();
   Known.Pointers.resize((Known.Slots.size() - PointerBytes) / Known.Stride + 1);
-  for (Int &Pointer : Known.Pointers) {
-    Int Now = pointerAt(std::exchange(First, First + Known.Stride));
-    Differs |= std::exchange(Pointer, Now) != Now;
-  }
+  shareOut({0, std::ssize(Known.Pointers)}, RowsPerThread, [&](Span Rows) {
+    bool HasChanged = false;
+    for (Int Row = Rows.Begin; Row < Rows.End; ++Row) {
+      Int Now = pointerAt(First + Row * Known.Stride);
+      HasChanged |= std::exchange(Known.Pointers[Row], Now) != Now;
+    }
+    if (HasChanged)
+      Differs = true;
+  });
   return Differs;
 }
 
@@ -105,11 +111,12 @@ Span holderOf(Int Pointer, const PresentTable *Table) {
 bool findTargets(ScannedTable &Known, const PresentTable *Table) {
   std::vector<Span> Holders;
   for (Int Pointer : Known.Pointers) {
-    // An empty row may lie at the end.
-    if (!Pointer || (!Holders.empty() && Pointer >= Holders.back().Begin &&
-                     Pointer <= Holders.back().End))
+    if (!Pointer || (!Holders.empty() && Holders.back().contains(Pointer)))
       continue;
-    if (Holders.emplace_back(holderOf(Pointer, Table)).empty())
+    // An empty row may lie at the end.
+    if (Span Holder = holderOf(Pointer, Table); !Holder.empty())
+      Holders.push_back(Holder);
+    else if (Holders.empty() || Pointer != Holders.back().End)
       return false;
   }
   Known.Targets = joinAllocations(std::move(Holders));
@@ -131,6 +138,30 @@ std::vector<Int> findEnds(const std::vector<Int> &Pointers) {
   for (Int Next = AllAddresses.End; size_t Row : Order | std::views::reverse)
     Ends[Row] = std::exchange(Next, Pointers[Row]);
   return Ends;
+}
+
+/// The targets lie at \p Addresses on the device.
+void fillTable(char *Table, const RowLayout &Layout, const ScannedTable &Known,
+               const std::vector<Int> &Addresses) {
+  std::vector<Int> Ends;
+  if (Known.IsWritten)
+    Ends = findEnds(Known.Pointers);
+  shareOut({0, std::ssize(Known.Pointers)}, RowsPerThread, [&](Span Rows) {
+    for (Int Row = Rows.Begin; Row < Rows.End; ++Row) {
+      Int Pointer = Known.Pointers[Row];
+      Int Slot = Layout.Slots.Begin + Row * Known.Stride;
+      if (!Pointer) {
+        Layout.set(Table, Slot, 0, {});
+        continue;
+      }
+      auto Target = std::prev(
+          std::ranges::upper_bound(Known.Targets, Pointer, {}, &Span::Begin));
+      Int Shift = Addresses[Target - Known.Targets.begin()] - Target->Begin;
+      Span Bounds =
+          Known.IsWritten ? Target->clip({Pointer, Ends[Row]}) : *Target;
+      Layout.set(Table, Slot, Pointer + Shift, Bounds.shifted(Shift));
+    }
+  });
 }
 
 } // namespace
@@ -192,23 +223,9 @@ void RowTargets::bind(std::span<accc_array> Arrays,
     Known.Addresses.clear();
     if (!Known.OnDevice)
       Known.OnDevice = On.Owner.Pool.allocate(Layout.bytes(), Rows.name);
-    std::string Table(Layout.bytes(), 0);
-    std::vector<Int> Ends;
-    if (Known.IsWritten)
-      Ends = findEnds(Known.Pointers);
-    for (size_t Row = 0; Row < Known.Pointers.size(); ++Row) {
-      Int Pointer = Known.Pointers[Row];
-      if (!Pointer)
-        continue;
-      auto Target = std::prev(
-          std::ranges::upper_bound(Known.Targets, Pointer, {}, &Span::Begin));
-      Int Shift = Addresses[Target - Known.Targets.begin()] - Target->Begin;
-      Span Bounds =
-          Known.IsWritten ? Target->clip({Pointer, Ends[Row]}) : *Target;
-      Layout.set(Table, FirstSlot + Int(Row) * Known.Stride, Pointer + Shift,
-                 Bounds.shifted(Shift));
-    }
-    On.put(*Known.OnDevice, Table.data(), Layout.bytes(),
+    auto Table = std::make_unique_for_overwrite<char[]>(Layout.bytes());
+    fillTable(Table.get(), Layout, Known, Addresses);
+    On.put(*Known.OnDevice, Table.get(), Layout.bytes(),
            {Run.Where, Rows.name});
     Known.Addresses = std::move(Addresses);
   }

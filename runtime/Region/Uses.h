@@ -99,6 +99,8 @@ inline bool areWrittenRows(const accc_array &Array) {
 /// the last. They have a stride.
 Span slotsOf(const accc_array &Rows, const Use &Table);
 
+/// Fewer are not worth a thread, in a pass over their pointers.
+constexpr Int RowsPerThread = 8192;
 /// Whether those pointers can be read, and are all that leads to \p Rows.
 bool canScan(const accc_array &Rows, const Use &Table);
 /// The use of an allocation that holds some of \p Rows, the array at \p Index.

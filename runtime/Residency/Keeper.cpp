@@ -2,6 +2,7 @@
 
 #include "Residency/Keeper.h"
 #include "Device/DriverSetup.h"
+#include "Guard/Descriptors.h"
 #include "Guard/Faults.h"
 #include "Guard/Guard.h"
 #include "Guard/Pins.h"
@@ -9,7 +10,6 @@
 #include "Trace/Activity.h"
 
 #include <bit>
-#include <fstream>
 
 namespace accc::runtime {
 
@@ -35,23 +35,6 @@ void notifyNotKeeping() {
     notifyResidencyOff(whyNotGuarded());
 }
 
-static bool isTraced() {
-  std::ifstream Status("/proc/self/status");
-  for (std::string Line; std::getline(Status, Line);)
-    if (Line.starts_with("TracerPid:"))
-      return Line != "TracerPid:\t0";
-  return false;
-}
-
-/// Null if there is none.
-static const char *findObstacle() {
-  sigset_t Blocked;
-  pthread_sigmask(SIG_BLOCK, nullptr, &Blocked);
-  if (sigismember(&Blocked, SIGSEGV))
-    return "the program blocks SIGSEGV";
-  return isTraced() ? "a debugger or a tracer is attached" : nullptr;
-}
-
 Keeper::Keeper(Device &Owner) : Owner(Owner) {
   Commands = setUpDriver([&] { return Owner.driver().createQueue(false); });
   Desk = RequestDesk::open(std::bind_front(&Keeper::serve, this));
@@ -63,8 +46,7 @@ Keeper *Keeper::of(Device &Target) {
   if (Target.Kept)
     return static_cast<Keeper *>(Target.Kept);
   Target.startedDriver();
-  if (const char *Obstacle = findObstacle())
-    switchOff(Obstacle);
+  checkThreads();
   if (!isGuarded())
     return nullptr;
   std::unique_ptr<Keeper> New(new Keeper(Target));
@@ -72,6 +54,7 @@ Keeper *Keeper::of(Device &Target) {
     switchOff("this system does not let a process write /proc/self/mem");
     return nullptr;
   }
+  guardDescriptors();
   catchFaults();
   // That handler is the one to come back, after a driver has set its own.
   reclaimSignalHandlers();

@@ -28,20 +28,18 @@ PageState *placeOf(Int Address) {
   return Leaf ? Leaf + Address % LeafSpan / PageBytes : nullptr;
 }
 
-template <typename T> T load(T *Place) {
+PageState load(PageState *Place) {
   return std::atomic_ref(*Place).load(std::memory_order_acquire);
 }
 
 /// How many of the \p Most states from \p First on are \p State.
 Int countLike(PageState *First, Int Most, PageState State) {
-  using Word [[gnu::may_alias]] = std::uint64_t;
-  const Word Eight = Word(State) * 0x0101010101010101;
   Int Count = 0;
-  while (Count < Most && load(First + Count) == State)
-    for (++Count; toAddress(First + Count) % sizeof(Word) == 0 &&
-                  Count + Int(sizeof(Word)) <= Most &&
-                  load(reinterpret_cast<Word *>(First + Count)) == Eight;)
-      Count += sizeof(Word);
+  // States that each equal the next are all alike.
+  for (Int Step : {4096, 64, 1})
+    while (Count + Step <= Most && load(First + Count) == State &&
+           std::memcmp(First + Count, First + Count + 1, Step - 1) == 0)
+      Count += Step;
   return Count;
 }
 

@@ -173,6 +173,11 @@ std::vector<pid_t> listThreads() {
   return All;
 }
 
+bool blocksFaults(pid_t Thread) {
+  Status Now = statusOf(Thread);
+  return Now.IsAlive && Now.Blocked & bitOf(SIGSEGV);
+}
+
 void noteDriversThreads(const std::vector<pid_t> &Earlier) {
   std::vector<pid_t> Now = listThreads();
   std::lock_guard Lock(Threads->Mutex);

@@ -42,6 +42,7 @@ bool isOnlyThread();
 
 /// In rising order.
 std::vector<pid_t> listThreads();
+bool blocksFaults(pid_t Thread);
 /// A driver may have made the threads that are not among \p Earlier.
 void noteDriversThreads(const std::vector<pid_t> &Earlier);
 

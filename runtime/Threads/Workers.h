@@ -40,6 +40,15 @@ private:
   JumpGuard Guard;
 };
 
+/// Calls \p Action with pieces of \p Items, of \p PieceSize each, on as many
+/// threads as they can keep busy.
+template <typename Function>
+void shareOut(Span Items, Int PieceSize, const Function &Action) {
+  auto Pieces = piecesOf(Items, PieceSize);
+  Workers(int(std::clamp<Int>(std::ssize(Pieces), 1, Workers::mostMembers())))
+      .forEach(std::ssize(Pieces), [&](Int Index) { Action(Pieces[Index]); });
+}
+
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_THREADS_WORKERS_H

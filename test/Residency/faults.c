@@ -7,6 +7,7 @@
 // CRASH: before
 // CRASH-NOT: {{after|handled}}
 // RUN: %resident ACC_NOTIFY=1 %t handled 2>&1 | FileCheck %s
+// RUN: %resident ACC_NOTIFY=1 %t unblocked 2>&1 | FileCheck %s
 // RUN: %resident %t overflow 2>&1 | FileCheck %s --check-prefix OVERFLOW
 // RUN: %resident %t timer | FileCheck %s --check-prefix TIMER
 // RUN: %resident %t exit | FileCheck %s --check-prefix EXIT
@@ -25,6 +26,12 @@ static void save(int number, siginfo_t *info, void *context) {
 }
 
 static void tick(int number) { ticks += x[N / 2] % 2 == 0; }
+static void block_all(int number) {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, 0);
+}
+
 static void report(void) { printf("churns %d\n", churns_of(x)); }
 static int recurse(volatile int depth) { return depth < 0 ? 0 : recurse(depth + 1) + depth; }
 
@@ -42,19 +49,21 @@ int main(int argc, char **argv) {
   // CHECK: before 1
   sigaction(SIGSEGV, 0, &old);
   printf("before %d\n", old.sa_handler == SIG_DFL);
-  if (IS(handled) || IS(blocked) || IS(overflow))
+  if (IS(handled) || IS(blocked) || IS(unblocked) || IS(overflow))
     sigaction(SIGSEGV, &action, 0);
+  // The return from a handler restores the mask.
+  if (IS(unblocked))
+    signal(SIGUSR1, block_all), raise(SIGUSR1);
   if (IS(blocked)) {
-    sigset_t all, now;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, 0), sigprocmask(SIG_BLOCK, 0, &now);
+    sigset_t now;
+    block_all(0), sigprocmask(SIG_BLOCK, 0, &now);
     if (!sigismember(&now, SIGSEGV) || churns_of(x) != 1)
       return 0;
   }
   churn(x);
   // CHECK: residency off cause=the program has handled a fault of its own
   // CHECK-NEXT: handled 1, churns 2
-  if (IS(crash) || IS(handled) || IS(blocked))
+  if (IS(crash) || IS(handled) || IS(blocked) || IS(unblocked))
     *(volatile int *)8 = 1;
   if (IS(constant))
     *(volatile unsigned *)&constant = 2;

@@ -6,6 +6,7 @@
 // RUN: %{run} syscall %{check}='the program calls syscall'
 // RUN: %{run} dlopen %{check}='the program calls dlopen'
 // RUN: %{run} vfork %{check}='the program calls vfork'
+// RUN: %{run} close %{check}="the program closes a descriptor of the runtime's by close"
 // RUN: %{run} statics %{check}='the program changes the pages of its variables by mprotect'
 // RUN: ACCC_RESIDENCY=off %{run} none %{check}='ACCC_RESIDENCY is off'
 // RUN: ACCC_VERIFY=1 %{run} none %{check}='ACCC_VERIFY is set'
@@ -46,6 +47,8 @@ int main(int argc, char **argv) {
   } else {
     if (IS(vfork) && !vfork())
       _exit(0);
+    for (int number = file + 1; IS(close) && number < 1024; number++)
+      close(number);
     if (IS(statics))
       mprotect(page, sizeof page, PROT_READ);
     (void)!write(file, x, N * 4);

@@ -236,6 +236,9 @@ void addMemoryCalls() {
   };
   Calls.clEnqueueReadBuffer = [](auto, cl_mem From, auto, size_t At,
                                  size_t Size, void *To, auto... Order) {
+    // A program sets it when its device is to fail.
+    if (limit("SIMULATED_LOSS", 0))
+      return cl_int{CL_OUT_OF_RESOURCES};
     return perform([&] { std::memmove(To, bytesAt(From, At, Size), Size); },
                    Order...);
   };
