@@ -42,8 +42,10 @@ enum Trait : unsigned {
 };
 } // namespace trait
 
-/// Costs, in additions.
-constexpr unsigned Cheap = 1, Dear = 16;
+/// Costs, in additions, on a core of the host. The last three are those of the
+/// math library's functions, by how long their series and reductions take.
+constexpr unsigned Cheap = 1, Light = 2, Slow = 12, Dear = 16, Series = 32,
+                   Angle = 50, Twofold = 80;
 
 struct IntrinsicRow {
   llvm::StringRef Name;

@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "Schedule/Loops/EarlyExits.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Reuse.h"
 #include "Schedule/Loops/Shape.h"
@@ -32,7 +33,6 @@ constexpr double StridedPenalty = 3;
 constexpr double TilingGain = 8;
 constexpr double ResidentItems = 250000;
 constexpr double ResidentGroups = 4000;
-constexpr double DivisionWork = 4;
 
 static ExprRef fold(Op Kind, const ExprRef &A, const ExprRef &B) {
   ExprRef Neutral = real(Kind == Op::Add ? 0 : 1);
@@ -141,28 +141,52 @@ static ExprRef tripsOf(const Planner &P, const Facts &Given,
                 real(0));
 }
 
+/// \p Estimate as one number, if it depends on no size.
+static ExprRef folded(const ExprRef &Estimate) {
+  bool IsConstant = !anyNode(Estimate, [](const Expr &E) {
+    return !llvm::is_contained({Op::Float, Op::Mul, Op::Min, Op::Max}, E.Kind);
+  });
+  return IsConstant ? real(evaluate(Estimate, 0)) : Estimate;
+}
+
 static ExprRef tripsOf(const Planner &P, const Facts &Given, const Stmt &S,
                        const Path &Around) {
+  if (S.is<While>()) {
+    ExprRef Sweeps = tripsOfWhile(P, S);
+    return Sweeps ? folded(Sweeps) : real(UnknownTrips);
+  }
   const auto *Loop = S.as<For>();
   if (!Loop)
-    return real(S.is<While>() ? UnknownTrips : 1);
+    return real(1);
   if (ExprRef Known = Given.Trips.lookup(Loop->Counter))
     return Known;
-  // A large bound is more often a cap on the steps than their number.
-  constexpr double MostBeforeLeaving = 256;
   ExprRef Trips = tripsOf(P, Given, Loop->Begin, Loop->End, Around);
-  return leaves(S) ? minOf(Trips, real(MostBeforeLeaving)) : Trips;
+  return leaves(S) ? folded(tripsBeforeLeaving(S, Trips)) : Trips;
 }
 
 ExprRef tripsOf(const Planner &P, const Stmt &S, const Position &At) {
   return tripsOf(P, At.Given, S, At.Around);
 }
 
+/// In additions, as the costs of Intrinsics.def are.
+static double workOfDivision(const Expr &E) {
+  constexpr double ByConstant = 2, OfFloats = 4, OfDoubles = 6, OfIntegers = 10;
+  const ExprRef &Divisor = E.Ops[1];
+  if (!isFloat(E.Ty))
+    return asInt(Divisor) ? ByConstant : OfIntegers;
+  // Only a power of two has an exact inverse to multiply by.
+  int Exponent = 0;
+  if (Divisor->Kind == Op::Float &&
+      std::abs(std::frexp(Divisor->Float, &Exponent)) == 0.5)
+    return 1;
+  return E.Ty == Type::F32 ? OfFloats : OfDoubles;
+}
+
 static double workOf(const ExprRef &E) {
   if (E->Kind == Op::Load)
     return readsMemory(E->Ops[0]) ? 3 : 1;
   double Work = E->Kind == Op::Call ? rowOf(E->Callee).Cost
-                : E->Kind == Op::Div || E->Kind == Op::Rem ? DivisionWork
+                : E->Kind == Op::Div || E->Kind == Op::Rem ? workOfDivision(*E)
                 : E->Ops.size() > 1                        ? 1
                                                            : 0;
   for (const ExprRef &Operand : E->Ops)
