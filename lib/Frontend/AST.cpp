@@ -108,4 +108,21 @@ bool isStandardArray(QualType Ty) {
   return Class && isStandard(Class, {"vector", "array", "span", "valarray"});
 }
 
+bool callsAlgorithm(const ASTContext &Context, const Stmt *S) {
+  if (!S || isa<LambdaExpr>(S))
+    return false;
+  if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getCalleeDecl()) {
+    StringRef Header = Context.getSourceManager().getFilename(
+        Call->getCalleeDecl()->getLocation());
+    if (Header.contains("bits/") &&
+        (Header.contains("algo") || Header.ends_with("stl_numeric.h")))
+      return true;
+    if (Header.ends_with("/numeric") || Header.contains("pstl/"))
+      return true;
+  }
+  return any_of(S->children(), [&](const Stmt *Child) {
+    return callsAlgorithm(Context, Child);
+  });
+}
+
 } // namespace accc::frontend

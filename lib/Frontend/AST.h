@@ -32,6 +32,8 @@ bool isStandard(const clang::NamedDecl *D,
                 llvm::ArrayRef<llvm::StringRef> Names);
 /// Whether \p Ty is a standard container whose elements lie side by side.
 bool isStandardArray(clang::QualType Ty);
+/// Whether \p S, outside its lambdas, calls a standard algorithm.
+bool callsAlgorithm(const clang::ASTContext &Context, const clang::Stmt *S);
 
 } // namespace accc::frontend
 

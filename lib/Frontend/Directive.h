@@ -108,6 +108,8 @@ struct Directive {
   bool LeadsBody = false;
   /// Written in PGI's words.
   bool Pgi = false;
+  /// Nobody wrote it: its loop belongs to a split region. Entry is the loop's.
+  bool Implied = false;
   /// The function that a `routine` names, if it names one.
   std::string Name = {};
   /// Its place in the SourceLog, which is the same in every instantiation.

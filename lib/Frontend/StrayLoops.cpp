@@ -2,12 +2,12 @@
 
 #include "Frontend/Oversights.h"
 
+#include "Frontend/Callees.h"
 #include "Frontend/Errors.h"
 #include "Frontend/Routines.h"
 #include "IR/Messages.h"
 
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ASTContext.h"
 
 #include <set>
 
@@ -16,49 +16,25 @@ using namespace llvm;
 
 namespace accc::frontend {
 
-namespace {
-
-/// The functions that some code may call, at any depth.
-struct CalleeFinder : ConstDynamicRecursiveASTVisitor {
-  explicit CalleeFinder(const Unit &U) {
-    for (const FunctionDecl *Function : U.Functions)
-      if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
-        noteOverrider(Method, Method);
+/// The functions that compute constructs and routines may call, at any depth.
+static FunctionSet findDeviceFunctions(const Unit &U) {
+  Callees Calls(U);
+  FunctionSet Found;
+  for (const Site &S : U.Sites)
+    if (S.What.Pragma.isCompute())
+      Calls.addWithin(S.What.Governed, Found);
+  Found.insert_range(make_filter_range(U.Functions, isRoutine));
+  FunctionSet OnDevice;
+  for (size_t Next = 0; Next < Found.size(); ++Next) {
+    const FunctionDecl *Function = nullptr;
+    if (!deviceVersionOf(Found[Next])->hasBody(Function) ||
+        !OnDevice.insert(Function))
+      continue;
+    Calls.addBesideBody(Function, Found);
+    Calls.addWithin(Function->getBody(), Found);
   }
-
-  SetVector<const FunctionDecl *> Found;
-  DenseMap<const Decl *, SmallVector<const FunctionDecl *, 2>> Overriders;
-
-  void noteOverrider(const CXXMethodDecl *Method, const FunctionDecl *Last) {
-    for (const CXXMethodDecl *Base :
-         Method->getCanonicalDecl()->overridden_methods()) {
-      Overriders[Base->getCanonicalDecl()].push_back(Last);
-      noteOverrider(Base, Last);
-    }
-  }
-
-  void add(const Decl *D) {
-    const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
-    if (!Function)
-      return;
-    Found.insert_range(Overriders.lookup(Function->getCanonicalDecl()));
-    if (deviceVersionOf(Function)->hasBody(Function))
-      Found.insert(Function);
-  }
-
-  void addCallees() {
-    for (size_t Next = 0; Next < Found.size(); ++Next)
-      TraverseStmt(Found[Next]->getBody());
-  }
-
-  bool VisitExpr(const Expr *E) override {
-    const auto *Made = dyn_cast<CXXConstructExpr>(E);
-    add(Made ? Made->getConstructor() : E->getReferencedDeclOfCallee());
-    return true;
-  }
-};
-
-} // namespace
+  return OnDevice;
+}
 
 void warnOfStrayLoops(const Unit &U) {
   auto Orphans = make_filter_range(U.Sites, [](const Site &S) {
@@ -66,18 +42,11 @@ void warnOfStrayLoops(const Unit &U) {
   });
   if (Orphans.empty())
     return;
-  CalleeFinder OnDevice(U);
-  for (const Site &S : U.Sites)
-    if (S.What.Pragma.isCompute())
-      OnDevice.TraverseStmt(S.What.Governed);
-  for (const FunctionDecl *Function : U.Functions)
-    if (isRoutine(Function))
-      OnDevice.add(Function);
-  OnDevice.addCallees();
+  FunctionSet OnDevice = findDeviceFunctions(U);
   // One instantiation on a device gives the directive its purpose.
   std::set<SourceLocation> Settled;
   for (const Site &S : Orphans)
-    if (OnDevice.Found.contains(S.Function))
+    if (OnDevice.contains(S.Function))
       Settled.insert(S.What.Pragma.Where);
   for (const Site &S : Orphans)
     if (Settled.insert(S.What.Pragma.Where).second)

@@ -8,7 +8,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
@@ -19,22 +18,6 @@ namespace {
 bool holdsDirective(const Unit &U, const Stmt *S) {
   return anyPart(
       S, [&](const Stmt *Part) { return U.Pragmas.read(Part).has_value(); });
-}
-
-bool callsAlgorithm(const Unit &U, const Stmt *S) {
-  if (!S || isa<LambdaExpr>(S))
-    return false;
-  if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getCalleeDecl()) {
-    StringRef Header = U.Context.getSourceManager().getFilename(
-        Call->getCalleeDecl()->getLocation());
-    if (Header.contains("bits/") &&
-        (Header.contains("algo") || Header.ends_with("stl_numeric.h")))
-      return true;
-    if (Header.ends_with("/numeric") || Header.contains("pstl/"))
-      return true;
-  }
-  return any_of(S->children(),
-                [&](const Stmt *Child) { return callsAlgorithm(U, Child); });
 }
 
 class Search {
@@ -76,7 +59,7 @@ private:
     ArrayRef<Stmt *> All(Block.body_begin(), Block.body_end());
     std::vector<size_t> Taken;
     for (auto [Index, S] : enumerate(All))
-      if (isa<Expr>(S) ? callsAlgorithm(U, S) && offer(S, MovesData)
+      if (isa<Expr>(S) ? callsAlgorithm(U.Context, S) && offer(S, MovesData)
                        : visit(S, MovesData))
         Taken.push_back(Index);
     if (Taken.size() < 2)

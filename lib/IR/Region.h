@@ -45,6 +45,8 @@ struct Capture {
   DeclaredRows Rows = {};
   /// Address is that of a variable, and not of what a reference leads to.
   bool IsVariable = false;
+  /// That is a scalar which only its name can reach, so a copy would serve.
+  bool IsConfined = false;
 };
 
 /// A step of Region::Entry: gives a variable its starting value on the host.

@@ -259,6 +259,8 @@ private:
     Lines Flags;
     if (D.Kind == DirectiveKind::Kernels)
       Flags.push_back("ACCC_KERNELS");
+    if (D.Implied)
+      Flags.push_back("ACCC_IMPLIED");
     for (const Clause &C : D.Clauses)
       addFlags(C, Flags);
     return Flags;

@@ -30,9 +30,12 @@ std::string definePlan(const PlannedRegion &Plan) {
                    quote(Plan.Obstacle));
   if (!Plan.ReadsClosure)
     return Plan.Code;
+  std::string Otherwise = definePlan(
+      {.Symbol = Plan.Symbol, .Obstacle = msg::LambdaCaptures().text()});
+  if (Plan.isImplied())
+    Otherwise += "\n#define " + Plan.Symbol + "_work(captures) 0";
   return formatv("#ifdef __clang__\n{0}\n#else\n{1}\n#endif", Plan.Code,
-                 definePlan({.Symbol = Plan.Symbol,
-                             .Obstacle = msg::LambdaCaptures().text()}));
+                 Otherwise);
 }
 
 namespace {
@@ -41,6 +44,10 @@ namespace {
 std::string start(const PlannedRegion &Plan, const std::string &Context) {
   if (!Plan.Start.empty())
     return formatv("{0}({1}, accc_captures)", Plan.Start, Context);
+  if (Plan.isImplied())
+    return formatv("accc_compute_if_large({0}, &{1}, accc_captures, "
+                   "{1}_work(accc_captures))",
+                   Context, Plan.Symbol);
   return formatv("accc_compute({0}, &{1}, accc_captures)", Context,
                  Plan.Symbol);
 }
@@ -80,8 +87,10 @@ Lines chooseInstance(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
     append_range(Code, callFromBehind(*Plan, Shared, Decayed));
     Code.push_back("}");
   }
-  append_range(Code,
-               callFromBehind(planForUnknown(*Plans[0]), Shared, Decayed));
+  append_range(
+      Code, Plans[0]->isImplied()
+                ? Lines{"return 0;"}
+                : callFromBehind(planForUnknown(*Plans[0]), Shared, Decayed));
   return Code;
 }
 
@@ -97,8 +106,8 @@ Launch makeLaunch(ArrayRef<const PlannedRegion *> Plans, Patterns &Known,
       Result.Ahead.push_back(defineWeakStart(*Plan));
   }
   const PlannedRegion &First = *Plans[0];
-  bool IsTemplate = Plans.size() > 1;
-  if (IsTemplate)
+  bool IsTemplate = Plans.size() > 1 || First.HasTwins;
+  if (IsTemplate && !First.isImplied())
     Result.Ahead.push_back(definePlan(planForUnknown(First)));
   Lines Shared;
   if (!IsTemplate && !HidesPlan &&

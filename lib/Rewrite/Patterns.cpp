@@ -239,4 +239,12 @@ DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U) {
   return Lookalikes;
 }
 
+bool looksLikeAny(const frontend::Unit &U, const FunctionDecl *Function,
+                  ArrayRef<const FunctionDecl *> Others) {
+  Patterns Known(U);
+  return any_of(Others, [&](const FunctionDecl *Other) {
+    return Known.of(Function).overlaps(Known.of(Other));
+  });
+}
+
 } // namespace accc::rewrite

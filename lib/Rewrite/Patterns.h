@@ -69,6 +69,10 @@ private:
 /// The compute constructs in templates whose plan the host source cannot pick.
 llvm::DenseSet<const frontend::Site *> findLookalikes(const frontend::Unit &U);
 
+/// Whether the host source might take one of \p Others for \p Function.
+bool looksLikeAny(const frontend::Unit &U, const clang::FunctionDecl *Function,
+                  llvm::ArrayRef<const clang::FunctionDecl *> Others);
+
 } // namespace accc::rewrite
 
 #endif // ACCC_REWRITE_PATTERNS_H

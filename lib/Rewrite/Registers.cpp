@@ -27,7 +27,8 @@ static void removeRegisters(const Unit &U, Editor &Source,
       Source.replace(Entry, hasImplicitInt(U.Log.Tokens, Entry) ? "int" : "");
 }
 
-void allowAddresses(const Unit &U, Editor &Source) {
+void allowAddresses(const Unit &U, Editor &Source,
+                    ArrayRef<const Site *> Implied) {
   if (U.Context.getLangOpts().CPlusPlus)
     return;
   DenseSet<const FunctionDecl *> Done;
@@ -35,6 +36,9 @@ void allowAddresses(const Unit &U, Editor &Source) {
     if (S.Function && S.What.Pragma.Kind != DirectiveKind::Loop &&
         Done.insert(S.Function).second)
       removeRegisters(U, Source, *S.Function);
+  for (const Site *S : Implied)
+    if (Done.insert(S->Function).second)
+      removeRegisters(U, Source, *S->Function);
 }
 
 } // namespace accc::rewrite

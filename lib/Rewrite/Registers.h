@@ -8,8 +8,9 @@
 namespace accc::rewrite {
 
 /// C forbids the address of such a variable, so the word goes from the
-/// functions whose directives take addresses.
-void allowAddresses(const frontend::Unit &U, Editor &Source);
+/// functions whose directives, or \p Implied regions, take addresses.
+void allowAddresses(const frontend::Unit &U, Editor &Source,
+                    llvm::ArrayRef<const frontend::Site *> Implied);
 
 } // namespace accc::rewrite
 

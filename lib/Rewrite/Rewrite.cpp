@@ -25,6 +25,7 @@
 #include "Rewrite/OwnReductions.h"
 #include "Rewrite/Registers.h"
 #include "Rewrite/Shadows.h"
+#include "Rewrite/StandIns.h"
 #include "Rewrite/UserMacros.h"
 #include "Rewrite/Watches.h"
 
@@ -153,7 +154,14 @@ public:
       Sites[S.What.Pragma.Entry].push_back(&S);
     for (const Directive &D : U.Pragmas.directives())
       Source.replace(D.Entry, "");
-    allowAddresses(U, Source);
+    std::vector<const Site *> Implied;
+    for (const auto &Each : make_second_range(Plans))
+      if (Each[0]->isImplied())
+        Implied.push_back(Each[0]->Where);
+    allowAddresses(U, Source, Implied);
+    // Ahead of the directives, since a `loop` may be part of one.
+    for (const Site *S : Implied)
+      wrap(*S, impliedRegion(*S));
     for (const auto &Each : make_second_range(Sites))
       rewriteDirective(Each);
     append_range(Ahead, markWatchedCalls(U, Source));
@@ -297,13 +305,59 @@ private:
     return Code;
   }
 
+  Launch launch(const Site &S, ArrayRef<const PlannedRegion *> Planned) {
+    const Directive &D = S.What.Pragma;
+    Launch Start = makeLaunch(Planned, Known, guardOf(D), decayedAround(S),
+                              U.Log.hasOpenMP(0, D.Entry));
+    append_range(Ahead, Start.Ahead);
+    append_range(Behind, Start.Behind);
+    unsigned Statuses = 0;
+    for (const PlannedRegion *Plan : Planned)
+      Statuses |= Plan->staysOnHost() ? 0 : Plan->Statuses;
+    if (Statuses)
+      Start.Call = formatv("ACCC_UNLESS_WATCHED({0}, &{1}, {2})", Statuses,
+                           guardOf(D), Start.Call);
+    return Start;
+  }
+
+  /// Outside a split region, the loop pays for one test, and keeps the order of
+  /// its sums.
+  Lines impliedRegion(const Site &S) {
+    const Directive &D = S.What.Pragma;
+    auto Own =
+        to_vector_of<PlannedRegion, 1>(make_pointee_range(Plans[D.Entry]));
+    StandIns Copies = useStandIns(Own);
+    Launch Start =
+        launch(S, to_vector_of<const PlannedRegion *>(make_pointer_range(Own)));
+    // The copies outlive the scope, whose end may read them.
+    Lines Code = concatenate({"{"}, Copies.Declarations);
+    append_values(Code, "ACCC_SCOPE(" + guardOf(D) + ");", "int accc_ran = 0;");
+    mention(Code, D.Mentioned);
+    Code.push_back(
+        formatv("if ({0}ACCC_IS_IN_SPLIT_REGION) {{",
+                S.Function->isConstexpr() ? AtRunTime.str() + " && " : ""));
+    append_range(Code, describe(U, &S, Opts.Ranges));
+    append_range(Code, Start.Captures);
+    for (const std::string &Fill : Copies.Fill)
+      Code.push_back(Fill + ";");
+    Code.push_back("accc_ran = " + Start.Call + ";");
+    for (const std::string &Return : Copies.Return)
+      Code.push_back("if (accc_ran) " + Return + ";");
+    Code.push_back("}");
+    // ACCC_VERIFY looks for the host's results where the kernels left theirs.
+    Code.push_back(Copies.FillResults.empty()
+                       ? "if (!accc_ran) {"
+                       : formatv("for (; !accc_ran; accc_ran = 1, {0}.state ? "
+                                 "({1}) : (void)0) {{",
+                                 guardOf(D), join(Copies.FillResults, ", "))
+                             .str());
+    return Code;
+  }
+
   Lines compute(Instances Sites) {
     const Site &S = *Sites[0];
     const Directive &D = S.What.Pragma;
-    Launch Start = makeLaunch(Plans[D.Entry], Known, guardOf(D),
-                              decayedAround(S), U.Log.hasOpenMP(0, D.Entry));
-    append_range(Ahead, Start.Ahead);
-    append_range(Behind, Start.Behind);
+    Launch Start = launch(S, Plans[D.Entry]);
     if (Plans[D.Entry].size() == 1)
       HasVectorSums |= markHostSums(U, Source, D.Entry,
                                     lastEntryOf(U, *S.What.Governed, D.Entry),
@@ -325,12 +379,6 @@ private:
       Data.push_back(formatv("accc_unreduced(&accc_here, {0}, {1}, {2});",
                              quote(Scalar.Name), Scalar.Where.Line,
                              int{Scalar.IsLost}));
-    unsigned Statuses = 0;
-    for (const PlannedRegion *Plan : Plans[D.Entry])
-      Statuses |= Plan->staysOnHost() ? 0 : Plan->Statuses;
-    if (Statuses)
-      Start.Call = formatv("ACCC_UNLESS_WATCHED({0}, &{1}, {2})", Statuses,
-                           guardOf(D), Start.Call);
     std::string Ran = Start.Call;
     if (mayRunWhileCompiling(S)) {
       append_values(Code, "int accc_ran = 0;",
@@ -345,6 +393,8 @@ private:
       append_values(Code, "(void)" + Ran + ";", "{");
     else
       Code.push_back("if (!" + Ran + ") {");
+    if (any_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::IsSplit)))
+      Code.push_back("ACCC_SPLIT_REGION;");
     openShadows(Code, Hiding);
     mention(Code, sizesOf(D));
     return concatenate(Code, openOwnReductions(U, Sites));

@@ -24,7 +24,13 @@ struct PlannedRegion {
   std::vector<ir::Location> VectorSums = {};
   /// Whether it may set errno and the floating flags; see StatusTests.h.
   unsigned Statuses = 0;
+  /// It runs on the host, and the implied regions that it meets run as kernels.
+  bool IsSplit = false;
+  /// For an implied region: other instantiations share its text, and may have
+  /// no plan.
+  bool HasTwins = false;
 
+  bool isImplied() const { return Where && Where->What.Pragma.Implied; }
   bool staysOnHost() const { return Code.empty() && Start.empty(); }
 };
 
@@ -61,7 +67,8 @@ struct HostSource {
   std::vector<std::string> Folders;
 };
 
-/// \p Plans has one entry for each site of a compute construct.
+/// \p Plans has one entry for each site of a compute construct, and for
+/// each implied region.
 HostSource rewrite(const frontend::Unit &U, llvm::ArrayRef<PlannedRegion> Plans,
                    const Exports &Offered, const Options &Opts);
 

@@ -108,13 +108,15 @@
 #define ACCC_INTERNAL ACCC_C __attribute__((__visibility__("hidden")))
 
 #if defined(__cplusplus) && __cplusplus >= 201402L
-static constexpr void accc_leave(accc_scope *scope) {
-  if (!__builtin_is_constant_evaluated())
+#define ACCC_CONSTEXPR constexpr
+#else
+#define ACCC_CONSTEXPR __inline__
+#endif
+
+static ACCC_CONSTEXPR void accc_leave(accc_scope *scope) {
+  if (scope->state)
     accc_scope_end(scope);
 }
-#else
-#define accc_leave accc_scope_end
-#endif
 
 /* For accc_directive. The runtime compares versions, but that of accc 0.1 has
    no accc_interface, and would crash on this code. */
@@ -184,6 +186,68 @@ static __inline__ void accc_unwatch(int *before) { accc_watched = *before; }
 #define ACCC_END_WATCH ; })
 /* clang-format on */
 #endif
+
+/* A split region runs as written. While it does, the loops that it meets on
+   this thread are implied regions. */
+typedef struct accc_split_state {
+  int is_inside;
+  /* Small loops that the host has run since kernels last ran one. */
+  unsigned small_runs;
+} accc_split_state;
+extern __thread accc_split_state accc_split;
+__attribute__((__weak__,
+               __visibility__("default"))) __thread accc_split_state accc_split;
+
+static __inline__ int accc_enter_split(int is_inside) {
+  int before = accc_split.is_inside;
+  accc_split.is_inside = is_inside;
+  return before;
+}
+
+static __inline__ void accc_leave_split(int *before) {
+  accc_split.is_inside = *before;
+}
+
+#define ACCC_SPLIT_REGION                                                      \
+  ACCC_UNUSED ACCC_ON_EXIT(accc_leave_split)                                   \
+  int accc_was_inside = accc_enter_split(!(accc_here.flags & ACCC_DISABLED))
+#define ACCC_IS_IN_SPLIT_REGION __builtin_expect(accc_split.is_inside, 0)
+
+/* In operations. A loop with the least work takes about as long as the runtime
+   needs to turn it down, and a small one would still feel that. */
+enum { ACCC_LEAST_WORK = 256, ACCC_SMALL_WORK = 32000 };
+/* After so many small loops in a row have stayed on the host, only one in so
+   many is offered, to learn if that has changed. */
+enum { ACCC_PATIENCE = 61 };
+
+static __inline__ int accc_compute_if_large(accc_scope *scope,
+                                            const accc_directive *directive,
+                                            const accc_plan *plan,
+                                            const accc_int *captures,
+                                            double work) {
+  int ran;
+  if (work < ACCC_LEAST_WORK ||
+      (work < ACCC_SMALL_WORK && ++accc_split.small_runs > ACCC_PATIENCE &&
+       accc_split.small_runs % ACCC_PATIENCE))
+    return 0;
+  /* The runtime may call the program's own code, such as its allocator. */
+  accc_split.is_inside = 0;
+  ran = accc_compute(scope, directive, plan, captures);
+  accc_split.is_inside = 1;
+  if (ran)
+    accc_split.small_runs = 0;
+  return ran;
+}
+
+/* Between a variable and the accc_int that stands in for it. In another
+   instantiation, the name may have any type. */
+#define ACCC_STAND_IN_BYTES(name) (sizeof name <= 8 ? sizeof name : 0)
+#define ACCC_FILL(copy, name)                                                  \
+  (void)__builtin_memcpy(&copy, (const void *)ACCC_ADDRESS(name),              \
+                         ACCC_STAND_IN_BYTES(name))
+#define ACCC_RETURN(copy, name)                                                \
+  (void)__builtin_memcpy((void *)ACCC_ADDRESS(name), &copy,                    \
+                         ACCC_STAND_IN_BYTES(name))
 
 /* An `atomic` outside compute constructs holds the program's one lock. Its
    statement may call a function that has another. */

@@ -14,6 +14,8 @@ namespace accc::schedule {
 
 /// What figures take a size to be that only the run will tell.
 constexpr double AssumedSize = 1000;
+/// A loop with less parallel work to its serial work is searched for better.
+constexpr double LeastParallelism = 8;
 
 struct ArraySummary {
   std::string Name;

@@ -34,10 +34,10 @@ public:
   HostScope(const Location &Where, const char *Cause, Epilogue Steps)
       : Where(Where), Then(std::move(Steps)),
         Timed(profile::Kind::HostFallback, {Where, Cause}) {
-    InHostFallback = Then.seesDeviceData();
+    InHostFallback |= Then.seesDeviceData();
   }
   ~HostScope() override {
-    InHostFallback = false;
+    InHostFallback = WasInFallback;
     if (Then.Verified)
       Then.Verified->check();
     if (Then.View)
@@ -57,6 +57,7 @@ public:
 private:
   Location Where;
   Epilogue Then;
+  bool WasInFallback = InHostFallback;
   WatchPause Paused;
   profile::Timer Timed;
 };
@@ -76,6 +77,14 @@ Epilogue prepareFallback(Region &Construct) {
           .Trap = std::move(Trap),
           .Share = Construct.joinLoan(),
           .LacksInput = Construct.hasSpoiledRows()};
+}
+
+/// Whether \p Target would use other copies than the host's for some data.
+bool holdsDataOfDirectives(Device &Target) {
+  if (InHostFallback || hasDeclaredData())
+    return true;
+  DeviceLock Lock = Target.lock();
+  return tableOf(Target).holdsCopies();
 }
 
 /// Returns whether kernels ran the construct.
@@ -109,10 +118,14 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                            : NeedsDevice && !Target   ? NoDevice
                            : Target && Target->IsLost ? "the device has failed"
                                                       : nullptr;
-  if (WhyThreads)
-    Target = nullptr;
   // Another thread's view may lack the device's addresses.
   Loan::MayJoin Joining(!hasClause(Directive, ACCC_DEVICEPTR));
+  if (!WhyThreads && Target && Directive.flags & ACCC_IMPLIED &&
+      holdsDataOfDirectives(*Target))
+    WhyThreads = "it stands among host statements, and directives keep data on "
+                 "the device";
+  if (WhyThreads)
+    Target = nullptr;
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -153,7 +166,9 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   Location Where = locationOf(*directive, directive->flags & ACCC_KERNELS
                                               ? acc_construct_kernels
                                               : acc_construct_parallel);
-  if (InHostFallback) {
+  // ACCC_VERIFY compares with a run that is all the host's.
+  if (InHostFallback &&
+      (!(directive->flags & ACCC_IMPLIED) || settings().Verify)) {
     CallerState Kept;
     notifyHostFallback(Where, "it is inside a region that runs on the host");
     return 0;

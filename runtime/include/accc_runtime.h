@@ -20,7 +20,7 @@ typedef __INT64_TYPE__ accc_int;
 
 /* The version of all that this file declares. Raise it with any change. The
    high bits tell it from the flags that accc 0.1 has in its place. */
-#define ACCC_INTERFACE 0xACCC0003u
+#define ACCC_INTERFACE 0xACCC0004u
 /* The runtime's. */
 unsigned accc_interface(void);
 
@@ -96,7 +96,10 @@ enum accc_directive_flag {
   ACCC_KERNELS = 64,
   /* If the host is to run the construct, it first makes private copies of its
      own values, and then calls accc_fall_back. */
-  ACCC_COPIES_FIRST = 128
+  ACCC_COPIES_FIRST = 128,
+  /* A loop of a split region. It stands among host statements, and so works on
+     the host's copies, whatever directives have put on a device. */
+  ACCC_IMPLIED = 256
 };
 
 enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };

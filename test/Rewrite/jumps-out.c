@@ -31,7 +31,7 @@ found:
 int halve(void) {
   int steps = 0;
   for (;; steps++) {
-    // CHECK: A 'break' out of the region prevents parallelization
+    // CHECK: A 'break' out of the region keeps its statement on the host
 #pragma acc region
     {
       if (a[0] < 100) break;
@@ -49,7 +49,7 @@ int halve(void) {
 }
 
 int total(void) {
-  // CHECK: A 'return' out of the region prevents parallelization
+  // CHECK: A 'return' out of the region keeps its statement on the host
 #pragma acc region
   {
     int sum = 0;

@@ -22,8 +22,6 @@ namespace {
 
 /// Operations: less than this does not repay a launch.
 constexpr double LeastWork = 1e5;
-/// A loop with less parallel work to its serial work is searched for better.
-constexpr double LeastParallelism = 8;
 /// Under this, a GPU's transfers take longer than the host's loop.
 constexpr double RepayingWorkPerByte = 2;
 
@@ -31,7 +29,7 @@ bool pays(const Trial &T) {
   const schedule::Summary &S = T.Summary;
   return T.Report.Offloaded && !T.Tried.End &&
          (S.Scales || S.Work >= LeastWork) &&
-         S.Work >= LeastParallelism * S.SerialWork;
+         S.Work >= schedule::LeastParallelism * S.SerialWork;
 }
 
 std::set<Line> loopsIn(const Trial &T, bool OnlyParallel) {

@@ -3,9 +3,11 @@
 #include "Pipeline.h"
 
 #include "Commands.h"
+#include "Splitter.h"
 #include "StepMonitor.h"
 
 #include "CodeGen/CodeGen.h"
+#include "CodeGen/WorkFunction.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Messages.h"
@@ -34,6 +36,7 @@ struct Job {
   function_ref<ir::Region()> Lower;
   /// The name of the source that is being compiled.
   StringRef Source = {};
+  bool IsImplied = false;
 
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
@@ -70,8 +73,12 @@ void plan(Job &J) {
 }
 
 void generate(Job &J) {
-  if (J.Plan.Obstacle.empty() && !J.Symbol.empty())
-    J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
+  if (!J.Plan.Obstacle.empty() || J.Symbol.empty())
+    return;
+  J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
+  if (J.IsImplied)
+    J.Code.Host += codegen::printWorkFunction(
+        schedule::estimateQuickly(J.Region, J.Plan), J.Symbol);
 }
 
 struct Pass {
@@ -141,6 +148,8 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
         {Where, msg::SimplifiedInPart(J->Unsettled)});
   Result.Report.Gpu = J->Code.Gpu;
   Result.Report.Cpu = J->Code.Cpu;
+  if (J->IsImplied && J->Plan.Offloaded)
+    Result.Prospect = schedule::prospectOf(J->Plan);
   if (!J->Waiting && (J->Symbol.empty() || !J->Opts.ReportFiles.empty()))
     summarize(*J, Result);
   report::arrange(Result.Report);
@@ -171,7 +180,8 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
     return R;
   };
   CompiledRegion Result =
-      compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U)),
+      compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U),
+                                    S.What.Pragma.Implied),
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
   Result.Host.Statuses = Statuses;
@@ -203,11 +213,16 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
   DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
   frontend::StatusTests Tests(U);
   std::vector<CompiledRegion> Regions;
+  auto Compile = [&](const frontend::Site &S, bool IsLookalike) {
+    return compileSite(U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
+                       IsLookalike, Tests);
+  };
+  Splitter Loops(U, Regions, Compile);
   for (const frontend::Site &S : U.Sites)
-    if (S.What.Pragma.isCompute())
-      Regions.push_back(compileSite(U, S, Opts,
-                                    "accc_plan_" + utostr(Regions.size() + 1),
-                                    Lookalikes.contains(&S), Tests));
+    if (S.What.Pragma.isCompute()) {
+      Regions.push_back(Compile(S, Lookalikes.contains(&S)));
+      Loops.splitLast();
+    }
   return Regions;
 }
 

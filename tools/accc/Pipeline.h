@@ -7,6 +7,7 @@
 
 #include "Link/Inline.h"
 #include "Rewrite/Rewrite.h"
+#include "Schedule/Launcher/QuickEstimate.h"
 #include "Schedule/Summary.h"
 
 namespace accc::tool {
@@ -18,13 +19,17 @@ struct CompiledRegion {
   schedule::Summary Summary = {};
   /// Set if it calls routines of other files, and so waits to be linked.
   std::optional<link::Fragment> Waiting = {};
+  /// The site of an implied region, which its Unit does not list.
+  std::shared_ptr<const frontend::Site> Implied = {};
+  /// Set for an implied region that has a parallel kernel.
+  std::optional<schedule::Prospect> Prospect = {};
 
   /// For a region that is not offloaded.
   std::string whyOnHost() const;
 };
 
 /// Compiles each compute construct of \p U. None fails: at worst it stays on
-/// the host.
+/// the host. A split region is followed by its implied regions.
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts);
 

@@ -78,6 +78,7 @@ Place Captures::object(const ValueDecl *Variable, const Expr *Use,
     Wanted->Bytes = bytesOf(Context, Ty);
   Wanted->HostCopy = HostCopy;
   Wanted->IsVariable = IsWhole;
+  Wanted->IsConfined = Ty->isScalarType() && Around.isConfined(Variable);
   if (HostCopy || Around.isConfined(Variable))
     Ty.removeLocalVolatile();
   Place Result = completeObject(Ty, capture(*Wanted, ir::Type::Ptr), Name);

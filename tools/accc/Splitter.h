@@ -1,0 +1,54 @@
+//===- Splitter.h - Regions for the loops among host statements -*- C++ -*-===//
+//
+// See Frontend/ImpliedRegions.h. Each loop is compiled as if it had a
+// directive, and is kept if it is parallel and may have enough work.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_TOOL_SPLITTER_H
+#define ACCC_TOOL_SPLITTER_H
+
+#include "Pipeline.h"
+
+#include "Frontend/ImpliedRegions.h"
+
+namespace accc::tool {
+
+class Splitter {
+public:
+  /// Compiles a site as the next of the file's regions.
+  using Compiler = llvm::function_ref<CompiledRegion(const frontend::Site &,
+                                                     bool IsLookalike)>;
+
+  Splitter(const frontend::Unit &U, std::vector<CompiledRegion> &Regions,
+           Compiler Compile)
+      : U(U), Regions(Regions), Compile(Compile) {}
+
+  /// Splits the last of the regions, if it has an obstacle and loops that gain
+  /// from that. Appends those of its implied regions that are new.
+  void splitLast();
+
+private:
+  struct Outcome {
+    bool IsRegion;
+    ir::Location Begin, End;
+    /// What the split region's report says of the loop.
+    std::vector<ir::Remark> Remarks;
+  };
+
+  Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split);
+  static void explain(report::RegionReport &Split,
+                      llvm::ArrayRef<Outcome> Loops);
+
+  const frontend::Unit &U;
+  std::vector<CompiledRegion> &Regions;
+  Compiler Compile;
+  std::optional<frontend::Callees> Calls;
+  /// Several regions may call one function.
+  std::map<std::pair<const clang::FunctionDecl *, const clang::Stmt *>, Outcome>
+      Tried;
+};
+
+} // namespace accc::tool
+
+#endif // ACCC_TOOL_SPLITTER_H
