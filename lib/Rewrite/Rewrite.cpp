@@ -11,6 +11,9 @@
 //       __typeof__(t) t;
 //       for (...) ...; } }
 //
+// An implied region gets the same around its loop, with the call behind a test
+// that its thread is in a split region.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Rewrite/Rewrite.h"
@@ -366,6 +369,9 @@ private:
     Shadows Hiding = privatesOf(S.What);
     addImplicitCopies(Hiding, U, Source, Sites);
     Lines Flags;
+    bool IsSplit = any_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::IsSplit));
+    if (IsSplit)
+      Flags.push_back("ACCC_SPLIT");
     if (!Hiding.Outer.empty()) {
       Flags.push_back("ACCC_COPIES_FIRST");
       Hiding.Setup.push_back(
@@ -393,7 +399,7 @@ private:
       append_values(Code, "(void)" + Ran + ";", "{");
     else
       Code.push_back("if (!" + Ran + ") {");
-    if (any_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::IsSplit)))
+    if (IsSplit)
       Code.push_back("ACCC_SPLIT_REGION;");
     openShadows(Code, Hiding);
     mention(Code, sizesOf(D));

@@ -79,6 +79,17 @@ Epilogue prepareFallback(Region &Construct) {
           .LacksInput = Construct.hasSpoiledRows()};
 }
 
+/// A split region that calls exit is never left, but the exit handlers are no
+/// part of it. The destructors of thread_local objects run before any of them.
+thread_local bool HasCalledExit = false;
+
+void watchForExit() {
+  struct Watch {
+    ~Watch() { HasCalledExit = true; }
+  };
+  [[maybe_unused]] thread_local Watch OfThisThread;
+}
+
 /// Whether \p Target would use other copies than the host's for some data.
 bool holdsDataOfDirectives(Device &Target) {
   if (InHostFallback || hasDeclaredData())
@@ -107,6 +118,10 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       waitForQueue(currentDevice(), Directive.async, ACCC_ASYNC_SYNC, Where);
     return RunOnHost("an if or self clause chose the host");
   }
+  if (Directive.flags & ACCC_SPLIT)
+    watchForExit();
+  if (Directive.flags & ACCC_IMPLIED && HasCalledExit)
+    return RunOnHost("the program is exiting");
   if (isHostSelected())
     return RunOnHost("the host is the current device");
   // Until the drivers are loaded nothing is resident, and they may never be.

@@ -97,9 +97,11 @@ enum accc_directive_flag {
   /* If the host is to run the construct, it first makes private copies of its
      own values, and then calls accc_fall_back. */
   ACCC_COPIES_FIRST = 128,
+  /* The host runs it as written, around implied regions. */
+  ACCC_SPLIT = 256,
   /* A loop of a split region. It stands among host statements, and so works on
      the host's copies, whatever directives have put on a device. */
-  ACCC_IMPLIED = 256
+  ACCC_IMPLIED = 512
 };
 
 enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };
