@@ -35,10 +35,10 @@ public:
   HostScope(const Location &Where, const char *Cause, Epilogue Steps)
       : Where(Where), Then(std::move(Steps)),
         Timed(profile::Kind::HostFallback, {Where, Cause}) {
-    InHostFallback = Then.seesDeviceData();
+    InHostFallback |= Then.seesDeviceData();
   }
   ~HostScope() override {
-    InHostFallback = false;
+    InHostFallback = WasInFallback;
     if (Then.Verified)
       Then.Verified->check();
     if (Then.View)
@@ -58,6 +58,7 @@ public:
 private:
   Location Where;
   Epilogue Then;
+  bool WasInFallback = InHostFallback;
   WatchPause Paused;
   profile::Timer Timed;
 };
@@ -77,6 +78,25 @@ Epilogue prepareFallback(Region &Construct) {
           .Trap = std::move(Trap),
           .Share = Construct.joinLoan(),
           .LacksInput = Construct.hasSpoiledRows()};
+}
+
+/// A split region that calls exit is never left, but the exit handlers are no
+/// part of it. The destructors of thread_local objects run before any of them.
+thread_local bool HasCalledExit = false;
+
+void watchForExit() {
+  struct Watch {
+    ~Watch() { HasCalledExit = true; }
+  };
+  [[maybe_unused]] thread_local Watch OfThisThread;
+}
+
+/// Whether \p Target would use other copies than the host's for some data.
+bool holdsDataOfDirectives(Device &Target) {
+  if (InHostFallback || hasDeclaredData())
+    return true;
+  DeviceLock Lock = Target.lock();
+  return tableOf(Target).holdsCopies();
 }
 
 /// Returns whether kernels ran the construct.
@@ -99,6 +119,10 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       waitForQueue(currentDevice(), Directive.async, ACCC_ASYNC_SYNC, Where);
     return RunOnHost("an if or self clause chose the host");
   }
+  if (Directive.flags & ACCC_SPLIT)
+    watchForExit();
+  if (Directive.flags & ACCC_IMPLIED && HasCalledExit)
+    return RunOnHost("the program is exiting");
   if (isHostSelected())
     return RunOnHost("the host is the current device");
   // Until the drivers are loaded nothing is resident, and they may never be.
@@ -110,10 +134,14 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
                            : NeedsDevice && !Target   ? NoDevice
                            : Target && Target->IsLost ? "the device has failed"
                                                       : nullptr;
-  if (WhyThreads)
-    Target = nullptr;
   // Another thread's view may lack the device's addresses.
   Loan::MayJoin Joining(!hasClause(Directive, ACCC_DEVICEPTR));
+  if (!WhyThreads && Target && Directive.flags & ACCC_IMPLIED &&
+      holdsDataOfDirectives(*Target))
+    WhyThreads = "it stands among host statements, and directives keep data on "
+                 "the device";
+  if (WhyThreads)
+    Target = nullptr;
   int Async = resolveAsync(Directive.async, Where);
   applyWaits(Directive, Async, Where);
   loadTools();
@@ -154,7 +182,9 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   Location Where = locationOf(*directive, directive->flags & ACCC_KERNELS
                                               ? acc_construct_kernels
                                               : acc_construct_parallel);
-  if (InHostFallback) {
+  // ACCC_VERIFY compares with a run that is all the host's.
+  if (InHostFallback &&
+      (!(directive->flags & ACCC_IMPLIED) || settings().Verify)) {
     CallerState Kept;
     notifyHostFallback(Where, "it is inside a region that runs on the host");
     return 0;
