@@ -2,8 +2,8 @@
 """Time whole programs under accc, with default settings, beside OpenMP.
 
 Each source is built by `accc -O2`, and by GCC with `-O3 -fopenmp` and -march.
-The two then run in turn, with an empty cache, and must print the same. The
-words `scale: N` in a source's comment give its argument.
+The two then run in turn, with an empty cache unless it is to be warm, and must
+print the same. The words `scale: N` in a source's comment give its argument.
 """
 from __future__ import annotations
 
@@ -33,8 +33,9 @@ def build(source: Path, args: argparse.Namespace) -> None:
     Path(f"{program}.scale").write_text(" ".join(scale))
 
 
-def run(program: Path, scale: list[str]) -> tuple[float, str]:
-    with tempfile.TemporaryDirectory() as cache:
+def run(program: Path, scale: list[str], warm: bool) -> tuple[float, str]:
+    with tempfile.TemporaryDirectory() as empty:
+        cache = str(program.parent / "cache") if warm else empty
         start = time.perf_counter()
         printed = subprocess.run(
             [program, *scale], check=True, stdout=subprocess.PIPE, text=True,
@@ -42,9 +43,12 @@ def run(program: Path, scale: list[str]) -> tuple[float, str]:
         return time.perf_counter() - start, printed
 
 
-def measure(scale: Path, runs: int) -> tuple[float, bool]:
+def measure(scale: Path, runs: int, warm: bool) -> tuple[float, bool]:
     """Prints a row. Returns the ratio, and whether the outputs agree."""
-    results = [[run(scale.with_suffix(suffix), scale.read_text().split())
+    arguments = scale.read_text().split()
+    if warm:
+        run(scale.with_suffix(".accc"), arguments, warm)
+    results = [[run(scale.with_suffix(suffix), arguments, warm)
                 for suffix in (".accc", ".openmp")] for _ in range(runs)]
     ours, theirs = (statistics.median(seconds for seconds, _ in each)
                     for each in zip(*results))
@@ -67,6 +71,8 @@ def main() -> int:
         help="where the programs go")
     add("--built", action="store_true",
         help="time what is in that folder; this needs no compiler")
+    add("--warm", action="store_true",
+        help="fill the kernel cache by one run before the others")
     args = parser.parse_args()
     args.folder = args.folder.resolve()
     sources = args.sources or sorted(HERE.glob("programs/*.c*"))
@@ -81,7 +87,8 @@ def main() -> int:
         return 0
     print("| program | accc, seconds | OpenMP, seconds | ratio |\n"
           "|---|---|---|---|")
-    ratios, agreed = zip(*(measure(each, args.runs) for each in scales))
+    ratios, agreed = zip(*(measure(each, args.runs, args.warm)
+                           for each in scales))
     print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
     return int(not all(agreed))
 

@@ -9,19 +9,26 @@ static void diffuse(const float *u, float *next, int n) {
       next[i * n + j] = 0.25f * (u[(i - 1) * n + j] + u[(i + 1) * n + j] + u[i * n + j - 1] + u[i * n + j + 1]);
 }
 
+static int count_warm(const float *u, int n) {
+  int warm = 0;
+#pragma acc region
+  for (int i = 0; i < n * n; i++)
+    warm += u[i] > 30;
+  return warm;
+}
+
 int main(int argc, char **argv) {
-  int n = argc > 1 ? atoi(argv[1]) : 4096, probe = 5 * n + n / 2;
+  int n = argc > 1 ? atoi(argv[1]) : 4096, steps = n, probe = 5 * n + n / 2;
   float *u = calloc(n * n, sizeof *u), *next = calloc(n * n, sizeof *next);
   for (int j = 0; j < n; j++)
     u[j] = next[j] = 100;
-#pragma acc data copyin(u[0:n * n], next[0:n * n])
-  for (int step = 1; step <= 200; step++) {
+  for (int step = 1; step <= steps; step++) {
     diffuse(u, next, n);
     float *old = u;
     u = next, next = old;
-    if (step % 100 == 0) {
-#pragma acc update host(u[probe:1])
-      printf("step %d: %.2f degrees\n", step, u[probe]);
+    if (step % 32 == 0) {
+      int warm = count_warm(u, n);
+      printf("step %d: %d warm cells, %.2f degrees\n", step, warm, u[probe]);
     }
   }
   free(u), free(next);

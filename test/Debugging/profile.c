@@ -1,4 +1,4 @@
-// RUN: accc -O1 %s -o %t && export ACCC_OFFLOAD=always ACCC_MEMORY=separate
+// RUN: accc -O1 %s -o %t && export ACCC_OFFLOAD=always ACCC_MEMORY=separate ACCC_RESIDENCY=off
 // RUN: env ACCC_PROFILE=1 %t 2>&1 | FileCheck %s
 // RUN: env PGI_ACC_TIME=1 %t 2>&1 | FileCheck %s
 // RUN: env NV_ACC_TIME=1 %t 2>&1 | FileCheck %s

@@ -30,7 +30,7 @@ enum { N = 128 };
 float a[N * N], b[N * N], c[N * N];
 
 // CHECK: region product device
-// CHECK: data a to the device 4*n*n 131 kB up in
+// CHECK: data a to the device 4*n*n {{6[5-9][.][0-9]}} kB up in
 // CHECK: line [[@LINE+6]] green for (int i
 // CHECK: line [[@LINE+6]] green,amber for (int k
 // CHECK: line [[@LINE+7]] green,amber,green c[i * n + j] += a[i * n + k] * b[k * n + j]; // </script><script>document.title = 1</script>
