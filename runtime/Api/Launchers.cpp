@@ -63,8 +63,9 @@ int accc_is_attached(accc_region *region, accc_int address) {
 
 void accc_touch_row(accc_region *region, int array, accc_int slot,
                     accc_int pointer, accc_int begin, accc_int end) {
-  attempt(region, &Placement::touchRow,
-          RowTouch{array, slot, pointer, {begin, end}});
+  unwrap<Execution>(region).attempt([&] {
+    unwrap<Placement>(region).touchRow({array, slot, pointer, {begin, end}});
+  });
 }
 
 int accc_may_repay(accc_region *region, const accc_cost *cost) {

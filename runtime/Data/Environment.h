@@ -12,8 +12,8 @@
 namespace accc::runtime {
 
 class HostView;
-/// What regions know of one table of pointers.
-struct ScannedTable;
+/// What regions know of their tables of pointers.
+struct ScannedTables;
 
 /// Guarded by the device's lock.
 class Environment final : public Contents {
@@ -43,7 +43,7 @@ public:
 
   PresentTable Table;
   /// The one used last comes first.
-  std::list<std::shared_ptr<ScannedTable>> Tables;
+  std::list<std::shared_ptr<ScannedTables>> Tables;
   SentImages Images;
   /// How many of the program's `declare` directives hold here.
   size_t Declared = 0;

@@ -1,6 +1,7 @@
 //===- Checks.cpp - Ranges that are not proved ----------------------------===//
 
 #include "Region/Checks.h"
+#include "Heap/HeapBlocks.h"
 #include "Residency/KeptBlock.h"
 
 #include <bit>
@@ -24,6 +25,13 @@ bool Checks::repeatsCleanRun() {
     if (Data.Kept) {
       Steering.insert(Steering.end(),
                       {Data.Address, -Data.Kept->Serial, Data.Kept->Version});
+      continue;
+    }
+    if (!Data.Home && Data.Parts.empty() &&
+        Data.hull().size() < LeastKeptBytes && Run.Async == ACCC_ASYNC_SYNC &&
+        Placed.mayKeep() &&
+        (!Data.mayBeUnreadable() || ReadablePages().holds(Data.hull()))) {
+      appendWords(Data.hull(), Steering);
       continue;
     }
     // The host may change its own memory at any time.

@@ -96,7 +96,7 @@ bool Chunking::plan(std::span<accc_array> Arrays, const accc_cost &Cost,
     }
   } else if (Must && Run.mayChoose() && !Info.SharesMemory &&
              std::ranges::none_of(Placed.Uses, IsOnDevice)) {
-    Workload Work = workloadOf(Placed, Cost, false);
+    Workload Work = workloadOf(Run, Placed, Cost, false);
     if (!Shapes.OnePass)
       Work.MovedBytes = Int(std::min(
           double(Work.MovedBytes) * std::max(Cost.launches / 2, 1.0), 1e18));

@@ -2,8 +2,10 @@
 
 #include "Region/DeviceChoice.h"
 #include "Device/Selection.h"
+#include "Heap/HeapBlocks.h"
 #include "Region/KeptData.h"
 #include "Region/WarmUp.h"
+#include "Residency/Allocations.h"
 #include "Threads/Workers.h"
 
 namespace accc::runtime {
@@ -104,8 +106,13 @@ void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost) {
     testThreads(Run, Cost, 0);
 }
 
-Workload workloadOf(const Placement &Placed, const accc_cost &Cost,
-                    bool MayKeep) {
+Workload workloadOf(const Execution &Run, const Placement &Placed,
+                    const accc_cost &Cost, bool MayKeep) {
+  // The threads' inspector has found it, and a device might need none.
+  auto MayBeScanned = [&](const Use &Data) {
+    return Data.isRow() && Run.isOnThreads() && !Run.construct().NeedsRowPass &&
+           findAllocation(Data.Address).size() >= LeastWatchedBytes;
+  };
   Workload Work = {Cost};
   for (const Use &Data : Placed.Uses) {
     if (Data.hull() == AllAddresses)
@@ -115,7 +122,7 @@ Workload workloadOf(const Placement &Placed, const accc_cost &Cost,
     if (!Data.Home)
       Work.StakedBytes += countReaching(Data.hull(), PageState::OnDevice) +
                           countReaching(Data.Write, PageState::OnBoth);
-    if (!MayKeep || !isKeepable(Data)) {
+    if (!MayKeep || !(isKeepable(Data) || MayBeScanned(Data))) {
       Work.MovedBytes += Sent.size() + Data.Returned.size();
       continue;
     }
@@ -190,7 +197,7 @@ bool chooseDevice(Execution &Run, const Placement &Placed,
   if (!(Run.Directive.flags & ACCC_KERNELS) &&
       (!mayChooseEarly(Run) || dropsWrites(Run, Arrays)))
     Run.insistOnDevice();
-  Workload Work = workloadOf(Placed, Cost, Placed.mayKeep());
+  Workload Work = workloadOf(Run, Placed, Cost, Placed.mayKeep());
   bool Resident = Placed.isResident() || Run.mayStrayIntoResident();
   if (Run.hasFlag(ACCC_SEQUENTIAL) &&
       (!Resident || (Run.mayChoose() && Run.Target->Info.SharesMemory))) {

@@ -12,8 +12,8 @@ constexpr const char *NoDevice = "there is no device";
 /// Before a costly search for footprints; as accc_may_repay.
 void weighEarly(Execution &Run, const Placement &Placed, accc_cost Cost);
 /// Unless it \p MayKeep data on the device, all moves in each run.
-Workload workloadOf(const Placement &Placed, const accc_cost &Cost,
-                    bool MayKeep);
+Workload workloadOf(const Execution &Run, const Placement &Placed,
+                    const accc_cost &Cost, bool MayKeep);
 /// Keeps the sizes of \p Work for the construct's next run.
 void noteSizes(const Execution &Run, const Placement &Placed,
                const Workload &Work);

@@ -130,18 +130,15 @@ void Placement::forget() {
 }
 
 bool Placement::locateRows(std::span<const accc_array> Arrays) {
-  std::vector<Use> Found;
-  for (int Index = 0; Index < std::ssize(Arrays); ++Index) {
-    if (!(Arrays[Index].flags & ACCC_ROWS) ||
-        std::ranges::count(Rows, Index, &RowTouch::Array))
-      continue;
-    auto Table = std::ranges::find(Uses, Arrays[Index].parent, &Use::Array);
-    if (Table != Uses.end() &&
-        (FoundAttached || !Targets.find(Arrays, Index, *Table, Found)))
-      return false;
-  }
+  std::vector<RowsOfTable> Unseen = listUnseenRows(Arrays, Uses, Rows);
+  if (Unseen.empty())
+    return true;
+  std::optional<std::vector<Use>> Found =
+      FoundAttached ? std::nullopt : Targets.find(Unseen);
+  if (!Found)
+    return false;
   Surroundings Around = surroundings();
-  for (Use &Target : Found) {
+  for (Use &Target : *Found) {
     Span Whole = Target.Read;
     if (!locate(Target, Around) || Target.Read != Whole ||
         !Target.Parts.empty())
@@ -151,7 +148,7 @@ bool Placement::locateRows(std::span<const accc_array> Arrays) {
     Target.Trust = Run.Target && Run.Target->Info.SharesMemory ? Basis::Stated
                                                                : Basis::Guessed;
   }
-  std::ranges::move(Found, std::back_inserter(Uses));
+  std::ranges::move(*Found, std::back_inserter(Uses));
   return true;
 }
 
@@ -267,14 +264,15 @@ void Placement::bindArrays(std::span<accc_array> Arrays, bool WithBounds) {
   forEachArray(Uses, [&](std::span<const Use> Parts) {
     const Use &First = Parts.front();
     accc_array &Array = Arrays[First.Array];
+    if (First.IsRowTarget)
+      return;
     if (First.isRow())
       pointAtRows(Array, Parts, WithBounds, Copies->Memory, On, Run.Where);
-    else if (First.IsRowTarget)
-      Targets.bind(Arrays, Parts);
     else
       pointAt(Array, First);
     setSureReads(Array, First);
   });
+  Targets.bind(Arrays, Uses);
 }
 
 bool Placement::isResident() const {

@@ -25,7 +25,13 @@ public:
   bool isAttached(Int Address);
   void inspect(accc_array &Array);
   Span probe(Span Bytes);
-  void touchRow(const RowTouch &Row) { Rows.push_back(Row); }
+  void touchRow(const RowTouch &Row) {
+    if (Rows.empty() || Rows.back().Slot != Row.Slot ||
+        Rows.back().Array != Row.Array)
+      Rows.push_back(Row);
+    else
+      Rows.back().Offsets = Rows.back().Offsets.hull(Row.Offsets);
+  }
 
   /// Before the launcher starts again.
   void forget();

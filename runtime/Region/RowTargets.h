@@ -1,9 +1,9 @@
 //===- RowTargets.h - Tables of pointers, with no inspector -----*- C++ -*-===//
 //
 // A row lies in the allocation that its pointer leads to. So where the rows of
-// a table lie in few allocations, those count as the region's arrays, and
-// kernels check each access against them. A written row ends where the next
-// begins. The table is scanned, and sent, again only when it has changed.
+// a region lie in few allocations, those count as its arrays, and kernels check
+// each access. In an allocation that is written, a row ends where the next
+// begins. The tables are scanned, and sent, again only when they have changed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,20 +19,20 @@ class RowTargets {
 public:
   explicit RowTargets(Execution &Run) : Run(Run) {}
 
-  /// Whether it is worth trying, before the table is known.
+  /// Whether it is worth trying, before the tables are known.
   bool mayServe(bool MayKeep) const;
-  /// Appends to \p Found the allocations of the \p Rows, whose pointers are in
-  /// \p Table. Returns false if an inspector has to find them.
-  bool find(std::span<const accc_array> Arrays, int Rows, const Use &Table,
-            std::vector<Use> &Found);
-  void forget() { Tables.clear(); }
-  /// Once the \p Targets of one array of rows have their places.
-  void bind(std::span<accc_array> Arrays, std::span<const Use> Targets);
+  /// The uses of the allocations that hold \p All; none if an inspector has to
+  /// find the rows.
+  std::optional<std::vector<Use>> find(std::span<const RowsOfTable> All);
+  void forget() { Known = nullptr; }
+  /// Once the targets among \p Uses have their places.
+  void bind(std::span<accc_array> Arrays, std::span<const Use> Uses);
 
 private:
   Execution &Run;
-  /// By the index of the rows.
-  std::map<int, std::shared_ptr<ScannedTable>> Tables;
+  std::shared_ptr<ScannedTables> Known;
+  /// For each of its tables, the index of the rows.
+  std::vector<int> Indices;
 };
 
 } // namespace accc::runtime

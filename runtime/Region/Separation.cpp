@@ -3,6 +3,7 @@
 #include "Region/Separation.h"
 #include "Heap/HeapBlocks.h"
 #include "Region/RowReach.h"
+#include "Region/RowsApart.h"
 #include "Support/Modules.h"
 #include "Support/Settings.h"
 
@@ -37,22 +38,18 @@ bool Separation::isAttached() {
 }
 
 bool Separation::addRowTargets(std::span<const accc_array> Arrays) {
-  for (int Index = 0; Index < std::ssize(Arrays); ++Index) {
-    const accc_array &Rows = Arrays[Index];
-    if (!(Rows.flags & ACCC_ROWS) ||
-        std::ranges::count(Placed.Rows, Index, &RowTouch::Array))
-      continue;
-    auto Table = std::ranges::find(Placed.Uses, Rows.parent, &Use::Array);
-    if (Table == Placed.Uses.end())
-      continue;
+  std::vector<Use> Targets;
+  for (const auto &[Rows, Index, Table] :
+       listUnseenRows(Arrays, Placed.Uses, Placed.Rows)) {
     // No kernel checks here that written rows keep apart.
-    Span Allocation = !areWrittenRows(Rows) && canScan(Rows, *Table)
-                          ? findRowsAllocation(Rows, *Table)
+    Span Allocation = !areWrittenRows(Rows) && canScan(Rows, Table)
+                          ? findRowsAllocation(Rows, Table)
                           : Span{};
     if (Allocation.empty())
       return false;
-    Placed.Uses.push_back(rowTargetOf(Rows, Index, Allocation));
+    Targets.push_back(rowTargetOf(Rows, Index, Allocation));
   }
+  std::ranges::move(Targets, std::back_inserter(Placed.Uses));
   return true;
 }
 
@@ -136,7 +133,23 @@ std::string Separation::findConflict(std::span<const accc_array> Arrays) {
   return Placed.findConflict(Scalars);
 }
 
+bool Separation::testKnownRows(std::span<const accc_array> Arrays) {
+  std::shared_ptr<const RowsApart> Known = recallRows(Run.Plan, Placed.Rows);
+  if (!Known)
+    return false;
+  Placed.Uses = listUses(Arrays, {});
+  return findConflict(Arrays).empty() && !Placed.arraysOverlap() &&
+         areClearOf(*Known, Placed.Uses, Run.Values.uses());
+}
+
 bool Separation::test(std::span<const accc_array> Arrays) {
+  // Undoing and verifying need the use of each row.
+  bool MayRecall = !Placed.Rows.empty() && !isChecked() && !isPromised() &&
+                   !ScansTables && !settings().Verify;
+  if (MayRecall && testKnownRows(Arrays)) {
+    Run.advanceTo(Phase::Located);
+    return IsProved = OmitsRows = true;
+  }
   Placed.Uses = listUses(Arrays, Placed.Rows);
   Run.advanceTo(Phase::Located);
   bool IsSure = std::ranges::all_of(Placed.Uses, &Use::isSure);
@@ -151,6 +164,8 @@ bool Separation::test(std::span<const accc_array> Arrays) {
   bool Trusts =
       isPromised() && (!IsSure || std::ranges::any_of(Arrays, IsRows));
   IsProved = !Placed.arraysOverlap() && !Trusts;
+  if (MayRecall && IsProved && Conflict.empty())
+    rememberRows(Run.Plan, Placed.Rows, Placed.Uses);
   if (Conflict.empty())
     return true;
   if (IsSure || inspects())

@@ -28,8 +28,11 @@ public:
   bool test(std::span<const accc_array> Arrays);
   /// Whether the test found no overlap at all, and took nothing on trust.
   bool isProved() const { return IsProved; }
+  /// Whether the rows were known to be apart, and so have no uses.
+  bool omitsRows() const { return OmitsRows; }
 
 private:
+  bool testKnownRows(std::span<const accc_array> Arrays);
   bool isChecked() const { return Run.hasFlag(ACCC_UNDOABLE); }
   /// Whether the user's word covers accesses that only data decides.
   bool isPromised() const;
@@ -47,7 +50,7 @@ private:
   bool NeedsInspector = false;
   /// Allocations stand for the rows that no inspector has touched.
   bool ScansTables = false;
-  bool IsProved = false;
+  bool IsProved = false, OmitsRows = false;
   ReadablePages Pages;
 };
 

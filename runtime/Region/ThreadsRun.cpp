@@ -19,8 +19,9 @@ void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (!testFloatModes(Run) || !Apart.test(Arrays))
     return;
   Checked.followPlan();
-  if (Run.mayLeaveThreads() && Run.construct().LastWork != workOf(Cost))
-    noteSizes(Run, Placed, workloadOf(Placed, Cost, Placed.mayKeep()));
+  if (Run.mayLeaveThreads() && !Apart.omitsRows() &&
+      Run.construct().LastWork != workOf(Cost))
+    noteSizes(Run, Placed, workloadOf(Run, Placed, Cost, Placed.mayKeep()));
   Int Copied = Checked.areOn() ? Drafts::bytesFor(Placed.Uses) : 0;
   if (Copied > MostBackedUpOnCpu && !settings().Verify)
     return Run.declineFor(WritesTooMuch);

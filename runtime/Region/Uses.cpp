@@ -80,6 +80,29 @@ Use rowTargetOf(const accc_array &Rows, int Index, Span Allocation) {
   return Target;
 }
 
+void appendWords(Span Bytes, std::vector<Int> &Words) {
+  if (Bytes.empty())
+    return;
+  size_t First = Words.size();
+  Words.resize(First + alignUp(Bytes.size(), sizeof(Int)) / sizeof(Int));
+  std::memcpy(&Words[First], toPointer(Bytes.Begin), Bytes.size());
+}
+
+std::vector<RowsOfTable> listUnseenRows(std::span<const accc_array> Arrays,
+                                        std::span<const Use> Uses,
+                                        std::span<const RowTouch> Touched) {
+  std::vector<RowsOfTable> Unseen;
+  for (int Index = 0; Index < std::ssize(Arrays); ++Index) {
+    if (!(Arrays[Index].flags & ACCC_ROWS) ||
+        std::ranges::count(Touched, Index, &RowTouch::Array))
+      continue;
+    auto Table = std::ranges::find(Uses, Arrays[Index].parent, &Use::Array);
+    if (Table != Uses.end())
+      Unseen.push_back({Arrays[Index], Index, *Table});
+  }
+  return Unseen;
+}
+
 std::vector<Use> listUses(std::span<const accc_array> Arrays,
                           std::vector<RowTouch> Rows) {
   std::vector<Use> Uses;

@@ -106,12 +106,30 @@ bool canScan(const accc_array &Rows, const Use &Table);
 /// The use of an allocation that holds some of \p Rows, the array at \p Index.
 Use rowTargetOf(const accc_array &Rows, int Index, Span Allocation);
 
+/// Appends the host's \p Bytes to \p Words, for comparing them later.
+void appendWords(Span Bytes, std::vector<Int> &Words);
+
 struct RowTouch {
   int Array;
   Int Slot;
   Int Pointer;
   Span Offsets;
+
+  bool operator==(const RowTouch &) const = default;
 };
+
+struct RowsOfTable {
+  const accc_array &Rows;
+  /// Among the launcher's arrays.
+  int Index;
+  const Use &Table;
+};
+
+/// The rows that have a table among \p Uses, and that no inspector has
+/// \p Touched.
+std::vector<RowsOfTable> listUnseenRows(std::span<const accc_array> Arrays,
+                                        std::span<const Use> Uses,
+                                        std::span<const RowTouch> Touched);
 
 /// Leaves out what is neither read nor written.
 std::vector<Use> listUses(std::span<const accc_array> Arrays,

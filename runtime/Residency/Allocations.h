@@ -11,7 +11,7 @@ namespace accc::runtime {
 /// an empty one. An array that starts in it ends in it.
 Span findAllocation(Int Address);
 
-/// Those of the rows of one table: in order, each once, and with neighbours
+/// Those of the rows of some tables: in order, each once, and with neighbours
 /// joined in runs.
 std::vector<Span> joinAllocations(std::vector<Span> Blocks);
 

@@ -2,8 +2,8 @@
 // RUN: %compare --all-regions %s
 // RUN: accc++ -O1 %s -o %t
 // RUN: %resident ACC_NOTIFY=2 %t 2>&1 >/dev/null | %moved | FileCheck %s
-// Moved by each region, it would be over 300 MiB.
-// CHECK: moved {{1?[0-9][0-9][0-9][0-9]}} KiB
+// Moved by each region, it would be over 600 MiB.
+// CHECK: moved {{[12]?[0-9][0-9][0-9][0-9]}} KiB
 #include <cstdio>
 #include <vector>
 
@@ -26,9 +26,30 @@ static void multiply(int rows, int **values, int **columns, const int *lengths, 
   }
 }
 
+static void mix(int **to, int **from, int rows, int columns) {
+#pragma acc region
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < columns; j++)
+      to[i][j] = (to[i][j] + from[rows - 1 - i][j]) % 1001;
+}
+
+// The rows of both tables are allocated in turn.
+static long in_turn(int rows, int columns) {
+  std::vector<int *> a(rows), b(rows);
+  for (int i = 0; i < rows; i++)
+    a[i] = new int[columns](), b[i] = new int[columns](), a[i][i] = i;
+  for (int step = 0; step < 40; step++)
+    mix(a.data(), b.data(), rows, columns), mix(b.data(), a.data(), rows, columns);
+  long sum = 0;
+  for (int i = 0; i < rows; i++)
+    sum += a[i][i] + b[i][i], delete[] a[i], delete[] b[i];
+  return sum;
+}
+
 int main() {
   const int rows = 300, columns = 700;
   Grid a(rows, std::vector<int>(columns, 1)), b(rows, std::vector<int>(columns, 2));
+  std::printf("%ld\n", in_turn(100, 4000));
   for (int step = 0; step < 40; step++) {
     relax(a, b, rows, columns), relax(b, a, rows, columns);
     if (step == 20)
