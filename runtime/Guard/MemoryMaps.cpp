@@ -29,15 +29,19 @@ Span pagesOf(Int Address, Int Bytes) {
 }
 
 void remember(Int Address, Int Bytes) {
-  if (Address != toAddress(MAP_FAILED) && Bytes >= LeastKeptBytes)
+  if (Address != toAddress(MAP_FAILED))
     Maps.add(pagesOf(Address, Bytes));
 }
 
 /// Before \p Pages become something else.
 void forget(Span Pages, Request::Kind What) {
   Maps.forEach([&](Span Map, int Slot) {
-    if (Map.overlaps(Pages))
-      Maps.remove(Slot);
+    if (!Map.overlaps(Pages))
+      return;
+    Maps.remove(Slot);
+    for (Span Rest : {Map.below(Pages), Map.above(Pages)})
+      if (!Rest.empty())
+        Maps.add(Rest);
   });
   if (anyPageReaches(Pages, PageState::OnHost))
     ask({What, Pages});
@@ -57,7 +61,7 @@ Int map(Call &Made) {
     forget(pagesOf(Made[0], Made[1]), Request::Release);
   }
   Int Address = Made.forward();
-  if (Made.integer(2) == ReadAndWrite &&
+  if (Made[1] >= LeastKeptBytes && Made.integer(2) == ReadAndWrite &&
       (Flags & ~(MAP_NORESERVE | MAP_POPULATE)) ==
           (MAP_PRIVATE | MAP_ANONYMOUS))
     remember(Address, Made[1]);
@@ -113,9 +117,12 @@ Int remap(Call &Made) {
 /// libaccc-heap then forgets a block that has lost its rights.
 Int protect(Call &Made) {
   Span Pages = pagesOf(Made[0], Made[1]);
-  if (Made.integer(2) != ReadAndWrite)
+  if (Made.integer(2) == ReadAndWrite) {
+    Made.use(Pages.Begin, Pages.size(), true);
+  } else {
     refuseChangeOfVariables(Made, Pages, false);
-  forget(Pages, Request::Release);
+    forget(Pages, Request::Release);
+  }
   return Made.forward();
 }
 

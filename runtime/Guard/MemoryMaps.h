@@ -8,7 +8,7 @@
 namespace accc::runtime {
 
 /// The private, writable mapping with no file that holds \p Address; or an
-/// empty one. Only large ones are known.
+/// empty one. Only those that were large when they were made are known.
 Span findAnonymousMap(Int Address);
 
 } // namespace accc::runtime

@@ -35,9 +35,11 @@ thread_local bool IsAtDesk = false;
 /// Returns false if \p Patience has run out.
 bool sleepWhile(std::atomic<std::uint32_t> &Word, std::uint32_t Value,
                 const timespec *Patience = nullptr) {
-  // Faults come in bursts, and waking a thread costs as much as serving one.
-  constexpr int Looks = 200;
-  for (int Look = 0; Look < Looks && Word == Value; ++Look)
+  // Waking a thread costs more than serving a fault, and a time loop's next one
+  // comes soon.
+  using Clock = std::chrono::steady_clock;
+  for (auto End = Clock::now() + std::chrono::microseconds(500);
+       Word == Value && Clock::now() < End;)
     sched_yield();
   while (Word == Value)
     if (syscall(SYS_futex, &Word, FUTEX_WAIT_PRIVATE, Value, Patience) != 0 &&

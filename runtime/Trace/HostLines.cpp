@@ -1,6 +1,7 @@
 //===- HostLines.cpp - The program's lines, by address --------------------===//
 
 #include "Trace/HostLines.h"
+#include "Heap/HeapBlocks.h"
 #include "Support/Elf.h"
 #include "Support/Messages.h"
 #include "Support/Settings.h"
@@ -93,6 +94,7 @@ CallChain CallChain::ofProgram() {
         return !segmentOf(Module, Place, PF_R).empty();
       };
       return Holds(Address) && (Holds(toAddress(&findHostLines)) ||
+                                Holds(toAddress(accc_heap_block)) ||
                                 Holds(toAddress(gnu_get_libc_version())));
     });
     // Any other is that of the instruction after a call.
