@@ -91,7 +91,7 @@ std::deque<Device> &allDevices() {
   return Devices;
 }
 
-void openDriversAhead(std::function<void()> Then) {
+void openDriversAhead(const std::function<void()> &Then) {
   if (HelperIsAhead.exchange(true))
     return;
   auto End = [] {

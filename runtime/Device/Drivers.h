@@ -11,7 +11,7 @@ namespace accc::runtime {
 std::deque<Device> &allDevices();
 /// Unless they are open, loads them on a helper, which then runs \p Then. The
 /// next call of allDevices waits for that.
-void openDriversAhead(std::function<void()> Then);
+void openDriversAhead(const std::function<void()> &Then);
 /// Whether the loading has begun, and whether a call of allDevices has ended.
 bool areDriversOpened();
 bool areDevicesKnown();

@@ -64,7 +64,8 @@ void Call::unpinAll(void *Self) {
 Int Call::make(const Wrapper &How) {
   // The largest is utsname.
   constexpr Int SmallBytes = 512;
-  for (int Index = 0; char Letter = How.Arguments[Index]; ++Index) {
+  for (int Index = 0; How.Arguments[Index]; ++Index) {
+    char Letter = How.Arguments[Index];
     if (Letter == 'p')
       use(Values[Index], PATH_MAX, false);
     else if (Letter == 's')

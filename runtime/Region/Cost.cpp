@@ -40,7 +40,9 @@ constexpr Rates GpuRates = {.Start = 0.5,
                             .Bus = 8e9};
 constexpr double HostBandwidth = 6e10;
 /// A program that ends during the start waits for it, so that is not cheap.
-constexpr double WarmUpCredit = 0.8 * GpuRates.Start;
+constexpr double WarmUpCredit = 0.9 * GpuRates.Start;
+/// While a helper starts the device, the threads may as well go on.
+constexpr double WarmCredit = 1.6 * GpuRates.Start;
 
 /// Loops that reuse their data gain from blocks and vectors too.
 bool reusesData(const Workload &Work) {
@@ -194,9 +196,8 @@ bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes) {
 
 bool mayRepayLoading(const Workload &Work, ConstructState &State) {
   Prospect Run(Work, State, GpuRates, true);
-  // While a helper starts the device, the threads may as well go on.
   double Shared =
-      (areDriversOpened() ? 2 * WarmUpCredit : GpuRates.Start) + Run.Entry;
+      (areDriversOpened() ? WarmCredit : GpuRates.Start) + Run.Entry;
   if (mayUseCpuDevice()) {
     Rates Cpu = cpuRates(usableCores(), Work);
     Run.Gain = std::max(Run.Gain, Prospect(Work, State, Cpu, false).Gain);

@@ -67,7 +67,8 @@ std::vector<Span> KeptData::chooseBlocks() {
       } else if (KeptBlock *Kept = Claimed->Owner.find(Hull)) {
         Chosen = Kept->Bytes;
       } else if (Large) {
-        if ((Chosen = blockOf(Data)).empty())
+        Chosen = blockOf(Data);
+        if (Chosen.empty())
           notifyMoving(Data, "it is not in one heap block, private mapping or "
                              "static variable");
       } else if (auto Holder = std::ranges::find_if(

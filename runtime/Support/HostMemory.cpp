@@ -59,22 +59,22 @@ bool ReadablePages::sample(Span Bytes) {
   if (!ValidAddresses.contains(Bytes))
     return false;
   Span Pages = pagesAround(Bytes);
-  SampledPages +=
-      (Pages.size() - countReaching(Pages, PageState::OnHost)) / PageBytes;
-  if (SampledPages > MostPages)
-    return false;
   iovec There[MostPages];
   Int Count = 0;
-  bool Fits = true;
+  // A tracked page is readable, if need be after a fault.
   forEachRun(Pages, [&](PageRun Run) {
-    if (Run.State == PageState::Untracked)
+    if (Run.State != PageState::Untracked)
+      return;
+    SampledPages += Run.Pages.size() / PageBytes;
+    if (SampledPages <= MostPages)
       for (Span Page : piecesOf(Run.Pages, PageBytes))
-        if ((Fits = Count < MostPages))
-          There[Count++] = {toPointer(Page.Begin), 1};
+        There[Count++] = {toPointer(Page.Begin), 1};
   });
+  if (SampledPages > MostPages)
+    return false;
   char Ignored[MostPages];
   iovec Here = {Ignored, size_t(Count)};
-  if (!Fits || process_vm_readv(gettid(), &Here, 1, There, Count, 0) != Count)
+  if (process_vm_readv(gettid(), &Here, 1, There, Count, 0) != Count)
     return false;
   Sampled.push_back(Pages);
   return true;
