@@ -26,14 +26,17 @@ Place RegionMemory::putLike(Span Bytes, const char *Values, const Origin &For) {
   return Zero;
 }
 
+bool RegionMemory::remembersInputs() const {
+  // Another queue would not wait for the upload, and helpers hold no lock.
+  return &On == On.Owner.existingQueue(ACCC_ASYNC_SYNC) &&
+         mayKeepData(&On.Owner);
+}
+
 Place RegionMemory::putUnchanging(const std::string &Values,
                                   const Origin &For) {
   Int Bytes = std::ssize(Values);
-  // Another queue would not wait for the upload, and helpers hold no lock.
   SentImages *Earlier =
-      &On == On.Owner.existingQueue(ACCC_ASYNC_SYNC) && mayKeepData(&On.Owner)
-          ? &Environment::of(On.Owner).Images
-          : nullptr;
+      remembersInputs() ? &Environment::of(On.Owner).Images : nullptr;
   if (Block Same = Earlier ? Earlier->find(Values) : nullptr)
     return *Blocks.emplace_back(std::move(Same), Bytes).first;
   Place At = allocate(Bytes, For.Name);

@@ -19,8 +19,9 @@ public:
   Place allocateLike(Span Bytes, const char *Name);
   /// The same, filled with \p Values as they are now.
   Place putLike(Span Bytes, const char *Values, const Origin &For);
-  /// Memory with \p Values, which kernels only read. It may be that of an
-  /// earlier region, with no transfer.
+  bool remembersInputs() const;
+  /// Memory with \p Values, which kernels only read. If inputs are remembered,
+  /// it may be that of an earlier region, with no transfer.
   Place putUnchanging(const std::string &Values, const Origin &For);
 
 private:

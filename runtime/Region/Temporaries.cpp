@@ -175,7 +175,8 @@ void Temporaries::copyWhole(const Group &Data) {
 
 /// It is too small to be protected, and so is compared with what was sent.
 void Temporaries::copySmallInput(const Group &Data) {
-  if (Data.Members.front()->Needed != Data.Members.front()->Read)
+  if (!Memory.remembersInputs() ||
+      Data.Members.front()->Needed != Data.Members.front()->Read)
     return copyWhole(Data);
   On.awaitHostWrites(Data.Bytes);
   Int Skew = Data.Bytes.Begin % KeptAlignment;
