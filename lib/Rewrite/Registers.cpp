@@ -17,13 +17,24 @@ static bool hasImplicitInt(ArrayRef<Token> Tokens, size_t Register) {
          Tokens[Register + 2].isOneOf(tok::semi, tok::comma, tok::equal);
 }
 
+/// As in `register long r asm("r10") = 7;`, which needs the keyword.
+static bool namesRegister(ArrayRef<Token> Tokens, size_t Register) {
+  return find_if(Tokens.drop_front(Register),
+                 [](const Token &Each) {
+                   return Each.isOneOf(tok::kw_asm, tok::semi, tok::equal,
+                                       tok::l_brace, tok::eof);
+                 })
+      ->is(tok::kw_asm);
+}
+
 static void removeRegisters(const Unit &U, Editor &Source,
                             const FunctionDecl &Function) {
   std::optional<size_t> Begin = U.Log.find(Function.getLocation());
   std::optional<size_t> End =
       U.Log.find(Function.getEndLoc(), Begin.value_or(0));
   for (size_t Entry = Begin.value_or(0); Entry < End.value_or(0); ++Entry)
-    if (U.Log.Tokens[Entry].is(tok::kw_register))
+    if (U.Log.Tokens[Entry].is(tok::kw_register) &&
+        !namesRegister(U.Log.Tokens, Entry))
       Source.replace(Entry, hasImplicitInt(U.Log.Tokens, Entry) ? "int" : "");
 }
 

@@ -350,7 +350,8 @@ private:
     // ACCC_VERIFY looks for the host's results where the kernels left theirs.
     Code.push_back(Copies.FillResults.empty()
                        ? "if (!accc_ran) {"
-                       : formatv("for (; !accc_ran; accc_ran = 1, {0}.state ? "
+                       : formatv("for (; !accc_ran; accc_ran = 1, "
+                                 "accc_has_state(&{0}) ? "
                                  "({1}) : (void)0) {{",
                                  guardOf(D), join(Copies.FillResults, ", "))
                              .str());
@@ -374,8 +375,8 @@ private:
       Flags.push_back("ACCC_SPLIT");
     if (!Hiding.Outer.empty()) {
       Flags.push_back("ACCC_COPIES_FIRST");
-      Hiding.Setup.push_back(
-          formatv("if ({0}.state) accc_fall_back(&{0});", guardOf(D)));
+      Hiding.Setup.push_back(formatv(
+          "if (accc_has_state(&{0})) accc_fall_back(&{0});", guardOf(D)));
     }
 
     Lines Code = {"{", "ACCC_SCOPE(" + guardOf(D) + ");"};

@@ -198,9 +198,9 @@ extern __thread accc_split_state accc_split;
 __attribute__((__weak__,
                __visibility__("default"))) __thread accc_split_state accc_split;
 
-static __inline__ int accc_enter_split(int is_inside) {
+static __inline__ int accc_enter_split(const accc_directive *directive) {
   int before = accc_split.is_inside;
-  accc_split.is_inside = is_inside;
+  accc_split.is_inside = !(directive->flags & ACCC_DISABLED);
   return before;
 }
 
@@ -208,10 +208,19 @@ static __inline__ void accc_leave_split(int *before) {
   accc_split.is_inside = *before;
 }
 
+/* Members are named only here, where the user's macros do not reach. */
+static __inline__ int accc_is_in_split(void) { return accc_split.is_inside; }
+#if defined(__cplusplus) && __cplusplus >= 201103L
+constexpr
+#endif
+    static __inline__ int accc_has_state(const accc_scope *scope) {
+  return scope->state != 0;
+}
+
 #define ACCC_SPLIT_REGION                                                      \
   ACCC_UNUSED ACCC_ON_EXIT(accc_leave_split)                                   \
-  int accc_was_inside = accc_enter_split(!(accc_here.flags & ACCC_DISABLED))
-#define ACCC_IS_IN_SPLIT_REGION __builtin_expect(accc_split.is_inside, 0)
+  int accc_was_inside = accc_enter_split(&accc_here)
+#define ACCC_IS_IN_SPLIT_REGION __builtin_expect(accc_is_in_split(), 0)
 
 /* In operations. A loop with the least work takes about as long as the runtime
    needs to turn it down, and a small one would still feel that. */

@@ -9,6 +9,8 @@
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
 
+#include <cstring>
+
 using namespace accc::runtime;
 
 namespace {
@@ -89,6 +91,17 @@ void watchForExit() {
     ~Watch() { HasCalledExit = true; }
   };
   [[maybe_unused]] thread_local Watch OfThisThread;
+}
+
+/// A signal's handler is no part of the region that it interrupts, and may not
+/// enter the runtime. It runs with more signals blocked.
+bool hasOtherMaskThanSplit(bool IsSplit) {
+  thread_local sigset_t AtSplit;
+  sigset_t Now = {};
+  pthread_sigmask(SIG_BLOCK, nullptr, &Now);
+  if (IsSplit)
+    AtSplit = Now;
+  return std::memcmp(&Now, &AtSplit, sizeof Now) != 0;
 }
 
 /// Whether \p Target would use other copies than the host's for some data.
@@ -182,6 +195,9 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   Location Where = locationOf(*directive, directive->flags & ACCC_KERNELS
                                               ? acc_construct_kernels
                                               : acc_construct_parallel);
+  if (directive->flags & (ACCC_SPLIT | ACCC_IMPLIED) &&
+      hasOtherMaskThanSplit(directive->flags & ACCC_SPLIT))
+    return 0;
   // ACCC_VERIFY compares with a run that is all the host's.
   if (InHostFallback &&
       (!(directive->flags & ACCC_IMPLIED) || settings().Verify)) {

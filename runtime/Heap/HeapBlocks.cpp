@@ -159,20 +159,6 @@ Span findLiveBlock(Int Address) {
   return IsInDoubt || (SeesHeader && !matchesHeader(Found)) ? Span{} : Found;
 }
 
-/// An address in the main heap that is in no larger block is in a small one.
-/// One near a larger block may be offset from that.
-Span surroundingsOfSmall(Int Address) {
-  Span Heap = {FirstSmall, toAddress(sbrk(0))};
-  Span Around = {Address - Small.MostBytes, Address + Small.MostBytes + 1};
-  auto IsInBlock = [](Int Place) {
-    return anyTable([&](auto &Table) { return !Table.find(Place).empty(); });
-  };
-  if (HasUnknownBlocks || !Heap.contains(Address) || Around.End > Heap.End ||
-      IsInBlock(Address) || IsInBlock(Address + Small.MostBytes / 8))
-    return {};
-  return Around.clip(Heap);
-}
-
 } // namespace
 
 /// `free` is the one that the process uses, which may be another allocator's.
@@ -188,11 +174,22 @@ static bool isInUse() {
 void accc_heap_block(Int Address, Span *Block) {
   if (!IsSettled.load(std::memory_order_relaxed))
     IsSettled = true;
-  if (!isInUse())
+  if (isInUse())
+    *Block = findLiveBlock(Address);
+}
+
+void accc_small_blocks(Int Address, Span *Around) {
+  if (tracksSmall() || HasUnknownBlocks || !isInUse())
     return;
-  *Block = findLiveBlock(Address);
-  if (Block->empty() && !tracksSmall())
-    *Block = surroundingsOfSmall(Address);
+  Span Heap = {FirstSmall, toAddress(sbrk(0))};
+  Span Near = {Address - Small.MostBytes, Address + Small.MostBytes + 1};
+  if (!Heap.contains(Address) || Near.End > Heap.End)
+    return;
+  // A pointer near a larger block may be offset from it, or be its end.
+  for (Int Place : {Near.Begin, Address, Near.End - 1})
+    if (anyTable([&](auto &Table) { return !Table.find(Place).empty(); }))
+      return;
+  *Around = Near.clip(Heap);
 }
 
 bool accc_watch_heap(void (*Watcher)(Span, bool)) {

@@ -9,6 +9,10 @@
 /// Defined by libaccc-heap, in a program that links it.
 extern "C" [[gnu::weak]] void accc_heap_block(std::int64_t Address,
                                               accc::runtime::Span *Block);
+/// Once small blocks are not tracked: a range that holds the one at \p Address.
+/// It is left alone unless the main heap has only small ones there.
+extern "C" [[gnu::weak]] void accc_small_blocks(std::int64_t Address,
+                                                accc::runtime::Span *Around);
 /// From now on, \p Watcher hears of each watched block before it is freed or
 /// moved. Returns false if the process uses another allocator.
 extern "C" [[gnu::weak]] bool
@@ -21,8 +25,7 @@ constexpr Int LeastKeptBytes = 64 * KiB;
 /// The watcher hears of these, which may be kept in a run with others.
 constexpr Int LeastWatchedBytes = KiB;
 
-/// The heap block that holds \p Address; empty if none is known to. For a small
-/// one, it may be a range that takes in its neighbours.
+/// The heap block that holds \p Address; empty if none is known to.
 inline Span findHeapBlock(Int Address) {
   Span Block;
   if (accc_heap_block)
@@ -30,7 +33,8 @@ inline Span findHeapBlock(Int Address) {
   return Block;
 }
 
-/// The heap gives that up after very many, unless it has been asked for any.
+/// The heap stops tracking them after very many, unless it has been asked for
+/// any block.
 inline void keepTrackOfSmallBlocks() { findHeapBlock(0); }
 
 /// As findHeapBlock, in a program that is built for managed memory.

@@ -112,8 +112,11 @@ void applyClauses(Use &Data, const std::vector<const Item *> &Clauses,
 Span boundingAllocation(Int Address, const Surroundings &Around) {
   if (Span Block = findManagedBlock(Address); !Block.empty())
     return Block;
-  Span Block =
-      Around.MayKeep && !Around.HasMissed ? findAllocation(Address) : Span{};
+  if (!Around.MayKeep || Around.HasMissed)
+    return {};
+  Span Block = findAllocation(Address);
+  if (Block.empty())
+    Block = findSmallSurroundings(Address);
   // The host's copy of a mapping in it may be stale.
   return Around.Table && !Block.empty() &&
                  !Around.Table->overlappingOnHost(Block).empty()
@@ -175,7 +178,10 @@ bool hasOwnBounds(Int Address, const Surroundings &Around) {
           (!Table->withBase(Address).empty() || Table->findOnDevice(Address) ||
            Table->findOnDevice(Address - 1))) ||
          std::ranges::any_of(Around.Clauses, IsOwn) ||
-         boundingAllocation(Address, Around).Begin == Address;
+         // One mapping may end where the next starts.
+         (boundingAllocation(Address, Around).Begin == Address &&
+          Address % PageBytes != 0) ||
+         findManagedBlock(Address).Begin == Address;
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "Heap/HeapBlocks.h"
 #include "Region/RowReach.h"
 #include "Region/RowsApart.h"
+#include "Residency/Allocations.h"
 #include "Support/Modules.h"
 #include "Support/Settings.h"
 
@@ -13,6 +14,8 @@ namespace accc::runtime {
 /// array, as for subscripts that start at 1, may lie at the end of another.
 static Span blockOf(Int Address) {
   Span Block = findHeapBlock(Address);
+  if (Block.empty())
+    return findSmallSurroundings(Address);
   return Address - Block.Begin <= Block.size() / 2 ? Block : Span{};
 }
 

@@ -1,6 +1,7 @@
 //===- Allocations.cpp - The objects that hold arrays ---------------------===//
 
 #include "Residency/Allocations.h"
+#include "Guard/Guard.h"
 #include "Guard/HeapRuns.h"
 #include "Guard/MemoryMaps.h"
 #include "Heap/HeapBlocks.h"
@@ -13,6 +14,14 @@ Span findAllocation(Int Address) {
     if (Span Block = Find(Address); !Block.empty())
       return Block;
   return {};
+}
+
+Span findSmallSurroundings(Int Address) {
+  Span Around;
+  // A call of sbrk, or a library with a heap of its own, ends the guard.
+  if (isGuarded())
+    accc_small_blocks(Address, &Around);
+  return Around;
 }
 
 std::vector<Span> joinAllocations(std::vector<Span> Blocks) {

@@ -11,6 +11,10 @@ namespace accc::runtime {
 /// an empty one. An array that starts in it ends in it.
 Span findAllocation(Int Address);
 
+/// If the heap no longer tracks small blocks: a range that holds the one at
+/// \p Address, and some of its neighbours. Else it is empty.
+Span findSmallSurroundings(Int Address);
+
 /// Those of the rows of some tables: in order, each once, and with neighbours
 /// joined in runs.
 std::vector<Span> joinAllocations(std::vector<Span> Blocks);
