@@ -97,6 +97,12 @@ private:
   std::uint32_t BlindWriters = 0;
 };
 
+/// If so, the host's copy of some of \p Bytes may be stale. \p Table may be
+/// null.
+inline bool isPartlyMapped(Span Bytes, const PresentTable *Table) {
+  return Table && !Bytes.empty() && !Table->overlappingOnHost(Bytes).empty();
+}
+
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_DATA_PRESENTTABLE_H

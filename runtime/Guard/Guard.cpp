@@ -11,7 +11,6 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -41,14 +40,6 @@ void leaveParentsDevice() {
       if (Run.State != PageState::OnDevice)
         setState(Run.Pages, PageState::Untracked);
     });
-}
-
-bool isTraced() {
-  std::ifstream Status("/proc/self/status");
-  for (std::string Line; std::getline(Status, Line);)
-    if (Line.starts_with("TracerPid:"))
-      return Line != "TracerPid:\t0";
-  return false;
 }
 
 /// Null if there is none.

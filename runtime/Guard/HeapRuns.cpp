@@ -23,8 +23,7 @@ void endRunsIn(Span Bytes) {
   Runs.forEach([&](Span Run, int Slot) {
     if (!Run.overlaps(Bytes))
       return;
-    if (anyPageReaches(Run, PageState::OnHost))
-      ask({Request::Release, Run});
+    askIfTracked({Request::Release, Run});
     // Another thread may be freeing a block of it too.
     if (int Pin = HeaderPins[Slot].exchange(NoPin); Pin != NoPin) {
       unpin(Pin);
@@ -48,8 +47,7 @@ bool startRun(Span Run) {
   if (First.Begin != Run.Begin)
     return false;
   endRunsIn(Run);
-  if (anyPageReaches(Run, PageState::OnHost))
-    ask({Request::Release, Run});
+  askIfTracked({Request::Release, Run});
   int Slot = Runs.add(Run);
   if (Slot == Runs.None)
     return false;
@@ -85,8 +83,7 @@ Span findHeapRun(Int Address) { return Runs.find(Address); }
 
 void noteFreed(Span Block, bool KeepsValues) {
   endRunsIn(Block);
-  if (anyPageReaches(Block, PageState::OnHost))
-    ask({KeepsValues ? Request::Release : Request::Discard, Block});
+  askIfTracked({KeepsValues ? Request::Release : Request::Discard, Block});
 }
 
 } // namespace accc::runtime

@@ -43,8 +43,7 @@ void forget(Span Pages, Request::Kind What) {
       if (!Rest.empty())
         Maps.add(Rest);
   });
-  if (anyPageReaches(Pages, PageState::OnHost))
-    ask({What, Pages});
+  askIfTracked({What, Pages});
 }
 
 /// No table tells what else has become of such pages.

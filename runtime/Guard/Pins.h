@@ -17,7 +17,8 @@ namespace accc::runtime {
 constexpr int MostPins = 4096;
 constexpr int NoPin = SpanSlots<MostPins>::None;
 
-/// Opens \p Bytes, and keeps them open. It may be NoPin, if none is needed.
+/// Opens \p Bytes, and keeps them open. NoPin if all pins are taken, which
+/// switches residency off.
 int pin(Span Bytes, bool Writes);
 void unpin(int Pin);
 

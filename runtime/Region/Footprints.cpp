@@ -117,11 +117,7 @@ Span boundingAllocation(Int Address, const Surroundings &Around) {
   Span Block = findAllocation(Address);
   if (Block.empty())
     Block = findSmallSurroundings(Address);
-  // The host's copy of a mapping in it may be stale.
-  return Around.Table && !Block.empty() &&
-                 !Around.Table->overlappingOnHost(Block).empty()
-             ? Span{}
-             : Block;
+  return isPartlyMapped(Block, Around.Table) ? Span{} : Block;
 }
 
 /// Whether the upper bound \p Data is large, and covers just static variables
@@ -130,7 +126,7 @@ bool liesInVariables(const Use &Data, const Surroundings &Around) {
   Span Hull = Data.hull();
   return Around.MayKeep && !Data.isUnknown() && Hull.size() >= LeastKeptBytes &&
          findVariables(Hull.Begin).contains(Hull) &&
-         (!Around.Table || Around.Table->overlappingOnHost(Hull).empty());
+         !isPartlyMapped(Hull, Around.Table);
 }
 
 bool findBounds(Use &Data, const Surroundings &Around) {

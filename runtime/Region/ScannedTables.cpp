@@ -13,9 +13,7 @@ static Span holderOf(Int Pointer, const PresentTable *Mapped) {
   if (const Mapping *Home = Mapped ? Mapped->find(Pointer) : nullptr)
     return Home->InDeviceSpace ? Span{} : Home->Core;
   Span Block = findAllocation(Pointer);
-  return Mapped && !Block.empty() && !Mapped->overlappingOnHost(Block).empty()
-             ? Span{}
-             : Block;
+  return isPartlyMapped(Block, Mapped) ? Span{} : Block;
 }
 
 bool ScannedTable::readPointers(Int First) {

@@ -34,13 +34,16 @@ void printLine(const std::string &Line) {
   dprintf(STDERR_FILENO, "%s\n", Line.c_str());
 }
 
-void warn(const Location &Where, const std::string &Message) {
+void printOnce(const std::string &Line) {
   static std::mutex Mutex;
   static auto &Said = *new std::set<std::string>;
-  std::string Line = prefix(Where) + "warning: " + Message;
   std::lock_guard Lock(Mutex);
   if (Said.insert(Line).second)
     printLine(Line);
+}
+
+void warn(const Location &Where, const std::string &Message) {
+  printOnce(prefix(Where) + "warning: " + Message);
 }
 
 void stop(const Location &Where, const std::string &Message) {

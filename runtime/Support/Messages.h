@@ -39,6 +39,7 @@ template <typename... Parts> std::string concat(const Parts &...Part) {
 std::string quote(const char *Name);
 
 void printLine(const std::string &Line);
+void printOnce(const std::string &Line);
 /// Prints each distinct warning once.
 void warn(const Location &Where, const std::string &Message);
 [[noreturn]] void stop(const Location &Where, const std::string &Message);

@@ -92,6 +92,12 @@ inline void ask(const Request &Wanted) {
     Serve(Wanted);
 }
 
+/// Pages that are in no block need no answer.
+inline void askIfTracked(const Request &Wanted) {
+  if (anyPageReaches(Wanted.Bytes, PageState::OnHost))
+    ask(Wanted);
+}
+
 /// Before a system call or a driver touches \p Bytes, which takes no fault.
 inline void openForHost(Span Bytes, bool Writes, const Location *Where) {
   if (RequestServer &&

@@ -52,6 +52,7 @@ pthread_key_t MainsKey;
 struct Status {
   std::string Name;
   bool IsAlive = false;
+  bool IsTraced = false;
   /// Some sandboxes do not tell.
   SignalBits Blocked = ~SignalBits{0};
 };
@@ -65,6 +66,8 @@ Status statusOf(pid_t Thread) {
       Result.Name = Value;
     else if (Key == "State:")
       Result.IsAlive = !Value.starts_with('Z') && !Value.starts_with('X');
+    else if (Key == "TracerPid:")
+      Result.IsTraced = Value != "0";
     else if (Key == "SigBlk:")
       Result.Blocked = std::strtoull(Value.c_str(), nullptr, 16);
   }
@@ -177,6 +180,8 @@ bool blocksFaults(pid_t Thread) {
   Status Now = statusOf(Thread);
   return Now.IsAlive && Now.Blocked & bitOf(SIGSEGV);
 }
+
+bool isTraced() { return statusOf(getpid()).IsTraced; }
 
 void noteDriversThreads(const std::vector<pid_t> &Earlier) {
   std::vector<pid_t> Now = listThreads();

@@ -3,9 +3,6 @@
 #include "Trace/Activity.h"
 #include "Support/Settings.h"
 
-#include <mutex>
-#include <set>
-
 namespace accc::runtime {
 
 namespace {
@@ -74,16 +71,10 @@ void notifyResidencyOff(const std::string &Cause) {
 }
 
 void notifyPerRegion(const Origin &For, const char *Cause) {
-  if (!settings().NotifyTransfers)
-    return;
-  static std::mutex Mutex;
-  static auto &Said = *new std::set<std::string>;
-  std::string Line =
-      concat("not resident", fieldsOf(For.Where),
-             For.Name ? concat(" variable=", For.Name) : "", " cause=", Cause);
-  std::lock_guard Lock(Mutex);
-  if (Said.insert(Line).second)
-    printLine(Line);
+  if (settings().NotifyTransfers)
+    printOnce(concat("not resident", fieldsOf(For.Where),
+                     For.Name ? concat(" variable=", For.Name) : "",
+                     " cause=", Cause));
 }
 
 void notifyChunks(const Location &Where, Int Count, Int Step, int Devices) {
