@@ -40,6 +40,7 @@ struct Var {
 enum class Storage {
   Host,     ///< The program's memory, at Base.
   Rows,     ///< Reached through pointers that are stored in Parent.
+  Linked,   ///< What any other pointer leads to. An offset is a host address.
   Private,  ///< Made anew by each run of its Declare statement.
   Constant, ///< A table whose Contents are known when compiling.
   Scratch,  ///< Device memory that lasts for the region. From Schedule.

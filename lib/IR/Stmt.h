@@ -127,9 +127,17 @@ struct Leave {
   unsigned Label;
 };
 
-/// An error branch that never returns. If it is reached, the host runs the
-/// region again from its starting state.
-struct Trap {};
+/// If it is reached, the region runs again from its starting state.
+struct Trap {
+  enum Cause {
+    Error,  ///< A branch that never returns. The host takes it.
+    Rare,   ///< A branch that only the host can take, and that goes on.
+    NoRoom, ///< A stack or a heap is full. Intrinsic::Room grows for a new run.
+  };
+  Cause Kind = Error;
+  /// Rare: what keeps the branch from a device, for the report.
+  Message Why = {};
+};
 
 /// Code that cannot run on a device, and so keeps its region on the host.
 struct Obstacle {

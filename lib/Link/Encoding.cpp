@@ -49,7 +49,7 @@ void fields(auto &IO, For &X) { IO(X.Counter, X.Begin, X.End, X.Stmts, X.Hints);
 void fields(auto &IO, While &X) { IO(X.Condition, X.Stmts, X.Hints); }
 void fields(auto &IO, Block &X) { IO.label(X.Label); IO(X.Stmts); }
 void fields(auto &IO, Leave &X) { IO.label(X.Label); }
-void fields(auto &, Trap &) {}
+void fields(auto &IO, Trap &X) { IO(X.Kind, X.Why); }
 void fields(auto &IO, Obstacle &X) { IO(X.Why); }
 void fields(auto &IO, Effect &X) { IO(X.Callee, X.Args, X.Text); }
 void fields(auto &IO, Sort &X) { IO(X.Index, X.Count, X.Key, X.Descends); }

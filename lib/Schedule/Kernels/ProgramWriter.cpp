@@ -102,7 +102,10 @@ Body ProgramWriter::catchTraps(Body List) const {
   replaceStmts(List, [&](Stmt &S) -> Body {
     if (!S.is<Trap>())
       return {std::move(S)};
-    return {{Effect{Intrinsic::ErrorBranch}, S.Where}, {Leave{Label}}};
+    bool IsFull = S.as<Trap>()->Kind == Trap::NoRoom;
+    return {{Effect{IsFull ? Intrinsic::NoRoom : Intrinsic::ErrorBranch},
+             S.Where},
+            {Leave{Label}}};
   });
   return {{Block{Label, std::move(List)}}};
 }
