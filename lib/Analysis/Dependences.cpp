@@ -5,6 +5,7 @@
 #include "Analysis/Subscripts.h"
 #include "Analysis/Summaries.h"
 #include "IR/Build.h"
+#include "IR/Links.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -295,7 +296,7 @@ ExprRef runsBefore(Knowledge &Known, const Access &First, const Access &Second,
 }
 
 bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
-  if (Memory->Kind == Storage::Rows)
+  if (isScattered(Memory))
     return false;
   // A value that is not known must not be taken as free to choose.
   auto IsUnknown = [&](const ExprRef &E) { return Changing.changes(E); };

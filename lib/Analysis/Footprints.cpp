@@ -4,6 +4,7 @@
 
 #include "Analysis/Dependences.h"
 #include "IR/Build.h"
+#include "IR/Links.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -91,7 +92,7 @@ Footprint footprintOf(Knowledge &Known, Stmts List, const Path &Around,
     Reach.Guards.append(A.Reach.Guards);
     Reach.Certain &= A.Reach.Certain;
     std::optional<Interval> Range;
-    if (Memory->Kind != Storage::Rows && (BoundData || !followsData(A)))
+    if (!isScattered(Memory) && (BoundData || !followsData(A)))
       Range = Known.rangeOf(A.offset(), Reach);
     if (!Range) {
       Result.Unbounded.push_back(A);

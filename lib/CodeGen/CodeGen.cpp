@@ -8,6 +8,7 @@
 #include "CodeGen/ThreadsPrinter.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Sorts.h"
 
 using namespace accc::ir;
@@ -136,18 +137,23 @@ static std::string flagsOf(const Region &R, const Plan &P) {
   Needs Asked(P.Gpu);
   bool Rows = llvm::any_of(
       P.Transfers, [](auto &T) { return T.Memory->Kind == Storage::Rows; });
-  return joinFlags({{Asked.Doubles, "ACCC_NEEDS_FP64"},
-                    {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
-                    {Rows, "ACCC_NEEDS_ADDRESSES"},
-                    {computesFloats(R), "ACCC_FLOAT_FLAGS"},
-                    {P.Undoable, "ACCC_UNDOABLE"},
-                    {P.MayOverlap, "ACCC_MAY_OVERLAP"},
-                    {P.Repeats, "ACCC_REPEATS"},
-                    {P.SumsFloats, "ACCC_SUMS_FLOATS"},
-                    {!P.Offloaded, "ACCC_SEQUENTIAL"}});
+  const Array *Linked = linkedDataIn(R.Stmts);
+  return joinFlags(
+      {{Asked.Doubles, "ACCC_NEEDS_FP64"},
+       {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
+       {Rows, "ACCC_NEEDS_ADDRESSES"},
+       {computesFloats(R), "ACCC_FLOAT_FLAGS"},
+       {P.Undoable, "ACCC_UNDOABLE"},
+       {Linked, "ACCC_FOLLOWS_LINKS"},
+       {arraysWritten(R.Stmts).contains(Linked), "ACCC_WRITES_LINKED"},
+       {P.MayOverlap, "ACCC_MAY_OVERLAP"},
+       {P.Repeats, "ACCC_REPEATS"},
+       {P.SumsFloats, "ACCC_SUMS_FLOATS"},
+       {!P.Offloaded, "ACCC_SEQUENTIAL"}});
 }
 
-Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
+Code generate(const Region &R, const Plan &P, const std::string &Symbol,
+              const std::string &Otherwise) {
   Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu)};
   std::string &Host = Result.Host;
   std::string Gpu = embed(P.Gpu, Result.Gpu, Symbol + "_gpu", Host);
@@ -160,11 +166,12 @@ Code generate(const Region &R, const Plan &P, const std::string &Symbol) {
     if (Functions.find(Name) != std::string::npos)
       Host += quotientFunction(Ty, false);
   Host += Functions;
-  Host +=
-      formatv("static void *{0}_cache;\n"
-              "static const accc_plan {0} = {{\n"
-              "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache, {4}};\n",
-              Symbol, flagsOf(R, P), Gpu, Cpu, Tasks);
+  Host += formatv(
+      "static void *{0}_cache;\n"
+      "static const accc_plan {0} = {{\n"
+      "  {0}_launch, 0, {1},\n  {2},\n  {3},\n  &{0}_cache, {4}, {5}};\n",
+      Symbol, flagsOf(R, P), Gpu, Cpu, Tasks,
+      Otherwise.empty() ? "0" : "&" + Otherwise);
   return Result;
 }
 

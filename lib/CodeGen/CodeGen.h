@@ -18,8 +18,9 @@ struct Code {
 };
 
 /// \p P has no obstacle. \p Symbol is an identifier, unique in its file.
+/// \p Otherwise is empty, or that of a plan ahead of it; see accc_plan.
 Code generate(const ir::Region &R, const schedule::Plan &P,
-              const std::string &Symbol);
+              const std::string &Symbol, const std::string &Otherwise);
 
 } // namespace accc::codegen
 

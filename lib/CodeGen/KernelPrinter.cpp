@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "accc_runtime.h"
 
@@ -93,6 +94,18 @@ Printer::Text KernelPrinter::place(const ExprRef &Load, int64_t Lanes,
                                    bool IsAligned) {
   const Array *Memory = Load->Memory;
   std::string Element = pointeeName(Memory, Load->Ty);
+  if (Memory->Kind == Storage::Linked) {
+    ExprRef Pointer = Load->Ops[0];
+    int64_t Offset =
+        Pointer->Kind == Op::Add ? asInt(Pointer->Ops[1]).value_or(0) : 0;
+    if (Offset > 0 && Offset + Lanes * sizeOf(Load->Ty) <= ACCC_LINK_MARGIN)
+      Pointer = Pointer->Ops[0];
+    else
+      Offset = 0;
+    return {formatv("ACCC_LINK({0}, {1}, {2}, {3}, {4}, {5})", nameOf(Memory),
+                    Element, Lanes, int(Load == Target), expr(Pointer),
+                    Offset)};
+  }
   Text Plain = uncheckedPlace(Load, Element);
   if (!K.Checked.contains(Memory))
     return Plain;
@@ -238,6 +251,8 @@ void KernelPrinter::body() {
       line("{0} {1};", typeOf(V), nameOf(V));
   if (K.Checks)
     line("ACCC_START_CHECKS;");
+  if (const Array *Linked = linkedDataIn(K.Stmts))
+    line("ACCC_START_LINKS({0});", nameOf(Linked));
   for (auto [Memory, Index] : K.Checked)
     line("enum {{ accc_bit_{0} = {1} };", nameOf(Memory), missBit(Index));
   list(K.Stmts);

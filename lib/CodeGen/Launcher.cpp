@@ -13,8 +13,11 @@
 #include "CodeGen/Launcher.h"
 
 #include "CodeGen/Addresses.h"
+#include "CodeGen/Fields.h"
 #include "CodeGen/HostPrinter.h"
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -125,6 +128,13 @@ private:
     return Bytes;
   }
 
+  void describeFields(const Array *Memory) {
+    Fields Used = fieldsOf(R.Stmts, Memory);
+    line("{0}.fields.stride = {1};", entryOf(Memory), Used.Stride);
+    line("{0}.fields.read = {1:x}UL;", entryOf(Memory), Used.Read);
+    line("{0}.fields.written = {1:x}UL;", entryOf(Memory), Used.Written);
+  }
+
   void describe(const Transfer &T) {
     const Array *Memory = T.Memory;
     bool HoldsRows =
@@ -160,6 +170,8 @@ private:
     line("{0}.index_bytes = {1};", Entry, Memory->IndexBytes);
     if (unsigned Bytes = narrowestStore(Memory))
       line("{0}.store_bytes = {1};", Entry, Bytes);
+    if (linkedDataIn(R.Stmts))
+      describeFields(Memory);
     if (Memory->Kind == Storage::Rows) {
       line("{0}.parent = {1};", Entry, indexOf(rootOf(Memory)));
       if (Memory->Parent == rootOf(Memory)) {
@@ -340,6 +352,10 @@ private:
     line("cost.one_thread_work = {0};", expr(P.OneThreadWork));
     line("cost.shares_search = {0};", int(P.SharesSearch));
     line("if (!accc_may_repay(region, &cost)) return 0;");
+    // The region may have moved to the threads.
+    for (const Input &In : R.Entry)
+      if (In.Value->Callee == Intrinsic::Room)
+        readInput(In);
     list(P.Prologue);
   }
 

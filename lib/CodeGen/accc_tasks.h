@@ -217,6 +217,7 @@ typedef accc_int accc_any_ptr __attribute__((__may_alias__));
   ACCC_TELL_MISSES()
 #define ACCC_ERROR_BRANCH()                                                    \
   (accc_missed |= ACCC_MISS_ERROR_BRANCH, ACCC_TELL_MISSES())
+#define ACCC_NO_ROOM() (accc_missed |= ACCC_MISS_NO_ROOM, ACCC_TELL_MISSES())
 #define ACCC_IS_CHECKED() 1
 
 ACCC_INLINE int accc_is_inside(accc_int at, accc_int bytes, accc_int begin,
@@ -288,5 +289,27 @@ ACCC_INLINE int accc_goes_on(unsigned steps, unsigned most, char *misses,
 }
 #define ACCC_GOES_ON(steps, most)                                              \
   accc_goes_on(++steps, most, accc_misses, &accc_missed)
+
+/*===- Links --------------------------------------------------------------===*/
+
+/* See accc_links. A miss ends the work-item. */
+#define ACCC_START_LINKS(table)                                                \
+  const accc_window accc_usual0 = ((const accc_links *)table)->usual[0],       \
+                    accc_usual1 = ((const accc_links *)table)->usual[1]
+#define ACCC_LINK(table, type, lanes, writes, pointer, offset)                 \
+  (*({                                                                         \
+    accc_int accc_to = pointer;                                                \
+    if (__builtin_expect((__UINT64_TYPE__)accc_to - accc_usual##writes.begin < \
+                             (__UINT64_TYPE__)accc_usual##writes.bytes,        \
+                         1))                                                   \
+      accc_to += accc_usual##writes.shift;                                     \
+    else if ((accc_to = accc_find_link((const accc_links *)table,              \
+                                       accc_to + offset, lanes * sizeof(type), \
+                                       writes, accc_misses, accc_missed)))     \
+      accc_to -= offset;                                                       \
+    else                                                                       \
+      return;                                                                  \
+    (type *)((char *)accc_to + offset);                                        \
+  }))
 
 #endif /* ACCC_TASKS_H */

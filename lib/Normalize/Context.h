@@ -8,6 +8,7 @@
 #include "IR/Parts.h"
 #include "IR/Region.h"
 #include "IR/Walk.h"
+#include "Normalize/Normalize.h"
 #include "Symbolic/Bounds.h"
 #include "Symbolic/Integers.h"
 
@@ -35,7 +36,7 @@ struct Extent {
 /// which Stmts begin by setting and which is the source of its Result.
 class Context {
 public:
-  explicit Context(Region &R) : R(R) {}
+  Context(Region &R, Following Wanted) : R(R), Wanted(Wanted) {}
 
   const Var *addInput(std::string Name, ExprRef Value, bool HostCopy = false);
   bool isInput(const Var *V) const { return Inputs.contains(V); }
@@ -57,6 +58,11 @@ public:
   const Var *cloneVar(const Var *V) { return makeVar(V->Name, V->Ty); }
 
   Region &R;
+  const Following Wanted;
+  /// No pointer that is untraced now will be traced later.
+  bool FollowsLinks = false;
+  /// Null until an access goes there.
+  const Array *Linked = nullptr;
   std::vector<Extent> Extents;
   /// The program's arrays, whose descriptions describeArrays completes.
   std::vector<Array *> ProgramArrays;

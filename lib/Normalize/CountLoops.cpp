@@ -249,8 +249,9 @@ bool LoopCounter::run(Body &List, Stmts Ahead) {
   for (Stmt &S : List) {
     Message Reason = whyUncounted(S);
     bool IsCounted =
-        S.is<While>() ? convert(S, false, Out) || convertCapped(S, Out)
-                      : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);
+        S.is<While>() && !Reason.is(msg::RunsRecursion)
+            ? convert(S, false, Out) || convertCapped(S, Out)
+            : S.is<Block>() && convertTestedLast(*S.as<Block>(), Out);
     Changed |= IsCounted || whyUncounted(S) != Reason;
     if (!IsCounted)
       Out.push_back(std::move(S));

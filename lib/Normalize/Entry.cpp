@@ -7,7 +7,10 @@ namespace accc::norm {
 
 bool readCaptures(Context &C) {
   llvm::DenseMap<int64_t, const Var *> Inputs;
+  const Var *Room = nullptr;
   bool Changed = rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+    if (Node->Callee == Intrinsic::Room)
+      return use(Room ? Room : Room = C.addInput("room", Node));
     if (Node->Kind != Op::Capture)
       return Node;
     const Var *&V = Inputs[Node->Int];

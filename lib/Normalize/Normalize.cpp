@@ -11,6 +11,7 @@ namespace accc::norm {
 namespace {
 
 /// A function, or a group of steps that is repeated until it changes nothing.
+/// With both, the group runs if the function returns true.
 struct Step {
   StringRef Name;
   bool (*Run)(Context &);
@@ -62,9 +63,11 @@ constexpr Step AllSteps[] = {
     {"place-markers", placeMarkers},
     {"read-captures", readCaptures},
     {"promote-memory", nullptr, MemorySteps},
+    {"find-links", findLinks, MemorySteps},
     {"drop-markers", dropMarkers},
     Tidy,
     {"resolve-pointers", resolvePointers},
+    {"follow-rows", followRows},
     Tidy,
     {"canonicalize-loops", nullptr, LoopSteps},
     {"hide-wrapped-tests", hideWrappedTests},
@@ -84,12 +87,15 @@ constexpr Step AllSteps[] = {
 
 class Runner {
 public:
-  Runner(Region &R, StepObserver AfterStep) : C(R), AfterStep(AfterStep) {}
+  Runner(Region &R, StepObserver AfterStep, Following Wanted)
+      : C(R, Wanted), AfterStep(AfterStep) {}
 
   bool run(ArrayRef<Step> Steps) {
     bool AnyChanged = false;
     for (const Step &S : Steps) {
-      bool Changed = S.Run ? S.Run(C) : repeat(S);
+      bool Changed = !S.Run || S.Run(C);
+      if (Changed && !S.Group.empty())
+        Changed = repeat(S);
       AfterStep(S.Name, Changed);
       AnyChanged |= Changed;
     }
@@ -125,8 +131,8 @@ void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
 
 } // namespace
 
-StringRef normalize(Region &R, StepObserver AfterStep) {
-  Runner Steps(R, AfterStep);
+StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted) {
+  Runner Steps(R, AfterStep, Wanted);
   Steps.run(AllSteps);
   return Steps.Unsettled;
 }

@@ -14,10 +14,14 @@ namespace accc::norm {
 using StepObserver =
     llvm::function_ref<void(llvm::StringRef Name, bool Changed)>;
 
+/// Which accesses go to Storage::Linked, as far as that is a choice.
+enum class Following { WhereNeeded, ReadRows, AllRows };
+
 /// Gives \p R the form that Region.h describes. What cannot take that form
 /// becomes an ir::Obstacle. Returns the name of a repeated group of steps that
 /// was cut short, or nothing. \p R keeps its meaning either way.
-llvm::StringRef normalize(ir::Region &R, StepObserver AfterStep);
+llvm::StringRef normalize(ir::Region &R, StepObserver AfterStep,
+                          Following Wanted = Following::WhereNeeded);
 
 /// Each once, in the order of their first runs.
 std::vector<llvm::StringRef> stepNames();

@@ -5,13 +5,15 @@
 //   x = *p;                          x = p#tag == 1 ? a[p] : b[p];
 //
 // A pointer into a row also holds the offset at which the row's own pointer
-// lies in its parent. One that cannot be followed stays an address.
+// lies in its parent. One that cannot be traced stays an address, which leads
+// to linked data unless it is that of one of the region's own arrays.
 //
 //===----------------------------------------------------------------------===//
 
 #include "IR/Messages.h"
 #include "Normalize/ArrayMap.h"
 #include "Normalize/Identity.h"
+#include "Normalize/Links.h"
 #include "Normalize/Markers.h"
 #include "Normalize/Punning.h"
 #include "Normalize/Steps.h"
@@ -21,6 +23,8 @@ namespace accc::norm {
 /// A private array holds a pointer as `offset * TagLimit + tag`.
 constexpr int64_t TagBits = 16;
 constexpr int64_t TagLimit = 1 << TagBits;
+/// In an address, the tag of one of the region's own arrays lies above these.
+constexpr unsigned AddressBits = 48;
 
 namespace {
 
@@ -36,10 +40,19 @@ struct Pointer {
   }
 };
 
+/// A place that an access goes to if its test holds, and no earlier one does.
+/// The last needs none.
+struct Choice {
+  ExprRef Test;
+  ExprRef Place;
+  const Root *Object;
+};
+
 class Resolver {
 public:
-  Resolver(Context &C, PointsTo &Analysis)
-      : C(C), Analysis(Analysis), Arrays(C, Analysis) {}
+  Resolver(Context &C, PointsTo &Analysis, llvm::DenseSet<const Root *> Punned)
+      : C(C), Analysis(Analysis), Arrays(C, Analysis),
+        Punned(std::move(Punned)), Launders(launders(C, Analysis)) {}
   void run();
 
 private:
@@ -47,11 +60,11 @@ private:
 
   ExprRef tagOf(const MemoryRange &Target);
   ExprRef choose(const Pointer &P, Alternative Make);
-  bool isFollowed(const ExprRef &Address) {
-    return PointsTo::canBeFollowed(Analysis.targetsOf(Address));
+  bool isTraced(const ExprRef &Address) {
+    return PointsTo::areTraced(Analysis.targetsOf(Address));
   }
   bool canAccess(const ExprRef &Access) {
-    return isFollowed(Access->Ops[0]) &&
+    return (!Launders || isTraced(Access->Ops[0])) &&
            llvm::none_of(
                Analysis.bytesOf(Access),
                [&](const MemoryRange &Bytes) { return wasPromoted(C, Bytes); });
@@ -65,6 +78,8 @@ private:
                 unsigned Level);
   ExprRef placeOf(const ExprRef &Access, const MemoryRange &Target,
                   const Pointer &P);
+  std::vector<Choice> placesOf(const ExprRef &Access);
+  std::vector<Choice> placesAtAddress(const ExprRef &Access);
   ExprRef resolveLoad(const ExprRef &Read);
   ExprRef resolve(const ExprRef &E);
   void assignPointer(const Assign &Set, Body &Out);
@@ -76,6 +91,9 @@ private:
   Context &C;
   PointsTo &Analysis;
   ArrayMap Arrays;
+  /// The roots whose pointers are also read as other data.
+  const llvm::DenseSet<const Root *> Punned;
+  const bool Launders;
   std::vector<MemoryRange> Tagged;
   std::map<const Var *, Pointer> Variables;
   VarSet ResultVars;
@@ -93,11 +111,11 @@ ExprRef Resolver::tagOf(const MemoryRange &Target) {
 
 /// Picks by the tag among the alternatives that are not null.
 ExprRef Resolver::choose(const Pointer &P, Alternative Make) {
-  ExprRef Choice;
+  ExprRef Chosen;
   for (const MemoryRange &Target : llvm::reverse(P.Targets))
     if (ExprRef Value = Make(Target))
-      Choice = Choice ? select(eq(P.Tag, tagOf(Target)), Value, Choice) : Value;
-  return Choice;
+      Chosen = Chosen ? select(eq(P.Tag, tagOf(Target)), Value, Chosen) : Value;
+  return Chosen;
 }
 
 const Pointer &Resolver::variablesOf(const Var *V) {
@@ -172,7 +190,6 @@ Pointer Resolver::split(const ExprRef &Address) {
 /// comparing and subtracting.
 ExprRef Resolver::startOf(const Root *Object, const Pointer &P,
                           unsigned Level) {
-  constexpr unsigned AddressBits = 48;
   if (Object->Parent)
     return place(Type::Ptr, Object->Parent, Object->Within, P, Level + 1);
   if (Object->Pointer)
@@ -242,25 +259,52 @@ void Resolver::checkEscape(const ExprRef &Value) {
                    msg::OtherAddressOnDevice(Memory->Name), msg::StoreIndex());
 }
 
-ExprRef Resolver::resolveLoad(const ExprRef &Read) {
-  ExprRef Value;
-  if (canAccess(Read)) {
-    Pointer P = split(Read->Ops[0]);
-    Value = choose(P, [&](const MemoryRange &Target) {
-      ExprRef Place = placeOf(Read, Target, P);
-      if (!Place || Place->Ty == Read->Ty)
-        return Place;
-      refuse(Read);
-      return ExprRef();
-    });
-  } else {
-    refuse(Read);
+std::vector<Choice> Resolver::placesOf(const ExprRef &Access) {
+  if (!isTraced(Access->Ops[0]))
+    return placesAtAddress(Access);
+  Pointer P = split(Access->Ops[0]);
+  std::vector<Choice> Places;
+  for (const MemoryRange &Target : P.Targets)
+    if (ExprRef Place = placeOf(Access, Target, P))
+      Places.push_back({eq(P.Tag, tagOf(Target)), Place, Target.Object});
+  return Places;
+}
+
+std::vector<Choice> Resolver::placesAtAddress(const ExprRef &Access) {
+  ExprRef Address = cast(Type::I64, resolve(Access->Ops[0]));
+  std::vector<Choice> Places;
+  for (const MemoryRange &Target : Analysis.targetsOf(Access->Ops[0])) {
+    const Root *Object = Target.Object;
+    if (!Object->Memory || programAddressOf(C, Object->Memory) ||
+        llvm::is_contained(
+            llvm::map_range(Places, std::mem_fn(&Choice::Object)), Object))
+      continue;
+    int64_t Tag = tagOf({Object})->Int;
+    Pointer P = {{}, nullptr, {Address - (Tag << AddressBits)}};
+    Places.push_back({eq(binary(Op::Shr, Address, i64(AddressBits)), i64(Tag)),
+                      placeOf(Access, Target, P), Object});
   }
+  Places.push_back({nullptr, inLinkedData(C, Access, Address), nullptr});
+  return Places;
+}
+
+ExprRef Resolver::resolveLoad(const ExprRef &Read) {
+  if (!canAccess(Read)) {
+    refuse(Read);
+    return constant(Read->Ty, 0);
+  }
+  ExprRef Value;
+  std::vector<Choice> Places = placesOf(Read);
+  for (const Choice &Each : llvm::reverse(Places))
+    if (Each.Place->Ty != Read->Ty)
+      refuse(Read);
+    else
+      Value = Value ? select(Each.Test, Each.Place, Value) : Each.Place;
   return Value ? Value : constant(Read->Ty, 0);
 }
 
 ExprRef Resolver::resolve(const ExprRef &E) {
-  if (E->Ty == Type::Ptr && E->Kind != Op::Select && isFollowed(E))
+  if (E->Ty == Type::Ptr && E->Kind != Op::Select && isTraced(E))
     return addressIn(split(E));
   if (E->Kind == Op::Load)
     return resolveLoad(E);
@@ -300,29 +344,28 @@ void Resolver::expandWrite(Stmt &S, Body &Out) {
     refuse(Access);
     return;
   }
-  Pointer P = split(Access->Ops[0]);
+  std::vector<Choice> Places = placesOf(Access);
   Body Chain;
-  for (const MemoryRange &Target : llvm::reverse(P.Targets)) {
-    ExprRef Place = placeOf(Access, Target, P);
-    if (!Place ||
-        (Exprs.size() > 1 && Place->Memory->Kind == Storage::Constant))
+  for (const auto &[Test, Place, Object] : llvm::reverse(Places)) {
+    if (Exprs.size() > 1 && Place->Memory->Kind == Storage::Constant)
       continue;
     Body Arm = {S};
     auto Slots = exprsOf(Arm.front());
     *Slots.front() = Place;
     if (Place->Ty != Access->Ty) {
-      if (S.is<Atomic>() || !isFollowed(Exprs.back())) {
+      if (S.is<Atomic>() || !isTraced(Exprs.back())) {
         refuse(Access);
         return;
       }
       Pointer Held = split(Exprs.back());
       *Slots.back() = Held.offset(0) * TagLimit + cast(Type::I64, Held.Tag);
     } else if (Exprs.size() > 1) {
-      checkEscape(Exprs.back());
+      if (Place->Memory->Kind != Storage::Private || Punned.contains(Object))
+        checkEscape(Exprs.back());
       *Slots.back() = resolve(Exprs.back());
     }
     if (!Chain.empty())
-      Arm = {{If{eq(P.Tag, tagOf(Target)), Arm, Chain}, Where}};
+      Arm = {{If{Test, Arm, Chain}, Where}};
     Chain = std::move(Arm);
   }
   if (Chain.empty())
@@ -335,7 +378,7 @@ void Resolver::expand(Stmt &S, Body &Out) {
   const Var *Declared = S.is<Declare>() ? S.as<Declare>()->Variable : nullptr;
   auto IsSplit = [&](const Var *V) {
     return V && V->Ty == Type::Ptr && !ResultVars.contains(V) &&
-           isFollowed(use(V));
+           isTraced(use(V));
   };
   if (placeAccessedBy(S)) {
     expandWrite(S, Out);
@@ -348,7 +391,7 @@ void Resolver::expand(Stmt &S, Body &Out) {
       if (asVar(Part))
         Out.push_back({Declare{asVar(Part)}, Where});
   } else if (!isMarker(S)) {
-    if (Set)
+    if (Set && ResultVars.contains(Set->Target))
       checkEscape(Set->Value);
     for (ExprRef *E : exprsOf(S))
       *E = resolve(*E);
@@ -387,9 +430,10 @@ bool resolvePointers(Context &C) {
       Last.Source = Address;
     }
   PointsTo Analysis(C);
-  Analysis.setPunned(findPunnedRoots(C, Analysis));
+  llvm::DenseSet<const Root *> Punned = findPunnedRoots(C, Analysis);
+  findAddressHolders(C, Analysis, Punned);
   refuseUnknownAddresses(C, Analysis);
-  Resolver(C, Analysis).run();
+  Resolver(C, Analysis, Punned).run();
   return true;
 }
 

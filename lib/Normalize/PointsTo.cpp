@@ -77,7 +77,7 @@ const Var *PointsTo::beginningOf(const Var *Pointer) const {
   return nullptr;
 }
 
-bool PointsTo::canBeFollowed(const MemoryRanges &Targets) {
+bool PointsTo::areTraced(const MemoryRanges &Targets) {
   return llvm::none_of(Targets, [](const MemoryRange &Target) {
     return Target.Object->Kind == Root::Unknown;
   });
@@ -131,6 +131,16 @@ std::optional<MemoryRange> PointsTo::fixedByte(const ExprRef &Address) {
 }
 
 MemoryRanges PointsTo::targetsOf(const ExprRef &Pointer) {
+  MemoryRanges Targets = trace(Pointer);
+  // As an address, it finds any of the program's memory.
+  if (C.FollowsLinks && !areTraced(Targets))
+    llvm::erase_if(Targets, [](const MemoryRange &Target) {
+      return Target.Object->Pointer || Target.Object->Parent;
+    });
+  return Targets;
+}
+
+MemoryRanges PointsTo::trace(const ExprRef &Pointer) {
   switch (Pointer->Kind) {
   case Op::Int:
     return {{rootFor({Pointer->Int == 0 ? Root::Null : Root::Unknown})}};

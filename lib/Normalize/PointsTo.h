@@ -17,7 +17,7 @@ namespace accc::norm {
 struct Root {
   enum Form {
     Null,
-    Unknown, ///< Such a pointer is plain data, and cannot be followed.
+    Unknown, ///< Such a pointer keeps its address; see Links.cpp.
     Program, ///< Where the Input Pointer points.
     Own,     ///< The Private or Constant array Memory.
     Row,     ///< Where the pointers at the offset Field of Parent point.
@@ -82,10 +82,11 @@ public:
   /// Ordered by root and by offset.
   std::vector<Cluster> clusters();
 
-  static bool canBeFollowed(const MemoryRanges &Targets);
+  static bool areTraced(const MemoryRanges &Targets);
 
 private:
   void solve();
+  MemoryRanges trace(const ExprRef &Pointer);
   const Root *rootFor(const Root &Key);
   MemoryRanges loadedBy(const ExprRef &Read);
 

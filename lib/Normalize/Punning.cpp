@@ -37,12 +37,14 @@ public:
 
 private:
   bool isInOwnArray(const ExprRef &Access) const;
+  llvm::SmallVector<const void *, 2> holdersOf(const ExprRef &Pointer) const;
   void advance(Position &Place, const Polynomial &Step) const;
 
   const Context &C;
   PointsTo &Pointers;
-  /// The key null stands for all pointers in the region's own arrays.
-  std::map<const Var *, Position> OfVar;
+  /// By variable; and by root, for all the pointers in an array of the
+  /// region's.
+  std::map<const void *, Position> Held;
   /// Of the loops from 0 to a constant, by which lowering copies or fills an
   /// array.
   llvm::DenseMap<const Var *, int64_t> Trips;
@@ -80,9 +82,10 @@ Positions::Positions(const Context &C, PointsTo &Pointers)
       if (!(S.is<Assign>() || (Place && isInOwnArray(Place))) ||
           exprsOf(S).back()->Ty != Type::Ptr)
         return;
-      Position &Known = OfVar[Place ? nullptr : varSetBy(S)];
-      Position Wider = join(Known, of(exprsOf(S).back()));
-      Grew |= std::exchange(Known, Wider) != Wider;
+      for (const void *Holder : holdersOf(Place ? Place : use(varSetBy(S)))) {
+        Position Wider = join(Held[Holder], of(exprsOf(S).back()));
+        Grew |= std::exchange(Held[Holder], Wider) != Wider;
+      }
     });
 }
 
@@ -91,6 +94,17 @@ bool Positions::isInOwnArray(const ExprRef &Access) const {
          llvm::any_of(
              Pointers.targetsOf(Access->Ops[0]),
              [](const MemoryRange &Holder) { return Holder.Object->Memory; });
+}
+
+/// \p Pointer is a variable or a Load.
+llvm::SmallVector<const void *, 2>
+Positions::holdersOf(const ExprRef &Pointer) const {
+  if (Pointer->Variable)
+    return {Pointer->Variable};
+  llvm::SmallVector<const void *, 2> Holders;
+  for (const MemoryRange &Target : Pointers.targetsOf(Pointer->Ops[0]))
+    Holders.push_back(Target.Object);
+  return Holders;
 }
 
 void Positions::advance(Position &Place, const Polynomial &Step) const {
@@ -110,8 +124,11 @@ void Positions::advance(Position &Place, const Polynomial &Step) const {
 Position Positions::of(const ExprRef &Pointer) const {
   const Var *V = asVar(Pointer);
   if (V ? !C.isInput(V) : Pointer->Kind == Op::Load && isInOwnArray(Pointer)) {
-    auto Found = OfVar.find(V);
-    return Found == OfVar.end() ? Position() : Found->second;
+    Position All;
+    for (const void *Holder : holdersOf(Pointer))
+      if (auto Found = Held.find(Holder); Found != Held.end())
+        All = join(All, Found->second);
+    return All;
   }
   if (Pointer->Kind == Op::Int)
     return {};

@@ -32,8 +32,10 @@ bool recoverPointers(Context &C);
 bool readFixedElements(Context &C);
 bool mergeEnclosedArrays(Context &C);
 bool promoteFixedPlaces(Context &C);
+bool findLinks(Context &C);
 bool dropMarkers(Context &C);
 bool resolvePointers(Context &C);
+bool followRows(Context &C);
 bool dropUnreadArrays(Context &C);
 bool unswitchArrayChoices(Context &C);
 

@@ -3,6 +3,7 @@
 #include "Schedule/Checks.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
 
@@ -52,11 +53,14 @@ public:
       return asEffect(S, Intrinsic::ErrorBranch) != nullptr;
     });
     Overshoots = K.Checks && IsParallel;
+    K.Checks |= linkedDataIn(K.Stmts) || anyStmt(K.Stmts, [](const Stmt &S) {
+                  return asEffect(S, Intrinsic::NoRoom) != nullptr;
+                });
   }
 
   void run() {
     chooseArrays();
-    if (synchronizes(K.Stmts)) {
+    if (HasBarriers) {
       while (findUneven(K.Stmts))
         ;
       keepTogether(K.Stmts);
@@ -89,8 +93,9 @@ private:
       auto Moved =
           std::ranges::find(Result.Transfers, Memory, &Transfer::Memory);
       bool IsMoved = Moved != Result.Transfers.end();
-      // Only a row's own table can hold its bounds.
-      if (Memory->Parent && Memory->Parent->Parent)
+      // Only a row's own table can hold its bounds. Links have their own test.
+      if ((Memory->Parent && Memory->Parent->Parent) ||
+          Memory->Kind == Storage::Linked)
         continue;
       if (IsMoved ? !Moved->IsExact || Overshoots : Wild.contains(Memory))
         K.Checked[Memory] =
@@ -226,6 +231,12 @@ private:
         Loop->Condition = both(Loop->Condition, goesOn());
     }
     auto *Loop = S.as<For>();
+    // The first run misses every link, and is not to take as long as a real
+    // one.
+    if (Loop && linkedDataIn(Loop->Stmts) && anyStmt(Loop->Stmts, isLoop) &&
+        !HasBarriers && !endsAtMiss(S))
+      return leaveUnless(call(Type::Bool, Intrinsic::MayRun, {i32(0), i32(0)}),
+                         std::move(S));
     if (!Loop || !endsAtMiss(S) || synchronizes(Loop->Stmts))
       return Out.append(S);
     K.Checks = true;
@@ -233,10 +244,14 @@ private:
       return Out.when(
           call(Type::Bool, Intrinsic::MayRun, {Loop->Begin, Loop->End}),
           [&] { Out.append(S); });
+    leaveUnless(goesOn(), std::move(S));
+  }
+
+  void leaveUnless(const ExprRef &GoesOn, Stmt Loop) {
     unsigned Label = Out.Names.makeLabel();
-    Loop->Stmts.insert(Loop->Stmts.begin(),
-                       {If{negate(goesOn()), {{Leave{Label}}}, {}}});
-    Out.add(Block{Label, {std::move(S)}});
+    Body &Inside = Loop.as<For>()->Stmts;
+    Inside.insert(Inside.begin(), {If{negate(GoesOn), {{Leave{Label}}}, {}}});
+    Out.add(Block{Label, {std::move(Loop)}});
   }
 
   Kernel &K;
@@ -246,6 +261,7 @@ private:
   /// After a miss, these may differ among the members of a team.
   VarSet Uneven;
   bool MayGiveUp;
+  const bool HasBarriers = synchronizes(K.Stmts);
   /// It may run iterations that lie past an error branch.
   bool Overshoots = false;
 };
@@ -260,7 +276,7 @@ bool addChecks(Region &R, Plan &Result) {
     return false;
   // Outside `kernels`, rows may be attached ones, of which no copy is kept.
   bool MayGiveUp =
-      R.Kind == ConstructKind::Kernels ||
+      R.Kind == ConstructKind::Kernels || mayRunAgain(R.Stmts) ||
       llvm::none_of(arraysWritten(R.Stmts), [](const Array *Memory) {
         return Memory->Kind == Storage::Rows;
       });

@@ -1,5 +1,6 @@
 //===- ExplainPlan.cpp - All of a region's remarks, in order --------------===//
 
+#include "IR/Links.h"
 #include "IR/Messages.h"
 #include "Schedule/Draft.h"
 #include "Schedule/Explain.h"
@@ -46,9 +47,14 @@ static void explainOutcome(Planner &P, Plan &Result, bool InspectorsFit) {
                    [](auto &T) { return !asInt(T.WriteEnd); }))
     Result.Remarks.push_back({P.R.Where, msg::TestedApart()});
   // Those that accc adds have no line, and remarks of their own.
-  if (anyStmt(P.R.Stmts,
-              [](const Stmt &S) { return S.is<Trap>() && S.Where.Line; }))
+  if (anyStmt(P.R.Stmts, [](const Stmt &S) {
+        return S.is<Trap>() && !isLackOfRoom(S) && S.Where.Line;
+      }))
     Result.Remarks.push_back({P.R.Where, msg::ErrorBranch()});
+  if (anyStmt(P.R.Stmts, isLackOfRoom))
+    Result.Remarks.push_back({P.R.Where, msg::RoomGrows()});
+  if (linkedDataIn(P.R.Stmts))
+    Result.Remarks.push_back({P.R.Where, msg::FollowsLinks()});
   if (!Result.Offloaded)
     Result.Remarks.push_back({P.R.Where, msg::NoParallelKernels()});
   else if (!Result.Tasks.empty())

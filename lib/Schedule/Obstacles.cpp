@@ -3,6 +3,7 @@
 #include "Schedule/Obstacles.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
 
 using namespace accc::ir;
@@ -10,7 +11,7 @@ using namespace accc::ir;
 namespace accc::schedule {
 
 bool refuseObstacles(Draft &D, Stmts Form) {
-  if (contains<Trap>(Form))
+  if (contains<Trap>(Form) || linkedDataIn(Form))
     replaceStmts(D.P.R.Stmts, [](Stmt &S) {
       const auto *Call = S.as<Effect>();
       if (Call && has(Call->Callee, trait::Prints)) {

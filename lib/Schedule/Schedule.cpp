@@ -2,6 +2,7 @@
 
 #include "Schedule/Schedule.h"
 
+#include "IR/Links.h"
 #include "Schedule/Checks.h"
 #include "Schedule/Divisors.h"
 #include "Schedule/Draft.h"
@@ -52,7 +53,7 @@ static void beginPlan(Draft &D) {
   const Options &Opts = D.P.Opts;
   Result.FuseMultiplyAdd = Opts.FuseMultiplyAdd;
   Result.Approximate = Opts.Approximate;
-  Result.Undoable = contains<Trap>(D.Cut.Stmts);
+  Result.Undoable = contains<Trap>(D.Cut.Stmts) || linkedDataIn(D.Cut.Stmts);
   Result.MayOverlap =
       Opts.SafePointers || (!D.Cut.Owed.ArraysApart && !D.P.R.AssumesApart);
   Result.ParallelWork = D.Cut.Estimate.ParallelWork;

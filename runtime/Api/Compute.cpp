@@ -162,14 +162,30 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   UpdateClauses(Target, Directive, ACCC_UPDATE_DEVICE, Where).run();
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
   std::string DevicesCause;
+  const accc_plan *Tried = &Plan;
+  int Retries = 0;
   for (bool HasNewRanges = false;;) {
-    Region Construct(Directive, Plan, Where, Async, Target, Modes);
+    Region Construct(Directive, *Tried, Where, Async, Target, Modes);
     Execution &Run = Construct.part<Execution>();
     if (WhyThreads)
       Run.useThreads(WhyThreads);
+    else if (Retries)
+      Run.insistOnDevice();
     if (Construct.run(Captures)) {
       AtExit.run();
       return true;
+    }
+    if (Construct.mayRetry(Retries)) {
+      Construct.rollBack();
+      ++Retries;
+      WhyThreads = Run.isOnThreads() ? Run.whyThreads() : nullptr;
+      Target = Run.Target;
+      continue;
+    }
+    if (Construct.suitsOtherPlan()) {
+      Construct.rollBack();
+      Tried = Tried->otherwise;
+      continue;
     }
     Epilogue Then = prepareFallback(Construct);
     if (Construct.mayNeedNewRanges() && Then.empty() &&

@@ -10,6 +10,7 @@
 namespace accc::runtime {
 
 class HostView;
+class Mirror;
 /// What regions know of their tables of pointers.
 struct ScannedTables;
 
@@ -37,6 +38,7 @@ public:
   void forgetSent() {
     Tables.clear();
     Images.clear();
+    Mirrors.clear();
   }
 
   PresentTable Table;
@@ -47,6 +49,8 @@ public:
              std::shared_ptr<ScannedTables>, 32>
       Tables;
   SentImages Images;
+  /// By their pages.
+  RecentList<std::vector<Span>, std::shared_ptr<Mirror>, 8> Mirrors;
   /// How many of the program's `declare` directives hold here.
   size_t Declared = 0;
   /// Null unless the device is lent to a host fallback.

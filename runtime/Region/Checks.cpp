@@ -104,10 +104,20 @@ void Checks::lookForMisses() {
     MayHaveMissed = nullptr;
     return;
   }
-  noteMisses(Bits);
+  Int Wanted[ACCC_MISS_WANTED] = {};
+  if (Bits & ACCC_MISS_LINK)
+    MayHaveMissed->fetch(Wanted,
+                         {MayHaveMissed->missBuffer(), ACCC_MISS_WANTED_OFFSET},
+                         sizeof Wanted, {Run.Where});
+  noteMisses(Bits, Wanted);
 }
 
-void Checks::noteMisses(std::uint32_t Bits) {
+void Checks::noteMisses(std::uint32_t Bits, std::span<const Int> Wanted) {
+  // Any other miss may come of these two.
+  if (Bits & ACCC_MISS_LINK)
+    return Linked.noteWanted(Wanted);
+  if (Bits & ACCC_MISS_NO_ROOM && !(Bits & ACCC_MISS_ERROR_BRANCH))
+    return Stacks.noteFull();
   // A miss gives zeros, which may lead to an error branch.
   if (Bits >= ACCC_MISS_ARRAY)
     Placed.Likely.noteMiss(Placed.Uses);
@@ -147,7 +157,7 @@ bool Checks::mayTouch(const accc_array &Array, const Use *Streamed,
 
 void Checks::clearMisses() {
   if (MayHaveMissed)
-    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, sizeof(std::uint32_t),
+    MayHaveMissed->zero({MayHaveMissed->missBuffer()}, ACCC_MISS_BUFFER_BYTES,
                         nullptr);
 }
 

@@ -8,13 +8,15 @@
 #ifndef ACCC_RUNTIME_REGION_CHECKS_H
 #define ACCC_RUNTIME_REGION_CHECKS_H
 
-#include "Region/Placement.h"
+#include "Region/Links.h"
+#include "Region/Room.h"
 
 namespace accc::runtime {
 
 class Checks {
 public:
-  Checks(Execution &Run, Placement &Placed) : Run(Run), Placed(Placed) {}
+  Checks(Execution &Run, Placement &Placed, Links &Linked, Room &Stacks)
+      : Run(Run), Placed(Placed), Linked(Linked), Stacks(Stacks) {}
 
   void steer(Int Bits) {
     if (!Run.isOnThreads())
@@ -40,8 +42,9 @@ public:
       MayHaveMissed = &On;
   }
   void lookForMisses();
-  /// Ends the run, for the bits of accc_miss that kernels have set.
-  void noteMisses(std::uint32_t Bits);
+  /// Ends the run, for the bits of accc_miss that kernels have set, and the
+  /// addresses that they have wanted.
+  void noteMisses(std::uint32_t Bits, std::span<const Int> Wanted);
   /// Checks an access of the launcher's own. Returns whether to make it.
   /// \p Streamed is the array's use if it moves in chunks, or else null.
   bool mayTouch(const accc_array &Array, const Use *Streamed, Span Offsets,
@@ -58,6 +61,8 @@ private:
 
   Execution &Run;
   Placement &Placed;
+  Links &Linked;
+  Room &Stacks;
   Basis Trust = Basis::Proved;
   bool IsChecked = false;
   /// All that decides whether kernels miss; empty if some of that is not known.

@@ -24,6 +24,15 @@ struct Findings {
     bool IsInDoubt = false;
   };
 
+  /// The memory that links have led to.
+  struct Reach {
+    std::vector<Span> Pages;
+    /// The parts that are needed even if they are on a device.
+    std::vector<Span> Blocks;
+  };
+
+  /// For kernels that work in place, and for those that have a mirror.
+  Reach Linked[2];
   /// By the array's address.
   RecentList<Int, Range, 256> Ranges;
   /// By the index of the rows, and the address of their table.

@@ -128,6 +128,7 @@ int Region::computeUnits() const {
 }
 
 void Region::scratch(accc_array &Array, Int Bytes) {
+  Stacks.noteScratch(Bytes);
   Run.isOnThreads() ? OnThreads.scratch(Array, Bytes)
                     : Chunks.scratch(Array, Bytes);
 }
@@ -154,8 +155,8 @@ void Region::mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost) {
   if (!chooseDevice(Run, Placed, Arrays, Cost))
     return;
   Placed.enterClausesIfNeeded(Arrays);
-  if (!Placed.testAttachments(Arrays) || !Kept.claim() || !Checked.choose() ||
-      !Chunks.plan(Arrays, Cost, Checked))
+  if (!Placed.testAttachments(Arrays) || !Linked.prepare(Arrays) ||
+      !Kept.claim() || !Checked.choose() || !Chunks.plan(Arrays, Cost, Checked))
     return;
   Variant Kind = {Placed.arraysOverlap(), Checked.areOn()};
   if (!buildKernels(Run, Kind) || !Placed.testReachable())
@@ -198,6 +199,15 @@ void Region::launch(int Kernel, int Line, const accc_grid &Grid,
 }
 
 void Region::fetch(const accc_array &Array, Int Offset, void *To, Int Bytes) {
+  if (Linked.isBound(Array)) {
+    Checked.lookForMisses();
+    std::optional<Place> From = Linked.placeOf(Span::at(Offset, Bytes), false);
+    if (From && Run.isOnThreads())
+      std::memcpy(To, toPointer(From->Offset), Bytes);
+    else if (From)
+      Run.queue().fetch(To, *From, Bytes, {Run.Where});
+    return;
+  }
   if (Run.isOnThreads()) {
     if (char *From = OnThreads.reach(Array, Span::at(Offset, Bytes), false))
       std::memcpy(To, From, Bytes);
@@ -226,6 +236,14 @@ void Region::pointAtEndCounter(accc_array &Array) {
 
 void Region::put(const accc_array &Array, Int Offset, const void *From,
                  Int Bytes) {
+  if (Linked.isBound(Array)) {
+    std::optional<Place> To = Linked.placeOf(Span::at(Offset, Bytes), true);
+    if (To && Run.isOnThreads())
+      std::memcpy(toPointer(To->Offset), From, Bytes);
+    else if (To)
+      Run.queue().put(*To, From, Bytes, {Run.Where});
+    return;
+  }
   if (Run.isOnThreads()) {
     if (char *To = OnThreads.reach(Array, Span::at(Offset, Bytes), true))
       std::memcpy(To, From, Bytes);
@@ -267,6 +285,7 @@ void Region::complete() {
   Checked.noteCleanRun();
   Placed.noteWrites();
   Kept.fetchFringes();
+  Linked.fetchChanges();
   if (Placed.Copies)
     Placed.Copies->Results.run();
   Placed.Addresses.writeBack(On, Run.Where);
@@ -277,8 +296,9 @@ void Region::complete() {
   Run.Values.commit(&On);
   if (Placed.ClausesEntered)
     exitData(On, Run.Where, Run.Clauses, Lifetime::Structured);
-  if (Run.Kernels && Run.Kernels->prints())
+  if (Run.hasFlag(ACCC_WRITES_LINKED) || (Run.Kernels && Run.Kernels->prints()))
     On.finish();
+  Linked.storeChanges();
   On.submit();
   noteKernelsHaveRun();
 }
@@ -289,6 +309,25 @@ void Region::noteKernelsHaveRun() {
     leaveDevicesAtExit();
     reclaimSignalHandlers();
   }
+}
+
+void Region::rollBackOnDevice() {
+  Input.rollBack();
+  Kept.abandon();
+  if (Run.hasLaunched())
+    noteKernelsHaveRun();
+}
+
+void Region::rollBack() {
+  Run.isOnThreads() ? OnThreads.rollBack() : Input.requireInput();
+  if (Run.startedQueue())
+    rollBackOnDevice();
+}
+
+bool Region::mayRetry(int Attempt) {
+  constexpr int MostAttempts = 16;
+  return Attempt < MostAttempts && Run.outcome() == Outcome::Declined &&
+         (Stacks.grow() || Linked.reachFurther(Attempt));
 }
 
 std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
@@ -303,19 +342,17 @@ std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,
                  std::ranges::any_of(Placed.Uses, &Use::mayStray)};
   if (Queue *On = Run.isLent() ? nullptr : Run.startedQueue()) {
     std::vector<MappingRef> Homes = Placed.listHomes();
-    Input.rollBack();
-    Kept.abandon();
-    if (Run.hasLaunched())
-      noteKernelsHaveRun();
+    rollBackOnDevice();
     for (const MappingRef &Home : Homes) {
       HasDevicePointers |= Home->InDeviceSpace;
       if (tableOf(*Run.Target).findOnHost(Home->Core.Begin) == Home.get())
         Touched.push_back(Home.get());
     }
-    HasDevicePointers |= SeesDevicePointers && !Run.isLocated();
+    bool MayGoAnywhere = !Run.isLocated() || Run.hasFlag(ACCC_FOLLOWS_LINKS);
+    HasDevicePointers |= SeesDevicePointers && MayGoAnywhere;
     NeedsAddresses = HasDevicePointers && !Run.Target->Info.SharesMemory;
     Scope.ShowsAddresses =
-        NeedsAddresses || ((!Run.isLocated() || Placed.followsPointers()) &&
+        NeedsAddresses || ((MayGoAnywhere || Placed.followsPointers()) &&
                            tableOf(*Run.Target).HasGivenAddresses &&
                            !Run.Target->Info.SharesMemory);
     if (Scope.IsGuess || Placed.followsPointers() || Run.hasLaunched())

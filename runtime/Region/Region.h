@@ -33,6 +33,8 @@ public:
   /// is. The flags tell of deviceptr clauses, on the construct and around it.
   std::unique_ptr<HostView> leaveToHost(bool HasDevicePointers,
                                         bool SeesDevicePointers);
+  /// In place of that, before another run.
+  void rollBack();
   /// Whether the threads might run what the device has left.
   bool suitsThreads() const {
     return Run.Plan.tasks && Run.mayReturnToThreads() && !Run.hasLaunched() &&
@@ -41,6 +43,14 @@ public:
   /// Whether the device might run it after all, once inspectors have found the
   /// ranges anew.
   bool mayNeedNewRanges() const { return Placed.Likely.mayHaveMissed(); }
+  /// Whether another run would have what the kernels lacked: more room, or more
+  /// linked data. \p Attempt counts the runs before this one.
+  bool mayRetry(int Attempt);
+  /// Whether the plan's other one might run where this one has declined.
+  bool suitsOtherPlan() const {
+    return Run.Plan.otherwise && !Run.hasLaunched() &&
+           Run.outcome() == Outcome::Declined && !Run.isLent();
+  }
   /// Null unless the host runs it beside another thread's region.
   Loan::Share joinLoan() {
     return Run.isLent() ? Run.Target->Lent.share(Run.Lock) : nullptr;
@@ -80,13 +90,14 @@ public:
   /// The others go straight to one part.
   template <typename Part> Part &part() {
     return std::get<Part &>(std::tie(*this, Run, Run.Values, Placed, Checked,
-                                     Chunks, Verifier, Choice));
+                                     Chunks, Verifier, Choice, Linked, Stacks));
   }
 
 private:
   void runLauncher(const accc_int *Captures);
   void mapToDevice(std::span<accc_array> Arrays, const accc_cost &Cost);
   void complete();
+  void rollBackOnDevice();
   void noteKernelsHaveRun();
 
   profile::Timer Timed;
@@ -94,12 +105,14 @@ private:
   Passes Inspectors{Run};
   Placement Placed{Run};
   KeptData Kept{Run, Placed};
-  Checks Checked{Run, Placed};
+  Links Linked{Run, Placed};
+  Room Stacks{Run};
+  Checks Checked{Run, Placed, Linked, Stacks};
   Chunking Chunks{Run, Placed};
   Undo Input{Run, Placed, Checked};
   Verification Verifier{Run, Placed};
   WayChoice Choice{Run, Placed, Chunks};
-  ThreadsRun OnThreads{Run, Placed, Checked, Verifier};
+  ThreadsRun OnThreads{Run, Placed, Checked, Linked, Verifier};
 };
 
 } // namespace accc::runtime

@@ -10,6 +10,7 @@
 #include "Trace/Activity.h"
 
 #include <climits>
+#include <cstring>
 
 namespace accc::runtime {
 
@@ -48,6 +49,7 @@ void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
       openForHost(Data.Write, true, &Run.Where);
     }
   }
+  Linked.prepare(Arrays);
   if (Checked.areOn() || Verifier.isComparing())
     Written.emplace(*Threads).open(Placed.Uses, Verifier.isComparing(),
                                    Placed.arraysOverlap());
@@ -104,8 +106,12 @@ void ThreadsRun::launch(int Kernel, const Location &Where,
                Grid.groups[0], Arguments,
                Misses.empty() ? nullptr : Misses.data());
   // Later kernels would work on what this one left half done.
-  if (!Misses.empty() && Misses.front())
-    Checked.noteMisses(Misses.front());
+  std::uint32_t Bits = 0;
+  if (!Misses.empty())
+    std::memcpy(&Bits, Misses.data(), sizeof Bits);
+  if (Bits)
+    Checked.noteMisses(
+        Bits, std::span(Misses).subspan(ACCC_MISS_WANTED_OFFSET / sizeof(Int)));
 }
 
 char *ThreadsRun::reach(const accc_array &Array, Span Offsets, bool Writes) {
@@ -119,6 +125,7 @@ char *ThreadsRun::reach(const accc_array &Array, Span Offsets, bool Writes) {
 void ThreadsRun::complete() {
   if (Written)
     Written->commit();
+  Linked.storeChanges();
   Run.Values.commit(nullptr);
   if (WatchedWork > 0)
     takeSamples(Placed.Uses, Run.construct(), WatchedWork);

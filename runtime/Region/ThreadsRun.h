@@ -19,10 +19,10 @@ namespace accc::runtime {
 
 class ThreadsRun {
 public:
-  ThreadsRun(Execution &Run, Placement &Placed, Checks &Checked,
+  ThreadsRun(Execution &Run, Placement &Placed, Checks &Checked, Links &Linked,
              Verification &Verifier)
       : Apart(Run, Placed), Run(Run), Placed(Placed), Checked(Checked),
-        Verifier(Verifier) {}
+        Linked(Linked), Verifier(Verifier) {}
 
   // For the functions of the same names in accc_runtime.h.
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
@@ -46,13 +46,14 @@ private:
   Execution &Run;
   Placement &Placed;
   Checks &Checked;
+  Links &Linked;
   Verification &Verifier;
   std::optional<Workers> Threads;
   /// Empty unless the region may have to be undone.
   std::optional<Drafts> Written;
   std::forward_list<std::pair<const accc_array *, HostBuffer>> Scratch;
   /// Empty unless the kernels are checked.
-  std::vector<std::uint32_t> Misses;
+  std::vector<Int> Misses;
   /// That of this run; 0 unless it watches for the host's rewrites.
   double WatchedWork = 0;
 };

@@ -51,4 +51,12 @@ std::vector<Area> listAreas() {
   }
 }
 
+std::vector<Span> listReadableRuns() {
+  std::vector<Span> Runs;
+  for (const Area &Each : listAreas())
+    if (Each.IsReadable)
+      Runs.push_back(Each.Pages);
+  return coalesce(std::move(Runs));
+}
+
 } // namespace accc::runtime

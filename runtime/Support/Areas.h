@@ -17,6 +17,8 @@ struct Area {
 /// In order. Pages whose data is on a device count as readable. It takes some
 /// hundred microseconds.
 std::vector<Area> listAreas();
+/// The same for those that can be read, with neighbours joined.
+std::vector<Span> listReadableRuns();
 
 } // namespace accc::runtime
 

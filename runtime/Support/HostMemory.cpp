@@ -20,14 +20,6 @@ namespace {
 
 constexpr Span ValidAddresses = {0, Int{1} << 57};
 
-std::vector<Span> listReadableRuns() {
-  std::vector<Span> Runs;
-  for (const Area &Each : listAreas())
-    if (Each.IsReadable)
-      Runs.push_back(Each.Pages);
-  return coalesce(std::move(Runs));
-}
-
 /// Null if there is none. Each question costs as much as its range is long.
 void *firstPoisoned(Span Bytes) {
   for (; !Bytes.empty(); Bytes.Begin += PageBytes)

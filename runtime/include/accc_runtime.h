@@ -20,7 +20,7 @@ typedef __INT64_TYPE__ accc_int;
 
 /* The version of all that this file declares. Raise it with any change. The
    high bits tell it from the flags that accc 0.1 has in its place. */
-#define ACCC_INTERFACE 0xACCC0006u
+#define ACCC_INTERFACE 0xACCC0007u
 /* The runtime's. */
 unsigned accc_interface(void);
 
@@ -189,7 +189,11 @@ enum accc_plan_flag {
   /* Its results depend on the thread's floating modes. */
   ACCC_COMPUTES_FLOATS = 1024,
   /* -ffast-math flushes denormal numbers, but promises nothing about them. */
-  ACCC_FAST_MATH = 2048
+  ACCC_FAST_MATH = 2048,
+  /* Kernels follow the host's own addresses; see accc_links. The plan is also
+     ACCC_UNDOABLE. */
+  ACCC_FOLLOWS_LINKS = 4096,
+  ACCC_WRITES_LINKED = 8192
 };
 
 #ifdef __FAST_MATH__
@@ -257,6 +261,9 @@ struct accc_plan {
   void **cache;
   /* One for each kernel of `cpu`; null if threads would gain nothing. */
   const accc_task *tasks;
+  /* Null; or a plan that follows the rows of this one as links, for when this
+     one declines. */
+  const accc_plan *otherwise;
 };
 
 /* For ACCC_VERIFY, among the flags of a read or an array: the data is, or has
@@ -329,6 +336,13 @@ typedef struct accc_span {
   accc_int begin, end;
 } accc_span;
 
+/* The bytes of each element that are touched; all of them if `stride` is 0. A
+   bit stands for the least power of two of bytes that makes 64 bits enough. */
+typedef struct accc_fields {
+  accc_int stride;
+  __UINT64_TYPE__ read, written;
+} accc_fields;
+
 typedef struct accc_array {
   const char *name;
   /* Of offset 0, on the host or on the device. */
@@ -350,6 +364,8 @@ typedef struct accc_array {
   /* For ACCC_ROWS: the pointers lie at slot_offset plus a multiple of
      slot_stride in the parent, unless that is 0. */
   accc_int slot_offset, slot_stride;
+  /* With ACCC_FOLLOWS_LINKS. */
+  accc_fields fields;
   /* Set by the runtime: the offsets that kernels check their accesses with. For
      ACCC_ROWS, `readable` is of the slots, and each row's first and end address
      lie once and twice `writable.end` past its slot, unless that is 0. */
@@ -486,6 +502,8 @@ int accc_kernels_fitted(accc_region *region);
 /* Points `array` at uninitialized device memory, until the region ends or
    `array` is passed here again. */
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes);
+/* A factor for the sizes of kernels' stacks and heaps. It starts at 1. */
+accc_int accc_room(accc_region *region);
 /* What scratch may still take of the device's memory. */
 accc_int accc_unused_bytes(accc_region *region);
 
@@ -496,14 +514,51 @@ enum accc_miss {
   ACCC_MISS_ERROR_BRANCH = 1,
   /* A loop that may lie past an error branch gave up. */
   ACCC_MISS_LONG_LOOP = 2,
+  /* A stack or a heap is full. */
+  ACCC_MISS_NO_ROOM = 4,
+  /* An address is not among the links. If that was a work-item's first miss,
+     it leaves the address in any of the words for wanted ones. */
+  ACCC_MISS_LINK = 8,
   /* Shifted left by the array's index, or by ACCC_MISS_ARRAYS if that is less.
    */
-  ACCC_MISS_ARRAY = 4,
-  ACCC_MISS_ARRAYS = 28,
+  ACCC_MISS_ARRAY = 16,
+  ACCC_MISS_ARRAYS = 26,
   ACCC_MISS_ZEROS_OFFSET = 128,
   ACCC_MISS_SINK_OFFSET = 256,
-  ACCC_MISS_BUFFER_BYTES = 384
+  ACCC_MISS_WANTED_OFFSET = 384,
+  ACCC_MISS_WANTED = 61,
+  ACCC_MISS_BUFFER_BYTES = 896
 };
+
+/* Addresses of the host's that kernels may follow. They find each one `shift`
+   further on: in their own address space on the threads, and on a device from
+   the start of the table. */
+typedef struct accc_stretch {
+  accc_int begin, end, shift;
+  /* For reads and for writes: the accc_fields that the region uses by name, in
+     elements that start at `origin`. A bit has 1 << unit_log bytes. */
+  accc_int origin, stride, unit_log;
+  __UINT64_TYPE__ denied[2];
+} accc_stretch;
+
+/* ACCC_LINK_MARGIN bytes from any pointer in it need no further test. */
+typedef struct accc_window {
+  accc_int begin, bytes, shift;
+} accc_window;
+enum { ACCC_LINK_MARGIN = 256 };
+
+/* At least one accc_stretch follows it. They are in order. */
+typedef struct accc_links {
+  /* For reads, and for writes. */
+  accc_window usual[2];
+  accc_int count, unused;
+} accc_links;
+
+/* After accc_map: points `array` at the accc_links. */
+void accc_follow(accc_region *region, accc_array *array);
+/* For tasks: where these bytes are. Or 0, after telling of the miss. */
+accc_int accc_find_link(const accc_links *table, accc_int address, int bytes,
+                        int writes, char *misses, int missed);
 
 /* The last two fill no parameter unless the kernels are checked. */
 enum accc_arg_kind {

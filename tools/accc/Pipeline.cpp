@@ -10,6 +10,8 @@
 #include "CodeGen/WorkFunction.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
+#include "IR/Build.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Print.h"
 #include "IR/Verify.h"
@@ -37,11 +39,14 @@ struct Job {
   /// The name of the source that is being compiled.
   StringRef Source = {};
   bool IsImplied = false;
+  norm::Following Follows = norm::Following::WhereNeeded;
 
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
+  /// The plan for a run in which the rows of Plan cannot be found, if any.
+  std::string Otherwise = {}, OtherCode = {};
   /// The group of steps in Normalize that was cut short.
   StringRef Unsettled = {};
   /// What went wrong in accc itself.
@@ -62,7 +67,7 @@ void awaitRoutines(Job &J) {
 
 void normalize(Job &J) {
   StepMonitor Monitor(J.Opts, J.Region);
-  J.Unsettled = norm::normalize(J.Region, Monitor);
+  J.Unsettled = norm::normalize(J.Region, Monitor, J.Follows);
   J.Fault = Monitor.fault();
 }
 
@@ -72,10 +77,55 @@ void plan(Job &J) {
   J.Fault = Monitor.fault();
 }
 
+void runPasses(Job &J);
+
+/// What a second plan would have to follow as linked data. An inspector that
+/// replays error branches may take as long as the region.
+norm::Following rowsToFollow(const schedule::Plan &First) {
+  ir::ArraySet Inspected;
+  ir::forEachStmt(First.Prologue, [&](const ir::Stmt &S) {
+    if (const ir::Effect *Begin = ir::asEffect(S, ir::Intrinsic::BeginRows))
+      Inspected.insert(Begin->Args[0]->Memory);
+  });
+  auto Wanted = norm::Following::WhereNeeded;
+  for (const schedule::Transfer &T : First.Transfers) {
+    bool IsWritten = !ir::asInt(T.WriteEnd);
+    if (T.Memory->Parent &&
+        (!Inspected.contains(T.Memory) || (First.Undoable && !IsWritten)))
+      Wanted = std::max(Wanted, IsWritten ? norm::Following::AllRows
+                                          : norm::Following::ReadRows);
+  }
+  return Wanted;
+}
+
+void planOtherwise(Job &J) {
+  norm::Following Wanted = rowsToFollow(J.Plan);
+  if (J.Follows != norm::Following::WhereNeeded || Wanted == J.Follows ||
+      !J.Plan.Offloaded || J.Symbol.empty())
+    return;
+  Options Quiet = J.Opts;
+  Quiet.Dump.clear();
+  auto Second = std::make_unique<Job>(Quiet, J.Symbol + "_linked", J.Lower,
+                                      J.Source, false, Wanted);
+  runPasses(*Second);
+  J.Fault = Second->Fault;
+  if (!J.Fault.empty())
+    return BuryPointer(std::move(Second));
+  if (!Second->Plan.Offloaded)
+    return;
+  J.Otherwise = Second->Symbol;
+  J.OtherCode = Second->Code.Host;
+  for (ir::Remark &Said : J.Plan.Remarks)
+    for (ir::Remark &Detail : Said.Details)
+      if (Detail.Says.is(msg::NameRows))
+        Detail.Says = msg::RowsAsLinks();
+}
+
 void generate(Job &J) {
   if (!J.Plan.Obstacle.empty() || J.Symbol.empty())
     return;
-  J.Code = codegen::generate(J.Region, J.Plan, J.Symbol);
+  J.Code = codegen::generate(J.Region, J.Plan, J.Symbol, J.Otherwise);
+  J.Code.Host.insert(0, J.OtherCode);
   if (J.IsImplied)
     J.Code.Host += codegen::printWorkFunction(
         schedule::estimateQuickly(J.Region, J.Plan), J.Symbol);
@@ -92,6 +142,7 @@ constexpr Pass Passes[] = {
     {"normalize", normalize},
     {"verify", [](Job &J) { J.Fault = ir::verify(J.Region); }},
     {"schedule", plan},
+    {"plan-otherwise", planOtherwise},
     {"generate", generate},
 };
 

@@ -42,6 +42,7 @@ constexpr char Checked[] = R"(#define ACCC_IS_CHECKED() 1
 #define ACCC_START_CHECKS int accc_missed = 0
 #define ACCC_END_CHECKS if (accc_missed) atomic_or((__global int *)accc_misses, accc_missed)
 #define ACCC_ERROR_BRANCH() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_ERROR_BRANCH)
+#define ACCC_NO_ROOM() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_NO_ROOM)
 __global const char *accc_confine(__global const char *place, long bytes,
     __global const char *array, long begin, long end,
     __global const char *instead, int bit, int *missed) {
@@ -106,6 +107,7 @@ std::string checkMacros() {
   std::string Text = "#ifdef ACCC_CHECKED\n";
   for (auto [Name, Value] : {std::pair("ERROR_BRANCH", ACCC_MISS_ERROR_BRANCH),
                              {"LONG_LOOP", ACCC_MISS_LONG_LOOP},
+                             {"NO_ROOM", ACCC_MISS_NO_ROOM},
                              {"ZEROS_OFFSET", ACCC_MISS_ZEROS_OFFSET},
                              {"SINK_OFFSET", ACCC_MISS_SINK_OFFSET}})
     Text += llvm::formatv("#define ACCC_MISS_{0} {1}\n", Name, int{Value});

@@ -3,6 +3,7 @@
 #include "CodeGen/OpenCL/Helpers.h"
 
 #include "CodeGen/OpenCL/Checks.h"
+#include "CodeGen/OpenCL/Links.h"
 #include "CodeGen/OpenCL/Nvidia.h"
 #include "CodeGen/Quotient.h"
 
@@ -31,6 +32,8 @@ static std::string textOf(Helper Wanted) {
     return "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   case Helper::NoFusing:
     return "#pragma OPENCL FP_CONTRACT OFF\n";
+  case Helper::Links:
+    return linkMacros();
   case Helper::Checks:
     return checkMacros();
   case Helper::Unroll:

@@ -17,6 +17,7 @@ enum class Helper {
   WideAtomics,
   NoFusing,
   Checks,
+  Links,
   Unroll,
   NoUnrollOnCpu,
   Restrict,

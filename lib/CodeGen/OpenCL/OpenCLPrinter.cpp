@@ -5,6 +5,7 @@
 #include "CodeGen/Spellings.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "Schedule/FastMath.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -161,6 +162,8 @@ KernelText OpenCLPrinter::print(const std::string &Name) {
   Helpers.require(Helper::Restrict);
   if (K.Checks)
     Helpers.require(Helper::Checks);
+  if (linkedDataIn(K.Stmts))
+    Helpers.require(Helper::Links);
   if (!K.Way.empty())
     line("// Way: {0}", K.Way);
   line("// {0}, line {1}", quoted(K.Where.File), K.Where.Line);

@@ -8,6 +8,8 @@
 #include "Frontend/Lower/Objects.h"
 #include "Frontend/Lower/Statements.h"
 #include "Frontend/Routines.h"
+#include "IR/Edit.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Walk.h"
 
@@ -35,19 +37,14 @@ bool Inliner::hasRoomFor(const FunctionDecl *Callee) {
 
 bool Inliner::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
   unsigned Depth = 0;
-  bool Recurs = false;
-  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller) {
+  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
     ++Depth;
-    Recurs |= declaresSameEntity(Call->Function, Callee);
-  }
   if (L.Obstacles.skipsLibraryCall() || TooLarge)
     return false;
   if (!Callee->getBody())
     L.Obstacles.refuseUndefined(Callee);
   else if (Callee->isWeak())
     L.Obstacles.refuseCall(Callee, msg::Weak, msg::RemoveWeak());
-  else if (Recurs)
-    L.Obstacles.refuseCall(Callee, msg::Recursive, msg::WriteAsLoop());
   else if (Callee->isVariadic() || ArgumentCount != Callee->getNumParams())
     L.Obstacles.refuseCall(Callee, msg::Variadic, msg::FixParameters());
   else if (Depth >= MaxInliningDepth)
@@ -134,12 +131,68 @@ static ir::Body onlyObstacle(const ir::Body &Stmts) {
   return First;
 }
 
+/// A cycle through a function that is known to be recursive needs no second
+/// cut.
+bool Inliner::isRecursive(const FunctionDecl *Callee) const {
+  for (const Frame *Call = &L.frame();
+       Call->Caller && !Recursive.contains(Call->Function); Call = Call->Caller)
+    if (Call->Function == Callee)
+      return true;
+  return Recursive.contains(Callee);
+}
+
+Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
+                             ArrayRef<Value> Args, const ExprRef &Slot) {
+  auto [Entry, IsNew] = Recursive.try_emplace(
+      Callee, "recursion " + std::to_string(Recursive.size()));
+  const std::string &Key = Entry->second;
+  if (IsNew) {
+    ir::Body Stmts = L.Out.collect([&] {
+      receiveCall(L, Callee, [&](auto &Self, auto Received, auto &Result) {
+        return inlineCall(Callee, Self, Received, Result);
+      });
+    });
+    Bodies[Key] = {Callee->getNameAsString(), std::move(Stmts)};
+  }
+  Value Result;
+  ir::Body Stmts = L.Out.collect(
+      [&] { Result = callBySymbol(L, Key, Callee, Object, Args, Slot); });
+  bool IsOutermost = true;
+  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
+    IsOutermost &= !Recursive.contains(Call->Function);
+  if (IsOutermost)
+    ir::replaceStmts(Stmts, [&](ir::Stmt &S) {
+      return ir::asEffect(S, ir::Intrinsic::CallRoutine)
+                 ? ir::runOnStack(S, Bodies, L.Region.Names)
+                 : ir::Body{std::move(S)};
+    });
+  L.Out.append(std::move(Stmts));
+  return Result;
+}
+
 Value Inliner::invoke(const FunctionDecl *Callee, const Place &Object,
                       ArrayRef<Value> Args, const ExprRef &Slot) {
   Callee = deviceVersionOf(behindInvoker(Callee));
   if (isDefinedElsewhere(L, Callee))
     return callElsewhere(L, Callee, Object, Args, Slot);
   Callee->hasBody(Callee);
+  if (Args.size() != Callee->getNumParams())
+    return inlineCall(Callee, Object, Args, Slot);
+  if (!isRecursive(Callee)) {
+    Value Result;
+    ir::Body Stmts =
+        L.Out.collect([&] { Result = inlineCall(Callee, Object, Args, Slot); });
+    // Inlining it is how it is found to be.
+    if (!Recursive.contains(Callee)) {
+      L.Out.append(std::move(Stmts));
+      return Result;
+    }
+  }
+  return callRecursive(Callee, Object, Args, Slot);
+}
+
+Value Inliner::inlineCall(const FunctionDecl *Callee, const Place &Object,
+                          ArrayRef<Value> Args, const ExprRef &Slot) {
   QualType Returned = Callee->getReturnType();
   auto Unknown = [&] {
     return L.Obstacles.unknown(Returned.getNonReferenceType(),

@@ -4,6 +4,7 @@
 #define ACCC_FRONTEND_LOWER_INLINER_H
 
 #include "Frontend/Lower/Core/CallStack.h"
+#include "IR/Recursion.h"
 
 namespace accc::frontend::lowering {
 
@@ -21,10 +22,18 @@ public:
 
 private:
   bool hasRoomFor(const clang::FunctionDecl *Callee);
+  Value inlineCall(const clang::FunctionDecl *Callee, const Place &Object,
+                   llvm::ArrayRef<Value> Args, const ExprRef &Slot);
+  bool isRecursive(const clang::FunctionDecl *Callee) const;
+  Value callRecursive(const clang::FunctionDecl *Callee, const Place &Object,
+                      llvm::ArrayRef<Value> Args, const ExprRef &Slot);
   bool canInline(const clang::FunctionDecl *Callee, size_t ArgumentCount);
 
   Lowering &L;
   std::map<const clang::FunctionDecl *, Usage> UsesOfCallees;
+  /// The functions that were found to call themselves, by their keys in Bodies.
+  std::map<const clang::FunctionDecl *, std::string> Recursive;
+  ir::Functions Bodies;
   size_t InlinedCalls = 0;
   std::optional<ir::Remark> TooLarge;
 };

@@ -29,7 +29,13 @@ Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
                     const ExprRef &Slot) {
   if (isGangRoutine(Callee))
     L.Loops.noteGangLoop();
-  ir::Effect Call{ir::Intrinsic::CallRoutine, {}, symbolOf(Callee)};
+  return callBySymbol(L, symbolOf(Callee), Callee, Object, Args, Slot);
+}
+
+Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
+                   const Place &Object, ArrayRef<Value> Args,
+                   const ExprRef &Slot) {
+  ir::Effect Call{ir::Intrinsic::CallRoutine, {}, std::move(Symbol)};
   QualType Returned = Callee->getReturnType();
   Place Result{storedType(L.Context, Returned), Slot, "result"};
   if (!Returned->isVoidType()) {
@@ -60,13 +66,11 @@ Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
   return isAggregate(Returned) ? Value{.At = Result} : L.Mem.read(Result);
 }
 
-void lowerRoutineBody(Lowering &L) {
-  const FunctionDecl *Function = L.Site.Function;
-  L.Out.Here = L.Region.Where = L.userPlaceOf(Function->getLocation());
-  L.Region.Function = nameOf(Function);
+void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit) {
   ir::Effect Parameters{ir::Intrinsic::Parameters};
-  auto Receive = [&](ir::Type Ty) {
-    const ir::Var *Received = L.Region.Names.makeVar("tmp", Ty);
+  auto Receive = [&](StringRef Name, ir::Type Ty) {
+    const ir::Var *Received =
+        L.Region.Names.makeVar(Name.empty() ? "tmp" : Name.str(), Ty);
     L.Out.markFixed(Received);
     return Parameters.Args.emplace_back(ir::use(Received));
   };
@@ -74,38 +78,49 @@ void lowerRoutineBody(Lowering &L) {
   QualType Returned = Function->getReturnType();
   Place Result{storedType(L.Context, Returned), nullptr, "result"}, Object;
   if (!Returned->isVoidType())
-    Result.Address = Receive(ir::Type::Ptr);
+    Result.Address = Receive(ir::ResultName, ir::Type::Ptr);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && Method->isImplicitObjectMemberFunction())
     Object = {L.Context.getCanonicalTagType(Method->getParent()),
-              Receive(ir::Type::Ptr)};
+              Receive("self", ir::Type::Ptr)};
   std::vector<Value> Args;
   for (const ParmVarDecl *Parameter : Function->parameters()) {
     QualType Ty = Parameter->getType();
     Value &Arg = Args.emplace_back();
     if (isPassedByAddress(Ty))
-      Arg.At = {Ty.getNonReferenceType(), Receive(ir::Type::Ptr)};
+      Arg.At = {Ty.getNonReferenceType(),
+                Receive(Parameter->getName(), ir::Type::Ptr)};
     else
-      Arg.Real = Receive(typeOf(L.Context, partTypeOf(Ty)));
+      Arg.Real =
+          Receive(Parameter->getName(), typeOf(L.Context, partTypeOf(Ty)));
     if (Ty->isAnyComplexType())
-      Arg.Imag = Receive(Arg.Real->Ty);
+      Arg.Imag = Receive(Parameter->getName(), Arg.Real->Ty);
   }
   L.Out.add(std::move(Parameters));
 
+  bool IsBuiltInPlace = isAggregate(Result.Ty);
+  Value Got = Emit(Object, Args, IsBuiltInPlace ? Result.Address : nullptr);
+  if (Returned->isReferenceType())
+    L.Mem.write(Result, {L.Mem.addressOf(Got.At)});
+  else if (Result.Address && !IsBuiltInPlace)
+    L.Mem.write(Result, Got);
+}
+
+void lowerRoutineBody(Lowering &L) {
+  const FunctionDecl *Function = L.Site.Function;
+  L.Out.Here = L.Region.Where = L.userPlaceOf(Function->getLocation());
+  L.Region.Function = nameOf(Function);
   ir::Body Stmts = L.Out.collect([&] {
-    bool IsBuiltInPlace = isAggregate(Result.Ty);
-    Value Got = L.Calls.invoke(Function, Object, Args,
-                               IsBuiltInPlace ? Result.Address : nullptr);
-    if (Returned->isReferenceType())
-      L.Mem.write(Result, {L.Mem.addressOf(Got.At)});
-    else if (Result.Address && !IsBuiltInPlace)
-      L.Mem.write(Result, Got);
+    receiveCall(L, Function, [&](auto &Object, auto Args, auto &Slot) {
+      return L.Calls.invoke(Function, Object, Args, Slot);
+    });
   });
+  Stmts.insert(Stmts.begin() + 1, L.Out.Prologue.begin(), L.Out.Prologue.end());
   if (L.Calls.excess())
-    return L.Out.add(ir::Obstacle{*L.Calls.excess()});
-  L.Out.append(std::move(L.Out.Prologue));
+    Stmts = {Stmts.front(), {ir::Obstacle{*L.Calls.excess()}, L.Out.Here}};
   L.Out.append(std::move(Stmts));
-  L.Host.nameGlobals();
+  if (!L.Calls.excess())
+    L.Host.nameGlobals();
 }
 
 } // namespace accc::frontend::lowering

@@ -12,6 +12,14 @@ bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee);
 Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
                     const Place &Object, ArrayRef<Value> Args,
                     const ExprRef &Slot);
+/// Emits the CallRoutine effect.
+Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
+                   const Place &Object, ArrayRef<Value> Args,
+                   const ExprRef &Slot);
+using CallBody = llvm::function_ref<Value(
+    const Place &Object, ArrayRef<Value> Args, const ExprRef &Slot)>;
+/// Emits the other side of that: the Parameters, \p Emit, and the result.
+void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit);
 /// Lowers the function of the site, for such calls from other files.
 void lowerRoutineBody(Lowering &L);
 

@@ -1,6 +1,7 @@
 //===- Bins.cpp - Updates that collide ------------------------------------===//
 
 #include "Schedule/Kernels/Bins.h"
+#include "IR/Links.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -16,7 +17,7 @@ Body asAtomic(Symbols &Names, const ExprRef &Place, const ExprRef &Value,
 }
 
 int64_t reachOf(Planner &P, const Nest &N, const Array *Memory) {
-  if (Memory->Kind == Storage::Rows)
+  if (isScattered(Memory))
     return 0;
   if (Memory->Bytes && asInt(Memory->Bytes))
     return *asInt(Memory->Bytes);

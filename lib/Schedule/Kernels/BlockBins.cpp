@@ -2,6 +2,7 @@
 
 #include "Schedule/Kernels/BlockBins.h"
 
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "Schedule/Kernels/Bins.h"
 
@@ -39,7 +40,7 @@ BlockBins::BlockBins(ProgramWriter &W, const Nest &N, Body &List,
 std::optional<BlockBins::Copies>
 BlockBins::makeCopies(const Array *Memory, Update Step, Stmts List) {
   std::vector<Access> All = accessesOf(List, Memory);
-  if (All.empty() || Memory->Kind == Storage::Rows)
+  if (All.empty() || isScattered(Memory))
     return std::nullopt;
   Type Ty = All.front().Place->Ty;
   int64_t Size = sizeOf(Ty);

@@ -1,6 +1,7 @@
 //===- Movable.cpp - Accesses that may leave their point ------------------===//
 
 #include "Schedule/Kernels/Movable.h"
+#include "IR/Links.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -32,9 +33,7 @@ bool isOpenBox(const Planner &P, const Nest &N) {
 
 bool isPlainBox(const Planner &P, const Nest &N) {
   return isOpenBox(P, N) && arraysDeclared(N.Point).empty() &&
-         llvm::none_of(arraysUsed(N.Point), [](const Array *Memory) {
-           return Memory->Kind == Storage::Rows;
-         });
+         llvm::none_of(arraysUsed(N.Point), isScattered);
 }
 
 bool surelyStores(Stmts List, const ExprRef &Place) {
@@ -85,7 +84,7 @@ private:
   enum Relation { Apart, Same, MayMeet };
 
   std::optional<Polynomial> steadyOffset(const Access &A) const {
-    if (isEmbedded(A.memory()) || A.memory()->Kind == Storage::Rows ||
+    if (isEmbedded(A.memory()) || isScattered(A.memory()) ||
         mentions(A.offset(), Assigned) || readsMemory(A.offset()) ||
         mayFault(A.offset()))
       return std::nullopt;

@@ -3,6 +3,7 @@
 #include "Schedule/Launcher/Chunks.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
 #include "Schedule/Launcher/Hull.h"
@@ -96,10 +97,9 @@ static bool needsScratch(const Array *Memory) {
 Chunks::Chunks(Planner &P, const Outline &Cut, const Cells &Scalars)
     : P(P), Scalars(Scalars), OnePass(countPasses(Cut, Cut.Stmts) < 2) {
   ArraySet Arrays = arraysUsed(Cut.Stmts);
-  auto IsRows = [](const Array *A) { return A->Kind == Storage::Rows; };
   // Once a nest has changed the host's data, no later one may lack memory.
   if (Cut.Kernels.size() > MaxNests || contains<Sort>(Cut.Stmts) ||
-      llvm::any_of(Arrays, IsRows) ||
+      llvm::any_of(Arrays, isScattered) ||
       (!OnePass && llvm::any_of(Arrays, needsScratch)) ||
       accessesOf(Cut.Stmts).size() > MaxAccesses)
     return;

@@ -9,6 +9,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Launcher/InspectorMarkers.h"
@@ -99,6 +100,10 @@ static std::optional<Inspection> inspect(Planner &P,
                                          bool Speculate) {
   bool LacksGuard = false;
   Body Marked = withMarkers(P.R.Stmts, Places, LacksGuard);
+  // A full stack changes no subscript, and a guess may pass any error branch.
+  eraseStmts(Marked, isLackOfRoom);
+  LacksGuard |= Speculate &&
+                eraseStmts(Marked, [](const Stmt &S) { return S.is<Trap>(); });
   Inspection Result = {.Loose = LacksGuard};
   Body List = sliceForMarkers(Marked, Speculate, Result.Loose);
   while (const Array *Own = privateArrayIn(List)) {
@@ -120,7 +125,7 @@ static std::optional<Inspection> inspect(Planner &P,
   ArraySet Written = arraysWritten(P.R.Stmts);
   ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
-    if (Written.contains(Memory))
+    if (Written.contains(Memory) || Memory->Kind == Storage::Linked)
       return std::nullopt;
     if (!isProgramMemory(Memory))
       continue;
@@ -159,7 +164,7 @@ std::optional<Inspection> inspect(Planner &P, const Reordering &Reordered,
   // Whether a loop goes on may rest on what the region computes. To assume that
   // it does costs checks, so that is done only for a place that needs it.
   bool MayStop = anyStmt(P.R.Stmts, [](const Stmt &S) {
-    return S.is<While>() || (S.is<For>() && leaves(S));
+    return S.is<While>() || S.is<Trap>() || (S.is<For>() && leaves(S));
   });
   return MayStop ? inspect(P, Reordered, Places, true) : std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/Repairs.h"
@@ -115,6 +116,8 @@ Program writeProgram(Planner &P, const Outline &Cut, const Cells &Scalars,
   HostWriter{W, Cut, Parts, Device, OfNests}.list(Cut.Stmts);
   Program Result = W.finish();
   Body Start = fillCells(P, Cut, Scalars);
+  if (const Array *Linked = linkedDataIn(Cut.Stmts))
+    Start.push_back({Effect{Intrinsic::Follow, {addressOf(Linked)}}});
   Result.Host.insert(Result.Host.begin(), Start.begin(), Start.end());
   return Result;
 }

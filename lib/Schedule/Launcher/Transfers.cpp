@@ -4,6 +4,7 @@
 
 #include "Analysis/Shields.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Explain.h"
@@ -55,7 +56,10 @@ public:
     Unsure = either(Unsure,
                     either(AtLimits, both(boolean(isDeclaredSize()), Guessed)));
     // Kernels get further than the source beyond an error branch, too.
-    bool Overshoots = contains<Trap>(P.R.Stmts) || InspectorsOvershoot;
+    bool Overshoots =
+        InspectorsOvershoot || anyStmt(P.R.Stmts, [](const Stmt &S) {
+          return S.is<Trap>() && !isLackOfRoom(S);
+        });
     if (Overshoots && !Sized)
       Unsure = boolean(true);
     bool Loose = Overshoots || !Touched.Exact;
@@ -286,7 +290,8 @@ private:
     auto Parent = llvm::find_if(Result.Transfers,
                                 [&](auto &T) { return T.Memory == Root; });
     // Only an inspector gives rows the bounds that kernels check.
-    bool NeedsBounds = Result.Undoable && P.R.Kind == ConstructKind::Kernels;
+    bool NeedsBounds = Result.Undoable && (P.R.Kind == ConstructKind::Kernels ||
+                                           mayRunAgain(P.R.Stmts));
     ExprRef Attached =
         Parent == Result.Transfers.end() || Root->HostCopy
             ? boolean(false)
@@ -323,7 +328,9 @@ private:
       Said->Details.push_back({P.R.Where, msg::SubscriptsChecked()});
     else if (Inspected)
       Said->Details.push_back({P.R.Where, msg::ExtentInspected()});
-    else if (asInt(Unknown) == 1 || Memory->Kind == Storage::Rows)
+    else if (Memory->Kind == Storage::Rows)
+      Said->Details.push_back({P.R.Where, msg::NameRows()});
+    else if (asInt(Unknown) == 1)
       Said->Details.push_back({P.R.Where, msg::NameExtent()});
     if (WithKernels == Agreement::Likely && !Memory->LikelyBytes)
       Said->Details.push_back({P.R.Where, msg::SubscriptsChecked()});

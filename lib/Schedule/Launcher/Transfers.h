@@ -9,7 +9,8 @@
 namespace accc::schedule {
 
 inline bool isTransferred(const ir::Array *Memory) {
-  return Memory->Kind != ir::Storage::Private && !isEmbedded(Memory);
+  return Memory->Kind != ir::Storage::Private &&
+         Memory->Kind != ir::Storage::Linked && !isEmbedded(Memory);
 }
 
 /// Adds to \p Result a transfer for each array of the program's, the code that

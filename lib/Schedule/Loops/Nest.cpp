@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "IR/Edit.h"
+#include "IR/Links.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -57,7 +58,7 @@ VarSet parallelLoopsOf(const Nest &N) {
 
 bool readsRows(const ExprRef &E) {
   return anyNode(E, [](const Expr &Node) {
-    return Node.Memory && Node.Memory->Kind == Storage::Rows;
+    return Node.Memory && isScattered(Node.Memory);
   });
 }
 

@@ -15,6 +15,7 @@
 
 #include "Analysis/Footprints.h"
 #include "Analysis/Liveness.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
 #include "IR/Print.h"
 #include "Schedule/Builder.h"
@@ -264,7 +265,7 @@ private:
   /// Adds \p Memory to \p Found, if each run of \p Arm can have a copy of it.
   bool addCopy(Copies &Found, const Stmt &S, const Body &Arm,
                const Position &At, const Array *Memory, Proof How) {
-    if (Memory->Kind == Storage::Rows ||
+    if (isScattered(Memory) ||
         accessesOf(Arm, Memory).size() != accessesOf(S, Memory).size())
       return false;
     bool Outlives = outlives(S, Memory, How);
@@ -324,7 +325,7 @@ private:
     if (std::optional<Copies> Found = Given(Natural))
       return Found;
     for (const Dependence &Dep : Now.Dependences)
-      if (Dep.memory()->Kind != Storage::Rows && hasReads(All, Dep.memory()) &&
+      if (!isScattered(Dep.memory()) && hasReads(All, Dep.memory()) &&
           !writesFirst(All, At.Around.under(Natural).into(S, 0), Dep.memory()))
         Filled = both(Filled, firstFillIsLongest(S, At.Around, Dep.memory()));
     return asInt(Filled) ? std::nullopt : Given(both(Natural, Filled));

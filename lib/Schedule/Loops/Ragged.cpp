@@ -2,6 +2,7 @@
 
 #include "Schedule/Loops/Ragged.h"
 
+#include "IR/Links.h"
 #include "Schedule/Builder.h"
 
 using namespace accc::ir;
@@ -75,7 +76,7 @@ bool keepsToItsRow(Planner &P, const For &Loop, const Array *Memory,
                    const ExprRef &Given) {
   Knowledge::Scope Changing(Loop.Stmts);
   std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
-  if (Memory->Kind == Storage::Rows || Uses.empty())
+  if (isScattered(Memory) || Uses.empty())
     return false;
   ExprRef Start = Uses[0].offset();
   for (const LoopRange &Inner : llvm::reverse(Uses[0].Reach.Loops))

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Links.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Loops/ScanLoops.h"
 #include "Schedule/Transformations/Distribute.h"
@@ -62,7 +63,7 @@ static std::optional<Body> cutAt(Planner &P, const Stmt &S, size_t Cut,
 static bool readFirst(Planner &P, For &Loop, const Array *Memory) {
   std::vector<Access> Uses = accessesOf(Loop.Stmts, Memory);
   if (!std::ranges::is_partitioned(Uses, std::not_fn(&Access::Writes)) ||
-      Memory->Kind == Storage::Rows)
+      isScattered(Memory))
     return false;
   Builder Out(P.R.Names);
   std::vector<std::pair<ExprRef, ExprRef>> Values;

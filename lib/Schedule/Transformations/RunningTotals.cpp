@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IR/Links.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Transformations/Transformation.h"
 
@@ -21,7 +22,7 @@ static bool carry(Builder &Out, For &Loop, const Array *Memory) {
   const Access &Write = Uses.back();
   const auto *Last = Loop.Stmts[Write.Item].as<Store>();
   int64_t Slope = constantSlope(Write.offset(), Loop.Counter).value_or(0);
-  if (!Last || Last->Place != Write.Place || Memory->Kind == Storage::Rows ||
+  if (!Last || Last->Place != Write.Place || isScattered(Memory) ||
       std::abs(Slope) < Write.bytes() || readsMemory(Write.offset()) ||
       mentions(Write.offset(), varsWritten(Loop.Stmts)))
     return false;

@@ -10,6 +10,7 @@
 
 #include "Analysis/Liveness.h"
 #include "Analysis/Slice.h"
+#include "IR/Links.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Transformations/Transformation.h"
 
@@ -83,8 +84,7 @@ std::optional<Candidate> electWriters(Planner &P, const Stmt &S,
   ExprRef Element;
   for (const Dependence &Dep : V.Dependences) {
     ExprRef Own = elementFilled(accessesOf(Loop.Stmts, Dep.memory()));
-    if (!Own || (Element && !same(Own, Element)) ||
-        Dep.memory()->Kind == Storage::Rows)
+    if (!Own || (Element && !same(Own, Element)) || isScattered(Dep.memory()))
       return std::nullopt;
     Element = Own;
     Shared.insert(Dep.memory());

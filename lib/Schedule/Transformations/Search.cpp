@@ -12,6 +12,7 @@
 
 #include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Divisors.h"
@@ -141,7 +142,7 @@ bool Prober::convert(Body &List, bool AtTop) {
 static ExprRef findExtents(Builder &Out, Stmts List, Extents &Limits) {
   ExprRef Known = boolean(true);
   for (const Array *Memory : arraysUsed(List)) {
-    if (Memory->Kind == Storage::Rows)
+    if (isScattered(Memory))
       return nullptr;
     auto &[Begin, End] = Limits[Memory] = {i64(0), Memory->Bytes};
     if (End)

@@ -1,0 +1,102 @@
+//===- Continuation.cpp - What follows a call in its function -------------===//
+
+#include "IR/Continuation.h"
+
+#include "IR/Build.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace accc::ir {
+
+static bool fallsThrough(Stmts List) {
+  return llvm::all_of(List, [](const Stmt &S) {
+    if (const auto *Branch = S.as<If>())
+      return fallsThrough(Branch->Then) || fallsThrough(Branch->Else);
+    if (const auto *Labelled = S.as<Block>())
+      return fallsThrough(Labelled->Stmts) || anyStmt(S, [&](const Stmt &Part) {
+               return Part.is<Leave>() &&
+                      Part.as<Leave>()->Label == Labelled->Label;
+             });
+    return !S.is<Leave>() && !S.is<Trap>();
+  });
+}
+
+/// The iterations of \p Loop after the present one.
+static Body laterIterations(Stmt Loop, Symbols &Names) {
+  auto *Counted = Loop.as<For>();
+  if (!Counted)
+    return {std::move(Loop)};
+  const Var *Next = Names.makeVar("next", Counted->Counter->Ty);
+  Counted->Begin = use(Next);
+  return {{Declare{Next}, Loop.Where},
+          {Assign{Next, use(Counted->Counter) + 1}, Loop.Where},
+          Loop};
+}
+
+/// What follows \p Call in \p List; nothing if it is not there. \p Set gets the
+/// variables that may have a value by then.
+static std::optional<Body> restOf(Stmts List, const Stmt &Call, VarSet &Set,
+                                  Symbols &Names) {
+  for (auto [Index, S] : llvm::enumerate(List)) {
+    std::optional<Body> Rest;
+    if (&S == &Call)
+      Rest.emplace();
+    for (const Body *Inner : bodiesOf(S))
+      if (!Rest)
+        Rest = restOf(*Inner, Call, Set, Names);
+    if (!Rest)
+      continue;
+    Set.set_union(varsWritten(List.take_front(Index + isLoop(S))));
+    if (const auto *Labelled = S.as<Block>())
+      Rest = Body{{Block{Labelled->Label, std::move(*Rest)}, S.Where}};
+    else if (isLoop(S) && fallsThrough(*Rest))
+      append(*Rest, laterIterations(S, Names));
+    for (const Stmt &Next : List.drop_front(Index + 1))
+      if (Rest->empty() || fallsThrough(Rest->back()))
+        Rest->push_back(Next);
+    return Rest;
+  }
+  return std::nullopt;
+}
+
+Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
+  VarSet Set = varsRead(Function.front());
+  Continuation Rest = {*restOf(Function, Call, Set, Names), {}, {}};
+  llvm::DenseSet<const void *> Fresh;
+  forEachStmt(Rest.Stmts, [&](const Stmt &S) {
+    if (const auto *Life = S.as<Declare>()) {
+      Fresh.insert(Life->Variable);
+      Fresh.insert(Life->Memory);
+    } else if (!S.is<Assign>()) {
+      Fresh.insert(varSetBy(S));
+    }
+    for (const ExprRef &E : exprsOf(S))
+      forEachNode(E, [&](const ExprRef &Node) {
+        if (Set.contains(Node->Variable) && !Fresh.contains(Node->Variable))
+          Rest.Vars.insert(Node->Variable);
+        if (Node->Memory && !Fresh.contains(Node->Memory))
+          Rest.Arrays.insert(Node->Memory);
+      });
+  });
+  return Rest;
+}
+
+bool onlyReturns(Stmts Rest, const ExprRef &Slot, const ExprRef &Result) {
+  Substitution Values;
+  bool HasCopied = false;
+  // What cannot be reached has been left out, so all of it runs, in order.
+  return !anyStmt(Rest, [&](const Stmt &S) {
+    if (const auto *Set = S.as<Assign>())
+      Values[Set->Target] = substitute(Set->Value, Values);
+    const auto *Write = S.as<Store>();
+    if (!Write)
+      return !S.is<Assign>() && !S.is<Declare>() && !S.is<Block>() &&
+             !S.is<Leave>();
+    ExprRef Value = substitute(Write->Value, Values);
+    return !Slot || std::exchange(HasCopied, true) || Value->Kind != Op::Load ||
+           !same(Value->Ops[0], Slot) || !same(Write->Place->Ops[0], Result) ||
+           asInt(Slot->Memory->Bytes) != sizeOf(Value->Ty);
+  }) && HasCopied == bool(Slot);
+}
+
+} // namespace accc::ir
