@@ -299,6 +299,15 @@ static __inline__ void accc_unlock(int *held) {
 
 #define ACCC_ATOMIC ACCC_ON_EXIT(accc_unlock) int accc_held = accc_lock()
 
+/* The state that follows this one in erand48 and its kin, as lcong48 left it. */
+ACCC_C long accc_jrand48(unsigned short *state) __asm__("jrand48");
+static __inline__ accc_int accc_after48(unsigned short start) {
+  unsigned short state[3] = {0, 0, 0};
+  state[0] = start;
+  accc_jrand48(state);
+  return (accc_int)state[2] << 32 | (accc_int)state[1] << 16 | state[0];
+}
+
 /* The host's copy of a private range. */
 static __inline__ void *accc_private(const volatile void *from,
                                      accc_int bytes) {
