@@ -95,7 +95,7 @@ private:
     std::visit(*this, Choice);
   }
   void write(const Message &Said) {
-    write(Said.row().Id.str());
+    write(Said ? Said.row().Id.str() : "");
     write(Said.arguments());
   }
   void write(const Intrinsic &Callee) { write(rowOf(Callee).Name.str()); }
@@ -178,6 +178,8 @@ private:
     std::string Id;
     std::vector<Message::Argument> Arguments;
     (*this)(Id, Arguments);
+    if (Id.empty())
+      return;
     Said = Message::restore(Id, std::move(Arguments));
     Failed |= !Said;
   }

@@ -3,6 +3,7 @@
 #include "Rewrite/Patterns.h"
 
 #include "Frontend/AST.h"
+#include "Frontend/Nameable.h"
 #include "Rewrite/Editor.h"
 #include "Rewrite/TemplateKey.h"
 
@@ -19,58 +20,6 @@ namespace accc::rewrite {
 namespace {
 
 Pattern anything() { return {Pattern::Any, "accc_any"}; }
-
-bool isNameable(QualType Ty);
-
-bool isNameable(const TemplateArgument &Argument) {
-  switch (Argument.getKind()) {
-  case TemplateArgument::Type:
-    return isNameable(Argument.getAsType());
-  case TemplateArgument::Integral:
-    return isNameable(Argument.getIntegralType());
-  case TemplateArgument::Pack:
-    return all_of(
-        Argument.pack_elements(),
-        [](const TemplateArgument &Element) { return isNameable(Element); });
-  default:
-    return false;
-  }
-}
-
-bool isNameable(const TagDecl &Tag) {
-  if (!Tag.hasNameForLinkage() || Tag.getParentFunctionOrMethod() ||
-      Tag.getAccess() == AS_private || Tag.getAccess() == AS_protected)
-    return false;
-  // As the function `stat` hides the struct.
-  if (any_of(
-          Tag.getDeclContext()->getRedeclContext()->lookup(Tag.getDeclName()),
-          IsaPred<ValueDecl>))
-    return false;
-  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag)) {
-    AccessSpecifier Access = Instance->getSpecializedTemplate()->getAccess();
-    if (Access == AS_private || Access == AS_protected ||
-        !isNameable(TemplateArgument(Instance->getTemplateArgs().asArray())))
-      return false;
-  }
-  const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext());
-  return !Outer || isNameable(*Outer);
-}
-
-/// Whether the end of the file can spell \p Ty.
-bool isNameable(QualType Ty) {
-  Ty = Ty.getCanonicalType();
-  if (const TagDecl *Tag = Ty->getAsTagDecl())
-    return isNameable(*Tag);
-  if (Ty->isPointerOrReferenceType())
-    return isNameable(Ty->getPointeeType());
-  if (Ty->isConstantArrayType() || Ty->isIncompleteArrayType())
-    return isNameable(Ty->getAsArrayTypeUnsafe()->getElementType());
-  if (const auto *Function = Ty->getAs<FunctionProtoType>())
-    return isNameable(Function->getReturnType()) &&
-           all_of(Function->param_types(),
-                  [](QualType Each) { return isNameable(Each); });
-  return Ty->isBuiltinType() || Ty->isAnyComplexType();
-}
 
 /// The arguments of \p Ty, if it is an instance of a template of types only.
 std::optional<SmallVector<TemplateArgument>> typeArguments(QualType Ty) {
@@ -142,7 +91,7 @@ Pattern Patterns::of(const TemplateArgument &Argument) {
 }
 
 Pattern Patterns::of(QualType Ty) {
-  if (isNameable(Ty)) {
+  if (frontend::isNameable(Ty)) {
     PrintingPolicy Policy = U.Context.getPrintingPolicy();
     Policy.SuppressUnwrittenScope = true;
     return {Pattern::Exact,

@@ -49,6 +49,7 @@ public:
 
   /// Matches the TemplateKey of \p Scope.
   Pattern of(const clang::DeclContext *Scope);
+  Pattern of(clang::QualType Ty);
 
   /// Makes the local types in the patterns so far record where they were made.
   /// Returns the code for the end of the file.
@@ -56,7 +57,6 @@ public:
 
 private:
   Pattern of(const clang::TemplateArgument &Argument);
-  Pattern of(clang::QualType Ty);
   Pattern ofAll(llvm::ArrayRef<clang::TemplateArgument> Arguments);
   Pattern ofLocal(const clang::CXXRecordDecl &Class);
   void mark(Editor &Source, const clang::CXXRecordDecl &Class,

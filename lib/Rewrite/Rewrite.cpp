@@ -19,6 +19,7 @@
 #include "Rewrite/Rewrite.h"
 
 #include "Frontend/Unreduced.h"
+#include "Rewrite/Addresses.h"
 #include "Rewrite/Description.h"
 #include "Rewrite/EarlyGuard.h"
 #include "Rewrite/HostAccesses.h"
@@ -170,7 +171,15 @@ public:
       rewriteDirective(Each);
     append_range(Ahead, markWatchedCalls(U, Source));
     markHostAccesses(U, Source);
-    append_range(Behind, Known.markLocals(Source));
+    AddressGivers Givers(U, Known);
+    for (const auto &Each : make_second_range(Plans))
+      for (const PlannedRegion *Plan : Each)
+        Givers.add(Plan->Captures);
+    for (const ExportedRoutine &Routine : Offered.Routines)
+      Givers.add(Routine.Captures);
+    append_range(Ahead, Givers.definitions());
+    if (Lines Marks = Known.markLocals(Source); !Marks.empty())
+      append_range(Behind, concatenate(Marks, Givers.askClosures()));
     for (const ExportedRoutine &Routine : Offered.Routines)
       append_range(Behind, defineCaptureFunction(Routine));
     if (!Offered.Module.Regions.empty() || !Offered.Module.Routines.empty())

@@ -108,6 +108,42 @@
 #define ACCC_EXPORTED ACCC_C __attribute__((__visibility__("default")))
 #define ACCC_INTERNAL ACCC_C __attribute__((__visibility__("hidden")))
 
+/* Defines the function `name`, which gives the address of a symbol, or 0 if the
+   program has none. The symbol may be one of this file's own, and keeps its
+   binding. GCC's weakref would demand one that it has chosen not to emit. */
+#if defined(__clang__)
+#define ACCC_GIVE_FUNCTION(name, symbol)                                       \
+  static void name##_is(void) __attribute__((__weakref__(symbol)));            \
+  static __inline__ accc_int name(void) { return (accc_int)name##_is; }
+#define ACCC_GIVE_DATA(name, symbol)                                           \
+  ACCC_C char name##_is[] __asm__(symbol) ACCC_WEAK;                           \
+  static __inline__ accc_int name(void) { return (accc_int)name##_is; }
+#elif defined(__x86_64__)
+#define ACCC_GIVE_FUNCTION(name, symbol)                                       \
+  static __inline__ accc_int name(void) {                                      \
+    accc_int accc_found;                                                       \
+    __asm__(".weakref accc_weak_%=, " symbol "\n"                              \
+            "{movq accc_weak_%=@GOTPCREL(%%rip), %0"                           \
+            "|mov %0, QWORD PTR accc_weak_%=@GOTPCREL[rip]}"                   \
+            : "=r"(accc_found));                                               \
+    return accc_found;                                                         \
+  }
+#define ACCC_GIVE_DATA ACCC_GIVE_FUNCTION
+#else
+#define ACCC_GIVE_FUNCTION(name, symbol)                                       \
+  static __inline__ accc_int name(void) { return 0; }
+#define ACCC_GIVE_DATA ACCC_GIVE_FUNCTION
+#endif
+
+/* Only a region makes objects of a class whose table the program lacks. They
+   need an address that is no other class's. */
+#define ACCC_GIVE_VTABLE(name, symbol)                                         \
+  ACCC_GIVE_DATA(name##_real, symbol)                                          \
+  static __inline__ accc_int name(void) {                                      \
+    static char accc_own;                                                      \
+    return name##_real() ? name##_real() : -((accc_int) & accc_own << 16);     \
+  }
+
 #if defined(__cplusplus) && __cplusplus >= 201402L
 #define ACCC_CONSTEXPR constexpr
 #else
@@ -456,9 +492,55 @@ template <class T> struct accc_origin {
 template <class T> long accc_origin<T>::place = -1;
 template <class T> bool (*accc_origin<T>::is_instance)(int);
 
+/* Defined at the end of the file: the address of a function that a lambda of
+   the type T is called through, if `wanted` is the number of one. */
+template <class T, long Place> accc_int accc_address_in(int wanted);
+
+struct accc_marked {
+  accc_int (*address_in)(int);
+  const accc_marked *next;
+};
+ACCC_UNUSED const accc_marked *accc_all_marked;
+
+inline accc_int accc_closure_address(int wanted) {
+  for (const accc_marked *each = accc_all_marked; each; each = each->next)
+    if (accc_int address = each->address_in(wanted))
+      return address;
+  return 0;
+}
+
+/* These take an address only where that is valid. */
+template <bool IsWanted, class T> struct accc_plain_lambda {
+  static accc_int address() { return 0; }
+};
+template <class T> struct accc_plain_lambda<true, T> {
+  static accc_int address() {
+    char stateless = 0;
+    return (accc_int) + reinterpret_cast<T &>(stateless);
+  }
+};
+
+template <bool IsWanted, class Function, class T> struct accc_fits {
+  static const bool value = false;
+};
+template <class Function, class T> struct accc_fits<true, Function, T> {
+  static const bool value = __is_constructible(Function, T &);
+};
+template <bool Fits, class Handler> struct accc_held_lambda {
+  static accc_int _M_invoke() { return 0; }
+  static accc_int _M_manager() { return 0; }
+};
+template <class Handler> struct accc_held_lambda<true, Handler> {
+  static accc_int _M_invoke() { return (accc_int)&Handler::_M_invoke; }
+  static accc_int _M_manager() { return (accc_int)&Handler::_M_manager; }
+};
+
 /* Runs before the constructors of the program, which may hold regions. */
 template <class T, long Place, class Key>
 __attribute__((__constructor__(101), __used__)) void accc_record_origin() {
+  static accc_marked own = {accc_address_in<T, Place>, 0};
+  own.next = accc_all_marked;
+  accc_all_marked = &own;
   accc_origin<T>::place = Place;
   accc_origin<T>::is_instance = accc_is_instance<Key>;
 }

@@ -47,10 +47,13 @@ static void explainOutcome(Planner &P, Plan &Result, bool InspectorsFit) {
                    [](auto &T) { return !asInt(T.WriteEnd); }))
     Result.Remarks.push_back({P.R.Where, msg::TestedApart()});
   // Those that accc adds have no line, and remarks of their own.
-  if (anyStmt(P.R.Stmts, [](const Stmt &S) {
-        return S.is<Trap>() && !isLackOfRoom(S) && S.Where.Line;
-      }))
-    Result.Remarks.push_back({P.R.Where, msg::ErrorBranch()});
+  forEachStmt(P.R.Stmts, [&](const Stmt &S) {
+    const auto *Exit = S.as<Trap>();
+    if (Exit && Exit->Why)
+      addOnce(Result.Remarks, {{S.Where, msg::SendsToHost(Exit->Why)}});
+    else if (Exit && Exit->Kind == Trap::Error && S.Where.Line)
+      addOnce(Result.Remarks, {{P.R.Where, msg::ErrorBranch()}});
+  });
   if (anyStmt(P.R.Stmts, isLackOfRoom))
     Result.Remarks.push_back({P.R.Where, msg::RoomGrows()});
   if (linkedDataIn(P.R.Stmts))

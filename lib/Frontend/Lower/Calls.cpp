@@ -2,12 +2,10 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Library/Library.h"
 #include "Frontend/Lower/Linkage.h"
 #include "Frontend/Routines.h"
-#include "IR/Messages.h"
-
-#include "clang/AST/RecordLayout.h"
 
 namespace accc::frontend::lowering {
 
@@ -68,62 +66,6 @@ std::vector<Value> Lowering::arguments(ArrayRef<const Expr *> Args) {
   return Values;
 }
 
-namespace {
-
-/// Seeks the last override of a method for one base of a complete object. That
-/// may have several bases of the class, each with overrides of its own.
-struct OverriderSearch {
-  const CXXMethodDecl *Method;
-  const Place &Base;
-  const CXXMethodDecl *Final = nullptr;
-  int64_t FinalOffset = 0;
-
-  /// Returns whether the \p Class at \p Offset holds the base.
-  bool visit(const CXXRecordDecl *Class, int64_t Offset) {
-    const ASTContext &Context = Class->getASTContext();
-    bool Holds = Offset == Base.OffsetInComplete &&
-                 declaresSameEntity(Class, Method->getParent());
-    for (const CXXBaseSpecifier &Step : Class->bases()) {
-      const CXXRecordDecl *Inner = Step.getType()->getAsCXXRecordDecl();
-      CharUnits Start =
-          Step.isVirtual()
-              ? Context.getASTRecordLayout(Base.Complete)
-                    .getVBaseClassOffset(Inner)
-              : Context.getASTRecordLayout(Class).getBaseClassOffset(Inner) +
-                    CharUnits::fromQuantity(Offset);
-      Holds |= visit(Inner, Start.getQuantity());
-    }
-    const CXXMethodDecl *Own =
-        Holds ? Method->getCorrespondingMethodDeclaredInClass(Class) : nullptr;
-    if (Own && (!Final || Class->isDerivedFrom(Final->getParent()))) {
-      Final = Own;
-      FinalOffset = Offset;
-    }
-    return Holds;
-  }
-};
-
-} // namespace
-
-/// The method that a virtual call reaches, where the object's class is certain.
-/// Moves \p Object to the class of that method.
-static const CXXMethodDecl *overrider(Lowering &L, const CXXMethodDecl *Method,
-                                      Place &Object) {
-  if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
-    return Method;
-  if (!Object.Complete)
-    return nullptr;
-  OverriderSearch Search{Method, Object};
-  Search.visit(Object.Complete, 0);
-  if (!Search.Final || !L.Context.hasSameType(Search.Final->getReturnType(),
-                                              Method->getReturnType()))
-    return nullptr;
-  Object.Address =
-      Object.Address + (Search.FinalOffset - Object.OffsetInComplete);
-  Object.OffsetInComplete = Search.FinalOffset;
-  return Search.Final;
-}
-
 static bool runsRightFirst(const CallExpr *E) {
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
   return Operator && Operator->isAssignmentOp();
@@ -144,14 +86,9 @@ static Value methodCall(Lowering &L, const CallExpr *E,
   if (!RightFirst)
     Values = L.arguments(Args);
 
-  if (Method->isVirtual() && !(Member && Member->hasQualifier())) {
-    const CXXMethodDecl *Final = overrider(L, Method, Object);
-    if (!Final) {
-      L.Obstacles.refuseCall(Method, msg::Virtual, msg::UseFinalClass());
-      return L.Obstacles.unknown(E, Slot);
-    }
-    Method = Final;
-  }
+  if (Method->isVirtual() && !(Member && Member->hasQualifier()))
+    return callVirtual(L, Method, Object, Base->getBestDynamicClassType(),
+                       Values, Slot);
   Object.Ty = L.Context.getCanonicalTagType(Method->getParent());
   if (Method->isTrivial() && isa<CXXDestructorDecl>(Method))
     return {};
@@ -182,11 +119,8 @@ Value lowerCall(Lowering &L, const CallExpr *E, const ExprRef &Slot) {
       Member ? dyn_cast<FunctionDecl>(Member->getMemberDecl()) : nullptr;
   if (!Callee)
     Callee = functionOf(L, Target);
-  if (!Callee) {
-    L.Obstacles.refuse(msg::CallThroughPointer(spell(L.Context, Target)),
-                       msg::CallByName());
-    return L.Obstacles.unknown(E, Slot);
-  }
+  if (!Callee)
+    return callThroughPointer(L, E, Slot);
   if ((Callee->isConstexpr() || Callee->getBuiltinID()) &&
       deviceVersionOf(Callee) == Callee)
     if (std::optional<Value> Folded = fold(L, E))

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Objects.h"
 #include "IR/Intrinsics.h"
 
@@ -76,10 +77,8 @@ Value lowerCast(Lowering &L, const CastExpr *E, const ExprRef &Slot) {
     L.discard(Operand);
     return {};
   case CK_ArrayToPointerDecay:
-    return {L.Mem.addressOf(L.place(Operand))};
   case CK_FunctionToPointerDecay:
-    L.Obstacles.refuseType(Ty);
-    return L.Obstacles.unknown(E);
+    return {L.Mem.addressOf(L.place(Operand))};
   case CK_LValueBitCast: {
     Place Object = L.place(Operand);
     return {.At = {Ty, L.Mem.addressOf(Object), Object.Name}};
@@ -113,6 +112,7 @@ Value lowerCast(Lowering &L, const CastExpr *E, const ExprRef &Slot) {
     initialize(L, {Operand->getType(), Slot}, Operand);
     return {};
   case CK_Dynamic:
+    return dynamicCast(L, E);
   case CK_BaseToDerivedMemberPointer:
   case CK_DerivedToBaseMemberPointer:
     return L.Obstacles.refuseExpression(E, Slot);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Objects.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Library/Library.h"
 #include "IR/Messages.h"
 
@@ -34,7 +35,15 @@ void runInitializers(Lowering &L, const CXXConstructorDecl *Constructor) {
   Place Object = L.frame().This;
   if (Constructor->getParent()->getNumVBases())
     return L.Obstacles.refuse(msg::VirtualBaseClass(), msg::MakeObjectBefore());
+  // The object is of its class once its bases are made.
+  bool HasClass = Constructor->isDelegatingConstructor();
+  auto TakeClass = [&] {
+    if (!std::exchange(HasClass, true))
+      setClass(L, Object, Constructor->getParent());
+  };
   for (const CXXCtorInitializer *Init : Constructor->inits()) {
+    if (!Init->isBaseInitializer())
+      TakeClass();
     if (Init->isMemberInitializer() && adaptedFunction(L, Init->getMember()))
       continue;
     Place Part = Object;
@@ -48,6 +57,7 @@ void runInitializers(Lowering &L, const CXXConstructorDecl *Constructor) {
     llvm::SaveAndRestore Self(L.frame().Initialized, Object);
     L.Lives.scope([&] { initialize(L, Part, Init->getInit()); });
   }
+  TakeClass();
 }
 
 Value placementNew(Lowering &L, const CXXNewExpr *E) {
@@ -84,10 +94,13 @@ void destroyParts(Lowering &L, const CXXRecordDecl *Class) {
         !Field->isAnonymousStructOrUnion())
       destroy(L, L.Mem.storageOf(L.frame().This, Field));
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
-    if (Base.isVirtual())
+    if (Base.isVirtual()) {
       L.Obstacles.refuse(msg::VirtualBaseClass(), msg::DestroyObjectAfter());
-    else
-      destroy(L, Memory::basePart(L.frame().This, Base.getType()));
+    } else if (Base.getType().isDestructedType()) {
+      Place Part = Memory::basePart(L.frame().This, Base.getType());
+      setClass(L, Part, Base.getType()->getAsCXXRecordDecl());
+      destroy(L, Part);
+    }
 }
 
 } // namespace accc::frontend::lowering

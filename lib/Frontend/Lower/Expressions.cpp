@@ -131,6 +131,11 @@ static Value dispatchWrapper(Lowering &L, const Expr *E, const ExprRef &Slot) {
   return {};
 }
 
+/// In C, a function is no lvalue.
+static bool isPlace(const Expr *E) {
+  return E->isGLValue() || E->getType()->isFunctionType();
+}
+
 static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
   // In C, a member of a returned struct is no lvalue.
   auto Yield = [&](const Place &P) -> Value {
@@ -157,7 +162,7 @@ static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (const auto *Member = dyn_cast<MemberExpr>(E);
       Member && !isa<EnumConstantDecl>(Member->getMemberDecl()))
     return Yield(member(L, Member));
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && E->isGLValue())
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && isPlace(E))
     return {.At = variable(L, Name->getDecl(), E)};
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
     return conditional(L, Choice, Slot);
@@ -212,7 +217,7 @@ Value Lowering::emit(const Expr *E, ExprRef Slot) {
                      msg::SplitExpression());
     return Obstacles.unknown(E, Slot);
   }
-  if (E->isGLValue()) {
+  if (isPlace(E)) {
     Value Result = dispatch(*this, E, nullptr);
     nameAfter(*this, E, Result.At);
     return Result;

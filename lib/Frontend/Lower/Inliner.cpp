@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Inliner.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Expressions.h"
 #include "Frontend/Lower/Library/Library.h"
 #include "Frontend/Lower/Linkage.h"
@@ -45,7 +46,7 @@ bool Inliner::canInline(const FunctionDecl *Callee, size_t ArgumentCount) {
     L.Obstacles.refuseUndefined(Callee);
   else if (Callee->isWeak())
     L.Obstacles.refuseCall(Callee, msg::Weak, msg::RemoveWeak());
-  else if (Callee->isVariadic() || ArgumentCount != Callee->getNumParams())
+  else if (ArgumentCount != Callee->getNumParams())
     L.Obstacles.refuseCall(Callee, msg::Variadic, msg::FixParameters());
   else if (Depth >= MaxInliningDepth)
     L.Obstacles.refuseCall(
@@ -71,7 +72,8 @@ static void bindParameter(Lowering &L, const ParmVarDecl *Parameter,
       Object.Name.clear();
     return bindVariable(L, Parameter, Object);
   }
-  Value Given = convertTo(L.Context, Ty, Arg.Real ? Arg : L.Mem.read(Arg.At));
+  Value Given =
+      convertTo(L.Context, Ty, Arg.Real ? Arg : L.Mem.read(asData(L, Arg.At)));
   if (!Given.Imag && !L.frame().Uses->mayChange(Parameter))
     return bindVariable(
         L, Parameter,

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Linkage.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Routines.h"
 #include "IR/Intrinsics.h"
 
@@ -50,10 +51,11 @@ Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
     bool ByAddress =
         Index < Callee->getNumParams()
             ? isPassedByAddress(Callee->getParamDecl(Index)->getType())
-            : !Arg.Real;
-    Value Passed = ByAddress || Arg.At.Function ? Value{L.Mem.addressOf(Arg.At)}
-                   : Arg.Real                   ? Arg
-                                                : L.Mem.read(Arg.At);
+            : !Arg.Real && !Arg.At.Function;
+    Place Given = asData(L, Arg.At);
+    Value Passed = ByAddress  ? Value{L.Mem.addressOf(Given)}
+                   : Arg.Real ? Arg
+                              : L.Mem.read(Given);
     Call.Args.push_back(Passed.Real);
     if (Passed.Imag)
       Call.Args.push_back(Passed.Imag);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "IR/Intrinsics.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -40,13 +41,15 @@ static std::optional<Place> closureMember(Lowering &L,
 
 Place variable(Lowering &L, const ValueDecl *Variable, const Expr *Use) {
   if (const auto *Function = dyn_cast<FunctionDecl>(Variable))
-    return {.Ty = Function->getType(), .Function = Function};
+    return asData(L, {.Ty = Function->getType(), .Function = Function});
   Variable = cast<ValueDecl>(Variable->getCanonicalDecl());
   if (auto Own = L.frame().Variables.find(Variable);
       Own != L.frame().Variables.end())
-    return Own->second;
+    return asData(L, Own->second);
   if (std::optional<Place> Constant = L.Constants.find(Variable))
     return *Constant;
+  if (std::optional<Place> Table = copyOfFunctionTable(L, Variable, Use))
+    return *Table;
   // A lambda of the construct's own sees the construct's copy of a global.
   if (!L.Stack.isAtRoot() && isLambdaCallOperator(L.frame().Function) &&
       isa<VarDecl>(Variable) && cast<VarDecl>(Variable)->hasGlobalStorage() &&

@@ -2,6 +2,8 @@
 
 #include "Frontend/Lower/Library/Models.h"
 
+#include "Frontend/Lower/Dispatch.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace accc::frontend::lowering {
@@ -79,6 +81,8 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
 
 bool modelBody(Lowering &L) {
   const FunctionDecl *Function = L.frame().Function;
+  if (visitByIndices(L))
+    return true;
   // The forms that begin with an execution policy do not begin with a range.
   if (!L.frame().InLibrary || !Function->getIdentifier() ||
       !Function->isInStdNamespace() || Function->getNumParams() < 2 ||

@@ -1,0 +1,289 @@
+//===- Virtuals.cpp - What depends on an object's class -------------------===//
+
+#include "Frontend/Lower/Dispatch.h"
+
+#include "Frontend/Targets.h"
+#include "IR/Messages.h"
+
+#include "clang/AST/CXXInheritance.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/AST/VTableBuilder.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace accc::frontend::lowering {
+namespace {
+
+/// A part of a complete object that begins with a pointer to a virtual table.
+struct Subobject {
+  const CXXRecordDecl *Complete, *Class;
+  int64_t Offset;
+  /// Where that points, from the start of the tables of Complete.
+  int64_t OffsetInTable;
+};
+
+/// Seeks the last override of a method for one base of a complete object. That
+/// may have several bases of the class, each with overrides of its own.
+struct OverriderSearch {
+  const CXXMethodDecl *Method;
+  const CXXRecordDecl *Complete;
+  int64_t BaseOffset;
+  const CXXMethodDecl *Final = nullptr;
+  int64_t FinalOffset = 0;
+
+  /// Returns whether the \p Class at \p Offset holds the base.
+  bool visit(const CXXRecordDecl *Class, int64_t Offset) {
+    const ASTContext &Context = Class->getASTContext();
+    bool Holds =
+        Offset == BaseOffset && declaresSameEntity(Class, Method->getParent());
+    for (const CXXBaseSpecifier &Step : Class->bases()) {
+      const CXXRecordDecl *Inner = Step.getType()->getAsCXXRecordDecl();
+      CharUnits Start =
+          Step.isVirtual()
+              ? Context.getASTRecordLayout(Complete).getVBaseClassOffset(Inner)
+              : Context.getASTRecordLayout(Class).getBaseClassOffset(Inner) +
+                    CharUnits::fromQuantity(Offset);
+      Holds |= visit(Inner, Start.getQuantity());
+    }
+    const CXXMethodDecl *Own =
+        Holds ? Method->getCorrespondingMethodDeclaredInClass(Class) : nullptr;
+    if (Own && (!Final || Class->isDerivedFrom(Final->getParent()))) {
+      Final = Own;
+      FinalOffset = Offset;
+    }
+    return Holds;
+  }
+};
+
+/// Where a virtual call goes, for some classes.
+struct Overrider {
+  const CXXMethodDecl *Method;
+  Place Object;
+};
+
+} // namespace
+
+/// By their offsets.
+static std::vector<Subobject> subobjectsOf(ASTContext &Context,
+                                           const CXXRecordDecl *Complete) {
+  const VTableLayout &Layout =
+      cast<ItaniumVTableContext>(Context.getVTableContext())
+          ->getVTableLayout(Complete);
+  std::vector<Subobject> Parts;
+  for (const auto &[Base, Point] : Layout.getAddressPoints())
+    Parts.push_back(
+        {Complete, Base.getBase(), Base.getBaseOffset().getQuantity(),
+         static_cast<int64_t>(ir::sizeOf(ir::Type::Ptr) *
+                              (Layout.getVTableOffset(Point.VTableIndex) +
+                               Point.AddressPointIndex))});
+  std::ranges::sort(Parts, {}, &Subobject::Offset);
+  return Parts;
+}
+
+/// What \p Part begins with, or null if the host cannot tell.
+static ExprRef tableOf(Lowering &L, const Subobject &Part) {
+  std::string Giver = Targets::of(L.Context).addressGiver(Part.Complete);
+  if (Giver.empty())
+    return nullptr;
+  return L.Host.capture(
+      {.Kind = ir::Capture::Value,
+       .Text = Giver + "() + " + std::to_string(Part.OffsetInTable),
+       .AtFileScope = true,
+       .Name = Part.Complete->getNameAsString() + "_vtable"},
+      ir::Type::I64);
+}
+
+static ExprRef tablePointerAt(Lowering &L, const ExprRef &Address,
+                              const Place &Object) {
+  return L.Mem.loadAt(ir::Type::I64, Address,
+                      {.Name = Object.Name, .Line = Object.Line});
+}
+
+void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class) {
+  if (!Class->isDynamicClass() || Class->getNumVBases())
+    return;
+  int64_t Done = -1;
+  for (const Subobject &Part : subobjectsOf(L.Context, Class))
+    if (std::exchange(Done, Part.Offset) != Part.Offset) {
+      ExprRef Table = tableOf(L, Part);
+      L.Out.add(
+          ir::Store{tablePointerAt(L, Object.Address + Part.Offset, Object),
+                    Table ? Table : ir::i64(0)});
+    }
+}
+
+/// Each \p Base in each class of the file that an object of the class \p Static
+/// may have.
+static std::vector<Subobject> candidatesFor(Lowering &L,
+                                            const CXXRecordDecl *Base,
+                                            const CXXRecordDecl *Static) {
+  std::vector<Subobject> Found;
+  for (const CXXRecordDecl *Class : Targets::of(L.Context).classes())
+    if (!Class->isAbstract() &&
+        (declaresSameEntity(Class, Static) || Class->isDerivedFrom(Static)))
+      for (const Subobject &Part : subobjectsOf(L.Context, Class))
+        if (declaresSameEntity(Part.Class, Base))
+          Found.push_back(Part);
+  return Found;
+}
+
+/// The class of \p Object must be certain.
+static Overrider overriderFor(const CXXMethodDecl *Method, Place Object) {
+  OverriderSearch Search{Method, Object.Complete, Object.OffsetInComplete};
+  Search.visit(Object.Complete, 0);
+  if (!Search.Final)
+    return {};
+  Object.Address =
+      Object.Address + (Search.FinalOffset - Object.OffsetInComplete);
+  Object.OffsetInComplete = Search.FinalOffset;
+  return {Search.Final, Object};
+}
+
+/// Converts a covariant result to what \p Method returns.
+static Value callAs(Lowering &L, const CXXMethodDecl *Method, Overrider Target,
+                    ArrayRef<Value> Args, const ExprRef &Slot) {
+  Target.Object.Ty = L.Context.getCanonicalTagType(Target.Method->getParent());
+  Value Result = L.Calls.invoke(Target.Method, Target.Object, Args, Slot);
+  QualType Wanted = Method->getReturnType();
+  const CXXRecordDecl *To = Wanted->getPointeeCXXRecordDecl(),
+                      *From = Target.Method->getReturnType()
+                                  ->getPointeeCXXRecordDecl();
+  if (!To || declaresSameEntity(From, To))
+    return Result;
+  std::optional<int64_t> Offset = offsetOfBase(From, To);
+  if (!Offset || From->getDefinition()->getNumVBases()) {
+    L.Obstacles.refuse(msg::VirtualBase(To->getName()),
+                       msg::ReferToBaseBefore());
+    return Result;
+  }
+  if (Wanted->isReferenceType())
+    return {.At = {Wanted->getPointeeType(),
+                   L.Mem.addressOf(Result.At) + *Offset, Result.At.Name}};
+  ExprRef Pointer = L.Out.stable(Result.Real);
+  return {*Offset ? ir::select(truthOf(Pointer), Pointer + *Offset, Pointer)
+                  : Pointer};
+}
+
+static Place asPartOf(Place Object, const Subobject &Part) {
+  Object.Complete = Part.Complete;
+  Object.OffsetInComplete = Part.Offset;
+  return Object;
+}
+
+Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
+                  const CXXRecordDecl *Static, ArrayRef<Value> Args,
+                  const ExprRef &Slot) {
+  if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
+    return callAs(L, Method, {Method, Object}, Args, Slot);
+  if (Object.Complete)
+    if (Overrider Target = overriderFor(Method, Object); Target.Method)
+      return callAs(L, Method, Target, Args, Slot);
+  std::vector<Subobject> Parts = candidatesFor(L, Method->getParent(), Static);
+  if (Static->isEffectivelyFinal() && Parts.size() == 1)
+    return callAs(L, Method, overriderFor(Method, asPartOf(Object, Parts[0])),
+                  Args, Slot);
+
+  // Classes share a branch if they share the method and the way to its object.
+  // Only a branch of its own can find a class's virtual bases.
+  using Way = std::tuple<const CXXMethodDecl *, int64_t, const CXXRecordDecl *>;
+  llvm::MapVector<Way, std::pair<ExprRef, Overrider>> Branches;
+  ExprRef Found =
+      L.Out.stable(tablePointerAt(L, Object.Address, Object), "vtable");
+  for (const Subobject &Part : Parts) {
+    ExprRef Table = tableOf(L, Part);
+    if (!Table)
+      continue;
+    Overrider Target = overriderFor(Method, asPartOf(Object, Part));
+    auto [Entry, IsNew] = Branches.try_emplace(
+        {Target.Method, Target.Object.OffsetInComplete - Part.Offset,
+         Part.Complete->getNumVBases() ? Part.Complete : nullptr},
+        ir::boolean(false), Target);
+    auto &[IsMeant, Shared] = Entry->second;
+    IsMeant = ir::either(IsMeant, ir::eq(Found, Table));
+    if (!IsNew)
+      Shared.Object.Complete = nullptr;
+  }
+  QualType Returned = Method->getReturnType();
+  if (Branches.empty()) {
+    L.Obstacles.refuseCall(Method, msg::Virtual, msg::IncludeClasses());
+    return L.Obstacles.unknown(Returned.getNonReferenceType(),
+                               Returned->isReferenceType(), Slot);
+  }
+  std::vector<Alternative> Calls;
+  for (const auto &Branch : llvm::make_second_range(Branches))
+    Calls.push_back({nameOf(Branch.second.Method), Branch.first, [&] {
+                       return callAs(L, Method, Branch.second, Args, Slot);
+                     }});
+  return dispatchCall(L, Calls, Returned, Slot);
+}
+
+/// Whether \p Base is a public base of \p Class, and is there once.
+static bool isPlainBase(const CXXRecordDecl *Class, const CXXRecordDecl *Base) {
+  CXXBasePaths Paths;
+  return declaresSameEntity(Class, Base) ||
+         (offsetOfBase(Class, Base) && Class->isDerivedFrom(Base, Paths) &&
+          Paths.front().Access == AS_public);
+}
+
+/// Whether \p Object belongs to one with a \p To, and the address of that.
+/// Without \p To, that of the complete object.
+static std::pair<ExprRef, ExprRef> findPart(Lowering &L, const CastExpr *E,
+                                            const Place &Object,
+                                            const CXXRecordDecl *To) {
+  const CXXRecordDecl *From = Object.Ty->getAsCXXRecordDecl();
+  ExprRef Found =
+      L.Out.stable(tablePointerAt(L, Object.Address, Object), "vtable");
+  ExprRef Distance, IsKnown = ir::boolean(false), HasPart = IsKnown;
+  std::vector<std::string> Names;
+  for (const Subobject &Part : candidatesFor(L, From, From)) {
+    bool Succeeds = !To || declaresSameEntity(Part.Complete, To) ||
+                    Part.Complete->isDerivedFrom(To);
+    ExprRef Table = tableOf(L, Part);
+    // The rules for private and repeated bases are left to the host.
+    if (!Table || (To && Succeeds &&
+                   !(isPlainBase(Part.Complete, From) &&
+                     isPlainBase(Part.Complete, To))))
+      continue;
+    Names.push_back(nameOf(Part.Complete));
+    IsKnown = ir::either(IsKnown, ir::eq(Found, Table));
+    if (!Succeeds)
+      continue;
+    HasPart = ir::either(HasPart, ir::eq(Found, Table));
+    ExprRef Own =
+        ir::i64((To ? *offsetOfBase(Part.Complete, To) : 0) - Part.Offset);
+    Distance =
+        Distance ? ir::select(ir::eq(Found, Table), Own, Distance) : Own;
+  }
+  if (Names.empty())
+    L.Obstacles.refuseExpression(E, nullptr);
+  else
+    L.Out.branch(ir::negate(IsKnown), L.Out.collect([&] {
+      L.Out.add(ir::Trap{ir::Trap::Rare, msg::OtherClass(listOfNames(Names))});
+    }));
+  return {HasPart, Distance ? Object.Address + Distance : Object.Address};
+}
+
+Value dynamicCast(Lowering &L, const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr();
+  Place Object = E->isGLValue() ? L.place(Operand)
+                                : Place{Operand->getType()->getPointeeType(),
+                                        L.scalar(Operand)};
+  Object.Address = L.Out.stable(L.Mem.addressOf(Object));
+  if (!E->isGLValue()) {
+    Value Null{ir::constant(ir::Type::Ptr, 0)};
+    auto Find = [&] {
+      auto [Succeeds, Address] =
+          findPart(L, E, Object, E->getType()->getPointeeCXXRecordDecl());
+      return Value{ir::select(Succeeds, Address, Null.Real)};
+    };
+    return L.choose(truthOf(Object.Address), Find, [&] { return Null; });
+  }
+  Object.Ty = Operand->getType();
+  auto [Succeeds, Address] =
+      findPart(L, E, Object, E->getType()->getAsCXXRecordDecl());
+  // It throws.
+  L.Out.branch(ir::negate(Succeeds),
+               L.Out.collect([&] { L.Out.add(ir::Trap{}); }));
+  return {.At = {E->getType(), Address, Object.Name}};
+}
+
+} // namespace accc::frontend::lowering

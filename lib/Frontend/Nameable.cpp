@@ -1,0 +1,61 @@
+//===- Nameable.cpp - The types that the end of a file can spell ----------===//
+
+#include "Frontend/Nameable.h"
+
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace accc::frontend {
+
+static bool isNameable(const TemplateArgument &Argument) {
+  switch (Argument.getKind()) {
+  case TemplateArgument::Type:
+    return isNameable(Argument.getAsType());
+  case TemplateArgument::Integral:
+    return isNameable(Argument.getIntegralType());
+  case TemplateArgument::Pack:
+    return all_of(
+        Argument.pack_elements(),
+        [](const TemplateArgument &Element) { return isNameable(Element); });
+  default:
+    return false;
+  }
+}
+
+static bool isNameable(const TagDecl &Tag) {
+  if (!Tag.hasNameForLinkage() || Tag.getParentFunctionOrMethod() ||
+      Tag.getAccess() == AS_private || Tag.getAccess() == AS_protected)
+    return false;
+  // As the function `stat` hides the struct.
+  if (any_of(
+          Tag.getDeclContext()->getRedeclContext()->lookup(Tag.getDeclName()),
+          IsaPred<ValueDecl>))
+    return false;
+  if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Tag)) {
+    AccessSpecifier Access = Instance->getSpecializedTemplate()->getAccess();
+    if (Access == AS_private || Access == AS_protected ||
+        !isNameable(TemplateArgument(Instance->getTemplateArgs().asArray())))
+      return false;
+  }
+  const auto *Outer = dyn_cast<TagDecl>(Tag.getDeclContext());
+  return !Outer || isNameable(*Outer);
+}
+
+bool isNameable(QualType Ty) {
+  Ty = Ty.getCanonicalType();
+  if (const TagDecl *Tag = Ty->getAsTagDecl())
+    return isNameable(*Tag);
+  if (Ty->isPointerOrReferenceType())
+    return isNameable(Ty->getPointeeType());
+  if (Ty->isConstantArrayType() || Ty->isIncompleteArrayType())
+    return isNameable(Ty->getAsArrayTypeUnsafe()->getElementType());
+  if (const auto *Function = Ty->getAs<FunctionProtoType>())
+    return isNameable(Function->getReturnType()) &&
+           all_of(Function->param_types(),
+                  [](QualType Each) { return isNameable(Each); });
+  return Ty->isBuiltinType() || Ty->isAnyComplexType();
+}
+
+} // namespace accc::frontend

@@ -1,0 +1,42 @@
+//===- Addresses.h - The addresses of functions and tables ------*- C++ -*-===//
+//
+// A region's captures may call functions of the host source that give the
+// address of a function or of a virtual table; see Frontend/Targets.h.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef ACCC_REWRITE_ADDRESSES_H
+#define ACCC_REWRITE_ADDRESSES_H
+
+#include "Rewrite/Patterns.h"
+
+#include <set>
+
+namespace accc::rewrite {
+
+class AddressGivers {
+public:
+  AddressGivers(const frontend::Unit &U, Patterns &Known)
+      : U(U), Known(Known) {}
+
+  /// Defines those that \p Captures call. Must precede Patterns::markLocals.
+  void add(llvm::ArrayRef<ir::Capture> Captures);
+
+  /// For the header.
+  const Lines &definitions() const { return Definitions; }
+  /// For the end of a file that marks local types.
+  Lines askClosures() const;
+
+private:
+  void addClosure(llvm::StringRef Name, size_t Index);
+  bool hasLookalike(const clang::CXXRecordDecl *Closure);
+
+  const frontend::Unit &U;
+  Patterns &Known;
+  std::set<std::string> Defined;
+  Lines Definitions, Cases;
+};
+
+} // namespace accc::rewrite
+
+#endif // ACCC_REWRITE_ADDRESSES_H
