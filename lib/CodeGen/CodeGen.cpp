@@ -138,6 +138,9 @@ static std::string flagsOf(const Region &R, const Plan &P) {
   bool Rows = llvm::any_of(
       P.Transfers, [](auto &T) { return T.Memory->Kind == Storage::Rows; });
   const Array *Linked = linkedDataIn(R.Stmts);
+  bool Counts = llvm::any_of(P.Tasks, [](const Kernel &K) {
+    return !K.Stmts.empty() && asEffect(K.Stmts.back(), Intrinsic::TellWork);
+  });
   return joinFlags(
       {{Asked.Doubles, "ACCC_NEEDS_FP64"},
        {Asked.WideAtomics, "ACCC_NEEDS_ATOMICS64"},
@@ -146,6 +149,7 @@ static std::string flagsOf(const Region &R, const Plan &P) {
        {P.Undoable, "ACCC_UNDOABLE"},
        {Linked, "ACCC_FOLLOWS_LINKS"},
        {arraysWritten(R.Stmts).contains(Linked), "ACCC_WRITES_LINKED"},
+       {Counts, "ACCC_COUNTS_WORK"},
        {P.MayOverlap, "ACCC_MAY_OVERLAP"},
        {P.Repeats, "ACCC_REPEATS"},
        {P.SumsFloats, "ACCC_SUMS_FLOATS"},

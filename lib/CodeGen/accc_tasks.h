@@ -290,6 +290,18 @@ ACCC_INLINE int accc_goes_on(unsigned steps, unsigned most, char *misses,
 #define ACCC_GOES_ON(steps, most)                                              \
   accc_goes_on(++steps, most, accc_misses, &accc_missed)
 
+#define ACCC_MISS_WORD(offset) ((accc_int *)(accc_misses + offset))
+#define ACCC_MIND_BUDGET(operations)                                           \
+  if (__builtin_expect(operations > *ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET),  \
+                       0)) {                                                   \
+    accc_missed |= ACCC_MISS_BUDGET;                                           \
+    ACCC_TELL_MISSES();                                                        \
+    return;                                                                    \
+  }
+#define ACCC_TELL_WORK(operations)                                             \
+  __atomic_fetch_add(ACCC_MISS_WORD(ACCC_MISS_WORK_OFFSET), operations,        \
+                     __ATOMIC_RELAXED)
+
 /*===- Links --------------------------------------------------------------===*/
 
 /* See accc_links. A miss ends the work-item. */

@@ -70,6 +70,7 @@ constexpr Step AllSteps[] = {
     {"follow-rows", followRows},
     Tidy,
     {"canonicalize-loops", nullptr, LoopSteps},
+    {"restart-reset-variables", restartResetVariables},
     {"hide-wrapped-tests", hideWrappedTests},
     {"bound-found-indices", boundFoundIndices},
     {"unswitch-array-choices", unswitchArrayChoices},

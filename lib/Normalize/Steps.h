@@ -46,6 +46,7 @@ bool closeInductions(Context &C);
 bool keepExtremeValues(Context &C);
 bool boundFoundIndices(Context &C);
 bool hoistLastValues(Context &C);
+bool restartResetVariables(Context &C);
 bool widenSubscripts(Context &C);
 bool restoreSigns(Context &C);
 bool hideWrappedTests(Context &C);

@@ -17,6 +17,7 @@
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Obstacles.h"
+#include "Schedule/WorkCounts.h"
 
 using namespace accc::ir;
 
@@ -161,6 +162,7 @@ constexpr Step Steps[] = {
   {"replay",           Product::Plan,    always<planReplay>},
   {"guard-launcher",   Product::Plan,    [](Draft &D) { return guardDivisors(D.Result); }},
   {"add-checks",       Product::Plan,    [](Draft &D) { return addChecks(D.P.R, D.Result); }},
+  {"count-work",       Product::Plan,    [](Draft &D) { return countWork(D.P.R, D.Result); }},
   {"host-sums",        Product::Plan,    planHostSums},
   {"explain",          Product::Plan,    always<explainPlan>},
 };

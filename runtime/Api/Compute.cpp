@@ -163,13 +163,18 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   UpdateClauses AtExit(Target, Directive, ACCC_UPDATE_HOST, Where);
   std::string DevicesCause;
   const accc_plan *Tried = &Plan;
+  // A retry stays where the run before it was.
   int Retries = 0;
+  const char *WhyChosen = nullptr;
+  bool StaysOnDevice = false;
   for (bool HasNewRanges = false;;) {
     Region Construct(Directive, *Tried, Where, Async, Target, Modes);
     Execution &Run = Construct.part<Execution>();
     if (WhyThreads)
       Run.useThreads(WhyThreads);
-    else if (Retries)
+    else if (WhyChosen)
+      Run.moveToThreads(WhyChosen);
+    else if (StaysOnDevice)
       Run.insistOnDevice();
     if (Construct.run(Captures)) {
       AtExit.run();
@@ -178,7 +183,9 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
     if (Construct.mayRetry(Retries)) {
       Construct.rollBack();
       ++Retries;
-      WhyThreads = Run.isOnThreads() ? Run.whyThreads() : nullptr;
+      StaysOnDevice = !Run.isOnThreads();
+      WhyChosen =
+          StaysOnDevice || Construct.hasOverrun() ? nullptr : Run.whyThreads();
       Target = Run.Target;
       continue;
     }

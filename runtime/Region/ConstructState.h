@@ -50,6 +50,8 @@ struct ConstructState {
   /// The most work at which its inspector has cost more than the threads could
   /// save.
   std::atomic<double> SlowToInspectUpTo = -1;
+  /// Its counted work over its estimate; 0 until the threads have run it.
+  std::atomic<double> WorkScale = 0;
   /// For accc_room: on a device, and on the threads.
   std::atomic<Int> Room[2] = {1, 1};
   SharedFindings Found;

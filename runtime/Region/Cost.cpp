@@ -228,6 +228,11 @@ bool mayRepayLoading(const Workload &Work, ConstructState &State) {
          repays(Run.Gain, State, Shared, buildTime(GpuRates, State));
 }
 
+double workThatRepaysGpu() {
+  double Seconds = areDevicesKnown() ? 10 * GpuRates.Build : 2 * FirstRunCredit;
+  return Seconds / Crowding * HostRate * threadLimit();
+}
+
 bool mayRepaySoon() { return Credit >= WarmUpCredit; }
 
 bool mayRepayBuilding(const ConstructState &State) {

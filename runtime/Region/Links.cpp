@@ -151,6 +151,7 @@ std::optional<Place> Links::placeOf(Span Bytes, bool Writes) {
 }
 
 void Links::noteWanted(std::span<const Int> Addresses) {
+  // Else the launcher would start again, for a device.
   if (Run.isOnThreads())
     Run.ruleOutDevice();
   std::ranges::copy_if(Addresses, std::back_inserter(Wanted),

@@ -88,7 +88,7 @@ bool Region::run(const accc_int *Captures) {
 }
 
 void Region::mayRepay(const accc_cost &Cost) {
-  weighEarly(Run, Placed, Cost);
+  weighEarly(Run, Placed, OnThreads.Work.correct(Cost));
   Inspectors.expect(Cost);
   // What was asked so far was only for the estimate.
   Placed.Likely.forget();
@@ -134,7 +134,7 @@ void Region::scratch(accc_array &Array, Int Bytes) {
 }
 
 void Region::map(std::span<accc_array> Arrays, accc_cost Cost) {
-  Cost = Inspectors.settle(Cost);
+  Cost = Inspectors.settle(OnThreads.Work.correct(Cost));
   Run.isOnThreads() ? OnThreads.map(Arrays, Cost) : mapToDevice(Arrays, Cost);
 }
 
@@ -327,7 +327,8 @@ void Region::rollBack() {
 bool Region::mayRetry(int Attempt) {
   constexpr int MostAttempts = 16;
   return Attempt < MostAttempts && Run.outcome() == Outcome::Declined &&
-         (Stacks.grow() || Linked.reachFurther(Attempt));
+         (OnThreads.Work.hasOverrun() || Stacks.grow() ||
+          Linked.reachFurther(Attempt));
 }
 
 std::unique_ptr<HostView> Region::leaveToHost(bool HasDevicePointers,

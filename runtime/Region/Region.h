@@ -46,6 +46,8 @@ public:
   /// Whether another run would have what the kernels lacked: more room, or more
   /// linked data. \p Attempt counts the runs before this one.
   bool mayRetry(int Attempt);
+  /// Whether the threads have given up, to have it weighed again.
+  bool hasOverrun() const { return OnThreads.Work.hasOverrun(); }
   /// Whether the plan's other one might run where this one has declined.
   bool suitsOtherPlan() const {
     return Run.Plan.otherwise && !Run.hasLaunched() &&

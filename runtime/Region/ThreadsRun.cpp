@@ -102,6 +102,9 @@ void ThreadsRun::launch(int Kernel, const Location &Where,
   Activity Traced(nullptr, ACCC_ASYNC_SYNC, Grid,
                   {Where, Run.Plan.cpu.kernels[Kernel].name});
   const accc_task &Task = Run.Plan.tasks[Kernel];
+  if (!Misses.empty())
+    missWord(ACCC_MISS_BUDGET_OFFSET) =
+        Work.budget(missWord(ACCC_MISS_WORK_OFFSET), Grid.groups[0]);
   Threads->run(Task.apart && Apart.isProved() ? *Task.apart : Task,
                Grid.groups[0], Arguments,
                Misses.empty() ? nullptr : Misses.data());
@@ -109,9 +112,11 @@ void ThreadsRun::launch(int Kernel, const Location &Where,
   std::uint32_t Bits = 0;
   if (!Misses.empty())
     std::memcpy(&Bits, Misses.data(), sizeof Bits);
-  if (Bits)
-    Checked.noteMisses(
-        Bits, std::span(Misses).subspan(ACCC_MISS_WANTED_OFFSET / sizeof(Int)));
+  if (Bits & ACCC_MISS_BUDGET)
+    Work.noteOverrun();
+  else if (Bits)
+    Checked.noteMisses(Bits,
+                       {&missWord(ACCC_MISS_WANTED_OFFSET), ACCC_MISS_WANTED});
 }
 
 char *ThreadsRun::reach(const accc_array &Array, Span Offsets, bool Writes) {
@@ -126,6 +131,8 @@ void ThreadsRun::complete() {
   if (Written)
     Written->commit();
   Linked.storeChanges();
+  if (!Misses.empty())
+    Work.noteTotal(missWord(ACCC_MISS_WORK_OFFSET));
   Run.Values.commit(nullptr);
   if (WatchedWork > 0)
     takeSamples(Placed.Uses, Run.construct(), WatchedWork);

@@ -10,6 +10,7 @@
 
 #include "Region/Checks.h"
 #include "Region/Drafts.h"
+#include "Region/Meter.h"
 #include "Region/Separation.h"
 #include "Region/Verification.h"
 
@@ -21,8 +22,8 @@ class ThreadsRun {
 public:
   ThreadsRun(Execution &Run, Placement &Placed, Checks &Checked, Links &Linked,
              Verification &Verifier)
-      : Apart(Run, Placed), Run(Run), Placed(Placed), Checked(Checked),
-        Linked(Linked), Verifier(Verifier) {}
+      : Apart(Run, Placed), Work(Run), Run(Run), Placed(Placed),
+        Checked(Checked), Linked(Linked), Verifier(Verifier) {}
 
   // For the functions of the same names in accc_runtime.h.
   void map(std::span<accc_array> Arrays, const accc_cost &Cost);
@@ -38,10 +39,12 @@ public:
   void rollBack();
 
   Separation Apart;
+  Meter Work;
   bool isMapped() const { return Threads.has_value(); }
 
 private:
   void bind(std::span<accc_array> Arrays);
+  Int &missWord(Int Offset) { return Misses[Offset / sizeof(Int)]; }
 
   Execution &Run;
   Placement &Placed;

@@ -193,7 +193,9 @@ enum accc_plan_flag {
   /* Kernels follow the host's own addresses; see accc_links. The plan is also
      ACCC_UNDOABLE. */
   ACCC_FOLLOWS_LINKS = 4096,
-  ACCC_WRITES_LINKED = 8192
+  ACCC_WRITES_LINKED = 8192,
+  /* Its estimate is a guess, so its tasks count their operations. */
+  ACCC_COUNTS_WORK = 16384
 };
 
 #ifdef __FAST_MATH__
@@ -519,10 +521,14 @@ enum accc_miss {
   /* An address is not among the links. If that was a work-item's first miss,
      it leaves the address in any of the words for wanted ones. */
   ACCC_MISS_LINK = 8,
+  /* A task has done more operations than the word for its budget allows. */
+  ACCC_MISS_BUDGET = 16,
   /* Shifted left by the array's index, or by ACCC_MISS_ARRAYS if that is less.
    */
-  ACCC_MISS_ARRAY = 16,
-  ACCC_MISS_ARRAYS = 26,
+  ACCC_MISS_ARRAY = 32,
+  ACCC_MISS_ARRAYS = 25,
+  ACCC_MISS_WORK_OFFSET = 8,
+  ACCC_MISS_BUDGET_OFFSET = 64,
   ACCC_MISS_ZEROS_OFFSET = 128,
   ACCC_MISS_SINK_OFFSET = 256,
   ACCC_MISS_WANTED_OFFSET = 384,

@@ -8,6 +8,7 @@
 
 #include "Schedule/Kernels/Flat.h"
 
+#include "IR/Links.h"
 #include "IR/Messages.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Bins.h"
@@ -46,7 +47,9 @@ public:
   void write(const ExprRef &Width, NestRemarks *Said) {
     const Var *Lane = Out.Names.makeVar("lane", Type::I32);
     const Var *Group = Out.Names.makeVar("group", Type::I64);
-    Big.take(W, Point, GpuPrivateBytes, use(Group) * Items + wide(use(Lane)));
+    Big.take(W, Point, GpuPrivateBytes,
+             isSparse() ? workItem(Intrinsic::GlobalId, 0)
+                        : use(Group) * Items + wide(use(Lane)));
     ExprRef Wanted = select(eq(Width, i32(0)), usualWidth(), Width);
     Shape.Items[0] = W.Host.let(
         "width", Items < GroupItems ? minOf(Wanted, i32(Items)) : Wanted);
@@ -56,7 +59,7 @@ public:
     else if (N.Band.size() > 1)
       Shape.Items[1] = maxOf(groupItems() / Shape.Items[0], i32(1));
     chooseGroups();
-    Big.allocate(W, Shape.groupCount() * Items);
+    Big.allocate(W, Shape.groupCount() * groupSize());
     Sums.allocate(W, Shape.groupCount());
 
     if (cooperates()) {
@@ -92,7 +95,18 @@ private:
   bool hasPlanes() const { return OfPatches && N.Band.size() > 2; }
 
   bool cooperates() const {
-    return !Sums.empty() || !Counts.empty() || Big.maxOwners();
+    return !Sums.empty() || !Counts.empty() || (Big.maxOwners() && !isSparse());
+  }
+
+  /// Whether its points go their own ways for long, so that they gain nothing
+  /// by sharing a warp while there are warps to spare.
+  bool isSparse() const {
+    return N.Band.size() == 1 && !OfPatches && Sums.empty() && Counts.empty() &&
+           !askedWidth(0) && contains<While>(N.Point) && mayRunAgain(N.Point);
+  }
+
+  ExprRef groupSize() const {
+    return isSparse() ? wide(Shape.Items[0]) : i64(Items);
   }
 
   std::vector<ExprRef> extentsAlong(int Axis) const {
@@ -125,6 +139,15 @@ private:
   ExprRef usualWidth() {
     ExprRef Length = Extents[Axes[0][0]], Width = i32(GroupItems);
     UsualWidth = GroupItems;
+    if (isSparse()) {
+      constexpr int64_t GroupsForEachUnit = 16;
+      Width = i32(UsualWidth = 4 * Warp);
+      for (int64_t Narrow = 2 * Warp; Narrow > 0; Narrow /= 2)
+        Width =
+            select(le(Length, W.computeUnits() * (GroupsForEachUnit * Narrow)),
+                   i32(Narrow), Width);
+      return Width;
+    }
     if (N.Band.size() == 1) {
       if (askedWidth(0) && !cooperates())
         Width = i32(UsualWidth = askedWidth(0));
@@ -170,8 +193,10 @@ private:
     ExprRef Limit;
     if (cooperates())
       Limit = W.computeUnits() * (GroupsPerUnit * GroupItems / Items);
+    else if (Big.maxOwners())
+      Limit = W.computeUnits() * (GroupsPerUnit * GroupItems / Warp);
     if (ExprRef Owners = Big.maxOwners())
-      Limit = minOf(Limit, maxOf(Owners / Items, i64(1)));
+      Limit = minOf(Limit, maxOf(Owners / groupSize(), i64(1)));
     for (int Axis = 0; Axis < 3 && !Axes[Axis].empty(); ++Axis) {
       const LoopHints &Hints = N.Band[Axes[Axis][0]].Hints;
       int64_t Each = std::max(Hints.SeqWidth, 1U);

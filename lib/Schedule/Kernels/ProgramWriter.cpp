@@ -14,6 +14,7 @@ namespace accc::schedule {
 
 /// For the slices of one kernel together.
 constexpr int64_t MaxSliceBytes = int64_t{256} << 20;
+constexpr int64_t StackBytesPerUnit = 32 << 20;
 constexpr int64_t SliceAlignment = 16;
 
 int64_t Kernel::localBytes() const {
@@ -103,9 +104,9 @@ Body ProgramWriter::catchTraps(Body List) const {
     if (!S.is<Trap>())
       return {std::move(S)};
     bool IsFull = S.as<Trap>()->Kind == Trap::NoRoom;
-    return {{Effect{IsFull ? Intrinsic::NoRoom : Intrinsic::ErrorBranch},
-             S.Where},
-            {Leave{Label}}};
+    return {
+        {Effect{IsFull ? Intrinsic::NoRoom : Intrinsic::ErrorBranch}, S.Where},
+        {Leave{Label}}};
   });
   return {{Block{Label, std::move(List)}}};
 }
@@ -187,13 +188,21 @@ void Slices::move(ProgramWriter &W, Body &List, const Array *Memory,
   redirect(List, Memory, All, Owner * Bytes);
   undeclare(List, Memory);
   Arrays.emplace_back(All, Bytes);
+  // Stacks and heaps are mostly unused, and so may be generous.
+  bool Grows = llvm::any_of(W.P.R.Entry, [&](const Input &In) {
+    return In.Value->Callee == Intrinsic::Room && mentions(Bytes, In.Target);
+  });
+  if (Grows)
+    Budget = maxOf(W.computeUnits() * StackBytesPerUnit, i64(MaxSliceBytes));
+  else if (!Budget)
+    Budget = i64(MaxSliceBytes);
 }
 
 ExprRef Slices::maxOwners() const {
   ExprRef Total = i64(0);
   for (const auto &Entry : Arrays)
     Total = Total + Entry.second;
-  return Arrays.empty() ? nullptr : maxOf(i64(MaxSliceBytes) / Total, i64(1));
+  return Arrays.empty() ? nullptr : maxOf(Budget / Total, i64(1));
 }
 
 void Slices::allocate(ProgramWriter &W, const ExprRef &Owners) const {

@@ -127,6 +127,8 @@ public:
 
 private:
   std::vector<std::pair<const ir::Array *, ir::ExprRef>> Arrays;
+  /// For all owners together.
+  ir::ExprRef Budget;
 };
 
 /// Sets the counters of \p Band from their distances to their first values, and

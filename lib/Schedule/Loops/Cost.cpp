@@ -185,7 +185,7 @@ static double workOfDivision(const Expr &E) {
   return E.Ty == Type::F32 ? OfFloats : OfDoubles;
 }
 
-static double workOf(const ExprRef &E) {
+double workOf(const ExprRef &E) {
   if (E->Kind == Op::Load)
     return readsMemory(E->Ops[0]) ? 3 : 1;
   double Work = E->Kind == Op::Call ? rowOf(E->Callee).Cost

@@ -32,6 +32,8 @@ struct Cost {
 Cost costOfKernel(const Planner &P, const Nest &N);
 /// For statements between kernels.
 Cost costOfSerial(const Planner &P, ir::Stmts List, const Position &At);
+/// In additions, as the costs of Intrinsics.def are.
+double workOf(const ir::ExprRef &E);
 /// How often the body of \p S runs.
 ir::ExprRef tripsOf(const Planner &P, const ir::Stmt &S, const Position &At);
 /// The value of an estimate if every size is \p Size.

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..case import Case
-from . import (algorithms, borderline, contractions, corners, data, dense,
-               elements, explicit, extents, hazards, idioms, language, mapping,
-               nests, order, pointers, recurrences, rows, separable, unreduced)
+from . import (algorithms, borderline, calls, contractions, corners, data,
+               dense, elements, explicit, extents, hazards, idioms, language,
+               linked, mapping, nests, order, pointers, recurrences, rows,
+               separable, unreduced)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(extents.aftermath, 10, needs_cpp=True),
     Generator(data.data, 5),
     Generator(language.language, 8),
+    Generator(calls.recursion, 4),
+    Generator(calls.dispatch, 6, needs_cpp=True),
+    Generator(linked.links, 4),
     Generator(corners.overflows, 3),
     Generator(corners.overriders, 4, needs_cpp=True),
     Generator(explicit.parallel, 8),

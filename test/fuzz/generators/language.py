@@ -27,7 +27,7 @@ static int find@(const unsigned *p, const unsigned *end, unsigned v) {
 static const unsigned char table@[8] = {3, 1, 4, 1, 5, 9, 2, 6};"""
 
 
-class _Body:
+class Body:
     def __init__(self, case: Case):
         self.case, self.dice = case, case.dice
         self.variables = [f"v{number}" for number in range(3)]
@@ -143,22 +143,35 @@ class _Body:
         return joined(self.dice.several(lambda: self.statement(depth), again,
                                         8 if again > 0.5 else 3))
 
+    def locals(self, target: str) -> Lines:
+        """All but `r` and `local`. `p` starts at `target`."""
+        return ["struct pair@ *q = &local;",
+                "unsigned own[4] = {r->last, 2}, w = r->row[1], "
+                f"*p = {target};",
+                *(f"{self.dice.pick(_TYPES)} {name} = r->row[{number}];"
+                  for number, name in enumerate(self.variables))]
 
-def language(case: Case) -> None:
+    def results(self) -> list[str]:
+        return [result for result in [
+            *self.variables, "w", "*p", "q->b", "local.a", "local.c[1]",
+            "own[0]", "own[3]", "own[i % 4]"]
+            if result == "w" or not self.dice.chance(0.25)]
+
+
+def declare_records(case: Case) -> None:
     case.choose_sizes((70, 5, 1), 400)
-    body = _Body(case)
     case.outside += ["#include <stdbool.h>", *_DECLARATIONS.splitlines()]
     case.before.append(
         'struct record@ *all = (struct record@ *)input("all", INTEGER, 4, '
         "n * sizeof *all / 4, -70000, 70000);")
+
+
+def language(case: Case) -> None:
+    declare_records(case)
+    body = Body(case)
     start = ["struct record@ *r = all + i;",
-             "struct pair@ local = {5, -6, {7, 8}}, *q = &local;",
-             "unsigned own[4] = {r->last, 2}, w = r->row[1], *p = &w;",
-             *(f"{case.dice.pick(_TYPES)} {name} = r->row[{number}];"
-               for number, name in enumerate(body.variables))]
-    results = [*body.variables, "w", "*p", "q->b", "local.a", "local.c[1]",
-               "own[0]", "own[3]", "own[i % 4]"]
+             "struct pair@ local = {5, -6, {7, 8}};", *body.locals("&w")]
     end = [f"r->last = r->last * 31 + (unsigned){result};"
-           for result in results if not case.dice.chance(0.25)]
+           for result in body.results()]
     case.body = case.region(block("for (int i = 0; i < n; i++)", [
         *start, *block("", body.statements(3, 0.8)), "done:;", *end]))
