@@ -210,8 +210,12 @@ typedef accc_int accc_any_ptr __attribute__((__may_alias__));
 #define ACCC_START_CHECKS                                                      \
   int accc_missed = 0;                                                         \
   char accc_sink[64] __attribute__((__aligned__(64)))
+#define ACCC_MISS_WORD(offset) ((accc_int *)(accc_misses + offset))
+/* With no budget left, the other work-items end soon. */
 #define ACCC_TELL_MISSES()                                                     \
-  __atomic_fetch_or((int *)accc_misses, accc_missed, __ATOMIC_RELAXED)
+  (__atomic_fetch_or((int *)accc_misses, accc_missed, __ATOMIC_RELAXED),       \
+   __atomic_store_n(ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET), -1,               \
+                    __ATOMIC_RELAXED))
 #define ACCC_END_CHECKS                                                        \
   if (accc_missed)                                                             \
   ACCC_TELL_MISSES()
@@ -290,14 +294,16 @@ ACCC_INLINE int accc_goes_on(unsigned steps, unsigned most, char *misses,
 #define ACCC_GOES_ON(steps, most)                                              \
   accc_goes_on(++steps, most, accc_misses, &accc_missed)
 
-#define ACCC_MISS_WORD(offset) ((accc_int *)(accc_misses + offset))
 #define ACCC_MIND_BUDGET(operations)                                           \
-  if (__builtin_expect(operations > *ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET),  \
-                       0)) {                                                   \
-    accc_missed |= ACCC_MISS_BUDGET;                                           \
-    ACCC_TELL_MISSES();                                                        \
-    return;                                                                    \
-  }
+  do {                                                                         \
+    accc_int accc_budget = __atomic_load_n(                                    \
+        ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET), __ATOMIC_RELAXED);            \
+    if (__builtin_expect(operations > accc_budget, 0)) {                       \
+      accc_missed |= accc_budget < 0 ? 0 : ACCC_MISS_BUDGET;                   \
+      ACCC_TELL_MISSES();                                                      \
+      return;                                                                  \
+    }                                                                          \
+  } while (0)
 #define ACCC_TELL_WORK(operations)                                             \
   __atomic_fetch_add(ACCC_MISS_WORD(ACCC_MISS_WORK_OFFSET), operations,        \
                      __ATOMIC_RELAXED)
@@ -319,8 +325,11 @@ ACCC_INLINE int accc_goes_on(unsigned steps, unsigned most, char *misses,
                                        accc_to + offset, lanes * sizeof(type), \
                                        writes, accc_misses, accc_missed)))     \
       accc_to -= offset;                                                       \
-    else                                                                       \
+    else {                                                                     \
+      accc_missed |= ACCC_MISS_LINK;                                           \
+      ACCC_TELL_MISSES();                                                      \
       return;                                                                  \
+    }                                                                          \
     (type *)((char *)accc_to + offset);                                        \
   }))
 

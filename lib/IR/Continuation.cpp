@@ -81,22 +81,35 @@ Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
   return Rest;
 }
 
-bool onlyReturns(Stmts Rest, const ExprRef &Slot, const ExprRef &Result) {
+bool onlyReturns(Stmts Rest, const Escapes &Addresses) {
   Substitution Values;
-  bool HasCopied = false;
+  std::vector<Store> Copies;
+  auto ValueOf = [&](const ExprRef &E) {
+    return rewrite(substitute(E, Values), [&](const ExprRef &Node) {
+      for (const Store &Copy : llvm::reverse(Copies))
+        if (same(Copy.Place, Node))
+          return Copy.Value;
+      return Node;
+    });
+  };
   // What cannot be reached has been left out, so all of it runs, in order.
   return !anyStmt(Rest, [&](const Stmt &S) {
     if (const auto *Set = S.as<Assign>())
-      Values[Set->Target] = substitute(Set->Value, Values);
+      Values[Set->Target] = ValueOf(Set->Value);
     const auto *Write = S.as<Store>();
     if (!Write)
       return !S.is<Assign>() && !S.is<Declare>() && !S.is<Block>() &&
              !S.is<Leave>();
-    ExprRef Value = substitute(Write->Value, Values);
-    return !Slot || std::exchange(HasCopied, true) || Value->Kind != Op::Load ||
-           !same(Value->Ops[0], Slot) || !same(Write->Place->Ops[0], Result) ||
-           asInt(Slot->Memory->Bytes) != sizeOf(Value->Ty);
-  }) && HasCopied == bool(Slot);
+    ExprRef Start = Write->Place->Ops[0], Value = ValueOf(Write->Value);
+    if (Start->Kind == Op::Add && asInt(Start->Ops[1]))
+      Start = Start->Ops[0];
+    if (Start->Kind != Op::AddressOf)
+      return true;
+    if (!Addresses.isOwn(Start->Memory))
+      return !same(Value, Write->Place);
+    Copies.push_back({Write->Place, Value});
+    return false;
+  });
 }
 
 } // namespace accc::ir

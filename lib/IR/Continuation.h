@@ -3,8 +3,8 @@
 #ifndef ACCC_IR_CONTINUATION_H
 #define ACCC_IR_CONTINUATION_H
 
+#include "IR/Escapes.h"
 #include "IR/Region.h"
-#include "IR/Walk.h"
 
 namespace accc::ir {
 
@@ -21,10 +21,9 @@ struct Continuation {
 /// \p Call lies within \p Function, whose first statement is its Parameters.
 Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names);
 
-/// Whether \p Rest has no effect. With \p Slot, it instead only copies the
-/// number at that address to \p Result.
-bool onlyReturns(Stmts Rest, const ExprRef &Slot = nullptr,
-                 const ExprRef &Result = nullptr);
+/// Whether \p Rest changes nothing but the function's own objects. It may copy
+/// a result into those, and back.
+bool onlyReturns(Stmts Rest, const Escapes &Addresses);
 
 } // namespace accc::ir
 

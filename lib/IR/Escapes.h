@@ -18,6 +18,7 @@ public:
   ArraySet reachedFrom(const ExprRef &E) const;
   /// Those whose addresses may be stored where any code finds them.
   ArraySet published() const { return closure(Held.lookup(Elsewhere)); }
+  bool isOwn(const Array *Memory) const { return Own.contains(Memory); }
   bool holdsPointers(const Array *Memory) const {
     return Held.contains(Memory);
   }

@@ -92,6 +92,7 @@ struct Member {
   Body Stmts;
   /// The value of `step` that starts it.
   int64_t Entry;
+  ExprRef Result;
 
   const std::vector<ExprRef> &parameters() const {
     return Stmts.front().as<Effect>()->Args;
@@ -179,7 +180,7 @@ void Machine::gather(const Functions &Known) {
                                              : Body{std::move(S)};
     });
     auto Entry = static_cast<int64_t>(Members.size()) + 1;
-    Members.insert({Name, {std::move(Stmts), Entry}});
+    Members.insert({Name, {std::move(Stmts), Entry, Known.at(Name).Result}});
   }
 }
 
@@ -252,21 +253,8 @@ Body Machine::asFlatCode() const {
   return List;
 }
 
-static bool returnsValue(const Member &F) {
-  return !F.parameters().empty() &&
-         asVar(F.parameters()[0])->Name == ResultName;
-}
-
 void Machine::findTailCall(Site &Each, const Escapes &Addresses) const {
   const std::vector<ExprRef> &Own = Each.Caller->parameters();
-  std::vector<ExprRef> Args = Each.Args;
-  if (!onlyReturns(Each.Rest.Stmts)) {
-    if (!returnsValue(*Each.Caller) || !returnsValue(*Each.Callee) ||
-        Args[0]->Kind != Op::AddressOf ||
-        !onlyReturns(Each.Rest.Stmts, Args[0], Own[0]))
-      return;
-    Args[0] = Own[0];
-  }
   auto OutlivesFrame = [&](const ExprRef &Argument) {
     bool IsPassedOn =
         llvm::is_contained(llvm::map_range(Own, asVar), asVar(Argument));
@@ -275,10 +263,9 @@ void Machine::findTailCall(Site &Each, const Escapes &Addresses) const {
                           return IsPassedOn && !Addresses.holdsPointers(Local);
                         });
   };
-  Each.IsTail =
-      Addresses.published().empty() && llvm::all_of(Args, OutlivesFrame);
-  if (Each.IsTail)
-    Each.Args = std::move(Args);
+  Each.IsTail = onlyReturns(Each.Rest.Stmts, Addresses) &&
+                Addresses.published().empty() &&
+                llvm::all_of(Each.Args, OutlivesFrame);
 }
 
 /// Finds room in the frames for all that outlasts a call. Returns an obstacle
@@ -325,6 +312,9 @@ Body Machine::start() {
     for (const ExprRef &Parameter : Each.parameters())
       if (ExprRef Value = Invariants.lookup(asVar(Parameter)))
         define(List, asVar(Parameter), Value);
+  for (const Member &Each : Members.values())
+    if (Each.Result)
+      List.push_back({Declare{.Memory = Each.Result->Memory}, Where});
   for (const Var *V : Inbound.values())
     List.push_back({Declare{V}, Where});
   pass(List, Members.front().second, Call.Args);

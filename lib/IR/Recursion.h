@@ -28,12 +28,12 @@ struct Function {
   std::string Name;
   /// Raw IR, which begins with the Parameters.
   Body Stmts;
+  /// If set, the address of an array that nothing declares. The function ends
+  /// by writing it, and each call is followed by reading it.
+  ExprRef Result = nullptr;
 };
 /// By the text of their CallRoutine effects, which is no number.
 using Functions = llvm::StringMap<Function>;
-
-/// That of the parameter which receives the address for a function's result.
-constexpr llvm::StringLiteral ResultName = "#result";
 
 /// Statements that do what \p Call does, and call none of \p Known.
 Body runOnStack(const Stmt &Call, const Functions &Known, Symbols &Names);

@@ -6,6 +6,7 @@
 #include "IR/Links.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Frames.h"
 
 using namespace accc::ir;
 
@@ -42,9 +43,9 @@ namespace {
 
 class KernelChecker {
 public:
-  KernelChecker(Kernel &K, const Plan &Result, Symbols &Names, bool MayGiveUp)
-      : K(K), Result(Result), Out(Names), FromData(findFromData(K.Stmts)),
-        MayGiveUp(MayGiveUp) {
+  KernelChecker(Kernel &K, const Plan &Result, Region &R, bool MayGiveUp)
+      : K(K), Result(Result), Out(R.Names), FromData(findFromData(K.Stmts)),
+        Frames(R, K.Stmts), MayGiveUp(MayGiveUp) {
     bool IsParallel = false;
     forEachNode(K.Stmts, [&](const ExprRef &E) {
       IsParallel |= E->Callee == Intrinsic::GlobalId;
@@ -75,6 +76,18 @@ public:
     K.Checks |= !K.Checked.empty();
   }
 
+  /// A task ends at a link that it lacks, and so takes no wild value from it.
+  void runOnTask() {
+    if (Overshoots || llvm::any_of(Result.Transfers, [&](const Transfer &T) {
+          return !T.IsExact && (!T.Memory->Bytes || T.IsSpeculated) &&
+                 llvm::is_contained(K.Arrays, T.Memory);
+        }))
+      return run();
+    // Its parameters are those of the kernel.
+    chooseArrays();
+    K.Checks |= !K.Checked.empty();
+  }
+
 private:
   bool dependsOnData(const ExprRef &E) const { return dependsOn(E, FromData); }
 
@@ -86,7 +99,7 @@ private:
   void chooseArrays() {
     ArraySet Wild;
     forEachNode(K.Stmts, [&](const ExprRef &E) {
-      if (E->Kind == Op::Load && mayBeWild(E->Ops[0]))
+      if (E->Kind == Op::Load && mayBeWild(E->Ops[0]) && !Frames.isSafe(E))
         Wild.insert(E->Memory);
     });
     for (const Array *Memory : K.Arrays) {
@@ -106,7 +119,8 @@ private:
   /// The kernel's own arrays are missed only after another miss.
   ExprRef confineOwn(const ExprRef &Load) const {
     const Array *Memory = Load->Memory;
-    if (llvm::is_contained(K.Arrays, Memory) || !mayBeWild(Load->Ops[0]))
+    if (llvm::is_contained(K.Arrays, Memory) || !mayBeWild(Load->Ops[0]) ||
+        Frames.isSafe(Load))
       return Load;
     int64_t Size = sizeOf(Load->Ty), Bytes = *asInt(Memory->Bytes);
     ExprRef Index = inElements(Load->Ops[0], Size);
@@ -258,6 +272,7 @@ private:
   const Plan &Result;
   Builder Out;
   VarSet FromData;
+  FrameOffsets Frames;
   /// After a miss, these may differ among the members of a team.
   VarSet Uneven;
   bool MayGiveUp;
@@ -282,12 +297,12 @@ bool addChecks(Region &R, Plan &Result) {
       });
   for (Program *Device : {&Result.Gpu, &Result.Cpu})
     for (Kernel &K : Device->Kernels)
-      KernelChecker(K, Result, R.Names, MayGiveUp).run();
+      KernelChecker(K, Result, R, MayGiveUp).run();
   // The threads can reach all that the source can, and go further only past an
   // error branch.
   if (Result.Undoable)
     for (Kernel &K : Result.Tasks)
-      KernelChecker(K, Result, R.Names, MayGiveUp).run();
+      KernelChecker(K, Result, R, MayGiveUp).runOnTask();
   return true;
 }
 

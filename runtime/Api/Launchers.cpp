@@ -199,8 +199,6 @@ accc_int accc_find_link(const accc_links *table, accc_int address, int bytes,
   if (!missed)
     __atomic_store_n(&Wanted[(std::uint64_t(address) >> 16) % ACCC_MISS_WANTED],
                      address, __ATOMIC_RELAXED);
-  __atomic_fetch_or(reinterpret_cast<int *>(misses), missed | ACCC_MISS_LINK,
-                    __ATOMIC_RELAXED);
   return 0;
 }
 

@@ -5,11 +5,13 @@
 namespace accc::runtime {
 
 accc_cost Meter::correct(accc_cost Cost) {
-  // Enough for all threads, and too little for a GPU.
-  constexpr double FirstGuess = 1e7;
   Estimate = workOf(Cost);
   if (!isOn())
     return Cost;
+  // Enough for all threads, and too little for a GPU.
+  constexpr double LeastGuess = 1e7, MostShare = 1.0 / 16;
+  double FirstGuess =
+      std::max(std::min(Estimate, MostShare * workThatRepaysGpu()), LeastGuess);
   double Known = Run.construct().WorkScale;
   double Scale = Known > 0 ? Known : FirstGuess / Estimate;
   for (double *Work : {&Cost.parallel_work, &Cost.serial_work,
@@ -25,7 +27,7 @@ Int Meter::budget(Int Counted, Int Items) const {
   double Most = workThatRepaysGpu();
   if (!isOn() || !Run.mayLeaveThreads() || Expected >= Most)
     return AllAddresses.End;
-  return Int((Most - double(Counted)) * Slack / double(Items));
+  return Int(std::max(Most - double(Counted), 0.0) * Slack / double(Items));
 }
 
 void Meter::noteOverrun() {

@@ -143,22 +143,39 @@ bool Inliner::isRecursive(const FunctionDecl *Callee) const {
   return Recursive.contains(Callee);
 }
 
+/// An object through which all calls of \p Callee return their results, so that
+/// it can live in variables. Null if each result must be built in its place.
+static ExprRef resultOf(Lowering &L, const FunctionDecl *Callee) {
+  QualType Ty = storedType(L.Context, Callee->getReturnType());
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  ExprRef Address;
+  if (!Ty->isVoidType() && (!Class || Class->canPassInRegisters()))
+    L.Out.collect([&] { Address = L.Mem.allocate(Ty, "result").Address; });
+  return Address;
+}
+
 Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
                              ArrayRef<Value> Args, const ExprRef &Slot) {
   auto [Entry, IsNew] = Recursive.try_emplace(
       Callee, "recursion " + std::to_string(Recursive.size()));
   const std::string &Key = Entry->second;
   if (IsNew) {
-    ir::Body Stmts = L.Out.collect([&] {
-      receiveCall(L, Callee, [&](auto &Self, auto Received, auto &Result) {
-        return inlineCall(Callee, Self, Received, Result);
-      });
+    ir::Function &Made =
+        Bodies[Key] = {Callee->getNameAsString(), {}, resultOf(L, Callee)};
+    Made.Stmts = L.Out.collect([&] {
+      receiveCall(
+          L, Callee,
+          [&](auto &Self, auto Received, auto &Result) {
+            return inlineCall(Callee, Self, Received, Result);
+          },
+          Made.Result);
     });
-    Bodies[Key] = {Callee->getNameAsString(), std::move(Stmts)};
   }
   Value Result;
-  ir::Body Stmts = L.Out.collect(
-      [&] { Result = callBySymbol(L, Key, Callee, Object, Args, Slot); });
+  ir::Body Stmts = L.Out.collect([&] {
+    Result =
+        callBySymbol(L, Key, Callee, Object, Args, Slot, Bodies[Key].Result);
+  });
   bool IsOutermost = true;
   for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
     IsOutermost &= !Recursive.contains(Call->Function);

@@ -12,11 +12,17 @@ static bool isPassedByAddress(QualType Ty) {
   return Ty->isReferenceType() || isAggregate(Ty);
 }
 
-/// What a routine that returns \p Ty writes at the address for its result.
-static QualType storedType(ASTContext &Context, QualType Ty) {
+QualType storedType(ASTContext &Context, QualType Ty) {
   return Ty->isReferenceType()
              ? Context.getPointerType(Ty.getNonReferenceType())
              : Ty.getUnqualifiedType();
+}
+
+static void copyResult(Lowering &L, const Place &To, const Place &From) {
+  if (isAggregate(To.Ty))
+    L.Mem.copy(To, From);
+  else
+    L.Mem.write(To, L.Mem.read(From));
 }
 
 bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee) {
@@ -35,14 +41,15 @@ Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
 
 Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
                    const Place &Object, ArrayRef<Value> Args,
-                   const ExprRef &Slot) {
+                   const ExprRef &Slot, const ExprRef &Shared) {
   ir::Effect Call{ir::Intrinsic::CallRoutine, {}, std::move(Symbol)};
   QualType Returned = Callee->getReturnType();
   Place Result{storedType(L.Context, Returned), Slot, "result"};
   if (!Returned->isVoidType()) {
     if (!Slot)
       Result = L.Mem.allocate(Result.Ty, "result");
-    Call.Args.push_back(Result.Address);
+    if (!Shared)
+      Call.Args.push_back(Result.Address);
   }
   if (Object.Address)
     Call.Args.push_back(Object.Address);
@@ -63,12 +70,15 @@ Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
   L.Out.add(std::move(Call));
   if (Returned->isVoidType())
     return {};
+  if (Shared)
+    copyResult(L, Result, {Result.Ty, Shared, "result"});
   if (Returned->isReferenceType())
     return {.At = {Returned.getNonReferenceType(), L.Mem.read(Result).Real}};
   return isAggregate(Returned) ? Value{.At = Result} : L.Mem.read(Result);
 }
 
-void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit) {
+void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit,
+                 const ExprRef &Shared) {
   ir::Effect Parameters{ir::Intrinsic::Parameters};
   auto Receive = [&](StringRef Name, ir::Type Ty) {
     const ir::Var *Received =
@@ -79,8 +89,8 @@ void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit) {
 
   QualType Returned = Function->getReturnType();
   Place Result{storedType(L.Context, Returned), nullptr, "result"}, Object;
-  if (!Returned->isVoidType())
-    Result.Address = Receive(ir::ResultName, ir::Type::Ptr);
+  if (!Returned->isVoidType() && !Shared)
+    Result.Address = Receive("result", ir::Type::Ptr);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && Method->isImplicitObjectMemberFunction())
     Object = {L.Context.getCanonicalTagType(Method->getParent()),
@@ -100,12 +110,17 @@ void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit) {
   }
   L.Out.add(std::move(Parameters));
 
+  // The calls that it makes use the shared one too.
+  if (Shared)
+    Result = L.Mem.allocate(Result.Ty, "result");
   bool IsBuiltInPlace = isAggregate(Result.Ty);
   Value Got = Emit(Object, Args, IsBuiltInPlace ? Result.Address : nullptr);
   if (Returned->isReferenceType())
     L.Mem.write(Result, {L.Mem.addressOf(Got.At)});
   else if (Result.Address && !IsBuiltInPlace)
     L.Mem.write(Result, Got);
+  if (Shared)
+    copyResult(L, {Result.Ty, Shared, "result"}, Result);
 }
 
 void lowerRoutineBody(Lowering &L) {

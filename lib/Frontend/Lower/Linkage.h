@@ -12,14 +12,18 @@ bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee);
 Value callElsewhere(Lowering &L, const FunctionDecl *Callee,
                     const Place &Object, ArrayRef<Value> Args,
                     const ExprRef &Slot);
-/// Emits the CallRoutine effect.
+/// Where a routine that returns \p Ty leaves that: for a reference, an address.
+QualType storedType(ASTContext &Context, QualType Ty);
+/// Emits the CallRoutine effect. With \p Shared, the result comes back through
+/// that address, which is then no argument.
 Value callBySymbol(Lowering &L, std::string Symbol, const FunctionDecl *Callee,
                    const Place &Object, ArrayRef<Value> Args,
-                   const ExprRef &Slot);
+                   const ExprRef &Slot, const ExprRef &Shared = nullptr);
 using CallBody = llvm::function_ref<Value(
     const Place &Object, ArrayRef<Value> Args, const ExprRef &Slot)>;
 /// Emits the other side of that: the Parameters, \p Emit, and the result.
-void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit);
+void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit,
+                 const ExprRef &Shared = nullptr);
 /// Lowers the function of the site, for such calls from other files.
 void lowerRoutineBody(Lowering &L);
 
