@@ -56,14 +56,38 @@ static bool isUselessDisjunction(const ExprRef &Test) {
          anyNode(Test, IsOpaque);
 }
 
+/// Whether \p E combines an unknown with a made-up address, or with the most
+/// that a container may hold. The solver would work long, and learn nothing.
+static bool isAstronomical(const Expr &E) {
+  auto IsHuge = [](const ExprRef &Operand) {
+    return asInt(Operand) >= int64_t{1} << 48 && Operand->Int < int64_t{1} << 62;
+  };
+  return llvm::any_of(E.Ops, IsHuge) &&
+         llvm::any_of(E.Ops, [](const ExprRef &Operand) {
+           return anyNode(Operand, [](const Expr &Node) {
+             return Node.Callee == Intrinsic::Opaque;
+           });
+         });
+}
+
 ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
+  // Nothing is known of what is computed from these, either.
+  std::vector<ExprRef> Wild;
   return rewrite(E, [&](const ExprRef &Node) {
+    bool IsWild = !Node->Memory &&
+                  (isAstronomical(*Node) ||
+                   llvm::any_of(Node->Ops, [&](const ExprRef &Operand) {
+                     return llvm::is_contained(Wild, Operand);
+                   }));
     bool Changes = Node->Variable ? Changing.Vars.contains(Node->Variable)
                                   : Changing.Arrays.contains(Node->Memory);
-    if (!Changes && !isUselessDisjunction(Node))
+    if (!Changes && !IsWild && !isUselessDisjunction(Node))
       return Node;
-    return call(Node->Ty, Intrinsic::Opaque,
-                {use(Unknowns.makeVar("", Node->Ty))});
+    ExprRef Unknown = call(Node->Ty, Intrinsic::Opaque,
+                           {use(Unknowns.makeVar("", Node->Ty))});
+    if (IsWild && Node->Ty != Type::Bool)
+      Wild.push_back(Unknown);
+    return Unknown;
   });
 }
 

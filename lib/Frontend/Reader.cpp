@@ -121,6 +121,26 @@ private:
   Survey &Found;
 };
 
+/// libstdc++ keeps the members of std::string in its binary, unless this macro
+/// is -1. Kernels need their bodies.
+class StringInstantiator : public PPCallbacks {
+public:
+  explicit StringInstantiator(Preprocessor &PP) : PP(PP) {
+    PP.setPredefines(PP.getPredefines() + "#define __ACCC_OWN_STRINGS -1\n");
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *) override {
+    if (Name.getIdentifierInfo()->isStr("_GLIBCXX_EXTERN_TEMPLATE"))
+      PP.appendDefMacroDirective(
+          Name.getIdentifierInfo(),
+          PP.getMacroInfo(PP.getIdentifierInfo("__ACCC_OWN_STRINGS")),
+          Name.getLocation());
+  }
+
+private:
+  Preprocessor &PP;
+};
+
 class ReadAction : public ASTFrontendAction {
 public:
   ReadAction(RangeRule Ranges, function_ref<void(Unit &)> Use)
@@ -128,8 +148,10 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    Log.listenTo(Compiler.getPreprocessor());
-    Handler.install(Compiler.getPreprocessor());
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Log.listenTo(PP);
+    Handler.install(PP);
+    PP.addPPCallbacks(std::make_unique<StringInstantiator>(PP));
     return std::make_unique<ASTConsumer>();
   }
 

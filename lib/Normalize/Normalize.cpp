@@ -2,6 +2,8 @@
 
 #include "Normalize/Normalize.h"
 
+#include "Normalize/Heap.h"
+#include "Normalize/RareObstacles.h"
 #include "Normalize/Steps.h"
 
 using llvm::ArrayRef;
@@ -16,6 +18,8 @@ struct Step {
   StringRef Name;
   bool (*Run)(Context &);
   ArrayRef<Step> Group = {};
+  /// It runs only under RareObstacles::Trap.
+  bool Traps = false;
 };
 
 constexpr Step SplitLives = {"split-lives", splitLives};
@@ -59,17 +63,27 @@ constexpr Step LoopSteps[] = {
     Tidy,
 };
 
+constexpr Step TrapRare = {"trap-rare-obstacles", trapRareObstacles, {}, true};
+
 constexpr Step AllSteps[] = {
+    TrapRare,
     {"place-markers", placeMarkers},
     {"read-captures", readCaptures},
     {"promote-memory", nullptr, MemorySteps},
     {"find-links", findLinks, MemorySteps},
+    {"drop-dangling-results", dropDanglingResults, MemorySteps},
+    {"refuse-heap-escapes", refuseHeapEscapes},
+    {"trap-rare-escapes", trapRareObstacles, MemorySteps, true},
+    {"place-heap", placeHeap, MemorySteps},
     {"drop-markers", dropMarkers},
+    TrapRare,
     Tidy,
     {"resolve-pointers", resolvePointers},
     {"follow-rows", followRows},
+    TrapRare,
     Tidy,
     {"canonicalize-loops", nullptr, LoopSteps},
+    {"size-heap", sizeHeap, LoopSteps},
     {"restart-reset-variables", restartResetVariables},
     {"hide-wrapped-tests", hideWrappedTests},
     {"bound-found-indices", boundFoundIndices},
@@ -82,22 +96,25 @@ constexpr Step AllSteps[] = {
     {"name-sizes", nameSizes},
     Simplify,
     {"refuse-unsized-sorts", refuseUnsizedSorts},
+    {"trap-rare-output", trapRareOutput, {}, true},
     {"finish-entry", finishEntry},
     {"renew-labels", renewLabels},
 };
 
 class Runner {
 public:
-  Runner(Region &R, StepObserver AfterStep, Following Wanted)
-      : C(R, Wanted), AfterStep(AfterStep) {}
+  Runner(Region &R, StepObserver AfterStep, Following Wanted, RareObstacles Rare)
+      : C(R, Wanted), Rare(Rare), AfterStep(AfterStep) {}
 
   bool run(ArrayRef<Step> Steps) {
     bool AnyChanged = false;
     for (const Step &S : Steps) {
-      bool Changed = !S.Run || S.Run(C);
-      if (Changed && !S.Group.empty())
-        Changed = repeat(S);
+      if (S.Traps && Rare == RareObstacles::Keep)
+        continue;
+      bool Changed = S.Run ? S.Run(C) : repeat(S);
       AfterStep(S.Name, Changed);
+      if (Changed && S.Run && !S.Group.empty())
+        repeat(S);
       AnyChanged |= Changed;
     }
     return AnyChanged;
@@ -119,6 +136,7 @@ private:
   }
 
   Context C;
+  RareObstacles Rare;
   StepObserver AfterStep;
 };
 
@@ -132,8 +150,8 @@ void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
 
 } // namespace
 
-StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted) {
-  Runner Steps(R, AfterStep, Wanted);
+StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted, RareObstacles Rare) {
+  Runner Steps(R, AfterStep, Wanted, Rare);
   Steps.run(AllSteps);
   return Steps.Unsettled;
 }

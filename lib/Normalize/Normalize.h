@@ -17,11 +17,15 @@ using StepObserver =
 /// Which accesses go to Storage::Linked, as far as that is a choice.
 enum class Following { WhereNeeded, ReadRows, AllRows };
 
+/// What becomes of an obstacle under a condition; see RareObstacles.h.
+enum class RareObstacles { Keep, Trap };
+
 /// Gives \p R the form that Region.h describes. What cannot take that form
 /// becomes an ir::Obstacle. Returns the name of a repeated group of steps that
 /// was cut short, or nothing. \p R keeps its meaning either way.
 llvm::StringRef normalize(ir::Region &R, StepObserver AfterStep,
-                          Following Wanted = Following::WhereNeeded);
+                          Following Wanted = Following::WhereNeeded,
+ RareObstacles Rare = RareObstacles::Keep);
 
 /// Each once, in the order of their first runs.
 std::vector<llvm::StringRef> stepNames();

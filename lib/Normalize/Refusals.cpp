@@ -48,14 +48,32 @@ bool refuseMisaligned(Context &C) {
   });
 }
 
+/// Gives a sort within a private array a buffer as large as that.
+static bool sizeSortsOfOwnArrays(Context &C) {
+  bool Changed = false;
+  expandStmts(C.R.Stmts, [&](Stmt &S, Body &Out) {
+    const auto *Keys = S.as<Sort>();
+    if (!Keys || C.isKnownAtEntry(Keys->Count) ||
+        Keys->Key->Memory->Kind != Storage::Private)
+      return Out.push_back(std::move(S));
+    Body Loops = withMergeSorts({S}, C.R.Names);
+    const_cast<Array *>(Loops.front().as<Declare>()->Memory)->Bytes =
+        Keys->Key->Memory->Bytes;
+    append(Out, Loops);
+    Changed = true;
+  });
+  return Changed;
+}
+
 /// A sort needs a buffer, whose size the launch must know.
 bool refuseUnsizedSorts(Context &C) {
+  bool Changed = sizeSortsOfOwnArrays(C);
   return refuse(C.R.Stmts, [&](const Stmt &S) -> std::optional<Stmt> {
     const auto *Keys = S.as<Sort>();
     if (!Keys || C.isKnownAtEntry(Keys->Count))
       return std::nullopt;
     return unknownSize(S.Where, SortBufferName);
-  });
+  }) || Changed;
 }
 
 } // namespace accc::norm

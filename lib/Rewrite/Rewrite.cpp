@@ -419,12 +419,18 @@ private:
       Ran = "accc_ran";
     }
     append_range(Code, Data);
-    // The host compiler must see no path around a statement that always
-    // returns.
-    if (all_of(Plans[D.Entry], std::mem_fn(&PlannedRegion::staysOnHost)))
+    if (const auto &Rest = Plans[D.Entry][0]->RestOfLoop) {
+      append_values(Code, "const int accc_only_prints = " + Ran + ";", "{");
+      Source.insertAfter(Rest->first, " if (!accc_only_prints) {");
+      Source.insertBefore(Rest->second, "} ");
+    } else if (all_of(Plans[D.Entry],
+                      std::mem_fn(&PlannedRegion::staysOnHost))) {
+      // The host compiler must see no path around a statement that always
+      // returns.
       append_values(Code, "(void)" + Ran + ";", "{");
-    else
+    } else {
       Code.push_back("if (!" + Ran + ") {");
+    }
     if (IsSplit)
       Code.push_back("ACCC_SPLIT_REGION;");
     openShadows(Code, Hiding);

@@ -31,11 +31,16 @@ struct PlannedRegion {
   bool HasTwins = false;
   /// As in schedule::Plan: it has an error branch, for one.
   bool Undoable = false;
+  /// Its kernels leave out branches that the host's run may take.
+  bool HasRareBranches = false;
+  /// They leave out progress lines too. The host prints those, and skips what
+  /// lies between these entries.
+  std::optional<std::pair<size_t, size_t>> RestOfLoop = {};
 
   bool isImplied() const { return Where && Where->What.Pragma.Implied; }
   bool staysOnHost() const { return Code.empty() && Start.empty(); }
   /// Whether the host's run of it may make calls that kernels cannot.
-  bool mayCallOut() const { return Code.empty() || Undoable; }
+  bool mayCallOut() const { return Code.empty() || Undoable || HasRareBranches; }
 };
 
 struct ExportedRoutine {

@@ -5,6 +5,7 @@
 #include "Schedule/Draft.h"
 #include "Schedule/Explain.h"
 #include "Schedule/FastMath.h"
+#include "Schedule/RareBranches.h"
 
 using namespace accc::ir;
 
@@ -49,7 +50,7 @@ static void explainOutcome(Planner &P, Plan &Result, bool InspectorsFit) {
   // Those that accc adds have no line, and remarks of their own.
   forEachStmt(P.R.Stmts, [&](const Stmt &S) {
     const auto *Exit = S.as<Trap>();
-    if (Exit && Exit->Why)
+    if (Exit && Exit->Why && !standsForObstacle(S))
       addOnce(Result.Remarks, {{S.Where, msg::SendsToHost(Exit->Why)}});
     else if (Exit && Exit->Kind == Trap::Error && S.Where.Line)
       addOnce(Result.Remarks, {{P.R.Where, msg::ErrorBranch()}});

@@ -167,6 +167,10 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   int Retries = 0;
   const char *WhyChosen = nullptr;
   bool StaysOnDevice = false;
+  Backoff *Failing = Plan.flags & ACCC_UNDOABLE && Execution::weighs()
+                         ? &stateOf(Plan).ErrorBranches
+                         : nullptr;
+  bool Rests = Failing && Failing->takeRest();
   for (bool HasNewRanges = false;;) {
     Region Construct(Directive, *Tried, Where, Async, Target, Modes);
     Execution &Run = Construct.part<Execution>();
@@ -176,7 +180,12 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       Run.moveToThreads(WhyChosen);
     else if (StaysOnDevice)
       Run.insistOnDevice();
+    if (Rests)
+      Run.declineFor("its last runs took an error branch, so kernels are not "
+                     "tried for a while");
     if (Construct.run(Captures)) {
+      if (Failing)
+        Failing->noteSuccess();
       AtExit.run();
       return true;
     }
@@ -194,6 +203,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       Tried = Tried->otherwise;
       continue;
     }
+    if (Failing && Run.outcome() == Outcome::ErrorBranch)
+      Failing->noteFailure();
     Epilogue Then = prepareFallback(Construct);
     if (Construct.mayNeedNewRanges() && Then.empty() &&
         !std::exchange(HasNewRanges, true))

@@ -6,6 +6,7 @@
 
 #include "Api/Handles.h"
 #include "Residency/Allocations.h"
+#include "Support/OperatorNew.h"
 
 #include <cstring>
 
@@ -201,6 +202,8 @@ accc_int accc_find_link(const accc_links *table, accc_int address, int bytes,
                      address, __ATOMIC_RELAXED);
   return 0;
 }
+
+int accc_replaces_new(accc_region *) { return replacesOperatorNew(); }
 
 accc_int accc_unused_bytes(accc_region *region) {
   return unwrap<Chunking>(region).unusedBytes();

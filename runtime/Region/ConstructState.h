@@ -3,6 +3,7 @@
 #ifndef ACCC_RUNTIME_REGION_CONSTRUCTSTATE_H
 #define ACCC_RUNTIME_REGION_CONSTRUCTSTATE_H
 
+#include "Region/Backoff.h"
 #include "Region/Findings.h"
 #include "accc_runtime.h"
 
@@ -55,6 +56,7 @@ struct ConstructState {
   /// For accc_room: on a device, and on the threads.
   std::atomic<Int> Room[2] = {1, 1};
   SharedFindings Found;
+  Backoff ErrorBranches;
 
   bool needsRowPass() const;
   void noteScatteredRows();

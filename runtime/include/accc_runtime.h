@@ -506,6 +506,9 @@ int accc_kernels_fitted(accc_region *region);
 void accc_scratch(accc_region *region, accc_array *array, accc_int bytes);
 /* A factor for the sizes of kernels' stacks and heaps. It starts at 1. */
 accc_int accc_room(accc_region *region);
+/* Whether the program has an operator new of its own, whose calls kernels would
+   leave out. */
+int accc_replaces_new(accc_region *region);
 /* What scratch may still take of the device's memory. */
 accc_int accc_unused_bytes(accc_region *region);
 

@@ -41,7 +41,7 @@ static void run(const Rule &rule, const std::function<int(int)> &f,
     // CHECK: Call through the pointer 'pointer' prevents
     out[i] += pointer(i);
     // CHECK: Call to 'std::vector::push_back' prevents
-    // CHECK: manages heap memory
+    // CHECK: may free memory that the region did not allocate
     grown.push_back(i);
     // CHECK: Type 'long double' prevents
     out[i] += i * 0.25L;

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-// CHECK: 'std::vector::push_back' manages heap memory
+// CHECK: 'std::vector::push_back' may free memory that the region did not allocate
 void keep(std::vector<int> &out, int n) {
 #pragma acc region
   for (int i = 0; i < n; i++)

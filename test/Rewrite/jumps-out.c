@@ -8,7 +8,7 @@ enum { N = 500 };
 int a[N];
 
 int markUpTo(int key) {
-  // CHECK: A 'return' out of the region prevents parallelization
+  // CHECK: A 'return' out of the region is taken to be rare
 #pragma acc region
   for (int i = 0; i < N; i++) {
     if (a[i] == key) return a[i] + i;

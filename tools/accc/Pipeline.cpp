@@ -3,11 +3,13 @@
 #include "Pipeline.h"
 
 #include "Commands.h"
+#include "Concessions.h"
 #include "Splitter.h"
 #include "StepMonitor.h"
 
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/WorkFunction.h"
+#include "Frontend/ProgressLines.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Build.h"
@@ -18,6 +20,7 @@
 #include "IR/Walk.h"
 #include "Normalize/Normalize.h"
 #include "Rewrite/Patterns.h"
+#include "Schedule/RareBranches.h"
 #include "Schedule/Schedule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -29,6 +32,14 @@ using namespace llvm;
 namespace accc::tool {
 namespace {
 
+/// What a region's kernels may leave to the host.
+struct Attempt {
+  norm::RareObstacles Rare = norm::RareObstacles::Trap;
+  const frontend::ProgressLines *Progress = nullptr;
+  /// The region is split if it has an obstacle; see Concessions.h.
+  bool MaySplit = false;
+};
+
 /// One region, between the passes.
 struct Job {
   const Options &Opts;
@@ -39,10 +50,14 @@ struct Job {
   /// The name of the source that is being compiled.
   StringRef Source = {};
   bool IsImplied = false;
+  Attempt Tries = {};
   norm::Following Follows = norm::Following::WhereNeeded;
 
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
+  Allocations Heap = {};
+  bool HasRareBranches = false;
+  std::vector<schedule::RareBranch> RareBranches = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
   /// The plan for a run in which the rows of Plan cannot be found, if any.
@@ -67,14 +82,57 @@ void awaitRoutines(Job &J) {
 
 void normalize(Job &J) {
   StepMonitor Monitor(J.Opts, J.Region);
-  J.Unsettled = norm::normalize(J.Region, Monitor, J.Follows);
+  J.Heap.note(J.Region);
+  J.Unsettled = norm::normalize(J.Region, Monitor, J.Follows, J.Tries.Rare);
   J.Fault = Monitor.fault();
 }
 
+void concede(Job &J) {
+  J.Heap.locate(J.Region);
+  J.HasRareBranches = ir::anyStmt(J.Region.Stmts, schedule::standsForObstacle);
+  J.RareBranches = schedule::sortRareBranches(J.Region);
+  if (J.Tries.Progress && !keepsInvariants(J.Region))
+    J.Plan.Obstacle = "it changes what its progress lines print";
+  else if (J.HasRareBranches && J.Tries.MaySplit &&
+           ir::contains<ir::Obstacle>(J.Region.Stmts))
+    J.Plan.Obstacle = "it has host statements";
+}
+
 void plan(Job &J) {
+  if (!J.Plan.Obstacle.empty())
+    return;
   StepMonitor Monitor(J.Opts, J.Region);
   J.Plan = schedule::plan(J.Region, J.Opts.Schedule, Monitor);
   J.Fault = Monitor.fault();
+}
+
+/// The caller makes another attempt if a branch or a progress line is refused.
+void weighConcessions(Job &J) {
+  if (ir::Body Stray = J.Heap.refuseStray(J.Plan.Remarks);
+      J.Plan.Obstacle.empty() && J.Tries.MaySplit && !Stray.empty()) {
+    J.Region.Stmts.insert(J.Region.Stmts.begin(), Stray.begin(), Stray.end());
+    plan(J);
+  }
+  erase_if(J.Plan.Remarks,
+           [&](const ir::Remark &R) { return J.Heap.isAboutInsides(R); });
+  if (!J.Plan.Obstacle.empty())
+    return;
+  std::vector<ir::Remark> Said = J.Heap.explain();
+  for (const schedule::RareBranch &Branch : J.RareBranches) {
+    if (J.Tries.MaySplit && !isAnyParallel(Branch.Loops, J.Plan.Remarks))
+      J.Plan.Obstacle = "it has host statements";
+    Said.push_back(Branch.Said);
+  }
+  if (const frontend::ProgressLines *Lines = J.Tries.Progress) {
+    if (!isAnyParallel(Lines->Loop, J.Plan.Remarks))
+      J.Plan.Obstacle = "its progress lines are in a sequential loop";
+    Said.push_back({Lines->Loop, msg::ProgressAfterwards()});
+  }
+  for (const ir::Remark &New : Said)
+    if (none_of(J.Plan.Remarks, [&](const ir::Remark &Old) {
+          return Old.Where.Line == New.Where.Line && Old.Says == New.Says;
+        }))
+      J.Plan.Remarks.push_back(New);
 }
 
 void runPasses(Job &J);
@@ -101,17 +159,17 @@ norm::Following rowsToFollow(const schedule::Plan &First) {
 void planOtherwise(Job &J) {
   norm::Following Wanted = rowsToFollow(J.Plan);
   if (J.Follows != norm::Following::WhereNeeded || Wanted == J.Follows ||
-      !J.Plan.Offloaded || J.Symbol.empty())
+      !J.Plan.Offloaded || !J.Plan.Obstacle.empty() || J.Symbol.empty())
     return;
   Options Quiet = J.Opts;
   Quiet.Dump.clear();
   auto Second = std::make_unique<Job>(Quiet, J.Symbol + "_linked", J.Lower,
-                                      J.Source, false, Wanted);
+                                      J.Source, false, Attempt{J.Tries.Rare, J.Tries.Progress}, Wanted);
   runPasses(*Second);
   J.Fault = Second->Fault;
   if (!J.Fault.empty())
     return BuryPointer(std::move(Second));
-  if (!Second->Plan.Offloaded)
+  if (!Second->Plan.Offloaded || !Second->Plan.Obstacle.empty())
     return;
   J.Otherwise = Second->Symbol;
   J.OtherCode = Second->Code.Host;
@@ -141,7 +199,9 @@ constexpr Pass Passes[] = {
     {"await-routines", awaitRoutines},
     {"normalize", normalize},
     {"verify", [](Job &J) { J.Fault = ir::verify(J.Region); }},
+    {"concede", concede},
     {"schedule", plan},
+    {"weigh-concessions", weighConcessions},
     {"plan-otherwise", planOtherwise},
     {"generate", generate},
 };
@@ -176,6 +236,7 @@ void summarize(Job &J, CompiledRegion &Result) {
 CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   runPasses(*J);
   CompiledRegion Result{{.Symbol = J->Symbol}, {Where, J->Region.Function}};
+  Result.Host.HasRareBranches = J->HasRareBranches;
   if (!J->Fault.empty()) {
     Result.Host.Obstacle = J->Fault;
     Result.Report.Remarks = {{Where, msg::Fault(J->Fault)}};
@@ -212,12 +273,16 @@ void keepOnHost(ir::Region &R, const ir::Remark &Why) {
   R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Why}, R.Where});
 }
 
-CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
+CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
                            const Options &Opts, const std::string &Symbol,
-                           bool IsLookalike, frontend::StatusTests &Tests) {
+                           bool IsLookalike, frontend::StatusTests &Tests,
+                           const Attempt &Tries) {
   unsigned Statuses = 0;
   auto Lower = [&] {
-    ir::Region R = frontend::lowerSite(U, S);
+    ir::Region R = !Tries.Progress ? frontend::lowerSite(U, S)
+        : frontend::callOnSite(U, S, [&](const frontend::LoweringSite &Site) {
+            return frontend::lowerWithout(*Tries.Progress, Site);
+          });
     Statuses = Tests.statusesSetBy(R);
     if (R.ReadsClosure && !hostIsClang(Opts))
       keepOnHost(R, {R.Where,
@@ -233,7 +298,7 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
   };
   CompiledRegion Result =
       compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U),
-                                    S.What.Pragma.Implied),
+                                    S.What.Pragma.Implied, Tries),
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
   Result.Host.Statuses = Statuses;
@@ -242,6 +307,29 @@ CompiledRegion compileSite(const frontend::Unit &U, const frontend::Site &S,
       Result.Report.Remarks.push_back(
           {Scalar.Where, msg::LostResult(Scalar.Name)});
   return Result;
+}
+
+/// Makes the attempts at \p S that \p Try compiles, and returns the best.
+CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
+                           norm::RareObstacles Rare,
+                           function_ref<CompiledRegion(const Attempt &)> Try) {
+  Attempt Tries = {Rare, nullptr, frontend::maySplit(S)};
+  CompiledRegion First = Try(Tries);
+  bool IsOffloaded = First.Host.Obstacle.empty();
+  if ((IsOffloaded && !First.Host.HasRareBranches) || First.Waiting)
+    return First;
+  std::optional<frontend::ProgressLines> Lines;
+  if (!S.What.Pragma.Implied)
+    Lines = frontend::findProgressLines(U, S);
+  if (Lines) {
+    CompiledRegion Quiet = Try({Rare, &*Lines, Tries.MaySplit});
+    Quiet.Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
+    if (Quiet.Host.Obstacle.empty())
+      return Quiet;
+  }
+  // The report is to name every obstacle.
+  Tries.Rare = norm::RareObstacles::Keep;
+  return !IsOffloaded && First.Host.HasRareBranches ? Try(Tries) : First;
 }
 
 } // namespace
@@ -265,14 +353,17 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
   DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
   frontend::StatusTests Tests(U);
   std::vector<CompiledRegion> Regions;
-  auto Compile = [&](const frontend::Site &S, bool IsLookalike) {
-    return compileSite(U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
-                       IsLookalike, Tests);
+  auto Compile = [&](const frontend::Site &S, bool IsLookalike,
+                     norm::RareObstacles Rare) {
+    return bestAttempt(U, S, Rare, [&](const Attempt &Tries) {
+      return attemptSite(U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
+                         IsLookalike, Tests, Tries);
+    });
   };
   Splitter Loops(U, Regions, Compile);
   for (const frontend::Site &S : U.Sites)
     if (S.What.Pragma.isCompute()) {
-      Regions.push_back(Compile(S, Lookalikes.contains(&S)));
+      Regions.push_back(Compile(S, Lookalikes.contains(&S), norm::RareObstacles::Trap));
       Loops.splitLast();
     }
   return Regions;

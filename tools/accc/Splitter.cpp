@@ -36,12 +36,19 @@ static std::vector<Remark> explainHostLoop(const CompiledRegion &Region) {
   return Said;
 }
 
+bool Splitter::Outcome::holds(const ir::Location &Where) const {
+  auto Place = [](const ir::Location &At) {
+    return std::tie(At.File, At.Line, At.Column);
+  };
+  return IsRegion && Place(Begin) <= Place(Where) && Place(Where) <= Place(End);
+}
+
 Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
-                                    const ir::Location &Split) {
+                                    const ir::Location &Split, norm::RareObstacles Rare) {
   auto Kept = std::make_shared<frontend::Site>(Loop);
   auto Twins = frontend::twinsOf(U, Loop.Function);
   CompiledRegion Region =
-      Compile(*Kept, rewrite::looksLikeAny(U, Loop.Function, Twins));
+      Compile(*Kept, rewrite::looksLikeAny(U, Loop.Function, Twins), Rare);
   Outcome Result = {Region.Waiting || Region.Prospect == Prospect::Worthwhile,
                     Region.Report.Where,
                     frontend::locate(U, Loop.What.Governed->getEndLoc()),
@@ -53,6 +60,7 @@ Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
   Result.Remarks = {{Result.Begin, msg::OwnRegion(Region.Report.Function)}};
   Region.Report.Remarks.insert(Region.Report.Remarks.begin(),
                                {Result.Begin, msg::ImpliedBy(Split.Line)});
+  Result.HasRareBranches = Region.Host.HasRareBranches;
   Region.Host.HasTwins = !Twins.empty();
   Region.Implied = std::move(Kept);
   Regions.push_back(std::move(Region));
@@ -74,13 +82,7 @@ static Remark asHostStatement(Remark Obstacle) {
 
 void Splitter::explain(report::RegionReport &Split, ArrayRef<Outcome> Loops) {
   auto IsInRegion = [&](const Remark &R) {
-    auto Place = [](const ir::Location &At) {
-      return std::tie(At.File, At.Line, At.Column);
-    };
-    return any_of(Loops, [&](const Outcome &Loop) {
-      return Loop.IsRegion && Place(Loop.Begin) <= Place(R.Where) &&
-             Place(R.Where) <= Place(Loop.End);
-    });
+    return any_of(Loops, [&](const Outcome &Loop) { return Loop.holds(R.Where); });
   };
   std::vector<Remark> Said = {
       {Split.Where,
@@ -122,24 +124,38 @@ void Splitter::splitLast() {
   size_t Index = Regions.size() - 1;
   const frontend::Site &Whole = *Regions[Index].Host.Where;
   const ir::Location Where = Regions[Index].Report.Where;
-  if (Regions[Index].Waiting || Regions[Index].Host.Obstacle.empty() ||
-      !frontend::maySplit(Whole))
+  const rewrite::PlannedRegion &Host = Regions[Index].Host;
+  bool IsOffloaded = Host.Obstacle.empty();
+  if (Regions[Index].Waiting || !frontend::maySplit(Whole) ||
+      (IsOffloaded && !Host.HasRareBranches && !Host.RestOfLoop))
     return;
   if (!Calls)
     Calls.emplace(U);
   std::vector<Outcome> Loops;
   frontend::forEachImpliedRegion(
       U, *Calls, Whole, [&](const frontend::Site &Loop) {
+        // Inside a region, loops are tried only for a host that has had to take
+        // a rare branch.
+        ir::Location Begin = frontend::locate(U, Loop.What.Pragma.Where);
+        bool IsInside = any_of(
+            Loops, [&](const Outcome &Outer) { return Outer.holds(Begin); });
         auto [Entry, IsNew] =
             Tried.try_emplace({Loop.Function, Loop.What.Governed});
+        Outcome &Found = Entry->second;
         if (IsNew)
-          Entry->second = tryLoop(Loop, Where);
-        return Loops.emplace_back(Entry->second).IsRegion;
+          Found = tryLoop(Loop, Where,
+                          IsOffloaded || IsInside ? norm::RareObstacles::Keep
+                                                  : norm::RareObstacles::Trap);
+        if (!IsInside)
+          Loops.push_back(Found);
+        return Found.IsRegion && !Found.HasRareBranches;
       });
   if (none_of(Loops, std::mem_fn(&Outcome::IsRegion)))
     return;
   CompiledRegion &Split = Regions[Index];
   Split.Host.IsSplit = true;
+  if (IsOffloaded)
+    return;
   Split.Host.Obstacle += "; its loops are regions of their own";
   explain(Split.Report, Loops);
 }

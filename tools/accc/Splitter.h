@@ -11,6 +11,7 @@
 #include "Pipeline.h"
 
 #include "Frontend/ImpliedRegions.h"
+#include "Normalize/Normalize.h"
 
 namespace accc::tool {
 
@@ -18,14 +19,15 @@ class Splitter {
 public:
   /// Compiles a site as the next of the file's regions.
   using Compiler = llvm::function_ref<CompiledRegion(const frontend::Site &,
-                                                     bool IsLookalike)>;
+                                                     bool IsLookalike, norm::RareObstacles)>;
 
   Splitter(const frontend::Unit &U, std::vector<CompiledRegion> &Regions,
            Compiler Compile)
       : U(U), Regions(Regions), Compile(Compile) {}
 
   /// Splits the last of the regions, if it has an obstacle and loops that gain
-  /// from that. Appends those of its implied regions that are new.
+  /// from that. Appends those of its implied regions that are new. A region
+  /// that leaves branches to the host gets them too, for the host's run.
   void splitLast();
 
 private:
@@ -34,9 +36,12 @@ private:
     ir::Location Begin, End;
     /// What the split region's report says of the loop.
     std::vector<ir::Remark> Remarks;
+    bool HasRareBranches = false;
+
+    bool holds(const ir::Location &Where) const;
   };
 
-  Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split);
+  Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split, norm::RareObstacles Rare);
   static void explain(report::RegionReport &Split,
                       llvm::ArrayRef<Outcome> Loops);
 

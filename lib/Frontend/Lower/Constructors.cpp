@@ -62,11 +62,7 @@ void runInitializers(Lowering &L, const CXXConstructorDecl *Constructor) {
 
 Value placementNew(Lowering &L, const CXXNewExpr *E) {
   QualType Ty = E->getAllocatedType();
-  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
-  // A device cannot set the pointer to the host's virtual table.
-  if (!E->getOperatorNew()->isReservedGlobalPlacementOperator() ||
-      E->isArray() ||
-      (Class && !Class->isStandardLayout() && !Class->isTriviallyCopyable()))
+  if (E->isArray())
     return L.Obstacles.refuseExpression(E, nullptr);
   ExprRef Address = L.Out.stable(L.scalar(E->getPlacementArg(0)));
   if (E->hasInitializer())

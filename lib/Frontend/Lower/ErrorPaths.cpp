@@ -48,20 +48,6 @@ bool ErrorPaths::endsInError(ArrayRef<const Stmt *> Sequence) {
                       [](const Stmt *S) { return hasJumps(S); });
 }
 
-static bool namesErrorStream(const Stmt *S) {
-  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S))
-    return isInLibrary(Name->getDecl()) && Name->getDecl()->getIdentifier() &&
-           llvm::is_contained({"stderr", "cerr"}, Name->getDecl()->getName());
-  return S && llvm::any_of(S->children(), namesErrorStream);
-}
-
-bool ErrorPaths::complains(ArrayRef<const Stmt *> Sequence) {
-  const Stmt *First = Sequence.empty() ? nullptr : Sequence.front();
-  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(First))
-    return complains({Block->body_begin(), Block->size()});
-  return isa_and_nonnull<Expr>(First) && namesErrorStream(First);
-}
-
 bool ErrorPaths::endsInError(const Stmt *S) {
   if (const auto *E = dyn_cast_or_null<Expr>(S))
     S = E->IgnoreParenCasts();

@@ -15,9 +15,6 @@ public:
   bool endsInError(const clang::Stmt *S);
   bool endsInError(llvm::ArrayRef<const clang::Stmt *> Sequence);
 
-  /// Whether \p Sequence begins by writing to the standard error stream.
-  static bool complains(llvm::ArrayRef<const clang::Stmt *> Sequence);
-
 private:
   bool neverReturns(const clang::FunctionDecl *Function);
 

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Library/Allocation.h"
 #include "Frontend/Lower/Library/Library.h"
 #include "Frontend/Lower/Objects.h"
 #include "Frontend/Lower/Statements.h"
@@ -106,7 +107,11 @@ static Value dispatchWrapper(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (const auto *Where = dyn_cast<SourceLocExpr>(E))
     return sourceLocation(L, Where);
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
-    return placementNew(L, New);
+    return New->getOperatorNew()->isReservedGlobalPlacementOperator()
+               ? placementNew(L, New)
+               : newExpression(L, New);
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(E))
+    return deleteExpression(L, Delete);
   if (isa<ArrayInitIndexExpr>(E))
     return {ir::cast(typeOf(L.Context, E->getType()), L.frame().ArrayIndex)};
   if (isa<CXXThrowExpr>(E)) {

@@ -5,6 +5,8 @@
 #include "Frontend/Grammar.h"
 #include "Frontend/Lower/Directives/Directives.h"
 #include "Frontend/Lower/Linkage.h"
+#include "Frontend/ProgressLines.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Walk.h"
 
@@ -66,7 +68,23 @@ static std::optional<ir::Remark> findExcess(ir::Stmts Stmts,
   return std::nullopt;
 }
 
-static void lowerConstruct(Lowering &L) {
+/// Has the values of \p Invariants read, where nothing else comes of that.
+static void markUnchanged(Lowering &L, ArrayRef<const Expr *> Invariants) {
+  ir::Body Reading = L.Out.collect([&] {
+    for (const Expr *E : Invariants)
+      L.Lives.scope([&] {
+        L.Out.add(ir::Effect{ir::Intrinsic::Unchanged, {L.scalar(E)}});
+      });
+  });
+  if (storesOutside(Reading) || ir::contains<ir::Trap>(Reading) ||
+      ir::contains<ir::Obstacle>(Reading) ||
+      ir::anyCall(Reading, ir::trait::Prints))
+    L.Obstacles.refuse(msg::SomeObstacle(), msg::MoveCodeOut());
+  else
+    L.Out.append(std::move(Reading));
+}
+
+static void lowerConstruct(Lowering &L, ArrayRef<const Expr *> Invariants = {}) {
   const Directive &Pragma = L.Site.Compute.Pragma;
   L.Out.Here = L.Region.Where = L.userPlaceOf(Pragma.Where);
   L.Region.LastLine = L.userPlaceOf(L.Site.Compute.Governed->getEndLoc()).Line;
@@ -85,6 +103,7 @@ static void lowerConstruct(Lowering &L) {
           privatize(L, Item, C.Kind == ClauseKind::FirstPrivate);
     if (Pragma.Combined)
       L.Loops.plan(L.Site.Compute);
+    markUnchanged(L, Invariants);
     withOwnReductions(L, [&] {
       L.Lives.scope([&] { L.statement(L.Site.Compute.Governed); });
     });
@@ -146,6 +165,15 @@ ir::Region lower(const LoweringSite &Site) {
   ir::Region Region;
   lowering::Lowering L(Site, lowering::usageOf(Site), Region);
   lowerConstruct(L);
+  return Region;
+}
+
+ir::Region lowerWithout(const ProgressLines &Lines, const LoweringSite &Site) {
+  ir::Region Region;
+  lowering::Lowering L(Site, lowering::usageOf(Site), Region);
+  for (const clang::Expr *Output : Lines.Output)
+    L.frame().Operands[Output] = {};
+  lowerConstruct(L, Lines.Invariants);
   return Region;
 }
 

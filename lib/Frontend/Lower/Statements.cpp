@@ -116,11 +116,7 @@ void lowerSequence(Lowering &L, ArrayRef<const Stmt *> List,
     L.Out.hoistDeclarations(Done);
     Done = L.Out.collect([&] {
       L.Out.block(Part.Entry, std::move(Done));
-      // A `default` that complains is as rare as one that does not return.
-      bool Complains = Part.Labels.size() == 1 &&
-                       isa<DefaultStmt>(Part.Labels[0]) &&
-                       ErrorPaths::complains(Part.Stmts);
-      if ((Complains || L.Errors.endsInError(Part.Stmts)) &&
+      if (L.Errors.endsInError(Part.Stmts) &&
           llvm::none_of(Part.Stmts, llvm::IsaPred<DeclStmt>))
         L.Out.add(ir::Trap{});
       else

@@ -92,7 +92,7 @@ static float looped(float x, int k) {
 }
 EITHER(__attribute__((weak)), ) float replaceable(float x) { return x + 1; }
 static float second(int count, EITHER(..., float x)) { return count; }
-float shared[2] = {1, 2};
+float shared[2] = {1, 2}, *kept;
 static float biased(int i) {
   static float own[2] = {1, 2};
   return EITHER(own, shared)[i % 2];
@@ -102,7 +102,7 @@ void calls(float *a, float (*f)(float), int n) {
   // REMEDY: Allocate the memory before the region
 #pragma acc region
   EACH {
-    EITHER(float *t = malloc(8), float t[2]);
+    EITHER(float *t = kept = malloc(8), float t[2]);
     t[0] = a[i], t[1] = 2;
     a[i] = t[0] * t[1];
   }
@@ -113,7 +113,7 @@ void calls(float *a, float (*f)(float), int n) {
 
   // REMEDY: Move that code out of the region
 #pragma acc region
-  EACH { a[i] *= 2; EITHER(fflush(stdout), ); }
+  EACH { a[i] *= 2; EITHER(srand(1), ); }
 
   // REMEDY: mark the loop 'independent' if any order will do
 #pragma acc region

@@ -15,20 +15,6 @@ namespace accc::frontend::lowering {
 
 constexpr size_t MaxCallsShown = 12;
 
-/// A library's functions are known to users without their template arguments.
-static std::string plainNameOf(const FunctionDecl *Function) {
-  std::string Name = Function->getNameAsString();
-  const DeclContext *Owner = Function->getDeclContext();
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Owner)) {
-    if (Class->isLambda())
-      return "lambda";
-    if (!isa<CXXConstructorDecl>(Function))
-      Name = Class->getNameAsString() + "::" + Name;
-    Owner = Class->getDeclContext();
-  }
-  return Owner->isStdNamespace() ? "std::" + Name : Name;
-}
-
 void ObstacleReporter::refuse(const ir::Message &What,
                               const ir::Message &Remedy,
                               const ir::Message &Cause) {
@@ -76,15 +62,6 @@ void ObstacleReporter::refuseCall(
          Remedy, Cause(Name));
 }
 
-static bool allocates(const FunctionDecl *Callee) {
-  return Callee->isReplaceableGlobalAllocationFunction() ||
-         llvm::is_contained({"malloc", "calloc", "realloc", "free", "alloca",
-                             "aligned_alloc", "posix_memalign",
-                             "__builtin_alloca", "__builtin_operator_new",
-                             "__builtin_operator_delete"},
-                            Callee->getNameAsString());
-}
-
 static bool doesInputOrOutput(const FunctionDecl *Callee) {
   const SourceManager &Sources = Callee->getASTContext().getSourceManager();
   return llvm::any_of(Callee->redecls(), [&](const FunctionDecl *Declaration) {
@@ -96,7 +73,7 @@ static bool doesInputOrOutput(const FunctionDecl *Callee) {
 }
 
 void ObstacleReporter::refuseUndefined(const FunctionDecl *Callee) {
-  if (allocates(Callee))
+  if (Callee->isReplaceableGlobalAllocationFunction())
     refuseCall(Callee, msg::ManagesHeap, msg::AllocateOutside());
   else if (doesInputOrOutput(Callee))
     refuseCall(Callee, msg::DoesInputOrOutput, msg::InputOrOutputOutside());

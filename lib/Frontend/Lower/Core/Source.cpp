@@ -48,4 +48,17 @@ std::string nameOf(const NamedDecl *D) {
   return Text;
 }
 
+std::string plainNameOf(const FunctionDecl *Function) {
+  std::string Name = Function->getNameAsString();
+  const DeclContext *Owner = Function->getDeclContext();
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Owner)) {
+    if (Class->isLambda())
+      return "lambda";
+    if (!isa<CXXConstructorDecl>(Function))
+      Name = Class->getNameAsString() + "::" + Name;
+    Owner = Class->getDeclContext();
+  }
+  return Owner->isStdNamespace() ? "std::" + Name : Name;
+}
+
 } // namespace accc::frontend::lowering

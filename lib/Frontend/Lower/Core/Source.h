@@ -13,6 +13,8 @@ std::optional<ir::Location> locate(const clang::ASTContext &Context,
                                    clang::SourceLocation Where);
 std::string spell(const clang::ASTContext &Context, const clang::Stmt *S);
 std::string nameOf(const clang::NamedDecl *D);
+/// A library's functions are known to users without their template arguments.
+std::string plainNameOf(const clang::FunctionDecl *Function);
 
 } // namespace accc::frontend::lowering
 

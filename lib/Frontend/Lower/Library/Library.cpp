@@ -59,6 +59,8 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
                                const FunctionDecl *Callee) {
   if (scalarAlgorithmOf(E) != ScalarAlgorithm::None && E->isPRValue())
     return scalarAlgorithm(L, E);
+  if (Callee->isReplaceableGlobalAllocationFunction())
+    return heapOperator(L, E, Callee);
   if (!Callee->getIdentifier())
     return std::nullopt;
   // std::move and its kin, whose bodies Clang does not instantiate.

@@ -1,0 +1,128 @@
+//===- Concessions.cpp - What is worth it only in a parallel loop ---------===//
+
+#include "Concessions.h"
+
+#include "IR/Build.h"
+#include "IR/Edit.h"
+#include "IR/Intrinsics.h"
+#include "IR/Messages.h"
+
+using namespace llvm;
+using namespace accc::ir;
+
+namespace accc::tool {
+
+bool isAnyParallel(ArrayRef<Location> Loops, ArrayRef<Remark> Said) {
+  auto IsMapped = [&](const Remark &R) {
+    return R.is(msg::Mapped) && R.Says != msg::Mapped(msg::Seq()) &&
+           is_contained(Loops, R.Where);
+  };
+  return any_of(Said,
+                [&](const Remark &R) { return any_of(R.Details, IsMapped); });
+}
+
+void Allocations::note(const Region &R) {
+  forEachStmt(R.Stmts, [&](const Stmt &S) {
+    if (const Effect *Request = asEffect(S, Intrinsic::Allocate)) {
+      Requested[Request->Args.front()->Memory] = {S.Where, Request->Text};
+      UsesNew |= asInt(Request->Args.back()) == 1;
+    }
+  });
+}
+
+void Allocations::locate(Stmts List, std::vector<Location> Loops) {
+  for (const Stmt &S : List) {
+    const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
+    if (auto Found = Requested.find(Memory); Found != Requested.end())
+      Made.emplace_back(Found->second).Loops = Loops;
+    if (isLoop(S))
+      Loops.push_back(S.Where);
+    for (const Body *Inner : bodiesOf(S))
+      locate(*Inner, Loops);
+    if (isLoop(S))
+      Loops.pop_back();
+  }
+}
+
+void Allocations::locate(Region &R) {
+  if (Requested.empty())
+    return;
+  locate(R.Stmts, {});
+  if (UsesNew)
+    R.Assumptions.push_back(
+        {negate(call(Type::Bool, Intrinsic::ReplacesNew)),
+         "the program does not replace 'operator new'", R.Where});
+}
+
+Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
+  Body Refusals;
+  for (const Site &Each : Made) {
+    if (isAnyParallel(Each.Loops, Said))
+      continue;
+    Stmt Refusal = obstacle(Each.Where, msg::CallTo(Each.Function),
+                            msg::AllocatesOutsideLoops(Each.Function),
+                            msg::AllocateOutside());
+    // A split region's report has no verdict on the loop.
+    const auto *Verdict = find_if(Said, [&](const Remark &R) {
+      return R.kind() == RemarkKind::Refusal && is_contained(Each.Loops, R.Where);
+    });
+    std::vector<Remark> &Details = Refusal.as<Obstacle>()->Why.Details;
+    if (Verdict != Said.end())
+      Details.insert(Details.begin() + 1,
+                     {Each.Where, msg::SeeObstacle(Verdict->Where.Line, Verdict->Says)});
+    Refusals.push_back(std::move(Refusal));
+  }
+  return Refusals;
+}
+
+std::vector<Remark> Allocations::explain() const {
+  std::vector<Remark> Said;
+  for (const Site &Each : Made)
+    Said.push_back({Each.Where, msg::OwnMemory(Each.Function)});
+  return Said;
+}
+
+bool Allocations::isAboutInsides(const Remark &Said) const {
+  return Said.kind() == RemarkKind::Refusal && Said.Says.has(AtLoop) &&
+         any_of(make_second_range(Requested),
+                [&](const Site &Each) { return Each.Where == Said.Where; });
+}
+
+bool keepsInvariants(Region &R) {
+  VarSet Read;
+  bool Keeps = true;
+  auto Note = [&](const ExprRef &Node) {
+    Keeps &= !Node->Memory;
+    if (Node->Variable)
+      Read.insert(Node->Variable);
+  };
+  eraseStmts(R.Stmts, [&](const Stmt &S) {
+    if (!asEffect(S, Intrinsic::Unchanged))
+      return false;
+    forEachNode(S, Note);
+    return true;
+  });
+  // The launch reads a device's copy, where there is one.
+  ExprRef Agree = boolean(true);
+  std::vector<Input> OnHost;
+  for (const Input &In : reverse(R.Entry)) {
+    if (!Read.contains(In.Target))
+      continue;
+    forEachNode(In.Value, Note);
+    if (In.Value->Kind != Op::Load || In.HostCopy || In.Target->Ty == Type::Ptr)
+      continue;
+    const Var *Own = R.Names.makeVar(In.Target->Name, In.Target->Ty);
+    OnHost.push_back({Own, In.Value, /*HostCopy=*/true});
+    Agree = both(Agree, eq(use(Own), use(In.Target)));
+  }
+  append_range(R.Entry, OnHost);
+  if (!OnHost.empty())
+    R.Assumptions.push_back(
+        {Agree, "the host has the values that the loop prints", R.Where});
+  for (const Result &Last : R.Results)
+    Keeps &= !Read.contains(Last.Source);
+  return Keeps && none_of(varsWritten(R.Stmts),
+                          [&](const Var *V) { return Read.contains(V); });
+}
+
+} // namespace accc::tool
