@@ -12,6 +12,8 @@
 #include "clang/Serialization/ASTReader.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace llvm;
@@ -95,9 +97,21 @@ public:
           Tok.isOneOf(tok::star, tok::amp, tok::kw_const, tok::identifier);
     } while (Tok.isNot(tok::eof));
     Found.UsesRestrict &= PP.getLangOpts().CPlusPlus;
+    Found.Digest = digestOf(PP.getSourceManager());
   }
 
 private:
+  static uint64_t digestOf(const SourceManager &Sources) {
+    std::string Digests;
+    for (unsigned Index = 1; Index < Sources.local_sloc_entry_size(); ++Index)
+      if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(Index);
+          Entry.isFile())
+        Digests += utohexstr(xxh3_64bits(
+            Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or(
+                "")));
+    return xxh3_64bits(Digests);
+  }
+
   static bool namesStatus(const Preprocessor &PP, const Token &Tok) {
     const SourceManager &Sources = PP.getSourceManager();
     return is_contained({"__errno_location", "perror", "fetestexcept",

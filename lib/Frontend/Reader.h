@@ -21,6 +21,8 @@ struct Survey {
   bool NamesStatus = false;
   /// Where the flags send the rule for Make, if they ask for one.
   std::string DependencyFile;
+  /// Of all the text that was read, with the predefined macros.
+  uint64_t Digest = 0;
 };
 
 /// \p Command is a Clang command line with one source. The rule for Make goes

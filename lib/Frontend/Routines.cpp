@@ -147,9 +147,7 @@ bool isRoutine(const FunctionDecl *Function) {
 }
 
 bool isLinkable(const FunctionDecl *Function) {
-  return isRoutine(Function) && Function->isExternallyVisible() &&
-         !Function->isVariadic() &&
-         !isa<CXXConstructorDecl, CXXDestructorDecl>(Function);
+  return Function->isExternallyVisible() && !Function->isVariadic();
 }
 
 bool isExported(const FunctionDecl *Function) {
@@ -163,6 +161,20 @@ bool isGangRoutine(const FunctionDecl *Function) {
 }
 
 std::string symbolOf(const NamedDecl *D) {
+  // An abstract class has only these forms. The others differ from them only
+  // where there are virtual bases, with which a region makes no object.
+  GlobalDecl Form;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+    Form = {Constructor, Ctor_Base};
+  else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(D))
+    Form = {Destructor, Dtor_Base};
+  if (Form.getDecl()) {
+    std::string Symbol;
+    raw_string_ostream Out(Symbol);
+    std::unique_ptr<MangleContext>(D->getASTContext().createMangleContext())
+        ->mangleName(Form, Out);
+    return Symbol;
+  }
   return ASTNameGenerator(D->getASTContext()).getName(D);
 }
 

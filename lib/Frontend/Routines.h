@@ -23,7 +23,7 @@ void resolveRoutines(const Unit &U);
 const clang::FunctionDecl *deviceVersionOf(const clang::FunctionDecl *Callee);
 
 bool isRoutine(const clang::FunctionDecl *Function);
-/// Whether \p Function is a routine that a region of another file can call.
+/// Whether a region of another file can call \p Function.
 bool isLinkable(const clang::FunctionDecl *Function);
 /// Whether it is linkable, and this file is the one that defines it.
 bool isExported(const clang::FunctionDecl *Function);

@@ -7,7 +7,6 @@
 #include "Frontend/Routines.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Mangle.h"
@@ -115,29 +114,34 @@ ArrayRef<const FunctionDecl *> Targets::functions() {
   return Functions->getArrayRef();
 }
 
-/// Compilers number lambdas, unnamed types and local namesakes as they like.
-bool Targets::isDependable(StringRef Symbol) const {
-  return all_of(Symbol, [](char C) { return isAlnum(C) || C == '_'; }) &&
-         !StringRef(demangle(Symbol)).contains('\'') &&
-         none_of(Namesakes, [&](StringRef Name) {
-           return Symbol.contains(utostr(Name.size()) + Name.str());
-         });
+std::string Targets::giverFor(const NamedDecl *D, StringRef Prefix,
+                              StringRef Symbol) {
+  // Compilers number lambdas, unnamed types and local namesakes as they like.
+  if (!all_of(Symbol, [](char C) { return isAlnum(C) || C == '_'; }) ||
+      StringRef(demangle(Symbol)).contains('\'') ||
+      any_of(Namesakes, [&](StringRef Name) {
+        return Symbol.contains(utostr(Name.size()) + Name.str());
+      }))
+    return "";
+  std::string Giver = (Prefix + Symbol).str();
+  if (D->isExternallyVisible())
+    Shared.insert(Giver);
+  return Giver;
 }
 
-std::string Targets::addressGiver(const CXXRecordDecl *Class) const {
+std::string Targets::addressGiver(const CXXRecordDecl *Class) {
   std::string Symbol;
   raw_string_ostream Out(Symbol);
   std::unique_ptr<MangleContext>(Context.createMangleContext())
       ->mangleCXXVTable(Class, Out);
-  return isDependable(Symbol) ? VTablePrefix.str() + Symbol : "";
+  return giverFor(Class, VTablePrefix, Symbol);
 }
 
 std::string Targets::addressGiver(const FunctionDecl *Function) {
   const CXXRecordDecl *Closure = closureBehind(Function);
-  if (!Closure) {
-    std::string Symbol = symbolOf(Function->getMostRecentDecl());
-    return isDependable(Symbol) ? FunctionPrefix.str() + Symbol : "";
-  }
+  if (!Closure)
+    return giverFor(Function, FunctionPrefix,
+                    symbolOf(Function->getMostRecentDecl()));
   const auto *Handler = handlerOf(Function);
   bool CanBeAskedFor =
       Handler ? isNameable(Handler->getTemplateArgs()[0].getAsType())

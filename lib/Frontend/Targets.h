@@ -10,9 +10,10 @@
 #ifndef ACCC_FRONTEND_TARGETS_H
 #define ACCC_FRONTEND_TARGETS_H
 
-#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace accc::frontend {
 
@@ -42,18 +43,22 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl *> functions();
 
   /// The host's function that gives the address, or nothing if there is none.
-  std::string addressGiver(const clang::CXXRecordDecl *Class) const;
+  std::string addressGiver(const clang::CXXRecordDecl *Class);
   std::string addressGiver(const clang::FunctionDecl *Function);
+  /// Whether \p Giver, one of those, gives the same in every file.
+  bool isShared(llvm::StringRef Giver) const { return Shared.contains(Giver); }
 
 private:
   explicit Targets(clang::ASTContext &Context);
-  bool isDependable(llvm::StringRef Symbol) const;
+  std::string giverFor(const clang::NamedDecl *D, llvm::StringRef Prefix,
+                       llvm::StringRef Symbol);
 
   clang::ASTContext &Context;
   llvm::SetVector<const clang::CXXRecordDecl *> Classes;
   std::optional<llvm::SetVector<const clang::FunctionDecl *>> Functions;
   /// The names that one function gives to several of its classes.
   std::vector<llvm::StringRef> Namesakes;
+  llvm::StringSet<> Shared;
 };
 
 } // namespace accc::frontend

@@ -5,6 +5,7 @@
 #include "Frontend/AST.h"
 #include "Frontend/Checker.h"
 #include "Frontend/Lower/Core/Source.h"
+#include "Frontend/OpenCalls.h"
 #include "Frontend/Oversights.h"
 #include "Frontend/Routines.h"
 
@@ -131,13 +132,9 @@ size_t lastEntryOf(const Unit &U, const Stmt &S, size_t From) {
 
 ir::Region lowerRoutine(const Unit &U, const FunctionDecl &Routine,
                         ir::ConstructKind Caller) {
-  Directive Compute{
-      Caller == ir::ConstructKind::Parallel ? DirectiveKind::Parallel
-      : Caller == ir::ConstructKind::Serial ? DirectiveKind::Serial
-                                            : DirectiveKind::Kernels};
-  return callOnSite(
-      U, {{Compute, Routine.getBody()}, &Routine},
-      [](const LoweringSite &Site) { return lowerRoutine(Site); });
+  return callOnRoutine(U, Routine, Caller, [](const LoweringSite &Site) {
+    return lowerRoutine(Site);
+  });
 }
 
 StringRef nameOf(const Unit &U) {

@@ -25,7 +25,7 @@ namespace {
 /// Its number is raised whenever a list of fields or an enumeration changes,
 /// or the id or the arguments of an obstacle's message.
 /// Hints are left out: declared rows, and what else is known of a Capture.
-constexpr StringRef Magic = "accc module 4\n";
+constexpr StringRef Magic = "accc module 5\n";
 
 // clang-format off
 void fields(auto &IO, Location &X) { IO(X.File, X.Line, X.Column); }
@@ -59,11 +59,14 @@ void fields(auto &IO, StatedTransfer &X) { IO(X.Clause, X.Name, X.Text, X.Inclus
 void fields(auto &IO, Region &X) {
   IO(X.Kind, X.Where, X.Function, X.Captures, X.Stmts, X.Transfers, X.VectorLength);
 }
-void fields(auto &IO, Fragment &X) { IO(X.Symbol, X.HostFunction, X.Kinds, X.Globals, X.Code); }
+void fields(auto &IO, Fragment &X) {
+  IO(X.Symbol, X.HostFunction, X.Kinds, X.Globals, X.Code, X.Calls, X.Otherwise, X.SaidOtherwise, X.ImpliedBy,
+     X.StandsInFor, X.HasSureLoops, X.MaySplit, X.LoopWithProgress);
+}
 void fields(auto &IO, Flags &X) {
   IO(X.FuseMultiplyAdd, X.ReorderFloats, X.SafePointers, X.RequireOffload, X.ReportDetail, X.Approximate);
 }
-void fields(auto &IO, Module &X) { IO(X.CompiledWith, X.Regions, X.Routines); }
+void fields(auto &IO, Module &X) { IO(X.CompiledWith, X.Digest, X.Regions, X.Routines); }
 // clang-format on
 
 template <typename T>

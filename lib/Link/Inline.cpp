@@ -6,6 +6,7 @@
 #include "IR/Edit.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/OpenCall.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -37,7 +38,10 @@ void expandCalls(ir::Body &Stmts,
 ir::Body refuse(const ir::Stmt &Call,
                 function_ref<ir::Message(StringRef Name)> Cause,
                 ir::Message Remedy) {
-  std::string Name = readableName(Call.as<ir::Effect>()->Text);
+  const std::string &Symbol = Call.as<ir::Effect>()->Text;
+  if (std::optional<ir::OpenCall> Open = ir::OpenCall::parse(Symbol))
+    return {Open->close(Call.Where)};
+  std::string Name = readableName(Symbol);
   return {ir::obstacle(Call.Where, msg::CallTo(Name), Cause(Name),
                        std::move(Remedy))};
 }
@@ -52,10 +56,20 @@ void blameCall(ir::Body &Stmts, const ir::Location &Call) {
   }
 }
 
+/// The branches of an open call stand at no line of their own file.
+void placeAtCall(ir::Body &Stmts, const ir::Location &Call) {
+  for (ir::Stmt &S : Stmts) {
+    if (!S.Where.Line)
+      S.Where = Call;
+    for (ir::Body *Inner : ir::bodiesOf(S))
+      placeAtCall(*Inner, Call);
+  }
+}
+
 class Inliner {
 public:
-  Inliner(const Module &Home, ArrayRef<Module> Modules)
-      : Home(Home), Modules(Modules),
+  Inliner(const Module &Home, ArrayRef<Module> Modules, const Absences &Absent)
+      : Home(Home), Modules(Modules), Absent(Absent),
         Result{.CompiledWith = Home.CompiledWith} {}
 
   LinkedRegion run(const Fragment &Top) {
@@ -91,11 +105,14 @@ private:
   }
 
   ir::Body resolve(const ir::Stmt &Call) {
-    for (const Module &Owner : Modules)
-      for (const Fragment &Routine : Owner.Routines)
-        if (Routine.Symbol == Call.as<ir::Effect>()->Text &&
-            (Routine.Kinds & bitOf(Result.Region.Kind)))
-          return inlineCall(Call, Owner, Routine);
+    const std::string &Symbol = Call.as<ir::Effect>()->Text;
+    if (auto Known = Absent.find(Symbol); Known != Absent.end())
+      return refuse(
+          Call, [&](StringRef) { return Known->second.first; },
+          Known->second.second);
+    if (auto [Owner, Routine] = findRoutine(Modules, Symbol, Result.Region.Kind);
+        Routine)
+      return inlineCall(Call, *Owner, *Routine);
     return refuse(Call, msg::RoutineNotLinked, msg::CompileRoutine());
   }
 
@@ -120,6 +137,8 @@ private:
       Result.Needs.Routines.push_back(&Routine);
     Result.CompiledWith.FuseMultiplyAdd &= Owner.CompiledWith.FuseMultiplyAdd;
     Result.CompiledWith.ReorderFloats &= Owner.CompiledWith.ReorderFloats;
+    if (ir::OpenCall::parse(Routine.Symbol))
+      placeAtCall(*Stmts, Call.Where);
     Callers.push_back(&Routine);
     expand(*Stmts);
     Callers.pop_back();
@@ -166,6 +185,7 @@ private:
 
   const Module &Home;
   ArrayRef<Module> Modules;
+  const Absences &Absent;
   LinkedRegion Result;
   std::map<Identity, int64_t> Globals;
   std::vector<const Fragment *> Callers;
@@ -175,8 +195,8 @@ private:
 } // namespace
 
 LinkedRegion inlineRoutines(const Fragment &Region, const Module &Home,
-                            ArrayRef<Module> Modules) {
-  return Inliner(Home, Modules).run(Region);
+                            ArrayRef<Module> Modules, const Absences &Absent) {
+  return Inliner(Home, Modules, Absent).run(Region);
 }
 
 void refuseCalls(ir::Region &R) {

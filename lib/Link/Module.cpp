@@ -3,10 +3,12 @@
 #include "Link/Module.h"
 
 #include "IR/Intrinsics.h"
+#include "IR/OpenCall.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MD5.h"
 
@@ -15,7 +17,7 @@ using namespace llvm;
 namespace accc::link {
 
 static Fragment pack(ir::Region &R, const char *Prefix, StringRef Identity) {
-  Fragment Packed{.Globals = takeGlobals(R), .Code = encode(R)};
+  Fragment Packed{.Globals = takeGlobals(R), .Code = encode(R), .Calls = symbolsCalledBy(R)};
   MD5 Hash;
   Hash.update(Identity);
   Hash.update(Packed.Code);
@@ -24,7 +26,9 @@ static Fragment pack(ir::Region &R, const char *Prefix, StringRef Identity) {
 }
 
 Fragment packRegion(ir::Region &R, StringRef Identity) {
-  return pack(R, "accc_region_", Identity);
+  Fragment Packed = pack(R, "accc_region_", Identity);
+  Packed.Kinds = bitOf(R.Kind);
+  return Packed;
 }
 
 Fragment packRoutine(ir::Region &R, StringRef Symbol) {
@@ -45,18 +49,45 @@ std::vector<std::string> takeGlobals(ir::Region &R) {
 }
 
 std::string readableName(StringRef Symbol) {
+  if (std::optional<ir::OpenCall> Open = ir::OpenCall::parse(Symbol))
+    return Open->Name;
   std::string Name = demangle(Symbol);
   return Name.substr(0, Name.rfind('('));
 }
 
-std::vector<std::string> routinesCalledBy(const ir::Region &R) {
-  std::vector<std::string> Names;
+std::vector<ir::ConstructKind> kindsIn(unsigned Bits) {
+  using enum ir::ConstructKind;
+  std::vector Kinds = {Kernels, Parallel, Serial};
+  std::erase_if(Kinds, [&](auto Kind) { return !(Bits & bitOf(Kind)); });
+  return Kinds;
+}
+
+std::pair<const Module *, const Fragment *>
+findRoutine(ArrayRef<Module> Modules, StringRef Symbol,
+            ir::ConstructKind Caller) {
+  for (const Module &Owner : Modules)
+    for (const Fragment &Routine : Owner.Routines)
+      if (Routine.Symbol == Symbol && (Routine.Kinds & bitOf(Caller)))
+        return {&Owner, &Routine};
+  return {};
+}
+
+std::vector<std::string> symbolsCalledBy(const ir::Region &R) {
+  std::vector<std::string> Symbols;
   ir::forEachStmt(R.Stmts, [&](const ir::Stmt &S) {
     const ir::Effect *Call = ir::asEffect(S, ir::Intrinsic::CallRoutine);
-    if (Call && !is_contained(Names, readableName(Call->Text)))
-      Names.push_back(readableName(Call->Text));
+    if (Call && !is_contained(Symbols, Call->Text))
+      Symbols.push_back(Call->Text);
   });
-  return Names;
+  return Symbols;
+}
+
+std::string routinesCalledBy(const Fragment &Code) {
+  std::vector<std::string> Names;
+  for (const std::string &Symbol : Code.Calls)
+    if (!is_contained(Names, readableName(Symbol)))
+      Names.push_back(readableName(Symbol));
+  return "'" + join(Names, "', '") + "'";
 }
 
 } // namespace accc::link

@@ -26,11 +26,34 @@ struct Fragment {
   /// it, and is weak. A routine's gives the values of its captures.
   std::string HostFunction;
   /// A bit for each ir::ConstructKind whose regions this form of a routine
-  /// serves.
+  /// serves. A region has that of its own kind.
   unsigned Kinds = 0;
   /// For each capture, the symbol of its global variable, if it is one.
   std::vector<std::string> Globals;
   std::string Code;
+  /// The symbols of the routines that it calls.
+  std::vector<std::string> Calls = {};
+
+  // Of a region.
+  /// How it runs if the link gives it no plan, and what the report says then.
+  enum Fallback { OnHost, Split, InKernels } Otherwise = OnHost;
+  std::vector<ir::Remark> SaidOtherwise = {};
+  /// For an implied region, the line of its split region.
+  unsigned ImpliedBy = 0;
+  /// The host function of a region whose plan would leave it nothing to do.
+  std::string StandsInFor = {};
+  /// The split region that it is, or is implied by, has loops that do not wait.
+  bool HasSureLoops = false;
+  /// An obstacle would split it.
+  bool MaySplit = false;
+  /// Has a line if the host prints that loop's progress lines.
+  ir::Location LoopWithProgress = {};
+
+  // Of a routine that the link has lowered. No object carries these.
+  bool IsOnDemand = false;
+  /// For each capture, a C expression that gives it in any file. Without one,
+  /// only HostFunction does, which the object lacks so far.
+  std::vector<std::string> FromOutside = {};
 };
 
 /// The flags that a file was compiled with, and that planning must honour.
@@ -46,16 +69,27 @@ struct Flags {
 
 struct Module {
   Flags CompiledWith;
-  std::vector<Fragment> Regions;
-  std::vector<Fragment> Routines;
+  /// As in its file's Recipe.
+  uint64_t Digest = 0;
+  std::vector<Fragment> Regions = {};
+  std::vector<Fragment> Routines = {};
 };
 
 constexpr unsigned bitOf(ir::ConstructKind Kind) {
   return 1U << static_cast<unsigned>(Kind);
 }
 
-/// The names of the routines of other files that \p R calls, for people.
-std::vector<std::string> routinesCalledBy(const ir::Region &R);
+std::vector<ir::ConstructKind> kindsIn(unsigned Bits);
+
+/// The first of \p Modules that has the routine, and the routine; or nulls.
+std::pair<const Module *, const Fragment *>
+findRoutine(llvm::ArrayRef<Module> Modules, llvm::StringRef Symbol,
+            ir::ConstructKind Caller);
+
+/// Those of the routines of other files that \p R calls.
+std::vector<std::string> symbolsCalledBy(const ir::Region &R);
+/// Their names, for people.
+std::string routinesCalledBy(const Fragment &Code);
 std::string readableName(llvm::StringRef Symbol);
 
 /// Both take the effects that name globals out of \p R. \p Identity tells the

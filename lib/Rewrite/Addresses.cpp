@@ -12,18 +12,30 @@ using namespace llvm;
 
 namespace accc::rewrite {
 
+std::string addressOfData(StringRef Symbol) {
+  if (Symbol.empty() ||
+      !all_of(Symbol, [](char C) { return isAlnum(C) || C == '_'; }))
+    return "";
+  return (DataPrefix + Symbol + "()").str();
+}
+
+std::string defineGiver(StringRef Name) {
+  for (auto [Prefix, Kind] : {std::pair(frontend::VTablePrefix, "VTABLE"),
+                              {frontend::FunctionPrefix, "FUNCTION"},
+                              {DataPrefix, "DATA"}})
+    if (StringRef Symbol = Name; Symbol.consume_front(Prefix))
+      return formatv("ACCC_GIVE_{0}({1}, {2})", Kind, Name, quote(Symbol));
+  return "";
+}
+
 void AddressGivers::add(ArrayRef<ir::Capture> Captures) {
   for (const ir::Capture &C : Captures) {
     StringRef Name = StringRef(C.Text).split('(').first, Rest = Name;
     size_t Index = 0;
     if (C.Kind != ir::Capture::Value || !Defined.insert(Name.str()).second)
       continue;
-    if (Rest.consume_front(frontend::VTablePrefix))
-      Definitions.push_back(
-          formatv("ACCC_GIVE_VTABLE({0}, {1})", Name, quote(Rest)));
-    else if (Rest.consume_front(frontend::FunctionPrefix))
-      Definitions.push_back(
-          formatv("ACCC_GIVE_FUNCTION({0}, {1})", Name, quote(Rest)));
+    if (std::string Giver = defineGiver(Name); !Giver.empty())
+      Definitions.push_back(Giver);
     else if (Rest.consume_front(frontend::ClosurePrefix) &&
              to_integer(Rest, Index))
       addClosure(Name, Index);

@@ -14,6 +14,15 @@
 
 namespace accc::rewrite {
 
+/// Like the prefixes in Targets.h, for a variable's symbol.
+constexpr llvm::StringRef DataPrefix = "accc_data_at_";
+
+/// A call of the giver for the variable \p Symbol, or nothing if other files
+/// cannot ask for it.
+std::string addressOfData(llvm::StringRef Symbol);
+/// Empty unless \p Name is that of a giver which goes by a symbol.
+std::string defineGiver(llvm::StringRef Name);
+
 class AddressGivers {
 public:
   AddressGivers(const frontend::Unit &U, Patterns &Known)

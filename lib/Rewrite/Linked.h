@@ -1,8 +1,8 @@
 //===- Linked.h - Host code for regions planned at link time ----*- C++ -*-===//
 //
-// Such a region starts by a weak function, which leaves it to the host. Linking
-// with accc adds a strong one, which has the plan and asks each routine's
-// object for the addresses of its globals.
+// Such a region starts by a weak function, which does without the routines.
+// Linking with accc adds a strong one, which has the plan and asks each
+// routine's object for the addresses of its globals.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,6 +12,8 @@
 #include "Link/Inline.h"
 #include "Rewrite/Rewrite.h"
 #include "Rewrite/Text.h"
+
+#include <set>
 
 namespace accc::rewrite {
 
@@ -24,9 +26,29 @@ std::string embed(const link::Module &Module);
 /// For the end of the file.
 Lines defineCaptureFunction(const ExportedRoutine &Routine);
 
-/// The plan and the strong function, in C.
-std::string defineStrongStart(const PlannedRegion &Plan,
-                              const link::Imports &Needs);
+/// Spares the host functions of the routines that the link has lowered, where
+/// \p Plan can do without.
+void dropNeedlessImports(const PlannedRegion &Plan, link::Imports &Needs);
+
+/// The C source that linking adds.
+class StrongStarts {
+public:
+  /// Another module of the program may replace a shared library's functions.
+  explicit StrongStarts(bool IsSharedLibrary)
+      : IsSharedLibrary(IsSharedLibrary) {}
+
+  void add(const PlannedRegion &Plan, const link::Imports &Needs,
+           bool IsImplied);
+  /// For a region that stays on the host, so that the run can tell why.
+  void addRefusal(const PlannedRegion &Plan);
+  /// Empty if nothing was added.
+  std::string source() const;
+
+private:
+  bool IsSharedLibrary;
+  std::set<std::string> Givers;
+  std::string Text;
+};
 
 } // namespace accc::rewrite
 

@@ -136,12 +136,19 @@
 #endif
 
 /* Only a region makes objects of a class whose table the program lacks. They
-   need an address that is no other class's. */
+   need an address that is no other class's, and get a negative one. */
 #define ACCC_GIVE_VTABLE(name, symbol)                                         \
   ACCC_GIVE_DATA(name##_real, symbol)                                          \
   static __inline__ accc_int name(void) {                                      \
     static char accc_own;                                                      \
     return name##_real() ? name##_real() : -((accc_int) & accc_own << 16);     \
+  }
+
+/* Whether a function lies in the shared library that asks. */
+#define ACCC_DEFINE_IS_OWN                                                     \
+  ACCC_INTERNAL extern const char __ehdr_start[], _etext[];                    \
+  static __inline__ int accc_is_own(accc_int code) {                           \
+    return (accc_int)__ehdr_start <= code && code < (accc_int)_etext;          \
   }
 
 #if defined(__cplusplus) && __cplusplus >= 201402L

@@ -6,6 +6,7 @@
 #include "Exports.h"
 #include "Files.h"
 #include "Linking.h"
+#include "OtherFiles.h"
 
 #include "Frontend/Errors.h"
 #include "Frontend/StatusTests.h"
@@ -17,6 +18,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
@@ -58,6 +60,9 @@ Expected<int> Compilation::run() {
     return Status;
   if (Error Fault = restoreRules())
     return Fault;
+  if (Opts.MakesObjects && *Status == 0)
+    if (Error Fault = appendRecipes())
+      return Fault;
   return Status;
 }
 
@@ -74,8 +79,9 @@ Error Compilation::prepare(HostArgument &Source) {
     return Folder.takeError();
   // A stream can be read only once.
   std::string &Path = Source.Words[0];
-  if (Path == "-" ||
-      sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file) {
+  bool IsStream = Path == "-" ||
+                  sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+  if (IsStream) {
     std::string Copy = *Folder + "/stdin";
     if (Error Fault = copyFile(std::exchange(Path, Copy), Copy))
       return Fault;
@@ -92,6 +98,8 @@ Error Compilation::prepare(HostArgument &Source) {
       return createStringError(Text);
     WithColor::warning(errs(), "accc") << Text << '\n';
   }
+  if (Source.Kind == HostArgument::Source && !IsStream && !Found.Refusal)
+    noteRecipe(Source, Found.Digest);
   Opts.Restrict |= Found.UsesRestrict;
   if (!Found.Directives.empty() && Source.Kind == HostArgument::Header)
     return createStringError("'" + Path +
@@ -102,8 +110,8 @@ Error Compilation::prepare(HostArgument &Source) {
     return Error::success();
 
   std::optional<Translation> Result;
-  if (!Found.Directives.empty()) {
-    Result = translate(Source);
+  if (!Found.Directives.empty() || !Opts.Exported.empty()) {
+    Result = translate(Source, Found.Digest);
     Failed |= !Result;
   } else if (Found.NamesStatus && Source.Kind == HostArgument::Source) {
     Result = watchCalls(Source);
@@ -118,13 +126,51 @@ Error Compilation::prepare(HostArgument &Source) {
   return substitute(Source, *Result, *Folder);
 }
 
+void Compilation::noteRecipe(const HostArgument &Source, uint64_t Digest) {
+  SmallString<128> Folder;
+  if (!Opts.HidesFolders)
+    std::ignore = sys::fs::current_path(Folder);
+  link::Recipe Made{Folder.str().str(), Opts.Recipe, Opts.Restrict, Digest};
+  if (!Source.Language.empty())
+    append_values(Made.Command, "-x", Source.Language);
+  Made.Command.push_back(Source.Words[0]);
+  Sources.push_back({.Kind = link::Input::Source,
+                     .Path = Source.Words[0],
+                     .Made = Made,
+                     .IsOpaque = true});
+}
+
+Error Compilation::appendRecipes() const {
+  for (const link::Input &Source : Sources) {
+    std::string Object = Opts.Output;
+    if (Object == "-")
+      Object = (sys::path::stem(Source.Made->Command.back()) + ".o").str();
+    if (!sys::fs::is_regular_file(Object))
+      continue;
+    auto Bytes = MemoryBuffer::getFile(Object);
+    if (!Bytes)
+      return createFileError(Object, Bytes.getError());
+    std::error_code Fault;
+    raw_fd_ostream Out(Object, Fault, sys::fs::OF_Append);
+    if (Fault)
+      return createFileError(Object, Fault);
+    Out << link::trailerFor((*Bytes)->getBuffer(), *Source.Made);
+  }
+  return Error::success();
+}
+
 std::optional<Compilation::Translation>
-Compilation::translate(const HostArgument &Source) {
+Compilation::translate(const HostArgument &Source, uint64_t Digest) {
   Translation Result;
   auto Use = [&](frontend::Unit &U) {
     Result.Regions = compileRegions(U, Opts);
-    rewrite::Exports Offered{{flagsToKeep(Opts)}};
+    rewrite::Exports Offered{{flagsToKeep(Opts), Digest}};
     exportRoutines(U, Offered);
+    // The link has their code already, and needs only their host functions.
+    size_t Marked = Offered.Module.Routines.size();
+    if (!Opts.Exported.empty())
+      exportOnDemand(U, Opts, Offered);
+    Offered.Module.Routines.resize(Marked);
     std::vector<rewrite::PlannedRegion> Plans;
     for (const CompiledRegion &Region : Result.Regions) {
       Plans.push_back(Region.Host);
@@ -132,7 +178,8 @@ Compilation::translate(const HostArgument &Source) {
         Offered.Module.Regions.push_back(*Region.Waiting);
     }
     Modules.push_back(Offered.Module);
-    announce(U, Result.Regions);
+    if (Opts.Exported.empty())
+      announce(U, Result.Regions);
     Result.Source = rewrite::rewrite(U, Plans, Offered,
                                      {.HeaderStem = headerStem(Source.Words[0]),
                                       .Ranges = Opts.Ranges,
@@ -171,7 +218,9 @@ void Compilation::announce(const frontend::Unit &U,
                            ArrayRef<CompiledRegion> Regions) {
   size_t Earlier = Reports.size();
   for (const CompiledRegion &Region : Regions)
-    if (!Region.Waiting || !Opts.Links)
+    if (Opts.Links && !Region.Waiting && !Region.StandsInFor.empty())
+      StandIns.emplace_back(Region.StandsInFor, Region.Report);
+    else if (!Region.Waiting || (!Opts.Links && Region.StandsInFor.empty()))
       Reports.push_back(Region.Report);
   printRemarks(ArrayRef(Reports).drop_front(Earlier), Opts);
   for (const CompiledRegion &Region : Regions)
@@ -193,14 +242,21 @@ Error Compilation::readLinkedFiles() {
 
 /// The plans go into one more object, which joins the link.
 Error Compilation::planAtLinkTime() {
-  LinkedPlans Plans = planWaitingRegions(Modules, Opts);
-  append_range(Reports, Plans.Reports);
-  Failed = Plans.Failed;
-  if (Failed || Plans.Source.empty())
+  if (all_of(Modules, [](auto &Each) { return Each.Regions.empty(); }))
     return Error::success();
   Expected<std::string> Folder = makeScratchFolder();
   if (!Folder)
     return Folder.takeError();
+  OtherFiles Files(Opts, Sources, Modules, *Folder);
+  Files.gatherRoutines();
+  LinkedPlans Plans = planWaitingRegions(Modules, Files, Opts);
+  append_range(Reports, Plans.Reports);
+  for (const auto &[Whole, Loop] : StandIns)
+    if (!Plans.Covered.contains(Whole))
+      printRemarks(Reports.emplace_back(Loop), Opts);
+  Failed = Plans.Failed;
+  if (Failed || Plans.Source.empty())
+    return Error::success();
   std::string Source = *Folder + "/accc-linked.c",
               Object = *Folder + "/accc-linked.o";
   if (Error Fault = writeFile(Source, Plans.Source))
@@ -236,7 +292,10 @@ Error Compilation::substitute(HostArgument &Source, const Translation &Result,
   // A folder that -I names too would lose its place in the search.
   for (const std::string &Home : Result.Source.Folders)
     append_values(Added, "-idirafter", Home);
-  Path = Folder + "/" + hostSourceName(Path);
+  std::string Copy = Folder + "/" + hostSourceName(Path);
+  if (!Sources.empty() && Sources.back().Path == Path)
+    Sources.back().Path = Copy;
+  Path = Copy;
   if (StringRef(Source.Language).ends_with("cpp-output"))
     Source.Language =
         StringRef(Source.Language).starts_with("c++") ? "c++" : "c";

@@ -12,6 +12,8 @@
 #include "Pipeline.h"
 #include "Suggester.h"
 
+#include "Link/Inputs.h"
+
 namespace accc::tool {
 
 class Compilation {
@@ -31,7 +33,9 @@ private:
 
   llvm::Expected<std::string> makeScratchFolder();
   llvm::Error prepare(HostArgument &Source);
-  std::optional<Translation> translate(const HostArgument &Source);
+  void noteRecipe(const HostArgument &Source, uint64_t Digest);
+  llvm::Error appendRecipes() const;
+  std::optional<Translation> translate(const HostArgument &Source, uint64_t Digest);
   std::optional<Translation> watchCalls(const HostArgument &Source);
   void announce(const frontend::Unit &U,
                 llvm::ArrayRef<CompiledRegion> Regions);
@@ -54,6 +58,9 @@ private:
   std::vector<std::pair<std::string, std::string>> Rules;
   std::set<std::string> Emitted;
   std::vector<link::Module> Modules;
+  std::vector<link::Input> Sources;
+  /// The reports of loops, by the waiting regions that they stand in for.
+  std::vector<std::pair<std::string, report::RegionReport>> StandIns;
 };
 
 } // namespace accc::tool

@@ -2,10 +2,13 @@
 
 #include "Linking.h"
 
+#include "OtherFiles.h"
+#include "Splitter.h"
+
+#include "IR/Messages.h"
 #include "Link/Objects.h"
 #include "Rewrite/Linked.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -37,49 +40,174 @@ static Options withFlags(Options Opts, const link::Flags &Kept) {
   return Opts;
 }
 
-std::vector<std::string> listLinkedFiles(const Options &Opts) {
-  std::vector<std::string> Files, Folders = Opts.LibraryFolders;
+std::string fileNamedBy(const HostArgument &Input, const Options &Opts) {
+  std::string Path = join(Input.Words, "");
+  if (!Path.starts_with("-l"))
+    return Path;
+  std::vector<std::string> Folders = Opts.LibraryFolders;
   std::string MoreFolders = sys::Process::GetEnv("LIBRARY_PATH").value_or("");
   append_range(Folders, map_range(split(MoreFolders, ':'),
                                   std::mem_fn(&StringRef::str)));
-  for (const HostArgument &Arg : Opts.Host) {
-    if (Arg.Kind != HostArgument::OtherInput)
-      continue;
-    std::string Path = join(Arg.Words, "");
-    if (Path.starts_with("-l"))
-      Path = link::findLibrary(Path.substr(2), Folders);
-    Files.push_back(Path);
-  }
+  return link::findLibrary(Path.substr(2), Folders);
+}
+
+std::vector<std::string> listLinkedFiles(const Options &Opts) {
+  std::vector<std::string> Files;
+  for (const HostArgument &Arg : Opts.Host)
+    if (Arg.Kind == HostArgument::OtherInput)
+      Files.push_back(fileNamedBy(Arg, Opts));
   return Files;
 }
 
-LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,
-                               const Options &Opts) {
-  LinkedPlans Plans;
+namespace {
+
+/// A waiting region, planned with its routines.
+struct Attempt {
+  const link::Module *Home;
+  const link::Fragment *Waiting;
+  Options Opts;
+  CompiledRegion Region;
+  link::Imports Needs;
+
+  /// Whether it is to take the place of what its own file has planned.
+  bool succeeds() const {
+    if (!Region.Host.Obstacle.empty())
+      return false;
+    if (Waiting->ImpliedBy)
+      return Region.Prospect == schedule::Prospect::Worthwhile;
+    return Region.Report.Offloaded ||
+           Waiting->Otherwise == link::Fragment::OnHost;
+  }
+  /// Whether both are one split region, or its loops.
+  bool isBeside(const Attempt &Other) const {
+    auto LineOf = [](const Attempt &Each) {
+      return Each.Waiting->ImpliedBy ? Each.Waiting->ImpliedBy
+                                     : Each.Region.Report.Where.Line;
+    };
+    return Home == Other.Home && LineOf(*this) == LineOf(Other);
+  }
+};
+
+} // namespace
+
+static Attempt attempt(const link::Module &Home, const link::Fragment &Waiting,
+                       ArrayRef<link::Module> Modules, const OtherFiles &Files,
+                       const std::string &Symbol, const Options &Opts) {
+  auto Inline = [&] {
+    return link::inlineRoutines(Waiting, Home, Modules, Files.absences());
+  };
+  link::LinkedRegion Linked = Inline();
+  Options Own = withFlags(Opts, Linked.CompiledWith);
+  CompiledRegion Region =
+      compileLinked([&] { return Inline().Region; }, Waiting,
+                    Linked.Region.Where, Symbol, Own);
+  Region.Host.Start = Waiting.HostFunction;
+  rewrite::dropNeedlessImports(Region.Host, Linked.Needs);
+  return {&Home, &Waiting, Own, std::move(Region), std::move(Linked.Needs)};
+}
+
+/// Leaves out the loops that only stand in for a region which has its plan.
+static std::vector<Attempt> attemptAll(ArrayRef<link::Module> Modules,
+                                       const OtherFiles &Files,
+                                       const Options &Opts,
+                                       StringSet<> &Covered) {
+  std::vector<Attempt> All;
   // A library may be named twice.
   StringSet<> Done;
+  Covered.clear();
   for (const link::Module &Home : Modules)
     for (const link::Fragment &Waiting : Home.Regions) {
       if (!Done.insert(Waiting.HostFunction).second)
         continue;
-      link::LinkedRegion Linked = link::inlineRoutines(Waiting, Home, Modules);
-      Options Own = withFlags(Opts, Linked.CompiledWith);
-      ir::Location Where = Linked.Region.Where;
-      CompiledRegion Region =
-          compileRegion([&] { return std::move(Linked.Region); }, Where,
-                        "accc_plan_" + utostr(Done.size()), Own);
-      Region.Host.Start = Waiting.HostFunction;
-      Plans.Source += rewrite::defineStrongStart(Region.Host, Linked.Needs);
-      Plans.Reports.push_back(Region.Report);
-      printRemarks(Region.Report, Own);
-      if (Own.RequireOffload && !Region.Report.Offloaded) {
-        errs() << Where.File << ':' << Where.Line << ':' << Where.Column
-               << ": error: " << Region.whyOnHost() << '\n';
-        Plans.Failed = true;
-      }
+      if (Covered.contains(Waiting.StandsInFor) ||
+          All.emplace_back(attempt(Home, Waiting, Modules, Files,
+                                   "accc_plan_" + utostr(Done.size()), Opts))
+              .succeeds())
+        Covered.insert(Waiting.HostFunction);
     }
-  if (!Plans.Source.empty())
-    Plans.Source.insert(0, "#include <accc_host.h>\n\n");
+  return All;
+}
+
+/// What its own file has said of a region, with the true cause of each call
+/// that could not wait.
+static std::vector<ir::Remark> explainOtherwise(const Attempt &Failed) {
+  std::vector<ir::Remark> Said = Failed.Waiting->SaidOtherwise;
+  for (ir::Remark &Old : Said)
+    for (const ir::Remark &New : Failed.Region.Report.Remarks)
+      if (Old.is(msg::HostStatement) && New.is(msg::Prevents) &&
+          Old.Where == New.Where)
+        Old.Details = New.Details;
+  return Said;
+}
+
+/// Makes the report of \p Each tell what will run. Returns false if another
+/// tells that.
+static bool explain(Attempt &Each, ArrayRef<Attempt> All) {
+  report::RegionReport &Report = Each.Region.Report;
+  const link::Fragment &Waiting = *Each.Waiting;
+  auto AnyBeside = [&](auto Test) {
+    return any_of(All, [&](const Attempt &Other) {
+      return Other.isBeside(Each) && Test(Other);
+    });
+  };
+  if (Each.succeeds()) {
+    if (Waiting.ImpliedBy)
+      Report.Remarks.insert(Report.Remarks.begin(),
+                            {Report.Where, msg::ImpliedBy(Waiting.ImpliedBy)});
+    return true;
+  }
+  bool HasLoops =
+      Waiting.HasSureLoops || AnyBeside([](const Attempt &Other) {
+        return Other.Waiting->ImpliedBy && Other.succeeds();
+      });
+  if (Waiting.Otherwise == link::Fragment::InKernels ||
+      (!Waiting.ImpliedBy && HasLoops)) {
+    Report = {Report.Where, Report.Function, true, explainOtherwise(Each)};
+  } else if (Waiting.ImpliedBy) {
+    if (!HasLoops &&
+        AnyBeside([](auto &Other) { return !Other.Waiting->ImpliedBy; }))
+      return false;
+    Report = {Report.Where, Report.Function, HasLoops,
+              explainLeftLoop(Each.Region)};
+  }
+  return true;
+}
+
+LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,
+                               OtherFiles &Files, const Options &Opts) {
+  LinkedPlans Plans;
+  std::vector<Attempt> All;
+  std::vector<const link::Fragment *> Asked;
+  do {
+    All = attemptAll(Modules, Files, Opts, Plans.Covered);
+    Asked.clear();
+    for (const Attempt &Each : All)
+      if (Each.succeeds())
+        append_range(Asked, Each.Needs.Routines);
+  } while (!Files.provide(Asked));
+
+  rewrite::StrongStarts Starts(Opts.SharedLibrary);
+  for (Attempt &Each : All) {
+    const link::Fragment &Waiting = *Each.Waiting;
+    CompiledRegion &Region = Each.Region;
+    std::string Why = Region.whyOnHost();
+    if (Each.succeeds())
+      Starts.add(Region.Host, Each.Needs, Waiting.ImpliedBy != 0);
+    else if (!Waiting.ImpliedBy &&
+             Waiting.Otherwise != link::Fragment::InKernels)
+      Starts.addRefusal(Region.Host);
+    if (!explain(Each, All))
+      continue;
+    Plans.Reports.push_back(Region.Report);
+    printRemarks(Region.Report, Each.Opts);
+    if (Each.Opts.RequireOffload && !Region.Report.Offloaded) {
+      const ir::Location &Where = Region.Report.Where;
+      errs() << Where.File << ':' << Where.Line << ':' << Where.Column
+             << ": error: " << Why << '\n';
+      Plans.Failed = true;
+    }
+  }
+  Plans.Source = Starts.source();
   return Plans;
 }
 

@@ -30,13 +30,16 @@ public:
 
   Error run() {
     while (Next < Words.size()) {
+      unsigned First = Next;
       Expected<bool> IsOwn = readOwnFlag(Words, Next, Opts);
       if (!IsOwn)
         return IsOwn.takeError();
-      if (!*IsOwn)
-        if (Error Fault = readHostArgument())
-          return Fault;
+      if (*IsOwn)
+        keepInRecipe(First);
+      else if (Error Fault = readHostArgument())
+        return Fault;
     }
+    Opts.MakesObjects &= Opts.Compiles && !HasOtherOutput;
     if (HasPreprocessedInput && !NeedsPreprocessor)
       preventSecondExpansion();
     if (FastMath.value_or(IsOfast))
@@ -48,6 +51,21 @@ public:
   }
 
 private:
+  void keepInRecipe(unsigned First) {
+    append_range(Opts.Recipe, Words.slice(First, Next - First));
+  }
+
+  static bool namesFiles(const opt::Arg &Parsed) {
+    const opt::Option &Option = Parsed.getOption();
+    auto IsAny = [&](auto... Ids) { return (Option.matches(Ids) || ...); };
+    return IsAny(id::OPT_INPUT, id::OPT_x, id::OPT_o, id::OPT_c, id::OPT_l,
+                 id::OPT_L, id::OPT_M_Group, id::OPT_save_temps_EQ, id::OPT_v,
+                 id::OPT_H, id::OPT_Wl_COMMA, id::OPT_Xlinker,
+                 id::OPT_ffile_prefix_map_EQ, id::OPT_fdebug_prefix_map_EQ) ||
+           (IsAny(id::OPT_Wp_COMMA) &&
+            StringRef(Parsed.getValue()).starts_with("-M"));
+  }
+
   /// The host source of a preprocessed file is preprocessed again.
   void preventSecondExpansion() {
     for (size_t Index : MacroFlags)
@@ -75,6 +93,8 @@ private:
     if (!Parsed)
       return createStringError("'" + Word + "' needs a value");
     HostArgument::Role Kind = classify(*Parsed);
+    if (!namesFiles(*Parsed))
+      keepInRecipe(First);
     // The standard input is read from a copy in another folder.
     if (Word == "-" && Kind == HostArgument::Source)
       Opts.Host.push_back({HostArgument::Flag, {"-iquote."}});
@@ -97,6 +117,13 @@ private:
     Opts.Preprocesses |= IsAny(id::OPT_E);
     if (IsAny(id::OPT_o))
       Opts.Output = Parsed.getValue();
+    Opts.MakesObjects |= IsAny(id::OPT_c);
+    HasOtherOutput |=
+        IsAny(id::OPT_S, id::OPT_fsyntax_only, id::OPT_emit_llvm,
+              id::OPT_emit_ast, id::OPT__precompile, id::OPT__analyze) ||
+        (IsAny(id::OPT_o) && Opts.Output == "-");
+    Opts.HidesFolders |=
+        IsAny(id::OPT_ffile_prefix_map_EQ, id::OPT_fdebug_prefix_map_EQ);
     // A static program could not open the OpenCL loader.
     if (IsAny(id::OPT_c, id::OPT_S, id::OPT_fsyntax_only, id::OPT_r,
               id::OPT_static))
@@ -152,7 +179,7 @@ private:
   bool HasPreprocessedInput = false, NeedsPreprocessor = false;
   /// What the last flag of each kind says.
   std::optional<bool> FastMath;
-  bool IsOfast = false;
+  bool IsOfast = false, HasOtherOutput = false;
 };
 
 /// A database may also be named like a source.
@@ -171,6 +198,7 @@ void takeDatabases(Options &Opts) {
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Options Opts;
   Opts.IsCxx = sys::path::filename(Arguments[0]).contains("++");
+  Opts.Recipe = {Opts.IsCxx ? "accc++" : "accc"};
   SmallVector<const char *> Words(Arguments.drop_front());
   BumpPtrAllocator Storage;
   if (Error Fault = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)

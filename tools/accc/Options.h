@@ -9,6 +9,8 @@
 
 #include "llvm/Support/Error.h"
 
+#include <set>
+
 namespace accc::tool {
 
 /// One flag with its values, or one input, for the host compiler.
@@ -32,6 +34,9 @@ struct HostArgument {
 
 using ReportPrinter = void (*)(const report::Findings &, llvm::raw_ostream &);
 
+/// A function's symbol, and the kind of construct that calls it.
+using RoutineCall = std::pair<std::string, ir::ConstructKind>;
+
 struct Options {
   /// The program was called as accc++.
   bool IsCxx = false;
@@ -43,6 +48,14 @@ struct Options {
   bool Preprocesses = false;
   bool Compiles = true;
   bool Links = true;
+  /// -c, for object files.
+  bool MakesObjects = false;
+  /// The program's name, and the flags that bear on an object's contents.
+  std::vector<std::string> Recipe;
+  /// A flag keeps the names of folders out of the outputs.
+  bool HidesFolders = false;
+  /// What the link wants from a file that it reads again.
+  std::set<RoutineCall> Exported;
   bool WarningsAreErrors = false;
   bool OpenMP = false;
   bool Restrict = false;

@@ -13,6 +13,7 @@
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Build.h"
+#include "IR/Certainty.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/Print.h"
@@ -68,16 +69,16 @@ struct Job {
   std::string Fault = {};
 };
 
+/// The passes go on without the routines, for a link that does not bring them.
 void awaitRoutines(Job &J) {
-  std::vector<std::string> Called = link::routinesCalledBy(J.Region);
-  if (Called.empty() || J.Symbol.empty() ||
-      ir::contains<ir::Obstacle>(J.Region.Stmts))
-    return link::refuseCalls(J.Region);
-  std::string Routines = "'" + join(Called, "', '") + "'";
-  J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
-  J.Plan.Obstacle =
-      "It calls " + Routines + " of another file, and accc did not link it";
-  J.Plan.Remarks = {{J.Region.Where, msg::PlannedWhenLinked(Routines)}};
+  if (!link::symbolsCalledBy(J.Region).empty() && !J.Symbol.empty() &&
+      !ir::unguardedObstacleIn(J.Region.Stmts)) {
+    J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
+    J.Waiting->MaySplit = J.Tries.MaySplit;
+    if (J.Tries.Progress)
+      J.Waiting->LoopWithProgress = J.Tries.Progress->Loop;
+  }
+  link::refuseCalls(J.Region);
 }
 
 void normalize(Job &J) {
@@ -213,7 +214,7 @@ void runPasses(Job &J) {
     if (!J.Fault.empty())
       J.Fault =
           ("accc has a fault in its pass '" + P.Name + "': " + J.Fault).str();
-    if (!J.Fault.empty() || J.Waiting)
+    if (!J.Fault.empty())
       return;
     if (P.Name == J.Opts.Dump) {
       ir::print(J.Region, outs());
@@ -316,7 +317,7 @@ CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
   Attempt Tries = {Rare, nullptr, frontend::maySplit(S)};
   CompiledRegion First = Try(Tries);
   bool IsOffloaded = First.Host.Obstacle.empty();
-  if ((IsOffloaded && !First.Host.HasRareBranches) || First.Waiting)
+  if (IsOffloaded && !First.Host.HasRareBranches)
     return First;
   std::optional<frontend::ProgressLines> Lines;
   if (!S.What.Pragma.Implied)
@@ -324,12 +325,36 @@ CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
   if (Lines) {
     CompiledRegion Quiet = Try({Rare, &*Lines, Tries.MaySplit});
     Quiet.Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
-    if (Quiet.Host.Obstacle.empty())
+    if (Quiet.Host.Obstacle.empty() || Quiet.Waiting)
       return Quiet;
   }
   // The report is to name every obstacle.
   Tries.Rare = norm::RareObstacles::Keep;
   return !IsOffloaded && First.Host.HasRareBranches ? Try(Tries) : First;
+}
+
+/// What is known of a waiting region so far is told only if the link fails it.
+void deferReport(CompiledRegion &Region) {
+  link::Fragment &Waiting = *Region.Waiting;
+  report::RegionReport &Report = Region.Report;
+  if (!Region.Host.Code.empty())
+    Waiting.Otherwise = link::Fragment::InKernels;
+  else if (Region.Host.IsSplit)
+    Waiting.Otherwise = link::Fragment::Split;
+  if (Waiting.Otherwise != link::Fragment::OnHost)
+    Waiting.SaidOtherwise = Report.Remarks;
+  Waiting.StandsInFor = Region.StandsInFor;
+  std::string Routines = link::routinesCalledBy(Waiting);
+  Region.Host.Obstacle =
+      "It calls " + Routines + " of another file, and accc did not link it";
+  Report.Offloaded &= Waiting.Otherwise == link::Fragment::InKernels;
+  if (!Report.Offloaded)
+    erase_if(Report.Remarks,
+             [](const ir::Remark &R) { return !R.is(msg::LostResult); });
+  Report.Remarks.insert(Report.Remarks.begin(),
+                        {Report.Where, msg::PlannedWhenLinked(Routines)});
+  if (Waiting.HasSureLoops && !Waiting.ImpliedBy)
+    Report.Remarks.front().Details = {{Report.Where, msg::SplitOtherwise()}};
 }
 
 } // namespace
@@ -366,6 +391,9 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
       Regions.push_back(Compile(S, Lookalikes.contains(&S), norm::RareObstacles::Trap));
       Loops.splitLast();
     }
+  for (CompiledRegion &Region : Regions)
+    if (Region.Waiting)
+      deferReport(Region);
   return Regions;
 }
 
@@ -373,6 +401,25 @@ CompiledRegion compileRegion(function_ref<ir::Region()> Lower,
                              const ir::Location &Where, std::string Symbol,
                              const Options &Opts) {
   return compile(std::make_unique<Job>(Opts, std::move(Symbol), Lower), Where);
+}
+
+CompiledRegion compileLinked(function_ref<ir::Region()> Lower,
+                             const link::Fragment &Waiting,
+                             const ir::Location &Where,
+                             const std::string &Symbol, const Options &Opts) {
+  frontend::ProgressLines Lines{Waiting.LoopWithProgress};
+  auto Try = [&](norm::RareObstacles Rare) {
+    Attempt Tries = {Rare, Lines.Loop.Line ? &Lines : nullptr,
+                     Waiting.MaySplit};
+    return compile(std::make_unique<Job>(Opts, Symbol, Lower, StringRef(),
+                                         Waiting.ImpliedBy != 0, Tries),
+                   Where);
+  };
+  CompiledRegion First = Try(norm::RareObstacles::Trap);
+  // The report is to name every obstacle.
+  return !First.Host.Obstacle.empty() && First.Host.HasRareBranches
+             ? Try(norm::RareObstacles::Keep)
+             : First;
 }
 
 void printRemarks(ArrayRef<report::RegionReport> Regions, const Options &Opts) {

@@ -17,8 +17,12 @@ struct CompiledRegion {
   report::RegionReport Report;
   /// Only for a report in a file, or for a trial.
   schedule::Summary Summary = {};
-  /// Set if it calls routines of other files, and so waits to be linked.
+  /// Set if it calls routines of other files, and so waits to be linked. Host
+  /// has the plan for a program that does not get them.
   std::optional<link::Fragment> Waiting = {};
+  /// For an implied region: the host function of a waiting one, whose plan would
+  /// leave it nothing to do.
+  std::string StandsInFor = {};
   /// The site of an implied region, which its Unit does not list.
   std::shared_ptr<const frontend::Site> Implied = {};
   /// Set for an implied region that has a parallel kernel.
@@ -38,6 +42,12 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
 CompiledRegion compileRegion(llvm::function_ref<ir::Region()> Lower,
                              const ir::Location &Where, std::string Symbol,
                              const Options &Opts);
+
+/// The same for \p Waiting, whose routines \p Lower has put in.
+CompiledRegion compileLinked(llvm::function_ref<ir::Region()> Lower,
+                             const link::Fragment &Waiting,
+                             const ir::Location &Where,
+                             const std::string &Symbol, const Options &Opts);
 
 /// Returns false if \p Action crashes.
 bool survives(llvm::function_ref<void()> Action);

@@ -36,11 +36,11 @@ static std::vector<Remark> explainHostLoop(const CompiledRegion &Region) {
   return Said;
 }
 
-bool Splitter::Outcome::holds(const ir::Location &Where) const {
+bool Splitter::Outcome::spans(const ir::Location &Where) const {
   auto Place = [](const ir::Location &At) {
     return std::tie(At.File, At.Line, At.Column);
   };
-  return IsRegion && Place(Begin) <= Place(Where) && Place(Where) <= Place(End);
+  return Place(Begin) <= Place(Where) && Place(Where) <= Place(End);
 }
 
 Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
@@ -49,15 +49,24 @@ Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
   auto Twins = frontend::twinsOf(U, Loop.Function);
   CompiledRegion Region =
       Compile(*Kept, rewrite::looksLikeAny(U, Loop.Function, Twins), Rare);
-  Outcome Result = {Region.Waiting || Region.Prospect == Prospect::Worthwhile,
+  Outcome Result = {Region.Prospect == Prospect::Worthwhile,
                     Region.Report.Where,
                     frontend::locate(U, Loop.What.Governed->getEndLoc()),
                     {}};
-  if (!Result.IsRegion) {
+  Result.Waits = Region.Waiting.has_value();
+  Result.Index = Regions.size();
+  if (!Result.IsRegion && !Result.Waits) {
     Result.Remarks = explainHostLoop(Region);
     return Result;
   }
   Result.Remarks = {{Result.Begin, msg::OwnRegion(Region.Report.Function)}};
+  if (Result.Waits)
+    Region.Waiting->ImpliedBy = Split.Line;
+  if (!Result.IsRegion) {
+    Region.Host.Code.clear();
+    Result.Remarks = {{Result.Begin, msg::PlannedWhenLinked(
+                                         link::routinesCalledBy(*Region.Waiting))}};
+  }
   Region.Report.Remarks.insert(Region.Report.Remarks.begin(),
                                {Result.Begin, msg::ImpliedBy(Split.Line)});
   Result.HasRareBranches = Region.Host.HasRareBranches;
@@ -80,13 +89,40 @@ static Remark asHostStatement(Remark Obstacle) {
   return Obstacle;
 }
 
+std::vector<Remark> explainLeftLoop(const CompiledRegion &Loop) {
+  std::vector<Remark> Said = explainHostLoop(Loop);
+  for (Remark &R : Said)
+    if (R.is(msg::Prevents))
+      R = asHostStatement(R);
+    else if (R.is(msg::LoopHasObstacle))
+      R = {R.Where, msg::LoopAroundHostStatements()};
+  return Said;
+}
+
+/// The innermost waiting region around a loop makes it needless, unless another
+/// split region calls it too.
+void Splitter::noteStandIn(const Outcome &Loop, bool IsNew,
+                           ArrayRef<Outcome> Earlier, size_t Whole) {
+  if (!Loop.IsRegion && !Loop.Waits)
+    return;
+  for (const Outcome &Outer : Earlier)
+    if (Outer.Waits && Outer.Index != Loop.Index && Outer.spans(Loop.Begin))
+      Whole = Outer.Index;
+  const std::optional<link::Fragment> &Around = Regions[Whole].Waiting;
+  // Loops for a rare branch are needed whatever the link does.
+  bool StandsIn = IsNew && Around && Regions[Whole].Host.Code.empty();
+  Regions[Loop.Index].StandsInFor = StandsIn ? Around->HostFunction : "";
+}
+
 void Splitter::explain(report::RegionReport &Split, ArrayRef<Outcome> Loops) {
   auto IsInRegion = [&](const Remark &R) {
-    return any_of(Loops, [&](const Outcome &Loop) { return Loop.holds(R.Where); });
+    return any_of(Loops, [&](const Outcome &Loop) { return (Loop.IsRegion || Loop.Waits) && Loop.spans(R.Where); });
   };
   std::vector<Remark> Said = {
       {Split.Where,
-       msg::RegionSplit(count_if(Loops, std::mem_fn(&Outcome::IsRegion)))}};
+       any_of(Loops, std::mem_fn(&Outcome::Waits))
+           ? msg::RegionSplitWhenLinked()
+           : msg::RegionSplit(count_if(Loops, std::mem_fn(&Outcome::IsRegion)))}};
   // A line is explained once, however many calls lead to it.
   std::set<std::pair<std::string, unsigned>> Explained;
   auto AddObstacle = [&](const Remark &R) {
@@ -126,7 +162,7 @@ void Splitter::splitLast() {
   const ir::Location Where = Regions[Index].Report.Where;
   const rewrite::PlannedRegion &Host = Regions[Index].Host;
   bool IsOffloaded = Host.Obstacle.empty();
-  if (Regions[Index].Waiting || !frontend::maySplit(Whole) ||
+  if (!frontend::maySplit(Whole) ||
       (IsOffloaded && !Host.HasRareBranches && !Host.RestOfLoop))
     return;
   if (!Calls)
@@ -138,7 +174,7 @@ void Splitter::splitLast() {
         // a rare branch.
         ir::Location Begin = frontend::locate(U, Loop.What.Pragma.Where);
         bool IsInside = any_of(
-            Loops, [&](const Outcome &Outer) { return Outer.holds(Begin); });
+            Loops, [&](const Outcome &Outer) { return Outer.IsRegion && Outer.spans(Begin); });
         auto [Entry, IsNew] =
             Tried.try_emplace({Loop.Function, Loop.What.Governed});
         Outcome &Found = Entry->second;
@@ -146,12 +182,17 @@ void Splitter::splitLast() {
           Found = tryLoop(Loop, Where,
                           IsOffloaded || IsInside ? norm::RareObstacles::Keep
                                                   : norm::RareObstacles::Trap);
+        noteStandIn(Found, IsNew, Loops, Index);
         if (!IsInside)
           Loops.push_back(Found);
         return Found.IsRegion && !Found.HasRareBranches;
       });
-  if (none_of(Loops, std::mem_fn(&Outcome::IsRegion)))
+  bool HasSureLoops = any_of(Loops, std::mem_fn(&Outcome::IsRegion));
+  if (!HasSureLoops && none_of(Loops, std::mem_fn(&Outcome::Waits)))
     return;
+  for (CompiledRegion &Each : drop_begin(Regions, Index))
+    if (Each.Waiting)
+      Each.Waiting->HasSureLoops = HasSureLoops;
   CompiledRegion &Split = Regions[Index];
   Split.Host.IsSplit = true;
   if (IsOffloaded)

@@ -15,6 +15,9 @@
 
 namespace accc::tool {
 
+/// Why a loop that waited for the link is no region after all.
+std::vector<ir::Remark> explainLeftLoop(const CompiledRegion &Loop);
+
 class Splitter {
 public:
   /// Compiles a site as the next of the file's regions.
@@ -37,11 +40,17 @@ private:
     /// What the split region's report says of the loop.
     std::vector<ir::Remark> Remarks;
     bool HasRareBranches = false;
+    /// The link may make it one.
+    bool Waits = false;
+    /// Into Regions, if it is one or waits.
+    size_t Index = 0;
 
-    bool holds(const ir::Location &Where) const;
+    bool spans(const ir::Location &Where) const;
   };
 
   Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split, norm::RareObstacles Rare);
+  void noteStandIn(const Outcome &Loop, bool IsNew,
+                   llvm::ArrayRef<Outcome> Earlier, size_t Whole);
   static void explain(report::RegionReport &Split,
                       llvm::ArrayRef<Outcome> Loops);
 

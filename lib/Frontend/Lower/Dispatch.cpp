@@ -2,10 +2,12 @@
 
 #include "Frontend/Lower/Dispatch.h"
 
+#include "Frontend/Lower/Linkage.h"
+#include "Frontend/Targets.h"
+#include "IR/Certainty.h"
 #include "IR/Messages.h"
-#include "IR/Walk.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace accc::frontend::lowering {
 namespace {
@@ -17,22 +19,6 @@ struct Arm {
 };
 
 } // namespace
-
-std::string listOfNames(ArrayRef<std::string> Names) {
-  std::string Last = "'" + Names.back() + "'";
-  return Names.size() == 1
-             ? Last
-             : "'" + llvm::join(Names.drop_back(), "', '") + "' or " + Last;
-}
-
-static std::optional<ir::Stmt> firstObstacleIn(ir::Stmts List) {
-  std::optional<ir::Stmt> First;
-  ir::forEachStmt(List, [&](const ir::Stmt &S) {
-    if (!First && S.is<ir::Obstacle>())
-      First = S;
-  });
-  return First;
-}
 
 static Arm lowerArm(Lowering &L, const Alternative &Each, QualType Returned) {
   Arm Made{Each.IsMeant};
@@ -60,35 +46,85 @@ static Value chain(Lowering &L, MutableArrayRef<Arm> Arms) {
                   [&] { return chain(L, Arms.drop_front()); });
 }
 
-Value dispatchCall(Lowering &L, ArrayRef<Alternative> Calls, QualType Returned,
-                   const ExprRef &Slot) {
+const FunctionDecl *receiverOf(ASTContext &Context,
+                               const FunctionProtoType *Type) {
+  SmallVector<QualType> Types = {Context.VoidPtrTy};
+  llvm::append_range(Types, Type->param_types());
+  auto *Receiver = FunctionDecl::Create(
+      Context, Context.getTranslationUnitDecl(), {}, {},
+      &Context.Idents.get("call"),
+      Context.getFunctionType(Type->getReturnType(), Types, {}), nullptr,
+      SC_Static);
+  SmallVector<ParmVarDecl *> Parameters;
+  for (QualType Each : Types)
+    Parameters.push_back(ParmVarDecl::Create(Context, Receiver, {}, {}, nullptr,
+                                             Each, nullptr, SC_None, nullptr));
+  Receiver->setParams(Parameters);
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation End = Sources.getLocForEndOfFile(Sources.getMainFileID());
+  Receiver->setBody(CompoundStmt::Create(Context, {}, {}, End, End));
+  return Receiver;
+}
+
+static Value leaveToLink(Lowering &L, const IndirectCall &Call) {
+  std::vector<Value> Operands = {{Call.Key}};
+  llvm::append_range(Operands, Call.Args);
+  return callBySymbol(L, Call.Known->text(),
+                      receiverOf(L.Context, cast<FunctionProtoType>(Call.Type)),
+                      {}, Operands, Call.Slot);
+}
+
+/// Notes that \p Each is covered. Returns whether it was not before.
+static bool cover(Lowering &L, const Alternative &Each, ir::OpenCall &Known) {
+  bool IsNew = false;
+  for (const std::string &Giver : Each.Givers)
+    if (!llvm::is_contained(Known.Covered, Giver)) {
+      IsNew = true;
+      if (Targets::of(L.Context).isShared(Giver))
+        Known.Covered.push_back(Giver);
+    }
+  return IsNew;
+}
+
+Value dispatchCall(Lowering &L, ArrayRef<Alternative> Targets,
+                   const IndirectCall &Call) {
+  QualType Returned = Call.Type->getReturnType();
   auto Unknown = [&] {
     return L.Obstacles.unknown(Returned.getNonReferenceType(),
-                               Returned->isReferenceType(), Slot);
+                               Returned->isReferenceType(), Call.Slot);
   };
-  if (L.Obstacles.skipsLibraryCall())
+  ir::OpenCall &Known = *Call.Known;
+  const SourceManager &Sources = L.Context.getSourceManager();
+  StringRef File =
+      Sources.getFileEntryRefForID(Sources.getMainFileID())->getName();
+  if (L.Obstacles.skipsLibraryCall() || llvm::is_contained(Known.Covered, File))
     return Unknown();
-  auto ToHost = [&](ir::Message Why) -> ir::Body {
-    return {{ir::Trap{ir::Trap::Rare, std::move(Why)}, L.Out.Here}};
-  };
+  Known.Covered.emplace_back(File);
+
   std::vector<Arm> Arms;
-  std::vector<std::string> Names;
   ir::Body Obstacles;
-  for (const Alternative &Each : Calls) {
+  for (const Alternative &Each : Targets) {
+    if (!cover(L, Each, Known))
+      continue;
     Arm &Made = Arms.emplace_back(lowerArm(L, Each, Returned));
-    if (std::optional<ir::Stmt> Found = firstObstacleIn(Made.Stmts)) {
-      Made = {Each.IsMeant,
-              ToHost(msg::TargetWithObstacle(Each.Name, Found->Where.Line))};
+    if (const ir::Stmt *Found = ir::unguardedObstacleIn(Made.Stmts)) {
       Obstacles.push_back(*Found);
-    } else if (!llvm::is_contained(Names, Each.Name)) {
-      Names.push_back(Each.Name);
+      ir::Trap ToHost{ir::Trap::Rare,
+                      msg::TargetWithObstacle(Each.Name, Found->Where.Line)};
+      Made = {Each.IsMeant, {{ToHost, L.Out.Here}}};
+    } else {
+      Known.Targets.push_back(Each.Name);
     }
   }
-  if (Names.empty()) {
+  if (Known.Targets.empty() && !Obstacles.empty()) {
     L.Out.append(std::move(Obstacles));
     return Unknown();
   }
-  Arms.push_back({nullptr, ToHost(msg::OtherTarget(listOfNames(Names)))});
+  if (Call.IsOpen)
+    Arms.push_back(lowerArm(
+        L, {.Call = [&] { return leaveToLink(L, Call); }}, Returned));
+  else
+    Arms.push_back({nullptr, {Known.close(L.Out.Here)}});
   Value Result = chain(L, Arms);
   Result.At.Ty = Returned.getNonReferenceType();
   return Result.Real || Result.At.Address ? Result : Unknown();

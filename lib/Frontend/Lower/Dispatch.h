@@ -13,6 +13,7 @@
 #define ACCC_FRONTEND_LOWER_DISPATCH_H
 
 #include "Frontend/Lower/Lowering.h"
+#include "IR/OpenCall.h"
 
 namespace accc::frontend::lowering {
 
@@ -20,28 +21,54 @@ namespace accc::frontend::lowering {
 struct Alternative {
   /// For the report.
   std::string Name;
+  /// The host's functions for the addresses that IsMeant tests.
+  std::vector<std::string> Givers;
   ExprRef IsMeant;
   std::function<Value()> Call;
 };
 
-/// Makes the first of \p Calls that is meant, which returns a \p Returned. One
-/// with an obstacle is left to the host, unless all have one.
-Value dispatchCall(Lowering &L, ArrayRef<Alternative> Calls, QualType Returned,
-                   const ExprRef &Slot);
-/// `'a', 'b' or 'c'`
-std::string listOfNames(ArrayRef<std::string> Names);
+struct IndirectCall {
+  const FunctionType *Type;
+  /// The object's address, or the function pointer.
+  ExprRef Key;
+  ArrayRef<Value> Args;
+  ExprRef Slot;
+  /// What is known of the targets so far. It gains those of this file.
+  ir::OpenCall *Known;
+  /// Whether the link is to seek more.
+  bool IsOpen = true;
+};
+
+/// Makes the first of \p Targets that is meant. One with an obstacle is left to
+/// the host, unless all have one.
+Value dispatchCall(Lowering &L, ArrayRef<Alternative> Targets,
+                   const IndirectCall &Call);
+/// An empty function with the parameters that an OpenCall of \p Type has.
+const FunctionDecl *receiverOf(ASTContext &Context,
+                               const FunctionProtoType *Type);
 
 // Virtuals.cpp
 /// \p Object is of the class of \p Method, and is part of a \p Static.
 Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
                   const CXXRecordDecl *Static, ArrayRef<Value> Args,
                   const ExprRef &Slot);
+/// Those of the classes that \p Known has not covered.
+std::vector<Alternative> overridersFor(Lowering &L, const CXXMethodDecl *Method,
+                                       const Place &Object,
+                                       const ir::OpenCall &Known,
+                                       ArrayRef<Value> Args, const ExprRef &Slot,
+                                       const CXXRecordDecl *Static = nullptr);
 Value dynamicCast(Lowering &L, const CastExpr *E);
 /// Points \p Object and its bases at the virtual table of \p Class.
 void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class);
 
 // FunctionPointers.cpp
 Value callThroughPointer(Lowering &L, const CallExpr *E, const ExprRef &Slot);
+std::vector<Alternative> functionsFor(Lowering &L, const ExprRef &Pointer,
+                                      const FunctionType *Type,
+                                      ArrayRef<Value> Args, const ExprRef &Slot);
+/// The same in every file.
+std::string keyOfType(ASTContext &Context, QualType Function);
 /// \p P, with an address if it only stood for a known function.
 Place asData(Lowering &L, const Place &P);
 /// For a constant array of function pointers that the host cannot name.

@@ -7,7 +7,7 @@
 #include "Frontend/Targets.h"
 #include "IR/Messages.h"
 
-#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
 
 namespace accc::frontend::lowering {
 
@@ -61,25 +61,23 @@ std::optional<Place> copyOfFunctionTable(Lowering &L, const ValueDecl *Variable,
   return Copy;
 }
 
-/// Whether \p Call, through a pointer to a \p Wanted, is valid for \p Function.
+/// Whether a call with \p Args through a pointer to a \p Wanted is valid.
 static bool fits(ASTContext &Context, const FunctionDecl *Function,
-                 QualType Wanted, const CallExpr *Call) {
+                 QualType Wanted, ArrayRef<Value> Args) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Function);
       Method && Method->isImplicitObjectMemberFunction())
     return false;
   if (Context.getLangOpts().CPlusPlus)
     return Context.hasSameFunctionTypeIgnoringExceptionSpec(Function->getType(),
                                                             Wanted);
-  // Either may lack a prototype.
+  auto IsLike = [&](const ParmVarDecl *Parameter, const Value &Arg) {
+    QualType Ty = Parameter->getType();
+    return Arg.Real ? scalarTypeOf(Context, Ty) == Arg.Real->Ty
+                    : Context.hasSameUnqualifiedType(Ty, Arg.At.Ty);
+  };
   return Context.typesAreCompatible(Function->getType(), Wanted) &&
-         std::ranges::equal(
-             Function->parameters(),
-             ArrayRef(Call->getArgs(), Call->getNumArgs()),
-             [&](const ParmVarDecl *Parameter, const Expr *Arg) {
-               return Context.typesAreCompatible(
-                   Parameter->getType().getUnqualifiedType(),
-                   Arg->getType().getUnqualifiedType());
-             });
+         (Wanted->isFunctionProtoType() ||
+          std::ranges::equal(Function->parameters(), Args, IsLike));
 }
 
 /// A std::function's handler goes by what it holds.
@@ -93,58 +91,85 @@ static std::string nameOfTarget(Lowering &L, const FunctionDecl *Function) {
 }
 
 /// The models of library functions take a call as it would be written.
-static std::optional<Value> callModel(Lowering &L, const CallExpr *Indirect,
-                                      const FunctionDecl *Function,
+static std::optional<Value> callModel(Lowering &L, const FunctionDecl *Function,
                                       ArrayRef<Value> Args) {
-  SourceLocation Where = Indirect->getBeginLoc();
+  SourceLocation Where = Function->getLocation();
   SmallVector<Expr *> Operands;
-  for (auto [Arg, Written] : llvm::zip(Args, Indirect->arguments())) {
+  for (auto [Arg, Parameter] : llvm::zip(Args, Function->parameters())) {
     if (!Arg.Real)
       return std::nullopt;
-    Operands.push_back(
-        new (L.Context) OpaqueValueExpr(Where, Written->getType(), VK_PRValue));
+    Operands.push_back(new (L.Context) OpaqueValueExpr(
+        Where, Parameter->getType().getUnqualifiedType(), VK_PRValue));
     L.frame().Opaque[Operands.back()] = Arg;
   }
+  if (Operands.size() != Args.size())
+    return std::nullopt;
   auto *Name = new (L.Context)
       DeclRefExpr(L.Context, const_cast<FunctionDecl *>(Function), false,
                   Function->getType(), VK_LValue, Where);
-  return modelCall(L,
-                   CallExpr::Create(L.Context, Name, Operands,
-                                    Indirect->getType(),
-                                    Indirect->getValueKind(), Where, {}),
-                   Function);
+  return modelCall(
+      L,
+      CallExpr::Create(L.Context, Name, Operands, Function->getCallResultType(),
+                       Expr::getValueKindForType(Function->getReturnType()),
+                       Where, {}),
+      Function);
+}
+
+std::vector<Alternative> functionsFor(Lowering &L, const ExprRef &Pointer,
+                                      const FunctionType *Type,
+                                      ArrayRef<Value> Args, const ExprRef &Slot) {
+  std::vector<Alternative> Found;
+  Targets &Known = Targets::of(L.Context);
+  for (const FunctionDecl *First : Known.functions()) {
+    const FunctionDecl *Function = First->getMostRecentDecl();
+    if (!fits(L.Context, Function, QualType(Type, 0), Args))
+      continue;
+    auto Call = [=, &L] {
+      std::optional<Value> Result = callModel(L, Function, Args);
+      return Result ? *Result : L.Calls.invoke(Function, {}, Args, Slot);
+    };
+    if (ExprRef Address = hostAddressOf(L, Function))
+      Found.push_back({nameOfTarget(L, Function),
+                       {Known.addressGiver(Function)},
+                       ir::both(truthOf(Address), ir::eq(Pointer, Address)),
+                       Call});
+  }
+  return Found;
+}
+
+std::string keyOfType(ASTContext &Context, QualType Function) {
+  const auto *Type = Function->getAs<FunctionProtoType>();
+  if (!Type || Type->isVariadic())
+    return "";
+  std::string Key;
+  llvm::raw_string_ostream Out(Key);
+  std::unique_ptr<MangleContext>(Context.createMangleContext())
+      ->mangleCanonicalTypeName(
+          Context
+              .getFunctionType(Type->getReturnType(), Type->param_types(), {})
+              .getCanonicalType(),
+          Out);
+  return Key;
 }
 
 Value callThroughPointer(Lowering &L, const CallExpr *E, const ExprRef &Slot) {
   const Expr *Callee = E->getCallee();
-  auto Refuse = [&](const ir::Message &Cause) {
-    L.Obstacles.refuse(msg::CallThroughPointer(
-                           spell(L.Context, Callee->IgnoreParenImpCasts())),
-                       msg::CallByName(), Cause);
+  std::string Name = spell(L.Context, Callee->IgnoreParenImpCasts());
+  if (L.frame().InLibrary)
+    Name = nameOf(L.frame().Function);
+  if (!Callee->getType()->isFunctionPointerType()) {
+    L.Obstacles.refuse(msg::CallThroughPointer(Name), msg::CallByName());
     return L.Obstacles.unknown(E, Slot);
-  };
-  if (!Callee->getType()->isFunctionPointerType())
-    return Refuse({});
-  QualType Wanted = Callee->getType()->getPointeeType();
+  }
+  QualType Pointee = Callee->getType()->getPointeeType();
+  const auto *Type = Pointee->castAs<FunctionType>();
   ExprRef Pointer = L.Out.stable(L.scalar(Callee), "target");
   std::vector<Value> Args = L.arguments({E->getArgs(), E->getNumArgs()});
-  std::vector<Alternative> Calls;
-  for (const FunctionDecl *First : Targets::of(L.Context).functions()) {
-    const FunctionDecl *Function = First->getMostRecentDecl();
-    if (!fits(L.Context, Function, Wanted, E))
-      continue;
-    auto Call = [&, Function] {
-      std::optional<Value> Known = callModel(L, E, Function, Args);
-      return Known ? *Known : L.Calls.invoke(Function, {}, Args, Slot);
-    };
-    if (ExprRef Address = hostAddressOf(L, Function))
-      Calls.push_back({nameOfTarget(L, Function),
-                       ir::both(truthOf(Address), ir::eq(Pointer, Address)),
-                       Call});
-  }
-  if (Calls.empty())
-    return Refuse(msg::NoFunctionOfType());
-  return dispatchCall(L, Calls, E->getCallReturnType(L.Context), Slot);
+  std::vector<Alternative> Found = functionsFor(L, Pointer, Type, Args, Slot);
+  ir::OpenCall Known{false, keyOfType(L.Context, Pointee), Name};
+  // Only the link knows what the callers of a routine pass it.
+  bool IsOpen = !Known.Key.empty() && (Found.empty() || isRoutine(L.Site));
+  return dispatchCall(L, Found, {Type, Pointer, Args, Slot, &Known, IsOpen});
 }
 
 } // namespace accc::frontend::lowering

@@ -25,8 +25,16 @@ static void copyResult(Lowering &L, const Place &To, const Place &From) {
     L.Mem.write(To, L.Mem.read(From));
 }
 
+/// Whether each gang would make a call here, unless \p Callee has gang loops.
+/// Only a `routine` directive tells that.
+static bool mayShareWork(Lowering &L, const FunctionDecl *Callee) {
+  return !frontend::isRoutine(Callee) && !L.Loops.isInLoop() &&
+         L.Site.Compute.Pragma.find(ClauseKind::NumGangs);
+}
+
 bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee) {
-  return !Callee->hasBody() && isLinkable(Callee) && !Callee->getBuiltinID() &&
+  return !Callee->hasBody() && !mayShareWork(L, Callee) && isLinkable(Callee) && !Callee->getBuiltinID() &&
+         !Callee->isWeak() && !Callee->isDefaulted() &&
          !L.Obstacles.skipsLibraryCall() &&
          !isInLibrary(Callee->getFirstDecl());
 }
@@ -123,21 +131,19 @@ void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit,
     copyResult(L, {Result.Ty, Shared, "result"}, Result);
 }
 
-void lowerRoutineBody(Lowering &L) {
+void lowerRoutineBody(Lowering &L, CallBody Emit) {
   const FunctionDecl *Function = L.Site.Function;
   L.Out.Here = L.Region.Where = L.userPlaceOf(Function->getLocation());
   L.Region.Function = nameOf(Function);
-  ir::Body Stmts = L.Out.collect([&] {
-    receiveCall(L, Function, [&](auto &Object, auto Args, auto &Slot) {
-      return L.Calls.invoke(Function, Object, Args, Slot);
-    });
-  });
+  ir::Body Stmts = L.Out.collect([&] { receiveCall(L, Function, Emit); });
   Stmts.insert(Stmts.begin() + 1, L.Out.Prologue.begin(), L.Out.Prologue.end());
   if (L.Calls.excess())
     Stmts = {Stmts.front(), {ir::Obstacle{*L.Calls.excess()}, L.Out.Here}};
   L.Out.append(std::move(Stmts));
   if (!L.Calls.excess())
     L.Host.nameGlobals();
+  // Forms that differ in nothing else are then the same.
+  L.Region.Kind = ir::ConstructKind::Kernels;
 }
 
 } // namespace accc::frontend::lowering

@@ -25,7 +25,7 @@ using CallBody = llvm::function_ref<Value(
 void receiveCall(Lowering &L, const FunctionDecl *Function, CallBody Emit,
                  const ExprRef &Shared = nullptr);
 /// Lowers the function of the site, for such calls from other files.
-void lowerRoutineBody(Lowering &L);
+void lowerRoutineBody(Lowering &L, CallBody Emit);
 
 } // namespace accc::frontend::lowering
 

@@ -180,9 +180,9 @@ ir::Region lowerWithout(const ProgressLines &Lines, const LoweringSite &Site) {
 ir::Region lowerRoutine(const LoweringSite &Site) {
   ir::Region Routine;
   lowering::Lowering L(Site, lowering::usageOf(Site), Routine);
-  lowerRoutineBody(L);
-  // Forms that differ in nothing else are then the same.
-  Routine.Kind = ir::ConstructKind::Kernels;
+  lowerRoutineBody(L, [&](auto &Object, auto Args, auto &Slot) {
+    return L.Calls.invoke(Site.Function, Object, Args, Slot);
+  });
   return Routine;
 }
 

@@ -2,12 +2,14 @@
 
 #include "Frontend/Lower/Dispatch.h"
 
+#include "Frontend/Routines.h"
 #include "Frontend/Targets.h"
 #include "IR/Messages.h"
 
 #include "clang/AST/CXXInheritance.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/VTableBuilder.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace accc::frontend::lowering {
@@ -105,6 +107,10 @@ void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class) {
   for (const Subobject &Part : subobjectsOf(L.Context, Class))
     if (std::exchange(Done, Part.Offset) != Part.Offset) {
       ExprRef Table = tableOf(L, Part);
+      // The host may see the object, and needs the true table then.
+      if (rootOf(Object.Address)->Kind != ir::Op::AddressOf)
+        L.Out.branch(Table ? ir::lt(Table, ir::i64(0)) : ir::boolean(true),
+                     L.Out.collect([&] { L.Out.add(ir::Trap{ir::Trap::Rare}); }));
       L.Out.add(
           ir::Store{tablePointerAt(L, Object.Address + Part.Offset, Object),
                     Table ? Table : ir::i64(0)});
@@ -169,51 +175,87 @@ static Place asPartOf(Place Object, const Subobject &Part) {
   return Object;
 }
 
-Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
-                  const CXXRecordDecl *Static, ArrayRef<Value> Args,
-                  const ExprRef &Slot) {
-  if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
-    return callAs(L, Method, {Method, Object}, Args, Slot);
-  if (Object.Complete)
-    if (Overrider Target = overriderFor(Method, Object); Target.Method)
-      return callAs(L, Method, Target, Args, Slot);
-  std::vector<Subobject> Parts = candidatesFor(L, Method->getParent(), Static);
-  if (Static->isEffectivelyFinal() && Parts.size() == 1)
-    return callAs(L, Method, overriderFor(Method, asPartOf(Object, Parts[0])),
-                  Args, Slot);
-
+std::vector<Alternative> overridersFor(Lowering &L, const CXXMethodDecl *Method,
+                                       const Place &Object,
+                                       const ir::OpenCall &Known,
+                                       ArrayRef<Value> Args, const ExprRef &Slot,
+                                       const CXXRecordDecl *Static) {
   // Classes share a branch if they share the method and the way to its object.
   // Only a branch of its own can find a class's virtual bases.
   using Way = std::tuple<const CXXMethodDecl *, int64_t, const CXXRecordDecl *>;
-  llvm::MapVector<Way, std::pair<ExprRef, Overrider>> Branches;
+  llvm::MapVector<Way, Alternative> Branches;
   ExprRef Found =
       L.Out.stable(tablePointerAt(L, Object.Address, Object), "vtable");
-  for (const Subobject &Part : Parts) {
-    ExprRef Table = tableOf(L, Part);
-    if (!Table)
+  const CXXRecordDecl *Base = Method->getParent();
+  for (const Subobject &Part : candidatesFor(L, Base, Static ? Static : Base)) {
+    std::string Giver = Targets::of(L.Context).addressGiver(Part.Complete);
+    if (Giver.empty() || llvm::is_contained(Known.Covered, Giver))
       continue;
     Overrider Target = overriderFor(Method, asPartOf(Object, Part));
     auto [Entry, IsNew] = Branches.try_emplace(
         {Target.Method, Target.Object.OffsetInComplete - Part.Offset,
          Part.Complete->getNumVBases() ? Part.Complete : nullptr},
-        ir::boolean(false), Target);
-    auto &[IsMeant, Shared] = Entry->second;
-    IsMeant = ir::either(IsMeant, ir::eq(Found, Table));
+        Alternative{nameOf(Target.Method), {}, ir::boolean(false)});
+    Alternative &Branch = Entry->second;
+    Branch.Givers.push_back(Giver);
+    Branch.IsMeant =
+        ir::either(Branch.IsMeant, ir::eq(Found, tableOf(L, Part)));
     if (!IsNew)
-      Shared.Object.Complete = nullptr;
+      Target.Object.Complete = nullptr;
+    Branch.Call = [=, &L] { return callAs(L, Method, Target, Args, Slot); };
   }
-  QualType Returned = Method->getReturnType();
-  if (Branches.empty()) {
-    L.Obstacles.refuseCall(Method, msg::Virtual, msg::IncludeClasses());
-    return L.Obstacles.unknown(Returned.getNonReferenceType(),
-                               Returned->isReferenceType(), Slot);
-  }
-  std::vector<Alternative> Calls;
-  for (const auto &Branch : llvm::make_second_range(Branches))
-    Calls.push_back({nameOf(Branch.second.Method), Branch.first, [&] {
-                       return callAs(L, Method, Branch.second, Args, Slot);
-                     }});
-  return dispatchCall(L, Calls, Returned, Slot);
+  auto All = llvm::make_second_range(Branches);
+  return {All.begin(), All.end()};
+}
+
+/// Whether other files are likely to have classes that derive from \p Static.
+/// Those of a program whose classes are all in headers, or all in one file, are
+/// known already.
+static bool isSpreadOverFiles(Lowering &L, const CXXMethodDecl *Method,
+                              const CXXRecordDecl *Static) {
+  const SourceManager &Sources = L.Context.getSourceManager();
+  auto IsInMainFile = [&](const Decl *D) {
+    return Sources.isInMainFile(D->getLocation());
+  };
+  if (!Static->isExternallyVisible() || isInLibrary(Method) ||
+      Method->isVariadic())
+    return false;
+  std::vector<Subobject> Parts = candidatesFor(L, Method->getParent(), Static);
+  auto IsElsewhere = [](const CXXMethodDecl *Each) {
+    return Each->isVirtual() && !Each->isPureVirtual() && !Each->isDefined() &&
+           !Each->isDefaulted() && !Each->isTemplateInstantiation();
+  };
+  if (Parts.empty() || IsInMainFile(Static))
+    return Parts.empty();
+  return isRoutine(L.Site) || llvm::any_of(Static->methods(), IsElsewhere) ||
+         llvm::all_of(Parts,
+                      [&](const Subobject &Part) {
+                        return declaresSameEntity(Part.Complete, Static);
+                      }) ||
+         llvm::any_of(Parts, [&](const Subobject &Part) {
+           return IsInMainFile(Part.Complete) ||
+                  llvm::any_of(Part.Complete->methods(), IsElsewhere);
+         });
+}
+
+Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
+                  const CXXRecordDecl *Static, ArrayRef<Value> Args,
+                  const ExprRef &Slot) {
+  if (Method->hasAttr<FinalAttr>() || Method->getParent()->isEffectivelyFinal())
+    return callAs(L, Method, {Method, Object}, Args, Slot);
+  if (Static->isEffectivelyFinal() && !Object.Complete)
+    if (std::vector<Subobject> Parts =
+            candidatesFor(L, Method->getParent(), Static);
+        Parts.size() == 1)
+      Object = asPartOf(Object, Parts.front());
+  if (Object.Complete)
+    if (Overrider Target = overriderFor(Method, Object); Target.Method)
+      return callAs(L, Method, Target, Args, Slot);
+  ir::OpenCall Known{true, symbolOf(Method), nameOf(Method)};
+  return dispatchCall(
+      L, overridersFor(L, Method, Object, Known, Args, Slot, Static),
+      {Method->getType()->castAs<FunctionType>(), Object.Address, Args, Slot,
+       &Known, isSpreadOverFiles(L, Method, Static)});
 }
 
 /// Whether \p Base is a public base of \p Class, and is there once.
@@ -257,7 +299,7 @@ static std::pair<ExprRef, ExprRef> findPart(Lowering &L, const CastExpr *E,
     L.Obstacles.refuseExpression(E, nullptr);
   else
     L.Out.branch(ir::negate(IsKnown), L.Out.collect([&] {
-      L.Out.add(ir::Trap{ir::Trap::Rare, msg::OtherClass(listOfNames(Names))});
+      L.Out.add(ir::Trap{ir::Trap::Rare, msg::OtherClass(ir::listOfNames(Names))});
     }));
   return {HasPart, Distance ? Object.Address + Distance : Object.Address};
 }

@@ -169,17 +169,22 @@ Body withMarkers(Stmts List, llvm::ArrayRef<Sought> Places, bool &Loose) {
   return Marked;
 }
 
-/// Markers that stand for those of all the iterations of the loop \p S, if that
-/// can be done.
+static bool isMarkerOrTrap(const Stmt &S) { return isMarker(S) || S.is<Trap>(); }
+
+/// Markers and traps that stand for those of all the iterations of the loop \p S,
+/// if that can be done.
 static std::optional<Stmt> foldMarkers(const Stmt &S, bool Speculate,
                                        bool &Loose) {
   const auto *Counted = S.as<For>();
   Body Inner = *bodiesOf(S)[0];
   bool Stops = leaves(Inner);
+  // The loop may end ahead of its trap.
+  if (contains<Trap>(S) && (Stops || !Counted))
+    return std::nullopt;
   llvm::erase_if(Inner, [](const Stmt &Part) {
     return leaves(Part) && !anyStmt(Part, isMarker);
   });
-  Inner = sliceFor(Inner, {}, isMarker);
+  Inner = sliceFor(Inner, {}, isMarkerOrTrap);
   if (leaves(Inner))
     return std::nullopt;
   bool Folds = true;
@@ -223,18 +228,16 @@ static std::optional<Stmt> foldMarkers(const Stmt &S, bool Speculate,
 Body sliceForMarkers(Body List, bool Speculate, bool &Loose) {
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
-    if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker) &&
-        !contains<Trap>(S))
+    if ((S.is<For>() || S.is<While>()) && anyStmt(S, isMarker))
       Folded = foldMarkers(S, Speculate, Loose);
     if (!Folded)
       return Body{std::move(S)};
     Body Both = {std::move(S)};
-    eraseStmts(Both, isMarker);
+    eraseStmts(Both, isMarkerOrTrap);
     Both.insert(Both.begin(), std::move(*Folded));
     return Both;
   });
-  return sliceFor(List, {},
-                  [](const Stmt &S) { return isMarker(S) || S.is<Trap>(); });
+  return sliceFor(List, {}, isMarkerOrTrap);
 }
 
 } // namespace accc::schedule
