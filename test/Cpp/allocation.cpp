@@ -31,8 +31,8 @@ struct Square : Shape {
   int area() const override { return side * side; }
 };
 struct Bars : Shape {
-  std::unique_ptr<int> height = std::make_unique<int>(3);
-  int area() const override { return *height; }
+  int height = 3;
+  int area() const override { return height; }
 };
 
 int main(int argc, char **) {
