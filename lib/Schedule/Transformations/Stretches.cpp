@@ -8,10 +8,17 @@
 // pair. The stretches of tiles run through each other, so each iteration also
 // notes its columns. So it does for the planes of `q[v * n + z]`.
 //
+// A chunk may also reach its stretch through a table, as in `out[zone[s]]`. The
+// pass then goes through those subscripts. An array that is only written that
+// way need not be in stretches, if its stores agree; see Agreement.h.
+//
 //===----------------------------------------------------------------------===//
 
+#include "IR/Links.h"
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Transformations/Agreement.h"
 #include "Schedule/Transformations/Survey.h"
 #include "Schedule/Transformations/Transformation.h"
 
@@ -61,10 +68,17 @@ public:
         Count(wide(Loop.End) - wide(Loop.Begin)) {}
 
   std::optional<Candidate> run() {
+    ArraySet Agreeing = sortOutTables();
     if (!findViews() || !readsOwnStretches() || !noteStretches())
       return std::nullopt;
     ExprRef Apart = compare();
-    Candidate New = {.Stmts = {S}, .Before = Out.take(), .Holds = Apart};
+    ExprRef Agree = Agreeing.empty() ? boolean(true) : storeAhead(Out, S, Agreeing);
+    if (!Agree)
+      return std::nullopt;
+    Candidate New = {.Stmts = {S}, .Before = Out.take(), .Holds = both(Apart, Agree)};
+    dropStores(New.Stmts, Agreeing);
+    for (const Array *Memory : Agreeing)
+      New.Notes.push_back(msg::StoresAgree(Memory->Name));
     New.Proved.Parallel.insert(Loop.Counter);
     noteLengths(New.Proved);
     return New;
@@ -129,6 +143,40 @@ private:
            moves(endOf(A, &LoopRange::End));
   }
 
+  /// The table from which \p A takes a subscript for each step of a chunk, or
+  /// null.
+  const Array *tableOf(const Access &A) const {
+    const Array *Table = nullptr;
+    for (const LoopRange &Inner : A.Reach.Loops)
+      if (isData(Inner.Begin) && !isScattered(A.memory()))
+        forEachNode(A.offset(), [&](const ExprRef &Node) {
+          if (!Table && Node->Memory && mentions(Node, Inner.Counter))
+            Table = Node->Memory;
+        });
+    return Table;
+  }
+
+  /// Fills in Tables. Takes the arrays out of Shared that are written through
+  /// other tables and never read, and returns them.
+  ArraySet sortOutTables() {
+    std::vector<Access> Uses = usesIn(Loop.Stmts);
+    ArraySet Placed, Agreeing;
+    for (const Access &A : Uses)
+      if (isPlacedByData(A))
+        Placed.insert(A.memory());
+    for (const Access &A : Uses)
+      if (A.Writes && Placed.contains(A.memory()) && tableOf(A))
+        Tables.insert(tableOf(A));
+    for (const Array *Memory : Shared)
+      if (!Tables.empty() && llvm::all_of(Uses, [&](const Access &A) {
+            return A.memory() != Memory ||
+                   (A.Writes && tableOf(A) && !Tables.contains(tableOf(A)));
+          }))
+        Agreeing.insert(Memory);
+    Shared.set_subtract(Agreeing);
+    return Agreeing;
+  }
+
   /// The offset of \p A, with each of its loops at \p Bound.
   static ExprRef endOf(const Access &A, ExprRef LoopRange::*Bound) {
     ExprRef Offset = A.offset();
@@ -166,9 +214,9 @@ private:
       }
     };
     return llvm::all_of(Uses, [&](const Access &Read) {
-      return Read.Writes || llvm::any_of(Uses, [&](const Access &Write) {
+      return Read.Writes || Tables.contains(tableOf(Read)) || llvm::any_of(Uses, [&](const Access &Write) {
                return Write.Writes && Write.memory() == Read.memory() &&
-                      AreNear(Read, Write);
+                      (AreNear(Read, Write) || Tables.contains(tableOf(Write)));
              });
     });
   }
@@ -243,6 +291,8 @@ private:
         addView(A.memory(), std::nullopt);
         addRows(A);
         addPlane(A, Uses);
+      } else if (Tables.contains(tableOf(A))) {
+        addView(A.memory(), std::nullopt);
       }
       for (unsigned Up = 1; through(A, Up - 1).Place->Ops.size() > 1; ++Up)
         if (isPlacedByData(through(A, Up)))
@@ -460,7 +510,9 @@ private:
   const Stmt &S;
   const For &Loop;
   /// The arrays in which iterations may meet.
-  const ArraySet &Shared;
+  ArraySet Shared;
+  /// Those that seem to lead each chunk into its own stretches.
+  ArraySet Tables;
   const VarSet Assigned = Knowledge::Scope(Loop.Stmts).Vars;
   Builder Out;
   ExprRef Count;
