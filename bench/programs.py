@@ -61,7 +61,8 @@ def measure(scale: Path, runs: int, warm: bool) -> tuple[float, bool]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sources", type=Path, nargs="*", help="by default, bench/programs")
+    add("sources", type=Path, nargs="*",
+        help="by default, bench/programs and the examples that have a scale")
     add("--runs", type=int, default=5,
         help="of which the median counts; 0 only builds")
     add("--march", default="native", help="for GCC")
@@ -75,7 +76,9 @@ def main() -> int:
         help="fill the kernel cache by one run before the others")
     args = parser.parse_args()
     args.folder = args.folder.resolve()
-    sources = args.sources or sorted(HERE.glob("programs/*.c*"))
+    sources = args.sources or sorted(
+        each for folder in (HERE / "programs", HERE.parent / "examples")
+        for each in folder.glob("*.c*") if "scale:" in each.read_text())
     if args.built:
         scales = sorted(args.folder.glob("*.scale"))
     else:

@@ -1,8 +1,17 @@
 // Gravity by the method of Barnes and Hut: each star descends a tree of cells,
-// and takes a far one for a single mass. scale: 16
-#include "parallel.h"
+// and takes a far one for a single mass.
+// usage: galaxy [SCALE]; bench/programs.py times it at scale: 16
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <vector>
+
+static unsigned scramble(unsigned x) {
+  x = (x ^ x >> 16) * 2654435761U;
+  x = (x ^ x >> 15) * 2246822519U;
+  return x ^ x >> 13;
+}
 
 struct Vec {
   double x = 0, y = 0, z = 0;
@@ -33,7 +42,7 @@ public:
     Vec apart = centre - place;
     double square = apart.square() + 1e-4;
     if (isLeaf || side * side < 0.1 * square)
-      return apart * (mass / (square * sqrt(square)));
+      return apart * (mass / (square * std::sqrt(square)));
     Vec pull;
     for (const std::unique_ptr<Cell> &part : parts)
       if (part)
@@ -59,7 +68,8 @@ private:
 };
 
 int main(int argc, char **argv) {
-  int count = 1000 * SCALE * SCALE;
+  int scale = argc > 1 ? std::atoi(argv[1]) : 1;
+  int count = 1000 * scale * scale;
   std::vector<Star> stars(count);
   auto draw = [](unsigned k) { return scramble(k) / 2147483648. - 1; };
   for (int i = 0; i < count; i++) {
@@ -72,7 +82,12 @@ int main(int argc, char **argv) {
     Cell root({}, 4);
     for (const Star &star : stars)
       root.add(star.place);
-    PARALLEL(schedule(dynamic, 64)) for (int i = 0; i < count; i++) {
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic, 64)
+#else
+#pragma acc region
+#endif
+    for (int i = 0; i < count; i++) {
       stars[i].speed += root.pullOn(stars[i].place) * (dt / count);
       stars[i].place += stars[i].speed * dt;
     }
@@ -80,5 +95,5 @@ int main(int argc, char **argv) {
   double energy = 0;
   for (const Star &star : stars)
     energy += star.speed.square() / 2;
-  printf("kinetic energy %.4f\n", energy / count);
+  std::printf("kinetic energy %.4f\n", energy / count);
 }

@@ -1,9 +1,18 @@
 // A ray tracer. Shapes and surfaces are objects with virtual functions, in a
-// tree of boxes. scale: 24
-#include "parallel.h"
+// tree of boxes.
+// usage: rays [SCALE]; bench/programs.py times it at scale: 24
 #include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <vector>
+
+static unsigned scramble(unsigned x) {
+  x = (x ^ x >> 16) * 2654435761U;
+  x = (x ^ x >> 15) * 2246822519U;
+  return x ^ x >> 13;
+}
 
 struct Vec {
   float x = 0, y = 0, z = 0;
@@ -13,7 +22,7 @@ struct Vec {
   Vec operator*(const Vec &o) const { return {x * o.x, y * o.y, z * o.z}; }
   Vec operator*(float s) const { return {x * s, y * s, z * s}; }
   float dot(const Vec &o) const { return x * o.x + y * o.y + z * o.z; }
-  Vec unit() const { return *this * (1 / sqrtf(dot(*this))); }
+  Vec unit() const { return *this * (1 / std::sqrt(dot(*this))); }
 };
 
 struct Dice {
@@ -88,7 +97,7 @@ struct Ball : Shape {
     float square = half * half - away.dot(away) + radius * radius;
     if (square < 0)
       return;
-    if (float t = -half - sqrtf(square); t > 1e-3F && t < nearest.distance)
+    if (float t = -half - std::sqrt(square); t > 1e-3F && t < nearest.distance)
       nearest = {t, (away + ray.along * t) * (1 / radius), surface};
   }
   Vec centre;
@@ -117,10 +126,10 @@ struct Pair : Shape {
   Pair(std::unique_ptr<Shape> one, std::unique_ptr<Shape> other)
       : first(std::move(one)), second(std::move(other)) {
     const Box &a = first->bounds, &b = second->bounds;
-    bounds = {{fminf(a.low.x, b.low.x), fminf(a.low.y, b.low.y),
-               fminf(a.low.z, b.low.z)},
-              {fmaxf(a.high.x, b.high.x), fmaxf(a.high.y, b.high.y),
-               fmaxf(a.high.z, b.high.z)}};
+    bounds = {{std::fmin(a.low.x, b.low.x), std::fmin(a.low.y, b.low.y),
+               std::fmin(a.low.z, b.low.z)},
+              {std::fmax(a.high.x, b.high.x), std::fmax(a.high.y, b.high.y),
+               std::fmax(a.high.z, b.high.z)}};
   }
   void meet(const Ray &ray, Hit &nearest) const override {
     if (bounds.entry(ray, nearest.distance) < 0)
@@ -156,6 +165,7 @@ static Vec light(const Shape &world, const Ray &ray, int bounces, Dice &dice) {
 }
 
 int main(int argc, char **argv) {
+  int scale = argc > 1 ? std::atoi(argv[1]) : 2;
   const Matte clay({0.8F, 0.4F, 0.3F}), grass({0.4F, 0.7F, 0.3F});
   const Mirror steel({0.9F, 0.9F, 0.9F});
   const Surface *surfaces[] = {&clay, &steel, &grass};
@@ -173,21 +183,26 @@ int main(int argc, char **argv) {
   }
   std::unique_ptr<Shape> world = makeTree(shapes.begin(), shapes.end(), 0);
 
-  int width = 64 * SCALE, height = 36 * SCALE, samples = 4 * SCALE;
+  int width = 64 * scale, height = 36 * scale, samples = 4 * scale;
   std::vector<Vec> image(size_t(width) * height);
-  PARALLEL(schedule(dynamic))
-  for (int y = 0; y < height; y++) for (int x = 0; x < width; x++) {
-    Dice dice = {scramble(y * width + x)};
-    Vec sum;
-    for (int sample = 0; sample < samples; sample++) {
-      Vec along = {(float(x) + dice.roll() / 2) / float(width) - 0.5F,
-                   -(float(y) + dice.roll() / 2) / float(width), 0.8F};
-      sum = sum + light(*world, Ray({0.1F, 5, -1}, along.unit()), 8, dice);
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic)
+#else
+#pragma acc region
+#endif
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++) {
+      Dice dice = {scramble(y * width + x)};
+      Vec sum;
+      for (int sample = 0; sample < samples; sample++) {
+        Vec along = {(float(x) + dice.roll() / 2) / float(width) - 0.5F,
+                     -(float(y) + dice.roll() / 2) / float(width), 0.8F};
+        sum = sum + light(*world, Ray({0.1F, 5, -1}, along.unit()), 8, dice);
+      }
+      image[size_t(y) * width + x] = sum * (1 / float(samples));
     }
-    image[size_t(y) * width + x] = sum * (1 / float(samples));
-  }
   double brightness = 0;
   for (const Vec &pixel : image)
     brightness += pixel.x + pixel.y + pixel.z;
-  printf("brightness %.2f\n", brightness / double(image.size()));
+  std::printf("brightness %.2f\n", brightness / double(image.size()));
 }
