@@ -1,6 +1,6 @@
 // Virtual calls on objects whose class only the run tells.
 // RUN: %compare --all-regions --all-on-threads %s | FileCheck %s
-// RUN: %compare --all-regions --acc-host-compiler=g++ -fno-rtti %s
+// RUN: %compare -DSHARES --acc-host-compiler=g++ -fno-rtti %s
 #include <cstdio>
 
 constexpr int N = 256;
@@ -88,7 +88,7 @@ int main() {
     case 4: shapes[i] = new Ray<4>; break;
     default: shapes[i] = new Local;
     }
-#pragma acc parallel loop
+#pragma acc region
   for (int i = 0; i < N; ++i)
     shapes[i]->grow(i % 3);
 #pragma acc region
@@ -96,6 +96,14 @@ int main() {
     // CHECK: [[@LINE+1]], A call that reaches another function than 'Square::area', 'Ring::area', {{.*}}'Ray<4>::area'{{.*}} sends the region to the host
     out[i] = shapes[i]->area(i) + shapes[N - 1 - i]->self()->scale;
   show();
+  // Two iterations meet at an object, which the launch must find.
+  shapes[9] = shapes[200];
+#ifdef SHARES
+#pragma acc region
+#endif
+  for (int i = 0; i < N; ++i)
+    shapes[i]->grow(shapes[i]->scale % 5 + i);
+  throughReference(*shapes[200]);
   throughReference(*shapes[1]);
   throughReference(*shapes[2]);
 

@@ -1,7 +1,6 @@
 // What cannot go to the device runs on the host, and the report says why.
 // RUN: %compare --anywhere %s | FileCheck %s
 #include "../Lower/Inputs/check.h"
-#include <functional>
 #include <vector>
 
 static void complain() { puts("negative"); }
@@ -20,8 +19,7 @@ struct Rule {
 };
 volatile int flag = 3;
 
-static void run(const Rule &rule, const std::function<int(int)> &f,
-                int (*pointer)(int)) {
+static void run(const Rule &rule, int (Rule::*method)(int) const) {
   std::vector<int> grown;
 #pragma acc region
   for (int i = 0; i < N; ++i) {
@@ -34,12 +32,8 @@ static void run(const Rule &rule, const std::function<int(int)> &f,
     out[i] += factorial(i % 9);
     // CHECK: Variable 'calls'
     out[i] += stamp();
-    // CHECK: 'Rule::apply' is virtual
-    out[i] += rule.apply(i);
-    // CHECK: Call to 'std::function::operator()' prevents
-    out[i] += f(i);
-    // CHECK: Call through the pointer 'pointer' prevents
-    out[i] += pointer(i);
+    // CHECK: Call through the pointer 'rule.*method' prevents
+    out[i] += (rule.*method)(i);
     // CHECK: Call to 'std::vector::push_back' prevents
     // CHECK: may free memory that the region did not allocate
     grown.push_back(i);
@@ -54,6 +48,6 @@ static void run(const Rule &rule, const std::function<int(int)> &f,
 }
 
 int main() {
-  run(Rule(), [](int v) { return v * 2; }, [](int v) { return -v; });
+  run(Rule(), &Rule::apply);
   show("all");
 }

@@ -190,6 +190,8 @@ LinkedPlans planWaitingRegions(ArrayRef<link::Module> Modules,
   for (Attempt &Each : All) {
     const link::Fragment &Waiting = *Each.Waiting;
     CompiledRegion &Region = Each.Region;
+    if (Waiting.LoopWithProgress.Line && !Each.succeeds())
+      Region.Host.Obstacle = "it has host statements";
     std::string Why = Region.whyOnHost();
     if (Each.succeeds())
       Starts.add(Region.Host, Each.Needs, Waiting.ImpliedBy != 0);

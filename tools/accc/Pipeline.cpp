@@ -322,15 +322,21 @@ CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
   std::optional<frontend::ProgressLines> Lines;
   if (!S.What.Pragma.Implied)
     Lines = frontend::findProgressLines(U, S);
+  std::optional<CompiledRegion> Quiet;
   if (Lines) {
-    CompiledRegion Quiet = Try({Rare, &*Lines, Tries.MaySplit});
-    Quiet.Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
-    if (Quiet.Host.Obstacle.empty() || Quiet.Waiting)
-      return Quiet;
+    Quiet = Try({Rare, &*Lines, Tries.MaySplit});
+    Quiet->Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
+    if (Quiet->Host.Obstacle.empty())
+      return *Quiet;
   }
   // The report is to name every obstacle.
   Tries.Rare = norm::RareObstacles::Keep;
-  return !IsOffloaded && First.Host.HasRareBranches ? Try(Tries) : First;
+  if (!IsOffloaded && First.Host.HasRareBranches)
+    First = Try(Tries);
+  if (IsOffloaded || !Quiet || !Quiet->Waiting)
+    return First;
+  Quiet->Report = First.Report;
+  return *Quiet;
 }
 
 /// What is known of a waiting region so far is told only if the link fails it.

@@ -94,6 +94,29 @@ static const Array *privateArrayIn(Stmts List) {
   return nullptr;
 }
 
+/// Whether \p Code may change what \p Slice reads of the written \p Memory. It
+/// does not if the rows are objects of which they touch different members, such
+/// as the pointer to a virtual table.
+static bool changesWhatIsRead(Stmts Code, Stmts Slice, const Array *Memory) {
+  if (Memory->Kind != Storage::Rows)
+    return true;
+  return anyStmt(Code, [&](const Stmt &S) {
+    ExprRef Place = placeWrittenBy(S);
+    if (!Place || Place->Memory != Memory)
+      return false;
+    std::optional<int64_t> To = asInt(Place->Ops[0]);
+    bool Meets = false;
+    forEachNode(Slice, [&](const ExprRef &Read) {
+      if (Read->Kind != Op::Load || Read->Memory != Memory)
+        return;
+      std::optional<int64_t> From = asInt(Read->Ops[0]);
+      Meets |= !To || !From ||
+               (*From < *To + sizeOf(Place->Ty) && *To < *From + sizeOf(Read->Ty));
+    });
+    return Meets;
+  });
+}
+
 static std::optional<Inspection> inspect(Planner &P,
                                          const Reordering &Reordered,
                                          llvm::ArrayRef<Sought> Places,
@@ -125,7 +148,7 @@ static std::optional<Inspection> inspect(Planner &P,
   ArraySet Written = arraysWritten(P.R.Stmts);
   ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
-    if (Written.contains(Memory) || Memory->Kind == Storage::Linked)
+    if (Memory->Kind == Storage::Linked || (Written.contains(Memory) && changesWhatIsRead(P.R.Stmts, List, Memory)))
       return std::nullopt;
     if (!isProgramMemory(Memory))
       continue;
