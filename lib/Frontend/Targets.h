@@ -12,6 +12,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -47,6 +48,13 @@ public:
   std::string addressGiver(const clang::FunctionDecl *Function);
   /// Whether \p Giver, one of those, gives the same in every file.
   bool isShared(llvm::StringRef Giver) const { return Shared.contains(Giver); }
+
+  /// Functions that stand for a virtual call, by its method and its object's
+  /// static class. Lowering makes them.
+  llvm::MapVector<
+      std::pair<const clang::CXXMethodDecl *, const clang::CXXRecordDecl *>,
+      const clang::FunctionDecl *>
+      Dispatchers;
 
 private:
   explicit Targets(clang::ASTContext &Context);

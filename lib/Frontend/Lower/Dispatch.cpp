@@ -46,13 +46,13 @@ static Value chain(Lowering &L, MutableArrayRef<Arm> Arms) {
                   [&] { return chain(L, Arms.drop_front()); });
 }
 
-const FunctionDecl *receiverOf(ASTContext &Context,
-                               const FunctionProtoType *Type) {
+FunctionDecl *receiverOf(ASTContext &Context, const FunctionProtoType *Type,
+                         StringRef Name) {
   SmallVector<QualType> Types = {Context.VoidPtrTy};
   llvm::append_range(Types, Type->param_types());
   auto *Receiver = FunctionDecl::Create(
       Context, Context.getTranslationUnitDecl(), {}, {},
-      &Context.Idents.get("call"),
+      &Context.Idents.get(Name),
       Context.getFunctionType(Type->getReturnType(), Types, {}), nullptr,
       SC_Static);
   SmallVector<ParmVarDecl *> Parameters;

@@ -44,8 +44,8 @@ struct IndirectCall {
 Value dispatchCall(Lowering &L, ArrayRef<Alternative> Targets,
                    const IndirectCall &Call);
 /// An empty function with the parameters that an OpenCall of \p Type has.
-const FunctionDecl *receiverOf(ASTContext &Context,
-                               const FunctionProtoType *Type);
+FunctionDecl *receiverOf(ASTContext &Context, const FunctionProtoType *Type,
+                         StringRef Name = "call");
 
 // Virtuals.cpp
 /// \p Object is of the class of \p Method, and is part of a \p Static.
@@ -58,6 +58,9 @@ std::vector<Alternative> overridersFor(Lowering &L, const CXXMethodDecl *Method,
                                        const ir::OpenCall &Known,
                                        ArrayRef<Value> Args, const ExprRef &Slot,
                                        const CXXRecordDecl *Static = nullptr);
+/// Emits a body for the call that is being inlined, if its function stands for a
+/// virtual call.
+bool dispatchAsBody(Lowering &L);
 Value dynamicCast(Lowering &L, const CastExpr *E);
 /// Points \p Object and its bases at the virtual table of \p Class.
 void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class);

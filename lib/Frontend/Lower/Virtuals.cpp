@@ -238,6 +238,81 @@ static bool isSpreadOverFiles(Lowering &L, const CXXMethodDecl *Method,
          });
 }
 
+static Value dispatchByClass(Lowering &L, const CXXMethodDecl *Method,
+                             const Place &Object, const CXXRecordDecl *Static,
+                             ArrayRef<Value> Args, const ExprRef &Slot) {
+  ir::OpenCall Known{true, symbolOf(Method), nameOf(Method)};
+  return dispatchCall(
+      L, overridersFor(L, Method, Object, Known, Args, Slot, Static),
+      {Method->getType()->castAs<FunctionType>(), Object.Address, Args, Slot,
+       &Known, isSpreadOverFiles(L, Method, Static)});
+}
+
+/// Whether \p Function or a callee makes a virtual call of \p Method.
+static bool callsAgain(const FunctionDecl *Function, const CXXMethodDecl *Method,
+                       llvm::DenseSet<const Decl *> &Seen) {
+  return Seen.insert(Function).second &&
+         anyPart(Function->getBody(), [&](const Stmt *S) {
+           const auto *Call = dyn_cast<CallExpr>(S);
+           const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+           if (!Callee || isInLibrary(Callee))
+             return false;
+           const auto *Member = dyn_cast<MemberExpr>(Call->getCallee());
+           return declaresSameEntity(Callee, Method)
+                      ? !Member || !Member->hasQualifier()
+                      : callsAgain(Callee, Method, Seen);
+         });
+}
+
+/// Whether several overriders pass the call on, as a list, a tree's node and a
+/// wrapper do. Each would be inlined into each other one, in every order.
+static bool recursInSeveralWays(Lowering &L, const CXXMethodDecl *Method,
+                                const CXXRecordDecl *Static) {
+  llvm::DenseSet<const Decl *> Recurring;
+  for (const Subobject &Part : candidatesFor(L, Method->getParent(), Static)) {
+    OverriderSearch Search{Method, Part.Complete, Part.Offset};
+    Search.visit(Part.Complete, 0);
+    if (llvm::DenseSet<const Decl *> Seen; callsAgain(Search.Final, Method, Seen))
+      Recurring.insert(Search.Final);
+  }
+  return Recurring.size() > 1;
+}
+
+/// Makes the choice among the overriders a function, which is then the only one
+/// that is recursive.
+static Value callDispatcher(Lowering &L, const CXXMethodDecl *Method,
+                            const Place &Object, const CXXRecordDecl *Static,
+                            ArrayRef<Value> Args, const ExprRef &Slot) {
+  auto &All = Targets::of(L.Context).Dispatchers;
+  if (!All.contains({Method, Static})) {
+    FunctionDecl *Made =
+        receiverOf(L.Context, Method->getType()->castAs<FunctionProtoType>(),
+                   nameOf(Method));
+    Made->setImplicit();
+    All[{Method, Static}] = Made;
+  }
+  std::vector<Value> Operands = {{Object.Address}};
+  llvm::append_range(Operands, Args);
+  return L.Calls.invoke(All.lookup({Method, Static}), {}, Operands, Slot);
+}
+
+bool dispatchAsBody(Lowering &L) {
+  Frame &Call = L.frame();
+  if (!Call.Function->isImplicit() || isa<CXXMethodDecl>(Call.Function))
+    return false;
+  auto &All = Targets::of(L.Context).Dispatchers;
+  const auto *Found = llvm::find_if(
+      All, [&](const auto &Each) { return Each.second == Call.Function; });
+  if (Found == All.end())
+    return false;
+  auto [Method, Static] = Found->first;
+  Place Object{L.Context.getCanonicalTagType(Method->getParent()),
+               Call.Arguments.front().Real};
+  Call.Result = dispatchByClass(L, Method, Object, Static,
+                                Call.Arguments.drop_front(), Call.ReturnSlot);
+  return true;
+}
+
 Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
                   const CXXRecordDecl *Static, ArrayRef<Value> Args,
                   const ExprRef &Slot) {
@@ -251,11 +326,9 @@ Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
   if (Object.Complete)
     if (Overrider Target = overriderFor(Method, Object); Target.Method)
       return callAs(L, Method, Target, Args, Slot);
-  ir::OpenCall Known{true, symbolOf(Method), nameOf(Method)};
-  return dispatchCall(
-      L, overridersFor(L, Method, Object, Known, Args, Slot, Static),
-      {Method->getType()->castAs<FunctionType>(), Object.Address, Args, Slot,
-       &Known, isSpreadOverFiles(L, Method, Static)});
+  return recursInSeveralWays(L, Method, Static)
+             ? callDispatcher(L, Method, Object, Static, Args, Slot)
+             : dispatchByClass(L, Method, Object, Static, Args, Slot);
 }
 
 /// Whether \p Base is a public base of \p Class, and is there once.

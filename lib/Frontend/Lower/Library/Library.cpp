@@ -83,7 +83,7 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
 
 bool modelBody(Lowering &L) {
   const FunctionDecl *Function = L.frame().Function;
-  if (visitByIndices(L))
+  if (dispatchAsBody(L) || visitByIndices(L))
     return true;
   // The forms that begin with an execution policy do not begin with a range.
   if (!L.frame().InLibrary || !Function->getIdentifier() ||
