@@ -60,7 +60,8 @@ std::optional<ir::Region> lowerOpenCall(const Unit &U, const ir::OpenCall &Call,
                             {Type, Key, Args, Slot, &Grown});
       const auto *Method = cast<CXXMethodDecl>(Example);
       Place Object{U.Context.getCanonicalTagType(Method->getParent()), Key};
-      return dispatchCall(L, overridersFor(L, Method, Object, Grown, Args, Slot),
+      return dispatchCall(L,
+                          overridersFor(L, Method, Object, Grown, Args, Slot),
                           {Type, Key, Args, Slot, &Grown});
     });
     return Routine;

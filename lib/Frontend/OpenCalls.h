@@ -14,8 +14,8 @@ callOnRoutine(const Unit &U, const clang::FunctionDecl &Routine,
               ir::ConstructKind Caller,
               llvm::function_ref<ir::Region(const LoweringSite &)> Lower);
 
-/// A routine with a branch for each further target that \p U has for \p Call, or
-/// nothing if it has none.
+/// A routine with a branch for each further target that \p U has for \p Call,
+/// or nothing if it has none.
 std::optional<ir::Region> lowerOpenCall(const Unit &U, const ir::OpenCall &Call,
                                         ir::ConstructKind Caller);
 

@@ -2,8 +2,8 @@
 //
 // A kernel picks such a call's target by comparing a pointer with addresses
 // that the host hands it. Most of those have no name that the host source could
-// spell, so it asks for them by their symbols. A lambda has no dependable symbol
-// either, and is known by where it was made. See Rewrite/Addresses.h.
+// spell, so it asks for them by their symbols. A lambda has no dependable
+// symbol either, and is known by where it was made. See Rewrite/Addresses.h.
 //
 //===----------------------------------------------------------------------===//
 

@@ -15,13 +15,13 @@ constexpr StringRef VirtualMark = "?virtual", PointerMark = "?pointer";
 
 std::string OpenCall::text() const {
   return join_items('\n', IsVirtual ? VirtualMark : PointerMark, Key, Name,
-                    join(Covered, "\t"), join(Targets, "\t"));
+                    Class, join(Covered, "\t"), join(Targets, "\t"));
 }
 
 std::optional<OpenCall> OpenCall::parse(StringRef Text) {
   SmallVector<StringRef> Fields;
   Text.split(Fields, '\n');
-  if (Fields.size() != 5)
+  if (Fields.size() != 6)
     return std::nullopt;
   auto List = [](StringRef Joined) {
     SmallVector<StringRef> Items;
@@ -29,7 +29,7 @@ std::optional<OpenCall> OpenCall::parse(StringRef Text) {
     return std::vector<std::string>(Items.begin(), Items.end());
   };
   return OpenCall{Fields[0] == VirtualMark, Fields[1].str(), Fields[2].str(),
-                  List(Fields[3]), List(Fields[4])};
+                  Fields[3].str(),          List(Fields[4]), List(Fields[5])};
 }
 
 Stmt OpenCall::close(const Location &Where) const {
@@ -46,9 +46,9 @@ std::string listOfNames(ArrayRef<std::string> Names) {
   for (const std::string &Name : Names)
     if (!is_contained(Quoted, "'" + Name + "'"))
       Quoted.push_back("'" + Name + "'");
-  return Quoted.size() == 1
-             ? Quoted.back()
-             : join(ArrayRef(Quoted).drop_back(), ", ") + " or " + Quoted.back();
+  return Quoted.size() == 1 ? Quoted.back()
+                            : join(ArrayRef(Quoted).drop_back(), ", ") +
+                                  " or " + Quoted.back();
 }
 
 } // namespace accc::ir

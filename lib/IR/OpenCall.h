@@ -22,6 +22,8 @@ struct OpenCall {
   std::string Key;
   /// What the report calls it.
   std::string Name;
+  /// The symbol of the type information of the method's class.
+  std::string Class = {};
   /// The files and the addresses that earlier branches have covered.
   std::vector<std::string> Covered = {};
   /// The names of the targets that those run.

@@ -110,7 +110,8 @@ private:
       return refuse(
           Call, [&](StringRef) { return Known->second.first; },
           Known->second.second);
-    if (auto [Owner, Routine] = findRoutine(Modules, Symbol, Result.Region.Kind);
+    if (auto [Owner, Routine] =
+            findRoutine(Modules, Symbol, Result.Region.Kind);
         Routine)
       return inlineCall(Call, *Owner, *Routine);
     return refuse(Call, msg::RoutineNotLinked, msg::CompileRoutine());

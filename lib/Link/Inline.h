@@ -42,7 +42,8 @@ struct LinkedRegion {
 /// that has a routine supplies it. A call that cannot be inlined becomes an
 /// obstacle.
 LinkedRegion inlineRoutines(const Fragment &Region, const Module &Home,
-                            llvm::ArrayRef<Module> Modules, const Absences &Absent);
+                            llvm::ArrayRef<Module> Modules,
+                            const Absences &Absent);
 
 /// Makes each call into another file an obstacle.
 void refuseCalls(ir::Region &R);

@@ -2,6 +2,7 @@
 
 #include "Link/Inputs.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -17,7 +18,11 @@ static void addSymbol(const BasicSymbolRef &Symbol, Input &To) {
   std::string Name;
   raw_string_ostream Out(Name);
   uint32_t Flags = expectedToOptional(Symbol.getFlags()).value_or(0);
-  if (errorToBool(Symbol.printName(Out)) || Flags & SymbolRef::SF_Undefined)
+  if (errorToBool(Symbol.printName(Out)))
+    return;
+  if (Name.starts_with("_ZTI"))
+    To.Types.push_back(Name);
+  if (Flags & SymbolRef::SF_Undefined)
     return;
   To.IsOpaque |= Name == "__gnu_lto_slim";
   To.Defines[Name] = !(Flags & SymbolRef::SF_Global) ? Input::Local
@@ -93,6 +98,26 @@ std::optional<std::vector<size_t>> findDefiners(ArrayRef<Input> Inputs,
   if (!IsUnclear)
     append_range(Opaque, InLibraries.empty() ? Weak : InLibraries);
   return Opaque;
+}
+
+/// A class's type information names that of its direct bases. A file that only
+/// uses that of a base knows no more, and under -fno-rtti there is none.
+std::vector<size_t> findDerivers(ArrayRef<Input> Inputs, StringRef Base) {
+  StringSet<> Family = {Base};
+  auto IsRelated = [&](const Input &File) {
+    return any_of(File.Types,
+                  [&](StringRef Type) { return Family.contains(Type); });
+  };
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (const Input &File : make_filter_range(Inputs, IsRelated))
+      for (StringRef Type : File.Types)
+        if (File.Defines.lookup(Type) == Input::Strong)
+          Grew |= Family.insert(Type).second;
+  std::vector<size_t> Found;
+  for (auto [Index, File] : enumerate(Inputs))
+    if (File.Types.empty() || IsRelated(File))
+      Found.push_back(Index);
+  return Found;
 }
 
 Error copyArchive(StringRef From, StringRef To,

@@ -25,6 +25,8 @@ struct Input {
   /// Only its source tells what it defines, as under GCC's -flto.
   bool IsOpaque = false;
   llvm::StringMap<Binding> Defines = {};
+  /// The symbols of type information that it defines or uses.
+  std::vector<std::string> Types = {};
 };
 
 /// Adds an object, a shared library, or each member of an archive.
@@ -35,6 +37,11 @@ void addInputs(llvm::StringRef Path, std::vector<Input> &Inputs);
 /// cannot be told.
 std::optional<std::vector<size_t>> findDefiners(llvm::ArrayRef<Input> Inputs,
                                                 llvm::StringRef Symbol);
+
+/// The inputs that may have the virtual table of a class which derives from the
+/// one with the type information \p Base.
+std::vector<size_t> findDerivers(llvm::ArrayRef<Input> Inputs,
+                                 llvm::StringRef Base);
 
 /// Writes to \p To the archive \p From, with files in place of some members.
 llvm::Error copyArchive(llvm::StringRef From, llvm::StringRef To,

@@ -17,7 +17,9 @@ using namespace llvm;
 namespace accc::link {
 
 static Fragment pack(ir::Region &R, const char *Prefix, StringRef Identity) {
-  Fragment Packed{.Globals = takeGlobals(R), .Code = encode(R), .Calls = symbolsCalledBy(R)};
+  Fragment Packed{.Globals = takeGlobals(R),
+                  .Code = encode(R),
+                  .Calls = symbolsCalledBy(R)};
   MD5 Hash;
   Hash.update(Identity);
   Hash.update(Packed.Code);

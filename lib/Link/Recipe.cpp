@@ -2,8 +2,8 @@
 //
 //   a block's header | the fields, each ended by a zero | their size | Magic
 //
-// ELF's readers never look there. Those of bitcode skip a block that they do not
-// know.
+// ELF's readers never look there. Those of bitcode skip a block that they do
+// not know.
 //
 //===----------------------------------------------------------------------===//
 

@@ -28,12 +28,13 @@ static std::string computeWith(StringRef Symbol, StringRef Captures,
 }
 
 std::string defineWeakStart(const PlannedRegion &Plan) {
-  return indent({openStart(Plan, "ACCC_WEAK "),
-                 Plan.isImplied() && Plan.Code.empty()
-                     ? "return 0;"
-                     : computeWith(Plan.Symbol, "accc_shared", Plan.isImplied()),
-                 "}"},
-                0);
+  return indent(
+      {openStart(Plan, "ACCC_WEAK "),
+       Plan.isImplied() && Plan.Code.empty()
+           ? "return 0;"
+           : computeWith(Plan.Symbol, "accc_shared", Plan.isImplied()),
+       "}"},
+      0);
 }
 
 std::string embed(const link::Module &Module) {
@@ -127,9 +128,9 @@ void StrongStarts::add(const PlannedRegion &Plan, const link::Imports &Needs,
   for (size_t Index = 0; Index < Needs.OwnCaptures; ++Index)
     Values.push_back(formatv("accc_shared[{0}]", Index));
   for (const auto &[Routine, Index, Otherwise] : Needs.Sources) {
-    Values.push_back(Otherwise.empty()
-                         ? formatv("{0}_gave[{1}]", Routine->HostFunction, Index)
-                         : Otherwise);
+    Values.push_back(Otherwise.empty() ? formatv("{0}_gave[{1}]",
+                                                 Routine->HostFunction, Index)
+                                       : Otherwise);
     if (StringRef Giver = StringRef(Otherwise).split('(').first;
         Giver.starts_with("accc_"))
       Givers.emplace(Giver);

@@ -128,9 +128,16 @@ Error Compilation::prepare(HostArgument &Source) {
 
 void Compilation::noteRecipe(const HostArgument &Source, uint64_t Digest) {
   SmallString<128> Folder;
-  if (!Opts.HidesFolders)
-    std::ignore = sys::fs::current_path(Folder);
+  std::ignore = sys::fs::current_path(Folder);
   link::Recipe Made{Folder.str().str(), Opts.Recipe, Opts.Restrict, Digest};
+  // These flags ask for an object that is the same wherever it is made.
+  if (sys::path::is_relative(Source.Words[0]) &&
+      std::erase_if(Made.Command, [&](StringRef Flag) {
+        return (Flag.consume_front("-ffile-prefix-map=") ||
+                Flag.consume_front("-fdebug-prefix-map=")) &&
+               Folder.starts_with(Flag.split('=').first);
+      }))
+    Made.Folder.clear();
   if (!Source.Language.empty())
     append_values(Made.Command, "-x", Source.Language);
   Made.Command.push_back(Source.Words[0]);

@@ -35,7 +35,8 @@ private:
   llvm::Error prepare(HostArgument &Source);
   void noteRecipe(const HostArgument &Source, uint64_t Digest);
   llvm::Error appendRecipes() const;
-  std::optional<Translation> translate(const HostArgument &Source, uint64_t Digest);
+  std::optional<Translation> translate(const HostArgument &Source,
+                                       uint64_t Digest);
   std::optional<Translation> watchCalls(const HostArgument &Source);
   void announce(const frontend::Unit &U,
                 llvm::ArrayRef<CompiledRegion> Regions);

@@ -16,7 +16,8 @@ using namespace llvm;
 
 namespace accc::tool {
 
-/// How another file can compute \p C, which names \p Global. Empty if it cannot.
+/// How another file can compute \p C, which names \p Global. Empty if it
+/// cannot.
 static std::string fromOutside(const frontend::Unit &U, const ir::Capture &C,
                                StringRef Global) {
   if (C.Kind == ir::Capture::Address)
@@ -53,7 +54,8 @@ void exportRoutines(const frontend::Unit &U, rewrite::Exports &Exports) {
   using enum ir::ConstructKind;
   for (const clang::FunctionDecl *Function : U.Functions)
     if (frontend::isRoutine(Function) && frontend::isExported(Function))
-      // What the loops of a routine mean depends on the construct that calls it.
+      // What the loops of a routine mean depends on the construct that calls
+      // it.
       for (ir::ConstructKind Caller : {Kernels, Parallel, Serial})
         // A routine that is left out is reported by the regions that call it.
         survives([&] {
@@ -73,7 +75,8 @@ void exportOnDemand(const frontend::Unit &U, const Options &Opts,
       std::optional<ir::Region> Body;
       if (const clang::FunctionDecl *Function = Defined.lookup(Call.first))
         Body = frontend::lowerRoutine(U, *Function, Call.second);
-      else if (std::optional<ir::OpenCall> Open = ir::OpenCall::parse(Call.first))
+      else if (std::optional<ir::OpenCall> Open =
+                   ir::OpenCall::parse(Call.first))
         Body = frontend::lowerOpenCall(U, *Open, Call.second);
       if (Body && (!Body->ReadsClosure || hostIsClang(Opts)))
         add(U, std::move(*Body), Call, true, Exports);

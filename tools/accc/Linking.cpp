@@ -156,10 +156,9 @@ static bool explain(Attempt &Each, ArrayRef<Attempt> All) {
                             {Report.Where, msg::ImpliedBy(Waiting.ImpliedBy)});
     return true;
   }
-  bool HasLoops =
-      Waiting.HasSureLoops || AnyBeside([](const Attempt &Other) {
-        return Other.Waiting->ImpliedBy && Other.succeeds();
-      });
+  bool HasLoops = Waiting.HasSureLoops || AnyBeside([](const Attempt &Other) {
+                    return Other.Waiting->ImpliedBy && Other.succeeds();
+                  });
   if (Waiting.Otherwise == link::Fragment::InKernels ||
       (!Waiting.ImpliedBy && HasLoops)) {
     Report = {Report.Where, Report.Function, true, explainOtherwise(Each)};

@@ -31,7 +31,7 @@ struct LinkedPlans {
 
 /// Prints the reports too.
 LinkedPlans planWaitingRegions(llvm::ArrayRef<link::Module> Modules,
- OtherFiles &Files, const Options &Opts);
+                               OtherFiles &Files, const Options &Opts);
 
 } // namespace accc::tool
 

@@ -60,8 +60,7 @@ private:
     auto IsAny = [&](auto... Ids) { return (Option.matches(Ids) || ...); };
     return IsAny(id::OPT_INPUT, id::OPT_x, id::OPT_o, id::OPT_c, id::OPT_l,
                  id::OPT_L, id::OPT_M_Group, id::OPT_save_temps_EQ, id::OPT_v,
-                 id::OPT_H, id::OPT_Wl_COMMA, id::OPT_Xlinker,
-                 id::OPT_ffile_prefix_map_EQ, id::OPT_fdebug_prefix_map_EQ) ||
+                 id::OPT_H, id::OPT_Wl_COMMA, id::OPT_Xlinker) ||
            (IsAny(id::OPT_Wp_COMMA) &&
             StringRef(Parsed.getValue()).starts_with("-M"));
   }
@@ -122,8 +121,6 @@ private:
         IsAny(id::OPT_S, id::OPT_fsyntax_only, id::OPT_emit_llvm,
               id::OPT_emit_ast, id::OPT__precompile, id::OPT__analyze) ||
         (IsAny(id::OPT_o) && Opts.Output == "-");
-    Opts.HidesFolders |=
-        IsAny(id::OPT_ffile_prefix_map_EQ, id::OPT_fdebug_prefix_map_EQ);
     // A static program could not open the OpenCL loader.
     if (IsAny(id::OPT_c, id::OPT_S, id::OPT_fsyntax_only, id::OPT_r,
               id::OPT_static))

@@ -52,8 +52,6 @@ struct Options {
   bool MakesObjects = false;
   /// The program's name, and the flags that bear on an object's contents.
   std::vector<std::string> Recipe;
-  /// A flag keeps the names of folders out of the outputs.
-  bool HidesFolders = false;
   /// What the link wants from a file that it reads again.
   std::set<RoutineCall> Exported;
   bool WarningsAreErrors = false;

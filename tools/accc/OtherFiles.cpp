@@ -10,6 +10,7 @@
 #include "IR/Messages.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -79,8 +80,8 @@ bool OtherFiles::isRedirected(StringRef Symbol) const {
   });
 }
 
-/// Whether \p File has the virtual table of a class of the program's that \p Call
-/// has not covered.
+/// Whether \p File has the virtual table of a class of the program's that \p
+/// Call has not covered.
 static bool mayHaveOtherClass(const link::Input &File,
                               const ir::OpenCall &Call) {
   return File.IsOpaque ? !StringRef(File.Made->Command.back()).ends_with(".c")
@@ -104,19 +105,24 @@ bool OtherFiles::isInvolved(size_t Index) const {
 /// with no target yet is worth reading more files than are involved anyway.
 std::vector<size_t> OtherFiles::candidatesFor(const ir::OpenCall &Call) const {
   std::vector<size_t> Found;
-  for (auto [Index, File] : enumerate(Inputs))
-    if (File.Made && (Call.IsVirtual ? mayHaveOtherClass(File, Call)
-                                     : Call.Targets.empty() || isInvolved(Index)))
-      Found.push_back(Index);
+  if (Call.IsVirtual)
+    Found = link::findDerivers(Inputs, Call.Class);
+  else
+    append_range(Found, seq(Inputs.size()));
+  erase_if(Found, [&](size_t Index) {
+    return !Inputs[Index].Made ||
+           !(Call.IsVirtual ? mayHaveOtherClass(Inputs[Index], Call)
+                            : Call.Targets.empty() || isInvolved(Index));
+  });
   std::ranges::stable_partition(
       Found, [&](size_t Index) { return isInvolved(Index); });
   return Found;
 }
 
-/// If a file has served the open \p Call, its last branch goes on with the inputs
-/// that are \p Left.
-void OtherFiles::passOn(const RoutineCall &Call,
-                        std::vector<size_t> Left, bool WasInvolved) {
+/// If a file has served the open \p Call, its last branch goes on with the
+/// inputs that are \p Left.
+void OtherFiles::passOn(const RoutineCall &Call, std::vector<size_t> Left,
+                        bool WasInvolved) {
   std::optional<ir::OpenCall> Open = ir::OpenCall::parse(Call.first);
   const link::Fragment *Served =
       link::findRoutine(Modules, Call.first, Call.second).second;

@@ -121,8 +121,8 @@ Value dispatchCall(Lowering &L, ArrayRef<Alternative> Targets,
     return Unknown();
   }
   if (Call.IsOpen)
-    Arms.push_back(lowerArm(
-        L, {.Call = [&] { return leaveToLink(L, Call); }}, Returned));
+    Arms.push_back(
+        lowerArm(L, {.Call = [&] { return leaveToLink(L, Call); }}, Returned));
   else
     Arms.push_back({nullptr, {Known.close(L.Out.Here)}});
   Value Result = chain(L, Arms);

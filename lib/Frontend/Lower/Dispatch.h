@@ -53,13 +53,12 @@ Value callVirtual(Lowering &L, const CXXMethodDecl *Method, Place Object,
                   const CXXRecordDecl *Static, ArrayRef<Value> Args,
                   const ExprRef &Slot);
 /// Those of the classes that \p Known has not covered.
-std::vector<Alternative> overridersFor(Lowering &L, const CXXMethodDecl *Method,
-                                       const Place &Object,
-                                       const ir::OpenCall &Known,
-                                       ArrayRef<Value> Args, const ExprRef &Slot,
-                                       const CXXRecordDecl *Static = nullptr);
-/// Emits a body for the call that is being inlined, if its function stands for a
-/// virtual call.
+std::vector<Alternative>
+overridersFor(Lowering &L, const CXXMethodDecl *Method, const Place &Object,
+              const ir::OpenCall &Known, ArrayRef<Value> Args,
+              const ExprRef &Slot, const CXXRecordDecl *Static = nullptr);
+/// Emits a body for the call that is being inlined, if its function stands for
+/// a virtual call.
 bool dispatchAsBody(Lowering &L);
 Value dynamicCast(Lowering &L, const CastExpr *E);
 /// Points \p Object and its bases at the virtual table of \p Class.
@@ -69,7 +68,8 @@ void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class);
 Value callThroughPointer(Lowering &L, const CallExpr *E, const ExprRef &Slot);
 std::vector<Alternative> functionsFor(Lowering &L, const ExprRef &Pointer,
                                       const FunctionType *Type,
-                                      ArrayRef<Value> Args, const ExprRef &Slot);
+                                      ArrayRef<Value> Args,
+                                      const ExprRef &Slot);
 /// The same in every file.
 std::string keyOfType(ASTContext &Context, QualType Function);
 /// \p P, with an address if it only stood for a known function.

@@ -117,7 +117,8 @@ static std::optional<Value> callModel(Lowering &L, const FunctionDecl *Function,
 
 std::vector<Alternative> functionsFor(Lowering &L, const ExprRef &Pointer,
                                       const FunctionType *Type,
-                                      ArrayRef<Value> Args, const ExprRef &Slot) {
+                                      ArrayRef<Value> Args,
+                                      const ExprRef &Slot) {
   std::vector<Alternative> Found;
   Targets &Known = Targets::of(L.Context);
   for (const FunctionDecl *First : Known.functions()) {

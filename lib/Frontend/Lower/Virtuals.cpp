@@ -7,6 +7,7 @@
 #include "IR/Messages.h"
 
 #include "clang/AST/CXXInheritance.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/VTableBuilder.h"
 #include "clang/Basic/SourceManager.h"
@@ -109,8 +110,9 @@ void setClass(Lowering &L, const Place &Object, const CXXRecordDecl *Class) {
       ExprRef Table = tableOf(L, Part);
       // The host may see the object, and needs the true table then.
       if (rootOf(Object.Address)->Kind != ir::Op::AddressOf)
-        L.Out.branch(Table ? ir::lt(Table, ir::i64(0)) : ir::boolean(true),
-                     L.Out.collect([&] { L.Out.add(ir::Trap{ir::Trap::Rare}); }));
+        L.Out.branch(
+            Table ? ir::lt(Table, ir::i64(0)) : ir::boolean(true),
+            L.Out.collect([&] { L.Out.add(ir::Trap{ir::Trap::Rare}); }));
       L.Out.add(
           ir::Store{tablePointerAt(L, Object.Address + Part.Offset, Object),
                     Table ? Table : ir::i64(0)});
@@ -175,11 +177,10 @@ static Place asPartOf(Place Object, const Subobject &Part) {
   return Object;
 }
 
-std::vector<Alternative> overridersFor(Lowering &L, const CXXMethodDecl *Method,
-                                       const Place &Object,
-                                       const ir::OpenCall &Known,
-                                       ArrayRef<Value> Args, const ExprRef &Slot,
-                                       const CXXRecordDecl *Static) {
+std::vector<Alternative>
+overridersFor(Lowering &L, const CXXMethodDecl *Method, const Place &Object,
+              const ir::OpenCall &Known, ArrayRef<Value> Args,
+              const ExprRef &Slot, const CXXRecordDecl *Static) {
   // Classes share a branch if they share the method and the way to its object.
   // Only a branch of its own can find a class's virtual bases.
   using Way = std::tuple<const CXXMethodDecl *, int64_t, const CXXRecordDecl *>;
@@ -242,6 +243,10 @@ static Value dispatchByClass(Lowering &L, const CXXMethodDecl *Method,
                              const Place &Object, const CXXRecordDecl *Static,
                              ArrayRef<Value> Args, const ExprRef &Slot) {
   ir::OpenCall Known{true, symbolOf(Method), nameOf(Method)};
+  llvm::raw_string_ostream Class(Known.Class);
+  std::unique_ptr<MangleContext>(L.Context.createMangleContext())
+      ->mangleCXXRTTI(L.Context.getCanonicalTagType(Method->getParent()),
+                      Class);
   return dispatchCall(
       L, overridersFor(L, Method, Object, Known, Args, Slot, Static),
       {Method->getType()->castAs<FunctionType>(), Object.Address, Args, Slot,
@@ -249,12 +254,14 @@ static Value dispatchByClass(Lowering &L, const CXXMethodDecl *Method,
 }
 
 /// Whether \p Function or a callee makes a virtual call of \p Method.
-static bool callsAgain(const FunctionDecl *Function, const CXXMethodDecl *Method,
+static bool callsAgain(const FunctionDecl *Function,
+                       const CXXMethodDecl *Method,
                        llvm::DenseSet<const Decl *> &Seen) {
   return Seen.insert(Function).second &&
          anyPart(Function->getBody(), [&](const Stmt *S) {
            const auto *Call = dyn_cast<CallExpr>(S);
-           const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+           const FunctionDecl *Callee =
+               Call ? Call->getDirectCallee() : nullptr;
            if (!Callee || isInLibrary(Callee))
              return false;
            const auto *Member = dyn_cast<MemberExpr>(Call->getCallee());
@@ -272,7 +279,8 @@ static bool recursInSeveralWays(Lowering &L, const CXXMethodDecl *Method,
   for (const Subobject &Part : candidatesFor(L, Method->getParent(), Static)) {
     OverriderSearch Search{Method, Part.Complete, Part.Offset};
     Search.visit(Part.Complete, 0);
-    if (llvm::DenseSet<const Decl *> Seen; callsAgain(Search.Final, Method, Seen))
+    if (llvm::DenseSet<const Decl *> Seen;
+        callsAgain(Search.Final, Method, Seen))
       Recurring.insert(Search.Final);
   }
   return Recurring.size() > 1;
@@ -354,9 +362,9 @@ static std::pair<ExprRef, ExprRef> findPart(Lowering &L, const CastExpr *E,
                     Part.Complete->isDerivedFrom(To);
     ExprRef Table = tableOf(L, Part);
     // The rules for private and repeated bases are left to the host.
-    if (!Table || (To && Succeeds &&
-                   !(isPlainBase(Part.Complete, From) &&
-                     isPlainBase(Part.Complete, To))))
+    if (!Table ||
+        (To && Succeeds &&
+         !(isPlainBase(Part.Complete, From) && isPlainBase(Part.Complete, To))))
       continue;
     Names.push_back(nameOf(Part.Complete));
     IsKnown = ir::either(IsKnown, ir::eq(Found, Table));
@@ -365,14 +373,14 @@ static std::pair<ExprRef, ExprRef> findPart(Lowering &L, const CastExpr *E,
     HasPart = ir::either(HasPart, ir::eq(Found, Table));
     ExprRef Own =
         ir::i64((To ? *offsetOfBase(Part.Complete, To) : 0) - Part.Offset);
-    Distance =
-        Distance ? ir::select(ir::eq(Found, Table), Own, Distance) : Own;
+    Distance = Distance ? ir::select(ir::eq(Found, Table), Own, Distance) : Own;
   }
   if (Names.empty())
     L.Obstacles.refuseExpression(E, nullptr);
   else
     L.Out.branch(ir::negate(IsKnown), L.Out.collect([&] {
-      L.Out.add(ir::Trap{ir::Trap::Rare, msg::OtherClass(ir::listOfNames(Names))});
+      L.Out.add(
+          ir::Trap{ir::Trap::Rare, msg::OtherClass(ir::listOfNames(Names))});
     }));
   return {HasPart, Distance ? Object.Address + Distance : Object.Address};
 }

@@ -169,10 +169,12 @@ Body withMarkers(Stmts List, llvm::ArrayRef<Sought> Places, bool &Loose) {
   return Marked;
 }
 
-static bool isMarkerOrTrap(const Stmt &S) { return isMarker(S) || S.is<Trap>(); }
+static bool isMarkerOrTrap(const Stmt &S) {
+  return isMarker(S) || S.is<Trap>();
+}
 
-/// Markers and traps that stand for those of all the iterations of the loop \p S,
-/// if that can be done.
+/// Markers and traps that stand for those of all the iterations of the loop \p
+/// S, if that can be done.
 static std::optional<Stmt> foldMarkers(const Stmt &S, bool Speculate,
                                        bool &Loose) {
   const auto *Counted = S.as<For>();

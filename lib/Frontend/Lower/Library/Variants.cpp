@@ -33,15 +33,16 @@ static Value lookUp(Lowering &L, const APValue &Table, QualType Ty,
   if (Indices.empty()) {
     const auto *Function =
         cast<FunctionDecl>(Contents.getLValueBase().get<const ValueDecl *>());
-    Value Got = L.Calls.invoke(Function, {}, L.frame().Arguments,
-                               L.frame().ReturnSlot);
+    Value Got =
+        L.Calls.invoke(Function, {}, L.frame().Arguments, L.frame().ReturnSlot);
     if (Function->getReturnType()->isReferenceType())
       return {.At = {.Address = L.Mem.addressOf(Got.At)}};
     return {Got.Real, Got.Imag};
   }
   const auto *Level =
       cast<ClassTemplateSpecializationDecl>(Ty->getAsCXXRecordDecl());
-  QualType Inner = L.Context.getBaseElementType(Level->field_begin()->getType());
+  QualType Inner =
+      L.Context.getBaseElementType(Level->field_begin()->getType());
   // There may be one more entry in front, for a variant without a value.
   int64_t Count = Contents.getArraySize(),
           Extra = Count - Level->getTemplateArgs()[1]
