@@ -7,6 +7,7 @@
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/OpenCall.h"
+#include "IR/Recursion.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -85,6 +86,11 @@ public:
     Result.Region.Names = std::move(Names);
     Result.Needs.OwnCaptures = Result.Region.Captures.size();
     expand(Result.Region.Stmts);
+    expandCalls(Result.Region.Stmts, [&](const ir::Stmt &Call) {
+      ir::Body Loop = ir::runOnStack(Call, Recursive, Result.Region.Names);
+      blameCall(Loop, Call.Where);
+      return Loop;
+    });
     return std::move(Result);
   }
 
@@ -119,8 +125,12 @@ private:
 
   ir::Body inlineCall(const ir::Stmt &Call, const Module &Owner,
                       const Fragment &Routine) {
-    if (is_contained(Callers, &Routine))
-      return refuse(Call, msg::Recursive, msg::WriteAsLoop());
+    if (auto Known = Parameters.find(&Routine); Known != Parameters.end()) {
+      if (!passArguments(Call, Known->second))
+        return refuse(Call, msg::OtherParameters, msg::DeclareInHeader());
+      Recursive.try_emplace(Routine.Symbol);
+      return {Call};
+    }
     InlinedBytes += Routine.Code.size();
     if (InlinedBytes > MaxInlinedBytes)
       return refuse(Call, msg::MakesRegionTooLarge, msg::SplitRegionOrLoop());
@@ -131,18 +141,27 @@ private:
                                {&Routine, Index});
                });
     std::optional<ir::Body> Stmts =
-        Callee ? passArguments(Call, Callee->Stmts) : std::nullopt;
+        Callee && !Callee->Stmts.empty()
+            ? passArguments(Call, Callee->Stmts.front())
+            : std::nullopt;
     if (!Stmts)
       return refuse(Call, msg::OtherParameters, msg::DeclareInHeader());
     if (!is_contained(Result.Needs.Routines, &Routine))
       Result.Needs.Routines.push_back(&Routine);
     Result.CompiledWith.FuseMultiplyAdd &= Owner.CompiledWith.FuseMultiplyAdd;
     Result.CompiledWith.ReorderFloats &= Owner.CompiledWith.ReorderFloats;
+    ir::Body &Own = Callee->Stmts;
     if (ir::OpenCall::parse(Routine.Symbol))
-      placeAtCall(*Stmts, Call.Where);
-    Callers.push_back(&Routine);
-    expand(*Stmts);
-    Callers.pop_back();
+      placeAtCall(Own, Call.Where);
+    Parameters.try_emplace(&Routine, Own.front());
+    expand(Own);
+    if (Recursive.contains(Routine.Symbol)) {
+      Recursive[Routine.Symbol] = {readableName(Routine.Symbol),
+                                   std::move(Own)};
+      return {Call};
+    }
+    Parameters.erase(&Routine);
+    ir::append(*Stmts, ir::Stmts(Own).drop_front());
     blameCall(*Stmts, Call.Where);
     return *Stmts;
   }
@@ -161,14 +180,12 @@ private:
     return Entry->second;
   }
 
-  /// The routine's statements, with assignments in place of its parameters.
+  /// Assignments to take the place of \p First, the routine's first statement.
   static std::optional<ir::Body> passArguments(const ir::Stmt &Call,
-                                               ir::Stmts Routine) {
+                                               const ir::Stmt &First) {
     const std::vector<ir::ExprRef> &Arguments = Call.as<ir::Effect>()->Args;
     const ir::Effect *Parameters =
-        Routine.empty()
-            ? nullptr
-            : ir::asEffect(Routine.front(), ir::Intrinsic::Parameters);
+        ir::asEffect(First, ir::Intrinsic::Parameters);
     if (!Parameters || Parameters->Args.size() != Arguments.size())
       return std::nullopt;
     ir::Body Stmts;
@@ -180,7 +197,6 @@ private:
           {ir::Assign{Parameter->Variable, ir::cast(Parameter->Ty, Argument)},
            Call.Where});
     }
-    ir::append(Stmts, Routine.drop_front());
     return Stmts;
   }
 
@@ -189,7 +205,10 @@ private:
   const Absences &Absent;
   LinkedRegion Result;
   std::map<Identity, int64_t> Globals;
-  std::vector<const Fragment *> Callers;
+  /// Of the routines that are being inlined, and of the recursive ones.
+  std::map<const Fragment *, ir::Stmt> Parameters;
+  /// Their calls stay, until all the others are inlined.
+  ir::Functions Recursive;
   size_t InlinedBytes = 0;
 };
 

@@ -112,8 +112,9 @@ private:
 /// A jump back and a recursive call stand for loops, which are meant to repeat.
 static bool repeats(const Stmt &S) {
   const auto *Refused = S.as<Obstacle>();
-  return Refused && llvm::any_of(Refused->Why.Details, [](const Remark &Detail) {
-           return Detail.is(msg::Recursive) || Detail.is(msg::UseLoopForGoto);
+  return Refused &&
+         llvm::any_of(Refused->Why.Details, [](const Remark &Detail) {
+           return Detail.is(msg::UseLoopForGoto);
          });
 }
 

@@ -2,7 +2,7 @@
 
 #include "Schedule/Frames.h"
 
-#include "Analysis/Liveness.h"
+#include "Analysis/Accesses.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
 #include "IR/Parts.h"
