@@ -109,7 +109,7 @@ private:
 
 } // namespace
 
-/// A jump back and a recursive call stand for loops, which are meant to repeat.
+/// A jump back stands for a loop, which is meant to repeat.
 static bool repeats(const Stmt &S) {
   const auto *Refused = S.as<Obstacle>();
   return Refused &&

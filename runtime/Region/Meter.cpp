@@ -13,7 +13,8 @@ accc_cost Meter::correct(accc_cost Cost) {
   double FirstGuess =
       std::max(std::min(Estimate, MostShare * workThatRepaysGpu()), LeastGuess);
   double Known = Run.construct().WorkScale;
-  double Scale = Known > 0 ? Known : FirstGuess / Estimate;
+  bool MayCount = Run.isOnThreads() || !Run.hasTriedThreads();
+  double Scale = Known > 0 ? Known : MayCount ? FirstGuess / Estimate : 1;
   for (double *Work : {&Cost.parallel_work, &Cost.serial_work,
                        &Cost.threads_work, &Cost.one_thread_work})
     *Work *= Scale;

@@ -11,6 +11,7 @@
 
 #include <climits>
 #include <cstring>
+#include <unistd.h>
 
 namespace accc::runtime {
 
@@ -28,7 +29,11 @@ void ThreadsRun::map(std::span<accc_array> Arrays, const accc_cost &Cost) {
       Run.construct().LastWork != workOf(Cost))
     noteSizes(Run, Placed, workloadOf(Run, Placed, Cost, Placed.mayKeep()));
   Int Copied = Checked.areOn() ? Drafts::bytesFor(Placed.Uses) : 0;
-  if (Copied > MostBackedUpOnCpu && !settings().Verify)
+  // Walks take long beside a copy of their results.
+  Int Most = Run.hasFlag(ACCC_COUNTS_WORK)
+                 ? sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE)
+                 : MostBackedUpOnCpu;
+  if (Copied > Most && !settings().Verify)
     return Run.declineFor(WritesTooMuch);
   if (!testThreads(Run, Cost, Copied))
     return;
