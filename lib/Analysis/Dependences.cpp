@@ -349,6 +349,18 @@ bool Dependences::writesBeforeReading(const Array *Memory, unsigned Within) {
   return true;
 }
 
+/// Whether both accesses are to one element that each iteration has for itself,
+/// as `out[i]` is. That needs no solver, whose quota other loops may have
+/// spent.
+static bool isOwnElement(Knowledge &Known, const Access &First,
+                         const Access &Second, const Var *Counter) {
+  return First.Place->Ops.size() == 1 && same(First.Place, Second.Place) &&
+         std::abs(constantSlope(First.offset(), Counter).value_or(0)) >=
+             First.bytes() &&
+         Known.isFixed(
+             substitute(First.offset(), {{Counter, constant(Counter->Ty, 0)}}));
+}
+
 std::vector<Dependence> carriedBy(Knowledge &Known, const Stmt &Loop,
                                   const Path &Around, Tests &Needed) {
   const Var *Counter = Loop.as<For>()->Counter;
@@ -377,7 +389,10 @@ std::vector<Dependence> carriedBy(Knowledge &Known, const Stmt &Loop,
             // The loop's bounds are read before it starts.
             bool Inside =
                 !First.Reach.Loops.empty() && !Second.Reach.Loops.empty();
-            return Inside && !Own.contains(First.memory()) ? Earlier : nullptr;
+            return Inside && !Own.contains(First.memory()) &&
+                           !isOwnElement(Known, First, Second, Counter)
+                       ? Earlier
+                       : nullptr;
           },
           Needed, /*OnlyOutermost=*/true);
 }

@@ -33,6 +33,36 @@ ACCC_INLINE float accc_sqrtf(float x) { return __builtin_elementwise_sqrt(x); }
 #define accc_sqrtf __builtin_sqrtf
 #endif
 
+/* The C library's, under names that no function of the user's has. */
+double accc_jn_double(int order, double x) __asm__("jn");
+double accc_yn_double(int order, double x) __asm__("yn");
+float accc_jn_float(int order, float x) __asm__("jnf");
+float accc_yn_float(int order, float x) __asm__("ynf");
+
+/* The compiler cannot tell that an operand is a product. */
+#if defined(__x86_64__) && defined(__SSE2__)
+#define ACCC_HIDE(a, b) __asm__("" : "+x"(a), "+x"(b))
+#else
+#define ACCC_HIDE(a, b) __asm__("" : "+m"(a), "+m"(b))
+#endif
+ACCC_INLINE double accc_sum_double(double a, double b) {
+  ACCC_HIDE(a, b);
+  return a + b;
+}
+ACCC_INLINE float accc_sum_float(float a, float b) {
+  ACCC_HIDE(a, b);
+  return a + b;
+}
+
+ACCC_INLINE __UINT64_TYPE__ accc_mul_hi(__UINT64_TYPE__ a, __UINT64_TYPE__ b) {
+  return (__uint128_t)a * b >> 64;
+}
+ACCC_INLINE __UINT64_TYPE__ accc_divide_wide(__UINT64_TYPE__ high,
+                                             __UINT64_TYPE__ low,
+                                             __UINT64_TYPE__ divisor) {
+  return divisor ? ((__uint128_t)high << 64 | low) / divisor : 0;
+}
+
 typedef unsigned char accc_any_bool;
 typedef signed char accc_any_i8 __attribute__((__may_alias__));
 typedef unsigned char accc_any_u8;

@@ -63,7 +63,36 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
   });
 }
 
-bool readMarkers(Context &C) {
+/// Turns what is required into tests, and gives an array one name.
+static bool readAssumptions(Context &C) {
+  Substitution Merged;
+  bool Changed = eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+    if (const Effect *Fact = asEffect(S, Intrinsic::Requires)) {
+      C.assume({le(i64(1), Fact->Args[0]), Fact->Text, S.Where});
+      return true;
+    }
+    const Effect *Alias = asEffect(S, Intrinsic::Alias);
+    if (!Alias || !C.isKnownAtEntry(Alias->Args[0]) ||
+        !C.isKnownAtEntry(Alias->Args[1]))
+      return false;
+    const Var *View = asVar(Alias->Args[0]);
+    if (!View || mentions(Alias->Args[1], View))
+      return true;
+    ExprRef A = cast(Type::I64, Alias->Args[0]),
+            B = cast(Type::I64, Alias->Args[1]);
+    C.assume({le(A, B), Alias->Text, S.Where});
+    C.assume({le(B, A), Alias->Text, S.Where});
+    Merged[View] = Alias->Args[1];
+    return true;
+  });
+  if (!Merged.empty())
+    rewrite(C.R.Stmts, [&](const ExprRef &Node) {
+      return Node->Variable ? substitute(Node, Merged) : Node;
+    });
+  return Changed;
+}
+
+static bool readExtents(Context &C) {
   return eraseStmts(C.R.Stmts, [&](const Stmt &S) {
     if (const Effect *Size = asEffect(S, Intrinsic::Size)) {
       if (!C.isKnownAtEntry(Size->Args[1]))
@@ -82,6 +111,11 @@ bool readMarkers(Context &C) {
       C.Extents.push_back(Found);
     return true;
   });
+}
+
+bool readMarkers(Context &C) {
+  bool Changed = readAssumptions(C);
+  return readExtents(C) || Changed;
 }
 
 bool mergeEnclosedArrays(Context &C) {
@@ -114,7 +148,8 @@ bool dropMarkers(Context &C) {
     if (const Effect *Size = asEffect(S, Intrinsic::Size))
       Out.push_back(unknownSize(S.Where, Size->Args[0]->Memory->Name));
     else if (!asEffect(S, Intrinsic::Extent) &&
-             !asEffect(S, Intrinsic::Enclosing))
+             !asEffect(S, Intrinsic::Enclosing) &&
+             !asEffect(S, Intrinsic::Alias))
       Out.push_back(std::move(S));
   });
   return HasMarkers;

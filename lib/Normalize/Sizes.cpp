@@ -68,8 +68,10 @@ bool nameSizes(Context &C) {
       const_cast<Array *>(Memory)->Bytes =
           simplified(rewrite(Memory->Bytes, Replace));
   for (Assumption &Fact : C.R.Assumptions) {
+    bool IsInWords = Fact.Text != toString(Fact.Holds);
     Fact.Holds = simplified(rewrite(Fact.Holds, Replace));
-    Fact.Text = toString(Fact.Holds);
+    if (!IsInWords)
+      Fact.Text = toString(Fact.Holds);
   }
   return true;
 }

@@ -342,7 +342,11 @@ static __inline__ void accc_unlock(int *held) {
 
 #define ACCC_ATOMIC ACCC_ON_EXIT(accc_unlock) int accc_held = accc_lock()
 
-/* The state that follows this one in erand48 and its kin, as lcong48 left it. */
+/* Whether the program has no thread but this one. */
+ACCC_C int accc_is_only_thread(void);
+
+/* The state that follows this one in erand48 and its kin, as lcong48 left it.
+ */
 ACCC_C long accc_jrand48(unsigned short *state) __asm__("jrand48");
 static __inline__ accc_int accc_after48(unsigned short start) {
   unsigned short state[3] = {0, 0, 0};

@@ -166,6 +166,15 @@ bool actsAsHelper() {
 
 bool isOnlyThread() { return onlyHelpersAreLeft(1); }
 
+bool hasNoOtherThread() {
+  std::lock_guard Lock(Threads->Mutex);
+  std::vector<pid_t> All = listThreads();
+  return !All.empty() && std::ranges::all_of(All, [](pid_t Thread) {
+    Status Now = statusOf(Thread);
+    return Thread == gettid() || !Now.IsAlive || isHelper(Thread, Now);
+  });
+}
+
 std::vector<pid_t> listThreads() {
   std::vector<pid_t> All;
   std::error_code Error;

@@ -39,6 +39,8 @@ bool actsAsHelper();
 
 /// Whether the program has no thread but this one, which is making helpers.
 bool isOnlyThread();
+/// The same, for a thread that is making none.
+bool hasNoOtherThread();
 
 /// In rising order.
 std::vector<pid_t> listThreads();

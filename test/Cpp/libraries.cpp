@@ -1,4 +1,4 @@
-// accc knows neither library: inlining alone reaches their elements.
+// Inlining alone reaches the elements of these libraries.
 // RUN: %compare --all-regions %s -I/usr/include/eigen3
 #include <Eigen/Core>
 #include <cstdio>

@@ -15,7 +15,7 @@ void keep(std::vector<int> &out, int n) {
 // CHECK: Call to 'std::uniform_real_distribution::operator()' prevents
 // CHECK: Call it outside the region
 // CHECK-NOT: uniform_real_distribution
-void draw(std::vector<double> &v, std::mt19937 &engine) {
+void draw(std::vector<double> &v, std::random_device &engine) {
   std::uniform_real_distribution<double> random;
 #pragma acc region
   for (double &x : v)

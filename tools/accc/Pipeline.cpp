@@ -10,6 +10,7 @@
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/WorkFunction.h"
 #include "Frontend/ProgressLines.h"
+#include "Frontend/SharedGenerators.h"
 #include "Frontend/StatusTests.h"
 #include "Frontend/Unreduced.h"
 #include "IR/Build.h"
@@ -303,6 +304,7 @@ CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
               frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
   Result.Host.Statuses = Statuses;
+  frontend::adviseOnGenerators(U, S, Result.Report.Remarks);
   for (const frontend::Unreduced &Scalar : frontend::findUnreduced(U, S))
     if (Scalar.IsLost)
       Result.Report.Remarks.push_back(

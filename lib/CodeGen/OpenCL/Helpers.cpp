@@ -4,8 +4,10 @@
 
 #include "CodeGen/OpenCL/Checks.h"
 #include "CodeGen/OpenCL/Links.h"
+#include "CodeGen/OpenCL/Numerics.h"
 #include "CodeGen/OpenCL/Nvidia.h"
 #include "CodeGen/Quotient.h"
+#include "IR/Intrinsics.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -172,14 +174,20 @@ std::string Preamble::require(TypedHelper Wanted, Type Ty) {
   return Name;
 }
 
+void Preamble::define(Intrinsic Callee, Type Result) {
+  Functions.insert(Callee == Intrinsic::Quotient
+                       ? quotientFunction(Result, true)
+                       : numericFunction(Callee, Result));
+}
+
 std::string Preamble::text() const {
   std::string Text;
   for (Helper Each : Plain)
     Text += textOf(Each);
   for (const std::string &Each : llvm::make_second_range(Typed))
     Text += Each;
-  for (Type Ty : Quotients)
-    Text += quotientFunction(Ty, true);
+  for (const std::string &Each : Functions)
+    Text += Each;
   return Text;
 }
 

@@ -48,12 +48,13 @@ public:
   void require(Helper Wanted);
   /// Returns its name.
   std::string require(TypedHelper Wanted, ir::Type Ty);
-  void requireQuotient(ir::Type Ty) { Quotients.insert(Ty); }
+  /// Adds the definition of \p Callee, if OpenCL C lacks it.
+  void define(ir::Intrinsic Callee, ir::Type Result);
   std::string text() const;
 
 private:
   std::set<Helper> Plain;
-  std::set<ir::Type> Quotients;
+  std::set<std::string> Functions;
   std::map<std::pair<TypedHelper, ir::Type>, std::string> Typed;
 };
 

@@ -43,8 +43,7 @@ void OpenCLPrinter::declareConstant(const Array *Memory) {
 Printer::Text OpenCLPrinter::call(const Use &Call) {
   const Spelling &Row = spellingOf(Call.Callee);
   Helpers.require(Row.Needs);
-  if (Call.Callee == Intrinsic::Quotient)
-    Helpers.requireQuotient(Call.Result);
+  Helpers.define(Call.Callee, Call.Result);
   return spell(Row.OpenCL, Call);
 }
 

@@ -4,6 +4,8 @@
 
 #include "Frontend/Lower/Core/Overflow.h"
 #include "Frontend/Lower/Library/Complex.h"
+#include "Frontend/Lower/Library/Numerics.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
 
@@ -58,6 +60,11 @@ Value arithmetic(Lowering &L, BinaryOperatorKind Kind, const Value &Left,
   const ExprRef &A = Left.Real, &B = Right.Real;
   if (Kind == BO_GT || Kind == BO_GE)
     return {ir::binary(operatorOf(Kind), ir::cast(A->Ty, B), A)};
+  if (BinaryOperator::isAdditiveOp(Kind) && ir::isFloat(A->Ty) &&
+      roundsEachStep(L))
+    return {ir::call(
+        A->Ty, ir::Intrinsic::UnfusedSum,
+        {A, ir::cast(A->Ty, Kind == BO_Sub ? ir::unary(Op::Neg, B) : B)})};
   if (!BinaryOperator::isAdditiveOp(Kind) ||
       (!LeftTy->isPointerType() && !RightTy->isPointerType()))
     return {integerOperation(L, operatorOf(Kind), A, ir::cast(A->Ty, B))};

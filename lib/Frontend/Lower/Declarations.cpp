@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Statements.h"
 
 #include "Frontend/Lower/Expressions.h"
+#include "Frontend/Lower/HostTypes.h"
 #include "Frontend/Lower/Objects.h"
 #include "IR/Messages.h"
 
@@ -25,7 +26,8 @@ Place newVariable(Lowering &L, const ValueDecl *Variable) {
   QualType Ty = Variable->getType().getNonReferenceType();
   std::string Name = readableNameOf(Variable);
   Place Own{.Ty = Ty, .Name = Name};
-  if (scalarTypeOf(L.Context, Ty) && !L.frame().Uses->needsAddress(Variable))
+  if (scalarTypeOf(L.Context, Ty) && !Ty->isAtomicType() &&
+      !L.frame().Uses->needsAddress(Variable))
     Own.Variable = L.Out.declare(Name, typeOf(L.Context, Ty));
   else
     Own = L.Mem.allocate(Ty, Name);
@@ -36,11 +38,14 @@ Place newVariable(Lowering &L, const ValueDecl *Variable) {
 static void declareVariable(Lowering &L, const VarDecl *Variable) {
   QualType Ty = Variable->getType();
   const Expr *Init = Variable->getInit();
+  if (isLongDoubleConstant(Variable) && !L.frame().Uses->needsAddress(Variable))
+    return;
   if (!Variable->hasLocalStorage()) {
     if (Init && !Variable->hasConstantInitialization() &&
         !L.Constants.find(Variable) && L.Context.getLangOpts().CPlusPlus)
       L.Obstacles.refuse(msg::StaticInitialization(Variable->getName()),
-                         msg::DeclareAtFileScope());
+                         L.frame().InLibrary ? msg::CallOutside()
+                                             : msg::DeclareAtFileScope());
     return;
   }
   if (Variable->hasAttr<CleanupAttr>())

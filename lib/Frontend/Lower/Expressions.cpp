@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/HostTypes.h"
 #include "Frontend/Lower/Library/Allocation.h"
 #include "Frontend/Lower/Library/Library.h"
 #include "Frontend/Lower/Objects.h"
@@ -154,6 +155,9 @@ static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (isVector(E->getType()))
     if (std::optional<Value> Result = vectorExpression(L, E, Slot))
       return *Result;
+  for (auto *Special : {wideExpression, longDoubleExpression, atomicExpression})
+    if (std::optional<Value> Result = Special(L, E, Slot))
+      return *Result;
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     return lowerCast(L, Cast, Slot);
   if (const auto *Operator = dyn_cast<BinaryOperator>(E))
@@ -243,6 +247,8 @@ Value Lowering::emit(const Expr *E, ExprRef Slot) {
 /// no address. Usage expects exactly this.
 Value Lowering::valueOf(const Expr *E) {
   E = E->IgnoreParens();
+  if (isWideInteger(E->getType()))
+    return wideValue(*this, E);
   if (!E->isGLValue())
     return emit(E);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E))

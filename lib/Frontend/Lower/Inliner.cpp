@@ -5,6 +5,7 @@
 #include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Expressions.h"
 #include "Frontend/Lower/Library/Library.h"
+#include "Frontend/Lower/Library/Numerics.h"
 #include "Frontend/Lower/Linkage.h"
 #include "Frontend/Lower/Objects.h"
 #include "Frontend/Lower/Statements.h"
@@ -136,6 +137,8 @@ static ir::Body onlyObstacle(const ir::Body &Stmts) {
 /// A cycle through a function that is known to be recursive needs no second
 /// cut.
 bool Inliner::isRecursive(const FunctionDecl *Callee) const {
+  if (hasBoundedRecursion(Callee))
+    return false;
   for (const Frame *Call = &L.frame();
        Call->Caller && !Recursive.contains(Call->Function); Call = Call->Caller)
     if (Call->Function == Callee)

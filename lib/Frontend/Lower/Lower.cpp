@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Lower.h"
 
 #include "Frontend/Grammar.h"
+#include "Frontend/Lower/Aliases.h"
 #include "Frontend/Lower/Directives/Directives.h"
 #include "Frontend/Lower/Linkage.h"
 #include "Frontend/ProgressLines.h"
@@ -108,6 +109,8 @@ static void lowerConstruct(Lowering &L, ArrayRef<const Expr *> Invariants = {}) 
       L.Lives.scope([&] { L.statement(L.Site.Compute.Governed); });
     });
   });
+  if (L.Region.Kind == ir::ConstructKind::Kernels)
+    noteAliases(L);
 
   std::optional<ir::Remark> TooLarge = L.Calls.excess();
   if (!TooLarge)

@@ -152,6 +152,8 @@ static void ifStatement(Lowering &L, const IfStmt *S) {
 static void switchStatement(Lowering &L, const SwitchStmt *S) {
   L.statement(S->getInit());
   L.statement(S->getConditionVariableDeclStmt());
+  if (isAggregate(S->getCond()->getType()))
+    return L.Obstacles.refuseType(S->getCond()->getType());
   ExprRef Selector = L.Out.stable(L.scalar(S->getCond()));
   SmallVector<const Stmt *> List = statementsOf(S->getBody());
   llvm::SmallPtrSet<const Stmt *, 16> Reachable;

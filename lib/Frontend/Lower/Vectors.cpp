@@ -102,6 +102,30 @@ static std::vector<ExprRef> vectorBuiltin(Lowering &L, const CallExpr *E) {
   return Lanes;
 }
 
+/// The shuffles of SSE and AVX that take a constant, which work within each 16
+/// bytes.
+static std::vector<ExprRef> shuffleBuiltin(Lowering &L, const CallExpr *E) {
+  StringRef Name = E->getDirectCallee()->getName();
+  Name.consume_back("256");
+  if (!Name.consume_front("__builtin_ia32_") ||
+      !llvm::is_contained({"shufpd", "shufps", "pshufd"}, Name))
+    return {};
+  unsigned Count = laneCountOf(E->getType()), Last = E->getNumArgs() - 1;
+  uint64_t Mask =
+      E->getArg(Last)->EvaluateKnownConstInt(L.Context).getZExtValue();
+  std::vector<ExprRef> First = lanesOf(L, E->getArg(0), Count), Lanes;
+  std::vector<ExprRef> Second =
+      Last == 2 ? lanesOf(L, E->getArg(1), Count) : First;
+  unsigned Group = Name == "shufpd" ? 2 : 4;
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    unsigned Within = Index % Group;
+    uint64_t Picked = Group == 2 ? Mask >> Index & 1 : Mask >> 2 * Within & 3;
+    Lanes.push_back(
+        (2 * Within < Group ? First : Second)[Index - Within + Picked]);
+  }
+  return Lanes;
+}
+
 /// Empty if \p E is not an operation on lanes.
 static std::vector<ExprRef> computeLanes(Lowering &L, const Expr *E) {
   unsigned Count = laneCountOf(E->getType());
@@ -134,6 +158,8 @@ static std::vector<ExprRef> computeLanes(Lowering &L, const Expr *E) {
   } else if (const auto *Call = dyn_cast<CallExpr>(E);
              Call && Call->getBuiltinCallee()) {
     Lanes = vectorBuiltin(L, Call);
+    if (Lanes.empty())
+      Lanes = shuffleBuiltin(L, Call);
   }
   return Lanes;
 }

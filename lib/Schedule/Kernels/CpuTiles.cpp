@@ -118,7 +118,8 @@ private:
                return arraysUsed(Own).empty() && Fits(Side);
              });
     case Op::Call:
-      return has(E->Callee, trait::Math) && llvm::all_of(E->Ops, Fits);
+      return has(E->Callee, trait::Math) && E->Callee != Intrinsic::BesselJ &&
+             E->Callee != Intrinsic::BesselY && llvm::all_of(E->Ops, Fits);
     case Op::Var:
     case Op::Load:
     case Op::Cast:

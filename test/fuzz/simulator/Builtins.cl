@@ -56,6 +56,7 @@ FLOATS(FLOATING)
   API T popcount(T a) { return __builtin_popcountg(a); } \
   API T clz(T a) { return __builtin_clzg(a, (int)sizeof a * 8); }
 BITS(uint) BITS(ulong)
+API ulong mul_hi(ulong a, ulong b) { return (unsigned __int128)a * b >> 64; }
 
 // Nothing runs beside an item, so any update is atomic.
 #define UPDATE(NAME, T, SPACE, RESULT, ...) \

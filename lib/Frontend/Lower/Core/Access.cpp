@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Core/Memory.h"
 
+#include "Frontend/Lower/Core/Wide.h"
 #include "IR/Messages.h"
 
 using namespace clang;
@@ -58,6 +59,10 @@ Value Memory::read(const Place &P) {
     return {P.Atomic->Seen};
   if (P.Known)
     return {P.Known};
+  if (isWideInteger(P.Ty)) {
+    Obstacles.refuseType(P.Ty);
+    return Obstacles.unknown(Context.LongLongTy, false);
+  }
   if (!checkAccess(P))
     return Obstacles.unknown(P.Ty, false);
   if (P.Variable)
@@ -72,6 +77,8 @@ Value Memory::read(const Place &P) {
 }
 
 void Memory::write(const Place &P, const Value &V) {
+  if (isWideInteger(P.Ty))
+    return Obstacles.refuseType(P.Ty);
   if (!checkAccess(P))
     return;
   ir::Type Ty = typeOf(Context, partTypeOf(P.Ty));

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Core/Memory.h"
 
+#include "Frontend/Lower/Core/Wide.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
@@ -40,6 +41,10 @@ void Memory::forEachLeaf(QualType Ty, const ExprRef &Offset, LeafVisitor Visit,
          At += bytesOf(Context, Lane))
       forEachLeaf(Lane, Offset + At, Visit);
     return;
+  }
+  if (isWideInteger(Ty)) {
+    Visit(Offset, ir::Type::U64);
+    return Visit(Offset + 8, ir::Type::U64);
   }
   if (const RecordDecl *Record = Ty->getAsRecordDecl()) {
     int64_t End = forEachLeafOf(Record, Offset, Visit, Gaps);

@@ -64,7 +64,12 @@ Place Captures::object(const ValueDecl *Variable, const Expr *Use,
   const auto *Object = dyn_cast<VarDecl>(Variable);
   std::optional<ir::Capture> Wanted = nameOnHost(Variable, Use);
   if (!Wanted || (Use && Use->refersToBitField())) {
-    Obstacles.refuse(msg::VariableOutOfReach(Name), msg::DeclareOrPassPointer(),
+    bool IsLocal = Variable->getDeclContext()->isFunctionOrMethod();
+    Obstacles.refuse(msg::VariableOutOfReach(Name),
+                     isInLibrary(Variable) ? msg::CallOutside()
+                     : IsLocal && !(Object && Object->getTLSKind())
+                         ? msg::DeclareOrPassPointer()
+                         : msg::PassPointer(),
                      msg::NoAddressAtDirective(Name));
     return Obstacles.unknown(Ty, true).At;
   }

@@ -38,6 +38,20 @@ static bool isEclipsed(const NamedDecl *D) {
   return Scope != Home && D->getDeclName() && hasNamesake(Scope, D, Seen);
 }
 
+/// A template that is static has instances with no linkage, whatever their
+/// arguments.
+static bool hasOnlyNumbersAsArguments(const Decl *D) {
+  const auto *Instance = dyn_cast<VarTemplateSpecializationDecl>(D);
+  return Instance &&
+         llvm::all_of(Instance->getTemplateArgs().asArray(),
+                      [](const TemplateArgument &Arg) {
+                        return Arg.getKind() == TemplateArgument::Integral
+                                   ? Arg.getIntegralType()->isBuiltinType()
+                                   : Arg.getKind() == TemplateArgument::Type &&
+                                         Arg.getAsType()->isBuiltinType();
+                      });
+}
+
 /// Whether code at the end of the file can spell the name of \p Variable.
 static bool isReachableAtFileScope(const VarDecl *Variable) {
   if (Variable->getTLSKind() != VarDecl::TLS_None ||
@@ -50,7 +64,8 @@ static bool isReachableAtFileScope(const VarDecl *Variable) {
     bool HasLocalArguments =
         isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
             D) &&
-        cast<NamedDecl>(D)->getLinkageInternal() != Linkage::External;
+        cast<NamedDecl>(D)->getLinkageInternal() != Linkage::External &&
+        !hasOnlyNumbersAsArguments(D);
     if (D->getAccess() == AS_private || D->getAccess() == AS_protected ||
         isa<FunctionDecl>(D) || HasLocalArguments ||
         (isa<NamedDecl>(D) && isEclipsed(cast<NamedDecl>(D))))

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Core/Layout.h"
 
+#include "Frontend/Lower/Core/Wide.h"
 #include "clang/AST/CXXInheritance.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -11,6 +12,8 @@ namespace accc::frontend::lowering {
 
 std::optional<ir::Type> scalarTypeOf(const ASTContext &Context, QualType Ty) {
   using enum ir::Type;
+  if (const auto *Atomic = Ty->getAs<AtomicType>())
+    Ty = Atomic->getValueType();
   if (const auto *Enum = Ty->getAsEnumDecl(); Enum && Enum->isComplete())
     Ty = Enum->getIntegerType();
   if (Ty->isBooleanType())
@@ -55,7 +58,8 @@ bool isVector(QualType Ty) {
 }
 
 bool isAggregate(QualType Ty) {
-  return Ty->isRecordType() || Ty->isArrayType() || isVector(Ty);
+  return Ty->isRecordType() || Ty->isArrayType() || isVector(Ty) ||
+         isWideInteger(Ty);
 }
 
 QualType partTypeOf(QualType Ty) {

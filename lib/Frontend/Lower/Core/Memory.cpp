@@ -75,6 +75,8 @@ Place Memory::storageOf(const Place &Record, const FieldDecl *Field) {
     Name += "." + Field->getNameAsString();
 
   ExprRef Address = addressOf(Record);
+  if (Field->isBitField() && isAggregate(Ty))
+    Obstacles.refuseType(Ty);
   bool Misaligned = isMisaligned(Field);
   if (Field->isBitField() || (Misaligned && scalarTypeOf(Context, Ty)))
     return {.Ty = Ty, .Address = Address, .Name = Name, .Packed = Field};

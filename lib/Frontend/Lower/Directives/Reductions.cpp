@@ -11,6 +11,7 @@
 #include "Frontend/Lower/Directives/Directives.h"
 
 #include "Frontend/Lower/Arithmetic.h"
+#include "Frontend/Lower/Core/Wide.h"
 #include "Frontend/Lower/Variables/OwnReductions.h"
 
 #include <cmath>
@@ -18,6 +19,18 @@
 using accc::ir::ReductionOp;
 
 namespace accc::frontend::lowering {
+
+/// Its halves cannot be combined apart.
+static QualType wideIntegerIn(QualType Ty) {
+  while (Ty->isPointerType() || Ty->isArrayType())
+    Ty = QualType(Ty->getPointeeOrArrayElementType(), 0);
+  if (const RecordDecl *Record = Ty->getAsRecordDecl())
+    for (const FieldDecl *Member : Record->fields())
+      if (!Member->getType()->getBaseElementTypeUnsafe()->isPointerType())
+        if (QualType Found = wideIntegerIn(Member->getType()); !Found.isNull())
+          return Found;
+  return isWideInteger(Ty) ? Ty : QualType();
+}
 
 void addReductions(Lowering &L, const Clause &Reduction, ir::LoopHints &Hints) {
   for (const Section &Item : Reduction.Sections) {
@@ -29,6 +42,8 @@ void addReductions(Lowering &L, const Clause &Reduction, ir::LoopHints &Hints) {
       Hints.Reductions.push_back(Entry);
     };
     const Expr *Base = Item.Base.Value->IgnoreParenImpCasts();
+    if (QualType Wide = wideIntegerIn(Base->getType()); !Wide.isNull())
+      L.Obstacles.refuseType(Wide);
     if (Base->getType()->isPointerType()) {
       AddAddress(L.scalar(Base));
       continue;

@@ -41,7 +41,8 @@ std::optional<Value> notConstant(Lowering &L, const CallExpr *E,
 
 std::optional<Value> checkedArithmetic(Lowering &L, const CallExpr *E,
                                        const FunctionDecl *Callee) {
-  if (E->getNumArgs() != 3)
+  if (E->getNumArgs() != 3 || !E->getArg(2)->getType()->isPointerType() ||
+      isAggregate(E->getArg(2)->getType()->getPointeeType()))
     return std::nullopt;
   StringRef Name = Callee->getName();
   ir::Op Kind = Name.contains("add")   ? ir::Op::Add

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringMap.h"
 
 #include <cmath>
+#include <numbers>
 
 using namespace clang;
 
@@ -269,6 +270,75 @@ static Value hyperbolicTangent(Emitter &Out, const Value &Z) {
 static Value timesI(const Value &Z) { return {minus(Z.Imag), Z.Real}; }
 static Value overI(const Value &Z) { return {Z.Imag, minus(Z.Real)}; }
 
+static Value swapped(const Value &Z) { return {Z.Imag, Z.Real}; }
+
+static ExprRef withSignOf(const ExprRef &Size, const ExprRef &Sign) {
+  return mathCall(Intrinsic::Copysign, {Size, Sign});
+}
+
+/// Whether 1 is negligible beside the square of \p Z.
+static ExprRef isFar(const Value &Z) {
+  auto Part = [](const ExprRef &X) {
+    return ir::lt(like(X, 0x1p28), mathCall(Intrinsic::Fabs, {X}));
+  };
+  return either(Part(Z.Real), Part(Z.Imag));
+}
+
+/// The arc sine or the arc cosine, from the roots of 1 - z and 1 + z, in which
+/// nothing cancels.
+static Value arc(Emitter &Out, const Value &Z, bool OfSine) {
+  ExprRef One = like(Z.Real, 1);
+  Value A =
+      stable(Out, squareRoot(Out, stable(Out, {One - Z.Real, minus(Z.Imag)})));
+  Value B = stable(Out, squareRoot(Out, stable(Out, {One + Z.Real, Z.Imag})));
+  Value Near = {OfSine ? argument({times(A, B).Real, Z.Real})
+                       : like(One, 2) * argument({B.Real, A.Real}),
+                mathCall(Intrinsic::Asinh, {times(conjugate(A), B).Imag})};
+  Value Result = unless(Out, Near, isFar(Z), [&] {
+    ExprRef Height = mathCall(Intrinsic::Fabs, {Z.Imag});
+    return Value{OfSine ? argument({Height, Z.Real})
+                        : argument({Z.Real, Height}),
+                 logarithm(Out, Z).Real + like(One, std::numbers::ln2)};
+  });
+  return {select(truthOf(Z.Real), Result.Real,
+                 OfSine ? Z.Real : like(One, std::numbers::pi / 2)),
+          withSignOf(Result.Imag, OfSine ? Z.Imag : minus(Z.Imag))};
+}
+
+static Value areaCosine(Emitter &Out, const Value &Z) {
+  Value Angle = arc(Out, Z, false);
+  return {mathCall(Intrinsic::Fabs, {Angle.Imag}),
+          withSignOf(Angle.Real, Z.Imag)};
+}
+
+static Value areaTangent(Emitter &Out, const Value &Z) {
+  ExprRef One = like(Z.Real, 1), Half = like(One, 0.5),
+          Quarter = like(One, 0.25);
+  ExprRef X = Out.stable(mathCall(Intrinsic::Fabs, {Z.Real})), Y = Z.Imag;
+  ExprRef Gap = Out.stable(magnitude({One - X, Y}));
+  // Beside the pole, the square of the gap may underflow.
+  Value Near = {
+      select(ir::lt(Gap, Quarter),
+             Half * (mathCall(Intrinsic::Log, {magnitude({One + X, Y})}) -
+                     mathCall(Intrinsic::Log, {Gap})),
+             Quarter *
+                 mathCall(Intrinsic::Log1p, {like(One, 4) * X / (Gap * Gap)})),
+      Half * argument({(One - X) * (One + X) - Y * Y, Y + Y})};
+  Value Result = unless(Out, Near, isFar(Z), [&] {
+    ExprRef Size = Out.stable(magnitude(scaled(Z, Half)));
+    return Value{select(isInfinite(Z), like(One, 0), Quarter * X / Size / Size),
+                 select(either(mathCall(Intrinsic::Isnan, {Y}),
+                               both(mathCall(Intrinsic::Isnan, {X}),
+                                    mathCall(Intrinsic::Isfinite, {Y}))),
+                        like(One, NAN),
+                        withSignOf(like(One, std::numbers::pi / 2), Y) -
+                            select(isInfinite(Z), like(One, 0),
+                                   Quarter * Y / Size / Size))};
+  });
+  return {select(truthOf(X), withSignOf(Result.Real, Z.Real), Z.Real),
+          Result.Imag};
+}
+
 ComplexFunction findComplexFunction(StringRef Name) {
   using Args = ArrayRef<Value>;
   static const llvm::StringMap<ComplexFunction> Functions = {
@@ -283,6 +353,16 @@ ComplexFunction findComplexFunction(StringRef Name) {
       {"cexp", [](Emitter &Out, Args Z) { return exponential(Out, Z[0]); }},
       {"csqrt", [](Emitter &Out, Args Z) { return squareRoot(Out, Z[0]); }},
       {"cpow", [](Emitter &Out, Args Z) { return power(Out, Z[0], Z[1]); }},
+      {"casin", [](Emitter &Out, Args Z) { return arc(Out, Z[0], true); }},
+      {"cacos", [](Emitter &Out, Args Z) { return arc(Out, Z[0], false); }},
+      {"catan",
+       [](Emitter &Out, Args Z) {
+         return swapped(areaTangent(Out, swapped(Z[0])));
+       }},
+      {"casinh", [](Emitter &Out,
+                    Args Z) { return swapped(arc(Out, swapped(Z[0]), true)); }},
+      {"cacosh", [](Emitter &Out, Args Z) { return areaCosine(Out, Z[0]); }},
+      {"catanh", [](Emitter &Out, Args Z) { return areaTangent(Out, Z[0]); }},
       {"csinh",
        [](Emitter &Out, Args Z) {
          return hyperbolic(Out, Intrinsic::Sinh, Intrinsic::Cosh, Z[0]);

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Library/Models.h"
 
+#include "Frontend/Lower/Aliases.h"
 #include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
@@ -62,6 +63,24 @@ static constexpr Extent Extents[] = {
     {"basic_string", "_M_p", "_M_string_length", 1, true},
     {"basic_string_view", "_M_str", "_M_len", 0, false},
     {"span", "_M_ptr", "_M_extent_value", 0, false}};
+
+ExprRef firstElementOf(Lowering &L, const Place &Object) {
+  const CXXRecordDecl *Class = Object.Ty->getAsCXXRecordDecl();
+  if (Object.Ty->isPointerType())
+    return L.Mem.read(Object).Real;
+  if (!Class || isStandard(Class, {"array"}))
+    return Object.Address;
+  auto PointerAt = [&](int64_t Offset) {
+    return L.Mem.loadAt(ir::Type::Ptr, Object.Address + Offset, Object);
+  };
+  for (const Extent &Row : Extents)
+    if (auto First = findMember(Class, Row.Begin);
+        First && isStandard(Class, {Row.Container}))
+      return PointerAt(First->first);
+  return bytesOf(L.Context, Object.Ty) == ir::sizeOf(ir::Type::Ptr)
+             ? PointerAt(0)
+             : nullptr;
+}
 
 void noteExtent(Lowering &L, const CXXMethodDecl *Method,
                 const Place &Container) {

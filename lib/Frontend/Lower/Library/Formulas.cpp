@@ -93,6 +93,12 @@ static ExprRef inRange(const ExprRef &X, char First, char Last) {
   return both(le(i32(First), X), le(X, i32(Last)));
 }
 
+/// Without an \p Order, that is the first argument.
+template <Intrinsic Function, int Order = -1> static ExprRef bessel(Args X) {
+  return call(X.back()->Ty, Function,
+              {Order < 0 ? X[0] : i32(Order), X.back()});
+}
+
 Formula findFormula(llvm::StringRef Name) {
   static const llvm::StringMap<Formula> Formulas = {
       {"lround", [](Args X) { return mathCall(Intrinsic::Round, X); }},
@@ -107,6 +113,12 @@ Formula findFormula(llvm::StringRef Name) {
        [](Args X) {
          return mathCall(Intrinsic::Pow, {X[0], ir::cast(X[0]->Ty, X[1])});
        }},
+      {"j0", bessel<Intrinsic::BesselJ, 0>},
+      {"j1", bessel<Intrinsic::BesselJ, 1>},
+      {"jn", bessel<Intrinsic::BesselJ>},
+      {"y0", bessel<Intrinsic::BesselY, 0>},
+      {"y1", bessel<Intrinsic::BesselY, 1>},
+      {"yn", bessel<Intrinsic::BesselY>},
       {"ilogb", exponentOf},
       {"isinf_sign", signOfInfinity},
       {"fpclassify", classify},

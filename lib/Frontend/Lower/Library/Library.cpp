@@ -2,7 +2,10 @@
 
 #include "Frontend/Lower/Library/Models.h"
 
+#include "Frontend/Lower/Core/Wide.h"
 #include "Frontend/Lower/Dispatch.h"
+#include "Frontend/Lower/Library/Eigen.h"
+#include "Frontend/Lower/Library/Numerics.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,6 +18,7 @@ struct Row {
   bool NeedsPrefix;
   CallModel *OfCall;
   BodyModel *OfBody;
+  bool IsInner = false;
 
   bool has(StringRef Name) const {
     return llvm::any_of(llvm::split(Names, ' '), [&](StringRef Pattern) {
@@ -30,6 +34,7 @@ struct Row {
 static constexpr Row Models[] = {
 #define BUILTIN(Names, Model) {Names, true, Model, nullptr},
 #define LIBC(Names, Model) {Names, false, Model, nullptr},
+#define INNER(Names, Model) {Names, false, Model, nullptr, true},
 #define ALGORITHM(Names, Model) {Names, false, nullptr, Model},
 #include "Frontend/Lower/Library/Models.def"
 };
@@ -61,8 +66,15 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
     return scalarAlgorithm(L, E);
   if (Callee->isReplaceableGlobalAllocationFunction())
     return heapOperator(L, E, Callee);
+  if (isPastLastRecursion(L, Callee))
+    return convertTo(L.Context, E->getType(), {ir::i32(0)});
   if (!Callee->getIdentifier())
     return std::nullopt;
+  if (isEigensSlowPath(L, E, Callee)) {
+    L.Out.add(ir::Trap{});
+    return E->getType()->isVoidType() ? Value()
+                                      : Value{ir::constant(ir::Type::Ptr, 0)};
+  }
   // std::move and its kin, whose bodies Clang does not instantiate.
   if (Callee->getBuiltinID() && Callee->isInStdNamespace() &&
       Callee->getPrimaryTemplate()) {
@@ -70,18 +82,26 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
     return E->isGLValue() ? Value{.At = Object}
                           : Value{L.Mem.addressOf(Object)};
   }
-  if (!isOfCLibrary(Callee))
+  bool IsInner = !isOfCLibrary(Callee);
+  if ((IsInner &&
+       !(Callee->getName().starts_with("__") && isInLibrary(Callee))) ||
+      llvm::any_of(E->arguments(), [](const Expr *Arg) {
+        return isWideInteger(Arg->getType());
+      }))
     return std::nullopt;
   StringRef Name = bareNameOf(Callee);
   bool HasPrefix = Name != Callee->getName();
   for (const Row &Model : Models)
-    if (Model.OfCall && (HasPrefix || !Model.NeedsPrefix) && Model.has(Name))
+    if (Model.OfCall && Model.IsInner == IsInner &&
+        (HasPrefix || !Model.NeedsPrefix) && Model.has(Name))
       if (std::optional<Value> Result = Model.OfCall(L, E, Callee))
         return Result;
   return std::nullopt;
 }
 
 bool modelBody(Lowering &L) {
+  if (modelEigenBody(L))
+    return true;
   const FunctionDecl *Function = L.frame().Function;
   if (dispatchAsBody(L) || visitByIndices(L))
     return true;

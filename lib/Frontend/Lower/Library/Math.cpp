@@ -93,6 +93,24 @@ std::optional<Value> splitFraction(Lowering &L, const CallExpr *E,
   return Value{mathCall(Intrinsic::Copysign, {Rest, X})};
 }
 
+/// The quotient has glibc's bits: those of the division by at most 8 divisors.
+std::optional<Value> remainderAndQuotient(Lowering &L, const CallExpr *E,
+                                          const FunctionDecl *) {
+  std::vector<Value> Args = L.arguments({E->getArgs(), 2});
+  const ExprRef &X = Args[0].Real, &Y = Args[1].Real;
+  Place Target = L.Out.stable(Value{.At = L.pointee(E->getArg(2))}).At;
+  ExprRef Rest = L.Out.stable(mathCall(Intrinsic::Remainder, {X, Y}));
+  L.Out.branch(
+      ir::negate(mathCall(Intrinsic::Isnan, {Rest})), L.Out.collect([&] {
+        ExprRef Reduced =
+            mathCall(Intrinsic::Fmod, {X, Y * ir::constant(Y->Ty, 8)});
+        L.Mem.write(Target, {ir::cast(ir::Type::I32,
+                                      mathCall(Intrinsic::Rint,
+                                               {Reduced / Y - Rest / Y}))});
+      }));
+  return Value{Rest};
+}
+
 std::optional<Value> sineAndCosine(Lowering &L, const CallExpr *E,
                                    const FunctionDecl *) {
   ExprRef X = L.Out.stable(L.scalar(E->getArg(0)));

@@ -16,6 +16,7 @@ using BodyModel = bool(Lowering &L);
 
 #define BUILTIN(Names, Model) CallModel Model;
 #define LIBC(Names, Model) CallModel Model;
+#define INNER(Names, Model) CallModel Model;
 #define ALGORITHM(Names, Model) BodyModel Model;
 #include "Frontend/Lower/Library/Models.def"
 

@@ -5,12 +5,52 @@
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace accc::frontend::lowering {
 
-/// Respells a format for OpenCL, which has no `ll` or `z` and no strings but
-/// literals. Moves the arguments that are left to \p Numbers.
+/// Takes the flags, the width and the precision off \p Format, with the
+/// constant from \p Args for each `*`.
+static std::optional<std::string> takeFlags(ASTContext &Context,
+                                            StringRef &Format,
+                                            ArrayRef<const Expr *> &Args) {
+  std::string Flags;
+  for (; !Format.empty() && StringRef("-+ #.*0123456789").contains(Format[0]);
+       Format = Format.drop_front()) {
+    if (Format[0] != '*') {
+      Flags += Format[0];
+      continue;
+    }
+    Expr::EvalResult Count;
+    if (Args.empty() || !Args.consume_front()->EvaluateAsInt(Count, Context))
+      return std::nullopt;
+    int64_t Number = Count.Val.getInt().getExtValue();
+    // A negative precision is none, and a negative width has the flag `-`.
+    if (Flags.ends_with('.') && Number < 0)
+      Flags.pop_back();
+    else if (Number != 0)
+      Flags += std::to_string(Number);
+  }
+  return Flags;
+}
+
+/// A format that prints what `%s` with \p Flags prints of \p Text.
+static std::string formatOfText(StringRef Flags, StringRef Text) {
+  auto [Front, Precision] = Flags.split('.');
+  size_t Width = 0, Most = 0;
+  Front.ltrim("-+ #0").consumeInteger(10, Width);
+  Precision.consumeInteger(10, Most);
+  if (Flags.contains('.'))
+    Text = Text.take_front(Most);
+  std::string Padding(Width - std::min(Width, Text.size()), ' ');
+  std::string Escaped = llvm::join(llvm::split(Text, '%'), "%%");
+  return Front.contains('-') ? Escaped + Padding : Padding + Escaped;
+}
+
+/// Respells a format for OpenCL, which has no `ll`, `z` or `*`, and no strings
+/// but literals. Moves the arguments that are left to \p Numbers.
 static std::optional<std::string>
-deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
+deviceFormat(ASTContext &Context, StringRef Format, ArrayRef<const Expr *> Args,
              std::vector<const Expr *> &Numbers) {
   std::string Result;
   while (!Format.empty()) {
@@ -19,20 +59,19 @@ deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
       Format = Format.drop_front();
       continue;
     }
-    StringRef Flags =
-        Format.take_front(Format.find_first_not_of("-+ #.0123456789"));
-    Format = Format.drop_front(Flags.size());
+    std::optional<std::string> Flags = takeFlags(Context, Format, Args);
     StringRef Length = Format.take_front(Format.find_first_not_of("hlzjt"));
     Format = Format.drop_front(Length.size());
-    if (Format.empty() || Args.empty())
+    if (!Flags || Format.empty() || Args.empty())
       return std::nullopt;
     char Conversion = Format[0];
     Format = Format.drop_front();
     const Expr *Arg = Args.consume_front();
-    const auto *Text = dyn_cast<StringLiteral>(Arg->IgnoreParenImpCasts());
-    if (Conversion == 's' && Flags.empty() && Text && Text->isOrdinary() &&
-        !Text->getString().contains('%')) {
-      Result += Text->getString();
+    if (Conversion == 's' && Length.empty() && !Arg->HasSideEffects(Context)) {
+      std::optional<std::string> Text = Arg->tryEvaluateString(Context);
+      if (!Text)
+        return std::nullopt;
+      Result += formatOfText(*Flags, StringRef(*Text).split('\0').first);
       continue;
     }
     if (StringRef("fFeEgGaAc").contains(Conversion))
@@ -41,7 +80,7 @@ deviceFormat(StringRef Format, ArrayRef<const Expr *> Args,
       return std::nullopt;
     else if (!Length.empty() && Length[0] != 'h')
       Length = "l";
-    Result += ("%" + Flags + Length + Twine(Conversion)).str();
+    Result += ("%" + *Flags + Length + Twine(Conversion)).str();
     // OpenCL takes a float as it is, on a device without doubles too.
     if (const auto *Promotion = dyn_cast<ImplicitCastExpr>(Arg);
         Promotion && Promotion->getCastKind() == CK_FloatingCast)
@@ -63,7 +102,7 @@ std::optional<Value> print(Lowering &L, const CallExpr *E,
   std::vector<const Expr *> Numbers;
   std::optional<std::string> Format;
   if (Text && E == L.frame().Discarded)
-    Format = deviceFormat(Text->getString(),
+    Format = deviceFormat(L.Context, Text->getString(),
                           {E->getArgs() + 1, E->getNumArgs() - 1}, Numbers);
   if (!Format) {
     L.Obstacles.refuseCall(Callee, msg::PrintsOnlyNumbers,

@@ -1,0 +1,22 @@
+//===- Numerics.h - <random> and the special functions ----------*- C++ -*-===//
+
+#ifndef ACCC_FRONTEND_LOWER_LIBRARY_NUMERICS_H
+#define ACCC_FRONTEND_LOWER_LIBRARY_NUMERICS_H
+
+#include "Frontend/Lower/Lowering.h"
+
+namespace accc::frontend::lowering {
+
+/// Whether the code at hand is of <random>. Its sums must not be fused: one bit
+/// may decide whether a draw is rejected, and so all the numbers that follow.
+bool roundsEachStep(Lowering &L);
+
+/// Whether \p Callee recurs only to a depth that is known, and so is inlined
+/// into itself.
+bool hasBoundedRecursion(const FunctionDecl *Callee);
+/// Whether a call of \p Callee from here lies past that depth, and never runs.
+bool isPastLastRecursion(Lowering &L, const FunctionDecl *Callee);
+
+} // namespace accc::frontend::lowering
+
+#endif // ACCC_FRONTEND_LOWER_LIBRARY_NUMERICS_H
