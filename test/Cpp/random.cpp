@@ -1,9 +1,10 @@
 // The engines and distributions of <random> give the host's very numbers.
-// RUN: %compare --all-regions %s
+// RUN: %compare --all-regions %s | FileCheck %s --check-prefix=POOL
 // RUN: %compare --anywhere -DSHARED %s | FileCheck %s
 #include <bit>
 #include <cstdio>
 #include <random>
+#include <vector>
 
 constexpr int N = 128;
 static unsigned long out[N];
@@ -57,6 +58,16 @@ int main() {
   uniform<std::knuth_b>("knuth_b", 3L << 61);
   uniform<std::ranlux24>("ranlux24", 1L << 61);
   shaped();
+
+  std::vector<std::mt19937> engines;
+  for (int i = 0; i < N; i++)
+    engines.emplace_back(i);
+  std::discrete_distribution<> pick{1, 2, 3, 4};
+  // POOL: [[@LINE+2]], Loop is parallelizable
+#pragma acc region
+  for (int i = 0; i < N; i++)
+    out[i] = pick(engines[i]);
+  show("pool");
 }
 #else
 static unsigned draw(unsigned *state) { return rand_r(state); }

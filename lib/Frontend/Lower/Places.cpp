@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Expressions.h"
 
 #include "Frontend/Lower/Dispatch.h"
+#include "Frontend/Lower/Library/Numerics.h"
 #include "IR/Intrinsics.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -159,6 +160,7 @@ Place element(Lowering &L, const ArraySubscriptExpr *E) {
   // In `i[a]` too, the left side runs first.
   if (E->getLHS() != E->getBase())
     std::swap(Base, Index);
+  Index = boundedIndex(L, E, Index);
   Place Result = completeObject(
       E->getType(), L.Mem.advance(Base, Index, E->getType()), Base->Spelling);
   // A pointer may lead to a base of a larger object.

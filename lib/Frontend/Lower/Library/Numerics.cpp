@@ -13,11 +13,24 @@
 
 namespace accc::frontend::lowering {
 
-bool roundsEachStep(Lowering &L) {
+static bool isInRandom(Lowering &L) {
   const SourceManager &Sources = L.Context.getSourceManager();
   return L.frame().InLibrary &&
          llvm::sys::path::stem(Sources.getFilename(Sources.getExpansionLoc(
              L.frame().Function->getLocation()))) == "random";
+}
+
+bool roundsEachStep(Lowering &L) { return isInRandom(L); }
+
+ExprRef boundedIndex(Lowering &L, const ArraySubscriptExpr *E,
+                     const ExprRef &Index) {
+  const ConstantArrayType *State = L.Context.getAsConstantArrayType(
+      E->getBase()->IgnoreParenImpCasts()->getType());
+  if (!State || !isInRandom(L) ||
+      L.frame().Function->getOverloadedOperator() != OO_Call)
+    return Index;
+  return ir::clampedIndex(ir::cast(ir::Type::I64, Index),
+                          ir::i64(State->getSExtSize()));
 }
 
 /// uniform_int_distribution draws a range that is wider than its engine's digit

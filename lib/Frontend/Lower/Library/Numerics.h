@@ -11,6 +11,11 @@ namespace accc::frontend::lowering {
 /// may decide whether a draw is rejected, and so all the numbers that follow.
 bool roundsEachStep(Lowering &L);
 
+/// \p Index, in a form that shows analysis its range if \p E picks a word of an
+/// engine's state. Engines that lie side by side are then seen to be apart.
+ExprRef boundedIndex(Lowering &L, const ArraySubscriptExpr *E,
+                     const ExprRef &Index);
+
 /// Whether \p Callee recurs only to a depth that is known, and so is inlined
 /// into itself.
 bool hasBoundedRecursion(const FunctionDecl *Callee);
