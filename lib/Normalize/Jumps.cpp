@@ -112,6 +112,14 @@ static bool expandBlock(Stmt &S, Body &Out) {
   size_t Plain = 0;
   while (Plain < List.size() && !jumpsTo(List[Plain], Label))
     ++Plain;
+  // splitLives would only put these back.
+  if (Plain < List.size() && llvm::all_of(
+                                 Stmts(List).take_front(Plain),
+                                 [](const Stmt &Part) {
+                                   return Part.is<Declare>() &&
+                                          Part.as<Declare>()->Variable;
+                                 }))
+    Plain = 0;
   moveAll(List, Plain, Out);
   if (List.empty())
     return true;
