@@ -39,20 +39,21 @@ double accc_yn_double(int order, double x) __asm__("yn");
 float accc_jn_float(int order, float x) __asm__("jnf");
 float accc_yn_float(int order, float x) __asm__("ynf");
 
-/* The compiler cannot tell that an operand is a product. */
+/* The compiler cannot tell that an operand is a product. Adding a known zero
+   may be fused, or left out. */
 #if defined(__x86_64__) && defined(__SSE2__)
-#define ACCC_HIDE(a, b) __asm__("" : "+x"(a), "+x"(b))
+#define ACCC_HIDDEN "+x"
 #else
-#define ACCC_HIDE(a, b) __asm__("" : "+m"(a), "+m"(b))
+#define ACCC_HIDDEN "+m"
 #endif
-ACCC_INLINE double accc_sum_double(double a, double b) {
-  ACCC_HIDE(a, b);
-  return a + b;
-}
-ACCC_INLINE float accc_sum_float(float a, float b) {
-  ACCC_HIDE(a, b);
-  return a + b;
-}
+#define ACCC_DEFINE_SUM(type)                                                  \
+  ACCC_INLINE type accc_sum_##type(type a, type b) {                           \
+    if (!__builtin_constant_p(a) || a != 0)                                    \
+      __asm__("" : ACCC_HIDDEN(a), ACCC_HIDDEN(b));                            \
+    return a + b;                                                              \
+  }
+ACCC_DEFINE_SUM(float)
+ACCC_DEFINE_SUM(double)
 
 ACCC_INLINE __UINT64_TYPE__ accc_mul_hi(__UINT64_TYPE__ a, __UINT64_TYPE__ b) {
   return (__uint128_t)a * b >> 64;

@@ -51,6 +51,13 @@ static Op operatorOf(BinaryOperatorKind Kind) {
   return Operators.at(Kind);
 }
 
+/// Whether fusing \p Term into a sum changes nothing, as for `2 * x`.
+static bool isExactTerm(const ExprRef &Term) {
+  return Term->Kind == Op::Float ||
+         (Term->Kind == Op::Mul && Term->Ops[0]->Kind == Op::Float &&
+          Term->Ops[0]->Float == 2);
+}
+
 Value arithmetic(Lowering &L, BinaryOperatorKind Kind, const Value &Left,
                  QualType LeftTy, const Value &Right, QualType RightTy) {
   if (Left.Imag || Right.Imag)
@@ -61,7 +68,7 @@ Value arithmetic(Lowering &L, BinaryOperatorKind Kind, const Value &Left,
   if (Kind == BO_GT || Kind == BO_GE)
     return {ir::binary(operatorOf(Kind), ir::cast(A->Ty, B), A)};
   if (BinaryOperator::isAdditiveOp(Kind) && ir::isFloat(A->Ty) &&
-      roundsEachStep(L))
+      !(isExactTerm(A) && isExactTerm(B)) && roundsEachStep(L))
     return {ir::call(
         A->Ty, ir::Intrinsic::UnfusedSum,
         {A, ir::cast(A->Ty, Kind == BO_Sub ? ir::unary(Op::Neg, B) : B)})};
