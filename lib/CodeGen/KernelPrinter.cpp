@@ -15,18 +15,8 @@ using llvm::formatv;
 
 namespace accc::codegen {
 
-/// Those that only get vectors too.
-static ArraySet arraysStoredTo(Stmts List) {
-  ArraySet Arrays = arraysWritten(List);
-  forEachStmt(List, [&](const Stmt &S) {
-    if (const Effect *Write = asEffect(S, Intrinsic::StoreAligned))
-      Arrays.insert(Write->Args[1]->Memory);
-  });
-  return Arrays;
-}
-
 KernelPrinter::KernelPrinter(const schedule::Kernel &K, bool MayOverlap)
-    : K(K), Written(arraysStoredTo(K.Stmts)), Where(K.Where) {
+    : K(K), Written(arraysWritten(K.Stmts)), Where(K.Where) {
   std::optional<Type> Last;
   forEachNode(K.Stmts, [&](const ExprRef &E) {
     if (!E->Memory)

@@ -3,6 +3,8 @@
 #include "IR/Walk.h"
 
 #include "IR/Build.h"
+#include "IR/Intrinsics.h"
+#include "IR/Parts.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -190,6 +192,8 @@ ArraySet arraysWritten(Stmts List) {
   forEachStmt(List, [&](const Stmt &S) {
     if (ExprRef Place = placeWrittenBy(S); Place && Place->Memory)
       Arrays.insert(Place->Memory);
+    if (const Effect *Write = asEffect(S, Intrinsic::StoreAligned))
+      Arrays.insert(Write->Args[1]->Memory);
   });
   return Arrays;
 }

@@ -165,10 +165,13 @@ std::string Preamble::require(TypedHelper Wanted, Type Ty) {
   // These share their names in OpenCL C.
   Ty = Ty == Type::Bool ? Type::U8 : Ty == Type::Ptr ? Type::I64 : Ty;
   std::string Name = Prefix + openclType(Ty);
-  Typed[{Wanted, Ty}] = Form ? formatv(Form, openclType(Ty), Name).str()
-                        : Wanted == TypedHelper::Mutable
-                            ? mutableValueOf(Ty, openclType(Ty))
-                            : atomicAddOf(Ty);
+  std::string &Text = Typed[{Wanted, Ty}];
+  if (Wanted == TypedHelper::AtomicAdd)
+    Text = atomicAddOf(Ty);
+  else if (Wanted == TypedHelper::Mutable)
+    Text = mutableValueOf(Ty, openclType(Ty));
+  else
+    Text = formatv(Form, openclType(Ty), Name).str();
   if (Wanted == TypedHelper::SharedAlias)
     require(Helper::Shared);
   return Name;
