@@ -10,13 +10,14 @@
 
 #include "IR/Messages.h"
 #include "IR/Parts.h"
+#include "Schedule/Kernels/MatrixUnits.h"
 #include "Schedule/Kernels/Products.h"
+#include "Schedule/Kernels/Runs.h"
 #include "Schedule/Kernels/Tiles.h"
 #include "Schedule/Kernels/Unrolling.h"
 #include "Schedule/Loops/Collapse.h"
 #include "Schedule/Loops/Shape.h"
 
-#include "Schedule/Kernels/Runs.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace accc::ir;
@@ -28,10 +29,9 @@ namespace accc::schedule {
 constexpr int64_t LoadBytes = 16;
 /// The iterations in a slab, if local memory and the registers allow.
 constexpr int64_t MaxDepth = 16;
-/// A matrix unit's tile is made of blocks of this side, and is this deep.
-constexpr int64_t UnitSide = 8, UnitDepth = 4;
 /// The slabs in local memory at once, where the device fills them by itself.
 constexpr int64_t CopiedSlabs = 3;
+
 /// Whether neighbours in memory are neighbours along \p Side, and not \p Loop.
 static bool isCrosswise(const ExprRef &Value, const Dim &Side,
                         const For &Loop) {
@@ -91,17 +91,10 @@ private:
     return Out.let(Name, cast(Type::I32, Value));
   }
 
-  /// The units fix who holds what: a warp covers 4 x 8 work-items.
   void layOutForUnits() {
-    ExprRef WarpLeft = position("warp_left", Item / Warp % 4 * (side(X) / 4));
-    Quarter = position("quarter", Item % 4);
-    Place[X] = position("column", WarpLeft + Quarter * 2);
-    Place[Y] =
-        position("row", Item / 4 % 8 + Item / (4 * Warp) * (side(Y) / 2));
-    FactorColumn =
-        position("factor_column", WarpLeft + cast(Type::I32, Item / 4 % 8));
-    Neighbours = {2, 1};
-    Apart = {UnitSide, UnitSide};
+    std::ranges::copy(Units.emplace(Out, Shape, Item).Place, Place);
+    Neighbours = MatrixUnits::Neighbours;
+    Apart = MatrixUnits::Apart;
     for (const Var *Sum : llvm::make_first_range(Kept))
       W.Effects.Reordered.add(Sum, N.AtPoint.Given);
   }
@@ -136,7 +129,7 @@ private:
     int64_t LevelBytes = pitch(X) * Bytes[X] + pitch(Y) * Bytes[Y];
     int64_t Room = W.Limits.LocalBytes * 5 / 6;
     Copies = Shape.ForUnits && OnlyLoads &&
-             CopiedSlabs * 2 * UnitDepth * LevelBytes <= Room;
+             CopiedSlabs * 2 * MatrixUnits::Depth * LevelBytes <= Room;
     int64_t MaxAheadBytes = Shape.points() == 64 ? 48 : 72;
     auto IsTooDeep = [&] {
       return slabsAtOnce() * Depth * LevelBytes > Room ||
@@ -294,40 +287,22 @@ private:
   void readFactors(const ExprRef &Slab, const ExprRef &Level,
                    const ExprRef &Set) {
     for (const Stream &S : Streams)
-      Out.unrolled("point", Shape.Points[S.Along] / Neighbours[S.Along],
-                   [&](const ExprRef &Point) {
-                     Out.add(
-                         Store{mine(S, Set, Point),
-                               inSlab(S, Slab, Level + Quarter,
-                                      (S.Along == X ? FactorColumn : Place[Y]) +
-                                          Point * UnitSide)});
-                   });
+      Units->forEachFactor(
+          S.Along, Level, [&](auto &Number, auto &Own, auto &Step) {
+            Out.add(Store{mine(S, Set, Number), inSlab(S, Slab, Own, Step)});
+          });
   }
 
   void multiplyTiles(llvm::ArrayRef<Product> Products, const ExprRef &Set) {
-    for (const Product &P : Products) {
-      auto Factor = [&](Side Along, const ExprRef &Point) {
-        const Stream &S = *llvm::find_if(Streams, [&](const Stream &Each) {
-          return same(Each.Value, P.Factors[Along]);
-        });
-        ExprRef Value = mine(S, Set, Point);
-        return Along == X && P.Subtracted ? unary(Op::Neg, Value) : Value;
-      };
-      Out.unrolled("y", Shape.Points[Y] / 2, [&](const ExprRef &Row) {
-        Out.unrolled("x", Shape.Points[X] / 2, [&](const ExprRef &Column) {
-          Effect Multiply = {Intrinsic::MultiplyTiles};
-          for (int64_t Corner : {0, 1, 2, 3})
-            Multiply.Args.push_back(
-                element(Kept.lookup(P.Sum), Type::F64,
-                        (Row * 2 + Corner / 2) * Shape.Points[X] + Column * 2 +
-                            Corner % 2));
-          Multiply.Args.insert(
-              Multiply.Args.end(),
-              {Factor(Y, Row * 2), Factor(Y, Row * 2 + 1), Factor(X, Column)});
-          Out.add(std::move(Multiply));
-        });
-      });
-    }
+    for (const Product &P : Products)
+      Units->multiply(
+          Kept.lookup(P.Sum), [&](int Along, const ExprRef &Number) {
+            const Stream &S = *llvm::find_if(Streams, [&](const Stream &Each) {
+              return same(Each.Value, P.Factors[Along]);
+            });
+            ExprRef Value = mine(S, Set, Number);
+            return Along == X && P.Subtracted ? unary(Op::Neg, Value) : Value;
+          });
   }
 
   void openStreams(const For &Loop, const Shared &Values) {
@@ -410,10 +385,11 @@ private:
         Shape.ForUnits ? call(Type::Bool, Intrinsic::HasMatrixUnits)
                        : boolean(false),
         [&] {
-          Out.unrolled("level", Depth / UnitDepth, [&](const ExprRef &Level) {
-            readFactors(From, Level * UnitDepth, i32(0));
-            multiplyTiles(productsOf(Loop, Values), i32(0));
-          });
+          Out.unrolled("level", Depth / MatrixUnits::Depth,
+                       [&](const ExprRef &Level) {
+                         readFactors(From, Level * MatrixUnits::Depth, i32(0));
+                         multiplyTiles(productsOf(Loop, Values), i32(0));
+                       });
         },
         [&] {
           computeLevels(Loop, Slab, From, i32(Depth)).Hints.Unroll =
@@ -454,11 +430,12 @@ private:
     Out.when(
         HasUnits,
         [&] {
-          Out.unrolled(
-              "level", Depth / UnitDepth - 1, [&](const ExprRef &Level) {
-                readFactors(From, (Level + 1) * UnitDepth, (Level + 1) % 2);
-                multiplyTiles(productsOf(Loop, Values), Level % 2);
-              });
+          Out.unrolled("level", Depth / MatrixUnits::Depth - 1,
+                       [&](const ExprRef &Level) {
+                         readFactors(From, (Level + 1) * MatrixUnits::Depth,
+                                     (Level + 1) % 2);
+                         multiplyTiles(productsOf(Loop, Values), Level % 2);
+                       });
         },
         [&] { computeLevels(Loop, Slab, From, i32(Depth)).Hints.Unroll = 1; });
     receive(Next);
@@ -546,7 +523,8 @@ private:
   /// Slabs go to local memory without passing through registers.
   bool Copies = false;
   bool IsRolled = false;
-  ExprRef Item, Place[2], Quarter, FactorColumn;
+  ExprRef Item, Place[2];
+  std::optional<MatrixUnits> Units;
   std::vector<Stream> Streams;
   NestRemarks *Said = nullptr;
 };
