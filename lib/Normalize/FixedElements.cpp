@@ -2,7 +2,8 @@
 //
 // A region that reaches `levels` only as `levels[l].u[i]`, with l fixed, works
 // on one object. Its address becomes an Input, so that its members become
-// variables, and `u` an array like any other and not one of many rows.
+// variables, and `u` an array like any other and not one of many rows. The
+// same for a loop's bound `size[l]`, which the launch must know.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +20,24 @@ static ExprRef elementOf(const Context &C, const ExprRef &Access) {
   return C.isKnownAtEntry(Element) ? Element : nullptr;
 }
 
+/// The integers that the tests of loops read.
+static std::vector<ExprRef> boundsIn(Stmts List) {
+  std::vector<ExprRef> Bounds;
+  forEachStmt(List, [&](const Stmt &S) {
+    if (const auto *Loop = S.as<While>())
+      for (const ExprRef &Load : unguardedLoads(Loop->Condition))
+        if (isInteger(Load->Ty))
+          Bounds.push_back(Load);
+  });
+  return Bounds;
+}
+
 bool readFixedElements(Context &C) {
+  std::vector<ExprRef> Bounds = boundsIn(C.R.Stmts);
+  auto IsWanted = [&](const ExprRef &Access) {
+    return Access->Ty == Type::Ptr ||
+           llvm::any_of(Bounds, [&](auto &E) { return same(E, Access); });
+  };
   std::vector<ExprRef> Unguarded = unguardedLoads(C.R.Stmts);
   auto IsSureToBeRead = [&](const ExprRef &Access) {
     ExprRef Element = elementOf(C, Access);
@@ -36,8 +54,7 @@ bool readFixedElements(Context &C) {
   PointsTo Pointers(C);
   for (const Cluster &Place : Pointers.clusters()) {
     if (!Place.Bytes.Object->Pointer || Place.IsWritten ||
-        llvm::none_of(Place.Accesses,
-                      [](const ExprRef &E) { return E->Ty == Type::Ptr; }) ||
+        llvm::none_of(Place.Accesses, IsWanted) ||
         !llvm::all_of(Place.Accesses, IsSureToBeRead))
       continue;
     for (const ExprRef &Access : Place.Accesses)

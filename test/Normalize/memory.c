@@ -179,6 +179,15 @@ void one_element(struct Level *levels, int l) {
     levels[l].u[i] = 0;
 }
 
+// CHECK-LABEL: region in bound_in_table at
+// CHECK: input i32 size[l] =
+// CHECK: for i in [0, size[l]) {
+void bound_in_table(float *u, const int *size, int l) {
+#pragma acc region
+  for (int i = 0; i < size[l]; i++)
+    u[i] = 0;
+}
+
 // CHECK-LABEL: region in guarded at
 // CHECK: array weights at weights
 void guarded(float *a, const float *weights, int n) {
