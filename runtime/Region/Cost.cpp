@@ -216,9 +216,11 @@ bool mayRepayLoading(const Workload &Work, ConstructState &State) {
   Prospect Run(Work, State, GpuRates, true);
   // A host that rewrites the input is taken to read as much of the results.
   Run.Gain -= 2 * double(State.RewrittenBytes) / GpuRates.Bus;
-  double Shared = Run.Entry + (areDriversOpened()     ? WarmCredit
-                               : State.hasRunBefore() ? GpuRates.Start
-                                                      : FirstRunCredit);
+  double Shared = Run.Entry + GpuRates.Start;
+  if (areDriversOpened())
+    Shared = Run.Entry + WarmCredit;
+  else if (Work.HasThreads && !State.hasRunBefore())
+    Shared = Run.Entry + FirstRunCredit;
   if (mayUseCpuDevice()) {
     Rates Cpu = cpuRates(usableCores(), Work);
     Run.Gain = std::max(Run.Gain, Prospect(Work, State, Cpu, false).Gain);
