@@ -3,6 +3,7 @@
 #include "IR/Printer.h"
 #include "Schedule/Draft.h"
 #include "Schedule/Explain.h"
+#include "Schedule/Loops/TeamLevels.h"
 #include "Schedule/Schedule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -123,7 +124,8 @@ private:
     forEachStmt(N.Point, [&](const Stmt &S) {
       if (!N.isTeamLoop(S))
         return;
-      line() << "team " << name(varSetBy(S)) << "\n";
+      for (const For *Level : levelsOf(N, *S.as<For>()))
+        line() << "team " << name(Level->Counter) << "\n";
       printReductions("  reduction", N.TeamLoops.at(varSetBy(S)));
     });
     if (D.Parts && D.Parts->cuts(N))

@@ -231,6 +231,14 @@ void Accumulators::gather(Builder &Out, const ExprRef &Count, unsigned Items,
   joinGroup(Out, Lane, Items);
 }
 
+ExprRef takeNumber(Builder &Out, const std::string &Name,
+                   const ExprRef &Counter) {
+  const Var *Number = Out.Names.makeVar(Name, Counter->Ty);
+  Out.add(Declare{Number});
+  Out.add(Atomic{Counter, Number, use(Number) + 1});
+  return use(Number);
+}
+
 ExprRef Accumulators::finishInLast(ProgramWriter &W, Builder &Out,
                                    const ExprRef &Lane,
                                    const ExprRef &Groups) const {
@@ -244,11 +252,9 @@ ExprRef Accumulators::finishInLast(ProgramWriter &W, Builder &Out,
         element(Out.array("is_last", Storage::Group, Type::Bool, 1), Type::Bool,
                 i32(0));
     Out.when(eq(Lane, i32(0)), [&] {
-      const Var *Before = Out.Names.makeVar("before", Type::U32);
       Out.add(Effect{Intrinsic::Fence});
-      Out.add(Declare{Before});
-      Out.add(Atomic{Ended, Before, use(Before) + 1});
-      Out.add(Store{IsLast, eq(wide(use(Before)), Count - 1)});
+      ExprRef Before = takeNumber(Out, "before", Ended);
+      Out.add(Store{IsLast, eq(wide(Before), Count - 1)});
     });
     Out.add(Effect{Intrinsic::GlobalBarrier});
     Out.when(IsLast, [&] {
@@ -280,54 +286,6 @@ void Accumulators::finish(ProgramWriter &W, const Location &Where,
     W.storeCells(Out, Vars);
   });
   W.launch(Where, Out.take(), Grid::line(minOf(Count, i64(1)), Items), Items);
-}
-
-void emitShared(Builder &Out, For Loop, const Accumulators &Sums,
-                const ExprRef &Lane, unsigned Members, const ExprRef &Part,
-                const ExprRef &Parts) {
-  ExprRef Begin = wide(Loop.Begin), End = Out.let("last", wide(Loop.End));
-  // No lane can be added to the LONG_MAX that starts an empty range.
-  bool MayBeFar = Loop.Counter->Ty == Type::I64 && asInt(Begin) != 0;
-  Begin = Out.let("first", MayBeFar ? minOf(Begin, End) : Begin);
-  Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
-  ExprRef From = asInt(Parts) ? Begin : use(Out.variable("from", Begin)),
-          To = asInt(Parts) ? End : use(Out.variable("to", End));
-  if (!asInt(Parts))
-    Out.when(lt(i64(1), Parts), [&] {
-      ExprRef Length = Out.let(
-          "stretch",
-          ceilDiv(maxOf(End - Begin, i64(0)), Parts * Members) * Members);
-      Out.add(Assign{asVar(From), Begin + Part * Length});
-      Out.add(Assign{asVar(To), minOf(From + Length, End)});
-    });
-  // Unrolling puts several loads in flight, but costs short rows a long start.
-  int64_t Reads = 0;
-  forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
-  unsigned Unroll = contains<For>(Loop.Stmts) || Members < 8 ? 1
-                    : Reads <= 2 && !asInt(Parts)            ? 16
-                    : Reads <= 8                             ? 4
-                                                             : 1;
-  auto Iterate = [&](const ExprRef &At) {
-    Out.define(Loop.Counter, At);
-    Out.append(Loop.Stmts);
-  };
-  ExprRef First = From + wide(Lane);
-  if (Unroll > 1 || Members < 8 || Loop.Counter->Ty != Type::I32) {
-    For &Strided = Out.loop("at", First, To, Iterate);
-    Strided.Step = i64(Members);
-    Strided.Hints.Unroll = Unroll;
-    return;
-  }
-  // A long body is short of registers, so it counts in 32 bits.
-  ExprRef Start = Out.let("start", cast(Type::U32, First));
-  ExprRef Steps =
-      Out.let("steps", cast(Type::I32,
-                            ceilDiv(maxOf(To - First, i64(0)), i64(Members))));
-  Out.loop("step", i32(0), Steps,
-           [&](const ExprRef &Step) {
-             Iterate(Start + cast(Type::U32, Step) * Members);
-           })
-      .Hints.Unroll = 1;
 }
 
 } // namespace accc::schedule

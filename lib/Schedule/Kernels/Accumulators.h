@@ -79,12 +79,9 @@ private:
   const ir::Array *Partials = nullptr;
 };
 
-/// The iterations of \p Loop that fall to member \p Lane of \p Members, in
-/// stretch number \p Part of \p Parts.
-void emitShared(Builder &Out, ir::For Loop, const Accumulators &Sums,
-                const ir::ExprRef &Lane, unsigned Members,
-                const ir::ExprRef &Part = ir::i64(0),
-                const ir::ExprRef &Parts = ir::i64(1));
+/// Raises the integer at \p Counter by one, atomically. Returns what it was.
+ir::ExprRef takeNumber(Builder &Out, const std::string &Name,
+                       const ir::ExprRef &Counter);
 
 } // namespace accc::schedule
 

@@ -111,10 +111,9 @@ private:
     if (!Running.Watched.empty())
       Doubts = shared("doubts", Type::I32);
     asLeader([&] {
-      const Var *Taken = Out.Names.makeVar("taken", Type::U32);
-      Out.add(Declare{Taken});
-      Out.add(Atomic{element(Board, Type::U32, i32(0)), Taken, use(Taken) + 1});
-      Out.add(Store{Ticket, use(Taken)});
+      ExprRef Taken =
+          takeNumber(Out, "taken", element(Board, Type::U32, i32(0)));
+      Out.add(Store{Ticket, Taken});
       if (Doubts)
         Out.add(Store{Doubts, i32(0)});
     });

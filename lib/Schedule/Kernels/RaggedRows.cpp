@@ -11,6 +11,7 @@
 
 #include "IR/Messages.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/SharedLoops.h"
 #include "Schedule/Kernels/TeamPoint.h"
 #include "Schedule/Kernels/Unrolling.h"
 #include "Schedule/Kernels/Ways.h"
@@ -123,10 +124,8 @@ private:
     });
     Out.add(Store{lengthOf(Item), use(Most)});
     Out.when(isHub(use(Most)), [&] {
-      const Var *Number = Out.Names.makeVar("hub", Type::I32);
-      Out.add(Declare{Number});
-      Out.add(Atomic{hubCount(), Number, use(Number) + 1});
-      Out.add(Store{hub(use(Number)), cast(Type::I32, First) + Item});
+      ExprRef Number = takeNumber(Out, "hub", hubCount());
+      Out.add(Store{hub(Number), cast(Type::I32, First) + Item});
       Out.add(Assign{Most, i32(0)});
     });
     // One long row is not to decide for all the others.
@@ -176,8 +175,8 @@ private:
     int64_t Reads = 0;
     forEachRead(Loop.Stmts, [&](const ExprRef &) { ++Reads; });
     if (Each < Warp || Reads > 4 || anyStmt(Loop.Stmts, isLoop))
-      return emitShared(Out, Loop, All.Sums, Lane, Each);
-    int64_t Together = copiesOf(workOf(Loop.Stmts), Each == Warp ? 4 : 8);
+      return emitShared(Out, All.N, Loop, All.Sums, Lane, Each);
+    int64_t Together = copiesOf(workOf(Loop.Stmts), Each == Warp ? 2 : 8);
     ExprRef End = Out.let("last", wide(Loop.End)),
             Begin = Out.let("first", minOf(wide(Loop.Begin), End));
     All.Sums.stamp(Loop.Stmts, wide(use(Loop.Counter)) - Begin);
@@ -214,7 +213,7 @@ private:
       TeamPoint Point(Out, All, Row, lt(Row, All.Count));
       All.Sums.start(Out, both(eq(Item, i32(0)), eq(Stretch, i64(0))));
       Out.when(Point.Reached, [&] {
-        emitShared(Out, Point.Loop, All.Sums, Item, GroupItems, Stretch,
+        emitShared(Out, All.N, Point.Loop, All.Sums, Item, GroupItems, Stretch,
                    Stretches);
       });
       Point.join(Item, Item, {GroupItems}, [&] {

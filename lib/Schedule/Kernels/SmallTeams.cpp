@@ -5,11 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "IR/Messages.h"
+#include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Jam.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/SharedLoops.h"
 #include "Schedule/Kernels/TeamPoint.h"
 #include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Shape.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -19,6 +22,7 @@ namespace accc::schedule {
 /// The fewest iterations for a member that repay a second launch.
 constexpr int64_t MinShare = 64;
 constexpr int64_t MaxStretches = 4096;
+constexpr int64_t MostInWindow = 64;
 
 namespace {
 
@@ -51,8 +55,8 @@ public:
         [&](const TeamPoint &Point) {
           Sums.start(Out, both(eq(Lane, i32(0)), eq(Stretch, i64(0))));
           Out.when(Point.Reached, [&] {
-            emitShared(Out, Point.Loop, Sums, Lane, Shape.Members, Stretch,
-                       Stretches);
+            emitShared(Out, All.N, Point.Loop, Sums, Lane, Shape.Members,
+                       Stretch, Stretches);
           });
         },
         IsCut);
@@ -134,6 +138,16 @@ void addSumWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
                   both(le(i64(Members), Trips * 2),
                        le(pointsOf(N) * Members, residentItems(W))));
   };
+  // A small window does not repay finding each member's place in it.
+  VarSet InnerLevels = innerLevelsOf(N);
+  if (!InnerLevels.empty() && !hasLengthInData(N)) {
+    Nest Flat = N;
+    Flat.TeamLoops.clear();
+    Ways.push_back(flatWay(W, N, "points", Flat, Grain::Point));
+    Ways.back().Preferred = both(le(Trips, i64(MostInWindow)),
+                                 le(residentItems(W) / 16, pointsOf(N)));
+    Ways.back().Sizes.clear();
+  }
   if (!Usual.Across && Usual.Members < Warp && hasLengthInData(N)) {
     addRaggedWays(W, N, Said, Ways);
   } else if (Usual.Across || Usual.Members < Warp) {
@@ -162,6 +176,8 @@ void addSumWays(ProgramWriter &W, const Nest &N, NestRemarks &Said,
   if (Usual.Points > 1)
     Said.set(N.Band[X], msg::ParallelVector(Usual.Points));
   Said.Clauses[N.TeamLoops.begin()->first] = msg::Vector(Usual.Members);
+  for (const Var *Counter : InnerLevels)
+    Said.Clauses[Counter] = msg::Vector(Usual.Members);
 }
 
 } // namespace accc::schedule

@@ -11,7 +11,9 @@
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/Flat.h"
 #include "Schedule/Kernels/Kernels.h"
+#include "Schedule/Kernels/SharedLoops.h"
 #include "Schedule/Loops/Shape.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -72,6 +74,8 @@ public:
       Said.set(D, msg::Parallel());
     for (const auto &Entry : N.TeamLoops)
       Said.Clauses[Entry.first] = msg::Vector(Items);
+    for (const Var *Counter : innerLevelsOf(N))
+      Said.Clauses[Counter] = msg::Vector(Items);
   }
 
 private:
@@ -144,7 +148,7 @@ private:
     if (Writes)
       barrier();
     Sums.start(Out, eq(Lane, i32(0)));
-    emitShared(Out, Loop, Sums, Lane, Items);
+    emitShared(Out, N, Loop, Sums, Lane, Items);
     if (Writes)
       barrier();
     Sums.joinGroup(Out, Lane, Items);

@@ -9,6 +9,7 @@
 #include "Schedule/Loops/EarlyExits.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Shape.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 #include <cmath>
 
@@ -209,7 +210,9 @@ static ExprRef workOf(const Planner &P, const Facts &Given, Stmts List,
       Straight += workOf(E);
     ExprRef Trips = tripsOf(P, Given, S, Around);
     if (Team && Team->isTeamLoop(S)) {
-      Trips = larger(times(Trips, 1.0 / Members), real(1));
+      Trips = times(Trips, 1.0 / Members);
+      if (levelsOf(*Team, *S.as<For>()).size() == 1)
+        Trips = larger(Trips, real(1));
       Straight += TeamLoopTime / Latency;
     }
     for (auto [Index, Inner] : llvm::enumerate(bodiesOf(S)))
@@ -224,7 +227,12 @@ ExprRef teamTrips(const Planner &P, const Nest &N) {
   ExprRef Longest = real(0);
   forEachTeamLoop(
       N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &Around) {
-        Longest = larger(Longest, tripsOf(P, N.At.Given, S, Around));
+        ExprRef Trips = tripsOf(P, N.At.Given, S, Around);
+        auto Levels = levelsOf(N, *S.as<For>());
+        for (const For *Level : llvm::drop_end(Levels))
+          Trips =
+              times(Trips, tripsOf(P, N.At.Given, Level->Stmts.back(), Around));
+        Longest = larger(Longest, Trips);
       });
   return Longest->Kind == Op::Float ? i64(static_cast<int64_t>(Longest->Float))
                                     : cast(Type::I64, Longest);
@@ -331,8 +339,9 @@ Cost costOfKernel(const Planner &P, const Nest &N) {
         times(workOf(P, N.At.Given, N.Point, Around, &N, Members), Latency),
         larger(times(Points, 1 / Together), real(1)));
     forEachTeamLoop(N, N.Point, Around, [&](const Stmt &S, const Path &) {
-      Strided =
-          std::max(Strided, stridedShare(S.as<For>()->Stmts, varSetBy(S)));
+      const For &Loop = *S.as<For>();
+      Strided = std::max(
+          Strided, stridedShare(Loop.Stmts, levelsOf(N, Loop).back()->Counter));
     });
     if (Shape.Across)
       Strided = stridedShare(N.Point, N.Band[contiguousDim(N)].Counter);

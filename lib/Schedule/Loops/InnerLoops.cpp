@@ -5,6 +5,7 @@
 #include "Analysis/Liveness.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Loops/Contraction.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -46,6 +47,8 @@ public:
         Pending.push_back(S);
       }
     }
+    if (!N.Reductions.empty() && Cuts < MaxCuts)
+      cutAheadOfJoins();
     return finish();
   }
 
@@ -53,6 +56,24 @@ private:
   void cut() {
     Stages.push_back({std::exchange(Pending, {})});
     ++Cuts;
+  }
+
+  /// A team loop is cut into stretches only in a kernel without the band's
+  /// reductions.
+  void cutAheadOfJoins() {
+    auto Joins = llvm::find_if(Pending, [&](const Stmt &S) {
+      VarSet Used = varsUsed(S);
+      return llvm::any_of(N.Reductions, [&](const Reduction &R) {
+        return Used.contains(R.Variable);
+      });
+    });
+    if (std::none_of(Pending.begin(), Joins,
+                     [&](const Stmt &S) { return N.isTeamLoop(S); }))
+      return;
+    Body Rest(Joins, Pending.end());
+    Pending.erase(Joins, Pending.end());
+    cut();
+    Pending = std::move(Rest);
   }
 
   std::vector<PointStage> finish() {
@@ -194,8 +215,9 @@ std::vector<PointStage> cutAroundProducts(Planner &P, const Nest &N) {
 }
 
 std::vector<PointStage> cutAroundTeamLoops(Planner &P, const Nest &N) {
-  return mayCut(N) && N.TeamLoops.size() > 1 ? Cutter(P, N).aroundTeamLoops()
-                                             : std::vector<PointStage>();
+  bool IsHeavy = N.TeamLoops.size() > 1 || !innerLevelsOf(N).empty();
+  return mayCut(N) && IsHeavy ? Cutter(P, N).aroundTeamLoops()
+                              : std::vector<PointStage>();
 }
 
 } // namespace accc::schedule

@@ -20,7 +20,7 @@ struct PointStage {
 std::vector<PointStage> cutAroundProducts(Planner &P, const Nest &N);
 
 /// The point of \p N with a stage for each of its team loops, if it has
-/// several.
+/// several, or one of several levels.
 std::vector<PointStage> cutAroundTeamLoops(Planner &P, const Nest &N);
 
 } // namespace accc::schedule

@@ -5,6 +5,7 @@
 #include "IR/Build.h"
 #include "IR/Edit.h"
 #include "IR/Links.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -53,6 +54,7 @@ VarSet parallelLoopsOf(const Nest &N) {
   for (const Dim &D : N.Band)
     Counters.set_union(D.Merged);
   Counters.insert_range(llvm::make_first_range(N.TeamLoops));
+  Counters.set_union(innerLevelsOf(N));
   return Counters;
 }
 

@@ -4,6 +4,7 @@
 
 #include "IR/Build.h"
 #include "Schedule/Loops/Cost.h"
+#include "Schedule/Loops/TeamLevels.h"
 
 #include <cmath>
 
@@ -134,10 +135,11 @@ static bool isOneReduction(const Nest &N, Stmts List) {
 
 bool walksColumns(const Nest &N) {
   double Strided = 0;
-  forEachTeamLoop(N, N.Point, N.AtPoint.Around,
-                  [&](const Stmt &S, const Path &) {
-                    Strided = stridedShare(S.as<For>()->Stmts, varSetBy(S));
-                  });
+  forEachTeamLoop(
+      N, N.Point, N.AtPoint.Around, [&](const Stmt &S, const Path &) {
+        const For &Loop = *S.as<For>();
+        Strided = stridedShare(Loop.Stmts, levelsOf(N, Loop).back()->Counter);
+      });
   return stridedShare(N.Point, N.Band[contiguousDim(N)].Counter) < Strided;
 }
 
