@@ -55,6 +55,7 @@ GENERATORS = {generator.fill.__name__: generator for generator in [
     Generator(rows.running, 3),
     Generator(rows.walks, 3),
     Generator(rows.passes, 3),
+    Generator(rows.levels, 2),
     Generator(rows.records, 3),
     Generator(rows.star, 2),
     Generator(rows.quotients, 1),

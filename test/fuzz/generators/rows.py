@@ -125,6 +125,44 @@ def passes(case: Case) -> None:
     case.body = _each_row(case, body, False)
 
 
+def levels(case: Case) -> None:
+    """Nests of parallel loops within each point, with near misses."""
+    dice, element = case.dice, case.any_type()
+    case.choose_sizes((40, 70, 300), 12_000)
+    order = dice.mostly((1, 0, 2), (0, 1, 2), (1, 2, 0), (0, 2, 1))
+    shape = [("n", "m + 1", "k + 1")[axis] for axis in order]
+    x, out = (make_array(case, element, *shape) for _ in range(2))
+
+    def at(array: Array, *place: str) -> str:
+        return array(*(("i", *place)[axis] for axis in order))
+
+    def one() -> Lines:
+        value, target = (at(dice.pick([x, out]), "j", "p") for _ in range(2))
+        step = dice.weighted(
+            (4, f"s += {value} + u;"), (3, f"{target} = {value} + (s > u);"),
+            (2, f"if ({value} > t) t = {value}, where = j * 7 + p;"),
+            (1, f"if ({value} > 2) where = j * 7 + p;"),
+            (1, f"{target} -= 1; s += {value} > 1;"),
+            (1, f"u = (u + (int){value}) % 5; s += u;"),
+            (1, f"{at(out, 'j', 'p + 1')} = {value} > u;"),
+            (1, f"if ({value} > 1) {dice.pick(['continue', 'break'])}; s++;"))
+        first = at(dice.pick([x, out]), "j", "0")
+        start = dice.mostly("j % 3", f"{first} > 1")
+        inner = case.loops([("p", dice.mostly("0", "1"), dice.mostly(
+            "k", "k / 2", "(i < k ? i : k)", "(j < k ? j : k)"))], [step])
+        nest = case.loops(
+            [("j", dice.mostly("0", "1"), "m")],
+            [f"int u = {start};", dice.mostly("", "s += u;"), *inner])
+        return dice.mostly(nest, block("if (i % 3)", nest))
+
+    body = [f"{element} s = 0, t = i % 4;", "int where = -1;",
+            *joined(dice.several(one, 0.5, 3)),
+            f"{at(out, 'm', 'k')} += s + t + where % 9;"]
+    if dice.chance(0.3):
+        body.append(f"{case.scalar('long')} += (long)s;")
+    case.body = _each_row(case, body, False)
+
+
 def records(case: Case) -> None:
     dice, element = case.dice, case.any_type()
     planes = dice.chance(0.25)
