@@ -60,7 +60,8 @@ static bool isUselessDisjunction(const ExprRef &Test) {
 /// that a container may hold. The solver would work long, and learn nothing.
 static bool isAstronomical(const Expr &E) {
   auto IsHuge = [](const ExprRef &Operand) {
-    return asInt(Operand) >= int64_t{1} << 48 && Operand->Int < int64_t{1} << 62;
+    return asInt(Operand) >= int64_t{1} << 48 && Operand->Int < int64_t{1}
+                                                                    << 62;
   };
   return llvm::any_of(E.Ops, IsHuge) &&
          llvm::any_of(E.Ops, [](const ExprRef &Operand) {
@@ -74,11 +75,11 @@ ExprRef Knowledge::atOneMoment(const ExprRef &E, const Scope &Changing) {
   // Nothing is known of what is computed from these, either.
   std::vector<ExprRef> Wild;
   return rewrite(E, [&](const ExprRef &Node) {
-    bool IsWild = !Node->Memory &&
-                  (isAstronomical(*Node) ||
-                   llvm::any_of(Node->Ops, [&](const ExprRef &Operand) {
-                     return llvm::is_contained(Wild, Operand);
-                   }));
+    bool IsWild =
+        !Node->Memory && (isAstronomical(*Node) ||
+                          llvm::any_of(Node->Ops, [&](const ExprRef &Operand) {
+                            return llvm::is_contained(Wild, Operand);
+                          }));
     bool Changes = Node->Variable ? Changing.Vars.contains(Node->Variable)
                                   : Changing.Arrays.contains(Node->Memory);
     if (!Changes && !IsWild && !isUselessDisjunction(Node))

@@ -55,9 +55,8 @@ struct Matcher {
     return !targetOf(E) &&
            isa<DeclRefExpr, CastExpr, UnaryOperator, BinaryOperator,
                ConditionalOperator>(E) &&
-           all_of(E->children(), [&](const Stmt *Part) {
-             return isNumber(cast<Expr>(Part));
-           });
+           all_of(E->children(),
+                  [&](const Stmt *Part) { return isNumber(cast<Expr>(Part)); });
   }
 
   bool areOperands(const CallExpr *Call) {

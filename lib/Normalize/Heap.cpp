@@ -200,12 +200,11 @@ void Placer::declare(Body &List) {
       continue;
     Stmt Leak = obstacle(Own.Where, msg::StoredAllocation(),
                          msg::OutlivesRegion(), msg::AllocateOutside());
-    List.push_back(leaves(List)
-                       ? Leak
-                       : Stmt{If{ne(use(Own.Live), i64(0)),
-                                 {{Trap{}, Own.Where}},
-                                 {}},
-                              Own.Where});
+    List.push_back(
+        leaves(List)
+            ? Leak
+            : Stmt{If{ne(use(Own.Live), i64(0)), {{Trap{}, Own.Where}}, {}},
+                   Own.Where});
   }
   for (const auto &[Index, Start] : Starts)
     List.insert(List.begin() + static_cast<ptrdiff_t>(Index), Start.begin(),
@@ -245,17 +244,18 @@ void Placer::allocate(const Effect &Request, const Location &Where, Body &Out) {
   const Var *Kept = C.makeVar("kept", Type::I64);
   ExprRef Following = i64(0);
   for (const Array *From : poolsBehind(Old, Pointers, Pools))
-    Following = select(isIn(Old, From),
-                       use(Sites[From].Top) * Sites[From].Unit -
-                           offsetIn(Old, From),
-                       Following);
+    Following =
+        select(isIn(Old, From),
+               use(Sites[From].Top) * Sites[From].Unit - offsetIn(Old, From),
+               Following);
   Add(Assign{Kept, Following});
 
   if (Own.isArena()) {
     Memory->Bytes = growingSize(
         C, std::max(FirstUnits, FirstArenaBytes / Own.Unit) * Own.Unit);
     Add(If{le(cast(Type::U64, Memory->Bytes - Top * Own.Unit), Bytes),
-           {{Trap{Trap::NoRoom}, Where}}, {}});
+           {{Trap{Trap::NoRoom}, Where}},
+           {}});
   } else {
     Add(ifFull(Memory, Bytes, Where));
   }
@@ -319,7 +319,9 @@ void Placer::run() {
       auto *Memory = const_cast<Array *>(Varying->Args[0]->Memory);
       if (Sized.insert(Memory))
         Memory->Bytes = nullptr;
-      return Out.push_back({ifFull(Memory, cast(Type::U64, Varying->Args[1]), S.Where), S.Where});
+      return Out.push_back(
+          {ifFull(Memory, cast(Type::U64, Varying->Args[1]), S.Where),
+           S.Where});
     }
     if (const Effect *Request = asEffect(S, Intrinsic::Allocate))
       return allocate(*Request, S.Where, Out);

@@ -64,8 +64,9 @@ public:
 
   /// A library that grows a container of the program's also has a way that does
   /// not allocate, and that would write past the container's end. So the
-  /// obstacle takes the place of the whole call, whose statements all have its place.
-  /// Returns one that belongs in the place of the statement at \p Around.
+  /// obstacle takes the place of the whole call, whose statements all have its
+  /// place. Returns one that belongs in the place of the statement at \p
+  /// Around.
   std::optional<Stmt> refuseIn(Body &List, const Location &Around) {
     std::optional<Stmt> ForCall;
     for (size_t Index = 0; Index < List.size(); ++Index) {
@@ -144,9 +145,9 @@ private:
     const Effect *Release = asEffect(S, Intrinsic::Free);
     if (!Release || llvm::all_of(Pointers.targetsOf(Release->Args[0]), isOwn))
       return std::nullopt;
-    Stmt Refusal =
-        obstacle(S.Where, msg::CallTo(Release->Text),
-                 msg::FreesOutsideMemory(Release->Text), msg::AllocateOutside());
+    Stmt Refusal = obstacle(S.Where, msg::CallTo(Release->Text),
+                            msg::FreesOutsideMemory(Release->Text),
+                            msg::AllocateOutside());
     const ExprRef &Pointer = Release->Args[0];
     if (asInt(Release->Args[1]) == 1 || !isBlock(Pointer))
       return Refusal;

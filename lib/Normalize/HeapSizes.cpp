@@ -37,9 +37,9 @@ ExprRef fitBlock(Array *Memory, const ExprRef &Bytes, int64_t Number) {
     return boolean(false);
   }
   ExprRef Least = Memory->Bytes ? Memory->Bytes : i64(0);
-  Memory->Bytes = asInt(Least)
-                      ? call(Type::I64, Intrinsic::Opaque, {Least + (Number << 32)})
-                      : Least;
+  Memory->Bytes = asInt(Least) ? call(Type::I64, Intrinsic::Opaque,
+                                      {Least + (Number << 32)})
+                               : Least;
   return call(Type::Bool, Intrinsic::Exceeds, {Memory->Bytes, Bytes});
 }
 
@@ -50,7 +50,8 @@ static bool isModest(Context &C, const ExprRef &Count, int64_t Most,
   Requirements Needs(C, Enclosing, Where);
   // The user counts elements, not bytes.
   Polynomial Sum = Polynomial::linear(Count);
-  int64_t Unit = std::max<int64_t>(std::gcd(Sum.stride(), Sum.constantTerm()), 1);
+  int64_t Unit =
+      std::max<int64_t>(std::gcd(Sum.stride(), Sum.constantTerm()), 1);
   ExprRef Units = Sum.dividedBy(Unit)->toExpr();
   if (!Needs.atLeast(Units, 0) || !Needs.atMost(Units, Most / Unit))
     return false;
@@ -66,7 +67,8 @@ static ExprRef asSigned(const ExprRef &Count) {
 static ExprRef countTestedBy(const Stmt &S) {
   const auto *Branch = S.as<If>();
   if (!Branch || Branch->Condition->Kind != Op::Lt ||
-      !llvm::any_of(Branch->Then, [](const Stmt &Part) { return Part.is<Trap>(); }))
+      !llvm::any_of(Branch->Then,
+                    [](const Stmt &Part) { return Part.is<Trap>(); }))
     return nullptr;
   const ExprRef &Limit = Branch->Condition->Ops[0];
   return Limit->Ty == Type::U64 && asInt(Limit) > int64_t{INT32_MAX}
@@ -84,15 +86,16 @@ bool sizeHeap(Context &C) {
   for (auto [Key, Memory] : Unsized)
     Memory->Bytes = padded(i64(Key & UINT32_MAX));
   auto IsInput = [&](const ExprRef &E) { return C.isKnownAtEntry(E); };
-  bool Changed = editInLoops(
-      C.R.Stmts, [&](Stmt &S, llvm::ArrayRef<LoopRange> Enclosing) {
+  bool Changed =
+      editInLoops(C.R.Stmts, [&](Stmt &S, llvm::ArrayRef<LoopRange> Enclosing) {
         auto Decide = [&](const ExprRef &Node) {
           if (Node->Callee != Intrinsic::Exceeds)
             return Node;
           auto Found = Unsized.find(Node->Ops[0]->Ops[0]->Int);
           ExprRef Bytes = asSigned(Node->Ops[1]), IsFull = boolean(false);
-          ExprRef Most = Intervals(Enclosing, Intervals::Leaves::Inputs, IsInput)
-                             .bound(Bytes, true);
+          ExprRef Most =
+              Intervals(Enclosing, Intervals::Leaves::Inputs, IsInput)
+                  .bound(Bytes, true);
           if (Most && isModest(C, Bytes, MostBlockBytes, Enclosing, S.Where)) {
             Most = padded(Most);
           } else {

@@ -103,7 +103,8 @@ constexpr Step AllSteps[] = {
 
 class Runner {
 public:
-  Runner(Region &R, StepObserver AfterStep, Following Wanted, RareObstacles Rare)
+  Runner(Region &R, StepObserver AfterStep, Following Wanted,
+         RareObstacles Rare)
       : C(R, Wanted), Rare(Rare), AfterStep(AfterStep) {}
 
   bool run(ArrayRef<Step> Steps) {
@@ -150,7 +151,8 @@ void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
 
 } // namespace
 
-StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted, RareObstacles Rare) {
+StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted,
+                    RareObstacles Rare) {
   Runner Steps(R, AfterStep, Wanted, Rare);
   Steps.run(AllSteps);
   return Steps.Unsettled;

@@ -25,7 +25,7 @@ enum class RareObstacles { Keep, Trap };
 /// was cut short, or nothing. \p R keeps its meaning either way.
 llvm::StringRef normalize(ir::Region &R, StepObserver AfterStep,
                           Following Wanted = Following::WhereNeeded,
- RareObstacles Rare = RareObstacles::Keep);
+                          RareObstacles Rare = RareObstacles::Keep);
 
 /// Each once, in the order of their first runs.
 std::vector<llvm::StringRef> stepNames();

@@ -68,12 +68,14 @@ static bool sizeSortsOfOwnArrays(Context &C) {
 /// A sort needs a buffer, whose size the launch must know.
 bool refuseUnsizedSorts(Context &C) {
   bool Changed = sizeSortsOfOwnArrays(C);
-  return refuse(C.R.Stmts, [&](const Stmt &S) -> std::optional<Stmt> {
-    const auto *Keys = S.as<Sort>();
-    if (!Keys || C.isKnownAtEntry(Keys->Count))
-      return std::nullopt;
-    return unknownSize(S.Where, SortBufferName);
-  }) || Changed;
+  return refuse(C.R.Stmts,
+                [&](const Stmt &S) -> std::optional<Stmt> {
+                  const auto *Keys = S.as<Sort>();
+                  if (!Keys || C.isKnownAtEntry(Keys->Count))
+                    return std::nullopt;
+                  return unknownSize(S.Where, SortBufferName);
+                }) ||
+         Changed;
 }
 
 } // namespace accc::norm

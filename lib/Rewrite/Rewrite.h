@@ -40,7 +40,9 @@ struct PlannedRegion {
   bool isImplied() const { return Where && Where->What.Pragma.Implied; }
   bool staysOnHost() const { return Code.empty() && Start.empty(); }
   /// Whether the host's run of it may make calls that kernels cannot.
-  bool mayCallOut() const { return Code.empty() || Undoable || HasRareBranches || !Start.empty(); }
+  bool mayCallOut() const {
+    return Code.empty() || Undoable || HasRareBranches || !Start.empty();
+  }
 };
 
 struct ExportedRoutine {

@@ -1,4 +1,5 @@
-//===- RareBranches.h - Whether a branch with an obstacle is rare -*- C++ -*-===//
+//===- RareBranches.h - Whether a branch with an obstacle is rare -*- C++
+//-*-===//
 //
 //   if (x[i] < 0) ...         Data decides: it stays a trap.
 //   if (verbose) ...          The launch decides: it becomes a launch test.
@@ -15,7 +16,8 @@ namespace accc::schedule {
 
 struct RareBranch {
   ir::Remark Said;
-  /// The loops around its test. It gains nothing unless one of them is parallel.
+  /// The loops around its test. It gains nothing unless one of them is
+  /// parallel.
   std::vector<ir::Location> Loops;
 };
 

@@ -215,6 +215,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
     }
     WhyThreads = (DevicesCause = Run.cause()).c_str();
     Target = nullptr;
+    Tried = &Plan;
   }
 }
 

@@ -22,10 +22,10 @@ static bool isReplaced(const char *Operator) {
 }
 
 bool replacesOperatorNew() {
-  static const bool Replaces = std::ranges::any_of(
-      std::array{"_Znwm", "_Znam", "_ZnwmSt11align_val_t", "_ZdlPv", "_ZdlPvm",
-                 "_ZdaPv"},
-      isReplaced);
+  static const bool Replaces =
+      std::ranges::any_of(std::array{"_Znwm", "_Znam", "_ZnwmSt11align_val_t",
+                                     "_ZdlPv", "_ZdlPvm", "_ZdaPv"},
+                          isReplaced);
   return Replaces;
 }
 

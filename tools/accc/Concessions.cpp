@@ -49,9 +49,9 @@ void Allocations::locate(Region &R) {
     return;
   locate(R.Stmts, {});
   if (UsesNew)
-    R.Assumptions.push_back(
-        {negate(call(Type::Bool, Intrinsic::ReplacesNew)),
-         "the program does not replace 'operator new'", R.Where});
+    R.Assumptions.push_back({negate(call(Type::Bool, Intrinsic::ReplacesNew)),
+                             "the program does not replace 'operator new'",
+                             R.Where});
 }
 
 Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
@@ -64,12 +64,14 @@ Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
                             msg::AllocateOutside());
     // A split region's report has no verdict on the loop.
     const auto *Verdict = find_if(Said, [&](const Remark &R) {
-      return R.kind() == RemarkKind::Refusal && is_contained(Each.Loops, R.Where);
+      return R.kind() == RemarkKind::Refusal &&
+             is_contained(Each.Loops, R.Where);
     });
     std::vector<Remark> &Details = Refusal.as<Obstacle>()->Why.Details;
     if (Verdict != Said.end())
-      Details.insert(Details.begin() + 1,
-                     {Each.Where, msg::SeeObstacle(Verdict->Where.Line, Verdict->Says)});
+      Details.insert(
+          Details.begin() + 1,
+          {Each.Where, msg::SeeObstacle(Verdict->Where.Line, Verdict->Says)});
     Refusals.push_back(std::move(Refusal));
   }
   return Refusals;

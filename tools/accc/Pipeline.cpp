@@ -165,8 +165,9 @@ void planOtherwise(Job &J) {
     return;
   Options Quiet = J.Opts;
   Quiet.Dump.clear();
-  auto Second = std::make_unique<Job>(Quiet, J.Symbol + "_linked", J.Lower,
-                                      J.Source, false, Attempt{J.Tries.Rare, J.Tries.Progress}, Wanted);
+  auto Second = std::make_unique<Job>(
+      Quiet, J.Symbol + "_linked", J.Lower, J.Source, false,
+      Attempt{J.Tries.Rare, J.Tries.Progress}, Wanted);
   runPasses(*Second);
   J.Fault = Second->Fault;
   if (!J.Fault.empty())
@@ -281,10 +282,13 @@ CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
                            const Attempt &Tries) {
   unsigned Statuses = 0;
   auto Lower = [&] {
-    ir::Region R = !Tries.Progress ? frontend::lowerSite(U, S)
-        : frontend::callOnSite(U, S, [&](const frontend::LoweringSite &Site) {
-            return frontend::lowerWithout(*Tries.Progress, Site);
-          });
+    ir::Region R =
+        !Tries.Progress
+            ? frontend::lowerSite(U, S)
+            : frontend::callOnSite(
+                  U, S, [&](const frontend::LoweringSite &Site) {
+                    return frontend::lowerWithout(*Tries.Progress, Site);
+                  });
     Statuses = Tests.statusesSetBy(R);
     if (R.ReadsClosure && !hostIsClang(Opts))
       keepOnHost(R, {R.Where,
@@ -396,7 +400,8 @@ std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
   Splitter Loops(U, Regions, Compile);
   for (const frontend::Site &S : U.Sites)
     if (S.What.Pragma.isCompute()) {
-      Regions.push_back(Compile(S, Lookalikes.contains(&S), norm::RareObstacles::Trap));
+      Regions.push_back(
+          Compile(S, Lookalikes.contains(&S), norm::RareObstacles::Trap));
       Loops.splitLast();
     }
   for (CompiledRegion &Region : Regions)

@@ -20,8 +20,8 @@ struct CompiledRegion {
   /// Set if it calls routines of other files, and so waits to be linked. Host
   /// has the plan for a program that does not get them.
   std::optional<link::Fragment> Waiting = {};
-  /// For an implied region: the host function of a waiting one, whose plan would
-  /// leave it nothing to do.
+  /// For an implied region: the host function of a waiting one, whose plan
+  /// would leave it nothing to do.
   std::string StandsInFor = {};
   /// The site of an implied region, which its Unit does not list.
   std::shared_ptr<const frontend::Site> Implied = {};

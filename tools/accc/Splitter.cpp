@@ -44,7 +44,8 @@ bool Splitter::Outcome::spans(const ir::Location &Where) const {
 }
 
 Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
-                                    const ir::Location &Split, norm::RareObstacles Rare) {
+                                    const ir::Location &Split,
+                                    norm::RareObstacles Rare) {
   auto Kept = std::make_shared<frontend::Site>(Loop);
   auto Twins = frontend::twinsOf(U, Loop.Function);
   CompiledRegion Region =
@@ -64,8 +65,9 @@ Splitter::Outcome Splitter::tryLoop(const frontend::Site &Loop,
     Region.Waiting->ImpliedBy = Split.Line;
   if (!Result.IsRegion) {
     Region.Host.Code.clear();
-    Result.Remarks = {{Result.Begin, msg::PlannedWhenLinked(
-                                         link::routinesCalledBy(*Region.Waiting))}};
+    Result.Remarks = {
+        {Result.Begin,
+         msg::PlannedWhenLinked(link::routinesCalledBy(*Region.Waiting))}};
   }
   Region.Report.Remarks.insert(Region.Report.Remarks.begin(),
                                {Result.Begin, msg::ImpliedBy(Split.Line)});
@@ -116,13 +118,15 @@ void Splitter::noteStandIn(const Outcome &Loop, bool IsNew,
 
 void Splitter::explain(report::RegionReport &Split, ArrayRef<Outcome> Loops) {
   auto IsInRegion = [&](const Remark &R) {
-    return any_of(Loops, [&](const Outcome &Loop) { return (Loop.IsRegion || Loop.Waits) && Loop.spans(R.Where); });
+    return any_of(Loops, [&](const Outcome &Loop) {
+      return (Loop.IsRegion || Loop.Waits) && Loop.spans(R.Where);
+    });
   };
   std::vector<Remark> Said = {
-      {Split.Where,
-       any_of(Loops, std::mem_fn(&Outcome::Waits))
-           ? msg::RegionSplitWhenLinked()
-           : msg::RegionSplit(count_if(Loops, std::mem_fn(&Outcome::IsRegion)))}};
+      {Split.Where, any_of(Loops, std::mem_fn(&Outcome::Waits))
+                        ? msg::RegionSplitWhenLinked()
+                        : msg::RegionSplit(count_if(
+                              Loops, std::mem_fn(&Outcome::IsRegion)))}};
   // A line is explained once, however many calls lead to it.
   std::set<std::pair<std::string, unsigned>> Explained;
   auto AddObstacle = [&](const Remark &R) {
@@ -173,8 +177,9 @@ void Splitter::splitLast() {
         // Inside a region, loops are tried only for a host that has had to take
         // a rare branch.
         ir::Location Begin = frontend::locate(U, Loop.What.Pragma.Where);
-        bool IsInside = any_of(
-            Loops, [&](const Outcome &Outer) { return Outer.IsRegion && Outer.spans(Begin); });
+        bool IsInside = any_of(Loops, [&](const Outcome &Outer) {
+          return Outer.IsRegion && Outer.spans(Begin);
+        });
         auto [Entry, IsNew] =
             Tried.try_emplace({Loop.Function, Loop.What.Governed});
         Outcome &Found = Entry->second;

@@ -21,8 +21,8 @@ std::vector<ir::Remark> explainLeftLoop(const CompiledRegion &Loop);
 class Splitter {
 public:
   /// Compiles a site as the next of the file's regions.
-  using Compiler = llvm::function_ref<CompiledRegion(const frontend::Site &,
-                                                     bool IsLookalike, norm::RareObstacles)>;
+  using Compiler = llvm::function_ref<CompiledRegion(
+      const frontend::Site &, bool IsLookalike, norm::RareObstacles)>;
 
   Splitter(const frontend::Unit &U, std::vector<CompiledRegion> &Regions,
            Compiler Compile)
@@ -48,7 +48,8 @@ private:
     bool spans(const ir::Location &Where) const;
   };
 
-  Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split, norm::RareObstacles Rare);
+  Outcome tryLoop(const frontend::Site &Loop, const ir::Location &Split,
+                  norm::RareObstacles Rare);
   void noteStandIn(const Outcome &Loop, bool IsNew,
                    llvm::ArrayRef<Outcome> Earlier, size_t Whole);
   static void explain(report::RegionReport &Split,

@@ -33,9 +33,9 @@ static bool mayShareWork(Lowering &L, const FunctionDecl *Callee) {
 }
 
 bool isDefinedElsewhere(Lowering &L, const FunctionDecl *Callee) {
-  return !Callee->hasBody() && !mayShareWork(L, Callee) && isLinkable(Callee) && !Callee->getBuiltinID() &&
-         !Callee->isWeak() && !Callee->isDefaulted() &&
-         !L.Obstacles.skipsLibraryCall() &&
+  return !Callee->hasBody() && !mayShareWork(L, Callee) && isLinkable(Callee) &&
+         !Callee->getBuiltinID() && !Callee->isWeak() &&
+         !Callee->isDefaulted() && !L.Obstacles.skipsLibraryCall() &&
          !isInLibrary(Callee->getFirstDecl());
 }
 

@@ -85,7 +85,8 @@ static void markUnchanged(Lowering &L, ArrayRef<const Expr *> Invariants) {
     L.Out.append(std::move(Reading));
 }
 
-static void lowerConstruct(Lowering &L, ArrayRef<const Expr *> Invariants = {}) {
+static void lowerConstruct(Lowering &L,
+                           ArrayRef<const Expr *> Invariants = {}) {
   const Directive &Pragma = L.Site.Compute.Pragma;
   L.Out.Here = L.Region.Where = L.userPlaceOf(Pragma.Where);
   L.Region.LastLine = L.userPlaceOf(L.Site.Compute.Governed->getEndLoc()).Line;

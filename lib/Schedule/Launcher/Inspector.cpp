@@ -110,8 +110,9 @@ static bool changesWhatIsRead(Stmts Code, Stmts Slice, const Array *Memory) {
       if (Read->Kind != Op::Load || Read->Memory != Memory)
         return;
       std::optional<int64_t> From = asInt(Read->Ops[0]);
-      Meets |= !To || !From ||
-               (*From < *To + sizeOf(Place->Ty) && *To < *From + sizeOf(Read->Ty));
+      Meets |=
+          !To || !From ||
+          (*From < *To + sizeOf(Place->Ty) && *To < *From + sizeOf(Read->Ty));
     });
     return Meets;
   });
@@ -148,7 +149,9 @@ static std::optional<Inspection> inspect(Planner &P,
   ArraySet Written = arraysWritten(P.R.Stmts);
   ExprRef Peeks = boolean(false);
   for (const Array *Memory : arraysUsed(List)) {
-    if (Memory->Kind == Storage::Linked || (Written.contains(Memory) && changesWhatIsRead(P.R.Stmts, List, Memory)))
+    if (Memory->Kind == Storage::Linked ||
+        (Written.contains(Memory) &&
+         changesWhatIsRead(P.R.Stmts, List, Memory)))
       return std::nullopt;
     if (!isProgramMemory(Memory))
       continue;

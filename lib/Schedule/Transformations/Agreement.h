@@ -1,11 +1,13 @@
 //===- Agreement.h - Stores that meet, but with one value -------*- C++ -*-===//
 //
-//   for c:                            for c, at once: for s: mid[edge[s]] = f(s)
+//   for c:                            for c, at once: for s: mid[edge[s]] =
+//   f(s)
 //     for s in chunk c:          =>   for c, at once: for s:
 //       mid[edge[s]] = f(s)             differ |= mid[edge[s]] != f(s)
 //
 // If no store differs from what its element holds in the end, their order
-// cannot show. Otherwise the loop must run in order, which stores them all again.
+// cannot show. Otherwise the loop must run in order, which stores them all
+// again.
 //
 //===----------------------------------------------------------------------===//
 

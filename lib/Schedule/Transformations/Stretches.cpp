@@ -72,10 +72,12 @@ public:
     if (!findViews() || !readsOwnStretches() || !noteStretches())
       return std::nullopt;
     ExprRef Apart = compare();
-    ExprRef Agree = Agreeing.empty() ? boolean(true) : storeAhead(Out, S, Agreeing);
+    ExprRef Agree =
+        Agreeing.empty() ? boolean(true) : storeAhead(Out, S, Agreeing);
     if (!Agree)
       return std::nullopt;
-    Candidate New = {.Stmts = {S}, .Before = Out.take(), .Holds = both(Apart, Agree)};
+    Candidate New = {
+        .Stmts = {S}, .Before = Out.take(), .Holds = both(Apart, Agree)};
     dropStores(New.Stmts, Agreeing);
     for (const Array *Memory : Agreeing)
       New.Notes.push_back(msg::StoresAgree(Memory->Name));
@@ -214,7 +216,8 @@ private:
       }
     };
     return llvm::all_of(Uses, [&](const Access &Read) {
-      return Read.Writes || Tables.contains(tableOf(Read)) || llvm::any_of(Uses, [&](const Access &Write) {
+      return Read.Writes || Tables.contains(tableOf(Read)) ||
+             llvm::any_of(Uses, [&](const Access &Write) {
                return Write.Writes && Write.memory() == Read.memory() &&
                       (AreNear(Read, Write) || Tables.contains(tableOf(Write)));
              });

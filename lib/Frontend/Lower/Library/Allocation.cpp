@@ -156,8 +156,8 @@ std::optional<Value> reallocate(Lowering &L, const CallExpr *E,
   if (!Ty.isNull() && Ty->isArithmeticType() && !Ty->isBooleanType())
     Wanted.Element = scalarTypeOf(L.Context, Ty).value_or(Wanted.Element);
   // Then it only frees.
-  leaveToHostIf(L, ir::both(ir::negate(truthOf(Wanted.Bytes)),
-                            truthOf(Wanted.Old)));
+  leaveToHostIf(
+      L, ir::both(ir::negate(truthOf(Wanted.Bytes)), truthOf(Wanted.Old)));
   ExprRef Block = allocate(L, Wanted);
   release(L, Wanted.Function, Wanted.Old);
   return Value{Block};
@@ -207,7 +207,8 @@ std::optional<Value> heapOperator(Lowering &L, const CallExpr *E,
 static void initializeElements(Lowering &L, QualType Ty, const ExprRef &Block,
                                const ExprRef &Count, const Expr *Init) {
   auto At = [&](const ExprRef &Index) {
-    return completeObject(Ty, L.Out.stable(L.Mem.advance(Block, Index, Ty)), "");
+    return completeObject(Ty, L.Out.stable(L.Mem.advance(Block, Index, Ty)),
+                          "");
   };
   int64_t Given = 0;
   if (const auto *List = dyn_cast<InitListExpr>(Init)) {
@@ -247,11 +248,11 @@ Value newExpression(Lowering &L, const CXXNewExpr *E) {
   for (const Expr *Arg : E->placement_arguments())
     if (Arg->HasSideEffects(L.Context))
       L.discard(Arg);
-  ExprRef Block = allocate(
-      L, {.Function = "new",
-          .Bytes = bytesFor(L, Count, bytesOf(L.Context, Ty)),
-          .Alignment = L.Context.getTypeAlignInChars(Ty).getQuantity(),
-          .IsOfNew = true});
+  ExprRef Block =
+      allocate(L, {.Function = "new",
+                   .Bytes = bytesFor(L, Count, bytesOf(L.Context, Ty)),
+                   .Alignment = L.Context.getTypeAlignInChars(Ty).getQuantity(),
+                   .IsOfNew = true});
   if (Init && E->isArray())
     initializeElements(L, Ty, Block, ir::cast(ir::Type::I64, Count), Init);
   else if (Init)
@@ -269,7 +270,8 @@ Value deleteExpression(Lowering &L, const CXXDeleteExpr *E) {
     return {};
   ExprRef Pointer = L.Out.stable(L.scalar(E->getArgument()));
   const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
-  const CXXDestructorDecl *Destructor = Class ? Class->getDestructor() : nullptr;
+  const CXXDestructorDecl *Destructor =
+      Class ? Class->getDestructor() : nullptr;
   L.Out.branch(truthOf(Pointer), L.Out.collect([&] {
     if (Destructor && Destructor->isVirtual())
       callVirtual(L, Destructor, {Ty, Pointer}, Class, {}, nullptr);
