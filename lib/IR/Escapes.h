@@ -23,11 +23,12 @@ public:
     return Held.contains(Memory);
   }
 
-private:
   /// Stands for all other memory.
   static constexpr const Array *Elsewhere = nullptr;
-
+  /// Where the value of \p E itself may point.
   ArraySet targetsOf(const ExprRef &E) const;
+
+private:
   ArraySet closure(ArraySet Found) const;
   bool note(const Stmt &S);
 

@@ -3,6 +3,7 @@
 #include "IR/Recursion.h"
 
 #include "IR/Build.h"
+#include "IR/ByValue.h"
 #include "IR/Continuation.h"
 #include "IR/Edit.h"
 #include "IR/Escapes.h"
@@ -142,7 +143,7 @@ private:
 
   static constexpr int64_t Done = 0;
 
-  const Effect &Call;
+  Effect Call;
   const Location Where;
   Symbols &Names;
   const Var *Step, *Depth;
@@ -182,6 +183,10 @@ void Machine::gather(const Functions &Known) {
     auto Entry = static_cast<int64_t>(Members.size()) + 1;
     Members.insert({Name, {std::move(Stmts), Entry, Known.at(Name).Result}});
   }
+  llvm::MapVector<llvm::StringRef, Body *> Bodies;
+  for (auto &[Name, Each] : Members)
+    Bodies[Name] = &Each.Stmts;
+  passMembersByValue(Call, Bodies, Names);
 }
 
 /// Returns false if the pieces would be too large.
