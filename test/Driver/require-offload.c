@@ -2,7 +2,7 @@
 // RUN:   | FileCheck %s --implicit-check-not=error:
 // RUN: test ! -e %t.o
 
-float elsewhere(float);
+float elsewhere(float, ...);
 
 void f(float *a, int n) {
 #pragma acc region

@@ -82,7 +82,7 @@ void steered(float *a, int **rows, int *firsts, int n) {
   }
 }
 
-float elsewhere(float);
+__attribute__((weak)) float elsewhere(float);
 static float here(float x) { return x * x; }
 static float power(float x, int k) { return k ? x * power(x, k - 1) : 1; }
 static float looped(float x, int k) {
@@ -150,10 +150,6 @@ void calls(float *a, float (*f)(float), int n) {
   // REMEDY: Write the recursion as a loop
 #pragma acc region
   EACH a[i] = EITHER(power(a[i], n), looped(a[i], 4));
-
-  // REMEDY: Call the function by its name
-#pragma acc region
-  EACH a[i] = EITHER(f, here)(a[i]);
 
   // REMEDY: Remove the weak attribute
 #pragma acc region

@@ -1,6 +1,7 @@
 // Each region as it is refused, and as its remedy says to write it.
 #include <cmath>
 #include <numeric>
+#include <typeinfo>
 #include <vector>
 
 #ifdef FIXED
@@ -41,7 +42,7 @@ struct Shape {
   int kind = 0;
   virtual float area(float x) const { return x; }
 };
-struct Square EITHER(, final) : Shape {
+struct Square : Shape {
   float area(float x) const override { return x * x; }
 };
 struct Base { float value = 1; };
@@ -52,13 +53,14 @@ const float fileScale = std::sqrt(2.0f);
 
 void objects(float *a, const Square &square, const Shape *shape, Derived *d,
              int n) {
-  // REMEDY: Call it on an object of a final class
+  float (Shape::*method)(float) const = n ? &Shape::area : nullptr;
+  // REMEDY: Call the function by its name
 #pragma acc region
-  EACH a[i] = square.area(a[i]);
+  EACH a[i] = EITHER((square.*method), square.area)(a[i]);
 
   // REMEDY: Keep the kind of the object in a member
 #pragma acc region
-  EACH a[i] = EITHER(dynamic_cast<const Square *>(shape) != nullptr, shape->kind);
+  EACH a[i] = EITHER(typeid(*shape) == typeid(Square), shape->kind);
 
   const Base &base = *d;
   // REMEDY: Take a reference to the base before the region
