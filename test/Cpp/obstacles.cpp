@@ -14,12 +14,10 @@ static int stamp() {
   static int calls;
   return ++calls;
 }
-struct Rule {
-  virtual int apply(int v) const { return v + 1; }
-};
+static int firstOf(int v, ...) { return v; }
 volatile int flag = 3;
 
-static void run(const Rule &rule, int (Rule::*method)(int) const) {
+static void run(int (*pointer)(int, ...)) {
   std::vector<int> grown;
 #pragma acc region
   for (int i = 0; i < N; ++i) {
@@ -32,8 +30,8 @@ static void run(const Rule &rule, int (Rule::*method)(int) const) {
     out[i] += factorial(i % 9);
     // CHECK: Variable 'calls'
     out[i] += stamp();
-    // CHECK: Call through the pointer 'rule.*method' prevents
-    out[i] += (rule.*method)(i);
+    // CHECK: 'firstOf' takes a varying number of arguments
+    out[i] += pointer(i, i);
     // CHECK: Call to 'std::vector::push_back' prevents
     // CHECK: may free memory that the region did not allocate
     grown.push_back(i);
@@ -48,6 +46,6 @@ static void run(const Rule &rule, int (Rule::*method)(int) const) {
 }
 
 int main() {
-  run(Rule(), &Rule::apply);
+  run(firstOf);
   show("all");
 }

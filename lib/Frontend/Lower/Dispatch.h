@@ -70,6 +70,8 @@ std::vector<Alternative> functionsFor(Lowering &L, const ExprRef &Pointer,
                                       const FunctionType *Type,
                                       ArrayRef<Value> Args,
                                       const ExprRef &Slot);
+/// Null if the host cannot tell it.
+ExprRef hostAddressOf(Lowering &L, const FunctionDecl *Function);
 /// The same in every file.
 std::string keyOfType(ASTContext &Context, QualType Function);
 /// \p P, with an address if it only stood for a known function.
@@ -77,6 +79,13 @@ Place asData(Lowering &L, const Place &P);
 /// For a constant array of function pointers that the host cannot name.
 std::optional<Place> copyOfFunctionTable(Lowering &L, const ValueDecl *Variable,
                                          const Expr *Use);
+
+// MemberPointers.cpp
+/// Nothing if \p E treats such a pointer like any other aggregate.
+std::optional<Value> memberPointerExpression(Lowering &L, const Expr *E,
+                                             const ExprRef &Slot);
+Value callThroughMember(Lowering &L, const CallExpr *E,
+                        const BinaryOperator *Callee, const ExprRef &Slot);
 
 // Library/Variants.cpp
 /// Emits a body for a std::visit that would go through a table of functions.

@@ -2,6 +2,7 @@
 
 #include "Frontend/Lower/Expressions.h"
 
+#include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/HostTypes.h"
 #include "Frontend/Lower/Library/Allocation.h"
 #include "Frontend/Lower/Library/Library.h"
@@ -155,7 +156,7 @@ static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (isVector(E->getType()))
     if (std::optional<Value> Result = vectorExpression(L, E, Slot))
       return *Result;
-  for (auto *Special : {wideExpression, longDoubleExpression, atomicExpression})
+  for (auto *Special : {wideExpression, longDoubleExpression, atomicExpression, memberPointerExpression})
     if (std::optional<Value> Result = Special(L, E, Slot))
       return *Result;
   if (const auto *Cast = dyn_cast<CastExpr>(E))

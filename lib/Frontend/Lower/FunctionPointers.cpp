@@ -11,8 +11,7 @@
 
 namespace accc::frontend::lowering {
 
-/// Null if the host cannot tell it.
-static ExprRef hostAddressOf(Lowering &L, const FunctionDecl *Function) {
+ExprRef hostAddressOf(Lowering &L, const FunctionDecl *Function) {
   std::string Giver = Targets::of(L.Context).addressGiver(Function);
   if (Giver.empty())
     return nullptr;
@@ -155,6 +154,10 @@ std::string keyOfType(ASTContext &Context, QualType Function) {
 
 Value callThroughPointer(Lowering &L, const CallExpr *E, const ExprRef &Slot) {
   const Expr *Callee = E->getCallee();
+  if (const auto *Member = dyn_cast<BinaryOperator>(Callee->IgnoreParens());
+      Member && Member->isPtrMemOp() &&
+      Member->getRHS()->getType()->isMemberFunctionPointerType())
+    return callThroughMember(L, E, Member, Slot);
   std::string Name = spell(L.Context, Callee->IgnoreParenImpCasts());
   if (L.frame().InLibrary)
     Name = nameOf(L.frame().Function);

@@ -53,7 +53,7 @@ const float fileScale = std::sqrt(2.0f);
 
 void objects(float *a, const Square &square, const Shape *shape, Derived *d,
              int n) {
-  float (Shape::*method)(float) const = n ? &Shape::area : nullptr;
+  float (Shape::*method)(float) const = nullptr;
   // REMEDY: Call the function by its name
 #pragma acc region
   EACH a[i] = EITHER((square.*method), square.area)(a[i]);

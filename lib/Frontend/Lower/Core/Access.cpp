@@ -63,7 +63,10 @@ Value Memory::read(const Place &P) {
     Obstacles.refuseType(P.Ty);
     return Obstacles.unknown(Context.LongLongTy, false);
   }
-  if (!checkAccess(P))
+  // C++ counts it as a scalar, but it has two words.
+  if (P.Ty->isMemberFunctionPointerType())
+    Obstacles.refuseType(P.Ty);
+  else if (!checkAccess(P))
     return Obstacles.unknown(P.Ty, false);
   if (P.Variable)
     return {ir::use(P.Variable)};

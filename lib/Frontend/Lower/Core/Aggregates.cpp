@@ -46,6 +46,10 @@ void Memory::forEachLeaf(QualType Ty, const ExprRef &Offset, LeafVisitor Visit,
     Visit(Offset, ir::Type::U64);
     return Visit(Offset + 8, ir::Type::U64);
   }
+  if (Ty->isMemberFunctionPointerType()) {
+    Visit(Offset, ir::Type::I64);
+    return Visit(Offset + ir::sizeOf(ir::Type::I64), ir::Type::I64);
+  }
   if (const RecordDecl *Record = Ty->getAsRecordDecl()) {
     int64_t End = forEachLeafOf(Record, Offset, Visit, Gaps);
     if (Gaps == Padding::Include)

@@ -59,7 +59,7 @@ bool isVector(QualType Ty) {
 
 bool isAggregate(QualType Ty) {
   return Ty->isRecordType() || Ty->isArrayType() || isVector(Ty) ||
-         isWideInteger(Ty);
+         isWideInteger(Ty) || Ty->isMemberFunctionPointerType();
 }
 
 QualType partTypeOf(QualType Ty) {

@@ -84,7 +84,7 @@ void ObstacleReporter::refuseUndefined(const FunctionDecl *Callee) {
 }
 
 void ObstacleReporter::refuseType(QualType Ty) {
-  if (Ty->isFunctionPointerType() || Ty->isMemberFunctionPointerType())
+  if (Ty->isFunctionPointerType())
     return refuse(msg::FunctionPointer(), msg::CallByName());
   refuse(msg::UnsupportedType(
              Ty.getUnqualifiedType().getAsString(Context.getPrintingPolicy())),
