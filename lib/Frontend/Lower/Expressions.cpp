@@ -156,7 +156,8 @@ static Value dispatch(Lowering &L, const Expr *E, const ExprRef &Slot) {
   if (isVector(E->getType()))
     if (std::optional<Value> Result = vectorExpression(L, E, Slot))
       return *Result;
-  for (auto *Special : {wideExpression, longDoubleExpression, atomicExpression, memberPointerExpression})
+  for (auto *Special : {wideExpression, longDoubleExpression, atomicExpression,
+                        memberPointerExpression})
     if (std::optional<Value> Result = Special(L, E, Slot))
       return *Result;
   if (const auto *Cast = dyn_cast<CastExpr>(E))
