@@ -143,7 +143,9 @@ std::string KernelPrinter::operand(char Letter, const Use &Call, size_t Index) {
   const ExprRef &E = Call.Args[Index];
   if (Letter == 'q')
     return qualifiersOf(E->Memory);
-  if (Letter == ' ' && Index == 1 && has(Call.Callee, trait::MovesLanes))
+  if (Letter == ' ' && Index == 1 &&
+      (has(Call.Callee, trait::MovesLanes) ||
+       Call.Callee == Intrinsic::OpenLink))
     return place(E, Call.Args[0]->Int, has(Call.Callee, trait::Aligned)).Code;
   llvm::StringRef Kind =
       llvm::StringRef(rowOf(Call.Callee).Operands).substr(Index, 1);
@@ -153,6 +155,10 @@ std::string KernelPrinter::operand(char Letter, const Use &Call, size_t Index) {
 }
 
 Printer::Text KernelPrinter::special(const ExprRef &E) {
+  if (E->Kind == Op::Load && !E->Memory)
+    return {formatv("*({0}{1} *)({2})", qualifiersOfTable(),
+                    aliasName(E->Ty, Aliasing::Any), expr(E->Ops[0])),
+            Prefix};
   if (E->Kind == Op::Load)
     return loaded(E, place(E));
   if (E->Ty == Type::Bool)

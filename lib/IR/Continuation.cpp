@@ -33,9 +33,31 @@ static Body laterIterations(Stmt Loop, Symbols &Names) {
           Loop};
 }
 
-/// What follows \p Call in \p List; nothing if it is not there. \p Set gets the
-/// variables that may have a value by then.
-static std::optional<Body> restOf(Stmts List, const Stmt &Call, VarSet &Set,
+namespace {
+
+/// What may have a value at a call.
+struct Earlier {
+  VarSet Vars;
+  ArraySet Arrays;
+  /// Those of either kind that are declared by then. An earlier iteration of a
+  /// loop around that place has had its own.
+  llvm::DenseSet<const void *> Declared;
+
+  void add(Stmts List) {
+    for (const Var *V : varsWritten(List))
+      if (!Declared.contains(V))
+        Vars.insert(V);
+    forEachNode(List, [&](const ExprRef &E) {
+      if (E->Memory && !Declared.contains(E->Memory))
+        Arrays.insert(E->Memory);
+    });
+  }
+};
+
+} // namespace
+
+/// What follows \p Call in \p List; nothing if it is not there.
+static std::optional<Body> restOf(Stmts List, const Stmt &Call, Earlier &Set,
                                   Symbols &Names) {
   for (auto [Index, S] : llvm::enumerate(List)) {
     std::optional<Body> Rest;
@@ -46,7 +68,12 @@ static std::optional<Body> restOf(Stmts List, const Stmt &Call, VarSet &Set,
         Rest = restOf(*Inner, Call, Set, Names);
     if (!Rest)
       continue;
-    Set.set_union(varsWritten(List.take_front(Index + isLoop(S))));
+    Set.add(List.take_front(Index + (isLoop(S) || &S == &Call)));
+    for (const Stmt &Before : List.take_front(Index))
+      if (const auto *Life = Before.as<Declare>(); Life)
+        Set.Declared.insert(Life->Memory
+                                ? static_cast<const void *>(Life->Memory)
+                                : Life->Variable);
     if (const auto *Labelled = S.as<Block>())
       Rest = Body{{Block{Labelled->Label, std::move(*Rest)}, S.Where}};
     else if (isLoop(S) && fallsThrough(*Rest))
@@ -60,7 +87,7 @@ static std::optional<Body> restOf(Stmts List, const Stmt &Call, VarSet &Set,
 }
 
 Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
-  VarSet Set = varsRead(Function.front());
+  Earlier Set = {varsRead(Function.front()), {}, {}};
   Continuation Rest = {*restOf(Function, Call, Set, Names), {}, {}};
   llvm::DenseSet<const void *> Fresh;
   forEachStmt(Rest.Stmts, [&](const Stmt &S) {
@@ -72,11 +99,21 @@ Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
     }
     for (const ExprRef &E : exprsOf(S))
       forEachNode(E, [&](const ExprRef &Node) {
-        if (Set.contains(Node->Variable) && !Fresh.contains(Node->Variable))
+        if (Set.Vars.contains(Node->Variable) &&
+            !Fresh.contains(Node->Variable))
           Rest.Vars.insert(Node->Variable);
         if (Node->Memory && !Fresh.contains(Node->Memory))
           Rest.Arrays.insert(Node->Memory);
       });
+  });
+  // One that only waits for the call's result can as well begin after it.
+  Rest.Arrays.remove_if([&](const Array *Memory) {
+    bool IsUnset =
+        Set.Declared.contains(Memory) && !Set.Arrays.contains(Memory);
+    if (IsUnset)
+      Rest.Stmts.insert(Rest.Stmts.begin(),
+                        {Declare{.Memory = Memory}, Call.Where});
+    return IsUnset;
   });
   return Rest;
 }

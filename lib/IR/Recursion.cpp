@@ -9,6 +9,7 @@
 #include "IR/Escapes.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/Scalarize.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -187,6 +188,8 @@ void Machine::gather(const Functions &Known) {
   for (auto &[Name, Each] : Members)
     Bodies[Name] = &Each.Stmts;
   passMembersByValue(Call, Bodies, Names);
+  for (Body *Code : Bodies.values())
+    scalarize(*Code, Names);
 }
 
 /// Returns false if the pieces would be too large.

@@ -5,6 +5,7 @@
 #include "Normalize/Heap.h"
 #include "Normalize/RareObstacles.h"
 #include "Normalize/Steps.h"
+#include "Normalize/Walks.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -89,6 +90,7 @@ constexpr Step AllSteps[] = {
     {"bound-found-indices", boundFoundIndices},
     {"unswitch-array-choices", unswitchArrayChoices},
     Tidy,
+    {"hoist-from-recursion", hoistFromRecursion},
     // Declares the variables, even if Tidy was cut short.
     SplitLives,
     {"describe-arrays", describeArrays},

@@ -14,6 +14,7 @@
 #include "Schedule/Launcher/SerialKernels.h"
 #include "Schedule/Launcher/Steering.h"
 #include "Schedule/Launcher/Transfers.h"
+#include "Schedule/LinkRuns.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Obstacles.h"
@@ -163,6 +164,7 @@ constexpr Step Steps[] = {
   {"guard-launcher",   Product::Plan,    [](Draft &D) { return guardDivisors(D.Result); }},
   {"add-checks",       Product::Plan,    [](Draft &D) { return addChecks(D.P.R, D.Result); }},
   {"count-work",       Product::Plan,    [](Draft &D) { return countWork(D.P.R, D.Result); }},
+  {"share-look-ups",   Product::Plan,    [](Draft &D) { return shareLookUps(D.P.R, D.Result); }},
   {"host-sums",        Product::Plan,    planHostSums},
   {"explain",          Product::Plan,    always<explainPlan>},
 };
