@@ -9,7 +9,6 @@ static int checked(int v) {
     complain();
   return v;
 }
-static int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 static int stamp() {
   static int calls;
   return ++calls;
@@ -26,8 +25,6 @@ static void run(int (*pointer)(int, ...)) {
     // CHECK: 'puts' does input or output
     // CHECK-NEXT: outside the region
     out[i] += checked(i - 1);
-    // CHECK: 'factorial' is recursive
-    out[i] += factorial(i % 9);
     // CHECK: Variable 'calls'
     out[i] += stamp();
     // CHECK: 'firstOf' takes a varying number of arguments

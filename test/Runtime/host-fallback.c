@@ -58,7 +58,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
   return status;
 }
 
-static int triangle(int n) { return n ? n + triangle(n - 1) : 0; }
+static int triangle(int n) {
+  __asm__("");
+  return n * (n + 1) / 2;
+}
 
 static void withObstacle(int *values) {
 #pragma acc parallel loop
