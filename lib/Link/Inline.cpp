@@ -7,7 +7,7 @@
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
 #include "IR/OpenCall.h"
-#include "IR/Recursion.h"
+#include "IR/OwnFunctions.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -112,6 +112,8 @@ private:
 
   ir::Body resolve(const ir::Stmt &Call) {
     const std::string &Symbol = Call.as<ir::Effect>()->Text;
+    if (Symbol.starts_with(ir::OwnFunctionPrefix))
+      return {Call};
     if (auto Known = Absent.find(Symbol); Known != Absent.end())
       return refuse(
           Call, [&](StringRef) { return Known->second.first; },
@@ -154,6 +156,11 @@ private:
     if (ir::OpenCall::parse(Routine.Symbol))
       placeAtCall(Own, Call.Where);
     Parameters.try_emplace(&Routine, Own.front());
+    for (auto &[Key, Carried] :
+         ir::takeCarried(Own, " in " + std::to_string(++InlinedCalls))) {
+      expand(Carried.Stmts);
+      Recursive[Key] = std::move(Carried);
+    }
     expand(Own);
     if (Recursive.contains(Routine.Symbol)) {
       Recursive[Routine.Symbol] = {readableName(Routine.Symbol),
@@ -209,7 +216,7 @@ private:
   std::map<const Fragment *, ir::Stmt> Parameters;
   /// Their calls stay, until all the others are inlined.
   ir::Functions Recursive;
-  size_t InlinedBytes = 0;
+  size_t InlinedBytes = 0, InlinedCalls = 0;
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "IR/Intrinsics.h"
 #include "IR/OpenCall.h"
+#include "IR/OwnFunctions.h"
 #include "IR/Walk.h"
 #include "Link/Encoding.h"
 
@@ -78,7 +79,8 @@ std::vector<std::string> symbolsCalledBy(const ir::Region &R) {
   std::vector<std::string> Symbols;
   ir::forEachStmt(R.Stmts, [&](const ir::Stmt &S) {
     const ir::Effect *Call = ir::asEffect(S, ir::Intrinsic::CallRoutine);
-    if (Call && !is_contained(Symbols, Call->Text))
+    if (Call && !Call->Text.starts_with(ir::OwnFunctionPrefix) &&
+        !is_contained(Symbols, Call->Text))
       Symbols.push_back(Call->Text);
   });
   return Symbols;

@@ -13,6 +13,7 @@
 #include "IR/Edit.h"
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/OwnFunctions.h"
 #include "IR/Walk.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -160,7 +161,7 @@ static ExprRef resultOf(Lowering &L, const FunctionDecl *Callee) {
 Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
                              ArrayRef<Value> Args, const ExprRef &Slot) {
   auto [Entry, IsNew] = Recursive.try_emplace(
-      Callee, "recursion " + std::to_string(Recursive.size()));
+      Callee, ir::OwnFunctionPrefix.str() + std::to_string(Recursive.size()));
   const std::string &Key = Entry->second;
   if (IsNew) {
     ir::Function &Made =
@@ -182,7 +183,9 @@ Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
   bool IsOutermost = true;
   for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
     IsOutermost &= !Recursive.contains(Call->Function);
-  if (IsOutermost)
+  if (IsOutermost && isRoutine(L.Site) && ir::callsOtherFiles(Bodies))
+    L.Out.append(ir::carry(Bodies, L.Out.Prologue, L.Region.Names));
+  else if (IsOutermost)
     ir::replaceStmts(Stmts, [&](ir::Stmt &S) {
       return ir::asEffect(S, ir::Intrinsic::CallRoutine)
                  ? ir::runOnStack(S, Bodies, L.Region.Names)
