@@ -34,9 +34,11 @@ static Remark refuseOutright(const Planner &P, const Stmt &S,
 
 static Remark refuseUncounted(const Stmt &S, const Remark *Needless) {
   const While &Loop = *S.as<While>();
-  Remark Said = explained(S.Where, msg::NotCountable(),
-                          Loop.Uncounted ? Loop.Uncounted : msg::TripsUnknown(),
-                          msg::GiveCounter());
+  Remark Said =
+      explained(S.Where, msg::NotCountable(),
+                Loop.Uncounted ? Loop.Uncounted : msg::TripsUnknown(),
+                Loop.Uncounted.is(msg::RunsRecursion) ? msg::ChangeAlgorithm()
+                                                      : msg::GiveCounter());
   if (Needless || (leaves(Loop.Stmts) && !asInt(Loop.Condition)))
     Said.Details.back() = refuseEarlyExit(S, Needless).Details.back();
   return Said;

@@ -320,6 +320,17 @@ private:
     });
   }
 
+  /// Whether a clause gives ranges down to these rows.
+  bool areRowsStated() const {
+    size_t Ranges = 1;
+    for (const Array *Level = Memory; Level->Parent; Level = Level->Parent)
+      ++Ranges;
+    return llvm::any_of(P.R.Transfers, [&](const StatedTransfer &Stated) {
+      return Stated.Name == rootOf(Memory)->Name &&
+             llvm::StringRef(Stated.Text).count("][") + 1 >= Ranges;
+    });
+  }
+
   void report() {
     std::optional<Remark> Said = explainTransfer(P, Memory, Touched);
     if (!Said)
@@ -328,7 +339,7 @@ private:
       Said->Details.push_back({P.R.Where, msg::SubscriptsChecked()});
     else if (Inspected)
       Said->Details.push_back({P.R.Where, msg::ExtentInspected()});
-    else if (Memory->Kind == Storage::Rows)
+    else if (Memory->Kind == Storage::Rows && !areRowsStated())
       Said->Details.push_back({P.R.Where, msg::NameRows()});
     else if (asInt(Unknown) == 1)
       Said->Details.push_back({P.R.Where, msg::NameExtent()});

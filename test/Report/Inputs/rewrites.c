@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,16 @@ void extent(float *a, const float *table, int size, int n) {
   }
 }
 
+void tables(int ***t, int n) {
+  // REMEDY: The sizes of its rows are not known
+#ifdef FIXED
+#pragma acc kernels copy(t[0:n][0:2][0:4])
+#else
+#pragma acc kernels
+#endif
+  EACH t[i][0][1] = i;
+}
+
 void steered(float *a, int **rows, int *firsts, int n) {
   // REMEDY: Keep that value in a plain array
 #pragma acc region
@@ -84,18 +95,16 @@ void steered(float *a, int **rows, int *firsts, int n) {
 
 __attribute__((weak)) float elsewhere(float);
 static float here(float x) { return x * x; }
-static float power(float x, int k) { return k ? x * power(x, k - 1) : 1; }
-static float looped(float x, int k) {
-  float product = 1;
-  while (k--) product *= x;
-  return product;
-}
 EITHER(__attribute__((weak)), ) float replaceable(float x) { return x + 1; }
 static float second(int count, EITHER(..., float x)) { return count; }
 float shared[2] = {1, 2}, *kept;
 static float biased(int i) {
   static float own[2] = {1, 2};
   return EITHER(own, shared)[i % 2];
+}
+_Thread_local float perThread;
+static float scaled(float x, const float *address) {
+  return x * EITHER(perThread, *address);
 }
 
 void calls(float *a, float (*f)(float), int n) {
@@ -130,7 +139,7 @@ void calls(float *a, float (*f)(float), int n) {
 
   // REMEDY: Use a literal format
 #pragma acc parallel loop
-  for (int i = 0; i < n; i++) printf(EITHER("%*d", "%d %d"), 4, i);
+  for (int i = 0; i < n; i++) printf("%*d", EITHER(n, 4), i);
 
   // REMEDY: or test for the error before it
 #pragma acc parallel loop
@@ -141,15 +150,18 @@ void calls(float *a, float (*f)(float), int n) {
 
   // REMEDY: write a function that does its work
 #pragma acc region
-  EACH a[i] = EITHER(rand(), here(i));
+  EACH a[i] = EITHER(strtod("1.5", 0), here(i));
+
+  // REMEDY: Give each iteration a state of its own
+#pragma acc region
+  EACH {
+    unsigned state = i;
+    a[i] = EITHER(rand(), rand_r(&state));
+  }
 
   // REMEDY: Define it in a header
 #pragma acc region
   EACH a[i] = EITHER(elsewhere, here)(a[i]);
-
-  // REMEDY: Write the recursion as a loop
-#pragma acc region
-  EACH a[i] = EITHER(power(a[i], n), looped(a[i], 4));
 
   // REMEDY: Remove the weak attribute
 #pragma acc region
@@ -162,14 +174,19 @@ void calls(float *a, float (*f)(float), int n) {
   // REMEDY: Declare it at file scope, or pass the region a pointer
 #pragma acc region
   EACH a[i] = biased(i);
+
+  const float *address = &perThread;
+  // REMEDY: Take its address before the region
+#pragma acc region
+  EACH a[i] = scaled(a[i], address);
 }
 
 struct __attribute__((packed)) Packed { char tag; float value; };
-struct Node { float value; EITHER(struct Node *next, int next); };
+struct Node { float value; };
 static float twice(const float *x) { return 2 * *x; }
 
 void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
-          struct Node nodes[100], EITHER(float **, int *) chosen, int n) {
+          EITHER(float **, int *) chosen, int n) {
   // REMEDY: Use float, double or an integer
 #pragma acc region
   EACH a[i] = (EITHER(long double, double))a[i] / 3;
@@ -179,11 +196,21 @@ void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
 #pragma acc region
   EACH a[i] *= EITHER(*knob, setting);
 
-  EITHER(atomic_int, int) count = 0;
+  EITHER(float *_Atomic next = a, int next = 0);
   // REMEDY: Use a plain variable under '#pragma acc atomic'
-#pragma acc parallel loop copy(count)
+#pragma acc parallel loop copy(next)
   for (int i = 0; i < n; i++) {
-    EITHER(atomic_fetch_add(&count, 1), _Pragma("acc atomic") count += 1);
+    EITHER(atomic_fetch_add(&next, 1), _Pragma("acc atomic") next += 1);
+  }
+
+  atomic_int lock = 0;
+  EITHER(int, atomic_int) count = 0;
+  // REMEDY: Update the shared values themselves atomically
+#pragma acc parallel loop copy(lock, count)
+  for (int i = 0; i < n; i++) {
+    EITHER(while (atomic_exchange(&lock, 1)), );
+    count += 1;
+    EITHER(lock = 0, );
   }
 
   struct { unsigned hits EITHER(: 20, ); } tally = {0};
@@ -213,12 +240,12 @@ void data(float *a, volatile float *knob, struct Packed *p, char *bytes,
     a[i] = t[i % 4];
   }
 
-  // REMEDY: refer to them by index
+  // REMEDY: Keep it as a pointer
 #pragma acc region
   EACH {
-    struct Node *at = &nodes[i];
-    while (at->next) at = EITHER(at->next, &nodes[at->next]);
-    a[i] = at->value;
+    float pair[2] = {a[i], 1};
+    EITHER(uintptr_t at = (uintptr_t)pair ^ n, float *at = pair);
+    a[i] = (EITHER((float *)(at ^ n), at))[i % 2];
   }
 
   // REMEDY: Store an index or a value

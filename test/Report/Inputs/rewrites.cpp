@@ -1,6 +1,7 @@
 // Each region as it is refused, and as its remedy says to write it.
 #include <cmath>
 #include <numeric>
+#include <random>
 #include <typeinfo>
 #include <vector>
 
@@ -36,6 +37,16 @@ void scratch(float *out, const float *in, int n) {
   // REMEDY: Declare it inside the loop, or use a plain array
 #pragma acc parallel loop private(own)
   for (int i = 0; i < n; i++) out[i] = own[i % 2] = in[i];
+}
+
+void draws(unsigned *out, int n) {
+  EITHER(std::minstd_rand engine, );
+  // REMEDY: Give each iteration its own generator
+#pragma acc region
+  for (int i = 0; i < n; i++) {
+    EITHER(, std::minstd_rand engine(i + 1));
+    out[i] = engine();
+  }
 }
 
 struct Shape {
