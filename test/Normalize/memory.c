@@ -139,7 +139,8 @@ struct Node {
 };
 
 // CHECK-LABEL: region in chases at
-// CHECK: obstacle: Pointer chasing in 'node->value'
+// CHECK: linked_data<i32>@(i64(node) + 8) = 0
+// CHECK-NEXT: node = linked_data<ptr>@(i64(node))
 void chases(struct Node *head) {
 #pragma acc region
   for (struct Node *node = head; node; node = node->next)
