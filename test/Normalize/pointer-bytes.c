@@ -1,6 +1,6 @@
 // The bytes of a pointer may be copied, compared and kept as other types.
 // RUN: %simulated %compare --all-regions %s
-// RUN: %simulated %compare -DFOLLOWED %s | FileCheck %s
+// RUN: %simulated %compare -DUNTRACED %s | FileCheck %s
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -57,12 +57,11 @@ int main(void) {
   }
   show();
 
-#ifdef FOLLOWED
+  // Pointers that were copied as bytes lead to linked data.
 #pragma acc region
   for (int i = 0; i < N; i++) {
     int *pair[2] = {x, x + 1};
     move(&pair[i % 2], &table[i], sizeof *pair);
-    // CHECK: [[@LINE+1]], Pointer chasing
     out[i] = *pair[0];
   }
   show();
@@ -72,16 +71,17 @@ int main(void) {
     for (int i = 0; i < N / 2; i++)
       move(&table[i], &table[N - 1 - i], sizeof *table);
     for (int i = 0; i < N; i++)
-      // CHECK: [[@LINE+1]], Pointer chasing
       out[i] = *table[i];
   }
   show();
 
+#ifdef UNTRACED
   // The variable must not leave memory while an integer holds its address.
 #pragma acc region
   for (int i = 0; i < N; i++) {
     int own = i;
     struct { uintptr_t bits; } handle = {(uintptr_t)&own};
+    // CHECK: [[@LINE+1]], Pointer chasing
     *(int *)handle.bits += 2;
     out[i] = own;
   }
