@@ -112,6 +112,9 @@ bool Links::prepare(std::span<const accc_array> Arrays) {
     Known = Shared;
   });
   listNamed(Arrays);
+  // Earlier regions of this queue may have yet to write what links lead to.
+  if (Queue *On = queue())
+    On->awaitHostWrites(AllAddresses);
   if (isMirrored() && !takeMirror())
     return false;
   std::vector<accc_stretch> Stretches = makeStretches(
