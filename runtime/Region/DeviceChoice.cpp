@@ -36,7 +36,8 @@ bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
       Run.hasFlag(ACCC_SUMS_FLOATS) ? UsualThreads : Workers::mostMembers();
   if (!Run.Plan.tasks) {
     Run.declineFor(Run.hasFlag(ACCC_SEQUENTIAL) ? NoParallelLoop
-                                                : Run.whyThreads());
+                   : areThreadsSelected() ? "the threads can share no loop"
+                                          : Run.whyThreads());
   } else if (Execution::weighs() && !threadsRepay(Cost, Threads, CopiedBytes)) {
     accc_cost Alone = Cost;
     Alone.search_work = 0;

@@ -5,6 +5,7 @@
 #include "IR/Build.h"
 #include "IR/Edit.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
 
 using namespace llvm;
@@ -54,6 +55,19 @@ void Allocations::locate(Region &R) {
                              R.Where});
 }
 
+/// A split region's report has no verdict on \p Loops.
+static void addVerdict(Stmt &Refusal, ArrayRef<Location> Loops,
+                       ArrayRef<Remark> Said) {
+  const auto *Verdict = find_if(Said, [&](const Remark &R) {
+    return R.kind() == RemarkKind::Refusal && is_contained(Loops, R.Where);
+  });
+  std::vector<Remark> &Details = Refusal.as<Obstacle>()->Why.Details;
+  if (Verdict != Said.end())
+    Details.insert(
+        Details.begin() + 1,
+        {Refusal.Where, msg::SeeObstacle(Verdict->Where.Line, Verdict->Says)});
+}
+
 Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
   Body Refusals;
   for (const Site &Each : Made) {
@@ -62,16 +76,7 @@ Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
     Stmt Refusal = obstacle(Each.Where, msg::CallTo(Each.Function),
                             msg::AllocatesOutsideLoops(Each.Function),
                             msg::AllocateOutside());
-    // A split region's report has no verdict on the loop.
-    const auto *Verdict = find_if(Said, [&](const Remark &R) {
-      return R.kind() == RemarkKind::Refusal &&
-             is_contained(Each.Loops, R.Where);
-    });
-    std::vector<Remark> &Details = Refusal.as<Obstacle>()->Why.Details;
-    if (Verdict != Said.end())
-      Details.insert(
-          Details.begin() + 1,
-          {Each.Where, msg::SeeObstacle(Verdict->Where.Line, Verdict->Says)});
+    addVerdict(Refusal, Each.Loops, Said);
     Refusals.push_back(std::move(Refusal));
   }
   return Refusals;
@@ -88,6 +93,54 @@ bool Allocations::isAboutInsides(const Remark &Said) const {
   return Said.kind() == RemarkKind::Refusal && Said.Says.has(AtLoop) &&
          any_of(make_second_range(Requested),
                 [&](const Site &Each) { return Each.Where == Said.Where; });
+}
+
+static bool followsLink(const Stmt &S) {
+  return any_of(exprsOf(S), [](const ExprRef &E) {
+    return E && anyNode(E, [](const Expr &Node) {
+             return Node.Kind == Op::Load && Node.Memory &&
+                    Node.Memory->Kind == Storage::Linked;
+           });
+  });
+}
+
+static bool mayBeLongLoop(const Stmt &S) {
+  // Its bound may lie in linked data, and be fixed once the host has the link.
+  if (S.is<While>())
+    return contains<Store>(S) && !anyStmt(S, isLackOfRoom);
+  constexpr int64_t Short = 64;
+  return S.is<For>() && asInt(S.as<For>()->End).value_or(Short + 1) > Short;
+}
+
+void Walks::locate(Stmts List, std::vector<Location> Loops) {
+  for (const Stmt &S : List) {
+    if (Loops.empty() && isLoop(S) &&
+        none_of(bodiesOf(S), [](const Body *Inner) {
+          return anyStmt(*Inner, mayBeLongLoop);
+        }))
+      continue;
+    if (!Loops.empty() && (isLackOfRoom(S) || followsLink(S)))
+      Steps.push_back({isLackOfRoom(S), Loops});
+    if (isLoop(S))
+      Loops.push_back(S.Where);
+    for (const Body *Inner : bodiesOf(S))
+      locate(*Inner, Loops);
+    if (isLoop(S))
+      Loops.pop_back();
+  }
+}
+
+Body Walks::refuseStray(ArrayRef<Remark> Said) const {
+  for (const Step &Each : Steps) {
+    if (isAnyParallel(Each.Loops, Said))
+      continue;
+    Stmt Refusal = obstacle(
+        Each.Loops.back(), Each.IsCall ? msg::Recursion() : msg::WalkOfLinks(),
+        msg::OutsideParallelLoops(), msg::VouchForLoopAround());
+    addVerdict(Refusal, Each.Loops, Said);
+    return {std::move(Refusal)};
+  }
+  return {};
 }
 
 bool keepsInvariants(Region &R) {

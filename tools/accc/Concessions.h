@@ -1,7 +1,8 @@
 //===- Concessions.h - What is worth it only in a parallel loop -*- C++ -*-===//
 //
-// A rare branch, a progress line or an allocation need not keep a region on the
-// host. But outside all parallel loops, the split region serves it better.
+// A rare branch, a progress line, an allocation, a recursion or linked data
+// need not keep a region on the host. But outside all parallel loops, the split
+// region serves it better.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +47,24 @@ private:
   /// Those that Normalize has left an array for.
   std::vector<Site> Made;
   bool UsesNew = false;
+};
+
+/// The steps of recursions and of walks through linked data that have long
+/// loops inside or beside them.
+class Walks {
+public:
+  /// Of the normalized IR.
+  void locate(llvm::ArrayRef<ir::Stmt> List,
+              std::vector<ir::Location> Loops = {});
+  /// An obstacle if one lies in no loop which \p Said finds parallel.
+  ir::Body refuseStray(llvm::ArrayRef<ir::Remark> Said) const;
+
+private:
+  struct Step {
+    bool IsCall;
+    std::vector<ir::Location> Loops;
+  };
+  std::vector<Step> Steps;
 };
 
 /// Takes the effect Unchanged out of the normalized \p R. Returns whether the

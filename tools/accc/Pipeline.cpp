@@ -58,6 +58,7 @@ struct Job {
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
   Allocations Heap = {};
+  Walks Walked = {};
   bool HasRareBranches = false;
   std::vector<schedule::RareBranch> RareBranches = {};
   schedule::Plan Plan = {};
@@ -91,6 +92,7 @@ void normalize(Job &J) {
 
 void concede(Job &J) {
   J.Heap.locate(J.Region);
+  J.Walked.locate(J.Region.Stmts);
   J.HasRareBranches = ir::anyStmt(J.Region.Stmts, schedule::standsForObstacle);
   J.RareBranches = schedule::sortRareBranches(J.Region);
   if (J.Tries.Progress && !keepsInvariants(J.Region))
@@ -110,8 +112,12 @@ void plan(Job &J) {
 
 /// The caller makes another attempt if a branch or a progress line is refused.
 void weighConcessions(Job &J) {
-  if (ir::Body Stray = J.Heap.refuseStray(J.Plan.Remarks);
-      J.Plan.Obstacle.empty() && J.Tries.MaySplit && !Stray.empty()) {
+  ir::Body Stray;
+  if (J.Tries.MaySplit)
+    Stray = J.Heap.refuseStray(J.Plan.Remarks);
+  if (Stray.empty() && (J.Tries.MaySplit || J.IsImplied))
+    Stray = J.Walked.refuseStray(J.Plan.Remarks);
+  if (J.Plan.Obstacle.empty() && !Stray.empty()) {
     J.Region.Stmts.insert(J.Region.Stmts.begin(), Stray.begin(), Stray.end());
     plan(J);
   }
