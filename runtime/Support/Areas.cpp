@@ -10,6 +10,19 @@
 
 namespace accc::runtime {
 
+/// \p Line is one of the list, from the space before the permissions on.
+static Area::Sharing sharingOf(const char *Line) {
+  if (Line[2] != 'w' || Line[4] != 's')
+    return Area::WithNobody;
+  const char *Path = std::strchr(Line, '/');
+  std::string_view File = Path ? Path : "";
+  if (File.empty() || File.starts_with("/dev/zero"))
+    return Area::WithRelatives;
+  return File.starts_with("/dev/") && !File.starts_with("/dev/shm")
+             ? Area::WithNobody
+             : Area::WithAnyProcess;
+}
+
 static std::vector<Area> readAreas() {
   // The process's own file is empty once its first thread has ended.
   std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
@@ -21,10 +34,11 @@ static std::vector<Area> readAreas() {
     auto Begin = static_cast<Int>(std::strtoull(Line.c_str(), &Rest, 16));
     auto End = static_cast<Int>(std::strtoull(Rest + 1, &Rest, 16));
     // Reading the kernel's own pages can raise a signal.
-    Areas.push_back({{Begin, End},
-                     Rest[1] == 'r' && !std::strstr(Rest, " [v"),
-                     std::string_view(Rest).starts_with(" ---p") &&
-                         !std::strchr(Rest, '/')});
+    Areas.push_back(
+        {{Begin, End},
+         Rest[1] == 'r' && !std::strstr(Rest, " [v"),
+         std::string_view(Rest).starts_with(" ---p") && !std::strchr(Rest, '/'),
+         sharingOf(Rest)});
   }
   return Areas;
 }

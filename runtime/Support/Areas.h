@@ -12,6 +12,12 @@ struct Area {
   bool IsReadable;
   /// It has no access and no file, and so only keeps others away.
   bool IsReservation;
+  /// Who else may write it. A device's own mappings do not count.
+  enum Sharing {
+    WithNobody,
+    WithRelatives,
+    WithAnyProcess
+  } Shared = WithNobody;
 };
 
 /// In order. Pages whose data is on a device count as readable. It takes some

@@ -18,7 +18,7 @@ static void show() {
 }
 
 static void count() {
-  // CHECK: Tested at launch: the program has no other thread
+  // CHECK: Tested at launch: no other thread or process could use its atomics
   // CHECK: [[@LINE+2]], Loop is parallelizable
 #pragma acc region
   for (int i = 0; i < N; i++) {

@@ -4,8 +4,8 @@
 // plain one, and the parallelizer finds the reductions and the updates that
 // commute. Where the user lets iterations run at once, it is an ir::Atomic.
 //
-// Neither is indivisible for the program's other threads, so the launch tests
-// that there are none.
+// Neither is indivisible for other threads, or for processes that share memory,
+// so the launch tests that there are none.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,10 +27,9 @@ static void requireOneThread(Lowering &L) {
       {ir::Capture::Value, "accc_is_only_thread()", isRoutine(L.Site)},
       ir::Type::I64);
   L.Out.Prologue.push_back(
-      {ir::Effect{
-           ir::Intrinsic::Requires,
-           {IsAlone},
-           "the program has no other thread, which could use its atomics"},
+      {ir::Effect{ir::Intrinsic::Requires,
+                  {IsAlone},
+                  "no other thread or process could use its atomics"},
        L.Out.Here});
 }
 
