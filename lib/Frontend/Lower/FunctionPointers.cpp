@@ -15,13 +15,16 @@ ExprRef hostAddressOf(Lowering &L, const FunctionDecl *Function) {
   std::string Giver = Targets::of(L.Context).addressGiver(Function);
   if (Giver.empty())
     return nullptr;
-  return L.Host.capture({.Kind = ir::Capture::Value,
-                         .Text = Giver + "()",
-                         .AtFileScope = true,
-                         .Name = closureBehind(Function)
-                                     ? "lambda"
-                                     : Function->getNameAsString()},
-                        ir::Type::Ptr);
+  // If the host compiler drops such a function, its symbol may be another's.
+  bool GoesByName = !L.Context.getLangOpts().CPlusPlus &&
+                    !Function->isExternallyVisible() && Function->hasBody();
+  return L.Host.capture(
+      {.Kind = ir::Capture::Value,
+       .Text = GoesByName ? "&" + Function->getNameAsString() : Giver + "()",
+       .AtFileScope = true,
+       .Name =
+           closureBehind(Function) ? "lambda" : Function->getNameAsString()},
+      ir::Type::Ptr);
 }
 
 Place asData(Lowering &L, const Place &P) {
