@@ -150,6 +150,21 @@ static bool hidesValues(const Directive &D) {
          D.find(ClauseKind::Async);
 }
 
+/// Whether \p Line may use a name that \p Before declares. The host source puts
+/// those statements in a block of their own.
+static bool mayNeed(const Stmt *Line, ArrayRef<const Stmt *> Before) {
+  auto IsNeeded = [&](const Decl *Declared) {
+    return !isa<VarDecl>(Declared) || isa<DecompositionDecl>(Declared) ||
+           anyPart(Line, [&](const Stmt *Part) {
+             const auto *Name = dyn_cast<DeclRefExpr>(Part);
+             return Name && Name->getDecl() == Declared;
+           });
+  };
+  return any_of(Before, [&](const Stmt *S) {
+    return isa<DeclStmt>(S) && any_of(cast<DeclStmt>(S)->decls(), IsNeeded);
+  });
+}
+
 static std::optional<ProgressLines>
 findIn(const Unit &U, const LoweringSite &Site, const ForStmt *Loop) {
   auto [Counter, First] = startOf(Loop->getInit());
@@ -175,7 +190,8 @@ findIn(const Unit &U, const LoweringSite &Site, const ForStmt *Loop) {
   while (!Rest.empty() && Lines.take(Rest.front()))
     Before = lastEntryOf(U, *Rest.consume_front(), *Before);
   std::optional<size_t> After = U.Log.find(Block->getRBracLoc(), *Before);
-  while (Jumps.empty() && !Rest.empty() && Lines.take(Rest.back()))
+  while (Jumps.empty() && !Rest.empty() &&
+         !mayNeed(Rest.back(), Rest.drop_back()) && Lines.take(Rest.back()))
     After = U.Log.find(Rest.consume_back()->getBeginLoc(), *Before);
   if (!After || Rest.empty() || Lines.Found.Output.empty())
     return std::nullopt;

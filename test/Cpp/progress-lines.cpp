@@ -65,6 +65,18 @@ struct Camera {
       printf("%d ", j);
       out[j++] += 2;
     }
+#pragma acc region
+    for (int j = 0; j < 4; j++) {
+      const int width = 3;
+      out[j] += width;
+      printf("%d ", (j + 1) * width);
+    }
+#pragma acc region
+    for (int j = 0; j < 4; j++) {
+      enum { every = 1000 };
+      out[j] += every;
+      printf("%d ", j * every);
+    }
     // A time loop's line is wanted in its turn.
 #pragma acc region
     for (int step = 0; step < 3; step++) {
