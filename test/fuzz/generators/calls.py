@@ -50,9 +50,10 @@ def recursion(case: Case) -> None:
         case.outside += _function(case, name, names)
     case.body = case.region(block("for (int i = 0; i < n; i++)", [
         f"int fuel = {dice.pick(['i % 5', '3', 'i % 40', 'm * 9'])};",
-        "unsigned start = i;",
-        f"unsigned got = {names[0]}(all + i, i, m, &fuel, &start, "
-        "all[i].one);",
+        "unsigned start = i;", "struct record@ mine = all[i];",
+        f"unsigned got = {names[0]}({dice.mostly('&mine', 'all + i')}, i, m, "
+        "&fuel, &start, all[i].one);",
+        "all[i].two = mine.two, all[i].u.word ^= mine.row[i % 5] + mine.low;",
         "all[i].last = got + start;"]))
 
 
