@@ -4,6 +4,7 @@
 
 #include "Normalize/Heap.h"
 #include "Normalize/RareObstacles.h"
+#include "Normalize/Scopes.h"
 #include "Normalize/Steps.h"
 #include "Normalize/Walks.h"
 
@@ -80,6 +81,7 @@ constexpr Step AllSteps[] = {
     TrapRare,
     Tidy,
     {"resolve-pointers", resolvePointers},
+    {"widen-scopes", widenScopes},
     {"follow-rows", followRows},
     TrapRare,
     Tidy,

@@ -12,6 +12,19 @@ void *operator new(size_t bytes) { return malloc(bytes); }
 #else
 static int *kept[N];
 static uintptr_t hidden[N];
+static int freed;
+
+struct Base {
+  virtual ~Base() = default;
+  virtual int of(int i) const { return i; }
+};
+struct Counted : Base {
+  int of(int i) const override { return 2 * i; }
+  static void operator delete(void *p) {
+    freed++;
+    ::operator delete(p);
+  }
+};
 
 int main(int argc, char **) {
 #pragma acc region
@@ -61,6 +74,15 @@ int main(int argc, char **) {
       out[i] = squares[N - 1 - i];
   }
   show("outside");
+
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    Base *p = new Counted;
+    out[i] = p->of(i);
+    delete p;
+  }
+  printf("%d\n", freed);
+  show("own delete");
 
   // The host refuses this size, in its turn.
   for (int bad : {-1, 100}) {

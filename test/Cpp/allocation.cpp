@@ -100,4 +100,12 @@ int main(int argc, char **) {
     out[i] = shape->area();
   }
   show("virtual");
+
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    std::string word(i % 40, 'a'), longer = word + "x";
+    word.swap(longer);
+    out[i] = word.size() + word[0] + longer.size();
+  }
+  show("swap");
 }

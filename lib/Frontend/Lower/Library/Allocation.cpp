@@ -233,11 +233,24 @@ static bool initializesEachElement(const Expr *Init) {
               : isa<CXXConstructExpr, ImplicitValueInitExpr>(Init);
 }
 
+/// A virtual destructor calls that, whatever class the pointer has.
+static bool hasOwnDelete(QualType Ty) {
+  const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
+  auto Lacks = [](const CXXRecordDecl *Each) {
+    return Each
+        ->lookup(Each->getASTContext().DeclarationNames.getCXXOperatorName(
+            OO_Delete))
+        .empty();
+  };
+  return Class && !(Lacks(Class) && Class->forallBases(Lacks));
+}
+
 Value newExpression(Lowering &L, const CXXNewExpr *E) {
   QualType Ty = E->getAllocatedType();
   const Expr *Init = E->getInitializer();
   // `delete[]` would need the number of elements to destroy.
   if (!E->getOperatorNew()->isReplaceableGlobalAllocationFunction() ||
+      hasOwnDelete(Ty) ||
       (E->isArray() && (!*E->getArraySize() || Ty.isDestructedType() ||
                         (Init && !initializesEachElement(Init)))))
     return L.Obstacles.refuseExpression(E, nullptr);
