@@ -1,5 +1,5 @@
 // Stores to several arrays with one subscript share the search for their last
-// writer, also beside an error branch.
+// writer, also beside a rare branch.
 //
 // RUN: %compare --acc-verify-each %s | FileCheck %s
 #include <stdio.h>
@@ -9,8 +9,9 @@ static int at[N], kind[N], labels[N];
 static double p[N], q[N];
 
 // CHECK-LABEL: store:
-// CHECK: If an error branch is taken
 // CHECK-COUNT-4: The last iteration to store to an element is found first
+// CHECK-NOT: The last iteration
+// CHECK: Call to 'fprintf' is taken to be rare
 // CHECK-NOT: The last iteration
 static void store(int n) {
 #pragma acc region
