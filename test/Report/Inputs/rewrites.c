@@ -337,3 +337,16 @@ void beside_updates(int n, const int *to, const int *own, int *sums, int *y) {
     sums[to[i]] += square;
   }
 }
+
+struct link { struct link *next; int value; };
+
+void lists(struct link **heads, int n) {
+  // REMEDY: If a counted loop around it is parallel
+#pragma acc region
+#ifdef FIXED
+#pragma acc loop independent
+#endif
+  for (int i = 0; i < n; i++)
+    for (struct link *p = heads[i]; p; p = p->next)
+      p->value += i;
+}
