@@ -34,7 +34,7 @@ Fields fieldsOf(Stmts Code, const Array *Memory) {
     sym::Polynomial Offset = sym::Polynomial::linear(Place->Ops[0]);
     Window Own = {Offset.constantTerm(), sizeOf(Place->Ty), Writes};
     for (const sym::Term &T : Offset.variableTerms()) {
-      ExprRef Atom = T.atom();
+      const ExprRef &Atom = T.atom();
       int64_t Count =
           Trips.lookup(asVar(Atom->Kind == Op::Cast ? Atom->Ops[0] : Atom));
       if (Count > 0 && T.Coefficient == sizeOf(Place->Ty))

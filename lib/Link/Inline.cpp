@@ -174,7 +174,7 @@ private:
   }
 
   int64_t import(const Identity &Global, const ir::Capture &C,
-                 Imports::Source From) {
+                 const Imports::Source &From) {
     std::vector<ir::Capture> &Captures = Result.Region.Captures;
     auto [Entry, IsNew] = Globals.emplace(Global, Captures.size());
     if (IsNew) {

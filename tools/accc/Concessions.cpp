@@ -84,6 +84,7 @@ Body Allocations::refuseStray(ArrayRef<Remark> Said) const {
 
 std::vector<Remark> Allocations::explain() const {
   std::vector<Remark> Said;
+  Said.reserve(Made.size());
   for (const Site &Each : Made)
     Said.push_back({Each.Where, msg::OwnMemory(Each.Function)});
   return Said;
