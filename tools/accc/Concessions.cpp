@@ -31,15 +31,19 @@ void Allocations::note(const Region &R) {
   });
 }
 
-void Allocations::locate(Stmts List, std::vector<Location> Loops) {
+/// Calls \p Visit with each statement and the loops around it. It returns
+/// whether to look inside.
+static void
+visitInLoops(Stmts List,
+             function_ref<bool(const Stmt &, ArrayRef<Location>)> Visit,
+             std::vector<Location> Loops = {}) {
   for (const Stmt &S : List) {
-    const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
-    if (auto Found = Requested.find(Memory); Found != Requested.end())
-      Made.emplace_back(Found->second).Loops = Loops;
+    if (!Visit(S, Loops))
+      continue;
     if (isLoop(S))
       Loops.push_back(S.Where);
     for (const Body *Inner : bodiesOf(S))
-      locate(*Inner, Loops);
+      visitInLoops(*Inner, Visit, Loops);
     if (isLoop(S))
       Loops.pop_back();
   }
@@ -48,7 +52,12 @@ void Allocations::locate(Stmts List, std::vector<Location> Loops) {
 void Allocations::locate(Region &R) {
   if (Requested.empty())
     return;
-  locate(R.Stmts, {});
+  visitInLoops(R.Stmts, [&](const Stmt &S, ArrayRef<Location> Loops) {
+    const Array *Memory = S.is<Declare>() ? S.as<Declare>()->Memory : nullptr;
+    if (auto Found = Requested.find(Memory); Found != Requested.end())
+      Made.emplace_back(Found->second).Loops = Loops;
+    return true;
+  });
   if (UsesNew)
     R.Assumptions.push_back({negate(call(Type::Bool, Intrinsic::ReplacesNew)),
                              "the program does not replace 'operator new'",
@@ -113,22 +122,16 @@ static bool mayBeLongLoop(const Stmt &S) {
   return S.is<For>() && asInt(S.as<For>()->End).value_or(Short + 1) > Short;
 }
 
-void Walks::locate(Stmts List, std::vector<Location> Loops) {
-  for (const Stmt &S : List) {
-    if (Loops.empty() && isLoop(S) &&
-        none_of(bodiesOf(S), [](const Body *Inner) {
-          return anyStmt(*Inner, mayBeLongLoop);
-        }))
-      continue;
-    if (!Loops.empty() && (isLackOfRoom(S) || followsLink(S)))
+void Walks::locate(Stmts List) {
+  visitInLoops(List, [&](const Stmt &S, ArrayRef<Location> Loops) {
+    if (Loops.empty())
+      return !isLoop(S) || any_of(bodiesOf(S), [](const Body *Inner) {
+        return anyStmt(*Inner, mayBeLongLoop);
+      });
+    if (isLackOfRoom(S) || followsLink(S))
       Steps.push_back({isLackOfRoom(S), Loops});
-    if (isLoop(S))
-      Loops.push_back(S.Where);
-    for (const Body *Inner : bodiesOf(S))
-      locate(*Inner, Loops);
-    if (isLoop(S))
-      Loops.pop_back();
-  }
+    return true;
+  });
 }
 
 Body Walks::refuseStray(ArrayRef<Remark> Said) const {

@@ -41,7 +41,6 @@ private:
     std::string Function;
     std::vector<ir::Location> Loops = {};
   };
-  void locate(llvm::ArrayRef<ir::Stmt> List, std::vector<ir::Location> Loops);
 
   llvm::DenseMap<const ir::Array *, Site> Requested;
   /// Those that Normalize has left an array for.
@@ -54,8 +53,7 @@ private:
 class Walks {
 public:
   /// Of the normalized IR.
-  void locate(llvm::ArrayRef<ir::Stmt> List,
-              std::vector<ir::Location> Loops = {});
+  void locate(llvm::ArrayRef<ir::Stmt> List);
   /// An obstacle if one lies in no loop which \p Said finds parallel.
   ir::Body refuseStray(llvm::ArrayRef<ir::Remark> Said) const;
 
