@@ -1,18 +1,8 @@
 // std::function, lambdas behind pointers, std::visit and dynamic_cast.
 // RUN: %compare --all-regions --all-on-threads %s | FileCheck %s
-#include <cstdio>
+#include "Inputs/show.h"
 #include <functional>
 #include <variant>
-
-constexpr int N = 256;
-static long out[N];
-
-static void show() {
-  long sum = 0;
-  for (int i = 0; i < N; ++i)
-    sum += out[i] * (i % 7 + 1);
-  printf("%ld\n", sum);
-}
 
 static int cube(int x) { return x * x * x; }
 struct Offset {

@@ -1,17 +1,7 @@
 // Virtual calls on objects whose class only the run tells.
 // RUN: %compare --all-regions --all-on-threads %s | FileCheck %s
 // RUN: %compare -DSHARES --acc-host-compiler=g++ -fno-rtti %s
-#include <cstdio>
-
-constexpr int N = 256;
-static long out[N];
-
-static void show() {
-  long sum = 0;
-  for (int i = 0; i < N; ++i)
-    sum += out[i] * (i % 7 + 1);
-  printf("%ld\n", sum);
-}
+#include "Inputs/show.h"
 
 struct Tagged {
   long tag = 5;
