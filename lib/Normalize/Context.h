@@ -36,7 +36,7 @@ struct Extent {
 /// which Stmts begin by setting and which is the source of its Result.
 class Context {
 public:
-  Context(Region &R, Following Wanted) : R(R), Wanted(Wanted) {}
+  Context(Region &R, const Choices &Wanted) : R(R), Wanted(Wanted) {}
 
   const Var *addInput(std::string Name, ExprRef Value, bool HostCopy = false);
   bool isInput(const Var *V) const { return Inputs.contains(V); }
@@ -58,7 +58,8 @@ public:
   const Var *cloneVar(const Var *V) { return makeVar(V->Name, V->Ty); }
 
   Region &R;
-  const Following Wanted;
+  const Choices Wanted;
+  bool HasGuessedAliases = false;
   /// No pointer that is untraced now will be traced later.
   bool FollowsLinks = false;
   /// Null until an access goes there.

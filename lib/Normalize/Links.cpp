@@ -80,10 +80,10 @@ bool findLinks(Context &C) {
 
 /// Rows need a pass over their subscripts, which cannot follow links.
 bool followRows(Context &C) {
-  if (C.Wanted == Following::WhereNeeded && !linkedDataIn(C.R.Stmts))
+  if (C.Wanted.Follows == Following::WhereNeeded && !linkedDataIn(C.R.Stmts))
     return false;
   ArraySet Kept;
-  if (C.Wanted != Following::AllRows)
+  if (C.Wanted.Follows != Following::AllRows)
     Kept = arraysWritten(C.R.Stmts);
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
     if (const LoopHints *Hints = hintsOf(const_cast<Stmt &>(S)))

@@ -10,6 +10,7 @@
 
 #include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "Normalize/Aliases.h"
 #include "Normalize/PointsTo.h"
 #include "Normalize/Steps.h"
 
@@ -63,33 +64,14 @@ static bool isOfContainer(const Context &C, const Extent &Known) {
   });
 }
 
-/// Turns what is required into tests, and gives an array one name.
+/// Turns what is required into tests.
 static bool readAssumptions(Context &C) {
-  Substitution Merged;
-  bool Changed = eraseStmts(C.R.Stmts, [&](const Stmt &S) {
-    if (const Effect *Fact = asEffect(S, Intrinsic::Requires)) {
+  return eraseStmts(C.R.Stmts, [&](const Stmt &S) {
+    const Effect *Fact = asEffect(S, Intrinsic::Requires);
+    if (Fact)
       C.assume({le(i64(1), Fact->Args[0]), Fact->Text, S.Where});
-      return true;
-    }
-    const Effect *Alias = asEffect(S, Intrinsic::Alias);
-    if (!Alias || !C.isKnownAtEntry(Alias->Args[0]) ||
-        !C.isKnownAtEntry(Alias->Args[1]))
-      return false;
-    const Var *View = asVar(Alias->Args[0]);
-    if (!View || mentions(Alias->Args[1], View))
-      return true;
-    ExprRef A = cast(Type::I64, Alias->Args[0]),
-            B = cast(Type::I64, Alias->Args[1]);
-    C.assume({le(A, B), Alias->Text, S.Where});
-    C.assume({le(B, A), Alias->Text, S.Where});
-    Merged[View] = Alias->Args[1];
-    return true;
+    return Fact != nullptr;
   });
-  if (!Merged.empty())
-    rewrite(C.R.Stmts, [&](const ExprRef &Node) {
-      return Node->Variable ? substitute(Node, Merged) : Node;
-    });
-  return Changed;
 }
 
 static bool readExtents(Context &C) {
@@ -115,6 +97,7 @@ static bool readExtents(Context &C) {
 
 bool readMarkers(Context &C) {
   bool Changed = readAssumptions(C);
+  Changed |= mergeViews(C);
   return readExtents(C) || Changed;
 }
 

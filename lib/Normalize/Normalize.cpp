@@ -2,6 +2,7 @@
 
 #include "Normalize/Normalize.h"
 
+#include "Normalize/Aliases.h"
 #include "Normalize/Heap.h"
 #include "Normalize/RareObstacles.h"
 #include "Normalize/Scopes.h"
@@ -72,6 +73,7 @@ constexpr Step AllSteps[] = {
     {"place-markers", placeMarkers},
     {"read-captures", readCaptures},
     {"promote-memory", nullptr, MemorySteps},
+    {"merge-copies", mergeCopies, MemorySteps},
     {"find-links", findLinks, MemorySteps},
     {"drop-dangling-results", dropDanglingResults, MemorySteps},
     {"refuse-heap-escapes", refuseHeapEscapes},
@@ -107,14 +109,13 @@ constexpr Step AllSteps[] = {
 
 class Runner {
 public:
-  Runner(Region &R, StepObserver AfterStep, Following Wanted,
-         RareObstacles Rare)
-      : C(R, Wanted), Rare(Rare), AfterStep(AfterStep) {}
+  Runner(Region &R, StepObserver AfterStep, const Choices &Wanted)
+      : C(R, Wanted), AfterStep(AfterStep) {}
 
   bool run(ArrayRef<Step> Steps) {
     bool AnyChanged = false;
     for (const Step &S : Steps) {
-      if (S.Traps && Rare == RareObstacles::Keep)
+      if (S.Traps && C.Wanted.Rare == RareObstacles::Keep)
         continue;
       bool Changed = S.Run ? S.Run(C) : repeat(S);
       AfterStep(S.Name, Changed);
@@ -125,8 +126,7 @@ public:
     return AnyChanged;
   }
 
-  /// The first group that was cut short.
-  StringRef Unsettled;
+  Outcome outcome() const { return {Unsettled, C.HasGuessedAliases}; }
 
 private:
   bool repeat(const Step &S) {
@@ -141,8 +141,9 @@ private:
   }
 
   Context C;
-  RareObstacles Rare;
   StepObserver AfterStep;
+  /// The first group that was cut short.
+  StringRef Unsettled;
 };
 
 void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
@@ -155,11 +156,10 @@ void addNames(ArrayRef<Step> Steps, std::vector<StringRef> &Names) {
 
 } // namespace
 
-StringRef normalize(Region &R, StepObserver AfterStep, Following Wanted,
-                    RareObstacles Rare) {
-  Runner Steps(R, AfterStep, Wanted, Rare);
+Outcome normalize(Region &R, StepObserver AfterStep, const Choices &Wanted) {
+  Runner Steps(R, AfterStep, Wanted);
   Steps.run(AllSteps);
-  return Steps.Unsettled;
+  return Steps.outcome();
 }
 
 std::vector<StringRef> stepNames() {

@@ -54,6 +54,7 @@ struct Job {
   bool IsImplied = false;
   Attempt Tries = {};
   norm::Following Follows = norm::Following::WhereNeeded;
+  bool GuessesAliases = true;
 
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
@@ -63,10 +64,10 @@ struct Job {
   std::vector<schedule::RareBranch> RareBranches = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
-  /// The plan for a run in which the rows of Plan cannot be found, if any.
+  /// The plan for a run in which the rows of Plan cannot be found, or its guess
+  /// of aliases is wrong, if any.
   std::string Otherwise = {}, OtherCode = {};
-  /// The group of steps in Normalize that was cut short.
-  StringRef Unsettled = {};
+  norm::Outcome Normalized = {};
   /// What went wrong in accc itself.
   std::string Fault = {};
 };
@@ -86,7 +87,8 @@ void awaitRoutines(Job &J) {
 void normalize(Job &J) {
   StepMonitor Monitor(J.Opts, J.Region);
   J.Heap.note(J.Region);
-  J.Unsettled = norm::normalize(J.Region, Monitor, J.Follows, J.Tries.Rare);
+  J.Normalized = norm::normalize(J.Region, Monitor,
+                                 {J.Follows, J.Tries.Rare, J.GuessesAliases});
   J.Fault = Monitor.fault();
 }
 
@@ -164,28 +166,42 @@ norm::Following rowsToFollow(const schedule::Plan &First) {
   return Wanted;
 }
 
-void planOtherwise(Job &J) {
-  norm::Following Wanted = rowsToFollow(J.Plan);
-  if (J.Follows != norm::Following::WhereNeeded || Wanted == J.Follows ||
-      !J.Plan.Offloaded || !J.Plan.Obstacle.empty() || J.Symbol.empty())
-    return;
+/// Gives \p J a plan with other choices, for when its own declines. Returns
+/// whether that one has kernels.
+bool addSecondPlan(Job &J, StringRef Suffix, norm::Following Follows,
+                   bool GuessesAliases) {
   Options Quiet = J.Opts;
   Quiet.Dump.clear();
   auto Second = std::make_unique<Job>(
-      Quiet, J.Symbol + "_linked", J.Lower, J.Source, false,
-      Attempt{J.Tries.Rare, J.Tries.Progress}, Wanted);
+      Quiet, J.Symbol + Suffix.str(), J.Lower, J.Source, false,
+      Attempt{J.Tries.Rare, J.Tries.Progress}, Follows, GuessesAliases);
   runPasses(*Second);
   J.Fault = Second->Fault;
-  if (!J.Fault.empty())
-    return BuryPointer(std::move(Second));
+  if (!J.Fault.empty()) {
+    BuryPointer(std::move(Second));
+    return false;
+  }
   if (!Second->Plan.Offloaded || !Second->Plan.Obstacle.empty())
-    return;
+    return false;
   J.Otherwise = Second->Symbol;
   J.OtherCode = Second->Code.Host;
-  for (ir::Remark &Said : J.Plan.Remarks)
-    for (ir::Remark &Detail : Said.Details)
-      if (Detail.Says.is(msg::NameRows))
-        Detail.Says = msg::RowsAsLinks();
+  return true;
+}
+
+void planOtherwise(Job &J) {
+  if (!J.Plan.Obstacle.empty() || J.Symbol.empty())
+    return;
+  norm::Following Wanted = rowsToFollow(J.Plan);
+  if (J.Plan.Offloaded && J.Follows == norm::Following::WhereNeeded &&
+      Wanted != J.Follows &&
+      addSecondPlan(J, "_linked", Wanted, J.GuessesAliases)) {
+    for (ir::Remark &Said : J.Plan.Remarks)
+      for (ir::Remark &Detail : Said.Details)
+        if (Detail.Says.is(msg::NameRows))
+          Detail.Says = msg::RowsAsLinks();
+  } else if (J.Normalized.HasGuessedAliases && J.Fault.empty()) {
+    addSecondPlan(J, "_apart", norm::Following::WhereNeeded, false);
+  }
 }
 
 void generate(Job &J) {
@@ -265,9 +281,9 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   Result.Waiting = J->Waiting;
   Result.Report.Offloaded = J->Plan.Offloaded;
   Result.Report.Remarks = J->Plan.Remarks;
-  if (!J->Unsettled.empty())
+  if (!J->Normalized.Unsettled.empty())
     Result.Report.Remarks.push_back(
-        {Where, msg::SimplifiedInPart(J->Unsettled)});
+        {Where, msg::SimplifiedInPart(J->Normalized.Unsettled)});
   Result.Report.Gpu = J->Code.Gpu;
   Result.Report.Cpu = J->Code.Cpu;
   if (J->IsImplied && J->Plan.Offloaded)

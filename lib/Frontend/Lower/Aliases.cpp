@@ -283,12 +283,76 @@ static void noteAlias(Lowering &L, const Route &View, const Route &Owner,
     llvm::append_range(L.Out.Prologue, Stmts);
 }
 
+/// The member at whose first element \p E points, or null.
+static const Expr *memberBehind(const Expr *E) {
+  E = E->IgnoreImplicit()->IgnoreParenImpCasts();
+  if (const auto *Method = dyn_cast<CXXMemberCallExpr>(E);
+      Method && llvm::is_contained({"data", "get"}, nameOfCallee(Method)))
+    E = Method->getImplicitObjectArgument()->IgnoreParenImpCasts();
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return Member && isa<FieldDecl>(Member->getMemberDecl()) ? E : nullptr;
+}
+
+/// Whether \p E is a chain of members from `this`, or from a variable, which
+/// the region also names.
+static bool startsInRegion(Lowering &L, const Expr *E) {
+  while (const auto *Member = dyn_cast<MemberExpr>(E))
+    E = Member->getBase()->IgnoreParenImpCasts();
+  const ValueDecl *Variable = variableNamedBy(E);
+  return anyPart(L.Site.Compute.Governed, [&](const Stmt *S) {
+    return isa<CXXThisExpr>(E)
+               ? isa<CXXThisExpr>(S)
+               : Variable && isa<DeclRefExpr>(S) &&
+                     cast<DeclRefExpr>(S)->getDecl() == Variable;
+  });
+}
+
+/// A callee may reach the same elements through the member.
+static void noteCopyOfMember(Lowering &L, const Route &Way) {
+  const auto *Local = dyn_cast<VarDecl>(Way.Name.back());
+  if (!Local || !Local->isLocalVarDecl() || !Local->getInit() || Way.Capture ||
+      !Local->getType()->isPointerType() || isRebound(Way.Name, Local))
+    return;
+  const Expr *Member = memberBehind(Local->getInit());
+  if (!Member || !startsInRegion(L, Member) ||
+      (!pathOf(Member).empty() && isRebound(pathOf(Member), Local)))
+    return;
+  ExprRef Copy, Start;
+  if (!L.Out
+           .collect([&] {
+             Copy = firstElementOf(L, L.place(Way.Mention));
+             Start = firstElementOf(L, L.place(Member));
+           })
+           .empty())
+    return;
+  std::vector<ExprRef> Args;
+  while (Start && Start->Kind == ir::Op::Load) {
+    int64_t Offset = 0;
+    for (Start = Start->Ops[0];
+         Start->Kind == ir::Op::Add && ir::asInt(Start->Ops[1]);
+         Start = Start->Ops[0])
+      Offset += Start->Ops[1]->Int;
+    Args.insert(Args.begin(), ir::i64(Offset));
+  }
+  if (Args.empty())
+    return;
+  Args.insert(Args.begin(), {Copy, Start});
+  StringRef Name = cast<MemberExpr>(Member)->getMemberDecl()->getName();
+  L.Out.Prologue.push_back({ir::Effect{
+      ir::Intrinsic::Alias, Args,
+      ("'" + Local->getName() + "' leads to the member '" + Name + "'")
+          .str()}});
+}
+
 void noteAliases(Lowering &L) {
-  std::vector<Route> Routes = routesOf(L);
   // A data clause speaks of one name, and would then bind the other too.
-  if (Routes.size() < 2 ||
-      llvm::any_of(L.Site.Compute.Pragma.Clauses,
+  if (llvm::any_of(L.Site.Compute.Pragma.Clauses,
                    [](const Clause &C) { return !C.Sections.empty(); }))
+    return;
+  std::vector<Route> Routes = routesOf(L);
+  for (const Route &Way : Routes)
+    noteCopyOfMember(L, Way);
+  if (Routes.size() < 2)
     return;
   // An owner tells the extent of its elements, so its name is the one to keep.
   std::ranges::stable_partition(Routes, [](const Route &Way) {
