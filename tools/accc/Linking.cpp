@@ -132,11 +132,24 @@ static std::vector<Attempt> attemptAll(ArrayRef<link::Module> Modules,
 /// that could not wait.
 static std::vector<ir::Remark> explainOtherwise(const Attempt &Failed) {
   std::vector<ir::Remark> Said = Failed.Waiting->SaidOtherwise;
-  for (ir::Remark &Old : Said)
-    for (const ir::Remark &New : Failed.Region.Report.Remarks)
+  for (const ir::Remark &New : Failed.Region.Report.Remarks) {
+    if (New.is(msg::Fault))
+      Said.push_back(New);
+    for (ir::Remark &Old : Said)
       if (Old.is(msg::HostStatement) && New.is(msg::Prevents) &&
           Old.Where == New.Where)
         Old.Details = New.Details;
+  }
+  // The other calls were inlined, and the obstacle lies elsewhere.
+  for (const ir::Remark &New : Failed.Region.Report.Remarks)
+    for (ir::Remark &Old : Said)
+      if (New.is(msg::Prevents) && !Old.Details.empty() &&
+          Old.Details.front().is(msg::CannotWaitFor)) {
+        Old.Details = New.Details;
+        Old.Details.insert(
+            Old.Details.begin(),
+            {Old.Where, msg::SeeObstacle(New.Where.Line, New.Says)});
+      }
   return Said;
 }
 
