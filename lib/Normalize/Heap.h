@@ -13,12 +13,10 @@
 #ifndef ACCC_NORMALIZE_HEAP_H
 #define ACCC_NORMALIZE_HEAP_H
 
+#include "IR/Blocks.h"
 #include "Normalize/PointsTo.h"
 
 namespace accc::norm {
-
-/// Each block begins at a multiple of this, and has room up to the next one.
-constexpr int64_t BlockAlignment = 16;
 
 /// The operands of Intrinsic::Allocate.
 enum AllocateOperand { Pool, Size, OldBlock, Alignment, Element, MustBeFreed };
@@ -50,7 +48,7 @@ ExprRef growingSize(Context &C, int64_t FirstBytes);
 /// sizeHeap. Returns when the block does not fit.
 ExprRef fitBlock(Array *Memory, const ExprRef &Bytes, int64_t Number);
 /// Once loops are counted: gives each such array a size that the launch finds,
-/// or else a growing one.
+/// or else a growing one, which is an Input of its own.
 bool sizeHeap(Context &C);
 
 } // namespace accc::norm

@@ -9,8 +9,6 @@
 
 namespace accc::norm {
 
-/// The host allocates a larger block, or fails to.
-constexpr int64_t MostBlockBytes = 1 << 30;
 constexpr int64_t FirstBlockBytes = 4096;
 
 ExprRef growingSize(Context &C, int64_t FirstBytes) {
@@ -24,9 +22,7 @@ ExprRef growingSize(Context &C, int64_t FirstBytes) {
 }
 
 static ExprRef padded(const ExprRef &Bytes) {
-  return (minOf(maxOf(Bytes, i64(1)), i64(MostBlockBytes)) +
-          (BlockAlignment - 1)) /
-         BlockAlignment * BlockAlignment;
+  return alignedBlock(minOf(maxOf(Bytes, i64(1)), i64(MostBlockBytes)));
 }
 
 /// Until sizeHeap, an opaque number stands for the size.
@@ -63,19 +59,6 @@ static ExprRef asSigned(const ExprRef &Count) {
   return asOffset(simplified(cast(Type::I64, Count)));
 }
 
-/// The count in a container's `if (count > max_size()) throw`, or null.
-static ExprRef countTestedBy(const Stmt &S) {
-  const auto *Branch = S.as<If>();
-  if (!Branch || Branch->Condition->Kind != Op::Lt ||
-      !llvm::any_of(Branch->Then,
-                    [](const Stmt &Part) { return Part.is<Trap>(); }))
-    return nullptr;
-  const ExprRef &Limit = Branch->Condition->Ops[0];
-  return Limit->Ty == Type::U64 && asInt(Limit) > int64_t{INT32_MAX}
-             ? Branch->Condition->Ops[1]
-             : nullptr;
-}
-
 bool sizeHeap(Context &C) {
   std::map<int64_t, Array *> Unsized;
   forEachStmt(C.R.Stmts, [&](const Stmt &S) {
@@ -99,7 +82,8 @@ bool sizeHeap(Context &C) {
           if (Most && isModest(C, Bytes, MostBlockBytes, Enclosing, S.Where)) {
             Most = padded(Most);
           } else {
-            Most = growingSize(C, FirstBlockBytes);
+            Most =
+                use(C.addInput("block_bytes", growingSize(C, FirstBlockBytes)));
             IsFull = lt(cast(Type::U64, Most), Node->Ops[1]);
           }
           // An array that nothing reads is gone.

@@ -22,6 +22,8 @@ struct Draft {
 
   /// For what was changed in the region itself.
   std::vector<ir::Remark> Prepared;
+  /// What the pass of BlockSizes.h sets.
+  ir::VarSet BlockSizes;
 
   Outline Cut;
   Cells Scalars;

@@ -15,6 +15,7 @@
 #include "Schedule/Launcher/Steering.h"
 #include "Schedule/Launcher/Transfers.h"
 #include "Schedule/LinkRuns.h"
+#include "Schedule/Loops/BlockSizes.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Obstacles.h"
@@ -30,8 +31,14 @@ static bool prepare(Draft &D, std::vector<Remark> (*Rewrite)(Planner &)) {
   return !Changes.empty();
 }
 
+static bool sizeBlocks(Draft &D) {
+  D.BlockSizes = measureBlocks(D.P);
+  return !D.BlockSizes.empty();
+}
+
 static void cutIntoKernels(Draft &D) {
   D.Cut = outline(D.P);
+  limitBlocks(D.Cut, D.BlockSizes, D.P.R.Where);
   D.Effects.Reordered = D.Cut.reordered();
   // The kernels that later steps add are sequential.
   D.Result.Offloaded =
@@ -141,6 +148,7 @@ struct Step {
 constexpr Step Steps[] = {
   {"refuse-obstacles", Product::Region,  [](Draft &D) { return refuseObstacles(D, D.P.R.Stmts); }},
   {"guard-reductions", Product::Region,  [](Draft &D) { return guardShieldedDivisors(D.P.R.Stmts); }},
+  {"measure-blocks",   Product::Region,  sizeBlocks},
   {"privatize",        Product::Region,  [](Draft &D) { return prepare(D, privatizeArrays); }},
   {"drop-originals",   Product::Region,  [](Draft &D) { return dropUnusedArrays(D.P.R.Stmts); }},
   {"split-pivots",     Product::Region,  [](Draft &D) { return prepare(D, splitOffPivots); }},

@@ -55,8 +55,9 @@ public:
 
 private:
   bool isControl(const Stmt &S) const {
-    return S.is<Trap>() || asEffect(S, Intrinsic::Decline) || leaves(S) ||
-           anyStmt(S, [&](const Stmt &Part) { return Cut.kernelAt(Part); });
+    return S.is<Trap>() || leaves(S) || anyStmt(S, [&](const Stmt &Part) {
+             return Cut.kernelAt(Part) || asEffect(Part, Intrinsic::Decline);
+           });
   }
 
   bool needsDevice(const Stmt &S) const {
