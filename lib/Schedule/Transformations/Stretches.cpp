@@ -10,7 +10,8 @@
 //
 // A chunk may also reach its stretch through a table, as in `out[zone[s]]`. The
 // pass then goes through those subscripts. An array that is only written that
-// way need not be in stretches, if its stores agree; see Agreement.h.
+// way need not be in stretches, if its stores agree; see Agreement.h. Arrays
+// with a subscript in common share one stretch, which counts elements.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +20,10 @@
 #include "IR/Parts.h"
 #include "Schedule/Builder.h"
 #include "Schedule/Transformations/Agreement.h"
-#include "Schedule/Transformations/Survey.h"
+#include "Schedule/Transformations/Gauges.h"
 #include "Schedule/Transformations/Transformation.h"
+
+#include <numeric>
 
 using namespace accc::ir;
 using namespace accc::analysis;
@@ -47,12 +50,14 @@ namespace {
 /// offsets of its row pointers. Two iterations are apart in that array if any
 /// of its views shows it.
 struct View {
-  const Array *Memory;
+  /// Its arrays, each with the bytes that count as one.
+  llvm::MapVector<const Array *, int64_t> Units;
   std::optional<Term> Row;
   unsigned Levels = 0;
-  /// Half-open, for the iteration at hand; and for each.
-  const Var *Low = nullptr, *High = nullptr;
+  /// Half-open, for each iteration.
   const Array *Lows = nullptr, *Highs = nullptr;
+
+  const Array *memory() const { return Units.front().first; }
 
   ExprRef lowOf(const ExprRef &I) const { return element(Lows, Type::I64, I); }
   ExprRef highOf(const ExprRef &I) const {
@@ -72,8 +77,8 @@ public:
     if (!findViews() || !readsOwnStretches() || !noteStretches())
       return std::nullopt;
     ExprRef Apart = compare();
-    ExprRef Agree =
-        Agreeing.empty() ? boolean(true) : storeAhead(Out, S, Agreeing);
+    ExprRef Agree = Agreeing.empty() ? boolean(true)
+                                     : storeAhead(Out, S, Agreeing, RereadsOwn);
     if (!Agree)
       return std::nullopt;
     Candidate New = {
@@ -159,7 +164,7 @@ private:
   }
 
   /// Fills in Tables. Takes the arrays out of Shared that are written through
-  /// other tables and never read, and returns them.
+  /// other tables, and read only where the iteration has written. Returns them.
   ArraySet sortOutTables() {
     std::vector<Access> Uses = usesIn(Loop.Stmts);
     ArraySet Placed, Agreeing;
@@ -169,12 +174,17 @@ private:
     for (const Access &A : Uses)
       if (A.Writes && Placed.contains(A.memory()) && tableOf(A))
         Tables.insert(tableOf(A));
-    for (const Array *Memory : Shared)
-      if (!Tables.empty() && llvm::all_of(Uses, [&](const Access &A) {
-            return A.memory() != Memory ||
-                   (A.Writes && tableOf(A) && !Tables.contains(tableOf(A)));
+    for (const Array *Memory : Shared) {
+      if (Tables.empty() || llvm::any_of(Uses, [&](const Access &A) {
+            return A.memory() == Memory && A.Writes &&
+                   (!tableOf(A) || Tables.contains(tableOf(A)));
           }))
+        continue;
+      if (std::optional<std::vector<Reread>> Own = findRereads(Loop, Memory)) {
         Agreeing.insert(Memory);
+        llvm::append_range(Rereads, *Own);
+      }
+    }
     Shared.set_subtract(Agreeing);
     return Agreeing;
   }
@@ -216,7 +226,9 @@ private:
       }
     };
     return llvm::all_of(Uses, [&](const Access &Read) {
-      return Read.Writes || Tables.contains(tableOf(Read)) ||
+      // The tables of a mesh name one chunk in many ways.
+      return Read.Writes ||
+             (!Tables.empty() && (tableOf(Read) || isPlacedByData(Read))) ||
              llvm::any_of(Uses, [&](const Access &Write) {
                return Write.Writes && Write.memory() == Read.memory() &&
                       (AreNear(Read, Write) || Tables.contains(tableOf(Write)));
@@ -248,10 +260,10 @@ private:
                unsigned Levels = 0) {
     auto SizeOf = [](auto &Some) { return Some ? Some->toExpr() : i64(0); };
     if (llvm::none_of(Views, [&](const View &Old) {
-          return Old.Memory == Memory && Old.Levels == Levels &&
+          return Old.memory() == Memory && Old.Levels == Levels &&
                  same(SizeOf(Old.Row), SizeOf(Row));
         }))
-      Views.push_back({Memory, Row, Levels});
+      Views.emplace_back(View{.Row = Row, .Levels = Levels}).Units[Memory] = 1;
   }
 
   /// Adds a view for each stride of \p A that leaps over other stretches.
@@ -301,10 +313,78 @@ private:
         if (isPlacedByData(through(A, Up)))
           addView(A.memory(), std::nullopt, Up);
     }
-    return Views.size() <= MaxViews && llvm::all_of(Shared, [&](auto *Memory) {
-             return llvm::any_of(
-                 Views, [&](const View &V) { return V.Memory == Memory; });
-           });
+    if (!llvm::all_of(Shared, [&](auto *Memory) { return countViews(Memory); }))
+      return false;
+    shareViews(Uses);
+    return Views.size() <= MaxViews;
+  }
+
+  int64_t countViews(const Array *Memory) const {
+    return llvm::count_if(
+        Views, [&](const View &V) { return V.Units.contains(Memory); });
+  }
+
+  /// The size of the elements of \p Memory, such that each access is to one.
+  static int64_t unitOf(const Array *Memory, llvm::ArrayRef<Access> Uses) {
+    int64_t Unit = 0;
+    for (const Access &A : Uses)
+      if (A.memory() == Memory)
+        Unit = std::gcd(Unit, Polynomial(A.offset()).stride());
+    auto IsWithin = [&](const Access &A) {
+      return A.memory() != Memory ||
+             llvm::mod(Polynomial(A.offset()).constantTerm(), Unit) +
+                     A.bytes() <=
+                 Unit;
+    };
+    return Unit && llvm::all_of(Uses, IsWithin) ? Unit : 1;
+  }
+
+  static ExprRef indexOf(const ExprRef &Offset, int64_t Unit) {
+    Polynomial Start(Offset);
+    Start.add({-llvm::mod(Start.constantTerm(), Unit), {}});
+    return Start.dividedBy(Unit)->toExpr();
+  }
+
+  /// Whether some accesses to \p A and \p B go through the same elements.
+  static bool haveCommonRange(const View &A, const View &B,
+                              llvm::ArrayRef<Access> Uses) {
+    auto RangesOf = [&](const View &V) {
+      std::vector<std::array<ExprRef, 2>> Ranges;
+      for (Access Use : Uses)
+        if (int64_t Unit = V.Units.lookup(Use.memory()); Unit && Use.Writes) {
+          Use.Place = withOffset(Use.Place, indexOf(Use.offset(), Unit));
+          Ranges.push_back(
+              {endOf(Use, &LoopRange::Begin), endOf(Use, &LoopRange::End)});
+        }
+      return Ranges;
+    };
+    auto Others = RangesOf(B);
+    return llvm::any_of(RangesOf(A), [&](const auto &Own) {
+      return llvm::any_of(Others, [&](const auto &Other) {
+        return distance(Own[0], Other[0]) == 0 &&
+               distance(Own[1], Other[1]) == 0;
+      });
+    });
+  }
+
+  void shareViews(llvm::ArrayRef<Access> Uses) {
+    std::vector<View> Plain, Others;
+    for (View V : Views) {
+      if (V.Row || V.Levels || V.memory()->Parent ||
+          countViews(V.memory()) > 1) {
+        Others.push_back(std::move(V));
+        continue;
+      }
+      V.Units.front().second = unitOf(V.memory(), Uses);
+      auto Like = llvm::find_if(
+          Plain, [&](auto &Old) { return haveCommonRange(Old, V, Uses); });
+      if (Like == Plain.end())
+        Plain.push_back(std::move(V));
+      else
+        Like->Units.insert(V.Units.front());
+    }
+    Views = std::move(Plain);
+    llvm::append_range(Views, Others);
   }
 
   ExprRef offsetIn(const View &V, const Access &A) const {
@@ -324,74 +404,24 @@ private:
     return Column.toExpr();
   }
 
-  /// Statements that widen the views by all that \p Part touches, and may run
-  /// in its place. None if that takes its loops.
-  std::optional<Body> hullOf(const Stmt &Part) const {
-    VarSet Inside = varsWritten(Part);
-    auto IsReadAnyway = [&](const Expr &Node) {
-      return llvm::any_of(exprsOf(Part), [&](const ExprRef &Own) {
-        return llvm::any_of(unguardedLoads(Own), [&](const ExprRef &Read) {
-          return same(Read, std::make_shared<Expr>(Node));
-        });
-      });
-    };
-    auto IsRisky = [&](const Expr &Node) {
-      return (Node.Memory && !IsReadAnyway(Node)) || mayDivideBadly(Node);
-    };
-    Body Steps;
-    for (const Access &A : usesIn(Part)) {
-      bool IsSure = A.Reach.Certain && A.Reach.Guards.empty();
-      ExprRef Runs = boolean(true);
-      for (const LoopRange &Inner : A.Reach.Loops) {
-        ExprRef Starts = lt(Inner.Begin, Inner.End);
-        if (mentions(Starts, Inside))
-          IsSure = false;
-        else if (IsSure || !anyNode(Starts, IsRisky))
-          Runs = both(Runs, Starts);
-      }
-      for (const View &V : Views) {
-        if (V.Memory != A.memory())
-          continue;
-        ExprRef Low = offsetIn(V, A), High = Low;
-        for (const LoopRange &Inner : llvm::reverse(A.Reach.Loops)) {
-          Low = extremeAtEitherEnd(Low, Inner, false);
-          High = extremeAtEitherEnd(High, Inner, true);
-          if (!Low || !High)
-            return std::nullopt;
-        }
-        if (ExprRef Both = minOf(Low, High);
-            mentions(Both, Inside) || (!IsSure && anyNode(Both, IsRisky)))
-          return std::nullopt;
-        Steps.push_back(
-            {If{Runs,
-                {{Assign{V.Low, minOf(use(V.Low), Low)}},
-                 {Assign{V.High, maxOf(use(V.High),
-                                       High + through(A, V.Levels).bytes())}}},
-                {}}});
-      }
-    }
-    return Steps;
+  std::optional<Reading> readingIn(const View &V, const Access &A) const {
+    int64_t Unit = V.Units.lookup(A.memory());
+    if (!Unit)
+      return std::nullopt;
+    return Unit > 1 ? Reading{indexOf(A.offset(), Unit), 1}
+                    : Reading{offsetIn(V, A), through(A, V.Levels).bytes()};
   }
 
-  /// Adds to \p List the statements that widen the views.
-  bool mark(Body &List) const {
-    Body Marked;
-    for (Stmt &Part : List) {
-      bool Branches = !Part.is<For>() && !bodiesOf(Part).empty();
-      if (std::optional<Body> Steps = Branches ? std::nullopt : hullOf(Part)) {
-        append(Marked, *Steps);
-      } else {
-        Stmt Head = Part;
-        for (Body *Inner : bodiesOf(Head))
-          Inner->clear();
-        if (!usesIn(Head).empty() ||
-            !llvm::all_of(bodiesOf(Part), [&](Body *In) { return mark(*In); }))
-          return false;
-      }
-      Marked.push_back(std::move(Part));
-    }
-    List = std::move(Marked);
-    return true;
+  static bool haveSameRange(const Reread &A, const Reread &B) {
+    return same(A.Begin, B.Begin) && same(A.End, B.End);
+  }
+
+  /// The step that \p A rereads, if it is among those of \p Range.
+  std::optional<Reading> stepIn(const Reread &Range, const Access &A) const {
+    for (const Reread &Each : Rereads)
+      if (!A.Writes && Each.Place == A.Place && haveSameRange(Each, Range))
+        return Reading{Each.Step, 1};
+    return std::nullopt;
   }
 
   const Array *table(const std::string &Name) {
@@ -403,50 +433,64 @@ private:
   }
 
   bool noteStretches() {
-    VarSet Ends;
-    Body Start = Out.nested([&] {
-      for (View &V : Views) {
-        Ends.insert(V.Low = Out.variable("low", i64(INT64_MAX)));
-        Ends.insert(V.High = Out.variable("high", i64(INT64_MIN)));
+    std::vector<Gauge> Gauges;
+    for (const View &V : Views)
+      Gauges.push_back({[&](const Access &A) { return readingIn(V, A); }});
+    std::vector<const Reread *> Ranges;
+    for (const Reread &Each : Rereads)
+      if (llvm::none_of(Ranges,
+                        [&](auto *Old) { return haveSameRange(*Old, Each); })) {
+        Ranges.push_back(&Each);
+        Gauges.push_back({[&](const Access &A) { return stepIn(Each, A); }});
       }
-    });
-    For Marked = {Loop.Counter, Loop.Begin, Loop.End, Loop.Stmts};
-    if (!mark(Marked.Stmts))
-      return false;
-    Marked.Stmts.insert(Marked.Stmts.begin(), Start.begin(), Start.end());
-    std::optional<Body> Pass = survey(P, Stmt{Marked}, Ends, arraysWritten(S));
+    std::optional<Stmt> Pass = readGauges(P, S, Gauges);
     if (!Pass)
       return false;
-    *Pass = withoutLines(std::move(*Pass));
-    Pass->front().Where = S.Where;
-    For &Each = *Pass->front().as<For>();
+    For &Each = *Pass->as<For>();
     ExprRef Me = wide(use(Each.Counter)) - wide(Loop.Begin);
-    for (View &V : Views) {
+    for (auto [V, G] : llvm::zip(Views, Gauges)) {
       V.Lows = table("lows");
       V.Highs = table("highs");
       // Columns that leave their row show nothing.
-      ExprRef Strays = V.Row ? both(lt(use(V.Low), use(V.High)),
-                                    either(lt(use(V.Low), i64(0)),
-                                           lt(V.Row->toExpr(), use(V.High))))
-                             : boolean(false);
+      ExprRef Strays =
+          V.Row ? exceeds(G, i64(0), V.Row->toExpr()) : boolean(false);
       append(
           Each.Stmts,
-          {{Store{V.lowOf(Me), select(Strays, i64(INT64_MIN), use(V.Low))}},
-           {Store{V.highOf(Me), select(Strays, i64(INT64_MAX), use(V.High))}}});
+          {{Store{V.lowOf(Me), select(Strays, i64(INT64_MIN), use(G.Low))}},
+           {Store{V.highOf(Me), select(Strays, i64(INT64_MAX), use(G.High))}}});
+    }
+    if (!Ranges.empty()) {
+      const Var *Stray = Out.variable("reads_stray", i32(0));
+      Substitution Own = {{Loop.Counter, use(Each.Counter)}};
+      for (auto [Range, G] :
+           llvm::zip(Ranges, llvm::drop_begin(Gauges, Views.size())))
+        append(Each.Stmts, Out.nested([&] {
+          raise(Stray, exceeds(G, substitute(Range->Begin, Own),
+                               substitute(Range->End, Own)));
+        }));
+      RereadsOwn = eq(use(Stray), i32(0));
     }
     Out.append(*Pass);
     return true;
+  }
+
+  static ExprRef exceeds(const Gauge &G, const ExprRef &Begin,
+                         const ExprRef &End) {
+    return both(lt(use(G.Low), use(G.High)),
+                either(lt(use(G.Low), Begin), lt(End, use(G.High))));
   }
 
   /// Holds if, for some array, \p Fails holds of all its views.
   ExprRef inAllViews(llvm::function_ref<ExprRef(const View &)> Fails) const {
     ExprRef Any = boolean(false);
     for (const Array *Memory : Shared) {
-      ExprRef All = boolean(true);
+      // The first array of a view that is shared stands for the others.
+      ExprRef All;
       for (const View &V : Views)
-        if (V.Memory == Memory)
-          All = both(All, Fails(V));
-      Any = either(Any, All);
+        if (V.memory() == Memory)
+          All = All ? both(All, Fails(V)) : Fails(V);
+      if (All)
+        Any = either(Any, All);
     }
     return Any;
   }
@@ -483,9 +527,10 @@ private:
       for (const View &V : Views)
         compareWithPrevious(V, I, Falls[&V]);
       const View &First = Views.front();
+      ExprRef Own =
+          (First.highOf(I) - First.lowOf(I)) * First.Units.front().second;
       Out.add(
-          Assign{Bytes, use(Bytes) + select(First.isEmpty(I), i64(0),
-                                            First.highOf(I) - First.lowOf(I))});
+          Assign{Bytes, use(Bytes) + select(First.isEmpty(I), i64(0), Own)});
     });
     ExprRef Unordered =
         inAllViews([&](const View &V) { return ne(use(Falls[&V]), i32(0)); });
@@ -520,6 +565,9 @@ private:
   Builder Out;
   ExprRef Count;
   std::vector<View> Views;
+  /// Of the arrays whose stores must agree, and what holds if all are proper.
+  std::vector<Reread> Rereads;
+  ExprRef RereadsOwn = boolean(true);
 };
 
 } // namespace
