@@ -170,7 +170,8 @@ private:
 /// A function that never calls back gets a loop of its own.
 void Machine::gather(const Functions &Known) {
   auto IsMember = [&](llvm::StringRef Name) {
-    return reachedFrom(Name, Known).contains(Call.Text);
+    return Known.at(Call.Text).TakesInCallees ||
+           reachedFrom(Name, Known).contains(Call.Text);
   };
   for (llvm::StringRef Name : reachedFrom(Call.Text, Known)) {
     if (!IsMember(Name))

@@ -31,6 +31,8 @@ struct Function {
   /// If set, the address of an array that nothing declares. The function ends
   /// by writing it, and each call is followed by reading it.
   ExprRef Result = nullptr;
+  /// All that it calls runs in its loop, so that no function is there twice.
+  bool TakesInCallees = false;
 };
 /// By the text of their CallRoutine effects, which is no number.
 using Functions = llvm::StringMap<Function>;

@@ -3,6 +3,7 @@
 #include "Normalize/Normalize.h"
 
 #include "Normalize/Aliases.h"
+#include "Normalize/Borrowers.h"
 #include "Normalize/Heap.h"
 #include "Normalize/RareObstacles.h"
 #include "Normalize/Scopes.h"
@@ -74,6 +75,7 @@ constexpr Step AllSteps[] = {
     {"read-captures", readCaptures},
     {"promote-memory", nullptr, MemorySteps},
     {"merge-copies", mergeCopies, MemorySteps},
+    {"check-borrowers", checkBorrowers, MemorySteps},
     {"find-links", findLinks, MemorySteps},
     {"drop-dangling-results", dropDanglingResults, MemorySteps},
     {"refuse-heap-escapes", refuseHeapEscapes},

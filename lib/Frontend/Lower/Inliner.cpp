@@ -23,6 +23,9 @@ namespace accc::frontend::lowering {
 /// Past one of these limits, a region stays on the host.
 constexpr unsigned MaxInliningDepth = 100;
 constexpr size_t MaxInlinedCalls = 100000;
+/// In statements, with those of its callees. A function that calls two large
+/// ones is large too.
+constexpr size_t LargeFunction = 400;
 
 bool Inliner::hasRoomFor(const FunctionDecl *Callee) {
   if (++InlinedCalls <= MaxInlinedCalls &&
@@ -147,6 +150,40 @@ bool Inliner::isRecursive(const FunctionDecl *Callee) const {
   return Recursive.contains(Callee);
 }
 
+bool Inliner::isWorthCalling(const FunctionDecl *Callee,
+                             const ir::Body &Inlined) const {
+  if (!CallsLargeOnes || TooLarge || isInLibrary(Callee) ||
+      Callee->isImplicit())
+    return false;
+  size_t Count = 0, Calls = 0;
+  ir::forEachStmt(Inlined, [&](const ir::Stmt &S) {
+    ++Count;
+    Calls += isOwnCall(S);
+  });
+  return Count > LargeFunction || Calls > 1;
+}
+
+bool Inliner::isOwnCall(const ir::Stmt &S) const {
+  const ir::Effect *Call = ir::asEffect(S, ir::Intrinsic::CallRoutine);
+  return Call && Bodies.contains(Call->Text);
+}
+
+/// Appends \p Stmts. Unless a function around them will see to it, their calls
+/// become loops over a stack.
+void Inliner::appendCalls(ir::Body Stmts) {
+  bool IsOutermost = !CallsLargeOnes || L.Stack.isAtRoot();
+  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
+    IsOutermost &= !Recursive.contains(Call->Function);
+  if (IsOutermost && isRoutine(L.Site) && ir::callsOtherFiles(Bodies))
+    L.Out.append(ir::carry(Bodies, L.Out.Prologue, L.Region.Names));
+  else if (IsOutermost)
+    ir::replaceStmts(Stmts, [&](ir::Stmt &S) {
+      return isOwnCall(S) ? ir::runOnStack(S, Bodies, L.Region.Names)
+                          : ir::Body{std::move(S)};
+    });
+  L.Out.append(std::move(Stmts));
+}
+
 /// An object through which all calls of \p Callee return their results, so that
 /// it can live in variables. Null if each result must be built in its place.
 static ExprRef resultOf(Lowering &L, const FunctionDecl *Callee) {
@@ -164,8 +201,8 @@ Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
       Callee, ir::OwnFunctionPrefix.str() + std::to_string(Recursive.size()));
   const std::string &Key = Entry->second;
   if (IsNew) {
-    ir::Function &Made =
-        Bodies[Key] = {Callee->getNameAsString(), {}, resultOf(L, Callee)};
+    ir::Function &Made = Bodies[Key] = {
+        Callee->getNameAsString(), {}, resultOf(L, Callee), CallsLargeOnes};
     Made.Stmts = L.Out.collect([&] {
       receiveCall(
           L, Callee,
@@ -180,18 +217,7 @@ Value Inliner::callRecursive(const FunctionDecl *Callee, const Place &Object,
     Result =
         callBySymbol(L, Key, Callee, Object, Args, Slot, Bodies[Key].Result);
   });
-  bool IsOutermost = true;
-  for (const Frame *Call = &L.frame(); Call->Caller; Call = Call->Caller)
-    IsOutermost &= !Recursive.contains(Call->Function);
-  if (IsOutermost && isRoutine(L.Site) && ir::callsOtherFiles(Bodies))
-    L.Out.append(ir::carry(Bodies, L.Out.Prologue, L.Region.Names));
-  else if (IsOutermost)
-    ir::replaceStmts(Stmts, [&](ir::Stmt &S) {
-      return ir::asEffect(S, ir::Intrinsic::CallRoutine)
-                 ? ir::runOnStack(S, Bodies, L.Region.Names)
-                 : ir::Body{std::move(S)};
-    });
-  L.Out.append(std::move(Stmts));
+  appendCalls(std::move(Stmts));
   return Result;
 }
 
@@ -208,8 +234,9 @@ Value Inliner::invoke(const FunctionDecl *Callee, const Place &Object,
     ir::Body Stmts =
         L.Out.collect([&] { Result = inlineCall(Callee, Object, Args, Slot); });
     // Inlining it is how it is found to be.
-    if (!Recursive.contains(Callee)) {
-      L.Out.append(std::move(Stmts));
+    if (!Recursive.contains(Callee) && !isWorthCalling(Callee, Stmts)) {
+      CallsLargeOnes ? appendCalls(std::move(Stmts))
+                     : L.Out.append(std::move(Stmts));
       return Result;
     }
   }
@@ -243,6 +270,8 @@ Value Inliner::inlineCall(const FunctionDecl *Callee, const Place &Object,
   });
   if (L.Obstacles.skipsLibraryCall()) {
     L.Obstacles.noteReturn();
+    if (mayInsert(L.frame()))
+      L.Obstacles.resume();
     L.Out.append(onlyObstacle(Stmts));
     return Unknown();
   }

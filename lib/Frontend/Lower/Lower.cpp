@@ -165,29 +165,39 @@ VariableSet reductionsInLoweredCode(const LoweringSite &Site,
 
 } // namespace lowering
 
+/// Inlines every call, unless that makes the region too large.
+static ir::Region
+lowerToFit(const LoweringSite &Site,
+           llvm::function_ref<void(lowering::Lowering &)> Lower) {
+  ir::Region Inlined, Called;
+  lowering::Lowering First(Site, lowering::usageOf(Site), Inlined);
+  Lower(First);
+  if (!First.Calls.excess())
+    return Inlined;
+  lowering::Lowering Second(Site, lowering::usageOf(Site), Called);
+  Second.Calls.callLargeFunctions();
+  Lower(Second);
+  return Called;
+}
+
 ir::Region lower(const LoweringSite &Site) {
-  ir::Region Region;
-  lowering::Lowering L(Site, lowering::usageOf(Site), Region);
-  lowerConstruct(L);
-  return Region;
+  return lowerToFit(Site, [](lowering::Lowering &L) { lowerConstruct(L); });
 }
 
 ir::Region lowerWithout(const ProgressLines &Lines, const LoweringSite &Site) {
-  ir::Region Region;
-  lowering::Lowering L(Site, lowering::usageOf(Site), Region);
-  for (const clang::Expr *Output : Lines.Output)
-    L.frame().Operands[Output] = {};
-  lowerConstruct(L, Lines.Invariants);
-  return Region;
+  return lowerToFit(Site, [&](lowering::Lowering &L) {
+    for (const clang::Expr *Output : Lines.Output)
+      L.frame().Operands[Output] = {};
+    lowerConstruct(L, Lines.Invariants);
+  });
 }
 
 ir::Region lowerRoutine(const LoweringSite &Site) {
-  ir::Region Routine;
-  lowering::Lowering L(Site, lowering::usageOf(Site), Routine);
-  lowerRoutineBody(L, [&](auto &Object, auto Args, auto &Slot) {
-    return L.Calls.invoke(Site.Function, Object, Args, Slot);
+  return lowerToFit(Site, [&](lowering::Lowering &L) {
+    lowerRoutineBody(L, [&](auto &Object, auto Args, auto &Slot) {
+      return L.Calls.invoke(Site.Function, Object, Args, Slot);
+    });
   });
-  return Routine;
 }
 
 } // namespace accc::frontend

@@ -34,6 +34,7 @@ public:
   bool skipsLibraryCall() const { return LibraryRefused; }
   /// After a call. Back in the user's code, nothing more is skipped.
   void noteReturn() { LibraryRefused &= Stack.top().InLibrary; }
+  void resume() { LibraryRefused = false; }
 
 private:
   clang::ASTContext &Context;

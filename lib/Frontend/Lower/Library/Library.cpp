@@ -84,7 +84,7 @@ std::optional<Value> modelCall(Lowering &L, const CallExpr *E,
   }
   bool IsInner = !isOfCLibrary(Callee);
   if ((IsInner &&
-       !(Callee->getName().starts_with("__") && isInLibrary(Callee))) ||
+       !(Callee->getName().starts_with("_") && isInLibrary(Callee))) ||
       llvm::any_of(E->arguments(), [](const Expr *Arg) {
         return isWideInteger(Arg->getType());
       }))
@@ -103,7 +103,7 @@ bool modelBody(Lowering &L) {
   if (modelEigenBody(L))
     return true;
   const FunctionDecl *Function = L.frame().Function;
-  if (dispatchAsBody(L) || visitByIndices(L))
+  if (dispatchAsBody(L) || visitByIndices(L) || modelSharedCount(L))
     return true;
   // The forms that begin with an execution policy do not begin with a range.
   if (!L.frame().InLibrary || !Function->getIdentifier() ||

@@ -45,6 +45,11 @@ bool yieldsWholeElement(const CXXMethodDecl *Method);
 /// words, so each change is made atomic.
 bool changesSharedWord(Lowering &L);
 
+// Lookups.cpp
+/// Whether \p Call is a subscript of one of the program's maps. Its insertion
+/// is a rare branch, so an obstacle there does not stand for the whole call.
+bool mayInsert(const Frame &Call);
+
 } // namespace accc::frontend::lowering
 
 #endif // ACCC_FRONTEND_LOWER_LIBRARY_LIBRARY_H

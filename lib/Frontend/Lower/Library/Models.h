@@ -24,6 +24,9 @@ using BodyModel = bool(Lowering &L);
 StringRef bareNameOf(const FunctionDecl *Callee);
 bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class);
 
+// SharedPointers.cpp
+BodyModel modelSharedCount;
+
 } // namespace accc::frontend::lowering
 
 #endif // ACCC_FRONTEND_LOWER_LIBRARY_MODELS_H
