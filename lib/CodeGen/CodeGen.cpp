@@ -76,18 +76,18 @@ static std::string printLines(const std::string &Name, llvm::StringRef Text) {
   return Table + "  0};\n";
 }
 
-static std::string effectsOf(const Program &Device) {
-  bool Prints = false, Asks = false;
-  for (const Kernel &K : Device.Kernels) {
-    Prints |= anyCall(K.Stmts, trait::Prints);
-    Asks |= anyCall(K.Stmts, trait::AsksDevice);
-  }
-  return joinFlags({{Prints, "ACCC_PRINTS"}, {Asks, "ACCC_ASKS_DEVICE_TYPE"}});
+static std::string effectsOf(const Program &Device, bool AsksDevice) {
+  bool Prints = llvm::any_of(Device.Kernels, [](const Kernel &K) {
+    return anyCall(K.Stmts, trait::Prints);
+  });
+  return joinFlags(
+      {{Prints, "ACCC_PRINTS"}, {AsksDevice, "ACCC_ASKS_DEVICE_TYPE"}});
 }
 
 /// Adds the tables of a program to \p Host, and returns its accc_program.
 static std::string embed(const Program &Device, const ProgramText &Printed,
-                         const std::string &Symbol, std::string &Host) {
+                         const std::string &Symbol, bool AsksDevice,
+                         std::string &Host) {
   Host += printLines(Symbol + "_head", Printed.Preamble);
   std::string Rows;
   for (auto [Index, K] : llvm::enumerate(Device.Kernels)) {
@@ -104,8 +104,8 @@ static std::string embed(const Program &Device, const ProgramText &Printed,
   Needs Asked(Device);
   return formatv("{{{0}_head, {1}, {2}, {3}, {4}, {5}}", Symbol,
                  Rows.empty() ? "0" : Symbol + "_kernels",
-                 Device.Kernels.size(), effectsOf(Device), Asked.Items,
-                 Asked.LocalBytes);
+                 Device.Kernels.size(), effectsOf(Device, AsksDevice),
+                 Asked.Items, Asked.LocalBytes);
 }
 
 /// Adds the threads' kernels to \p Host, and returns their table; or a null.
@@ -157,11 +157,11 @@ static std::string flagsOf(const Region &R, const Plan &P) {
 }
 
 Code generate(const Region &R, const Plan &P, const std::string &Symbol,
-              const std::string &Otherwise) {
+              const std::string &Otherwise, bool AsksDevice) {
   Code Result = {printKernels(R, P, P.Gpu), printKernels(R, P, P.Cpu)};
   std::string &Host = Result.Host;
-  std::string Gpu = embed(P.Gpu, Result.Gpu, Symbol + "_gpu", Host);
-  std::string Cpu = embed(P.Cpu, Result.Cpu, Symbol + "_cpu", Host);
+  std::string Gpu = embed(P.Gpu, Result.Gpu, Symbol + "_gpu", AsksDevice, Host);
+  std::string Cpu = embed(P.Cpu, Result.Cpu, Symbol + "_cpu", AsksDevice, Host);
   std::string Functions;
   std::string Tasks = embedTasks(P, Result.Cpu, Symbol, Functions);
   Functions += printLauncher(R, P, Symbol);

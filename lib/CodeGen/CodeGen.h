@@ -19,8 +19,10 @@ struct Code {
 
 /// \p P has no obstacle. \p Symbol is an identifier, unique in its file.
 /// \p Otherwise is empty, or that of a plan ahead of it; see accc_plan.
+/// \p AsksDevice says that the region's source asks where it runs.
 Code generate(const ir::Region &R, const schedule::Plan &P,
-              const std::string &Symbol, const std::string &Otherwise);
+              const std::string &Symbol, const std::string &Otherwise,
+              bool AsksDevice);
 
 } // namespace accc::codegen
 

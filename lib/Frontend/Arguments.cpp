@@ -30,13 +30,8 @@ public:
   bool parse(TokenList Inside) {
     if (Rule.Form == Syntax::Reduction && !parseOperator(Inside))
       return false;
-    if (Rule.Form == Syntax::Variables) {
-      std::string Modifier;
-      if (!parseLabel(Inside, Modifier))
-        return false;
-      if (!Modifier.empty())
-        C.Words.push_back(Modifier);
-    }
+    if (Rule.Form == Syntax::Variables && !parseModifiers(Inside))
+      return false;
     SmallVector<TokenList> Items = splitItems(Inside);
     if (Items.size() > Rule.MaxArgs)
       return fail(*Items[Rule.MaxArgs].data(),
@@ -82,6 +77,22 @@ private:
     auto Keywords = to_vector(split(Rule.Keywords, ' '));
     return is_contained(Keywords, Word) ||
            failUnknown(Tok, "'" + Rule.Name + "' keyword", Keywords);
+  }
+
+  /// `always, readonly:`
+  bool parseModifiers(TokenList &Inside) {
+    size_t End = 1;
+    while (End + 1 < Inside.size() && !wordOf(Inside[End - 1]).empty() &&
+           Inside[End].is(tok::comma))
+      End += 2;
+    if (End >= Inside.size() || wordOf(Inside[End - 1]).empty() ||
+        Inside[End].isNot(tok::colon))
+      return true;
+    for (size_t Index = 0; Index < End; Index += 2)
+      if (!parseKeyword(Inside[Index], C.Words.emplace_back()))
+        return false;
+    Inside = Inside.drop_front(End + 1);
+    return true;
   }
 
   bool parseLabel(TokenList &Item, std::string &Label) {

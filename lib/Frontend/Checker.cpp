@@ -202,10 +202,6 @@ void Checker::checkSection(const Clause &C, const Section &S) {
     return error(S.Where, "'use_device' cannot change the address '" +
                               S.Base.Text +
                               "'; put it in a pointer, and name that");
-  if (has(C.Kind, clause::MapsData) && S.Ranges.empty() &&
-      Ty->isArithmeticType() && isa<ArraySubscriptExpr>(S.Base.Value) &&
-      Reported.insert(S.Where).second)
-    reportWarning(U.Context.getDiagnostics(), S.Where, msg::OneElement(S.Text));
   checkRanges(C, S);
 }
 

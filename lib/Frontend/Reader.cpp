@@ -140,7 +140,8 @@ private:
 class StringInstantiator : public PPCallbacks {
 public:
   explicit StringInstantiator(Preprocessor &PP) : PP(PP) {
-    PP.setPredefines(PP.getPredefines() + "#define __ACCC_OWN_STRINGS -1\n");
+    // The others end with the headers that -include names.
+    PP.setPredefines("#define __ACCC_OWN_STRINGS -1\n" + PP.getPredefines());
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *) override {

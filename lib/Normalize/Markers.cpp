@@ -70,7 +70,7 @@ static bool readAssumptions(Context &C) {
     const Effect *Fact = asEffect(S, Intrinsic::Requires);
     if (Fact)
       C.assume({le(i64(1), Fact->Args[0]), Fact->Text, S.Where});
-    return Fact != nullptr;
+    return Fact || asEffect(S, Intrinsic::DeviceCode);
   });
 }
 

@@ -3,6 +3,7 @@
 #include "Rewrite/Description.h"
 
 #include "Frontend/Grammar.h"
+#include "Rewrite/Lengths.h"
 #include "Rewrite/Ranges.h"
 #include "Rewrite/Shape.h"
 
@@ -29,16 +30,6 @@ QualType elementOf(QualType Ty) {
       Class && Class->isInStdNamespace())
     return Class->getTemplateArgs()[0].getAsType();
   return Ty->isPointerType() ? Ty->getPointeeType() : Ty;
-}
-
-/// `a[i]` for `a[i][n - 1]`.
-std::string withoutSubscript(StringRef Text) {
-  int Depth = 0;
-  do {
-    Depth += Text.ends_with("]") - Text.ends_with("[");
-    Text = Text.drop_back();
-  } while (Depth > 0);
-  return Text.str();
 }
 
 /// The fields of an accc_clause.
@@ -118,9 +109,20 @@ private:
       Action = actionOf(ClauseKind::Copy);
     if (Action.empty() || All.Kind == Shape::Diffuse)
       return;
-    Item Fields = All.Kind == Shape::Pointer
+    std::optional<Section> Lengths;
+    if (All.Kind == Shape::Object && Sites.size() == 1 &&
+        has(C.Kind, clause::TakesCounts) && C.Kind != ClauseKind::Present)
+      Lengths = asLengths(S);
+    Item Fields = Lengths ? locateEither(C, S, *Lengths)
+                  : All.Kind == Shape::Pointer
                       ? locatePointer(C, S, All.DeclaredLength)
                       : locateItem(C, S, All.Kind);
+    for (auto [Word, Flag, Without] :
+         {std::tuple("alwaysin", "ACCC_ALWAYS_IN", ClauseKind::CopyOut),
+          {"alwaysout", "ACCC_ALWAYS_OUT", ClauseKind::CopyIn}})
+      if (C.Kind != Without &&
+          (is_contained(C.Words, Word) || is_contained(C.Words, "always")))
+        Fields.Flags.push_back(Flag);
     if (All.IsConstant)
       Fields.Flags.push_back("ACCC_CONSTANT");
     else if (is_contained(C.Words, "zero"))
@@ -130,9 +132,9 @@ private:
       Ranges = "accc_ranges_" + utostr(Items.size());
       Code.push_back("const accc_range " + Ranges + "[] = {" +
                      join(Fields.Ranges, ", ") + "};");
-      if (D.InclusiveRanges)
+      if (D.InclusiveRanges && !Lengths)
         Fields.Flags.push_back("ACCC_INCLUSIVE");
-      else if (D.Kind == DirectiveKind::Update &&
+      else if (!Lengths && D.Kind == DirectiveKind::Update &&
                Rule == RangeRule::ByDirective)
         Fields.Flags.push_back("ACCC_AS_MAPPED");
     }
@@ -157,12 +159,27 @@ private:
         isa<ArraySubscriptExpr>(S.Base.Value) &&
         StringRef(S.Base.Text).ends_with("]") &&
         !S.Base.Value->getType()->isRecordType())
-      return {withoutSubscript(S.Base.Text), "-1", "0", {"ACCC_UNBOUNDED"}};
+      return {S.Base.Text.substr(0, lastSubscriptIn(S.Base.Text)),
+              "-1",
+              "0",
+              {"ACCC_UNBOUNDED"}};
     Item Fields = wholeObject(Name);
     Fields.Ranges = ranges(S, Fields.Bytes);
     // An array at the end of a struct may be longer than its type says.
     if (!S.Ranges.empty() && isa<MemberExpr>(S.Base.Value))
       Fields.Bytes = "-1";
+    return Fields;
+  }
+
+  Item locateEither(const Clause &C, const Section &Element,
+                    const Section &Lengths) const {
+    Shape Kind = shapeOf(Lengths);
+    Item Fields = Kind == Shape::Pointer ? locatePointer(C, Lengths, "")
+                                         : locateItem(C, Lengths, Shape::Array);
+    Fields.Flags.push_back(
+        showsLengths(Sites[0]->What, Element, Lengths, U.Context)
+            ? "ACCC_INCLUSIVE"
+            : "ACCC_MAY_BE_INDEX");
     return Fields;
   }
 

@@ -2,7 +2,6 @@
 
 #include "Rewrite/Editor.h"
 
-#include "Frontend/Errors.h"
 #include "Rewrite/Text.h"
 
 #include "clang/Lex/HeaderSearch.h"
@@ -53,7 +52,28 @@ std::string Editor::finish() {
   for (auto Next = TokenEdits.begin(); Next != TokenEdits.end();)
     Next = TokenEdits.upper_bound(placeEdit(Next->first));
   placeIncludes();
-  return render(SM.getMainFileID());
+  std::string Forced = holdsForcedHeaders() ? includeForcedHeaders() : "";
+  return Forced + render(SM.getMainFileID());
+}
+
+bool Editor::holdsForcedHeaders() const {
+  auto Found = FileEdits.find(U.PP.getPredefinesFileID());
+  return Found != FileEdits.end() &&
+         any_of(Found->second,
+                [](const FileEdit &Edit) { return Edit.Header.isValid(); });
+}
+
+std::string Editor::includeForcedHeaders() {
+  std::string Text;
+  for (const frontend::LoggedInclude &Include : Log.Includes)
+    if (SM.getFileID(Include.Begin) == U.PP.getPredefinesFileID() &&
+        Include.Entered.isValid() &&
+        StringRef(SM.getCharacterData(Include.Begin)).starts_with("#include"))
+      Text += (FileEdits.contains(Include.Entered)
+                   ? includeCopyOf(Include.Entered)
+                   : includeByFullPath(Include.File.getName())) +
+              "\n";
+  return Text;
 }
 
 std::vector<std::string> Editor::unsearchedFolders() const {
@@ -188,13 +208,6 @@ void Editor::placeIncludes() {
     if (Include->IsBeside && FileEdits.contains(SM.getFileID(Include->Begin)))
       place(Include->Begin, Include->End,
             includeByFullPath(Include->File.getName()));
-
-  for (const FileEdit &Edit : FileEdits[U.PP.getPredefinesFileID()])
-    if (Edit.Header.isValid())
-      frontend::reportError(U.PP.getDiagnostics(),
-                            SM.getLocForStartOfFile(Edit.Header),
-                            "a header with directives cannot be named by "
-                            "-include; use #include");
 }
 
 std::string Editor::lineMarker(SourceLocation Where) const {

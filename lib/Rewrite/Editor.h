@@ -39,6 +39,9 @@ public:
   /// After finish(): the folders of the edited files, but for those that are
   /// searched for headers already.
   std::vector<std::string> unsearchedFolders() const;
+  /// After finish(): whether it includes those that -include names, as it does
+  /// if any of them is edited.
+  bool holdsForcedHeaders() const;
 
 private:
   struct TokenEdit {
@@ -58,6 +61,7 @@ private:
   void placeInMacro(size_t First, size_t Last);
   std::string spellEdited(size_t First, size_t Last) const;
   void placeIncludes();
+  std::string includeForcedHeaders();
   bool removeOnce(clang::FileID File);
   std::string render(clang::FileID File);
   std::string includeCopyOf(clang::FileID Header);

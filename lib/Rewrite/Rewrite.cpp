@@ -192,14 +192,16 @@ public:
               withoutLateMacros(U, indent(Behind, 0)) + "\nACCC_LOUD\n";
     Files Headers = Source.headers();
     Headers[HeaderName] = header();
-    return {Text, Headers, Source.unsearchedFolders()};
+    return {Text, Headers, Source.unsearchedFolders(),
+            Source.holdsForcedHeaders()};
   }
 
 private:
   std::string header() const {
     std::string Text = "#include <accc_host.h>\n\n";
     for (StringRef Macro : Opts.Macros)
-      Text += formatv("#ifndef {0}\n#define {0} {1}\n#endif\n",
+      Text += formatv("#ifndef {0}\n#define {1} {2}\n#endif\n",
+                      Macro.substr(0, Macro.find_first_of("(=")),
                       Macro.split('=').first, Macro.split('=').second);
     if (HasVectorSums)
       Text += "ACCC_MAY_NOT_VECTORIZE\n";

@@ -76,6 +76,8 @@ struct HostSource {
   Files Headers;
   /// Where the user's edited files are, unless the flags search there.
   std::vector<std::string> Folders;
+  /// It includes the headers that the flags name, so those flags must go.
+  bool HoldsForcedHeaders = false;
 };
 
 /// \p Plans has one entry for each site of a compute construct, and for

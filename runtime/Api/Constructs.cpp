@@ -47,14 +47,26 @@ void applyWaits(const accc_directive &Directive, int Async,
 }
 
 UpdateClauses::UpdateClauses(Device *Target, const accc_directive &Directive,
-                             accc_action Direction, const Location &Where)
+                             accc_action Direction, const Location &Where,
+                             Sources From)
     : Target(Target), Async(Directive.async), Where(Where) {
-  if (!Target || !hasClause(Directive, Direction))
+  if (!Target)
     return;
+  unsigned Always =
+      Direction == ACCC_UPDATE_HOST ? ACCC_ALWAYS_OUT : ACCC_ALWAYS_IN;
+  std::vector<accc_clause> Chosen;
+  for (const accc_clause &Clause :
+       std::span(Directive.clauses, Directive.clause_count))
+    if ((From & Updates && Clause.action == Direction) ||
+        (From & Modifiers && Clause.flags & Always))
+      Chosen.emplace_back(Clause).action = Direction;
+  if (Chosen.empty())
+    return;
+  accc_directive Update = Directive;
+  Update.clauses = Chosen.data();
+  Update.clause_count = static_cast<int>(Chosen.size());
   DeviceLock Lock = useDevice(*Target);
-  Data = itemsOf(Directive, &tableOf(*Target));
-  std::erase_if(Data,
-                [&](const Item &Each) { return Each.Action != Direction; });
+  Data = itemsOf(Update, &tableOf(*Target));
 }
 
 void UpdateClauses::run() const {

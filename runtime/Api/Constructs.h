@@ -32,12 +32,17 @@ bool hasClause(const accc_directive &Directive, accc_action Action);
 void applyWaits(const accc_directive &Directive, int Async,
                 const Location &Where);
 
-/// The update clauses of a PGI region, for its entry or for its exit.
+/// What a directive moves although it is present, for its entry or its exit.
 class UpdateClauses {
 public:
+  /// PGI's update clauses, and the modifiers `always`. The latter act ahead of
+  /// a directive's own mapping and behind its end, so nothing moves twice.
+  enum Sources { Updates = 1, Modifiers = 2, Both = 3 };
+
   UpdateClauses() = default;
   UpdateClauses(Device *Target, const accc_directive &Directive,
-                accc_action Direction, const Location &Where);
+                accc_action Direction, const Location &Where,
+                Sources From = Both);
 
   bool empty() const { return Data.empty(); }
   void run() const;

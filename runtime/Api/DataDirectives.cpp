@@ -28,12 +28,19 @@ void withItems(const accc_directive &Directive, acc_construct_t Construct,
   });
 }
 
+UpdateClauses modifiers(Queue &On, const accc_directive &Directive,
+                        accc_action Direction, const Location &Where) {
+  return {&On.Owner, Directive, Direction, Where, UpdateClauses::Modifiers};
+}
+
 class DataScope : public Scope {
 public:
   DataScope(Queue &On, const Location &Where, Items Entered,
             const accc_directive &Directive)
       : On(On), Where(Where), Entered(std::move(Entered)),
-        AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where),
+        AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where,
+               UpdateClauses::Updates),
+        AfterExit(modifiers(On, Directive, ACCC_UPDATE_HOST, Where)),
         HasDevicePointers(hasClause(Directive, ACCC_DEVICEPTR)) {
     DevicePointerScopes += HasDevicePointers;
   }
@@ -44,13 +51,14 @@ public:
     withQueue(&On.Owner, On.Number, Where, [&](Queue &) {
       exitData(On, Where, Entered, Lifetime::Structured);
     });
+    AfterExit.run();
   }
 
 private:
   Queue &On;
   Location Where;
   Items Entered;
-  UpdateClauses AtExit;
+  UpdateClauses AtExit, AfterExit;
   bool HasDevicePointers;
 };
 
@@ -62,14 +70,16 @@ private:
 void accc_data(accc_scope *scope, const accc_directive *directive) {
   requireVersion(directive);
   void *Room = std::exchange(scope->state, nullptr);
-  withItems(
-      *directive, acc_construct_data,
-      [&](Queue &On, const Location &Where, Items &Data) {
-        enterData(On, Where, Data, Lifetime::Structured);
-        UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where).run();
-        scope->state = static_cast<Scope *>(
-            new DataScope(On, Where, std::move(Data), *directive));
-      });
+  withItems(*directive, acc_construct_data,
+            [&](Queue &On, const Location &Where, Items &Data) {
+              modifiers(On, *directive, ACCC_UPDATE_DEVICE, Where).run();
+              enterData(On, Where, Data, Lifetime::Structured);
+              UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where,
+                            UpdateClauses::Updates)
+                  .run();
+              scope->state = static_cast<Scope *>(
+                  new DataScope(On, Where, std::move(Data), *directive));
+            });
   Scope::endOnJump(*scope, Room);
 }
 
@@ -81,7 +91,8 @@ void accc_scope_end(accc_scope *scope) {
 void accc_enter_data(const accc_directive *directive) {
   requireVersion(directive);
   withItems(*directive, acc_construct_enter_data,
-            [](Queue &On, const Location &Where, Items &Data) {
+            [&](Queue &On, const Location &Where, Items &Data) {
+              modifiers(On, *directive, ACCC_UPDATE_DEVICE, Where).run();
               enterData(On, Where, Data, Lifetime::Dynamic);
             });
 }
@@ -93,6 +104,7 @@ void accc_exit_data(const accc_directive *directive) {
   withItems(*directive, acc_construct_exit_data,
             [&](Queue &On, const Location &Where, Items &Data) {
               exitData(On, Where, Data, Kind);
+              modifiers(On, *directive, ACCC_UPDATE_HOST, Where).run();
             });
 }
 

@@ -2,6 +2,7 @@
 
 #include "Data/Items.h"
 #include "Data/Pointers.h"
+#include "Heap/HeapBlocks.h"
 #include "Support/HostMemory.h"
 
 #include <span>
@@ -159,6 +160,37 @@ bool isInclusive(const accc_clause &Clause, const PresentTable *Table) {
   return Home ? Home->Inclusive : Clause.flags & ACCC_INCLUSIVE;
 }
 
+/// Whether the element that the lengths of \p Clause would name is not one of
+/// its array's.
+bool endsAtIndex(const accc_clause &Clause, const PresentTable *Table) {
+  Int Base = toAddress(Clause.base), Bytes = Clause.bytes;
+  if (Span Block = findHeapBlock(Base); Bytes < 0 && !Block.empty())
+    Bytes = Block.End - Base;
+  // So is one that the directive which mapped the array took for a length.
+  if (const Mapping *Home = Table ? Table->findHolder(Base) : nullptr;
+      Home && Home->Inclusive && Clause.action >= ACCC_DELETE &&
+      Home->Core.End == Base + Clause.ranges->second * Clause.ranges->stride)
+    return true;
+  for (const accc_range &Range : Ranges(Clause.ranges, Clause.rank)) {
+    if (Bytes >= 0 && (Range.second + 1) * Range.stride > Bytes)
+      return true;
+    Bytes = Range.stride;
+  }
+  return false;
+}
+
+accc_clause elementOf(accc_clause Clause) {
+  Int Address = toAddress(Clause.base);
+  for (const accc_range &Range : Ranges(Clause.ranges, Clause.rank)) {
+    Address += Range.second * Range.stride;
+    Clause.bytes = Range.stride;
+  }
+  Clause.base = toPointer(Address);
+  Clause.pointer = nullptr;
+  Clause.rank = 0;
+  return Clause;
+}
+
 } // namespace
 
 void zeroAbsent(const Items &Clauses) {
@@ -172,7 +204,10 @@ Items itemsOf(const accc_directive &Directive, const PresentTable *Table) {
   Result.reserve(Directive.clause_count);
   for (const accc_clause &Clause :
        std::span(Directive.clauses, Directive.clause_count))
-    Expander(Clause, isInclusive(Clause, Table), Result).expand();
+    if (Clause.flags & ACCC_MAY_BE_INDEX && !endsAtIndex(Clause, Table))
+      Expander(elementOf(Clause), false, Result).expand();
+    else
+      Expander(Clause, isInclusive(Clause, Table), Result).expand();
   return Result;
 }
 

@@ -52,7 +52,13 @@ enum accc_clause_flag {
   /* The object is declared const, so the host's copy is never written. */
   ACCC_CONSTANT = 16,
   /* The object is a pointer variable, which regions read from the host. */
-  ACCC_POINTER_VARIABLE = 32
+  ACCC_POINTER_VARIABLE = 32,
+  /* Data that is present moves all the same: on entry, or on exit. */
+  ACCC_ALWAYS_IN = 64,
+  ACCC_ALWAYS_OUT = 128,
+  /* Written as `x[n]`: the lengths are the indices of one element, unless that
+     lies outside x. */
+  ACCC_MAY_BE_INDEX = 256
 };
 
 typedef struct accc_range {

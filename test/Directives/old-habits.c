@@ -1,14 +1,11 @@
 // Subscripts for lengths, `cache` with no braces around it, and `gang vector`
 // on each loop of a nest.
 // RUN: %simulated %compare --all-regions --acc-ranges=counts %s | FileCheck %s
-// RUN: accc -Werror -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=PLAIN
 #include <stdio.h>
 #include <stdlib.h>
 
 // CHECK-NOT: warning
 // CHECK: Generating copyin(weights[2][3])
-// PLAIN: warning: 'x[n]' is one element; if its subscript is a length, write a range or pass --acc-ranges=counts
-// PLAIN-NOT: warning: 'fields[1].y[0 : n]'
 
 struct Field { int *y; };
 

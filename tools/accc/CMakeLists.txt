@@ -14,3 +14,12 @@ file(CREATE_LINK accc ${cxx_driver} SYMBOLIC)
 
 install(TARGETS accc-driver EXPORT acccTargets)
 install(FILES ${cxx_driver} TYPE BIN)
+
+# For makefiles that go by the name. A folder of their own keeps them from hiding
+# NVIDIA's compilers.
+set(stand_ins ${PROJECT_BINARY_DIR}/lib/accc/bin)
+file(MAKE_DIRECTORY ${stand_ins})
+foreach(name nvc nvc++ pgcc pgc++ pgCC)
+  file(CREATE_LINK ../../../bin/accc ${stand_ins}/${name} SYMBOLIC)
+  install(FILES ${stand_ins}/${name} DESTINATION lib/accc/bin)
+endforeach()

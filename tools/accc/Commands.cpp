@@ -21,6 +21,11 @@ constexpr StringRef OldHabits[] = {
     "register",
     "c++11-narrowing",
     "reserved-user-defined-literal",
+    "missing-template-arg-list-after-template-kw",
+    "incompatible-function-pointer-types",
+    "non-pod-varargs",
+    "invalid-constexpr",
+    "address-of-temporary",
 };
 
 std::string matchingClang(const Options &Opts) {
@@ -54,12 +59,15 @@ void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
   // Libraries that the program loads are to share its runtime, and its exit
   // handlers outlive a dlclose.
   if (Opts.StaticRuntime)
-    append_values(Command, "-l:libaccc.a", "-lstdc++",
+    append_values(Command, "-l:libaccc.a",
                   "-Wl,--export-dynamic-symbol=acc_*,--export-dynamic-symbol="
                   "accc_*,-z,nodelete");
   else
     Command.emplace_back("-laccc");
-  append_values(Command, "-lm", "-Wl,--pop-state");
+  // Programs for nvc take their timer from OpenMP with no flag for it.
+  if (!Opts.OpenMP)
+    Command.emplace_back("-lgomp");
+  append_values(Command, "-lstdc++", "-lm", "-Wl,--pop-state");
   // It takes the place of malloc, and so is needed even if nothing names it.
   if (TracksHeap)
     append_values(Command, "-Wl,--push-state,--no-as-needed", "-laccc-heap",
@@ -102,7 +110,13 @@ std::string installed(StringRef Folder) {
 
 std::vector<std::string> definedMacros(const Options &Opts) {
   // OpenACC 3.3, and the PGI Accelerator model 1.3.
-  std::vector<std::string> Macros = {"_OPENACC=202211", "_ACCEL=201011"};
+  std::vector<std::string> Macros;
+  if (!Opts.IgnoresDirectives)
+    Macros = {"_OPENACC=202211", "_ACCEL=201011"};
+  // It needs no header, so it declares what it calls.
+  Macros.emplace_back("__builtin_is_device_code()=__extension__({extern int "
+                      "__accc_on_device(int) "
+                      "__asm__(\"acc_on_device\");__accc_on_device(3);})");
   if (Opts.Restrict)
     Macros.emplace_back("restrict=__restrict");
   return Macros;
@@ -126,6 +140,21 @@ std::vector<std::string> readingCommand(const Options &Opts,
 bool hostIsClang(const Options &Opts) {
   return Opts.HostCompiler.empty() ||
          sys::path::filename(Opts.HostCompiler).contains("clang");
+}
+
+void dropForcedHeaders(Options &Opts) {
+  bool IsValue = false;
+  for (HostArgument &Arg : Opts.Host) {
+    if (Arg.Words.empty())
+      continue;
+    // Behind -Xclang, a flag and its value are two arguments.
+    bool IsForwarded = Arg.Words[0] == "-Xclang";
+    StringRef Word = Arg.Words[IsForwarded];
+    bool Forces = Word.starts_with("-include") || Word == "--include" ||
+                  Word.starts_with("--include=");
+    if (std::exchange(IsValue, IsForwarded && Forces) || Forces)
+      Arg.Words.clear();
+  }
 }
 
 Expected<int> runHostCompiler(const Options &Opts, StringRef OutputFile) {

@@ -19,6 +19,9 @@ std::vector<std::string> readingCommand(const Options &Opts,
 
 bool hostIsClang(const Options &Opts);
 
+/// Takes -include and -include-pch out of the host compiler's flags.
+void dropForcedHeaders(Options &Opts);
+
 /// Runs the host compiler on the arguments of \p Opts. Returns its exit status.
 /// With \p OutputFile, its standard output goes there.
 llvm::Expected<int> runHostCompiler(const Options &Opts,

@@ -54,6 +54,8 @@ Expected<int> Compilation::run() {
     return Fault;
   if (!Opts.Databases.empty() && ScratchFolders.empty())
     return !*AllRead;
+  if (HoldsForcedHeaders)
+    dropForcedHeaders(Opts);
   Opts.Host.push_back({HostArgument::HostOnly, Added});
   Expected<int> Status = runHostCompiler(Opts);
   if (!Status)
@@ -101,9 +103,9 @@ Error Compilation::prepare(HostArgument &Source) {
   if (Source.Kind == HostArgument::Source && !IsStream && !Found.Refusal)
     noteRecipe(Source, Found.Digest);
   Opts.Restrict |= Found.UsesRestrict;
-  if (!Found.Directives.empty() && Source.Kind == HostArgument::Header)
-    return createStringError("'" + Path +
-                             "' has directives, and so cannot be precompiled");
+  // A source that is given such a header reads its text instead.
+  if (Source.Kind == HostArgument::Header || Opts.IgnoresDirectives)
+    Found.Directives.clear();
   if (Opts.Suggest)
     Failed |= !Suggestions.read(Opts, Source);
   if (Opts.Suggest && Failed)
@@ -287,6 +289,7 @@ Error Compilation::substitute(HostArgument &Source, const Translation &Result,
   std::string &Path = Source.Words[0];
   if (Error Fault = writeHostSource(Folder, Path, Result.Source))
     return Fault;
+  HoldsForcedHeaders |= Result.Source.HoldsForcedHeaders;
   StringRef UserFolder =
       StringRef(Path).drop_back(sys::path::filename(Path).size());
   Added.push_back(("-ffile-prefix-map=" + Folder + "/=" + UserFolder).str());

@@ -50,6 +50,8 @@ private:
 
   Options Opts;
   bool Failed = false;
+  /// The host sources include what -include names, since that has directives.
+  bool HoldsForcedHeaders = false;
   std::vector<std::string> ScratchFolders;
   /// More flags for the host compiler.
   std::vector<std::string> Added;

@@ -2,6 +2,8 @@
 
 #include "Flags.h"
 
+#include "NvidiaFlags.h"
+
 #include "Normalize/Normalize.h"
 #include "Schedule/Schedule.h"
 
@@ -42,7 +44,10 @@ bool pass(Options &Opts, const Twine &Flag,
   return true;
 }
 
-bool optimize(Options &Opts, StringRef) { return pass(Opts, "-O3"); }
+bool showCommands(Options &Opts, StringRef) {
+  Opts.Compiles = Opts.Links = false;
+  return pass(Opts, "-###", HostArgument::HostOnly);
+}
 
 bool keepMultipliesApart(Options &Opts, StringRef) {
   Opts.Schedule.FuseMultiplyAdd = false;
@@ -71,8 +76,14 @@ bool enableOpenMP(Options &Opts, StringRef) {
   return pass(Opts, "-fopenmp", HostArgument::HostOnly);
 }
 
+bool disableOpenMP(Options &Opts, StringRef) {
+  Opts.OpenMP = false;
+  return pass(Opts, "-fno-openmp", HostArgument::HostOnly);
+}
+
 /// `-acc=multicore`. A list that also names a GPU asks for the default.
 bool readDevices(Options &Opts, StringRef Value) {
+  Opts.IgnoresDirectives = false;
   Opts.Multicore = is_contained(split(Value, ','), "multicore") &&
                    !Value.contains("gpu") && !Value.contains("tesla") &&
                    !Value.contains("nvidia");
@@ -145,13 +156,6 @@ bool readRanges(Options &Opts, StringRef Value) {
   return Opts.Ranges != ByDirective;
 }
 
-enum class Form {
-  Bare,     ///< `-flag`
-  Valued,   ///< `-flag=value`, `-flag:value` or `-flag value`
-  Optional, ///< `-flag` or `-flag=value`
-  Prefix,   ///< Anything that begins so.
-};
-
 struct Flag {
   StringRef Name;
   Form Syntax;
@@ -219,21 +223,13 @@ constexpr Flag Flags[] = {
     {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
     {"-mp", Optional, enableOpenMP, "", "as -fopenmp"},
     {"-fopenmp", Bare, enableOpenMP},
-    {"-fast", Bare, optimize, "", "as -O3"},
-    {"-fastsse", Bare, optimize},
-    {"-c99", Bare,
-     [](Options &Opts, StringRef) {
-       return Opts.IsCxx || pass(Opts, "-std=gnu99");
-     },
-     "", "as -std=gnu99"},
-    {"-c11", Bare,
-     [](Options &Opts, StringRef) {
-       return Opts.IsCxx || pass(Opts, "-std=gnu11");
-     }},
-    {"--c++", Prefix,
-     [](Options &Opts, StringRef Year) {
-       return pass(Opts, "-std=gnu++" + Year);
-     }},
+    {"-openmp", Bare, enableOpenMP},
+    {"-nomp", Bare, disableOpenMP},
+    {"-noacc", Bare, enable<&Options::IgnoresDirectives>, "",
+     "compile as if there were no directives"},
+    {"-dryrun", Bare, showCommands},
+    {"-#", Bare, showCommands},
+    {"-Bstatic_pgi", Bare, enable<&Options::StaticRuntime>},
     {"--help", Bare, enable<&Options::Help>, "", "print this text"},
     {"-help", Bare, enable<&Options::Help>},
     {"--version", Bare, enable<&Options::Version>, "", "print the version"},
@@ -242,44 +238,40 @@ constexpr Flag Flags[] = {
     {"-foffload", Prefix},
     {"-fopt-info-optimized-omp", Bare, readInfo},
     {"-fopt-info-omp", Bare, readInfo},
-    {"-target=gpu", Bare},
     {"-target=multicore", Bare, enable<&Options::Multicore>},
-    {"-tp", Valued},
-    {"-Minform", Valued},
-    {"-Minline", Optional},
-    {"-Mautoinline", Optional},
-    {"-Mipa", Optional},
-    {"-Mvect", Optional},
-    {"-Munroll", Optional},
-    {"-Mfma", Bare},
-    {"-Mlarge_arrays", Bare},
-    {"-Knoieee", Bare},
 };
 
-bool matches(const Flag &F, StringRef Word) {
-  if (!Word.consume_front(F.Name))
-    return false;
-  return Word.empty() || F.Syntax == Prefix ||
-         (F.Syntax != Bare && (Word[0] == '=' || Word[0] == ':'));
-}
-
 } // namespace
+
+std::optional<StringRef> takeFlag(ArrayRef<const char *> Words, unsigned &Next,
+                                  StringRef Name, Form Syntax) {
+  StringRef Rest = Words[Next];
+  if (!Rest.consume_front(Name))
+    return std::nullopt;
+  bool HasValue = !Rest.empty();
+  if (HasValue && Syntax != Prefix &&
+      (Syntax == Bare || !(Rest.consume_front("=") || Rest.consume_front(":"))))
+    return std::nullopt;
+  ++Next;
+  return Syntax == Valued && !HasValue && Next < Words.size() ? Words[Next++]
+                                                              : Rest;
+}
 
 Expected<bool> readOwnFlag(ArrayRef<const char *> Words, unsigned &Next,
                            Options &Opts) {
   StringRef Word = Words[Next];
-  const Flag *F =
-      find_if(Flags, [&](const Flag &Row) { return matches(Row, Word); });
-  if (F == std::end(Flags))
-    return false;
-  ++Next;
-  StringRef Value = Word.substr(F->Name.size() + (F->Syntax != Prefix));
-  if (F->Syntax == Valued && Word == F->Name && Next < Words.size())
-    Value = Words[Next++];
-  if (F->Apply(Opts, Value))
-    return true;
-  return createStringError("'" + Value + "' is no value for " + F->Name + "=" +
-                           F->Value);
+  if (Word.starts_with("-cudalib") || Word.starts_with("-Mcudalib"))
+    return createStringError("'" + Word +
+                             "': CUDA's libraries cannot take the data of "
+                             "accc's kernels, which run under OpenCL");
+  for (const Flag &F : Flags)
+    if (std::optional<StringRef> Value =
+            takeFlag(Words, Next, F.Name, F.Syntax))
+      return F.Apply(Opts, *Value)
+                 ? Expected<bool>(true)
+                 : createStringError("'" + *Value + "' is no value for " +
+                                     F.Name + "=" + F.Value);
+  return readNvidiaFlag(Words, Next, Opts);
 }
 
 std::vector<StringRef> dumpNames() {

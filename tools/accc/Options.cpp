@@ -194,7 +194,8 @@ void takeDatabases(Options &Opts) {
 
 Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
   Options Opts;
-  Opts.IsCxx = sys::path::filename(Arguments[0]).contains("++");
+  StringRef Name = sys::path::filename(Arguments[0]);
+  Opts.IsCxx = Name.contains("++") || Name == "pgCC";
   Opts.Recipe = {Opts.IsCxx ? "accc++" : "accc"};
   SmallVector<const char *> Words(Arguments.drop_front());
   BumpPtrAllocator Storage;

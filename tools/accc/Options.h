@@ -57,6 +57,7 @@ struct Options {
   bool WarningsAreErrors = false;
   bool OpenMP = false;
   bool Restrict = false;
+  bool IgnoresDirectives = false;
 
   schedule::Options Schedule;
   frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;

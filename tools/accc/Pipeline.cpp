@@ -61,6 +61,8 @@ struct Job {
   Allocations Heap = {};
   Walks Walked = {};
   bool HasRareBranches = false;
+  /// The host's run of it could take other branches than the kernels do.
+  bool AsksDevice = false;
   std::vector<schedule::RareBranch> RareBranches = {};
   schedule::Plan Plan = {};
   codegen::Code Code = {};
@@ -87,6 +89,7 @@ void awaitRoutines(Job &J) {
 void normalize(Job &J) {
   StepMonitor Monitor(J.Opts, J.Region);
   J.Heap.note(J.Region);
+  J.AsksDevice = ir::anyCall(J.Region.Stmts, ir::trait::AsksDevice);
   J.Normalized = norm::normalize(J.Region, Monitor,
                                  {J.Follows, J.Tries.Rare, J.GuessesAliases});
   J.Fault = Monitor.fault();
@@ -207,7 +210,8 @@ void planOtherwise(Job &J) {
 void generate(Job &J) {
   if (!J.Plan.Obstacle.empty() || J.Symbol.empty())
     return;
-  J.Code = codegen::generate(J.Region, J.Plan, J.Symbol, J.Otherwise);
+  J.Code =
+      codegen::generate(J.Region, J.Plan, J.Symbol, J.Otherwise, J.AsksDevice);
   J.Code.Host.insert(0, J.OtherCode);
   if (J.IsImplied)
     J.Code.Host += codegen::printWorkFunction(

@@ -3,6 +3,7 @@
 #include "Frontend/Lower/Library/Models.h"
 
 #include "Frontend/Lower/Core/Overflow.h"
+#include "IR/Intrinsics.h"
 
 namespace accc::frontend::lowering {
 
@@ -54,6 +55,19 @@ std::optional<Value> checkedArithmetic(Lowering &L, const CallExpr *E,
                                  Args[0].Real, Args[1].Real);
   L.Mem.write(Target, {Result.Wrapped});
   return convertTo(L.Context, E->getType(), {Result.Overflows});
+}
+
+/// Each kernel counts as a device's code, so that what is reserved for the host
+/// is no part of it.
+std::optional<Value> askDevice(Lowering &L, const CallExpr *E,
+                               const FunctionDecl *) {
+  constexpr int64_t Host = 2, NotHost = 3;
+  ExprRef Kind = ir::cast(ir::Type::I32, L.scalar(E->getArg(0)));
+  std::optional<int64_t> Known = ir::asInt(Kind);
+  if (Known != Host && Known != NotHost)
+    return Value{ir::call(ir::Type::I32, ir::Intrinsic::OnDevice, {Kind})};
+  L.Out.add(ir::Effect{ir::Intrinsic::DeviceCode});
+  return Value{ir::i32(Known == NotHost)};
 }
 
 } // namespace accc::frontend::lowering

@@ -148,11 +148,7 @@ Formula findFormula(llvm::StringRef Name) {
        }},
       {"__builtin_bswap", swapBytes},
       {"__builtin_rotateleft", rotate<Op::Shl, Op::Shr>},
-      {"__builtin_rotateright", rotate<Op::Shr, Op::Shl>},
-      {"acc_on_device", [](Args X) {
-         return call(Type::I32, ir::Intrinsic::OnDevice,
-                     {ir::cast(Type::I32, X[0])});
-       }}};
+      {"__builtin_rotateright", rotate<Op::Shr, Op::Shl>}};
   return Formulas.lookup(Name);
 }
 

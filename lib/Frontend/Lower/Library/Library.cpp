@@ -52,7 +52,8 @@ bool isMethodOfStandard(const FunctionDecl *Function, StringRef Class) {
 
 /// A program may have its own function under one of the C library's names.
 static bool isOfCLibrary(const FunctionDecl *Callee) {
-  if (Callee->getName() == "acc_on_device")
+  if (llvm::is_contained({"acc_on_device", "__accc_on_device"},
+                         Callee->getName()))
     return true;
   const FunctionDecl *Definition = Callee->getDefinition();
   return (Callee->getBuiltinID() ||
