@@ -6,6 +6,7 @@
 #include "Frontend/Jumps.h"
 #include "Frontend/Lower/Variables/Usage.h"
 
+#include "Frontend/OpenMPLoops.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -223,8 +224,8 @@ private:
 
 } // namespace
 
-bool maySplit(const Site &S) {
-  if (S.What.Pragma.Kind != DirectiveKind::Kernels ||
+bool maySplit(const Unit &U, const Site &S) {
+  if (S.What.Pragma.Kind != DirectiveKind::Kernels || isOpenMP(U, S) ||
       (S.Function->isConstexpr() && !isLambdaCallOperator(S.Function)))
     return false;
   for (const Site *Around = &S; Around; Around = Around->Parent) {

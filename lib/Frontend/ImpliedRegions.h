@@ -22,7 +22,7 @@
 namespace accc::frontend {
 
 /// Whether the compute construct at \p S keeps its meaning if it is split.
-bool maySplit(const Site &S);
+bool maySplit(const Unit &U, const Site &S);
 
 /// Calls \p Try for each loop, and each call of a library's loop, that \p Split
 /// may run and that could take a directive. Where that returns false, goes on

@@ -81,6 +81,7 @@ public:
     Found.Refusal.reset();
     PP.IgnorePragmas();
     PP.AddPragmaHandler(new Spotter(Found));
+    PP.AddPragmaHandler(new OpenMPSpotter(Found));
     PP.EnterMainSourceFile();
     const IdentifierInfo *Restrict = PP.getIdentifierInfo("restrict");
     Token Tok;
@@ -128,6 +129,16 @@ private:
       for (PP.Lex(Tok); Tok.isNot(tok::eod); PP.Lex(Tok))
         Tokens.push_back(Tok);
       Found.Directives.push_back("#pragma acc " + spell(PP, Tokens));
+    }
+    Survey &Found;
+  };
+
+  struct OpenMPSpotter : PragmaHandler {
+    explicit OpenMPSpotter(Survey &Found)
+        : PragmaHandler("omp"), Found(Found) {}
+    void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Tok) override {
+      PP.LexUnexpandedToken(Tok);
+      Found.HasParallelOpenMP |= PP.getSpelling(Tok) == "parallel";
     }
     Survey &Found;
   };

@@ -15,6 +15,7 @@ struct Survey {
   std::optional<std::string> Refusal;
   /// Each as a whole line, with its macros expanded.
   std::vector<std::string> Directives;
+  bool HasParallelOpenMP = false;
   /// It is C++, and uses `restrict` as C does.
   bool UsesRestrict = false;
   /// Its own code may read errno or the floating flags.

@@ -32,7 +32,7 @@ public:
     Mark.setLocation(Where);
   }
 
-  void InclusionDirective(SourceLocation Hash, const Token &, StringRef,
+  void InclusionDirective(SourceLocation Hash, const Token &Keyword, StringRef,
                           bool IsAngled, CharSourceRange Name,
                           OptionalFileEntryRef File, StringRef Folder,
                           StringRef, const Module *, bool,
@@ -45,9 +45,10 @@ public:
       End = PP.getLocForEndOfToken(
           SM.getExpansionRange(Name.getBegin()).getEnd());
     OptionalFileEntryRef Includer = SM.getFileEntryRefForID(SM.getFileID(Hash));
-    Log.Includes.push_back(
-        {Hash, End, *File,
-         !IsAngled && Includer && Includer->getDir().getName() == Folder});
+    Log.Includes.push_back({Hash, End, *File,
+                            PP.getSpelling(Keyword) == "include_next" ||
+                                (!IsAngled && Includer &&
+                                 Includer->getDir().getName() == Folder)});
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,

@@ -61,7 +61,7 @@ void fields(auto &IO, Region &X) {
 }
 void fields(auto &IO, Fragment &X) {
   IO(X.Symbol, X.HostFunction, X.Kinds, X.Globals, X.Code, X.Calls, X.Otherwise, X.SaidOtherwise, X.ImpliedBy,
-     X.StandsInFor, X.HasSureLoops, X.MaySplit, X.LoopWithProgress);
+     X.StandsInFor, X.HasSureLoops, X.MaySplit, X.LoopWithProgress, X.SharedLoops);
 }
 void fields(auto &IO, Flags &X) {
   IO(X.FuseMultiplyAdd, X.ReorderFloats, X.SafePointers, X.RequireOffload, X.ReportDetail, X.Approximate);

@@ -48,6 +48,8 @@ struct Fragment {
   bool MaySplit = false;
   /// Has a line if the host prints that loop's progress lines.
   ir::Location LoopWithProgress = {};
+  /// OpenMP shares these out, so a plan serves only if it does so too.
+  std::vector<ir::Location> SharedLoops = {};
 
   // Of a routine that the link has lowered. No object carries these.
   bool IsOnDemand = false;

@@ -11,6 +11,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -120,7 +121,16 @@ Pattern Patterns::ofLocal(const CXXRecordDecl &Class) {
   if (const auto *Known = Locals.find(&Class); Known != Locals.end())
     return Known->second;
   std::optional<size_t> Place = U.Log.find(Class.getLocation());
-  if (!canMark(Class) || !Place || frontend::isInLibrary(&Class))
+  // A mark would make the host source copy a library's header. One with
+  // directives is copied anyway.
+  const SourceManager &SM = U.Context.getSourceManager();
+  auto IsBeside = [&](const frontend::Directive &D) {
+    return SM.getFileID(SM.getExpansionLoc(D.Where)) ==
+           SM.getFileID(SM.getExpansionLoc(Class.getLocation()));
+  };
+  if (!canMark(Class) || !Place ||
+      (frontend::isInLibrary(&Class) &&
+       none_of(U.Pragmas.directives(), IsBeside)))
     return anything();
   Pattern Origin = of(Class.getDeclContext());
   std::string Head = formatv("accc_made_at<{0}, {1}>", *Place, Locals.size());

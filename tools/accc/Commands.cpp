@@ -45,6 +45,10 @@ void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
   for (const std::string &Macro : definedMacros(Opts))
     Command.push_back("-D" + Macro);
   append_values(Command, "-isystem", installed("include/accc"));
+  // What is left to the library runs on one core, and needs no TBB.
+  if (Opts.Stdpar)
+    append_values(Command, "-isystem", installed("include/accc/stdpar"),
+                  "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0");
   // A callee's exception must end the constructs that it leaves, in C too.
   Command.emplace_back("-fexceptions");
 }

@@ -16,6 +16,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
+#include "Frontend/OpenMPLoops.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -103,16 +104,18 @@ Error Compilation::prepare(HostArgument &Source) {
   if (Source.Kind == HostArgument::Source && !IsStream && !Found.Refusal)
     noteRecipe(Source, Found.Digest);
   Opts.Restrict |= Found.UsesRestrict;
-  // A source that is given such a header reads its text instead.
-  if (Source.Kind == HostArgument::Header || Opts.IgnoresDirectives)
-    Found.Directives.clear();
   if (Opts.Suggest)
     Failed |= !Suggestions.read(Opts, Source);
   if (Opts.Suggest && Failed)
     return Error::success();
 
   std::optional<Translation> Result;
-  if (!Found.Directives.empty() || !Opts.Exported.empty()) {
+  // A source that is given a precompiled header with directives reads its text.
+  bool HasDirectives = Source.Kind == HostArgument::Source &&
+                       !Opts.IgnoresDirectives &&
+                       (!Found.Directives.empty() ||
+                        (Opts.FromOpenMP && Found.HasParallelOpenMP));
+  if (HasDirectives || !Opts.Exported.empty()) {
     Result = translate(Source, Found.Digest);
     Failed |= !Result;
   } else if (Found.NamesStatus && Source.Kind == HostArgument::Source) {
@@ -172,6 +175,8 @@ std::optional<Compilation::Translation>
 Compilation::translate(const HostArgument &Source, uint64_t Digest) {
   Translation Result;
   auto Use = [&](frontend::Unit &U) {
+    if (Opts.FromOpenMP)
+      frontend::addOpenMPSites(U);
     Result.Regions = compileRegions(U, Opts);
     rewrite::Exports Offered{{flagsToKeep(Opts), Digest}};
     exportRoutines(U, Offered);

@@ -90,6 +90,11 @@ bool readDevices(Options &Opts, StringRef Value) {
   return true;
 }
 
+bool readStdpar(Options &Opts, StringRef Value) {
+  Opts.Stdpar = true;
+  return Value.empty() || readDevices(Opts, Value);
+}
+
 /// `-ta=nvidia,time` and `-ta=tesla:cc80,managed`.
 bool readTarget(Options &Opts, StringRef Value) {
   SmallVector<StringRef> Words;
@@ -215,6 +220,10 @@ constexpr Flag Flags[] = {
      "approximate the quotients and roots of floats"},
     {"-acc", Optional, readDevices, "multicore",
      "run regions on the host's threads, even where there is a GPU"},
+    {"-stdpar", Optional, readStdpar, "gpu|multicore",
+     "make each standard algorithm with a parallel policy a region"},
+    {"--acc-from-openmp", Bare, enable<&Options::FromOpenMP>, "",
+     "make each parallel loop of OpenMP a region"},
     {"-ta", Valued, readTarget, "time,managed,nofma,fastmath",
      "profile; move heap blocks on demand; as -Mnofma; approximate math"},
     {"-gpu", Valued, readTarget, "time,managed,nofma,fastmath", "as -ta"},

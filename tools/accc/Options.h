@@ -58,6 +58,8 @@ struct Options {
   bool OpenMP = false;
   bool Restrict = false;
   bool IgnoresDirectives = false;
+  bool FromOpenMP = false;
+  bool Stdpar = false;
 
   schedule::Options Schedule;
   frontend::RangeRule Ranges = frontend::RangeRule::ByDirective;

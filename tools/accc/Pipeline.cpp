@@ -25,6 +25,7 @@
 #include "Schedule/RareBranches.h"
 #include "Schedule/Schedule.h"
 
+#include "Frontend/OpenMPLoops.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -40,6 +41,8 @@ struct Attempt {
   const frontend::ProgressLines *Progress = nullptr;
   /// The region is split if it has an obstacle; see Concessions.h.
   bool MaySplit = false;
+  /// The region stays with OpenMP unless these are parallel.
+  std::vector<ir::Location> SharedLoops = {};
 };
 
 /// One region, between the passes.
@@ -80,6 +83,7 @@ void awaitRoutines(Job &J) {
       !ir::unguardedObstacleIn(J.Region.Stmts)) {
     J.Waiting = link::packRegion(J.Region, J.Source.str() + J.Symbol);
     J.Waiting->MaySplit = J.Tries.MaySplit;
+    J.Waiting->SharedLoops = J.Tries.SharedLoops;
     if (J.Tries.Progress)
       J.Waiting->LoopWithProgress = J.Tries.Progress->Loop;
   }
@@ -148,6 +152,21 @@ void weighConcessions(Job &J) {
       J.Plan.Remarks.push_back(New);
 }
 
+void compareWithOpenMP(Job &J) {
+  for (const ir::Location &Loop : J.Tries.SharedLoops) {
+    if (J.Plan.Obstacle.empty() && isAnyParallel(Loop, J.Plan.Remarks))
+      continue;
+    if (J.Plan.Obstacle.empty())
+      J.Plan.Obstacle = "accc cannot share out its loop, as OpenMP does";
+    J.Plan.Offloaded = false;
+    erase_if(J.Plan.Remarks, [](const ir::Remark &R) {
+      return R.kind() != ir::RemarkKind::Refusal || R.is(msg::RegionIgnored);
+    });
+    J.Plan.Remarks.push_back({J.Region.Where, msg::StaysOpenMP()});
+    return;
+  }
+}
+
 void runPasses(Job &J);
 
 /// What a second plan would have to follow as linked data. An inspector that
@@ -177,7 +196,8 @@ bool addSecondPlan(Job &J, StringRef Suffix, norm::Following Follows,
   Quiet.Dump.clear();
   auto Second = std::make_unique<Job>(
       Quiet, J.Symbol + Suffix.str(), J.Lower, J.Source, false,
-      Attempt{J.Tries.Rare, J.Tries.Progress}, Follows, GuessesAliases);
+      Attempt{J.Tries.Rare, J.Tries.Progress, false, J.Tries.SharedLoops},
+      Follows, GuessesAliases);
   runPasses(*Second);
   J.Fault = Second->Fault;
   if (!J.Fault.empty()) {
@@ -231,6 +251,7 @@ constexpr Pass Passes[] = {
     {"concede", concede},
     {"schedule", plan},
     {"weigh-concessions", weighConcessions},
+    {"compare-with-openmp", compareWithOpenMP},
     {"plan-otherwise", planOtherwise},
     {"generate", generate},
 };
@@ -346,13 +367,14 @@ CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
 CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
                            norm::RareObstacles Rare,
                            function_ref<CompiledRegion(const Attempt &)> Try) {
-  Attempt Tries = {Rare, nullptr, frontend::maySplit(S)};
+  Attempt Tries = {Rare, nullptr, frontend::maySplit(U, S),
+                   frontend::sharedLoopsOf(U, S)};
   CompiledRegion First = Try(Tries);
   bool IsOffloaded = First.Host.Obstacle.empty();
   if (IsOffloaded && !First.Host.HasRareBranches)
     return First;
   std::optional<frontend::ProgressLines> Lines;
-  if (!S.What.Pragma.Implied)
+  if (!S.What.Pragma.Implied && Tries.SharedLoops.empty())
     Lines = frontend::findProgressLines(U, S);
   std::optional<CompiledRegion> Quiet;
   if (Lines) {
@@ -448,8 +470,8 @@ CompiledRegion compileLinked(function_ref<ir::Region()> Lower,
                              const std::string &Symbol, const Options &Opts) {
   frontend::ProgressLines Lines{Waiting.LoopWithProgress};
   auto Try = [&](norm::RareObstacles Rare) {
-    Attempt Tries = {Rare, Lines.Loop.Line ? &Lines : nullptr,
-                     Waiting.MaySplit};
+    Attempt Tries = {Rare, Lines.Loop.Line ? &Lines : nullptr, Waiting.MaySplit,
+                     Waiting.SharedLoops};
     return compile(std::make_unique<Job>(Opts, Symbol, Lower, StringRef(),
                                          Waiting.ImpliedBy != 0, Tries),
                    Where);

@@ -166,7 +166,7 @@ void Splitter::splitLast() {
   const ir::Location Where = Regions[Index].Report.Where;
   const rewrite::PlannedRegion &Host = Regions[Index].Host;
   bool IsOffloaded = Host.Obstacle.empty();
-  if (!frontend::maySplit(Whole) ||
+  if (!frontend::maySplit(U, Whole) ||
       (IsOffloaded && !Host.HasRareBranches && !Host.RestOfLoop))
     return;
   if (!Calls)
