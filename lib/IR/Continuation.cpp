@@ -86,6 +86,30 @@ static std::optional<Body> restOf(Stmts List, const Stmt &Call, Earlier &Set,
   return std::nullopt;
 }
 
+/// The variables whose values matter ahead of \p List, if \p Live are those
+/// after it.
+static VarSet liveBefore(Stmts List, VarSet Live,
+                         llvm::DenseMap<unsigned, VarSet> &AfterBlock) {
+  for (const Stmt &S : llvm::reverse(List)) {
+    if (const auto *Labelled = S.as<Block>())
+      AfterBlock[Labelled->Label] = Live;
+    else if (const auto *Jump = S.as<Leave>())
+      Live = AfterBlock.lookup(Jump->Label);
+    else if (const auto *Set = S.as<Assign>())
+      Live.remove(Set->Target);
+    VarSet Before = S.is<If>() || S.is<Block>() ? VarSet() : Live;
+    for (const Body *Inner : bodiesOf(S))
+      Before.set_union(liveBefore(*Inner, Live, AfterBlock));
+    for (const ExprRef &E : exprsOf(S))
+      forEachNode(E, [&](const ExprRef &Node) {
+        if (Node->Variable)
+          Before.insert(Node->Variable);
+      });
+    Live = std::move(Before);
+  }
+  return Live;
+}
+
 Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
   Earlier Set = {varsRead(Function.front()), {}, {}};
   Continuation Rest = {*restOf(Function, Call, Set, Names), {}, {}};
@@ -106,6 +130,9 @@ Continuation continuationOf(const Stmt &Call, Stmts Function, Symbols &Names) {
           Rest.Arrays.insert(Node->Memory);
       });
   });
+  llvm::DenseMap<unsigned, VarSet> AfterBlock;
+  VarSet Live = liveBefore(Rest.Stmts, {}, AfterBlock);
+  Rest.Vars.remove_if([&](const Var *V) { return !Live.contains(V); });
   // One that only waits for the call's result can as well begin after it.
   Rest.Arrays.remove_if([&](const Array *Memory) {
     bool IsUnset =

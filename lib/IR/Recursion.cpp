@@ -20,6 +20,8 @@ namespace accc::ir {
 constexpr int64_t FramesPerRoom = 16;
 /// Each call has its own copy of the code after it.
 constexpr size_t MostStatements = 50000;
+/// A larger frame would take the registers that the code itself needs.
+constexpr int64_t MostHeldBytes = 64;
 
 static const Effect *asCallTo(const Functions &Known, const Stmt &S) {
   const Effect *Call = asEffect(S, Intrinsic::CallRoutine);
@@ -61,10 +63,11 @@ public:
     return {Frames, Offset};
   }
 
-  /// In the present frame, once all slots are reserved.
-  ExprRef addressOf(const Slot &At) const {
+  /// In the frame that lies \p Below the depth, once all slots are reserved.
+  ExprRef addressOf(const Slot &At, int64_t Below) const {
+    int64_t Bytes = frameBytes(At.Frames);
     return ir::addressOf(At.Frames) +
-           (use(Depth) * frameBytes(At.Frames) + At.Offset);
+           (use(Depth) * Bytes + (At.Offset - Below * Bytes));
   }
 
   Body declare(const ExprRef &Count, const Location &Where) const {
@@ -122,20 +125,33 @@ private:
   void gather(const Functions &Known);
   bool findSites();
   void findInvariants();
+  bool fitsRegisters(const VarSet &Vars) const;
+  void shareLoop();
   Body asFlatCode() const;
   void findTailCall(Site &Each, const Escapes &Addresses) const;
   std::optional<Stmt> layOut();
+  void holdLastFrame();
   Body start();
   void pass(Body &List, const Member &Callee,
             llvm::ArrayRef<ExprRef> Args) const;
   Stmt piece(int64_t Number, Body List);
-  void cutAtCalls(Body &List, unsigned End);
-  Body jump(size_t Index);
+  void cutAtCalls(Body &List, unsigned End, bool Resumes);
+  Body jump(size_t Index, bool Resumes);
+  void pop(Body &List) const;
   int64_t resumeOf(size_t Index) const {
     return static_cast<int64_t>(Members.size() + Index) + 1;
   }
-  ExprRef placeOf(const Var *V) const {
-    return load(V->Ty, nullptr, Frames.addressOf(Slots.at(V)));
+  ExprRef placeOf(const Var *V, int64_t Below) const {
+    return load(V->Ty, nullptr, Frames.addressOf(Slots.at(V), Below));
+  }
+  /// These two are for the call that was last to wait.
+  Stmt save(const Var *V, const ExprRef &Value) const {
+    if (const Var *Register = Held.lookup(V))
+      return {Assign{Register, Value}, Where};
+    return {Store{placeOf(V, 1), Value}, Where};
+  }
+  ExprRef saved(const Var *V) const {
+    return Held.contains(V) ? use(Held.lookup(V)) : placeOf(V, 1);
   }
   void define(Body &List, const Var *V, const ExprRef &Value) const {
     List.push_back({Declare{V}, Where});
@@ -147,12 +163,17 @@ private:
   Effect Call;
   const Location Where;
   Symbols &Names;
-  const Var *Step, *Depth;
+  const Var *Step;
+  /// The frames in use. A call takes one when it first waits for another, and
+  /// has the next free one until then.
+  const Var *Depth;
   Stack Frames;
   /// The functions that can call each other; the one of Call comes first.
   llvm::MapVector<llvm::StringRef, Member> Members;
   /// Their calls of each other, whose texts become indices into this.
   std::vector<Site> Sites;
+  /// For shareLoop: a callee that returns at once.
+  Member Nothing = {{{Effect{Intrinsic::Parameters}}}, 0, nullptr};
   /// The parameters that only ever get one of the first call's arguments.
   llvm::DenseMap<const Var *, ExprRef> Invariants;
   /// For the others: the variable in which a call passes the value.
@@ -161,6 +182,9 @@ private:
   VarSet Locals;
   /// Of the variables and arrays that outlast a call.
   llvm::DenseMap<const void *, Stack::Slot> Slots;
+  /// If not empty: where the call that was last to wait has those variables.
+  /// They go to its frame only when its callee makes a call too.
+  llvm::MapVector<const Var *, const Var *> Held;
   /// Null if all calls are tail calls.
   ExprRef Capacity;
 };
@@ -249,6 +273,59 @@ static std::optional<size_t> siteOf(const Stmt &S) {
                                                      : std::nullopt;
 }
 
+static bool makesCall(Stmts List) {
+  return anyStmt(List, [](const Stmt &S) { return siteOf(S).has_value(); });
+}
+
+bool Machine::fitsRegisters(const VarSet &Vars) const {
+  int64_t Bytes = 0;
+  for (const Var *V : Vars)
+    Bytes += Invariants.contains(V) ? 0 : sizeOf(V->Ty);
+  return Bytes <= MostHeldBytes;
+}
+
+/// Calls \p Change with each innermost While around a call, and with what comes
+/// before it.
+static void atLoopsOfCalls(Body &List,
+                           llvm::function_ref<void(While &, Body &)> Change) {
+  expandStmts(List, [&](Stmt &S, Body &Out) {
+    if (auto *Loop = S.as<While>();
+        Loop && makesCall(S) && !anyStmt(Loop->Stmts, [](const Stmt &Inner) {
+          return isLoop(Inner) && makesCall(Inner);
+        }))
+      Change(*Loop, Out);
+    Out.push_back(std::move(S));
+  });
+}
+
+/// A loop over a node's children would be in two pieces, which a warp runs in
+/// turn. With a call of Nothing ahead of it, both go on in a third.
+void Machine::shareLoop() {
+  if (Sites.size() != 1 || !makesCall(Sites[0].Rest.Stmts))
+    return;
+  const Stmt Pause = {Effect{Intrinsic::CallRoutine, {}, "1"}, Where};
+  // What outlasts that call is what outlasts an iteration.
+  Body &Function = Members.front().second.Stmts, Trial = Function;
+  std::optional<Continuation> Rest;
+  atLoopsOfCalls(Trial,
+                 [&](While &Loop, Body &) { Loop.Stmts.push_back(Pause); });
+  forEachStmt(Trial, [&](const Stmt &S) {
+    if (siteOf(S) == 1U)
+      Rest = continuationOf(S, Trial, Names);
+  });
+  if (!Rest)
+    return;
+  VarSet Saved = Rest->Vars;
+  Saved.set_union(Sites[0].Rest.Vars);
+  if (!fitsRegisters(Saved))
+    return;
+  eraseStmts(Rest->Stmts, [](const Stmt &S) { return siteOf(S) == 1U; });
+  for (Body *List : {&Function, &Sites[0].Rest.Stmts})
+    atLoopsOfCalls(*List, [&](While &, Body &Out) { Out.push_back(Pause); });
+  Nothing.Entry = resumeOf(1);
+  Sites.push_back({Sites[0].Caller, &Nothing, {}, std::move(*Rest)});
+}
+
 /// All the members' statements, with assignments in place of the calls.
 Body Machine::asFlatCode() const {
   Body List;
@@ -315,6 +392,26 @@ std::optional<Stmt> Machine::layOut() {
   return std::nullopt;
 }
 
+/// Where a function makes several calls, most callees make none.
+void Machine::holdLastFrame() {
+  VarSet Saved;
+  bool CallsAgain = false;
+  for (const Site &Each : Sites) {
+    if (Each.IsTail)
+      continue;
+    Saved.set_union(Each.Rest.Vars);
+    CallsAgain |= anyStmt(Each.Rest.Stmts, [&](const Stmt &S) {
+      std::optional<size_t> Next = siteOf(S);
+      return Next && !Sites[*Next].IsTail;
+    });
+  }
+  if (!CallsAgain || !fitsRegisters(Saved))
+    return;
+  Held[Step] = Names.makeVar("resume", Step->Ty);
+  for (const Var *V : Saved)
+    Held[V] = Names.makeVar(V->Name, V->Ty);
+}
+
 Body Machine::start() {
   Body List;
   for (const Member &Each : Members.values())
@@ -331,9 +428,11 @@ Body Machine::start() {
   if (!Capacity)
     return List;
   append(List, Frames.declare(Capacity, Where));
-  define(List, Depth, i64(0));
-  List.push_back({Store{placeOf(Step), i32(Done)}, Where});
-  List.push_back({Assign{Depth, i64(1)}, Where});
+  // The first frame stores them, and GCC would warn of that.
+  for (const Var *Register : Held.values())
+    define(List, Register, constant(Register->Ty, 0));
+  define(List, Depth, i64(1));
+  List.push_back(save(Step, i32(Done)));
   return List;
 }
 
@@ -345,52 +444,67 @@ void Machine::pass(Body &List, const Member &Callee,
   List.push_back({Assign{Step, i32(Callee.Entry)}, Where});
 }
 
-Body Machine::jump(size_t Index) {
+/// Gives up the frame of a call that has waited.
+void Machine::pop(Body &List) const {
+  List.push_back({Assign{Depth, use(Depth) - 1}, Where});
+  for (auto [V, Register] : Held)
+    List.push_back({Assign{Register, placeOf(V, 1)}, Where});
+}
+
+Body Machine::jump(size_t Index, bool Resumes) {
   const Site &Each = Sites[Index];
   Body List;
   pass(List, *Each.Callee, Each.Args);
-  if (Each.IsTail)
+  if (Each.IsTail) {
+    if (Resumes)
+      pop(List);
     return List;
+  }
+  if (!Resumes) {
+    for (auto [V, Register] : Held)
+      List.push_back({Store{placeOf(V, 1), use(Register)}, Where});
+    List.push_back({Assign{Depth, use(Depth) + 1}, Where});
+    List.push_back(
+        {If{le(Capacity, use(Depth)), {{Trap{Trap::NoRoom}, Where}}, {}},
+         Where});
+  }
   for (const Var *V : Each.Rest.Vars)
-    List.push_back({Store{placeOf(V), use(V)}, Where});
-  List.push_back({Store{placeOf(Step), i32(resumeOf(Index))}, Where});
-  List.push_back({Assign{Depth, use(Depth) + 1}, Where});
-  List.push_back(
-      {If{le(Capacity, use(Depth)), {{Trap{Trap::NoRoom}, Where}}, {}}, Where});
+    List.push_back(save(V, use(V)));
+  List.push_back(save(Step, i32(resumeOf(Index))));
   return List;
 }
 
 /// Makes each call leave the block \p End.
-void Machine::cutAtCalls(Body &List, unsigned End) {
+void Machine::cutAtCalls(Body &List, unsigned End, bool Resumes) {
   for (auto At = List.begin(); At != List.end(); ++At) {
     if (std::optional<size_t> Index = siteOf(*At)) {
       List.erase(At, List.end());
-      append(List, jump(*Index));
+      append(List, jump(*Index, Resumes));
       List.push_back({Leave{End}, Where});
       return;
     }
-    if (hintsOf(*At) &&
-        anyStmt(*At, [](const Stmt &S) { return siteOf(S).has_value(); }))
+    if (hintsOf(*At) && makesCall(*At))
       *hintsOf(*At) = {};
     for (Body *Inner : bodiesOf(*At))
-      cutAtCalls(*Inner, End);
+      cutAtCalls(*Inner, End, Resumes);
   }
 }
 
 /// Runs \p List if `step` is \p Number, up to its next call or its return.
 Stmt Machine::piece(int64_t Number, Body List) {
-  if (Capacity)
-    List.push_back({Assign{Depth, use(Depth) - 1}, Where});
-  List.push_back({Assign{Step, Capacity ? placeOf(Step) : i32(Done)}, Where});
+  bool Resumes = Number >= resumeOf(0);
+  if (Resumes)
+    pop(List);
+  List.push_back({Assign{Step, Capacity ? saved(Step) : i32(Done)}, Where});
   unsigned End = Names.makeLabel();
-  cutAtCalls(List, End);
+  cutAtCalls(List, End, Resumes);
   renewCounters(List, Names);
   eraseStmts(List, [&](const Stmt &S) {
     return S.is<Declare>() && Slots.contains(S.as<Declare>()->Memory);
   });
   rewrite(List, [&](const ExprRef &Node) {
     auto Slot = Slots.find(Node->Memory);
-    return Slot == Slots.end() ? Node : Frames.addressOf(Slot->second);
+    return Slot == Slots.end() ? Node : Frames.addressOf(Slot->second, Resumes);
   });
   // No variable keeps its value from one piece to the next.
   Body Fresh;
@@ -407,8 +521,10 @@ Body Machine::write(const Functions &Known, llvm::StringRef Name) {
     return {obstacle(Where, msg::CallTo(Name), msg::MakesRegionTooLarge(Name),
                      msg::SplitRegionOrLoop())};
   findInvariants();
+  shareLoop();
   if (std::optional<Stmt> Refusal = layOut())
     return {*Refusal};
+  holdLastFrame();
   While Loop = {ne(use(Step), i32(Done)), {}, {}, msg::RunsRecursion(Name)};
   for (const Member &Each : Members.values()) {
     Body List;
@@ -418,15 +534,20 @@ Body Machine::write(const Functions &Known, llvm::StringRef Name) {
     append(List, Stmts(Each.Stmts).drop_front());
     Loop.Stmts.push_back(piece(Each.Entry, std::move(List)));
   }
+  Body Resumed;
   for (auto [Index, Each] : llvm::enumerate(Sites)) {
     if (Each.IsTail)
       continue;
     Body List;
     for (const Var *V : Each.Rest.Vars)
-      List.push_back({Assign{V, placeOf(V)}, Where});
+      List.push_back({Assign{V, saved(V)}, Where});
     append(List, Each.Rest.Stmts);
-    Loop.Stmts.push_back(piece(resumeOf(Index), std::move(List)));
+    Resumed.push_back(piece(resumeOf(Index), std::move(List)));
   }
+  // A call then passes them all by one test.
+  if (Resumed.size() > 2)
+    Resumed = {{If{le(i32(resumeOf(0)), use(Step)), Resumed, {}}, Where}};
+  append(Loop.Stmts, Resumed);
   Body List = start();
   List.push_back({std::move(Loop), Where});
   return List;

@@ -9,6 +9,7 @@
 //     return a + b;            if (step == 2) { pop a; return a + b; }
 //                            }
 //
+// The last frame stays in variables, if it is small and several calls use it.
 // The stack's size is a multiple of Intrinsic::Room.
 //
 //===----------------------------------------------------------------------===//
