@@ -109,14 +109,15 @@ static std::string embed(const Program &Device, const ProgramText &Printed,
 }
 
 /// Adds the threads' kernels to \p Host, and returns their table; or a null.
-static std::string embedTasks(const Plan &P, const ProgramText &OnCpu,
+static std::string embedTasks(const Region &R, const Plan &P,
+                              const ProgramText &OnCpu,
                               const std::string &Symbol, std::string &Host) {
   if (P.Tasks.empty())
     return "0";
   std::string Rows;
   Host += "ACCC_MAY_NOT_VECTORIZE\n";
   for (auto [K, Named] : llvm::zip(P.Tasks, OnCpu.Kernels)) {
-    TaskText Task = printTask(P, K, Symbol + "_" + Named.Name);
+    TaskText Task = printTask(R, P, K, Symbol + "_" + Named.Name);
     Host += Task.Definitions;
     Rows += "  " + Task.Row + ",\n";
   }
@@ -163,7 +164,7 @@ Code generate(const Region &R, const Plan &P, const std::string &Symbol,
   std::string Gpu = embed(P.Gpu, Result.Gpu, Symbol + "_gpu", AsksDevice, Host);
   std::string Cpu = embed(P.Cpu, Result.Cpu, Symbol + "_cpu", AsksDevice, Host);
   std::string Functions;
-  std::string Tasks = embedTasks(P, Result.Cpu, Symbol, Functions);
+  std::string Tasks = embedTasks(R, P, Result.Cpu, Symbol, Functions);
   Functions += printLauncher(R, P, Symbol);
   for (auto [Ty, Name] : {std::pair(Type::F32, "accc_quotient_float("),
                           {Type::F64, "accc_quotient_double("}})

@@ -11,6 +11,7 @@
 #include "CodeGen/Spellings.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Links.h"
 #include "IR/Parts.h"
 #include "IR/Print.h"
 #include "Schedule/Loops/Lanes.h"
@@ -28,8 +29,9 @@ namespace {
 
 class ThreadsPrinter : public KernelPrinter {
 public:
-  ThreadsPrinter(const Plan &P, const Kernel &K, bool MayOverlap)
-      : KernelPrinter(K, MayOverlap), P(P), MayOverlap(MayOverlap) {
+  ThreadsPrinter(const Region &R, const Plan &P, const Kernel &K,
+                 bool MayOverlap)
+      : KernelPrinter(K, MayOverlap), R(R), P(P), MayOverlap(MayOverlap) {
     // C89 declares nothing in a loop's head.
     forEachStmt(K.Stmts, [&](const Stmt &S) {
       if (S.is<For>())
@@ -49,6 +51,9 @@ public:
                line("ACCC_MAY_USE_RECIPROCALS");
              if (anyCall(K.Stmts, trait::AsksDevice))
                line("accc_region *region = 0;");
+             if (const Array *Linked = linkedDataIn(K.Stmts))
+               line("enum {{ accc_on_copy = {0} };",
+                    int(arraysWritten(R.Stmts).contains(Linked)));
              body();
            });
     const char *Kind = HasVectors ? "ACCC_WIDE" : "ACCC_USUAL";
@@ -183,6 +188,7 @@ private:
     return "";
   }
 
+  const Region &R;
   const Plan &P;
   bool MayOverlap;
   std::vector<std::string> Parameters = {"accc_int accc_item", "int accc_wide"},
@@ -206,11 +212,12 @@ static bool gainsByRestrict(const Kernel &K) {
   return Stores > 1 && llvm::count_if(K.Arrays, isProgramMemory) > 1;
 }
 
-TaskText printTask(const Plan &P, const Kernel &K, const std::string &Name) {
+TaskText printTask(const Region &R, const Plan &P, const Kernel &K,
+                   const std::string &Name) {
   if (!P.MayOverlap || !gainsByRestrict(K))
-    return ThreadsPrinter(P, K, P.MayOverlap).print(Name);
-  TaskText Apart = ThreadsPrinter(P, K, false).print(Name),
-           Task = ThreadsPrinter(P, K, true)
+    return ThreadsPrinter(R, P, K, P.MayOverlap).print(Name);
+  TaskText Apart = ThreadsPrinter(R, P, K, false).print(Name),
+           Task = ThreadsPrinter(R, P, K, true)
                       .print(Name + "_overlapping", "&" + Name + "_apart");
   Task.Definitions += formatv("{0}static const accc_task {1}_apart = {2};\n",
                               Apart.Definitions, Name, Apart.Row);

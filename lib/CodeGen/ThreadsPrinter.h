@@ -15,8 +15,8 @@ struct TaskText {
 };
 
 /// \p K belongs to the CPU program of \p P. \p Name is unique in its file.
-TaskText printTask(const schedule::Plan &P, const schedule::Kernel &K,
-                   const std::string &Name);
+TaskText printTask(const ir::Region &R, const schedule::Plan &P,
+                   const schedule::Kernel &K, const std::string &Name);
 
 } // namespace accc::codegen
 

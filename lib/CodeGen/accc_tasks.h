@@ -242,11 +242,8 @@ typedef accc_int accc_any_ptr __attribute__((__may_alias__));
   int accc_missed = 0;                                                         \
   char accc_sink[64] __attribute__((__aligned__(64)))
 #define ACCC_MISS_WORD(offset) ((accc_int *)(accc_misses + offset))
-/* With no budget left, the other work-items end soon. */
 #define ACCC_TELL_MISSES()                                                     \
-  (__atomic_fetch_or((int *)accc_misses, accc_missed, __ATOMIC_RELAXED),       \
-   __atomic_store_n(ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET), -1,               \
-                    __ATOMIC_RELAXED))
+  __atomic_fetch_or((int *)accc_misses, accc_missed, __ATOMIC_RELAXED)
 #define ACCC_END_CHECKS                                                        \
   if (accc_missed)                                                             \
   ACCC_TELL_MISSES()
@@ -316,52 +313,81 @@ ACCC_INLINE accc_int accc_index(accc_int index, accc_int count) {
 
 ACCC_INLINE int accc_goes_on(unsigned steps, unsigned most, char *misses,
                              int *missed) {
-  if (most && steps == most)
-    *missed |= ACCC_MISS_LONG_LOOP;
-  if (steps % 4096 == 0)
-    *missed |= __atomic_load_n((int *)misses, __ATOMIC_RELAXED);
+  if (__builtin_expect(steps % 4096 == 0, 0))
+    *missed |= __atomic_load_n((int *)misses, __ATOMIC_RELAXED) |
+               (most && steps >= most ? ACCC_MISS_LONG_LOOP : 0);
   return !*missed;
 }
 #define ACCC_GOES_ON(steps, most)                                              \
   accc_goes_on(++steps, most, accc_misses, &accc_missed)
 
+#define ACCC_TELL_WORK(operations)                                             \
+  __atomic_add_fetch(ACCC_MISS_WORD(ACCC_MISS_WORK_OFFSET), operations,        \
+                     __ATOMIC_RELAXED)
+/* Now and then, a work-item adds to the total. It ends if that is past the
+   budget, or if another has missed. */
 #define ACCC_MIND_BUDGET(operations)                                           \
   do {                                                                         \
-    accc_int accc_budget = __atomic_load_n(                                    \
-        ACCC_MISS_WORD(ACCC_MISS_BUDGET_OFFSET), __ATOMIC_RELAXED);            \
-    if (__builtin_expect(operations > accc_budget, 0)) {                       \
-      accc_missed |= accc_budget < 0 ? 0 : ACCC_MISS_BUDGET;                   \
-      ACCC_TELL_MISSES();                                                      \
-      return;                                                                  \
+    if (__builtin_expect(operations > 1 << 17, 0)) {                           \
+      accc_missed |= ACCC_TELL_WORK(operations) > 0 ? ACCC_MISS_BUDGET : 0;    \
+      if (ACCC_TELL_MISSES() | accc_missed)                                    \
+        return;                                                                \
+      operations = 0;                                                          \
     }                                                                          \
   } while (0)
-#define ACCC_TELL_WORK(operations)                                             \
-  __atomic_fetch_add(ACCC_MISS_WORD(ACCC_MISS_WORK_OFFSET), operations,        \
-                     __ATOMIC_RELAXED)
 
 /*===- Links --------------------------------------------------------------===*/
 
-/* See accc_links. A miss ends the work-item. */
+/* Around a usual call, a walk would keep its numbers on the stack. GCC sees for
+   itself which registers the function leaves alone. It must call no other,
+   since its caller may have wider vectors than it knows of. */
+#if defined(__clang__) && __clang_major__ >= 18 && defined(__x86_64__)
+#define ACCC_KEEPS_REGISTERS                                                   \
+  __attribute__((__preserve_all__, __no_instrument_function__,                 \
+                 __no_sanitize__("thread")))
+#else
+#define ACCC_KEEPS_REGISTERS
+#endif
+
+/* If there is none, it leaves the address for the runtime. */
+static ACCC_KEEPS_REGISTERS __attribute__((__noinline__, __cold__, __unused__))
+const accc_stretch *
+accc_find_link(const accc_links *table, __UINT64_TYPE__ pointer, int offset,
+               int bytes, int writes, char *accc_misses, int missed) {
+  __UINT64_TYPE__ address = pointer + offset;
+  const accc_stretch *found = accc_stretch_of(table, address, bytes, writes);
+  if (!found && !missed)
+    __atomic_store_n(ACCC_MISS_WORD(ACCC_MISS_WANTED_OFFSET) +
+                         (address >> 16) % ACCC_MISS_WANTED,
+                     address, __ATOMIC_RELAXED);
+  return found;
+}
+
+#define ACCC_HIDE_LINK(pointer) __asm__ __volatile__("" : "+r"(pointer))
+
+/* See accc_links. A miss ends the work-item. Unless accc_on_copy, the data is
+   where the pointers say, and a load need not wait for its test. */
 #define ACCC_START_LINKS(table)                                                \
   const accc_window accc_usual0 = ((const accc_links *)table)->usual[0],       \
                     accc_usual1 = ((const accc_links *)table)->usual[1]
 #define ACCC_LINK(table, type, lanes, writes, pointer, offset)                 \
   (*({                                                                         \
-    accc_int accc_to = pointer;                                                \
-    if (__builtin_expect((__UINT64_TYPE__)accc_to - accc_usual##writes.begin < \
+    accc_int accc_to = pointer, accc_shift = accc_usual##writes.shift;         \
+    if (__builtin_expect((__UINT64_TYPE__)accc_to -                            \
+                                 accc_usual##writes.begin >=                   \
                              (__UINT64_TYPE__)accc_usual##writes.bytes,        \
-                         1))                                                   \
-      accc_to += accc_usual##writes.shift;                                     \
-    else if ((accc_to = accc_find_link((const accc_links *)table,              \
-                                       accc_to + offset, lanes * sizeof(type), \
-                                       writes, accc_misses, accc_missed)))     \
-      accc_to -= offset;                                                       \
-    else {                                                                     \
-      accc_missed |= ACCC_MISS_LINK;                                           \
-      ACCC_TELL_MISSES();                                                      \
-      return;                                                                  \
+                         0)) {                                                 \
+      const accc_stretch *accc_found = accc_find_link(                         \
+          (const accc_links *)table, accc_to, offset, lanes * sizeof(type),    \
+          writes, accc_misses, accc_missed);                                   \
+      if (!accc_found) {                                                       \
+        accc_missed |= ACCC_MISS_LINK;                                         \
+        ACCC_TELL_MISSES();                                                    \
+        return;                                                                \
+      }                                                                        \
+      accc_shift = accc_found->shift;                                          \
     }                                                                          \
-    (type *)((char *)accc_to + offset);                                        \
+    (type *)((char *)(accc_to + (accc_on_copy ? accc_shift : 0)) + offset);    \
   }))
 
 #endif /* ACCC_TASKS_H */

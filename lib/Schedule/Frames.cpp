@@ -5,6 +5,7 @@
 #include "Analysis/Accesses.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
+#include "IR/Messages.h"
 #include "IR/Parts.h"
 
 using namespace accc::ir;
@@ -18,22 +19,39 @@ static bool steps(const Stmt &S) {
                  same(Set->Value, use(Set->Target) - 1));
 }
 
-FrameOffsets::FrameOffsets(const Region &R, Stmts Kernel) {
+const Var *roomOf(const Region &R) {
   for (const Input &In : R.Entry)
     if (In.Value->Callee == Intrinsic::Room)
-      Room = In.Target;
+      return In.Target;
+  return nullptr;
+}
+
+bool runsRecursion(const Stmt &S) {
+  return S.is<While>() && S.as<While>()->Uncounted.is(msg::RunsRecursion);
+}
+
+const Var *depthTestedBy(const Stmt &S) {
+  const auto *Test = S.as<If>();
+  return Test && !Test->Then.empty() &&
+                 asEffect(Test->Then.front(), Intrinsic::NoRoom) &&
+                 Test->Condition->Kind == Op::Le
+             ? asVar(Test->Condition->Ops[1])
+             : nullptr;
+}
+
+FrameOffsets::FrameOffsets(const Region &R, Stmts Kernel) : Room(roomOf(R)) {
   forEachStmt(Kernel, [&](const Stmt &S) {
-    const auto *Test = S.as<If>();
-    if (Test && !Test->Then.empty() &&
-        asEffect(Test->Then.front(), Intrinsic::NoRoom) &&
-        Test->Condition->Kind == Op::Le && asVar(Test->Condition->Ops[1]))
-      Depths.insert(asVar(Test->Condition->Ops[1]));
+    if (const Var *Depth = depthTestedBy(S))
+      Depths.insert(Depth);
   });
   if (Depths.empty())
     return;
   // A slice is the work-item's own, and its place rests on the room.
-  ArraySet Own = analysis::arraysDeclared(Kernel);
+  ArraySet Own = analysis::arraysDeclared(Kernel), Stacks;
   forEachNode(Kernel, [&](const ExprRef &E) {
+    if (E->Kind == Op::Load &&
+        (E->Memory->Kind == Storage::Scratch || mentions(E->Ops[0], Depths)))
+      Stacks.insert(E->Memory);
     if (E->Kind == Op::Load && !Own.contains(E->Memory) &&
         (E->Memory->Kind != Storage::Scratch || !mentions(E->Ops[0], Room)))
       Outside.insert(E->Memory);
@@ -49,7 +67,7 @@ FrameOffsets::FrameOffsets(const Region &R, Stmts Kernel) {
   // A wild store could change where a call returns, and so the depth.
   if (anyStmt(Kernel, [&](const Stmt &S) {
         ExprRef Place = placeWrittenBy(S);
-        return Place && Place->Memory->Kind == Storage::Scratch &&
+        return Place && Stacks.contains(Place->Memory) &&
                !Outside.contains(Place->Memory) && !isTame(Place->Ops[0]);
       }))
     Depths.clear();

@@ -15,6 +15,13 @@
 
 namespace accc::schedule {
 
+/// The variable that holds Intrinsic::Room; null if \p R has no use for it.
+const ir::Var *roomOf(const ir::Region &R);
+/// Whether \p S is the loop that stands for recursive calls.
+bool runsRecursion(const ir::Stmt &S);
+/// The depth, if \p S is a kernel's test for a full stack; else null.
+const ir::Var *depthTestedBy(const ir::Stmt &S);
+
 class FrameOffsets {
 public:
   FrameOffsets(const ir::Region &R, ir::Stmts Kernel);
@@ -30,7 +37,7 @@ private:
   bool mayDrift(const ir::ExprRef &E) const;
   bool untame(const ir::Stmt &S);
 
-  const ir::Var *Room = nullptr;
+  const ir::Var *Room;
   ir::VarSet Depths;
   /// The arrays that others than this work-item may write.
   ir::ArraySet Outside;

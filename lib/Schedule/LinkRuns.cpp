@@ -2,9 +2,11 @@
 
 #include "Schedule/LinkRuns.h"
 
+#include "Analysis/Liveness.h"
 #include "IR/Intrinsics.h"
 #include "IR/Links.h"
 #include "IR/Parts.h"
+#include "Schedule/Frames.h"
 
 #include <set>
 
@@ -29,17 +31,33 @@ struct Run {
 
 } // namespace
 
-/// Unless other memory, which may change, leads to it.
 static std::optional<Member> memberAt(const ExprRef &E) {
-  if (!E->Memory || anyNode(E, [](const Expr &Node) {
-        return Node.Kind == Op::Call ||
-               (Node.Memory && Node.Memory->Kind != Storage::Linked);
-      }))
+  if (!E->Memory || E->Memory->Kind != Storage::Linked ||
+      anyNode(E, [](const Expr &Node) { return Node.Kind == Op::Call; }))
     return std::nullopt;
   const ExprRef &Address = E->Ops[0];
   if (Address->Kind == Op::Add && asInt(Address->Ops[1]))
     return Member{Address->Ops[0], Address->Ops[1]->Int, sizeOf(E->Ty)};
   return Member{Address, 0, sizeOf(E->Ty)};
+}
+
+/// Whether \p S may give \p Object another value.
+static bool mayChange(const Stmt &S, const ExprRef &Object) {
+  return mentions(Object, varsWritten(S)) ||
+         anyNode(Object, [&](const Expr &Read) {
+           if (!Read.Memory || Read.Memory->Kind == Storage::Linked)
+             return false;
+           return anyStmt(S, [&](const Stmt &Part) {
+             if (const auto *Write = Part.as<Store>())
+               return Write->Place->Memory == Read.Memory ||
+                      (isProgramMemory(Write->Place->Memory) &&
+                       isProgramMemory(Read.Memory));
+             // These may show what other work-items have written.
+             return Part.is<Atomic>() ||
+                    (Part.is<Effect>() &&
+                     !asEffect(Part, Intrinsic::MindBudget));
+           });
+         });
 }
 
 static const Run *findRun(llvm::ArrayRef<Run> Open, const Member &Wanted) {
@@ -83,7 +101,7 @@ static Member widen(Member First, Stmts List) {
           Other && Other->Bytes == Size && same(Other->Object, First.Object))
         Offsets.insert(Other->Offset);
     if (!(S.is<Assign>() || S.is<Store>() || S.is<Declare>()) ||
-        mentions(First.Object, varsWritten(S)))
+        mayChange(S, First.Object))
       break;
   }
   for (; First.Bytes < MostBytes && Offsets.contains(First.Offset - Size);
@@ -97,10 +115,8 @@ static Member widen(Member First, Stmts List) {
 
 static void share(Body &List, std::vector<Run> Open, Symbols &Names) {
   auto CloseFor = [&](const Stmt &S) {
-    VarSet Changed = varsWritten(S);
-    llvm::erase_if(Open, [&](const Run &Each) {
-      return mentions(Each.All.Object, Changed);
-    });
+    llvm::erase_if(
+        Open, [&](const Run &Each) { return mayChange(S, Each.All.Object); });
   };
   Body Out;
   for (auto [Index, S] : llvm::enumerate(List)) {
@@ -138,6 +154,30 @@ static void share(Body &List, std::vector<Run> Open, Symbols &Names) {
   List = std::move(Out);
 }
 
+/// A call that returns leaves the pointer to its node as it is. Compilers take
+/// such steps for an inner loop, and compute ahead of it, for each call, all
+/// the addresses that any branch may need.
+static void hideNodes(Stmt &Recursion) {
+  VarSet Changed = varsWritten(Recursion);
+  for (Stmt &Piece : Recursion.as<While>()->Stmts) {
+    if (!Piece.is<If>())
+      continue;
+    Body &List = Piece.as<If>()->Then;
+    VarSet Inbound = analysis::exposedIn(List), Nodes;
+    forEachNode(List, [&](const ExprRef &E) {
+      std::optional<Member> Own = memberAt(E);
+      if (Own && Own->Object->Kind == Op::Cast)
+        Own->Object = Own->Object->Ops[0];
+      if (const Var *V = Own ? asVar(Own->Object) : nullptr;
+          Inbound.contains(V) && Changed.contains(V) && sizeOf(V->Ty) == 8)
+        Nodes.insert(V);
+    });
+    for (const Var *V : Nodes)
+      List.insert(List.begin(),
+                  {Effect{Intrinsic::HideLink, {use(V)}}, Piece.Where});
+  }
+}
+
 bool shareLookUps(Region &R, Plan &Result) {
   const Array *Linked = linkedDataIn(R.Stmts);
   if (!Linked || anyStmt(R.Stmts, [&](const Stmt &S) {
@@ -145,6 +185,11 @@ bool shareLookUps(Region &R, Plan &Result) {
         return Place && Place->Memory == Linked;
       }))
     return false;
+  for (Kernel &K : Result.Tasks)
+    forEachStmt(K.Stmts, [](const Stmt &S) {
+      if (runsRecursion(S))
+        hideNodes(const_cast<Stmt &>(S));
+    });
   for (auto *Kernels :
        {&Result.Gpu.Kernels, &Result.Cpu.Kernels, &Result.Tasks})
     for (Kernel &K : *Kernels)

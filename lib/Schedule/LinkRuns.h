@@ -3,7 +3,8 @@
 //   x = linked[p + 8];                 at = open(linked[p + 8], 2);
 //   y = linked[p + 12];    becomes     x = *at; y = *(at + 4);
 //
-// A look-up has a branch, so loads with one each would wait for each other.
+// A look-up has a branch, so loads with one each would wait for each other. A
+// task is also kept from preparing look-ups that it may not make.
 //
 //===----------------------------------------------------------------------===//
 

@@ -5,6 +5,7 @@
 #include "IR/Intrinsics.h"
 #include "IR/Links.h"
 #include "Schedule/Builder.h"
+#include "Schedule/Frames.h"
 #include "Schedule/Loops/Cost.h"
 
 #include <cmath>
@@ -13,19 +14,27 @@ using namespace accc::ir;
 
 namespace accc::schedule {
 
+/// Beyond that of any load: it is tested, and seldom in the nearest cache.
+constexpr double WorkOfLink = 4;
+
 /// Of \p List, which has no loop. Half of all tests are taken to hold.
 static double operationsIn(Stmts List) {
   double Count = 0;
   for (const Stmt &S : List) {
-    for (const ExprRef &E : exprsOf(S))
+    for (const ExprRef &E : exprsOf(S)) {
       Count += workOf(E);
+      forEachNode(E, [&](const ExprRef &Node) {
+        if (Node->Memory && Node->Memory->Kind == Storage::Linked)
+          Count += WorkOfLink;
+      });
+    }
     for (const Body *Inner : bodiesOf(S))
       Count += operationsIn(*Inner) * (S.is<If>() ? 0.5 : 1);
   }
   return Count;
 }
 
-static void countIn(Body &List, const Var *Work) {
+static void countIn(Body &List, const Var *Work, bool InRecursion) {
   // A branch with fewer is not worth an addition of its own.
   constexpr double FewOperations = 40;
   auto Add = [&](const ExprRef &Count) {
@@ -44,11 +53,11 @@ static void countIn(Body &List, const Var *Work) {
                             std::llround(operationsIn(Loop->Stmts) + 1)));
     } else {
       for (Body *Inner : bodiesOf(S))
-        countIn(*Inner, Work);
-      // It is looked at where a walk begins, which is often enough.
-      if (S.is<While>())
-        Counted.push_back({Effect{Intrinsic::MindBudget, {use(Work)}}});
+        countIn(*Inner, Work, InRecursion || runsRecursion(S));
     }
+    // It is looked at where a walk begins or descends, which is often enough.
+    if (InRecursion ? depthTestedBy(S) != nullptr : S.is<While>())
+      Counted.push_back({Effect{Intrinsic::MindBudget, {use(Work)}}});
     Counted.push_back(std::move(S));
   }
   if (Own > 0)
@@ -65,7 +74,7 @@ bool countWork(Region &R, Plan &Result) {
     if (!K.Checks)
       continue;
     const Var *Work = R.Names.makeVar("operations", Type::I64);
-    countIn(K.Stmts, Work);
+    countIn(K.Stmts, Work, false);
     K.Stmts.insert(K.Stmts.begin(), {{Declare{Work}}, {Assign{Work, i64(0)}}});
     K.Stmts.push_back({Effect{Intrinsic::TellWork, {use(Work)}}});
   }

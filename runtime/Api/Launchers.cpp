@@ -189,20 +189,6 @@ void accc_follow(accc_region *region, accc_array *array) {
   attempt(region, &Links::bind, *array);
 }
 
-accc_int accc_find_link(const accc_links *table, accc_int address, int bytes,
-                        int writes, char *misses, int missed) {
-  if (const accc_stretch *Found =
-          address < AllAddresses.End - bytes
-              ? findLink(*table, Span::at(address, bytes), writes)
-              : nullptr)
-    return address + Found->shift;
-  auto *Wanted = reinterpret_cast<Int *>(misses + ACCC_MISS_WANTED_OFFSET);
-  if (!missed)
-    __atomic_store_n(&Wanted[(std::uint64_t(address) >> 16) % ACCC_MISS_WANTED],
-                     address, __ATOMIC_RELAXED);
-  return 0;
-}
-
 int accc_replaces_new(accc_region *) { return replacesOperatorNew(); }
 
 accc_int accc_unused_bytes(accc_region *region) {

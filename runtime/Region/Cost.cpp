@@ -231,7 +231,7 @@ bool mayRepayLoading(const Workload &Work, ConstructState &State) {
 }
 
 double workThatRepaysGpu() {
-  double Seconds = areDevicesKnown() ? 10 * GpuRates.Build : 2 * FirstRunCredit;
+  double Seconds = areDevicesKnown() ? 10 * GpuRates.Build : FirstRunCredit;
   return Seconds / Crowding * HostRate * threadLimit();
 }
 

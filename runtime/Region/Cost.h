@@ -49,7 +49,7 @@ int threadsFor(const accc_cost &Cost);
 /// Whether up to \p Threads, which copy \p Bytes too, are faster than the
 /// source.
 bool threadsRepay(const accc_cost &Cost, int Threads, Int Bytes);
-/// Work of the usual mix for which it surely pays to leave the threads.
+/// Work of the usual mix for which it pays to leave the threads.
 double workThatRepaysGpu();
 
 /// Whether any device could repay loading the drivers.

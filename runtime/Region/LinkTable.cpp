@@ -86,21 +86,4 @@ std::vector<Int> makeLinkTable(std::span<const accc_stretch> Stretches) {
   return Words;
 }
 
-const accc_stretch *findLink(const accc_links &Table, Span Bytes, bool Writes) {
-  const auto *First = reinterpret_cast<const accc_stretch *>(&Table + 1);
-  for (Int Count = Table.count; Count > 1; Count -= Count / 2)
-    First += First[Count / 2].begin <= Bytes.Begin ? Count / 2 : 0;
-  if (Bytes.empty() || !Span{First->begin, First->end}.contains(Bytes))
-    return nullptr;
-  if (!First->denied[Writes])
-    return First;
-  Int From = (Bytes.Begin - First->origin) % First->stride;
-  Int To = From + Bytes.size() - 1;
-  if (To >= First->stride)
-    return nullptr;
-  std::uint64_t Touched = (std::uint64_t{2} << (To >> First->unit_log)) -
-                          (std::uint64_t{1} << (From >> First->unit_log));
-  return Touched & First->denied[Writes] ? nullptr : First;
-}
-
 } // namespace accc::runtime

@@ -26,9 +26,6 @@ std::vector<accc_stretch> makeStretches(const std::vector<Span> &Reachable,
 /// The words of an accc_links, and of \p Stretches after it.
 std::vector<Int> makeLinkTable(std::span<const accc_stretch> Stretches);
 
-/// Null unless kernels may touch \p Bytes in that way.
-const accc_stretch *findLink(const accc_links &Table, Span Bytes, bool Writes);
-
 } // namespace accc::runtime
 
 #endif // ACCC_RUNTIME_REGION_LINKTABLE_H

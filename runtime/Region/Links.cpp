@@ -144,7 +144,8 @@ void Links::bind(accc_array &Array) {
 }
 
 std::optional<Place> Links::placeOf(Span Bytes, bool Writes) {
-  const accc_stretch *Found = findLink(table(), Bytes, Writes);
+  const accc_stretch *Found =
+      accc_stretch_of(&table(), Bytes.Begin, Bytes.size(), Writes);
   if (!Found) {
     noteWanted({&Bytes.Begin, 1});
     return std::nullopt;

@@ -22,13 +22,26 @@ accc_cost Meter::correct(accc_cost Cost) {
   return Cost;
 }
 
-Int Meter::budget(Int Counted, Int Items) const {
-  // Work-items differ.
-  constexpr double Slack = 1.5;
+bool Meter::hasBudget() const {
+  return isOn() && Run.mayLeaveThreads() && Expected < workThatRepaysGpu();
+}
+
+std::vector<Meter::Stage> Meter::stagesOf(Int Items, Int Threads) const {
+  // Once a sample has passed, more is lost by starting again.
+  constexpr Int ItemsForEachSample = 64, Slack = 3;
   double Most = workThatRepaysGpu();
-  if (!isOn() || !Run.mayLeaveThreads() || Expected >= Most)
-    return AllAddresses.End;
-  return Int(std::max(Most - double(Counted), 0.0) * Slack / double(Items));
+  auto Left = [&](double All) { return std::max(All - double(Counted), 0.0); };
+  Int Samples =
+      std::max(Items / ItemsForEachSample / Threads, Int{1}) * Threads;
+  if (Items < 2 * Samples)
+    return {{Items, Int(Left(Most))}};
+  Stage Sample = {Samples, Int(Left(Most) * double(Samples) / double(Items))};
+  Stage Rest = {Items - Samples, Int(Left(Slack * Most))};
+  for (Int Item = 0; Item < Items; ++Item) {
+    Int Next = (2 * std::ssize(Sample.Chosen) + 1) * Items / (2 * Samples);
+    (Item == Next ? Sample : Rest).Chosen.push_back(Item);
+  }
+  return {std::move(Sample), std::move(Rest)};
 }
 
 void Meter::noteOverrun() {
@@ -37,7 +50,7 @@ void Meter::noteOverrun() {
   Run.declineFor("it has more work than was estimated");
 }
 
-void Meter::noteTotal(Int Counted) {
+void Meter::noteTotal() {
   if (isOn())
     Run.construct().WorkScale = double(Counted + 1) / Estimate;
 }

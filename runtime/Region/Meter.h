@@ -1,9 +1,9 @@
 //===- Meter.h - Work that only a run can tell ------------------*- C++ -*-===//
 //
 // The tasks of a plan with ACCC_COUNTS_WORK count their operations, and that
-// corrects the estimate of later runs. Each work-item also has its share of the
-// work that would repay a GPU. If one goes past that, the run is undone, and
-// the region is weighed again.
+// corrects the estimate of later runs. A launch begins with a sample of its
+// work-items. If they go past their share of the work that would repay a GPU,
+// the run is undone, and the region is weighed again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,13 +19,26 @@ public:
   explicit Meter(Execution &Run) : Run(Run) {}
 
   accc_cost correct(accc_cost Cost);
-  /// For each of a launch's work-items, after \p Counted operations.
-  Int budget(Int Counted, Int Items) const;
+
+  /// Work-items of a launch that run together.
+  struct Stage {
+    Int Count;
+    /// The operations that they may do.
+    Int Budget;
+    /// Empty if they are all.
+    std::vector<Int> Chosen = {};
+  };
+
+  /// Whether the run is to end if it has work enough for a GPU.
+  bool hasBudget() const;
+  /// For a launch of \p Items work-items on \p Threads.
+  std::vector<Stage> stagesOf(Int Items, Int Threads) const;
+  void count(Int Operations) { Counted += Operations; }
   /// Ends the run.
   void noteOverrun();
   bool hasOverrun() const { return HasOverrun; }
   /// Once the threads have run the region.
-  void noteTotal(Int Counted);
+  void noteTotal();
 
 private:
   bool isOn() const { return Run.hasFlag(ACCC_COUNTS_WORK) && Estimate > 0; }
@@ -33,6 +46,7 @@ private:
   Execution &Run;
   /// The launcher's, and what is made of it.
   double Estimate = 0, Expected = 0;
+  Int Counted = 0;
   bool HasOverrun = false;
 };
 

@@ -21,7 +21,10 @@ bool Room::grow() {
                    : MemoryOfThreads;
   if (!WasFull || Factor >= MostFactor || ScratchBytes * LeastStep > Memory / 2)
     return false;
-  auto Step = Int(std::bit_floor(size_t(Memory / 32 / ScratchBytes)));
+  // The first room may have taken no scratch, and a device has many stacks.
+  auto Step = Factor == 1 && !Run.isOnThreads()
+                  ? LeastStep
+                  : Int(std::bit_floor(size_t(Memory / 32 / ScratchBytes)));
   ofConstruct() =
       std::min(Factor * std::clamp(Step, LeastStep, MostStep), MostFactor);
   return true;

@@ -6,6 +6,7 @@
 #include "Region/DeviceChoice.h"
 #include "Region/HostRewrites.h"
 #include "Region/Undo.h"
+#include "Support/Cores.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
 
@@ -107,17 +108,27 @@ void ThreadsRun::launch(int Kernel, const Location &Where,
   Activity Traced(nullptr, ACCC_ASYNC_SYNC, Grid,
                   {Where, Run.Plan.cpu.kernels[Kernel].name});
   const accc_task &Task = Run.Plan.tasks[Kernel];
-  if (!Misses.empty())
-    missWord(ACCC_MISS_BUDGET_OFFSET) =
-        Work.budget(missWord(ACCC_MISS_WORK_OFFSET), Grid.groups[0]);
-  Threads->run(Task.apart && Apart.isProved() ? *Task.apart : Task,
-               Grid.groups[0], Arguments,
-               Misses.empty() ? nullptr : Misses.data());
+  const accc_task &Best = Task.apart && Apart.isProved() ? *Task.apart : Task;
+  Int Items = Grid.groups[0];
+  if (Misses.empty())
+    return Threads->run(Best, Items, Arguments, nullptr);
+  if (!Work.hasBudget())
+    return runChecked(Best, {Items, AllAddresses.End}, Arguments);
+  for (const Meter::Stage &Part : Work.stagesOf(Items, threadLimit()))
+    if (!Run.hasStopped())
+      runChecked(Best, Part, Arguments);
+}
+
+void ThreadsRun::runChecked(const accc_task &Task, const Meter::Stage &Part,
+                            std::span<const accc_arg> Arguments) {
+  Int &Excess = missWord(ACCC_MISS_WORK_OFFSET) = -Part.Budget;
+  Threads->run(Task, Part.Count, Arguments, Misses.data(),
+               Part.Chosen.empty() ? nullptr : Part.Chosen.data());
+  Work.count(Excess + Part.Budget);
   // Later kernels would work on what this one left half done.
   std::uint32_t Bits = 0;
-  if (!Misses.empty())
-    std::memcpy(&Bits, Misses.data(), sizeof Bits);
-  if (Bits & ACCC_MISS_BUDGET)
+  std::memcpy(&Bits, Misses.data(), sizeof Bits);
+  if (Excess > 0)
     Work.noteOverrun();
   else if (Bits)
     Checked.noteMisses(Bits,
@@ -137,7 +148,7 @@ void ThreadsRun::complete() {
     Written->commit();
   Linked.storeChanges();
   if (!Misses.empty())
-    Work.noteTotal(missWord(ACCC_MISS_WORK_OFFSET));
+    Work.noteTotal();
   Run.Values.commit(nullptr);
   if (WatchedWork > 0)
     takeSamples(Placed.Uses, Run.construct(), WatchedWork);

@@ -44,6 +44,8 @@ public:
 
 private:
   void bind(std::span<accc_array> Arrays);
+  void runChecked(const accc_task &Task, const Meter::Stage &Part,
+                  std::span<const accc_arg> Arguments);
   Int &missWord(Int Offset) { return Misses[Offset / sizeof(Int)]; }
 
   Execution &Run;

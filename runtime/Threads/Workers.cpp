@@ -102,7 +102,8 @@ Workers::Workers(int Wanted)
 Workers::~Workers() { --Callers; }
 
 void Workers::run(const accc_task &Task, Int Items,
-                  std::span<const accc_arg> Arguments, void *Misses) const {
+                  std::span<const accc_arg> Arguments, void *Misses,
+                  const Int *Chosen) const {
   // Each member reads them, so they share no cache line with what changes.
   constexpr size_t LineBytes = 64;
   auto *Words = static_cast<Int *>(__builtin_alloca_with_align(
@@ -110,8 +111,12 @@ void Workers::run(const accc_task &Task, Int Items,
   pack(Arguments, Misses, Words);
   Int StackBytes = Task.stack_bytes + StackForCommands / 2;
   withStack(StackBytes, [&] {
-    Pool.run({bestEntryOf(Task), Words}, {0, Items},
-             StackBytes < UsualStack ? Members : 1);
+    accc_entry *Entry = bestEntryOf(Task);
+    int Sharers = StackBytes < UsualStack ? Members : 1;
+    if (Chosen)
+      Pool.forEach(Items, Sharers, [&](Int At) { Entry(Words, Chosen[At]); });
+    else
+      Pool.run({Entry, Words}, {0, Items}, Sharers);
   });
 }
 

@@ -28,9 +28,11 @@ public:
 
   int size() const { return Members; }
 
-  /// Runs each work-item of a kernel. Unless \p Misses is null, it is checked.
+  /// Runs \p Items work-items of a kernel: the first ones, or those in
+  /// \p Chosen. Unless \p Misses is null, it is checked.
   void run(const accc_task &Task, Int Items,
-           std::span<const accc_arg> Arguments, void *Misses) const;
+           std::span<const accc_arg> Arguments, void *Misses,
+           const Int *Chosen = nullptr) const;
 
   template <typename Function>
   void forEach(Int Count, const Function &Action) const {

@@ -20,7 +20,7 @@ typedef __INT64_TYPE__ accc_int;
 
 /* The version of all that this file declares. Raise it with any change. The
    high bits tell it from the flags that accc 0.1 has in its place. */
-#define ACCC_INTERFACE 0xACCC0007u
+#define ACCC_INTERFACE 0xACCC0008u
 /* The runtime's. */
 unsigned accc_interface(void);
 
@@ -530,14 +530,13 @@ enum accc_miss {
   /* An address is not among the links. If that was a work-item's first miss,
      it leaves the address in any of the words for wanted ones. */
   ACCC_MISS_LINK = 8,
-  /* A task has done more operations than the word for its budget allows. */
+  /* The word for work, which starts at minus the budget, has passed 0. */
   ACCC_MISS_BUDGET = 16,
   /* Shifted left by the array's index, or by ACCC_MISS_ARRAYS if that is less.
    */
   ACCC_MISS_ARRAY = 32,
   ACCC_MISS_ARRAYS = 25,
   ACCC_MISS_WORK_OFFSET = 8,
-  ACCC_MISS_BUDGET_OFFSET = 64,
   ACCC_MISS_ZEROS_OFFSET = 128,
   ACCC_MISS_SINK_OFFSET = 256,
   ACCC_MISS_WANTED_OFFSET = 384,
@@ -571,9 +570,28 @@ typedef struct accc_links {
 
 /* After accc_map: points `array` at the accc_links. */
 void accc_follow(accc_region *region, accc_array *array);
-/* For tasks: where these bytes are. Or 0, after telling of the miss. */
-accc_int accc_find_link(const accc_links *table, accc_int address, int bytes,
-                        int writes, char *misses, int missed);
+
+/* Null unless kernels may touch these bytes in that way. */
+static __inline__ __attribute__((__always_inline__)) const accc_stretch *
+accc_stretch_of(const accc_links *table, accc_int address, accc_int bytes,
+                int writes) {
+  const accc_stretch *first = (const accc_stretch *)(table + 1);
+  const __UINT64_TYPE__ one = 1;
+  accc_int count, from, to;
+  for (count = table->count; count > 1; count -= count / 2)
+    first += first[count / 2].begin <= address ? count / 2 : 0;
+  if (address < first->begin || address > first->end - bytes)
+    return 0;
+  if (!first->denied[writes])
+    return first;
+  from = (address - first->origin) % first->stride;
+  to = from + bytes - 1;
+  return to >= first->stride ||
+                 first->denied[writes] & ((2 * one << (to >> first->unit_log)) -
+                                          (one << (from >> first->unit_log)))
+             ? 0
+             : first;
+}
 
 /* The last two fill no parameter unless the kernels are checked. */
 enum accc_arg_kind {

@@ -52,6 +52,18 @@ int main() {
   last.next->value = 12345;
   printf("%ld\n", walk(head, 2));
 
+  // A pointer in memory changes between two reads through it.
+#pragma acc region
+  for (int i = 0; i < N; i++) {
+    const Link *recent[4];
+    for (int k = 0; k < 4; k++)
+      recent[k] = k ? recent[k - 1]->next : head;
+    int before = recent[i % 4]->value;
+    recent[i / 4 % 4] = head->next->next;
+    out[i] = before * 100 + recent[i % 4]->value;
+  }
+  show("changed pointer");
+
   Tree tree{500};
   for (int k = 0; k < 100; k++)
     tree.insert(k * 617 % 1000);
