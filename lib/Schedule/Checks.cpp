@@ -20,6 +20,18 @@ static bool synchronizes(Stmts List) {
   return anyCall(List, trait::Synchronizes);
 }
 
+static bool hasEffect(Stmts List, Intrinsic Callee) {
+  return anyStmt(List, [&](const Stmt &S) { return asEffect(S, Callee); });
+}
+
+static bool mayLackAtFirst(Stmts List) {
+  return linkedDataIn(List) || hasEffect(List, Intrinsic::NoRoom);
+}
+
+static ExprRef mayRun() {
+  return call(Type::Bool, Intrinsic::MayRun, {i32(0), i32(0)});
+}
+
 static bool dependsOn(const ExprRef &E, const VarSet &FromData) {
   return readsMemory(E) || mentions(E, FromData);
 }
@@ -48,15 +60,12 @@ public:
         Frames(R, K.Stmts), MayGiveUp(MayGiveUp) {
     bool IsParallel = false;
     forEachNode(K.Stmts, [&](const ExprRef &E) {
-      IsParallel |= E->Callee == Intrinsic::GlobalId;
+      IsParallel |=
+          E->Callee == Intrinsic::GlobalId || E->Callee == Intrinsic::GroupId;
     });
-    K.Checks = anyStmt(K.Stmts, [](const Stmt &S) {
-      return asEffect(S, Intrinsic::ErrorBranch) != nullptr;
-    });
+    K.Checks = hasEffect(K.Stmts, Intrinsic::ErrorBranch);
     Overshoots = K.Checks && IsParallel;
-    K.Checks |= linkedDataIn(K.Stmts) || anyStmt(K.Stmts, [](const Stmt &S) {
-                  return asEffect(S, Intrinsic::NoRoom) != nullptr;
-                });
+    K.Checks |= mayLackAtFirst(K.Stmts);
   }
 
   void run() {
@@ -193,7 +202,7 @@ private:
         continue;
       Body Guarded = Out.nested([&] {
         Ballot Team = openBallot();
-        vote(Team, call(Type::Bool, Intrinsic::MayRun, {i32(0), i32(0)}));
+        vote(Team, mayRun());
         Out.when(negate(use(Team.Stops)), [&] { Out.append(S); });
       });
       S = {Block{Out.Names.makeLabel(), std::move(Guarded)}};
@@ -237,6 +246,12 @@ private:
     Loop.Condition = both(negate(use(Team.Stops)), Loop.Condition);
   }
 
+  void leaveTogether(Stmt Loop) {
+    Ballot Team = openBallot();
+    append(Loop.as<For>()->Stmts, Out.nested([&] { vote(Team, mayRun()); }));
+    leaveUnless(negate(use(Team.Stops)), std::move(Loop));
+  }
+
   void stopAtMiss(Stmt S) {
     if (auto *Loop = S.as<While>()) {
       if (synchronizes(Loop->Stmts))
@@ -245,12 +260,14 @@ private:
         Loop->Condition = both(Loop->Condition, goesOn());
     }
     auto *Loop = S.as<For>();
-    // The first run misses every link, and is not to take as long as a real
-    // one.
-    if (Loop && linkedDataIn(Loop->Stmts) && anyStmt(Loop->Stmts, isLoop) &&
-        !HasBarriers && !endsAtMiss(S))
-      return leaveUnless(call(Type::Bool, Intrinsic::MayRun, {i32(0), i32(0)}),
-                         std::move(S));
+    // A first run may miss every link or fill its stack, and is not to take as
+    // long as a real one.
+    if (Loop && mayLackAtFirst(Loop->Stmts) && anyStmt(Loop->Stmts, isLoop)) {
+      if (!HasBarriers && !endsAtMiss(S))
+        return leaveUnless(mayRun(), std::move(S));
+      if (contains<While>(Loop->Stmts) && synchronizes(Loop->Stmts) && !Posts)
+        return leaveTogether(std::move(S));
+    }
     if (!Loop || !endsAtMiss(S) || synchronizes(Loop->Stmts))
       return Out.append(S);
     K.Checks = true;
@@ -277,6 +294,8 @@ private:
   VarSet Uneven;
   bool MayGiveUp;
   const bool HasBarriers = synchronizes(K.Stmts);
+  /// Other groups wait for its values.
+  const bool Posts = hasEffect(K.Stmts, Intrinsic::Post);
   /// It may run iterations that lie past an error branch.
   bool Overshoots = false;
 };

@@ -39,7 +39,7 @@ constexpr char Checked[] = R"(#define ACCC_IS_CHECKED() 1
 #define ACCC_BOUNDS(array) long accc_read_begin_##array, long accc_read_end_##array, \
   long accc_write_begin_##array, long accc_write_end_##array
 #define ACCC_MISSES __global char *accc_misses
-#define ACCC_START_CHECKS int accc_missed = 0
+#define ACCC_START_CHECKS int accc_missed = 0; uint accc_all_steps = 0
 #define ACCC_END_CHECKS if (accc_missed) atomic_or((__global int *)accc_misses, accc_missed)
 #define ACCC_ERROR_BRANCH() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_ERROR_BRANCH)
 #define ACCC_NO_ROOM() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_NO_ROOM)
@@ -93,14 +93,15 @@ ACCC_DIVISOR(int, INT_MIN) ACCC_DIVISOR(uint, 0) ACCC_DIVISOR(long, LONG_MIN) AC
 #define ACCC_DIV(type, a, b) accc_div_##type(a, b)
 #define ACCC_REM(type, a, b) accc_rem_##type(a, b)
 #define ACCC_MAY_RUN(begin, end) ((void)(begin), (void)(end), !accc_missed)
-bool accc_goes_on(uint steps, uint most, __global int *misses, int *missed) {
+bool accc_goes_on(uint steps, uint most, uint all_steps, __global int *misses, int *missed) {
   if (most && steps == most)
     *missed |= ACCC_MISS_LONG_LOOP;
-  if (steps % 4096 == 0)
+  if (all_steps % 4096 == 0)
     *missed |= atomic_or(misses, *missed);
   return !*missed;
 }
-#define ACCC_GOES_ON(steps, most) accc_goes_on(++steps, most, (__global int *)accc_misses, &accc_missed)
+#define ACCC_GOES_ON(steps, most) \
+  accc_goes_on(++steps, most, ++accc_all_steps, (__global int *)accc_misses, &accc_missed)
 )";
 
 std::string checkMacros() {

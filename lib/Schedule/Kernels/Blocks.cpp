@@ -7,13 +7,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Liveness.h"
+#include "IR/Links.h"
 #include "IR/Messages.h"
+#include "Schedule/Frames.h"
 #include "Schedule/Kernels/Accumulators.h"
 #include "Schedule/Kernels/BlockBins.h"
 #include "Schedule/Kernels/Interior.h"
 #include "Schedule/Kernels/Kernels.h"
 #include "Schedule/Kernels/OwnLanes.h"
 #include "Schedule/Kernels/Repairs.h"
+#include "Schedule/Kernels/SmallRoom.h"
 #include "Schedule/Kernels/Ways.h"
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Shape.h"
@@ -79,8 +82,11 @@ static std::vector<ExprRef> blockSides(ProgramWriter &W, const Nest &N,
   // Blocks with bins of their own must be few.
   const auto *Outermost = N.Source.front().as<For>();
   bool IsMoved = Outermost && !N.Band[0].Merged.contains(Outermost->Counter);
+  // Walks differ in length, and the runtime judges them by a few blocks.
+  bool Walks = contains<While>(N.Point) && mayRunAgain(N.Point);
   ExprRef Wanted =
-      W.coresFor(N) * (IsMoved || !N.Updates.empty() ? 1 : GroupsPerUnit);
+      W.coresFor(N) *
+      (IsMoved || !N.Updates.empty() ? 1 : GroupsPerUnit * (Walks ? 8 : 1));
   if (MaxItems)
     Wanted = minOf(Wanted, MaxItems);
   std::vector<ExprRef> Sides;
@@ -120,7 +126,8 @@ static void unrollInside(const Nest &N, Body &Source) {
   });
 }
 
-void writeBlocks(ProgramWriter &W, const Nest &Whole, NestRemarks &Said) {
+static void writeEachBlock(ProgramWriter &W, const Nest &Whole,
+                           NestRemarks &Said) {
   std::optional<Nest> Split =
       transposes(Whole) ? std::nullopt : withInterior(W.P.R.Names, Whole);
   const Nest &N = Split ? *Split : Whole;
@@ -164,6 +171,18 @@ void writeBlocks(ProgramWriter &W, const Nest &Whole, NestRemarks &Said) {
   Said.OnCpu = Sides.size() == 2 && transposes(Whole)
                    ? msg::CacheBlocks(CacheBlock, CacheBlock)
                    : msg::BlocksOfIterations();
+}
+
+void writeBlocks(ProgramWriter &W, const Nest &N, NestRemarks &Said) {
+  // Only a recursion uses its memory often enough to repay a second kernel.
+  Nest Small = N;
+  ExprRef IsSmall = anyStmt(N.Source, runsRecursion)
+                        ? assumeSmallRoom(W.P.R, Small.Source, CpuPrivateBytes)
+                        : nullptr;
+  W.Host.when(
+      IsSmall ? IsSmall : boolean(false),
+      [&] { writeEachBlock(W, Small, Said); },
+      [&] { writeEachBlock(W, N, Said); });
 }
 
 } // namespace accc::schedule

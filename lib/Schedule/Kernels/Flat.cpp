@@ -98,11 +98,9 @@ private:
     return !Sums.empty() || !Counts.empty() || (Big.maxOwners() && !isSparse());
   }
 
-  /// Whether its points go their own ways for long, so that they gain nothing
-  /// by sharing a warp while there are warps to spare.
   bool isSparse() const {
-    return N.Band.size() == 1 && !OfPatches && Sums.empty() && Counts.empty() &&
-           !askedWidth(0) && contains<While>(N.Point) && mayRunAgain(N.Point);
+    return hasLoneWalks(N) && !OfPatches && Sums.empty() && Counts.empty() &&
+           !askedWidth(0);
   }
 
   ExprRef groupSize() const {
@@ -140,12 +138,9 @@ private:
     ExprRef Length = Extents[Axes[0][0]], Width = i32(GroupItems);
     UsualWidth = GroupItems;
     if (isSparse()) {
-      constexpr int64_t GroupsForEachUnit = 16;
-      Width = i32(UsualWidth = 4 * Warp);
       for (int64_t Narrow = 2 * Warp; Narrow > 0; Narrow /= 2)
-        Width =
-            select(le(Length, W.computeUnits() * (GroupsForEachUnit * Narrow)),
-                   i32(Narrow), Width);
+        Width = select(le(Length, W.computeUnits() * (WalksPerUnit * Narrow)),
+                       i32(Narrow), Width);
       return Width;
     }
     if (N.Band.size() == 1) {
@@ -305,6 +300,10 @@ private:
 };
 
 } // namespace
+
+bool hasLoneWalks(const Nest &N) {
+  return N.Band.size() == 1 && contains<While>(N.Point) && mayRunAgain(N.Point);
+}
 
 /// The widths of a work-group that a tuning may try.
 static std::vector<int64_t> widthsFor(const ProgramWriter &W, const Nest &N) {

@@ -7,6 +7,12 @@
 
 namespace accc::schedule {
 
+/// Whether the points of \p N go their own ways for long, so that they gain
+/// nothing by sharing a warp while there are warps to spare.
+bool hasLoneWalks(const Nest &N);
+/// So many of those get a warp each, on one compute unit.
+constexpr int64_t WalksPerUnit = 16;
+
 /// What a work-item of a flat way takes at a time.
 enum class Grain { Point, Patch, March };
 

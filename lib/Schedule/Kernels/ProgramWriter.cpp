@@ -4,6 +4,7 @@
 
 #include "Analysis/Liveness.h"
 
+#include "Schedule/Frames.h"
 #include "Schedule/Kernels/Reciprocals.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -189,10 +190,7 @@ void Slices::move(ProgramWriter &W, Body &List, const Array *Memory,
   undeclare(List, Memory);
   Arrays.emplace_back(All, Bytes);
   // Stacks and heaps are mostly unused, and so may be generous.
-  bool Grows = llvm::any_of(W.P.R.Entry, [&](const Input &In) {
-    return In.Value->Callee == Intrinsic::Room && mentions(Bytes, In.Target);
-  });
-  if (Grows)
+  if (const Var *Room = roomOf(W.P.R); Room && mentions(Bytes, Room))
     Budget = maxOf(W.computeUnits() * StackBytesPerUnit, i64(MaxSliceBytes));
   else if (!Budget)
     Budget = i64(MaxSliceBytes);
