@@ -22,6 +22,9 @@ bool isOpenMP(const Unit &U, const Site &S);
 /// The loops that OpenMP shares out at \p S, if that is such a site.
 std::vector<ir::Location> sharedLoopsOf(const Unit &U, const Site &S);
 
+/// A clause of such a site whose meaning a region cannot have, or nothing.
+std::string unreadClauseOf(const Unit &U, const Site &S);
+
 } // namespace accc::frontend
 
 #endif // ACCC_FRONTEND_OPENMPLOOPS_H

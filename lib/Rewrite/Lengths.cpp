@@ -56,6 +56,27 @@ static bool uses(const Stmt *S, const Expr *Wanted, const ASTContext &Context) {
                 [&](const Stmt *Part) { return uses(Part, Wanted, Context); });
 }
 
+/// Whether the subscripts between \p Element and \p Base could be the lengths
+/// that \p Code works with: large constants, or made of its variables.
+static bool areSizes(const Expr *Element, const Expr *Base, const Stmt *Code,
+                     const ASTContext &Context) {
+  constexpr int64_t LeastElements = 16;
+  int64_t Elements = 1;
+  for (; Element != Base;
+       Element =
+           cast<ArraySubscriptExpr>(Element)->getBase()->IgnoreImpCasts()) {
+    const Expr *Index = cast<ArraySubscriptExpr>(Element)->getIdx();
+    std::optional<APSInt> Known = Index->getIntegerConstantExpr(Context);
+    if (!Known && anyPart(Index, [&](const Stmt *S) {
+          return isa<DeclRefExpr>(S) && !uses(Code, cast<Expr>(S), Context);
+        }))
+      return false;
+    Elements *=
+        Known ? std::min(Known->getExtValue(), LeastElements) : LeastElements;
+  }
+  return Elements >= LeastElements;
+}
+
 bool showsLengths(const Construct &Around, const Section &Item,
                   const Section &Lengths, const ASTContext &Context) {
   size_t Mentions = 0;
@@ -64,7 +85,10 @@ bool showsLengths(const Construct &Around, const Section &Item,
       return StringRef(Other.Base.Text).starts_with(Lengths.Base.Text + "[") &&
              Other.Base.Text != Item.Base.Text;
     });
-  return !Mentions && uses(Around.Governed, Lengths.Base.Value, Context) &&
+  return !Mentions &&
+         areSizes(Item.Base.Value, Lengths.Base.Value, Around.Governed,
+                  Context) &&
+         uses(Around.Governed, Lengths.Base.Value, Context) &&
          !uses(Around.Governed, Item.Base.Value, Context);
 }
 

@@ -76,8 +76,32 @@ static void numbered(void) {
   show(0);
 }
 
+// SAID: launch kernel {{.*}}function=afterwards
+// SAID: host run {{.*}}function=afterwards
+static void afterwards(void) {
+  int i = -3;
+  long last = 5, own = 7, pair[2], count = 5;
+#pragma omp parallel for firstprivate(last) lastprivate(last)
+  for (i = 0; i < N; i++) y[i] = last = x[i] + 1;
+#pragma omp parallel for /* scratch */ private(pair)
+  for (int k = 0; k < N; k++) pair[k % 2] = x[k], y[k] += pair[k % 2];
+#pragma omp parallel
+  {
+    const long factor = 3;
+#pragma omp for private(own)
+    for (int k = 0; k < N; k++) own = x[k] * factor, y[k] += own;
+  }
+  // CHECK: A region cannot have the meaning of 'reduction(+:count)' here
+#pragma omp parallel for reduction(+ : count)
+  for (int k = 0; k < N; k++)
+    if (k == 77) count = 1;
+  printf("%d %ld %ld %ld\n", i, last, own, count);
+  show(0);
+}
+
 int main(void) {
   clauses();
   together();
   numbered();
+  afterwards();
 }

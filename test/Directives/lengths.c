@@ -46,4 +46,13 @@ int main(void) {
   fixed[0] = -1;
 #pragma acc exit data copyout(fixed[k])
   printf("%d %d\n", fixed[0], table[0][14]);
+
+  int *cells = fixed, last = 3;
+#pragma acc data copy(cells[3])
+  {
+    cells[0] = 7;
+#pragma acc parallel loop
+    for (int i = 0; i < 1; i++) cells[last + i] = 42;
+  }
+  printf("%d %d\n", fixed[0], fixed[3]);
 }

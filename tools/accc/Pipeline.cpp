@@ -341,6 +341,8 @@ CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
       keepOnHost(R, {R.Where,
                      msg::LambdaCaptures(),
                      {{R.Where, msg::UseClangOrClass()}}});
+    if (std::string Clause = frontend::unreadClauseOf(U, S); !Clause.empty())
+      keepOnHost(R, {R.Where, msg::UnreadClause(Clause)});
     if (IsLookalike)
       keepOnHost(R, {R.Where,
                      msg::LikeInstantiations(),

@@ -4,7 +4,9 @@
 
 #include "Frontend/Lower/Dispatch.h"
 #include "Frontend/Lower/Library/Library.h"
+#include "IR/Intrinsics.h"
 #include "IR/Messages.h"
+#include "IR/Walk.h"
 
 namespace accc::frontend::lowering {
 
@@ -65,8 +67,18 @@ Value placementNew(Lowering &L, const CXXNewExpr *E) {
   if (E->isArray())
     return L.Obstacles.refuseExpression(E, nullptr);
   ExprRef Address = L.Out.stable(L.scalar(E->getPlacementArg(0)));
-  if (E->hasInitializer())
-    initialize(L, {Ty, Address}, E->getInitializer());
+  ir::Body Stmts = L.Out.collect([&] {
+    if (E->hasInitializer())
+      initialize(L, {Ty, Address}, E->getInitializer());
+  });
+  // Nothing says that such a copy of a shared_ptr is ever destroyed.
+  if (!L.frame().InLibrary && Ty.isDestructedType() &&
+      ir::anyStmt(Stmts, [](const ir::Stmt &S) {
+        return ir::asEffect(S, ir::Intrinsic::Borrows);
+      }))
+    L.Obstacles.refuse(msg::HeapOperator("new"), msg::MoveCodeOut(),
+                       msg::CountsOwners("std::shared_ptr"));
+  L.Out.append(std::move(Stmts));
   return {Address};
 }
 
