@@ -42,9 +42,9 @@ static void steered_by_row(int **rows, int n) {
 static void on_device(int n) {
   int away = HAS_DEVICE;
 #pragma acc region
-  if (acc_on_device(acc_device_not_host) == away) {
+  if (acc_on_device(acc_device_opencl) == away) {
     for (int i = 0; i < n; i++)
-      y[i] += acc_on_device(acc_device_current) +
+      y[i] += acc_on_device(acc_device_current) + acc_on_device(acc_device_not_host) +
               (away == (acc_on_device(acc_device_cpu) || acc_on_device(acc_device_gpu)));
     y[0] = y[5];
   }

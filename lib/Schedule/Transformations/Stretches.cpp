@@ -434,6 +434,7 @@ private:
 
   bool noteStretches() {
     std::vector<Gauge> Gauges;
+    Gauges.reserve(Views.size());
     for (const View &V : Views)
       Gauges.push_back({[&](const Access &A) { return readingIn(V, A); }});
     std::vector<const Reread *> Ranges;
