@@ -13,6 +13,8 @@ dependencies:
   - libstdcxx-devel_linux-64 12.*
   - libgcc-devel_linux-64 12.*
   - llvm-openmp 22.1.*
+  # For OpenMP's timers in a program with no flag for them.
+  - libgomp
   - lld 22.1.*
   - isl
   - gmp
