@@ -71,12 +71,57 @@ static std::vector<StringRef> countersOf(const Stmt *Loop,
   return Names;
 }
 
+/// What \p S steps by a constant, or null.
+static const Expr *steppedBy(const Stmt *S, const ASTContext &Context) {
+  if (const auto *Step = dyn_cast<UnaryOperator>(S))
+    return Step->isIncrementDecrementOp() ? Step->getSubExpr() : nullptr;
+  const auto *Set = dyn_cast<BinaryOperator>(S);
+  if (!Set || !Set->isAssignmentOp())
+    return nullptr;
+  auto IsFixed = [&](const Expr *E) {
+    return !E->isValueDependent() && E->isEvaluatable(Context);
+  };
+  if (Set->isCompoundAssignmentOp())
+    return IsFixed(Set->getRHS()) ? Set->getLHS() : nullptr;
+  const auto *Sum =
+      dyn_cast<BinaryOperator>(Set->getRHS()->IgnoreParenImpCasts());
+  return Sum && Sum->isAdditiveOp() &&
+                 (IsFixed(Sum->getLHS()) || IsFixed(Sum->getRHS()))
+             ? Set->getLHS()
+             : nullptr;
+}
+
 namespace {
 
 class SharingReader {
 public:
-  SharingReader(const Unit &U, const Stmt *Team, bool IsLoop)
-      : U(U), Team(Team), IsLoop(IsLoop) {}
+  SharingReader(const Unit &U, const OpenMPPragmas &Pragmas, const Stmt *Team)
+      : U(U), Pragmas(Pragmas), Team(Team),
+        IsLoop(Pragmas.sharedLoopsIn(Team).front() == Team) {}
+
+  /// Objects if threads count themselves in \p S, outside the shared loops.
+  /// \p Guard is the `atomic` or `critical` around it, if any.
+  void findHeadCount(const Stmt *S, StringRef Guard = {}) {
+    if (!S)
+      return;
+    for (const OpenMPPragma &Above : Pragmas.at(S)) {
+      if (Above.sharesLoop())
+        return;
+      for (StringRef Word : {"atomic", "critical"})
+        Guard = Above.beginsWith({Word}) ? Word : Guard;
+    }
+    // The counter of a loop that merges partial results counts no threads.
+    if (const auto *Counted = dyn_cast<ForStmt>(S))
+      return findHeadCount(Counted->getBody(), Guard);
+    if (const Expr *Count = steppedBy(S, U.Context)) {
+      if (!Guard.empty())
+        object(Guard, "");
+      else if (Reduced.contains(variableNamedBy(Count)))
+        object("reduction", variableNamedBy(Count)->getName());
+    }
+    for (const Stmt *Child : S->children())
+      findHeadCount(Child, Guard);
+  }
 
   void read(const Stmt *S, const OpenMPPragma &Above) {
     for (const auto &[Word, List] : Above.Words) {
@@ -178,6 +223,8 @@ private:
       const DeclRefExpr *Use = resolve("reduction", Item.split('[').first, S);
       if (!Use)
         continue;
+      if (S == Team)
+        Reduced.insert(Use->getDecl());
       if (!MayAssign && anyPart(S, [&](const Stmt *Part) {
             const auto *Set = dyn_cast<BinaryOperator>(Part);
             return Set && Set->getOpcode() == BO_Assign &&
@@ -193,10 +240,13 @@ private:
   }
 
   const Unit &U;
+  const OpenMPPragmas &Pragmas;
   const Stmt *Team;
   /// The team's statement is its shared loop.
   bool IsLoop;
   MapVector<const ValueDecl *, Private> Privates;
+  /// The variables of the team's own reductions.
+  SetVector<const ValueDecl *> Reduced;
   Sharing Result;
 };
 
@@ -204,7 +254,7 @@ private:
 
 Sharing readSharing(const Unit &U, const OpenMPPragmas &Pragmas,
                     const Stmt *Team) {
-  SharingReader Reader(U, Team, Pragmas.sharedLoopsIn(Team).front() == Team);
+  SharingReader Reader(U, Pragmas, Team);
   anyPart(Team, [&](const Stmt *S) {
     for (const OpenMPPragma &Above : Pragmas.at(S))
       // An expression and its first operand begin at one token.
@@ -214,6 +264,7 @@ Sharing readSharing(const Unit &U, const OpenMPPragmas &Pragmas,
         Reader.read(S, Above);
     return false;
   });
+  Reader.findHeadCount(Team);
   return Reader.finish();
 }
 

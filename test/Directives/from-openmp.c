@@ -99,9 +99,43 @@ static void afterwards(void) {
   show(0);
 }
 
+// A region is a team of one, so threads that count themselves stay threads.
+// SAID: host run {{.*}}function=counted
+// SAID: host run {{.*}}function=counted
+// SAID: host run {{.*}}function=counted
+static void counted(void) {
+  int first = 0, second = 0, third = 0;
+  // CHECK: A region cannot have the meaning of 'atomic' here
+#pragma omp parallel
+  {
+#pragma omp atomic
+    first++;
+#pragma omp for
+    for (int i = 0; i < N; i++) y[i] += x[i];
+  }
+  // CHECK: A region cannot have the meaning of 'critical' here
+#pragma omp parallel
+  {
+#pragma omp for
+    for (int i = 0; i < N; i++) y[i] += x[i];
+#pragma omp critical
+    { second = second + 1; }
+  }
+  // CHECK: A region cannot have the meaning of 'reduction(third)' here
+#pragma omp parallel reduction(+ : third)
+  {
+    third += 1;
+#pragma omp for
+    for (int i = 0; i < N; i++) y[i] += x[i];
+  }
+  printf("%d %d %d\n", first, second, third);
+  show(0);
+}
+
 int main(void) {
   clauses();
   together();
   numbered();
   afterwards();
+  counted();
 }
