@@ -5,8 +5,8 @@
 #include "Frontend/AST.h"
 #include "Frontend/Jumps.h"
 #include "Frontend/Lower/Variables/Usage.h"
-
 #include "Frontend/OpenMPLoops.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"

@@ -9,6 +9,7 @@
 #include "OtherFiles.h"
 
 #include "Frontend/Errors.h"
+#include "Frontend/OpenMPLoops.h"
 #include "Frontend/StatusTests.h"
 #include "Link/Objects.h"
 #include "Report/Profile.h"
@@ -16,7 +17,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 
-#include "Frontend/OpenMPLoops.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -9,6 +9,7 @@
 
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/WorkFunction.h"
+#include "Frontend/OpenMPLoops.h"
 #include "Frontend/ProgressLines.h"
 #include "Frontend/SharedGenerators.h"
 #include "Frontend/StatusTests.h"
@@ -25,7 +26,6 @@
 #include "Schedule/RareBranches.h"
 #include "Schedule/Schedule.h"
 
-#include "Frontend/OpenMPLoops.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
