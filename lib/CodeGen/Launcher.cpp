@@ -82,6 +82,18 @@ private:
     line("  {0};", quoted(Rest));
   }
 
+  /// Whether \p Load may lie past the object that it starts from, as the value
+  /// at a map's `end()` does. The region guards such a read; the launch cannot.
+  bool mayLeaveItsObject(const ExprRef &Load) const {
+    const ExprRef &Address = Load->Ops[0];
+    if (Address->Kind != Op::Add || Address->Ops[0]->Kind != Op::Capture ||
+        !asInt(Address->Ops[1]))
+      return false;
+    int64_t Offset = Address->Ops[1]->Int;
+    auto Bytes = static_cast<int64_t>(R.Captures[Address->Ops[0]->Int].Bytes);
+    return Offset < 0 || Offset + sizeOf(Load->Ty) > Bytes;
+  }
+
   void readInput(const Input &In) {
     if (In.Value->Kind != Op::Load) {
       assign({In.Target, In.Value});
@@ -102,7 +114,7 @@ private:
          {IsPointerVariable && !In.HostCopy && !Written, "ACCC_VARIABLE"},
          {IsWhole && R.Captures[Address->Int].IsVariable, "ACCC_WHOLE"},
          {In.Target->Ty == Type::Ptr, "ACCC_POINTER"},
-         {Indirect, "ACCC_INDIRECT"},
+         {Indirect || mayLeaveItsObject(In.Value), "ACCC_INDIRECT"},
          {Written, "ACCC_WRITTEN"},
          {Written && In.Target->Ty == Type::F32, "ACCC_HAS_FLOAT"},
          {Written && In.Target->Ty == Type::F64, "ACCC_HAS_DOUBLE"}});
