@@ -2,7 +2,9 @@
 
 #include "Frontend/Nameable.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/QualTypeNames.h"
 
 using namespace clang;
 using namespace llvm;
@@ -56,6 +58,31 @@ bool isNameable(QualType Ty) {
            all_of(Function->param_types(),
                   [](QualType Each) { return isNameable(Each); });
   return Ty->isBuiltinType() || Ty->isAnyComplexType();
+}
+
+static PrintingPolicy policyOf(const ASTContext &Context) {
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  return Policy;
+}
+
+std::string spellType(QualType Ty, const ASTContext &Context) {
+  return TypeName::getFullyQualifiedName(Ty, Context, policyOf(Context),
+                                         /*WithGlobalNsPrefix=*/true);
+}
+
+std::optional<std::string> spellTemplate(const TemplateDecl &Template) {
+  const ASTContext &Context = Template.getASTContext();
+  if (const auto *Outer = dyn_cast<TagDecl>(Template.getDeclContext())) {
+    if (Template.getAccess() != AS_public || !isNameable(*Outer))
+      return std::nullopt;
+    return spellType(Context.getCanonicalTagType(Outer), Context) +
+           "::" + Template.getName().str();
+  }
+  std::string Name = "::";
+  raw_string_ostream Out(Name);
+  Template.printQualifiedName(Out, policyOf(Context));
+  return Name;
 }
 
 } // namespace accc::frontend

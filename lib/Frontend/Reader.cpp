@@ -2,7 +2,9 @@
 
 #include "Frontend/Reader.h"
 
+#include "Frontend/DeviceTests.h"
 #include "Frontend/PragmaHandler.h"
+#include "Frontend/TemplateErrors.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -82,6 +84,7 @@ public:
     PP.IgnorePragmas();
     PP.AddPragmaHandler(new Spotter(Found));
     PP.AddPragmaHandler(new OpenMPSpotter(Found));
+    loosenDeviceTests(PP);
     PP.EnterMainSourceFile();
     const IdentifierInfo *Restrict = PP.getIdentifierInfo("restrict");
     Token Tok;
@@ -98,6 +101,7 @@ public:
           Tok.isOneOf(tok::star, tok::amp, tok::kw_const, tok::identifier);
     } while (Tok.isNot(tok::eof));
     Found.UsesRestrict &= PP.getLangOpts().CPlusPlus;
+    Found.HasDeviceTests = !filesWithDeviceTests(PP).empty();
     Found.Digest = digestOf(PP.getSourceManager());
   }
 
@@ -177,15 +181,19 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     Log.listenTo(PP);
     Handler.install(PP);
+    loosenDeviceTests(PP);
     PP.addPPCallbacks(std::make_unique<StringInstantiator>(PP));
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<InstantiationListener>(Errors);
   }
 
   void ExecuteAction() override {
-    ASTFrontendAction::ExecuteAction();
     CompilerInstance &Compiler = getCompilerInstance();
+    Errors.emplace(Compiler);
+    ASTFrontendAction::ExecuteAction();
     const DiagnosticsEngine &Diags = Compiler.getDiagnostics();
     Unit U{Compiler.getASTContext(), Compiler.getPreprocessor(), Log, Pragmas};
+    U.FaultyBodies = Errors->release();
+    Errors.reset();
     if (!Diags.hasErrorOccurred())
       findSites(U);
     if (!Diags.hasErrorOccurred())
@@ -193,6 +201,22 @@ public:
   }
 
 private:
+  struct InstantiationListener : ASTConsumer {
+    explicit InstantiationListener(std::optional<TemplateErrors> &Errors)
+        : Errors(Errors) {}
+    void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+      Errors->noteInstantiation(*F);
+    }
+    bool HandleTopLevelDecl(DeclGroupRef Group) override {
+      for (const Decl *D : Group)
+        if (const auto *F = dyn_cast<FunctionDecl>(D))
+          Errors->noteInstantiation(*F);
+      return true;
+    }
+    std::optional<TemplateErrors> &Errors;
+  };
+
+  std::optional<TemplateErrors> Errors;
   SourceLog Log;
   Carriers Pragmas;
   DirectiveHandler Handler;

@@ -20,6 +20,8 @@ struct Survey {
   bool UsesRestrict = false;
   /// Its own code may read errno or the floating flags.
   bool NamesStatus = false;
+  /// See DeviceTests.h.
+  bool HasDeviceTests = false;
   /// Where the flags send the rule for Make, if they ask for one.
   std::string DependencyFile;
   /// Of all the text that was read, with the predefined macros.

@@ -41,6 +41,8 @@ struct Unit {
   std::deque<Site> Sites = {};
   /// Those with a body, lambdas and instantiations included.
   llvm::SetVector<const clang::FunctionDecl *> Functions = {};
+  /// Those of the templates that have errors, and no instantiation.
+  std::vector<const clang::Stmt *> FaultyBodies = {};
 };
 
 /// Fills in the sites of \p U, and reports the directives that are misplaced.

@@ -2,6 +2,7 @@
 
 #include "Rewrite/Editor.h"
 
+#include "Frontend/DeviceTests.h"
 #include "Rewrite/Text.h"
 
 #include "clang/Lex/HeaderSearch.h"
@@ -34,7 +35,11 @@ std::string workingDirectoryPrefix() {
 }
 
 Editor::Editor(const frontend::Unit &U, StringRef Stem)
-    : U(U), Log(U.Log), SM(U.PP.getSourceManager()), Stem(Stem) {}
+    : U(U), Log(U.Log), SM(U.PP.getSourceManager()), Stem(Stem) {
+  // These were edited before they were read.
+  for (FileID File : frontend::filesWithDeviceTests(U.PP))
+    FileEdits.try_emplace(File);
+}
 
 void Editor::insertBefore(size_t Entry, StringRef Text) {
   TokenEdits[Entry].Before += Text;

@@ -9,9 +9,8 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/QualTypeNames.h"
-
 #include "clang/Basic/SourceManager.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -22,21 +21,58 @@ namespace {
 
 Pattern anything() { return {Pattern::Any, "accc_any"}; }
 
-/// The arguments of \p Ty, if it is an instance of a template of types only.
-std::optional<SmallVector<TemplateArgument>> typeArguments(QualType Ty) {
-  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Ty->getAsCXXRecordDecl());
-  if (!Instance)
-    return std::nullopt;
+constexpr StringRef AnyTemplate = "accc_with_arguments";
+
+SmallVector<TemplateArgument>
+argumentsOf(const ClassTemplateSpecializationDecl &Instance) {
   SmallVector<TemplateArgument> Arguments;
-  for (const TemplateArgument &Argument : Instance->getTemplateArgs().asArray())
+  for (const TemplateArgument &Argument : Instance.getTemplateArgs().asArray())
     append_range(Arguments, Argument.getKind() == TemplateArgument::Pack
                                 ? Argument.pack_elements()
                                 : ArrayRef(Argument));
-  for (const TemplateArgument &Argument : Arguments)
-    if (Argument.getKind() != TemplateArgument::Type)
-      return std::nullopt;
   return Arguments;
+}
+
+bool isType(const TemplateArgument &Argument) {
+  return Argument.getKind() == TemplateArgument::Type;
+}
+
+/// Whether the type of a constant parameter follows from a type parameter. A
+/// partial specialization cannot fix the one and leave the other.
+bool hasDependentConstant(const TemplateDecl &Template) {
+  return any_of(*Template.getTemplateParameters(), [](const NamedDecl *Each) {
+    const auto *Constant = dyn_cast<NonTypeTemplateParmDecl>(Each);
+    return Constant && Constant->getType()->isDependentType() &&
+           !Constant->getType()->getContainedAutoType();
+  });
+}
+
+std::optional<std::string> spellConstant(const TemplateArgument &Argument,
+                                         const ASTContext &Context) {
+  if (Argument.getKind() == TemplateArgument::Template) {
+    const TemplateDecl *Template = Argument.getAsTemplate().getAsTemplateDecl();
+    return Template ? frontend::spellTemplate(*Template) : std::nullopt;
+  }
+  if (Argument.getKind() != TemplateArgument::Integral ||
+      !frontend::isNameable(Argument.getIntegralType()))
+    return std::nullopt;
+  APSInt Value = Argument.getAsIntegral();
+  return formatv("({0})({1} long long){2}ULL",
+                 frontend::spellType(Argument.getIntegralType(), Context),
+                 Value.isSigned() ? "signed" : "unsigned",
+                 Value.extOrTrunc(64).getZExtValue());
+}
+
+/// Whether it belongs to the compiler's own library, whose headers may not work
+/// from another place.
+bool isStandard(const Decl &D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Space;
+  return frontend::isInLibrary(&D) && Outermost &&
+         (Outermost->isStdNamespace() || Outermost->getName().starts_with("_"));
 }
 
 /// A mark follows a class's definition, and names the class.
@@ -49,7 +85,7 @@ bool canMark(const CXXRecordDecl &Class) {
 } // namespace
 
 std::string Pattern::text() const {
-  if (Kind != Compound)
+  if (Kind != Compound && Kind != Instance)
     return Head;
   return Head + "<" +
          join(map_range(Parts, std::mem_fn(&Pattern::text)), ", ") + ">";
@@ -62,9 +98,12 @@ bool Pattern::needsLocal() const {
 bool Pattern::overlaps(const Pattern &Other) const {
   if (Kind == Any || Other.Kind == Any)
     return true;
-  if (Kind != Other.Kind)
+  bool MayShareTemplate = (Kind == Instance && Other.Head == AnyTemplate) ||
+                          (Other.Kind == Instance && Head == AnyTemplate);
+  if (!MayShareTemplate && Kind != Other.Kind)
     return !needsLocal() && !Other.needsLocal();
-  if (Kind == Local ? Place != Other.Place : Head != Other.Head)
+  if (!MayShareTemplate &&
+      (Kind == Local ? Place != Other.Place : Head != Other.Head))
     return false;
   return std::ranges::equal(Parts, Other.Parts,
                             std::mem_fn(&Pattern::overlaps));
@@ -75,7 +114,7 @@ Pattern Patterns::of(const DeclContext *Scope) {
 }
 
 Pattern Patterns::ofAll(ArrayRef<TemplateArgument> Arguments) {
-  Pattern All{Pattern::Compound, "accc_with_arguments"};
+  Pattern All{Pattern::Compound, AnyTemplate.str()};
   for (const TemplateArgument &Argument : Arguments)
     All.Parts.push_back(of(Argument));
   return All;
@@ -92,13 +131,8 @@ Pattern Patterns::of(const TemplateArgument &Argument) {
 }
 
 Pattern Patterns::of(QualType Ty) {
-  if (frontend::isNameable(Ty)) {
-    PrintingPolicy Policy = U.Context.getPrintingPolicy();
-    Policy.SuppressUnwrittenScope = true;
-    return {Pattern::Exact,
-            TypeName::getFullyQualifiedName(Ty, U.Context, Policy,
-                                            /*WithGlobalNsPrefix=*/true)};
-  }
+  if (frontend::isNameable(Ty))
+    return {Pattern::Exact, frontend::spellType(Ty, U.Context)};
   auto Wrap = [&](const char *Head, QualType Inner) {
     return Pattern{Pattern::Compound, Head, {of(Inner)}};
   };
@@ -111,26 +145,76 @@ Pattern Patterns::of(QualType Ty) {
   if (Ty->isReferenceType())
     return Wrap(Ty->isLValueReferenceType() ? "accc_lvalue" : "accc_rvalue",
                 Ty->getPointeeType());
-  if (auto Arguments = typeArguments(Ty))
-    return ofAll(*Arguments);
+  if (std::optional<Pattern> Found = ofInstance(Ty))
+    return *Found;
   const CXXRecordDecl *Class = Ty->getAsCXXRecordDecl();
   return Class ? ofLocal(*Class) : anything();
+}
+
+std::optional<Pattern> Patterns::ofInstance(QualType Ty) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Ty->getAsCXXRecordDecl());
+  if (!Class)
+    return std::nullopt;
+  SmallVector<TemplateArgument> Arguments = argumentsOf(*Class);
+  const TemplateDecl &Template = *Class->getSpecializedTemplate();
+  std::optional<std::string> Name = frontend::spellTemplate(Template);
+  if (!Name || hasDependentConstant(Template))
+    return all_of(Arguments, isType) ? ofAll(Arguments) : anything();
+  Pattern Result{Pattern::Instance, ""};
+  Lines Written;
+  for (const TemplateArgument &Argument : Arguments) {
+    if (isType(Argument)) {
+      Written.push_back("accc_T" + utostr(Result.Parts.size()));
+      Result.Parts.push_back(of(Argument));
+    } else if (auto Constant = spellConstant(Argument, U.Context)) {
+      Written.push_back(*Constant);
+    } else {
+      return anything();
+    }
+  }
+  std::pair Entry(*Name + "< " + join(Written, ", ") + ">",
+                  Result.Parts.size());
+  size_t Index = find(Templates, Entry) - Templates.begin();
+  if (Index == Templates.size())
+    Templates.push_back(Entry);
+  Result.Head = "accc_template_" + utostr(Index);
+  return Result;
+}
+
+Lines Patterns::matchTemplates() const {
+  if (Templates.empty())
+    return {};
+  Lines Code = {"namespace {"};
+  for (auto [Index, Each] : enumerate(Templates)) {
+    Lines Types;
+    for (size_t Type = 0; Type < Each.second; ++Type)
+      Types.push_back("accc_T" + utostr(Type));
+    Code.push_back(
+        formatv("template <class...> struct accc_template_{0}; "
+                "template <{1}{2}class... accc_Ps> "
+                "struct accc_match< {3}, accc_template_{0}<accc_Ps...>> "
+                ": accc_match_all<accc_key<{4}>, accc_key<accc_Ps...>> {{};",
+                Index, Types.empty() ? "" : "class " + join(Types, ", class "),
+                Types.empty() ? "" : ", ", Each.first, join(Types, ", ")));
+  }
+  Code.push_back("}");
+  return Code;
 }
 
 Pattern Patterns::ofLocal(const CXXRecordDecl &Class) {
   if (const auto *Known = Locals.find(&Class); Known != Locals.end())
     return Known->second;
   std::optional<size_t> Place = U.Log.find(Class.getLocation());
-  // A mark would make the host source copy a library's header. One with
-  // directives is copied anyway.
+  // A mark makes the host source copy the header. One with directives is
+  // copied anyway.
   const SourceManager &SM = U.Context.getSourceManager();
   auto IsBeside = [&](const frontend::Directive &D) {
     return SM.getFileID(SM.getExpansionLoc(D.Where)) ==
            SM.getFileID(SM.getExpansionLoc(Class.getLocation()));
   };
   if (!canMark(Class) || !Place ||
-      (frontend::isInLibrary(&Class) &&
-       none_of(U.Pragmas.directives(), IsBeside)))
+      (isStandard(Class) && none_of(U.Pragmas.directives(), IsBeside)))
     return anything();
   Pattern Origin = of(Class.getDeclContext());
   std::string Head = formatv("accc_made_at<{0}, {1}>", *Place, Locals.size());

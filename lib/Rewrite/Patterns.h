@@ -1,7 +1,7 @@
 //===- Patterns.h - Recognizing an instantiation ----------------*- C++ -*-===//
 //
 // The end of the host source picks a template's plan by matching its key
-// against these patterns; accc_host.h does the matching.
+// against these patterns; accc_instances.h does the matching.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,6 +30,7 @@ struct Pattern {
     Exact,    ///< Head names the type.
     Any,      ///< Nothing can be said of it.
     Compound, ///< The template Head, of Parts.
+    Instance, ///< The class template that Head matches, of the types Parts.
     Local,    ///< Made at Place, in the instantiation that Parts[0] matches.
   };
   Form Kind;
@@ -54,16 +55,22 @@ public:
   /// Makes the local types in the patterns so far record where they were made.
   /// Returns the code for the end of the file.
   Lines markLocals(Editor &Source) const;
+  /// Code for the end of the file, which takes apart the instances of the class
+  /// templates in the patterns so far.
+  Lines matchTemplates() const;
 
 private:
   Pattern of(const clang::TemplateArgument &Argument);
   Pattern ofAll(llvm::ArrayRef<clang::TemplateArgument> Arguments);
+  std::optional<Pattern> ofInstance(clang::QualType Ty);
   Pattern ofLocal(const clang::CXXRecordDecl &Class);
   void mark(Editor &Source, const clang::CXXRecordDecl &Class,
             size_t Place) const;
 
   const frontend::Unit &U;
   llvm::MapVector<const clang::CXXRecordDecl *, Pattern> Locals;
+  /// Each with its constant arguments, and the count of its type arguments.
+  std::vector<std::pair<std::string, size_t>> Templates;
 };
 
 /// The compute constructs in templates whose plan the host source cannot pick.

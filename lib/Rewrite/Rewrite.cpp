@@ -159,6 +159,8 @@ public:
       Sites[S.What.Pragma.Entry].push_back(&S);
     for (const Directive &D : U.Pragmas.directives())
       Source.replace(D.Entry, "");
+    for (const Stmt *Body : U.FaultyBodies)
+      dropBody(*Body);
     std::vector<const Site *> Implied;
     for (const auto &Each : make_second_range(Plans))
       if (Each[0]->isImplied())
@@ -182,6 +184,7 @@ public:
       append_range(Behind, concatenate(Marks, Givers.askClosures()));
     for (const ExportedRoutine &Routine : Offered.Routines)
       append_range(Behind, defineCaptureFunction(Routine));
+    Behind = concatenate(Known.matchTemplates(), Behind);
     if (!Offered.Module.Regions.empty() || !Offered.Module.Routines.empty())
       Ahead.push_back(embed(Offered.Module));
 
@@ -214,6 +217,16 @@ private:
     return "/* Made by accc: a plan for each compute construct. */\n"
            "#pragma GCC system_header\n" +
            withoutEarlyMacros(U, Text + "\n" + join(Ahead, "\n\n") + "\n");
+  }
+
+  void dropBody(const Stmt &Body) {
+    size_t Open = *U.Log.find(Body.getBeginLoc());
+    size_t Close = *U.Log.find(Body.getEndLoc(), Open);
+    Source.insertAfter(Open, " __builtin_trap();");
+    for (size_t Entry = Open + 1; Entry < Close; ++Entry)
+      if (!U.Log.Pragmas.contains(Entry) ||
+          clings(U.Log.Pragmas.at(Entry).Text))
+        Source.replace(Entry, "");
   }
 
   void rewriteDirective(Instances Sites) {

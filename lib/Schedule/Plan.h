@@ -30,6 +30,8 @@ struct Options {
   /// -Msafeptr: the user says that different pointers never overlap.
   bool SafePointers = false;
   Approximations Approximate = Approximations::None;
+  /// The source asks where it runs, so the threads get even a sequential plan.
+  bool AsksDevice = false;
 };
 
 /// Small constant tables are part of the kernels' text; others are moved.

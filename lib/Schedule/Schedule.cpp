@@ -82,7 +82,8 @@ template <Target Device> static void writeProgramFor(Draft &D) {
 
 static bool planTasks(Draft &D) {
   auto Nests = llvm::make_second_range(D.Cut.Kernels);
-  if (llvm::all_of(Nests, [](const Nest &N) { return N.Band.empty(); }))
+  if (llvm::all_of(Nests, [](const Nest &N) { return N.Band.empty(); }) &&
+      (!D.P.Opts.AsksDevice || D.P.R.Kind == ConstructKind::Kernels))
     return false;
   D.Result.Tasks = D.Result.Cpu.Kernels;
   D.Result.SumsFloats = llvm::any_of(Nests, [](const Nest &N) {

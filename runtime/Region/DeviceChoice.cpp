@@ -29,6 +29,12 @@ bool testWork(Execution &Run, const accc_cost &Cost) {
   return !Run.hasStopped();
 }
 
+/// The host's run would take the branches that the source keeps for the host.
+static bool needsKernels(const Execution &Run) {
+  return !(Run.Directive.flags & ACCC_KERNELS) &&
+         Run.Plan.cpu.effects & ACCC_ASKS_DEVICE_TYPE;
+}
+
 bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
   // If the choice depended on the number of threads, so would a sum's bits.
   constexpr int UsualThreads = 4;
@@ -38,7 +44,8 @@ bool testThreads(Execution &Run, const accc_cost &Cost, Int CopiedBytes) {
     Run.declineFor(Run.hasFlag(ACCC_SEQUENTIAL) ? NoParallelLoop
                    : areThreadsSelected() ? "the threads can share no loop"
                                           : Run.whyThreads());
-  } else if (Execution::weighs() && !threadsRepay(Cost, Threads, CopiedBytes)) {
+  } else if (Execution::weighs() && !needsKernels(Run) &&
+             !threadsRepay(Cost, Threads, CopiedBytes)) {
     accc_cost Alone = Cost;
     Alone.search_work = 0;
     bool IsInspector = threadsRepay(Alone, Threads, CopiedBytes);

@@ -118,8 +118,9 @@ Error Compilation::prepare(HostArgument &Source) {
   if (HasDirectives || !Opts.Exported.empty()) {
     Result = translate(Source, Found.Digest);
     Failed |= !Result;
-  } else if (Found.NamesStatus && Source.Kind == HostArgument::Source) {
-    Result = watchCalls(Source);
+  } else if ((Found.NamesStatus || Found.HasDeviceTests) &&
+             Source.Kind == HostArgument::Source) {
+    Result = adapt(Source, Found.HasDeviceTests);
   }
   if (!Result)
     return Error::success();
@@ -209,14 +210,15 @@ Compilation::translate(const HostArgument &Source, uint64_t Digest) {
 }
 
 /// A file without directives is edited only if it tests what the regions of
-/// others may set. Its faults are for the host compiler to find.
+/// others may set, or where it runs. Its faults are for the host compiler to
+/// find.
 std::optional<Compilation::Translation>
-Compilation::watchCalls(const HostArgument &Source) {
+Compilation::adapt(const HostArgument &Source, bool HasDeviceTests) {
   std::optional<Translation> Result;
   auto Use = [&](frontend::Unit &U) {
     // Nothing may stand before the first line of a module.
     if (!U.Context.getCurrentNamedModule() &&
-        !frontend::StatusTests(U).findWatches().empty())
+        (HasDeviceTests || !frontend::StatusTests(U).findWatches().empty()))
       Result = Translation{
           rewrite::rewrite(U, {}, {},
                            {.HeaderStem = headerStem(Source.Words[0]),

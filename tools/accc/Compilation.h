@@ -37,7 +37,8 @@ private:
   llvm::Error appendRecipes() const;
   std::optional<Translation> translate(const HostArgument &Source,
                                        uint64_t Digest);
-  std::optional<Translation> watchCalls(const HostArgument &Source);
+  std::optional<Translation> adapt(const HostArgument &Source,
+                                   bool HasDeviceTests);
   void announce(const frontend::Unit &U,
                 llvm::ArrayRef<CompiledRegion> Regions);
   llvm::Error substitute(HostArgument &Source, const Translation &Result,

@@ -244,6 +244,8 @@ constexpr Flag Flags[] = {
     {"--version", Bare, enable<&Options::Version>, "", "print the version"},
     {"-V", Bare, enable<&Options::Version>},
     {"-fopenacc", Prefix},
+    {"-Wopenacc-", Prefix},
+    {"-Wno-openacc-", Prefix},
     {"-foffload", Prefix},
     {"-fopt-info-optimized-omp", Bare, readInfo},
     {"-fopt-info-omp", Bare, readInfo},

@@ -115,7 +115,9 @@ void plan(Job &J) {
   if (!J.Plan.Obstacle.empty())
     return;
   StepMonitor Monitor(J.Opts, J.Region);
-  J.Plan = schedule::plan(J.Region, J.Opts.Schedule, Monitor);
+  schedule::Options Wanted = J.Opts.Schedule;
+  Wanted.AsksDevice = J.AsksDevice;
+  J.Plan = schedule::plan(J.Region, Wanted, Monitor);
   J.Fault = Monitor.fault();
 }
 

@@ -377,8 +377,22 @@ private:
         addCandidates(Choices, Stage::Reorder, S, At);
     }
     Outline Best = choose(std::move(Choices), S.Where);
+    if (IsLoop && isBetterAlone(S, Best, At))
+      return {};
     return Thorough && Loop && !Whole ? behindTest(std::move(Best), S, At)
                                       : std::move(Best);
+  }
+
+  /// Whether one work-item beats \p Best, as for a long loop around tiny ones.
+  /// `kernels` has the host for that.
+  bool isBetterAlone(const Stmt &S, const Outline &Best, const Position &At) {
+    return P.R.Kind != ConstructKind::Kernels &&
+           !anyStmt(S,
+                    [](const Stmt &Inner) {
+                      const For *Loop = Inner.as<For>();
+                      return Loop && Loop->Hints.Independent;
+                    }) &&
+           isAlwaysFaster(costOfSerial(P, S, At), Best.Estimate);
   }
 
   /// Whether nothing could be gained by cutting the nest.

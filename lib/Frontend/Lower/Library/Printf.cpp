@@ -9,6 +9,24 @@
 
 namespace accc::frontend::lowering {
 
+/// The text that \p E points to, if it is a literal, or a parameter that got
+/// one, as in a wrapper of printf.
+static std::optional<std::string> knownText(Lowering &L, const Expr *E) {
+  if (E->HasSideEffects(L.Context))
+    return std::nullopt;
+  if (std::optional<std::string> Text = E->tryEvaluateString(L.Context))
+    return Text;
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  auto Found = L.frame().Variables.find(Name ? Name->getDecl() : nullptr);
+  const ExprRef Address =
+      Found == L.frame().Variables.end() ? nullptr : Found->second.Known;
+  const ir::Array *Table =
+      Address && Address->Kind == ir::Op::AddressOf ? Address->Memory : nullptr;
+  if (!Table || Table->Kind != ir::Storage::Constant)
+    return std::nullopt;
+  return llvm::toStringRef(Table->Contents).str();
+}
+
 /// Takes the flags, the width and the precision off \p Format, with the
 /// constant from \p Args for each `*`.
 static std::optional<std::string> takeFlags(ASTContext &Context,
@@ -50,7 +68,7 @@ static std::string formatOfText(StringRef Flags, StringRef Text) {
 /// Respells a format for OpenCL, which has no `ll`, `z` or `*`, and no strings
 /// but literals. Moves the arguments that are left to \p Numbers.
 static std::optional<std::string>
-deviceFormat(ASTContext &Context, StringRef Format, ArrayRef<const Expr *> Args,
+deviceFormat(Lowering &L, StringRef Format, ArrayRef<const Expr *> Args,
              std::vector<const Expr *> &Numbers) {
   std::string Result;
   while (!Format.empty()) {
@@ -59,7 +77,7 @@ deviceFormat(ASTContext &Context, StringRef Format, ArrayRef<const Expr *> Args,
       Format = Format.drop_front();
       continue;
     }
-    std::optional<std::string> Flags = takeFlags(Context, Format, Args);
+    std::optional<std::string> Flags = takeFlags(L.Context, Format, Args);
     StringRef Length = Format.take_front(Format.find_first_not_of("hlzjt"));
     Format = Format.drop_front(Length.size());
     if (!Flags || Format.empty() || Args.empty())
@@ -67,8 +85,8 @@ deviceFormat(ASTContext &Context, StringRef Format, ArrayRef<const Expr *> Args,
     char Conversion = Format[0];
     Format = Format.drop_front();
     const Expr *Arg = Args.consume_front();
-    if (Conversion == 's' && Length.empty() && !Arg->HasSideEffects(Context)) {
-      std::optional<std::string> Text = Arg->tryEvaluateString(Context);
+    if (Conversion == 's' && Length.empty()) {
+      std::optional<std::string> Text = knownText(L, Arg);
       if (!Text)
         return std::nullopt;
       Result += formatOfText(*Flags, StringRef(*Text).split('\0').first);
@@ -97,12 +115,11 @@ std::optional<Value> print(Lowering &L, const CallExpr *E,
     L.Obstacles.refuseCall(Callee, msg::WritesOutput, msg::PrintAfterOrVouch());
     return L.Obstacles.unknown(E);
   }
-  const auto *Text =
-      dyn_cast<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
+  std::optional<std::string> Text = knownText(L, E->getArg(0));
   std::vector<const Expr *> Numbers;
   std::optional<std::string> Format;
   if (Text && E == L.frame().Discarded)
-    Format = deviceFormat(L.Context, Text->getString(),
+    Format = deviceFormat(L, StringRef(*Text).split('\0').first,
                           {E->getArgs() + 1, E->getNumArgs() - 1}, Numbers);
   if (!Format) {
     L.Obstacles.refuseCall(Callee, msg::PrintsOnlyNumbers,
