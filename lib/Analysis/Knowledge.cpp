@@ -2,6 +2,7 @@
 
 #include "Analysis/Knowledge.h"
 
+#include "Analysis/Boxes.h"
 #include "IR/Build.h"
 #include "IR/Intrinsics.h"
 
@@ -166,6 +167,24 @@ static std::string keyOfQuestion(const ExprRef &Value, Conditions Given) {
   return keyOf(Given);
 }
 
+/// Whether a term of \p P may have any value: a word of data, which neither the
+/// other terms nor \p Given speak of.
+static bool hasFreeTerm(const Polynomial &P, const Conditions &Given) {
+  return llvm::any_of(P.variableTerms(), [&](const Term &T) {
+    const ExprRef &Data =
+        T.atom()->Kind == Op::Cast ? T.atom()->Ops[0] : T.atom();
+    if (T.Product.size() > 1 || isFloat(Data->Ty) || sizeOf(Data->Ty) < 4 ||
+        (Data->Kind != Op::Load && Data->Callee != Intrinsic::Opaque))
+      return false;
+    unsigned Uses = 0;
+    auto Count = [&](const ExprRef &Node) { Uses += same(Node, Data); };
+    forEachNode(P.toExpr(), Count);
+    for (const ExprRef &Condition : Given)
+      forEachNode(Condition, Count);
+    return Uses == 1;
+  });
+}
+
 std::optional<Interval> Knowledge::affineRange(const Polynomial &P,
                                                const Conditions &Given) {
   int64_t Scale = 0;
@@ -174,7 +193,7 @@ std::optional<Interval> Knowledge::affineRange(const Polynomial &P,
   Scale = std::max<int64_t>(Scale, 1);
   ExprRef Value = P.dividedBy(Scale)->toExpr();
   auto [Entry, IsNew] = Ranges.try_emplace(keyOfQuestion(Value, Given));
-  if (IsNew)
+  if (IsNew && !(hasFreeTerm(P, Given) && Integers.mayHold(Given)))
     Entry->second = Integers.rangeOf(
         Value, Given, [&](const ExprRef &E) { return isFixed(E); });
   std::optional<Interval> Range = Entry->second;
@@ -218,8 +237,16 @@ std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
 
   Interval Total = {Base.toExpr(), Base.toExpr(), nullptr,
                     Subscripts.size() == 1 || isBox(Given, *this)};
+  // Exact subscripts are not worth much work if their sum is not exact anyway.
+  auto IsFixed = [&](const ExprRef &E) { return isFixed(E); };
+  std::optional<Box> Stated;
+  if (!Total.Exact && hasManyPieces(Given, IsFixed))
+    Stated.emplace(Given, IsFixed);
   for (const auto &[Product, Subscript] : Subscripts) {
-    std::optional<Interval> Range = affineRange(Subscript, Given);
+    std::optional<Interval> Range =
+        Stated ? Stated->rangeOf(Subscript) : std::nullopt;
+    if (!Range)
+      Range = affineRange(Subscript, Given);
     if (!Range)
       return std::nullopt;
     ExprRef Stride = Term{1, Product}.toExpr();

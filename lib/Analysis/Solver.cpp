@@ -7,9 +7,9 @@
 
 #include "Analysis/Solver.h"
 
+#include "Analysis/Cases.h"
 #include "Analysis/Keys.h"
-#include "IR/Build.h"
-#include "Symbolic/Polynomial.h"
+#include "Analysis/Translator.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -20,7 +20,6 @@
 #include <numeric>
 
 using namespace accc::ir;
-using accc::sym::gainOf;
 
 namespace accc::analysis {
 
@@ -30,27 +29,44 @@ constexpr unsigned long OperationsPerRegion = 40000000;
 constexpr unsigned long LeastOperations = 256;
 /// Merging fewer pieces of a set costs more than it saves.
 constexpr unsigned MaxLoosePieces = 8;
-/// Larger factors are hashes, which are meant to wrap.
-constexpr int64_t MaxFactor = int64_t{1} << 48, MaxUnsignedFactor = 1 << 24;
-/// The same for the shift of an `int`, which may overflow without a fault.
-constexpr int64_t MaxShiftFactor = 1 << 16;
-
 namespace {
 
-/// Translates between the IR and isl, for one question. A U64 is read as the
-/// I64 with the same bits.
-class Translator {
-public:
-  explicit Translator(isl::ctx Context)
-      : Context(Context), All(isl::set::universe(isl::space::unit(Context))),
-        Facts(All), HugeDivisor(All.complement()) {}
+struct Isl {
+  using Set = isl::set;
+  using Number = isl::pw_aff;
 
-  isl::pw_aff value(const ExprRef &E);
-  isl::set holds(const ExprRef &Condition);
+  isl::ctx Context;
+  Set All = Set::universe(isl::space::unit(Context));
+
+  Set all() const { return All; }
+  Number number(int64_t Value) const {
+    return All.pw_aff_on_domain(isl::val(Context, Value));
+  }
+  isl::id idOf(size_t Index) const {
+    std::string Name = std::to_string(Index);
+    return isl::manage(
+        isl_id_alloc(isl::ctx(Context).get(), Name.c_str(), nullptr));
+  }
+  Number unknown(size_t Index) const {
+    return All.param_pw_aff_on_domain(idOf(Index));
+  }
+  static Number choose(const Set &When, const Number &Then,
+                       const Number &Else) {
+    return When.indicator_function().cond(Then, Else);
+  }
+  static Number quotient(const Number &Whole, int64_t Divisor) {
+    return Whole.scale_down(Divisor).floor();
+  }
+};
+
+/// Translates to isl and back.
+class IslTranslator : public Translator<Isl> {
+public:
+  using Translator::holds;
+  using Translator::Translator;
+
   isl::set holds(const Conditions &Given);
   bool mayHold(const Conditions &Given);
-  /// What is known of the unknowns so far.
-  isl::set facts() const { return Facts; }
   /// \p Set without the values of \p Value that only a huge divisor allows, and
   /// that no array is large enough for.
   isl::set withinMemory(const isl::set &Set, const isl::pw_aff &Value) const {
@@ -62,214 +78,11 @@ public:
   /// Whether \p E is or holds an unknown that varies and is not a counter.
   bool isOpaque(const ExprRef &E, IsFixed Fixed) const;
   ExprRef toExpr(const isl::ast_expr &E) const;
-
-private:
-  isl::pw_aff number(int64_t Value) const {
-    return All.pw_aff_on_domain(isl::val(Context, Value));
-  }
-  isl::id idOf(size_t Index) const {
-    std::string Name = std::to_string(Index);
-    return isl::manage(
-        isl_id_alloc(isl::ctx(Context).get(), Name.c_str(), nullptr));
-  }
-  std::optional<isl::pw_aff> affine(const ExprRef &E);
-  isl::pw_aff unknown(const ExprRef &E);
-  isl::set factsOf(const ExprRef &E, const isl::pw_aff &Value);
-  isl::set less(const ExprRef &A, const ExprRef &B);
-  isl::pw_aff choose(const isl::set &When, const ExprRef &A, const ExprRef &B) {
-    return When.indicator_function().cond(value(A), value(B));
-  }
-
-  isl::ctx Context;
-  isl::set All, Facts;
-  isl::set HugeDivisor; ///< Where an unsigned one has its top bit set.
-  std::vector<ExprRef> Unknowns;
 };
 
 } // namespace
 
-static bool keepsValue(Type From, Type To) {
-  return widens(From, To) || (!isFloat(From) && sizeOf(To) == 8);
-}
-
-static std::optional<int64_t> positiveOperand(const ExprRef &E) {
-  std::optional<int64_t> Value = asInt(E->Ops[1]);
-  return Value && *Value > 0 ? Value : std::nullopt;
-}
-
-/// Whether \p E looks as if it were meant to lose its top bits.
-static bool isMeantToWrap(const ExprRef &E) {
-  auto IsData = [](const ExprRef &Operand) {
-    return anyNode(Operand, [](const Expr &Node) {
-      return Node.Kind == Op::Load || Node.Kind == Op::Call;
-    });
-  };
-  if (E->Kind == Op::Shl)
-    return gainOf(E) >
-           (sizeOf(E->Ty) == 8 ? MaxUnsignedFactor : MaxShiftFactor);
-  if (E->Ty != Type::U64)
-    return false;
-  // The 64 bits of a hash leave no room to grow.
-  if (E->Kind == Op::Mul)
-    return gainOf(E) > MaxUnsignedFactor || IsData(E);
-  return E->Kind == Op::Add && llvm::all_of(E->Ops, IsData);
-}
-
-std::optional<isl::pw_aff> Translator::affine(const ExprRef &E) {
-  const std::vector<ExprRef> &Ops = E->Ops;
-  switch (E->Kind) {
-  case Op::Int:
-    return number(E->Int);
-  case Op::Cast:
-    return keepsValue(Ops[0]->Ty, E->Ty) ? std::optional(value(Ops[0]))
-                                         : std::nullopt;
-  case Op::Select:
-    return choose(holds(Ops[0]), Ops[1], Ops[2]);
-  case Op::Min:
-    return choose(less(Ops[0], Ops[1]), Ops[0], Ops[1]);
-  case Op::Max:
-    return choose(less(Ops[0], Ops[1]), Ops[1], Ops[0]);
-  default:
-    break;
-  }
-  // `x << 24 >> 24` is meant to lose bits.
-  bool Divides = llvm::is_contained({Op::Shr, Op::Div, Op::Rem}, E->Kind);
-  if ((E->Ty != Type::I32 && sizeOf(E->Ty) != 8) ||
-      (Divides && Ops[0]->Kind == Op::Shl) || isMeantToWrap(E))
-    return std::nullopt;
-  switch (E->Kind) {
-  case Op::Add:
-    return value(Ops[0]).add(value(Ops[1]));
-  case Op::Sub:
-    return value(Ops[0]).sub(value(Ops[1]));
-  case Op::Neg:
-    return value(Ops[0]).neg();
-  case Op::Mul:
-    for (unsigned Side : {0, 1})
-      if (auto By = asInt(Ops[Side]); By && *By > -MaxFactor && *By < MaxFactor)
-        return value(Ops[1 - Side]).mul(number(*By));
-    return std::nullopt;
-  case Op::Div:
-  case Op::Rem:
-    if (auto By = positiveOperand(E); By && isSigned(E->Ty))
-      return E->Kind == Op::Div ? value(Ops[0]).tdiv_q(number(*By))
-                                : value(Ops[0]).tdiv_r(number(*By));
-    return std::nullopt;
-  case Op::Shl:
-  case Op::Shr:
-    if (auto By = positiveOperand(E); By && *By < 31 && isSigned(E->Ty))
-      return E->Kind == Op::Shl ? value(Ops[0]).scale(1L << *By)
-                                : value(Ops[0]).scale_down(1L << *By).floor();
-    return std::nullopt;
-  case Op::BitAnd:
-    if (auto Mask = positiveOperand(E);
-        Mask && *Mask < MaxFactor && (*Mask & (*Mask + 1)) == 0)
-      return value(Ops[0]).mod(*Mask + 1);
-    return std::nullopt;
-  default:
-    return std::nullopt;
-  }
-}
-
-isl::pw_aff Translator::value(const ExprRef &E) {
-  if (E->Ty == Type::Bool && E->Kind != Op::Int)
-    return holds(E).indicator_function();
-  std::optional<isl::pw_aff> Value = affine(E);
-  return Value ? *Value : unknown(E);
-}
-
-isl::set Translator::factsOf(const ExprRef &E, const isl::pw_aff &Value) {
-  auto Between = [&](const isl::pw_aff &Low, const isl::pw_aff &High) {
-    return Low.le_set(Value).intersect(Value.le_set(High));
-  };
-  isl::pw_aff Zero = number(0);
-  if (E->Ty == Type::Bool)
-    return Between(Zero, number(1));
-  if (sizeOf(E->Ty) <= 2) {
-    int64_t Count = int64_t{1} << 8 * sizeOf(E->Ty);
-    int64_t Low = isSigned(E->Ty) ? -Count / 2 : 0;
-    return Between(number(Low), number(Low + Count - 1));
-  }
-  if (E->Kind == Op::BitAnd && positiveOperand(E))
-    return Between(Zero, value(E->Ops[1]));
-  if (E->Kind == Op::Rem) {
-    // A zero divisor may be guarded, and must not be ruled out.
-    isl::pw_aff By = value(E->Ops[1]);
-    isl::pw_aff Limit = By.max(By.neg()).add_constant(-1).max(Zero);
-    if (E->Ty == Type::U32)
-      return Between(Zero, Limit);
-    isl::pw_aff Whole = value(E->Ops[0]);
-    isl::set Negative = Whole.lt_set(Zero);
-    if (!isSigned(E->Ty)) {
-      isl::set Huge = By.lt_set(Zero);
-      HugeDivisor = HugeDivisor.unite(Huge);
-      return Between(Zero, Limit)
-          .subtract(Huge)
-          .unite(Huge.intersect(Negative.unite(Value.eq_set(Whole))));
-    }
-    return Between(Zero, Limit)
-        .unite(Negative.intersect(Between(Limit.neg(), Zero)));
-  }
-  if ((E->Kind == Op::Div || E->Kind == Op::Shr) && !isSigned(E->Ty))
-    if (auto By = positiveOperand(E); By && (E->Kind == Op::Div || *By < 62)) {
-      isl::pw_aff Whole = value(E->Ops[0]);
-      int64_t Divisor = E->Kind == Op::Div ? *By : int64_t{1} << *By;
-      return Whole.lt_set(Zero).unite(
-          Value.eq_set(Whole.scale_down(Divisor).floor()));
-    }
-  return E->Ty == Type::U32 ? Zero.le_set(Value) : All;
-}
-
-isl::pw_aff Translator::unknown(const ExprRef &E) {
-  auto It = llvm::find_if(Unknowns, [&](auto &Old) { return same(Old, E); });
-  isl::pw_aff Value = All.param_pw_aff_on_domain(idOf(It - Unknowns.begin()));
-  if (It == Unknowns.end()) {
-    Unknowns.push_back(E);
-    isl::set Known = factsOf(E, Value);
-    Facts = Facts.intersect(Known).coalesce();
-  }
-  return Value;
-}
-
-isl::set Translator::less(const ExprRef &A, const ExprRef &B) {
-  isl::pw_aff Left = value(A), Right = value(B);
-  isl::set Signed = Left.lt_set(Right);
-  if (isSigned(A->Ty) || sizeOf(A->Ty) < 8)
-    return Signed;
-  isl::set LeftLow = Left.ge_set(number(0)),
-           RightHigh = Right.lt_set(number(0));
-  return Signed.intersect(LeftLow.unite(RightHigh))
-      .unite(LeftLow.intersect(RightHigh));
-}
-
-isl::set Translator::holds(const ExprRef &Condition) {
-  const std::vector<ExprRef> &Ops = Condition->Ops;
-  bool OnIntegers = !Ops.empty() && !isFloat(Ops[0]->Ty);
-  switch (OnIntegers || Ops.empty() ? Condition->Kind : Op::Var) {
-  case Op::Int:
-    return Condition->Int ? All : All.complement();
-  case Op::Not:
-    return holds(Ops[0]).complement();
-  case Op::And:
-    return holds(Ops[0]).intersect(holds(Ops[1]));
-  case Op::Or:
-    return holds(Ops[0]).unite(holds(Ops[1]));
-  case Op::Eq:
-    return value(Ops[0]).eq_set(value(Ops[1]));
-  case Op::Ne:
-    return value(Ops[0]).ne_set(value(Ops[1]));
-  case Op::Lt:
-    return less(Ops[0], Ops[1]);
-  case Op::Le:
-    return less(Ops[1], Ops[0]).complement();
-  case Op::Cast:
-    return value(Ops[0]).ne_set(number(0));
-  default:
-    return unknown(Condition).ge_set(number(1));
-  }
-}
-
-isl::set Translator::holds(const Conditions &Given) {
+isl::set IslTranslator::holds(const Conditions &Given) {
   isl::set Set = All;
   for (const ExprRef &Condition : Given) {
     Set = Set.intersect(holds(Condition));
@@ -279,7 +92,7 @@ isl::set Translator::holds(const Conditions &Given) {
   return Set;
 }
 
-bool Translator::mayHold(const Conditions &Given) {
+bool IslTranslator::mayHold(const Conditions &Given) {
   // Each later condition is dealt to every piece, so pieces are made last.
   isl::set Set = All;
   std::vector<isl::set> Unions;
@@ -299,14 +112,14 @@ bool Translator::mayHold(const Conditions &Given) {
   return !Set.is_empty();
 }
 
-isl::set Translator::eliminate(isl::set Set, IsFixed Fixed) const {
+isl::set IslTranslator::eliminate(isl::set Set, IsFixed Fixed) const {
   for (auto [Index, E] : llvm::enumerate(Unknowns))
     if (!Fixed(E))
-      Set = Set.project_out_param(idOf(Index));
+      Set = Set.project_out_param(Space.idOf(Index));
   return Set.coalesce();
 }
 
-bool Translator::isOpaque(const ExprRef &E, IsFixed Fixed) const {
+bool IslTranslator::isOpaque(const ExprRef &E, IsFixed Fixed) const {
   bool Opaque = false;
   forEachNode(E, [&](const ExprRef &Node) {
     Opaque |= !asVar(Node) && !Fixed(Node) &&
@@ -319,7 +132,7 @@ static ExprRef truth(const ExprRef &E) {
   return E->Ty == Type::Bool ? E : ne(E, i64(0));
 }
 
-ExprRef Translator::toExpr(const isl::ast_expr &E) const {
+ExprRef IslTranslator::toExpr(const isl::ast_expr &E) const {
   if (E.isa<isl::ast_expr_int>()) {
     isl::val Value = E.as<isl::ast_expr_int>().val();
     if (Value.abs().gt(INT64_MAX))
@@ -432,6 +245,21 @@ T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
   }
 }
 
+/// Whether \p Given may hold, if that can be told without isl.
+static std::optional<bool> searchForPoint(const Conditions &Given,
+                                          linear::Effort &Work) {
+  try {
+    linear::Problem Space(Work);
+    Translator T(Space);
+    linear::Set Points = Space.all();
+    for (const ExprRef &Condition : Given)
+      Points = Points.intersect(T.holds(Condition));
+    return Space.hasPoint(Points.intersect(T.facts()));
+  } catch (const linear::TooHard &) {
+    return std::nullopt;
+  }
+}
+
 bool Solver::mayHold(const Conditions &Given) {
   Spent += LeastOperations;
   if (Spent > OperationsPerRegion) {
@@ -439,12 +267,19 @@ bool Solver::mayHold(const Conditions &Given) {
     return true;
   }
   auto [Entry, IsNew] = Answers.try_emplace(formOf(Given));
-  if (IsNew) {
-    Entry->second =
-        ask<bool>(true, [&] { return Translator(Context).mayHold(Given); });
+  if (!IsNew)
+    return Entry->second;
+  linear::Effort Work(OperationsPerQuestion);
+  std::optional<bool> Answer = searchForPoint(Given, Work);
+  Spent += LeastOperations + Work.spent();
+  if (!Answer) {
+    Answer = ask<bool>(true, [&] {
+      Isl Space = {Context};
+      return IslTranslator(Space).mayHold(Given);
+    });
     charge(Given.size() / 2);
   }
-  return Entry->second;
+  return Entry->second = *Answer;
 }
 
 std::optional<Interval>
@@ -452,7 +287,8 @@ Solver::rangeOf(const ExprRef &Value, const Conditions &Given, IsFixed Fixed) {
   using Answer = std::optional<Interval>;
   llvm::scope_exit Charge([&] { charge(Given.size() / 2); });
   return ask<Answer>(std::nullopt, [&]() -> Answer {
-    Translator T(Context);
+    Isl Space = {Context};
+    IslTranslator T(Space);
     isl::set Set = T.holds(Given);
     isl::id Name(Context, "value");
     isl::pw_aff Number = T.value(Value);
@@ -481,7 +317,8 @@ bool Solver::impliesAny(const Conditions &Given,
                         llvm::ArrayRef<Conditions> Options, IsFixed Fixed) {
   llvm::scope_exit Charge([&] { charge(Given.size() / 2); });
   return ask<bool>(false, [&] {
-    Translator T(Context);
+    Isl Space = {Context};
+    IslTranslator T(Space);
     isl::set Rest = T.holds(Given);
     for (const Conditions &Option : Options) {
       isl::set Set = T.holds(Option);

@@ -2,6 +2,7 @@
 
 #include "Analysis/Subscripts.h"
 
+#include "Analysis/Boxes.h"
 #include "IR/Build.h"
 #include "Symbolic/Integers.h"
 #include "Symbolic/Simplify.h"
@@ -327,13 +328,23 @@ bool OffsetPair::leapsOver(const Polynomial &Column, const Term &Row) const {
   });
 }
 
+/// A test needs no exact bounds.
+static std::optional<Interval>
+roughRangeOf(Knowledge &Known, const Polynomial &P, const Conditions &Given) {
+  auto Fixed = [&](const ExprRef &E) { return Known.isFixed(E); };
+  if (hasManyPieces(Given, Fixed))
+    if (std::optional<Interval> Range = Box(Given, Fixed).rangeOf(P))
+      return Range;
+  return Known.rangeOf(P, Given);
+}
+
 ExprRef OffsetPair::test(const Conditions &Given) const {
   ExprRef Holds = boolean(true);
   for (auto [S, C] : llvm::zip(Strides, cuts())) {
     if (C.Quotient.asConstant() == 0)
       continue;
     std::optional<Interval> Gap =
-        Known.rangeOf(C.Remainder, withTableBounds(Given, C.Remainder));
+        roughRangeOf(Known, C.Remainder, withTableBounds(Given, C.Remainder));
     if (!Gap)
       return nullptr;
     ExprRef Row = S.Bytes.toExpr();
