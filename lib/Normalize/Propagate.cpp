@@ -225,6 +225,15 @@ static bool isWorthItsName(const Var *V, const ExprRef &Value,
          Value->Kind != Op::Load && !IsCopied && !isUpdatedBy(Value, Reader);
 }
 
+/// A choice is one factor of a subscript, however it is made.
+static unsigned nodesAroundChoices(const ExprRef &E) {
+  unsigned Nodes = 1;
+  if (E->Kind != Op::Select)
+    for (const ExprRef &Operand : E->Ops)
+      Nodes += nodesAroundChoices(Operand);
+  return Nodes;
+}
+
 bool Propagator::isWorthMoving(const Var *V, const Definition &Def,
                                const Stmt &Reader) {
   const ExprRef &Value = Def.Value;
@@ -245,7 +254,8 @@ bool Propagator::isWorthMoving(const Var *V, const Definition &Def,
   if (isFloat(V->Ty) || (Value->Kind == Op::Cast && isFloat(Value->Ops[0]->Ty)))
     return false;
   if (Use.Feeds == Role::Subscript)
-    return Nodes <= MaxSubscriptNodes;
+    return (Value->Kind == Op::Select ? Nodes : nodesAroundChoices(Value)) <=
+           MaxSubscriptNodes;
   if (anyNode(Value, [](const Expr &Node) { return isFloat(Node.Ty); }))
     return false;
   if (Use.Feeds == Role::Condition)
