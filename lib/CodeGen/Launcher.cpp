@@ -5,8 +5,9 @@
 //   _replay   goes through the region's accesses, under ACCC_VERIFY
 //   _enqueue  launches the kernels, and writes the last values back
 //
-// The host's compiler takes more than linear time to optimize a function, and
-// only the first two have loops that need it.
+// Optimizing these would take most of the host compiler's time, and the
+// runtime's own work hides the gain. So that is done only for loops that
+// compute.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,8 +33,25 @@ using llvm::formatv;
 namespace accc::codegen {
 
 constexpr char Parameters[] = "accc_region *region, const accc_int *captures";
-/// About ten nests. The runtime's own work hides what optimizing more gains.
+/// About ten nests. The time to optimize a function grows faster than its size.
 constexpr int64_t MostLinesToOptimize = 1000;
+
+constexpr char Unoptimized[] = "ACCC_UNOPTIMIZED\n";
+
+/// Whether \p List has a loop that launches nothing, and is no task.
+static bool computesInLoop(Stmts List, bool SharesLoops) {
+  return llvm::any_of(List, [&](const Stmt &S) {
+    if (SharesLoops && S.is<For>() && S.as<For>()->Hints.Independent)
+      return false;
+    if (isLoop(S) && !anyStmt(S, [](const Stmt &Part) {
+          return asEffect(Part, Intrinsic::Launch);
+        }))
+      return true;
+    return llvm::any_of(bodiesOf(S), [&](const Body *Inner) {
+      return computesInLoop(*Inner, SharesLoops);
+    });
+  });
+}
 
 namespace {
 
@@ -243,7 +261,7 @@ private:
       line("return 1;");
     });
     bool IsLong = llvm::count(Out, '\n') > MostLines;
-    Out = Before + (IsLong ? "ACCC_UNOPTIMIZED\n" : "") + Out;
+    Out = Before + (IsLong ? Unoptimized : "") + Out;
     return Call + ")";
   }
 
@@ -268,7 +286,9 @@ private:
       llvm::SaveAndRestore Inside(Running, &Device);
       list(Device.Host);
     };
-    return function("_enqueue", Used, MostLinesToOptimize, [&] {
+    bool Computes =
+        computesInLoop(P.Gpu.Host, false) || computesInLoop(P.Cpu.Host, false);
+    return function("_enqueue", Used, Computes ? MostLinesToOptimize : 0, [&] {
       braces("if (accc_runs_gpu_program(region))", [&] { Run(P.Gpu); }, "");
       braces("} else", [&] { Run(P.Cpu); });
       for (const LastValue &Last : P.LastValues)
@@ -387,6 +407,8 @@ private:
       line("return {0};", Run);
     });
     std::string Statements = std::exchange(Out, Before).substr(2);
+    if (!computesInLoop(P.Prologue, true))
+      Out += Unoptimized;
     braces(
         formatv("static int {0}_launch({1})", Symbol, Parameters),
         [&] {

@@ -15,6 +15,7 @@
 #include "IR/Parts.h"
 #include "IR/Print.h"
 #include "Schedule/Loops/Lanes.h"
+#include "Symbolic/Polynomial.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -24,6 +25,31 @@ using namespace accc::schedule;
 using llvm::formatv;
 
 namespace accc::codegen {
+
+/// Whether the innermost \p Loop could go into vectors only behind a test of
+/// very many pairs of ranges. Those a constant apart count as one.
+static bool needsManyOverlapTests(const For &Loop) {
+  constexpr size_t MostPairs = 64;
+  if (anyStmt(Loop.Stmts, isLoop))
+    return false;
+  std::vector<ExprRef> Ranges;
+  auto Note = [&](const ExprRef &Place) {
+    if (Ranges.size() <= MostPairs + 1 && Place &&
+        isProgramMemory(Place->Memory) &&
+        llvm::none_of(Ranges, [&](const ExprRef &Old) {
+          return Old->Memory == Place->Memory &&
+                 sym::distance(Old->Ops[0], Place->Ops[0]);
+        }))
+      Ranges.push_back(Place);
+  };
+  forEachStmt(Loop.Stmts, [&](const Stmt &S) { Note(placeWrittenBy(S)); });
+  size_t Written = Ranges.size();
+  if (Written == 0)
+    return false;
+  forEachRead(Loop.Stmts, Note);
+  return Written * (Written - 1) / 2 + Written * (Ranges.size() - Written) >
+         MostPairs;
+}
 
 namespace {
 
@@ -185,6 +211,8 @@ private:
     if (const For &Loop = *S.as<For>();
         Loop.Hints.Lanes && !callsScalarMath(Loop))
       line(Loop.Hints.Unroll == 1 ? "ACCC_ONE_VECTOR" : "ACCC_VECTOR_SUM");
+    else if (MayOverlap && needsManyOverlapTests(Loop))
+      line("ACCC_NO_VECTORS");
     return "";
   }
 
@@ -212,9 +240,17 @@ static bool gainsByRestrict(const Kernel &K) {
   return Stores > 1 && llvm::count_if(K.Arrays, isProgramMemory) > 1;
 }
 
+/// The runtime takes the user's word for a range that is not sure, and then
+/// does not know that the arrays are apart; see runtime/Region/Separation.h.
+static bool isAlwaysTrusted(const Region &R, const Plan &P) {
+  return R.Kind != ConstructKind::Kernels && !P.Undoable &&
+         llvm::any_of(P.Transfers,
+                      [](const Transfer &T) { return asInt(T.Unsure) == 1; });
+}
+
 TaskText printTask(const Region &R, const Plan &P, const Kernel &K,
                    const std::string &Name) {
-  if (!P.MayOverlap || !gainsByRestrict(K))
+  if (!P.MayOverlap || !gainsByRestrict(K) || isAlwaysTrusted(R, P))
     return ThreadsPrinter(R, P, K, P.MayOverlap).print(Name);
   TaskText Apart = ThreadsPrinter(R, P, K, false).print(Name),
            Task = ThreadsPrinter(R, P, K, true)

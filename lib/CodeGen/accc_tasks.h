@@ -171,6 +171,14 @@ typedef accc_int accc_any_ptr __attribute__((__may_alias__));
 #define ACCC_ONE_VECTOR _Pragma("GCC unroll 1")
 #endif
 
+/* Before a loop with many ranges that may overlap. Clang would test each pair,
+   and takes long to compile that. GCC gives up by itself. */
+#ifdef __clang__
+#define ACCC_NO_VECTORS _Pragma("clang loop vectorize(disable)")
+#else
+#define ACCC_NO_VECTORS
+#endif
+
 /* Each has 64 bytes. G++ would not fold a size in such a place. */
 #define ACCC_VECTOR(type, lanes)                                               \
   __typeof__(type __attribute__((__vector_size__(64))))

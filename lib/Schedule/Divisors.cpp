@@ -10,8 +10,16 @@ using namespace accc::analysis;
 
 namespace accc::schedule {
 
+static bool isPositive(const ExprRef &E) {
+  if (E->Kind == Op::Cast)
+    return widens(E->Ops[0]->Ty, E->Ty) && isPositive(E->Ops[0]);
+  if (E->Kind == Op::Max)
+    return isSigned(E->Ty) && llvm::any_of(E->Ops, isPositive);
+  return asInt(E) > 0;
+}
+
 ExprRef guardDivisor(const ExprRef &E) {
-  if (!mayDivideBadly(*E))
+  if (!mayDivideBadly(*E) || isPositive(E->Ops[1]))
     return E;
   ExprRef Zero = constant(E->Ty, 0);
   ExprRef Faults = eq(E->Ops[1], Zero);
@@ -43,8 +51,9 @@ bool guardShieldedDivisors(Body &List) {
 bool guardDivisors(Plan &Result) {
   bool Changed = false;
   auto Guard = [&](const ExprRef &E) {
-    Changed |= mayDivideBadly(*E);
-    return guardDivisor(E);
+    ExprRef Guarded = guardDivisor(E);
+    Changed |= Guarded != E;
+    return Guarded;
   };
   for (Body *List :
        {&Result.Prologue, &Result.Replay, &Result.Gpu.Host, &Result.Cpu.Host})

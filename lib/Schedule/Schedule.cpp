@@ -19,6 +19,7 @@
 #include "Schedule/Loops/Lanes.h"
 #include "Schedule/Loops/Prepare.h"
 #include "Schedule/Obstacles.h"
+#include "Schedule/Repeats.h"
 #include "Schedule/WorkCounts.h"
 
 using namespace accc::ir;
@@ -174,6 +175,7 @@ constexpr Step Steps[] = {
   {"add-checks",       Product::Plan,    [](Draft &D) { return addChecks(D.P.R, D.Result); }},
   {"count-work",       Product::Plan,    [](Draft &D) { return countWork(D.P.R, D.Result); }},
   {"share-look-ups",   Product::Plan,    [](Draft &D) { return shareLookUps(D.P.R, D.Result); }},
+  {"name-repeats",     Product::Plan,    [](Draft &D) { return nameRepeats(D.P.R.Names, D.Result); }},
   {"host-sums",        Product::Plan,    planHostSums},
   {"explain",          Product::Plan,    always<explainPlan>},
 };
