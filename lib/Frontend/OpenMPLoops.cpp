@@ -95,18 +95,19 @@ bool isOpenMP(const Unit &U, const Site &S) {
          Logged->second.Text.starts_with("omp");
 }
 
-std::vector<ir::Location> sharedLoopsOf(const Unit &U, const Site &S) {
+std::vector<ir::Location>
+sharedLoopsOf(const Unit &U, const OpenMPPragmas &Pragmas, const Site &S) {
   std::vector<ir::Location> Places;
   if (isOpenMP(U, S))
-    for (const Stmt *Loop : OpenMPPragmas(U.Log).sharedLoopsIn(S.What.Governed))
+    for (const Stmt *Loop : Pragmas.sharedLoopsIn(S.What.Governed))
       Places.push_back(locate(U, Loop->getBeginLoc()));
   return Places;
 }
 
-std::string unreadClauseOf(const Unit &U, const Site &S) {
-  return isOpenMP(U, S)
-             ? readSharing(U, OpenMPPragmas(U.Log), S.What.Governed).Objection
-             : "";
+std::string unreadClauseOf(const Unit &U, const OpenMPPragmas &Pragmas,
+                           const Site &S) {
+  return isOpenMP(U, S) ? readSharing(U, Pragmas, S.What.Governed).Objection
+                        : "";
 }
 
 } // namespace accc::frontend

@@ -9,6 +9,7 @@
 #ifndef ACCC_FRONTEND_OPENMPLOOPS_H
 #define ACCC_FRONTEND_OPENMPLOOPS_H
 
+#include "Frontend/OpenMPPragmas.h"
 #include "Frontend/Unit.h"
 
 namespace accc::frontend {
@@ -20,10 +21,12 @@ void addOpenMPSites(Unit &U);
 bool isOpenMP(const Unit &U, const Site &S);
 
 /// The loops that OpenMP shares out at \p S, if that is such a site.
-std::vector<ir::Location> sharedLoopsOf(const Unit &U, const Site &S);
+std::vector<ir::Location>
+sharedLoopsOf(const Unit &U, const OpenMPPragmas &Pragmas, const Site &S);
 
 /// A clause of such a site whose meaning a region cannot have, or nothing.
-std::string unreadClauseOf(const Unit &U, const Site &S);
+std::string unreadClauseOf(const Unit &U, const OpenMPPragmas &Pragmas,
+                           const Site &S);
 
 } // namespace accc::frontend
 

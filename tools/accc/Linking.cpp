@@ -3,6 +3,7 @@
 #include "Linking.h"
 
 #include "OtherFiles.h"
+#include "Planners.h"
 #include "Splitter.h"
 
 #include "IR/Messages.h"
@@ -111,20 +112,35 @@ static std::vector<Attempt> attemptAll(ArrayRef<link::Module> Modules,
                                        const OtherFiles &Files,
                                        const Options &Opts,
                                        StringSet<> &Covered) {
-  std::vector<Attempt> All;
+  std::vector<std::pair<const link::Module *, const link::Fragment *>> Regions;
   // A library may be named twice.
-  StringSet<> Done;
-  Covered.clear();
+  StringSet<> Seen;
   for (const link::Module &Home : Modules)
-    for (const link::Fragment &Waiting : Home.Regions) {
-      if (!Done.insert(Waiting.HostFunction).second)
-        continue;
-      if (Covered.contains(Waiting.StandsInFor) ||
-          All.emplace_back(attempt(Home, Waiting, Modules, Files,
-                                   "accc_plan_" + utostr(Done.size()), Opts))
-              .succeeds())
-        Covered.insert(Waiting.HostFunction);
-    }
+    for (const link::Fragment &Waiting : Home.Regions)
+      if (Seen.insert(Waiting.HostFunction).second)
+        Regions.emplace_back(&Home, &Waiting);
+  std::vector<std::optional<Attempt>> Made(Regions.size());
+  auto Make = [&](size_t Index) {
+    auto [Home, Waiting] = Regions[Index];
+    Made[Index] = attempt(*Home, *Waiting, Modules, Files,
+                          "accc_plan_" + utostr(Index + 1), Opts);
+  };
+  Planners Threads(Regions.size(), Opts);
+  std::vector<std::shared_future<void>> Started(Regions.size());
+  for (size_t Index = 0; Index < Regions.size(); ++Index)
+    if (Regions[Index].second->StandsInFor.empty())
+      Started[Index] = Threads.start(std::bind_front(Make, Index));
+
+  std::vector<Attempt> All;
+  Covered.clear();
+  for (auto [Index, Waiting] : enumerate(make_second_range(Regions))) {
+    if (Started[Index].valid())
+      Started[Index].wait();
+    else if (!Covered.contains(Waiting->StandsInFor))
+      Make(Index);
+    if (!Made[Index] || All.emplace_back(std::move(*Made[Index])).succeeds())
+      Covered.insert(Waiting->HostFunction);
+  }
   return All;
 }
 

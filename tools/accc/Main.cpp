@@ -4,6 +4,7 @@
 #include "CMakeSupport.h"
 #include "Compilation.h"
 #include "Flags.h"
+#include "Planners.h"
 #include "Preprocessing.h"
 
 #include "llvm/Support/WithColor.h"
@@ -39,13 +40,12 @@ static Expected<int> run(ArrayRef<const char *> Arguments) {
   return Compilation(std::move(*Opts)).run();
 }
 
-/// Clang and the passes recurse through long chains of `else if` or of `+`. The
-/// host compiler inherits the room.
+/// The host compiler inherits the room.
 static void growStack() {
-  constexpr rlim_t StackBytes = rlim_t{100} << 20;
   rlimit Stack;
   getrlimit(RLIMIT_STACK, &Stack);
-  Stack.rlim_cur = std::clamp(StackBytes, Stack.rlim_cur, Stack.rlim_max);
+  Stack.rlim_cur =
+      std::clamp<rlim_t>(StackBytes, Stack.rlim_cur, Stack.rlim_max);
   setrlimit(RLIMIT_STACK, &Stack);
 }
 

@@ -4,6 +4,7 @@
 
 #include "Commands.h"
 #include "Concessions.h"
+#include "Planners.h"
 #include "Splitter.h"
 #include "StepMonitor.h"
 
@@ -59,6 +60,7 @@ struct Job {
   norm::Following Follows = norm::Following::WhereNeeded;
   bool GuessesAliases = true;
 
+  size_t PassesDone = 0;
   ir::Region Region = {};
   std::optional<link::Fragment> Waiting = {};
   Allocations Heap = {};
@@ -169,7 +171,7 @@ void compareWithOpenMP(Job &J) {
   }
 }
 
-void runPasses(Job &J);
+void runPasses(Job &J, StringRef Until = {});
 
 /// What a second plan would have to follow as linked data. An inspector that
 /// replays error branches may take as long as the region.
@@ -258,16 +260,22 @@ constexpr Pass Passes[] = {
     {"generate", generate},
 };
 
-void runPasses(Job &J) {
-  for (const Pass &P : Passes) {
+/// From the first of these up to the second, no pass calls Job::Lower.
+constexpr StringLiteral AfterLowering = "await-routines",
+                        NextLowering = "plan-otherwise";
+
+/// Goes on from the last pass that has run, and stops before the one \p Until.
+void runPasses(Job &J, StringRef Until) {
+  for (const Pass &P : drop_begin(Passes, J.PassesDone)) {
+    if (P.Name == Until || !J.Fault.empty())
+      return;
+    ++J.PassesDone;
     if (!survives([&] { P.Run(J); }))
       J.Fault = "it crashed";
     if (!J.Fault.empty())
       J.Fault =
           ("accc has a fault in its pass '" + P.Name + "': " + J.Fault).str();
-    if (!J.Fault.empty())
-      return;
-    if (P.Name == J.Opts.Dump) {
+    else if (P.Name == J.Opts.Dump) {
       ir::print(J.Region, outs());
       outs().flush();
     }
@@ -325,38 +333,86 @@ void keepOnHost(ir::Region &R, const ir::Remark &Why) {
   R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Why}, R.Where});
 }
 
-CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
-                           const Options &Opts, const std::string &Symbol,
-                           bool IsLookalike, frontend::StatusTests &Tests,
-                           const Attempt &Tries) {
+/// What the regions of one source share.
+struct SourceFile {
+  const frontend::Unit &U;
+  const Options &Opts;
+  frontend::StatusTests Tests{U};
+  frontend::OpenMPPragmas OpenMP{U.Log};
+
+  Attempt firstAttempt(const frontend::Site &S,
+                       norm::RareObstacles Rare) const {
+    return {Rare, nullptr, frontend::maySplit(U, S),
+            frontend::sharedLoopsOf(U, OpenMP, S)};
+  }
+};
+
+/// One attempt at a site. Only the first thread may use it.
+class SiteJob {
+public:
+  SiteJob(SourceFile &File, const frontend::Site &S, std::string Symbol,
+          bool IsLookalike, Attempt Tries)
+      : S(S), Tries(std::move(Tries)), File(File), Symbol(std::move(Symbol)),
+        IsLookalike(IsLookalike) {}
+  SiteJob(const SiteJob &) = delete;
+
+  /// Lowers the region, and leaves what it can of the rest to \p Threads.
+  void startOn(Planners &Threads) {
+    runPasses(*J, AfterLowering);
+    Planned = Threads.start([&Own = *J] { runPasses(Own, NextLowering); });
+  }
+  CompiledRegion finish();
+  CompiledRegion tryAgain(const Attempt &Other) const {
+    return SiteJob(File, S, Symbol, IsLookalike, Other).finish();
+  }
+
+  const frontend::Site &S;
+  const Attempt Tries;
+
+private:
+  ir::Region lower();
+
+  SourceFile &File;
+  const frontend::Unit &U = File.U;
+  const std::string Symbol;
+  const bool IsLookalike;
+  const std::function<ir::Region()> Lower = [this] { return lower(); };
+  std::unique_ptr<Job> J =
+      std::make_unique<Job>(File.Opts, Symbol, Lower, frontend::nameOf(U),
+                            S.What.Pragma.Implied, Tries);
+  std::shared_future<void> Planned;
   unsigned Statuses = 0;
-  auto Lower = [&] {
-    ir::Region R =
-        !Tries.Progress
-            ? frontend::lowerSite(U, S)
-            : frontend::callOnSite(
-                  U, S, [&](const frontend::LoweringSite &Site) {
-                    return frontend::lowerWithout(*Tries.Progress, Site);
-                  });
-    Statuses = Tests.statusesSetBy(R);
-    if (R.ReadsClosure && !hostIsClang(Opts))
-      keepOnHost(R, {R.Where,
-                     msg::LambdaCaptures(),
-                     {{R.Where, msg::UseClangOrClass()}}});
-    if (std::string Clause = frontend::unreadClauseOf(U, S); !Clause.empty())
-      keepOnHost(R, {R.Where, msg::UnreadClause(Clause)});
-    if (IsLookalike)
-      keepOnHost(R, {R.Where,
-                     msg::LikeInstantiations(),
-                     {{R.Where, msg::GiveTypeArgument()}}});
-    if (std::optional<ir::Remark> Why = Tests.findObstacle(S, R))
-      keepOnHost(R, *Why);
-    return R;
-  };
+};
+
+ir::Region SiteJob::lower() {
+  ir::Region R =
+      !Tries.Progress
+          ? frontend::lowerSite(U, S)
+          : frontend::callOnSite(U, S, [&](const frontend::LoweringSite &Site) {
+              return frontend::lowerWithout(*Tries.Progress, Site);
+            });
+  Statuses = File.Tests.statusesSetBy(R);
+  if (R.ReadsClosure && !hostIsClang(File.Opts))
+    keepOnHost(
+        R,
+        {R.Where, msg::LambdaCaptures(), {{R.Where, msg::UseClangOrClass()}}});
+  if (std::string Clause = frontend::unreadClauseOf(U, File.OpenMP, S);
+      !Clause.empty())
+    keepOnHost(R, {R.Where, msg::UnreadClause(Clause)});
+  if (IsLookalike)
+    keepOnHost(R, {R.Where,
+                   msg::LikeInstantiations(),
+                   {{R.Where, msg::GiveTypeArgument()}}});
+  if (std::optional<ir::Remark> Why = File.Tests.findObstacle(S, R))
+    keepOnHost(R, *Why);
+  return R;
+}
+
+CompiledRegion SiteJob::finish() {
+  if (Planned.valid())
+    Planned.wait();
   CompiledRegion Result =
-      compile(std::make_unique<Job>(Opts, Symbol, Lower, frontend::nameOf(U),
-                                    S.What.Pragma.Implied, Tries),
-              frontend::locate(U, S.What.Pragma.Where));
+      compile(std::move(J), frontend::locate(U, S.What.Pragma.Where));
   Result.Host.Where = &S;
   Result.Host.Statuses = Statuses;
   frontend::adviseOnGenerators(U, S, Result.Report.Remarks);
@@ -367,13 +423,12 @@ CompiledRegion attemptSite(const frontend::Unit &U, const frontend::Site &S,
   return Result;
 }
 
-/// Makes the attempts at \p S that \p Try compiles, and returns the best.
-CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
-                           norm::RareObstacles Rare,
-                           function_ref<CompiledRegion(const Attempt &)> Try) {
-  Attempt Tries = {Rare, nullptr, frontend::maySplit(U, S),
-                   frontend::sharedLoopsOf(U, S)};
-  CompiledRegion First = Try(Tries);
+/// Finishes \p Begun, makes the other attempts at its site, and returns the
+/// best.
+CompiledRegion bestAttempt(const frontend::Unit &U, SiteJob &Begun) {
+  const frontend::Site &S = Begun.S;
+  Attempt Tries = Begun.Tries;
+  CompiledRegion First = Begun.finish();
   bool IsOffloaded = First.Host.Obstacle.empty();
   if (IsOffloaded && !First.Host.HasRareBranches)
     return First;
@@ -382,7 +437,7 @@ CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
     Lines = frontend::findProgressLines(U, S);
   std::optional<CompiledRegion> Quiet;
   if (Lines) {
-    Quiet = Try({Rare, &*Lines, Tries.MaySplit});
+    Quiet = Begun.tryAgain({Tries.Rare, &*Lines, Tries.MaySplit});
     Quiet->Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
     if (Quiet->Host.Obstacle.empty())
       return *Quiet;
@@ -390,7 +445,7 @@ CompiledRegion bestAttempt(const frontend::Unit &U, const frontend::Site &S,
   // The report is to name every obstacle.
   Tries.Rare = norm::RareObstacles::Keep;
   if (!IsOffloaded && First.Host.HasRareBranches)
-    First = Try(Tries);
+    First = Begun.tryAgain(Tries);
   if (IsOffloaded || !Quiet || !Quiet->Waiting)
     return First;
   Quiet->Report = First.Report;
@@ -440,22 +495,39 @@ std::string CompiledRegion::whyOnHost() const {
 std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
                                            const Options &Opts) {
   DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
-  frontend::StatusTests Tests(U);
+  std::vector<const frontend::Site *> Sites;
+  for (const frontend::Site &S : U.Sites)
+    if (S.What.Pragma.isCompute())
+      Sites.push_back(&S);
+  auto SymbolOf = [](size_t Index) { return "accc_plan_" + utostr(Index + 1); };
+  SourceFile File = {U, Opts};
   std::vector<CompiledRegion> Regions;
+  size_t Started = 0, Finished = 0;
+  // Implied regions are numbered after those with a directive.
   auto Compile = [&](const frontend::Site &S, bool IsLookalike,
                      norm::RareObstacles Rare) {
-    return bestAttempt(U, S, Rare, [&](const Attempt &Tries) {
-      return attemptSite(U, S, Opts, "accc_plan_" + utostr(Regions.size() + 1),
-                         IsLookalike, Tests, Tries);
-    });
+    SiteJob Loop(File, S, SymbolOf(Sites.size() + Regions.size() - Finished),
+                 IsLookalike, File.firstAttempt(S, Rare));
+    return bestAttempt(U, Loop);
   };
   Splitter Loops(U, Regions, Compile);
-  for (const frontend::Site &S : U.Sites)
-    if (S.What.Pragma.isCompute()) {
-      Regions.push_back(
-          Compile(S, Lookalikes.contains(&S), norm::RareObstacles::Trap));
-      Loops.splitLast();
+  // The order of lowering is the same for any number of threads.
+  size_t MostAhead = Opts.Dump.empty() ? 32 : 1;
+  std::deque<SiteJob> Ahead;
+  Planners Threads(Sites.size(), Opts);
+  while (Finished < Sites.size()) {
+    for (; Started < Sites.size() && Ahead.size() < MostAhead; ++Started) {
+      const frontend::Site &S = *Sites[Started];
+      Ahead
+          .emplace_back(File, S, SymbolOf(Started), Lookalikes.contains(&S),
+                        File.firstAttempt(S, norm::RareObstacles::Trap))
+          .startOn(Threads);
     }
+    Regions.push_back(bestAttempt(U, Ahead.front()));
+    Ahead.pop_front();
+    ++Finished;
+    Loops.splitLast();
+  }
   for (CompiledRegion &Region : Regions)
     if (Region.Waiting)
       deferReport(Region);
