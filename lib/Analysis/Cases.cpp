@@ -103,6 +103,9 @@ class Search {
 public:
   Search(unsigned Unknowns, Effort &Work) : Unknowns(Unknowns), Work(Work) {}
 
+  /// The last point that was tried.
+  std::optional<Point> Values;
+
   void assume(const Formula *F) {
     if (F->Kind == Formula::NotNegative) {
       Sums.push_back(&F->Value);
@@ -115,7 +118,7 @@ public:
   }
 
   bool succeeds() {
-    std::optional<Point> Values = findPoint(Sums, Unknowns, Work);
+    Values = findPoint(Sums, Unknowns, Work);
     if (!Values)
       return false;
     // What has failed before is tried first. Or else it would fail again under
@@ -123,7 +126,7 @@ public:
     std::optional<size_t> Next;
     for (auto [Index, F] : llvm::enumerate(Open))
       if (F && (!Next || Failures.lookup(F) > Failures.lookup(Open[*Next])) &&
-          !holds(F, *Values))
+          !holds(F))
         Next = Index;
     if (!Next)
       return true;
@@ -135,13 +138,12 @@ public:
   }
 
 private:
-  bool holds(const Formula *F, const Point &Values) {
+  bool holds(const Formula *F) {
     Work.spend(1);
     if (F->Kind == Formula::NotNegative)
-      return F->Value.at(Values) >= 0;
-    return F->Kind == Formula::Both
-               ? holds(F->Left, Values) && holds(F->Right, Values)
-               : holds(F->Left, Values) || holds(F->Right, Values);
+      return F->Value.at(*Values) >= 0;
+    return F->Kind == Formula::Both ? holds(F->Left) && holds(F->Right)
+                                    : holds(F->Left) || holds(F->Right);
   }
 
   bool succeedsWith(const Formula *F) {
@@ -165,12 +167,12 @@ private:
 
 } // namespace
 
-bool Problem::hasPoint(const Set &Points) {
+std::optional<Point> Problem::pointOf(const Set &Points) {
   Search Cases(Count, Work);
   Cases.assume(Points.Holds);
   for (const Formula *Definition : Definitions)
     Cases.assume(Definition);
-  return Cases.succeeds();
+  return Cases.succeeds() ? std::move(Cases.Values) : std::nullopt;
 }
 
 } // namespace accc::analysis::linear

@@ -87,7 +87,7 @@ public:
   Number quotient(const Number &Whole, int64_t Divisor);
 
   Set make(Formula New);
-  bool hasPoint(const Set &Points);
+  std::optional<Point> pointOf(const Set &Points);
 
 private:
   Number fresh() { return {this, {{{Count++, 1}}}}; }

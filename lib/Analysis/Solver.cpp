@@ -245,18 +245,52 @@ T Solver::ask(T Cautious, llvm::function_ref<T()> Question) {
   }
 }
 
+static linear::Set allOf(Translator<linear::Problem> &T,
+                         const Conditions &Given) {
+  linear::Set Points = T.holds(boolean(true));
+  for (const ExprRef &Condition : Given)
+    Points = Points.intersect(T.holds(Condition));
+  return Points;
+}
+
 /// Whether \p Given may hold, if that can be told without isl.
 static std::optional<bool> searchForPoint(const Conditions &Given,
                                           linear::Effort &Work) {
   try {
     linear::Problem Space(Work);
     Translator T(Space);
-    linear::Set Points = Space.all();
-    for (const ExprRef &Condition : Given)
-      Points = Points.intersect(T.holds(Condition));
-    return Space.hasPoint(Points.intersect(T.facts()));
+    linear::Set Points = allOf(T, Given);
+    return Space.pointOf(Points.intersect(T.facts())).has_value();
   } catch (const linear::TooHard &) {
     return std::nullopt;
+  }
+}
+
+/// Whether one point of \p Given shows that it implies none of \p Options. The
+/// point lies near 0, where loops have their first iterations.
+static bool findsCounterexample(const Conditions &Given,
+                                llvm::ArrayRef<Conditions> Options,
+                                IsFixed Fixed, linear::Effort &Work) {
+  try {
+    linear::Problem Space(Work);
+    Translator T(Space);
+    linear::Set Points = allOf(T, Given), Here = Space.all();
+    std::vector<linear::Set> Sets;
+    for (const Conditions &Option : Options)
+      Sets.push_back(allOf(T, Option));
+    std::optional<linear::Point> Values =
+        Space.pointOf(Points.intersect(T.facts()));
+    if (!Values)
+      return false;
+    for (auto [Index, E] : llvm::enumerate(T.unknowns()))
+      if (linear::Number Unknown = Space.unknown(Index); Fixed(E))
+        Here = Here.intersect(
+            Unknown.eq_set(Space.number(Unknown.Value.at(*Values))));
+    return llvm::none_of(Sets, [&](const linear::Set &Option) {
+      return Space.pointOf(Here.intersect(Option)).has_value();
+    });
+  } catch (const linear::TooHard &) {
+    return false;
   }
 }
 
@@ -315,6 +349,12 @@ Solver::rangeOf(const ExprRef &Value, const Conditions &Given, IsFixed Fixed) {
 
 bool Solver::impliesAny(const Conditions &Given,
                         llvm::ArrayRef<Conditions> Options, IsFixed Fixed) {
+  linear::Effort Work(Spent > 2 * OperationsPerRegion ? 0
+                                                      : OperationsPerQuestion);
+  bool IsRefuted = findsCounterexample(Given, Options, Fixed, Work);
+  Spent += Work.spent();
+  if (IsRefuted)
+    return false;
   llvm::scope_exit Charge([&] { charge(Given.size() / 2); });
   return ask<bool>(false, [&] {
     Isl Space = {Context};

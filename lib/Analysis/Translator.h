@@ -35,6 +35,8 @@ public:
   Set holds(const ir::ExprRef &Condition);
   /// What is known of the unknowns so far.
   Set facts() const { return Facts; }
+  /// In the order of their indices in the domain.
+  llvm::ArrayRef<ir::ExprRef> unknowns() const { return Unknowns; }
 
 protected:
   Number number(int64_t Value) const { return Space.number(Value); }

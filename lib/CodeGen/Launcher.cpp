@@ -1,6 +1,7 @@
 //===- Launcher.cpp - The functions that run a plan -----------------------===//
 //
 //   _pass     runs some iterations of an inspector, on any thread
+//   _search   runs a loop of an inspector that the threads cannot share
 //   _launch   reads the inputs, tests, finds the footprints and maps them
 //   _replay   goes through the region's accesses, under ACCC_VERIFY
 //   _enqueue  launches the kernels, and writes the last values back
@@ -20,6 +21,7 @@
 #include "IR/Intrinsics.h"
 #include "IR/Links.h"
 #include "IR/Parts.h"
+#include "Schedule/Launcher/PrologueLoops.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -38,18 +40,12 @@ constexpr int64_t MostLinesToOptimize = 1000;
 
 constexpr char Unoptimized[] = "ACCC_UNOPTIMIZED\n";
 
-/// Whether \p List has a loop that launches nothing, and is no task.
-static bool computesInLoop(Stmts List, bool SharesLoops) {
-  return llvm::any_of(List, [&](const Stmt &S) {
-    if (SharesLoops && S.is<For>() && S.as<For>()->Hints.Independent)
-      return false;
-    if (isLoop(S) && !anyStmt(S, [](const Stmt &Part) {
-          return asEffect(Part, Intrinsic::Launch);
-        }))
-      return true;
-    return llvm::any_of(bodiesOf(S), [&](const Body *Inner) {
-      return computesInLoop(*Inner, SharesLoops);
-    });
+/// Whether \p Device has a loop on the host that launches nothing.
+static bool computesOnHost(const Program &Device) {
+  return anyStmt(Device.Host, [](const Stmt &S) {
+    return isLoop(S) && !anyStmt(S, [](const Stmt &Part) {
+             return asEffect(Part, Intrinsic::Launch);
+           });
   });
 }
 
@@ -61,25 +57,33 @@ struct SharedPass {
   VarSet Inputs;
 };
 
+/// The function for any other loop of the prologue.
+struct Search {
+  std::string Call;
+  /// The labels to which the loop may jump.
+  std::vector<unsigned> Exits;
+};
+
 class LauncherPrinter : public HostPrinter {
 public:
   LauncherPrinter(const Region &R, const Plan &P, const std::string &Symbol)
-      : HostPrinter(Symbol), R(R), P(P) {
+      : HostPrinter(Symbol), R(R), P(P), OfPrologue(P.Prologue) {
     // The runtime expects the transfers first.
     for (const Transfer &T : P.Transfers)
       Arrays.insert(T.Memory);
     for (const Input &In : R.Entry)
       Prepared.insert(In.Target);
-    Prepared.set_union(varsUsed(P.Prologue));
+    Prepared.set_union(OfPrologue.Shared);
   }
 
   std::string print() {
     std::string Replay = P.Replay.empty() ? "" : replayFunction();
     std::string Run = enqueueFunction();
-    forEachStmt(P.Prologue, [&](const Stmt &S) {
-      if (const auto *Loop = S.as<For>(); Loop && Loop->Hints.Independent)
+    for (const Stmt *S : OfPrologue.Loops)
+      if (const auto *Loop = S->as<For>(); Loop && Loop->Hints.Independent)
         passTask(*Loop);
-    });
+      else
+        searchFunction(*S);
     launchFunction(Replay, Run);
     std::string Functions = std::exchange(Out, {});
     for (const Array *Table : Tables)
@@ -286,8 +290,7 @@ private:
       llvm::SaveAndRestore Inside(Running, &Device);
       list(Device.Host);
     };
-    bool Computes =
-        computesInLoop(P.Gpu.Host, false) || computesInLoop(P.Cpu.Host, false);
+    bool Computes = computesOnHost(P.Gpu) || computesOnHost(P.Cpu);
     return function("_enqueue", Used, Computes ? MostLinesToOptimize : 0, [&] {
       braces("if (accc_runs_gpu_program(region))", [&] { Run(P.Gpu); }, "");
       braces("} else", [&] { Run(P.Cpu); });
@@ -363,10 +366,64 @@ private:
     });
   }
 
+  void searchFunction(const Stmt &Loop) {
+    ClosedLoop Closed(Loop, &Exit);
+    VarSet Used = varsUsed(Closed.Stmts), Outputs = varsWritten(Closed.Stmts);
+    Outputs.remove_if(
+        [&](const Var *V) { return !Prepared.contains(V) && V != &Exit; });
+    std::string Name = formatv("{0}_search{1}", Symbol, Searches.size() + 1);
+    std::string Head = Parameters + std::string(", accc_array *arrays"),
+                Arguments = "region, captures, arrays";
+    for (const Var *V : Used)
+      if (Outputs.contains(V)) {
+        Head += formatv(", {0} *accc_at_{1}", typeName(V->Ty), nameOf(V));
+        Arguments += ", &" + nameOf(V);
+      } else if (Prepared.contains(V)) {
+        Head += formatv(", {0} {1}", typeName(V->Ty), nameOf(V));
+        Arguments += ", " + nameOf(V);
+      }
+    bool CallsRuntime = false;
+    forEachNode(Loop, [&](const ExprRef &E) {
+      CallsRuntime |= E->Callee == Intrinsic::Peek && asInt(E->Ops[2]) == 1;
+    });
+    // Unrolling gains nothing among such calls.
+    if (CallsRuntime)
+      line("ACCC_COMPACT");
+    braces(formatv("static int {0}({1})", Name, Head), [&] {
+      for (const Var *V : Used)
+        if (Outputs.contains(V))
+          line("{0} {1} = *accc_at_{1};", typeName(V->Ty), nameOf(V));
+        else if (!Prepared.contains(V))
+          declare(V);
+      list(Closed.Stmts);
+      for (const Var *V : Outputs)
+        line("*accc_at_{0} = {0};", nameOf(V));
+      line("return 1;");
+    });
+    Searches[&Loop] = {Name + "(" + Arguments + ")",
+                       {Closed.Exits.begin(), Closed.Exits.end()}};
+  }
+
+  void callSearch(const Search &Function) {
+    auto Call = [&] { line("if (!{0}) return 0;", Function.Call); };
+    if (Function.Exits.empty())
+      return Call();
+    braces("", [&] {
+      line("int {0} = -1;", nameOf(&Exit));
+      Call();
+      for (auto [Index, Label] : llvm::enumerate(Function.Exits))
+        stmt({If{eq(use(&Exit), i32(static_cast<int64_t>(Index))),
+                 {{Leave{Label}}},
+                 {}}});
+    });
+  }
+
   void list(Stmts List) override {
     for (const Stmt &S : List)
       if (auto Pass = Passes.find(S.as<For>()); Pass != Passes.end())
         sharePass(*Pass->first, Pass->second);
+      else if (auto Found = Searches.find(&S); Found != Searches.end())
+        callSearch(Found->second);
       else
         stmt(S);
   }
@@ -407,8 +464,7 @@ private:
       line("return {0};", Run);
     });
     std::string Statements = std::exchange(Out, Before).substr(2);
-    if (!computesInLoop(P.Prologue, true))
-      Out += Unoptimized;
+    Out += Unoptimized;
     braces(
         formatv("static int {0}_launch({1})", Symbol, Parameters),
         [&] {
@@ -423,11 +479,14 @@ private:
 
   const Region &R;
   const Plan &P;
+  const PrologueLoops OfPrologue;
   /// The variables of _launch.
   VarSet Prepared;
   std::map<const For *, SharedPass> Passes;
   /// The iterations that such a function is to run.
   const Var PieceBegin = {"begin", Type::I64}, PieceEnd = {"end", Type::I64};
+  std::map<const Stmt *, Search> Searches;
+  const Var Exit = {"way_out", Type::I32};
 };
 
 } // namespace

@@ -23,6 +23,8 @@
   })
 
 #define ACCC_INLINE static __inline__ __attribute__((__always_inline__))
+/* Optimized for size, which is quicker to compile. */
+#define ACCC_COMPACT __attribute__((__cold__))
 
 /* A root that may set errno would not go into vectors. */
 #if defined(__clang__) && __clang_major__ >= 18

@@ -10,6 +10,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <map>
+
 using namespace clang;
 using accc::ir::ReductionOp;
 
@@ -150,7 +152,8 @@ private:
   bool alias(const VarDecl *Name, const Expr *Init) {
     auto &Aliases = Name->getType()->isPointerType() ? Pointers : References;
     const ValueDecl *Lent = lentBy(Name->getType(), Init);
-    Aliases.erase(Name);
+    if (Aliases.erase(Name) || Lent)
+      ChangedIn.clear();
     if (Lent)
       Aliases[Name] = Lent;
     return Lent;
@@ -227,15 +230,34 @@ private:
       MayHaveBroken = MayHaveBrokenBefore;
   }
 
+  using Variables = llvm::SmallPtrSet<const ValueDecl *, 4>;
+
+  /// Each branch of a long `else if` holds the rest, and is searched only once.
+  const Variables &changedIn(const IfStmt *Branch) {
+    auto [Entry, IsNew] = ChangedIn.try_emplace(Branch);
+    if (IsNew)
+      for (const Stmt *Child : Branch->children())
+        addChanged(Child, Entry->second);
+    return Entry->second;
+  }
+
+  void addChanged(const Stmt *S, Variables &To) {
+    if (const auto *Branch = dyn_cast_or_null<IfStmt>(S)) {
+      To.insert_range(changedIn(Branch));
+    } else if (S) {
+      if (const ValueDecl *Variable = subjectOf(targetOf(S)))
+        To.insert(Variable);
+      for (const Stmt *Child : S->children())
+        addChanged(Child, To);
+    }
+  }
+
   void read(const ValueDecl *Variable, Context Around) {
-    auto Changes = [&](const Stmt *S) {
-      return subjectOf(targetOf(S)) == Variable;
-    };
     Role &Own = Found[Variable];
     Own.ReadsFirst |= !Own.IsSet;
     if (Around.Updating == Variable)
       Builds = true;
-    else if (anyPart(Around.Deciding, Changes))
+    else if (Around.Deciding && changedIn(Around.Deciding).contains(Variable))
       Own.IsTested = true;
     else
       Own.IsRead = true;
@@ -328,6 +350,8 @@ private:
   const Expr *Whole;
   /// The locals and parameters that stand for another variable.
   llvm::DenseMap<const ValueDecl *, const ValueDecl *> References, Pointers;
+  /// Valid for those aliases.
+  std::map<const IfStmt *, Variables> ChangedIn;
   unsigned Depth = 0;
   bool MayHaveJumped = false, MayHaveBroken = false;
   /// The new value that is being computed uses the old one.
