@@ -99,17 +99,26 @@ public:
       : U(U), Pragmas(Pragmas), Team(Team),
         IsLoop(Pragmas.sharedLoopsIn(Team).front() == Team) {}
 
-  /// Objects if threads count themselves in \p S, outside the shared loops.
+  /// Objects if threads count themselves in \p S, outside the shared loops: if
+  /// each changes what all share, by a constant or by no partial result.
   /// \p Guard is the `atomic` or `critical` around it, if any.
   void findHeadCount(const Stmt *S, StringRef Guard = {}) {
     if (!S)
       return;
-    for (const OpenMPPragma &Above : Pragmas.at(S)) {
-      if (Above.sharesLoop())
-        return;
-      for (StringRef Word : {"atomic", "critical"})
-        Guard = Above.beginsWith({Word}) ? Word : Guard;
+    if (any_of(Pragmas.at(S), std::mem_fn(&OpenMPPragma::sharesLoop)))
+      return;
+    if (Guard.empty()) {
+      Guard = guardOf(S);
+      const auto *Call = dyn_cast<CallExpr>(S);
+      StringRef Met =
+          Call && Guard.empty() ? guardIn(Call->getDirectCallee()) : Guard;
+      if (!Met.empty() && !usesPartial(S))
+        object(Met, "");
     }
+    if (const Expr *Target = targetOf(S))
+      if (const ValueDecl *Variable = variableNamedBy(Target);
+          Reduced.contains(Variable) && !usesPartial(S))
+        object("reduction", Variable->getName());
     // The counter of a loop that merges partial results counts no threads.
     if (const auto *Counted = dyn_cast<ForStmt>(S))
       return findHeadCount(Counted->getBody(), Guard);
@@ -180,6 +189,47 @@ private:
     /// The statements that have a copy of their own.
     SetVector<const Stmt *> Scopes = {};
   };
+
+  StringRef guardOf(const Stmt *S) const {
+    for (const OpenMPPragma &Above : Pragmas.at(S))
+      for (StringRef Word : {"atomic", "critical"})
+        if (Above.beginsWith({Word}))
+          return Word;
+    return "";
+  }
+
+  /// An `atomic` or `critical` in \p Callee or the functions that it names.
+  StringRef guardIn(const FunctionDecl *Callee) const {
+    SetVector<const FunctionDecl *> Reached;
+    Reached.insert(Callee);
+    StringRef Found;
+    for (size_t Index = 0; Index < Reached.size() && Found.empty(); ++Index)
+      if (Reached[Index] && !isInLibrary(Reached[Index]))
+        anyPart(Reached[Index]->getBody(), [&](const Stmt *Part) {
+          if (const auto *Call = dyn_cast<CallExpr>(Part))
+            Reached.insert(Call->getDirectCallee());
+          return !(Found = guardOf(Part)).empty();
+        });
+    return Found;
+  }
+
+  /// Whether \p Code mentions a thread's own variable that a shared loop may
+  /// fill, or one that is made from such.
+  bool usesPartial(const Stmt *Code) const {
+    return anyPart(Code, [&](const Stmt *Part) {
+      const auto *Use = dyn_cast<DeclRefExpr>(Part);
+      const auto *Variable = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+      if (!Variable)
+        return false;
+      bool IsInside = U.Context.getSourceManager().isPointWithin(
+          Variable->getLocation(), Team->getBeginLoc(), Team->getEndLoc());
+      auto Mentions = [&](const Stmt *S) { return mentionsOf(Variable, S); };
+      return ((IsInside || Privates.contains(Variable)) &&
+              any_of(Pragmas.sharedLoopsIn(Team), Mentions)) ||
+             (IsInside && !Mentions(Variable->getInit()) &&
+              usesPartial(Variable->getInit()));
+    });
+  }
 
   void object(StringRef Word, StringRef List) {
     if (Result.Objection.empty())

@@ -1,6 +1,9 @@
 // Under -stdpar, each algorithm with a parallel policy is a region, and gives what the serial one gives.
 // RUN: g++ -w -std=c++20 -DPOLICY= %s -o %t.plain && %t.plain > %t.expected
-// RUN: accc++ -stdpar -std=c++20 -DPOLICY=std::execution::par, --acc-require-offload %s -o %t
+// RUN: accc++ -stdpar -std=c++20 -DPOLICY=std::execution::par, --acc-require-offload -Minfo %s -o %t 2> %t.report
+// The report speaks of the user's calls.
+// RUN: FileCheck %s --check-prefix=REPORT --implicit-check-not=accc_stdpar:: < %t.report
+// REPORT: {{^}}tryAll:
 // RUN: env ACCC_OFFLOAD=always ACC_NOTIFY=1 ACC_DEVICE_TYPE=multicore %t 2> %t.said | diff - %t.expected
 // RUN: FileCheck %s --implicit-check-not='host run' < %t.said
 // CHECK: launch kernel

@@ -103,8 +103,16 @@ static void afterwards(void) {
 // SAID: host run {{.*}}function=counted
 // SAID: host run {{.*}}function=counted
 // SAID: host run {{.*}}function=counted
+// SAID: host run {{.*}}function=counted
+// SAID: host run {{.*}}function=counted
+static int visitors;
+static void signIn(void) {
+#pragma omp atomic
+  visitors++;
+}
+
 static void counted(void) {
-  int first = 0, second = 0, third = 0;
+  int first = 0, second = 0, third = 0, fourth = 0, step = N / 7;
   // CHECK: A region cannot have the meaning of 'atomic' here
 #pragma omp parallel
   {
@@ -128,7 +136,22 @@ static void counted(void) {
 #pragma omp for
     for (int i = 0; i < N; i++) y[i] += x[i];
   }
-  printf("%d %d %d\n", first, second, third);
+  // CHECK: A region cannot have the meaning of 'atomic' here
+#pragma omp parallel
+  {
+    signIn();
+#pragma omp for
+    for (int i = 0; i < N; i++) y[i] += x[i];
+  }
+  // CHECK: A region cannot have the meaning of 'atomic' here
+#pragma omp parallel
+  {
+#pragma omp for
+    for (int i = 0; i < N; i++) y[i] += step * x[i];
+#pragma omp atomic
+    fourth += step;
+  }
+  printf("%d %d %d %d %d\n", first, second, third, fourth, visitors);
   show(0);
 }
 

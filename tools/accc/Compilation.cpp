@@ -9,6 +9,7 @@
 #include "OtherFiles.h"
 
 #include "Frontend/Errors.h"
+#include "Frontend/LibraryCalls.h"
 #include "Frontend/OpenMPLoops.h"
 #include "Frontend/StatusTests.h"
 #include "Link/Objects.h"
@@ -230,6 +231,29 @@ Compilation::adapt(const HostArgument &Source, bool HasDeviceTests) {
   return Result;
 }
 
+static void moveRemarks(std::vector<ir::Remark> &Remarks, StringRef File,
+                        const ir::Location &To) {
+  for (ir::Remark &Each : Remarks) {
+    if (Each.Where.File == File)
+      Each.Where = To;
+    moveRemarks(Each.Details, File, To);
+  }
+}
+
+/// The lines of a library's header, such as that of -stdpar, tell a user
+/// little.
+static report::RegionReport atUserCall(const frontend::Unit &U,
+                                       const CompiledRegion &Region) {
+  report::RegionReport Report = Region.Report;
+  if (auto Call = frontend::userCallOf(U, *Region.Host.Where)) {
+    moveRemarks(Report.Remarks, Report.Where.File, Call->Where);
+    Report.Where = Call->Where;
+    Report.Function = Call->Function;
+    report::arrange(Report);
+  }
+  return Report;
+}
+
 void Compilation::announce(const frontend::Unit &U,
                            ArrayRef<CompiledRegion> Regions) {
   size_t Earlier = Reports.size();
@@ -237,7 +261,7 @@ void Compilation::announce(const frontend::Unit &U,
     if (Opts.Links && !Region.Waiting && !Region.StandsInFor.empty())
       StandIns.emplace_back(Region.StandsInFor, Region.Report);
     else if (!Region.Waiting || (!Opts.Links && Region.StandsInFor.empty()))
-      Reports.push_back(Region.Report);
+      Reports.push_back(atUserCall(U, Region));
   printRemarks(ArrayRef(Reports).drop_front(Earlier), Opts);
   for (const CompiledRegion &Region : Regions)
     if (Opts.RequireOffload && !Region.Report.Offloaded && !Region.Waiting)
