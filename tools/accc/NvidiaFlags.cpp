@@ -6,6 +6,7 @@
 #include "Flags.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -22,6 +23,8 @@ struct Translation {
 };
 
 using enum Form;
+
+constexpr const char *FloatConstants = "-cl-single-precision-constant";
 
 constexpr Translation Translations[] = {
     {"-fast", Bare, "-O3"},
@@ -114,11 +117,23 @@ bool readNvidiaFlag(ArrayRef<const char *> Words, unsigned &Next,
   StringRef Word = Words[Next];
   if (!Word.consume_front("-M") || Word.empty() || !isLower(Word.front()))
     return false;
-  if (Word == "fcon" && hostIsClang(Opts))
-    Opts.Host.push_back(
-        {HostArgument::Flag, {"-cl-single-precision-constant"}});
+  if (Word == "fcon")
+    Opts.Host.push_back({HostArgument::Flag, {FloatConstants}});
   ++Next;
   return true;
+}
+
+void dropFlagsThatNeedClang(Options &Opts) {
+  if (hostIsClang(Opts))
+    return;
+  for (HostArgument &Arg : Opts.Host) {
+    if (!is_contained(Arg.Words, FloatConstants))
+      continue;
+    Arg.Words.clear();
+    WithColor::warning(errs(), "accc")
+        << "-Mfcon is ignored, since it needs Clang as the host compiler; "
+           "floating constants stay double\n";
+  }
 }
 
 } // namespace accc::tool

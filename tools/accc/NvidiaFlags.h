@@ -12,6 +12,9 @@ namespace accc::tool {
 bool readNvidiaFlag(llvm::ArrayRef<const char *> Words, unsigned &Next,
                     Options &Opts);
 
+/// Once the host compiler is known.
+void dropFlagsThatNeedClang(Options &Opts);
+
 } // namespace accc::tool
 
 #endif // ACCC_TOOL_NVIDIAFLAGS_H

@@ -4,6 +4,7 @@
 
 #include "Commands.h"
 #include "Flags.h"
+#include "NvidiaFlags.h"
 
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
@@ -39,6 +40,7 @@ public:
       else if (Error Fault = readHostArgument())
         return Fault;
     }
+    dropFlagsThatNeedClang(Opts);
     Opts.MakesObjects &= Opts.Compiles && !HasOtherOutput;
     if (HasPreprocessedInput && !NeedsPreprocessor)
       preventSecondExpansion();
