@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(openacc ${PROJECT_BINARY_DIR}/lib/cmake/OpenACC)
 configure_file(OpenACCConfig.cmake ${openacc}/OpenACCConfig.cmake COPYONLY)
 write_basic_package_version_file(${openacc}/OpenACCConfigVersion.cmake
-  VERSION 3.3 COMPATIBILITY AnyNewerVersion)
+  VERSION 3.4 COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${openacc} DESTINATION lib/cmake)
 
 write_basic_package_version_file(acccConfigVersion.cmake

@@ -5,9 +5,9 @@ include(${CMAKE_ROOT}/Modules/FindOpenACC.cmake)
 
 # The module knows no version after 2.5.
 foreach(_accc_language C CXX)
-  if(OpenACC_${_accc_language}_SPEC_DATE EQUAL 202211)
-    set(OpenACC_${_accc_language}_VERSION 3.3 CACHE INTERNAL "")
+  if(OpenACC_${_accc_language}_SPEC_DATE EQUAL 202506)
+    set(OpenACC_${_accc_language}_VERSION 3.4 CACHE INTERNAL "")
     set(OpenACC_${_accc_language}_VERSION_MAJOR 3 CACHE INTERNAL "")
-    set(OpenACC_${_accc_language}_VERSION_MINOR 3 CACHE INTERNAL "")
+    set(OpenACC_${_accc_language}_VERSION_MINOR 4 CACHE INTERNAL "")
   endif()
 endforeach()

@@ -39,6 +39,15 @@ std::string quotedName(const Directive &D) {
   return ("'" + nameOf(D) + "'").str();
 }
 
+/// A captured copy lasts as long as a construct.
+bool mayCapture(const Directive &D, const Clause &C) {
+  return D.isCompute() || D.Kind == DirectiveKind::Data ||
+         C.Kind == ClauseKind::Copy;
+}
+
+constexpr StringRef MisplacedCapture =
+    "'capture' is allowed only on 'data' and compute constructs";
+
 } // namespace
 
 void Checker::error(SourceLocation Where, const Twine &Message) {
@@ -48,8 +57,11 @@ void Checker::error(SourceLocation Where, const Twine &Message) {
 
 void Checker::check(const Site &S, const Stmt *Outer) {
   const Directive &D = S.What.Pragma;
-  for (const Clause &C : D.Clauses)
+  for (const Clause &C : D.Clauses) {
     checkClause(C);
+    if (is_contained(C.Words, "capture") && !mayCapture(D, C))
+      error(C.Where, MisplacedCapture);
+  }
   checkNesting(S);
   if (S.What.Governed) {
     checkStatement(S.What);
@@ -75,6 +87,8 @@ void Checker::checkOutsideFunctions(const Site &S, const DeclContext &Scope) {
             C.Kind))
       error(C.Where, "'" + nameOf(C.Kind) +
                          "' is allowed on 'declare' only inside a function");
+    if (is_contained(C.Words, "capture"))
+      error(C.Where, MisplacedCapture);
   }
 }
 

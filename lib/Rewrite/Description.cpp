@@ -123,6 +123,8 @@ private:
       if (C.Kind != Without &&
           (is_contained(C.Words, Word) || is_contained(C.Words, "always")))
         Fields.Flags.push_back(Flag);
+    if (is_contained(C.Words, "capture"))
+      Fields.Flags.push_back("ACCC_CAPTURE");
     if (All.IsConstant)
       Fields.Flags.push_back("ACCC_CONSTANT");
     else if (is_contained(C.Words, "zero"))
@@ -276,6 +278,8 @@ private:
     Lines Flags;
     if (D.Kind == DirectiveKind::Kernels)
       Flags.push_back("ACCC_KERNELS");
+    if (D.Kind == DirectiveKind::Serial)
+      Flags.push_back("ACCC_SERIAL");
     if (D.Implied)
       Flags.push_back("ACCC_IMPLIED");
     for (const Clause &C : D.Clauses)

@@ -16,6 +16,9 @@ Queue *openQueue(Device &Target, int Async, const Location &Where) {
   try {
     return &Target.queue(Async);
   } catch (const std::exception &Error) {
+    Fault Failure = asFault(Error);
+    Failure.Code = acc_error_device_init;
+    stopIfHeard(Where, Failure);
     warn({}, explain(Error) + "; the data stays on the host");
     return nullptr;
   }
@@ -53,8 +56,15 @@ void waitForQueue(Device *Owner, int Awaited, int Async,
   });
 }
 
+void noteNullPointer(const Location &Where) {
+  CallerState Kept;
+  stopIfHeard(Where,
+              Fault("an address is null", acc_error_invalid_null_pointer));
+}
+
 void startDevices(acc_device_t Type, int Number, const Location &Where) {
   CallerState Kept;
+  checkDevice(Type, Number, Where);
   Loan::MayJoin Joining;
   withQueue(findDevice(Type, Number), ACCC_ASYNC_SYNC, Where, [](Queue &On) {
     if (!On.Owner.Info.SharesMemory && !isForked())
@@ -63,15 +73,25 @@ void startDevices(acc_device_t Type, int Number, const Location &Where) {
 }
 
 void shutDownDevices(acc_device_t Type, int Number, const Location &Where) {
-  if (!areDevicesKnown())
-    return;
   CallerState Kept;
+  checkDevice(Type, Number, Where);
+  if (!areDevicesKnown() || isStoppingAfterFault())
+    return;
   for (Device *Each : Number < 0 ? devicesOfType(Type)
                                  : std::vector{findDevice(Type, Number)}) {
     if (!Each)
       continue;
     DeviceLock Lock = Each->lock();
-    asGuest([&] { orStop(Where, [&] { Each->shutDown(); }); });
+    asGuest([&] {
+      try {
+        Each->shutDown();
+      } catch (const std::exception &Error) {
+        // A callback for an error is to go on to its end.
+        if (!isStopping())
+          stop(Where, explain(Error), acc_error_device_shutdown,
+               asFault(Error).Status);
+      }
+    });
   }
 }
 
@@ -81,16 +101,15 @@ int &defaultAsync() {
 }
 
 int resolveAsync(int Async, const Location &Where) {
+  if (Async < acc_async_default)
+    stop(Where,
+         concat(Async, " is no async value: a queue's number is 0 or more"),
+         acc_error_invalid_async);
   if (settings().Verify || isForked())
     return acc_async_sync;
   if (Async == acc_async_noval)
     return defaultAsync();
-  if (Async == acc_async_default)
-    return 0;
-  if (Async < 0 && Async != acc_async_sync)
-    stop(Where,
-         concat(Async, " is no async value: a queue's number is 0 or more"));
-  return Async;
+  return Async == acc_async_default ? 0 : Async;
 }
 
 } // namespace accc::runtime

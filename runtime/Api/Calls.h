@@ -58,6 +58,9 @@ constexpr int AllQueues = std::numeric_limits<int>::min();
 /// synchronous, wait for queue \p Awaited of \p Owner.
 void waitForQueue(Device *Owner, int Awaited, int Async, const Location &Where);
 
+/// For a null pointer, of which OpenACC makes an error.
+void noteNullPointer(const Location &Where);
+
 void startDevices(acc_device_t Type, int Number, const Location &Where);
 void shutDownDevices(acc_device_t Type, int Number, const Location &Where);
 

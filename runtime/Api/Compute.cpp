@@ -1,6 +1,6 @@
 //===- Compute.cpp - What compute constructs become -----------------------===//
 
-#include "Api/Constructs.h"
+#include "Api/CaptureScope.h"
 #include "Api/SplitScope.h"
 #include "Api/Version.h"
 #include "Device/Exit.h"
@@ -55,8 +55,10 @@ public:
       orStop(Where, [&] { Then.View->close(); });
     }
     if (Then.LacksInput)
-      stop(Where, "an error branch is taken, and what kernels have written "
-                  "through attached pointers cannot be undone");
+      stop(Where,
+           "an error branch is taken, and what kernels have written "
+           "through attached pointers cannot be undone",
+           acc_error_execution);
     Loan::MayJoin Joining;
     Then.Updates.run();
   }
@@ -220,10 +222,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
 }
 
 bool start(accc_scope &Rest, const accc_directive &Directive,
-           const accc_plan &Plan, const accc_int *Captures) {
-  Location Where = locationOf(Directive, Directive.flags & ACCC_KERNELS
-                                             ? acc_construct_kernels
-                                             : acc_construct_parallel);
+           const accc_plan &Plan, const accc_int *Captures,
+           const Location &Where) {
   if (InHostFallback && !mayLeaveFallback(Directive)) {
     CallerState Kept;
     notifyHostFallback(Where, "it is inside a region that runs on the host");
@@ -253,9 +253,16 @@ int accc_compute(accc_scope *scope, const accc_directive *directive,
   void *Room = std::exchange(scope->state, nullptr);
   if (directive->flags & ACCC_IMPLIED && !SplitScope::holdsThisCode())
     return 0;
-  bool HasRun = start(*scope, *directive, *plan, captures);
+  Location Where = locationOf(
+      *directive, directive->flags & ACCC_KERNELS  ? acc_construct_kernels
+                  : directive->flags & ACCC_SERIAL ? acc_construct_serial
+                                                   : acc_construct_parallel);
+  auto Captured = CaptureScope::begin(*directive, Where);
+  bool HasRun = start(*scope, *directive, *plan, captures, Where);
   if (!HasRun && directive->flags & ACCC_SPLIT)
     SplitScope::enter(*scope);
+  if (Captured && !HasRun)
+    CaptureScope::enter(*scope, std::move(Captured));
   if (Room)
     Scope::endOnJump(*scope, Room);
   return HasRun;

@@ -33,11 +33,13 @@ bool hasClause(const accc_directive &Directive, accc_action Action) {
 void applyWaits(const accc_directive &Directive, int Async,
                 const Location &Where) {
   bool WaitsForAll = Directive.flags & ACCC_WAIT_ALL;
-  if ((!Directive.wait_count && !WaitsForAll) || !areDevicesKnown() ||
-      InHostFallback)
+  if ((!Directive.wait_count && !WaitsForAll) || InHostFallback)
     return;
   CallerState Kept;
-  Device *Owner = Directive.flags & ACCC_WAIT_DEVICE
+  if (Directive.flags & ACCC_WAIT_DEVICE)
+    checkDevice(acc_device_current, Directive.wait_device, Where);
+  Device *Owner = !areDevicesKnown() ? nullptr
+                  : Directive.flags & ACCC_WAIT_DEVICE
                       ? findDevice(acc_device_current, Directive.wait_device)
                       : currentDevice();
   if (WaitsForAll)

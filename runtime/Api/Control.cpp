@@ -4,14 +4,20 @@
 #include "Api/Version.h"
 #include "Heap/HeapBlocks.h"
 #include "Support/Settings.h"
+#include "Trace/Callbacks.h"
 
 using namespace accc::runtime;
 
 /// A word that names no device of ours selects nothing, as for another vendor.
-static std::optional<acc_device_t> typeOf(const char *Word) {
+static std::optional<acc_device_t> typeOf(const char *Word,
+                                          const Location &Where) {
   if (!Word || std::string_view(Word) == "*")
     return acc_device_current;
-  return parseDeviceType(Word);
+  std::optional<acc_device_t> Type = parseDeviceType(Word);
+  if (CallerState Kept; !Type)
+    stopIfHeard(Where, Fault(concat("there is no device of type ", quote(Word)),
+                             acc_error_device_type_unavailable));
+  return Type;
 }
 
 // The parameters are named in the style of the C header.
@@ -27,19 +33,25 @@ void accc_wait(const accc_directive *directive) {
 }
 
 void accc_init(const char *type, int number) {
-  if (std::optional<acc_device_t> Type = typeOf(type))
-    startDevices(*Type, number, {.Function = "acc init"});
+  Location Where = {.Function = "acc init", .Construct = acc_construct_init};
+  if (std::optional<acc_device_t> Type = typeOf(type, Where))
+    startDevices(*Type, number, Where);
 }
 
 void accc_shutdown(const char *type, int number) {
-  if (std::optional<acc_device_t> Type = typeOf(type))
-    shutDownDevices(*Type, number, {.Function = "acc shutdown"});
+  Location Where = {.Function = "acc shutdown",
+                    .Construct = acc_construct_shutdown};
+  if (std::optional<acc_device_t> Type = typeOf(type, Where))
+    shutDownDevices(*Type, number, Where);
 }
 
 void accc_set_device(const char *type, int number) {
   CallerState Kept;
-  if (std::optional<acc_device_t> Type = typeOf(type))
+  Location Where = {.Function = "acc set", .Construct = acc_construct_set};
+  if (std::optional<acc_device_t> Type = typeOf(type, Where)) {
+    checkDevice(*Type, number, Where);
     selectDevice(*Type, number);
+  }
 }
 
 void accc_set_default_async(int async) { acc_set_default_async(async); }

@@ -1,6 +1,6 @@
 //===- DataDirectives.cpp - What data directives become -------------------===//
 
-#include "Api/Constructs.h"
+#include "Api/CaptureScope.h"
 #include "Api/Version.h"
 #include "Data/Homes.h"
 #include "Heap/HeapBlocks.h"
@@ -22,6 +22,8 @@ void withItems(const accc_directive &Directive, acc_construct_t Construct,
   if (Directive.clause_count == 0)
     return;
   Loan::MayJoin Joining;
+  if (Construct != acc_construct_data && meetsCapturedData(Where))
+    asGuest([&] { updateCaptured(itemsOf(Directive, nullptr), Where); });
   withQueue(activeDevice(), Directive.async, Where, [&](Queue &On) {
     Items Data = itemsOf(Directive, &tableOf(On));
     Action(On, Where, Data);
@@ -70,6 +72,8 @@ private:
 void accc_data(accc_scope *scope, const accc_directive *directive) {
   requireVersion(directive);
   void *Room = std::exchange(scope->state, nullptr);
+  auto Captured = CaptureScope::begin(
+      *directive, locationOf(*directive, acc_construct_data));
   withItems(*directive, acc_construct_data,
             [&](Queue &On, const Location &Where, Items &Data) {
               modifiers(On, *directive, ACCC_UPDATE_DEVICE, Where).run();
@@ -80,6 +84,8 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
               scope->state = static_cast<Scope *>(
                   new DataScope(On, Where, std::move(Data), *directive));
             });
+  if (Captured)
+    CaptureScope::enter(*scope, std::move(Captured));
   Scope::endOnJump(*scope, Room);
 }
 
@@ -133,6 +139,8 @@ void *accc_use_device(const accc_directive *directive, const char *name,
   if (!host || directive->flags & ACCC_DISABLED)
     return toPointer(Address);
   Location Where = locationOf(*directive, acc_construct_host_data);
+  if (meetsCapturedData(Where))
+    asGuest([&] { uniteCaptured(Address, Where); });
   withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
     PresentTable &Table = tableOf(On);
     Table.HasGivenAddresses = true;

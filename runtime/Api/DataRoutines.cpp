@@ -1,6 +1,6 @@
 //===- DataRoutines.cpp - openacc.h: mapped data --------------------------===//
 
-#include "Api/Calls.h"
+#include "Api/CaptureScope.h"
 #include "Data/Pointers.h"
 
 using namespace accc::runtime;
@@ -11,16 +11,20 @@ namespace {
 template <typename Function>
 void withItem(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
               int Async, Function Action) {
+  Location Where = {.Function = Routine};
+  if (!Host && Bytes)
+    noteNullPointer(Where);
   if (!Host || (!Bytes && Clause >= ACCC_UPDATE_HOST))
     return;
   Loan::MayJoin Joining;
-  Location Where = {.Function = Routine};
   Span Extent = Span::at(toAddress(Host), Int(Bytes));
   Items Data = {{.Action = Clause,
                  .Core = Extent,
                  .End = Extent.End,
                  .Base = Extent.Begin,
                  .IsEmpty = !Bytes}};
+  if (CallerState Kept; meetsCapturedData(Where))
+    updateCaptured(Data, Where);
   withQueue(activeDevice(), Async, Where,
             [&](Queue &On) { Action(On, Where, Data); });
 }
@@ -50,9 +54,12 @@ void update(const char *Routine, accc_action Clause, void *Host, size_t Bytes,
 }
 
 template <typename Function>
-void changePointer(const char *Routine, int Async, Function Change) {
+void changePointer(const char *Routine, void **Pointer, int Async,
+                   Function Change) {
   Loan::MayJoin Joining;
   Location Where = {.Function = Routine};
+  if (!Pointer)
+    noteNullPointer(Where);
   withQueue(activeDevice(), Async, Where, [&](Queue &On) {
     PointerChanges Pointers(On, Where);
     Change(Pointers);
@@ -149,17 +156,20 @@ void *acc_present_or_create(void *Host, size_t Bytes) {
 }
 
 void acc_attach_async(void **Pointer, int Async) {
-  changePointer("acc_attach", Async, [&](PointerChanges &Pointers) {
+  if (Location Where = {.Function = "acc_attach"}; meetsCapturedData(Where))
+    updateCaptured({{.Action = ACCC_ATTACH, .Slot = toAddress(Pointer)}},
+                   Where);
+  changePointer("acc_attach", Pointer, Async, [&](PointerChanges &Pointers) {
     Pointers.attach(toAddress(Pointer), nullptr);
   });
 }
 void acc_detach_async(void **Pointer, int Async) {
-  changePointer("acc_detach", Async, [&](PointerChanges &Pointers) {
+  changePointer("acc_detach", Pointer, Async, [&](PointerChanges &Pointers) {
     Pointers.detach(toAddress(Pointer), false);
   });
 }
 void acc_detach_finalize_async(void **Pointer, int Async) {
-  changePointer("acc_detach", Async, [&](PointerChanges &Pointers) {
+  changePointer("acc_detach", Pointer, Async, [&](PointerChanges &Pointers) {
     Pointers.detach(toAddress(Pointer), true);
   });
 }
@@ -177,7 +187,11 @@ int acc_is_present(void *Host, size_t Bytes) {
   });
 }
 
-void *acc_deviceptr(void *Host) { return deviceAddressOf(Host, true); }
+void *acc_deviceptr(void *Host) {
+  if (Location Where = {.Function = __func__}; meetsCapturedData(Where))
+    asGuest([&] { uniteCaptured(toAddress(Host), Where); });
+  return deviceAddressOf(Host, true);
+}
 
 void *acc_hostptr(void *Address) {
   return lookUp(__func__, Address, [&](Device &Target) {

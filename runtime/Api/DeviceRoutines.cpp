@@ -31,6 +31,13 @@ static Device *exactDevice(acc_device_t Type, int Number) {
   return size_t(Number) < Devices.size() ? Devices[Number] : nullptr;
 }
 
+/// A driver need not tell what other programs use.
+static size_t freeBytesOf(Device &Target) {
+  Loan::MayJoin Joining;
+  DeviceLock Lock = isStoppingAfterFault() ? Target.tryLock() : Target.lock();
+  return Lock ? Target.Pool.freeBytes() : 0;
+}
+
 int acc_get_num_devices(acc_device_t Type) {
   CallerState Kept;
   if (isHost(Type) ||
@@ -41,6 +48,7 @@ int acc_get_num_devices(acc_device_t Type) {
 
 void acc_set_device_type(acc_device_t Type) {
   CallerState Kept;
+  checkDevice(Type, -1, {.Function = __func__});
   selectDevice(Type, -1);
 }
 void acc_set_device(acc_device_t Type) { acc_set_device_type(Type); }
@@ -54,6 +62,7 @@ acc_device_t acc_get_device() { return acc_get_device_type(); }
 
 void acc_set_device_num(int Number, acc_device_t Type) {
   CallerState Kept;
+  checkDevice(Type, Number, {.Function = __func__});
   selectDevice(Type, Number < 0 ? settings().DeviceNumber : Number);
 }
 
@@ -74,14 +83,11 @@ size_t acc_get_property(int Number, acc_device_t Type,
   Device *Target = exactDevice(Type, Number);
   if (!Target)
     return 0;
-  Loan::MayJoin Joining;
-  DeviceLock Lock = Target->lock();
   switch (Property) {
   case acc_property_memory:
     return Target->Info.MemoryBytes;
   case acc_property_free_memory:
-    // A driver need not tell what other programs use.
-    return Target->Pool.freeBytes();
+    return freeBytesOf(*Target);
   case acc_property_shared_memory_support:
     return Target->Info.SharesMemory;
   default:

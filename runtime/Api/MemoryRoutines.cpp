@@ -38,7 +38,8 @@ Mapping *deviceMemory(Queue &On, Span Bytes, const Location &Where) {
   Mapping *Stranded = tableOf(On).findOnHost(Bytes.Begin);
   if (Home ||
       !(On.Owner.Info.SharesMemory || (Stranded && Stranded->isOnHost())))
-    stop(Where, concat("the ", Bytes, " are not in the device's memory"));
+    stop(Where, concat("the ", Bytes, " are not in the device's memory"),
+         acc_error_invalid_argument);
   return nullptr;
 }
 
@@ -52,6 +53,12 @@ Place placeOf(Queue &On, Span Bytes, bool Written, const Location &Where) {
   return Home->placeOf(Bytes.Begin);
 }
 
+void requireAddresses(const void *First, const void *Second,
+                      const Location &Where) {
+  if (!First || !Second)
+    stop(Where, "an address is null", acc_error_invalid_null_pointer);
+}
+
 /// Calls \p Copy with the queue; on the host, copies by itself.
 template <typename Function>
 void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
@@ -59,8 +66,7 @@ void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
   Location Where = {.Function = Routine};
   if (Bytes == 0)
     return;
-  if (!To || !From)
-    stop(Where, "an address is null");
+  requireAddresses(To, From, Where);
   if (!withQueue(activeDevice(), Async, Where,
                  [&](Queue &On) { Copy(On, Where); }))
     std::memmove(To, From, Bytes);
@@ -103,7 +109,8 @@ void acc_free(void *Address) {
   auto Free = [&](Queue &On) {
     Mapping *Old = tableOf(On).findOnDevice(toAddress(Address));
     if (!Old || Old->Original || Old->Core.Begin != toAddress(Address))
-      stop(Where, concat(Address, " is not from acc_malloc on this device"));
+      stop(Where, concat(Address, " is not from acc_malloc on this device"),
+           acc_error_invalid_argument);
     announce(acc_ev_free, {&On.Owner.driver(), {Where}, On.Number, Old->Core});
     tableOf(On).erase(*Old, On);
   };
@@ -116,11 +123,14 @@ void acc_map_data(void *Host, void *Address, size_t Bytes) {
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
     PresentTable &Table = tableOf(On);
     Span Extent = spanOf(Host, Bytes);
-    if (!Host || !Address || !Bytes)
-      stop(Where, "an address is null, or the size is 0");
+    requireAddresses(Host, Address, Where);
+    if (!Bytes)
+      stop(Where, "the size is 0", acc_error_invalid_argument);
     if (auto Others = Table.overlapping(Extent); !Others.empty())
-      stop(Where, concat("the ", Extent, " are present already, as ",
-                         Others.front()->describe()));
+      stop(Where,
+           concat("the ", Extent, " are present already, as ",
+                  Others.front()->describe()),
+           acc_error_present);
     Mapping *Memory = deviceMemory(On, spanOf(Address, Bytes), Where);
     auto New = std::make_shared<Mapping>();
     New->File = Where.Function;
@@ -141,9 +151,11 @@ void acc_unmap_data(void *Host) {
   withQueue(activeDevice(), acc_async_sync, Where, [&](Queue &On) {
     Mapping *Old = tableOf(On).findOnHost(toAddress(Host));
     if (!Old || !Old->UserMapped || Old->Core.Begin != toAddress(Host))
-      stop(Where, concat(Host, " was not mapped by acc_map_data"));
+      stop(Where, concat(Host, " was not mapped by acc_map_data"),
+           Host ? acc_error_invalid_argument : acc_error_invalid_null_pointer);
     if (Old->StructuredCount > 0)
-      stop(Where, "a data construct still uses " + Old->describe());
+      stop(Where, "a data construct still uses " + Old->describe(),
+           acc_error_present);
     tableOf(On).erase(*Old, On);
   });
 }
@@ -180,6 +192,11 @@ void acc_memcpy_d2d_async(void *To, void *From, size_t Bytes, int ToNumber,
   // Devices share no context, so the data passes through the host.
   constexpr Int Step = 64 * MiB;
   Location Where = {.Function = "acc_memcpy_d2d"};
+  if (Bytes == 0)
+    return;
+  requireAddresses(To, From, Where);
+  for (int Number : {FromNumber, ToNumber})
+    checkDevice(acc_device_current, Number, Where);
   Device *Source = findDevice(acc_device_current, FromNumber);
   Device *Destination = findDevice(acc_device_current, ToNumber);
   for (Span Piece : piecesOf({0, Int(Bytes)}, Step)) {

@@ -7,15 +7,20 @@
 using namespace accc::runtime;
 
 /// Before the drivers are loaded, there is no work to wait for.
-static Device *usedDevice(int Number = -1) {
+static Device *usedDevice(int Number, const Location &Where) {
+  CallerState Kept;
+  if (Number >= 0)
+    checkDevice(acc_device_current, Number, Where);
   if (!areDevicesKnown() || InHostFallback)
     return nullptr;
-  CallerState Kept;
   return Number < 0 ? currentDevice() : findDevice(acc_device_current, Number);
 }
 
-static int test(Device *Owner, int Async) {
-  Location Where = {.Function = "acc_async_test"};
+static int test(int Async, int Number, const char *Routine = "acc_async_test") {
+  Location Where = {.Function = Routine};
+  Device *Owner = usedDevice(Number, Where);
+  if (Async != AllQueues)
+    Async = resolveAsync(Async, Where);
   if (!Owner)
     return 1;
   Loan::MayJoin Joining;
@@ -24,23 +29,22 @@ static int test(Device *Owner, int Async) {
     return orStop(Where, [&] {
       if (Async == AllQueues)
         return std::ranges::all_of(Owner->busyQueues(), &Queue::poll);
-      Queue *Tested = Owner->existingQueue(resolveAsync(Async, Where));
+      Queue *Tested = Owner->existingQueue(Async);
       return !Tested || Tested->poll();
     });
   });
 }
 
-int acc_async_test(int Awaited) { return test(usedDevice(), Awaited); }
-int acc_async_test_all() { return test(usedDevice(), AllQueues); }
+int acc_async_test(int Awaited) { return test(Awaited, -1); }
+int acc_async_test_all() { return test(AllQueues, -1); }
 int acc_async_test_device(int Awaited, int Number) {
-  return test(usedDevice(Number), Awaited);
+  return test(Awaited, Number);
 }
-int acc_async_test_all_device(int Number) {
-  return test(usedDevice(Number), AllQueues);
-}
+int acc_async_test_all_device(int Number) { return test(AllQueues, Number); }
 
 void acc_wait_device_async(int Awaited, int Async, int Number) {
-  waitForQueue(usedDevice(Number), Awaited, Async, {.Function = "acc_wait"});
+  Location Where = {.Function = "acc_wait"};
+  waitForQueue(usedDevice(Number, Where), Awaited, Async, Where);
 }
 void acc_wait_device(int Awaited, int Number) {
   acc_wait_device_async(Awaited, acc_async_sync, Number);
@@ -59,12 +63,16 @@ void acc_async_wait(int Awaited) { acc_wait(Awaited); }
 void acc_async_wait_all() { acc_wait_all(); }
 
 int acc_wait_any_device(int Count, int Awaited[], int Number) {
+  if (Count < 0)
+    stop({.Function = "acc_wait_any"}, concat(Count, " is no count of queues"),
+         acc_error_invalid_argument);
   if (std::count(Awaited, Awaited + Count, acc_async_sync) == Count)
     return -1;
   CallerState Kept;
   for (;; std::this_thread::sleep_for(std::chrono::microseconds(20)))
     for (int I = 0; I < Count; ++I)
-      if (Awaited[I] != acc_async_sync && test(usedDevice(Number), Awaited[I]))
+      if (Awaited[I] != acc_async_sync &&
+          test(Awaited[I], Number, "acc_wait_any"))
         return I;
 }
 int acc_wait_any(int Count, int Awaited[]) {

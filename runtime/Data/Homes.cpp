@@ -44,7 +44,8 @@ Mapping *requireHome(const PresentTable &Table, const Item &Data,
 
 void stopAbsent(const char *Name, Span Bytes, const Location &Where) {
   stop(Where,
-       concat(quote(Name), " (", Bytes, ") is not present on the device"));
+       concat(quote(Name), " (", Bytes, ") is not present on the device"),
+       acc_error_not_present);
 }
 
 void stopPartlyPresent(const char *Name, Span Bytes, const Mapping &Other,
@@ -52,7 +53,8 @@ void stopPartlyPresent(const char *Name, Span Bytes, const Mapping &Other,
   stop(Where,
        concat(quote(Name), " (", Bytes,
               ") is only partly present on the device: it collides with ",
-              Other.describe()));
+              Other.describe()),
+       acc_error_partly_present);
 }
 
 } // namespace accc::runtime

@@ -23,6 +23,7 @@ Occasion occasionOf(Queue &On, const Location &Where, const Mapping &Data) {
 /// Regions that touch \p Data then run on the host.
 void leaveOnHost(Mapping &Data, const Location &Where,
                  const std::exception &Error) {
+  stopIfHeard(Where, asFault(Error));
   warn(Where, explain(Error) + "; the data stays on the host");
   Data.At = {nullptr, Data.Core.Begin};
 }
@@ -132,6 +133,9 @@ void initialize(Queue &On, const Location &Where,
   std::vector<const Item *> Copied;
   for (const Item *Each : New) {
     MappingRef Home = Each->Home.lock();
+    // CapturedData has the copy that is to be zeroed.
+    if (Each->Flags & ACCC_CAPTURE && On.Owner.Info.SharesMemory)
+      continue;
     if (Home && Each->zeroes()) {
       Span Bytes = Each->Core.clip(Home->whole());
       On.zero(viewOf(On) ? Place{nullptr, Bytes.Begin}

@@ -5,6 +5,7 @@
 #include "Device/Exit.h"
 #include "Device/Fork.h"
 #include "Guard/Guard.h"
+#include "Support/Threads.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
 
@@ -15,6 +16,9 @@ static int slotOf(int Async) {
 }
 
 DeviceLock Device::lock() {
+  // The holder may be waiting for this helper's work.
+  if (isStopping() && actsAsHelper())
+    halt({}, "a directive needs the device, which has failed");
   DeviceLock Lock(Mutex);
   Lent.await(Lock);
   return Lock;
@@ -23,6 +27,12 @@ DeviceLock Device::lock() {
 DeviceLock Device::tryLock() {
   DeviceLock Lock(Mutex, std::try_to_lock);
   return Lock && !Lent.isOpen() ? std::move(Lock) : DeviceLock();
+}
+
+void Device::abandonLock() {
+  // POSIX has a recursive mutex refuse a thread that does not hold it.
+  while (pthread_mutex_unlock(Mutex.native_handle()) == 0) {
+  }
 }
 
 Driver &Device::startedDriver() {
@@ -35,7 +45,15 @@ Driver &Device::startedDriver() {
       switchOff("the program uses several devices");
     Announcement Announced(acc_ev_device_init_start, {.On = &Calls});
     profile::Timer Timed(profile::Kind::Start, {});
-    setUpDriver([&] { Calls.start(); });
+    try {
+      setUpDriver([&] { Calls.start(); });
+    } catch (Fault &Failure) {
+      Failure.Code = acc_error_device_init;
+      // What a helper meets, the first region meets again.
+      if (!actsAsHelper())
+        stopIfHeard({}, Failure);
+      throw;
+    }
     IsStarted = true;
     ++Started;
     leaveDevicesAtExit();
@@ -112,8 +130,10 @@ void Device::finishAll() {
 }
 
 void Device::finishAtExit() {
-  std::lock_guard Lock(Mutex);
-  if (!Lent.isOpen())
+  DeviceLock Lock(Mutex, std::defer_lock);
+  if (!isStoppingAfterFault())
+    Lock.lock();
+  if (Lock && !Lent.isOpen())
     finishAll();
   if (Kept)
     Kept->leave();

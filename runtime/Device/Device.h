@@ -32,6 +32,8 @@ public:
   DeviceLock tryLock();
   /// For a DeviceLock that gave up its ownership by release().
   void unlock() { Mutex.unlock(); }
+  /// For a thread that will never return to its DeviceLocks, if it has any.
+  void abandonLock();
 
   Driver &driver() const { return Calls; }
   /// The same, for making something new. The first call starts the device.

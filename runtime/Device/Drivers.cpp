@@ -58,16 +58,24 @@ static Drivers findDevices() {
 }
 
 static std::deque<Device> &loadedDevices() {
-  static std::deque<Device> &Devices = *[] {
+  // A callback may ask for the devices, so the error waits until they are set.
+  std::optional<Fault> Failure;
+  static std::deque<Device> &Devices = *[&] {
     loadTools();
     profile::Timer Timed(profile::Kind::Start, {});
     auto *Found = new std::deque<Device>;
-    if (!isExiting())
-      for (std::unique_ptr<Driver> &Each : orStop({}, findDevices))
-        Found->emplace_back(std::move(Each));
+    try {
+      if (!isExiting())
+        for (std::unique_ptr<Driver> &Each : findDevices())
+          Found->emplace_back(std::move(Each));
+    } catch (const std::exception &Error) {
+      Failure = asFault(Error);
+    }
     keepDataAcrossFork(*Found);
     return Found;
   }();
+  if (Failure)
+    stop({}, Failure->what(), acc_error_device_init, Failure->Status);
   return Devices;
 }
 

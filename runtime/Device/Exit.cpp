@@ -32,6 +32,7 @@ struct ExitOfThread {
     HasCalledExit = true;
     if (gettid() != getpid())
       return;
+    yieldToStoppingThread();
     MainExits = true;
     if (areDriversOpened() && !isForked())
       asGuest(finishDevices);
@@ -55,7 +56,8 @@ void leaveDevicesAtExit() {
       return;
     asGuest([] {
       finishDevices();
-      profile::collectEvents();
+      if (!isStoppingAfterFault())
+        profile::collectEvents();
       announce(acc_ev_runtime_shutdown, {});
     });
   });

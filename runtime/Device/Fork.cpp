@@ -53,7 +53,7 @@ void readDevice(Device &Source, std::vector<Copy> &Copies) {
 
 void prepare() {
   // A driver may fork to run its linker, while a region waits for that.
-  if (Forked || !AllDevices || actsAsHelper())
+  if (Forked || !AllDevices || actsAsHelper() || isStoppingAfterFault())
     return;
   HandlersHeld Meanwhile;
   Pending = new Snapshot;
@@ -118,13 +118,15 @@ bool isForked() { return Forked; }
 bool isCutOffByFork() {
   if (!Forked)
     return false;
-  if (Inherited && !Inherited->Failure.empty())
-    stop({}, "a process made by fork cannot have the data that its parent has "
-             "on the device: " +
-                 Inherited->Failure);
+  if (Inherited && !Inherited->Failure.empty() && !isStopping())
+    stop({},
+         "a process made by fork cannot have the data that its parent has "
+         "on the device: " +
+             Inherited->Failure,
+         acc_error_execution);
   warn({}, "a process made by fork cannot use its parent's device; regions "
            "run on the host");
-  return !Inherited || Inherited->Copies.empty();
+  return !Inherited || Inherited->Copies.empty() || !Inherited->Failure.empty();
 }
 
 } // namespace accc::runtime

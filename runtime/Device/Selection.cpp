@@ -3,6 +3,7 @@
 #include "Device/Selection.h"
 #include "Support/Modules.h"
 #include "Support/Settings.h"
+#include "Trace/Callbacks.h"
 
 #include <unistd.h>
 
@@ -86,23 +87,35 @@ bool fallsToThreads(acc_device_t Type) {
           (!allDevices().front().Info.IsGpu && !needsOpenCL()));
 }
 
+Fault noSuchType() {
+  return Fault(concat("found no OpenCL device",
+                      allDevices().empty() ? "" : " of the type asked for"),
+               acc_error_device_type_unavailable);
+}
+
+Fault noSuchNumber(int Number) {
+  return Fault(concat("there is no device number ", Number),
+               acc_error_device_unavailable);
+}
+
 Device *resolve(Choice Wanted) {
   if (meansNoDevice(Wanted.Type) || fallsToThreads(Wanted.Type))
     return nullptr;
   std::vector<Device *> Devices = devicesOfType(Wanted.Type);
   if (Devices.empty()) {
-    warn({}, concat("found no OpenCL device",
-                    allDevices().empty() ? "" : " of the type asked for",
-                    "; regions run on the host's threads"));
+    stopIfHeard({}, noSuchType());
+    warn({}, explain(noSuchType()) + "; regions run on the host's threads");
     return nullptr;
   }
   size_t Number = Wanted.Number % Devices.size();
   // Ranks may well share a device.
   bool IsRank =
       settings().NumberIsLocalRank && Wanted.Number == settings().DeviceNumber;
-  if (Number != size_t(Wanted.Number) && !IsRank)
-    warn({}, concat("there is no device number ", Wanted.Number,
-                    "; using number ", Number));
+  if (Number != size_t(Wanted.Number) && !IsRank) {
+    Fault Missing = noSuchNumber(Wanted.Number);
+    stopIfHeard({}, Missing);
+    warn({}, concat(Missing.what(), "; using number ", Number));
+  }
   return Devices[Number];
 }
 
@@ -128,6 +141,21 @@ Device *findDevice(acc_device_t Type, int Number) {
   if (std::ranges::count(Devices, currentDevice()))
     return currentDevice();
   return resolve({Type, settings().DeviceNumber});
+}
+
+void checkDevice(acc_device_t Type, int Number, const Location &Where) {
+  if (Type == acc_device_default)
+    Type = settings().DeviceType;
+  if (Type == acc_device_current || Type == acc_device_none)
+    Type = currentChoice().Type;
+  if (meansNoDevice(Type) || (meansDefault(Type) && Number <= 0) ||
+      isForked() || !hasErrorCallbacks())
+    return;
+  int Count = int(devicesOfType(Type).size());
+  if (Count == 0 && !meansDefault(Type))
+    stopIfHeard(Where, noSuchType());
+  if (Number >= Count)
+    stopIfHeard(Where, noSuchNumber(Number));
 }
 
 bool isHostSelected() { return meansHost(currentChoice().Type); }

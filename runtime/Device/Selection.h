@@ -18,6 +18,10 @@ std::vector<Device *> devicesOfType(acc_device_t Type);
 /// A number below 0 means the current device, or else the default one.
 Device *findDevice(acc_device_t Type, int Number);
 
+/// Stops a program that has callbacks for errors, if there is no such device.
+/// For others, findDevice takes the next best.
+void checkDevice(acc_device_t Type, int Number, const Location &Where);
+
 Device *currentDevice();
 /// Whether the host was asked for. Loads nothing.
 bool isHostSelected();

@@ -77,8 +77,16 @@ static const char *statusName(cl_int Status) {
 }
 
 Fault faultOf(cl_int Status, const char *Call, const char *Name) {
+  acc_error_t Code = Status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                             Status == CL_INVALID_BUFFER_SIZE
+                         ? acc_error_out_of_memory
+                     : Status == CL_OUT_OF_HOST_MEMORY ? acc_error_system
+                     : Status == CL_DEVICE_NOT_AVAILABLE
+                         ? acc_error_device_unavailable
+                         : acc_error_execution;
   return Fault(concat(Call, Name ? " for " + quote(Name) : "", " failed with ",
-                      statusName(Status), " (", Status, ")"));
+                      statusName(Status), " (", Status, ")"),
+               Code, Status);
 }
 
 } // namespace accc::runtime::opencl

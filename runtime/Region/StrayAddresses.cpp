@@ -62,9 +62,11 @@ void StrayAddressTrap::stopIfOnDevice(Int Address) const {
 }
 
 void stopForDeviceAddresses(const Location &Where, const char *Cause) {
-  stop(Where, concat("the region uses device addresses, so the host cannot "
-                     "run it, and neither can the device: ",
-                     Cause));
+  stop(Where,
+       concat("the region uses device addresses, so the host cannot "
+              "run it, and neither can the device: ",
+              Cause),
+       acc_error_execution);
 }
 
 } // namespace accc::runtime

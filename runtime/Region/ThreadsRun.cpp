@@ -160,7 +160,7 @@ void ThreadsRun::rollBack() {
   // A launcher declines by itself only while it has written nothing but
   // scratch.
   else if (Run.hasLaunched() && Run.outcome() != Outcome::Declined)
-    stop(Run.Where, concat(Run.cause(), InputIsLost));
+    stop(Run.Where, concat(Run.cause(), InputIsLost), acc_error_execution);
 }
 
 } // namespace accc::runtime

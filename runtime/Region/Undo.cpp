@@ -95,8 +95,10 @@ void Undo::requireInput() {
   Lost.add(lossInPlace());
   Lost.add(Placed.Copies ? Placed.Copies->Results.loss() : Loss());
   if (Lost.Happened)
-    stop(Run.Where, concat(Run.cause(), InputIsLost,
-                           Lost.Name ? " in " + quote(Lost.Name) : ""));
+    stop(Run.Where,
+         concat(Run.cause(), InputIsLost,
+                Lost.Name ? " in " + quote(Lost.Name) : ""),
+         acc_error_execution);
   if (Faulted || Checked.trust() == Basis::Stated)
     warn(Run.Where, concat(Run.cause(), "; the host runs the region"));
 }

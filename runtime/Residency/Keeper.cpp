@@ -26,7 +26,7 @@ bool mayKeepData(const Device *Target) {
   else if (settings().SpreadDevices > 1)
     switchOff("ACCC_DEVICES spreads regions over several devices");
   else if (hasListeners())
-    switchOff("a tool has registered for the events of acc_prof.h");
+    switchOff("a tool has registered for the events of acc_callback.h");
   return isGuarded();
 }
 
@@ -103,7 +103,8 @@ void Keeper::pull(KeptBlock &Kept, Span Pages, const Asker &For) {
         Down.enqueue(Commands, true, nullptr);
     } catch (const Fault &Error) {
       throw Fault(concat("the device has failed, and holds the only copy of ",
-                         quote(Array.Name), ": ", explain(Error)));
+                         quote(Array.Name), ": ", explain(Error)),
+                  acc_error_execution, Error.Status);
     }
     setState(Part, PageState::OnBoth);
     if (Array.Pulled)
@@ -196,6 +197,18 @@ void Keeper::endClaim() {
   if (!isGuarded())
     orStop({}, [&] { releaseAll({&Where}); });
   closeClaim();
+}
+
+void Keeper::abandonClaim(Device &Target) {
+  auto *Self = static_cast<Keeper *>(Target.Kept);
+  if (!Self || !Self->Desk->hasTurn())
+    return;
+  // Its kernels may have spoiled the copies that seem to be on both sides.
+  noteSwitchedOff("a region has failed");
+  Self->IsClaimed = false;
+  Self->ClaimedBytes = 0;
+  closeClaim();
+  Self->Desk->abandonTurn();
 }
 
 void Keeper::claim(KeptBlock &Kept) {

@@ -39,6 +39,8 @@ public:
   /// sent home until its end.
   void beginClaim();
   void endClaim();
+  /// Ends this thread's claim, if it has one, for a region that never goes on.
+  static void abandonClaim(Device &Target);
   /// The one that holds \p Bytes; or null.
   KeptBlock *find(Span Bytes);
   /// Whether new blocks of \p Bytes in all could join the claim.

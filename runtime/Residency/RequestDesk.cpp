@@ -22,7 +22,7 @@ struct RequestDesk::Letter {
   bool HasTurn = false;
   Letter *Next = nullptr;
   /// Never freed, since the program stops with it.
-  const std::string *Failure = nullptr;
+  const Fault *Failure = nullptr;
   std::atomic<std::uint32_t> IsAnswered = 0;
 };
 
@@ -98,9 +98,12 @@ void RequestDesk::post(const Request &Wanted) {
     }
     Instance->wake();
   }
+  // A callback for the loss of a device goes on until it needs the lost data.
+  bool MayFail = Wanted.MayGoUnanswered ||
+                 (Wanted.What == Request::SwitchOff && isStopping());
   if (sleepWhile(Sent.IsAnswered, 0,
                  Wanted.MayGoUnanswered ? &Patience : nullptr) &&
-      Sent.Failure && !Wanted.MayGoUnanswered)
+      Sent.Failure && !MayFail)
     stop(Wanted.Where ? *Wanted.Where : Location(), *Sent.Failure);
   errno = Errno;
 }
@@ -130,6 +133,13 @@ void RequestDesk::unlock() {
     wake();
 }
 
+bool RequestDesk::hasTurn() const { return TurnsHeld > 0; }
+
+void RequestDesk::abandonTurn() {
+  TurnsHeld = 1;
+  unlock();
+}
+
 bool RequestDesk::tryToTakeTurn() {
   std::lock_guard Lock(Mutex);
   if (std::exchange(IsTaken, true))
@@ -142,7 +152,7 @@ void RequestDesk::answer(Letter &Posted) {
   try {
     Serve(Posted.Wanted, Posted.From);
   } catch (const std::exception &Error) {
-    Posted.Failure = new std::string(explain(Error));
+    Posted.Failure = new Fault(asFault(Error));
   }
   Waiting -= !Posted.HasTurn;
   // The letter may be gone as soon as this is seen.

@@ -30,6 +30,9 @@ public:
   /// the turn again.
   void lock();
   void unlock();
+  bool hasTurn() const;
+  /// For a thread that has the turn, and will never return to where it took it.
+  void abandonTurn();
 
 private:
   struct Letter;

@@ -27,7 +27,7 @@ static std::vector<Area> readAreas() {
   // The process's own file is empty once its first thread has ended.
   std::ifstream Maps(concat("/proc/self/task/", gettid(), "/maps"));
   if (!Maps)
-    throw Fault("/proc/self/maps cannot be read");
+    throw Fault("/proc/self/maps cannot be read", acc_error_system);
   std::vector<Area> Areas;
   for (std::string Line; std::getline(Maps, Line);) {
     char *Rest = nullptr;

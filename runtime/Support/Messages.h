@@ -4,7 +4,7 @@
 #define ACCC_RUNTIME_SUPPORT_MESSAGES_H
 
 #include "Support/Span.h"
-#include "acc_prof.h"
+#include "acc_callback.h"
 
 #include <sstream>
 #include <stdexcept>
@@ -42,12 +42,49 @@ void printLine(const std::string &Line);
 void printOnce(const std::string &Line);
 /// Prints each distinct warning once.
 void warn(const Location &Where, const std::string &Message);
-[[noreturn]] void stop(const Location &Where, const std::string &Message);
+
+struct FatalError {
+  Location Where;
+  std::string Message;
+  acc_error_t Code;
+  /// The driver's, or 0.
+  Int Status;
+};
+
+/// Calls the program's callbacks.
+inline void (*ErrorHandler)(const FatalError &) = nullptr;
+
+/// Ends the program with a message, if its callbacks do not end it first.
+[[noreturn]] void stop(const Location &Where, const std::string &Message,
+                       acc_error_t Code = acc_error_other,
+                       Int Status = 0) noexcept;
+/// The same with no callbacks, for a state in which they could not work.
+[[noreturn]] void halt(const Location &Where, const std::string &Message);
+
+/// Whether this thread is in the program's callbacks for an error.
+bool isStopping();
+/// The same, for an error after which a wait for the device might never end.
+bool isStoppingAfterFault();
+/// Returns in the first thread that calls it. That one ends the process.
+void becomeOnlyStoppingThread();
+/// Does not return if another thread is that one.
+void yieldToStoppingThread();
 
 /// The device could not do what it was asked to.
 struct Fault : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit Fault(const std::string &Message,
+                 acc_error_t Code = acc_error_execution, Int Status = 0)
+      : std::runtime_error(Message), Code(Code), Status(Status) {}
+
+  acc_error_t Code;
+  Int Status;
 };
+
+/// \p Thrown, which is the system's fault if it is not the device's.
+Fault asFault(const std::exception &Thrown);
+[[noreturn]] inline void stop(const Location &Where, const Fault &Cause) {
+  stop(Where, Cause.what(), Cause.Code, Cause.Status);
+}
 
 inline std::string explain(const std::exception &Error) { return Error.what(); }
 
@@ -57,7 +94,7 @@ auto orStop(const Location &Where, Function Action) {
   try {
     return Action();
   } catch (const std::exception &Error) {
-    stop(Where, explain(Error));
+    stop(Where, asFault(Error));
   }
 }
 

@@ -65,7 +65,7 @@ int accessFor(PageState State) {
 /// libaccc-heap would take a call of mprotect for the program's.
 void protect(Span Pages, PageState State) {
   if (syscall(SYS_mprotect, Pages.Begin, Pages.size(), accessFor(State)) != 0)
-    stop({}, concat("the protection of ", Pages, " could not be changed: ",
+    halt({}, concat("the protection of ", Pages, " could not be changed: ",
                     std::strerror(errno), "; set ACCC_RESIDENCY=off"));
 }
 

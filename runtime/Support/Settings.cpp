@@ -59,7 +59,7 @@ T readChoice(const char *Variable, std::span<const Choice<T>> Choices) {
   std::string Words;
   for (const Choice<T> &Option : Choices)
     Words += concat(Words.empty() ? "" : ", ", Option.Word);
-  stop({}, concat(Variable, " is '", Word, "'; it must be one of: ", Words));
+  halt({}, concat(Variable, " is '", Word, "'; it must be one of: ", Words));
 }
 
 template <typename T = int> T readNumber(const char *Variable) {
@@ -68,7 +68,7 @@ template <typename T = int> T readNumber(const char *Variable) {
   T Number = 0;
   auto [Rest, Error] = std::from_chars(Text.data(), End, Number);
   if (!Text.empty() && (Error != std::errc() || Rest != End || Number < 0))
-    stop({},
+    halt({},
          concat(Variable, " is '", Text, "'; it must be a ",
                 std::is_integral_v<T> ? "whole " : "", "number, 0 or more"));
   return Number;
@@ -85,7 +85,7 @@ Int readSize(const char *Variable) {
   std::optional<Int> Scale = lookUp<Int>(Units, Unit);
   if (!Text.empty() && (Error != std::errc() || !Scale || Number <= 0 ||
                         __builtin_mul_overflow(Number, *Scale, &Number)))
-    stop({}, concat(Variable, " is '", Text,
+    halt({}, concat(Variable, " is '", Text,
                     "'; it must be a size such as 65536, 800K, 512M or 2G"));
   return Number;
 }

@@ -1,6 +1,6 @@
 //===- Activity.h - Telling of what the runtime does ------------*- C++ -*-===//
 //
-// Each goes to ACC_NOTIFY, to the profile and to the tools of acc_prof.h.
+// Each goes to ACC_NOTIFY, to the profile and to the tools of acc_callback.h.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- Callbacks.cpp - Events for the tools of acc_prof.h -----------------===//
+//===- Callbacks.cpp - Events for the users of acc_callback.h -------------===//
 
 #include "Trace/Callbacks.h"
 #include "Support/Settings.h"
@@ -14,7 +14,7 @@ namespace accc::runtime {
 
 namespace {
 
-constexpr int OpenAccVersion = 202211;
+constexpr int OpenAccVersion = 202506;
 
 struct Listener {
   acc_prof_callback Callback;
@@ -34,11 +34,11 @@ Registry &registry() {
   return Instance;
 }
 
-std::atomic<bool> HasListeners = false;
+std::atomic<bool> HasListeners = false, HasErrorListeners = false;
 thread_local bool ThreadMuted = false;
 
 bool isEnd(acc_event_t Event) {
-  if (Event >= acc_ev_enter_data_start)
+  if (Event >= acc_ev_enter_data_start && Event <= acc_ev_wait_end)
     return (Event - acc_ev_enter_data_start) % 2 != 0;
   return Event == acc_ev_device_init_end || Event == acc_ev_device_shutdown_end;
 }
@@ -56,11 +56,14 @@ std::vector<acc_prof_callback> callbacksFor(acc_event_t Event) {
   return Callbacks;
 }
 
+/// The answer points into \p Gangs.
 acc_event_info describeEvent(acc_event_t Event, const Occasion &What,
-                             void *ToolInfo) {
+                             void *ToolInfo, std::array<size_t, 4> &Gangs) {
   acc_event_info Info;
   acc_construct_t Parent = What.For.Where.Construct;
-  if (const accc_grid *Grid = What.Grid)
+  if (const accc_grid *Grid = What.Grid) {
+    std::ranges::copy(Grid->groups, Gangs.begin() + 1);
+    Gangs[0] = Gangs[3] > 1 ? 3 : Gangs[2] > 1 ? 2 : 1;
     Info.launch_event = {
         Event,
         sizeof Info.launch_event,
@@ -70,8 +73,18 @@ acc_event_info describeEvent(acc_event_t Event, const Occasion &What,
         What.For.Name,
         size_t(Grid->groups[0] * Grid->groups[1] * Grid->groups[2]),
         size_t(Grid->items[1]) * Grid->items[2],
-        size_t(Grid->items[0])};
-  else if (!What.Host.empty())
+        size_t(Grid->items[0]),
+        Gangs.data()};
+  } else if (const FatalError *Met = What.Met) {
+    Info.error_event = {Event,
+                        sizeof Info.error_event,
+                        Parent,
+                        1,
+                        nullptr,
+                        Met->Code,
+                        Met->Message.c_str(),
+                        size_t(Met->Status)};
+  } else if (!What.Host.empty()) {
     Info.data_event = {Event,
                        sizeof Info.data_event,
                        Parent,
@@ -81,8 +94,9 @@ acc_event_info describeEvent(acc_event_t Event, const Occasion &What,
                        size_t(What.Host.size()),
                        toPointer(What.Host.Begin),
                        nullptr};
-  else
+  } else {
     Info.other_event = {Event, sizeof Info.other_event, Parent, 0, ToolInfo};
+  }
   return Info;
 }
 
@@ -93,7 +107,7 @@ void startTool(void *Library) {
   if (Entry && dladdr(Entry, &Owner) &&
       !std::strstr(Owner.dli_fname, "libgomp"))
     reinterpret_cast<decltype(&acc_register_library)>(Entry)(
-        acc_prof_register, acc_prof_unregister, acc_prof_lookup);
+        acc_callback_register, acc_callback_unregister, acc_callback_lookup);
 }
 
 void changeListener(acc_event_t Event, acc_prof_callback Callback,
@@ -121,7 +135,7 @@ void changeListener(acc_event_t Event, acc_prof_callback Callback,
     Found->Registrations += On ? 1 : -1;
   if (Found->Registrations <= 0)
     Listeners.erase(Found);
-  HasListeners = true;
+  (Event == acc_ev_error ? HasErrorListeners : HasListeners) = true;
 }
 
 } // namespace
@@ -135,15 +149,20 @@ void loadTools() {
   for (std::string Path; std::getline(Paths, Path, ';');) {
     void *Library = dlopen(Path.c_str(), RTLD_NOW);
     if (!Library)
-      stop({}, concat("ACC_PROFLIB: ", dlerror()));
+      halt({}, concat("ACC_PROFLIB: ", dlerror()));
     startTool(Library);
   }
 }
 
 bool hasListeners() { return HasListeners; }
 
+bool hasErrorCallbacks() {
+  loadTools();
+  return HasErrorListeners && !callbacksFor(acc_ev_error).empty();
+}
+
 void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
-  if (!HasListeners)
+  if (!HasListeners && Event != acc_ev_error)
     return nullptr;
   const Location &Where = What.For.Where;
   const Driver *On = What.On;
@@ -162,7 +181,8 @@ void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
                            Where.Line,
                            -1,
                            -1};
-  acc_event_info Specific = describeEvent(Event, What, ToolInfo);
+  std::array<size_t, 4> Gangs = {};
+  acc_event_info Specific = describeEvent(Event, What, ToolInfo, Gangs);
   acc_api_info Api = {On ? On->Info.Api : acc_device_api_none,
                       sizeof Api,
                       Type,
@@ -177,20 +197,34 @@ void *announce(acc_event_t Event, const Occasion &What, void *ToolInfo) {
 
 extern "C" {
 
-void acc_prof_register(acc_event_t Event, acc_prof_callback Callback,
-                       acc_register_t How) {
+void acc_callback_register(acc_event_t Event, acc_callback Callback,
+                           acc_register_t How) {
   changeListener(Event, Callback, How, true);
 }
 
-void acc_prof_unregister(acc_event_t Event, acc_prof_callback Callback,
-                         acc_register_t How) {
+void acc_callback_unregister(acc_event_t Event, acc_callback Callback,
+                             acc_register_t How) {
   changeListener(Event, Callback, How, false);
 }
 
-acc_query_fn acc_prof_lookup(const char *Name) {
+acc_query_fn acc_callback_lookup(const char *Name) {
   if (!Name || !std::string_view(Name).starts_with("acc_"))
     return nullptr;
   return reinterpret_cast<acc_query_fn>(dlsym(RTLD_DEFAULT, Name));
+}
+
+void acc_prof_register(acc_event_t Event, acc_callback Callback,
+                       acc_register_t How) {
+  acc_callback_register(Event, Callback, How);
+}
+
+void acc_prof_unregister(acc_event_t Event, acc_callback Callback,
+                         acc_register_t How) {
+  acc_callback_unregister(Event, Callback, How);
+}
+
+acc_query_fn acc_prof_lookup(const char *Name) {
+  return acc_callback_lookup(Name);
 }
 
 } // extern "C"

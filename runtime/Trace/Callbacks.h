@@ -1,4 +1,4 @@
-//===- Callbacks.h - Events for the tools of acc_prof.h ---------*- C++ -*-===//
+//===- Callbacks.h - Events for the users of acc_callback.h -----*- C++ -*-===//
 
 #ifndef ACCC_RUNTIME_TRACE_CALLBACKS_H
 #define ACCC_RUNTIME_TRACE_CALLBACKS_H
@@ -17,13 +17,25 @@ struct Occasion {
   Span Host;
   /// For launches.
   const accc_grid *Grid = nullptr;
+  /// For errors.
+  const FatalError *Met = nullptr;
 };
 
 /// Lets the tools register, once.
 void loadTools();
 
-/// Whether any has registered.
+/// Whether any has registered, for more than errors.
 bool hasListeners();
+
+/// Whether this thread's errors would reach a callback.
+bool hasErrorCallbacks();
+
+/// For an error that the runtime can get past. A program that has asked to be
+/// told of errors stops all the same.
+inline void stopIfHeard(const Location &Where, const Fault &Cause) {
+  if (!isStopping() && hasErrorCallbacks())
+    stop(Where, Cause);
+}
 
 /// \p ToolInfo is the tool's word, which it passes from a start to its end.
 void *announce(acc_event_t Event, const Occasion &What,

@@ -20,7 +20,7 @@ typedef __INT64_TYPE__ accc_int;
 
 /* The version of all that this file declares. Raise it with any change. The
    high bits tell it from the flags that accc 0.1 has in its place. */
-#define ACCC_INTERFACE 0xACCC0008u
+#define ACCC_INTERFACE 0xACCC0009u
 /* The runtime's. */
 unsigned accc_interface(void);
 
@@ -58,7 +58,9 @@ enum accc_clause_flag {
   ACCC_ALWAYS_OUT = 128,
   /* Written as `x[n]`: the lengths are the indices of one element, unless that
      lies outside x. */
-  ACCC_MAY_BE_INDEX = 256
+  ACCC_MAY_BE_INDEX = 256,
+  /* The device's copy is apart from the host's, even in shared memory. */
+  ACCC_CAPTURE = 512
 };
 
 typedef struct accc_range {
@@ -107,7 +109,8 @@ enum accc_directive_flag {
   ACCC_SPLIT = 256,
   /* A loop of a split region. It stands among host statements, and so works on
      the host's copies, whatever directives have put on a device. */
-  ACCC_IMPLIED = 512
+  ACCC_IMPLIED = 512,
+  ACCC_SERIAL = 1024
 };
 
 enum { ACCC_ASYNC_NOVAL = -1, ACCC_ASYNC_SYNC = -2 };

@@ -1,4 +1,4 @@
-/*===- openacc.h - The OpenACC 3.3 runtime library ----------------*- C -*-===*/
+/*===- openacc.h - The OpenACC 3.4 runtime library ----------------*- C -*-===*/
 
 #ifndef ACCC_OPENACC_H
 #define ACCC_OPENACC_H

@@ -113,10 +113,10 @@ std::string installed(StringRef Folder) {
 }
 
 std::vector<std::string> definedMacros(const Options &Opts) {
-  // OpenACC 3.3, and the PGI Accelerator model 1.3.
+  // OpenACC 3.4, and the PGI Accelerator model 1.3.
   std::vector<std::string> Macros;
   if (!Opts.IgnoresDirectives)
-    Macros = {"_OPENACC=202211", "_ACCEL=201011"};
+    Macros = {"_OPENACC=202506", "_ACCEL=201011"};
   // It needs no header, so it declares what it calls.
   Macros.emplace_back("__builtin_is_device_code()=__extension__({extern int "
                       "__accc_on_device(int) "
