@@ -39,7 +39,11 @@ void callProgram(const FatalError &Met) {
   withStack(StackForCompiler, [&] {
     unblockFaults();
     WatchPause Paused;
-    Device *Current = areDevicesKnown() ? currentDevice() : nullptr;
+    // Asking would choose another device, and warn of that.
+    bool IsMissing = Met.Code == acc_error_device_unavailable ||
+                     Met.Code == acc_error_device_type_unavailable;
+    Device *Current =
+        areDevicesKnown() && !IsMissing ? currentDevice() : nullptr;
     announce(acc_ev_error, {.On = Current ? &Current->driver() : nullptr,
                             .For = {Met.Where},
                             .Met = &Met});

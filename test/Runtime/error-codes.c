@@ -1,7 +1,7 @@
 // Each error reaches the program's callbacks with OpenACC's code. The program
 // forks for each, since none returns.
 // RUN: accc -O1 %s -o %t
-// RUN: %simulated SIMULATED_GPU=1 ACCC_OFFLOAD=always ACCC_DEVICE_MEMORY=1M %t 2>&1 | FileCheck %s --implicit-check-not wrong
+// RUN: %simulated SIMULATED_GPU=1 ACCC_OFFLOAD=always ACCC_DEVICE_MEMORY=1M %t 2>&1 | FileCheck %s --implicit-check-not wrong --implicit-check-not warning
 // CHECK: 27 of 27 errors
 //
 // The callbacks run in order, and then the runtime's own message follows.
