@@ -12,46 +12,87 @@ namespace accc::runtime {
 
 namespace {
 
-/// A leaf has a byte for each page of this much memory.
 constexpr Int LeafSpan = KiB * MiB;
-constexpr Int LeafBytes = LeafSpan / PageBytes;
 constexpr Span Covered = {0, Int{1} << 48};
 
-constinit std::atomic<PageState *> Leaves[Covered.End / LeafSpan] = {};
-/// Of all pages that were ever tracked.
-constinit std::atomic<Int> Lowest = Covered.End, Highest = 0;
-constinit std::atomic<Int> Openings = 0;
-
-PageState *placeOf(Int Address) {
-  PageState *Leaf =
-      Covered.contains(Address) ? Leaves[Address / LeafSpan].load() : nullptr;
-  return Leaf ? Leaf + Address % LeafSpan / PageBytes : nullptr;
+PageState load(PageState &Place) {
+  return std::atomic_ref(Place).load(std::memory_order_acquire);
 }
 
-PageState load(PageState *Place) {
-  return std::atomic_ref(*Place).load(std::memory_order_acquire);
+void store(PageState &Place, PageState New) {
+  std::atomic_ref(Place).store(New, std::memory_order_release);
 }
 
 /// How many of the \p Most states from \p First on are \p State.
 Int countLike(PageState *First, Int Most, PageState State) {
   Int Count = 0;
   // States that each equal the next are all alike.
-  for (Int Step : {4096, 64, 1})
-    while (Count + Step <= Most && load(First + Count) == State &&
+  for (Int Step : {256, 16, 1})
+    while (Count + Step <= Most && load(First[Count]) == State &&
            std::memcmp(First + Count, First + Count + 1, Step - 1) == 0)
       Count += Step;
   return Count;
+}
+
+/// The states of LeafSpan bytes. Each region asks about all pages of its arrays
+/// several times, so groups of pages are summed up.
+class Leaf {
+public:
+  static Int indexOf(Int Address) { return Address % LeafSpan / PageBytes; }
+
+  PageState at(Int Page) { return load(Pages[Page]); }
+
+  /// The first page from \p Page on that has another state, or \p Limit.
+  Int endOfRun(Int Page, Int Limit, PageState State) {
+    while (Page < Limit) {
+      if (Page % GroupPages == 0)
+        Page += GroupPages * countLike(&Groups[Page / GroupPages],
+                                       (Limit - Page) / GroupPages, State);
+      Int Next = std::min(Limit, alignUp(Page + 1, GroupPages));
+      Page += countLike(Pages + Page, Next - Page, State);
+      if (Page < Next)
+        break;
+    }
+    return Page;
+  }
+
+  void set(Int Page, Int Limit, PageState New) {
+    for (Span Part : alignedPiecesOf({Page, Limit}, GroupPages)) {
+      Int Group = Part.Begin / GroupPages;
+      store(Groups[Group], Mixed);
+      for (Int Each = Part.Begin; Each < Part.End; ++Each)
+        store(Pages[Each], New);
+      if (countLike(&Pages[Group * GroupPages], GroupPages, New) == GroupPages)
+        store(Groups[Group], New);
+    }
+  }
+
+private:
+  static constexpr Int GroupPages = 128;
+  static constexpr auto Mixed = static_cast<PageState>(0xff);
+
+  PageState Pages[LeafSpan / PageBytes] = {};
+  PageState Groups[LeafSpan / PageBytes / GroupPages] = {};
+};
+
+constinit std::atomic<Leaf *> Leaves[Covered.End / LeafSpan] = {};
+/// Of all pages that were ever tracked.
+constinit std::atomic<Int> Lowest = Covered.End, Highest = 0;
+constinit std::atomic<Int> Openings = 0;
+
+Leaf *leafOf(Int Address) {
+  return Covered.contains(Address) ? Leaves[Address / LeafSpan].load()
+                                   : nullptr;
 }
 
 void store(Span Pages, PageState New) {
   Lowest = std::min<Int>(Lowest, Pages.Begin);
   Highest = std::max<Int>(Highest, Pages.End);
   for (Span Part : alignedPiecesOf(Pages, LeafSpan)) {
-    if (!placeOf(Part.Begin))
-      Leaves[Part.Begin / LeafSpan] = new PageState[LeafBytes]();
-    PageState *First = placeOf(Part.Begin);
-    for (Int Index = 0; Index < Part.size() / PageBytes; ++Index)
-      std::atomic_ref(First[Index]).store(New, std::memory_order_release);
+    if (!leafOf(Part.Begin))
+      Leaves[Part.Begin / LeafSpan] = new Leaf;
+    Int First = Leaf::indexOf(Part.Begin);
+    leafOf(Part.Begin)->set(First, First + Part.size() / PageBytes, New);
   }
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
@@ -77,8 +118,8 @@ Span knownPagesOf(Span Bytes) {
 } // namespace
 
 PageState stateOf(Int Address) {
-  PageState *Place = placeOf(Address);
-  return Place ? load(Place) : PageState::Untracked;
+  Leaf *States = leafOf(Address);
+  return States ? States->at(Leaf::indexOf(Address)) : PageState::Untracked;
 }
 
 PageRun firstRunOf(Span Pages) {
@@ -86,10 +127,12 @@ PageRun firstRunOf(Span Pages) {
   Int End = Pages.Begin + PageBytes;
   while (End < Pages.End) {
     Int Limit = std::min(Pages.End, alignDown(End, LeafSpan) + LeafSpan);
-    if (PageState *First = placeOf(End))
-      End += countLike(First, (Limit - End) / PageBytes, State) * PageBytes;
-    else if (State == PageState::Untracked)
+    if (Leaf *States = leafOf(End)) {
+      Int First = Leaf::indexOf(End), Most = (Limit - End) / PageBytes;
+      End += (States->endOfRun(First, First + Most, State) - First) * PageBytes;
+    } else if (State == PageState::Untracked) {
       End = Covered.contains(End) ? Limit : Pages.End;
+    }
     if (End < Limit)
       break;
   }
