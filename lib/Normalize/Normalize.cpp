@@ -7,6 +7,7 @@
 #include "Normalize/Heap.h"
 #include "Normalize/RareObstacles.h"
 #include "Normalize/Scopes.h"
+#include "Normalize/SingleTrips.h"
 #include "Normalize/Steps.h"
 #include "Normalize/Walks.h"
 
@@ -44,6 +45,7 @@ constexpr Step Tidy = {"tidy", nullptr, TidySteps};
 /// Each round follows one more level of pointers, as in `a->b->c`.
 constexpr Step MemorySteps[] = {
     Tidy,
+    {"unroll-single-trips", unrollSingleTrips},
     {"read-markers", readMarkers},
     {"recover-pointers", recoverPointers},
     {"read-fixed-elements", readFixedElements},

@@ -6,13 +6,16 @@
 // RUN: env ACCC_OFFLOAD=always ACC_NOTIFY=1 %simulated %t 2>%t.err | FileCheck %s
 // A long loop around tiny ones is one kernel.
 // RUN: grep -c 'launch kernel.*runningSums' %t.err | FileCheck %s --check-prefix=ONCE
-// RUN: accc++ -std=c++17 -I%S/Inputs -fsyntax-only %s 2>&1 | FileCheck %s --check-prefix=UNUSED
+// RUN: accc++ -std=c++17 -I%S/Inputs -fsyntax-only --acc-dump=normalize %s 2>&1 | FileCheck %s --check-prefix=UNUSED
 // RUN: not accc++ -std=c++17 -I%S/Inputs -fsyntax-only -DUSE %s 2>&1 | FileCheck %s --check-prefix=USED
 // CHECK: plain 100%
 // CHECK-NEXT: number 7
 // CHECK-NEXT: 4 14 5150 on side 1
 // ONCE: {{^1$}}
 // UNUSED: layer.h:[[#]]:5: warning: redefinition of 'twice'; this template cannot be used
+// A number that is treated as an array of one is still a variable.
+// UNUSED: region in layer::runningSums
+// UNUSED-NOT: private sum
 // USED: layer.h:[[#]]:5: error: redefinition of 'twice'
 // USED: note: previous definition is here
 #include <layer.h>

@@ -58,16 +58,17 @@ template <class Functor> void forAll(int count, Functor functor) {
   run(count, Adapter<Functor, Level::Gang>{functor});
 }
 
-inline void add(long *to, const long *from) {
-  for (int part = 0; part < 1; ++part)
+inline void add(long *to, const long *from, int parts) {
+  for (int part = 0; part < parts; ++part)
     to[part] += from[part];
 }
 
 inline void runningSums(View values, int count) {
-  long sum = 0;
-#pragma acc parallel loop seq
+  long sum = 0, pair[2] = {};
+#pragma acc parallel loop seq copy(pair)
   for (int i = 0; i < count; ++i) {
-    add(&sum, &values(i));
+    add(&sum, &values(i), 1);
+    add(pair, values.data, 2);
     values(i) = sum;
   }
 }
