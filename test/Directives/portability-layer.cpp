@@ -7,6 +7,7 @@
 // A long loop around tiny ones is one kernel.
 // RUN: grep -c 'launch kernel.*runningSums' %t.err | FileCheck %s --check-prefix=ONCE
 // RUN: accc++ -std=c++17 -I%S/Inputs -fsyntax-only --acc-dump=normalize %s 2>&1 | FileCheck %s --check-prefix=UNUSED
+// RUN: accc++ -std=c++17 -I%S/Inputs -noacc -c %s -o %t.o
 // RUN: not accc++ -std=c++17 -I%S/Inputs -fsyntax-only -DUSE %s 2>&1 | FileCheck %s --check-prefix=USED
 // CHECK: plain 100%
 // CHECK-NEXT: number 7

@@ -217,6 +217,8 @@ std::optional<Compilation::Translation>
 Compilation::adapt(const HostArgument &Source, bool HasDeviceTests) {
   std::optional<Translation> Result;
   auto Use = [&](frontend::Unit &U) {
+    // Those that -noacc ignores.
+    U.Sites.clear();
     // Nothing may stand before the first line of a module.
     if (!U.Context.getCurrentNamedModule() &&
         (HasDeviceTests || !frontend::StatusTests(U).findWatches().empty()))
