@@ -37,7 +37,12 @@ static bool isReserved(llvm::StringRef Name) {
       "region|captures|arrays|grid|args|cost|"
       // Macros of OpenCL C.
       "NULL|NAN|INFINITY|MAXFLOAT|PYTHON|LLVM.*|[A-Z][A-Z0-9]*_[A-Z0-9_]+)$");
-  return Words.match(Name) || ir::findMathFunction(Name);
+  // The test is slow, and all kernels have much the same names.
+  thread_local llvm::StringMap<bool> Answers;
+  auto [Entry, IsNew] = Answers.try_emplace(Name);
+  if (IsNew)
+    Entry->second = Words.match(Name) || ir::findMathFunction(Name);
+  return Entry->second;
 }
 
 std::string Names::fresh(llvm::StringRef Name) {
@@ -50,8 +55,7 @@ std::string Names::fresh(llvm::StringRef Name) {
   Stem = llvm::StringRef(Stem).rtrim('_').str();
   if (Stem.empty() || llvm::isDigit(Stem.front()))
     Stem = "t" + Stem;
-  // The test is slow, and a stem that was given has passed it.
-  if (!Numbers.contains(Stem) && isReserved(Stem))
+  if (isReserved(Stem))
     Stem = "my_" + Stem + "_";
   std::string Candidate = Stem;
   unsigned &Number = Numbers.try_emplace(Stem, 1).first->second;
