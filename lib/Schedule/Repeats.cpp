@@ -2,6 +2,7 @@
 
 #include "Schedule/Repeats.h"
 
+#include "IR/Intrinsics.h"
 #include "IR/Parts.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -28,6 +29,15 @@ static bool isWorthNamingOnHost(const Expr &E, unsigned Nodes) {
           (E.Kind == Op::Mul && Nodes >= LeastNodesOfProduct));
 }
 
+/// Nothing changes the memory that a prologue reads.
+static bool isSteadyRead(const Expr &E) {
+  return (E.Kind == Op::Load && !E.Memory) || E.Callee == Intrinsic::Peek;
+}
+
+static bool isWorthNamingInPrologue(const Expr &E, unsigned Nodes) {
+  return isSteadyRead(E) || isWorthNamingOnHost(E, Nodes);
+}
+
 namespace {
 
 /// Numbers values, so that equal ones get one number. A first walk finds those
@@ -35,8 +45,8 @@ namespace {
 class Namer {
 public:
   using Filter = bool (*)(const Expr &, unsigned Nodes);
-  Namer(Symbols &Names, Filter IsWorthNaming)
-      : Names(Names), IsWorthNaming(IsWorthNaming) {}
+  Namer(Symbols &Names, Filter IsWorthNaming, bool InPrologue = false)
+      : Names(Names), IsWorthNaming(IsWorthNaming), InPrologue(InPrologue) {}
 
   bool run(Body &List) {
     walk(List);
@@ -50,7 +60,7 @@ public:
 
 private:
   struct Value {
-    /// 0 if it reads memory, calls, or has floats or vectors.
+    /// 0 if it may change by itself, or computes with floats or vectors.
     unsigned Number = 0;
     unsigned Nodes = 1;
   };
@@ -58,17 +68,22 @@ private:
     unsigned Index = 0;
     ExprRef Name;
   };
+  /// A node's kind and type, its own number, and up to four operands.
+  using Form = std::array<int64_t, 6>;
   using Table = llvm::ScopedHashTable<unsigned, Candidate>;
 
   Value valueOf(const ExprRef &E) {
     if (auto Old = OfNodes.find(E.get()); Old != OfNodes.end())
       return Old->second;
-    std::array<int64_t, 5> Key = {
-        static_cast<int>(E->Kind) << 8 | static_cast<int>(E->Ty), E->Int};
+    Form Key = {static_cast<int>(E->Kind) << 8 | static_cast<int>(E->Ty),
+                E->Int};
     Value Result;
     bool IsPlain =
         !isFloat(E->Ty) && (!E->Variable || E->Variable->Lanes == 1) &&
         !llvm::is_contained({Op::Load, Op::Call, Op::AddressOf}, E->Kind);
+    if (InPrologue && E->Kind == Op::AddressOf)
+      Key[2] = reinterpret_cast<intptr_t>(E->Memory);
+    IsPlain |= InPrologue && (isSteadyRead(*E) || E->Kind == Op::AddressOf);
     if (E->Variable) {
       Key[2] = reinterpret_cast<intptr_t>(E->Variable);
       Key[3] = Changes.lookup(E->Variable);
@@ -103,8 +118,10 @@ private:
     if (!IsWorth || !Before)
       return Result;
     if (IsNaming && Recurring.contains(Candidates)) {
-      const Var *V =
-          Names.makeVar(E->Kind == Op::Select ? "choice" : "part", E->Ty);
+      const Var *V = Names.makeVar(E->Kind == Op::Select ? "choice"
+                                   : isSteadyRead(*E)    ? "read"
+                                                         : "part",
+                                   E->Ty);
       Before->push_back({Declare{V}, Where});
       Before->push_back({Assign{V, Result}, Where});
       Result = use(V);
@@ -144,7 +161,8 @@ private:
 
   Symbols &Names;
   Filter IsWorthNaming;
-  std::map<std::array<int64_t, 5>, unsigned> Numbers;
+  bool InPrologue;
+  std::map<Form, unsigned> Numbers;
   /// For the expression at hand.
   llvm::DenseMap<const Expr *, Value> OfNodes;
   /// How often each variable may have changed so far.
@@ -160,9 +178,9 @@ private:
 } // namespace
 
 bool nameRepeats(Symbols &Names, Plan &Result) {
-  bool Changed = false;
-  for (Body *List :
-       {&Result.Prologue, &Result.Replay, &Result.Gpu.Host, &Result.Cpu.Host})
+  bool Changed =
+      Namer(Names, isWorthNamingInPrologue, true).run(Result.Prologue);
+  for (Body *List : {&Result.Replay, &Result.Gpu.Host, &Result.Cpu.Host})
     Changed |= Namer(Names, isWorthNamingOnHost).run(*List);
   for (Kernel &K : llvm::concat<Kernel>(Result.Gpu.Kernels, Result.Cpu.Kernels,
                                         Result.Tasks))

@@ -10,6 +10,8 @@
 #include "IR/Parts.h"
 #include "IR/Sorts.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 using namespace accc::ir;
 using namespace accc::analysis;
 
@@ -227,6 +229,59 @@ static std::optional<Stmt> foldMarkers(const Stmt &S, bool Speculate,
   return Stmt{If{Runs, std::move(Inner), {}}};
 }
 
+/// Whether the marker \p Old stands for \p New too. With \p MayWiden, it grows
+/// for that.
+static bool absorbs(Effect &Old, const Effect &New, bool MayWiden) {
+  if (!std::ranges::equal(llvm::drop_begin(Old.Args, 2),
+                          llvm::drop_begin(New.Args, 2), same))
+    return false;
+  std::optional<int64_t> Lower = distance(Old.Args[0], New.Args[0]),
+                         Higher = distance(New.Args[1], Old.Args[1]);
+  if (!Lower || !Higher || (!MayWiden && (*Lower > 0 || *Higher > 0)))
+    return false;
+  if (*Lower > 0)
+    Old.Args[0] = New.Args[0];
+  if (*Higher > 0)
+    Old.Args[1] = New.Args[1];
+  return true;
+}
+
+/// Gives the members of one element one marker. \p Passed are those on the way
+/// to \p List that still mean the same.
+static void joinMarkers(Body &List, std::vector<Effect *> Passed) {
+  // Each marker is compared with so many earlier ones.
+  constexpr size_t MostKept = 16;
+  // After these, the marker at hand is sure to be reached.
+  llvm::SmallPtrSet<const Effect *, 8> Certain;
+  Body Kept;
+  Kept.reserve(List.size());
+  for (Stmt &S : List) {
+    if (isMarker(S) && llvm::any_of(Passed, [&](Effect *Old) {
+          return absorbs(*Old, *S.as<Effect>(), Certain.contains(Old));
+        }))
+      continue;
+    Stmt &Own = Kept.emplace_back(std::move(S));
+    if (isMarker(Own)) {
+      if (Passed.size() == MostKept)
+        Passed.erase(Passed.begin());
+      Certain.insert(Passed.emplace_back(Own.as<Effect>()));
+      continue;
+    }
+    VarSet Changed = varsWritten(Own);
+    bool Stores = !arraysWritten(Own).empty();
+    llvm::erase_if(Passed, [&](const Effect *Old) {
+      return Stores || llvm::any_of(Old->Args, [&](const ExprRef &E) {
+               return mentions(E, Changed);
+             });
+    });
+    for (Body *Inner : bodiesOf(Own))
+      joinMarkers(*Inner, Passed);
+    if (leaves(Own) || contains<Trap>(Own))
+      Certain.clear();
+  }
+  List = std::move(Kept);
+}
+
 Body sliceForMarkers(Body List, bool Speculate, bool &Loose) {
   replaceStmts(List, [&](Stmt &S) {
     std::optional<Stmt> Folded;
@@ -239,6 +294,8 @@ Body sliceForMarkers(Body List, bool Speculate, bool &Loose) {
     Both.insert(Both.begin(), std::move(*Folded));
     return Both;
   });
+  List = sliceFor(List, {}, isMarkerOrTrap);
+  joinMarkers(List, {});
   return sliceFor(List, {}, isMarkerOrTrap);
 }
 
