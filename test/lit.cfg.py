@@ -44,6 +44,7 @@ config.substitutions += [
     ("%simulated", shlex.join([
         "env", "-u", "HOME", "-u", "XDG_CACHE_HOME",
         f"OCL_ICD_VENDORS={build}/lib/libaccc-simulator.so"])),
+    ("%one-core", f"taskset --cpu-list {min(os.sched_getaffinity(0))}"),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(tests.parent))),
 ]

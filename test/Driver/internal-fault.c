@@ -1,6 +1,9 @@
 // A crash of accc in one region leaves that region on the host, and no other.
 // RUN: gcc -shared -fPIC %S/Inputs/crash-once.c -o %t.so
-// RUN: env LD_PRELOAD=%t.so accc %s -o %t 2>&1 | FileCheck --check-prefix=BUILD %s
+// On several cores, either region may be the first.
+// RUN: env LD_PRELOAD=%t.so accc %s -o %t 2>&1 | grep 'warning: .*accc has a fault' | count 1
+// RUN: %t | grep -x 1498
+// RUN: %one-core env LD_PRELOAD=%t.so accc %s -o %t 2>&1 | FileCheck --check-prefix=BUILD %s
 // RUN: env ACCC_OFFLOAD=always ACC_NOTIFY=1 %t 2>&1 | FileCheck %s
 // RUN: rm %t && not env LD_PRELOAD=%t.so accc --acc-require-offload %s -o %t
 // RUN: not test -e %t

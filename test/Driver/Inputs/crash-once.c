@@ -2,12 +2,11 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 void __gmpz_init(void *number) {
-  static void (*next)(void *);
-  if (!next) {
-    next = (void (*)(void *))dlsym(RTLD_NEXT, "__gmpz_init");
+  static _Atomic int has_crashed;
+  if (!atomic_exchange(&has_crashed, 1))
     raise(SIGSEGV);
-  }
-  next(number);
+  ((void (*)(void *))dlsym(RTLD_NEXT, "__gmpz_init"))(number);
 }
