@@ -7,8 +7,8 @@
 
 namespace accc::schedule {
 
-/// What all the inspectors of a region may hold. The host compiler takes ten
-/// seconds for that, and four times as long for twice as much.
+/// What all the inspectors of a region may hold. The host compiler takes some
+/// seconds for that.
 constexpr int64_t MaxInspectorOperations = 25000;
 
 /// Few inspectors that together find all of \p Unbounded, which are the
