@@ -120,9 +120,11 @@ private:
   /// Divides \p Row by what its factors share. Returns whether that is exact.
   static bool reduce(Sum &Row) {
     int64_t Common = 0;
-    for (const Sum::Term &T : Row.Terms)
-      if ((Common = std::gcd(Common, T.Factor)) == 1)
+    for (const Sum::Term &T : Row.Terms) {
+      Common = std::gcd(Common, T.Factor);
+      if (Common == 1)
         return true;
+    }
     for (Sum::Term &T : Row.Terms)
       T.Factor /= Common;
     bool IsExact = Row.Constant % Common == 0;

@@ -24,7 +24,8 @@ class Effort {
 public:
   explicit Effort(unsigned long Limit) : Limit(Limit) {}
   void spend(unsigned long Work) {
-    if ((Spent += Work) > Limit)
+    Spent += Work;
+    if (Spent > Limit)
       throw TooHard();
   }
   unsigned long spent() const { return Spent; }
