@@ -1,9 +1,10 @@
 //===- Solver.h - Questions about integer conditions ------------*- C++ -*-===//
 //
-// The one place that speaks to isl. Every variable, and every subexpression
-// that is not quasi-affine, is an unknown integer; equal expressions are the
-// same unknown. A question that exhausts its quota of isl's operations gets the
-// cautious answer, and so does each mayHold once the region's budget is spent.
+// The one place that speaks to isl, for what the search of Cases.h leaves open.
+// Every variable, and every subexpression that is not quasi-affine, is an
+// unknown integer; equal expressions are the same unknown. A question that
+// exhausts its quota of operations gets the cautious answer, and so does each
+// mayHold once the region's budget is spent.
 //
 //===----------------------------------------------------------------------===//
 

@@ -43,9 +43,7 @@ constexpr char Unoptimized[] = "ACCC_UNOPTIMIZED\n";
 /// Whether \p Device has a loop on the host that launches nothing.
 static bool computesOnHost(const Program &Device) {
   return anyStmt(Device.Host, [](const Stmt &S) {
-    return isLoop(S) && !anyStmt(S, [](const Stmt &Part) {
-             return asEffect(Part, Intrinsic::Launch);
-           });
+    return isLoop(S) && !hasEffect(S, Intrinsic::Launch);
   });
 }
 

@@ -24,9 +24,7 @@ static bool mayReportError(const ir::Expr &E) {
 static bool mayDo(const ir::Region &R,
                   function_ref<bool(const ir::Expr &)> Test) {
   return ir::anyOperation(R.Stmts, Test) ||
-         ir::anyStmt(R.Stmts, [](const ir::Stmt &S) {
-           return ir::asEffect(S, ir::Intrinsic::CallRoutine) != nullptr;
-         });
+         ir::hasEffect(R.Stmts, ir::Intrinsic::CallRoutine);
 }
 
 StatusTests::StatusTests(const Unit &U)

@@ -148,8 +148,7 @@ void Promoter::dropWritten() {
     const Effect *Call = asEffect(S, Intrinsic::CallRoutine);
     return Call && Bodies.contains(Call->Text);
   });
-  bool CallsOut = anyStmt(
-      Flat, [](const Stmt &S) { return asEffect(S, Intrinsic::CallRoutine); });
+  bool CallsOut = hasEffect(Flat, Intrinsic::CallRoutine);
   size_t OwnStmts = Flat.size();
   // The first call's objects may hold any pointer, and any may lead to them.
   ArraySet Outer;

@@ -84,6 +84,10 @@ bool fitsSignature(Intrinsic Callee, std::optional<Type> Result,
   });
 }
 
+bool hasEffect(Stmts List, Intrinsic Callee) {
+  return anyStmt(List, [&](const Stmt &S) { return asEffect(S, Callee); });
+}
+
 bool anyCall(Stmts List, Trait Wanted) {
   bool Found = anyStmt(List, [&](const Stmt &S) {
     return S.is<Effect>() && has(S.as<Effect>()->Callee, Wanted);

@@ -73,6 +73,8 @@ inline const Effect *asEffect(const Stmt &S, Intrinsic Callee) {
   const auto *Found = S.as<Effect>();
   return Found && Found->Callee == Callee ? Found : nullptr;
 }
+/// At any depth.
+bool hasEffect(llvm::ArrayRef<Stmt> List, Intrinsic Callee);
 /// Whether some call or effect in \p List has \p Wanted.
 bool anyCall(llvm::ArrayRef<Stmt> List, trait::Trait Wanted);
 

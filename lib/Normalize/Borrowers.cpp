@@ -8,8 +8,7 @@
 namespace accc::norm {
 
 bool checkBorrowers(Context &C) {
-  if (!anyStmt(C.R.Stmts,
-               [](const Stmt &S) { return asEffect(S, Intrinsic::Borrows); }))
+  if (!hasEffect(C.R.Stmts, Intrinsic::Borrows))
     return false;
   PointsTo Pointers(C);
   ArraySet Holders;

@@ -102,8 +102,7 @@ bool readMarkers(Context &C) {
 }
 
 bool mergeEnclosedArrays(Context &C) {
-  if (!anyStmt(C.R.Stmts,
-               [](const Stmt &S) { return asEffect(S, Intrinsic::Enclosing); }))
+  if (!hasEffect(C.R.Stmts, Intrinsic::Enclosing))
     return false;
   PointsTo Pointers(C);
   llvm::DenseSet<const Root *> Whole;

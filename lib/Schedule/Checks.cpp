@@ -20,10 +20,6 @@ static bool synchronizes(Stmts List) {
   return anyCall(List, trait::Synchronizes);
 }
 
-static bool hasEffect(Stmts List, Intrinsic Callee) {
-  return anyStmt(List, [&](const Stmt &S) { return asEffect(S, Callee); });
-}
-
 static bool mayLackAtFirst(Stmts List) {
   return linkedDataIn(List) || hasEffect(List, Intrinsic::NoRoom);
 }

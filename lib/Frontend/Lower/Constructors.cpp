@@ -73,9 +73,7 @@ Value placementNew(Lowering &L, const CXXNewExpr *E) {
   });
   // Nothing says that such a copy of a shared_ptr is ever destroyed.
   if (!L.frame().InLibrary && Ty.isDestructedType() &&
-      ir::anyStmt(Stmts, [](const ir::Stmt &S) {
-        return ir::asEffect(S, ir::Intrinsic::Borrows);
-      }))
+      ir::hasEffect(Stmts, ir::Intrinsic::Borrows))
     L.Obstacles.refuse(msg::HeapOperator("new"), msg::MoveCodeOut(),
                        msg::CountsOwners("std::shared_ptr"));
   L.Out.append(std::move(Stmts));
