@@ -6,6 +6,11 @@ add_library(accc-runtime-objects OBJECT ${sources})
 target_include_directories(accc-runtime-objects PUBLIC . include)
 target_include_directories(accc-runtime-objects SYSTEM PRIVATE
   ${OpenCL_INCLUDE_DIRS})
+# NVRTC gets this header from the runtime itself.
+file(READ include/accc_cuda.h cuda_header)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/accc_cuda.h)
+file(CONFIGURE OUTPUT CudaHeader.inc CONTENT "R\"header(@cuda_header@)header\"" @ONLY)
+target_include_directories(accc-runtime-objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # It is part of users' programs, so it is optimized in every kind of build.
 target_compile_options(accc-runtime-objects PRIVATE
   -O2 -fno-semantic-interposition)

@@ -2,6 +2,8 @@
 # flake8: noqa: F821
 import os
 import shlex
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,9 +28,19 @@ driver = lit_config.params.get("driver")
 if driver != "intel":
     # POCL_DEVICES and POCL_MAX_WORK_GROUP_SIZE have their effect.
     config.available_features.add("pocl")
+if "CUDA_HOME" in os.environ:
+    config.environment["CUDA_HOME"] = os.environ["CUDA_HOME"]
 for variable in ("OCL_ICD_VENDORS", "LD_PRELOAD"):
     if variable in lit_config.params:
         config.environment[variable] = lit_config.params[variable]
+
+if shutil.which("nvcc"):
+    config.available_features.add("cuda-toolkit")
+if Path("/dev/nvidiactl").exists():
+    config.available_features.add("cuda-card")
+if subprocess.run([build / "bin/accc-nvrtc"], env=config.environment,
+                  capture_output=True).returncode == 0:
+    config.available_features.add("nvrtc")
 
 compare = [sys.executable, "-B", str(tests / "compare.py")]
 if "oclgrind" in lit_config.params:

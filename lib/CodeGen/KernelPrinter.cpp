@@ -172,7 +172,7 @@ void KernelPrinter::declare(const Array *Memory) {
     return;
   int64_t Bytes = *asInt(Memory->Bytes), Size = sizeOf(Element->second);
   constexpr int64_t CacheLine = 64;
-  line("{0}{1} {2}[{3}] __attribute__((aligned({4})));", qualifiersOf(Memory),
+  line("{0}{1} {2}[{3}] __attribute__((aligned({4})));", storageOf(Memory),
        typeName(Element->second), nameOf(Memory),
        std::max<int64_t>((Bytes + Size - 1) / Size, 1),
        Bytes > 16 * CacheLine ? CacheLine : 16);
@@ -214,6 +214,7 @@ void KernelPrinter::list(Stmts List) {
     llvm::SaveAndRestore Inside(Where, Own.Line ? Own : Where);
     const auto *Fresh = List[I].as<Declare>();
     if (!Fresh) {
+      startStatement();
       stmt(List[I]);
     } else if (Fresh->Memory) {
       if (!TopArrays.contains(Fresh->Memory) &&
@@ -224,6 +225,8 @@ void KernelPrinter::list(Stmts List) {
       const Assign *Set =
           I + 1 < List.size() ? List[I + 1].as<Assign>() : nullptr;
       bool Starts = Set && Set->Target == V;
+      if (Starts)
+        startStatement();
       line("{0} {1}{2};", typeOf(V), nameOf(V),
            Starts ? " = " + expr(Set->Value) : "");
       I += Starts;

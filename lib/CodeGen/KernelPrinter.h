@@ -23,11 +23,15 @@ protected:
 
   virtual std::string vectorName(ir::Type Ty, unsigned Lanes) const = 0;
   virtual std::string aliasName(ir::Type Ty, Aliasing Wanted) = 0;
-  /// What goes before the type in a declaration of \p Memory, or of a pointer.
+  /// What goes before the type of a pointer to \p Memory.
   virtual std::string qualifiersOf(const ir::Array *Memory) const = 0;
+  /// The same in its declaration.
+  virtual std::string storageOf(const ir::Array *) const { return ""; }
   /// The same for a table of rows' addresses.
   virtual std::string qualifiersOfTable() const = 0;
   virtual void declareConstant(const ir::Array *Memory) = 0;
+  /// Where is that of the statement.
+  virtual void startStatement() {}
   virtual Text call(const Use &Call) = 0;
   /// The value of a Load, from its place.
   virtual Text loaded(const ir::ExprRef &, Text Place) { return Place; }

@@ -11,23 +11,24 @@ namespace accc::codegen {
 // exponent of a zero is below that of any product. Where both parts are NaN,
 // the result is that of C's Annex G.
 //
-// {0} is the type; {1} and {2} go around the name of a math function.
+// {0} is the type; {1} and {2} go around the name of a math function, and {4}
+// before a definition.
 constexpr char Text[] = R"(#ifndef ACCC_HAS_QUOTIENT_{0}
 #define ACCC_HAS_QUOTIENT_{0}
-static int accc_exponent_{0}({0} x) {{
+{4}static int accc_exponent_{0}({0} x) {{
   return !{1}isfinite(x) ? 0 : x != 0 ? {1}ilogb{2}(x) : -10000;
 }
-static {0} accc_dot_{0}({0} a, {0} b, {0} c, {0} d, int *unit) {{
+{4}static {0} accc_dot_{0}({0} a, {0} b, {0} c, {0} d, int *unit) {{
   int ea = accc_exponent_{0}(a), eb = accc_exponent_{0}(b);
   int ec = accc_exponent_{0}(c), ed = accc_exponent_{0}(d);
   *unit = ea + ec < eb + ed ? eb + ed : ea + ec;
   return {1}ldexp{2}({1}ldexp{2}(a, -ea) * {1}ldexp{2}(c, -ec), ea + ec - *unit) +
          {1}ldexp{2}({1}ldexp{2}(b, -eb) * {1}ldexp{2}(d, -ed), eb + ed - *unit);
 }
-static {0} accc_direction_{0}({0} x, int shrinks) {{
+{4}static {0} accc_direction_{0}({0} x, int shrinks) {{
   return shrinks || {1}isnan(x) ? {1}copysign{2}(({0})({1}isinf(x) != 0), x) : x;
 }
-__attribute__((noinline)) static {0} accc_quotient_{0}({0} a, {0} b, {0} c, {0} d) {{
+{4}__attribute__((noinline)) static {0} accc_quotient_{0}({0} a, {0} b, {0} c, {0} d) {{
   int top, bottom, other;
   int huge_top = {1}isinf(a) || {1}isinf(b), huge_bottom = {1}isinf(c) || {1}isinf(d);
   {0} norm = accc_dot_{0}(c, d, c, d, &bottom);
@@ -50,7 +51,8 @@ std::string quotientFunction(ir::Type Ty, bool InOpenCL) {
   std::string Name = IsFloat ? "float" : "double";
   return llvm::formatv(
       Text, Name, InOpenCL ? "" : "__builtin_", IsFloat && !InOpenCL ? "f" : "",
-      "(" + Name + (InOpenCL ? ")INFINITY" : ")__builtin_huge_val()"));
+      "(" + Name + (InOpenCL ? ")INFINITY" : ")__builtin_huge_val()"),
+      InOpenCL ? "ACCC_DEVICE " : "");
 }
 
 } // namespace accc::codegen

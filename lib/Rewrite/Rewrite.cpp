@@ -18,6 +18,7 @@
 
 #include "Rewrite/Rewrite.h"
 
+#include "Frontend/AST.h"
 #include "Frontend/Unreduced.h"
 #include "Rewrite/Addresses.h"
 #include "Rewrite/Description.h"
@@ -145,6 +146,20 @@ Lines decayedAround(const Site &S) {
   return Names;
 }
 
+/// Programs for nvc may lack openacc.h, and C would cut a pointer to an int.
+bool callsUndeclaredRoutine(const Unit &U) {
+  auto IsSuchCall = [](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    return Callee && Callee->isImplicit() &&
+           Callee->getName().starts_with("acc_");
+  };
+  return !U.Context.getLangOpts().CPlusPlus &&
+         any_of(U.Functions, [&](const FunctionDecl *Each) {
+           return anyPart(Each->getBody(), IsSuchCall);
+         });
+}
+
 class Rewriter {
 public:
   Rewriter(const Unit &U, ArrayRef<PlannedRegion> Planned, const Options &Opts)
@@ -202,6 +217,8 @@ public:
 private:
   std::string header() const {
     std::string Text = "#include <accc_host.h>\n\n";
+    if (callsUndeclaredRoutine(U))
+      Text += "#include <openacc.h>\n";
     for (StringRef Macro : Opts.Macros)
       Text += formatv("#ifndef {0}\n#define {1} {2}\n#endif\n",
                       Macro.substr(0, Macro.find_first_of("(=")),

@@ -342,6 +342,12 @@ static __inline__ void accc_unlock(int *held) {
 
 #define ACCC_ATOMIC ACCC_ON_EXIT(accc_unlock) int accc_held = accc_lock()
 
+/* Comes before accc_use_device. Under CUDA, data that no directive has made
+   present becomes so until the scope ends. `bytes` is -1 for a pointer. */
+ACCC_C void accc_lend(accc_scope *scope, const accc_directive *directive,
+                      const char *name, const volatile void *host,
+                      accc_int bytes);
+
 /* Whether the program has no thread but this one. */
 ACCC_C int accc_is_only_thread(void);
 

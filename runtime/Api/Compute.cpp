@@ -3,6 +3,7 @@
 #include "Api/CaptureScope.h"
 #include "Api/SplitScope.h"
 #include "Api/Version.h"
+#include "Data/ForeignMemory.h"
 #include "Device/Exit.h"
 #include "Guard/Guard.h"
 #include "Region/DeviceChoice.h"
@@ -10,6 +11,7 @@
 #include "Region/StrayAddresses.h"
 #include "Support/Settings.h"
 #include "Trace/Activity.h"
+#include "Trace/Ranges.h"
 
 using namespace accc::runtime;
 
@@ -17,6 +19,8 @@ namespace {
 
 /// What follows the host's run of a compute construct, in this order.
 struct Epilogue {
+  /// It goes last.
+  std::optional<ForeignMemory> Others;
   std::unique_ptr<Comparison> Verified;
   std::unique_ptr<HostView> View;
   UpdateClauses Updates;
@@ -141,6 +145,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   // Until the drivers are loaded nothing is resident, and they may never be.
   bool NeedsDevice = areDevicesKnown() || hasDeclaredData() ||
                      hasClause(Directive, ACCC_PRESENT) ||
+                     (hasClause(Directive, ACCC_DEVICEPTR) && prefersCuda()) ||
                      Directive.flags & ACCC_DEFAULT_PRESENT;
   Device *Target = NeedsDevice ? currentDevice() : nullptr;
   const char *WhyThreads = areThreadsSelected()       ? "they were asked for"
@@ -158,6 +163,8 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
   applyWaits(Directive, Async, Where);
   loadTools();
   WatchPause Paused;
+  ToolRange Marked(Where);
+  ForeignMemory Others(Target, Directive);
   Announcement Announced(
       acc_ev_compute_construct_start,
       {Target ? &Target->driver() : nullptr, {Where}, Async});
@@ -213,6 +220,7 @@ bool compute(accc_scope &Rest, const accc_directive &Directive,
       continue;
     if (!Construct.suitsThreads() || !Then.empty()) {
       Then.Updates = std::move(AtExit);
+      Then.Others.emplace(std::move(Others));
       return RunOnHost(Run.cause(), std::move(Then));
     }
     WhyThreads = (DevicesCause = Run.cause()).c_str();

@@ -2,8 +2,7 @@
 
 #include "Api/CaptureScope.h"
 #include "Api/Version.h"
-#include "Data/Homes.h"
-#include "Heap/HeapBlocks.h"
+#include "Data/ForeignMemory.h"
 
 #include <dlfcn.h>
 
@@ -38,8 +37,9 @@ UpdateClauses modifiers(Queue &On, const accc_directive &Directive,
 class DataScope : public Scope {
 public:
   DataScope(Queue &On, const Location &Where, Items Entered,
-            const accc_directive &Directive)
+            ForeignMemory Others, const accc_directive &Directive)
       : On(On), Where(Where), Entered(std::move(Entered)),
+        Others(std::move(Others)),
         AtExit(&On.Owner, Directive, ACCC_UPDATE_HOST, Where,
                UpdateClauses::Updates),
         AfterExit(modifiers(On, Directive, ACCC_UPDATE_HOST, Where)),
@@ -60,6 +60,7 @@ private:
   Queue &On;
   Location Where;
   Items Entered;
+  ForeignMemory Others;
   UpdateClauses AtExit, AfterExit;
   bool HasDevicePointers;
 };
@@ -76,13 +77,14 @@ void accc_data(accc_scope *scope, const accc_directive *directive) {
       *directive, locationOf(*directive, acc_construct_data));
   withItems(*directive, acc_construct_data,
             [&](Queue &On, const Location &Where, Items &Data) {
+              ForeignMemory Others(&On.Owner, *directive);
               modifiers(On, *directive, ACCC_UPDATE_DEVICE, Where).run();
               enterData(On, Where, Data, Lifetime::Structured);
               UpdateClauses(&On.Owner, *directive, ACCC_UPDATE_DEVICE, Where,
                             UpdateClauses::Updates)
                   .run();
-              scope->state = static_cast<Scope *>(
-                  new DataScope(On, Where, std::move(Data), *directive));
+              scope->state = static_cast<Scope *>(new DataScope(
+                  On, Where, std::move(Data), std::move(Others), *directive));
             });
   if (Captured)
     CaptureScope::enter(*scope, std::move(Captured));
@@ -130,29 +132,6 @@ void accc_declare(const accc_directive *directive) {
     dlopen(Owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   declareData(locationOf(*directive, acc_construct_declare),
               itemsOf(*directive, nullptr));
-}
-
-void *accc_use_device(const accc_directive *directive, const char *name,
-                      const volatile void *host) {
-  requireVersion(directive);
-  Int Address = toAddress(host);
-  if (!host || directive->flags & ACCC_DISABLED)
-    return toPointer(Address);
-  Location Where = locationOf(*directive, acc_construct_host_data);
-  if (meetsCapturedData(Where))
-    asGuest([&] { uniteCaptured(Address, Where); });
-  withQueue(activeDevice(), ACCC_ASYNC_SYNC, Where, [&](Queue &On) {
-    PresentTable &Table = tableOf(On);
-    Table.HasGivenAddresses = true;
-    if (Mapping *Home = Table.findTarget(Address))
-      Address = Table.deviceAddressOf(*Home, Address, On.Owner);
-    else if (!(directive->flags & ACCC_IF_PRESENT) &&
-             !Table.findOnDevice(Address) &&
-             !Table.EmptyRanges.contains(Address) &&
-             findManagedBlock(Address).empty())
-      stopAbsent(name, Span::at(Address, 1), Where);
-  });
-  return toPointer(Address);
 }
 
 // NOLINTEND(readability-identifier-naming)

@@ -85,8 +85,9 @@ void *deviceAddressOf(void *Host, bool WasAskedFor) {
     Mapping *Home = tableOf(Target).findOnHost(toAddress(Host));
     if (!Home)
       return nullptr;
-    tableOf(Target).HasGivenAddresses |=
-        WasAskedFor || Home->Core.size() <= LargestShown;
+    if (WasAskedFor || Home->Core.size() <= LargestShown ||
+        Target.driver().sharesAddresses())
+      tableOf(Target).noteGivenAddress(Target);
     return toPointer(
         tableOf(Target).deviceAddressOf(*Home, toAddress(Host), Target));
   });

@@ -1,6 +1,7 @@
 //===- MemoryRoutines.cpp - openacc.h: device memory ----------------------===//
 
 #include "Api/Calls.h"
+#include "Data/ForeignMemory.h"
 #include "Data/Homes.h"
 #include "Trace/Callbacks.h"
 
@@ -67,8 +68,10 @@ void copyMemory(const char *Routine, void *To, void *From, size_t Bytes,
   if (Bytes == 0)
     return;
   requireAddresses(To, From, Where);
-  if (!withQueue(activeDevice(), Async, Where,
-                 [&](Queue &On) { Copy(On, Where); }))
+  if (!withQueue(activeDevice(), Async, Where, [&](Queue &On) {
+        ForeignMemory Others(On.Owner, {toAddress(To), toAddress(From)});
+        Copy(On, Where);
+      }))
     std::memmove(To, From, Bytes);
 }
 
@@ -92,7 +95,7 @@ void *acc_malloc(size_t Bytes) {
       Span New = tableOf(On).insert(allocate(On, Int(Bytes))).Core;
       announce(acc_ev_alloc, {&On.Owner.driver(), {Where}, On.Number, New});
       Address = toPointer(New.Begin);
-      tableOf(On).HasGivenAddresses = true;
+      tableOf(On).noteGivenAddress(On.Owner);
     } catch (const std::exception &Error) {
       warn(Where, explain(Error));
     }
@@ -108,7 +111,8 @@ void acc_free(void *Address) {
   Location Where = {.Function = __func__};
   auto Free = [&](Queue &On) {
     Mapping *Old = tableOf(On).findOnDevice(toAddress(Address));
-    if (!Old || Old->Original || Old->Core.Begin != toAddress(Address))
+    if (!Old || Old->Original || Old->IsForeign ||
+        Old->Core.Begin != toAddress(Address))
       stop(Where, concat(Address, " is not from acc_malloc on this device"),
            acc_error_invalid_argument);
     announce(acc_ev_free, {&On.Owner.driver(), {Where}, On.Number, Old->Core});
@@ -131,6 +135,7 @@ void acc_map_data(void *Host, void *Address, size_t Bytes) {
            concat("the ", Extent, " are present already, as ",
                   Others.front()->describe()),
            acc_error_present);
+    ForeignMemory Others(On.Owner, {toAddress(Address)});
     Mapping *Memory = deviceMemory(On, spanOf(Address, Bytes), Where);
     auto New = std::make_shared<Mapping>();
     New->File = Where.Function;

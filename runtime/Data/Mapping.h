@@ -124,6 +124,8 @@ public:
   /// Its addresses are a device's: it is from acc_malloc, or is the entry of
   /// Original under its device address.
   bool InDeviceSpace = false;
+  /// See ForeignMemory.h.
+  bool IsForeign = false;
   Mapping *Original = nullptr;
   /// This mapping's entry under its device address, if it has one.
   Mapping *DeviceEntry = nullptr;

@@ -156,6 +156,11 @@ Int PresentTable::deviceAddressOf(Mapping &Data, Int Address, Device &Owner) {
   return Data.DeviceAddress + (Address - Data.Core.Begin);
 }
 
+void PresentTable::noteGivenAddress(const Device &Owner) {
+  HasGivenAddresses = true;
+  IsSharedWithUser |= Owner.driver().sharesAddresses();
+}
+
 bool PresentTable::holdsCopies() const {
   auto IsCopy = [](const auto &Entry) { return !Entry.second->isOnHost(); };
   return std::ranges::any_of(HostSpace, IsCopy) ||

@@ -40,6 +40,8 @@ public:
   void erase(Mapping &Old, Queue &On);
   /// From now on, the device addresses of \p Data are found here too.
   Int deviceAddressOf(Mapping &Data, Int Address, Device &Owner);
+  /// The program has such an address. Under CUDA, it may write there itself.
+  void noteGivenAddress(const Device &Owner);
 
   bool empty() const { return HostSpace.empty() && DeviceSpace.empty(); }
   /// Whether some data is not in the host's memory.

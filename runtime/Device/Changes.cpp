@@ -4,6 +4,7 @@
 #include "Device/Builds.h"
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
+#include "Driver/ServiceKernels.h"
 
 #include <bit>
 #include <cstring>
@@ -49,8 +50,7 @@ ChangeFinder::ChangeFinder(Device &Target, Place Now, Place Before, Int Bytes,
     : Changed(Changed), IsFirst(!Target.FindsChanges) {
   Driver &Calls = Target.driver();
   if (IsFirst)
-    Target.FindsChanges =
-        buildModule(Target, {Calls.sourceOf(Service::FindChanges)});
+    Target.FindsChanges = buildModule(Target, {sourceOf(Service::FindChanges)});
   Compare = Calls.findKernel(Target.FindsChanges, "accc_find_changes");
   Calls.setArguments(Compare, Now.Buffer, Now.Offset, Before.Buffer,
                      Before.Offset, Changed.At.Buffer, Changed.At.Offset,

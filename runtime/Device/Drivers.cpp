@@ -7,6 +7,7 @@
 #include "Device/Headroom.h"
 #include "Heap/HeapBlocks.h"
 #include "Support/Caller.h"
+#include "Support/Modules.h"
 #include "Support/Settings.h"
 #include "Trace/Callbacks.h"
 #include "Trace/Profile.h"
@@ -15,22 +16,47 @@
 
 namespace accc::runtime {
 
-#define DRIVER(Namespace)                                                      \
-  namespace Namespace {                                                        \
-  Drivers findDevices();                                                       \
-  }
-#include "Device/Drivers.def"
+// Each opens its driver's library, and lists the usable devices.
+namespace opencl {
+Drivers findDevices();
+} // namespace opencl
+namespace cuda {
+/// If there is no device, a fault says why; but unless \p IsAskedFor, only if
+/// the machine has a card.
+Drivers findDevices(bool IsAskedFor);
+} // namespace cuda
 
 static std::atomic<bool> DriversOpened = false, DevicesKnown = false;
-static std::atomic<bool> HelperIsAhead = false;
+static std::atomic<bool> HelperIsAhead = false, ListsAllDrivers = false;
 /// This thread is that helper.
 static thread_local bool IsAhead = false;
 
+bool prefersCuda() {
+  static const bool Prefers = settings().Cuda || asksForCuda();
+  return Prefers;
+}
+
+static Drivers findCudaDevices(bool IsAskedFor) {
+  try {
+    return cuda::findDevices(IsAskedFor);
+  } catch (const Fault &Error) {
+    warn({}, "CUDA is not used: " + explain(Error));
+    return {};
+  }
+}
+
+/// A process reaches NVIDIA's cards through one driver, which saves starting
+/// the other. accc-info wants both.
 static Drivers loadDrivers() {
-  Drivers Found;
-#define DRIVER(Namespace)                                                      \
-  std::ranges::move(Namespace::findDevices(), std::back_inserter(Found));
-#include "Device/Drivers.def"
+  bool PrefersCuda = prefersCuda();
+  auto Open = [&](bool Cuda) {
+    return Cuda ? findCudaDevices(PrefersCuda) : opencl::findDevices();
+  };
+  Drivers Found = Open(PrefersCuda);
+  if (ListsAllDrivers || std::ranges::none_of(Found, [](const auto &Each) {
+        return Each->Info.Type == acc_device_nvidia;
+      }))
+    std::ranges::move(Open(!PrefersCuda), std::back_inserter(Found));
   return Found;
 }
 
@@ -124,6 +150,8 @@ void openDriversAhead(const std::function<void()> &Then) {
     End();
   }
 }
+
+void listAllDrivers() { ListsAllDrivers = true; }
 
 bool areDriversOpened() { return DriversOpened; }
 

@@ -5,6 +5,7 @@
 #include "Device/Device.h"
 #include "Device/DriverSetup.h"
 #include "Device/Fork.h"
+#include "Driver/ServiceKernels.h"
 
 #include <bit>
 
@@ -158,6 +159,8 @@ void MemoryPool::trim() {
 Int MemoryPool::addressOf(Place At) {
   if (!At.Buffer)
     return At.Offset;
+  if (Owner.driver().sharesAddresses())
+    return toAddress(At.Buffer) + At.Offset;
   if (auto Known = Addresses.find(At.Buffer); Known != Addresses.end())
     return Known->second + At.Offset;
   Int Address = askForAddress(At.Buffer);
@@ -182,7 +185,7 @@ Int MemoryPool::askForAddress(driver::Buffer Buffer) {
   bool IsNew = !AddressKernel;
   if (IsNew)
     AddressKernel = Calls.findKernel(
-        buildModule(Owner, {Calls.sourceOf(Service::Address)}), "accc_address");
+        buildModule(Owner, {sourceOf(Service::Address)}), "accc_address");
   Int Address = 0;
   Block Result = allocate(sizeof Address, nullptr);
   Calls.setArguments(AddressKernel, Buffer, Result->Buffer,

@@ -64,24 +64,12 @@ struct CommandTimes {
 };
 
 struct ModuleSource {
+  /// OpenCL C, of which a GPU's kernels use only what accc_cuda.h defines.
   std::string Text;
   /// Each begins with a space.
   std::string Options = {};
   /// Its loads are all to be in flight at once, whatever registers that takes.
   bool WantsRegisters = false;
-};
-
-/// The runtime's own kernels, which each driver has in its language.
-enum class Service {
-  /// accc_address(buffer, results, at) stores the buffer's address in
-  /// results[at].
-  Address,
-  /// accc_find_changes; see ChangeFinder.
-  FindChanges,
-  /// triad(a, b, c), on 16 bytes for each work-item.
-  Triad,
-  /// multiply_add(out): CHAINS chains of STEPS steps, of the type VECTOR.
-  MultiplyAdd
 };
 
 /// What the runtime refuses before the driver is asked.
@@ -116,6 +104,11 @@ public:
   virtual PinnedMemory pin(driver::Queue On, Int Bytes) = 0;
   /// Returns whether it could.
   virtual bool release(driver::Buffer Old) = 0;
+  /// Whether a buffer's handle is its address, which other libraries can use.
+  virtual bool sharesAddresses() const { return false; }
+  /// If so: the block of this device's memory around \p Address, whoever has
+  /// allocated it. Empty if there is none.
+  virtual Span findBlock(Int /*Address*/) { return {}; }
 
   //===- Queues -----------------------------------------------------------===//
   //
@@ -143,6 +136,13 @@ public:
   /// Starts the commands so far.
   virtual void flush(driver::Queue On) = 0;
   virtual void finish(driver::Queue On) = 0;
+  /// For the interop functions. It has all the commands so far.
+  virtual void *nativeQueue(driver::Queue Own) { return Own; }
+  /// From now on, the commands of the idle \p Own go to the user's \p Native.
+  /// Returns whether this driver can do that.
+  virtual bool redirect(driver::Queue /*Own*/, void * /*Native*/) {
+    return false;
+  }
   virtual void release(driver::Queue Old) = 0;
 
   //===- Events -----------------------------------------------------------===//
@@ -162,7 +162,6 @@ public:
 
   //===- Modules and kernels ----------------------------------------------===//
 
-  virtual const char *sourceOf(Service Wanted) const = 0;
   /// Adds what this device's builds need. Throws if the process can have none.
   virtual ModuleSource adapt(const ModuleSource &Source) const = 0;
   virtual OwnedModule compile(const ModuleSource &Adapted) = 0;

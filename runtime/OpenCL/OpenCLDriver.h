@@ -87,9 +87,6 @@ public:
                    size_t Bytes, const char *Name) override;
   void release(driver::Kernel Old) override;
 
-  // In ServiceKernels.cpp.
-  const char *sourceOf(Service Wanted) const override;
-
 private:
   OwnedBuffer own(cl_mem New) {
     return {*this, reinterpret_cast<driver::Buffer>(New)};

@@ -121,8 +121,11 @@ bool Execution::runsGpuProgram() const {
   if (!Target)
     return false;
   ScheduleChoice Choice = settings().Schedule;
-  return Choice == ScheduleChoice::Auto ? Target->Info.IsGpu
-                                        : Choice == ScheduleChoice::Gpu;
+  // Only OpenCL has the CPU program's vectors.
+  return Choice == ScheduleChoice::Auto ||
+                 Target->Info.Api != acc_device_api_opencl
+             ? Target->Info.IsGpu
+             : Choice == ScheduleChoice::Gpu;
 }
 
 Program &Execution::programOn(Device &Chosen, Variant Kind) const {

@@ -67,4 +67,17 @@ bool importsOpenCLObjects() {
   });
 }
 
+bool asksForCuda() {
+  return anyModule([](const dl_phdr_info &Module) {
+    auto Names = [All = namesOf(Module)](std::string_view Part) {
+      return All.find(Part) != All.npos;
+    };
+    if (!segmentOf(Module, toAddress(&asksForCuda), PF_R).empty())
+      return Names("libcudart.so");
+    return Names("libaccc.so") &&
+           (Names("libcudart.so") || Names("acc_get_cuda_") ||
+            Names("acc_set_cuda_") || Names("acc_get_current_cuda_"));
+  });
+}
+
 } // namespace accc::runtime

@@ -24,6 +24,9 @@ Int threadLocalBytes();
 /// Whether some module calls for OpenCL's objects, by the names that it
 /// imports.
 bool importsOpenCLObjects();
+/// Whether a module with directives was linked with -cuda, or calls one of
+/// openacc.h's functions for CUDA.
+bool asksForCuda();
 
 } // namespace accc::runtime
 

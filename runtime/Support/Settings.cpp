@@ -23,7 +23,7 @@ constexpr Choice<acc_device_t> DeviceTypes[] = {
     {"cpu", acc_device_cpu},         {"multicore", acc_device_multicore},
     {"host", acc_device_host},       {"not_host", acc_device_not_host},
     {"nvidia", acc_device_nvidia},   {"radeon", acc_device_radeon},
-    {"opencl", acc_device_opencl}};
+    {"opencl", acc_device_opencl},   {"cuda", acc_device_nvidia}};
 constexpr Choice<OffloadPolicy> Policies[] = {{"auto", OffloadPolicy::Auto},
                                               {"always", OffloadPolicy::Always},
                                               {"never", OffloadPolicy::Never}};
@@ -134,6 +134,7 @@ Settings readSettings() {
   CallerState Kept;
   Settings Result;
   Result.DeviceType = readChoice<acc_device_t>("ACC_DEVICE_TYPE", DeviceTypes);
+  Result.Cuda = strcasecmp(readText("ACC_DEVICE_TYPE").c_str(), "cuda") == 0;
   Result.DeviceNumber = readNumber("ACC_DEVICE_NUM");
   if (const char *Rank =
           findSet({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",

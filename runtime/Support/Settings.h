@@ -17,6 +17,8 @@ enum class ScheduleChoice { Auto, Gpu, Cpu };
 
 struct Settings {
   acc_device_t DeviceType = acc_device_default;
+  /// ACC_DEVICE_TYPE asks for NVIDIA's cards under CUDA.
+  bool Cuda = false;
   int DeviceNumber = 0;
   /// DeviceNumber is an MPI launcher's rank on this machine.
   bool NumberIsLocalRank = false;

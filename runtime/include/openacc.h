@@ -129,6 +129,15 @@ void *acc_get_opencl_queue(int);
    in it. It lasts as long as the data is on the device. */
 void *acc_get_opencl_buffer(const void *, size_t *);
 
+/* The same for CUDA; null under another driver. The device is the address of a
+   CUdevice, and the context is that device's primary one. */
+void *acc_get_current_cuda_device(void);
+void *acc_get_current_cuda_context(void);
+/* The cudaStream_t of an async value, or of acc_async_sync. */
+void *acc_get_cuda_stream(int);
+/* Makes a stream of the program's serve that value. Returns 1 if it could. */
+int acc_set_cuda_stream(int, void *);
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,8 +12,8 @@ namespace {
 
 constexpr const char *Usage = R"(usage: accc-info [--no-bandwidth | --peaks]
 
-Lists the OpenCL devices that programs built by accc can use, with their limits
-and measured bandwidths, and then the host's threads.
+Lists the devices that programs built by accc can use, under OpenCL and under
+CUDA, with their limits and measured bandwidths, and then the host's threads.
 
   --no-bandwidth  measure nothing
   --peaks         print the default device's bandwidth and arithmetic rates,
@@ -103,12 +103,14 @@ int main(int Count, char **Arguments) {
     }
     Measures = false;
   }
+  listAllDrivers();
   bool FoundAny = false;
   for (acc_device_t Type : {acc_device_gpu, acc_device_cpu}) {
     for (int Number = 0; Device *Each : devicesOfType(Type)) {
       FoundAny = true;
       std::cout << (Type == acc_device_gpu ? "gpu " : "cpu ") << Number++
                 << ": " << Each->Info.Name
+                << (Each->Info.Api == acc_device_api_cuda ? ", under CUDA" : "")
                 << (Each == currentDevice() ? " (default)" : "") << "\n";
       printLimits(Each->Info);
       if (Measures)

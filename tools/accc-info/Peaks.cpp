@@ -2,6 +2,7 @@
 
 #include "Peaks.h"
 #include "Device/Builds.h"
+#include "Driver/ServiceKernels.h"
 
 #include <chrono>
 #include <iomanip>
@@ -55,8 +56,8 @@ static double rateOf(Device &Target, driver::Kernel Kernel, unsigned Count,
 static OwnedKernel build(Device &Target, Service Wanted, const char *Name,
                          const std::string &Options = "") {
   Driver &Calls = Target.driver();
-  return Calls.findKernel(
-      buildModule(Target, {Calls.sourceOf(Wanted), Options}), Name);
+  return Calls.findKernel(buildModule(Target, {sourceOf(Wanted), Options}),
+                          Name);
 }
 
 double triadRate(Device &Target) {

@@ -2,6 +2,8 @@
 
 #include "Commands.h"
 
+#include "CudaToolkit.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -45,6 +47,7 @@ void addEnvironment(const Options &Opts, std::vector<std::string> &Command) {
   for (const std::string &Macro : definedMacros(Opts))
     Command.push_back("-D" + Macro);
   append_values(Command, "-isystem", installed("include/accc"));
+  append_range(Command, cudaHeaderFlags(Opts));
   // What is left to the library runs on one core, and needs no TBB.
   if (Opts.Stdpar)
     append_values(Command, "-isystem", installed("include/accc/stdpar"),
@@ -59,6 +62,7 @@ void addRuntime(const Options &Opts, std::vector<std::string> &Command) {
                     (Opts.Managed || (Opts.HasRegions && !Opts.StaticRuntime));
   if (!Opts.StaticRuntime || TracksHeap)
     append_values(Command, "-Xlinker", "-rpath", "-Xlinker", installed("lib"));
+  append_range(Command, cudaLinkFlags(Opts));
   Command.emplace_back("-Wl,--push-state,--as-needed");
   // Libraries that the program loads are to share its runtime, and its exit
   // handlers outlive a dlclose.

@@ -363,6 +363,10 @@ Error Compilation::emit(StringRef Path, const Translation &Result) {
       if (!Program->Kernels.empty())
         if (Error Fault = writeFile(Stem + Suffix, Program->whole()))
           return Fault;
+    if (!Region.Report.Gpu.Kernels.empty())
+      if (Error Fault = writeFile(Stem + ".cu", "#include <accc_cuda.h>\n" +
+                                                    Region.Report.Gpu.whole()))
+        return Fault;
   }
   return writeHostSource(Folder, Path, Result.Source);
 }

@@ -2,6 +2,7 @@
 
 #include "Flags.h"
 
+#include "CudaToolkit.h"
 #include "NvidiaFlags.h"
 
 #include "Normalize/Normalize.h"
@@ -83,6 +84,7 @@ bool disableOpenMP(Options &Opts, StringRef) {
 
 /// `-acc=multicore`. A list that also names a GPU asks for the default.
 bool readDevices(Options &Opts, StringRef Value) {
+  Opts.SeeksCuda = true;
   Opts.IgnoresDirectives = false;
   Opts.Multicore = is_contained(split(Value, ','), "multicore") &&
                    !Value.contains("gpu") && !Value.contains("tesla") &&
@@ -161,6 +163,10 @@ bool readRanges(Options &Opts, StringRef Value) {
   return Opts.Ranges != ByDirective;
 }
 
+bool addCudaLibraries(Options &Opts, StringRef List) {
+  return Opts.Cuda = appendCudaLibraries(List, Opts.CudaLibraries);
+}
+
 struct Flag {
   StringRef Name;
   Form Syntax;
@@ -227,6 +233,12 @@ constexpr Flag Flags[] = {
     {"-ta", Valued, readTarget, "time,managed,nofma,fastmath",
      "profile; move heap blocks on demand; as -Mnofma; approximate math"},
     {"-gpu", Valued, readTarget, "time,managed,nofma,fastmath", "as -ta"},
+    {"-cudalib", Optional, addCudaLibraries, "cublas,cufft,...",
+     "as -cuda, and link these libraries of the toolkit"},
+    {"-Mcudalib", Optional, addCudaLibraries},
+    {"-cuda", Optional, enable<&Options::Cuda>, "",
+     "run kernels under CUDA, and find the toolkit's headers and libraries"},
+    {"-Mcuda", Optional, enable<&Options::Cuda>},
     {"-static-libaccc", Bare, enable<&Options::StaticRuntime>, "",
      "link the runtime in, so that libaccc.so is not needed"},
     {"-static-nvidia", Bare, enable<&Options::StaticRuntime>},
@@ -270,11 +282,6 @@ std::optional<StringRef> takeFlag(ArrayRef<const char *> Words, unsigned &Next,
 
 Expected<bool> readOwnFlag(ArrayRef<const char *> Words, unsigned &Next,
                            Options &Opts) {
-  StringRef Word = Words[Next];
-  if (Word.starts_with("-cudalib") || Word.starts_with("-Mcudalib"))
-    return createStringError("'" + Word +
-                             "': CUDA's libraries cannot take the data of "
-                             "accc's kernels, which run under OpenCL");
   for (const Flag &F : Flags)
     if (std::optional<StringRef> Value =
             takeFlag(Words, Next, F.Name, F.Syntax))

@@ -79,7 +79,6 @@ constexpr Translation Translations[] = {
     {"--nozc_eh", Bare},
     {"-alias", Valued},
     {"-byteswapio", Bare},
-    {"-cuda", Optional},
     {"-fortranlibs", Bare},
     {"-pgf90libs", Bare},
     {"-i4", Bare},

@@ -3,6 +3,7 @@
 #include "Options.h"
 
 #include "Commands.h"
+#include "CudaToolkit.h"
 #include "Flags.h"
 #include "NvidiaFlags.h"
 
@@ -205,6 +206,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Arguments) {
                         .expandResponseFiles(Words))
     return Fault;
   if (Error Fault = OptionParser(Words, Opts).run())
+    return Fault;
+  if (Error Fault = findCudaToolkit(Opts))
     return Fault;
   if (Opts.Suggest)
     takeDatabases(Opts);

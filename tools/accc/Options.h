@@ -66,6 +66,13 @@ struct Options {
   bool Profile = false;
   bool Managed = false;
   bool Multicore = false;
+  bool Cuda = false;
+  /// As -l names them.
+  std::vector<std::string> CudaLibraries;
+  /// Under -acc too, nvc finds the toolkit's headers.
+  bool SeeksCuda = false;
+  /// The toolkit's folder, if it was sought and found.
+  std::string CudaHome;
   bool StaticRuntime = false;
   bool SharedLibrary = false;
   /// Some input of the link has a compute construct.

@@ -43,14 +43,14 @@ constexpr char Checked[] = R"(#define ACCC_IS_CHECKED() 1
 #define ACCC_END_CHECKS if (accc_missed) atomic_or((__global int *)accc_misses, accc_missed)
 #define ACCC_ERROR_BRANCH() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_ERROR_BRANCH)
 #define ACCC_NO_ROOM() atomic_or((__global int *)accc_misses, accc_missed |= ACCC_MISS_NO_ROOM)
-__global const char *accc_confine(__global const char *place, long bytes,
+ACCC_DEVICE __global const char *accc_confine(__global const char *place, long bytes,
     __global const char *array, long begin, long end,
     __global const char *instead, int bit, int *missed) {
   bool inside = (ulong)(place - array) - (ulong)begin < (ulong)max(end - begin - bytes + 1, 0L);
   *missed |= inside ? 0 : bit;
   return inside ? place : instead;
 }
-__global const char *accc_confine_row(__global const char *place, long bytes,
+ACCC_DEVICE __global const char *accc_confine_row(__global const char *place, long bytes,
     __global const char *table, long slot, long begin, long end, long step,
     __global const char *instead, int bit, int *missed) {
   bool inside = begin <= slot && slot <= end - 8;
@@ -82,18 +82,18 @@ __global const char *accc_confine_row(__global const char *place, long bytes,
   ACCC_CONFINE_ROW(array, type, lanes, slot, place, ACCC_ZEROS)
 #define ACCC_WRITE_ROW(array, type, lanes, slot, place) \
   ACCC_CONFINE_ROW(array, type, lanes, slot, place, ACCC_SINK)
-long accc_index(long index, long count) { return (ulong)index < (ulong)count ? index : 0; }
+ACCC_DEVICE long accc_index(long index, long count) { return (ulong)index < (ulong)count ? index : 0; }
 #define ACCC_INDEX(index, count) accc_index(index, count)
 #define ACCC_DIVISOR(type, least) \
-  type accc_divisor_##type(type a, type b) { return b == 0 || (least && a == least && b == (type)-1) ? 1 : b; } \
-  type accc_div_##type(type a, type b) { return a / accc_divisor_##type(a, b); } \
-  type accc_rem_##type(type a, type b) { return a % accc_divisor_##type(a, b); }
+  ACCC_DEVICE type accc_divisor_##type(type a, type b) { return b == 0 || (least && a == least && b == (type)-1) ? 1 : b; } \
+  ACCC_DEVICE type accc_div_##type(type a, type b) { return a / accc_divisor_##type(a, b); } \
+  ACCC_DEVICE type accc_rem_##type(type a, type b) { return a % accc_divisor_##type(a, b); }
 ACCC_DIVISOR(char, 0) ACCC_DIVISOR(uchar, 0) ACCC_DIVISOR(short, 0) ACCC_DIVISOR(ushort, 0)
 ACCC_DIVISOR(int, INT_MIN) ACCC_DIVISOR(uint, 0) ACCC_DIVISOR(long, LONG_MIN) ACCC_DIVISOR(ulong, 0)
 #define ACCC_DIV(type, a, b) accc_div_##type(a, b)
 #define ACCC_REM(type, a, b) accc_rem_##type(a, b)
 #define ACCC_MAY_RUN(begin, end) ((void)(begin), (void)(end), !accc_missed)
-bool accc_goes_on(uint steps, uint most, uint all_steps, __global int *misses, int *missed) {
+ACCC_DEVICE bool accc_goes_on(uint steps, uint most, uint all_steps, __global int *misses, int *missed) {
   if (most && steps == most)
     *missed |= ACCC_MISS_LONG_LOOP;
   if (all_steps % 4096 == 0)

@@ -33,7 +33,7 @@ static std::string textOf(Helper Wanted) {
   case Helper::WideAtomics:
     return "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
   case Helper::NoFusing:
-    return "#pragma OPENCL FP_CONTRACT OFF\n";
+    return "#pragma OPENCL FP_CONTRACT OFF\n#define ACCC_NO_FMA\n";
   case Helper::Links:
     return linkMacros();
   case Helper::Checks:
@@ -159,8 +159,10 @@ std::string Preamble::require(TypedHelper Wanted, Type Ty) {
       {"accc_mutable_", nullptr},
       {"accc_any_", "typedef {0} __attribute__((may_alias)) {1};\n"},
       {"accc_shared_", "typedef {0} ACCC_SHARED {1};\n"},
-      {"accc_min_", "{0} {1}({0} a, {0} b) {{ return b < a ? b : a; }\n"},
-      {"accc_max_", "{0} {1}({0} a, {0} b) {{ return a < b ? b : a; }\n"}};
+      {"accc_min_",
+       "ACCC_DEVICE {0} {1}({0} a, {0} b) {{ return b < a ? b : a; }\n"},
+      {"accc_max_",
+       "ACCC_DEVICE {0} {1}({0} a, {0} b) {{ return a < b ? b : a; }\n"}};
   auto [Prefix, Form] = Forms[static_cast<int>(Wanted)];
   // These share their names in OpenCL C.
   Ty = Ty == Type::Bool ? Type::U8 : Ty == Type::Ptr ? Type::I64 : Ty;
@@ -184,7 +186,14 @@ void Preamble::define(Intrinsic Callee, Type Result) {
 }
 
 std::string Preamble::text() const {
-  std::string Text;
+  // What CUDA spells in ways that no definition of OpenCL's words can give.
+  std::string Text = R"(#ifndef __CUDACC__
+#define ACCC_DEVICE
+#define ACCC_LOCAL __local
+#define ACCC_CONSTANT __constant
+#define ACCC_LANES(type) (type)
+#endif
+)";
   for (Helper Each : Plain)
     Text += textOf(Each);
   for (const std::string &Each : llvm::make_second_range(Typed))

@@ -18,7 +18,7 @@ constexpr char Macros[] =
     R"(typedef struct { long begin, bytes, shift; } accc_window;
 typedef struct { long begin, end, shift, origin, stride, unit_log; ulong denied[2]; } accc_stretch;
 typedef struct { accc_window usual[2]; long count, unused; } accc_links;
-__attribute__((noinline)) long accc_find_link(__global const char *table, long at, int bytes, int size,
+ACCC_DEVICE __attribute__((noinline)) long accc_find_link(__global const char *table, long at, int bytes, int size,
     int writes, __global char *misses, int missed) {
   __global const accc_stretch *first = (__global const accc_stretch *)(table + sizeof(accc_links));
   for (long count = ((__global const accc_links *)table)->count; count > 1; count -= count / 2)
@@ -33,7 +33,7 @@ __attribute__((noinline)) long accc_find_link(__global const char *table, long a
     ((__global long *)(misses + ACCC_MISS_WANTED_OFFSET))[((ulong)at >> 16) % ACCC_MISS_WANTED] = at;
   return found ? at + first->shift : 0;
 }
-__global const char *accc_link(__global const char *table, accc_window usual, long pointer, int offset,
+ACCC_DEVICE __global const char *accc_link(__global const char *table, accc_window usual, long pointer, int offset,
     int bytes, int size, int writes, __global char *misses, int *missed) {
   if (((ulong)pointer - (ulong)usual.begin < (ulong)usual.bytes) & !((pointer | offset) & (size - 1)))
     return table + (pointer + usual.shift) + offset;

@@ -13,7 +13,7 @@ using namespace accc::ir;
 namespace accc::codegen {
 
 // NVIDIA's assembler fuses any sum that names no rounding.
-constexpr char UnfusedSum[] = R"(static $T accc_sum_$T($T a, $T b) {
+constexpr char UnfusedSum[] = R"(ACCC_DEVICE static $T accc_sum_$T($T a, $T b) {
 #pragma OPENCL FP_CONTRACT OFF
 #if ACCC_NVIDIA > 0
   $T sum;
@@ -28,7 +28,7 @@ constexpr char UnfusedSum[] = R"(static $T accc_sum_$T($T a, $T b) {
 // Long division with digits of 32 bits. Once the divisor's top bit is set, its
 // first digit gives a guess that is at most 2 too large.
 constexpr char DivideWide[] =
-    R"(static ulong accc_divide_wide(ulong high, ulong low, ulong divisor) {
+    R"(ACCC_DEVICE static ulong accc_divide_wide(ulong high, ulong low, ulong divisor) {
   ulong zeros = clz(divisor | 1), quotient = 0;
   divisor = (divisor | (divisor == 0)) << zeros;
   high = high << zeros | low >> 1 >> (63 - zeros);
@@ -57,10 +57,10 @@ constexpr char DivideWide[] =
 // that they shared would act as one in x.
 constexpr char Bessel[] =
     R"(typedef struct { $T j0, j1, jn, y0, y1; } accc_bessel_$T;
-static $T accc_ratio_$T(long k, $T x, $T step) {
+ACCC_DEVICE static $T accc_ratio_$T(long k, $T x, $T step) {
   return fma(($T)k, step, ($T)k * (fma(-step, x, 2.0$f) * step * 0.5$f));
 }
-static accc_bessel_$T accc_far_bessel_$T($T x) {
+ACCC_DEVICE static accc_bessel_$T accc_far_bessel_$T($T x) {
   $T w = 0.125$f / x, p0 = 1, q0 = 0, p1 = 1, q1 = 0;
 #pragma unroll
   for (int k = sizeof x == 8 ? 26 : 8; k > 0; k--) {
@@ -76,7 +76,7 @@ static accc_bessel_$T accc_far_bessel_$T($T x) {
                        p0 * odd + q0 * even, q1 * odd - p1 * even};
   return at;
 }
-static accc_bessel_$T accc_near_bessel_$T(long n, $T x, int with_y) {
+ACCC_DEVICE static accc_bessel_$T accc_near_bessel_$T(long n, $T x, int with_y) {
   accc_bessel_$T at = {1, 0.5$f * x, 1, 0, 0};
   $T series0 = 0, series1 = 0;
   if (x < (sizeof x == 8 ? 0x1p-27$f : 0x1p-12$f)) {
@@ -116,7 +116,7 @@ static accc_bessel_$T accc_near_bessel_$T(long n, $T x, int with_y) {
   }
   return at;
 }
-static $T accc_upward_$T(long n, $T x, $T first, $T second) {
+ACCC_DEVICE static $T accc_upward_$T(long n, $T x, $T first, $T second) {
   $T step = 2 / x;
   for (long k = 1; k < n && isfinite(second); k++) {
     $T next = isinf(step) ? -step : fma(accc_ratio_$T(k, x, step), second, -first);
@@ -124,7 +124,7 @@ static $T accc_upward_$T(long n, $T x, $T first, $T second) {
   }
   return n ? second : first;
 }
-__attribute__((noinline)) static $T accc_jn_$T(int order, $T at) {
+ACCC_DEVICE __attribute__((noinline)) static $T accc_jn_$T(int order, $T at) {
   long n = order < 0 ? -(long)order : order;
   $T x = fabs(at), size = 0;
   if (isnan(x))
@@ -139,7 +139,7 @@ __attribute__((noinline)) static $T accc_jn_$T(int order, $T at) {
   }
   return n & 1 && (order < 0) != (signbit(at) != 0) ? -size : size;
 }
-__attribute__((noinline)) static $T accc_yn_$T(int order, $T x) {
+ACCC_DEVICE __attribute__((noinline)) static $T accc_yn_$T(int order, $T x) {
   long n = order < 0 ? -(long)order : order;
   $T size = x == 0 ? -INFINITY : x > 0 ? 0 : NAN;
   if (x > 0 && isfinite(x)) {

@@ -11,7 +11,7 @@ namespace accc::codegen {
 
 const char *const ShuffleMacros = R"(#if ACCC_NVIDIA >= 70
 #define ACCC_HAS_SHUFFLES() 1
-uint accc_shuffle(uint value, int item) {
+ACCC_DEVICE uint accc_shuffle(uint value, int item) {
   asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(item));
   return value;
 }
@@ -43,10 +43,10 @@ const char *const PostFunctions = R"(#if ACCC_NVIDIA > 0
 #define ACCC_READ_WORD(place) ACCC_WRITE_WORD(place, 0UL)
 #endif
 #ifdef ACCC_READ_WORD
-void accc_post(__global void *place, uint value) {
+ACCC_DEVICE void accc_post(__global void *place, uint value) {
   ACCC_WRITE_WORD(place, 1UL << 32 | value);
 }
-uint accc_await(const __global void *place) {
+ACCC_DEVICE uint accc_await(const __global void *place) {
   ulong word;
   do word = ACCC_READ_WORD(place); while (word == 0);
   return (uint)word;
@@ -74,9 +74,12 @@ const char *const MatrixMacros = R"(#if ACCC_NVIDIA >= 90
 )";
 
 const char *const CopyMacros = R"(#if ACCC_NVIDIA >= 80
+#ifndef __CUDACC__
+#define ACCC_LOCAL_OFFSET(place) (size_t)(place)
+#endif
 #define ACCC_COPY_AHEAD(to, from) \
   asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" \
-               : : "r"((uint)(size_t)&to), "l"(&from) : "memory")
+               : : "r"((uint)ACCC_LOCAL_OFFSET(&to)), "l"(&from) : "memory")
 #define ACCC_END_COPIES() asm volatile("cp.async.commit_group;")
 #define ACCC_AWAIT_COPIES(left) asm volatile("cp.async.wait_group " #left ";" : : : "memory")
 #else
@@ -90,7 +93,7 @@ const char *const CopyMacros = R"(#if ACCC_NVIDIA >= 80
 // it takes the result for a load of constant memory, and misses the stores to
 // x. An empty asm on x's value keeps the two loads apart.
 std::string mutableValueOf(Type Ty, const std::string &Name) {
-  constexpr char Helper[] = R"({0} accc_mutable_{0}({0} value) {{
+  constexpr char Helper[] = R"(ACCC_DEVICE {0} accc_mutable_{0}({0} value) {{
   {1} hidden = value;
 #if ACCC_NVIDIA > 0
   asm("" : "+{2}"(hidden));
@@ -107,7 +110,7 @@ std::string mutableValueOf(Type Ty, const std::string &Name) {
 
 std::string atomicAddOf(Type Ty) {
   constexpr char Helper[] =
-      R"({0} accc_atomic_add_{0}(__global {0} *place, {0} value) {{
+      R"(ACCC_DEVICE {0} accc_atomic_add_{0}(__global {0} *place, {0} value) {{
 #if ACCC_NVIDIA >= {5}
   {0} old;
   asm volatile("atom.global.add.{3} %0, [%1], %2;"

@@ -36,8 +36,21 @@ std::string OpenCLPrinter::aliasName(Type Ty, Aliasing Wanted) {
                          Ty);
 }
 
+std::string OpenCLPrinter::storageOf(const Array *Memory) const {
+  return Memory->Kind == Storage::Group ? "ACCC_LOCAL " : "";
+}
+
+/// The CUDA driver reads these comments, for the sake of NVIDIA's tools.
+void OpenCLPrinter::startStatement() {
+  if (Where.Line == 0 || (Told.Line == Where.Line && Told.File == Where.File))
+    return;
+  std::string File = Told.File == Where.File ? "" : quoted(Where.File) + ", ";
+  Told = Where;
+  line("// {0}line {1}", File, Where.Line);
+}
+
 void OpenCLPrinter::declareConstant(const Array *Memory) {
-  bytes("__constant uchar " + nameOf(Memory) + "[]", Memory->Contents);
+  bytes("ACCC_CONSTANT uchar " + nameOf(Memory) + "[]", Memory->Contents);
 }
 
 Printer::Text OpenCLPrinter::call(const Use &Call) {

@@ -1,4 +1,8 @@
 //===- OpenCLPrinter.h - A kernel as OpenCL C 1.2 ---------------*- C++ -*-===//
+//
+// A GPU's kernels keep to what accc_cuda.h also makes CUDA C++.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef ACCC_CODEGEN_OPENCL_OPENCLPRINTER_H
 #define ACCC_CODEGEN_OPENCL_OPENCLPRINTER_H
@@ -26,6 +30,8 @@ private:
   std::string aliasName(ir::Type Ty, Aliasing Wanted) override;
   std::string qualifiersOf(const ir::Array *Memory) const override;
   std::string qualifiersOfTable() const override { return "__global const "; }
+  std::string storageOf(const ir::Array *Memory) const override;
+  void startStatement() override;
   void declareConstant(const ir::Array *Memory) override;
   Text call(const Use &Call) override;
   Text loaded(const ir::ExprRef &Load, Text Place) override;
@@ -46,6 +52,8 @@ private:
   const bool ForGpu;
   const schedule::Approximations Approximate;
   Preamble &Helpers;
+  /// The user's line that the last comment has named.
+  ir::Location Told = K.Where;
 };
 
 } // namespace accc::codegen

@@ -1,8 +1,8 @@
-//===- ServiceKernels.cpp - The runtime's own kernels, in OpenCL C --------===//
+//===- ServiceKernels.cpp - The runtime's own kernels ---------------------===//
 
-#include "OpenCL/OpenCLDriver.h"
+#include "Driver/ServiceKernels.h"
 
-namespace accc::runtime::opencl {
+namespace accc::runtime {
 
 constexpr const char *AddressSource = R"(
 __kernel void accc_address(__global char *buffer, __global ulong *result,
@@ -42,7 +42,9 @@ constexpr const char *TriadSource = R"(
 __kernel void triad(__global float4 *a, __global const float4 *b,
                     __global const float4 *c) {
   size_t i = get_global_id(0);
-  a[i] = b[i] + 3.0f * c[i];
+  float4 x = b[i], y = c[i];
+  x.s0 += 3 * y.s0, x.s1 += 3 * y.s1, x.s2 += 3 * y.s2, x.s3 += 3 * y.s3;
+  a[i] = x;
 }
 )";
 
@@ -65,7 +67,7 @@ __kernel void multiply_add(__global VECTOR *out) {
 }
 )";
 
-const char *OpenCLDriver::sourceOf(Service Wanted) const {
+const char *sourceOf(Service Wanted) {
   switch (Wanted) {
   case Service::Address:
     return AddressSource;
@@ -79,4 +81,4 @@ const char *OpenCLDriver::sourceOf(Service Wanted) const {
   return nullptr;
 }
 
-} // namespace accc::runtime::opencl
+} // namespace accc::runtime
