@@ -2,6 +2,10 @@
 
 #include "Api/CaptureScope.h"
 #include "Data/Pointers.h"
+#include "Heap/HeapBlocks.h"
+#include "Support/Modules.h"
+
+#include <dlfcn.h>
 
 using namespace accc::runtime;
 
@@ -77,6 +81,13 @@ T lookUp(const char *Routine, T OnHost, Function Query) {
   return Answer;
 }
 
+/// Another linker may have put CUDA's runtime in, where it has no name.
+bool mayCallCuda() {
+  static const bool May =
+      asksForCuda() || !accc_watch_heap || dlsym(RTLD_DEFAULT, "cudaMalloc");
+  return May;
+}
+
 /// Few programs use the address that acc_copyin returns. For large data, that
 /// chance does not repay showing it to each region that the host runs.
 void *deviceAddressOf(void *Host, bool WasAskedFor) {
@@ -85,8 +96,8 @@ void *deviceAddressOf(void *Host, bool WasAskedFor) {
     Mapping *Home = tableOf(Target).findOnHost(toAddress(Host));
     if (!Home)
       return nullptr;
-    if (WasAskedFor || Home->Core.size() <= LargestShown ||
-        Target.driver().sharesAddresses())
+    tableOf(Target).HasGivenAddresses |= Home->Core.size() <= LargestShown;
+    if (WasAskedFor || (Target.driver().sharesAddresses() && mayCallCuda()))
       tableOf(Target).noteGivenAddress(Target);
     return toPointer(
         tableOf(Target).deviceAddressOf(*Home, toAddress(Host), Target));

@@ -179,6 +179,8 @@ void acc_memcpy_from_device_async(void *To, void *From, size_t Bytes,
              [&](Queue &On, const Location &Where) {
                On.download(To, placeOf(On, spanOf(From, Bytes), false, Where),
                            Int(Bytes), {Where});
+               // So it is under nvc, and Kokkos counts on that.
+               On.finish();
              });
 }
 

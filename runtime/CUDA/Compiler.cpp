@@ -20,6 +20,9 @@ static std::string withUsersLines(std::string_view Text) {
     std::string_view Line(Letters.begin(), Letters.end());
     std::string_view Rest =
         Line.substr(std::min(Line.find_first_not_of(' '), Line.size()));
+    // A kernel that stands for no loop has no place.
+    if (Rest == "// \"\", line 0")
+      continue;
     if (Rest.starts_with("// \"") || Rest.starts_with("// line ")) {
       size_t At = Rest.rfind(Word), Name = Rest.find('"');
       Directive = concat("#line ", Rest.substr(At + Word.size()));
