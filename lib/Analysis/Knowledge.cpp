@@ -259,7 +259,10 @@ std::optional<Interval> Knowledge::rangeOf(const Polynomial &P,
                     });
     Total.Min = Total.Min + (Forwards ? Low : minOf(Low, High));
     Total.Max = Total.Max + (Forwards ? High : maxOf(Low, High));
-    Total.Reached = Range->Reached;
+    // A box's condition is weaker than the one within which isl's bounds hold.
+    Total.Reached = Stated && Total.Reached
+                        ? both(Total.Reached, Range->Reached)
+                        : Range->Reached;
     Total.Exact &= Range->Exact;
   }
   Total.Min = expanded(Total.Min);

@@ -32,11 +32,13 @@ static bool isReserved(llvm::StringRef Name) {
       // Types, with their vectors and matrices.
       "(bool|u?char|u?short|u?int|u?long|half|float|double|quad)[0-9x]*|"
       // What generated code calls, and the launcher's own variables.
-      "min|max|clz|popcount|printf|barrier|upsample|v(load|store).*|"
+      "min|max|clz|popcount|printf|barrier|upsample|mul_hi|native_.*|"
+      "v(load|store).*|"
       "(as|get|atom|atomic|accc|cl)_.*|"
       "region|captures|arrays|grid|args|cost|"
-      // Macros of OpenCL C.
-      "NULL|NAN|INFINITY|MAXFLOAT|PYTHON|LLVM.*|[A-Z][A-Z0-9]*_[A-Z0-9_]+)$");
+      // Macros of OpenCL C, and of CUDA.
+      "cuda[A-Z].*|NULL|NAN|INFINITY|MAXFLOAT|PYTHON|LLVM.*|[A-Z][A-Z0-9]*_[A-"
+      "Z0-9_]+)$");
   // The test is slow, and all kernels have much the same names.
   thread_local llvm::StringMap<bool> Answers;
   auto [Entry, IsNew] = Answers.try_emplace(Name);

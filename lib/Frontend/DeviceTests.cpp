@@ -38,14 +38,21 @@ std::string loosened(StringRef Text, const LangOptions &Language) {
     if (!isWord(Tok, "if") || !Next() || !isWord(Tok, "constexpr"))
       continue;
     const Token Keyword = Tok;
+    SmallVector<Token> Names;
     int Depth = 0;
-    while (Next() &&
-           (Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren)) > 0) {
-      if (isWord(Tok, Routine) || isWord(Tok, Builtin))
-        Replace(Keyword, "");
-      if (isWord(Tok, Routine))
-        Replace(Tok, StandIn);
-    }
+    while (Next() && (Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren)) > 0)
+      if (Tok.is(tok::raw_identifier) && !isWord(Tok, "not") &&
+          !Tok.getRawIdentifier().starts_with("acc_device_"))
+        Names.push_back(Tok);
+    // Any other part of a condition may be there to discard a branch.
+    if (Names.empty() || !all_of(Names, [](const Token &Name) {
+          return isWord(Name, Routine) || isWord(Name, Builtin);
+        }))
+      continue;
+    Replace(Keyword, "");
+    for (const Token &Name : Names)
+      if (isWord(Name, Routine))
+        Replace(Name, StandIn);
   }
   return Result;
 }

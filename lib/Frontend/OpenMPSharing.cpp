@@ -216,18 +216,23 @@ private:
   /// Whether \p Code mentions a thread's own variable that a shared loop may
   /// fill, or one that is made from such.
   bool usesPartial(const Stmt *Code) const {
+    SmallPtrSet<const VarDecl *, 8> Seen;
+    return usesPartial(Code, Seen);
+  }
+
+  bool usesPartial(const Stmt *Code,
+                   SmallPtrSetImpl<const VarDecl *> &Seen) const {
     return anyPart(Code, [&](const Stmt *Part) {
       const auto *Use = dyn_cast<DeclRefExpr>(Part);
       const auto *Variable = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-      if (!Variable)
+      if (!Variable || !Seen.insert(Variable).second)
         return false;
       bool IsInside = U.Context.getSourceManager().isPointWithin(
           Variable->getLocation(), Team->getBeginLoc(), Team->getEndLoc());
       auto Mentions = [&](const Stmt *S) { return mentionsOf(Variable, S); };
       return ((IsInside || Privates.contains(Variable)) &&
               any_of(Pragmas.sharedLoopsIn(Team), Mentions)) ||
-             (IsInside && !Mentions(Variable->getInit()) &&
-              usesPartial(Variable->getInit()));
+             (IsInside && usesPartial(Variable->getInit(), Seen));
     });
   }
 

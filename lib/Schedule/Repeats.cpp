@@ -142,7 +142,7 @@ private:
     for (Stmt &S : List) {
       Where = S.Where;
       // These evaluate their expressions again after they have changed things.
-      bool Repeats = S.is<While>() || S.is<Atomic>();
+      bool Repeats = S.is<While>() || S.is<Atomic>() || S.is<Sort>();
       if (Repeats)
         forEachStmt(S, [&](const Stmt &Part) { noteChange(Part); });
       for (ExprRef *E : exprsOf(S)) {

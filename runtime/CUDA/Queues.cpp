@@ -43,10 +43,15 @@ void CudaDriver::submit(driver::Queue On, OwnedEvent *Done,
   Order.submit(native(On), [this, Own, IsTimed = native(On).IsTimed,
                             Command = std::move(Command)](CUstream Handle) {
     Event &Around = native(Own);
-    if (IsTimed)
-      Around.Start = record(Handle, true);
-    Command(Handle);
-    Around.End = record(Handle, IsTimed);
+    try {
+      if (IsTimed)
+        Around.Start = record(Handle, true);
+      Command(Handle);
+      Around.End = record(Handle, IsTimed);
+    } catch (const Fault &) {
+      Order.signal(Around);
+      throw;
+    }
     Order.signal(Around);
   });
   *Done = std::move(Own);

@@ -37,13 +37,21 @@ void Streams::issueAll(Stream &On) {
   std::unique_lock Lock(Mutex);
   On.Launches.end(On.Handle);
   Issued.wait(Lock, [&] { return On.Backlog.empty(); });
+  if (On.Failure)
+    std::rethrow_exception(std::exchange(On.Failure, nullptr));
 }
 
 bool Streams::issueBacklog(Stream &On) {
   size_t Before = On.Backlog.size();
   for (; !On.Backlog.empty() && isOpen(On.Backlog.front().first);
-       On.Backlog.pop_front())
-    On.Backlog.front().second(On.Handle);
+       On.Backlog.pop_front()) {
+    // Those that wait for the commands behind it must not wait for ever.
+    try {
+      On.Backlog.front().second(On.Handle);
+    } catch (const Fault &) {
+      On.Failure = std::current_exception();
+    }
+  }
   return On.Backlog.size() < Before;
 }
 

@@ -42,7 +42,8 @@ public:
   void launch(Stream &On, Launch Next);
   /// Issues what need not wait.
   void flush(Stream &On);
-  /// Returns once all the commands so far are issued.
+  /// Returns once all the commands so far are issued, or throws the fault of
+  /// one.
   void issueAll(Stream &On);
   /// \p Done is pending no more.
   void signal(Event &Done);
@@ -65,6 +66,8 @@ struct Stream {
   bool IsTimed;
   Chain Launches = {};
   std::deque<std::pair<const Event *, Streams::Command>> Backlog = {};
+  /// Of a command of the backlog.
+  std::exception_ptr Failure = nullptr;
 };
 
 } // namespace accc::runtime::cuda

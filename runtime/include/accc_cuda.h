@@ -47,6 +47,7 @@
 
 /*===- Types --------------------------------------------------------------===*/
 
+static_assert((char)-1 < 0, "kernels need a signed char, as OpenCL has");
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;

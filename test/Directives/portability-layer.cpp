@@ -39,7 +39,7 @@ int main() {
   });
   long got[count];
   acc_memcpy_from_device(got, v.data, sizeof got);
-  std::printf("%ld %ld %ld on side %d\n", got[0], got[2], got[99], side());
+  std::printf("%ld %ld %ld on side %d\n", got[0], got[2], got[99], side() + partOf(3));
 #ifdef USE
   return neverUsed(1);
 #endif

@@ -8,7 +8,8 @@ void numbers(int n, float *x, double *y, double complex *z, unsigned long *bits)
   static const int table[] = {3, 1, 4, 1};
 #pragma acc parallel loop
   for (int i = 0; i < n; i++) {
-    float a = x[i];
+    // Names that the kernels' languages have too.
+    float native_sin = x[i] * i, cudaStreamLegacy = x[i] + i, a = native_sin * native_sin - cudaStreamLegacy * cudaStreamLegacy;
     x[i] = sinf(a) + cosf(a) + tanf(a) + expf(a) + exp2f(a) + logf(a) + log2f(a) + log10f(a) / sqrtf(a);
     y[i] = jn(2, y[i]) + y1(y[i]) + isnormal(y[i]) + ilogb(y[i]) + table[i % 4] + remainder(y[i], 3);
     z[i] /= y[i] + a * I;

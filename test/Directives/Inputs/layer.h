@@ -20,6 +20,12 @@ inline int side() {
   IF_ON_DEVICE(return 2;)
 }
 
+template <class T> int partOf(T value) {
+  if constexpr (sizeof(T) > 8 && acc_on_device(acc_device_host))
+    return value.part;
+  return 0;
+}
+
 struct View {
   long *data;
   long &operator()(int i) const {
