@@ -210,12 +210,15 @@ void addDeviceAddress(Shadows &Code, const Section &S) {
   // In another instantiation, the name may be a pointer's.
   std::string Bytes =
       Ty->isArrayType() && !Ty->isIncompleteArrayType()
-          ? formatv("(accc_int)&{0} == (accc_int){0} ? (accc_int)sizeof {0} : -1", Name).str()
+          ? formatv(
+                "(accc_int)&{0} == (accc_int){0} ? (accc_int)sizeof {0} : -1",
+                Name)
+                .str()
           : "-1";
-  Code.Outer.push_back(formatv(
-      "ACCC_SCOPE(accc_lent_{0}); if (accc_enabled) "
-      "accc_lend(&accc_lent_{0}, &accc_here, {1}, {2}, {3});",
-      Code.Names.size(), quote(S.Base.Text), Name, Bytes));
+  Code.Outer.push_back(
+      formatv("ACCC_SCOPE(accc_lent_{0}); if (accc_enabled) "
+              "accc_lend(&accc_lent_{0}, &accc_here, {1}, {2}, {3});",
+              Code.Names.size(), quote(S.Base.Text), Name, Bytes));
   std::string Address = formatv(
       "accc_enabled ? accc_use_device(&accc_here, {0}, {1}) : (void *){1}",
       quote(S.Base.Text), Name);

@@ -131,7 +131,8 @@ void Queue::move(const Transfer &What, bool Blocking, const Origin &For) {
     return;
   }
   bool IsLarge = What.Bytes >= PinnedTransfers::LeastBytes;
-  // Under CUDA, the user's commands would overtake those that wait for a helper.
+  // Under CUDA, the user's commands would overtake those that wait for a
+  // helper.
   if (IsLarge && !Blocking && !(Shared && Owner.driver().sharesAddresses())) {
     moveInBackground(What, For);
     return;

@@ -12,9 +12,9 @@ namespace accc::tool {
 bool appendCudaLibraries(llvm::StringRef List,
                          std::vector<std::string> &Libraries);
 
-/// Under -cuda or -acc, looks in the folder that CUDA_HOME or CUDA_PATH names; or else
-/// in that of nvcc, or in /usr/local/cuda. Many makefiles give -cuda for no
-/// reason, so only -cudalib makes it an error to find nothing.
+/// Under -cuda or -acc, looks in the folder that CUDA_HOME or CUDA_PATH names;
+/// or else in that of nvcc, or in /usr/local/cuda. Many makefiles give -cuda
+/// for no reason, so only -cudalib makes it an error to find nothing.
 llvm::Error findCudaToolkit(Options &Opts);
 
 std::vector<std::string> cudaHeaderFlags(const Options &Opts);
