@@ -2,6 +2,7 @@
 
 #include "Compilation.h"
 
+#include "Attempts.h"
 #include "Commands.h"
 #include "Exports.h"
 #include "Files.h"

@@ -2,6 +2,7 @@
 
 #include "Linking.h"
 
+#include "Attempts.h"
 #include "OtherFiles.h"
 #include "Planners.h"
 #include "Splitter.h"

@@ -2,19 +2,11 @@
 
 #include "Pipeline.h"
 
-#include "Commands.h"
-#include "Concessions.h"
-#include "Planners.h"
-#include "Splitter.h"
+#include "Job.h"
 #include "StepMonitor.h"
 
 #include "CodeGen/CodeGen.h"
 #include "CodeGen/WorkFunction.h"
-#include "Frontend/OpenMPLoops.h"
-#include "Frontend/ProgressLines.h"
-#include "Frontend/SharedGenerators.h"
-#include "Frontend/StatusTests.h"
-#include "Frontend/Unreduced.h"
 #include "IR/Build.h"
 #include "IR/Certainty.h"
 #include "IR/Intrinsics.h"
@@ -23,11 +15,9 @@
 #include "IR/Verify.h"
 #include "IR/Walk.h"
 #include "Normalize/Normalize.h"
-#include "Rewrite/Patterns.h"
 #include "Schedule/RareBranches.h"
 #include "Schedule/Schedule.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
@@ -35,49 +25,6 @@ using namespace llvm;
 
 namespace accc::tool {
 namespace {
-
-/// What a region's kernels may leave to the host.
-struct Attempt {
-  norm::RareObstacles Rare = norm::RareObstacles::Trap;
-  const frontend::ProgressLines *Progress = nullptr;
-  /// The region is split if it has an obstacle; see Concessions.h.
-  bool MaySplit = false;
-  /// The region stays with OpenMP unless these are parallel.
-  std::vector<ir::Location> SharedLoops = {};
-};
-
-/// One region, between the passes.
-struct Job {
-  const Options &Opts;
-  /// Empty for a trial.
-  std::string Symbol;
-  /// Gives the raw IR.
-  function_ref<ir::Region()> Lower;
-  /// The name of the source that is being compiled.
-  StringRef Source = {};
-  bool IsImplied = false;
-  Attempt Tries = {};
-  norm::Following Follows = norm::Following::WhereNeeded;
-  bool GuessesAliases = true;
-
-  size_t PassesDone = 0;
-  ir::Region Region = {};
-  std::optional<link::Fragment> Waiting = {};
-  Allocations Heap = {};
-  Walks Walked = {};
-  bool HasRareBranches = false;
-  /// The host's run of it could take other branches than the kernels do.
-  bool AsksDevice = false;
-  std::vector<schedule::RareBranch> RareBranches = {};
-  schedule::Plan Plan = {};
-  codegen::Code Code = {};
-  /// The plan for a run in which the rows of Plan cannot be found, or its guess
-  /// of aliases is wrong, if any.
-  std::string Otherwise = {}, OtherCode = {};
-  norm::Outcome Normalized = {};
-  /// What went wrong in accc itself.
-  std::string Fault = {};
-};
 
 /// The passes go on without the routines, for a link that does not bring them.
 void awaitRoutines(Job &J) {
@@ -171,8 +118,6 @@ void compareWithOpenMP(Job &J) {
   }
 }
 
-void runPasses(Job &J, StringRef Until = {});
-
 /// What a second plan would have to follow as linked data. An inspector that
 /// replays error branches may take as long as the region.
 norm::Following rowsToFollow(const schedule::Plan &First) {
@@ -260,11 +205,19 @@ constexpr Pass Passes[] = {
     {"generate", generate},
 };
 
-/// From the first of these up to the second, no pass calls Job::Lower.
-constexpr StringLiteral AfterLowering = "await-routines",
-                        NextLowering = "plan-otherwise";
+void summarize(Job &J, CompiledRegion &Result) {
+  // Asking for a report must not change the program, even by a fault.
+  survives([&] {
+    Result.Summary = schedule::summarize(J.Region, J.Opts.Schedule, J.Plan);
+  });
+  if (J.Plan.Obstacle.empty())
+    for (const schedule::ArraySummary &Array : Result.Summary.Arrays)
+      Result.Report.Arrays.push_back(
+          {Array.Name, Array.Moves, Array.Bytes ? Array.Bytes->text() : ""});
+}
 
-/// Goes on from the last pass that has run, and stops before the one \p Until.
+} // namespace
+
 void runPasses(Job &J, StringRef Until) {
   for (const Pass &P : drop_begin(Passes, J.PassesDone)) {
     if (P.Name == Until || !J.Fault.empty())
@@ -280,17 +233,6 @@ void runPasses(Job &J, StringRef Until) {
       outs().flush();
     }
   }
-}
-
-void summarize(Job &J, CompiledRegion &Result) {
-  // Asking for a report must not change the program, even by a fault.
-  survives([&] {
-    Result.Summary = schedule::summarize(J.Region, J.Opts.Schedule, J.Plan);
-  });
-  if (J.Plan.Obstacle.empty())
-    for (const schedule::ArraySummary &Array : Result.Summary.Arrays)
-      Result.Report.Arrays.push_back(
-          {Array.Name, Array.Moves, Array.Bytes ? Array.Bytes->text() : ""});
 }
 
 CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
@@ -329,155 +271,6 @@ CompiledRegion compile(std::unique_ptr<Job> J, const ir::Location &Where) {
   return Result;
 }
 
-void keepOnHost(ir::Region &R, const ir::Remark &Why) {
-  R.Stmts.insert(R.Stmts.begin(), {ir::Obstacle{Why}, R.Where});
-}
-
-/// What the regions of one source share.
-struct SourceFile {
-  const frontend::Unit &U;
-  const Options &Opts;
-  frontend::StatusTests Tests{U};
-  frontend::OpenMPPragmas OpenMP{U.Log};
-
-  Attempt firstAttempt(const frontend::Site &S,
-                       norm::RareObstacles Rare) const {
-    return {Rare, nullptr, frontend::maySplit(U, S),
-            frontend::sharedLoopsOf(U, OpenMP, S)};
-  }
-};
-
-/// One attempt at a site. Only the first thread may use it.
-class SiteJob {
-public:
-  SiteJob(SourceFile &File, const frontend::Site &S, std::string Symbol,
-          bool IsLookalike, Attempt Tries)
-      : S(S), Tries(std::move(Tries)), File(File), Symbol(std::move(Symbol)),
-        IsLookalike(IsLookalike) {}
-  SiteJob(const SiteJob &) = delete;
-
-  /// Lowers the region, and leaves what it can of the rest to \p Threads.
-  void startOn(Planners &Threads) {
-    runPasses(*J, AfterLowering);
-    Planned = Threads.start([&Own = *J] { runPasses(Own, NextLowering); });
-  }
-  CompiledRegion finish();
-  CompiledRegion tryAgain(const Attempt &Other) const {
-    return SiteJob(File, S, Symbol, IsLookalike, Other).finish();
-  }
-
-  const frontend::Site &S;
-  const Attempt Tries;
-
-private:
-  ir::Region lower();
-
-  SourceFile &File;
-  const frontend::Unit &U = File.U;
-  const std::string Symbol;
-  const bool IsLookalike;
-  const std::function<ir::Region()> Lower = [this] { return lower(); };
-  std::unique_ptr<Job> J =
-      std::make_unique<Job>(File.Opts, Symbol, Lower, frontend::nameOf(U),
-                            S.What.Pragma.Implied, Tries);
-  std::shared_future<void> Planned;
-  unsigned Statuses = 0;
-};
-
-ir::Region SiteJob::lower() {
-  ir::Region R =
-      !Tries.Progress
-          ? frontend::lowerSite(U, S)
-          : frontend::callOnSite(U, S, [&](const frontend::LoweringSite &Site) {
-              return frontend::lowerWithout(*Tries.Progress, Site);
-            });
-  Statuses = File.Tests.statusesSetBy(R);
-  if (R.ReadsClosure && !hostIsClang(File.Opts))
-    keepOnHost(
-        R,
-        {R.Where, msg::LambdaCaptures(), {{R.Where, msg::UseClangOrClass()}}});
-  if (std::string Clause = frontend::unreadClauseOf(U, File.OpenMP, S);
-      !Clause.empty())
-    keepOnHost(R, {R.Where, msg::UnreadClause(Clause)});
-  if (IsLookalike)
-    keepOnHost(R, {R.Where,
-                   msg::LikeInstantiations(),
-                   {{R.Where, msg::GiveTypeArgument()}}});
-  if (std::optional<ir::Remark> Why = File.Tests.findObstacle(S, R))
-    keepOnHost(R, *Why);
-  return R;
-}
-
-CompiledRegion SiteJob::finish() {
-  if (Planned.valid())
-    Planned.wait();
-  CompiledRegion Result =
-      compile(std::move(J), frontend::locate(U, S.What.Pragma.Where));
-  Result.Host.Where = &S;
-  Result.Host.Statuses = Statuses;
-  frontend::adviseOnGenerators(U, S, Result.Report.Remarks);
-  for (const frontend::Unreduced &Scalar : frontend::findUnreduced(U, S))
-    if (Scalar.IsLost)
-      Result.Report.Remarks.push_back(
-          {Scalar.Where, msg::LostResult(Scalar.Name)});
-  return Result;
-}
-
-/// Finishes \p Begun, makes the other attempts at its site, and returns the
-/// best.
-CompiledRegion bestAttempt(const frontend::Unit &U, SiteJob &Begun) {
-  const frontend::Site &S = Begun.S;
-  Attempt Tries = Begun.Tries;
-  CompiledRegion First = Begun.finish();
-  bool IsOffloaded = First.Host.Obstacle.empty();
-  if (IsOffloaded && !First.Host.HasRareBranches)
-    return First;
-  std::optional<frontend::ProgressLines> Lines;
-  if (!S.What.Pragma.Implied && Tries.SharedLoops.empty())
-    Lines = frontend::findProgressLines(U, S);
-  std::optional<CompiledRegion> Quiet;
-  if (Lines) {
-    Quiet = Begun.tryAgain({Tries.Rare, &*Lines, Tries.MaySplit});
-    Quiet->Host.RestOfLoop = {Lines->BeforeRest, Lines->AfterRest};
-    if (Quiet->Host.Obstacle.empty())
-      return *Quiet;
-  }
-  // The report is to name every obstacle.
-  Tries.Rare = norm::RareObstacles::Keep;
-  if (!IsOffloaded && First.Host.HasRareBranches)
-    First = Begun.tryAgain(Tries);
-  if (IsOffloaded || !Quiet || !Quiet->Waiting)
-    return First;
-  Quiet->Report = First.Report;
-  return *Quiet;
-}
-
-/// What is known of a waiting region so far is told only if the link fails it.
-void deferReport(CompiledRegion &Region) {
-  link::Fragment &Waiting = *Region.Waiting;
-  report::RegionReport &Report = Region.Report;
-  if (!Region.Host.Code.empty())
-    Waiting.Otherwise = link::Fragment::InKernels;
-  else if (Region.Host.IsSplit)
-    Waiting.Otherwise = link::Fragment::Split;
-  if (Waiting.Otherwise != link::Fragment::OnHost)
-    Waiting.SaidOtherwise = Report.Remarks;
-  Waiting.StandsInFor = Region.StandsInFor;
-  std::string Routines = link::routinesCalledBy(Waiting);
-  Region.Host.Obstacle =
-      "It calls " + Routines + " of another file, and accc did not link it";
-  Report.Offloaded &= Waiting.Otherwise == link::Fragment::InKernels;
-  if (!Report.Offloaded)
-    erase_if(Report.Remarks,
-             [](const ir::Remark &R) { return !R.is(msg::LostResult); });
-  Report.Remarks.insert(Report.Remarks.begin(),
-                        {Report.Where, msg::PlannedWhenLinked(Routines)});
-  if (Waiting.HasSureLoops && !Waiting.ImpliedBy)
-    Report.Remarks.front().Details = {{Report.Where, msg::SplitOtherwise()}};
-}
-
-} // namespace
-
 bool survives(function_ref<void()> Action) {
   CrashRecoveryContext::Enable();
   return CrashRecoveryContext().RunSafely(Action);
@@ -492,71 +285,10 @@ std::string CompiledRegion::whyOnHost() const {
          (Why.empty() ? "it has no parallel loop" : Why);
 }
 
-std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
-                                           const Options &Opts) {
-  DenseSet<const frontend::Site *> Lookalikes = rewrite::findLookalikes(U);
-  std::vector<const frontend::Site *> Sites;
-  for (const frontend::Site &S : U.Sites)
-    if (S.What.Pragma.isCompute())
-      Sites.push_back(&S);
-  auto SymbolOf = [](size_t Index) { return "accc_plan_" + utostr(Index + 1); };
-  SourceFile File = {U, Opts};
-  std::vector<CompiledRegion> Regions;
-  size_t Started = 0, Finished = 0;
-  // Implied regions are numbered after those with a directive.
-  auto Compile = [&](const frontend::Site &S, bool IsLookalike,
-                     norm::RareObstacles Rare) {
-    SiteJob Loop(File, S, SymbolOf(Sites.size() + Regions.size() - Finished),
-                 IsLookalike, File.firstAttempt(S, Rare));
-    return bestAttempt(U, Loop);
-  };
-  Splitter Loops(U, Regions, Compile);
-  // The order of lowering is the same for any number of threads.
-  size_t MostAhead = Opts.Dump.empty() ? 32 : 1;
-  std::deque<SiteJob> Ahead;
-  Planners Threads(Sites.size(), Opts);
-  while (Finished < Sites.size()) {
-    for (; Started < Sites.size() && Ahead.size() < MostAhead; ++Started) {
-      const frontend::Site &S = *Sites[Started];
-      Ahead
-          .emplace_back(File, S, SymbolOf(Started), Lookalikes.contains(&S),
-                        File.firstAttempt(S, norm::RareObstacles::Trap))
-          .startOn(Threads);
-    }
-    Regions.push_back(bestAttempt(U, Ahead.front()));
-    Ahead.pop_front();
-    ++Finished;
-    Loops.splitLast();
-  }
-  for (CompiledRegion &Region : Regions)
-    if (Region.Waiting)
-      deferReport(Region);
-  return Regions;
-}
-
 CompiledRegion compileRegion(function_ref<ir::Region()> Lower,
                              const ir::Location &Where, std::string Symbol,
                              const Options &Opts) {
   return compile(std::make_unique<Job>(Opts, std::move(Symbol), Lower), Where);
-}
-
-CompiledRegion compileLinked(function_ref<ir::Region()> Lower,
-                             const link::Fragment &Waiting,
-                             const ir::Location &Where,
-                             const std::string &Symbol, const Options &Opts) {
-  frontend::ProgressLines Lines{Waiting.LoopWithProgress};
-  auto Try = [&](norm::RareObstacles Rare) {
-    Attempt Tries = {Rare, Lines.Loop.Line ? &Lines : nullptr, Waiting.MaySplit,
-                     Waiting.SharedLoops};
-    return compile(std::make_unique<Job>(Opts, Symbol, Lower, StringRef(),
-                                         Waiting.ImpliedBy != 0, Tries),
-                   Where);
-  };
-  CompiledRegion First = Try(norm::RareObstacles::Trap);
-  // The report is to name every obstacle.
-  return !First.Host.Obstacle.empty() && First.Host.HasRareBranches
-             ? Try(norm::RareObstacles::Keep)
-             : First;
 }
 
 void printRemarks(ArrayRef<report::RegionReport> Regions, const Options &Opts) {

@@ -32,22 +32,11 @@ struct CompiledRegion {
   std::string whyOnHost() const;
 };
 
-/// Compiles each compute construct of \p U. None fails: at worst it stays on
-/// the host. A split region is followed by its implied regions.
-std::vector<CompiledRegion> compileRegions(const frontend::Unit &U,
-                                           const Options &Opts);
-
 /// Runs the passes on the raw IR that \p Lower gives. With no \p Symbol, it is
 /// planned and summarized, and nothing is generated.
 CompiledRegion compileRegion(llvm::function_ref<ir::Region()> Lower,
                              const ir::Location &Where, std::string Symbol,
                              const Options &Opts);
-
-/// The same for \p Waiting, whose routines \p Lower has put in.
-CompiledRegion compileLinked(llvm::function_ref<ir::Region()> Lower,
-                             const link::Fragment &Waiting,
-                             const ir::Location &Where,
-                             const std::string &Symbol, const Options &Opts);
 
 /// Returns false if \p Action crashes.
 bool survives(llvm::function_ref<void()> Action);
